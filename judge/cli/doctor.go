@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+func (a *app) doctorCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "doctor",
+		Usage: "show the protections in force, and try each language",
+		Description: `It compiles and runs a real program in each language, without the cache. It exits
+1 if a language is installed but does not work.`,
+		Flags:  append([]cli.Flag{colorFlag()}, projectFlags()...),
+		Action: a.doctor,
+	}
+}
+
+func (a *app) doctor(c *cli.Context) error {
+	if _, err := arguments(c, 0, 0); err != nil {
+		return err
+	}
+	out, err := screen(c, a.stdout)
+	if err != nil {
+		return err
+	}
+	p, err := a.openProject(c)
+	if err != nil {
+		return err
+	}
+	out.Line(report.Bold("Sandbox"), report.Dim("  a solution…"))
+	for _, guard := range sandbox.Detect().Guards() {
+		if guard.Enforced {
+			out.Wrap(report.Good(fmt.Sprintf("  ✓ %-12s on   ", guard.Name)), report.Plain("%s", guard.Promise))
+		} else {
+			out.Wrap(report.Bad(fmt.Sprintf("  ✗ %-12s off  ", guard.Name)), report.Plain("needs %s", guard.Needs))
+		}
+	}
+
+	out.Line()
+	out.Line(report.Bold("Languages"))
+	result, err := p.Hello(c.Context, suite.Options{OnEvent: func(e model.Event) {
+		if e.Kind == model.SolutionJudged {
+			printHello(out, e.Result)
+		}
+	}})
+	if err != nil {
+		return err
+	}
+	for _, language := range p.Languages.All {
+		if language.Hello == "" && !language.Prebuilt() {
+			out.Wrap(report.Dim(fmt.Sprintf("  - %-12s ", language.Name)), report.Dim("not tried; give it a `hello` program in the manifest"))
+		}
+	}
+	out.Line()
+	m := result.Machine
+	out.Wrap(report.Bold("Machine  "), report.Plain("%s/%s %s, %s, %s by default", m.OS, m.Arch, m.Kernel, text.Count(m.Cores, "core"), text.Count(result.Jobs, "job")))
+	if a.status = model.Status(result); a.status == model.StatusError {
+		a.status = model.StatusFailed
+	}
+	return nil
+}
+
+func printHello(out report.Screen, r *model.Result) {
+	switch r.Verdict {
+	case model.AC:
+		out.Wrap(report.Good(fmt.Sprintf("  ✓ %-12s works  ", r.Language)), report.Plain("%s", strings.Join(r.Tools, ", ")))
+	case model.SKIP:
+		out.Wrap(report.Dim(fmt.Sprintf("  - %-12s ", r.Language)), report.Dim(r.Message))
+	default:
+		message, log := r.Message, r.CompilerOutput
+		for _, one := range r.Cases {
+			if message = one.Message; one.Detail != nil {
+				log = cmp.Or(one.Detail.Stderr, log)
+			}
+		}
+		out.Wrap(report.Bad(fmt.Sprintf("  ✗ %-12s %-5s  ", r.Language, r.Verdict)), report.Plain("%s", message))
+		if log != "" {
+			out.Block(4, "", 0, log, 10)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+func (a *app) listCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "list",
+		Usage:     "list the problems and their solutions",
+		ArgsUsage: "[PROBLEM ...]",
+		Description: `It reads every case, so it also checks a manifest without judging.
+
+Examples:
+  gavel list
+  gavel list Balance --cases`,
+		Flags: append([]cli.Flag{
+			&cli.BoolFlag{Name: "cases", Usage: "list the cases in place of the solutions", DisableDefaultText: true}, colorFlag(),
+		}, projectFlags()...),
+		Action: a.list,
+	}
+}
+
+func (a *app) list(c *cli.Context) error {
+	out, problems, _, err := a.readProblems(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	for i, p := range problems {
+		if i > 0 {
+			out.Line()
+		}
+		printHeading(out, p)
+		var rows [][2]string
+		if c.Bool("cases") {
+			for _, one := range p.Cases {
+				rows = append(rows, [2]string{one.Name, one.Origin})
+			}
+		} else {
+			for _, s := range p.Solutions {
+				rows = append(rows, [2]string{s.Name, fmt.Sprintf("%-10s  %s", s.Language.Name, strings.Trim(fmt.Sprint(s.Expect), "[]"))})
+			}
+		}
+		width := 0
+		for _, row := range rows {
+			width = max(width, text.Width(text.Inert(row[0])))
+		}
+		for _, row := range rows {
+			out.Whole(report.Plain("  %s  ", text.Pad(text.Inert(row[0]), width)), report.Dim(row[1]))
+		}
+	}
+	return nil
+}
+
+// readProblems loads the named problems, or all, for a command that prints them.
+func (a *app) readProblems(c *cli.Context, names []string) (report.Screen, []*model.Problem, project, error) {
+	out, err := screen(c, a.stdout)
+	if err != nil {
+		return out, nil, project{}, err
+	}
+	p, err := a.openProject(c)
+	if err != nil {
+		return out, nil, p, err
+	}
+	named, err := p.Named(names)
+	if err != nil {
+		return out, nil, p, err
+	}
+	problems, err := suite.WithCases(named)
+	return out, problems, p, err
+}
+
+func printHeading(out report.Screen, p *model.Problem) {
+	info := suite.Describe(p)
+	out.Wrap(report.Bold(p.Name+"  "), report.Dim(report.DescribeCases(&info)+"  "+report.DescribeLimits(info.Limits)))
+	if p.Signature == nil {
+		out.Line(report.Dim("stdin and stdout"))
+	} else {
+		out.Wrap(report.Plain(""), report.Dim(fmt.Sprintf("class %s: %s", p.Signature.Class, info.Signature)))
+	}
+}

@@ -1,0 +1,121 @@
+// Package cli is the gavel command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// An app is one invocation of the command.
+type app struct {
+	builtin        fs.FS
+	stdout, stderr *output
+	status         int
+}
+
+// Main runs the command line args, whose first word is the program's name, and
+// returns the exit status. builtin holds the problems that serve without a manifest.
+func Main(args []string, builtin fs.FS) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// Once it is tidying up, a second Ctrl-C ends it at once.
+	context.AfterFunc(ctx, stop)
+	// A closed pipe becomes an error to handle, not sudden death.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+
+	a := &app{builtin: builtin, stdout: &output{file: os.Stdout, onError: abandon}, stderr: &output{file: os.Stderr, onError: func() {}}}
+	commands := a.commands()
+	args, err := arrange(args[1:], commands)
+	if err == nil {
+		err = a.define(commands).RunContext(ctx, append([]string{"gavel"}, args...))
+	}
+	if err == nil && a.stdout.err != nil {
+		err = fmt.Errorf("cannot write to stdout: %w", errors.Unwrap(a.stdout.err))
+	}
+	if err != nil {
+		a.printError(err)
+		return model.StatusError
+	}
+	return a.status
+}
+
+func (a *app) commands() []*cli.Command {
+	return []*cli.Command{a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.doctorCommand(), a.cacheCommand()}
+}
+
+func (a *app) define(commands []*cli.Command) *cli.App {
+	for _, command := range commands {
+		command.HideHelpCommand = true
+		command.OnUsageError = func(_ *cli.Context, err error, _ bool) error {
+			return fmt.Errorf("%w; see `gavel help %s`", err, command.Name)
+		}
+	}
+	return &cli.App{
+		Name:      "gavel",
+		HelpName:  "gavel",
+		Usage:     "a local online judge",
+		UsageText: "gavel [COMMAND] [ARGUMENT ...] [FLAG ...]",
+		Version:   version(),
+		Description: `Judges solutions on the cases that judge.yaml lists, or on three built-in problems.
+
+Examples:
+  gavel                           judge every solution in judge.yaml
+  gavel run Balance mine.cpp      judge one file
+  gavel show Balance              read a problem
+  gavel new Balance --lang java   start a solution
+  gavel init                      start a project`,
+		Commands:                  commands,
+		Writer:                    a.stdout,
+		ErrWriter:                 a.stderr,
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {},
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// printError gives each of several joined errors a line.
+func (a *app) printError(err error) {
+	const most = 100
+	all := flatten(err)
+	for _, err := range all[:min(most, len(all))] {
+		if _, located := err.(*model.Fault); located {
+			fmt.Fprintln(a.stderr, text.Inert(err.Error()))
+		} else {
+			fmt.Fprintln(a.stderr, "gavel:", text.InertLines(err.Error()))
+		}
+	}
+	if len(all) > most {
+		fmt.Fprintf(a.stderr, "gavel: and %s\n", text.Count(len(all)-most, "more error"))
+	}
+}
+
+func flatten(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	var all []error
+	for _, err := range joined.Unwrap() {
+		all = append(all, flatten(err)...)
+	}
+	return all
+}

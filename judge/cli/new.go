@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+func (a *app) newCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "new",
+		Usage:     "write the skeleton of a solution",
+		ArgsUsage: "PROBLEM [FILE]",
+		Description: `The file is named after the problem unless you name it; - is stdout. An existing
+file is never overwritten.
+
+Examples:
+  gavel new Balance --lang python
+  gavel new Balance mine.cpp`,
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "lang", Usage: "write it in `LANGUAGE` (default: by the file's extension, or cpp)"},
+		}, projectFlags()...),
+		Action: a.new,
+	}
+}
+
+func (a *app) new(c *cli.Context) error {
+	args, err := arguments(c, 1, 2)
+	if err != nil {
+		return err
+	}
+	p, err := a.openProject(c)
+	if err != nil {
+		return err
+	}
+	problem, err := p.Problem(args[0])
+	if err != nil {
+		return err
+	}
+	file, name := c.Args().Get(1), "cpp"
+	if c.IsSet("lang") {
+		name = c.String("lang")
+	} else if extension := filepath.Ext(file); extension != "" {
+		name = extension[1:]
+	}
+	language, err := p.Languages.Named(name)
+	if err != nil {
+		return err
+	}
+	skeleton := harness.Skeleton(language.Syntax, problem.Signature)
+	switch {
+	case skeleton == "" && problem.Signature != nil:
+		return fmt.Errorf("%s is a class problem, which cannot be solved in %s; use cpp, java, python or go", problem.Name, language.Name)
+	case skeleton == "" || len(language.Extensions) == 0:
+		return fmt.Errorf("there is no skeleton for %s; start from an empty file", language.Name)
+	case file == "-":
+		fmt.Fprint(a.stdout, skeleton)
+		return nil
+	case file == "":
+		file = strings.TrimLeft(strings.ReplaceAll(problem.Name, "/", "_"), ".-") + language.Extensions[0]
+	}
+	if err := writeNewFile(file, skeleton); errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; name another file: gavel new %s FILE", file, text.ShellWord(problem.Name))
+	} else if err != nil {
+		return err
+	}
+	next := slices.Concat([]string{"gavel", "run", problem.Name, file}, sameProject(c))
+	if usual, _ := p.Languages.Named(strings.TrimPrefix(filepath.Ext(file), ".")); usual != language {
+		next = append(next, "--lang", language.Name)
+	}
+	fmt.Fprintf(a.stdout, "wrote %s; judge it with: %s\n", text.Inert(file), shellCommand(next))
+	return nil
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/suite"
+)
+
+func projectFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "manifest", Usage: "use `FILE`, not the judge.yaml in or above this folder"},
+		&cli.BoolFlag{Name: "builtin", Usage: "use the built-in problems, even if there is a manifest", DisableDefaultText: true},
+	}
+}
+
+// A project is the suite that a command works on.
+type project struct {
+	*suite.Suite
+	isBuiltin bool
+}
+
+func (a *app) openProject(c *cli.Context) (project, error) {
+	path := c.String("manifest")
+	var err error
+	switch {
+	case c.IsSet("manifest") && c.Bool("builtin"):
+		err = errors.New("--manifest and --builtin name different problems; choose one")
+	case c.IsSet("manifest") && path == "":
+		err = errors.New("--manifest is empty; name a file")
+	case path == "" && !c.Bool("builtin"):
+		path, err = suite.Find()
+	}
+	if err != nil {
+		return project{}, err
+	}
+	p := project{isBuiltin: path == ""}
+	if p.isBuiltin {
+		p.Suite, err = suite.OpenFS(a.builtin)
+	} else {
+		p.Suite, err = suite.Open(path)
+	}
+	return p, err
+}
+
+// sameProject gives the flags with which another command finds this project.
+func sameProject(c *cli.Context) []string {
+	if c.IsSet("manifest") {
+		return []string{"--manifest", c.String("manifest")}
+	}
+	if c.Bool("builtin") {
+		return []string{"--builtin"}
+	}
+	return nil
+}

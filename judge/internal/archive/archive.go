@@ -1,0 +1,127 @@
+package archive
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A Source is one entry in a problem's list of cases.
+type Source struct {
+	Paths  []string // files and folders; none for an inline case
+	Base   string   // the folder that the names of loose files start from
+	Inline *Record
+	Origin string
+	// Where the manifest has it.
+	File string
+	Line int
+}
+
+// A found case has not yet been given its final name.
+type found struct {
+	model.Case
+	holder string // the folder or file whose name goes in front on a clash; "" for a name that the user gave
+	file   string
+	line   int
+}
+
+type loader struct {
+	project *origin
+	sig     *model.Signature
+	cases   []found
+	faults  []error
+	inlines int
+}
+
+func (l *loader) failf(file string, line int, format string, args ...any) {
+	l.faults = append(l.faults, model.Faultf(file, line, format, args...))
+}
+
+// Load finds a problem's cases, in archive order. sig is nil for a stdin/stdout
+// problem. The error joins every fault that was found.
+func Load(fsys fs.FS, sig *model.Signature, sources []Source) ([]model.Case, error) {
+	l := &loader{project: &origin{fsys: fsys}, sig: sig}
+	for _, source := range sources {
+		first, faults := len(l.cases), len(l.faults)
+		l.load(source)
+		for i := first; i < len(l.cases); i++ {
+			l.cases[i].Origin = source.Origin
+		}
+		if len(l.cases) == first && len(l.faults) == faults {
+			l.failf(source.File, source.Line, "no cases in %s; a folder holds NAME.in with NAME.ans or NAME.out, a .jsonl file a case a line",
+				strings.Join(source.Paths[:min(3, len(source.Paths))], ", "))
+		}
+	}
+	l.settleNames()
+	cases := make([]model.Case, len(l.cases))
+	for i := range l.cases {
+		cases[i] = l.cases[i].Case
+	}
+	return cases, errors.Join(l.faults...)
+}
+
+func (l *loader) load(source Source) {
+	if source.Inline != nil {
+		l.addRecord(*source.Inline, fmt.Sprintf("inline/%d", l.inlines), "", source.File, source.Line)
+		l.inlines++
+		return
+	}
+	var loose []string
+	for _, name := range source.Paths {
+		info, err := fs.Stat(l.project.fsys, name)
+		switch extension := strings.ToLower(path.Ext(name)); {
+		case err != nil:
+			l.failf(source.File, source.Line, "cannot read %s: %v", name, Reason(err))
+		case info.IsDir():
+			l.loadFolder(l.project, name, name)
+		case extension == ".jsonl":
+			l.loadLines(l.project, name)
+		case extension == ".zip":
+			l.loadZip(name)
+		default:
+			loose = append(loose, name)
+		}
+	}
+	l.loadLoose(source, loose)
+}
+
+// settleNames puts their folders' names in front of the cases of folders that
+// clash, and reports the clashes that remain.
+func (l *loader) settleNames() {
+	const mostFolders = 8
+	for depth := 1; depth <= mostFolders; depth++ {
+		clashing := map[string]bool{}
+		l.eachClash(func(a, b *found) {
+			if a.holder != b.holder && a.holder != "" && b.holder != "" {
+				clashing[a.holder], clashing[b.holder] = true, true
+			}
+		})
+		if len(clashing) == 0 {
+			break
+		}
+		for i := range l.cases {
+			if c := &l.cases[i]; clashing[c.holder] && c.holder != "." && c.holder != "/" {
+				c.Name, c.holder = path.Base(c.holder)+"/"+c.Name, path.Dir(c.holder)
+			}
+		}
+	}
+	l.eachClash(func(first, again *found) {
+		l.failf(again.file, again.line, "the case name %q is already used at %s; rename one, or list it once",
+			again.Name, model.Place(first.file, first.line))
+	})
+}
+
+func (l *loader) eachClash(report func(first, again *found)) {
+	byName := make(map[string]*found, len(l.cases))
+	for i := range l.cases {
+		if c := &l.cases[i]; byName[c.Name] != nil {
+			report(byName[c.Name], c)
+		} else {
+			byName[c.Name] = c
+		}
+	}
+}

@@ -1,0 +1,118 @@
+package archive
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A memoryBlob is content from a manifest or a .jsonl file.
+type memoryBlob []byte
+
+func (b memoryBlob) Open() (io.ReadCloser, error)  { return io.NopCloser(bytes.NewReader(b)), nil }
+func (b memoryBlob) Digest() (model.Digest, error) { return sha256.Sum256(b), nil }
+
+// A fileBlob is a file's text. It remembers the file as it first saw it, so that
+// a result is never filed under the digest of other content.
+type fileBlob struct {
+	from *origin
+	path string
+
+	hashOnce sync.Once
+	digest   model.Digest
+	hashErr  error
+
+	seeOnce sync.Once
+	seen    version
+}
+
+// An origin is a file system, with the prefix that its paths get in messages.
+type origin struct {
+	fsys   fs.FS
+	prefix string
+}
+
+type version struct{ size, modified int64 }
+
+var errChanged = errors.New("it changed during the run; run again")
+
+func (b *fileBlob) fault(err error) error {
+	return fmt.Errorf("%s%s: %w", b.from.prefix, b.path, Reason(err))
+}
+
+func (b *fileBlob) checkVersion(f fs.File) error {
+	info, err := f.Stat()
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	now := version{info.Size(), info.ModTime().UnixNano()}
+	if b.seeOnce.Do(func() { b.seen = now }); now != b.seen {
+		return errChanged
+	}
+	return nil
+}
+
+func (b *fileBlob) Open() (io.ReadCloser, error) {
+	f, err := b.from.fsys.Open(b.path)
+	if err != nil {
+		return nil, b.fault(err)
+	}
+	r := &fileReader{blob: b, file: f}
+	if err = b.checkVersion(f); err == nil {
+		r.text, err = text.NewReader(f)
+	}
+	if err != nil {
+		f.Close()
+		return nil, b.fault(err)
+	}
+	return r, nil
+}
+
+var hashBuffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+
+func (b *fileBlob) Digest() (model.Digest, error) {
+	b.hashOnce.Do(func() {
+		var r io.ReadCloser
+		if r, b.hashErr = b.Open(); b.hashErr != nil {
+			return
+		}
+		defer r.Close()
+		buffer := hashBuffers.Get().(*[128 << 10]byte)
+		defer hashBuffers.Put(buffer)
+		hash := sha256.New()
+		_, b.hashErr = io.CopyBuffer(hash, r, buffer[:])
+		hash.Sum(b.digest[:0])
+	})
+	return b.digest, b.hashErr
+}
+
+type fileReader struct {
+	blob *fileBlob
+	file fs.File
+	text io.Reader
+}
+
+func (r *fileReader) Read(p []byte) (int, error) {
+	n, err := r.text.Read(p)
+	if err == io.EOF {
+		if err = r.blob.checkVersion(r.file); err == nil {
+			return n, io.EOF
+		}
+	}
+	if err != nil {
+		err = r.blob.fault(err)
+	}
+	return n, err
+}
+
+func (r *fileReader) Close() error { return r.file.Close() }

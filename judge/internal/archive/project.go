@@ -1,0 +1,115 @@
+// Package archive finds cases in a project: folders, zips, JSON lines and
+// embedded files alike.
+package archive
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// A Dir is a folder on disk, as a file system. Unlike os.DirFS it takes every
+// path that a manifest may hold: absolute, through "..", or not in UTF-8.
+type Dir string
+
+// Path is the name of a file for the operating system.
+func (d Dir) Path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	// Not Join, whose cleaning of ".." is wrong behind a symbolic link.
+	return strings.TrimSuffix(string(d), "/") + "/" + name
+}
+
+// Open implements fs.FS.
+func (d Dir) Open(name string) (fs.File, error) {
+	// Without O_NONBLOCK, a named pipe would hang the judge here.
+	f, err := os.OpenFile(d.Path(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Stat implements fs.StatFS.
+func (d Dir) Stat(name string) (fs.FileInfo, error) { return os.Stat(d.Path(name)) }
+
+// Expand returns what a path or a glob names, in natural order. A name that
+// exists is never read as a glob.
+func Expand(fsys fs.FS, pattern string) ([]string, error) {
+	pattern = path.Clean(pattern)
+	_, err := fs.Stat(fsys, pattern)
+	if err == nil {
+		return []string{pattern}, nil
+	}
+	if !IsGlob(pattern) {
+		return nil, err
+	}
+	base, rest := doublestar.SplitPattern(pattern)
+	found, err := doublestar.Glob(subFS{fsys, base}, rest, doublestar.WithFailOnIOErrors())
+	var names []string
+	for _, name := range found {
+		if !slices.ContainsFunc(strings.Split(name, "/"), isLitter) {
+			names = append(names, path.Join(base, name))
+		}
+	}
+	slices.SortFunc(names, compareNaturally)
+	return names, err
+}
+
+// IsGlob reports whether a path has wildcards.
+func IsGlob(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
+
+// subFS is fs.Sub without its demand for valid paths.
+type subFS struct {
+	fsys fs.FS
+	dir  string
+}
+
+func (s subFS) Open(name string) (fs.File, error) { return s.fsys.Open(path.Join(s.dir, name)) }
+
+// isLitter recognises what editors and archivers leave beside real files.
+func isLitter(name string) bool {
+	return name != "." && strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
+		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") || name == "__MACOSX" || name == "__pycache__"
+}
+
+// Reason is an error without the operation and path, which the caller words itself.
+func Reason(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// compareNaturally sorts as people count: 2 before 10.
+func compareNaturally(a, b string) int {
+	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+	x, y := a, b
+	for x != "" && y != "" {
+		m, n := 1, 1
+		order := int(x[0]) - int(y[0])
+		if x[0]-'0' <= 9 && y[0]-'0' <= 9 {
+			m, n = digits(x), digits(y)
+			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
+			if order = len(p) - len(q); order == 0 {
+				order = strings.Compare(p, q)
+			}
+		}
+		if order != 0 {
+			return order
+		}
+		x, y = x[m:], y[n:]
+	}
+	if len(x) != len(y) {
+		return len(x) - len(y)
+	}
+	return strings.Compare(a, b)
+}

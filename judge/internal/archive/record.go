@@ -1,0 +1,179 @@
+package archive
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A Record is a case that is written out, in a manifest or a .jsonl file. Its
+// values are as encoding/json gives them with UseNumber, or harness.Plain.
+type Record map[string]any
+
+// RecordKeys are the keys that a Record may have.
+var RecordKeys = []string{"name", "args", "expected", "input", "output"}
+
+func (l *loader) loadLines(from *origin, name string) {
+	file := from.prefix + name
+	data, err := fs.ReadFile(from.fsys, name)
+	if err == nil {
+		data, err = text.Decode(data)
+	}
+	if err != nil {
+		l.failf(file, 0, "cannot read it: %v", Reason(err))
+		return
+	}
+	number, position := 0, 0
+	for line := range bytes.Lines(data) {
+		if number++; len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		if record, err := parseRecord(line); err != nil {
+			l.failf(file, number, "%v", err)
+		} else {
+			l.addRecord(record, fmt.Sprintf("%s/%d", stem(path.Base(name)), position), path.Dir(file), file, number)
+		}
+		position++
+	}
+}
+
+// parseRecord goes key by key, since encoding/json would let a repeated or a
+// misspelt key pass.
+func parseRecord(line []byte) (Record, error) {
+	if !utf8.Valid(line) {
+		return nil, errors.New("the line is not UTF-8; save the file as UTF-8")
+	}
+	if hasLoneSurrogate(line) {
+		return nil, errors.New(`a \u escape is half of a surrogate pair; write both halves, or the character itself`)
+	}
+	malformed := func(err error) (Record, error) {
+		if err == io.EOF || err == io.ErrUnexpectedEOF {
+			err = errors.New("the line ends inside the case")
+		}
+		return nil, fmt.Errorf("bad JSON: %v; write each case as one {...} on a line of its own", err)
+	}
+	d := json.NewDecoder(bytes.NewReader(line))
+	d.UseNumber()
+	if open, err := d.Token(); err != nil {
+		return malformed(err)
+	} else if open != json.Delim('{') {
+		return malformed(errors.New("the line is not an object"))
+	}
+	record := Record{}
+	for d.More() {
+		token, err := d.Token()
+		var value any
+		if err == nil {
+			err = d.Decode(&value)
+		}
+		if err != nil {
+			return malformed(err)
+		}
+		key, _ := token.(string)
+		if !slices.Contains(RecordKeys, key) {
+			return nil, fmt.Errorf("unknown key %q; %s", key, text.Suggest(key, RecordKeys))
+		}
+		if _, repeated := record[key]; repeated {
+			return nil, fmt.Errorf("the key %q is repeated; keep one", key)
+		}
+		record[key] = value
+	}
+	if _, err := d.Token(); err != nil {
+		return malformed(err)
+	}
+	if _, err := d.Token(); err != io.EOF {
+		return malformed(errors.New("something follows the case"))
+	}
+	return record, nil
+}
+
+// hasLoneSurrogate finds the escapes that encoding/json silently replaces.
+func hasLoneSurrogate(line []byte) bool {
+	half := func(at int, second string) bool {
+		return at+5 < len(line) && line[at] == '\\' && line[at+1] == 'u' && line[at+2]|0x20 == 'd' && strings.IndexByte(second, line[at+3]|0x20) >= 0
+	}
+	for at := 0; at < len(line); at++ {
+		switch {
+		case line[at] != '\\':
+		case half(at, "89ab") && half(at+6, "cdef"):
+			at += 11
+		case half(at, "89abcdef"):
+			return true
+		default:
+			at++
+		}
+	}
+	return false
+}
+
+// addRecord adds a case, under its own name or else the one given.
+func (l *loader) addRecord(r Record, name, holder, file string, line int) {
+	input, answer, err := r.contents(l.sig)
+	if own, named := r["name"]; named && err == nil {
+		if name, _ = textOf(own); strings.TrimSpace(name) == "" {
+			err = errors.New("the name is not text; write it in quotes, or leave it out")
+		}
+		holder = ""
+	}
+	if err != nil {
+		l.failf(file, line, "%v", err)
+		return
+	}
+	l.cases = append(l.cases, found{model.Case{Name: name, Input: memoryBlob(input), Answer: memoryBlob(answer)}, holder, file, line})
+}
+
+func (r Record) contents(sig *model.Signature) (input, answer []byte, err error) {
+	has := func(key string) bool { _, ok := r[key]; return ok }
+	own, foreign, kind := []string{"input", "output"}, []string{"args", "expected"}, "has no signature"
+	if sig != nil {
+		own, foreign, kind = foreign, own, "has a signature"
+	}
+	for i := range own {
+		if has(foreign[i]) {
+			return nil, nil, fmt.Errorf("the problem %s, so its cases have %s and %s, not %s", kind, own[0], own[1], foreign[i])
+		}
+	}
+	for _, key := range own {
+		if !has(key) {
+			return nil, nil, fmt.Errorf("the case has no %q; add it", key)
+		}
+	}
+	if sig != nil {
+		if input, err = harness.EncodeArgs(sig, r["args"]); err == nil {
+			answer, err = harness.EncodeExpected(sig, r["expected"])
+		}
+		return input, answer, err
+	}
+	var texts [2]string
+	for i, key := range own {
+		var ok bool
+		if texts[i], ok = textOf(r[key]); !ok {
+			return nil, nil, fmt.Errorf("the %s is not text; write it in quotes", key)
+		}
+	}
+	return []byte(texts[0]), []byte(texts[1]), nil
+}
+
+// textOf takes a number as it was written: 1.50 stays 1.50.
+func textOf(value any) (string, bool) {
+	switch value := value.(type) {
+	case string:
+		return value, true
+	case harness.Plain:
+		return string(value), true
+	case json.Number:
+		return string(value), true
+	}
+	return "", false
+}

@@ -1,0 +1,130 @@
+package build
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// systemPaths are the programs, libraries and settings that toolchains share.
+// /usr as a whole is not among them: containers keep projects in /usr/src.
+func systemPaths() []string {
+	var paths []string
+	for _, prefix := range []string{"/", "/usr", "/usr/local"} {
+		for _, dir := range []string{"bin", "lib", "lib32", "lib64", "libexec", "include", "share"} {
+			paths = append(paths, filepath.Join(prefix, dir))
+		}
+	}
+	paths = append(paths, "/nix/store", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d", "/etc/localtime", "/etc/timezone",
+		"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies")
+	for _, pattern := range []string{"/etc/java*", "/etc/python*", "/etc/pypy*", "/etc/ld-musl-*"} {
+		found, _ := filepath.Glob(pattern)
+		paths = append(paths, found...)
+	}
+	return paths
+}
+
+// private lists the folders that no toolchain's path may open up.
+func (b *Builder) private() []string {
+	home, _ := os.UserHomeDir()
+	var dirs []string
+	for _, dir := range []string{b.Project, b.Store.Dir(), home, os.TempDir()} {
+		if dir != "" {
+			dirs = append(dirs, resolve(dir))
+		}
+	}
+	return dirs
+}
+
+func contains(dir, path string) bool {
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// installation is what belongs to the program at path: PREFIX for PREFIX/bin/NAME,
+// unless that is a folder which holds much else.
+func (b *Builder) installation(path string) []string {
+	if filepath.Base(filepath.Dir(path)) != "bin" {
+		return []string{path}
+	}
+	prefix := resolve(filepath.Dir(filepath.Dir(path)))
+	if prefix == "/usr" || prefix == "/usr/local" || filepath.Base(prefix) == ".local" ||
+		slices.ContainsFunc(b.private(), func(dir string) bool { return contains(prefix, dir) }) {
+		return []string{path, filepath.Join(prefix, "lib")}
+	}
+	return []string{prefix}
+}
+
+// carve replaces each path that holds a private folder by its other contents.
+func carve(paths, private []string) []string {
+	var kept []string
+	for _, path := range paths {
+		path = resolve(path)
+		switch {
+		case slices.Contains(private, path), slices.Contains(kept, path):
+		case slices.ContainsFunc(private, func(dir string) bool { return contains(path, dir) }):
+			entries, _ := os.ReadDir(path)
+			for _, entry := range entries {
+				if entry.Type()&fs.ModeSymlink == 0 {
+					kept = append(kept, carve([]string{filepath.Join(path, entry.Name())}, private)...)
+				}
+			}
+		default:
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}
+
+// projectPaths are what a language's commands name as {project}/PATH.
+func (b *Builder) projectPaths(language *model.Language) []string {
+	var paths []string
+	for _, arg := range slices.Concat(language.Compile, language.Flags, language.Run, language.Env) {
+		if _, rest, found := strings.Cut(arg, "{project}"); found {
+			paths = append(paths, b.Project+rest)
+		}
+	}
+	return paths
+}
+
+// stamp changes whenever a file or a folder's listing does. Unlike the time of
+// modification, the time of the last status change cannot be set back.
+func stamp(path string) string {
+	var stat unix.Stat_t
+	if unix.Stat(path, &stat) != nil {
+		return ""
+	}
+	return fmt.Sprint(path, stat.Size, stat.Mtim, stat.Ctim)
+}
+
+// fingerprint covers all that lies under a granted path, since a build or a run
+// may depend on any of it. Large files and trees are stamped instead of read.
+func fingerprint(root string) string {
+	hash := sha256.New()
+	budget := int64(32 * model.MB)
+	filepath.WalkDir(resolve(root), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil
+		}
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			return nil
+		}
+		if cost := max(info.Size(), 16*model.KB); cost <= budget {
+			budget -= cost
+			content, _ := os.ReadFile(path)
+			fmt.Fprintf(hash, "%q %x\n", path, sha256.Sum256(content))
+		} else {
+			fmt.Fprintln(hash, stamp(path))
+		}
+		return nil
+	})
+	return fmt.Sprintf("%s %x", root, hash.Sum(nil))
+}

@@ -1,0 +1,252 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// The folders of a build, and of an installed program.
+const (
+	sourceDir = harness.SourceDir
+	outDir    = "gavel_out"
+	exeFile   = outDir + "/solution"
+)
+
+const systemPath = "/usr/local/bin:/usr/bin:/bin"
+
+func compileLimits(cpu time.Duration) sandbox.Limits {
+	return sandbox.Limits{
+		CPU: cpu, Wall: 2 * cpu, Memory: 2 * model.GB, Stack: 64 * model.MB, Output: 16 * model.MB, Disk: 512 * model.MB, Processes: 64,
+	}
+}
+
+// expand fills in a command's placeholders. root is the folder that holds
+// sourceDir and outDir, with a trailing slash, or "" for the current one.
+func (b *Builder) expand(p *plan, command []string, root, main string, sources []string) []string {
+	var argv []string
+	for i, arg := range command {
+		switch {
+		case i == 0 && p.toolchain.tools[arg] != nil:
+			argv = append(argv, p.toolchain.tools[arg].path)
+		case arg == "{flags}":
+			argv = append(argv, b.expand(p, append([]string{""}, p.language.Flags...), root, main, sources)[1:]...)
+		case arg == "{source}":
+			for _, source := range sources {
+				argv = append(argv, root+source)
+			}
+		case !strings.Contains(arg, "{"):
+			argv = append(argv, arg)
+		default:
+			size := func(bytes, unit int64) string { return strconv.FormatInt(bytes/unit, 10) }
+			argv = append(argv, strings.NewReplacer(
+				"{source}", root+sources[0], "{exe}", root+exeFile, "{out}", root+outDir, "{main}", main, "{project}", b.Project,
+				"{memory_mb}", size(p.limits.Memory, model.MB), "{memory_kb}", size(p.limits.Memory, model.KB),
+				"{stack_kb}", size(min(p.limits.Memory, model.GB), model.KB), // the most that a JVM takes
+			).Replace(arg))
+		}
+	}
+	return argv
+}
+
+func (p *plan) staged(name string) string { return path.Join(sourceDir, p.home, name) }
+
+// searchPath lets a tool that is a script find its siblings.
+func (p *plan) searchPath() string {
+	var dirs []string
+	for _, name := range programs(p.language) {
+		dirs = append(dirs, filepath.Dir(p.toolchain.tools[name].path))
+	}
+	return "PATH=" + strings.Join(append(slices.Compact(dirs), systemPath), ":")
+}
+
+// compilerSpec is the language's compile command, confined to dir.
+func (b *Builder) compilerSpec(p *plan, dir string, sources []string) *sandbox.Spec {
+	spec := &sandbox.Spec{
+		Argv: b.expand(p, p.language.Compile, "", "", sources), Dir: dir, Trust: sandbox.Compiler,
+		Read: p.toolchain.read, Limits: compileLimits(p.limits.Compile),
+	}
+	env := []string{p.searchPath(), "LANG=C.UTF-8", "TMPDIR=" + dir}
+	if p.language.Syntax == model.Go {
+		cache := b.goCache(dir)
+		spec.Write = []string{cache}
+		env = append(env, "GOCACHE="+cache, "GOPATH="+filepath.Join(dir, "gopath"), "GOENV=off", "GOWORK=off", "GOPROXY=off",
+			"GOTOOLCHAIN=local", "CGO_ENABLED=0", "GOMAXPROCS=4")
+	}
+	spec.Env = mergeEnv(env, b.Grants.Env)
+	return spec
+}
+
+// goCache prefers the user's own, in which the standard library is already
+// compiled. That is safe because building Go runs none of the solution's code.
+func (b *Builder) goCache(fallback string) string {
+	candidates := []string{os.Getenv("GOCACHE")}
+	if dir, err := os.UserCacheDir(); err == nil {
+		candidates = append(candidates, filepath.Join(dir, "go-build"))
+	}
+	for _, dir := range candidates {
+		if filepath.IsAbs(dir) && os.MkdirAll(dir, 0o777) == nil && unix.Access(dir, unix.W_OK) == nil && !sandbox.DiskIsFull(dir) {
+			return dir
+		}
+	}
+	shared, err := b.spareGoCache.get("", func() (string, error) { return b.Work.MakeDir("go-cache") })
+	if err != nil {
+		return filepath.Join(fallback, "go-cache")
+	}
+	return shared
+}
+
+// mergeEnv joins lists of NAME=value, later values replacing earlier ones.
+func mergeEnv(lists ...[]string) []string {
+	byName := map[string]string{}
+	for _, setting := range slices.Concat(lists...) {
+		name, _, _ := strings.Cut(setting, "=")
+		byName[name] = setting
+	}
+	return slices.Sorted(maps.Values(byName))
+}
+
+// compile runs the compiler on a unit. lasting says that the outcome may be cached.
+func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit harness.Unit) (a artifact, lasting bool, err error) {
+	files := map[string][]byte{}
+	for name, content := range p.includes {
+		files[path.Join(sourceDir, name)] = content
+	}
+	for name, content := range unit.Files {
+		files[p.staged(name)] = content
+	}
+	a = artifact{Files: map[string][]byte{}, Own: p.staged(unit.Own), Script: p.staged(unit.Script), Main: unit.Main}
+	if p.keepsSources() {
+		a.Files = maps.Clone(files)
+	}
+	if len(p.language.Compile) == 0 {
+		return a, true, nil
+	}
+	if p.language.Syntax == model.Go {
+		// Files named on the command line get the toolchain's own language
+		// version, whatever this says.
+		files["go.mod"] = []byte("module gavel\n\ngo 1.21\n")
+	}
+
+	dir, err := b.Work.MakeDir("build")
+	if err != nil {
+		return a, false, err
+	}
+	defer sandbox.RemoveAll(dir)
+	if err := errors.Join(writeFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700)); err != nil {
+		return a, false, err
+	}
+	var sources []string
+	for _, name := range unit.Compile {
+		sources = append(sources, p.staged(name))
+	}
+	spec := b.compilerSpec(p, dir, sources)
+	spec.Argv = append(spec.Argv, unit.Link...)
+	usage, log, err := b.runCompiler(ctx, slot, p, spec, unit.Files[unit.Own])
+	if err != nil {
+		return a, false, err
+	}
+	if err := compilerFault(usage, log, dir); err != nil {
+		return a, false, fmt.Errorf("%s %w", filepath.Base(spec.Argv[0]), err)
+	}
+	a.Output = text.Valid(strings.TrimSpace(p.inUserTerms(log, dir, a.Own)))
+	if !usage.Succeeded() {
+		a.Files, a.Failure = nil, describeCompileFailure(usage, spec.Limits)
+		return a, usage.Ending == sandbox.Exited, nil
+	}
+	if err := collect(dir, a.Files); err != nil {
+		return a, false, err
+	}
+	if _, made := a.Files[exeFile]; !made && slices.Contains(p.language.Run, "{exe}") {
+		return a, false, fmt.Errorf("the compile command of %s made no {exe}; correct the language in the manifest", p.language.Name)
+	}
+	if p.language.Syntax == model.Go && !isExecutable(a.Files[exeFile]) {
+		a.Files, a.Failure = nil, "it is not in package main"
+	}
+	return a, true, nil
+}
+
+// inUserTerms puts the user's own paths in place of those of the copies.
+func (p *plan) inUserTerms(log, root, own string) string {
+	userRoot := path.Join(path.Dir(p.name), strings.Repeat("../", strings.Count(path.Join(sourceDir, p.home), "/"))) + "/"
+	if userRoot == "./" {
+		userRoot = ""
+	}
+	return strings.NewReplacer(
+		root+"/"+own, p.name, own, p.name, root+"/"+sourceDir+"/", userRoot, sourceDir+"/", userRoot,
+		path.Base(own), path.Base(p.name), "# command-line-arguments\n", "",
+	).Replace(log)
+}
+
+// compilerFault recognises the failures that are the machine's, not the source's.
+func compilerFault(usage sandbox.Usage, log, dir string) error {
+	if usage.Succeeded() || usage.Ending > sandbox.Signaled {
+		return nil
+	}
+	if usage.Ending == sandbox.Signaled {
+		return fmt.Errorf("was ended by %s", unix.SignalName(usage.Signal()))
+	}
+	if usage.Refused > 0 {
+		return errors.New("started too many processes")
+	}
+	if sandbox.DiskIsFull(dir) {
+		return fmt.Errorf("failed, and the disk that holds %s is full", dir)
+	}
+	for line := range strings.Lines(log) {
+		// A line that shows the source could say anything.
+		if strings.Contains(line, "#error") || strings.Contains(line, " | ") {
+			continue
+		}
+		for _, sign := range []string{
+			"no space left on device", "disk quota exceeded", "killed signal terminated", "terminated with signal", "signal: killed",
+			"cannot execute", "error while loading shared libraries", "cannot allocate memory", "resource temporarily unavailable",
+			"error occurred during initialization of vm", "linker `cc` not found", "cannot find 'ld'", "go-build/",
+		} {
+			if strings.Contains(strings.ToLower(line), sign) {
+				return fmt.Errorf("could not do its work: %s", text.Clip(strings.TrimSpace(line), 300))
+			}
+		}
+	}
+	return nil
+}
+
+func describeCompileFailure(usage sandbox.Usage, limits sandbox.Limits) string {
+	switch usage.Ending {
+	case sandbox.CPULimit, sandbox.WallLimit:
+		return "compiling took more than " + model.FormatDuration(limits.CPU)
+	case sandbox.MemoryLimit:
+		return "compiling needed more than " + model.FormatSize(limits.Memory) + " of memory"
+	case sandbox.OutputLimit:
+		return "the compiler printed more than " + model.FormatSize(limits.Output)
+	case sandbox.DiskLimit:
+		return "the compiler wrote more than " + model.FormatSize(limits.Disk)
+	}
+	return model.DoesNotCompile
+}
+
+// collect reads what the compiler made.
+func collect(dir string, files map[string][]byte) error {
+	build := os.DirFS(dir)
+	return fs.WalkDir(build, outDir, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			files[name], err = fs.ReadFile(build, name)
+		}
+		return err
+	})
+}

@@ -1,0 +1,166 @@
+package build
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A compiler sees only the files that are copied for it, and those same files
+// make the cache key; so the key cannot miss one. They are found by reading the
+// source for what looks like an include. Taking too many does no harm.
+
+const maxIncludes, maxIncludeSize = 2000, 16 * model.MB
+
+// An includeRule finds the local files that sources of one syntax name.
+type includeRule struct {
+	extensions string // only code is taken, never a case
+	pattern    string
+	// candidates turns the pattern's groups into paths, given the including file
+	// and the solution's folder.
+	candidates func(groups []string, from, home string) []string
+}
+
+func beside(from, name string, suffixes ...string) []string {
+	if path.IsAbs(name) {
+		return nil
+	}
+	var paths []string
+	for _, suffix := range suffixes {
+		paths = append(paths, path.Join(path.Dir(from), name+suffix))
+	}
+	return paths
+}
+
+var cIncludes = includeRule{
+	".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .c .cc .cpp .cxx",
+	`(?m)^\s*#\s*(?:include|define\s+\w+)\s*"([^"\n]+)"`,
+	func(g []string, from, _ string) []string { return beside(from, g[1], "") },
+}
+
+var includeRules = map[model.Syntax]includeRule{
+	model.C:   cIncludes,
+	model.CPP: cIncludes,
+	model.Python: {
+		".py", `(?m)(?:^|[:;])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]*(\([^)]*\)|(?:\\\r?\n|[^\n;#])+)`, pythonCandidates,
+	},
+	model.Rust: {
+		".rs", `\bmod\s+(\w+)\s*;|(?:path\s*=|include!\s*\()\s*"([^"\n]+)"`,
+		func(g []string, from, _ string) []string {
+			inner := strings.TrimSuffix(from, ".rs") + "/mod.rs"
+			return slices.Concat(beside(from, g[1], ".rs", "/mod.rs"), beside(inner, g[1], ".rs", "/mod.rs"), beside(from, g[2], ""))
+		},
+	},
+	model.JavaScript: {
+		".js .cjs .mjs", `(?:require\s*\(|import\s*\(?|from)\s*['"](\.[^'"\n]*)['"]`,
+		func(g []string, from, _ string) []string { return beside(from, g[1], "", ".js", "/index.js") },
+	},
+}
+
+func pythonCandidates(groups []string, from, home string) []string {
+	module := strings.TrimLeft(groups[1], ".")
+	if dots := len(groups[1]) - len(module); dots > 0 {
+		home = path.Join(path.Dir(from), strings.Repeat("../", dots-1))
+	}
+	names := strings.FieldsFunc(groups[2], func(r rune) bool { return strings.ContainsRune("(),\\ \t\r\n", r) })
+	var paths []string
+	for _, name := range names {
+		dir := home
+		for part := range strings.SplitSeq(strings.TrimPrefix(module+"."+name, "."), ".") {
+			dir = path.Join(dir, part)
+			paths = append(paths, dir+".py", dir+"/__init__.py")
+		}
+	}
+	return paths
+}
+
+// includes returns the local files that a solution names, by their paths in its
+// file system, and the names of other solutions that it asked for in vain.
+func (b *Builder) includes(solution *model.Solution, source []byte) (files map[string][]byte, withheld []string) {
+	files = map[string][]byte{}
+	rule, ok := includeRules[solution.Language.Syntax]
+	if !ok {
+		return files, nil
+	}
+	pattern, extensions := regexp.MustCompile(rule.pattern), strings.Fields(rule.extensions)
+	tried := map[string]bool{solution.Path: true}
+	var scan func(from string, content []byte)
+	scan = func(from string, content []byte) {
+		for _, groups := range pattern.FindAllStringSubmatch(string(content), -1) {
+			for _, name := range rule.candidates(groups, from, path.Dir(solution.Path)) {
+				if tried[name] || len(files) == maxIncludes {
+					continue
+				}
+				tried[name] = true
+				info, err := fs.Stat(solution.FS, name)
+				real := realPath(solution.FS, name)
+				if err != nil || !info.Mode().IsRegular() || info.Size() > maxIncludeSize || !slices.Contains(extensions, strings.ToLower(path.Ext(real))) {
+					continue
+				}
+				if b.isRival(real) {
+					withheld = append(withheld, path.Base(name))
+					continue
+				}
+				if included, err := readSource(solution.FS, name); err == nil {
+					files[name] = included
+					scan(name, included)
+				}
+			}
+		}
+	}
+	scan(solution.Path, source)
+	return files, withheld
+}
+
+// realPath follows links, so that one cannot pass an answer off as a header.
+func realPath(fsys fs.FS, name string) string {
+	if disk, ok := fsys.(interface{ Path(string) string }); ok {
+		return resolve(disk.Path(name))
+	}
+	return name
+}
+
+func (b *Builder) isRival(real string) bool {
+	rivals, _ := b.rivals.get("", func() (map[string]bool, error) {
+		paths := map[string]bool{}
+		for _, solution := range b.Solutions {
+			paths[realPath(solution.FS, solution.Path)] = true
+		}
+		return paths, nil
+	})
+	return rivals[real]
+}
+
+// readSource gives the text that pasting the file into a judge's form would.
+func readSource(fsys fs.FS, name string) ([]byte, error) {
+	data, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	return text.Decode(data)
+}
+
+// layOut moves a solution's files under one folder, keeping their relative
+// places. home is where the solution itself lies within that.
+func layOut(main string, files map[string][]byte) (home string, moved map[string][]byte) {
+	// Paths that climb out of the project need made-up folders to climb through.
+	const climb = "/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_"
+	absolute := func(name string) string { return path.Join(climb, name) }
+	root := path.Dir(absolute(main))
+	for name := range files {
+		for !contains(root, absolute(name)) {
+			root = path.Dir(root)
+		}
+	}
+	within := func(name string) string { return path.Join(".", strings.TrimPrefix(absolute(name), root)) }
+	moved = map[string][]byte{}
+	for name, content := range files {
+		moved[within(name)] = content
+	}
+	return within(path.Dir(main)), moved
+}

@@ -1,0 +1,96 @@
+package build
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// An artifact is the outcome of a compilation, as the cache keeps it.
+type artifact struct {
+	Failure string // why it is CE, or ""
+	Output  string // the compiler's
+	Files   map[string][]byte
+	Own     string // the copy of the solution's file
+	Script  string
+	Main    string
+}
+
+func (a *artifact) encode() []byte {
+	var b bytes.Buffer
+	gob.NewEncoder(&b).Encode(a) // strings and bytes into memory cannot fail
+	return b.Bytes()
+}
+
+func (a *artifact) decode(data []byte) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(a) }
+
+// A Program is a built solution. Its files are put on disk only if it is run.
+type Program struct {
+	artifact
+	Key    store.Key // of all that went into building it
+	Cached bool
+	Notes  []string
+	Tools  []string // the real compiler and runtime
+
+	builder *Builder
+	plan    *plan
+
+	install sync.Once
+	dir     string
+	spec    sandbox.Spec
+	err     error
+}
+
+// Command is how to run the program: its arguments, variables and readable paths.
+func (p *Program) Command() (sandbox.Spec, error) {
+	p.install.Do(func() {
+		if p.dir, p.err = p.builder.Work.MakeDir("program"); p.err != nil {
+			return
+		}
+		p.err = writeFiles(p.dir, p.Files, 0o500)
+		p.Files = nil
+		expand := func(words []string) []string {
+			return p.builder.expand(p.plan, words, p.dir+"/", p.Main, []string{p.Script})
+		}
+		language := p.plan.language
+		p.spec = sandbox.Spec{
+			Argv: expand(language.Run),
+			Env:  mergeEnv([]string{p.plan.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}, expand(language.Env), p.builder.Grants.Env),
+			Read: append([]string{p.dir}, p.plan.toolchain.read...),
+		}
+	})
+	return p.spec, p.err
+}
+
+// InUserTerms rewrites a running program's log to name the user's own files.
+func (p *Program) InUserTerms(log string) string {
+	if p.Own == "" {
+		return log
+	}
+	return p.plan.inUserTerms(log, p.dir, p.Own)
+}
+
+// Intact fails if something has removed the program from under the run, which
+// an interpreter would report as if the solution had crashed.
+func (p *Program) Intact() error {
+	for _, dir := range []string{sourceDir, outDir} {
+		if entries, _ := os.ReadDir(filepath.Join(p.dir, dir)); len(entries) > 0 {
+			return nil
+		}
+	}
+	return errors.New("the built program has vanished from " + p.dir)
+}
+
+// Release frees the program's memory and files.
+func (p *Program) Release() {
+	p.Files = nil
+	if p.dir != "" {
+		sandbox.RemoveAll(p.dir)
+	}
+}

@@ -1,0 +1,184 @@
+package build
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A MissingError says that a language's compiler or runtime is not installed.
+type MissingError struct{ Program, Reason string }
+
+func (e *MissingError) Error() string { return e.Program + " " + e.Reason }
+
+// A tool is a real compiler or runtime, behind any version manager's shim.
+type tool struct {
+	path     string
+	roots    []string // what it needs to read, beside the system's folders
+	identity string   // changes when the tool does
+}
+
+// programs lists the tools that a language's commands start.
+func programs(language *model.Language) []string {
+	var names []string
+	for _, command := range [][]string{language.Compile, language.Run} {
+		if len(command) > 0 && !strings.HasPrefix(command[0], "{exe}") && !strings.HasPrefix(command[0], "{out}") && command[0] != "{source}" {
+			names = append(names, command[0])
+		}
+	}
+	return slices.Compact(names)
+}
+
+// Installed returns a *MissingError if one of a language's tools is not to be found.
+func (b *Builder) Installed(language *model.Language) error {
+	for _, name := range programs(language) {
+		if _, err := b.lookPath(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Builder) lookPath(name string) (string, error) {
+	executable := func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+	}
+	if strings.Contains(name, "/") {
+		path := strings.ReplaceAll(name, "{project}", b.Project)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(b.Project, path)
+		}
+		if !executable(path) {
+			return "", &MissingError{name, "is not an executable file"}
+		}
+		return path, nil
+	}
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		// A compiler cache would write to the home folder, and adds nothing to ours.
+		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && executable(path) && !strings.HasSuffix(resolve(path), "ccache") {
+			return path, nil
+		}
+	}
+	return "", &MissingError{name, "is not installed"}
+}
+
+func resolve(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	return path
+}
+
+// A locator asks a program where it really is.
+type locator struct {
+	names  []string // without a version
+	args   []string
+	answer string // a pattern whose groups are the paths
+	isHome bool   // the first path is the folder that holds bin/NAME
+}
+
+const firstLine, javaHome = `(?m)^(/.*)$`, `java\.home = (.*?)(?:/jre)?\n`
+
+var locators = []locator{
+	{[]string{"python", "pypy"}, []string{"-I", "-c", "import sys; print(sys.executable); print(sys.base_prefix)"}, `(?m)^(/.*)\n(/.*)$`, false},
+	{[]string{"node"}, []string{"-p", "process.execPath"}, firstLine, false},
+	{[]string{"rustc"}, []string{"--print", "sysroot"}, firstLine, true},
+	{[]string{"go"}, []string{"env", "GOROOT"}, firstLine, true},
+	{[]string{"javac"}, []string{"-J-XshowSettings:properties", "-version"}, javaHome, true},
+	{[]string{"java"}, []string{"-XshowSettings:properties", "-version"}, javaHome, true},
+}
+
+// mayBeShim spares real programs the cost of being asked where they are.
+func mayBeShim(path string) bool {
+	if slices.Contains([]string{"rustup", "rustc", "mise", "volta-shim", "snap", "proto-shim"}, filepath.Base(resolve(path))) ||
+		runtime.GOOS == "darwin" || exists(filepath.Join(filepath.Dir(path), "../pyvenv.cfg")) {
+		return true
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, 2))
+	return string(head) == "#!"
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string) (*tool, error) {
+	return b.tools.get(name, func() (*tool, error) {
+		path, err := b.lookPath(name)
+		if err != nil {
+			return nil, err
+		}
+		t := &tool{path: path}
+		base := strings.TrimRight(filepath.Base(name), "0123456789.")
+		i := slices.IndexFunc(locators, func(l locator) bool { return slices.Contains(l.names, base) })
+		if i >= 0 && mayBeShim(path) {
+			if err := b.locate(ctx, slot, t, locators[i], base); err != nil {
+				return nil, err
+			}
+		}
+		for _, path := range []string{t.path, resolve(t.path)} {
+			t.roots = append(t.roots, b.installation(path)...)
+		}
+		// The linker's cache is rewritten whenever a system library changes, and
+		// a folder of packages whenever one is installed or upgraded.
+		watched := []string{resolve(t.path), "/etc/ld.so.cache"}
+		if base == "python" || base == "pypy" {
+			for _, prefix := range []string{filepath.Dir(filepath.Dir(t.path)), "/usr/local"} {
+				packages, _ := filepath.Glob(filepath.Join(prefix, "lib*/p*y*/*-packages"))
+				watched = append(watched, packages...)
+			}
+		}
+		t.identity = t.path
+		for _, path := range watched {
+			t.identity += "\n" + stamp(path)
+		}
+		return t, nil
+	})
+}
+
+// locate runs a shim as the user would, with their variables, in the project.
+func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l locator, name string) error {
+	spec := &sandbox.Spec{
+		Argv: append([]string{t.path}, l.args...), Env: append(os.Environ(), "RUSTUP_AUTO_INSTALL=0"), Dir: b.Project, Trust: sandbox.Trusted,
+		Limits: compileLimits(time.Minute),
+	}
+	spec.Limits.Disk = 0
+	usage, log, err := slot.Run(ctx, spec)
+	if err != nil {
+		return err
+	}
+	paths := regexp.MustCompile(l.answer).FindStringSubmatch(log)
+	if !usage.Succeeded() || paths == nil {
+		first, _, _ := strings.Cut(strings.TrimSpace(log), "\n")
+		return &MissingError{t.path, fmt.Sprintf("does not work (%s)", text.Clip(first, 200))}
+	}
+	real, others := paths[1], paths[2:]
+	if l.isHome {
+		real, others = filepath.Join(real, "bin", name), paths[1:]
+	}
+	if exists(real) {
+		t.path = real
+	}
+	for _, prefix := range others {
+		t.roots = append(t.roots, b.installation(filepath.Join(prefix, "bin", name))...)
+	}
+	return nil
+}

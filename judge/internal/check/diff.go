@@ -1,0 +1,125 @@
+package check
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+const (
+	linesBefore, linesAfter = 2, 6
+	lineBefore, lineWidth   = 30, 120
+)
+
+// An excerpt is some lines of a stream, from the one that holds the cursor.
+type excerpt struct {
+	before, lines []string
+	number        int  // of lines[0], from 1
+	cut           bool // the stream has more
+}
+
+func (c *cursor) excerpt(keepSpace bool) excerpt {
+	c.ahead(margin)
+	// How much lies beyond the margin depends on timing; the diff must not.
+	window := c.window[max(0, c.pos-margin):min(len(c.window), c.pos+margin)]
+	pos := min(c.pos, margin)
+	start := bytes.LastIndexByte(window[:pos], '\n') + 1
+	line, _ := c.place(c.pos)
+	e := excerpt{number: line + 1, cut: len(window)-pos == margin}
+	tidy := func(line []byte) []byte {
+		if keepSpace {
+			return bytes.TrimSuffix(line, []byte{'\n'})
+		}
+		return bytes.TrimRightFunc(line, func(r rune) bool { return isSpace(int(r)) })
+	}
+
+	before := slices.Collect(bytes.Lines(window[:start]))
+	if pos == margin && len(before) > 0 {
+		before = before[1:] // its beginning is out of sight
+	}
+	for _, line := range before[max(0, len(before)-linesBefore):] {
+		e.before = append(e.before, text.Clip(string(tidy(line)), lineWidth))
+	}
+	rest := window[start:]
+	if !keepSpace && !e.cut {
+		rest = tidy(rest)
+	}
+	for line := range bytes.Lines(rest) {
+		if len(e.lines) == linesAfter {
+			e.cut = true
+			break
+		}
+		line, at := tidy(line), 0
+		if len(e.lines) == 0 && len(line) > 2*lineBefore {
+			at = min(pos-start, len(line))
+		}
+		e.lines = append(e.lines, around(line, at, lineBefore, lineWidth-min(at, lineBefore)))
+	}
+	return e
+}
+
+// diff aligns the lines around the difference. Lines that the checker would
+// accept count as the same, so only real faults are marked.
+func (c *comparison) diff() []model.DiffLine {
+	keepSpace := c.Compare == model.Exact
+	got, want := c.got.excerpt(keepSpace), c.want.excerpt(keepSpace)
+	var lines []model.DiffLine
+	add := func(side string, number int, line string) {
+		lines = append(lines, model.DiffLine{Side: side, Line: number, Text: text.Valid(line)})
+	}
+	for i, line := range got.before {
+		add(model.SideBoth, got.number-len(got.before)+i, line)
+	}
+
+	// cost[i][j] is the fewest edits that turn want.lines[i:] into got.lines[j:].
+	var cost, change [linesAfter + 1][linesAfter + 1]int
+	n, m := len(want.lines), len(got.lines)
+	for i := n; i >= 0; i-- {
+		for j := m; j >= 0; j-- {
+			if i == n || j == m {
+				cost[i][j] = n - i + m - j
+				continue
+			}
+			if i+j == 0 || !c.sameLine(got.lines[j], want.lines[i]) {
+				change[i][j] = 1
+			}
+			cost[i][j] = min(cost[i+1][j+1]+change[i][j], cost[i+1][j]+1, cost[i][j+1]+1)
+		}
+	}
+	// Where one excerpt is cut, the other's remaining lines say nothing.
+	for i, j := 0, 0; (i < n || j < m) && (i < n || !want.cut) && (j < m || !got.cut); {
+		paired := i < n && j < m && cost[i][j] == cost[i+1][j+1]+change[i][j]
+		if paired && change[i][j] == 0 {
+			add(model.SideBoth, got.number+j, got.lines[j])
+			i, j = i+1, j+1
+			continue
+		}
+		missing := i < n && (paired || cost[i][j] == cost[i+1][j]+1)
+		if missing {
+			add(model.SideExpected, want.number+i, want.lines[i])
+			i++
+		}
+		if paired || !missing {
+			add(model.SideGot, got.number+j, got.lines[j])
+			j++
+		}
+	}
+	return trimContext(lines)
+}
+
+func trimContext(lines []model.DiffLine) []model.DiffLine {
+	end := len(lines)
+	for end > 0 && lines[end-1].Side == model.SideBoth {
+		end--
+	}
+	return lines[:min(len(lines), end+linesBefore)]
+}
+
+func (c *comparison) sameLine(got, want string) bool {
+	line := comparison{c.Checker, newCursor(strings.NewReader(got)), newCursor(strings.NewReader(want))}
+	defer line.release()
+	return line.agree()
+}

@@ -1,0 +1,83 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// explain words the difference at which the cursors stand.
+func (c *comparison) explain() string {
+	if c.Compare != model.Tokens && (!visible(c.got.peek()) || !visible(c.want.peek())) {
+		return fmt.Sprintf("%s: expected %s, got %s", c.got.where(0), c.want.nameNext(), c.got.nameNext())
+	}
+	gotBack, wantBack := c.got.intoToken(), c.want.intoToken()
+	if c.got.peek() == eof && gotBack == 0 {
+		line, _ := c.want.place(c.want.pos)
+		return fmt.Sprintf("the output ends early: line %d of the answer goes on with %s", line+1, c.want.quoteToken(wantBack))
+	}
+	if c.want.peek() == eof && wantBack == 0 {
+		return fmt.Sprintf("%s: expected the end of the output, got %s", c.got.where(gotBack), c.got.quoteToken(gotBack))
+	}
+	if gotBack > shownBefore {
+		gotBack = 0 // in a long token, its start would not help to find the place
+	}
+	message := fmt.Sprintf("%s: expected %s, got %s", c.got.where(gotBack), c.want.quoteToken(wantBack), c.got.quoteToken(c.got.intoToken()))
+	got, gotNumber := parseNumber(c.got.token(c.got.intoToken()))
+	want, wantNumber := parseNumber(c.want.token(wantBack))
+	if c.Tolerance > 0 && gotNumber && wantNumber {
+		message += offBy(got, want, c.Tolerance)
+	}
+	return message
+}
+
+func offBy(got, want, tolerance float64) string {
+	return fmt.Sprintf(" (off by %.3g; the tolerance is %g)", math.Abs(got-want)/max(1, math.Abs(want)), tolerance)
+}
+
+func visible(c int) bool { return c > ' ' }
+
+func (c *cursor) where(back int) string {
+	line, column := c.place(c.pos - back)
+	return fmt.Sprintf("line %d, column %d", line+1, column+1)
+}
+
+const shownBefore, shownAfter = 24, 24
+
+func (c *cursor) quoteToken(back int) string {
+	return strconv.Quote(around(c.token(back), back, shownBefore, shownAfter))
+}
+
+// around clips s to some bytes before and after a position in it.
+func around(s []byte, pos, before, after int) string {
+	if pos <= before {
+		return text.Clip(string(s), pos+after)
+	}
+	start := pos - before
+	for start < pos && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return "…" + text.Clip(string(s[start:]), pos-start+after)
+}
+
+func (c *cursor) nameNext() string {
+	switch next := c.peek(); {
+	case next == eof:
+		return "the end of the output"
+	case next == '\n':
+		return `a newline (\n)`
+	case next == '\r':
+		return `a carriage return (\r)`
+	case next == '\t':
+		return `a tab (\t)`
+	case next == ' ':
+		return "a space"
+	case !visible(next):
+		return fmt.Sprintf(`the byte \x%02x`, next)
+	}
+	return c.quoteToken(0)
+}

@@ -1,0 +1,58 @@
+package check
+
+import (
+	"math"
+	"strconv"
+)
+
+// within reports whether got is finite, and within an absolute or a relative
+// tolerance of want.
+func within(got, want, tolerance float64) bool {
+	// Without the slack, 1.000001 would not be within 1e-6 of 1 in binary.
+	const slack = 1e-15
+	distance := math.Abs(got - want)
+	return distance <= (tolerance+slack)*max(1, math.Abs(want)) && distance <= math.MaxFloat64
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+
+// parseNumber reads a decimal number. Unlike strconv, it takes no hexadecimal,
+// underscores, infinity or NaN.
+func parseNumber(token []byte) (float64, bool) {
+	rest, sign := token, 1.0
+	if len(rest) > 0 && (rest[0] == '-' || rest[0] == '+') {
+		if rest[0] == '-' {
+			sign = -1
+		}
+		rest = rest[1:]
+	}
+	var mantissa uint64
+	digits, point, end := 0, -1, 0
+	for ; end < len(rest); end++ {
+		if digit := rest[end] - '0'; digit <= 9 {
+			mantissa = mantissa*10 + uint64(digit)
+			digits++
+		} else if rest[end] == '.' && point < 0 {
+			point = digits
+		} else {
+			break
+		}
+	}
+	if digits == 0 {
+		return 0, false
+	}
+	if end == len(rest) && digits < len(powersOfTen) {
+		// Off by at most two roundings, which the slack in within covers.
+		if point < 0 {
+			point = digits
+		}
+		return sign * float64(mantissa) / powersOfTen[digits-point], true
+	}
+	for _, c := range rest[end:] {
+		if c-'0' > 9 && c != 'e' && c != 'E' && c != '+' && c != '-' {
+			return 0, false
+		}
+	}
+	number, err := strconv.ParseFloat(string(token), 64)
+	return number, err == nil
+}

@@ -1,0 +1,154 @@
+// Package check compares a solution's output with the answer, as it streams,
+// in constant memory.
+package check
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"math/bits"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A Difference says how an output is wrong.
+type Difference struct {
+	Message string
+	Detail  model.Detail
+}
+
+// Text compares a program's output with the answer. It returns nil if they
+// agree, and may leave the rest of a wrong output unread.
+func Text(rule model.Checker, output, answer io.Reader) (*Difference, error) {
+	c := comparison{rule, newCursor(output), newCursor(answer)}
+	defer c.release()
+	var difference *Difference
+	if !c.agree() {
+		difference = &Difference{c.explain(), model.Detail{Diff: c.diff()}}
+	}
+	if c.want.err != nil {
+		return nil, c.want.err
+	}
+	return difference, c.got.err
+}
+
+type comparison struct {
+	model.Checker
+	got, want *cursor
+}
+
+func (c *comparison) release() {
+	c.got.release()
+	c.want.release()
+}
+
+// agree compares bytes, and turns to the checker's rules only where they
+// differ. If it fails, both cursors are at the difference.
+func (c *comparison) agree() bool {
+	for {
+		got, want := c.got.ahead(1), c.want.ahead(1)
+		if len(got) == 0 && len(want) == 0 {
+			return true
+		}
+		same := commonPrefix(got, want)
+		c.got.pos += same
+		c.want.pos += same
+		if same > 0 && (same == len(got) || same == len(want)) {
+			continue
+		}
+		if !c.excuse() {
+			return false
+		}
+	}
+}
+
+// excuse moves past a difference that the checker allows.
+func (c *comparison) excuse() bool {
+	got, want := c.got.peek(), c.want.peek()
+	gotGap, wantGap := got == eof || isSpace(got), want == eof || isSpace(want)
+	switch {
+	case c.Compare == model.Tokens && (gotGap && wantGap || (gotGap || wantGap) && c.got.intoToken() == 0):
+		return c.skipSpace()
+	case c.Compare == model.Lines && gotGap && wantGap:
+		return c.skipLineEnds()
+	case c.Tolerance > 0 && c.skipCloseNumbers():
+		return true
+	}
+	return c.IgnoreCase && c.skipLetterCase()
+}
+
+func (c *comparison) skipSpace() bool {
+	c.got.skipSpace()
+	c.want.skipSpace()
+	return (c.got.peek() == eof) == (c.want.peek() == eof)
+}
+
+func (c *comparison) skipLineEnds() bool {
+	gotRest, wantRest := len(c.got.ahead(margin)), len(c.want.ahead(margin))
+	gotPos, wantPos := c.got.pos, c.want.pos
+	if !c.got.skipToLineEnd() || !c.want.skipToLineEnd() {
+		// Go back to where they parted, unless a window has moved since.
+		if c.got.pos+len(c.got.ahead(0)) == gotPos+gotRest && c.want.pos+len(c.want.ahead(0)) == wantPos+wantRest {
+			c.got.pos, c.want.pos = gotPos, wantPos
+		}
+		return false
+	}
+	if c.got.peek() == eof || c.want.peek() == eof {
+		return c.skipSpace()
+	}
+	return true
+}
+
+func (c *comparison) skipCloseNumbers() bool {
+	back := c.got.intoToken()
+	if back >= margin || back > c.want.pos {
+		return false
+	}
+	gotText, wantText := c.got.token(back), c.want.token(back)
+	if max(len(gotText), len(wantText))-back >= margin {
+		return false
+	}
+	got, gotNumber := parseNumber(gotText)
+	want, wantNumber := parseNumber(wantText)
+	if !gotNumber || !wantNumber || !within(got, want, c.Tolerance) {
+		return false
+	}
+	c.got.pos += len(gotText) - back
+	c.want.pos += len(wantText) - back
+	return true
+}
+
+func (c *comparison) skipLetterCase() bool {
+	back := min(c.got.intoRune(), c.want.intoRune())
+	got, gotSize := utf8.DecodeRune(c.got.window[c.got.pos-back:])
+	want, wantSize := utf8.DecodeRune(c.want.window[c.want.pos-back:])
+	// Equal sizes keep the Kelvin sign from passing for a K.
+	if got == utf8.RuneError || gotSize != wantSize || unicode.ToLower(got) != unicode.ToLower(want) {
+		return false
+	}
+	c.got.pos += gotSize - back
+	c.want.pos += wantSize - back
+	return true
+}
+
+// commonPrefix goes by words, and by blocks once a long match seems likely.
+func commonPrefix(a, b []byte) int {
+	const word, block = 8, 4096
+	size, n := min(len(a), len(b)), 0
+	for n+word <= size {
+		if x := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); x != 0 {
+			return n + bits.TrailingZeros64(x)/8
+		}
+		if n += word; n == 32*word {
+			for n+block <= size && bytes.Equal(a[n:n+block], b[n:n+block]) {
+				n += block
+			}
+		}
+	}
+	for n < size && a[n] == b[n] {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,100 @@
+package check
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// ErrNoValue means that a class solution ended without returning.
+var ErrNoValue = errors.New("exited without returning a value")
+
+// Value compares what a class solution's driver sent with the expected value.
+func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Difference, error) {
+	var gotHead, wantHead head
+	c := valueComparison{rule, harness.NewDecoder(io.TeeReader(returned, &gotHead)), harness.NewDecoder(io.TeeReader(answer, &wantHead))}
+	unfit, isValue := c.got.Reply()
+	var place, fault string
+	if isValue {
+		place, fault = c.compare(t)
+	}
+	switch {
+	case c.want.Err() != nil:
+		return nil, c.want.Err()
+	case c.got.Err() != nil:
+		return nil, ErrNoValue
+	case isValue && fault == "":
+		return nil, nil
+	}
+	c.got.Discard(headSize)
+	c.want.Discard(headSize)
+	d := &Difference{Detail: model.Detail{Expected: harness.Format(t, harness.NewDecoder(&wantHead)), Got: unfit}}
+	if !isValue {
+		d.Message = fmt.Sprintf("returned %s, which is not of type %s", unfit, harness.TypeName(model.CPP, t))
+		return d, nil
+	}
+	got := harness.NewDecoder(&gotHead)
+	got.Reply()
+	d.Detail.Got, d.Message = harness.Format(t, got), fault
+	if place != "" {
+		d.Message = fmt.Sprintf("at %s: %s", place, fault)
+	}
+	return d, nil
+}
+
+const headSize = 32 << 10
+
+// A head keeps the beginning of a stream, to be shown if the value is wrong.
+type head struct{ bytes.Buffer }
+
+func (h *head) Write(p []byte) (int, error) {
+	h.Buffer.Write(p[:min(len(p), headSize-h.Len())])
+	return len(p), nil
+}
+
+type valueComparison struct {
+	model.Checker
+	got, want *harness.Decoder
+}
+
+// compare returns the indices and the wording of the first fault, if any.
+func (c *valueComparison) compare(t model.Type) (place, fault string) {
+	if t.Depth > 0 {
+		got, want := c.got.Int(), c.want.Int()
+		if got != want {
+			return "", fmt.Sprintf("expected an array of length %d, got one of length %d", want, got)
+		}
+		for i := range want {
+			if place, fault := c.compare(t.Elem()); fault != "" {
+				return fmt.Sprintf("[%d]%s", i, place), fault
+			}
+		}
+		return "", ""
+	}
+	got, want := c.got.Scalar(t.Kind), c.want.Scalar(t.Kind)
+	same, remark := got == want, ""
+	switch want := want.(type) {
+	case float64:
+		if same = within(got.(float64), want, c.Tolerance); !same {
+			remark = offBy(got.(float64), want, c.Tolerance)
+		}
+	case string:
+		same = same || c.IgnoreCase && strings.EqualFold(got.(string), want)
+	case byte:
+		same = same || c.IgnoreCase && bytes.EqualFold([]byte{got.(byte)}, []byte{want})
+	}
+	if same {
+		return "", ""
+	}
+	if want, isString := want.(string); isString {
+		got := got.(string)
+		at := commonPrefix([]byte(got), []byte(want))
+		return "", fmt.Sprintf("expected %q, got %q", around([]byte(want), at, 40, 40), around([]byte(got), at, 40, 40))
+	}
+	return "", fmt.Sprintf("expected %s, got %s%s", harness.Literal(want), harness.Literal(got), remark)
+}

@@ -1,0 +1,88 @@
+package grade
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/check"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A pass that uses this share of a limit is a near miss.
+const nearTime, nearMemory = 0.8, 0.9
+
+// evidence is all that is known of one run.
+type evidence struct {
+	usage      sandbox.Usage
+	log        string
+	difference *check.Difference
+	noValue    bool
+}
+
+// decide is the one place that says which verdict outranks which.
+func (j *Job) decide(e evidence) Outcome {
+	u, limits := e.usage, j.Limits
+	o := Outcome{CaseResult: model.CaseResult{
+		CPUMS: model.Milliseconds(u.CPU), WallMS: model.Milliseconds(u.Wall), MemoryKiB: u.Memory / model.KB, MemoryIsBound: u.MemoryIsBound,
+	}}
+	give := func(verdict model.Verdict, format string, args ...any) {
+		o.Verdict, o.Message = verdict, text.Valid(fmt.Sprintf(format, args...))
+	}
+	passed := u.Succeeded() && !e.noValue && e.difference == nil
+	outOfMemory := func(sign string) bool { return strings.Contains(e.log, sign) }
+
+	switch {
+	case u.Ending == sandbox.MemoryLimit, u.Memory > limits.Memory && !u.MemoryIsBound:
+		give(model.MLE, "used more than %s of memory", model.FormatSize(limits.Memory))
+	case u.Ending == sandbox.OutputLimit:
+		give(model.OLE, "printed more than %s", model.FormatSize(limits.Output))
+	case u.Ending == sandbox.DiskLimit:
+		give(model.OLE, "wrote more than %s of files", model.FormatSize(limits.Output))
+	case u.Ending == sandbox.CPULimit:
+		give(model.TLE, "stopped, over the limit of %s of CPU time", model.FormatDuration(limits.Time))
+	case u.CPU > limits.Time:
+		give(model.TLE, "needed %s of CPU time, just over the limit of %s", model.FormatDuration(u.CPU), model.FormatDuration(limits.Time))
+		o.Borderline, o.Lucky, o.Doubtful = true, true, true
+	case u.Ending == sandbox.WallLimit:
+		give(model.TLE, "stopped at the wall limit of %s", model.FormatDuration(limits.Wall))
+		idle := u.CPU < u.Wall/20
+		if idle {
+			o.Message += fmt.Sprintf("; it was idle, using only %s of CPU time", model.FormatDuration(u.CPU))
+		}
+		o.Lucky, o.Doubtful, o.Stalled = true, !idle, u.Stalled
+	case !passed && slices.ContainsFunc(j.Language.OutOfMemory, outOfMemory):
+		give(model.MLE, "ran out of memory")
+	case u.Ending == sandbox.ProcessLimit:
+		give(model.RE, "kept starting processes")
+	case u.Ending == sandbox.Signaled:
+		give(model.RE, "%s (%v)", unix.SignalName(u.Signal()), u.Signal())
+		// These may have come from outside: a person, or a machine short of memory.
+		o.Lucky = slices.Contains([]unix.Signal{unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP}, u.Signal())
+	case u.Code != 0:
+		give(model.RE, "exit code %d", u.Code)
+	case e.noValue:
+		give(model.RE, "%v", check.ErrNoValue)
+	case e.difference != nil:
+		give(model.WA, "%s", e.difference.Message)
+	default:
+		o.Verdict = model.AC
+	}
+
+	near := float64(u.CPU) >= nearTime*float64(limits.Time) || float64(u.Wall) >= nearTime*float64(limits.Wall) ||
+		float64(u.Memory) >= nearMemory*float64(limits.Memory) && !u.MemoryIsBound
+	switch o.Verdict {
+	case model.AC, model.WA, model.RE:
+		o.NearMiss, o.Lucky = near && o.Verdict == model.AC, o.Lucky || near
+	case model.MLE:
+		o.Lucky = u.Ending != sandbox.MemoryLimit && passed
+	}
+	if u.Refused > 0 && o.Verdict != model.AC {
+		o.Message += "; it started a process that limits.processes does not allow"
+	}
+	return o
+}

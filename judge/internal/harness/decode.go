@@ -1,0 +1,73 @@
+package harness
+
+import (
+	"bufio"
+	"encoding/binary"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A Decoder reads the wire format. After its first error it returns zeros.
+type Decoder struct {
+	source *bufio.Reader
+	err    error
+}
+
+// NewDecoder reads from r.
+func NewDecoder(r io.Reader) *Decoder { return &Decoder{source: bufio.NewReader(r)} }
+
+// Err is the first error, an early end of the stream included.
+func (d *Decoder) Err() error { return d.err }
+
+// Discard passes over n bytes, or as many as there are.
+func (d *Decoder) Discard(n int) { d.source.Discard(n) }
+
+// Int reads a word: a number, or the length of an array.
+func (d *Decoder) Int() int64 {
+	if d.err != nil {
+		return 0
+	}
+	var word []byte
+	if word, d.err = d.source.Peek(8); d.err != nil {
+		return 0
+	}
+	defer d.Discard(8)
+	return int64(binary.BigEndian.Uint64(word))
+}
+
+func (d *Decoder) text() string {
+	// The length is a solution's word, so it must not size an allocation.
+	var b strings.Builder
+	if n := d.Int(); d.err == nil {
+		_, d.err = io.CopyN(&b, d.source, n)
+	}
+	return b.String()
+}
+
+// Scalar reads an int64, float64, bool, byte or string.
+func (d *Decoder) Scalar(kind model.Kind) any {
+	switch kind {
+	case model.Double:
+		return math.Float64frombits(uint64(d.Int()))
+	case model.Bool:
+		return d.Int() != 0
+	case model.Char:
+		return byte(d.Int())
+	case model.String:
+		return d.text()
+	}
+	return d.Int()
+}
+
+// Reply reads the start of a driver's reply. Either a value follows, or unfit
+// describes what the method returned instead.
+func (d *Decoder) Reply() (unfit string, isValue bool) {
+	if d.Int() == 0 {
+		return "", d.err == nil
+	}
+	return text.Valid(text.Clip(d.text(), 200)), false
+}

@@ -1,0 +1,72 @@
+"""Calls a class solution. The judge appends the call of run.
+
+This is read for every case, so it imports only what is built in.
+"""
+import sys
+from _struct import error, pack, unpack_from  # type: ignore
+
+
+class Unfit(Exception):
+    """The method returned something that is not of its type."""
+
+
+class Reader:
+    def __init__(self) -> None:
+        self.data = sys.stdin.buffer.read()
+        self.at = 0
+
+    def get(self, kind: str, depth: int) -> object:
+        code = "d" if kind == "Double" else "q"
+        self.at += 8
+        word: int = unpack_from(">q" if depth else ">" + code, self.data, self.at - 8)[0]
+        if depth == 1 and kind in ("Int", "Long", "Double"):
+            self.at += 8 * word
+            return list(unpack_from(">%d%s" % (word, code), self.data, self.at - 8 * word))
+        if depth:
+            return [self.get(kind, depth - 1) for _ in range(word)]
+        if kind == "String":
+            self.at += word
+            return self.data[self.at - word:self.at].decode()
+        return bool(word) if kind == "Bool" else chr(word) if kind == "Char" else word
+
+
+def put(out: bytearray, kind: str, depth: int, value: object) -> None:
+    if depth:
+        if isinstance(value, (str, dict, set)) and (kind, depth) != ("Char", 1):
+            raise Unfit
+        items = list(value)  # type: ignore
+        out += pack(">q", len(items))
+        for item in items:
+            put(out, kind, depth - 1, item)
+    elif kind in ("String", "Char"):
+        if not isinstance(value, str):
+            raise Unfit
+        data = value.encode("utf-8", "surrogatepass")
+        if kind == "Char" and len(data) != 1:
+            raise Unfit
+        out += pack(">q", data[0]) if kind == "Char" else pack(">q", len(data)) + data
+    elif kind == "Bool":
+        if value not in (False, True):
+            raise Unfit
+        out += pack(">q", bool(value))
+    else:
+        out += pack(">d" if kind == "Double" else ">q", value)
+
+
+def run(cls: str, method: str, params: "list[tuple[str, int]]", returns: "tuple[str, int]", expectation: str) -> None:
+    reader = Reader()
+    args = [reader.get(*param) for param in params]
+    del reader
+    solution = getattr(__import__("gavel_solution"), cls, None)
+    if not hasattr(solution, method) or not callable(solution):
+        sys.exit(expectation)
+    result = getattr(solution(), method)(*args)
+    out = bytearray(8)
+    try:
+        put(out, *returns, result)
+    except (Unfit, TypeError, OverflowError, error):
+        out = bytearray(pack(">q", 1))
+        huge = isinstance(result, int) and result.bit_length() > 600
+        put(out, "String", 0, "a huge integer" if huge else repr(result)[:300])
+    with open(3, "wb") as reply:
+        reply.write(out)

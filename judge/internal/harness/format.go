@@ -1,0 +1,85 @@
+package harness
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// formatLimit is enough for a 50 by 50 grid, the largest that is usual.
+const formatLimit = 3000
+
+// Literal writes a Decoder's scalar as a TopCoder statement would.
+func Literal(scalar any) string {
+	switch v := scalar.(type) {
+	case string:
+		return strconv.Quote(text.Clip(v, formatLimit))
+	case byte:
+		if v > '~' {
+			return fmt.Sprintf(`'\x%02x'`, v)
+		}
+		return strconv.QuoteRune(rune(v))
+	case float64:
+		if v == math.Trunc(v) && math.Abs(v) < 1e15 {
+			return strconv.FormatFloat(v, 'f', 1, 64)
+		}
+	}
+	return fmt.Sprint(scalar)
+}
+
+// Format reads a value and writes it, clipped, with a line for each row of a grid.
+func Format(t model.Type, d *Decoder) string {
+	var b strings.Builder
+	format(&b, t, d, 0)
+	return b.String()
+}
+
+func format(b *strings.Builder, t model.Type, d *Decoder, indent int) {
+	// What is past the limit is still read, to reach the next argument.
+	write := func(s string) {
+		if b.Len() <= formatLimit {
+			if b.WriteString(s); b.Len() > formatLimit {
+				b.WriteString("…")
+			}
+		}
+	}
+	if t.Depth == 0 {
+		if scalar := d.Scalar(t.Kind); b.Len() <= formatLimit {
+			write(Literal(scalar))
+		}
+		return
+	}
+	separator := ", "
+	if t.Depth > 1 || t.Kind == model.String {
+		separator = ",\n" + strings.Repeat(" ", indent+1)
+	}
+	write("{")
+	for i, n := int64(0), d.Int(); i < n && d.Err() == nil; i++ {
+		if i > 0 {
+			write(separator)
+		}
+		format(b, t.Elem(), d, indent+1)
+	}
+	write("}")
+}
+
+// DescribeInput reads a case's input, to be shown: a field for each argument,
+// or the beginning of the text if sig is nil.
+func DescribeInput(sig *model.Signature, input io.Reader) ([]model.Field, error) {
+	if sig == nil {
+		const limit = 1000
+		head, err := io.ReadAll(io.LimitReader(input, limit+1))
+		return []model.Field{{Name: "input", Value: text.Valid(text.Clip(string(head), limit))}}, err
+	}
+	d := NewDecoder(input)
+	fields := make([]model.Field, len(sig.Params))
+	for i, p := range sig.Params {
+		fields[i] = model.Field{Name: p.Name, Value: Format(p.Type, d)}
+	}
+	return fields, d.Err()
+}

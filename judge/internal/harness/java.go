@@ -1,0 +1,109 @@
+package harness
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A javaOutline is what must be known of a source to name its file and run it.
+type javaOutline struct {
+	pkg    string
+	public string // the public top-level type
+	main   string // the type that has a main method, as the JVM names it
+}
+
+const javaSkipped = `//[^\n]*|/\*(?s:.*?)\*/|"""(?s:\\.|.)*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
+
+func outlineJava(source []byte) javaOutline {
+	code := regexp.MustCompile(javaSkipped).ReplaceAll(source, []byte(" "))
+	tokens := regexp.MustCompile(`[\pL\pN_$.]+|[{}(;]`).FindAllString(string(code), -1)
+	var o javaOutline
+	var open []string // for each open brace, the type whose body it is, or ""
+	declared, public, mainDepth := "", false, 0
+	for i, token := range tokens {
+		next := ""
+		if i+1 < len(tokens) {
+			next = tokens[i+1]
+		}
+		switch token {
+		case "package":
+			o.pkg = next
+		case "public":
+			public = true
+		case "class", "interface", "enum", "record":
+			if declared == "" && !strings.ContainsAny(next, "{}(;") {
+				declared = next
+			}
+			if public && len(open) == 0 {
+				o.public = cmp.Or(o.public, declared)
+			}
+		case "{":
+			open = append(open, declared)
+			declared, public = "", false
+		case "}":
+			open = open[:max(0, len(open)-1)]
+			declared, public = "", false
+		case ";":
+			declared, public = "", false
+		case "void":
+			// The outermost main wins, and among those, that of the public class.
+			if name := strings.Join(open, "$"); next == "main" && len(open) > 0 &&
+				(o.main == "" || len(open) < mainDepth || name == o.public) {
+				o.main, mainDepth = name, len(open)
+			}
+		}
+	}
+	return o
+}
+
+func prepareJava(sig *model.Signature, source []byte) Unit {
+	// Comments in an old code page would otherwise be errors.
+	source = bytes.ToValidUTF8(source, []byte("?"))
+	o := outlineJava(source)
+	own := cmp.Or(o.public, "gavel_solution") + ".java"
+	u := Unit{Files: map[string][]byte{own: source}, Own: own, Compile: []string{own}, Script: own, Main: cmp.Or(o.main, o.public, "Main")}
+	if sig != nil {
+		u.Main = DriverMark
+		u.Compile = append(u.Compile, DriverMark+".java")
+		u.Files[DriverMark+".java"] = javaDriver(o.pkg, sig)
+	}
+	if o.pkg != "" {
+		u.Main = o.pkg + "." + u.Main
+	}
+	return u
+}
+
+func javaDriver(pkg string, sig *model.Signature) []byte {
+	// The contestant may well have a class called String.
+	name := func(t model.Type) string {
+		return strings.Replace(TypeName(model.Java, t), "String", "java.lang.String", 1)
+	}
+	getter := func(t model.Type) string { return fmt.Sprintf("get%s%d()", kindNames[t.Kind], t.Depth) }
+	var methods, reads strings.Builder
+	written := map[model.Type]bool{}
+	for _, p := range append([]model.Param{{Type: sig.Returns}}, sig.Params...) {
+		for t := p.Type; t.Depth > 0 && !written[t]; t = t.Elem() {
+			written[t] = true
+			fmt.Fprintf(&methods, "static %[1]s %[2]s { %[1]s a = new %[3]s; for (int i = 0; i < a.length; i++) a[i] = %[4]s; return a; }\n",
+				name(t), getter(t), strings.Replace(name(t), "[]", "[getInt0()]", 1), getter(t.Elem()))
+			fmt.Fprintf(&methods, "static void put(%s a) { if (a == null) { unfit = true; return; } put(a.length); for (%s v : a) put(v); }\n",
+				name(t), name(t.Elem()))
+		}
+	}
+	for i, p := range sig.Params {
+		fmt.Fprintf(&reads, "%s a%d = %s;\n", name(p.Type), i, getter(p.Type))
+	}
+	if pkg != "" {
+		pkg = "package " + pkg + ";"
+	}
+	return []byte(strings.NewReplacer(
+		"$PACKAGE", pkg, "$CLASS", sig.Class, "$METHODS", methods.String(), "$METHOD", sig.Method, "$READS", reads.String(),
+		"$RETURNS", name(sig.Returns),
+		"$ARGS", mapParams(sig, func(i int, _ model.Type) string { return fmt.Sprintf("a%d", i) }),
+	).Replace(driverText("driver.java.in")))
+}

@@ -1,0 +1,238 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// Languages are the built-in languages, as a manifest has changed them.
+type Languages struct {
+	All         []*model.Language
+	byExtension map[string]*model.Language
+}
+
+func builtinLanguages() *Languages {
+	l := &Languages{All: build.Languages(), byExtension: map[string]*model.Language{}}
+	for _, language := range slices.Backward(l.All) {
+		for _, extension := range language.Extensions {
+			l.byExtension[extension] = language
+		}
+	}
+	return l
+}
+
+func (l *Languages) find(name string) *model.Language {
+	if i := slices.IndexFunc(l.All, func(language *model.Language) bool { return language.Name == name }); i >= 0 {
+		return l.All[i]
+	}
+	return nil
+}
+
+// Named finds a language by its name, or by an extension such as "py".
+func (l *Languages) Named(name string) (*model.Language, error) {
+	for _, language := range []*model.Language{l.find(name), l.find(strings.ToLower(name)), l.byExtension["."+strings.ToLower(name)]} {
+		if language != nil {
+			return language, nil
+		}
+	}
+	var names []string
+	for _, language := range l.All {
+		names = append(names, language.Name)
+	}
+	return nil, fmt.Errorf("there is no language %q; %s", name, text.Suggest(name, names))
+}
+
+// For finds a file's language, unless it is given, and checks that it can solve
+// a problem with this signature. Its errors continue the file's name.
+func (l *Languages) For(fsys fs.FS, name string, language *model.Language, sig *model.Signature) (*model.Language, error) {
+	info, err := fs.Stat(fsys, name)
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", archive.Reason(err))
+	}
+	if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("is not a file; name a source, or several as in %s", path.Join(name, "*.cpp"))
+	}
+	for _, extension := range []string{path.Ext(name), strings.ToLower(path.Ext(name))} {
+		if language == nil {
+			language = l.byExtension[extension]
+		}
+	}
+	if language == nil && isProgram(fsys, name) {
+		language = l.find(build.Executable)
+	}
+	switch {
+	case language == nil:
+		return nil, errors.New("is in no known language; name one with `language:` or --lang, or add one under `languages:`")
+	case language.Prebuilt() && !isProgram(fsys, name):
+		return nil, errors.New("is not a program for this system; build it, or begin it with a #! line")
+	case sig != nil && !harness.HasDriver(language.Syntax):
+		return nil, fmt.Errorf("is in %s, but a class problem needs C++, Java, Python or Go", language.Name)
+	}
+	return language, nil
+}
+
+func isProgram(fsys fs.FS, name string) bool {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, 4))
+	return build.IsProgram(head)
+}
+
+func (p *parser) readLanguages(n *yaml.Node) {
+	if n == nil {
+		return
+	}
+	for _, entry := range p.pairs(n, "languages") {
+		name, before := entry.key.Value, len(p.faults)
+		fields := p.fields(entry.value, "language "+name,
+			"base", "program", "extensions", "compile", "flags", "run", "env", "time_factor", "memory_allowance", "out_of_memory", "hello")
+		language := p.Languages.find(name)
+		if language == nil {
+			language = &model.Language{TimeFactor: 1}
+			p.Languages.All = append(p.Languages.All, language)
+		}
+		var base *model.Language
+		if set(&p.reader, &base, fields["base"], "base", p.Languages.Named); base != nil {
+			*language = *base
+		}
+		language.Name = name
+		p.readLanguage(language, fields)
+		switch {
+		case len(p.faults) > before:
+		case len(language.Run) == 0:
+			p.failf(entry.key, "the new language %s has no `run` command; add one, or a `base` to take it from", name)
+		case fields["flags"] != nil && !slices.Contains(slices.Concat(language.Compile, language.Run), "{flags}"):
+			p.failf(fields["flags"], `no command of %s takes the flags; put "{flags}" in compile or run`, name)
+		}
+	}
+}
+
+func (p *parser) readLanguage(language *model.Language, fields map[string]*yaml.Node) {
+	for key, words := range map[string]*[]string{"compile": &language.Compile, "flags": &language.Flags, "run": &language.Run} {
+		if fields[key] != nil {
+			*words = p.readCommand(fields[key], key)
+		}
+	}
+	if slices.Contains(language.Flags, "{flags}") {
+		p.failf(fields["flags"], "flags cannot hold {flags}; write them all out")
+	}
+	if program, ok := p.scalar(fields["program"], "program"); ok && len(language.Run) > 0 {
+		replaced := slices.Concat(language.Compile, language.Run)[0]
+		for _, command := range []*[]string{&language.Compile, &language.Run} {
+			if len(*command) > 0 && (*command)[0] == replaced {
+				*command = append([]string{program}, (*command)[1:]...)
+			}
+		}
+	}
+	if fields["extensions"] != nil {
+		language.Extensions = nil
+		for _, extension := range p.readTexts(fields["extensions"], "an extension") {
+			extension = "." + strings.TrimLeft(extension, "*.")
+			language.Extensions, p.Languages.byExtension[extension] = append(language.Extensions, extension), language
+		}
+	}
+	if fields["out_of_memory"] != nil {
+		language.OutOfMemory = p.readTexts(fields["out_of_memory"], "out_of_memory")
+	}
+	set(&p.reader, &language.Hello, fields["hello"], "hello", parseText)
+	language.Env = slices.Concat(language.Env, p.readEnv(fields["env"]))
+	set(&p.reader, &language.MemoryAllowance, fields["memory_allowance"], "memory_allowance", func(s string) (int64, error) {
+		if strings.TrimRight(s, " KMGiB") == "0" {
+			return 0, nil
+		}
+		return model.ParseSize(s)
+	})
+	set(&p.reader, &language.TimeFactor, fields["time_factor"], "time_factor", model.ParseFactor)
+}
+
+func (p *parser) readTexts(n *yaml.Node, what string) []string {
+	var texts []string
+	for _, item := range p.items(n) {
+		if s, ok := p.scalar(item, what); ok {
+			texts = append(texts, s)
+		}
+	}
+	return texts
+}
+
+// readCommand takes a list of arguments, or one string of plain words.
+func (p *parser) readCommand(n *yaml.Node, what string) []string {
+	words := p.readTexts(n, "a word of "+what)
+	if n.Kind == yaml.ScalarNode {
+		if words = strings.Fields(n.Value); strings.ContainsAny(n.Value, `"'|&;<>`) {
+			p.failf(n, "%s is not read by a shell; write it as a list, with an item for each argument", what)
+		}
+	}
+	for _, word := range words {
+		for _, placeholder := range regexp.MustCompile(`\$?\{[a-z_]+\}`).FindAllString(word, -1) {
+			if placeholder[0] != '$' && !slices.Contains(build.Placeholders, placeholder) {
+				p.failf(n, "unknown placeholder %s in %s; %s", placeholder, what, text.Suggest(placeholder, build.Placeholders))
+			} else if placeholder == "{flags}" && word != placeholder {
+				p.failf(n, "{flags} is part of a longer word in %s; make it an argument of its own", what)
+			}
+		}
+	}
+	return words
+}
+
+// readEnv takes {NAME: value}, or a list of NAME=value and of bare names, whose
+// values are the caller's.
+func (p *parser) readEnv(n *yaml.Node) []string {
+	var env []string
+	if n != nil && n.Kind == yaml.MappingNode {
+		for _, entry := range p.pairs(n, "env") {
+			if value, ok := p.scalar(entry.value, entry.key.Value); ok {
+				env = append(env, entry.key.Value+"="+value)
+			}
+		}
+		return env
+	}
+	for _, setting := range p.readTexts(n, "a variable") {
+		if strings.Contains(setting, "=") {
+			env = append(env, setting)
+		} else if value, ok := os.LookupEnv(setting); ok {
+			env = append(env, setting+"="+value)
+		}
+	}
+	return env
+}
+
+func (p *parser) readGrants(n *yaml.Node) {
+	if n == nil {
+		return
+	}
+	fields := p.fields(n, "sandbox", "read", "env")
+	p.Grants.Env = p.readEnv(fields["env"])
+	dir, onDisk := p.FS.(archive.Dir)
+	for _, item := range p.items(fields["read"]) {
+		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(item.Value, "~/") {
+			item = &yaml.Node{Kind: yaml.ScalarNode, Value: filepath.Join(home, item.Value[2:]), Line: item.Line}
+		}
+		for _, name := range p.expand(item, "a readable file") {
+			if !onDisk {
+				p.failf(item, "only a project on disk can grant paths; remove `read`")
+				return
+			}
+			p.Grants.Read = append(p.Grants.Read, dir.Path(name))
+		}
+	}
+}

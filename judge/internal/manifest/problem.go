@@ -1,0 +1,215 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// classTolerance is TopCoder's.
+const classTolerance = 1e-9
+
+func (p *parser) readProblem(key, n *yaml.Node) {
+	problem := &Problem{fsys: p.FS, Problem: model.Problem{Name: key.Value, Limits: p.limits, Checker: model.Checker{Compare: model.Tokens}}}
+	if strings.TrimSpace(problem.Name) == "" {
+		p.failf(key, "a problem has no name; give it one")
+	}
+	before := len(p.faults)
+	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions")
+	if len(p.items(fields["cases"])) == 0 && len(p.faults) == before {
+		p.failf(key, "problem %s has no cases; list them under `cases:`", problem.Name)
+	}
+	if fields["statement"] != nil {
+		if paths := p.expand(fields["statement"], "the statement"); len(paths) > 0 {
+			problem.Statement = paths[0]
+		}
+	}
+	p.readSignature(problem, key, fields["signature"], fields["class"])
+	p.readLimits(&problem.Limits, fields["limits"])
+	p.readChecker(problem, fields["checker"])
+	for _, item := range p.items(fields["cases"]) {
+		p.readCases(problem, item)
+	}
+	if fields["signature"] != nil && problem.Signature == nil {
+		problem.sources = nil // nothing true can be said of them
+	}
+	lines := map[string]int{}
+	for _, item := range p.items(fields["solutions"]) {
+		p.readSolutions(problem, item, lines)
+	}
+	p.Problems = append(p.Problems, problem)
+}
+
+func (p *parser) readSignature(problem *Problem, key, signature, class *yaml.Node) {
+	name := problem.Name
+	set(&p.reader, &name, class, "class", parseText)
+	switch {
+	case signature == nil && class != nil:
+		p.failf(class, "there is a class but no signature; add `signature:`, or remove `class:`")
+	case signature != nil && !harness.IsIdentifier(name):
+		if class != nil {
+			key = class
+		}
+		p.failf(key, "%q cannot be the name of a class; name the class with `class:`, in letters, digits and _", name)
+	}
+	set(&p.reader, &problem.Signature, signature, "signature", func(s string) (*model.Signature, error) { return harness.ParseSignature(name, s) })
+	if problem.Signature != nil {
+		problem.Checker.Tolerance = classTolerance
+	}
+}
+
+func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
+	if n == nil {
+		return
+	}
+	checker, fields := &problem.Checker, map[string]*yaml.Node{"compare": n}
+	if n.Kind == yaml.MappingNode {
+		fields = p.fields(n, "the checker", "compare", "ignore_case", "tolerance")
+	} else if n.Value == "ignore_case" {
+		checker.IgnoreCase = true
+		return
+	}
+	set(&p.reader, &checker.Compare, fields["compare"], "checker", oneOf(model.Tokens, model.Lines, model.Exact))
+	set(&p.reader, &checker.IgnoreCase, fields["ignore_case"], "ignore_case", parseBool)
+	set(&p.reader, &checker.Tolerance, fields["tolerance"], "tolerance", func(s string) (float64, error) {
+		tolerance, err := parseNumber(s)
+		switch {
+		case err == nil && tolerance >= 10 && strings.ContainsAny(s, "eE"):
+			err = fmt.Errorf("%s would accept almost any number; did you mean %s?", s, strings.NewReplacer("e+", "e-", "e", "e-").Replace(strings.ToLower(s)))
+		case err == nil && !(tolerance >= 0 && tolerance < 1):
+			err = fmt.Errorf("%s is out of range; use a number from 0 to below 1, such as 1e-6", s)
+		}
+		return tolerance, err
+	})
+	switch {
+	case checker.Compare == model.Tokens:
+	case problem.Signature != nil:
+		p.failf(n, "a class problem's values are compared by their type, not as %s; remove that", checker.Compare)
+	case checker.Tolerance > 0:
+		p.failf(n, "a tolerance needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
+	}
+}
+
+// expand finds what a path or a glob names, and demands that there is something.
+func (p *parser) expand(n *yaml.Node, what string) []string {
+	pattern, ok := p.scalar(n, "the path of "+what)
+	if !ok {
+		return nil
+	}
+	paths, err := archive.Expand(p.FS, pattern)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !archive.IsGlob(pattern):
+		p.failf(n, "%s does not exist; %s", pattern, p.suggestPath(pattern))
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		p.failf(n, "cannot read %s: %v; correct the path", pattern, archive.Reason(err))
+	case len(paths) == 0:
+		p.failf(n, "nothing matches %s; paths are relative to the manifest", pattern)
+	}
+	return paths
+}
+
+func (p *parser) suggestPath(missing string) string {
+	if strings.Contains(missing, `\`) {
+		return "write paths with forward slashes"
+	}
+	// Find the first part of the path that is wrong.
+	dir, rest := path.Dir(path.Clean(missing)), ""
+	name := path.Base(missing)
+	entries, err := fs.ReadDir(p.FS, dir)
+	for err != nil && dir != "." && dir != "/" {
+		dir, name, rest = path.Dir(dir), path.Base(dir), path.Join(name, rest)
+		entries, err = fs.ReadDir(p.FS, dir)
+	}
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	if nearest := text.Nearest(name, names); nearest != "" {
+		return fmt.Sprintf("did you mean %q?", path.Join(dir, nearest, rest))
+	}
+	return "paths are relative to the manifest"
+}
+
+func (p *parser) readCases(problem *Problem, n *yaml.Node) {
+	source := archive.Source{File: p.file, Line: n.Line}
+	fields := map[string]*yaml.Node{"path": n}
+	if n.Kind == yaml.MappingNode {
+		before := len(p.faults)
+		if fields = p.fields(n, "a case", append([]string{"path", "origin"}, archive.RecordKeys...)...); len(p.faults) > before {
+			return
+		}
+	}
+	set(&p.reader, &source.Origin, fields["origin"], "origin", parseText)
+	record := archive.Record{}
+	for _, key := range archive.RecordKeys {
+		if fields[key] != nil {
+			record[key] = p.value(fields[key])
+		}
+	}
+	switch where := fields["path"]; {
+	case where == nil:
+		source.Inline = &record
+	case len(record) > 0:
+		p.failf(n, "this entry has both a path and a case of its own; make it two entries")
+		return
+	default:
+		if source.Paths = p.expand(where, "the cases"); len(source.Paths) == 0 {
+			return
+		}
+		if source.Base = path.Dir(source.Paths[0]); source.Paths[0] != path.Clean(where.Value) {
+			source.Base, _ = doublestar.SplitPattern(path.Clean(where.Value))
+		}
+	}
+	problem.sources = append(problem.sources, source)
+}
+
+// readSolutions reads one entry. lines holds where each solution so far is listed.
+func (p *parser) readSolutions(problem *Problem, n *yaml.Node, lines map[string]int) {
+	fields := map[string]*yaml.Node{"path": n}
+	if n.Kind == yaml.MappingNode {
+		before := len(p.faults)
+		if fields = p.fields(n, "a solution", "path", "expect", "language"); fields["path"] == nil {
+			if len(p.faults) == before {
+				p.failf(n, "this solution has no path; add `path:`")
+			}
+			return
+		}
+	}
+	expect := []model.Verdict{model.AC}
+	if given := fields["expect"]; given != nil {
+		expect = make([]model.Verdict, len(p.items(given)))
+		for i, item := range p.items(given) {
+			set(&p.reader, &expect[i], item, "expect", oneOf(model.Expectable...))
+		}
+		if len(expect) == 0 {
+			p.failf(given, "expect is empty; name a verdict, such as WA")
+		}
+	}
+	var given *model.Language
+	set(&p.reader, &given, fields["language"], "language", p.Languages.Named)
+	for _, name := range p.expand(fields["path"], "the solution") {
+		language, err := p.Languages.For(p.FS, name, given, problem.Signature)
+		switch {
+		case fields["language"] != nil && given == nil:
+		case err != nil:
+			p.failf(n, "%s %v", name, err)
+		case lines[name] != 0:
+			p.failf(n, "%s is already listed on line %d; list it once", name, lines[name])
+		default:
+			lines[name] = n.Line
+			problem.Solutions = append(problem.Solutions, model.Solution{
+				Name: text.Valid(name), FS: p.FS, Path: name, Language: language, Expect: expect, Optional: p.optional,
+			})
+		}
+	}
+}

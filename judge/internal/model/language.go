@@ -1,0 +1,47 @@
+package model
+
+// A Syntax is a family of languages that share a way of naming local files
+// and, for class problems, a driver.
+type Syntax string
+
+// The syntaxes. The zero Syntax is one that the judge knows nothing about.
+const (
+	C          Syntax = "c"
+	CPP        Syntax = "cpp"
+	Go         Syntax = "go"
+	Java       Syntax = "java"
+	Python     Syntax = "python"
+	Rust       Syntax = "rust"
+	JavaScript Syntax = "javascript"
+)
+
+// A Language says how to build and run a solution. Its commands are argument
+// lists with {placeholders}; no shell reads them.
+type Language struct {
+	Name       string
+	Syntax     Syntax
+	Extensions []string // the first is given to a source that is built
+	Compile    []string
+	Flags      []string
+	Run        []string
+	Env        []string // NAME=value, for solutions
+	TimeFactor float64
+	// MemoryAllowance is added to the memory limit, for a runtime whose own
+	// size is no fault of the solution.
+	MemoryAllowance int64
+	// OutOfMemory holds what the runtime prints when an allocation fails.
+	OutOfMemory []string
+	// Hello is a program that prints "hello", for gavel doctor.
+	Hello string
+}
+
+// Prebuilt reports whether the language's files are programs, not sources.
+func (l *Language) Prebuilt() bool {
+	return len(l.Compile) == 0 && len(l.Run) > 0 && l.Run[0] == "{exe}"
+}
+
+// Grants widen the sandbox for every solution and compiler of a project.
+type Grants struct {
+	Read []string // absolute paths
+	Env  []string // NAME=value
+}

@@ -1,0 +1,90 @@
+package model
+
+import (
+	"io"
+	"io/fs"
+	"time"
+)
+
+// A Problem is a set of cases, and the terms on which they are judged.
+type Problem struct {
+	Name      string
+	Statement string     // path in the project, or ""
+	Signature *Signature // nil for a stdin/stdout problem
+	Limits    Limits
+	Checker   Checker
+	Cases     []Case // filled only for the problems that a command selects
+	Solutions []Solution
+}
+
+// A Case is one input with its answer. For a class problem both hold values
+// in the harness's wire format.
+type Case struct {
+	Name   string
+	Origin string
+	Input  Blob
+	Answer Blob
+}
+
+// A Blob is content that is read only when it is needed.
+type Blob interface {
+	// Open fails, or its reader does, if the content no longer has the
+	// digest that Digest reported.
+	Open() (io.ReadCloser, error)
+	Digest() (Digest, error)
+}
+
+// A Digest is the SHA-256 of some content.
+type Digest [32]byte
+
+// A Solution is a source file, or a ready-built program.
+type Solution struct {
+	Name     string // what reports call it
+	FS       fs.FS
+	Path     string // in FS
+	Language *Language
+	Expect   []Verdict
+	Optional bool // a missing toolchain skips it
+}
+
+// Limits bound one run of a solution.
+type Limits struct {
+	Time      time.Duration // CPU
+	Wall      time.Duration // 0 derives it from Time
+	Memory    int64
+	Output    int64
+	Source    int64
+	Processes int
+	Compile   time.Duration
+}
+
+// DefaultLimits apply where a manifest is silent.
+var DefaultLimits = Limits{Time: 2 * time.Second, Memory: 256 * MB, Output: 64 * MB, Source: MB, Processes: 1, Compile: time.Minute}
+
+// Scaled multiplies the time limits by factor, and makes Wall explicit.
+func (l Limits) Scaled(factor float64) Limits {
+	scale := func(d time.Duration) time.Duration { return time.Duration(float64(d) * factor) }
+	l.Time, l.Wall = scale(l.Time), scale(l.Wall)
+	l.Compile = max(l.Compile, scale(l.Compile))
+	if l.Wall == 0 {
+		l.Wall = 2*l.Time + time.Second
+	}
+	return l
+}
+
+// A Comparison says which differences in white space matter.
+type Comparison string
+
+// The comparisons.
+const (
+	Tokens Comparison = "tokens"
+	Lines  Comparison = "lines"
+	Exact  Comparison = "exact"
+)
+
+// A Checker says how output is compared with an answer.
+type Checker struct {
+	Compare    Comparison `json:"compare"`
+	IgnoreCase bool       `json:"ignore_case,omitempty"`
+	Tolerance  float64    `json:"tolerance,omitempty"` // absolute or relative
+}

@@ -1,0 +1,172 @@
+package model
+
+// ReportVersion is the version of the JSON form of a Report.
+const ReportVersion = 1
+
+// A Report is everything known about a run. Every way of showing a run is
+// made from it alone.
+type Report struct {
+	Version     int           `json:"version"`
+	OK          bool          `json:"ok"`
+	Interrupted bool          `json:"interrupted,omitempty"`
+	WallMS      float64       `json:"wall_ms"`
+	Jobs        int           `json:"jobs"`
+	TimeFactor  float64       `json:"time_factor"`
+	Repeat      int           `json:"repeat"`
+	Machine     Machine       `json:"machine"`
+	Sandbox     Protection    `json:"sandbox"`
+	Warnings    []string      `json:"warnings,omitempty"`
+	Problems    []ProblemInfo `json:"problems"`
+	Results     []Result      `json:"results"`
+}
+
+// A Machine describes where a run was measured.
+type Machine struct {
+	OS     string `json:"os"`
+	Arch   string `json:"arch"`
+	Kernel string `json:"kernel"`
+	CPU    string `json:"cpu"`
+	Cores  int    `json:"cores"`
+}
+
+// Protection says which of the sandbox's guards were in force.
+type Protection struct {
+	Mode        string   `json:"mode"`
+	Enforced    []string `json:"enforced"`
+	NotEnforced []string `json:"not_enforced"`
+}
+
+// ProblemInfo describes a problem as it was judged.
+type ProblemInfo struct {
+	Name       string     `json:"name"`
+	Signature  string     `json:"signature,omitempty"`
+	Limits     LimitsInfo `json:"limits"`
+	Checker    Checker    `json:"checker"`
+	TotalCases int        `json:"total_cases"` // in the archive; Cases may be a subset
+	Cases      []CaseInfo `json:"cases"`
+}
+
+// LimitsInfo is the reported form of Limits.
+type LimitsInfo struct {
+	TimeMS      float64 `json:"time_ms"`
+	WallMS      float64 `json:"wall_ms"`
+	MemoryKiB   int64   `json:"memory_kib"`
+	OutputBytes int64   `json:"output_bytes"`
+	SourceBytes int64   `json:"source_bytes"`
+	Processes   int     `json:"processes"`
+}
+
+// Info converts limits for a report.
+func (l Limits) Info() LimitsInfo {
+	return LimitsInfo{Milliseconds(l.Time), Milliseconds(l.Wall), l.Memory / KB, l.Output, l.Source, l.Processes}
+}
+
+// CaseInfo identifies a case.
+type CaseInfo struct {
+	Name   string `json:"name"`
+	Origin string `json:"origin,omitempty"`
+	Hash   string `json:"hash,omitempty"`
+}
+
+// A Result is the judgement of one solution.
+type Result struct {
+	Problem    string    `json:"problem"`
+	Solution   string    `json:"solution"`
+	Language   string    `json:"language"`
+	Verdict    Verdict   `json:"verdict"`
+	AsExpected bool      `json:"as_expected"`
+	Expect     []Verdict `json:"expect"`
+	// Limits are the problem's, after time factors and the language's allowance.
+	Limits         LimitsInfo   `json:"limits"`
+	Message        string       `json:"message,omitempty"`
+	CompilerOutput string       `json:"compiler_output,omitempty"`
+	Tools          []string     `json:"tools,omitempty"`
+	BuildCached    bool         `json:"build_cached"`
+	Notes          []string     `json:"notes,omitempty"`
+	Cases          []CaseResult `json:"cases"`
+}
+
+// A CaseResult is the judgement of one solution on one case.
+type CaseResult struct {
+	Name      string  `json:"name"`
+	Verdict   Verdict `json:"verdict"`
+	CPUMS     float64 `json:"cpu_ms"`
+	WallMS    float64 `json:"wall_ms"`
+	MemoryKiB int64   `json:"memory_kib"`
+	Cached    bool    `json:"cached"`
+	Message   string  `json:"message,omitempty"`
+	// MemoryIsBound marks a MemoryKiB that is only an upper bound.
+	MemoryIsBound bool `json:"memory_is_bound,omitempty"`
+	// NearMiss marks a pass that came close to the time or memory limit.
+	NearMiss bool `json:"near_miss,omitempty"`
+	// Borderline marks a time-out that might not happen again.
+	Borderline bool `json:"borderline,omitempty"`
+	// Runs lists every run of a case that ran more than once.
+	Runs []Run `json:"runs,omitempty"`
+	// Unstable marks a case whose repeated runs got different verdicts.
+	Unstable bool    `json:"unstable,omitempty"`
+	Detail   *Detail `json:"detail,omitempty"`
+}
+
+// A Run is one of several runs of a case.
+type Run struct {
+	Verdict   Verdict `json:"verdict"`
+	CPUMS     float64 `json:"cpu_ms"`
+	WallMS    float64 `json:"wall_ms"`
+	MemoryKiB int64   `json:"memory_kib"`
+	// Superseded marks a borderline run that was repeated alone.
+	Superseded bool `json:"superseded,omitempty"`
+}
+
+// Detail is the clipped evidence for a failed case.
+type Detail struct {
+	Input []Field `json:"input"`
+	// Expected and Got are a class problem's values.
+	Expected string `json:"expected,omitempty"`
+	Got      string `json:"got,omitempty"`
+	// Diff holds the lines around the first difference in a program's output.
+	Diff []DiffLine `json:"diff,omitempty"`
+	// Stderr includes a class solution's stdout.
+	Stderr string `json:"stderr,omitempty"`
+}
+
+// A DiffLine is a line of the answer, of the output, or of both.
+type DiffLine struct {
+	Side string `json:"side"` // "expected", "got" or "both"
+	Line int    `json:"line"` // in the answer for "expected", else in the output
+	Text string `json:"text"`
+}
+
+// The sides of a DiffLine.
+const (
+	SideExpected = "expected"
+	SideGot      = "got"
+	SideBoth     = "both"
+)
+
+// A Field is one argument of a class problem, or a program's whole input.
+type Field struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// An EventKind says what an Event tells of.
+type EventKind int
+
+// The events of a run.
+const (
+	RunStarted     EventKind = iota + 1 // Report is set, without verdicts
+	CaseJudged                          // Problem, Solution and Case are set; a later stop may still turn it into SKIP
+	SolutionJudged                      // Problem, Solution and Result are set; these come in the report's order
+)
+
+// An Event is news of a run in progress. Its pointers are valid only until
+// the function that receives it returns.
+type Event struct {
+	Kind     EventKind
+	Report   *Report
+	Problem  string
+	Solution string
+	Case     *CaseResult
+	Result   *Result
+}

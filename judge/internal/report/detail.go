@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+const detailIndent = 6
+
+func (t *Terminal) printCases(r *model.Result) {
+	width := 0
+	for _, c := range r.Cases {
+		width = max(width, text.Width(text.Inert(c.Name)))
+	}
+	for _, c := range r.Cases {
+		if ran(c) {
+			t.Line(Plain("%*s", detailIndent, ""), verdictSpan(c.Verdict),
+				Plain(" %s  %7s  %8s   ", text.Pad(text.Inert(c.Name), width), formatTime(c.CPUMS), formatMemory(c.MemoryKiB, c.MemoryIsBound)),
+				Dim(c.Message))
+		}
+	}
+}
+
+func (t *Terminal) printDetail(r *model.Result) {
+	if r.Verdict == model.CE || r.Verdict == model.JE && len(r.Cases) == 0 || t.Verbose && r.CompilerOutput != "" {
+		t.printBuild(r)
+	}
+	// The judge's own failure matters most, then whatever was not expected.
+	for _, wanted := range []func(model.CaseResult) bool{
+		func(c model.CaseResult) bool { return c.Verdict == model.JE },
+		func(c model.CaseResult) bool { return unexpected(r, c) || c.Unstable },
+		func(c model.CaseResult) bool { return t.Verbose && model.Failed(c.Verdict) },
+	} {
+		if i := slices.IndexFunc(r.Cases, wanted); i >= 0 {
+			t.printCase(r, &r.Cases[i])
+			return
+		}
+	}
+}
+
+func (t *Terminal) printBuild(r *model.Result) {
+	t.Line()
+	t.gap = true
+	if r.Message != "" && (r.CompilerOutput == "" || r.Message != model.DoesNotCompile) {
+		t.Wrap(Plain("    "), Plain("%s", r.Message))
+	}
+	if r.CompilerOutput == "" {
+		return
+	}
+	const most = 25
+	lines := strings.Split(r.CompilerOutput, "\n")
+	for i, line := range lines {
+		if i == most && !t.Verbose {
+			t.Line(Dim(fmt.Sprintf("    … %s; --verbose shows them", text.Count(len(lines)-most, "more line"))))
+			break
+		}
+		t.Whole(Plain("    %s", text.Clip(line, 500)))
+	}
+}
+
+func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
+	t.Line()
+	t.gap = true
+	message := c.Message
+	if c.Verdict != r.Verdict || c.Verdict != model.WA {
+		message = fmt.Sprintf("%s, %s", c.Verdict, message)
+	}
+	t.Wrap(Bold(fmt.Sprintf("    case %s  ", c.Name)), Plain("%s", message))
+
+	d := c.Detail
+	if d == nil {
+		d = &model.Detail{}
+	}
+	width, most := len("expected"), 20
+	for _, field := range d.Input {
+		width = max(width, text.Width(field.Name))
+	}
+	if t.Verbose {
+		most = 200
+	}
+	block := func(label, content string) {
+		if content != "" {
+			t.Block(detailIndent, label, width, content, most)
+		}
+	}
+	lead := func(label string) Span { return Dim(fmt.Sprintf("%*s%s  ", detailIndent, "", text.Pad(label, width))) }
+	for _, field := range d.Input {
+		block(field.Name, field.Value)
+	}
+	block("expected", d.Expected)
+	block("got", d.Got)
+	t.printDiff(d.Diff, lead)
+	if t.problem.Signature != "" {
+		block("printed", lastLines(d.Stderr, most))
+	} else {
+		block("stderr", lastLines(d.Stderr, most))
+	}
+	if len(c.Runs) > 0 {
+		t.Wrap(lead("runs"), Plain("%s", describeRuns(c.Runs)))
+	}
+	t.Whole(lead("again"), Plain("%s", t.Again(r, c.Name)))
+}
+
+// lastLines keeps both ends of a long log, since a crash comes at its end.
+func lastLines(log string, most int) string {
+	lines := strings.Split(strings.Trim(log, "\n"), "\n")
+	if len(lines) <= most {
+		return strings.Join(lines, "\n")
+	}
+	head := most / 2
+	return strings.Join(slices.Concat(lines[:head], []string{"…"}, lines[len(lines)-(most-head-1):]), "\n")
+}
+
+func (t *Terminal) printDiff(diff []model.DiffLine, lead func(string) Span) {
+	if len(diff) == 0 {
+		return
+	}
+	t.Line(lead("diff"), Good("- expected"), Plain("  "), Bad("+ got"))
+	digits := 0
+	for _, line := range diff {
+		digits = max(digits, len(fmt.Sprint(line.Line)))
+	}
+	for _, line := range diff {
+		content := Plain("  %s", line.Text)
+		switch line.Side {
+		case model.SideExpected:
+			content = Good("- " + line.Text)
+		case model.SideGot:
+			content = Bad("+ " + line.Text)
+		}
+		t.Line(lead(""), Dim(fmt.Sprintf("%*d ", digits, line.Line)), content)
+	}
+}
+
+func describeRuns(runs []model.Run) string {
+	const most = 10
+	var words []string
+	for _, run := range runs[:min(most, len(runs))] {
+		word := fmt.Sprintf("%s %s", run.Verdict, formatTime(run.CPUMS))
+		if run.Superseded {
+			word += " (beside others; run again alone)"
+		}
+		words = append(words, word)
+	}
+	if len(runs) > most {
+		words = append(words, "…")
+	}
+	return strings.Join(words, ", ")
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// WriteJSON writes a report with a line for each case: easy to read and to
+// compare, and never held in memory whole.
+func WriteJSON(w io.Writer, report *model.Report) error {
+	j := &jsonWriter{out: bufio.NewWriterSize(w, 64<<10)}
+	head := *report
+	head.Problems, head.Results = nil, nil
+	j.open(head, `,"problems":null,"results":null}`)
+	writeList(j, "problems", "\n ", report.Problems, func(p model.ProblemInfo) {
+		cases := p.Cases
+		p.Cases = nil
+		writeWithCases(j, p, cases)
+	})
+	writeList(j, "results", "\n ", report.Results, func(r model.Result) {
+		cases := r.Cases
+		r.Cases = nil
+		writeWithCases(j, r, cases)
+	})
+	j.out.WriteString("}\n")
+	if j.err != nil {
+		return j.err
+	}
+	return j.out.Flush()
+}
+
+type jsonWriter struct {
+	out *bufio.Writer
+	err error
+}
+
+// open writes a value without its ending.
+func (j *jsonWriter) open(value any, ending string) {
+	data, err := json.Marshal(value)
+	data, found := bytes.CutSuffix(data, []byte(ending))
+	if err == nil && !found {
+		err = fmt.Errorf("%T does not end in %s", value, ending)
+	}
+	if err != nil {
+		j.err = err
+	}
+	j.out.Write(inertJSON(data))
+}
+
+// inertJSON escapes what encoding/json leaves for a terminal or a CI log to act
+// on. None of it can occur outside a string.
+func inertJSON(data []byte) []byte {
+	if !bytes.ContainsFunc(data, func(r rune) bool { return r == '#' || r > '~' }) {
+		return data
+	}
+	var b bytes.Buffer
+	for s := string(data); s != ""; {
+		r, size := utf8.DecodeRuneInString(s)
+		if r == '#' && text.BeginsLogCommand(s) || r > '~' && r <= 0xffff && !unicode.IsPrint(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteString(s[:size])
+		}
+		s = s[size:]
+	}
+	return b.Bytes()
+}
+
+func writeWithCases[C any](j *jsonWriter, holder any, cases []C) {
+	j.open(holder, `,"cases":null}`)
+	writeList(j, "cases", "\n   ", cases, func(c C) { j.open(c, "") })
+	j.out.WriteByte('}')
+}
+
+func writeList[T any](j *jsonWriter, key, indent string, items []T, write func(T)) {
+	fmt.Fprintf(j.out, ",%s%q:[", indent, key)
+	for i, item := range items {
+		if i > 0 {
+			j.out.WriteByte(',')
+		}
+		j.out.WriteString(indent + " ")
+		write(item)
+	}
+	j.out.WriteByte(']')
+}
+
+// IsJSON reports whether a file begins as WriteJSON's reports do.
+func IsJSON(path string) bool {
+	const start = `{"version":`
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, int64(len(start))))
+	return string(head) == start
+}

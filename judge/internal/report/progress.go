@@ -1,0 +1,123 @@
+package report
+
+import (
+	"fmt"
+	"path"
+	"sync"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+const (
+	progressPeriod = 80 * time.Millisecond
+	eraseLine      = "\r\x1b[K"
+)
+
+// A progress is the one live line at the foot of a terminal. It follows the
+// solution that will be printed next. Off a terminal it does nothing.
+type progress struct {
+	screen Screen
+	done   chan struct{}
+
+	mu       sync.Mutex
+	queue    []subject
+	printed  int
+	total    map[string]int // cases, by problem
+	counts   map[subject]*tally
+	frame    int
+	onScreen bool
+}
+
+type subject struct{ problem, solution string }
+
+type tally struct {
+	judged int
+	failed *model.CaseResult // the first to come
+}
+
+func startProgress(screen Screen, report *model.Report) *progress {
+	p := &progress{screen: screen, total: map[string]int{}, counts: map[subject]*tally{}}
+	if screen.Width == nil {
+		return p
+	}
+	for _, problem := range report.Problems {
+		p.total[problem.Name] = len(problem.Cases)
+	}
+	for _, r := range report.Results {
+		p.queue = append(p.queue, subject{r.Problem, r.Solution})
+	}
+	p.done = make(chan struct{})
+	go func() {
+		ticker := time.NewTicker(progressPeriod)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ticker.C:
+				p.draw()
+			case <-p.done:
+				return
+			}
+		}
+	}()
+	return p
+}
+
+func (p *progress) event(e model.Event) {
+	if p.done == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch who := (subject{e.Problem, e.Solution}); e.Kind {
+	case model.CaseJudged:
+		if p.counts[who] == nil {
+			p.counts[who] = &tally{}
+		}
+		count := p.counts[who]
+		if count.judged++; count.failed == nil && model.Failed(e.Case.Verdict) {
+			count.failed = &model.CaseResult{Name: e.Case.Name, Verdict: e.Case.Verdict}
+		}
+	case model.SolutionJudged:
+		p.printed++
+	}
+}
+
+func (p *progress) draw() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.printed >= len(p.queue) {
+		return
+	}
+	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	p.frame++
+	who := p.queue[p.printed]
+	state := []Span{Dim("building")}
+	if count := p.counts[who]; count != nil {
+		state = []Span{Dim(fmt.Sprintf("%d/%d  ", count.judged, p.total[who.problem]))}
+		if count.failed != nil {
+			state = append(state, verdictSpan(count.failed.Verdict), Dim("on case "+count.failed.Name))
+		}
+	}
+	lead := Plain("  %c [%d/%d] %s  ", spinner[p.frame%len(spinner)], p.printed+1, len(p.queue), path.Base(who.solution))
+	fmt.Fprint(p.screen.Out, eraseLine+p.screen.render(p.screen.columns()-1, append([]Span{lead}, state...)...))
+	p.onScreen = true
+}
+
+// aside takes the line off the screen while something else is printed.
+func (p *progress) aside(print func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.onScreen {
+		fmt.Fprint(p.screen.Out, eraseLine)
+	}
+	p.onScreen = false
+	print()
+}
+
+func (p *progress) stop() {
+	if p.done != nil {
+		close(p.done)
+		p.aside(func() { p.printed = len(p.queue) })
+	}
+}

@@ -1,0 +1,283 @@
+package report
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A Terminal prints a run as it goes: a line a solution, and detail only where
+// something is unexpected.
+type Terminal struct {
+	Screen
+	// Verbose adds every case, and the detail of expected failures.
+	Verbose bool
+	// Again gives the command that repeats a case.
+	Again func(result *model.Result, caseName string) string
+
+	report   *model.Report
+	progress *progress
+	problem  *model.ProblemInfo
+	names    map[string]string // the short name of each of the problem's solutions
+	longest  int
+	gap      bool // a blank line is owed before the next solution
+	started  bool
+}
+
+// Event takes the run's next event.
+func (t *Terminal) Event(e model.Event) {
+	switch e.Kind {
+	case model.RunStarted:
+		t.report = e.Report
+		t.printSetting()
+		t.progress = startProgress(t.Screen, e.Report)
+	case model.SolutionJudged:
+		t.progress.aside(func() { t.printResult(e.Result) })
+	}
+	t.progress.event(e)
+}
+
+func (t *Terminal) printSetting() {
+	switch s := t.report.Sandbox; {
+	case s.Mode == "off":
+		t.Wrap(Caution("note: "), Plain("the sandbox is off: solutions are limited, but not confined"))
+	case len(s.NotEnforced) > 0:
+		t.Wrap(Caution("note: "), Plain("this system lets the sandbox guard none of: %s; see `gavel doctor`", strings.Join(s.NotEnforced, ", ")))
+	}
+}
+
+func (t *Terminal) startProblem(name string) {
+	t.problem = &t.report.Problems[slices.IndexFunc(t.report.Problems, func(p model.ProblemInfo) bool { return p.Name == name })]
+	uses := map[string]int{}
+	t.names, t.longest = map[string]string{}, 0
+	for i := range t.report.Results {
+		if r := &t.report.Results[i]; r.Problem == name {
+			t.names[r.Solution] = path.Base(r.Solution)
+			uses[path.Base(r.Solution)]++
+		}
+	}
+	for solution, short := range t.names {
+		if uses[short] > 1 {
+			short = solution
+		}
+		t.names[solution] = text.Inert(short)
+		t.longest = max(t.longest, text.Width(t.names[solution]))
+	}
+	if t.started {
+		t.Line()
+	}
+	limits := DescribeLimits(t.problem.Limits)
+	if t.report.TimeFactor != 1 {
+		limits += fmt.Sprintf("  time × %g", t.report.TimeFactor)
+	}
+	if t.report.Repeat > 1 {
+		limits += fmt.Sprintf("  %d runs each", t.report.Repeat)
+	}
+	lead := Bold(name + "  ")
+	if t.columns() < 60 {
+		t.Line(lead)
+		lead = Plain("")
+	}
+	t.Wrap(lead, Dim(DescribeCases(t.problem)+"  "+limits))
+	t.started, t.gap = true, false
+}
+
+func (t *Terminal) printResult(r *model.Result) {
+	if r.Verdict == model.SKIP && !r.AsExpected && !slices.ContainsFunc(r.Cases, ran) {
+		return // interrupted before anything was known
+	}
+	if t.problem == nil || t.problem.Name != r.Problem {
+		t.startProblem(r.Problem)
+	}
+	if t.gap {
+		t.Line()
+	}
+	t.gap = false
+	t.printSummaryLine(r)
+	for _, note := range r.Notes {
+		t.Wrap(Caution("         note: "), Plain("%s", note))
+	}
+	if t.Verbose {
+		t.printCases(r)
+	}
+	if !r.AsExpected || t.Verbose {
+		t.printDetail(r)
+	}
+}
+
+func ran(c model.CaseResult) bool { return c.Verdict != model.SKIP }
+
+func (t *Terminal) printSummaryLine(r *model.Result) {
+	mark := Bad("  ✗ ")
+	switch {
+	case r.Verdict == model.SKIP:
+		mark = Dim("  - ")
+	case r.AsExpected:
+		mark = Good("  ✓ ")
+	}
+	var worst model.CaseResult
+	passed := 0
+	for _, c := range r.Cases {
+		if worst.CPUMS = max(worst.CPUMS, c.CPUMS); c.MemoryKiB > worst.MemoryKiB {
+			worst.MemoryKiB, worst.MemoryIsBound = c.MemoryKiB, c.MemoryIsBound
+		}
+		if c.Verdict == model.AC {
+			passed++
+		}
+	}
+	countWidth := 2*len(fmt.Sprint(len(t.problem.Cases))) + 1
+	figures := ""
+	if len(r.Cases) > 0 {
+		figures = fmt.Sprintf("  %*s", countWidth, fmt.Sprintf("%d/%d", passed, len(r.Cases)))
+		if t.columns() >= 56 {
+			figures += fmt.Sprintf("  %7s  %8s", formatTime(worst.CPUMS), formatMemory(worst.MemoryKiB, worst.MemoryIsBound))
+		}
+	}
+	const leadWidth = 9
+	nameWidth := min(t.longest, max(8, t.columns()-leadWidth-text.Width(figures)))
+	spans := []Span{mark, verdictSpan(r.Verdict), Plain(" %s", text.Pad(text.Fit(t.names[r.Solution], nameWidth), nameWidth)), Plain("%s", figures)}
+
+	remarks := Dim(strings.Join(t.remarks(r), "; "))
+	if !r.AsExpected || slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.NearMiss }) {
+		remarks.Style = nil
+	}
+	if remarks.Text == "" || leadWidth+nameWidth+text.Width(figures)+3+text.Width(text.Inert(remarks.Text)) <= t.columns() {
+		t.Line(append(spans, Plain("   "), remarks)...)
+		return
+	}
+	t.Line(spans...)
+	t.Wrap(Plain("%*s", leadWidth, ""), remarks)
+}
+
+func (t *Terminal) remarks(r *model.Result) []string {
+	var remarks []string
+	list := func(lead string, wanted func(model.CaseResult) bool) {
+		if names := listCases(r.Cases, wanted); names != "" {
+			remarks = append(remarks, lead+names)
+		}
+	}
+	expectsPass := slices.Equal(r.Expect, []model.Verdict{model.AC})
+	switch {
+	case r.Verdict == model.SKIP:
+		remarks = append(remarks, r.Message)
+	case r.AsExpected && r.Verdict != model.AC:
+		remarks = append(remarks, "as expected")
+	case !r.AsExpected && !expectsPass && r.Verdict != model.JE:
+		remarks = append(remarks, "expected "+joinVerdicts(r.Expect))
+	}
+	list("", func(c model.CaseResult) bool { return unexpected(r, c) })
+	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
+	list("borderline on ", func(c model.CaseResult) bool { return c.Borderline })
+	list("near a limit on ", func(c model.CaseResult) bool { return c.NearMiss })
+
+	reused, judged := 0, 0
+	for _, c := range r.Cases {
+		if ran(c) {
+			judged++
+		}
+		if c.Cached {
+			reused++
+		}
+	}
+	if judged < len(r.Cases) {
+		remarks = append(remarks, fmt.Sprintf("%d skipped", len(r.Cases)-judged))
+	}
+	switch {
+	case reused > 0 && reused == judged, r.Verdict == model.CE && r.BuildCached:
+		remarks = append(remarks, "reused")
+	case reused > 0:
+		remarks = append(remarks, fmt.Sprintf("%d reused", reused))
+	}
+	if r.Limits.TimeMS != model.Milliseconds(duration(t.problem.Limits.TimeMS*t.report.TimeFactor)) && r.Verdict == model.TLE {
+		remarks = append(remarks, fmt.Sprintf("%s has %s", r.Language, model.FormatDuration(duration(r.Limits.TimeMS))))
+	}
+	return remarks
+}
+
+func unexpected(r *model.Result, c model.CaseResult) bool {
+	return model.Failed(c.Verdict) && !slices.Contains(r.Expect, c.Verdict)
+}
+
+func joinVerdicts(verdicts []model.Verdict) string {
+	words := make([]string, len(verdicts))
+	for i, v := range verdicts {
+		words[i] = string(v)
+	}
+	return strings.Join(words, " or ")
+}
+
+// listCases words some cases as "cases 17, 40, 212 and 5 more", or "".
+func listCases(cases []model.CaseResult, wanted func(model.CaseResult) bool) string {
+	const most = 3
+	var names []string
+	count := 0
+	for _, c := range cases {
+		if wanted(c) {
+			if count++; count <= most {
+				names = append(names, c.Name)
+			}
+		}
+	}
+	switch {
+	case count == 0:
+		return ""
+	case count == 1:
+		return "case " + names[0]
+	case count > most:
+		return fmt.Sprintf("cases %s and %d more", strings.Join(names, ", "), count-most)
+	}
+	return "cases " + strings.Join(names, ", ")
+}
+
+// Finish prints the warnings and the summary of the finished report.
+func (t *Terminal) Finish(report *model.Report) {
+	t.progress.stop()
+	t.Line()
+	for _, warning := range report.Warnings {
+		t.Wrap(Caution("note: "), Plain("%s", warning))
+	}
+	var judged, failed, broken, skipped, unfinished int
+	var reasons []string
+	for i := range report.Results {
+		switch r := &report.Results[i]; {
+		case r.Verdict == model.SKIP && r.AsExpected:
+			if skipped++; !slices.Contains(reasons, r.Message) {
+				reasons = append(reasons, r.Message)
+			}
+			continue
+		case r.Message == model.Interrupted:
+			unfinished++
+			continue
+		case model.HasJudgeError(r):
+			broken++
+		case !r.AsExpected:
+			failed++
+		}
+		judged++
+	}
+	elapsed := fmt.Sprintf("in %.1f s", report.WallMS/1000)
+	if report.WallMS < 950 {
+		elapsed = fmt.Sprintf("in %.0f ms", report.WallMS)
+	}
+	if skipped > 0 {
+		t.Wrap(Plain(""), Caution(fmt.Sprintf("%s skipped: %s", text.Count(skipped, "solution"), strings.Join(reasons, ", "))))
+	}
+	var summary Span
+	switch all := text.Count(judged, "solution"); {
+	case report.Interrupted:
+		summary = Caution(fmt.Sprintf("interrupted: %s judged (%d failed), %d unfinished", all, failed+broken, unfinished))
+	case judged == 0:
+		summary = Bad("nothing was judged")
+	case broken > 0:
+		summary = Bad(fmt.Sprintf("%d of %s could not be judged, and %d failed, %s", broken, all, failed, elapsed))
+	case failed > 0:
+		summary = Bad(fmt.Sprintf("%d of %s failed %s", failed, all, elapsed))
+	default:
+		summary = Good(fmt.Sprintf("%s as expected %s", all, elapsed))
+	}
+	t.Wrap(Plain(""), summary)
+}

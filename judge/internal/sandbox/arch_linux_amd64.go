@@ -1,0 +1,29 @@
+//go:build !portable
+
+package sandbox
+
+import "golang.org/x/sys/unix"
+
+const auditArch = unix.AUDIT_ARCH_X86_64
+
+// The older calls that newer architectures do without.
+var (
+	harmlessArchCalls = []uint32{
+		unix.SYS_OPEN, unix.SYS_CREAT, unix.SYS_STAT, unix.SYS_LSTAT, unix.SYS_ACCESS, unix.SYS_READLINK, unix.SYS_GETDENTS,
+		unix.SYS_MKDIR, unix.SYS_RMDIR, unix.SYS_UNLINK, unix.SYS_RENAME, unix.SYS_LINK, unix.SYS_SYMLINK,
+		unix.SYS_PIPE, unix.SYS_DUP2, unix.SYS_POLL, unix.SYS_SELECT, unix.SYS_EPOLL_CREATE, unix.SYS_EPOLL_WAIT, unix.SYS_EVENTFD,
+		unix.SYS_FORK, unix.SYS_VFORK, unix.SYS_PAUSE, unix.SYS_ALARM, unix.SYS_TIME, unix.SYS_GETPGRP, unix.SYS_ARCH_PRCTL,
+	}
+	metadataArchCalls = []uint32{unix.SYS_CHMOD, unix.SYS_UTIME, unix.SYS_UTIMES}
+)
+
+// pendingCall is the number and first argument of the call at which tid is stopped.
+func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
+	return uint32(regs.Orig_rax), int32(regs.Rdi)
+}
+
+// failCall makes that call fail without running.
+func failCall(tid int, regs *unix.PtraceRegs, errno unix.Errno) error {
+	regs.Orig_rax, regs.Rax = ^uint64(0), -uint64(errno)
+	return unix.PtraceSetRegs(tid, regs)
+}

@@ -1,0 +1,196 @@
+package sandbox
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	launcherName     = "gavel-launcher"
+	launcherVariable = "GAVEL_LAUNCHER_SCRATCH"
+	launcherSocket   = socket(3)
+)
+
+// Taking over here means that a program or test that imports the judge never
+// enters its own main a second time.
+func init() {
+	if scratch := os.Getenv(launcherVariable); scratch != "" && os.Args[0] == launcherName {
+		launch()
+		removeWorkspaceOfDeadJudge(filepath.Dir(scratch))
+		os.Exit(0)
+	}
+}
+
+// launch serves the judge until it hangs up.
+func launch() {
+	hideInheritedFiles()
+	prepareLauncher()
+	dog := newWatchdog(launcherSocket)
+	for m, ok := nextRun(); ok; {
+		done := make(chan struct{})
+		go func() {
+			// Never unlocked, so the confined thread ends with the goroutine.
+			runtime.LockOSThread()
+			m, ok = serve(m, dog)
+			close(done)
+		}()
+		<-done
+	}
+}
+
+// serve runs m, and all repeats of it. It returns the first other request.
+func serve(m message, dog *watchdog) (next message, ok bool) {
+	r, setupErr := decodeRequest(m.body)
+	if r.Spec.Trust == Trusted {
+		r.Features = Features{}
+	}
+	if setupErr == nil {
+		setupErr = setLimits(r.Spec.Limits)
+	}
+	if setupErr == nil {
+		setupErr = confineThread(&r)
+	}
+	for {
+		var usage Usage
+		err := setupErr
+		if err == nil {
+			usage, err = execute(&r, m.files, dog)
+		}
+		closeAll(m.files...)
+		reply := message{kind: usageMessage}
+		if err == nil {
+			reply.body, err = binary.Append(nil, binary.LittleEndian, &usage)
+		}
+		if err != nil {
+			reply = message{kind: errorMessage, body: []byte(err.Error())}
+		}
+		if launcherSocket.send(reply) != nil {
+			return message{}, false
+		}
+		if m, ok = nextRun(); !ok || len(m.body) > 0 {
+			return m, ok
+		}
+	}
+}
+
+// nextRun passes over aborts that came after their program had ended.
+func nextRun() (message, bool) {
+	for {
+		m, err := launcherSocket.receive()
+		if err != nil || m.kind == runMessage {
+			return m, err == nil
+		}
+	}
+}
+
+// A supervisor follows one program to its end.
+type supervisor interface {
+	// wait returns when the program, and all that it started, are gone.
+	wait() (Usage, error)
+	// sample and kill are the watchdog's, and may be called during wait.
+	sample() sample
+	kill()
+}
+
+func execute(r *request, files []int, dog *watchdog) (Usage, error) {
+	if len(files) != 3 {
+		return Usage{}, fmt.Errorf("got %d of its 3 descriptors; raise the limit on open files", len(files))
+	}
+	stdin, log, output := uintptr(files[0]), uintptr(files[1]), uintptr(files[2])
+	attr := &syscall.ProcAttr{Dir: r.Spec.Dir, Env: r.Spec.Env, Files: []uintptr{stdin, log, log}, Sys: processAttributes(r.Features)}
+	switch r.Spec.Output {
+	case 1:
+		attr.Files[1] = output
+	case 3:
+		attr.Files = append(attr.Files, output)
+	}
+	start := time.Now()
+	pid, err := syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
+	// A file that the judge has just written can still be open in a launcher
+	// that was forked meanwhile and has not reached its exec.
+	for tries := 0; err == unix.ETXTBSY && tries < 200; tries++ {
+		time.Sleep(5 * time.Millisecond)
+		start = time.Now()
+		pid, err = syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
+	}
+	if err != nil {
+		return Usage{}, err
+	}
+	program := supervise(pid, r)
+	dog.watch(program, &r.Spec, start)
+	usage, err := program.wait()
+	usage.Wall = time.Since(start)
+	dog.release(&usage)
+	if usage.Ending == Signaled && usage.Signal() == unix.SIGXFSZ {
+		usage.Ending = DiskLimit
+	}
+	return usage, err
+}
+
+func usageOf(status unix.WaitStatus, rusage *unix.Rusage) Usage {
+	usage := Usage{
+		Code:   int32(status.ExitStatus()),
+		CPU:    time.Duration(rusage.Utime.Nano() + rusage.Stime.Nano()),
+		Memory: int64(rusage.Maxrss) * maxrssUnit,
+	}
+	if status.Signaled() {
+		usage.Ending, usage.Code = Signaled, int32(status.Signal())
+	}
+	return usage
+}
+
+// setLimits limits the launcher, for its programs to inherit. Only soft limits
+// can be raised again for the next Spec; the watchdog stops a program that
+// raises them for itself.
+func setLimits(l Limits) error {
+	fileSize := int64(1<<63 - 1)
+	if l.Disk > 0 {
+		fileSize = l.Disk + 1 // so that an overrun shows, even where SIGXFSZ is ignored
+	}
+	for resource, value := range map[int]int64{
+		unix.RLIMIT_STACK: l.Stack, unix.RLIMIT_FSIZE: fileSize, unix.RLIMIT_CORE: 0, unix.RLIMIT_NOFILE: maxOpen,
+	} {
+		var limit syscall.Rlimit
+		if err := syscall.Getrlimit(resource, &limit); err != nil {
+			return err
+		}
+		setSoftLimit(&limit.Cur, limit.Max, value)
+		if resource == unix.RLIMIT_CORE || resource == unix.RLIMIT_NOFILE {
+			limit.Max = limit.Cur
+		}
+		if err := syscall.Setrlimit(resource, &limit); err != nil {
+			return fmt.Errorf("setrlimit: %w", err)
+		}
+	}
+	return nil
+}
+
+// setSoftLimit is generic because the type of a limit differs between systems.
+func setSoftLimit[T int64 | uint64](soft *T, hard T, value int64) { *soft = min(T(value), hard) }
+
+// hideInheritedFiles keeps what the judge's caller left open from programs.
+func hideInheritedFiles() {
+	unix.CloseOnExec(int(launcherSocket))
+	entries, _ := os.ReadDir("/dev/fd")
+	for _, entry := range entries {
+		if fd, err := strconv.Atoi(entry.Name()); err == nil && fd > 2 {
+			unix.CloseOnExec(fd)
+		}
+	}
+}
+
+// removeWorkspaceOfDeadJudge tries for a while: the judge's lock goes a moment
+// after its socket, and other launchers may still be stopping their programs.
+func removeWorkspaceOfDeadJudge(path string) {
+	for tries := 0; tries < 20 && !removeIfAbandoned(path); tries++ {
+		time.Sleep(25 * time.Millisecond)
+	}
+}

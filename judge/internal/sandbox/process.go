@@ -1,0 +1,218 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// Most programs end within quietPeriod. Watching only for that, and not
+	// their pipes, wakes the judge once instead of for every write.
+	quietPeriod = 2 * time.Millisecond
+	pollPeriod  = 20 * time.Millisecond
+	stallPeriod = 500 * time.Millisecond
+	// launcherGrace is how long a launcher may be late before it is given up.
+	launcherGrace = 10 * time.Second
+)
+
+// A Process is a running program. One goroutine reads its output and waits for
+// it; while doing either, it also drains the log, so no pipe stays full.
+type Process struct {
+	ctx  context.Context
+	slot *Slot
+	spec *Spec
+
+	// The judge keeps the writing ends open too: the launcher, not end of
+	// file, says when the program is over, whoever else holds a pipe.
+	logPipe, outputPipe [2]int
+	log                 clippedLog
+	outputSize          int64
+
+	lastPoll  time.Time
+	patience  time.Duration // left, not counting stalls
+	stalled   bool
+	abortSent bool
+	ended     bool
+	drained   bool
+	usage     Usage
+	err       error
+}
+
+func newProcess(ctx context.Context, slot *Slot, spec *Spec) (*Process, error) {
+	p := &Process{ctx: ctx, slot: slot, spec: spec, patience: maxWallStretch*spec.Limits.Wall + launcherGrace}
+	if err := newPipe(&p.logPipe); err != nil {
+		return nil, err
+	}
+	if err := newPipe(&p.outputPipe); err != nil {
+		closeAll(p.logPipe[:]...)
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Process) closePipes() {
+	closeAll(p.logPipe[0], p.logPipe[1], p.outputPipe[0], p.outputPipe[1])
+}
+
+// Read returns the program's output as it comes. It reports io.EOF however the
+// program ends; Wait tells how.
+func (p *Process) Read(b []byte) (int, error) {
+	for !p.drained {
+		logReady, outputReady := p.poll()
+		if logReady {
+			p.log.write(p.slot.buffer[:p.take(p.logPipe[0], p.slot.buffer, p.log.size)])
+		}
+		n := 0
+		if outputReady {
+			n = p.take(p.outputPipe[0], b, p.outputSize)
+			p.outputSize += int64(n)
+		}
+		if p.flooded() {
+			p.abort()
+		}
+		if p.ended && (!logReady && !outputReady || p.flooded() || p.err != nil) {
+			p.drained = true
+		}
+		if n > 0 {
+			return n, nil
+		}
+	}
+	return 0, io.EOF
+}
+
+func (p *Process) flooded() bool {
+	return max(p.outputSize, p.log.size) > p.spec.Limits.Output
+}
+
+// take reads from a ready pipe, which has given sofar bytes.
+func (p *Process) take(pipe int, b []byte, sofar int64) int {
+	n, err := descriptor(pipe).Read(b)
+	if err != nil {
+		p.giveUp(err)
+	}
+	const plenty = 64 << 10
+	if sofar < plenty && sofar+int64(n) >= plenty {
+		growPipe(pipe)
+	}
+	return n
+}
+
+func (p *Process) poll() (logReady, outputReady bool) {
+	fds := [...]unix.PollFd{
+		{Fd: int32(p.logPipe[0]), Events: unix.POLLIN},
+		{Fd: int32(p.outputPipe[0]), Events: unix.POLLIN},
+		{Fd: int32(p.slot.socket), Events: unix.POLLIN},
+	}
+	if p.ended {
+		p.pollFor(fds[:2], 0)
+		return fds[0].Revents != 0, fds[1].Revents != 0
+	}
+	if p.lastPoll.IsZero() {
+		p.lastPoll = time.Now()
+		p.pollFor(fds[2:], quietPeriod)
+	} else {
+		p.pollFor(fds[:], pollPeriod)
+	}
+	now := time.Now()
+	if gap := now.Sub(p.lastPoll); gap > stallPeriod {
+		p.stalled = true
+	} else {
+		p.patience -= gap
+	}
+	p.lastPoll = now
+	switch {
+	case fds[2].Revents != 0:
+		p.receiveUsage()
+		// What the program wrote last may have come after the poll began.
+		return p.poll()
+	case p.patience < 0:
+		p.giveUp(errors.New("it stopped answering"))
+	case p.ctx.Err() != nil:
+		p.abort()
+	}
+	return fds[0].Revents != 0, fds[1].Revents != 0
+}
+
+func (p *Process) pollFor(fds []unix.PollFd, timeout time.Duration) {
+	_, err := unix.Poll(fds, int(timeout.Milliseconds()))
+	for err == unix.EINTR {
+		_, err = unix.Poll(fds, int(timeout.Milliseconds()))
+	}
+	if err != nil {
+		p.giveUp(err)
+	}
+}
+
+func (p *Process) receiveUsage() {
+	m, err := p.slot.socket.receive()
+	if err == nil && m.kind == errorMessage {
+		p.ended, p.err = true, fmt.Errorf("cannot start %s: %s", p.spec.Argv[0], m.body)
+		p.slot.last = nil
+		return
+	}
+	if err == nil {
+		_, err = binary.Decode(m.body, binary.LittleEndian, &p.usage)
+	}
+	if err != nil {
+		p.giveUp(err)
+	}
+	p.ended = true
+}
+
+func (p *Process) abort() {
+	if p.ended || p.abortSent {
+		return
+	}
+	p.abortSent, p.patience = true, launcherGrace
+	if err := p.slot.socket.send(message{kind: abortMessage}); err != nil {
+		p.giveUp(err)
+	}
+}
+
+func (p *Process) giveUp(cause error) {
+	if p.err == nil {
+		p.ended, p.err = true, p.slot.lost(cause)
+	}
+}
+
+// Wait discards the unread output, and returns once the program and all that
+// it started are gone. An error means that the run says nothing about it.
+func (p *Process) Wait() (Usage, error) {
+	for !p.drained {
+		p.Read(p.slot.buffer)
+	}
+	p.closePipes()
+	if p.err != nil {
+		return Usage{}, p.err
+	}
+	if p.spec.Dir == "" && !p.slot.scratch.isEmpty() {
+		scratch := p.slot.scratch
+		if limit := p.spec.Limits.Disk; p.usage.Ending <= Signaled && limit > 0 && folderExceeds(scratch.path, limit) {
+			p.usage.Ending = DiskLimit
+		}
+		full := !p.usage.Succeeded() && DiskIsFull(scratch.path)
+		if err := scratch.clear(); err != nil {
+			p.slot.Close()
+		}
+		if full && p.usage.Ending <= Signaled {
+			return Usage{}, fmt.Errorf("the disk that holds %s is full", scratch.path)
+		}
+	}
+	if err := p.ctx.Err(); err != nil {
+		return Usage{}, err
+	}
+	if p.flooded() && (p.usage.Ending <= Signaled || p.usage.Ending == aborted) {
+		p.usage.Ending = OutputLimit
+	}
+	p.usage.Stalled = p.stalled
+	return p.usage, nil
+}
+
+// Log is the beginning and the end of what the program logged.
+func (p *Process) Log() string { return p.log.String() }

@@ -1,0 +1,104 @@
+package sandbox
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/gob"
+	"errors"
+	"io"
+
+	"golang.org/x/sys/unix"
+)
+
+// A message is a kind, a length and a body. Descriptors ride on its first byte.
+const (
+	runMessage   = 'R' // body: a request, or nothing to repeat the last one
+	abortMessage = 'A'
+	usageMessage = 'U'
+	errorMessage = 'E' // the launcher could not start the program
+
+	headerSize = 5
+)
+
+// A request is encoded with gob because JSON would mangle paths that are not UTF-8.
+type request struct {
+	Spec     Spec
+	Features Features
+}
+
+func (r request) encode() ([]byte, error) {
+	var b bytes.Buffer
+	err := gob.NewEncoder(&b).Encode(r)
+	return b.Bytes(), err
+}
+
+func decodeRequest(body []byte) (request, error) {
+	var r request
+	err := gob.NewDecoder(bytes.NewReader(body)).Decode(&r)
+	return r, err
+}
+
+type message struct {
+	kind  byte
+	body  []byte
+	files []int
+}
+
+// A socket is one end of the link between the judge and a launcher.
+type socket int
+
+func (s socket) send(m message) error {
+	data := binary.LittleEndian.AppendUint32([]byte{m.kind}, uint32(len(m.body)))
+	data = append(data, m.body...)
+	var rights []byte
+	if len(m.files) > 0 {
+		rights = unix.UnixRights(m.files...)
+	}
+	for len(data) > 0 {
+		n, err := unix.SendmsgN(int(s), data, rights, nil, 0)
+		if err == unix.EINTR {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		data, rights = data[n:], nil
+	}
+	return nil
+}
+
+func (s socket) receive() (message, error) {
+	var header [headerSize]byte
+	var control [64]byte
+	n, controlSize, _, _, err := unix.Recvmsg(int(s), header[:], control[:], 0)
+	for err == unix.EINTR {
+		n, controlSize, _, _, err = unix.Recvmsg(int(s), header[:], control[:], 0)
+	}
+	if err != nil {
+		return message{}, err
+	}
+	if _, err := io.ReadFull(descriptor(s), header[n:]); err != nil {
+		return message{}, err
+	}
+	m := message{kind: header[0], body: make([]byte, binary.LittleEndian.Uint32(header[1:]))}
+	if controlSize > 0 {
+		controls, err := unix.ParseSocketControlMessage(control[:controlSize])
+		if err != nil || len(controls) != 1 {
+			return message{}, errors.New("garbled descriptors")
+		}
+		if m.files, err = unix.ParseUnixRights(&controls[0]); err != nil {
+			return message{}, err
+		}
+	}
+	for _, fd := range m.files {
+		unix.CloseOnExec(fd)
+	}
+	_, err = io.ReadFull(descriptor(s), m.body)
+	return m, err
+}
+
+// readable reports, without waiting, whether a message or a hang-up is there.
+func (s socket) readable() bool {
+	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLIN}}, 0)
+	return n > 0
+}

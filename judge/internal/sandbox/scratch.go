@@ -1,0 +1,80 @@
+package sandbox
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+// A scratch is a slot's working folder. It is emptied, never replaced, because
+// Landlock knows it by its inode.
+type scratch struct {
+	path string
+	fd   int
+}
+
+func newScratch(work *Workspace) (*scratch, error) {
+	path, err := work.MakeDir("scratch")
+	if err != nil {
+		return nil, err
+	}
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		os.Remove(path)
+		return nil, err
+	}
+	return &scratch{path, fd}, nil
+}
+
+func (s *scratch) isEmpty() bool {
+	var buffer [1024]byte
+	if _, err := unix.Seek(s.fd, 0, io.SeekStart); err != nil {
+		return false
+	}
+	n, err := unix.ReadDirent(s.fd, buffer[:])
+	if err != nil {
+		return false
+	}
+	_, found, _ := unix.ParseDirent(buffer[:n], 1, nil)
+	return found == 0
+}
+
+func (s *scratch) clear() error {
+	entries, err := os.ReadDir(s.path)
+	for _, entry := range entries {
+		err = errors.Join(err, RemoveAll(filepath.Join(s.path, entry.Name())))
+	}
+	return err
+}
+
+func (s *scratch) remove() {
+	unix.Close(s.fd)
+	RemoveAll(s.path)
+}
+
+// folderExceeds reports whether what lies in a folder takes more than limit
+// bytes. An entry counts as a block at least, which bounds their number too.
+func folderExceeds(root string, limit int64) bool {
+	const block = 4096
+	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		var info fs.FileInfo
+		if err == nil {
+			info, err = entry.Info()
+		}
+		if errors.Is(err, fs.ErrNotExist) || path == root {
+			return nil
+		}
+		if err != nil {
+			return err // what cannot be measured could be of any size
+		}
+		if limit -= max(info.Size(), block); limit < 0 {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return err != nil || limit < 0
+}

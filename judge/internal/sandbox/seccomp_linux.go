@@ -1,0 +1,99 @@
+//go:build (amd64 || arm64) && !portable
+
+package sandbox
+
+import (
+	"runtime"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A program is classic BPF. Every fragment built here ends in a return, so
+// fragments can be chosen between without labels.
+type program []unix.SockFilter
+
+func result(action uint32) program { return program{{Code: unix.BPF_RET | unix.BPF_K, K: action}} }
+
+func fail(errno unix.Errno) program { return result(unix.SECCOMP_RET_ERRNO | uint32(errno)) }
+
+func load(offset uint32) program {
+	return program{{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}}
+}
+
+// argument loads the low half of an argument: all that the kernel reads of
+// those that are tested here.
+func argument(i uint32) program { return load(16 + 8*i) }
+
+// when runs then if the loaded word passes the test, and otherwise goes on.
+func when(test uint16, k uint32, then program) program {
+	return append(program{{Code: unix.BPF_JMP | test | unix.BPF_K, K: k, Jf: uint8(len(then))}}, then...)
+}
+
+// whenAny runs then if the loaded word is one of at most 255 values.
+func whenAny(values []uint32, then program) program {
+	var p program
+	for i, value := range values {
+		p = append(p, unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: value, Jt: uint8(len(values) - i)})
+	}
+	return slices.Concat(p, program{{Code: unix.BPF_JMP | unix.BPF_JA, K: uint32(len(then))}}, then)
+}
+
+// filter is what a confined thread and its programs may ask of the kernel.
+func filter(trust Trust, traced bool) program {
+	allow, deny := result(unix.SECCOMP_RET_ALLOW), fail(unix.EPERM)
+	call := func(number uint32, body ...program) program {
+		return when(unix.BPF_JEQ, number, slices.Concat(body...))
+	}
+	only := func(i uint32, values ...uint32) program {
+		return slices.Concat(argument(i), whenAny(values, allow), deny)
+	}
+
+	askTracer, metadata := allow, deny
+	if traced {
+		askTracer = result(unix.SECCOMP_RET_TRACE)
+	}
+	if trust == Compiler {
+		metadata = allow
+	}
+	const escapes = unix.CLONE_UNTRACED | unix.CLONE_NEWNS | unix.CLONE_NEWCGROUP | unix.CLONE_NEWUTS |
+		unix.CLONE_NEWIPC | unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWNET
+	const socketType = 0xf
+	const fionread, fionbio, fionclex, fioclex = 0x541b, 0x5421, 0x5450, 0x5451
+
+	return slices.Concat(
+		load(4), when(unix.BPF_JEQ, auditArch, program{{Code: unix.BPF_JMP | unix.BPF_JA, K: 1}}), fail(unix.ENOSYS),
+		load(0),
+		whenAny(slices.Concat(harmlessCalls, harmlessArchCalls), allow),
+		whenAny(signalCalls, askTracer),
+		whenAny(slices.Concat(metadataCalls, metadataArchCalls), metadata),
+		call(unix.SYS_CLONE, argument(0), when(unix.BPF_JSET, escapes, deny), when(unix.BPF_JSET, unix.CLONE_THREAD, askTracer), allow),
+		call(unix.SYS_SOCKET, fail(unix.EACCES)),
+		// A datagram socket can send to any address, even as one of a pair.
+		call(unix.SYS_SOCKETPAIR, argument(1), program{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: socketType}},
+			whenAny([]uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET}, allow), fail(unix.EACCES)),
+		// An owner is sent signals; a lease holds up the judge's opens.
+		call(unix.SYS_FCNTL, argument(1), whenAny([]uint32{unix.F_SETOWN, unix.F_SETOWN_EX, unix.F_SETLEASE}, deny), allow),
+		call(unix.SYS_IOCTL, argument(1), whenAny([]uint32{fionread, fionbio, fionclex, fioclex}, allow), fail(unix.ENOTTY)),
+		// A process that is not dumpable hides its open files from the watchdog.
+		call(unix.SYS_PRCTL, argument(0), whenAny([]uint32{unix.PR_SET_DUMPABLE, unix.PR_SET_SECCOMP}, deny), allow),
+		call(unix.SYS_PRLIMIT64, only(0, 0)),
+		call(unix.SYS_SCHED_SETAFFINITY, only(0, 0)),
+		// The tracer's requests, none of which attaches to a process.
+		call(unix.SYS_PTRACE, only(0, unix.PTRACE_TRACEME, unix.PTRACE_SETOPTIONS, unix.PTRACE_CONT, unix.PTRACE_GETREGSET, unix.PTRACE_SETREGSET)),
+		fail(unix.ENOSYS),
+	)
+}
+
+func restrictCalls(trust Trust, traced bool) error {
+	code := filter(trust, traced)
+	prog := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
+	// Without SPEC_ALLOW, some kernels slow a filtered program's own code down.
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&prog)))
+	runtime.KeepAlive(code)
+	if errno != 0 {
+		return errno
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Slot runs programs one at a time. It starts its launcher when it is first
+// needed, and again if that one has died.
+type Slot struct {
+	features Features
+	work     *Workspace
+
+	launcher *exec.Cmd
+	socket   socket
+	scratch  *scratch
+	last     *Spec
+	buffer   []byte
+}
+
+// NewSlot makes a slot whose scratch folder lies in work.
+func NewSlot(features Features, work *Workspace) *Slot {
+	return &Slot{features: features, work: work}
+}
+
+// Start runs spec on a private, read-only copy of stdin, which may be nil.
+// The caller must Wait for the process before it starts another.
+func (s *Slot) Start(ctx context.Context, spec *Spec, stdin io.Reader) (*Process, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if s.launcher == nil {
+		if err := s.startLauncher(); err != nil {
+			return nil, fmt.Errorf("cannot start a launcher: %w", err)
+		}
+	}
+	run := message{kind: runMessage}
+	if spec != s.last {
+		r := request{*spec, s.features}
+		if spec.Dir == "" {
+			r.Spec.Dir = s.scratch.path
+			r.Spec.Env = slices.Concat(spec.Env, []string{"HOME=" + s.scratch.path, "TMPDIR=" + s.scratch.path})
+		}
+		var err error
+		if run.body, err = r.encode(); err != nil {
+			return nil, err
+		}
+	}
+
+	input, err := s.copyInput(stdin)
+	if err != nil {
+		return nil, fmt.Errorf("cannot prepare the input: %w", err)
+	}
+	defer unix.Close(input)
+	p, err := newProcess(ctx, s, spec)
+	if err != nil {
+		return nil, err
+	}
+	run.files = []int{input, p.logPipe[1], p.outputPipe[1]}
+	if err := s.socket.send(run); err != nil {
+		p.closePipes()
+		return nil, s.lost(err)
+	}
+	s.last = spec
+	return p, nil
+}
+
+// Run runs a program that needs no input, and returns its log.
+func (s *Slot) Run(ctx context.Context, spec *Spec) (Usage, string, error) {
+	p, err := s.Start(ctx, spec, nil)
+	if err != nil {
+		return Usage{}, "", err
+	}
+	usage, err := p.Wait()
+	return usage, p.Log(), err
+}
+
+func (s *Slot) copyInput(stdin io.Reader) (int, error) {
+	return readOnlyFile(s.scratch.path, func(w io.Writer) error {
+		if stdin == nil {
+			return nil
+		}
+		// Hiding WriteTo makes the copy use our buffer, not a new one.
+		_, err := io.CopyBuffer(w, struct{ io.Reader }{stdin}, s.buffer)
+		return err
+	})
+}
+
+func (s *Slot) startLauncher() (err error) {
+	self, err := OwnExecutable()
+	if err != nil {
+		return err
+	}
+	if s.scratch, err = newScratch(s.work); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			s.scratch.remove()
+		}
+	}()
+	syscall.ForkLock.RLock()
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	if err == nil {
+		unix.CloseOnExec(ends[0])
+		unix.CloseOnExec(ends[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return err
+	}
+	far := os.NewFile(uintptr(ends[1]), "launcher")
+	defer far.Close()
+	launcher := &exec.Cmd{
+		Path: self,
+		Args: []string{launcherName},
+		// The confined thread cannot send the signals that preemption needs.
+		Env:        []string{launcherVariable + "=" + s.scratch.path, "GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=2"},
+		Dir:        "/",
+		ExtraFiles: []*os.File{far},
+		// Its own session keeps Ctrl-C, and the terminal, away from programs.
+		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+	}
+	if err := launcher.Start(); err != nil {
+		unix.Close(ends[0])
+		return err
+	}
+	s.launcher, s.socket, s.last = launcher, socket(ends[0]), nil
+	if s.buffer == nil {
+		s.buffer = make([]byte, 128<<10)
+	}
+	return nil
+}
+
+// ErrLauncherLost is wrapped by the error of a run whose launcher died. The
+// run says nothing about the program, and the slot can be used again.
+var ErrLauncherLost = errors.New("the launcher process died")
+
+func (s *Slot) lost(cause error) error {
+	s.launcher.Process.Kill()
+	s.Close()
+	return fmt.Errorf("%w (%v)", ErrLauncherLost, cause)
+}
+
+// Close ends the launcher, and removes the scratch folder.
+func (s *Slot) Close() {
+	if s.launcher == nil {
+		return
+	}
+	// It is idle, so it has nothing to finish; and it may be stopped.
+	s.launcher.Process.Kill()
+	s.launcher.Wait()
+	unix.Close(int(s.socket))
+	s.scratch.remove()
+	s.launcher = nil
+}

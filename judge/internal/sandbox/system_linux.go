@@ -1,0 +1,80 @@
+//go:build (amd64 || arm64) && !portable
+
+package sandbox
+
+import (
+	"io"
+	"strconv"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const maxrssUnit = 1024
+
+// Detect finds the features that this machine offers.
+func Detect() Features {
+	var f Features
+	if abi, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION); errno == 0 {
+		f.Landlock = int(abi)
+	}
+	action := uint32(unix.SECCOMP_RET_TRACE)
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_GET_ACTION_AVAIL, 0, uintptr(unsafe.Pointer(&action)))
+	f.Seccomp = errno == 0
+	// The child gets as far as the missing file only if it may be traced.
+	_, err := syscall.ForkExec("", nil, &syscall.ProcAttr{Sys: &syscall.SysProcAttr{Ptrace: true}})
+	f.Trace = err == unix.ENOENT
+	return f
+}
+
+// OwnExecutable names the running binary even after an upgrade has replaced it.
+func OwnExecutable() (string, error) { return "/proc/self/exe", nil }
+
+func prepareLauncher() {
+	unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+	// The confined thread shares its programs' Landlock domain, so Landlock
+	// would let them into the launcher's memory and descriptors through /proc.
+	unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0)
+}
+
+func processAttributes(f Features) *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setpgid: true, Ptrace: f.Trace, Pdeathsig: unix.SIGKILL}
+}
+
+func supervise(pid int, r *request) supervisor {
+	if r.Features.Trace {
+		return newTracer(pid, r.Spec.Limits)
+	}
+	return newPoller(pid)
+}
+
+func newPipe(ends *[2]int) error { return unix.Pipe2(ends[:], unix.O_CLOEXEC) }
+
+// growPipe lets a program that prints much run on while the judge compares.
+func growPipe(pipe int) { unix.FcntlInt(uintptr(pipe), unix.F_SETPIPE_SZ, 1<<20) }
+
+func forbidsExec(path string) bool {
+	var stat unix.Statfs_t
+	return unix.Statfs(path, &stat) == nil && stat.Flags&unix.ST_NOEXEC != 0
+}
+
+// readOnlyFile returns a nameless file that holds what fill wrote. Unlike the
+// case's own file, it can be opened as /dev/stdin under Landlock.
+func readOnlyFile(_ string, fill func(io.Writer) error) (int, error) {
+	fd, err := unix.MemfdCreate("input", unix.MFD_CLOEXEC|unix.MFD_ALLOW_SEALING)
+	if err != nil {
+		return 0, err
+	}
+	defer unix.Close(fd)
+	if err := fill(descriptor(fd)); err != nil {
+		return 0, err
+	}
+	const seals = unix.F_SEAL_WRITE | unix.F_SEAL_GROW | unix.F_SEAL_SHRINK | unix.F_SEAL_SEAL
+	if _, err := unix.FcntlInt(uintptr(fd), unix.F_ADD_SEALS, seals); err != nil {
+		return 0, err
+	}
+	// Before Linux 6.7, a sealed file that is open for writing cannot be
+	// mapped shared, as some fast readers do.
+	return unix.Open("/proc/self/fd/"+strconv.Itoa(fd), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+}

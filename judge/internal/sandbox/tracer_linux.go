@@ -1,0 +1,272 @@
+//go:build (amd64 || arm64) && !portable
+
+package sandbox
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACEEXIT | unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACESECCOMP |
+	unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACEVFORKDONE
+
+// A tracer supervises a program with ptrace. It stops a task only at its birth,
+// its death and its signals: there it counts it, reads its true peak memory,
+// and keeps its signals among its own kin.
+type tracer struct {
+	main   int
+	limits Limits
+
+	mu        sync.Mutex
+	tasks     map[int]*tracee // by thread id; threads share their process's
+	processes map[int]*tracee // the living ones that count
+	deadCPU   time.Duration
+	peak      int64
+	refused   int
+	ending    bool // everything is to be killed
+}
+
+// A tracee is one process.
+type tracee struct {
+	pid     int
+	cpu     time.Duration
+	lending bool // its memory is in use by a vfork child, and counted there
+}
+
+// statusBuffer is guarded by the mutex of the only tracer that is running.
+var statusBuffer = make([]byte, procBufferSize)
+
+func newTracer(pid int, limits Limits) *tracer {
+	main := &tracee{pid: pid}
+	return &tracer{main: pid, limits: limits, tasks: map[int]*tracee{pid: main}, processes: map[int]*tracee{pid: main}}
+}
+
+func (t *tracer) wait() (Usage, error) {
+	var usage Usage
+	var failure error
+	for started := false; ; {
+		var status unix.WaitStatus
+		var rusage unix.Rusage
+		tid, err := unix.Wait4(-1, &status, unix.WALL, &rusage)
+		if err == unix.EINTR {
+			continue
+		}
+		if err != nil {
+			break // no child is left
+		}
+		t.mu.Lock()
+		switch {
+		case !status.Stopped():
+			t.bury(tid)
+			if tid == t.main {
+				usage = usageOf(status, &rusage)
+				t.endAll()
+			}
+		case !started:
+			started = true
+			if err := unix.PtraceSetOptions(tid, traceOptions); err != nil && err != unix.ESRCH {
+				failure = fmt.Errorf("ptrace: %w", err)
+				t.endAll()
+			}
+			unix.PtraceCont(tid, 0)
+		default:
+			unix.PtraceCont(tid, int(t.onStop(tid, status)))
+		}
+		t.mu.Unlock()
+	}
+
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	// ru_maxrss also covers the images that the program replaced by exec.
+	switch {
+	case t.peak == 0:
+		usage.MemoryIsBound = mayBeLaunchers(usage.Memory)
+	case usage.Memory < t.peak || mayBeLaunchers(usage.Memory):
+		usage.Memory = t.peak
+	}
+	usage.CPU = max(usage.CPU, t.deadCPU)
+	usage.Refused = int32(t.refused)
+	if t.refused > maxRefused {
+		usage.Ending = ProcessLimit
+	}
+	return usage, failure
+}
+
+// onStop returns the signal with which the task is to go on.
+func (t *tracer) onStop(tid int, status unix.WaitStatus) unix.Signal {
+	process, known := t.tasks[tid]
+	if !known {
+		process = t.admit(tid)
+	}
+	switch event := int(status >> 16); {
+	case event == unix.PTRACE_EVENT_EXIT:
+		if t.processes[process.pid] == process {
+			t.peak = max(t.peak, readProc(tid, "status", statusBuffer).bytes("VmHWM"))
+			process.cpu = max(process.cpu, cpuTime(process.pid))
+		}
+	case event == unix.PTRACE_EVENT_SECCOMP:
+		t.vetCall(tid)
+	case event == unix.PTRACE_EVENT_VFORK, event == unix.PTRACE_EVENT_VFORK_DONE:
+		process.lending = event == unix.PTRACE_EVENT_VFORK
+	case event == 0 && (known || status.StopSignal() != unix.SIGSTOP):
+		return status.StopSignal()
+	}
+	return 0
+}
+
+// admit registers a task that has just been born, stopped.
+func (t *tracer) admit(tid int) *tracee {
+	owner := int(readProc(tid, "status", statusBuffer).number("Tgid"))
+	if process := t.tasks[owner]; process != nil {
+		t.tasks[tid] = process
+		return process
+	}
+	process := &tracee{pid: tid}
+	t.tasks[tid] = process
+	if !t.ending && len(t.processes) < t.limits.Processes {
+		t.processes[tid] = process
+		return process
+	}
+	unconfined(func() { unix.Kill(tid, unix.SIGKILL) })
+	if !t.ending {
+		if t.refused++; t.refused > maxRefused {
+			t.endAll()
+		}
+	}
+	return process
+}
+
+func (t *tracer) bury(tid int) {
+	delete(t.tasks, tid)
+	if process := t.processes[tid]; process != nil {
+		t.deadCPU += process.cpu
+		delete(t.processes, tid)
+	}
+}
+
+// vetCall decides on a call that starts a thread, or sends a signal.
+func (t *tracer) vetCall(tid int) {
+	var regs unix.PtraceRegs
+	err := unix.PtraceGetRegs(tid, &regs)
+	if err == nil {
+		number, first := pendingCall(&regs)
+		// A negative target is the process group that its opposite founded.
+		target := int(max(first, -first))
+		switch {
+		case number == unix.SYS_CLONE && len(t.tasks) >= MaxThreads:
+			err = failCall(tid, &regs, unix.EAGAIN)
+		case number != unix.SYS_CLONE && t.tasks[target] == nil:
+			err = t.vetStranger(tid, &regs, target)
+		}
+	}
+	if err != nil && err != unix.ESRCH {
+		t.endAll()
+	}
+}
+
+// vetStranger decides on a signal to a task that the tracer has not met. That
+// may be a child or thread so new that its birth is still to be reported.
+func (t *tracer) vetStranger(tid int, regs *unix.PtraceRegs, target int) error {
+	status := readProc(target, "status", statusBuffer)
+	switch {
+	case target > 0 && len(status) == 0:
+		return failCall(tid, regs, unix.ESRCH)
+	case t.tasks[int(status.number("Tgid"))] != nil, t.tasks[int(status.number("PPid"))] != nil:
+		return nil
+	}
+	return failCall(tid, regs, unix.EPERM)
+}
+
+func (t *tracer) endAll() {
+	t.ending = true
+	if len(t.processes) > 0 {
+		unconfined(t.killProcesses)
+	}
+}
+
+func (t *tracer) killProcesses() {
+	for pid := range t.processes {
+		unix.Kill(pid, unix.SIGKILL)
+	}
+}
+
+// unconfined runs f on another thread, since the tracer's own cannot send signals.
+func unconfined(f func()) {
+	var done sync.WaitGroup
+	done.Go(f)
+	done.Wait()
+}
+
+func (t *tracer) kill() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ending = true
+	t.killProcesses()
+}
+
+func (t *tracer) sample() sample {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := sample{cpu: t.deadCPU, queued: t.queued, unlinked: t.unlinked}
+	for pid, process := range t.processes {
+		process.cpu = max(process.cpu, cpuTime(pid))
+		now.cpu += process.cpu
+		status := t.memoryFile(process, "status", "VmRSS")
+		// Page tables are not resident size, but must not grow without bound.
+		t.peak = max(t.peak, status.bytes("VmHWM"), status.bytes("VmPTE"))
+		if !process.lending {
+			now.memory += status.bytes("VmRSS")
+		}
+	}
+	if now.memory > t.limits.Memory && len(t.processes) > 1 {
+		// Forked processes share pages. Counting each once is slow, so it is
+		// done only where it could change the outcome.
+		now.memory = 0
+		for _, process := range t.processes {
+			if !process.lending {
+				now.memory += t.memoryFile(process, "smaps_rollup", "Pss").bytes("Pss")
+			}
+		}
+	}
+	now.memory = max(now.memory, t.peak)
+	return now
+}
+
+// memoryFile reads a file about a process's memory. Once the first thread has
+// ended, only the others still show it.
+func (t *tracer) memoryFile(process *tracee, name, field string) procFile {
+	file := readProc(process.pid, name, statusBuffer)
+	for tid, owner := range t.tasks {
+		if file.number(field) > 0 {
+			break
+		}
+		if owner == process && tid != process.pid {
+			file = readProc(tid, name, statusBuffer)
+		}
+	}
+	return file
+}
+
+func (t *tracer) queued() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var longest time.Duration
+	for tid := range t.tasks {
+		longest = max(longest, queuedTime(tid))
+	}
+	return longest
+}
+
+func (t *tracer) unlinked() int64 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var total int64
+	seen := map[uint64]bool{}
+	for pid := range t.processes {
+		total += unlinkedSize(pid, seen)
+	}
+	return total
+}

@@ -1,0 +1,122 @@
+package sandbox
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	// A program can touch about 10 MB of new memory in one watchPeriod.
+	watchPeriod = 5 * time.Millisecond
+	diskPeriod  = 25 * time.Millisecond
+	// Time spent waiting for a busy CPU does not count towards the wall
+	// limit, but stretches it at most this many times.
+	maxWallStretch = 10
+)
+
+// A sample is what a running program has used so far.
+type sample struct {
+	cpu    time.Duration
+	memory int64
+	// queued and unlinked are dearer to find, so they are found on demand:
+	// the time spent waiting for a CPU, and the size of open, deleted files.
+	queued   func() time.Duration
+	unlinked func() int64
+}
+
+// The watchdog ticks on its own clock, so that starting a program, which
+// happens far more often, seldom has to wake it.
+type watchdog struct {
+	judge socket
+	wake  chan struct{}
+
+	mu       sync.Mutex
+	program  supervisor
+	spec     *Spec
+	start    time.Time
+	nextDisk time.Duration
+	peak     sample
+	ending   Ending
+	busy     bool // since the last tick
+	asleep   bool
+}
+
+func newWatchdog(judge socket) *watchdog {
+	w := &watchdog{judge: judge, wake: make(chan struct{}, 1)}
+	go func() {
+		for {
+			time.Sleep(watchPeriod)
+			if !w.tick() {
+				<-w.wake
+			}
+		}
+	}()
+	return w
+}
+
+func (w *watchdog) watch(program supervisor, spec *Spec, start time.Time) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.program, w.spec, w.start = program, spec, start
+	w.nextDisk, w.peak, w.ending, w.busy = diskPeriod, sample{}, Exited, true
+	if w.asleep {
+		w.asleep = false
+		w.wake <- struct{}{}
+	}
+}
+
+// release ends the watch, and adds what it saw to usage.
+func (w *watchdog) release(usage *Usage) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.program = nil
+	usage.CPU = max(usage.CPU, w.peak.cpu)
+	usage.Memory = max(usage.Memory, w.peak.memory)
+	if w.ending != Exited {
+		usage.Ending = w.ending
+	}
+}
+
+// tick reports whether there may be more to watch soon.
+func (w *watchdog) tick() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.program == nil {
+		w.asleep, w.busy = !w.busy, false
+		return !w.asleep
+	}
+	if w.ending == Exited {
+		w.ending = w.inspect()
+	}
+	if w.ending != Exited {
+		w.program.kill()
+	}
+	return true
+}
+
+// inspect returns the reason to stop the program, or Exited if there is none.
+func (w *watchdog) inspect() Ending {
+	if w.judge.readable() {
+		return aborted
+	}
+	elapsed, limits := time.Since(w.start), w.spec.Limits
+	if elapsed < watchPeriod {
+		return Exited
+	}
+	now := w.program.sample()
+	w.peak.cpu, w.peak.memory = max(w.peak.cpu, now.cpu), max(w.peak.memory, now.memory)
+	switch {
+	case now.memory > limits.Memory:
+		return MemoryLimit
+	case now.cpu > limits.CPU:
+		return CPULimit
+	case elapsed > maxWallStretch*limits.Wall, elapsed > limits.Wall && elapsed-now.queued() > limits.Wall:
+		return WallLimit
+	case limits.Disk > 0 && elapsed > w.nextDisk:
+		w.nextDisk = elapsed + diskPeriod
+		if folderExceeds(w.spec.Dir, limits.Disk-now.unlinked()) {
+			return DiskLimit
+		}
+	}
+	return Exited
+}

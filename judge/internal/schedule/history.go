@@ -1,0 +1,150 @@
+package schedule
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/gob"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// CaseHash identifies a case by its content.
+func CaseHash(c model.Case) (model.Digest, error) {
+	input, err := c.Input.Digest()
+	if err != nil {
+		return input, err
+	}
+	answer, err := c.Answer.Digest()
+	return sha256.Sum256(append(input[:], answer[:]...)), err
+}
+
+// A history is what earlier runs found for one program on one problem's terms:
+// a log of results by case hash, in which later entries win.
+type history struct {
+	store       *store.Store
+	key         store.Key
+	failuresKey store.Key
+	failures    string
+	known       map[model.Digest]model.CaseResult // does not change during the run
+
+	mu      sync.Mutex
+	pending []entry
+	flushed time.Time
+}
+
+// An entry without a verdict withdraws an earlier one.
+type entry struct {
+	Hash   []byte
+	Result model.CaseResult
+}
+
+// Results are written in batches, but soon enough for a killed run to resume.
+const flushPeriod = 500 * time.Millisecond
+
+func openHistory(config *Config, t *Task) *history {
+	language, sig := t.Solution.Language, model.Signature{}
+	if t.Problem.Signature != nil {
+		sig = *t.Problem.Signature
+	}
+	h := &history{
+		store: config.Store,
+		key: store.NewKey(config.World, t.job.Program.Key, t.job.Limits, t.Problem.Checker, sig,
+			language.Run, language.Env, language.MemoryAllowance, language.OutOfMemory),
+		failuresKey: store.NewKey("failures", config.Project, t.Problem.Name, t.Solution.Name),
+		known:       map[model.Digest]model.CaseResult{},
+		flushed:     time.Now(),
+	}
+	frames, whole := h.store.Frames(store.Results, h.key)
+	count := 0
+	for _, frame := range frames {
+		var batch []entry
+		whole = gob.NewDecoder(bytes.NewReader(frame)).Decode(&batch) == nil && whole
+		for _, e := range batch {
+			if count++; len(e.Hash) == len(model.Digest{}) {
+				h.known[model.Digest(e.Hash)] = e.Result
+			}
+		}
+	}
+	if !whole {
+		// What is lost may have withdrawn what is left.
+		clear(h.known)
+	}
+	if !whole || count > 3*len(h.known) {
+		h.compact()
+	}
+	return h
+}
+
+func (h *history) compact() {
+	var all []entry
+	for hash, result := range h.known {
+		all = append(all, entry{hash[:], result})
+	}
+	h.store.Put(store.Results, h.key, encode(all))
+}
+
+func encode(batch []entry) []byte {
+	var b bytes.Buffer
+	gob.NewEncoder(&b).Encode(batch) // plain data into memory cannot fail
+	return b.Bytes()
+}
+
+func (h *history) find(hash model.Digest) (model.CaseResult, bool) {
+	result := h.known[hash]
+	return result, result.Verdict != ""
+}
+
+func (h *history) add(hash model.Digest, outcome grade.Outcome) {
+	result := outcome.CaseResult
+	result.Runs = nil
+	// Two runs that disagree show that neither can be relied on.
+	if earlier, known := h.known[hash]; outcome.Lucky || known && earlier.Verdict != "" && earlier.Verdict != result.Verdict {
+		result = model.CaseResult{}
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.pending = append(h.pending, entry{hash[:], result})
+	if time.Since(h.flushed) > flushPeriod {
+		h.flush()
+	}
+}
+
+func (h *history) flush() {
+	if len(h.pending) > 0 {
+		h.store.Append(store.Results, h.key, encode(h.pending))
+	}
+	h.pending, h.flushed = h.pending[:0], time.Now()
+}
+
+// lastFailures names the cases that this solution, in any version, failed last.
+func (h *history) lastFailures() []string {
+	note, _ := h.store.Get(store.Notes, h.failuresKey)
+	h.failures = string(note)
+	return strings.Split(h.failures, "\n")
+}
+
+func (h *history) close(results []model.CaseResult) {
+	h.flush()
+	const most = 20
+	failed := strings.Split(h.failures, "\n")
+	var now []string
+	for _, c := range results {
+		if model.Failed(c.Verdict) && len(now) < most {
+			now = append(now, c.Name)
+		}
+		if c.Verdict != model.SKIP {
+			failed = slices.DeleteFunc(failed, func(name string) bool { return name == c.Name || name == "" })
+		}
+	}
+	// Those that did not run this time are still worth trying early.
+	now = append(now, failed...)
+	if note := strings.Join(now[:min(most, len(now))], "\n"); note != h.failures {
+		h.store.Put(store.Notes, h.failuresKey, []byte(note))
+	}
+}

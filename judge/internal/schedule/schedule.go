@@ -1,0 +1,204 @@
+// Package schedule shares a run's work among its executors, reuses stored
+// results, and reports what happens as events.
+package schedule
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// Config is what is the same for all of a run's tasks.
+type Config struct {
+	Store *store.Store
+	// World identifies all that can change a result and is not part of a task:
+	// the judge itself, the machine and the sandbox.
+	World   store.Key
+	Project string
+	Stop    model.StopRule
+	Repeat  int
+	Rerun   bool
+	// Emit is never called concurrently.
+	Emit func(model.Event)
+}
+
+type scheduler struct {
+	Config
+	crowd crowd
+
+	mu       sync.Mutex
+	changed  *sync.Cond
+	tasks    []*Task
+	reported int // tasks[:reported] are judged, and have been told of
+	workers  []*worker
+}
+
+// A worker drives one executor.
+type worker struct {
+	Executor
+	task   *Task
+	index  int // of a case, or buildIndex
+	cancel context.CancelFunc
+}
+
+const buildIndex = -1
+
+// Run judges the tasks, earlier ones first. If ctx ends, every result is still
+// settled with what is known.
+func Run(ctx context.Context, config Config, executors []Executor, tasks []*Task) {
+	s := &scheduler{Config: config, tasks: tasks}
+	s.changed = sync.NewCond(&s.mu)
+	for _, t := range tasks {
+		if t.Result.Verdict != "" {
+			t.phase = judged
+		}
+	}
+	s.report()
+	for _, executor := range executors {
+		s.workers = append(s.workers, &worker{Executor: executor})
+	}
+	var group sync.WaitGroup
+	for _, w := range s.workers {
+		group.Go(func() { s.work(ctx, w) })
+	}
+	group.Wait()
+	for _, t := range tasks {
+		if t.phase != judged {
+			t.Result.Message = model.Interrupted
+			s.finish(t)
+		}
+	}
+}
+
+func (s *scheduler) work(ctx context.Context, w *worker) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer s.changed.Broadcast()
+	for ctx.Err() == nil && s.reported < len(s.tasks) {
+		switch s.assign(w); {
+		case w.task == nil:
+			s.changed.Wait()
+		case w.index == buildIndex:
+			s.build(ctx, w)
+		default:
+			s.judge(ctx, w)
+		}
+	}
+}
+
+// assign takes the earliest work that can start. While one solution compiles,
+// the other workers run cases or compile the next.
+func (s *scheduler) assign(w *worker) {
+	w.task = nil
+	for _, t := range s.tasks[s.reported:] {
+		if t.phase == unbuilt {
+			t.phase, w.task, w.index = building, t, buildIndex
+			return
+		}
+		if t.phase == judging {
+			if index, ok := t.nextCase(); ok {
+				w.task, w.index = t, index
+				return
+			}
+		}
+	}
+}
+
+func (s *scheduler) unlocked(work func()) {
+	s.mu.Unlock()
+	defer s.mu.Lock()
+	work()
+}
+
+func (s *scheduler) build(ctx context.Context, w *worker) {
+	t, result := w.task, w.task.Result
+	var program *build.Program
+	var err error
+	s.unlocked(func() {
+		s.crowd.beside(func() { program, err = w.Build(ctx, t) })
+		if err == nil && program.Failure == "" {
+			s.prepare(t, program)
+		}
+	})
+	_, missing := errors.AsType[*build.MissingError](err)
+	if err == nil {
+		result.CompilerOutput, result.BuildCached, result.Notes, result.Tools = program.Output, program.Cached, program.Notes, program.Tools
+	}
+	switch {
+	case ctx.Err() != nil:
+		return
+	case missing && t.Solution.Optional:
+		result.Verdict, result.Message, result.AsExpected = model.SKIP, err.Error(), true
+	case err != nil:
+		result.Verdict, result.Message = model.JE, err.Error()
+	case program.Failure != "":
+		result.Verdict, result.Message, result.AsExpected = model.CE, program.Failure, slices.Contains(result.Expect, model.CE)
+	default:
+		t.phase = judging
+		s.changed.Broadcast()
+		return
+	}
+	s.finish(t)
+}
+
+func (s *scheduler) prepare(t *Task, program *build.Program) {
+	language := t.Solution.Language
+	t.job = &grade.Job{Program: program, Language: language, Signature: t.Problem.Signature, Checker: t.Problem.Checker, Limits: t.Limits}
+	t.job.Limits.Memory += language.MemoryAllowance
+	t.history = openHistory(&s.Config, t)
+	t.order, t.end = failingFirst(t.Problem.Cases, t.history.lastFailures()), len(t.Problem.Cases)
+	t.Result.Cases = make([]model.CaseResult, len(t.Problem.Cases))
+	for i, c := range t.Problem.Cases {
+		t.Result.Cases[i].Name = c.Name
+	}
+}
+
+func (s *scheduler) judge(ctx context.Context, w *worker) {
+	t, index := w.task, w.index
+	ctx, w.cancel = context.WithCancel(ctx)
+	defer w.cancel()
+	needsDetail := t.keepsDetail(index)
+	var result model.CaseResult
+	s.unlocked(func() { result = s.resultOf(ctx, w, t, t.Problem.Cases[index], needsDetail) })
+	t.running--
+	if ctx.Err() == nil {
+		t.record(index, result, s.Stop)
+		s.Emit(model.Event{Kind: model.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
+		for _, other := range s.workers {
+			if other.task == t && other.index >= t.end {
+				other.cancel()
+			}
+		}
+	}
+	if t.exhausted() {
+		s.finish(t)
+	}
+}
+
+func (s *scheduler) finish(t *Task) {
+	switch {
+	case t.job != nil:
+		model.Decide(t.Result, s.Stop, t.Subset)
+		t.history.close(t.Result.Cases)
+		t.job.Program.Release()
+	case t.Result.Verdict == "":
+		t.Result.Verdict = model.SKIP
+	}
+	t.phase, t.job, t.history, t.order = judged, nil, nil, nil
+	s.report()
+	s.changed.Broadcast()
+}
+
+// report tells of judged solutions, in order.
+func (s *scheduler) report() {
+	for ; s.reported < len(s.tasks) && s.tasks[s.reported].phase == judged; s.reported++ {
+		result := s.tasks[s.reported].Result
+		s.Emit(model.Event{Kind: model.SolutionJudged, Problem: result.Problem, Solution: result.Solution, Result: result})
+	}
+}

@@ -1,0 +1,97 @@
+package suite
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// Options are those of package judge, which describes them.
+type Options struct {
+	Problems, Files, Cases []string
+	Language               string
+	Jobs                   int
+	Time                   time.Duration
+	Memory                 int64
+	TimeFactor             float64
+	Repeat                 int
+	All, FailFast, Rerun   bool
+	Sandbox, CacheDir      string
+	OnEvent                func(model.Event)
+}
+
+// The sandbox modes.
+const (
+	sandboxAuto    = "auto"
+	sandboxRequire = "require"
+	sandboxOff     = "off"
+)
+
+// MaxJobs keeps a slip of the finger from starting thousands of launchers.
+const MaxJobs = 1024
+
+func (o *Options) normalize() error {
+	o.TimeFactor, o.Repeat, o.Sandbox = cmp.Or(o.TimeFactor, 1), cmp.Or(o.Repeat, 1), cmp.Or(o.Sandbox, sandboxAuto)
+	if o.OnEvent == nil {
+		o.OnEvent = func(model.Event) {}
+	}
+	switch {
+	case o.Jobs < 0 || o.Jobs > MaxJobs:
+		return fmt.Errorf("%d is not a number of jobs; use 1 to %d", o.Jobs, MaxJobs)
+	case o.Repeat < 0 || o.Time < 0 || o.Memory < 0:
+		return errors.New("the repeat count, time and memory cannot be negative")
+	case o.All && o.FailFast:
+		return errors.New("--all runs every case, and --fail-fast stops at the first failure; choose one")
+	case o.Sandbox != sandboxAuto && o.Sandbox != sandboxRequire && o.Sandbox != sandboxOff:
+		return fmt.Errorf("%q is not a sandbox mode; use auto, require or off", o.Sandbox)
+	}
+	return model.CheckFactor(o.TimeFactor)
+}
+
+func (o *Options) stopRule() model.StopRule {
+	switch {
+	case o.All:
+		return model.StopNever
+	case o.FailFast:
+		return model.StopAfterFailure
+	}
+	return model.StopAfterTimeouts
+}
+
+func (o *Options) protection() (sandbox.Features, model.Protection, error) {
+	var features sandbox.Features
+	if o.Sandbox != sandboxOff {
+		features = sandbox.Detect()
+	}
+	protection := model.Protection{Mode: o.Sandbox, Enforced: []string{}, NotEnforced: []string{}}
+	var lacks []error
+	for _, guard := range features.Guards() {
+		if guard.Enforced {
+			protection.Enforced = append(protection.Enforced, guard.Name)
+			continue
+		}
+		protection.NotEnforced = append(protection.NotEnforced, guard.Name)
+		if o.Sandbox == sandboxRequire {
+			lacks = append(lacks, fmt.Errorf("the sandbox is required, but guarding %s needs %s, which this system does not offer", guard.Name, guard.Needs))
+		}
+	}
+	return features, protection, errors.Join(lacks...)
+}
+
+// OpenCache opens dir, or the usual cache if that is empty.
+func OpenCache(dir string) (*store.Store, error) {
+	limit := int64(store.DefaultLimit)
+	if given := os.Getenv("GAVEL_CACHE_LIMIT"); given != "" {
+		var err error
+		if limit, err = model.ParseSize(given); err != nil {
+			return nil, fmt.Errorf("GAVEL_CACHE_LIMIT: %w", err)
+		}
+	}
+	return store.Open(dir, limit), nil
+}

@@ -1,0 +1,120 @@
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A selection is a problem with only the solutions and cases that a run judges.
+type selection struct {
+	*model.Problem
+	totalCases int
+}
+
+// selectWork applies the options. Whatever matches nothing is an error.
+func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err error) {
+	problems, err := s.Named(o.Problems)
+	if err != nil {
+		return nil, nil, err
+	}
+	var language *model.Language
+	if o.Language != "" {
+		if language, err = s.Languages.Named(o.Language); err != nil {
+			return nil, nil, err
+		}
+	}
+	solutions := map[*manifest.Problem][]model.Solution{}
+	var faults []error
+	for _, file := range o.Files {
+		faults = append(faults, s.assignFile(file, problems, len(o.Problems) > 0, language, solutions))
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, nil, err
+	}
+
+	var chosen []*manifest.Problem
+	for _, p := range problems {
+		if len(o.Files) == 0 {
+			solutions[p] = slices.DeleteFunc(slices.Clone(p.Solutions), func(s model.Solution) bool { return language != nil && s.Language != language })
+		}
+		switch {
+		case len(solutions[p]) > 0:
+			chosen = append(chosen, p)
+		case len(o.Problems) > 0 && len(o.Files) > 0:
+			faults = append(faults, fmt.Errorf("none of the files is a solution of %s; judge one problem at a time", p.Name))
+		case len(o.Problems) > 0:
+			faults = append(faults, fmt.Errorf("%s has no solutions%s; name a file: gavel run %[1]s FILE", p.Name, in(language)))
+		case len(o.Files) == 0 && language == nil:
+			warnings = append(warnings, p.Name+" has no solutions, so it was not judged")
+		}
+	}
+	if len(chosen) == 0 && errors.Join(faults...) == nil {
+		return nil, nil, fmt.Errorf("the manifest has no solutions%s; list some, or name a file: gavel run PROBLEM FILE", in(language))
+	}
+	loaded, err := WithCases(chosen)
+	if err := errors.Join(append(faults, err)...); err != nil {
+		return nil, nil, err
+	}
+	for i, p := range loaded {
+		p.Solutions = solutions[chosen[i]]
+		work = append(work, selection{p, len(p.Cases)})
+	}
+	if err := selectCases(work, o.Cases); err != nil {
+		return nil, nil, err
+	}
+	for _, w := range work {
+		if len(w.Cases) == 0 && len(o.Problems)+len(o.Files) > 0 {
+			return nil, nil, fmt.Errorf("no case of %s matches %s; leave the problem out, or add a --case", w.Name, strings.Join(o.Cases, " or "))
+		}
+	}
+	return slices.DeleteFunc(work, func(w selection) bool { return len(w.Cases) == 0 }), warnings, nil
+}
+
+func in(language *model.Language) string {
+	if language == nil {
+		return ""
+	}
+	return " in " + language.Name
+}
+
+// Named returns the named problems in the manifest's order, or all if none is named.
+func (s *Suite) Named(names []string) ([]*manifest.Problem, error) {
+	named := map[*manifest.Problem]bool{}
+	for _, name := range names {
+		p, err := s.Problem(name)
+		if err != nil {
+			return nil, err
+		}
+		named[p] = true
+	}
+	return slices.DeleteFunc(slices.Clone(s.Problems), func(p *manifest.Problem) bool { return len(names) > 0 && !named[p] }), nil
+}
+
+func selectCases(work []selection, patterns []string) error {
+	if len(patterns) == 0 {
+		return nil
+	}
+	example, used := work[0].Cases[0].Name, make([]bool, len(patterns))
+	for _, w := range work {
+		w.Cases = slices.DeleteFunc(w.Cases, func(c model.Case) bool {
+			wanted := false
+			for i, pattern := range patterns {
+				if matches, _ := doublestar.Match(pattern, c.Name); matches || pattern == c.Name {
+					wanted, used[i] = true, true
+				}
+			}
+			return !wanted
+		})
+	}
+	if i := slices.Index(used, false); i >= 0 {
+		return fmt.Errorf("no case matches %q; a pattern matches a whole name, such as %q (`gavel list --cases` shows them)", patterns[i], example)
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+// Package suite joins the parts into the one judging path: it selects what to
+// judge, sets up the cache and the sandbox, and gathers the report.
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A Suite is a manifest that is ready to be judged.
+type Suite struct {
+	*manifest.Manifest
+	// Dir is the absolute folder that solutions' names start from: the
+	// manifest's, or the current one if the manifest is not on disk.
+	Dir string
+}
+
+// Open reads the manifest at path, or the one in that folder.
+func Open(path string) (*Suite, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, manifest.FileName)
+	}
+	parent, name := filepath.Split(path)
+	dir, err := realDir(parent)
+	if err != nil {
+		return nil, model.Faultf(path, 0, "cannot read the manifest: %v", archive.Reason(err))
+	}
+	m, err := manifest.Load(archive.Dir(dir), name, path)
+	if err != nil {
+		return nil, err
+	}
+	return &Suite{m, dir}, nil
+}
+
+// OpenFS reads the manifest at the root of fsys.
+func OpenFS(fsys fs.FS) (*Suite, error) {
+	dir, err := realDir("")
+	if err != nil {
+		return nil, fmt.Errorf("the current folder cannot be used: %w", err)
+	}
+	m, err := manifest.Load(fsys, manifest.FileName, manifest.FileName)
+	if err != nil {
+		return nil, err
+	}
+	return &Suite{m, dir}, nil
+}
+
+// realDir resolves links before it resolves "..", as the system does.
+func realDir(dir string) (string, error) {
+	if !filepath.IsAbs(dir) {
+		current, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		dir = current + "/" + dir
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// Find looks for a manifest in the current folder and above it. It returns a
+// relative path, or "" if there is none.
+func Find() (string, error) {
+	dir, err := realDir("")
+	if err != nil {
+		return "", fmt.Errorf("the current folder cannot be used: %w", err)
+	}
+	for up := ""; ; up, dir = up+"../", filepath.Dir(dir) {
+		// Even one that cannot be read must not be passed over for another.
+		if _, err := os.Lstat(filepath.Join(dir, manifest.FileName)); err == nil {
+			return up + manifest.FileName, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", nil
+		}
+	}
+}
+
+// Problem finds a problem by name, in any case of letters if that is unambiguous.
+func (s *Suite) Problem(name string) (*manifest.Problem, error) {
+	var alike []*manifest.Problem
+	for _, p := range s.Problems {
+		if p.Name == name {
+			return p, nil
+		}
+		if strings.EqualFold(p.Name, name) {
+			alike = append(alike, p)
+		}
+	}
+	if len(alike) == 1 {
+		return alike[0], nil
+	}
+	return nil, fmt.Errorf("there is no problem %q; %s", name, text.Suggest(name, Names(s.Problems)))
+}
+
+// Names lists the names of problems.
+func Names(problems []*manifest.Problem) []string {
+	names := make([]string, len(problems))
+	for i, p := range problems {
+		names[i] = p.Name
+	}
+	return names
+}
+
+// WithCases reads the cases of some problems, and reports all their faults.
+func WithCases(problems []*manifest.Problem) ([]*model.Problem, error) {
+	loaded, faults := make([]*model.Problem, len(problems)), make([]error, len(problems))
+	for i, p := range problems {
+		loaded[i], faults[i] = p.WithCases()
+	}
+	return loaded, errors.Join(faults...)
+}
+
+// Lists reports whether the manifest has a solution of this name.
+func (s *Suite) Lists(name string) bool {
+	return slices.ContainsFunc(s.solutions(), func(solution model.Solution) bool { return solution.Name == name })
+}
+
+func (s *Suite) solutions() []model.Solution {
+	var all []model.Solution
+	for _, p := range s.Problems {
+		all = append(all, p.Solutions...)
+	}
+	return all
+}

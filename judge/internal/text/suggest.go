@@ -1,0 +1,37 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/xrash/smetrics"
+)
+
+// Nearest is the choice that word is most likely a slip for, or "".
+func Nearest(word string, choices []string) string {
+	best, least := "", max(2, len(word)/3)+1
+	for _, choice := range choices {
+		a, b := strings.ToLower(word), strings.ToLower(choice)
+		distance := smetrics.WagnerFischer(a, b, 1, 1, 1)
+		if len(a) >= 3 && len(b) >= 3 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) {
+			distance = min(distance, 2)
+		}
+		if distance < least && distance < min(len(a), len(b)) {
+			best, least = choice, distance
+		}
+	}
+	return best
+}
+
+// Suggest is the cure for a word that is not one of the choices: the nearest
+// choice if one is near, or else the list.
+func Suggest(word string, choices []string) string {
+	if best := Nearest(word, choices); best != "" {
+		return fmt.Sprintf("did you mean %q?", best)
+	}
+	const most = 12
+	if len(choices) > most {
+		choices = append(choices[:most:most], "…")
+	}
+	return "use one of: " + strings.Join(choices, ", ")
+}
