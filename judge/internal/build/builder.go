@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -201,20 +202,30 @@ func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *pl
 	if !strings.Contains(a.Output, harness.DriverMark) || strings.Contains(a.Output, "undefined reference") {
 		return a, true, nil
 	}
-	ownFault := strings.Contains(a.Output, p.name)
 	if p.language.Syntax == model.CPP {
 		// An unclosed brace, say, is reported in the driver that follows it.
 		alone := harness.Prepare(model.CPP, nil, submitted, p.extension)
 		alone.Link = []string{"-c"}
-		if a, lasting, err = b.compile(ctx, slot, p, alone); err != nil || !lasting {
-			return a, lasting, err
+		if own, lasting, err := b.compile(ctx, slot, p, alone); err != nil || own.Failure != "" {
+			return own, lasting, err
 		}
-		ownFault = a.Failure != ""
+	} else if strings.Contains(a.Output, p.name) {
+		return a, true, nil
 	}
-	if !ownFault {
-		a = artifact{Failure: "it cannot be called: " + expectation}
-	}
+	a.Failure, a.Output = "it cannot be called: "+expectation, driverErrors(a.Output)
 	return a, true, nil
+}
+
+// driverErrors keeps what the compiler objected to in the driver, without the
+// lines of a file that the contestant has never seen.
+func driverErrors(output string) string {
+	var reasons []string
+	for _, m := range regexp.MustCompile(`(?m)^\S*`+harness.DriverMark+`(?:\.go:[\d:]+|\S* error:) (.*)$`).FindAllStringSubmatch(output, 3) {
+		if !strings.Contains(m[1], "choose") && !strings.Contains(m[1], "expected primary-expression") {
+			reasons = append(reasons, m[1])
+		}
+	}
+	return strings.Join(slices.Compact(reasons), "\n")
 }
 
 func writeFiles(dir string, files map[string][]byte, mode fs.FileMode) error {

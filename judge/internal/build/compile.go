@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ import (
 const (
 	sourceDir = harness.SourceDir
 	outDir    = "gavel_out"
+	tempDir   = "gavel_tmp"
 	exeFile   = outDir + "/solution"
 )
 
@@ -82,7 +84,7 @@ func (b *Builder) compilerSpec(p *plan, dir string, sources []string) *sandbox.S
 		Argv: b.expand(p, p.language.Compile, "", "", sources), Dir: dir, Trust: sandbox.Compiler,
 		Read: p.toolchain.read, Limits: compileLimits(p.limits.Compile),
 	}
-	env := []string{p.searchPath(), "LANG=C.UTF-8", "TMPDIR=" + dir}
+	env := []string{p.searchPath(), "LANG=C.UTF-8", "TMPDIR=" + filepath.Join(dir, tempDir)}
 	if p.language.Syntax == model.Go {
 		cache := b.goCache(dir)
 		spec.Write = []string{cache}
@@ -122,6 +124,14 @@ func mergeEnv(lists ...[]string) []string {
 	return slices.Sorted(maps.Values(byName))
 }
 
+func (b *Builder) makeBuildDir(files map[string][]byte) (string, error) {
+	dir, err := b.Work.MakeDir("build")
+	if err != nil {
+		return "", err
+	}
+	return dir, cmp.Or(writeFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700), os.Mkdir(filepath.Join(dir, tempDir), 0o700))
+}
+
 // compile runs the compiler on a unit. lasting says that the outcome may be cached.
 func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit harness.Unit) (a artifact, lasting bool, err error) {
 	files := map[string][]byte{}
@@ -144,12 +154,9 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 		files["go.mod"] = []byte("module gavel\n\ngo 1.21\n")
 	}
 
-	dir, err := b.Work.MakeDir("build")
-	if err != nil {
-		return a, false, err
-	}
+	dir, err := b.makeBuildDir(files)
 	defer sandbox.RemoveAll(dir)
-	if err := errors.Join(writeFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700)); err != nil {
+	if err != nil {
 		return a, false, err
 	}
 	var sources []string

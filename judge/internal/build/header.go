@@ -78,13 +78,10 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 
 // makeHeader fails only if the run is over: without a header, builds are just slower.
 func (b *Builder) makeHeader(ctx context.Context, slot *sandbox.Slot, p *plan, key store.Key) error {
-	dir, err := b.Work.MakeDir("header")
-	if err != nil {
-		return nil
-	}
-	defer sandbox.RemoveAll(dir)
 	const source = sourceDir + "/all.hpp"
-	if writeFiles(dir, map[string][]byte{source: []byte("#include <bits/stdc++.h>\n"), exeFile: nil}, 0o600) != nil {
+	dir, err := b.makeBuildDir(map[string][]byte{source: []byte("#include <bits/stdc++.h>\n")})
+	defer sandbox.RemoveAll(dir)
+	if err != nil {
 		return nil
 	}
 	spec := b.compilerSpec(p, dir, []string{source})
