@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
 )
@@ -65,6 +66,10 @@ func (w *Workspace) createIn(parent string) error {
 	}
 	if err != nil {
 		return err
+	}
+	// A JVM splits its paths at colons, Node refuses backslashes, and so on.
+	if strings.ContainsFunc(parent, func(r rune) bool { return r < ' ' || r == utf8.RuneError || strings.ContainsRune(`:\`, r) }) {
+		return fmt.Errorf("%q has a character that some toolchains cannot take", parent)
 	}
 	if forbidsExec(parent) {
 		return fmt.Errorf("%s is mounted noexec", parent)

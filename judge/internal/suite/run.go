@@ -110,12 +110,12 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	return report, nil
 }
 
-// workspaceParents falls back on the cache's folder, for a /tmp that is noexec.
+// workspaceParents has fallbacks for a TMPDIR that is unwritable, noexec or oddly named.
 func workspaceParents(cache *store.Store) []string {
 	if cache.Dir() == "" {
-		return []string{os.TempDir()}
+		return []string{os.TempDir(), "/tmp"}
 	}
-	return []string{os.TempDir(), filepath.Join(cache.Dir(), "work")}
+	return []string{os.TempDir(), filepath.Join(cache.Dir(), "work"), "/tmp"}
 }
 
 // planTasks makes a task of each solution, and lays the report out for them.

@@ -1,0 +1,53 @@
+package judge_test
+
+import (
+	"go/build"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// mayImport holds the direction in which data flows. Every package may also
+// import model and text.
+var mayImport = map[string]string{
+	"model": "", "text": "", "machine": "", "store": "", "sandbox": "", "harness": "", "report": "",
+	"archive":  "harness",
+	"check":    "harness",
+	"build":    "archive harness sandbox store",
+	"manifest": "archive build harness yaml.v3",
+	"grade":    "build check harness sandbox",
+	"schedule": "build grade sandbox store",
+	"suite":    "archive build harness machine manifest sandbox schedule store",
+}
+
+func TestImportsGoOneWay(t *testing.T) {
+	entries, err := os.ReadDir("internal")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		allowed, listed := mayImport[name]
+		if !listed {
+			t.Errorf("give package %s its place in mayImport", name)
+		}
+		if name != "model" && name != "sandbox" {
+			allowed += " model text"
+		}
+		pkg, err := build.ImportDir(path.Join("internal", name), 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, imported := range pkg.Imports {
+			watched := strings.Contains(imported, "/gavel/") || strings.Contains(imported, "yaml")
+			if watched && !slices.Contains(strings.Fields(allowed), path.Base(imported)) {
+				t.Errorf("%s imports %s", name, imported)
+			}
+			if imported == "os/exec" && name != "sandbox" {
+				t.Errorf("%s starts processes outside the sandbox", name)
+			}
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package schedule
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// A scripted executor gives each case the verdict that its origin names, after a
+// random wait. Real processes could not be made to finish in every order.
+type scripted struct{}
+
+func (scripted) Build(_ context.Context, t *Task) (*build.Program, error) {
+	return &build.Program{Key: store.NewKey(t.Solution.Name)}, nil
+}
+
+func (scripted) Grade(ctx context.Context, _ *grade.Job, c model.Case) (grade.Outcome, error) {
+	time.Sleep(rand.N(200 * time.Microsecond))
+	result := model.CaseResult{Verdict: model.Verdict(c.Origin)}
+	if result.Verdict != model.AC {
+		result.Detail = &model.Detail{}
+	}
+	return grade.Outcome{CaseResult: result}, ctx.Err()
+}
+
+func judge(t *testing.T, cache *store.Store, rule model.StopRule, jobs int, script []model.Verdict) []string {
+	var sources []archive.Source
+	for i, verdict := range script {
+		sources = append(sources, archive.Source{Origin: string(verdict), Inline: &archive.Record{"input": fmt.Sprint(i), "output": string(verdict)}})
+	}
+	cases, err := archive.Load(nil, nil, sources)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tasks []*Task
+	for _, name := range []string{"a", "b"} {
+		tasks = append(tasks, &Task{
+			Problem: &model.Problem{Cases: cases}, Solution: &model.Solution{Name: name, Language: &model.Language{}},
+			Result: &model.Result{Solution: name, Expect: []model.Verdict{model.AC}},
+		})
+	}
+	var told []string
+	Run(t.Context(), Config{Store: cache, Stop: rule, Repeat: 1, Emit: func(e model.Event) {
+		if e.Kind == model.SolutionJudged {
+			told = append(told, fmt.Sprint(e.Solution, e.Result.Verdict, e.Result.AsExpected))
+			for _, c := range e.Result.Cases {
+				told = append(told, fmt.Sprint(c.Name, c.Verdict, c.Detail != nil))
+			}
+		}
+	}}, slices.Repeat([]Executor{scripted{}}, jobs), tasks)
+	return told
+}
+
+func TestParallelAndCachedRunsAgreeWithASerialOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	cache := store.Open(t.TempDir(), store.DefaultLimit)
+	for round := range 30 {
+		choices, size := []model.Verdict{model.AC, model.AC, model.AC, model.WA, model.TLE}, 1+random.IntN(20)
+		if round%15 == 14 {
+			choices, size = []model.Verdict{model.AC, model.WA, model.WA}, 2*maxDetailed
+		}
+		script := make([]model.Verdict, size)
+		for i := range script {
+			script[i] = choices[random.IntN(len(choices))]
+		}
+		rule := model.StopRule(round % 3)
+		want := judge(t, &store.Store{}, rule, 1, script)
+		for range 2 {
+			if got := judge(t, cache, rule, 5, script); !slices.Equal(got, want) || len(got) != 2*(size+1) {
+				t.Fatalf("rule %d on %v:\ngot  %v\nwant %v", rule, script, got, want)
+			}
+		}
+	}
+}

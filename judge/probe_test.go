@@ -1,0 +1,137 @@
+//go:build linux
+
+package judge_test
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/cli"
+)
+
+var (
+	//go:embed testdata/probe.c
+	probeSource string
+	//go:embed testdata/restrict.c
+	restrictSource string
+
+	builtDir string
+	built    sync.Map
+)
+
+// asCommand in the environment makes the test binary the gavel command.
+const asCommand = "GAVEL_TEST_AS_COMMAND"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		os.Exit(cli.Main(os.Args, nil))
+	}
+	var err error
+	if builtDir, err = os.MkdirTemp("", "gavel-test-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(builtDir)
+	m.Run()
+}
+
+// compiled builds a C program once for all tests.
+func compiled(t *testing.T, name, source string) string {
+	t.Helper()
+	needs(t, "gcc")
+	path := filepath.Join(builtDir, name)
+	once, _ := built.LoadOrStore(name, sync.OnceValue(func() error {
+		gcc := exec.Command("gcc", "-O1", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", path, "-x", "c", "-")
+		gcc.Stdin = strings.NewReader(source)
+		if out, err := gcc.CombinedOutput(); err != nil {
+			return fmt.Errorf("%v\n%s", err, out)
+		}
+		return nil
+	}))
+	if err := once.(func() error)(); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// A trial is an input for the probe, the answer, and the verdict that is right.
+type trial struct {
+	input, answer string
+	verdict       judge.Verdict
+	mention       string
+}
+
+func passes(input string) trial  { return trial{input, "ok", judge.AC, ""} }
+func allowed(input string) trial { return trial{input, "allowed", judge.AC, ""} }
+func refused(input string) trial { return trial{input, "refused", judge.AC, ""} }
+
+func fails(input string, verdict judge.Verdict, mention string) trial {
+	return trial{input, "ok", verdict, mention}
+}
+
+// probeProject has the probe as its one solution. top is more of the manifest.
+func probeProject(t *testing.T, top string, trials ...trial) *project {
+	t.Helper()
+	p := newProject(t, nil)
+	p.setTrials(top, trials...)
+	return p
+}
+
+func (p *project) setTrials(top string, trials ...trial) {
+	p.t.Helper()
+	var lines strings.Builder
+	for _, one := range trials {
+		json.NewEncoder(&lines).Encode(map[string]string{"input": one.input, "output": one.answer})
+	}
+	p.write(files{
+		"judge.yaml":  fmt.Sprintf("%s\nproblems: {P: {cases: cases.jsonl, solutions: %q}}\n", top, compiled(p.t, "probe", probeSource)),
+		"cases.jsonl": lines.String(),
+	})
+}
+
+// try runs trials, checks their verdicts, and returns their results.
+func try(t *testing.T, top string, options judge.Options, trials ...trial) []judge.CaseResult {
+	t.Helper()
+	return probeProject(t, "").try(top, options, trials...)
+}
+
+func (p *project) try(top string, options judge.Options, trials ...trial) []judge.CaseResult {
+	p.t.Helper()
+	p.setTrials(top, trials...)
+	options.All = true
+	results := p.run(options).Results[0].Cases
+	if len(results) != len(trials) {
+		p.t.Fatalf("got %d results for %d trials", len(results), len(trials))
+	}
+	for i, got := range results {
+		if want := trials[i]; got.Verdict != want.verdict || !strings.Contains(got.Message, want.mention) {
+			p.t.Errorf("%q: got %s (%s), want %s (%s)", want.input, got.Verdict, got.Message, want.verdict, want.mention)
+		}
+	}
+	return results
+}
+
+func between[T int | int64 | float64](t *testing.T, what string, got, least, most T) {
+	t.Helper()
+	if got < least || got > most {
+		t.Errorf("%s is %v, want %v to %v", what, got, least, most)
+	}
+}
+
+// alive reports whether a process exists and is not a zombie.
+func alive(pid int) bool {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return err == nil && !strings.Contains(string(stat), ") Z ")
+}
+
+// oneCase is a manifest whose solutions must print "ok".
+func oneCase(solutions string) string {
+	return fmt.Sprintf("problems: {P: {cases: [{input: '', output: ok}], solutions: [%s]}}\n", solutions)
+}

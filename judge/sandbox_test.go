@@ -1,0 +1,187 @@
+//go:build linux && !portable
+
+package judge_test
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// needsSandbox skips a test on a kernel that cannot keep every promise.
+func needsSandbox(t *testing.T) {
+	t.Helper()
+	if lacks := probeProject(t, "", passes("nothing")).run(judge.Options{}).Sandbox.NotEnforced; len(lacks) > 0 {
+		lacking(t, fmt.Sprintf("this kernel does not guard %v", lacks))
+	}
+}
+
+// guarded shows that each input is refused, and that the sandbox is the reason.
+func (p *project) guarded(inputs ...string) {
+	p.t.Helper()
+	var on, off []trial
+	for _, input := range inputs {
+		on, off = append(on, refused(input)), append(off, allowed(input))
+	}
+	p.try("", judge.Options{Sandbox: "require"}, on...)
+	p.try("", judge.Options{Sandbox: "off", Jobs: 1}, off...)
+}
+
+func TestSandboxGuardsFiles(t *testing.T) {
+	needsSandbox(t)
+	p := newProject(t, files{"1.ans": "secret", "rival.c": "secret", "a": "", "b": "", "c": "", "d": ""})
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	p.guarded(
+		"read "+p.path("1.ans"), "read "+p.path("rival.c"), "read "+p.dir, "read "+p.cache, "read "+home, "read "+os.TempDir(),
+		"write "+p.path("1.ans"), "write "+p.path("new"), "write "+filepath.Join(home, "new"), "write ../beside",
+		"truncate "+p.path("a"), "remove "+p.path("b"), "chmod "+p.path("c"), "link "+p.path("d"),
+		fmt.Sprintf("read /proc/%d/environ", os.Getpid()), fmt.Sprintf("read /proc/%d/root%s", os.Getpid(), p.path("1.ans")),
+	)
+}
+
+func TestSandboxGivesAnEmptyBoundedScratchFolder(t *testing.T) {
+	needsSandbox(t)
+	try(t, "limits: {output: 8MB}", judge.Options{Jobs: 1},
+		passes("litter"), passes("litter"), allowed("write here"), allowed("read /dev/stdin"), refused("alter-input"),
+		passes("fill 7"), fails("fill 100", judge.OLE, "8 MB of files"), fails("fill-unlinked 100", judge.OLE, "files"), passes("litter"))
+}
+
+func TestSandboxGuardsTheNetwork(t *testing.T) {
+	needsSandbox(t)
+	tcp, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer tcp.Close()
+	udp, err := net.ListenPacket("udp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer udp.Close()
+	p := newProject(t, nil)
+	local, err := net.ListenPacket("unixgram", p.path("s"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer local.Close()
+	p.guarded(fmt.Sprint("tcp ", tcp.Addr().(*net.TCPAddr).Port), fmt.Sprint("udp ", udp.LocalAddr().(*net.UDPAddr).Port), "unix "+p.path("s"))
+}
+
+func TestSandboxGuardsOtherProcesses(t *testing.T) {
+	needsSandbox(t)
+	neighbour := exec.Command("sleep", "60")
+	if err := neighbour.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer neighbour.Wait()
+	defer neighbour.Process.Kill()
+	p, other, self := newProject(t, nil), neighbour.Process.Pid, os.Getpid()
+	p.guarded(fmt.Sprint("signal ", other), fmt.Sprint("signal ", self), fmt.Sprint("limit ", other))
+	p.try("", judge.Options{}, refused("launcher"), refused(fmt.Sprint("trace ", other)), refused(fmt.Sprint("trace ", self)), allowed("signal-self"))
+}
+
+func TestSandboxHidesVariablesUnlessGranted(t *testing.T) {
+	needsSandbox(t)
+	t.Setenv("TOKEN", "secret")
+	t.Setenv("SHARED", "fine")
+	p := newProject(t, files{"data/table": "", "other": ""})
+	p.try("sandbox: {env: [SHARED, FIXED=1], read: [data]}", judge.Options{},
+		refused("variable TOKEN"), allowed("variable SHARED"), allowed("variable FIXED"), allowed("variable ONLINE_JUDGE"),
+		allowed("read "+p.path("data/table")), refused("write "+p.path("data/table")), refused("read "+p.path("other")))
+}
+
+func TestSandboxBoundsProcessesAndThreads(t *testing.T) {
+	needsSandbox(t)
+	try(t, "", judge.Options{},
+		refused("fork"), fails("fork-loop", judge.RE, "kept starting processes"), allowed("threads 100"), refused("threads 1000"))
+	try(t, "limits: {processes: 3, time: 1s, wall: 10s}", judge.Options{},
+		allowed("fork"), passes("children-spin 200"), fails("children-spin 700", judge.TLE, ""),
+		fails("children-touch 160", judge.MLE, ""), passes("share 160"))
+}
+
+func TestSandboxLeavesNoSurvivor(t *testing.T) {
+	needsSandbox(t)
+	for _, run := range []struct{ top, mode string }{{"", "auto"}, {"limits: {processes: 2}", "auto"}, {"", "off"}} {
+		// The answer is wrong on purpose, so that the diff gives the child's id.
+		result := try(t, run.top, judge.Options{Sandbox: run.mode}, fails("orphan", judge.WA, ""))[0]
+		child, err := strconv.Atoi(result.Detail.Diff[1].Text)
+		if err != nil || alive(child) {
+			t.Errorf("%+v: child %d survives (%v)", run, child, err)
+		}
+	}
+}
+
+func TestSandboxConfinesCompilers(t *testing.T) {
+	needsSandbox(t)
+	needs(t, "gcc")
+	p := newProject(t, files{"1.ans": `"ok"`, "lib/ok.h": `"ok"`, "right.c": "#include <stdio.h>\nint main(void) { puts(\"ok\"); }"})
+	including := func(path string) string {
+		return fmt.Sprintf("#include <stdio.h>\nint main(void) { puts(\n#include %q\n); }", path)
+	}
+	if err := os.Symlink("1.ans", p.path("link.h")); err != nil {
+		t.Fatal(err)
+	}
+	p.write(files{
+		"judge.yaml":   "limits: {compile_time: 2s}\n" + oneCase("'*.c', src/header.c"),
+		"src/header.c": including("../lib/ok.h"),
+		"relative.c":   including("1.ans"),
+		"absolute.c":   including(p.path("1.ans")),
+		"linked.c":     including("link.h"),
+		"assembled.c":  fmt.Sprintf("__asm__(%q);\nint main(void) {}", fmt.Sprintf(".incbin %q", p.path("1.ans"))),
+		"rival.c":      `#include "right.c"`,
+		// The preprocessor would read this file, under its staged name, a billion times.
+		"slow.c": "#if __INCLUDE_LEVEL__ < 30\n#include \"gavel_solution.c\"\n#include \"gavel_solution.c\"\n#endif\n",
+	})
+	report := p.run(judge.Options{})
+	expectVerdict(t, resultOf(t, report, "src/header.c"), judge.AC)
+	expectVerdict(t, resultOf(t, report, "relative.c"), judge.CE, "1.ans")
+	expectVerdict(t, resultOf(t, report, "absolute.c"), judge.CE, "Permission denied")
+	expectVerdict(t, resultOf(t, report, "linked.c"), judge.CE, "link.h")
+	expectVerdict(t, resultOf(t, report, "assembled.c"), judge.CE, "1.ans")
+	expectVerdict(t, resultOf(t, report, "rival.c"), judge.CE, "right.c is another solution")
+	expectVerdict(t, resultOf(t, report, "slow.c"), judge.CE, "compiling took more than 2 s")
+}
+
+func TestSandboxFindsTheToolchainBehindAShim(t *testing.T) {
+	needsSandbox(t)
+	needs(t, "python3")
+	// As with a version manager: the shim reads a variable and a file that no
+	// solution may see, and the real program lies in the home folder.
+	home := t.TempDir()
+	if out, err := exec.Command("python3", "-m", "venv", "--without-pip", filepath.Join(home, "versions/3")).CombinedOutput(); err != nil {
+		t.Fatal(err, string(out))
+	}
+	packages, _ := filepath.Glob(filepath.Join(home, "versions/3/lib/python*/site-packages"))
+	p := newProject(t, files{"judge.yaml": oneCase("a.py"), "a.py": "import installed"})
+	(&project{t: t, dir: home}).write(files{
+		"version": "3", strings.TrimPrefix(packages[0], home) + "/installed.py": "print('ok')",
+		"shims/python3": "#!/bin/sh\nexec \"$MANAGER/versions/$(cat \"$MANAGER/version\")/bin/python3\" \"$@\"\n",
+	})
+	os.Chmod(filepath.Join(home, "shims/python3"), 0o755)
+	t.Setenv("HOME", home)
+	t.Setenv("MANAGER", home)
+	t.Setenv("PATH", filepath.Join(home, "shims")+":"+os.Getenv("PATH"))
+	result := &p.run(judge.Options{}).Results[0]
+	expectVerdict(t, result, judge.AC)
+	if want := filepath.Join(home, "versions/3/bin/python3"); !slices.Equal(result.Tools, []string{want}) {
+		t.Errorf("the tools are %v, want %s", result.Tools, want)
+	}
+}
+
+func TestSandboxDefinesOnlineJudge(t *testing.T) {
+	needs(t, "g++")
+	report := newProject(t, files{
+		"judge.yaml": oneCase("a.cpp"),
+		"a.cpp":      "#include <cstdio>\nint main() {\n#ifndef ONLINE_JUDGE\nfreopen(\"out.txt\", \"w\", stdout);\n#endif\nputs(\"ok\"); }",
+	}).run(judge.Options{})
+	expectVerdict(t, &report.Results[0], judge.AC)
+}
