@@ -1,0 +1,126 @@
+// Bench measures Gavel against its targets. Each figure is the median of the
+// ratios of interleaved runs, so a machine's speed and noise mostly cancel.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+var (
+	gavelPath = flag.String("gavel", "", "the binary to measure")
+	workDir   = flag.String("work", "", "an empty folder to work in")
+	rounds    = flag.Int("rounds", 9, "pairs of runs for each ratio")
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	groups := map[string]func(project){"cases": tinyCases, "edit": editAndJudge, "runtimes": runtimes, "output": largeOutput, "scale": scale}
+	names := flag.Args()
+	if len(names) == 0 {
+		names = []string{"cases", "edit", "runtimes", "output", "scale"}
+	}
+	fmt.Printf("%-58s %9s  %-9s %-6s %s\n", "work", "figure", "target", "", "medians, and the range of ratios")
+	for _, name := range names {
+		if groups[name] == nil {
+			log.Fatalf("there is no group %q", name)
+		}
+		p := project(filepath.Join(*workDir, name))
+		check(os.MkdirAll(p.path("tmp"), 0o755))
+		groups[name](p)
+		check(os.RemoveAll(string(p)))
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// A project is a folder with a manifest, a cache and a temporary folder.
+type project string
+
+func (p project) path(name string) string { return filepath.Join(string(p), name) }
+
+func (p project) write(name, content string) {
+	check(os.MkdirAll(filepath.Dir(p.path(name)), 0o755))
+	check(os.WriteFile(p.path(name), []byte(content), 0o644))
+}
+
+func (p project) command(argv ...string) *exec.Cmd {
+	c := exec.Command(argv[0], argv[1:]...)
+	c.Dir, c.Env = string(p), append(os.Environ(), "GAVEL_CACHE="+p.path("cache"), "TMPDIR="+p.path("tmp"))
+	return c
+}
+
+// run demands success, so that no figure comes from a run that failed.
+func (p project) run(argv ...string) string {
+	out, err := p.command(argv...).CombinedOutput()
+	if err != nil {
+		log.Fatalf("%s: %v\n%s", strings.Join(argv, " "), err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// A trial does something once, and returns how long the part that counts took.
+type trial func() time.Duration
+
+func (p project) timed(argv ...string) trial {
+	return func() time.Duration {
+		start := time.Now()
+		p.run(argv...)
+		return time.Since(start)
+	}
+}
+
+func (p project) gavel(args ...string) trial { return p.timed(gavelRun(args...)...) }
+
+func gavelRun(args ...string) []string {
+	return append([]string{*gavelPath, "run", "--sandbox", "require"}, args...)
+}
+
+// A target bounds a figure from above, or else from below. The zero target is none.
+type target struct{ most, least float64 }
+
+func printRow(name string, figure float64, unit string, t target, remark string) {
+	bound, outcome := "", ""
+	if t != (target{}) {
+		bound, outcome = fmt.Sprintf("≤ %g %s", t.most, unit), "met"
+		if t.least > 0 {
+			bound = fmt.Sprintf("≥ %g %s", t.least, unit)
+		}
+		if figure < t.least || t.most > 0 && figure > t.most {
+			outcome = "MISSED"
+		}
+	}
+	fmt.Printf("%-58s %6.3g %-2s  %-9s %-6s %s\n", name, figure, unit, bound, outcome, remark)
+}
+
+// compare prints the ratio of a to b. They take turns at going first.
+func compare(name string, t target, count int, a, b trial) {
+	var as, bs, ratios []float64
+	for round := range count {
+		var x, y time.Duration
+		if round%2 == 0 {
+			x, y = a(), b()
+		} else {
+			y, x = b(), a()
+		}
+		as, bs, ratios = append(as, 1000*x.Seconds()), append(bs, 1000*y.Seconds()), append(ratios, float64(x)/float64(y))
+	}
+	printRow(name, median(ratios), "x", t, fmt.Sprintf("%.0f ms, %.0f ms; %.3g to %.3g", median(as), median(bs), slices.Min(ratios), slices.Max(ratios)))
+}
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
