@@ -151,12 +151,15 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 }
 
 // artifactVersion is to be raised when the same plan would build something else.
-const artifactVersion = 1
+const artifactVersion = 2
 
 func (p *plan) key() store.Key {
 	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, p.source, p.keepsSources()}
 	if slices.ContainsFunc(slices.Concat(p.language.Compile, p.language.Flags), func(arg string) bool { return strings.Contains(arg, "b}") }) {
 		parts = append(parts, p.limits.Memory) // for {memory_mb} and its kin
+	}
+	if p.sig != nil {
+		parts = append(parts, harness.Expectation(p.language.Syntax, p.sig)) // a cached failure may quote it
 	}
 	for _, files := range []map[string][]byte{p.includes, p.unit(p.source).Files} {
 		for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -182,8 +185,12 @@ func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *pl
 	}
 	expectation := harness.Expectation(p.language.Syntax, p.sig)
 	all := bytes.Join(append(slices.Collect(maps.Values(p.includes)), p.source), []byte("\n"))
-	for _, name := range []string{p.sig.Class, p.sig.Method} {
-		if (name == p.sig.Method || p.language.Syntax != model.Go) && !harness.Mentions(all, name) {
+	names := []string{p.sig.Class, harness.MethodName(p.language.Syntax, p.sig)}
+	if p.language.Syntax == model.Go {
+		names = names[1:]
+	}
+	for _, name := range names {
+		if !harness.Mentions(all, name) {
 			return artifact{Failure: fmt.Sprintf("there is no %s: %s", name, expectation)}, true, nil
 		}
 	}
@@ -209,20 +216,33 @@ func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *pl
 		if own, lasting, err := b.compile(ctx, slot, p, alone); err != nil || own.Failure != "" {
 			return own, lasting, err
 		}
-	} else if strings.Contains(a.Output, p.name) {
+	}
+	// A warning or a note may name the contestant's file too. In C++, what is left
+	// here is an error in a template that only the driver instantiates.
+	ownError := `(?m)^(?:\./)?` + regexp.QuoteMeta(p.name) + `:[\d:]+ `
+	if p.language.Syntax != model.Go {
+		ownError += "error: "
+	}
+	if matched, _ := regexp.MatchString(ownError, a.Output); matched {
+		// An indented line belongs to the message above it.
+		a.Output = regexp.MustCompile(`(?m)^.*`+harness.DriverMark+`.*(?:\n[ \t].*)*\n?`).ReplaceAllString(a.Output, "")
 		return a, true, nil
 	}
-	a.Failure, a.Output = "it cannot be called: "+expectation, driverErrors(a.Output)
+	a.Failure, a.Output = "it cannot be called: "+expectation, driverErrors(a.Output, p.sig.Class)
 	return a, true, nil
 }
 
-// driverErrors keeps what the compiler objected to in the driver, without the
-// lines of a file that the contestant has never seen.
-func driverErrors(output string) string {
+// driverErrors keeps what the compiler objected to in the driver, as far as it
+// makes sense without the lines of a file that the contestant has never seen.
+func driverErrors(output, class string) string {
+	located := regexp.MustCompile(harness.DriverMark + `(?:\.go:[\d:]+|\S* error:) (.*)`)
+	goMismatch := regexp.MustCompile(`^cannot use .* \(value of (?:\w+ )?type (.*)\) as (.*) value in argument .*`)
+	telling := regexp.MustCompile(`\b` + class + `\b|^(cannot convert|cannot use|incompatible types:|undefined:|too many|not enough) `)
 	var reasons []string
-	for _, m := range regexp.MustCompile(`(?m)^\S*`+harness.DriverMark+`(?:\.go:[\d:]+|\S* error:) (.*)$`).FindAllStringSubmatch(output, 3) {
-		if !strings.Contains(m[1], "choose") && !strings.Contains(m[1], "expected primary-expression") {
-			reasons = append(reasons, m[1])
+	for _, m := range located.FindAllStringSubmatch(output, 3) {
+		reason := goMismatch.ReplaceAllString(m[1], "cannot use $1 as $2")
+		if telling.MatchString(reason) && !strings.Contains(reason, harness.DriverMark) && !strings.Contains(reason, "choose(") {
+			reasons = append(reasons, reason)
 		}
 	}
 	return strings.Join(slices.Compact(reasons), "\n")

@@ -10,16 +10,18 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// addCPPDriver appends the driver to the source, which therefore compiles
+// addCPPDriver includes the driver after the source, which therefore compiles
 // exactly as it does alone. The driver includes no header, since one could
 // clash with the contestant's names, and undefines every word that it uses.
 func addCPPDriver(u *Unit, sig *model.Signature) {
 	numbered := func(format string) string {
 		return mapParams(sig, func(i int, _ model.Type) string { return fmt.Sprintf(format, i) })
 	}
-	exact := func(_ int, t model.Type) string {
-		return strings.NewReplacer("vector", "::std::vector", "string", "::std::string", "<", "< ").Replace(TypeName(model.CPP, t))
+	qualify := strings.NewReplacer("vector", "::std::vector", "string", "::std::string", "<", "< ")
+	typed := func(format string) string {
+		return mapParams(sig, func(_ int, t model.Type) string { return fmt.Sprintf(format, qualify.Replace(TypeName(model.CPP, t))) })
 	}
+	method := MethodName(model.CPP, sig)
 	var reads strings.Builder
 	for i, p := range sig.Params {
 		fmt.Fprintf(&reads, "typedef typename plain<P%[1]d>::type T%[1]d; T%[1]d a%[1]d = %s::template get<T%[1]d>();\n", i, cppWire(p.Type))
@@ -27,25 +29,29 @@ func addCPPDriver(u *Unit, sig *model.Signature) {
 	driver := strings.NewReplacer(
 		"$CLASS_PARAMS", strings.TrimSuffix(", "+numbered("class P%d"), ", "),
 		"$CLASS", sig.Class,
-		"$METHOD", sig.Method,
+		"$METHOD", method,
 		"$PARAMS", numbered("P%d"),
-		"$ARGS", numbered("a%d"),
-		"$EXACT_TYPES", mapParams(sig, exact),
-		"$EXACT_ARGS", mapParams(sig, func(i int, t model.Type) string { return "named< " + exact(i, t) + " >()" }),
+		"$ARGS", numbered("static_cast<P%[1]d &&>(a%[1]d)"),
+		"$VALUES", typed("%s"),
+		"$REFERENCES", typed("%s &"),
+		"$SOME_VALUES", typed("some< %s >()"),
+		"$SOME_REFERENCES", typed("some< %s & >()"),
 		"$READS", reads.String(),
 		"$RETURNS", cppWire(sig.Returns),
 	).Replace(regexp.MustCompile(`//.*`).ReplaceAllString(driverText("driver.cpp.in"), ""))
 
-	// Flag 3 makes what follows a system header, which draws no warnings.
-	source := fmt.Appendf(slices.Clone(u.Files[u.Own]), "\n\n# 1 %q 3\n", DriverMark)
+	// A system header draws no warnings, whatever the flags.
+	header := fmt.Appendf(nil, "#pragma GCC system_header\n#line 1 %q\n", DriverMark)
 	words := regexp.MustCompile(`\b[A-Za-z]\w*`).FindAllString(driver, -1)
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {
-		if word != sig.Class && word != sig.Method {
-			source = fmt.Appendf(source, "#undef %s\n", word)
+		if word != sig.Class && word != method {
+			header = fmt.Appendf(header, "#undef %s\n", word)
 		}
 	}
-	u.Files[u.Own] = append(source, driver...)
+	u.Files[DriverMark+".h"] = append(header, driver...)
+	// The blank line ends a last line that a backslash continues.
+	u.Files[u.Own] = fmt.Appendf(slices.Clone(u.Files[u.Own]), "\n\n#include %q\n", DriverMark+".h")
 
 	// The linker, not a macro, sets the contestant's own main aside: main may
 	// lack a return type or a return, which no other function may.

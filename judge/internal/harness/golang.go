@@ -22,7 +22,7 @@ func addGoDriver(u *Unit, sig *model.Signature) {
 	u.Files[u.Own] = renameMain(u.Files[u.Own])
 	u.Files[DriverMark+"/driver.go"] = []byte(driverText("godriver/driver.go"))
 	u.Files[main] = fmt.Appendf(nil, "package main\n\nimport %[1]s \"gavel/%s/%[1]s\"\n\nfunc main() { %[3]s.Reply(%s(%s)) }\n",
-		DriverMark, SourceDir, codec(sig.Returns), sig.Method, args)
+		DriverMark, SourceDir, codec(sig.Returns), MethodName(model.Go, sig), args)
 }
 
 // renameMain sets the contestant's own main aside, without moving a column.

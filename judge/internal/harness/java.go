@@ -102,7 +102,7 @@ func javaDriver(pkg string, sig *model.Signature) []byte {
 		pkg = "package " + pkg + ";"
 	}
 	return []byte(strings.NewReplacer(
-		"$PACKAGE", pkg, "$CLASS", sig.Class, "$METHODS", methods.String(), "$METHOD", sig.Method, "$READS", reads.String(),
+		"$PACKAGE", pkg, "$CLASS", sig.Class, "$METHODS", methods.String(), "$METHOD", MethodName(model.Java, sig), "$READS", reads.String(),
 		"$RETURNS", name(sig.Returns),
 		"$ARGS", mapParams(sig, func(i int, _ model.Type) string { return fmt.Sprintf("a%d", i) }),
 	).Replace(driverText("driver.java.in")))

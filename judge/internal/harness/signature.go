@@ -44,6 +44,9 @@ func ParseSignature(class, declaration string) (*model.Signature, error) {
 		p.failAt("the method's name")
 	}
 	p.expect("(")
+	if slices.Equal(p.tokens, []string{"void", ")"}) {
+		p.accept("void")
+	}
 	for p.err == nil && !p.accept(")") {
 		if len(sig.Params) > 0 && !p.accept(",") {
 			p.failAt(`"," or ")"`)

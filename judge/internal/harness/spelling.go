@@ -13,10 +13,10 @@ type spelling struct {
 	kinds    [6]string // by model.Kind
 	zeros    [6]string
 	array    string // format of an array type, given that of its elements
-	empty    string
+	empty    string // an array without elements; %s is its type
 	param    string // format, given the type and the name
 	method   string // format, given the return type, the name and the parameters
-	reserved string // words that are fine as names elsewhere, but not here
+	reserved string // words that cannot name a method or a parameter
 	class    string // skeleton's format, given the class, the method and a value
 }
 
@@ -25,29 +25,39 @@ var spellings = map[model.Syntax]spelling{
 		kinds: [...]string{"int", "long long", "double", "bool", "char", "string"},
 		zeros: [...]string{"0", "0", "0.0", "false", "' '", `""`},
 		array: "vector<%s>", empty: "{}", param: "%s %s", method: "%s %s(%s)",
-		reserved: "and auto delete friend inline not operator or register signed struct template union unsigned using virtual xor",
-		class:    "#include <bits/stdc++.h>\nusing namespace std;\n\nclass %s {\npublic:\n    %s {\n        return %s;\n    }\n};\n",
+		reserved: `alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept const
+			consteval constexpr constinit continue decltype default delete do double else enum explicit export extern
+			false float for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or
+			or_eq private protected public register requires return short signed sizeof static string struct switch
+			template this throw true try typedef typeid typename typeof union unsigned using vector virtual void volatile
+			while xor xor_eq`,
+		class: "#include <bits/stdc++.h>\nusing namespace std;\n\nclass %s {\npublic:\n    %s {\n        return %s;\n    }\n};\n",
 	},
 	model.Java: {
 		kinds: [...]string{"int", "long", "double", "boolean", "char", "String"},
 		zeros: [...]string{"0", "0", "0.0", "false", "' '", `""`},
-		array: "%s[]", empty: "null", param: "%s %s", method: "%s %s(%s)",
-		reserved: "abstract assert byte extends finally import interface native null package super throws",
-		class:    "import java.util.*;\n\npublic class %s {\n    public %s {\n        return %s;\n    }\n}\n",
+		array: "%s[]", empty: "new %s {}", param: "%s %s", method: "%s %s(%s)",
+		reserved: `abstract assert boolean break byte case catch char class const continue default do double else enum extends
+			false final finally float for goto if implements import instanceof int interface long native new null package
+			private protected public return short static strictfp super switch synchronized this throw throws transient
+			true try void volatile while`,
+		class: "import java.util.*;\n\npublic class %s {\n    public %s {\n        return %s;\n    }\n}\n",
 	},
 	model.Python: {
 		kinds: [...]string{"int", "int", "float", "bool", "str", "str"},
 		zeros: [...]string{"0", "0", "0.0", "False", `" "`, `""`},
 		array: "list[%s]", empty: "[]", param: "%[2]s: %[1]s", method: "def %[2]s(%[3]s) -> %[1]s",
-		reserved: "and as assert async await def del elif except finally from global import in is lambda nonlocal not or pass raise self with yield",
-		class:    "class %s:\n    %s:\n        return %s\n",
+		reserved: `False None True and as assert async await break class continue def del elif else except finally for from
+			global if import in is lambda nonlocal not or pass raise return self try while with yield`,
+		class: "class %s:\n    %s:\n        return %s\n",
 	},
 	model.Go: {
 		kinds: [...]string{"int", "int64", "float64", "bool", "byte", "string"},
 		zeros: [...]string{"0", "0", "0", "false", "' '", `""`},
 		array: "[]%s", empty: "nil", param: "%[2]s %[1]s", method: "func %[2]s(%[3]s) %[1]s",
-		reserved: "chan defer fallthrough func go import interface map package range select struct type var",
-		class:    "package main\n\n%[2]s {\n\treturn %[3]s\n}\n",
+		reserved: `break case chan const continue default defer else fallthrough for func go goto if import init interface main
+			map package range return select struct switch type var`,
+		class: "package main\n\n%[2]s {\n\treturn %[3]s\n}\n",
 	},
 }
 
@@ -65,6 +75,19 @@ func TypeName(syntax model.Syntax, t model.Type) string {
 	return spellings[syntax].kinds[t.Kind]
 }
 
+func (s spelling) name(word string) string {
+	if slices.Contains(strings.Fields(s.reserved), word) {
+		return word + "_"
+	}
+	return word
+}
+
+// MethodName is what a solution calls the method. It ends in an underscore
+// where the signature's name is reserved, as select is in Go.
+func MethodName(syntax model.Syntax, sig *model.Signature) string {
+	return spellings[syntax].name(sig.Method)
+}
+
 // Declaration spells a method's head in a syntax that has a driver.
 func Declaration(syntax model.Syntax, sig *model.Signature) string {
 	s := spellings[syntax]
@@ -73,12 +96,9 @@ func Declaration(syntax model.Syntax, sig *model.Signature) string {
 		params = append(params, "self")
 	}
 	for _, p := range sig.Params {
-		if slices.Contains(strings.Fields(s.reserved), p.Name) {
-			p.Name += "_"
-		}
-		params = append(params, fmt.Sprintf(s.param, TypeName(syntax, p.Type), p.Name))
+		params = append(params, fmt.Sprintf(s.param, TypeName(syntax, p.Type), s.name(p.Name)))
 	}
-	return fmt.Sprintf(s.method, TypeName(syntax, sig.Returns), sig.Method, strings.Join(params, ", "))
+	return fmt.Sprintf(s.method, TypeName(syntax, sig.Returns), s.name(sig.Method), strings.Join(params, ", "))
 }
 
 // Expectation says what a solution has to define.
@@ -111,7 +131,7 @@ func Skeleton(syntax model.Syntax, sig *model.Signature) string {
 	}
 	value := s.zeros[sig.Returns.Kind]
 	if sig.Returns.Depth > 0 {
-		value = s.empty
+		value = strings.ReplaceAll(s.empty, "%s", TypeName(syntax, sig.Returns))
 	}
 	return fmt.Sprintf(s.class, sig.Class, Declaration(syntax, sig), value)
 }

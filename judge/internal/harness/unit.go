@@ -56,7 +56,7 @@ func Prepare(syntax model.Syntax, sig *model.Signature, source []byte, extension
 		u.Script = DriverMark + ".py"
 		params := mapParams(sig, func(_ int, t model.Type) string { return pythonType(t) })
 		u.Files[u.Script] = fmt.Appendf([]byte(driverText("driver.py")), "\n\nrun(%q, %q, [%s], %s, %q)\n",
-			sig.Class, sig.Method, params, pythonType(sig.Returns), Expectation(syntax, sig))
+			sig.Class, MethodName(syntax, sig), params, pythonType(sig.Returns), Expectation(syntax, sig))
 	}
 	return u
 }

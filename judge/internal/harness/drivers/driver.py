@@ -32,7 +32,7 @@ class Reader:
 
 def put(out: bytearray, kind: str, depth: int, value: object) -> None:
     if depth:
-        if isinstance(value, (str, dict, set)) and (kind, depth) != ("Char", 1):
+        if isinstance(value, (dict, set, frozenset)) or isinstance(value, str) and (kind, depth) != ("Char", 1):
             raise Unfit
         items = list(value)  # type: ignore
         out += pack(">q", len(items))
@@ -53,14 +53,26 @@ def put(out: bytearray, kind: str, depth: int, value: object) -> None:
         out += pack(">d" if kind == "Double" else ">q", value)
 
 
+def call(cls: str, method: str, args: "list[object]", expectation: str) -> object:
+    try:
+        solution = getattr(__import__("gavel_solution"), cls, None)
+        if not hasattr(solution, method) or not callable(solution):
+            sys.exit(expectation)
+        return getattr(solution(), method)(*args)
+    except Exception as failure:
+        # The traceback is to start in the contestant's own lines.
+        own = failure.__traceback__.tb_next if failure.__traceback__ else None
+        if own is None and not isinstance(failure, TypeError):
+            raise
+        sys.__excepthook__(type(failure), failure.with_traceback(own), own)
+        sys.exit(1 if own else expectation)
+
+
 def run(cls: str, method: str, params: "list[tuple[str, int]]", returns: "tuple[str, int]", expectation: str) -> None:
     reader = Reader()
     args = [reader.get(*param) for param in params]
     del reader
-    solution = getattr(__import__("gavel_solution"), cls, None)
-    if not hasattr(solution, method) or not callable(solution):
-        sys.exit(expectation)
-    result = getattr(solution(), method)(*args)
+    result = call(cls, method, args, expectation)
     out = bytearray(8)
     try:
         put(out, *returns, result)
