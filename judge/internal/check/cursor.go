@@ -84,11 +84,11 @@ func (c *cursor) skipSpace() {
 
 // skipToLineEnd passes over white space up to a newline, and reports whether
 // nothing else was left on the line.
-func (c *cursor) skipToLineEnd() bool {
-	for {
+func (c *cursor) skipToLineEnd() (skipped int, ends bool) {
+	for ; ; skipped++ {
 		next := c.peek()
 		if next == '\n' || next == eof || !isSpace(next) {
-			return next == '\n' || next == eof
+			return skipped, next == '\n' || next == eof
 		}
 		c.pos++
 	}

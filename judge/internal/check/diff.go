@@ -19,9 +19,23 @@ type excerpt struct {
 	before, lines []string
 	number        int  // of lines[0], from 1
 	cut           bool // the stream has more
+	midLine       bool // other tokens come before the cursor's on its line
 }
 
-func (c *cursor) excerpt(keepSpace bool) excerpt {
+// stepBack makes the excerpt begin a line earlier.
+func (e *excerpt) stepBack() {
+	last := len(e.before) - 1
+	if last < 0 {
+		return
+	}
+	e.before, e.lines, e.number = e.before[:last], slices.Insert(e.lines, 0, e.before[last]), e.number-1
+	if len(e.lines) > linesAfter {
+		e.lines, e.cut = e.lines[:linesAfter], true
+	}
+}
+
+// excerpt takes the lines around the token that began back bytes ago.
+func (c *cursor) excerpt(back int, keepSpace bool) excerpt {
 	c.ahead(margin)
 	// How much lies beyond the margin depends on timing; the diff must not.
 	window := c.window[max(0, c.pos-margin):min(len(c.window), c.pos+margin)]
@@ -29,6 +43,7 @@ func (c *cursor) excerpt(keepSpace bool) excerpt {
 	start := bytes.LastIndexByte(window[:pos], '\n') + 1
 	line, _ := c.place(c.pos)
 	e := excerpt{number: line + 1, cut: len(window)-pos == margin}
+	e.midLine = len(bytes.TrimSpace(window[start:pos-back])) > 0
 	tidy := func(line []byte) []byte {
 		if keepSpace {
 			return bytes.TrimSuffix(line, []byte{'\n'})
@@ -64,8 +79,15 @@ func (c *cursor) excerpt(keepSpace bool) excerpt {
 // diff aligns the lines around the difference. Lines that the checker would
 // accept count as the same, so only real faults are marked.
 func (c *comparison) diff() []model.DiffLine {
-	keepSpace := c.Compare == model.Exact
-	got, want := c.got.excerpt(keepSpace), c.want.excerpt(keepSpace)
+	back, keepSpace := c.intoTokens(), c.Compare == model.Exact
+	got, want := c.got.excerpt(back, keepSpace), c.want.excerpt(back, keepSpace)
+	// Where one line stopped short, its cursor has gone on to the next.
+	inStep := got.midLine == want.midLine
+	if !inStep && got.midLine {
+		want.stepBack()
+	} else if !inStep {
+		got.stepBack()
+	}
 	var lines []model.DiffLine
 	add := func(side string, number int, line string) {
 		lines = append(lines, model.DiffLine{Side: side, Line: number, Text: text.Valid(line)})
@@ -83,7 +105,8 @@ func (c *comparison) diff() []model.DiffLine {
 				cost[i][j] = n - i + m - j
 				continue
 			}
-			if i+j == 0 || !c.sameLine(got.lines[j], want.lines[i]) {
+			// Clipping may hide the difference in the cursors' own lines.
+			if i+j == 0 && inStep || !c.sameLine(got.lines[j], want.lines[i]) {
 				change[i][j] = 1
 			}
 			cost[i][j] = min(cost[i+1][j+1]+change[i][j], cost[i+1][j]+1, cost[i][j+1]+1)

@@ -15,25 +15,30 @@ func (c *comparison) explain() string {
 	if c.Compare != model.Tokens && (!visible(c.got.peek()) || !visible(c.want.peek())) {
 		return fmt.Sprintf("%s: expected %s, got %s", c.got.where(0), c.want.nameNext(), c.got.nameNext())
 	}
-	gotBack, wantBack := c.got.intoToken(), c.want.intoToken()
-	if c.got.peek() == eof && gotBack == 0 {
+	back := c.intoTokens()
+	if c.got.peek() == eof && back == 0 {
 		line, _ := c.want.place(c.want.pos)
-		return fmt.Sprintf("the output ends early: line %d of the answer goes on with %s", line+1, c.want.quoteToken(wantBack))
+		return fmt.Sprintf("the output ends early: line %d of the answer goes on with %s", line+1, c.want.quoteToken(back))
 	}
-	if c.want.peek() == eof && wantBack == 0 {
-		return fmt.Sprintf("%s: expected the end of the output, got %s", c.got.where(gotBack), c.got.quoteToken(gotBack))
+	if c.want.peek() == eof && back == 0 {
+		return fmt.Sprintf("%s: expected the end of the output, got %s", c.got.where(back), c.got.quoteToken(back))
 	}
-	if gotBack > shownBefore {
-		gotBack = 0 // in a long token, its start would not help to find the place
+	where := c.got.where(back)
+	if back > shownBefore {
+		where = c.got.where(0) // in a long token, its start would not help to find the place
 	}
-	message := fmt.Sprintf("%s: expected %s, got %s", c.got.where(gotBack), c.want.quoteToken(wantBack), c.got.quoteToken(c.got.intoToken()))
-	got, gotNumber := parseNumber(c.got.token(c.got.intoToken()))
-	want, wantNumber := parseNumber(c.want.token(wantBack))
+	message := fmt.Sprintf("%s: expected %s, got %s", where, c.want.quoteToken(back), c.got.quoteToken(back))
+	got, gotNumber := parseNumber(c.got.token(back))
+	want, wantNumber := parseNumber(c.want.token(back))
 	if c.Tolerance > 0 && gotNumber && wantNumber {
 		message += offBy(got, want, c.Tolerance)
 	}
 	return message
 }
+
+// intoTokens is how much the two tokens at the difference share. A stream that
+// ends without a newline stands behind its last token, not inside it.
+func (c *comparison) intoTokens() int { return min(c.got.intoToken(), c.want.intoToken()) }
 
 func offBy(got, want, tolerance float64) string {
 	return fmt.Sprintf(" (off by %.3g; the tolerance is %g)", math.Abs(got-want)/max(1, math.Abs(want)), tolerance)

@@ -86,12 +86,15 @@ func (c *comparison) skipSpace() bool {
 }
 
 func (c *comparison) skipLineEnds() bool {
-	gotRest, wantRest := len(c.got.ahead(margin)), len(c.want.ahead(margin))
-	gotPos, wantPos := c.got.pos, c.want.pos
-	if !c.got.skipToLineEnd() || !c.want.skipToLineEnd() {
-		// Go back to where they parted, unless a window has moved since.
-		if c.got.pos+len(c.got.ahead(0)) == gotPos+gotRest && c.want.pos+len(c.want.ahead(0)) == wantPos+wantRest {
-			c.got.pos, c.want.pos = gotPos, wantPos
+	c.got.ahead(margin)
+	c.want.ahead(margin)
+	gotSkipped, gotEnds := c.got.skipToLineEnd()
+	wantSkipped, wantEnds := c.want.skipToLineEnd()
+	if !gotEnds || !wantEnds {
+		// Go back to where they parted, if no window can have moved since.
+		if max(gotSkipped, wantSkipped) < margin {
+			c.got.pos -= gotSkipped
+			c.want.pos -= wantSkipped
 		}
 		return false
 	}
