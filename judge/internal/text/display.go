@@ -105,13 +105,18 @@ func Fit(s string, columns int) string {
 	if Width(s) <= columns {
 		return s
 	}
-	used := 1
+	head, _ := Split(s, columns-1)
+	return head + "…"
+}
+
+// Split parts inert text after as much as fits in a number of columns.
+func Split(s string, columns int) (head, rest string) {
 	for i, r := range s {
-		if used += runeWidth(r); used > columns {
-			return s[:i] + "…"
+		if columns -= runeWidth(r); columns < 0 {
+			return s[:i], s[i:]
 		}
 	}
-	return s
+	return s, ""
 }
 
 // Pad widens inert text to a number of columns.

@@ -16,7 +16,8 @@ func Nearest(word string, choices []string) string {
 		if len(a) >= 3 && len(b) >= 3 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) {
 			distance = min(distance, 2)
 		}
-		if distance < least && distance < min(len(a), len(b)) {
+		// Any two very short words are near each other.
+		if shorter := min(len(a), len(b)); distance < least && (distance == 0 || shorter > 2 && distance < shorter) {
 			best, least = choice, distance
 		}
 	}
