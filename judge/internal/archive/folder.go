@@ -118,6 +118,10 @@ func (l *loader) pair(from *origin, files []string, base, holder string) {
 	for _, name := range files {
 		role := roleOf(name)
 		if role == other {
+			// Windows editors add this extension, and Explorer hides it.
+			if strings.EqualFold(path.Ext(name), ".txt") && roleOf(stem(name)) == input {
+				l.failf(from.prefix+name, 0, "this looks like an input, but would not be judged; rename it to %s", path.Base(stem(name)))
+			}
 			continue
 		}
 		p := pairs[stem(name)]

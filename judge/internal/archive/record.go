@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,6 +34,13 @@ func (l *loader) loadLines(from *origin, name string) {
 	if err != nil {
 		l.failf(file, 0, "cannot read it: %v", Reason(err))
 		return
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) && json.Valid(data) {
+		l.failf(file, 1, "the file is one JSON array; write each case as one {...} on a line of its own, as `jq -c '.[]'` does")
+		return
+	}
+	if !bytes.ContainsRune(bytes.TrimSpace(data), '\n') {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
 	number, position := 0, 0
 	for line := range bytes.Lines(data) {
@@ -61,7 +69,14 @@ func parseRecord(line []byte) (Record, error) {
 		if err == io.EOF || err == io.ErrUnexpectedEOF {
 			err = errors.New("the line ends inside the case")
 		}
-		return nil, fmt.Errorf("bad JSON: %v; write each case as one {...} on a line of its own", err)
+		cure := "write each case as one {...} on a line of its own"
+		switch {
+		case regexp.MustCompile("^\\s*(//|#|```)").Match(line):
+			cure = "remove this line: JSON has no comments or Markdown"
+		case regexp.MustCompile(`,\s*[\]}]|\}\s*,\s*$`).Match(line):
+			cure = "remove the comma that nothing follows"
+		}
+		return nil, fmt.Errorf("bad JSON: %v; %s", err, cure)
 	}
 	d := json.NewDecoder(bytes.NewReader(line))
 	d.UseNumber()
@@ -122,7 +137,7 @@ func (l *loader) addRecord(r Record, name, holder, file string, line int) {
 	input, answer, err := r.contents(l.sig)
 	if own, named := r["name"]; named && err == nil {
 		if name, _ = textOf(own); strings.TrimSpace(name) == "" {
-			err = errors.New("the name is not text; write it in quotes, or leave it out")
+			err = errors.New("the name is empty or not text; write one in quotes, or leave it out")
 		}
 		holder = ""
 	}

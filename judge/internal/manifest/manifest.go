@@ -2,29 +2,21 @@
 package manifest
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // FileName is what a manifest is called.
 const FileName = "judge.yaml"
-
-const maxSize = 16 * model.MB
 
 // A Manifest is a project's problems, without their cases.
 type Manifest struct {
@@ -86,59 +78,6 @@ func Load(fsys fs.FS, name, shown string) (*Manifest, error) {
 		return cmp.Or(aFile-bFile, aLine-bLine)
 	})
 	return nil, errors.Join(slices.CompactFunc(faults, func(a, b error) bool { return a.Error() == b.Error() })...)
-}
-
-func parseYAML(fsys fs.FS, name, shown string) (*yaml.Node, error) {
-	if info, err := fs.Stat(fsys, name); err == nil && info.Size() > maxSize {
-		return nil, model.Faultf(shown, 0, "it is larger than %s; move its cases to .jsonl files", model.FormatSize(maxSize))
-	}
-	data, err := fs.ReadFile(fsys, name)
-	if err == nil {
-		data, err = text.Decode(data)
-	}
-	if err != nil {
-		return nil, model.Faultf(shown, 0, "cannot read the manifest: %v", archive.Reason(err))
-	}
-	lines := bytes.Split(data, []byte("\n"))
-	for i, line := range lines {
-		if !utf8.Valid(line) {
-			return nil, model.Faultf(shown, i+1, "the line is not UTF-8; save the file as UTF-8")
-		}
-		// Text pasted from a web page is often indented with these.
-		rest := bytes.TrimLeft(line, " \u00a0")
-		lines[i] = append(bytes.Repeat([]byte(" "), utf8.RuneCount(line[:len(line)-len(rest)])), rest...)
-	}
-
-	decoder := yaml.NewDecoder(bytes.NewReader(bytes.Join(lines, []byte("\n"))))
-	var document, second yaml.Node
-	if err = decoder.Decode(&document); err == io.EOF {
-		return nil, model.Faultf(shown, 1, "the manifest is empty; `gavel init` in a new folder writes one to start from")
-	}
-	if err == nil {
-		if err = decoder.Decode(&second); err == nil && !isNull(second.Content[0]) {
-			return nil, model.Faultf(shown, second.Line, "a second YAML document begins here; remove the `---`")
-		}
-	}
-	if err != nil && err != io.EOF {
-		return nil, syntaxFault(shown, lines, err)
-	}
-	return document.Content[0], nil
-}
-
-func syntaxFault(file string, lines [][]byte, err error) error {
-	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if m := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(cause); m != nil {
-		line, _ = strconv.Atoi(m[1])
-		cause = m[2]
-	}
-	cure := "check the indentation and brackets here and just below, and put quotes round text that holds `: `, `#`, `*`, `[` or `{`"
-	for i := max(0, line-1); i < min(len(lines), line+1); i++ {
-		if bytes.HasPrefix(bytes.TrimLeft(lines[i], " "), []byte("\t")) {
-			line, cure = i+1, "indent with spaces, not tabs"
-			break
-		}
-	}
-	return model.Faultf(file, line, "bad YAML: %s; %s", cause, cure)
 }
 
 func (p *parser) readRoot(root *yaml.Node) {

@@ -1,0 +1,86 @@
+package manifest
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+const maxSize = 16 * model.MB
+
+func parseYAML(fsys fs.FS, name, shown string) (*yaml.Node, error) {
+	if info, err := fs.Stat(fsys, name); err == nil && info.Size() > maxSize {
+		return nil, model.Faultf(shown, 0, "it is larger than %s; move its cases to .jsonl files", model.FormatSize(maxSize))
+	}
+	data, err := fs.ReadFile(fsys, name)
+	if err == nil {
+		data, err = text.Decode(data)
+	}
+	if err != nil {
+		return nil, model.Faultf(shown, 0, "cannot read the manifest: %v", archive.Reason(err))
+	}
+	lines := bytes.Split(data, []byte("\n"))
+	for i, line := range lines {
+		if !utf8.Valid(line) {
+			return nil, model.Faultf(shown, i+1, "the line is not UTF-8; save the file as UTF-8")
+		}
+		// Text pasted from a web page is often indented with these.
+		rest := bytes.TrimLeft(line, " \u00a0")
+		lines[i] = append(bytes.Repeat([]byte(" "), utf8.RuneCount(line[:len(line)-len(rest)])), rest...)
+	}
+
+	decoder := yaml.NewDecoder(bytes.NewReader(bytes.Join(lines, []byte("\n"))))
+	var document, second yaml.Node
+	if err = decoder.Decode(&document); err == io.EOF {
+		return nil, model.Faultf(shown, 1, "the manifest is empty; `gavel init` in a new folder writes one to start from")
+	}
+	if err == nil {
+		if err = decoder.Decode(&second); err == nil && !isNull(second.Content[0]) {
+			return nil, model.Faultf(shown, second.Line, "a second YAML document begins here; remove the `---`")
+		}
+	}
+	if err != nil && err != io.EOF {
+		return nil, syntaxFault(shown, lines, err)
+	}
+	return document.Content[0], nil
+}
+
+// syntaxFault finds the line and the cure where yaml.v3 gives neither.
+func syntaxFault(file string, lines [][]byte, err error) error {
+	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	if m := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(cause); m != nil {
+		line, _ = strconv.Atoi(m[1])
+		cause = m[2]
+	}
+	cure := "check the indentation and brackets here and just below, and put quotes round text that holds `: `, `#`, `*`, `[` or `{`"
+	blame := func(from, to int, pattern, remedy string) {
+		to = min(to, len(lines))
+		from = min(max(0, from), to)
+		if i := slices.IndexFunc(lines[from:to], regexp.MustCompile(pattern).Match); i >= 0 {
+			line, cure = from+i+1, remedy
+		}
+	}
+	switch anchor := regexp.MustCompile(`^unknown anchor '(.*)'`).FindStringSubmatch(cause); {
+	case anchor != nil:
+		blame(0, len(lines), `(^|[\s\[{,])\*`+regexp.QuoteMeta(anchor[1]), "define it earlier with &"+anchor[1]+", or put quotes round a glob that begins with *")
+	case strings.HasPrefix(cause, "control characters"):
+		blame(0, len(lines), `[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]`, `remove it, or write it as an escape in double quotes, like "\x1b"`)
+	default:
+		near := line
+		blame(near-2, near+1, `:\x{a0}`, "the space after the colon is a no-break space; type it again")
+		blame(near-1, near+1, "^```", "remove the Markdown fence")
+		blame(near-1, near+1, `^ *\t`, "indent with spaces, not tabs")
+	}
+	return model.Faultf(file, line, "bad YAML: %s; %s", cause, cure)
+}
