@@ -80,7 +80,7 @@ func (a *app) readProblems(c *cli.Context, names []string) (report.Screen, []*mo
 
 func printHeading(out report.Screen, p *model.Problem) {
 	info := suite.Describe(p)
-	out.Wrap(report.Bold(p.Name+"  "), report.Dim(report.DescribeCases(&info)+"  "+report.DescribeLimits(info.Limits)))
+	out.Heading(&info)
 	if p.Signature == nil {
 		out.Line(report.Dim("stdin and stdout"))
 	} else {

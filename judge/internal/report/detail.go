@@ -67,7 +67,7 @@ func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
 	t.gap = true
 	message := c.Message
 	if c.Verdict != r.Verdict || c.Verdict != model.WA {
-		message = fmt.Sprintf("%s, %s", c.Verdict, message)
+		message = fmt.Sprintf("%s: %s", c.Verdict, message)
 	}
 	t.Wrap(Bold(fmt.Sprintf("    case %s  ", c.Name)), Plain("%s", message))
 
@@ -125,14 +125,14 @@ func (t *Terminal) printDiff(diff []model.DiffLine, lead func(string) Span) {
 		digits = max(digits, len(fmt.Sprint(line.Line)))
 	}
 	for _, line := range diff {
-		content := Plain("  %s", line.Text)
+		mark, content := Plain("  "), Plain("%s", line.Text)
 		switch line.Side {
 		case model.SideExpected:
-			content = Good("- " + line.Text)
+			mark, content = Good("- "), Good(line.Text)
 		case model.SideGot:
-			content = Bad("+ " + line.Text)
+			mark, content = Bad("+ "), Bad(line.Text)
 		}
-		t.Line(lead(""), Dim(fmt.Sprintf("%*d ", digits, line.Line)), content)
+		t.fold([]Span{lead(""), Dim(fmt.Sprintf("%*d ", digits, line.Line)), mark}, content)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 const (
@@ -99,7 +100,9 @@ func (p *progress) draw() {
 			state = append(state, verdictSpan(count.failed.Verdict), Dim("on case "+count.failed.Name))
 		}
 	}
-	lead := Plain("  %c [%d/%d] %s  ", spinner[p.frame%len(spinner)], p.printed+1, len(p.queue), path.Base(who.solution))
+	// A long name must leave room for the news.
+	name := text.Fit(text.Inert(path.Base(who.solution)), max(8, p.screen.columns()/3))
+	lead := Plain("  %c [%d/%d] %s  ", spinner[p.frame%len(spinner)], p.printed+1, len(p.queue), name)
 	fmt.Fprint(p.screen.Out, eraseLine+p.screen.render(p.screen.columns()-1, append([]Span{lead}, state...)...))
 	p.onScreen = true
 }

@@ -115,8 +115,39 @@ func (s Screen) Block(indent int, label string, labelWidth int, content string, 
 			s.Line(lead, Dim("… "+text.Count(len(lines)-most, "more line")))
 			return
 		}
-		s.Line(lead, Span{Text: line})
+		s.fold([]Span{lead}, Span{Text: line})
 	}
+}
+
+// fold writes a line of evidence after a lead, and continues it under its own
+// start. A cut at the screen's edge would often hide the part that matters.
+func (s Screen) fold(lead []Span, content Span) {
+	const mostColumns = 200
+	indent := 0
+	for _, span := range lead {
+		indent += text.Width(text.Inert(span.Text))
+	}
+	room, rest := max(8, s.columns()-indent), strings.TrimRight(text.Inert(content.Text), " ")
+	if s.Width != nil {
+		rest = text.Fit(rest, max(room, mostColumns))
+	}
+	for first := true; first || rest != ""; first = false {
+		content.Text, rest = text.Split(rest, room)
+		s.Whole(append(lead, content)...)
+		lead = []Span{Plain("%*s", indent, "")}
+	}
+}
+
+// Heading writes a problem's name, cases and limits: on one line, if they fit.
+func (s Screen) Heading(p *model.ProblemInfo, remarks ...string) {
+	cases := describeCases(p)
+	limits := strings.Join(append([]string{model.FormatDuration(duration(p.Limits.TimeMS)), model.FormatSize(p.Limits.MemoryKiB * model.KB)}, remarks...), "  ")
+	if text.Width(text.Inert(p.Name+"  "+cases+"  "+limits)) <= s.columns() {
+		s.Line(Bold(p.Name+"  "), Dim(cases+"  "+limits))
+		return
+	}
+	s.Wrap(Bold(p.Name+"  "), Dim(limits))
+	s.Wrap(Plain(""), Dim(cases))
 }
 
 func formatTime(ms float64) string {
@@ -142,13 +173,8 @@ func formatMemory(kib int64, isBound bool) string {
 
 func duration(ms float64) time.Duration { return time.Duration(math.Round(ms*1000)) * time.Microsecond }
 
-// DescribeLimits words the two limits that matter most.
-func DescribeLimits(l model.LimitsInfo) string {
-	return model.FormatDuration(duration(l.TimeMS)) + "  " + model.FormatSize(l.MemoryKiB*model.KB)
-}
-
-// DescribeCases counts a problem's cases, and says where they came from.
-func DescribeCases(p *model.ProblemInfo) string {
+// describeCases counts a problem's cases, and says where they came from.
+func describeCases(p *model.ProblemInfo) string {
 	count := text.Count(len(p.Cases), "case")
 	if len(p.Cases) < p.TotalCases {
 		count = fmt.Sprintf("%d of %d cases", len(p.Cases), p.TotalCases)

@@ -70,19 +70,14 @@ func (t *Terminal) startProblem(name string) {
 	if t.started {
 		t.Line()
 	}
-	limits := DescribeLimits(t.problem.Limits)
+	var remarks []string
 	if t.report.TimeFactor != 1 {
-		limits += fmt.Sprintf("  time × %g", t.report.TimeFactor)
+		remarks = append(remarks, fmt.Sprintf("time × %g", t.report.TimeFactor))
 	}
 	if t.report.Repeat > 1 {
-		limits += fmt.Sprintf("  %d runs each", t.report.Repeat)
+		remarks = append(remarks, fmt.Sprintf("%d runs each", t.report.Repeat))
 	}
-	lead := Bold(name + "  ")
-	if t.columns() < 60 {
-		t.Line(lead)
-		lead = Plain("")
-	}
-	t.Wrap(lead, Dim(DescribeCases(t.problem)+"  "+limits))
+	t.Heading(t.problem, remarks...)
 	t.started, t.gap = true, false
 }
 
