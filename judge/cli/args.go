@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,13 +20,14 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 	if len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
 		return args, nil
 	}
-	takesValue := map[string]bool{}
+	takesValue, longName := map[string]bool{}, map[string]string{}
 	var names []string
 	for _, command := range commands {
 		names = append(names, command.Name)
 		for _, flag := range command.Flags {
 			for _, name := range flag.Names() {
 				takesValue[name] = flag.(cli.DocGenerationFlag).TakesValue()
+				longName[name] = flag.Names()[0]
 			}
 		}
 	}
@@ -45,7 +47,8 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 			arg = "-j=" + count // as make takes it
 		}
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		flags, given = append(flags, arg), append(given, name)
+		// cli/v2 refuses -j beside --jobs, where a later flag should win.
+		flags, given = append(flags, strings.Replace(arg, name, cmp.Or(longName[name], name), 1)), append(given, name)
 		if takesValue[name] && !hasValue {
 			if i++; i == len(args) || strings.HasPrefix(args[i], "--") {
 				return nil, fmt.Errorf("%s needs a value", arg)

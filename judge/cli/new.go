@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -72,10 +71,10 @@ func (a *app) new(c *cli.Context) error {
 	} else if err != nil {
 		return err
 	}
-	next := slices.Concat([]string{"gavel", "run", problem.Name, file}, sameProject(c))
+	flags := sameProject(c)
 	if usual, _ := p.Languages.Named(strings.TrimPrefix(filepath.Ext(file), ".")); usual != language {
-		next = append(next, "--lang", language.Name)
+		flags = append(flags, "--lang", language.Name)
 	}
-	fmt.Fprintf(a.stdout, "wrote %s; judge it with: %s\n", text.Inert(file), shellCommand(next))
+	fmt.Fprintf(a.stdout, "wrote %s; judge it with: %s\n", text.Inert(file), runCommandLine(p, problem.Name, file, flags))
 	return nil
 }

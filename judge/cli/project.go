@@ -47,7 +47,7 @@ func (a *app) openProject(c *cli.Context) (project, error) {
 // sameProject gives the flags with which another command finds this project.
 func sameProject(c *cli.Context) []string {
 	if c.IsSet("manifest") {
-		return []string{"--manifest", c.String("manifest")}
+		return flagWith("manifest", c.String("manifest"))
 	}
 	if c.Bool("builtin") {
 		return []string{"--builtin"}

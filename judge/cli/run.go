@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/suite"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 func (a *app) runCommand() *cli.Command {
@@ -171,39 +169,4 @@ func checkReportPath(path string) error {
 		return fmt.Errorf("--json: cannot write in %s: %w", filepath.Dir(path), err)
 	}
 	return nil
-}
-
-// again is the command that repeats one case, from the current folder.
-func again(c *cli.Context, p project, r *model.Result, caseName string) string {
-	file := r.Solution
-	if current, err := filepath.EvalSymlinks(currentDir()); err == nil && !p.isBuiltin && !filepath.IsAbs(file) {
-		file, _ = filepath.Rel(current, filepath.Join(p.Dir, file))
-	}
-	if _, err := p.Problem(file); err == nil || strings.HasPrefix(file, "-") {
-		file = "./" + file
-	}
-	words := slices.Concat([]string{"gavel", "run", r.Problem, file, "--case", escapeGlob(caseName)}, sameProject(c))
-	for _, name := range []string{"lang", "time", "memory", "time-factor", "repeat", "sandbox"} {
-		if c.IsSet(name) {
-			words = append(words, "--"+name, c.String(name))
-		}
-	}
-	return shellCommand(words)
-}
-
-func currentDir() string {
-	dir, _ := os.Getwd()
-	return dir
-}
-
-func escapeGlob(name string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(name)
-}
-
-func shellCommand(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = text.ShellWord(word)
-	}
-	return strings.Join(quoted, " ")
 }
