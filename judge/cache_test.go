@@ -224,7 +224,7 @@ func TestCacheDamageNeverChangesAVerdict(t *testing.T) {
 func TestCachePrecompiledHeaderChangesNoMeaning(t *testing.T) {
 	needs(t, "g++")
 	p := newProject(t, files{"judge.yaml": oneCase("a.cpp")})
-	headers := func() []string { paths, _ := filepath.Glob(filepath.Join(p.cache, "*/headers/*")); return paths }
+	headers := func() []string { paths, _ := filepath.Glob(filepath.Join(p.cache, "*/precompiled/*")); return paths }
 	judged := func(before, body string) *judge.Result {
 		p.write(files{"a.cpp": before + "\n#include <bits/stdc++.h>\nint main() { " + body + " std::puts(\"ok\"); }"})
 		return &p.run(judge.Options{}).Results[0]

@@ -47,8 +47,8 @@ func (a *app) cache(c *cli.Context) error {
 	for _, kind := range store.Kinds {
 		count, size := cache.Usage(kind)
 		total += size
-		fmt.Fprintf(a.stdout, "  %-8s %6d %9.1f MB\n", kind, count, float64(size)/model.MB)
+		fmt.Fprintf(a.stdout, "  %-11s %6d %9.1f MB\n", kind, count, float64(size)/model.MB)
 	}
-	fmt.Fprintf(a.stdout, "  %-15s %9.1f MB of %s\n", "total", float64(total)/model.MB, model.FormatSize(cache.Limit()))
+	fmt.Fprintf(a.stdout, "  %-18s %9.1f MB of %s\n", "total", float64(total)/model.MB, model.FormatSize(cache.Limit()))
 	return nil
 }

@@ -33,6 +33,9 @@ type fileBlob struct {
 	seen    version
 }
 
+// A file up to this size is read in one go, and hashed from the same bytes.
+const smallFile = 32 << 10
+
 // An origin is a file system, with the prefix that its paths get in messages.
 type origin struct {
 	fsys   fs.FS
@@ -62,36 +65,60 @@ func (b *fileBlob) checkVersion(f fs.File) error {
 	return nil
 }
 
-func (b *fileBlob) Open() (io.ReadCloser, error) {
+// read returns the text of a small file, or else a reader of it.
+func (b *fileBlob) read() (small []byte, large io.ReadCloser, err error) {
 	f, err := b.from.fsys.Open(b.path)
 	if err != nil {
-		return nil, b.fault(err)
+		return nil, nil, b.fault(err)
 	}
-	r := &fileReader{blob: b, file: f}
-	if err = b.checkVersion(f); err == nil {
-		r.text, err = text.NewReader(f)
+	if err = b.checkVersion(f); err == nil && b.seen.size > smallFile {
+		r := &fileReader{blob: b, file: f}
+		if r.text, err = text.NewReader(f); err == nil {
+			return nil, r, nil
+		}
+	}
+	defer f.Close()
+	if err == nil {
+		small = make([]byte, b.seen.size)
+		if _, err = io.ReadFull(f, small); err == io.EOF || err == io.ErrUnexpectedEOF {
+			err = errChanged
+		}
+	}
+	if err == nil {
+		small, err = text.Decode(small)
 	}
 	if err != nil {
-		f.Close()
-		return nil, b.fault(err)
+		return nil, nil, b.fault(err)
 	}
-	return r, nil
+	return small, nil, nil
 }
 
-var hashBuffers = sync.Pool{New: func() any { return new([128 << 10]byte) }}
+// Open also sees to the digest, which whoever judges a case will want next.
+func (b *fileBlob) Open() (io.ReadCloser, error) {
+	small, large, err := b.read()
+	if err != nil {
+		return nil, err
+	}
+	if large != nil {
+		go b.Digest()
+		return large, nil
+	}
+	digest := model.Digest(sha256.Sum256(small))
+	if b.hashOnce.Do(func() { b.digest = digest }); digest != b.digest {
+		return nil, b.fault(errChanged)
+	}
+	return memoryBlob(small).Open()
+}
 
 func (b *fileBlob) Digest() (model.Digest, error) {
 	b.hashOnce.Do(func() {
-		var r io.ReadCloser
-		if r, b.hashErr = b.Open(); b.hashErr != nil {
-			return
+		small, large, err := b.read()
+		if b.digest, b.hashErr = sha256.Sum256(small), err; large != nil {
+			defer large.Close()
+			hash := sha256.New()
+			_, b.hashErr = io.Copy(hash, large)
+			hash.Sum(b.digest[:0])
 		}
-		defer r.Close()
-		buffer := hashBuffers.Get().(*[128 << 10]byte)
-		defer hashBuffers.Put(buffer)
-		hash := sha256.New()
-		_, b.hashErr = io.CopyBuffer(hash, r, buffer[:])
-		hash.Sum(b.digest[:0])
 	})
 	return b.digest, b.hashErr
 }

@@ -36,11 +36,12 @@ type Builder struct {
 	// Queued counts the solutions of each language that this run will build.
 	Queued map[*model.Language]int
 
-	tools        memo[string, *tool]
-	toolchains   memo[*model.Language, *toolchain]
-	rivals       memo[string, map[string]bool]
-	spareGoCache memo[string, string]
-	headers      memo[store.Key, *header]
+	tools         memo[string, *tool]
+	toolchains    memo[*model.Language, *toolchain]
+	rivals        memo[string, map[string]bool]
+	classArchives memo[store.Key, string]
+	spareGoCache  memo[string, string]
+	headers       memo[store.Key, *header]
 }
 
 // A memo works each value out once, however many goroutines ask.
@@ -142,6 +143,9 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		if lasting {
 			b.Store.Put(store.Builds, program.Key, program.artifact.encode())
 		}
+	}
+	if program.Failure == "" {
+		program.classData = b.classData(ctx, slot, p)
 	}
 	if size := declaredSize(program.Files[exeFile]); size > limits.Memory {
 		program.Notes = append(program.Notes, fmt.Sprintf(

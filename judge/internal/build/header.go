@@ -44,7 +44,7 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 	key := store.NewKey("bits/stdc++.h", p.toolchain.key)
 	h, _ := b.headers.get(key, func() (*header, error) {
 		misses, _ := b.Store.Frames(store.Notes, key)
-		return &header{path: b.Store.File(store.Headers, key), misses: len(misses)}, nil
+		return &header{path: b.Store.File(store.Precompiled, key), misses: len(misses)}, nil
 	})
 	batch := b.Queued[p.language] >= batchForHeader
 	if batch {
@@ -53,13 +53,12 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 		return nil // compiling without it is quicker than waiting for it
 	}
 	defer h.making.Unlock()
-	const room = 512 * model.MB
-	if h.path == "" && !h.tried && (batch || h.misses >= compilesBeforeHeader) && b.Store.Limit() >= room && b.Store.Failure() == nil {
+	if h.path == "" && !h.tried && (batch || h.misses >= compilesBeforeHeader) && b.keepsLargeFiles() {
 		h.tried = true
 		if err := b.makeHeader(ctx, slot, p, key); err != nil {
 			return err
 		}
-		h.path = b.Store.File(store.Headers, key)
+		h.path = b.Store.File(store.Precompiled, key)
 		b.Store.Put(store.Notes, key, nil)
 	}
 	if h.path == "" {
@@ -76,6 +75,11 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 	return nil
 }
 
+// keepsLargeFiles reports whether what is precompiled would stay in the cache.
+func (b *Builder) keepsLargeFiles() bool {
+	return b.Store.Limit() >= 512*model.MB && b.Store.Writable()
+}
+
 // makeHeader fails only if the run is over: without a header, builds are just slower.
 func (b *Builder) makeHeader(ctx context.Context, slot *sandbox.Slot, p *plan, key store.Key) error {
 	const source = sourceDir + "/all.hpp"
@@ -87,7 +91,7 @@ func (b *Builder) makeHeader(ctx context.Context, slot *sandbox.Slot, p *plan, k
 	spec := b.compilerSpec(p, dir, []string{source})
 	spec.Argv, spec.Limits = append(spec.Argv, "-c"), compileLimits(model.DefaultLimits.Compile)
 	if usage, _, err := slot.Run(ctx, spec); err == nil && usage.Succeeded() {
-		b.Store.PutFile(store.Headers, key, filepath.Join(dir, exeFile))
+		b.Store.PutFile(store.Precompiled, key, filepath.Join(dir, exeFile))
 	}
 	return ctx.Err()
 }

@@ -46,8 +46,11 @@ func Languages() []*model.Language {
 			Compile: words("javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx1g " +
 				"-encoding UTF-8 -proc:none -d {out} {source}"),
 			// A small young generation leaves most of the heap for one large array.
+			// G1 would start sooner, but rounds large arrays up to whole regions, and
+			// so runs out of heap early. Cipher instructions are dear to set up.
 			Run: words("java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:NewRatio=15 -XX:ActiveProcessorCount=1 " +
 				"-XX:-UsePerfData -XX:+DisableAttachMechanism -Xlog:disable -XX:+DisplayVMOutputToStderr " +
+				"-XX:-UseContainerSupport -XX:-UseAES -XX:+UnlockDiagnosticVMOptions -XX:-UseGHASHIntrinsics -XX:-UseBASE64Intrinsics " +
 				"-Xms{memory_mb}m -Xmx{memory_mb}m -Xss{stack_kb}k -DONLINE_JUDGE=true -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. {flags} -cp {out} {main}"),
 			MemoryAllowance: 64 * model.MB,
 			OutOfMemory:     []string{"OutOfMemoryError: Java heap space", "OutOfMemoryError: Requested array size", "OutOfMemoryError: Cannot reserve", "OutOfMemoryError thrown from"},

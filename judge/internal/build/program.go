@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -38,8 +39,9 @@ type Program struct {
 	Notes  []string
 	Tools  []string // the real compiler and runtime
 
-	builder *Builder
-	plan    *plan
+	builder   *Builder
+	plan      *plan
+	classData string
 
 	install sync.Once
 	dir     string
@@ -63,6 +65,11 @@ func (p *Program) Command() (sandbox.Spec, error) {
 			Argv: expand(language.Run),
 			Env:  mergeEnv([]string{p.plan.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}, expand(language.Env), p.builder.Grants.Env),
 			Read: append([]string{p.dir}, p.plan.toolchain.read...),
+		}
+		// The cache's own path may hold a colon, at which a JVM would split it.
+		if link := filepath.Join(p.dir, "classes.jsa"); p.classData != "" && os.Symlink(p.classData, link) == nil {
+			p.spec.Argv = slices.Insert(p.spec.Argv, 1, "-XX:SharedArchiveFile="+link, "-Xshare:auto")
+			p.spec.Read = append(p.spec.Read, p.classData)
 		}
 	})
 	return p.spec, p.err

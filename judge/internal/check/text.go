@@ -52,6 +52,10 @@ func (c *comparison) agree() bool {
 		if len(got) == 0 && len(want) == 0 {
 			return true
 		}
+		if c.Compare == model.Tokens {
+			i, j := skipSpacing(got, want)
+			got, want, c.got.pos, c.want.pos = got[i:], want[j:], c.got.pos+i, c.want.pos+j
+		}
 		same := commonPrefix(got, want)
 		c.got.pos += same
 		c.want.pos += same
@@ -134,6 +138,33 @@ func (c *comparison) skipLetterCase() bool {
 	c.got.pos += gotSize - back
 	c.want.pos += wantSize - back
 	return true
+}
+
+// skipSpacing is the quick way through output that differs only in its white
+// space. It stops short of either end, and wherever agree has more to decide.
+func skipSpacing(a, b []byte) (i, j int) {
+	const word = 8
+	for matched := 0; i+word < len(a) && j+word < len(b) && matched < 8; {
+		x := binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[j:])
+		if x == 0 {
+			i, j, matched = i+word, j+word, matched+1
+			continue
+		}
+		same := bits.TrailingZeros64(x) / 8
+		i, j, matched = i+same, j+same, 0
+		p, q := i, j
+		for p < len(a) && isSpace(int(a[p])) {
+			p++
+		}
+		for q < len(b) && isSpace(int(b[q])) {
+			q++
+		}
+		if p == i || q == j || p == len(a) || q == len(b) {
+			break
+		}
+		i, j = p, q
+	}
+	return i, j
 }
 
 // commonPrefix goes by words, and by blocks once a long match seems likely.

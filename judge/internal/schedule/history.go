@@ -95,11 +95,6 @@ func encode(batch []entry) []byte {
 	return b.Bytes()
 }
 
-func (h *history) find(hash model.Digest) (model.CaseResult, bool) {
-	result := h.known[hash]
-	return result, result.Verdict != ""
-}
-
 func (h *history) add(hash model.Digest, outcome grade.Outcome) {
 	result := outcome.CaseResult
 	result.Runs = nil

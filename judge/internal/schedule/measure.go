@@ -36,15 +36,22 @@ func (c *crowd) alone(work func()) {
 // failure is of no use without its evidence.
 func (s *scheduler) resultOf(ctx context.Context, w *worker, t *Task, c model.Case, needsDetail bool) model.CaseResult {
 	judgeError := func(err error) model.CaseResult { return model.CaseResult{Verdict: model.JE, Message: err.Error()} }
-	hash, err := CaseHash(c)
+	// With nothing to look up, hashing can wait, and go on while the case runs.
+	if !s.Rerun && s.Repeat == 1 && len(t.history.known) > 0 {
+		hash, err := CaseHash(c)
+		if err != nil {
+			return judgeError(err)
+		}
+		if stored := t.history.known[hash]; stored.Verdict == model.AC || stored.Verdict != "" && (stored.Detail != nil || !needsDetail) {
+			stored.Cached = true
+			return stored
+		}
+	}
+	outcome, err := s.repeat(ctx, w, t.job, c)
 	if err != nil {
 		return judgeError(err)
 	}
-	if stored, ok := t.history.find(hash); ok && !s.Rerun && s.Repeat == 1 && (stored.Verdict == model.AC || stored.Detail != nil || !needsDetail) {
-		stored.Cached = true
-		return stored
-	}
-	outcome, err := s.repeat(ctx, w, t.job, c)
+	hash, err := CaseHash(c)
 	if err != nil {
 		return judgeError(err)
 	}

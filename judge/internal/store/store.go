@@ -24,14 +24,14 @@ type Kind string
 
 // The kinds.
 const (
-	Builds  Kind = "builds"
-	Headers Kind = "headers"
-	Results Kind = "results"
-	Notes   Kind = "notes" // hints that change only speed and order
+	Builds      Kind = "builds"
+	Precompiled Kind = "precompiled"
+	Results     Kind = "results"
+	Notes       Kind = "notes" // hints that change only speed and order
 )
 
 // Kinds lists them.
-var Kinds = []Kind{Builds, Headers, Results, Notes}
+var Kinds = []Kind{Builds, Precompiled, Results, Notes}
 
 // A Key names an entry.
 type Key [32]byte
@@ -92,6 +92,12 @@ func (s *Store) Failure() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.failure
+}
+
+// Writable tries the cache, before something dear is made only to be stored.
+func (s *Store) Writable() bool {
+	s.Put(Notes, NewKey("writable"), nil)
+	return s.root != "" && s.Failure() == nil
 }
 
 func (s *Store) fail(err error) {

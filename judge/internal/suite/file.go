@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -92,7 +93,7 @@ func guessProblem(file, absolute string, problems []*manifest.Problem) ([]*manif
 		declared[strings.Replace(string(m[1]), "struct", "class", 1)+" "+string(m[2])] = true
 	}
 	clues := []func(*manifest.Problem) bool{func(p *manifest.Problem) bool {
-		return p.Signature != nil && (declared["class "+p.Signature.Class] || declared["func "+p.Signature.Method])
+		return p.Signature != nil && (declared["class "+p.Signature.Class] || declared["func "+harness.MethodName(model.Go, p.Signature)])
 	}}
 	for place := strings.TrimSuffix(absolute, filepath.Ext(absolute)); place != filepath.Dir(place); place = filepath.Dir(place) {
 		name := filepath.Base(place)

@@ -16,8 +16,10 @@ const (
 	sumCPP   = "#include <bits/stdc++.h>\nusing namespace std;\nint main() { long long a, b; cin >> a >> b; cout << a + b << \"\\n\"; }\n"
 	classCPP = "#include <bits/stdc++.h>\nusing namespace std;\nclass Class { public: int count(vector<string> board) {\n" +
 		"  int n = 0; for (auto &row : board) n += std::count(row.begin(), row.end(), 'A'); return n; } };\n"
-	sumPython = "a, b = map(int, input().split())\nprint(a + b)\n"
-	sumJava   = "import java.io.*;\npublic class Main { public static void main(String[] args) throws IOException {\n" +
+	sumPython   = "a, b = map(int, input().split())\nprint(a + b)\n"
+	scannerJava = "public class Scan { public static void main(String[] args) {\n" +
+		"  java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextLong() + in.nextLong()); } }\n"
+	readerJava = "import java.io.*;\npublic class Reader { public static void main(String[] args) throws IOException {\n" +
 		"  String[] s = new BufferedReader(new InputStreamReader(System.in)).readLine().split(\" \");\n" +
 		"  System.out.println(Long.parseLong(s[0]) + Long.parseLong(s[1])); } }\n"
 )
@@ -89,15 +91,19 @@ func runtimes(p project) {
 	p.writeProgram("floor")
 	p.writeSums("cases", 266)
 	p.write("sum.py", sumPython)
-	p.write("Main.java", sumJava)
-	p.write("judge.yaml", "problems: {Sum: {cases: cases, solutions: [sum.py, Main.java]}}")
-	p.run("javac", "Main.java")
+	p.write("Reader.java", readerJava)
+	p.write("Scan.java", scannerJava)
+	p.write("judge.yaml", "problems: {Sum: {cases: cases, solutions: [sum.py, '*.java']}}")
+	p.run("javac", "Reader.java", "Scan.java")
 	p.gavel("--case", "0")()
-	count := (*rounds + 2) / 3
 	python := p.run("python3", "-c", "import sys; print(sys.executable)")
 	java := p.run("sh", "-c", `java -XshowSettings:properties -version 2>&1 | sed -n 's/.*java.home = //p'`) + "/bin/java"
-	compare("266 Python cases, 1 job / bare loop", target{most: 1.1}, count, p.gavel("--rerun", "--jobs", "1", "sum.py"), p.floor(266, python, "sum.py"))
-	compare("266 Java cases, 1 job / bare loop", target{most: 1}, count, p.gavel("--rerun", "--jobs", "1", "Main.java"), p.floor(266, java, "-cp", ".", "Main"))
+	row := func(name string, most float64, file string, bare ...string) {
+		compare("266 "+name+", 1 job / bare loop", target{most: most}, (*rounds+2)/3, p.gavel("--rerun", "--jobs", "1", file), p.floor(266, bare...))
+	}
+	row("Python cases", 1.1, "sum.py", python, "sum.py")
+	row("Java cases with BufferedReader", 1, "Reader.java", java, "-cp", ".", "Reader")
+	row("Java cases with Scanner", 1, "Scan.java", java, "-cp", ".", "Scan")
 }
 
 func largeOutput(p project) {
