@@ -229,9 +229,9 @@ func TestCachePrecompiledHeaderChangesNoMeaning(t *testing.T) {
 		p.write(files{"a.cpp": before + "\n#include <bits/stdc++.h>\nint main() { " + body + " std::puts(\"ok\"); }"})
 		return &p.run(judge.Options{}).Results[0]
 	}
-	for edit := range 3 {
+	for edit := range 2 {
 		expectVerdict(t, judged(fmt.Sprint("// edit ", edit), ""), judge.AC)
-		if got, want := len(headers()), edit/2; got != want {
+		if got, want := len(headers()), edit; got != want {
 			t.Fatalf("after %d compilations there are %d headers, want %d", edit+1, got, want)
 		}
 	}

@@ -274,7 +274,7 @@ func TestFaultNothingLeaks(t *testing.T) {
 	// With few descriptors to spare, a leak of one a case would soon be a JE.
 	report := p.command([]string{"sh", "-c", `ulimit -n 64 && exec "$@"`, "sh"}, "--jobs", "2").start().finish(1)
 	if got, want := verdicts(report.Results[0])+" ", strings.Repeat("AC RE WA ", 700); got != want {
-		t.Errorf("got %s", got)
+		t.Errorf("got %.200s…, want AC RE WA throughout", got)
 	}
 
 	open := func() int { entries, _ := os.ReadDir("/proc/self/fd"); return len(entries) }

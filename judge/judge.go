@@ -80,7 +80,7 @@ type (
 	// A Verdict is the judgement of a case, or of a solution.
 	Verdict = model.Verdict
 	// An Event is news of a run in progress. Its pointers are valid only until
-	// OnEvent returns. Later versions may add kinds.
+	// OnEvent returns. Ignore kinds that are not listed here.
 	Event = model.Event
 )
 

@@ -40,6 +40,7 @@ type Builder struct {
 	toolchains    memo[*model.Language, *toolchain]
 	rivals        memo[string, map[string]bool]
 	classArchives memo[store.Key, string]
+	dueHeaders    sync.Map // of *header to a *plan that lacked it
 	spareGoCache  memo[string, string]
 	headers       memo[store.Key, *header]
 }

@@ -15,16 +15,21 @@ import (
 )
 
 // Precompiling bits/stdc++.h costs about three compilations, and saves three
-// quarters of each later one. So it is done only once it is likely to pay: on
-// the third compilation that could have used it, or ahead of a large batch.
-const compilesBeforeHeader, batchForHeader = 2, 8
+// quarters of each later one. So it is done only once it is likely to pay: ahead
+// of a large batch, or after the verdicts of the second run that lacked it.
+const batchForHeader = 8
+
+const missed = "missed"
 
 // A header is a precompiled bits/stdc++.h, for one toolchain and its flags.
 type header struct {
-	making sync.Mutex
-	path   string // of a file that this run has checked or made
-	misses int    // in earlier runs
-	tried  bool
+	key          store.Key
+	missedBefore bool // by an earlier run
+
+	mu    sync.Mutex
+	path  string // of a file that this run has checked or made
+	tried bool
+	due   sync.Once
 }
 
 // startsWithStandardHeader demands that nothing but comments comes first: a
@@ -43,26 +48,24 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 	}
 	key := store.NewKey("bits/stdc++.h", p.toolchain.key)
 	h, _ := b.headers.get(key, func() (*header, error) {
-		misses, _ := b.Store.Frames(store.Notes, key)
-		return &header{path: b.Store.File(store.Precompiled, key), misses: len(misses)}, nil
+		note, _ := b.Store.Get(store.Notes, key)
+		return &header{key: key, path: b.Store.File(store.Precompiled, key), missedBefore: string(note) == missed}, nil
 	})
-	batch := b.Queued[p.language] >= batchForHeader
-	if batch {
-		h.making.Lock()
-	} else if !h.making.TryLock() {
-		return nil // compiling without it is quicker than waiting for it
-	}
-	defer h.making.Unlock()
-	if h.path == "" && !h.tried && (batch || h.misses >= compilesBeforeHeader) && b.keepsLargeFiles() {
-		h.tried = true
-		if err := b.makeHeader(ctx, slot, p, key); err != nil {
-			return err
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.path == "" && b.Queued[p.language] >= batchForHeader && !h.tried {
+		if b.makeHeader(ctx, slot, p, h); ctx.Err() != nil {
+			return ctx.Err()
 		}
-		h.path = b.Store.File(store.Precompiled, key)
-		b.Store.Put(store.Notes, key, nil)
 	}
 	if h.path == "" {
-		b.Store.Append(store.Notes, key, nil)
+		h.due.Do(func() {
+			if !h.missedBefore {
+				b.Store.Put(store.Notes, key, []byte(missed))
+			} else if !h.tried {
+				b.dueHeaders.Store(h, p)
+			}
+		})
 		return nil
 	}
 	// GCC looks for NAME.gch in each include folder, and passes over one that
@@ -80,18 +83,33 @@ func (b *Builder) keepsLargeFiles() bool {
 	return b.Store.Limit() >= 512*model.MB && b.Store.Writable()
 }
 
-// makeHeader fails only if the run is over: without a header, builds are just slower.
-func (b *Builder) makeHeader(ctx context.Context, slot *sandbox.Slot, p *plan, key store.Key) error {
+// Precompile makes the headers that this run's compilations have shown to be
+// worth it. It calls announce before each, since that takes seconds.
+func (b *Builder) Precompile(ctx context.Context, slot *sandbox.Slot, announce func()) {
+	for h, p := range b.dueHeaders.Range {
+		if ctx.Err() == nil && b.keepsLargeFiles() {
+			announce()
+			b.makeHeader(ctx, slot, p.(*plan), h.(*header))
+		}
+	}
+}
+
+// makeHeader reports no failure: without a header, builds are only slower.
+func (b *Builder) makeHeader(ctx context.Context, slot *sandbox.Slot, p *plan, h *header) {
+	if h.tried = true; !b.keepsLargeFiles() {
+		return
+	}
+	b.Store.Put(store.Notes, h.key, nil)
 	const source = sourceDir + "/all.hpp"
 	dir, err := b.makeBuildDir(map[string][]byte{source: []byte("#include <bits/stdc++.h>\n")})
 	defer sandbox.RemoveAll(dir)
 	if err != nil {
-		return nil
+		return
 	}
 	spec := b.compilerSpec(p, dir, []string{source})
 	spec.Argv, spec.Limits = append(spec.Argv, "-c"), compileLimits(model.DefaultLimits.Compile)
 	if usage, _, err := slot.Run(ctx, spec); err == nil && usage.Succeeded() {
-		b.Store.PutFile(store.Precompiled, key, filepath.Join(dir, exeFile))
+		b.Store.PutFile(store.Precompiled, h.key, filepath.Join(dir, exeFile))
+		h.path = b.Store.File(store.Precompiled, h.key)
 	}
-	return ctx.Err()
 }

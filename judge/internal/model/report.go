@@ -158,6 +158,7 @@ const (
 	RunStarted     EventKind = iota + 1 // Report is set, without verdicts
 	CaseJudged                          // Problem, Solution and Case are set; a later stop may still turn it into SKIP
 	SolutionJudged                      // Problem, Solution and Result are set; these come in the report's order
+	Precompiling                        // all is judged, and a header is being prepared for later runs
 )
 
 // An Event is news of a run in progress. Its pointers are valid only until

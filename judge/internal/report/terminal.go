@@ -37,6 +37,9 @@ func (t *Terminal) Event(e model.Event) {
 		t.progress = startProgress(t.Screen, e.Report)
 	case model.SolutionJudged:
 		t.progress.aside(func() { t.printResult(e.Result) })
+	case model.Precompiling:
+		t.Line()
+		t.Wrap(Plain(""), Dim("precompiling bits/stdc++.h, once, so that later builds are quicker…"))
 	}
 	t.progress.event(e)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -65,11 +66,14 @@ func folderExceeds(root string, limit int64) bool {
 		if err == nil {
 			info, err = entry.Info()
 		}
-		if errors.Is(err, fs.ErrNotExist) || path == root {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) || path == root {
 			return nil
 		}
 		if err != nil {
 			return err // what cannot be measured could be of any size
+		}
+		if info.IsDir() && info.Mode()&0o500 != 0o500 {
+			openUp(root, path)
 		}
 		if limit -= max(info.Size(), block); limit < 0 {
 			return fs.SkipAll
@@ -77,4 +81,13 @@ func folderExceeds(root string, limit int64) bool {
 		return nil
 	})
 	return err != nil || limit < 0
+}
+
+// openUp makes a program's folder readable. The program may be swapping it for
+// a link meanwhile, which os.Root does not follow out of root.
+func openUp(root, path string) {
+	if dir, err := os.OpenRoot(root); err == nil {
+		dir.Chmod("."+strings.TrimPrefix(path, root), 0o700)
+		dir.Close()
+	}
 }

@@ -87,8 +87,9 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 		report.Jobs = machine.Jobs(neediest)
 	}
 	executors := make([]schedule.Executor, report.Jobs)
+	var slot *sandbox.Slot
 	for i := range executors {
-		slot := sandbox.NewSlot(features, workspace)
+		slot = sandbox.NewSlot(features, workspace)
 		defer slot.Close()
 		executors[i] = schedule.Local{Builder: builder, Slot: slot}
 	}
@@ -99,14 +100,15 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 		Stop: o.stopRule(), Repeat: o.Repeat, Rerun: o.Rerun, Emit: o.OnEvent,
 	}, executors, tasks)
 
-	report.Interrupted = ctx.Err() != nil
+	report.Interrupted, report.WallMS = ctx.Err() != nil, model.Milliseconds(time.Since(start))
+	builder.Precompile(ctx, slot, func() { o.OnEvent(model.Event{Kind: model.Precompiling}) })
 	if !report.Interrupted {
 		addHashes(report, work)
 	}
 	if cache.Close(); cache.Failure() != nil {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the cache cannot be written, so the next run will be no faster: %v", cache.Failure()))
 	}
-	report.WallMS, report.OK = model.Milliseconds(time.Since(start)), model.Status(report) == model.StatusOK
+	report.OK = model.Status(report) == model.StatusOK
 	return report, nil
 }
 

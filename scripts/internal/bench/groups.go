@@ -80,10 +80,9 @@ func editAndJudge(p project) {
 		plain, name := p.timed("g++", "-O2", kind.plainFlag, "mine.cpp"), strings.ToLower(kind.problem)
 		cold()
 		compare("empty cache, then 266 cases, "+name+" / g++ -O2", target{most: 1.4}, *rounds, cold, plain)
-		edit()
 		once := edit()
 		compare("edit, then 266 cases, "+name+" / g++ -O2", target{most: 0.45}, *rounds, edit, plain)
-		printRow("  the one edit that precompiles the header / g++ -O2", float64(once)/float64(plain()), "x", target{}, "")
+		printRow("  the one run that also precompiles the header / g++ -O2", float64(once)/float64(plain()), "x", target{}, "")
 	}
 }
 
