@@ -1,0 +1,96 @@
+// Package draft is what a format's reader makes of a package: an ordinary
+// problem, and the files that it needs, before anything is written.
+package draft
+
+import (
+	"io/fs"
+	"time"
+)
+
+// A Problem becomes one entry of a manifest. Its paths are those of Files.
+// Zero values are left out of the entry.
+type Problem struct {
+	Name      string
+	Format    string // for people: "Polygon package"
+	Statement string
+	Class     string // if it is not Name
+	Signature string
+	Limits    Limits
+
+	Checker    Checker
+	Interactor Program
+	Passes     int
+	InputFile  string
+	OutputFile string
+	Grader     []string
+	Objective  string // "max" or "min"
+	Groups     []Group
+	Cases      []Cases
+	Solutions  []Solution
+
+	// CasesOnly marks system tests: cases for a problem that may be in the
+	// manifest already, or come from another of the imported paths.
+	CasesOnly bool
+	Files     []File
+	// Unhonoured names, a sentence each, what the package asks for in vain.
+	Unhonoured []string
+}
+
+// A File is to be written into the project.
+type File struct {
+	// Path is slash-separated and relative to the project, as in
+	// cases/NAME/…, solutions/NAME/… or checkers/NAME/….
+	Path string
+	// Its content is Data; or, if FS is set, the file From in it.
+	Data []byte
+	FS   fs.FS
+	From string
+}
+
+// Limits are a manifest's.
+type Limits struct {
+	Time, Compile          time.Duration
+	Memory, Output, Source int64
+}
+
+// A Program is a checker or an interactor.
+type Program struct {
+	Convention string // "testlib" or "icpc"
+	Path       string // a file or a folder
+	Language   string
+	Args       []string
+	FullScore  float64
+}
+
+// A Checker is a Program, or else a built-in comparison.
+type Checker struct {
+	Program
+	Compare                                         string
+	IgnoreCase                                      bool
+	Tolerance, AbsoluteTolerance, RelativeTolerance float64
+}
+
+// Cases is one entry of a problem's list of cases.
+type Cases struct {
+	Path        string
+	Origin      string
+	CheckerArgs []string
+}
+
+// A Group is a scored set of cases.
+type Group struct {
+	Name   string
+	Cases  []string // globs of case names
+	Points *float64
+	Rule   string // "all", "sum" or "min"
+	Needs  []string
+}
+
+// A Solution is a file or a folder, and what is expected of it.
+type Solution struct {
+	Path           string
+	Language       string
+	Entry          string // in a folder
+	Expect, Permit []string
+	Score          []float64 // one value, or the least and the most
+}
