@@ -57,7 +57,7 @@ func Decide(r *Result, rule StopRule, subset bool) {
 		}
 		expected := slices.Contains(r.Expect, c.Verdict)
 		shown = shown || expected
-		permitted = permitted && (expected || c.Verdict == AC) && !c.Unstable
+		permitted = permitted && (expected || c.Verdict == AC || slices.Contains(r.Permit, c.Verdict)) && !c.Unstable
 	}
 	if !complete && r.Verdict == AC {
 		r.Verdict = SKIP

@@ -8,13 +8,42 @@ import (
 
 // A Problem is a set of cases, and the terms on which they are judged.
 type Problem struct {
-	Name      string
-	Statement string     // path in the project, or ""
-	Signature *Signature // nil for a stdin/stdout problem
-	Limits    Limits
-	Checker   Checker
-	Cases     []Case // filled only for the problems that a command selects
-	Solutions []Solution
+	Name          string
+	Statement     string     // path in the project, or ""
+	Signature     *Signature // nil for a stdin/stdout problem
+	Limits        Limits
+	Checker       Checker
+	CustomChecker *Jury // in place of Checker
+	Interactor    *Jury
+	Passes        int // the most times that a case may run the solution; 0 is once
+	Files         Files
+	Scoring       *Scoring // nil if cases only pass or fail
+	Cases         []Case   // filled only for the problems that a command selects
+	Solutions     []Solution
+}
+
+// A Jury is a program of the problem's own: a checker or an interactor.
+type Jury struct {
+	Convention Convention `json:"convention"`
+	Name       string     `json:"program"`
+	Args       []string   `json:"args,omitempty"`
+	FullScore  float64    `json:"full_score,omitempty"`
+	Source     Solution   `json:"-"`
+}
+
+// A Convention is a way of calling a Jury, and of reading its answer.
+type Convention string
+
+// The conventions.
+const (
+	Testlib Convention = "testlib"
+	ICPC    Convention = "icpc"
+)
+
+// Files names the files that take the place of stdin and stdout, if any do.
+type Files struct {
+	Input  string `json:"input,omitempty"`
+	Output string `json:"output,omitempty"`
 }
 
 // A Case is one input with its answer. For a class problem both hold values
@@ -24,6 +53,9 @@ type Case struct {
 	Origin string
 	Input  Blob
 	Answer Blob
+	// CheckerArgs, unless nil, replace those of a custom checker or interactor.
+	CheckerArgs []string
+	Group       string
 }
 
 // A Blob is content that is read only when it is needed.
@@ -37,14 +69,24 @@ type Blob interface {
 // A Digest is the SHA-256 of some content.
 type Digest [32]byte
 
-// A Solution is a source file, or a ready-built program.
+// A Solution is a source file, a folder of them, or a ready-built program.
 type Solution struct {
 	Name     string // what reports call it
 	FS       fs.FS
 	Path     string // in FS
 	Language *Language
+	Entry    string // the file that a folder starts from, relative to it; "" for a file
+	Grader   []File // put beside it
 	Expect   []Verdict
+	Permit   []Verdict
+	Score    *Range
 	Optional bool // a missing toolchain skips it
+}
+
+// A File is a path in a file system.
+type File struct {
+	FS   fs.FS
+	Path string
 }
 
 // Limits bound one run of a solution.
@@ -84,7 +126,9 @@ const (
 
 // A Checker says how output is compared with an answer.
 type Checker struct {
-	Compare    Comparison `json:"compare"`
-	IgnoreCase bool       `json:"ignore_case,omitempty"`
-	Tolerance  float64    `json:"tolerance,omitempty"` // absolute or relative
+	Compare           Comparison `json:"compare"`
+	IgnoreCase        bool       `json:"ignore_case,omitempty"`
+	Tolerance         float64    `json:"tolerance,omitempty"` // absolute or relative
+	AbsoluteTolerance float64    `json:"absolute_tolerance,omitempty"`
+	RelativeTolerance float64    `json:"relative_tolerance,omitempty"`
 }

@@ -38,12 +38,17 @@ type Protection struct {
 
 // ProblemInfo describes a problem as it was judged.
 type ProblemInfo struct {
-	Name       string     `json:"name"`
-	Signature  string     `json:"signature,omitempty"`
-	Limits     LimitsInfo `json:"limits"`
-	Checker    Checker    `json:"checker"`
-	TotalCases int        `json:"total_cases"` // in the archive; Cases may be a subset
-	Cases      []CaseInfo `json:"cases"`
+	Name          string     `json:"name"`
+	Signature     string     `json:"signature,omitempty"`
+	Limits        LimitsInfo `json:"limits"`
+	Checker       Checker    `json:"checker"`
+	CustomChecker *Jury      `json:"custom_checker,omitempty"`
+	Interactor    *Jury      `json:"interactor,omitempty"`
+	Passes        int        `json:"passes,omitempty"`
+	Files         Files      `json:"files,omitzero"`
+	Scoring       *Scoring   `json:"scoring,omitempty"`
+	TotalCases    int        `json:"total_cases"` // in the archive; Cases may be a subset
+	Cases         []CaseInfo `json:"cases"`
 }
 
 // LimitsInfo is the reported form of Limits.
@@ -65,17 +70,23 @@ func (l Limits) Info() LimitsInfo {
 type CaseInfo struct {
 	Name   string `json:"name"`
 	Origin string `json:"origin,omitempty"`
+	Group  string `json:"group,omitempty"`
 	Hash   string `json:"hash,omitempty"`
 }
 
 // A Result is the judgement of one solution.
 type Result struct {
-	Problem    string    `json:"problem"`
-	Solution   string    `json:"solution"`
-	Language   string    `json:"language"`
-	Verdict    Verdict   `json:"verdict"`
-	AsExpected bool      `json:"as_expected"`
-	Expect     []Verdict `json:"expect"`
+	Problem     string    `json:"problem"`
+	Solution    string    `json:"solution"`
+	Language    string    `json:"language"`
+	Verdict     Verdict   `json:"verdict"`
+	AsExpected  bool      `json:"as_expected"`
+	Expect      []Verdict `json:"expect"`
+	Permit      []Verdict `json:"permit,omitempty"`
+	ExpectScore *Range    `json:"expect_score,omitempty"`
+	// Score is nil unless the problem is scored, and all its cases were selected.
+	Score  *float64      `json:"score,omitempty"`
+	Groups []GroupResult `json:"groups,omitempty"`
 	// Limits are the problem's, after time factors and the language's allowance.
 	Limits         LimitsInfo   `json:"limits"`
 	Message        string       `json:"message,omitempty"`
@@ -95,6 +106,8 @@ type CaseResult struct {
 	MemoryKiB int64   `json:"memory_kib"`
 	Cached    bool    `json:"cached"`
 	Message   string  `json:"message,omitempty"`
+	// Mark is what a checker or an interactor gave a pass, if anything.
+	Mark Mark `json:"mark,omitzero"`
 	// MemoryIsBound marks a MemoryKiB that is only an upper bound.
 	MemoryIsBound bool `json:"memory_is_bound,omitempty"`
 	// NearMiss marks a pass that came close to the time or memory limit.
@@ -126,6 +139,11 @@ type Detail struct {
 	Got      string `json:"got,omitempty"`
 	// Diff holds the lines around the first difference in a program's output.
 	Diff []DiffLine `json:"diff,omitempty"`
+	// Transcript has an interaction's lines: the solution's after "> ", and the
+	// interactor's after "< ".
+	Transcript string `json:"transcript,omitempty"`
+	// Output is the beginning of what a custom checker refused.
+	Output string `json:"output,omitempty"`
 	// Stderr includes a class solution's stdout.
 	Stderr string `json:"stderr,omitempty"`
 }

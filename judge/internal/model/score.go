@@ -1,0 +1,158 @@
+package model
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Scoring says how a problem's cases add up to a score.
+type Scoring struct {
+	Objective Objective `json:"objective"`
+	Groups    []Group   `json:"groups"`
+}
+
+// An Objective says which way a score is better.
+type Objective string
+
+// The objectives.
+const (
+	Maximize Objective = "max"
+	Minimize Objective = "min"
+)
+
+// A Group is the cases that name it. A problem that lists no groups has one, without a name.
+type Group struct {
+	Name   string   `json:"name"`
+	Points *float64 `json:"points,omitempty"` // nil sets no bound
+	Rule   Rule     `json:"rule"`
+	Needs  []string `json:"needs,omitempty"` // earlier groups
+}
+
+// A Rule makes a group's score from those of its cases.
+type Rule string
+
+// The rules.
+const (
+	AllOrNothing Rule = "all"
+	Sum          Rule = "sum"
+	Min          Rule = "min"
+)
+
+// A Mark is a checker's grading of a case that passed.
+type Mark struct {
+	Unit  Unit    `json:"unit"` // "" is no mark: the case earns all that it is worth
+	Value float64 `json:"value"`
+}
+
+// A Unit says what a Mark's value counts.
+type Unit string
+
+// The units.
+const (
+	Points Unit = "points"
+	Share  Unit = "share" // of what the case is worth
+)
+
+// A Range holds the scores that are expected. A nil end is open.
+type Range struct {
+	Least *float64 `json:"least,omitempty"`
+	Most  *float64 `json:"most,omitempty"`
+}
+
+// A GroupResult is what a solution earned in one group.
+type GroupResult struct {
+	Name  string  `json:"name"`
+	Score float64 `json:"score"`
+	// Blocked names a group that this one needs, and that did not pass.
+	Blocked string `json:"blocked,omitempty"`
+}
+
+// atMost allows for scores that were rounded when they were printed.
+func atMost(a, b float64) bool { return a <= b+1e-6*max(1, math.Abs(b)) }
+
+// FullScore is the most that can be earned, if every group has a bound.
+func FullScore(s *Scoring) (total float64, bounded bool) {
+	for _, g := range s.Groups {
+		if g.Points == nil {
+			return 0, false
+		}
+		total += *g.Points
+	}
+	return total, true
+}
+
+// Score follows Decide on a run of all a problem's cases. It sets the result's
+// scores, and holds it to the expected one. groupOf names the group of a case.
+func Score(r *Result, s *Scoring, groupOf func(index int) string) {
+	members := map[string][]*CaseResult{}
+	for i := range r.Cases {
+		members[groupOf(i)] = append(members[groupOf(i)], &r.Cases[i])
+	}
+	total, passed, allPassed := 0.0, map[string]bool{}, true
+	for _, g := range s.Groups {
+		result := GroupResult{Name: g.Name, Score: groupScore(g, members[g.Name])}
+		if i := slices.IndexFunc(g.Needs, func(name string) bool { return !passed[name] }); i >= 0 {
+			result.Score, result.Blocked = 0, g.Needs[i]
+		}
+		passed[g.Name] = result.Blocked == "" && !slices.ContainsFunc(members[g.Name], func(c *CaseResult) bool { return c.Verdict != AC })
+		total, allPassed, r.Groups = total+result.Score, allPassed && passed[g.Name], append(r.Groups, result)
+	}
+	if HasJudgeError(r) {
+		r.AsExpected, r.Groups = false, nil
+		r.Verdict = r.Cases[slices.IndexFunc(r.Cases, func(c CaseResult) bool { return Failed(c.Verdict) })].Verdict
+		return
+	}
+	// Failing a case must not be the cheapest way through it.
+	if s.Objective == Maximize || allPassed {
+		r.Score = &total
+	}
+
+	full, bounded := FullScore(s)
+	switch want := r.ExpectScore; {
+	case want != nil:
+		r.AsExpected = r.AsExpected && r.Score != nil &&
+			(want.Least == nil || atMost(*want.Least, total)) && (want.Most == nil || atMost(total, *want.Most))
+	case bounded && s.Objective == Maximize && slices.Equal(r.Expect, []Verdict{AC}) && len(r.Permit) == 0:
+		r.AsExpected = r.AsExpected && atMost(full, total)
+	}
+}
+
+// groupScore turns a case whose mark is more than it is worth into JE.
+func groupScore(g Group, cases []*CaseResult) float64 {
+	worth := 1.0
+	if g.Points != nil {
+		if worth = *g.Points; g.Rule == Sum {
+			worth /= float64(len(cases))
+		}
+	}
+	sum, least := 0.0, math.Inf(1)
+	for _, c := range cases {
+		earned := worth
+		switch {
+		case c.Verdict != AC:
+			earned = 0
+		case c.Mark.Unit == Share:
+			earned = worth * c.Mark.Value
+		case c.Mark.Unit == "" || g.Points != nil && worth == 0: // as for samples
+		case g.Points == nil:
+			earned = c.Mark.Value
+		case c.Mark.Value < 0 || !atMost(c.Mark.Value, worth):
+			c.Verdict, c.Message = JE, fmt.Sprintf("the checker gave %g points to a case that is worth %g; see the group's points and rule, and full_score", c.Mark.Value, worth)
+		default:
+			earned = min(worth, c.Mark.Value)
+		}
+		sum, least = sum+earned, min(least, earned)
+	}
+	switch {
+	case g.Rule == Sum && g.Points != nil && least == worth:
+		return *g.Points // exactly, whatever the division lost
+	case g.Rule == Sum:
+		return sum
+	case g.Rule == Min:
+		return least
+	case atMost(worth, least):
+		return worth
+	}
+	return 0
+}
