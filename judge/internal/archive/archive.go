@@ -16,6 +16,10 @@ type Source struct {
 	Base   string   // the folder that the names of loose files start from
 	Inline *Record
 	Origin string
+	// CheckerArgs replace the problem's for these cases.
+	CheckerArgs []string
+	// AnswerOptional gives a case that has no answer an empty one.
+	AnswerOptional bool
 	// Where the manifest has it.
 	File string
 	Line int
@@ -35,6 +39,8 @@ type loader struct {
 	cases   []found
 	faults  []error
 	inlines int
+
+	answerOptional bool // of the source that is being loaded
 }
 
 func (l *loader) failf(file string, line int, format string, args ...any) {
@@ -47,9 +53,10 @@ func Load(fsys fs.FS, sig *model.Signature, sources []Source) ([]model.Case, err
 	l := &loader{project: &origin{fsys: fsys}, sig: sig}
 	for _, source := range sources {
 		first, faults := len(l.cases), len(l.faults)
+		l.answerOptional = source.AnswerOptional
 		l.load(source)
 		for i := first; i < len(l.cases); i++ {
-			l.cases[i].Origin = source.Origin
+			l.cases[i].Origin, l.cases[i].CheckerArgs = source.Origin, source.CheckerArgs
 		}
 		if len(l.cases) == first && len(l.faults) == faults {
 			l.failf(source.File, source.Line, "no cases in %s; a folder holds NAME.in with NAME.ans or NAME.out, a .jsonl file a case a line",

@@ -84,7 +84,7 @@ func TestFolderFaultsComeAtOnce(t *testing.T) {
 c/4.in.txt: this looks like an input, but would not be judged; rename it to 4.in
 c/1.in: this input has no answer; add 1.ans or 1.out beside it
 c/2.ans: this answer has no input; add 2.in beside it, or remove it
-bad.zip: cannot read the zip: zip: not a valid zip file
+bad.zip: cannot read the zip: it is not a zip, or is cut short; fetch or pack it again
 z.zip/5.in: this input has no answer; add 5.ans or 5.out beside it`
 	if err == nil || err.Error() != want {
 		t.Errorf("got\n%v\nwant\n%s", err, want)

@@ -50,15 +50,22 @@ func (b *fileBlob) fault(err error) error {
 	return fmt.Errorf("%s%s: %w", b.from.prefix, b.path, Reason(err))
 }
 
-func (b *fileBlob) checkVersion(f fs.File) error {
+func versionOf(f fs.File) (version, error) {
 	info, err := f.Stat()
+	if err != nil {
+		return version{}, err
+	}
+	if !info.Mode().IsRegular() {
+		return version{}, errors.New("it is not a regular file")
+	}
+	return version{info.Size(), info.ModTime().UnixNano()}, nil
+}
+
+func (b *fileBlob) checkVersion(f fs.File) error {
+	now, err := versionOf(f)
 	if err != nil {
 		return err
 	}
-	if !info.Mode().IsRegular() {
-		return errors.New("it is not a regular file")
-	}
-	now := version{info.Size(), info.ModTime().UnixNano()}
 	if b.seeOnce.Do(func() { b.seen = now }); now != b.seen {
 		return errChanged
 	}

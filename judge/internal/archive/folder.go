@@ -1,8 +1,6 @@
 package archive
 
 import (
-	"archive/zip"
-	"bytes"
 	"io/fs"
 	"path"
 	"slices"
@@ -52,13 +50,9 @@ func (l *loader) loadFolder(from *origin, dir, holder string) {
 }
 
 func (l *loader) loadZip(name string) {
-	data, err := fs.ReadFile(l.project.fsys, name)
-	var archive *zip.Reader
-	if err == nil {
-		archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	}
+	archive, err := OpenZip(l.project.fsys, name)
 	if err != nil {
-		l.failf(name, 0, "cannot read the zip: %v", Reason(err))
+		l.failf(name, 0, "cannot read the zip: %v", err)
 		return
 	}
 	l.loadFolder(&origin{archive, name + "/"}, ".", stem(name))
@@ -148,14 +142,17 @@ func (l *loader) pair(from *origin, files []string, base, holder string) {
 	slices.SortFunc(stems, compareNaturally)
 	for _, s := range stems {
 		switch p := pairs[s]; {
-		case p.answer == "":
+		case p.answer == "" && !l.answerOptional:
 			l.failf(from.prefix+p.input, 0, "this input has no answer; add %[1]s.ans or %[1]s.out beside it", path.Base(s))
 		case p.input == "" && path.Base(p.answer) == "a.out": // a compiler's
 		case p.input == "":
 			l.failf(from.prefix+p.answer, 0, "this answer has no input; add %s.in beside it, or remove it", path.Base(s))
 		default:
 			name := text.Valid(strings.TrimPrefix(s, strings.TrimSuffix(base, "/")+"/"))
-			c := model.Case{Name: name, Input: &fileBlob{from: from, path: p.input}, Answer: &fileBlob{from: from, path: p.answer}}
+			c := model.Case{Name: name, Input: &fileBlob{from: from, path: p.input}, Answer: memoryBlob(nil)}
+			if p.answer != "" {
+				c.Answer = &fileBlob{from: from, path: p.answer}
+			}
 			l.cases = append(l.cases, found{c, holder, from.prefix + p.input, 0})
 		}
 	}

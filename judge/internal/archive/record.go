@@ -134,7 +134,7 @@ func hasLoneSurrogate(line []byte) bool {
 
 // addRecord adds a case, under its own name or else the one given.
 func (l *loader) addRecord(r Record, name, holder, file string, line int) {
-	input, answer, err := r.contents(l.sig)
+	input, answer, err := r.contents(l.sig, l.answerOptional)
 	if own, named := r["name"]; named && err == nil {
 		if name, _ = textOf(own); strings.TrimSpace(name) == "" {
 			err = errors.New("the name is empty or not text; write one in quotes, or leave it out")
@@ -148,7 +148,7 @@ func (l *loader) addRecord(r Record, name, holder, file string, line int) {
 	l.cases = append(l.cases, found{model.Case{Name: name, Input: memoryBlob(input), Answer: memoryBlob(answer)}, holder, file, line})
 }
 
-func (r Record) contents(sig *model.Signature) (input, answer []byte, err error) {
+func (r Record) contents(sig *model.Signature, answerOptional bool) (input, answer []byte, err error) {
 	has := func(key string) bool { _, ok := r[key]; return ok }
 	own, foreign, kind := []string{"input", "output"}, []string{"args", "expected"}, "has no signature"
 	if sig != nil {
@@ -159,13 +159,16 @@ func (r Record) contents(sig *model.Signature) (input, answer []byte, err error)
 			return nil, nil, fmt.Errorf("the problem %s, so its cases have %s and %s, not %s", kind, own[0], own[1], foreign[i])
 		}
 	}
+	if answerOptional && !has(own[1]) {
+		own = own[:1]
+	}
 	for _, key := range own {
 		if !has(key) {
 			return nil, nil, fmt.Errorf("the case has no %q; add it", key)
 		}
 	}
 	if sig != nil {
-		if input, err = harness.EncodeArgs(sig, r["args"]); err == nil {
+		if input, err = harness.EncodeArgs(sig, r["args"]); err == nil && has("expected") {
 			answer, err = harness.EncodeExpected(sig, r["expected"])
 		}
 		return input, answer, err
