@@ -1,0 +1,131 @@
+package polygon
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"io"
+	"io/fs"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+const maxTextSize = 16 * model.MB
+
+// A descriptor is the part of problem.xml that bears on judging.
+type descriptor struct {
+	XMLName    xml.Name
+	ShortName  string      `xml:"short-name,attr"`
+	Titles     []title     `xml:"names>name"`
+	Judging    judging     `xml:"judging"`
+	Resources  []resource  `xml:"files>resources>file"`
+	Checker    *program    `xml:"assets>checker"`
+	Interactor *program    `xml:"assets>interactor"`
+	Solutions  []program   `xml:"assets>solutions>solution"`
+	Statements []statement `xml:"statements>statement"`
+}
+
+type title struct {
+	Language string `xml:"language,attr"`
+	Value    string `xml:"value,attr"`
+}
+
+type statement struct {
+	Language string `xml:"language,attr"`
+}
+
+type judging struct {
+	InputFile       string    `xml:"input-file,attr"`
+	OutputFile      string    `xml:"output-file,attr"`
+	RunCount        int       `xml:"run-count,attr"`
+	PointsInPercent bool      `xml:"treat-points-from-checker-as-percent,attr"`
+	Testsets        []testset `xml:"testset"`
+}
+
+type testset struct {
+	Name          string  `xml:"name,attr"`
+	TimeLimit     string  `xml:"time-limit"`
+	MemoryLimit   string  `xml:"memory-limit"`
+	Count         int     `xml:"test-count"`
+	InputPattern  string  `xml:"input-path-pattern"`
+	AnswerPattern string  `xml:"answer-path-pattern"`
+	Tests         []test  `xml:"tests>test"`
+	Groups        []group `xml:"groups>group"`
+}
+
+type test struct {
+	Sample bool    `xml:"sample,attr"`
+	Group  string  `xml:"group,attr"`
+	Points float64 `xml:"points,attr"`
+}
+
+type group struct {
+	Name         string  `xml:"name,attr"`
+	Points       float64 `xml:"points,attr"`
+	Policy       string  `xml:"points-policy,attr"`
+	Dependencies []struct {
+		Group string `xml:"group,attr"`
+	} `xml:"dependencies>dependency"`
+}
+
+type resource struct {
+	Path   string `xml:"path,attr"`
+	Assets []struct {
+		Name string `xml:"name,attr"`
+	} `xml:"assets>asset"`
+}
+
+type program struct {
+	Name   string `xml:"name,attr"`
+	Type   string `xml:"type,attr"`
+	Tag    string `xml:"tag,attr"`
+	Source source `xml:"source"`
+}
+
+type source struct {
+	Path string `xml:"path,attr"`
+	Type string `xml:"type,attr"`
+}
+
+func readText(fsys fs.FS, name string) ([]byte, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, maxTextSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxTextSize {
+		return nil, model.Faultf(name, 0, "it is larger than %s; download the package again", model.FormatSize(maxTextSize))
+	}
+	if data, err = text.Decode(data); err != nil {
+		return nil, model.Faultf(name, 0, "%v", err)
+	}
+	return bytes.ToValidUTF8(data, []byte("\ufffd")), nil
+}
+
+// readDescriptor returns nil for another system's problem.xml.
+func readDescriptor(fsys fs.FS, name string) (*descriptor, error) {
+	data, err := readText(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	// The content is UTF-8 by now, whatever its declaration says.
+	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	var d descriptor
+	if err := decoder.Decode(&d); err != nil {
+		line, _ := decoder.InputPos()
+		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+			err = errors.New(syntax.Msg)
+		}
+		return nil, model.Faultf(name, line, "it is not a valid problem.xml (%v); correct it, or download the package again", err)
+	}
+	if d.XMLName.Local != "problem" || d.ShortName == "" && len(d.Judging.Testsets) == 0 {
+		return nil, nil
+	}
+	return &d, nil
+}
