@@ -34,6 +34,8 @@ type Problem struct {
 	Files     []File
 	// Unhonoured names, a sentence each, what the package asks for in vain.
 	Unhonoured []string
+	// LeftOut, if set, says why the package cannot become a problem at all.
+	LeftOut string
 }
 
 // A File is to be written into the project.

@@ -1,0 +1,83 @@
+package draft
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"unicode"
+)
+
+// The limits of a walk, which end one through a loop of links.
+const (
+	maxDepth   = 16
+	maxEntries = 1_000_000
+)
+
+// SafeName makes a name fit to be a problem's, and a folder's: it holds no
+// separator, wildcard or control character, and is not hidden.
+func SafeName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune("._-+ ", r) {
+			return r
+		}
+		return '_'
+	}, name)
+	if name = strings.Trim(name, ".- "); name == "" {
+		return "problem"
+	}
+	return name
+}
+
+// IsLitter recognises what editors and archivers leave beside real files.
+func IsLitter(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
+		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") || name == "__MACOSX" || name == "__pycache__"
+}
+
+// IsDir reports whether name is a folder, or a link to one.
+func IsDir(fsys fs.FS, name string) bool {
+	info, err := fs.Stat(fsys, name)
+	return err == nil && info.IsDir()
+}
+
+// List names what a folder holds, but for litter. A missing folder is empty.
+func List(fsys fs.FS, dir string) ([]string, error) {
+	info, err := fs.Stat(fsys, dir)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return nil, nil
+	}
+	entries, err := fs.ReadDir(fsys, dir)
+	var names []string
+	for _, entry := range entries {
+		if !IsLitter(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
+// Walk lists the files under dir, by their paths from it. It follows links; one
+// that leads nowhere counts as a file, and fails whoever opens it.
+func Walk(fsys fs.FS, dir string) ([]string, error) {
+	var files []string
+	var walk func(inner string, depth int) error
+	seen := 0
+	walk = func(inner string, depth int) error {
+		names, err := List(fsys, path.Join(dir, inner))
+		if seen += len(names); depth > maxDepth || seen > maxEntries {
+			return fmt.Errorf("%s nests more than %d deep, or holds more than %d files; look for a link that leads back up", dir, maxDepth, maxEntries)
+		}
+		for _, name := range names {
+			if name = path.Join(inner, name); !IsDir(fsys, path.Join(dir, name)) {
+				files = append(files, name)
+			} else if err := walk(name, depth+1); err != nil {
+				return err
+			}
+		}
+		return err
+	}
+	err := walk("", 0)
+	return files, err
+}

@@ -1,0 +1,175 @@
+package icpc
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+)
+
+type testCase struct {
+	name string   // its path under data, without the extension
+	args []string // for the output validator
+}
+
+// A config is a testdata.yaml, a test_group.yaml, or a case's own file.
+type config struct {
+	Flags          words `yaml:"output_validator_flags"`
+	ValidatorArgs  words `yaml:"output_validator_args"`
+	SubmissionArgs words `yaml:"args"`
+
+	OnReject    string `yaml:"on_reject"`
+	Grading     string
+	GraderFlags words    `yaml:"grader_flags"`
+	AcceptScore *numeral `yaml:"accept_score"`
+	RejectScore *numeral `yaml:"reject_score"`
+
+	MaxScore    string `yaml:"max_score"`
+	Aggregation string `yaml:"score_aggregation"`
+	RequirePass words  `yaml:"require_pass"`
+	// The same three, as the 2023-07 draft has them.
+	Scoring struct {
+		Score, Aggregation string
+		RequirePass        words `yaml:"require_pass"`
+	}
+
+	file string // "" if there is none
+}
+
+func (r *reader) readConfig(files ...string) *config {
+	c := &config{}
+	if i := slices.IndexFunc(files, r.exists); i >= 0 {
+		c.file = files[i]
+		r.decode(c.file, c)
+	}
+	if len(c.SubmissionArgs) > 0 {
+		r.notef("solutions are not given the arguments that the cases name")
+	}
+	return c
+}
+
+func (r *reader) config(dir string) *config {
+	if r.configs[dir] == nil {
+		r.configs[dir] = r.readConfig(path.Join("data", dir, "test_group.yaml"), path.Join("data", dir, "testdata.yaml"))
+	}
+	return r.configs[dir]
+}
+
+// inherited is the nearest config, from dir upwards, that has a key; or else the top one.
+func (r *reader) inherited(dir string, has func(*config) bool) *config {
+	for !has(r.config(dir)) && dir != "." {
+		dir = path.Dir(dir)
+	}
+	return r.config(dir)
+}
+
+func (r *reader) findCases() {
+	for _, top := range []string{"sample", "secret"} {
+		files := r.walk("data/" + top)
+		byRole := map[string]string{}
+		for _, file := range files {
+			byRole[stem(file)+strings.ToLower(path.Ext(file))] = file
+		}
+		for _, file := range files {
+			if strings.Contains(file, ".files/") {
+				r.notef("the files of a case's .files folder are not put beside the solution")
+			} else if strings.EqualFold(path.Ext(file), ".in") {
+				r.addCase(top, file, byRole[stem(file)+".ans"])
+			}
+		}
+	}
+	if len(r.cases) == 0 {
+		r.LeftOut = "it has no cases in data/sample or data/secret; if they are generated, do that first"
+	}
+}
+
+func (r *reader) addCase(top, input, answer string) {
+	name := path.Join(top, stem(input))
+	r.copyData(path.Join("data", top, input), path.Join("cases", r.Name, name+".in"))
+	if answer != "" {
+		r.copyData(path.Join("data", top, answer), path.Join("cases", r.Name, name+".ans"))
+	}
+	hasArgs := func(c *config) bool { return c.Flags != nil || c.ValidatorArgs != nil }
+	c := r.readConfig("data/" + name + ".yaml")
+	if group := r.inherited(path.Dir(name), hasArgs); !hasArgs(c) {
+		c = group
+	}
+	r.cases = append(r.cases, testCase{name, slices.Concat(r.given.ValidatorFlags, c.Flags, c.ValidatorArgs)})
+}
+
+func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+
+func (r *reader) casesIn(dir string) []testCase {
+	return slices.DeleteFunc(slices.Clone(r.cases), func(c testCase) bool { return dir != "." && !strings.HasPrefix(c.name, dir+"/") })
+}
+
+// children names the folders in dir that hold cases, and the cases that lie in it.
+func (r *reader) children(dir string) (folders []string, own []testCase) {
+	for _, c := range r.casesIn(dir) {
+		if first, _, nested := strings.Cut(strings.TrimPrefix(c.name, dir+"/"), "/"); nested {
+			folders = append(folders, path.Join(dir, first))
+		} else {
+			own = append(own, c)
+		}
+	}
+	return slices.Compact(folders), own
+}
+
+// usualArgs are those that most cases give the validator.
+func (r *reader) usualArgs() (args []string, always bool) {
+	counts, most := map[string]int{}, 0
+	for _, c := range r.cases {
+		key := strings.Join(c.args, "\x00")
+		if counts[key]++; counts[key] >= most {
+			args, most = c.args, counts[key]
+		}
+	}
+	return args, len(counts) == 1
+}
+
+// listCases makes the fewest entries in each of which the validator's arguments agree.
+func (r *reader) listCases() {
+	usual, _ := r.usualArgs()
+	custom := r.Checker.Path != "" || r.Interactor.Path != ""
+	add := func(name, ending string, args []string) {
+		// The braces begin the glob early, which keeps sample/ and secret/ in the cases' names.
+		top, rest, _ := strings.Cut(escapeGlob(name), "/")
+		entry := draft.Cases{Path: path.Join("cases", r.Name, "{"+top+"}", rest) + ending}
+		if top == "sample" && r.Interactor.Path == "" && r.Passes == 0 {
+			entry.Origin = "statement"
+		}
+		if custom && !slices.Equal(args, usual) {
+			entry.CheckerArgs = append([]string{}, args...)
+		}
+		r.Cases = append(r.Cases, entry)
+	}
+	var list func(dir string)
+	list = func(dir string) {
+		all := r.casesIn(dir)
+		differs := func(c testCase) bool { return custom && !slices.Equal(c.args, all[0].args) }
+		if dir != "." && !slices.ContainsFunc(all, differs) {
+			add(dir, "/**/*.in", all[0].args)
+			return
+		}
+		folders, own := r.children(dir)
+		for _, c := range own {
+			add(c.name, ".in", c.args)
+		}
+		for _, folder := range folders {
+			list(folder)
+		}
+	}
+	list(".")
+}
+
+func escapeGlob(name string) string {
+	var b strings.Builder
+	for _, c := range []byte(name) {
+		if strings.IndexByte(`*?[]{}\`, c) >= 0 {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(c)
+	}
+	return b.String()
+}

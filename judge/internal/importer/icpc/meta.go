@@ -1,0 +1,140 @@
+package icpc
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// What a package gets where it is silent. The format leaves the time limit to
+// be measured, and calls this memory limit typical.
+const (
+	defaultTime   = 2 * time.Second
+	defaultMemory = 2048 * model.MB
+	defaultPasses = 2
+)
+
+// metadata is what matters to judging in problem.yaml.
+type metadata struct {
+	Version          string `yaml:"problem_format_version"`
+	Type, Validation words
+	ValidatorFlags   words `yaml:"validator_flags"`
+	Languages        words
+	Grading, Scoring struct{ Objective string }
+	Constants        map[string]yaml.Node
+	Limits           struct {
+		Time                 string `yaml:"time_limit"`
+		Compile              string `yaml:"compilation_time"`
+		Passes               int    `yaml:"validation_passes"`
+		Memory, Output, Code string
+	}
+}
+
+type meta struct {
+	given     metadata
+	ini       map[string]string
+	legacy    bool
+	constants *strings.Replacer // nil if there are none
+}
+
+// is looks for a kind of problem, which legacy packages give under validation.
+func (m *meta) is(kind string) bool {
+	return slices.Contains(m.given.Type, kind) || slices.Contains(m.given.Validation, kind)
+}
+
+func (r *reader) readMeta() {
+	r.decode("problem.yaml", &r.given)
+	r.ini = parseINI(r.settings("domjudge-problem.ini"))
+	version := cmp.Or(r.given.Version, "legacy")
+	r.Format, r.legacy = "ICPC package, "+version, strings.HasPrefix(version, "legacy")
+	if !slices.Contains([]string{"legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft"}, version) {
+		r.notef("format version %s is not known, and is read as 2025-09", version)
+	}
+	for _, kind := range slices.Concat(r.given.Type, r.given.Validation) {
+		if !slices.Contains(strings.Fields("pass-fail scoring interactive multi-pass submit-answer default custom score"), kind) {
+			r.failf("problem.yaml", 0, "%q is not a known type or validation; correct it in the package", kind)
+		}
+	}
+	if r.is("submit-answer") {
+		r.LeftOut = "its submissions are answers, and Gavel judges programs"
+	}
+	if r.is("multi-pass") {
+		r.Passes = cmp.Or(r.given.Limits.Passes, defaultPasses)
+	}
+	if allowed := strings.Join(r.given.Languages, ", "); allowed != "" && allowed != "all" {
+		r.notef("solutions are not restricted to %s", allowed)
+	}
+	if r.exists("static_validator") {
+		r.notef("the static validator is not run")
+	}
+	r.readConstants()
+}
+
+func (r *reader) readConstants() {
+	var pairs []string
+	for name, n := range r.given.Constants {
+		variants := map[string]string{}
+		if n.Kind == yaml.MappingNode {
+			r.badYAML("problem.yaml", n.Decode(&variants))
+		} else {
+			var value string
+			r.badYAML("problem.yaml", n.Decode(&value))
+			variants["value"] = value
+		}
+		pairs = append(pairs, "{{"+name+"}}", variants["value"])
+		for variant, value := range variants {
+			pairs = append(pairs, "{{"+name+"."+variant+"}}", value)
+		}
+	}
+	if len(pairs) > 0 {
+		r.constants = strings.NewReplacer(pairs...)
+	}
+}
+
+func parseINI(content string) map[string]string {
+	values := map[string]string{}
+	for line := range strings.Lines(content) {
+		line, _, _ = strings.Cut(line, ";")
+		if key, value, ok := strings.Cut(line, "="); ok {
+			values[strings.TrimSpace(key)] = strings.Trim(value, " \t\r\n'\"")
+		}
+	}
+	return values
+}
+
+func (r *reader) readLimits() {
+	given := r.given.Limits
+	r.Limits.Time = cmp.Or(
+		quantity(r, "problem.yaml", "time_limit", given.Time, "s", model.ParseDuration),
+		quantity(r, ".timelimit", "the time limit", r.settings(".timelimit"), "s", model.ParseDuration),
+		quantity(r, "domjudge-problem.ini", "timelimit", r.ini["timelimit"], "s", model.ParseDuration))
+	if r.Limits.Time == 0 {
+		r.Limits.Time = defaultTime
+		r.notef("the package leaves its time limit to be measured; it is set to %s", model.FormatDuration(defaultTime))
+	}
+	r.Limits.Compile = quantity(r, "problem.yaml", "compilation_time", given.Compile, "s", model.ParseDuration)
+	r.Limits.Memory = cmp.Or(quantity(r, "problem.yaml", "memory", given.Memory, "MB", model.ParseMemory), defaultMemory)
+	r.Limits.Output = quantity(r, "problem.yaml", "output", given.Output, "MB", model.ParseSize)
+	r.Limits.Source = quantity(r, "problem.yaml", "code", given.Code, "KB", model.ParseSize)
+}
+
+// quantity reads a limit, which is in unit unless it names its own.
+func quantity[T any](r *reader, file, what, value, unit string, parse func(string) (T, error)) (limit T) {
+	if value = strings.TrimSpace(value); value == "" {
+		return limit
+	}
+	if number, err := strconv.ParseFloat(value, 64); err == nil {
+		value = strconv.FormatFloat(number, 'f', -1, 64) + unit
+	}
+	limit, err := parse(value)
+	if err != nil {
+		r.failf(file, 0, "%s: %v", what, err)
+	}
+	return limit
+}

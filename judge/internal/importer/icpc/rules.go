@@ -1,0 +1,97 @@
+package icpc
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"gopkg.in/yaml.v3"
+)
+
+const rulesFile = "submissions/submissions.yaml"
+
+// Matching takes time exponential in the braces of a glob.
+const maxBraces = 8
+
+// A rule is an entry of submissions.yaml.
+type rule struct {
+	Language, Entrypoint, Message string
+	Permitted, Required           words
+	Score                         yaml.Node
+	Others                        map[string]yaml.Node `yaml:",inline"`
+
+	glob                string
+	permitted, required verdicts // 0 if not given
+	score               []float64
+}
+
+func (r *reader) readRules() []rule {
+	var document yaml.Node
+	r.decode(rulesFile, &document)
+	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
+		return nil
+	}
+	root := document.Content[0]
+	if root.Kind != yaml.MappingNode {
+		r.failf(rulesFile, root.Line, "it must map globs of submissions to what is expected of them")
+		return nil
+	}
+	var rules []rule
+	for i := 0; i+1 < len(root.Content); i += 2 {
+		key := root.Content[i]
+		u := rule{glob: strings.TrimSuffix(key.Value, "/")}
+		if strings.Count(u.glob, "{") > maxBraces {
+			r.failf(rulesFile, key.Line, "the glob has more than %d pairs of braces; split it", maxBraces)
+			continue
+		}
+		r.badYAML(rulesFile, root.Content[i+1].Decode(&u))
+		u.permitted, u.required = r.verdicts(u.Permitted, key.Line), r.verdicts(u.Required, key.Line)
+		u.score = r.scoreRange(&u.Score)
+		if u.Message != "" {
+			r.notef("%s: the validator's message is not checked", u.glob)
+		}
+		for name := range u.Others {
+			if name != "authors" && name != "model_solution" && name != "use_for_time_limit" {
+				r.notef("%s: what is expected on single groups or cases is not checked", u.glob)
+			}
+		}
+		rules = append(rules, u)
+	}
+	return rules
+}
+
+func (r *reader) verdicts(names []string, line int) (all verdicts) {
+	for _, name := range names {
+		if verdictNamed(name) == 0 {
+			r.failf(rulesFile, line, "%q is not a verdict; use AC, WA, TLE or RTE", name)
+		}
+		all |= verdictNamed(name)
+	}
+	if all&(wa|tle|rte) == wa|tle|rte { // the format has no other way to fail
+		all |= ole
+	}
+	return all
+}
+
+func (r *reader) scoreRange(n *yaml.Node) (score []float64) {
+	if n.IsZero() {
+		return nil
+	}
+	var given words
+	r.badYAML(rulesFile, n.Decode(&given))
+	for _, word := range given {
+		var value numeral
+		r.badYAML(rulesFile, value.UnmarshalYAML(&yaml.Node{Value: strings.Replace(word, ".inf", "inf", 1), Line: n.Line}))
+		score = append(score, float64(value))
+	}
+	if len(score) > 2 {
+		r.failf(rulesFile, n.Line, "a score is a number, or a list of the least and the most")
+	}
+	return score
+}
+
+// matches also takes a glob that matches the submission's folder.
+func (u *rule) matches(submission string) bool {
+	glob := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(u.glob)
+	return doublestar.MatchUnvalidated(glob, submission) || doublestar.MatchUnvalidated(glob, path.Dir(submission))
+}

@@ -1,0 +1,137 @@
+package icpc
+
+import (
+	"cmp"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+)
+
+func (r *reader) readSubmissions() {
+	rules := r.readRules()
+	for _, folder := range r.list("submissions") {
+		if dir := "submissions/" + folder; !r.isDir(dir) && dir != rulesFile {
+			r.notef("%s is left out: it is in no folder of submissions", dir)
+		}
+		for _, name := range r.list("submissions/" + folder) {
+			name = folder + "/" + name
+			r.addSubmission(name, slices.DeleteFunc(slices.Clone(rules), func(u rule) bool { return !u.matches(name) }))
+		}
+	}
+}
+
+// addSubmission leaves it to the importer to drop a source whose extension the
+// project does not know.
+func (r *reader) addSubmission(name string, rules []rule) {
+	from := "submissions/" + name
+	s := draft.Solution{Path: path.Join("solutions", r.Name, name)}
+	for _, u := range rules {
+		s.Language = cmp.Or(u.Language, s.Language)
+		s.Entry = cmp.Or(u.Entrypoint, s.Entry)
+	}
+	files := []string{""}
+	if r.isDir(from) {
+		files = r.walk(from)
+		s.Entry = entryFile(s.Entry, files)
+	} else if s.Entry = ""; path.Ext(name) == "" && s.Language == "" {
+		r.notef("%s is left out: it has no extension to tell its language", from)
+		return
+	}
+	var tagged verdicts
+	for _, file := range files {
+		if _, err := fs.Stat(r.fsys, r.path(path.Join(from, file))); err != nil {
+			r.notef("%s is left out: a link leads nowhere, or out of the package", from)
+			return
+		}
+		source := string(r.bytes(path.Join(from, file)))
+		if first, _, _ := strings.Cut(source, "\n"); strings.HasPrefix(first, "#!") && strings.Contains(first, "python2") {
+			s.Language = cmp.Or(s.Language, "python2")
+		}
+		tagged |= expectedResults(source)
+	}
+	s.Language = languageNamed(s.Language)
+	r.expect(&s, name, rules, tagged)
+	for _, file := range files {
+		r.copySource(path.Join(from, file), path.Join(s.Path, file))
+	}
+	r.Solutions = append(r.Solutions, s)
+}
+
+// entryFile finds the file of an entry point, which in Java is a class.
+func entryFile(entry string, files []string) string {
+	if class := strings.ReplaceAll(entry, ".", "/") + ".java"; slices.Contains(files, class) {
+		return class
+	}
+	return entry
+}
+
+func languageNamed(code string) string {
+	switch code {
+	case "python3", "python3numpy":
+		return "python"
+	case "cppgmp":
+		return "cpp"
+	case "cgmp":
+		return "c"
+	}
+	return code
+}
+
+func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged verdicts) {
+	folder := path.Dir(name)
+	d, labelled := folderDemand(folder, r.legacy)
+	if tagged != 0 {
+		// The tag is about the final verdict, so other cases may fail otherwise.
+		if d, labelled = (demand{anyVerdict, tagged}), true; tagged&ac != 0 || tagged == ce {
+			d.permitted = tagged | ac
+		}
+	}
+	// A folder's bare name replaces its default, and every other rule adds to it.
+	for _, u := range rules {
+		if u.glob == folder {
+			d = demand{cmp.Or(u.permitted, d.permitted), cmp.Or(u.required, d.required)}
+		}
+	}
+	for _, u := range rules {
+		labelled = labelled || u.permitted|u.required != 0 || u.score != nil
+		d.permitted &= cmp.Or(u.permitted, d.permitted)
+		if u.score != nil && len(r.Groups) > 0 {
+			s.Score = u.score
+		}
+	}
+	for _, u := range rules {
+		switch have, wanted := d.required&d.permitted, u.required&d.permitted; {
+		case u.required == 0 || have&^wanted == 0:
+		case wanted != 0 && wanted&^have == 0:
+			d.required = wanted
+		default:
+			r.notef("%s: of several required verdicts, %s is not checked", name, strings.Join(u.Required, " or "))
+		}
+	}
+	if d.required &= d.permitted; d.required == 0 {
+		r.notef("%s: what is expected of it cannot hold, so any verdict will do", name)
+		d = demand{anyVerdict, anyVerdict}
+	}
+	if d.permitted&ac == 0 {
+		r.notef("%s: it is not checked that no case passes", name)
+	}
+	s.Expect, s.Permit = d.required.names(), (d.permitted &^ d.required &^ ac).names()
+
+	switch full, bounded := r.fullScore(); {
+	case s.Score != nil:
+	case bounded && full > 0 && lettersOf(folder) == "partiallyaccepted":
+		// Scores are compared within a millionth, so stay well short of that.
+		s.Score = []float64{0, math.Floor(full*99999) / 100000}
+		if !labelled {
+			s.Expect = nil
+		}
+	case bounded && d.permitted == ac && (r.Checker.Path != "" || r.Interactor.Path != "") && !r.legacy:
+		s.Score = []float64{0, full} // accepted does not promise the validator's full marks
+	case !labelled:
+		r.notef("submissions/%s says nothing that Gavel can check, so any verdict will do there", folder)
+	}
+}

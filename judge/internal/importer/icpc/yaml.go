@@ -1,0 +1,95 @@
+package icpc
+
+import (
+	"errors"
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// The most that is read into memory of a source or statement, and of a file of settings.
+const (
+	maxSource   = 64 * model.MB
+	maxSettings = model.MB
+)
+
+func (r *reader) bytes(name string) []byte { return r.bytesUpTo(name, maxSource) }
+
+func (r *reader) bytesUpTo(name string, most int64) []byte {
+	info, err := fs.Stat(r.fsys, r.path(name))
+	var data []byte
+	switch {
+	case err != nil:
+	case !info.Mode().IsRegular():
+		err = errors.New("it is not a regular file")
+	case info.Size() > most:
+		err = errors.New("it is larger than " + model.FormatSize(most))
+	default:
+		data, err = fs.ReadFile(r.fsys, r.path(name))
+	}
+	if err != nil {
+		r.failf(name, 0, "cannot read it: %v", archive.Reason(err))
+	}
+	return data
+}
+
+// settings returns a file's text, or "" if it is missing.
+func (r *reader) settings(name string) string {
+	if !r.exists(name) {
+		return ""
+	}
+	data, err := text.Decode(r.bytesUpTo(name, maxSettings))
+	if err != nil {
+		r.failf(name, 0, "cannot read it: %v", err)
+	}
+	return strings.ReplaceAll(string(data), "\u00a0", " ")
+}
+
+// decode leaves into as it is if the file is missing or empty.
+func (r *reader) decode(name string, into any) {
+	content := r.settings(name)
+	if r.constants != nil {
+		content = r.constants.Replace(content)
+	}
+	r.badYAML(name, yaml.Unmarshal([]byte(content), into))
+}
+
+func (r *reader) badYAML(name string, err error) {
+	if err == nil {
+		return
+	}
+	causes := []string{strings.TrimPrefix(err.Error(), "yaml: ")}
+	if several, ok := errors.AsType[*yaml.TypeError](err); ok {
+		causes = several.Errors
+	}
+	for _, cause := range causes {
+		place, rest, _ := strings.Cut(cause, ": ")
+		line, err := strconv.Atoi(strings.TrimPrefix(place, "line "))
+		if err == nil {
+			cause = rest
+		}
+		if found, ok := strings.CutPrefix(cause, "cannot unmarshal !!"); ok {
+			found, _, _ = strings.Cut(found, " into ")
+			cause = "this key cannot be the " + found
+		}
+		r.failf(name, line, "bad YAML: %s; correct it in the package", cause)
+	}
+}
+
+// words is a list, or one string of words. It is nil only if it was not given.
+type words []string
+
+func (w *words) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind == yaml.ScalarNode {
+		*w = append(words{}, strings.Fields(n.Value)...)
+		return nil
+	}
+	*w = words{}
+	return n.Decode((*[]string)(w))
+}
