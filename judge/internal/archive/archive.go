@@ -83,6 +83,7 @@ func (l *loader) load(source Source) {
 		switch extension := strings.ToLower(path.Ext(name)); {
 		case err != nil:
 			l.failf(source.File, source.Line, "cannot read %s: %v", name, Reason(err))
+		case info.IsDir() && holdsAnswersFor(l.project.fsys, name, source.Paths):
 		case info.IsDir():
 			l.loadFolder(l.project, name, name)
 		case extension == ".jsonl":

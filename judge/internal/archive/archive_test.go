@@ -77,11 +77,10 @@ func TestContents(t *testing.T) {
 
 func TestFolderFaultsComeAtOnce(t *testing.T) {
 	_, err := loadPaths(files{
-		"c/1.in": "", "c/2.ans": "", "c/3.in": "", "c/3.IN": "", "c/3.ans": "", "c/4.in.txt": "", "c/4.ans.txt": "",
+		"c/1.in": "", "c/2.ans": "", "c/3.in": "", "c/3.IN": "", "c/3.ans": "",
 		"bad.zip": "text", "z.zip": files{"5.in": ""}.zip(t),
 	}.fs(), nil, "c", "bad.zip", "z.zip")
-	want := `c/3.in: 3.IN is there too; remove one
-c/4.in.txt: this looks like an input, but would not be judged; rename it to 4.in
+	want := `c/3.in: this and 3.IN would both be the input of case 3; remove or rename one
 c/1.in: this input has no answer; add 1.ans or 1.out beside it
 c/2.ans: this answer has no input; add 2.in beside it, or remove it
 bad.zip: cannot read the zip: it is not a zip, or is cut short; fetch or pack it again
@@ -104,6 +103,8 @@ func TestLineFaultsComeAtOnce(t *testing.T) {
 		{`{"input": "1",`, `bad JSON: the line ends inside the case; write each case as one {...} on a line of its own`},
 		{`# easy ones`, `bad JSON: invalid character '#' looking for beginning of value; remove this line: JSON has no comments or Markdown`},
 		{`{"input": "", "output": ""},`, `bad JSON: something follows the case; remove the comma that nothing follows`},
+		{`{"args": ` + strings.Repeat("[", 64), `brackets nest more than 64 deep; look for ones that are not closed`},
+		{`{"input": "\"` + strings.Repeat("[", 99) + `"}`, `the case has no "output"; add it`},
 		{`[1]`, `bad JSON: the line is not an object; write each case as one {...} on a line of its own`},
 		{`{"input": "", "output": ""} {}`, `bad JSON: something follows the case; write each case as one {...} on a line of its own`},
 	}

@@ -2,51 +2,107 @@ package archive
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // maxFolderDepth ends a walk through a loop of symbolic links.
 const maxFolderDepth = 16
 
+// walk appends the files in a folder, at any depth.
+func (l *loader) walk(files []string, from *origin, dir string, depth int) []string {
+	entries, err := fs.ReadDir(from.fsys, dir)
+	if err != nil {
+		l.failf(from.prefix+dir, 0, "cannot read the folder: %v", Reason(err))
+	}
+	files = slices.Grow(files, len(entries))
+	for _, entry := range entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case isLitter(entry.Name()):
+		case !isFolder(from.fsys, name, entry):
+			files = append(files, name)
+		case isAttachment(from.fsys, name):
+		case depth < maxFolderDepth && len(l.faults) < 1000:
+			files = l.walk(files, from, name, depth+1)
+		default:
+			l.failf(from.prefix+name, 0, "folders nest more than %d deep; look for a link that leads back up", maxFolderDepth)
+		}
+	}
+	return files
+}
+
+func isFolder(fsys fs.FS, name string, entry fs.DirEntry) bool {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return entry.IsDir()
+	}
+	info, err := fs.Stat(fsys, name)
+	return err == nil && info.IsDir()
+}
+
+// isAttachment recognises the 1.files beside 1.in of an ICPC package, whose
+// files may be called anything.
+func isAttachment(fsys fs.FS, dir string) bool {
+	owner, ok := strings.CutSuffix(dir, ".files")
+	if !ok {
+		return false
+	}
+	_, err := fs.Stat(fsys, owner+".in")
+	return err == nil
+}
+
 // loadFolder takes the pairs and .jsonl files in a folder, at any depth.
 func (l *loader) loadFolder(from *origin, dir, holder string) {
-	var files []string
-	var walk func(dir string, depth int)
-	walk = func(dir string, depth int) {
-		entries, err := fs.ReadDir(from.fsys, dir)
-		if err != nil {
-			l.failf(from.prefix+dir, 0, "cannot read the folder: %v", Reason(err))
-		}
-		for _, entry := range entries {
-			name, isDir := path.Join(dir, entry.Name()), entry.IsDir()
-			if entry.Type()&fs.ModeSymlink != 0 {
-				info, err := fs.Stat(from.fsys, name)
-				isDir = err == nil && info.IsDir()
-			}
-			switch {
-			case isLitter(entry.Name()):
-			case !isDir:
-				files = append(files, name)
-			case depth < maxFolderDepth && len(l.faults) < 1000:
-				walk(name, depth+1)
-			default:
-				l.failf(from.prefix+name, 0, "folders nest more than %d deep; look for a link that leads back up", maxFolderDepth)
-			}
-		}
-	}
-	walk(dir, 0)
-	l.pair(from, files, dir, holder)
-	slices.SortFunc(files, compareNaturally)
+	files := l.walk(nil, from, dir, 0)
+	var lines []string
 	for _, name := range files {
-		if strings.EqualFold(path.Ext(name), ".jsonl") {
-			l.loadLines(from, name)
+		if hasExtension(name, ".jsonl") {
+			lines = append(lines, name)
 		}
 	}
+	paired := pairFiles(files, dir, nil)
+	if beside := answerFolders(from.fsys, dir); len(beside) > 0 && paired.lacksAnswers() {
+		for _, answers := range beside {
+			files = l.walk(files, from, answers, 0)
+		}
+		paired = pairFiles(files, dir, nil)
+	}
+	l.addPairs(from, paired, holder)
+	slices.SortFunc(lines, compareNaturally)
+	for _, name := range lines {
+		l.loadLines(from, name)
+	}
+}
+
+// answerFolders finds the out/ and the like beside an in/.
+func answerFolders(fsys fs.FS, dir string) (folders []string) {
+	if roleOfWord(path.Base(dir)) != input {
+		return nil
+	}
+	entries, _ := fs.ReadDir(fsys, path.Dir(dir))
+	for _, entry := range entries {
+		name, role := path.Join(path.Dir(dir), entry.Name()), roleOfWord(entry.Name())
+		if role != other && role != input && isFolder(fsys, name, entry) {
+			folders = append(folders, name)
+		}
+	}
+	return folders
+}
+
+// holdsAnswersFor reports whether dir is the out/ of an in/ among paths, which
+// will fetch its answers itself.
+func holdsAnswersFor(fsys fs.FS, dir string, paths []string) bool {
+	return roleOfWord(path.Base(dir)) != other && slices.ContainsFunc(paths, func(inputs string) bool {
+		return path.Dir(inputs) == path.Dir(dir) && slices.Contains(answerFolders(fsys, inputs), dir) &&
+			!holdsWholeCases(fsys, dir)
+	})
+}
+
+func holdsWholeCases(fsys fs.FS, dir string) bool {
+	files := new(loader).walk(nil, &origin{fsys: fsys}, dir, 0)
+	return slices.ContainsFunc(files, func(name string) bool { return hasExtension(name, ".jsonl") }) ||
+		slices.ContainsFunc(pairFiles(files, dir, nil).pairs, func(p pair) bool { return p.input != "" && p.output+p.answer != "" })
 }
 
 func (l *loader) loadZip(name string) {
@@ -59,101 +115,31 @@ func (l *loader) loadZip(name string) {
 }
 
 // loadLoose takes inputs that were named one by one or by a glob, and finds
-// their answers beside them.
+// their answers where the layout puts them.
 func (l *loader) loadLoose(source Source, names []string) {
-	listed := map[string]bool{}
+	listed, dirs := make(map[string]bool, len(names)), map[string]bool{}
 	for _, name := range names {
-		if listed[name] = true; roleOf(name) == other && len(source.Paths) == 1 {
-			l.failf(source.File, source.Line, "%s is not a file of cases; name a folder, a .zip, a .jsonl or a .in file", name)
+		dir, _ := path.Split(name)
+		listed[name], dirs[dir] = true, true
+	}
+	for _, dir := range slices.Collect(maps.Keys(dirs)) {
+		if f := newFolder(dir, path.Dir(source.Base)); f.role == input {
+			for _, answers := range answerFolders(l.project.fsys, f.above+f.word) {
+				dirs[answers+f.below] = true
+			}
 		}
 	}
-	inputs, dirs := map[string]bool{}, map[string]bool{}
-	for _, name := range names {
-		if roleOf(name) == input {
-			inputs[stem(name)], dirs[path.Dir(name)] = true, true
-		}
-	}
-	for dir := range dirs {
-		entries, _ := fs.ReadDir(l.project.fsys, dir)
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		entries, _ := fs.ReadDir(l.project.fsys, path.Clean(dir))
 		for _, entry := range entries {
-			if name := path.Join(dir, entry.Name()); roleOf(name) == answer && inputs[stem(name)] && !listed[name] {
+			if name := dir + entry.Name(); !listed[name] && !entry.IsDir() && !isLitter(entry.Name()) {
 				names = append(names, name)
 			}
 		}
 	}
-	l.pair(l.project, names, source.Base, source.Base)
-}
-
-type role int
-
-const (
-	other role = iota
-	input
-	answer
-)
-
-func roleOf(name string) role {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".in":
-		return input
-	case ".ans", ".out":
-		return answer
+	paired := pairFiles(names, source.Base, listed)
+	if len(source.Paths) == 1 && len(listed) == 1 && len(paired.pairs) == 0 {
+		l.failf(source.File, source.Line, "%s is not a file of cases; name a folder, a .zip, a .jsonl or a .in file", names[0])
 	}
-	return other
-}
-
-func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
-
-// pair makes a case of each input and its answer, named by its path from base.
-func (l *loader) pair(from *origin, files []string, base, holder string) {
-	type pair struct{ input, answer string }
-	pairs := map[string]*pair{}
-	var stems []string
-	for _, name := range files {
-		role := roleOf(name)
-		if role == other {
-			// Windows editors add this extension, and Explorer hides it.
-			if strings.EqualFold(path.Ext(name), ".txt") && roleOf(stem(name)) == input {
-				l.failf(from.prefix+name, 0, "this looks like an input, but would not be judged; rename it to %s", path.Base(stem(name)))
-			}
-			continue
-		}
-		p := pairs[stem(name)]
-		if p == nil {
-			p = &pair{}
-			pairs[stem(name)], stems = p, append(stems, stem(name))
-		}
-		slot := &p.answer
-		if role == input {
-			slot = &p.input
-		}
-		switch {
-		case strings.EqualFold(path.Ext(*slot), path.Ext(name)):
-			l.failf(from.prefix+name, 0, "%s is there too; remove one", path.Base(*slot))
-		case !strings.EqualFold(path.Ext(*slot), ".ans"): // beside a .ans, a .out is some program's output
-			*slot = name
-		}
-	}
-	if l.sig != nil && len(stems) > 0 {
-		l.failf(from.prefix+base, 0, "it holds stdin/stdout cases, but the problem has a signature; "+
-			`write the cases in a .jsonl file as {"args": [...], "expected": ...}, or remove the signature`)
-		return
-	}
-	slices.SortFunc(stems, compareNaturally)
-	for _, s := range stems {
-		switch p := pairs[s]; {
-		case p.answer == "" && !l.answerOptional:
-			l.failf(from.prefix+p.input, 0, "this input has no answer; add %[1]s.ans or %[1]s.out beside it", path.Base(s))
-		case p.input == "" && path.Base(p.answer) == "a.out": // a compiler's
-		case p.input == "":
-			l.failf(from.prefix+p.answer, 0, "this answer has no input; add %s.in beside it, or remove it", path.Base(s))
-		default:
-			name := text.Valid(strings.TrimPrefix(s, strings.TrimSuffix(base, "/")+"/"))
-			c := model.Case{Name: name, Input: &fileBlob{from: from, path: p.input}, Answer: memoryBlob(nil)}
-			if p.answer != "" {
-				c.Answer = &fileBlob{from: from, path: p.answer}
-			}
-			l.cases = append(l.cases, found{c, holder, from.prefix + p.input, 0})
-		}
-	}
+	l.addPairs(l.project, paired, source.Base)
 }

@@ -77,7 +77,12 @@ func (s subFS) Open(name string) (fs.File, error) { return s.fsys.Open(path.Join
 
 // isLitter recognises what editors and archivers leave beside real files.
 func isLitter(name string) bool {
-	return name != "." && strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
+	switch strings.ToLower(path.Ext(name)) {
+	case ".bak", ".orig", ".swp":
+		return true
+	}
+	return strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini") || strings.HasSuffix(name, ":Zone.Identifier") ||
+		name != "." && strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
 		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") || name == "__MACOSX" || name == "__pycache__"
 }
 

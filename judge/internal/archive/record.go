@@ -25,12 +25,39 @@ type Record map[string]any
 // RecordKeys are the keys that a Record may have.
 var RecordKeys = []string{"name", "args", "expected", "input", "output"}
 
+// The limits on a .jsonl file, which docs/manifest.md states.
+const (
+	maxLinesFile = model.GB
+	maxLine      = 128 * model.MB
+	maxNesting   = 64
+)
+
+// readLines returns the text of a .jsonl file.
+func readLines(fsys fs.FS, name string) ([]byte, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	now, err := versionOf(f)
+	if err != nil {
+		return nil, err
+	}
+	if now.size > maxLinesFile {
+		return nil, fmt.Errorf("it is larger than %s; split it, or put its cases in a folder", model.FormatSize(maxLinesFile))
+	}
+	r, err := text.NewReader(f)
+	if err != nil {
+		return nil, err
+	}
+	content := bytes.NewBuffer(make([]byte, 0, now.size+bytes.MinRead))
+	_, err = content.ReadFrom(r)
+	return content.Bytes(), err
+}
+
 func (l *loader) loadLines(from *origin, name string) {
 	file := from.prefix + name
-	data, err := fs.ReadFile(from.fsys, name)
-	if err == nil {
-		data, err = text.Decode(data)
-	}
+	data, err := readLines(from.fsys, name)
 	if err != nil {
 		l.failf(file, 0, "cannot read it: %v", Reason(err))
 		return
@@ -59,6 +86,12 @@ func (l *loader) loadLines(from *origin, name string) {
 // parseRecord goes key by key, since encoding/json would let a repeated or a
 // misspelt key pass.
 func parseRecord(line []byte) (Record, error) {
+	if len(line) > maxLine {
+		return nil, fmt.Errorf("the line is longer than %s; put so large a case in files of its own", model.FormatSize(maxLine))
+	}
+	if nestsTooDeep(line) {
+		return nil, fmt.Errorf("brackets nest more than %d deep; look for ones that are not closed", maxNesting)
+	}
 	if !utf8.Valid(line) {
 		return nil, errors.New("the line is not UTF-8; save the file as UTF-8")
 	}
@@ -111,6 +144,24 @@ func parseRecord(line []byte) (Record, error) {
 		return malformed(errors.New("something follows the case"))
 	}
 	return record, nil
+}
+
+func nestsTooDeep(line []byte) bool {
+	depth, quoted := 0, false
+	for at := 0; at < len(line) && depth <= maxNesting; at++ {
+		switch c := line[at]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			at++
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxNesting
 }
 
 // hasLoneSurrogate finds the escapes that encoding/json silently replaces.

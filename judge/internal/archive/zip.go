@@ -45,12 +45,14 @@ func OpenZip(fsys fs.FS, name string) (fs.FS, error) {
 	if err := vetEntries(r.File); err != nil {
 		return nil, err
 	}
+	// Package zip supplies the top folder itself, and trips over a second.
+	r.File = slices.DeleteFunc(r.File, func(entry *zip.File) bool { return entry.Name == "./" || entry.Name == "//" })
 	return &zipFS{r, file}, nil
 }
 
 // vetEntries also gives each entry the name that it has in the file system.
 func vetEntries(entries []*zip.File) error {
-	isFolder := make(map[string]bool, len(entries))
+	kinds := make(map[string]bool, len(entries))
 	room := uint64(maxZipUnpacked)
 	for _, entry := range entries {
 		written := entry.Name
@@ -62,20 +64,18 @@ func vetEntries(entries []*zip.File) error {
 		name, folder := path.Clean(slashed), strings.HasSuffix(slashed, "/") || entry.Mode().IsDir()
 		err := vetEntry(entry, slashed, folder)
 		if err == nil {
-			err = claim(isFolder, name, folder)
+			err = claim(kinds, name, folder)
 		}
 		switch {
 		case err != nil:
 			return fmt.Errorf("the entry %.200q %w", written, err)
-		case len(isFolder) > maxZipEntries || len(entries) > maxZipEntries:
+		case len(kinds) > maxZipEntries || len(entries) > maxZipEntries:
 			return errManyEntries
 		case entry.UncompressedSize64 > room:
 			return fmt.Errorf("it unpacks to more than %d GB; unpack it, and name the folder", maxZipUnpacked>>30)
 		}
 		room -= entry.UncompressedSize64
-		if entry.Name = name; name == "." {
-			entry.Name = "" // which package zip leaves out
-		} else if folder {
+		if entry.Name = name; folder {
 			entry.Name += "/"
 		}
 	}

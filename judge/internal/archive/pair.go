@@ -1,0 +1,98 @@
+package archive
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A pair is the files of one case.
+type pair struct{ key, input, output, answer string }
+
+// A pairing is some files, sorted into cases.
+type pairing struct {
+	survey
+	base    string // the folder that names start from
+	pairs   []pair
+	doubles [][2]string // files that would have the same role in the same case
+}
+
+// pairFiles passes over any input for which wanted, unless nil, is false, and
+// over any such answer that no input needs.
+func pairFiles(files []string, base string, wanted map[string]bool) *pairing {
+	root := base
+	if roleOfWord(path.Base(base)) != other {
+		root = path.Dir(base)
+	}
+	p := &pairing{survey: surveyFiles(files, root), base: base, pairs: make([]pair, 0, len(files)/2)}
+	index := make(map[string]int, len(files)/2)
+	for _, file := range files {
+		key, role := p.classify(file)
+		at, known := index[key]
+		if role == other || wanted != nil && !wanted[file] && (role == input || !known) {
+			continue
+		}
+		if !known {
+			at, index[key] = len(p.pairs), len(p.pairs)
+			p.pairs = append(p.pairs, pair{key: key})
+		}
+		slot := [...]*string{input: &p.pairs[at].input, output: &p.pairs[at].output, answer: &p.pairs[at].answer}[role]
+		if *slot == "" {
+			*slot = file
+		} else {
+			p.doubles = append(p.doubles, [2]string{*slot, file})
+		}
+	}
+	slices.SortFunc(p.pairs, func(a, b pair) int { return compareNaturally(a.key, b.key) })
+	return p
+}
+
+func (p *pairing) lacksAnswers() bool {
+	return slices.ContainsFunc(p.pairs, func(c pair) bool { return c.output == "" && c.answer == "" })
+}
+
+func (p *pairing) name(key string) string {
+	name := inside(key, p.base)
+	if name == key && p.base != "." { // the base is itself an in/
+		name = inside(key, path.Dir(p.base))
+	}
+	return text.Valid(cmp.Or(strings.TrimSuffix(name, "/"), "input"))
+}
+
+// addPairs makes a case of each input and its answer, and a fault of the rest.
+func (l *loader) addPairs(from *origin, p *pairing, holder string) {
+	if l.sig != nil && len(p.pairs) > 0 {
+		l.failf(from.prefix+p.base, 0, "it holds stdin/stdout cases, but the problem has a signature; "+
+			`write the cases in a .jsonl file as {"args": [...], "expected": ...}, or remove the signature`)
+		return
+	}
+	for _, double := range p.doubles {
+		key, role := p.classify(double[1])
+		part := "answer"
+		if role == input {
+			part = "input"
+		}
+		l.failf(from.prefix+double[1], 0, "this and %s would both be the %s of case %s; remove or rename one",
+			inside(double[0], path.Dir(double[1])), part, p.name(key))
+	}
+	l.cases = slices.Grow(l.cases, len(p.pairs))
+	for _, files := range p.pairs {
+		switch answer := cmp.Or(files.answer, files.output); {
+		case answer == "" && !l.answerOptional:
+			l.failf(from.prefix+files.input, 0, "this input has no answer; add %s", p.missing(files.input))
+		case files.input == "" && isCompilerOutput(path.Base(answer)):
+		case files.input == "":
+			l.failf(from.prefix+answer, 0, "this answer has no input; add %s, or remove it", p.missing(answer))
+		default:
+			c := model.Case{Name: p.name(files.key), Input: &fileBlob{from: from, path: files.input}, Answer: memoryBlob(nil)}
+			if answer != "" {
+				c.Answer = &fileBlob{from: from, path: answer}
+			}
+			l.cases = append(l.cases, found{c, holder, from.prefix + files.input, 0})
+		}
+	}
+}

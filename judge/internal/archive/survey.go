@@ -1,0 +1,148 @@
+package archive
+
+import (
+	"path"
+	"strings"
+)
+
+// A survey knows enough of some files to tell the role of each, where that
+// depends on its folder or its neighbours.
+type survey struct {
+	folders map[string]*folder // by path, with the slash that path.Split leaves
+}
+
+type folder struct {
+	hasDotA bool // so files without an extension are inputs
+	// For a folder such as in/ or out/, and for those inside it:
+	role   role
+	above  string // the path up to that folder's name,
+	word   string // the name,
+	below  string // and the rest, with a slash at each end
+	facing string // the name of the folder beside it that has the other role, or ""
+}
+
+// surveyFiles looks for folders such as in/ only in what follows root.
+func surveyFiles(files []string, root string) survey {
+	s := survey{map[string]*folder{}}
+	inputs, answers := map[string]bool{}, []string{}
+	for _, file := range files {
+		dir, name := path.Split(file)
+		f := s.folders[dir]
+		if f == nil {
+			f = newFolder(dir, root)
+			s.folders[dir] = f
+		}
+		f.hasDotA = f.hasDotA || hasExtension(name, ".a") && !isCompilerOutput(name)
+		if f.role == other {
+			continue
+		}
+		if m := markOf(name); m.role == input {
+			inputs[dir+m.caseName(name)] = true
+		} else if m.role != other {
+			answers = append(answers, dir+m.caseName(name))
+		} else if hasNoExtension(name) {
+			inputs[file] = true
+		}
+	}
+	// A folder that holds both halves of a case is ordinary, whatever it is called.
+	for _, key := range answers {
+		if dir, _ := path.Split(key); inputs[key] {
+			s.folders[dir].role = other
+		}
+	}
+	s.faceFolders()
+	return s
+}
+
+func newFolder(dir, root string) *folder {
+	start := len(dir) - len(inside(dir, root))
+	for end := len(dir) - 1; end > start; {
+		from := strings.LastIndexByte(dir[:end], '/') + 1
+		if role := roleOfWord(dir[from:end]); role != other {
+			return &folder{role: role, above: dir[:from], word: dir[from:end], below: dir[end:]}
+		}
+		end = from - 1
+	}
+	return &folder{}
+}
+
+func (s survey) faceFolders() {
+	type side struct {
+		above   string
+		isInput bool
+	}
+	words := map[side]string{}
+	for _, f := range s.folders {
+		if at := (side{f.above, f.role == input}); f.role != other {
+			words[at] = max(words[at], f.word)
+		}
+	}
+	for _, f := range s.folders {
+		f.facing = words[side{f.above, f.role != input}]
+	}
+}
+
+// classify gives a file's role, and the key that it shares with the other file
+// of its case: a path, from which the case is named.
+func (s survey) classify(file string) (key string, r role) {
+	dir, name := path.Split(file)
+	f, m := s.folders[dir], markOf(name)
+	switch {
+	case f.decides(name, m):
+		if r = f.role; r == output && m.role == answer {
+			r = answer
+		}
+		return f.above + f.below[1:] + nameInRoleFolder(name), r
+	case m.role != other && m.isExtension(name):
+		return file[:len(dir)+m.from-1], m.role
+	case isNumber(name) || f.hasDotA && hasNoExtension(name) && !isNeverACase(name):
+		return file, input
+	case m.role != other:
+		return dir + m.caseName(name), m.role
+	}
+	return "", other
+}
+
+// decides reports whether a file takes its role from the folder. On its own,
+// an out/ may be a compiler's, so only what looks like a case counts in it.
+func (f *folder) decides(name string, m mark) bool {
+	switch {
+	case f.role == other || m.role == other && isNeverACase(name):
+		return false
+	case f.facing != "":
+		return true
+	}
+	return m.role == other && (hasExtension(name, ".txt") || isNumber(name) || f.role == input && hasNoExtension(name))
+}
+
+// missing says what to add to complete the case of a file.
+func (s survey) missing(file string) string {
+	dir, name := path.Split(file)
+	f, m := s.folders[dir], markOf(name)
+	switch key, _ := s.classify(file); {
+	case f.decides(name, m):
+		word := f.facing
+		if word == "" {
+			word = oppositeWord(f.word)
+		}
+		if m.role != other && (m.role == input) == (f.role == input) {
+			name = counterpart(name, m)
+		}
+		return name + " to " + word + f.below
+	case key == file:
+		return name + ".a beside it"
+	}
+	return counterpart(name, m) + " beside it"
+}
+
+func isCompilerOutput(name string) bool {
+	return name == "a.out" || strings.HasPrefix(name, "lib") && strings.HasSuffix(name, ".a")
+}
+
+// inside is a path as seen from a folder that holds it.
+func inside(name, dir string) string {
+	if rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, "/")); ok && strings.HasPrefix(rest, "/") {
+		return rest[1:]
+	}
+	return name
+}
