@@ -1,0 +1,146 @@
+package topcoder
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+const maxFileSize = 64 * model.MB
+
+// pattern puts off compiling, which every launcher would otherwise pay for.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// A line is text, and where it begins in its file.
+type line struct {
+	text   string
+	number int
+}
+
+func (l line) trimmed() string { return strings.TrimSpace(l.text) }
+
+// A document is a paste, or the text of a page, without its blank lines.
+type document struct {
+	file  string
+	lines []line
+}
+
+func readDocument(fsys fs.FS, name string) (*document, error) {
+	content, err := readText(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	if isPage(content) {
+		return &document{name, pageLines(content)}, nil
+	}
+	d := &document{file: name}
+	for _, l := range splitLines(content) {
+		if l.trimmed() != "" {
+			d.lines = append(d.lines, l)
+		}
+	}
+	return d, nil
+}
+
+// readText gives a file as UTF-8, with plain spaces and line ends.
+func readText(fsys fs.FS, name string) (string, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
+	if err != nil {
+		return "", err
+	}
+	if len(data) > maxFileSize {
+		return "", model.Faultf(name, 0, "it is larger than %s; split it", model.FormatSize(maxFileSize))
+	}
+	if data, err = text.Decode(data); err != nil {
+		return "", model.Faultf(name, 0, "%v", err)
+	}
+	content := string(data)
+	if !utf8.Valid(data) {
+		content = fromWindows1252(data)
+	}
+	// Windows line ends that were converted twice have two CRs.
+	return plainSpaces(strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(content)), nil
+}
+
+// fromWindows1252 decodes the site's own encoding, which is also Notepad's ANSI.
+func fromWindows1252(data []byte) string {
+	beyondLatin1 := []rune("€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ")
+	var b strings.Builder
+	for _, c := range data {
+		if c >= 0x80 && c < 0xa0 {
+			b.WriteRune(beyondLatin1[c-0x80])
+		} else {
+			b.WriteRune(rune(c))
+		}
+	}
+	return b.String()
+}
+
+func plainSpaces(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r < utf8.RuneSelf && r != '\x1a':
+			return r
+		case unicode.Is(unicode.Zs, r):
+			return ' '
+		case r == '\u200b', r == '\ufeff', r == '\x1a':
+			return -1
+		}
+		return r
+	}, s)
+}
+
+func splitLines(content string) []line {
+	var lines []line
+	for l := range strings.Lines(content) {
+		lines = append(lines, line{strings.TrimSuffix(l, "\n"), len(lines) + 1})
+	}
+	return lines
+}
+
+func join(lines []line) string {
+	var b strings.Builder
+	for _, l := range lines {
+		b.WriteString(l.text)
+		b.WriteByte('\n')
+	}
+	return b.String()
+}
+
+// find returns the first line that matches, as its submatches and its index.
+func find(lines []line, re *regexp.Regexp) (match []string, index int) {
+	for i, l := range lines {
+		if match := re.FindStringSubmatch(l.trimmed()); match != nil {
+			return match, i
+		}
+	}
+	return nil, -1
+}
+
+// valueFault places an error from reading the values in join(lines).
+func valueFault(file string, lines []line, what string, err error) error {
+	number, cure := 0, "take this case out, and add it to the manifest as JSON"
+	if len(lines) > 0 {
+		number = lines[0].number
+	}
+	if m, ok := errors.AsType[*misfit](err); ok && len(lines) > 0 {
+		number = lines[min(strings.Count(join(lines)[:m.offset], "\n"), len(lines)-1)].number
+		cure = "correct it, or copy it from its source again"
+	}
+	return model.Faultf(file, number, "%s: %v; %s", what, err, cure)
+}

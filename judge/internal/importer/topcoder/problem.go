@@ -1,0 +1,76 @@
+package topcoder
+
+import (
+	"bytes"
+	"encoding/json"
+	"path"
+
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A testCase is one line of a .jsonl file.
+type testCase struct {
+	Name     string `json:"name"`
+	Args     []any  `json:"args"`
+	Expected any    `json:"expected"`
+}
+
+// A caseFile is where cases of one origin are kept.
+type caseFile string
+
+const (
+	examplesFile caseFile = "examples.jsonl"
+	systemFile   caseFile = "system.jsonl"
+)
+
+func (f caseFile) origin() string {
+	if f == examplesFile {
+		return "statement"
+	}
+	return "system"
+}
+
+// newProblem drafts a class problem with its cases.
+func newProblem(format string, sig *model.Signature, file caseFile, cases []testCase) (*draft.Problem, error) {
+	p, err := newCases(format, "", sig, file, cases)
+	if err == nil {
+		p.CasesOnly = false
+	}
+	return p, err
+}
+
+// newCases drafts cases for the known problem called name; or, if that is "",
+// for the one whose signature their source gave.
+func newCases(format, name string, sig *model.Signature, file caseFile, cases []testCase) (*draft.Problem, error) {
+	p := &draft.Problem{Name: name, Format: format, CasesOnly: true}
+	if name == "" {
+		p.Name, p.Signature = sig.Class, declaration(sig)
+	}
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetEscapeHTML(false)
+	for _, c := range cases {
+		if err := encoder.Encode(c); err != nil {
+			return nil, err
+		}
+	}
+	target := path.Join("cases", p.Name, string(file))
+	p.Cases = []draft.Cases{{Path: target, Origin: file.origin()}}
+	p.Files = []draft.File{{Path: target, Data: data.Bytes()}}
+	return p, nil
+}
+
+// declaration keeps the method's own name, which harness.Declaration would
+// change if C++ reserves it.
+func declaration(sig *model.Signature) string {
+	s := harness.TypeName(model.CPP, sig.Returns) + " " + sig.Method + "("
+	for i, p := range sig.Params {
+		if i > 0 {
+			s += ", "
+		}
+		s += harness.TypeName(model.CPP, p.Type) + " " + p.Name
+	}
+	return s + ")"
+}

@@ -1,0 +1,135 @@
+package topcoder
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+var (
+	statementHeading = pattern(`(?i)^(?:#+ )?problem statement(?: for \w+)?$`)
+	sectionHeading   = pattern(`^(Definition|Limits|Notes|Constraints)$`)
+	examplesHeading  = pattern(`(?i)^(?:#+ )?examples?:?$`)
+	footer           = pattern(`^(This problem statement is the exclusive|Submissions are judged against|Coding Area$|Language: .*public class)`)
+	spojFooter       = pattern(`(?i)^\W*(added by|source limit):`)
+	errorBound       = pattern(`(?i)(?:\b1(?:\.0)?e|\b10\s*\^\s*[({]?)\s*-0?(\d{1,2})\b`)
+	anyAnswer        = pattern(`(?i)\b(?:return|output) any\b|\bany (?:\w+ ){1,5}will be (?:accepted|considered correct)`)
+)
+
+// statement returns nil if the document is not one.
+func (d *document) statement() (*draft.Problem, error) {
+	sig, err := d.signature()
+	if err != nil {
+		return nil, err
+	}
+	heading := d.examplesHeading()
+	if sig == nil {
+		return nil, d.nearMiss(heading)
+	}
+	if heading < 0 {
+		return nil, model.Faultf(d.file, 0, "it has no examples that are numbered `0)` under a line `Examples`; copy the whole statement from TopCoder")
+	}
+	body := d.lines[heading+1:]
+	if _, end := find(body, footer()); end >= 0 {
+		body = body[:end]
+	}
+	examples, err := splitExamples(d.file, body)
+	if err != nil {
+		return nil, err
+	}
+	cases, explanations, err := readExamples(d.file, sig, examples)
+	if err != nil {
+		return nil, err
+	}
+	p, err := newProblem("TopCoder statement", sig, examplesFile, cases)
+	if err != nil {
+		return nil, err
+	}
+	if p.Limits, err = d.limits(); err != nil {
+		return nil, err
+	}
+	prose := d.lines[:heading]
+	_, start := find(prose, statementHeading())
+	prose = prose[start+1:]
+	p.Statement = path.Join("cases", p.Name, "statement.txt")
+	p.Files = append(p.Files, draft.File{Path: p.Statement, Data: []byte(p.Name + "\n\n" + tidy(prose) + explanations)})
+	heedProse(p, sig, prose)
+	return p, nil
+}
+
+// examplesHeading finds the heading that a first example follows: prose may
+// have one of its own.
+func (d *document) examplesHeading() int {
+	_, definition := find(d.lines, definitionHeading())
+	for i := definition + 1; i+1 < len(d.lines); i++ {
+		if examplesHeading().MatchString(d.lines[i].trimmed()) && exampleNumber().MatchString(d.lines[i+1].trimmed()) {
+			return i
+		}
+	}
+	return -1
+}
+
+// nearMiss explains why a statement that has no signature cannot be imported.
+func (d *document) nearMiss(heading int) error {
+	if _, i := find(d.lines, returnsLine()); heading >= 0 && i >= 0 {
+		return model.Faultf(d.file, 0, "it has TopCoder's examples, but no class or no signature; copy its Definition too, or add the lines `Class: NAME` and `Method signature: int count(String[] board)` at the top")
+	}
+	if _, i := find(d.lines, spojFooter()); i >= 0 {
+		number := 0
+		if _, i = find(d.lines, examplesHeading()); i >= 0 {
+			number = d.lines[i].number
+		}
+		return model.Faultf(d.file, number, "this is a SPOJ statement, whose examples are ambiguous: a paste does not keep their line breaks, or where each ends; save each example in a folder, as 1.in and 1.out, and import that folder")
+	}
+	return nil
+}
+
+func tidy(lines []line) string {
+	var b strings.Builder
+	for _, l := range lines {
+		switch trimmed := l.trimmed(); {
+		case statementHeading().MatchString(trimmed):
+		case sectionHeading().MatchString(trimmed):
+			b.WriteString("\n" + trimmed + "\n")
+		default:
+			b.WriteString(strings.ReplaceAll(strings.TrimRight(l.text, blanks), "\t", " ") + "\n")
+		}
+	}
+	return b.String()
+}
+
+// heedProse looks for what only a statement's words say about judging.
+func heedProse(p *draft.Problem, sig *model.Signature, prose []line) {
+	if m, _ := find(prose, anyAnswer()); m != nil {
+		p.Unhonoured = append(p.Unhonoured, "The statement says \""+m[0]+"\": if several answers are right, only the listed one passes until you add a checker.")
+	}
+	if sig.Returns.Kind != model.Double {
+		return
+	}
+	var exponents []string
+	bothKinds := true
+	for _, l := range prose {
+		lower := strings.ToLower(l.text)
+		absolute, relative := strings.Contains(lower, "absolute"), strings.Contains(lower, "relative")
+		if !absolute && !relative || !strings.Contains(lower, "error") && !(absolute && relative) {
+			continue
+		}
+		for _, m := range errorBound().FindAllStringSubmatch(lower, -1) {
+			if !slices.Contains(exponents, m[1]) {
+				exponents = append(exponents, m[1])
+			}
+			bothKinds = bothKinds && absolute && relative
+		}
+	}
+	switch {
+	case len(exponents) == 0, len(exponents) == 1 && exponents[0] == "9":
+	case len(exponents) == 1 && bothKinds && exponents[0] != "0":
+		p.Checker.Tolerance, _ = strconv.ParseFloat("1e-"+exponents[0], 64)
+	default:
+		p.Unhonoured = append(p.Unhonoured, "The statement seems to have a tolerance of its own: doubles are compared within 1e-9 until you set the checker's.")
+	}
+}
