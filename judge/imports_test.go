@@ -17,9 +17,9 @@ var mayImport = map[string]string{
 	"check":    "harness",
 	"build":    "archive harness sandbox store",
 	"manifest": "archive build harness yaml.v3",
-	"grade":    "build check harness sandbox",
+	"grade":    "build check harness sandbox store",
 	"schedule": "build grade sandbox store",
-	"suite":    "archive build harness machine manifest sandbox schedule store",
+	"suite":    "archive build grade harness machine manifest sandbox schedule store",
 }
 
 func TestImportsGoOneWay(t *testing.T) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"io/fs"
@@ -82,6 +83,12 @@ func (a *app) show(c *cli.Context) error {
 }
 
 func describeChecker(p *model.Problem) string {
+	switch {
+	case p.Interactor != nil:
+		return "judged by " + p.Interactor.Name
+	case p.CustomChecker != nil:
+		return "checked by " + p.CustomChecker.Name
+	}
 	words := map[model.Comparison]string{model.Tokens: "compared as tokens", model.Lines: "compared as lines", model.Exact: "compared exactly"}[p.Checker.Compare]
 	if p.Signature != nil {
 		words = "compared by value"
@@ -91,6 +98,12 @@ func describeChecker(p *model.Problem) string {
 	}
 	if p.Checker.Tolerance > 0 && (p.Signature == nil || p.Signature.Returns.Kind == model.Double) {
 		words += fmt.Sprintf(", numbers within %g", p.Checker.Tolerance)
+	}
+	if p.Checker.AbsoluteTolerance > 0 {
+		words += fmt.Sprintf(", absolute error up to %g", p.Checker.AbsoluteTolerance)
+	}
+	if p.Checker.RelativeTolerance > 0 {
+		words += fmt.Sprintf(", relative error up to %g", p.Checker.RelativeTolerance)
 	}
 	return words
 }
@@ -113,11 +126,13 @@ func printCase(out report.Screen, p *model.Problem, title string, c model.Case) 
 	if err != nil {
 		return err
 	}
-	answer, err := describe(answerAs, c.Answer)
-	if err != nil {
-		return err
+	if digest, _ := c.Answer.Digest(); digest != sha256.Sum256(nil) {
+		answer, err := describe(answerAs, c.Answer)
+		if err != nil {
+			return err
+		}
+		fields = append(fields, model.Field{Name: answerName, Value: answer[0].Value})
 	}
-	fields = append(fields, model.Field{Name: answerName, Value: answer[0].Value})
 	width := 0
 	for _, field := range fields {
 		width = max(width, len(field.Name))

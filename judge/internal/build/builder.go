@@ -3,14 +3,12 @@
 package build
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -92,6 +90,10 @@ type plan struct {
 	source    []byte
 	home      string // the solution's folder among the includes
 	includes  map[string][]byte
+	// What a folder or a grader adds: further files to compile, and what starts
+	// the program in the solution's place.
+	companions   []string
+	script, main string
 }
 
 // Build compiles a solution, or takes it from the cache. A compile error is a
@@ -102,10 +104,7 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{language: language, toolchain: t, sig: sig, limits: limits, name: solution.Name, extension: path.Ext(solution.Path)}
-	if len(language.Extensions) > 0 && !slices.Contains(language.Extensions, p.extension) {
-		p.extension = language.Extensions[0]
-	}
+	p := &plan{language: language, toolchain: t, sig: sig, limits: limits, name: path.Join(solution.Name, solution.Entry)}
 	program := &Program{builder: b, plan: p}
 	for _, name := range programs(language) {
 		program.Tools = append(program.Tools, text.Valid(t.tools[name].path))
@@ -120,15 +119,14 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		program.Key, program.Files = store.NewKey(t.key, content), map[string][]byte{exeFile: content}
 		return program, nil
 	}
-	if info, err := fs.Stat(solution.FS, solution.Path); err == nil && info.Size() > limits.Source {
-		program.Failure = fmt.Sprintf("the source is %d bytes, over the limit of %s", info.Size(), model.FormatSize(limits.Source))
-		return program, nil
-	}
-	if p.source, err = readSource(solution.FS, solution.Path); err != nil {
+	size, withheld, err := b.readSources(p, solution)
+	if err != nil {
 		return nil, unreadable(err)
 	}
-	includes, withheld := b.includes(solution, p.source)
-	p.home, p.includes = layOut(solution.Path, includes)
+	if size > limits.Source {
+		program.Failure = fmt.Sprintf("the source is %d bytes, over the limit of %s", size, model.FormatSize(limits.Source))
+		return program, nil
+	}
 	for _, name := range withheld {
 		program.Notes = append(program.Notes, fmt.Sprintf("%s is another solution, so it cannot be included", name))
 	}
@@ -159,7 +157,7 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 const artifactVersion = 2
 
 func (p *plan) key() store.Key {
-	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, p.source, p.keepsSources()}
+	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, p.source, p.keepsSources(), p.companions, p.script, p.main}
 	if slices.ContainsFunc(slices.Concat(p.language.Compile, p.language.Flags), func(arg string) bool { return strings.Contains(arg, "b}") }) {
 		parts = append(parts, p.limits.Memory) // for {memory_mb} and its kin
 	}
@@ -180,77 +178,6 @@ func (p *plan) unit(source []byte) harness.Unit {
 
 func (p *plan) keepsSources() bool {
 	return slices.ContainsFunc(p.language.Run, func(arg string) bool { return strings.Contains(arg, "{source}") })
-}
-
-// compileSolution builds the source as it would be submitted, and words any
-// failure in the contestant's terms. lasting says that the outcome may be cached.
-func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *plan) (a artifact, lasting bool, err error) {
-	if p.sig == nil {
-		return b.compile(ctx, slot, p, p.unit(p.source))
-	}
-	expectation := harness.Expectation(p.language.Syntax, p.sig)
-	all := bytes.Join(append(slices.Collect(maps.Values(p.includes)), p.source), []byte("\n"))
-	names := []string{p.sig.Class, harness.MethodName(p.language.Syntax, p.sig)}
-	if p.language.Syntax == model.Go {
-		names = names[1:]
-	}
-	for _, name := range names {
-		if !harness.Mentions(all, name) {
-			return artifact{Failure: fmt.Sprintf("there is no %s: %s", name, expectation)}, true, nil
-		}
-	}
-
-	submitted := harness.Cut(p.source)
-	unit := p.unit(submitted)
-	if a, lasting, err = b.compile(ctx, slot, p, unit); err != nil || a.Failure == "" || !lasting {
-		return a, lasting, err
-	}
-	if !bytes.Equal(submitted, p.source) {
-		// The rest may lean on something inside a CUT HERE block.
-		if whole, lasting, err := b.compile(ctx, slot, p, p.unit(p.source)); err != nil || whole.Failure == "" || !lasting {
-			return whole, lasting, err
-		}
-	}
-	if !strings.Contains(a.Output, harness.DriverMark) || strings.Contains(a.Output, "undefined reference") {
-		return a, true, nil
-	}
-	if p.language.Syntax == model.CPP {
-		// An unclosed brace, say, is reported in the driver that follows it.
-		alone := harness.Prepare(model.CPP, nil, submitted, p.extension)
-		alone.Link = []string{"-c"}
-		if own, lasting, err := b.compile(ctx, slot, p, alone); err != nil || own.Failure != "" {
-			return own, lasting, err
-		}
-	}
-	// A warning or a note may name the contestant's file too. In C++, what is left
-	// here is an error in a template that only the driver instantiates.
-	ownError := `(?m)^(?:\./)?` + regexp.QuoteMeta(p.name) + `:[\d:]+ `
-	if p.language.Syntax != model.Go {
-		ownError += "error: "
-	}
-	if matched, _ := regexp.MatchString(ownError, a.Output); matched {
-		// An indented line belongs to the message above it.
-		a.Output = regexp.MustCompile(`(?m)^.*`+harness.DriverMark+`.*(?:\n[ \t].*)*\n?`).ReplaceAllString(a.Output, "")
-		return a, true, nil
-	}
-	a.Failure, a.Output = "it cannot be called: "+expectation, driverErrors(a.Output, p.sig.Class)
-	return a, true, nil
-}
-
-// driverErrors keeps what the compiler objected to in the driver, as far as it
-// makes sense without the lines of a file that the contestant has never seen.
-func driverErrors(output, class string) string {
-	located := regexp.MustCompile(harness.DriverMark + `(?:\.go:[\d:]+|\S* error:) (.*)`)
-	goMismatch := regexp.MustCompile(`^cannot use .* \(value of (?:\w+ )?type (.*)\) as (.*) value in argument .*`)
-	telling := regexp.MustCompile(`\b` + class + `\b|^(cannot convert|cannot use|incompatible types:|undefined:|too many|not enough) `)
-	var reasons []string
-	for _, m := range located.FindAllStringSubmatch(output, 3) {
-		reason := goMismatch.ReplaceAllString(m[1], "cannot use $1 as $2")
-		if telling.MatchString(reason) && !strings.Contains(reason, harness.DriverMark) && !strings.Contains(reason, "choose(") {
-			reasons = append(reasons, reason)
-		}
-	}
-	return strings.Join(slices.Compact(reasons), "\n")
 }
 
 func writeFiles(dir string, files map[string][]byte, mode fs.FileMode) error {

@@ -141,7 +141,7 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	for name, content := range unit.Files {
 		files[p.staged(name)] = content
 	}
-	a = artifact{Files: map[string][]byte{}, Own: p.staged(unit.Own), Script: p.staged(unit.Script), Main: unit.Main}
+	a = artifact{Files: map[string][]byte{}, Own: p.staged(unit.Own), Script: cmp.Or(p.script, p.staged(unit.Script)), Main: cmp.Or(p.main, unit.Main)}
 	if p.keepsSources() {
 		a.Files = maps.Clone(files)
 	}
@@ -162,6 +162,11 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	var sources []string
 	for _, name := range unit.Compile {
 		sources = append(sources, p.staged(name))
+	}
+	if p.script != "" && !p.keepsSources() {
+		sources = []string{p.script}
+	} else if !slices.Contains(unit.Link, "-c") {
+		sources = append(sources, p.companions...)
 	}
 	spec := b.compilerSpec(p, dir, sources)
 	spec.Argv = append(spec.Argv, unit.Link...)

@@ -2,6 +2,7 @@ package build
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -79,21 +80,21 @@ func pythonCandidates(groups []string, from, home string) []string {
 	return paths
 }
 
-// includes returns the local files that a solution names, by their paths in its
-// file system, and the names of other solutions that it asked for in vain.
-func (b *Builder) includes(solution *model.Solution, source []byte) (files map[string][]byte, withheld []string) {
-	files = map[string][]byte{}
+// addIncludes adds to files, which are by their paths in the solution's file
+// system, the local files that they name. It returns the names of other
+// solutions that were asked for in vain.
+func (b *Builder) addIncludes(solution *model.Solution, main string, files map[string][]byte) (withheld []string) {
 	rule, ok := includeRules[solution.Language.Syntax]
 	if !ok {
-		return files, nil
+		return nil
 	}
 	pattern, extensions := regexp.MustCompile(rule.pattern), strings.Fields(rule.extensions)
-	tried := map[string]bool{solution.Path: true}
+	tried := map[string]bool{}
 	var scan func(from string, content []byte)
 	scan = func(from string, content []byte) {
 		for _, groups := range pattern.FindAllStringSubmatch(string(content), -1) {
-			for _, name := range rule.candidates(groups, from, path.Dir(solution.Path)) {
-				if tried[name] || len(files) == maxIncludes {
+			for _, name := range rule.candidates(groups, from, path.Dir(main)) {
+				if _, have := files[name]; have || tried[name] || len(files) >= maxIncludes {
 					continue
 				}
 				tried[name] = true
@@ -113,8 +114,10 @@ func (b *Builder) includes(solution *model.Solution, source []byte) (files map[s
 			}
 		}
 	}
-	scan(solution.Path, source)
-	return files, withheld
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		scan(name, files[name])
+	}
+	return withheld
 }
 
 // realPath follows links, so that one cannot pass an answer off as a header.
@@ -133,7 +136,12 @@ func (b *Builder) isRival(real string) bool {
 		}
 		return paths, nil
 	})
-	return rivals[real]
+	for ; !rivals[real]; real = path.Dir(real) { // a solution may be a folder
+		if real == path.Dir(real) {
+			return false
+		}
+	}
+	return true
 }
 
 // readSource gives the text that pasting the file into a judge's form would.
@@ -145,22 +153,18 @@ func readSource(fsys fs.FS, name string) ([]byte, error) {
 	return text.Decode(data)
 }
 
-// layOut moves a solution's files under one folder, keeping their relative
+// layOut puts a solution's files under one folder, keeping their relative
 // places. home is where the solution itself lies within that.
-func layOut(main string, files map[string][]byte) (home string, moved map[string][]byte) {
+func layOut(main string, files []string) (home string, within func(name string) string) {
 	// Paths that climb out of the project need made-up folders to climb through.
 	const climb = "/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_"
 	absolute := func(name string) string { return path.Join(climb, name) }
 	root := path.Dir(absolute(main))
-	for name := range files {
+	for _, name := range files {
 		for !contains(root, absolute(name)) {
 			root = path.Dir(root)
 		}
 	}
-	within := func(name string) string { return path.Join(".", strings.TrimPrefix(absolute(name), root)) }
-	moved = map[string][]byte{}
-	for name, content := range files {
-		moved[within(name)] = content
-	}
-	return within(path.Dir(main)), moved
+	within = func(name string) string { return path.Join(".", strings.TrimPrefix(absolute(name), root)) }
+	return within(path.Dir(main)), within
 }

@@ -86,10 +86,8 @@ func (p *Program) InUserTerms(log string) string {
 // Intact fails if something has removed the program from under the run, which
 // an interpreter would report as if the solution had crashed.
 func (p *Program) Intact() error {
-	for _, dir := range []string{sourceDir, outDir} {
-		if entries, _ := os.ReadDir(filepath.Join(p.dir, dir)); len(entries) > 0 {
-			return nil
-		}
+	if _, err := os.Stat(p.dir); err == nil {
+		return nil
 	}
 	return errors.New("the built program has vanished from " + p.dir)
 }

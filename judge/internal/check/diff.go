@@ -142,7 +142,7 @@ func trimContext(lines []model.DiffLine) []model.DiffLine {
 }
 
 func (c *comparison) sameLine(got, want string) bool {
-	line := comparison{c.Checker, newCursor(strings.NewReader(got)), newCursor(strings.NewReader(want))}
+	line := comparison{c.Checker, c.tolerance, newCursor(strings.NewReader(got)), newCursor(strings.NewReader(want))}
 	defer line.release()
 	return line.agree()
 }

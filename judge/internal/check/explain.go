@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"unicode/utf8"
 
@@ -30,8 +29,8 @@ func (c *comparison) explain() string {
 	message := fmt.Sprintf("%s: expected %s, got %s", where, c.want.quoteToken(back), c.got.quoteToken(back))
 	got, gotNumber := parseNumber(c.got.token(back))
 	want, wantNumber := parseNumber(c.want.token(back))
-	if c.Tolerance > 0 && gotNumber && wantNumber {
-		message += offBy(got, want, c.Tolerance)
+	if c.tolerance != (tolerance{}) && gotNumber && wantNumber {
+		message += c.tolerance.miss(got, want)
 	}
 	return message
 }
@@ -39,10 +38,6 @@ func (c *comparison) explain() string {
 // intoTokens is how much the two tokens at the difference share. A stream that
 // ends without a newline stands behind its last token, not inside it.
 func (c *comparison) intoTokens() int { return min(c.got.intoToken(), c.want.intoToken()) }
-
-func offBy(got, want, tolerance float64) string {
-	return fmt.Sprintf(" (off by %.3g; the tolerance is %g)", math.Abs(got-want)/max(1, math.Abs(want)), tolerance)
-}
 
 func visible(c int) bool { return c > ' ' }
 

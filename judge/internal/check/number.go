@@ -1,17 +1,38 @@
 package check
 
 import (
+	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// within reports whether got is finite, and within an absolute or a relative
-// tolerance of want.
-func within(got, want, tolerance float64) bool {
+// A tolerance is how far a number may be from the answer, either way.
+type tolerance struct{ absolute, relative float64 }
+
+func toleranceOf(c model.Checker) tolerance {
+	return tolerance{max(c.Tolerance, c.AbsoluteTolerance), max(c.Tolerance, c.RelativeTolerance)}
+}
+
+// admits is false of whatever is not finite.
+func (t tolerance) admits(got, want float64) bool {
 	// Without the slack, 1.000001 would not be within 1e-6 of 1 in binary.
 	const slack = 1e-15
-	distance := math.Abs(got - want)
-	return distance <= (tolerance+slack)*max(1, math.Abs(want)) && distance <= math.MaxFloat64
+	distance, size := math.Abs(got-want), math.Abs(want)
+	return distance <= max(t.absolute, t.relative*size)+slack*max(size, t.absolute) && distance <= math.MaxFloat64
+}
+
+// miss words how far off a finite number is.
+func (t tolerance) miss(got, want float64) string {
+	distance, size := math.Abs(got-want), math.Abs(want)
+	switch {
+	case !(distance <= math.MaxFloat64):
+		return ""
+	case t.absolute == t.relative:
+		return fmt.Sprintf(" (off by %.3g; the tolerance is %g)", distance/max(1, size), t.absolute)
+	}
+	return fmt.Sprintf(" (off by %.3g; at most %.3g is allowed)", distance, max(t.absolute, t.relative*size))
 }
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
@@ -42,7 +63,7 @@ func parseNumber(token []byte) (float64, bool) {
 		return 0, false
 	}
 	if end == len(rest) && digits < len(powersOfTen) {
-		// Off by at most two roundings, which the slack in within covers.
+		// Off by at most two roundings, which the slack in admits covers.
 		if point < 0 {
 			point = digits
 		}

@@ -22,7 +22,7 @@ type Difference struct {
 // Text compares a program's output with the answer. It returns nil if they
 // agree, and may leave the rest of a wrong output unread.
 func Text(rule model.Checker, output, answer io.Reader) (*Difference, error) {
-	c := comparison{rule, newCursor(output), newCursor(answer)}
+	c := comparison{rule, toleranceOf(rule), newCursor(output), newCursor(answer)}
 	defer c.release()
 	var difference *Difference
 	if !c.agree() {
@@ -36,6 +36,7 @@ func Text(rule model.Checker, output, answer io.Reader) (*Difference, error) {
 
 type comparison struct {
 	model.Checker
+	tolerance tolerance
 	got, want *cursor
 }
 
@@ -77,7 +78,7 @@ func (c *comparison) excuse() bool {
 		return c.skipSpace()
 	case c.Compare == model.Lines && gotGap && wantGap:
 		return c.skipLineEnds()
-	case c.Tolerance > 0 && c.skipCloseNumbers():
+	case c.tolerance != tolerance{} && c.skipCloseNumbers():
 		return true
 	}
 	return c.IgnoreCase && c.skipLetterCase()
@@ -119,7 +120,7 @@ func (c *comparison) skipCloseNumbers() bool {
 	}
 	got, gotNumber := parseNumber(gotText)
 	want, wantNumber := parseNumber(wantText)
-	if !gotNumber || !wantNumber || !within(got, want, c.Tolerance) {
+	if !gotNumber || !wantNumber || !c.tolerance.admits(got, want) {
 		return false
 	}
 	c.got.pos += len(gotText) - back

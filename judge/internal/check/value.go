@@ -35,7 +35,7 @@ func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Diffe
 	c.want.Discard(headSize)
 	d := &Difference{Detail: model.Detail{Expected: harness.Format(t, harness.NewDecoder(&wantHead)), Got: unfit}}
 	if !isValue {
-		d.Message = fmt.Sprintf("returned %s, which is not of type %s", unfit, harness.TypeName(model.CPP, t))
+		d.Message = Unfit(unfit, t).Message
 		return d, nil
 	}
 	got := harness.NewDecoder(&gotHead)
@@ -45,6 +45,11 @@ func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Diffe
 		d.Message = fmt.Sprintf("at %s: %s", place, fault)
 	}
 	return d, nil
+}
+
+// Unfit is the difference of a solution that returned something of another type.
+func Unfit(description string, t model.Type) *Difference {
+	return &Difference{Message: fmt.Sprintf("returned %s, which is not of type %s", description, harness.TypeName(model.CPP, t))}
 }
 
 const headSize = 32 << 10
@@ -80,8 +85,8 @@ func (c *valueComparison) compare(t model.Type) (place, fault string) {
 	same, remark := got == want, ""
 	switch want := want.(type) {
 	case float64:
-		if same = within(got.(float64), want, c.Tolerance); !same {
-			remark = offBy(got.(float64), want, c.Tolerance)
+		if same = toleranceOf(c.Checker).admits(got.(float64), want); !same {
+			remark = toleranceOf(c.Checker).miss(got.(float64), want)
 		}
 	case string:
 		same = same || c.IgnoreCase && strings.EqualFold(got.(string), want)

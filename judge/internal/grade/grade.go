@@ -5,29 +5,19 @@ package grade
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"sync"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
 
-	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/text"
 )
-
-// A Job is a built solution, and the terms on which its cases are judged.
-type Job struct {
-	Program   *build.Program
-	Language  *model.Language
-	Signature *model.Signature
-	Checker   model.Checker
-	Limits    model.Limits // with time factors and the language's allowance
-
-	once sync.Once
-	spec sandbox.Spec
-	err  error
-}
 
 // An Outcome is a case's result, and how far it can be relied on.
 type Outcome struct {
@@ -40,89 +30,130 @@ type Outcome struct {
 	Stalled bool
 }
 
-// A run is killed at killFactor times its limit, so that a near thing can be
-// told from an endless loop.
-const killFactor = 1.2
-
-func (j *Job) sandboxSpec() (*sandbox.Spec, error) {
-	j.once.Do(func() {
-		j.spec, j.err = j.Program.Command()
-		l := j.Limits
-		j.spec.Limits = sandbox.Limits{
-			CPU: l.Scaled(killFactor).Time, Wall: l.Wall, Memory: l.Memory, Stack: l.Memory,
-			Output: l.Output, Disk: l.Output, Processes: l.Processes,
-		}
-		j.spec.Output = 1
-		if j.Signature != nil {
-			j.spec.Output = 3
-		}
-	})
-	return &j.spec, j.err
-}
-
 // Case judges one case. An error is the judge's own failure, never the solution's.
-func Case(ctx context.Context, slot *sandbox.Slot, job *Job, c model.Case) (Outcome, error) {
-	spec, err := job.sandboxSpec()
-	if err != nil {
-		return Outcome{}, err
-	}
-	input, err := c.Input.Open()
-	if err != nil {
-		return Outcome{}, err
-	}
-	process, err := slot.Start(ctx, spec, input)
-	input.Close()
-	if err != nil {
-		return Outcome{}, err
-	}
-	difference, checkErr := job.check(process, c.Answer)
-	usage, err := process.Wait()
-	e := evidence{usage: usage, log: process.Log(), difference: difference, noValue: errors.Is(checkErr, check.ErrNoValue)}
-	if err == nil && !e.noValue {
-		err = checkErr
+func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, error) {
+	var e evidence
+	var err error
+	if job.Checker != nil || job.Interactor != nil {
+		e, err = hear(ctx, slots, job, c)
+	} else {
+		e, err = job.run(ctx, slots.Solution, c.Input.Open, func(output io.Reader) (*check.Difference, error) { return job.compare(output, c.Answer) })
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
-
 	outcome := job.decide(e)
 	if outcome.Verdict == model.RE {
 		err = job.Program.Intact()
 	}
 	if outcome.Verdict != model.AC && err == nil {
-		outcome.Detail, err = job.detail(c, e, outcome.Verdict)
+		err = job.explain(&outcome.CaseResult, c, e)
 	}
 	return outcome, err
 }
 
-func (j *Job) check(output io.Reader, answer model.Blob) (*check.Difference, error) {
+// run runs the solution on an input, and has its output consumed as it comes.
+func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadCloser, error), consume func(io.Reader) (*check.Difference, error)) (e evidence, err error) {
+	spec, err := j.solutionSpec()
+	if err != nil {
+		return e, err
+	}
+	dir, err := slot.Scratch()
+	if err != nil {
+		return e, err
+	}
+	files := j.Problem.Files
+	if spec.KeepScratch {
+		defer slot.ClearScratch()
+	}
+	if files.Input != "" {
+		// A link to the sealed copy cannot be altered, and takes none of the scratch folder.
+		if err := os.Symlink("/dev/fd/3", filepath.Join(dir, files.Input)); err != nil {
+			return e, err
+		}
+	}
+	input, err := open()
+	if err != nil {
+		return e, err
+	}
+	process, err := slot.Start(ctx, spec, input)
+	input.Close()
+	if err != nil {
+		return e, err
+	}
+	var consumeErr error
+	if files.Output == "" {
+		e.difference, consumeErr = consume(process)
+	}
+	if e.usage, err = process.Wait(); err != nil {
+		return e, err
+	}
+	if files.Output != "" && e.usage.Succeeded() {
+		if output, err := openRegular(filepath.Join(dir, files.Output)); err != nil {
+			e.difference = &check.Difference{Message: fmt.Sprintf("it left no file called %s", files.Output)}
+		} else {
+			defer output.Close()
+			e.difference, consumeErr = consume(output)
+		}
+	}
+	if e.log, e.noValue = process.Log(), errors.Is(consumeErr, check.ErrNoValue); e.noValue {
+		return e, nil
+	}
+	return e, consumeErr
+}
+
+// openRegular opens a file that a confined program made. The judge is not
+// confined, so it must not follow the program's link to, say, the answer.
+func openRegular(path string) (*os.File, error) {
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := f.Stat(); err != nil || !info.Mode().IsRegular() {
+		f.Close()
+		return nil, fmt.Errorf("%s is not a regular file", filepath.Base(path))
+	}
+	return f, nil
+}
+
+func (j *Job) compare(output io.Reader, answer model.Blob) (*check.Difference, error) {
 	want, err := answer.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer want.Close()
-	if j.Signature != nil {
-		return check.Value(j.Checker, j.Signature.Returns, output, want)
+	if sig := j.Problem.Signature; sig != nil {
+		return check.Value(j.Problem.Checker, sig.Returns, output, want)
 	}
-	return check.Text(j.Checker, output, want)
+	return check.Text(j.Problem.Checker, output, want)
 }
 
-func (j *Job) detail(c model.Case, e evidence, verdict model.Verdict) (*model.Detail, error) {
+// explain adds a failure's evidence to its result.
+func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error {
 	detail := &model.Detail{}
-	if verdict == model.WA {
+	if result.Verdict == model.WA {
 		*detail = e.difference.Detail
 	}
+	detail.Stderr, detail.Transcript = bothEnds(j.Program.InUserTerms(e.log)), e.transcript
+	input, err := c.Input.Open()
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	result.Detail = detail
+	if detail.Input, err = harness.DescribeInput(j.Problem.Signature, input); err != nil {
+		return err
+	}
+	if j.Problem.Signature == nil && j.Interactor == nil && strings.Contains(detail.Input[0].Value, "\r\n") {
+		result.Message += "; note that the input's lines end in CRLF"
+	}
+	return nil
+}
+
+func bothEnds(log string) string {
 	const head, tail = 1200, 800
-	log := j.Program.InUserTerms(e.log)
 	if len(log) > head+tail {
 		log = text.Clip(log, head) + "\n…" + log[len(log)-tail:]
 	}
-	detail.Stderr = text.Valid(log)
-	input, err := c.Input.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer input.Close()
-	detail.Input, err = harness.DescribeInput(j.Signature, input)
-	return detail, err
+	return text.Valid(log)
 }

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,7 +23,26 @@ type evidence struct {
 	log        string
 	difference *check.Difference
 	noValue    bool
+
+	// What a checker or an interactor adds.
+	praise      string // its message for a pass
+	mark        model.Mark
+	pass        int // of a multi-pass problem
+	interactive bool
+	overruled   bool // the interactor ended first, and not by accepting
+	flooded     bool // the interactor had much left to read
+	transcript  string
 }
+
+func (e *evidence) accept(r ruling) {
+	if r.refused {
+		e.difference = &check.Difference{Message: cmp.Or(r.message, "refused, without a message")}
+	} else {
+		e.praise, e.mark = r.message, cmp.Or(r.mark, e.mark)
+	}
+}
+
+func isIdle(u sandbox.Usage) bool { return u.CPU < u.Wall/20 }
 
 // decide is the one place that says which verdict outranks which.
 func (j *Job) decide(e evidence) Outcome {
@@ -37,6 +57,8 @@ func (j *Job) decide(e evidence) Outcome {
 	outOfMemory := func(sign string) bool { return strings.Contains(e.log, sign) }
 
 	switch {
+	case e.overruled:
+		give(model.WA, "%s", e.difference.Message)
 	case u.Ending == sandbox.MemoryLimit, u.Memory > limits.Memory && !u.MemoryIsBound:
 		give(model.MLE, "used more than %s of memory", model.FormatSize(limits.Memory))
 	case u.Ending == sandbox.OutputLimit:
@@ -50,9 +72,14 @@ func (j *Job) decide(e evidence) Outcome {
 		o.Borderline, o.Lucky, o.Doubtful = true, true, true
 	case u.Ending == sandbox.WallLimit:
 		give(model.TLE, "stopped at the wall limit of %s", model.FormatDuration(limits.Wall))
-		idle := u.CPU < u.Wall/20
+		idle := isIdle(u) && !e.flooded
 		if idle {
 			o.Message += fmt.Sprintf("; it was idle, using only %s of CPU time", model.FormatDuration(u.CPU))
+		}
+		if idle && e.interactive {
+			o.Message += "; flush the output after each line"
+		} else if e.flooded {
+			o.Message += "; it wrote faster than the interactor read"
 		}
 		o.Lucky, o.Doubtful, o.Stalled = true, !idle, u.Stalled
 	case !passed && slices.ContainsFunc(j.Language.OutOfMemory, outOfMemory):
@@ -70,7 +97,7 @@ func (j *Job) decide(e evidence) Outcome {
 	case e.difference != nil:
 		give(model.WA, "%s", e.difference.Message)
 	default:
-		o.Verdict = model.AC
+		o.Verdict, o.Message, o.Mark = model.AC, e.praise, e.mark
 	}
 
 	near := float64(u.CPU) >= nearTime*float64(limits.Time) || float64(u.Wall) >= nearTime*float64(limits.Wall) ||
@@ -83,6 +110,9 @@ func (j *Job) decide(e evidence) Outcome {
 	}
 	if u.Refused > 0 && o.Verdict != model.AC {
 		o.Message += "; it started a process that limits.processes does not allow"
+	}
+	if e.pass > 0 && o.Verdict != model.AC {
+		o.Message = fmt.Sprintf("in pass %d: %s", e.pass, o.Message)
 	}
 	return o
 }

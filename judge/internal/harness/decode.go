@@ -23,6 +23,12 @@ func NewDecoder(r io.Reader) *Decoder { return &Decoder{source: bufio.NewReader(
 // Err is the first error, an early end of the stream included.
 func (d *Decoder) Err() error { return d.err }
 
+// AtEnd reports whether nothing is left to read.
+func (d *Decoder) AtEnd() bool {
+	_, err := d.source.Peek(1)
+	return err == io.EOF
+}
+
 // Discard passes over n bytes, or as many as there are.
 func (d *Decoder) Discard(n int) { d.source.Discard(n) }
 

@@ -61,6 +61,15 @@ func outlineJava(source []byte) javaOutline {
 	return o
 }
 
+// JavaMain names the class in a source that has a main method, or is "".
+func JavaMain(source []byte) string {
+	o := outlineJava(source)
+	if o.main == "" || o.pkg == "" {
+		return o.main
+	}
+	return o.pkg + "." + o.main
+}
+
 func prepareJava(sig *model.Signature, source []byte) Unit {
 	// Comments in an old code page would otherwise be errors.
 	source = bytes.ToValidUTF8(source, []byte("?"))

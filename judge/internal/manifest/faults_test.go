@@ -26,7 +26,7 @@ problems:
   Bare: {}                                        # has no cases; list them
   Bare: {}                                        # "Bare" appears twice in problems, first on line 17; remove or rename one
   List: [a]                                       # problem List is a list; write it as
-  Wall: {cases: cases/b, limits: {wall: 1s}}      # is below the time limit (2 s); raise it
+  Wall: {cases: cases/b, limits: {wall: 1s}}      # is below the time limit (2 s); set a higher
   Tight: {cases: cases/b, limits: {time:1s}}      # put a space after the colon
   Huge: {cases: cases/b, checker: {tolerance: 1e6}}   # would accept almost any number; did you mean 1e-6?
   NaN: {cases: cases/b, checker: {tolerance: nan}}    # out of range
@@ -49,7 +49,7 @@ problems:
       - src/s.c
       - src/s.c                                   # is already listed on line 40; list it once
       - src/s.kt                                  # is in no known language; name one
-      - src                                       # is not a file; name a source
+      - src                                       # no one file in it starts the program
       - {expect: WA}                              # has no path; add
       - {path: src/s.py, expect: JE}              # use one of: AC, WA, TLE, MLE, OLE, RE, CE
       - {path: src/s2.cpp, expect: []}            # expect is empty; name a verdict

@@ -1,12 +1,8 @@
 package manifest
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,7 +12,6 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -58,45 +53,6 @@ func (l *Languages) Named(name string) (*model.Language, error) {
 	return nil, fmt.Errorf("there is no language %q; %s", name, text.Suggest(name, names))
 }
 
-// For finds a file's language, unless it is given, and checks that it can solve
-// a problem with this signature. Its errors continue the file's name.
-func (l *Languages) For(fsys fs.FS, name string, language *model.Language, sig *model.Signature) (*model.Language, error) {
-	info, err := fs.Stat(fsys, name)
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", archive.Reason(err))
-	}
-	if !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("is not a file; name a source, or several as in %s", path.Join(name, "*.cpp"))
-	}
-	for _, extension := range []string{path.Ext(name), strings.ToLower(path.Ext(name))} {
-		if language == nil {
-			language = l.byExtension[extension]
-		}
-	}
-	if language == nil && isProgram(fsys, name) {
-		language = l.find(build.Executable)
-	}
-	switch {
-	case language == nil:
-		return nil, errors.New("is in no known language; name one with `language:` or --lang, or add one under `languages:`")
-	case language.Prebuilt() && !isProgram(fsys, name):
-		return nil, errors.New("is not a program for this system; build it, or begin it with a #! line")
-	case sig != nil && !harness.HasDriver(language.Syntax):
-		return nil, fmt.Errorf("is in %s, but a class problem needs C++, Java, Python or Go", language.Name)
-	}
-	return language, nil
-}
-
-func isProgram(fsys fs.FS, name string) bool {
-	f, err := fsys.Open(name)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, 4))
-	return build.IsProgram(head)
-}
-
 func (p *parser) readLanguages(n *yaml.Node) {
 	if n == nil {
 		return
@@ -106,6 +62,9 @@ func (p *parser) readLanguages(n *yaml.Node) {
 		fields := p.fields(entry.value, "language "+name,
 			"base", "program", "extensions", "compile", "flags", "run", "env", "time_factor", "memory_allowance", "out_of_memory", "hello")
 		language := p.Languages.find(name)
+		if alias, err := p.Languages.Named(name); language == nil && err == nil && fields["run"] == nil && fields["base"] == nil {
+			language, name = alias, alias.Name
+		}
 		if language == nil {
 			language = &model.Language{TimeFactor: 1}
 			p.Languages.All = append(p.Languages.All, language)
@@ -183,7 +142,7 @@ func (p *parser) readCommand(n *yaml.Node, what string) []string {
 		}
 	}
 	for _, word := range words {
-		for _, placeholder := range regexp.MustCompile(`\$?\{[a-z_]+\}`).FindAllString(word, -1) {
+		for _, placeholder := range regexp.MustCompile(`\$?\{[A-Za-z_-]+\}`).FindAllString(word, -1) {
 			if placeholder[0] != '$' && !slices.Contains(build.Placeholders, placeholder) {
 				p.failf(n, "unknown placeholder %s in %s; %s", placeholder, what, text.Suggest(placeholder, build.Placeholders))
 			} else if placeholder == "{flags}" && word != placeholder {

@@ -29,8 +29,12 @@ type Manifest struct {
 // A Problem knows where its cases are, and reads them when asked.
 type Problem struct {
 	model.Problem
-	fsys    fs.FS
-	sources []archive.Source
+	fsys      fs.FS
+	sources   []archive.Source
+	languages *Languages
+	grader    []string
+	members   []membership
+	hasJury   bool // even one that could not be read
 }
 
 // WithCases returns the problem with its cases.
@@ -38,6 +42,9 @@ func (p *Problem) WithCases() (*model.Problem, error) {
 	loaded := p.Problem
 	var err error
 	loaded.Cases, err = archive.Load(p.fsys, p.Signature, p.sources)
+	if err == nil && len(p.sources) > 0 {
+		err = p.assignGroups(loaded.Cases)
+	}
 	return &loaded, err
 }
 
@@ -114,10 +121,11 @@ func (p *parser) readLimits(limits *model.Limits, n *yaml.Node) {
 	if n == nil {
 		return
 	}
-	fields := p.fields(n, "limits", "time", "wall", "memory", "output", "source", "processes", "compile_time")
+	fields := p.fields(n, "limits", "time", "wall", "memory", "output", "source", "processes", "compile_time", "checker_time")
 	set(&p.reader, &limits.Time, fields["time"], "time", model.ParseDuration)
 	set(&p.reader, &limits.Wall, fields["wall"], "wall", model.ParseDuration)
 	set(&p.reader, &limits.Compile, fields["compile_time"], "compile_time", model.ParseDuration)
+	set(&p.reader, &limits.Jury, fields["checker_time"], "checker_time", model.ParseDuration)
 	set(&p.reader, &limits.Memory, fields["memory"], "memory", model.ParseMemory)
 	set(&p.reader, &limits.Output, fields["output"], "output", model.ParseSize)
 	set(&p.reader, &limits.Source, fields["source"], "source", model.ParseSize)
@@ -129,7 +137,7 @@ func (p *parser) readLimits(limits *model.Limits, n *yaml.Node) {
 		return count, nil
 	})
 	if limits.Wall != 0 && limits.Wall < limits.Time {
-		p.failf(n, "the wall limit (%s) is below the time limit (%s); raise it, or leave it out",
+		p.failf(n, "the wall limit (%s) is below the time limit (%s); set a higher `wall` here",
 			model.FormatDuration(limits.Wall), model.FormatDuration(limits.Time))
 	}
 }

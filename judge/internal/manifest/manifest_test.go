@@ -99,7 +99,7 @@ problems:
   Class: {class: Other, signature: "int f(int a)", cases: [{args: [1], expected: 2}]}
 `)
 	sum, merged, class := problems[0], problems[1], problems[2]
-	limits := model.Limits{Time: time.Second, Memory: 128 << 20, Output: 64 << 20, Source: 1 << 20, Processes: 1, Compile: time.Minute}
+	limits := model.Limits{Time: time.Second, Memory: 128 << 20, Output: 64 << 20, Source: 1 << 20, Processes: 1, Compile: time.Minute, Jury: 10 * time.Second}
 	equal(t, "limits", sum.Limits, limits)
 	equal(t, "merged limits", merged.Limits, limits)
 	equal(t, "default time", class.Limits.Time, 2*time.Second)

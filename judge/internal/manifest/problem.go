@@ -20,32 +20,38 @@ import (
 const classTolerance = 1e-9
 
 func (p *parser) readProblem(key, n *yaml.Node) {
-	problem := &Problem{fsys: p.FS, Problem: model.Problem{Name: key.Value, Limits: p.limits, Checker: model.Checker{Compare: model.Tokens}}}
+	problem := &Problem{fsys: p.FS, languages: p.Languages, Problem: model.Problem{Name: key.Value, Limits: p.limits, Checker: model.Checker{Compare: model.Tokens}}}
 	if strings.TrimSpace(problem.Name) == "" {
 		p.failf(key, "a problem has no name; give it one")
 	}
 	before := len(p.faults)
-	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions")
+	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions",
+		"interactor", "passes", "files", "grader", "groups", "objective")
 	if len(p.items(fields["cases"])) == 0 && len(p.faults) == before {
 		p.failf(key, "problem %s has no cases; list them under `cases:`", problem.Name)
 	}
 	if fields["statement"] != nil {
 		if paths := p.expand(fields["statement"], "the statement"); len(paths) > 0 {
 			problem.Statement = paths[0]
+			if info, err := fs.Stat(p.FS, paths[0]); err == nil && info.IsDir() {
+				p.failf(fields["statement"], "the statement %s is a folder; name a text file", paths[0])
+			}
 		}
 	}
 	p.readSignature(problem, key, fields["signature"], fields["class"])
 	p.readLimits(&problem.Limits, fields["limits"])
 	p.readChecker(problem, fields["checker"])
+	p.readProcedure(problem, fields)
+	p.readScoring(problem, fields["groups"], fields["objective"])
 	for _, item := range p.items(fields["cases"]) {
 		p.readCases(problem, item)
 	}
 	if fields["signature"] != nil && problem.Signature == nil {
 		problem.sources = nil // nothing true can be said of them
 	}
-	lines := map[string]int{}
+	listed := map[string]listing{}
 	for _, item := range p.items(fields["solutions"]) {
-		p.readSolutions(problem, item, lines)
+		p.readSolutions(problem, item, listed)
 	}
 	p.Problems = append(p.Problems, problem)
 }
@@ -65,38 +71,6 @@ func (p *parser) readSignature(problem *Problem, key, signature, class *yaml.Nod
 	set(&p.reader, &problem.Signature, signature, "signature", func(s string) (*model.Signature, error) { return harness.ParseSignature(name, s) })
 	if problem.Signature != nil {
 		problem.Checker.Tolerance = classTolerance
-	}
-}
-
-func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
-	if n == nil {
-		return
-	}
-	checker, fields := &problem.Checker, map[string]*yaml.Node{"compare": n}
-	if n.Kind == yaml.MappingNode {
-		fields = p.fields(n, "the checker", "compare", "ignore_case", "tolerance")
-	} else if n.Value == "ignore_case" {
-		checker.IgnoreCase = true
-		return
-	}
-	set(&p.reader, &checker.Compare, fields["compare"], "checker", oneOf(model.Tokens, model.Lines, model.Exact))
-	set(&p.reader, &checker.IgnoreCase, fields["ignore_case"], "ignore_case", parseBool)
-	set(&p.reader, &checker.Tolerance, fields["tolerance"], "tolerance", func(s string) (float64, error) {
-		tolerance, err := parseNumber(s)
-		switch {
-		case err == nil && tolerance >= 10 && strings.ContainsAny(s, "eE"):
-			err = fmt.Errorf("%s would accept almost any number; did you mean %s?", s, strings.NewReplacer("e+", "e-", "e", "e-").Replace(strings.ToLower(s)))
-		case err == nil && !(tolerance >= 0 && tolerance < 1):
-			err = fmt.Errorf("%s is out of range; use a number from 0 to below 1, such as 1e-6", s)
-		}
-		return tolerance, err
-	})
-	switch {
-	case checker.Compare == model.Tokens:
-	case problem.Signature != nil:
-		p.failf(n, "a class problem's values are compared by their type, not as %s; remove that", checker.Compare)
-	case checker.Tolerance > 0:
-		p.failf(n, "a tolerance needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
 	}
 }
 
@@ -141,15 +115,20 @@ func (p *parser) suggestPath(missing string) string {
 }
 
 func (p *parser) readCases(problem *Problem, n *yaml.Node) {
-	source := archive.Source{File: p.file, Line: n.Line}
+	source := archive.Source{File: p.file, Line: n.Line, AnswerOptional: problem.hasJury}
 	fields := map[string]*yaml.Node{"path": n}
 	if n.Kind == yaml.MappingNode {
 		before := len(p.faults)
-		if fields = p.fields(n, "a case", append([]string{"path", "origin"}, archive.RecordKeys...)...); len(p.faults) > before {
+		if fields = p.fields(n, "a case", append([]string{"path", "origin", "checker_args"}, archive.RecordKeys...)...); len(p.faults) > before {
 			return
 		}
 	}
 	set(&p.reader, &source.Origin, fields["origin"], "origin", parseText)
+	if args := fields["checker_args"]; args != nil {
+		if source.CheckerArgs = append([]string{}, p.readTexts(args, "an argument")...); !problem.hasJury {
+			p.failf(args, "the problem has no custom checker or interactor to take checker_args; remove them")
+		}
+	}
 	record := archive.Record{}
 	for _, key := range archive.RecordKeys {
 		if fields[key] != nil {
@@ -171,45 +150,4 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 		}
 	}
 	problem.sources = append(problem.sources, source)
-}
-
-// readSolutions reads one entry. lines holds where each solution so far is listed.
-func (p *parser) readSolutions(problem *Problem, n *yaml.Node, lines map[string]int) {
-	fields := map[string]*yaml.Node{"path": n}
-	if n.Kind == yaml.MappingNode {
-		before := len(p.faults)
-		if fields = p.fields(n, "a solution", "path", "expect", "language"); fields["path"] == nil {
-			if len(p.faults) == before {
-				p.failf(n, "this solution has no path; add `path:`")
-			}
-			return
-		}
-	}
-	expect := []model.Verdict{model.AC}
-	if given := fields["expect"]; given != nil {
-		expect = make([]model.Verdict, len(p.items(given)))
-		for i, item := range p.items(given) {
-			set(&p.reader, &expect[i], item, "expect", oneOf(model.Expectable...))
-		}
-		if len(expect) == 0 {
-			p.failf(given, "expect is empty; name a verdict, such as WA")
-		}
-	}
-	var given *model.Language
-	set(&p.reader, &given, fields["language"], "language", p.Languages.Named)
-	for _, name := range p.expand(fields["path"], "the solution") {
-		language, err := p.Languages.For(p.FS, name, given, problem.Signature)
-		switch {
-		case fields["language"] != nil && given == nil:
-		case err != nil:
-			p.failf(n, "%s %v", name, err)
-		case lines[name] != 0:
-			p.failf(n, "%s is already listed on line %d; list it once", name, lines[name])
-		default:
-			lines[name] = n.Line
-			problem.Solutions = append(problem.Solutions, model.Solution{
-				Name: text.Valid(name), FS: p.FS, Path: name, Language: language, Expect: expect, Optional: p.optional,
-			})
-		}
-	}
 }

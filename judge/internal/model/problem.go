@@ -22,6 +22,17 @@ type Problem struct {
 	Solutions     []Solution
 }
 
+// JurySources are the sources of the problem's own programs.
+func (p *Problem) JurySources() []Solution {
+	var sources []Solution
+	for _, jury := range []*Jury{p.CustomChecker, p.Interactor} {
+		if jury != nil {
+			sources = append(sources, jury.Source)
+		}
+	}
+	return sources
+}
+
 // A Jury is a program of the problem's own: a checker or an interactor.
 type Jury struct {
 	Convention Convention `json:"convention"`
@@ -98,20 +109,32 @@ type Limits struct {
 	Source    int64
 	Processes int
 	Compile   time.Duration
+	Jury      time.Duration // for a checker or an interactor
 }
 
 // DefaultLimits apply where a manifest is silent.
-var DefaultLimits = Limits{Time: 2 * time.Second, Memory: 256 * MB, Output: 64 * MB, Source: MB, Processes: 1, Compile: time.Minute}
+var DefaultLimits = Limits{Time: 2 * time.Second, Memory: 256 * MB, Output: 64 * MB, Source: MB, Processes: 1, Compile: time.Minute, Jury: 10 * time.Second}
 
 // Scaled multiplies the time limits by factor, and makes Wall explicit.
 func (l Limits) Scaled(factor float64) Limits {
 	scale := func(d time.Duration) time.Duration { return time.Duration(float64(d) * factor) }
 	l.Time, l.Wall = scale(l.Time), scale(l.Wall)
-	l.Compile = max(l.Compile, scale(l.Compile))
+	l.Compile, l.Jury = max(l.Compile, scale(l.Compile)), max(l.Jury, scale(l.Jury))
 	if l.Wall == 0 {
 		l.Wall = 2*l.Time + time.Second
 	}
 	return l
+}
+
+// For adds a language's allowance.
+func (l Limits) For(language *Language) Limits {
+	l.Memory += language.MemoryAllowance
+	return l
+}
+
+// ForJury gives the limits of the checker or the interactor of a solution that has l.
+func (l Limits) ForJury() Limits {
+	return Limits{Time: l.Jury, Wall: l.Jury, Memory: 2 * GB, Output: 64 * MB, Source: 16 * MB, Processes: 16, Compile: max(l.Compile, time.Minute)}
 }
 
 // A Comparison says which differences in white space matter.

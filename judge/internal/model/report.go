@@ -9,6 +9,7 @@ type Report struct {
 	Version     int           `json:"version"`
 	OK          bool          `json:"ok"`
 	Interrupted bool          `json:"interrupted,omitempty"`
+	Error       string        `json:"error,omitempty"` // why nothing was judged
 	WallMS      float64       `json:"wall_ms"`
 	Jobs        int           `json:"jobs"`
 	TimeFactor  float64       `json:"time_factor"`

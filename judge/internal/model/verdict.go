@@ -21,6 +21,9 @@ const (
 // Expectable lists the verdicts that a manifest may expect of a solution.
 var Expectable = []Verdict{AC, WA, TLE, MLE, OLE, RE, CE}
 
+// Permissible lists the ways in which a case may be allowed to fail.
+var Permissible = []Verdict{WA, TLE, MLE, OLE, RE}
+
 // Failed reports whether v is the verdict of a run that did not pass.
 func Failed(v Verdict) bool {
 	return v != AC && v != SKIP && v != ""

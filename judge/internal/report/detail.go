@@ -2,7 +2,9 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -25,7 +27,46 @@ func (t *Terminal) printCases(r *model.Result) {
 	}
 }
 
+func (t *Terminal) printGroups(r *model.Result) {
+	if len(r.Groups) < 2 {
+		return
+	}
+	width := 0
+	for _, g := range r.Groups {
+		width = max(width, text.Width(text.Inert(g.Name)))
+	}
+	for i, g := range r.Groups {
+		line := text.Pad(text.Inert(g.Name), width) + "  " + formatScore(g.Score)
+		if points := t.problem.Scoring.Groups[i].Points; points != nil {
+			line += "/" + formatScore(*points)
+		}
+		if g.Blocked != "" {
+			line += "  needs " + g.Blocked
+		}
+		t.Line(Dim(fmt.Sprintf("%*s%s", detailIndent+3, "", line)))
+	}
+}
+
+func formatScore(score float64) string {
+	return strconv.FormatFloat(math.Round(score*1e6)/1e6, 'f', -1, 64)
+}
+
+func describeRange(r *model.Range) string {
+	switch {
+	case r.Least == nil && r.Most == nil:
+		return "a score"
+	case r.Least == nil:
+		return "a score of at most " + formatScore(*r.Most)
+	case r.Most == nil:
+		return "a score of at least " + formatScore(*r.Least)
+	case *r.Least == *r.Most:
+		return "a score of " + formatScore(*r.Least)
+	}
+	return fmt.Sprintf("a score of %s to %s", formatScore(*r.Least), formatScore(*r.Most))
+}
+
 func (t *Terminal) printDetail(r *model.Result) {
+	t.printGroups(r)
 	if r.Verdict == model.CE || r.Verdict == model.JE && len(r.Cases) == 0 || t.Verbose && r.CompilerOutput != "" {
 		t.printBuild(r)
 	}
@@ -33,7 +74,7 @@ func (t *Terminal) printDetail(r *model.Result) {
 	for _, wanted := range []func(model.CaseResult) bool{
 		func(c model.CaseResult) bool { return c.Verdict == model.JE },
 		func(c model.CaseResult) bool { return unexpected(r, c) || c.Unstable },
-		func(c model.CaseResult) bool { return t.Verbose && model.Failed(c.Verdict) },
+		func(c model.CaseResult) bool { return (t.Verbose || r.ExpectScore != nil) && model.Failed(c.Verdict) },
 	} {
 		if i := slices.IndexFunc(r.Cases, wanted); i >= 0 {
 			t.printCase(r, &r.Cases[i])
@@ -94,6 +135,8 @@ func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
 	block("expected", d.Expected)
 	block("got", d.Got)
 	t.printDiff(d.Diff, lead)
+	block("output", d.Output)
+	block("exchange", lastLines(d.Transcript, most))
 	if t.problem.Signature != "" {
 		block("printed", lastLines(d.Stderr, most))
 	} else {

@@ -20,7 +20,7 @@ func WriteJSON(w io.Writer, report *model.Report) error {
 	j := &jsonWriter{out: bufio.NewWriterSize(w, 64<<10)}
 	head := *report
 	head.Problems, head.Results = nil, nil
-	j.open(head, `,"problems":null,"results":null}`)
+	j.open(head, "problems", "results")
 	writeList(j, "problems", "\n ", report.Problems, func(p model.ProblemInfo) {
 		cases := p.Cases
 		p.Cases = nil
@@ -43,15 +43,17 @@ type jsonWriter struct {
 	err error
 }
 
-// open writes a value without its ending.
-func (j *jsonWriter) open(value any, ending string) {
+// open writes a struct without its closing brace, and without some fields that
+// are nil. Inside a string, their quotes would have been escaped.
+func (j *jsonWriter) open(value any, without ...string) {
 	data, err := json.Marshal(value)
-	data, found := bytes.CutSuffix(data, []byte(ending))
-	if err == nil && !found {
-		err = fmt.Errorf("%T does not end in %s", value, ending)
-	}
 	if err != nil {
 		j.err = err
+		return
+	}
+	data = data[:len(data)-1]
+	for _, key := range without {
+		data = bytes.Replace(data, []byte(`,"`+key+`":null`), nil, 1)
 	}
 	j.out.Write(inertJSON(data))
 }
@@ -76,8 +78,11 @@ func inertJSON(data []byte) []byte {
 }
 
 func writeWithCases[C any](j *jsonWriter, holder any, cases []C) {
-	j.open(holder, `,"cases":null}`)
-	writeList(j, "cases", "\n   ", cases, func(c C) { j.open(c, "") })
+	j.open(holder, "cases")
+	writeList(j, "cases", "\n   ", cases, func(c C) {
+		j.open(c)
+		j.out.WriteByte('}')
+	})
 	j.out.WriteByte('}')
 }
 

@@ -158,12 +158,27 @@ func (t *Terminal) remarks(r *model.Result) []string {
 			remarks = append(remarks, lead+names)
 		}
 	}
+	if r.Score != nil {
+		score := "score " + formatScore(*r.Score)
+		if full, bounded := model.FullScore(t.problem.Scoring); bounded {
+			score += "/" + formatScore(full)
+		}
+		remarks = append(remarks, score)
+	}
 	expectsPass := slices.Equal(r.Expect, []model.Verdict{model.AC})
 	switch {
 	case r.Verdict == model.SKIP:
 		remarks = append(remarks, r.Message)
 	case r.AsExpected && r.Verdict != model.AC:
 		remarks = append(remarks, "as expected")
+	case r.AsExpected && !slices.Contains(r.Expect, model.AC):
+		remarks = append(remarks, "its "+joinVerdicts(r.Expect)+" is expected on other cases")
+	case !r.AsExpected && r.ExpectScore != nil && r.Verdict != model.JE && r.Verdict != model.CE:
+		wanted := describeRange(r.ExpectScore)
+		if len(r.Permit) < len(model.Permissible) {
+			wanted = joinVerdicts(r.Expect) + " with " + wanted
+		}
+		remarks = append(remarks, "expected "+wanted)
 	case !r.AsExpected && !expectsPass && r.Verdict != model.JE:
 		remarks = append(remarks, "expected "+joinVerdicts(r.Expect))
 	}
@@ -197,7 +212,7 @@ func (t *Terminal) remarks(r *model.Result) []string {
 }
 
 func unexpected(r *model.Result, c model.CaseResult) bool {
-	return model.Failed(c.Verdict) && !slices.Contains(r.Expect, c.Verdict)
+	return model.Failed(c.Verdict) && !slices.Contains(r.Expect, c.Verdict) && !slices.Contains(r.Permit, c.Verdict)
 }
 
 func joinVerdicts(verdicts []model.Verdict) string {

@@ -112,6 +112,14 @@ func execute(r *request, files []int, dog *watchdog) (Usage, error) {
 	case 3:
 		attr.Files = append(attr.Files, output)
 	}
+	if r.Spec.Input == 3 {
+		empty, err := unix.Open(os.DevNull, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return Usage{}, err
+		}
+		defer unix.Close(empty)
+		attr.Files = append([]uintptr{uintptr(empty)}, attr.Files[1], log, stdin)
+	}
 	start := time.Now()
 	pid, err := syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
 	// A file that the judge has just written can still be open in a launcher

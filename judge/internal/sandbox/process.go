@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -37,6 +38,7 @@ type Process struct {
 	lastPoll  time.Time
 	patience  time.Duration // left, not counting stalls
 	stalled   bool
+	stop      atomic.Bool
 	abortSent bool
 	ended     bool
 	drained   bool
@@ -45,7 +47,7 @@ type Process struct {
 }
 
 func newProcess(ctx context.Context, slot *Slot, spec *Spec) (*Process, error) {
-	p := &Process{ctx: ctx, slot: slot, spec: spec, patience: maxWallStretch*spec.Limits.Wall + launcherGrace}
+	p := &Process{ctx: ctx, slot: slot, spec: spec, patience: MaxWallStretch*spec.Limits.Wall + launcherGrace}
 	if err := newPipe(&p.logPipe); err != nil {
 		return nil, err
 	}
@@ -133,7 +135,7 @@ func (p *Process) poll() (logReady, outputReady bool) {
 		return p.poll()
 	case p.patience < 0:
 		p.giveUp(errors.New("it stopped answering"))
-	case p.ctx.Err() != nil:
+	case p.ctx.Err() != nil || p.stop.Load():
 		p.abort()
 	}
 	return fds[0].Revents != 0, fds[1].Revents != 0
@@ -197,8 +199,8 @@ func (p *Process) Wait() (Usage, error) {
 			p.usage.Ending = DiskLimit
 		}
 		full := !p.usage.Succeeded() && DiskIsFull(scratch.path)
-		if err := scratch.clear(); err != nil {
-			p.slot.Close()
+		if !p.spec.KeepScratch {
+			p.slot.ClearScratch()
 		}
 		if full && p.usage.Ending <= Signaled {
 			return Usage{}, fmt.Errorf("the disk that holds %s is full", scratch.path)
@@ -207,12 +209,15 @@ func (p *Process) Wait() (Usage, error) {
 	if err := p.ctx.Err(); err != nil {
 		return Usage{}, err
 	}
-	if p.flooded() && (p.usage.Ending <= Signaled || p.usage.Ending == aborted) {
+	if p.flooded() && (p.usage.Ending <= Signaled || p.usage.Ending == Stopped) {
 		p.usage.Ending = OutputLimit
 	}
 	p.usage.Stalled = p.stalled
 	return p.usage, nil
 }
+
+// Stop asks, from any goroutine, for the program to be ended soon.
+func (p *Process) Stop() { p.stop.Store(true) }
 
 // Log is the beginning and the end of what the program logged.
 func (p *Process) Log() string { return p.log.String() }

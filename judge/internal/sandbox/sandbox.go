@@ -39,6 +39,10 @@ type Spec struct {
 	// Output is the descriptor whose bytes Process.Read returns: 1, 3, or 0
 	// for none. Whatever else goes to stdout and stderr is the log.
 	Output int
+	// Input is the descriptor that the input is on: 0, or 3 with an empty stdin.
+	Input int
+	// KeepScratch leaves the scratch folder for the caller to read, and clear.
+	KeepScratch bool
 }
 
 // Trust says how tightly a program is confined.
@@ -75,7 +79,7 @@ const (
 	OutputLimit
 	DiskLimit
 	ProcessLimit // it went on starting processes after many were refused
-	aborted
+	Stopped      // at the judge's request
 )
 
 // Usage is what a program used, and why it ended. Its fields have fixed sizes,

@@ -31,16 +31,49 @@ func NewSlot(features Features, work *Workspace) *Slot {
 	return &Slot{features: features, work: work}
 }
 
+// Scratch is the folder in which the next program without a Dir will work.
+func (s *Slot) Scratch() (string, error) {
+	if s.launcher == nil {
+		if err := s.startLauncher(); err != nil {
+			return "", fmt.Errorf("cannot start a launcher: %w", err)
+		}
+	}
+	return s.scratch.path, nil
+}
+
+// ClearScratch empties that folder, or failing that replaces it.
+func (s *Slot) ClearScratch() {
+	if s.launcher != nil && s.scratch.clear() != nil {
+		s.Close()
+	}
+}
+
 // Start runs spec on a private, read-only copy of stdin, which may be nil.
 // The caller must Wait for the process before it starts another.
 func (s *Slot) Start(ctx context.Context, spec *Spec, stdin io.Reader) (*Process, error) {
-	if err := ctx.Err(); err != nil {
+	if _, err := s.Scratch(); err != nil {
 		return nil, err
 	}
-	if s.launcher == nil {
-		if err := s.startLauncher(); err != nil {
-			return nil, fmt.Errorf("cannot start a launcher: %w", err)
-		}
+	input, err := s.copyInput(stdin)
+	if err != nil {
+		return nil, fmt.Errorf("cannot prepare the input: %w", err)
+	}
+	defer unix.Close(input)
+	return s.start(ctx, spec, input, -1)
+}
+
+// Connect is Start for a program whose input and output are the caller's pipes.
+func (s *Slot) Connect(ctx context.Context, spec *Spec, input, output *os.File) (*Process, error) {
+	if _, err := s.Scratch(); err != nil {
+		return nil, err
+	}
+	return s.start(ctx, spec, int(input.Fd()), int(output.Fd()))
+}
+
+// start gives the program the Process's own pipe if output is negative.
+func (s *Slot) start(ctx context.Context, spec *Spec, input, output int) (*Process, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	run := message{kind: runMessage}
 	if spec != s.last {
@@ -55,16 +88,14 @@ func (s *Slot) Start(ctx context.Context, spec *Spec, stdin io.Reader) (*Process
 		}
 	}
 
-	input, err := s.copyInput(stdin)
-	if err != nil {
-		return nil, fmt.Errorf("cannot prepare the input: %w", err)
-	}
-	defer unix.Close(input)
 	p, err := newProcess(ctx, s, spec)
 	if err != nil {
 		return nil, err
 	}
-	run.files = []int{input, p.logPipe[1], p.outputPipe[1]}
+	if output < 0 {
+		output = p.outputPipe[1]
+	}
+	run.files = []int{input, p.logPipe[1], output}
 	if err := s.socket.send(run); err != nil {
 		p.closePipes()
 		return nil, s.lost(err)

@@ -9,9 +9,9 @@ const (
 	// A program can touch about 10 MB of new memory in one watchPeriod.
 	watchPeriod = 5 * time.Millisecond
 	diskPeriod  = 25 * time.Millisecond
-	// Time spent waiting for a busy CPU does not count towards the wall
-	// limit, but stretches it at most this many times.
-	maxWallStretch = 10
+	// MaxWallStretch is how many times longer a wall limit can become, since
+	// time spent waiting for a busy CPU does not count towards it.
+	MaxWallStretch = 10
 )
 
 // A sample is what a running program has used so far.
@@ -97,7 +97,7 @@ func (w *watchdog) tick() bool {
 // inspect returns the reason to stop the program, or Exited if there is none.
 func (w *watchdog) inspect() Ending {
 	if w.judge.readable() {
-		return aborted
+		return Stopped
 	}
 	elapsed, limits := time.Since(w.start), w.spec.Limits
 	if elapsed < watchPeriod {
@@ -110,7 +110,7 @@ func (w *watchdog) inspect() Ending {
 		return MemoryLimit
 	case now.cpu > limits.CPU:
 		return CPULimit
-	case elapsed > maxWallStretch*limits.Wall, elapsed > limits.Wall && elapsed-now.queued() > limits.Wall:
+	case elapsed > MaxWallStretch*limits.Wall, elapsed > limits.Wall && elapsed-now.queued() > limits.Wall:
 		return WallLimit
 	case limits.Disk > 0 && elapsed > w.nextDisk:
 		w.nextDisk = elapsed + diskPeriod

@@ -14,14 +14,18 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-// CaseHash identifies a case by its content.
+// CaseHash identifies a case by its content, and any arguments that it gives the checker.
 func CaseHash(c model.Case) (model.Digest, error) {
 	input, err := c.Input.Digest()
 	if err != nil {
 		return input, err
 	}
 	answer, err := c.Answer.Digest()
-	return sha256.Sum256(append(input[:], answer[:]...)), err
+	both := append(input[:], answer[:]...)
+	for _, arg := range c.CheckerArgs {
+		both = append(append(both, arg...), 0)
+	}
+	return sha256.Sum256(both), err
 }
 
 // A history is what earlier runs found for one program on one problem's terms:
@@ -48,14 +52,9 @@ type entry struct {
 const flushPeriod = 500 * time.Millisecond
 
 func openHistory(config *Config, t *Task) *history {
-	language, sig := t.Solution.Language, model.Signature{}
-	if t.Problem.Signature != nil {
-		sig = *t.Problem.Signature
-	}
 	h := &history{
-		store: config.Store,
-		key: store.NewKey(config.World, t.job.Program.Key, t.job.Limits, t.Problem.Checker, sig,
-			language.Run, language.Env, language.MemoryAllowance, language.OutOfMemory),
+		store:       config.Store,
+		key:         store.NewKey(config.World, t.job.Identity()),
 		failuresKey: store.NewKey("failures", config.Project, t.Problem.Name, t.Solution.Name),
 		known:       map[model.Digest]model.CaseResult{},
 		flushed:     time.Now(),
@@ -98,8 +97,11 @@ func encode(batch []entry) []byte {
 func (h *history) add(hash model.Digest, outcome grade.Outcome) {
 	result := outcome.CaseResult
 	result.Runs = nil
-	// Two runs that disagree show that neither can be relied on.
-	if earlier, known := h.known[hash]; outcome.Lucky || known && earlier.Verdict != "" && earlier.Verdict != result.Verdict {
+	switch earlier := h.known[hash]; {
+	case earlier.Unstable || result.Unstable || !outcome.Lucky && earlier.Verdict != "" && earlier.Verdict != result.Verdict:
+		// Once two runs have disagreed, no later one can be relied on either.
+		result = model.CaseResult{Unstable: true}
+	case outcome.Lucky:
 		result = model.CaseResult{}
 	}
 	h.mu.Lock()

@@ -85,7 +85,7 @@ func (s *scheduler) repeat(ctx context.Context, w *worker, job *grade.Job, c mod
 	if len(runs) > 1 {
 		kept.Runs = runs
 	}
-	kept.Lucky, kept.Unstable = lucky || unstable, unstable
+	kept.Lucky, kept.Unstable = lucky, unstable
 	return kept, nil
 }
 

@@ -4,12 +4,8 @@ package schedule
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"sync"
 
-	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 )
@@ -30,7 +26,8 @@ type Config struct {
 
 type scheduler struct {
 	Config
-	crowd crowd
+	crowd  crowd
+	juries sync.Map // of *model.Jury to the function that builds it, once
 
 	mu       sync.Mutex
 	changed  *sync.Cond
@@ -54,12 +51,6 @@ const buildIndex = -1
 func Run(ctx context.Context, config Config, executors []Executor, tasks []*Task) {
 	s := &scheduler{Config: config, tasks: tasks}
 	s.changed = sync.NewCond(&s.mu)
-	for _, t := range tasks {
-		if t.Result.Verdict != "" {
-			t.phase = judged
-		}
-	}
-	s.report()
 	for _, executor := range executors {
 		s.workers = append(s.workers, &worker{Executor: executor})
 	}
@@ -116,49 +107,6 @@ func (s *scheduler) unlocked(work func()) {
 	work()
 }
 
-func (s *scheduler) build(ctx context.Context, w *worker) {
-	t, result := w.task, w.task.Result
-	var program *build.Program
-	var err error
-	s.unlocked(func() {
-		s.crowd.beside(func() { program, err = w.Build(ctx, t) })
-		if err == nil && program.Failure == "" {
-			s.prepare(t, program)
-		}
-	})
-	_, missing := errors.AsType[*build.MissingError](err)
-	if err == nil {
-		result.CompilerOutput, result.BuildCached, result.Notes, result.Tools = program.Output, program.Cached, program.Notes, program.Tools
-	}
-	switch {
-	case ctx.Err() != nil:
-		return
-	case missing && t.Solution.Optional:
-		result.Verdict, result.Message, result.AsExpected = model.SKIP, err.Error(), true
-	case err != nil:
-		result.Verdict, result.Message = model.JE, err.Error()
-	case program.Failure != "":
-		result.Verdict, result.Message, result.AsExpected = model.CE, program.Failure, slices.Contains(result.Expect, model.CE)
-	default:
-		t.phase = judging
-		s.changed.Broadcast()
-		return
-	}
-	s.finish(t)
-}
-
-func (s *scheduler) prepare(t *Task, program *build.Program) {
-	language := t.Solution.Language
-	t.job = &grade.Job{Program: program, Language: language, Signature: t.Problem.Signature, Checker: t.Problem.Checker, Limits: t.Limits}
-	t.job.Limits.Memory += language.MemoryAllowance
-	t.history = openHistory(&s.Config, t)
-	t.order, t.end = failingFirst(t.Problem.Cases, t.history.lastFailures()), len(t.Problem.Cases)
-	t.Result.Cases = make([]model.CaseResult, len(t.Problem.Cases))
-	for i, c := range t.Problem.Cases {
-		t.Result.Cases[i].Name = c.Name
-	}
-}
-
 func (s *scheduler) judge(ctx context.Context, w *worker) {
 	t, index := w.task, w.index
 	ctx, w.cancel = context.WithCancel(ctx)
@@ -168,7 +116,7 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 	s.unlocked(func() { result = s.resultOf(ctx, w, t, t.Problem.Cases[index], needsDetail) })
 	t.running--
 	if ctx.Err() == nil {
-		t.record(index, result, s.Stop)
+		t.record(index, result)
 		s.Emit(model.Event{Kind: model.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
 		for _, other := range s.workers {
 			if other.task == t && other.index >= t.end {
@@ -184,7 +132,10 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 func (s *scheduler) finish(t *Task) {
 	switch {
 	case t.job != nil:
-		model.Decide(t.Result, s.Stop, t.Subset)
+		model.Decide(t.Result, t.stop, t.Subset)
+		if scoring := t.Problem.Scoring; scoring != nil && !t.Subset && t.Result.Message != model.Interrupted {
+			model.Score(t.Result, scoring, func(index int) string { return t.Problem.Cases[index].Group })
+		}
 		t.history.close(t.Result.Cases)
 		t.job.Program.Release()
 	case t.Result.Verdict == "":

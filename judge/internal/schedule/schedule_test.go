@@ -19,8 +19,8 @@ import (
 // random wait. Real processes could not be made to finish in every order.
 type scripted struct{}
 
-func (scripted) Build(_ context.Context, t *Task) (*build.Program, error) {
-	return &build.Program{Key: store.NewKey(t.Solution.Name)}, nil
+func (scripted) Build(_ context.Context, _ *model.Signature, _ model.Limits, source *model.Solution) (*build.Program, error) {
+	return &build.Program{Key: store.NewKey(source.Name)}, nil
 }
 
 func (scripted) Grade(ctx context.Context, _ *grade.Job, c model.Case) (grade.Outcome, error) {

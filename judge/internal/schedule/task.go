@@ -11,12 +11,12 @@ import (
 type Task struct {
 	Problem  *model.Problem
 	Solution *model.Solution
-	Limits   model.Limits // with time factors
-	Subset   bool         // the archive has more cases than Problem.Cases
-	// Result is filled in. If it has a verdict already, it is only reported.
-	Result *model.Result
+	Limits   model.Limits  // with time factors
+	Subset   bool          // the archive has more cases than Problem.Cases
+	Result   *model.Result // to be filled in
 
 	phase   phase
+	stop    model.StopRule
 	job     *grade.Job
 	history *history
 	order   []int // the cases still to hand out
@@ -55,7 +55,7 @@ func (t *Task) nextCase() (int, bool) {
 	return 0, false
 }
 
-func (t *Task) record(index int, result model.CaseResult, rule model.StopRule) {
+func (t *Task) record(index int, result model.CaseResult) {
 	cases := t.Result.Cases
 	result.Name = cases[index].Name
 	cases[index] = result
@@ -66,8 +66,8 @@ func (t *Task) record(index int, result model.CaseResult, rule model.StopRule) {
 			t.detailed = t.detailed[:maxDetailed]
 		}
 	}
-	if rule.Counts(result.Verdict) {
-		t.end = rule.End(cases)
+	if t.stop.Counts(result.Verdict) {
+		t.end = t.stop.End(cases)
 	}
 }
 

@@ -19,11 +19,11 @@ import (
 // assignFile adds a file that the user named to the problems that it solves.
 // One that the manifest lists keeps its language and its expectation.
 func (s *Suite) assignFile(file string, problems []*manifest.Problem, named bool, language *model.Language, into map[*manifest.Problem][]model.Solution) error {
-	add := func(p *manifest.Problem, solution model.Solution) (err error) {
+	add := func(p *manifest.Problem, solution model.Solution) error {
 		if language != nil {
 			solution.Language = language
 		}
-		if solution.Language, err = s.Languages.For(solution.FS, solution.Path, solution.Language, p.Signature); err != nil {
+		if err := p.Complete(&solution); err != nil {
 			return fmt.Errorf("%s %w", file, err)
 		}
 		solution.Optional = false
@@ -67,9 +67,6 @@ func (s *Suite) assignFile(file string, problems []*manifest.Problem, named bool
 	}
 	if statErr != nil {
 		return fmt.Errorf("cannot read %s: %w", file, archive.Reason(statErr))
-	}
-	if info.IsDir() {
-		return fmt.Errorf("%s is a folder; name a problem, or files as in %s", file, filepath.Join(file, "*.cpp"))
 	}
 	if len(problems) > 1 || !named && !onDisk {
 		var err error

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/machine"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -81,17 +82,18 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	}
 	var neediest int64
 	for _, t := range tasks {
-		neediest = max(neediest, t.Limits.Memory+t.Solution.Language.MemoryAllowance)
+		neediest = max(neediest, t.Limits.For(t.Solution.Language).Memory)
 	}
 	if report.Jobs = o.Jobs; o.Jobs == 0 {
 		report.Jobs = machine.Jobs(neediest)
 	}
 	executors := make([]schedule.Executor, report.Jobs)
-	var slot *sandbox.Slot
+	var slots grade.Slots
 	for i := range executors {
-		slot = sandbox.NewSlot(features, workspace)
-		defer slot.Close()
-		executors[i] = schedule.Local{Builder: builder, Slot: slot}
+		slots = grade.Slots{Solution: sandbox.NewSlot(features, workspace), Jury: sandbox.NewSlot(features, workspace)}
+		defer slots.Solution.Close()
+		defer slots.Jury.Close()
+		executors[i] = schedule.Local{Builder: builder, Slots: slots}
 	}
 
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
@@ -101,7 +103,7 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	}, executors, tasks)
 
 	report.Interrupted, report.WallMS = ctx.Err() != nil, model.Milliseconds(time.Since(start))
-	builder.Precompile(ctx, slot, func() { o.OnEvent(model.Event{Kind: model.Precompiling}) })
+	builder.Precompile(ctx, slots.Solution, func() { o.OnEvent(model.Event{Kind: model.Precompiling}) })
 	if !report.Interrupted {
 		addHashes(report, work)
 	}
@@ -124,8 +126,7 @@ func workspaceParents(cache *store.Store) []string {
 func planTasks(o *Options, work []selection, builder *build.Builder, report *model.Report) ([]*schedule.Task, error) {
 	var tasks []*schedule.Task
 	var faults []error
-	missing := map[*model.Language]error{}
-	refused := map[*model.Language]bool{}
+	checked := map[*model.Language]bool{}
 	for _, w := range work {
 		if o.Time != 0 {
 			w.Limits.Time, w.Limits.Wall = o.Time, 0
@@ -139,21 +140,20 @@ func planTasks(o *Options, work []selection, builder *build.Builder, report *mod
 			language := solution.Language
 			limits := w.Limits.Scaled(o.TimeFactor * language.TimeFactor)
 			result := model.Result{
-				Problem: w.Name, Solution: solution.Name, Language: language.Name, Expect: solution.Expect, Limits: limits.Info(), Cases: []model.CaseResult{},
+				Problem: w.Name, Solution: solution.Name, Language: language.Name, Limits: limits.For(language).Info(),
+				Expect: solution.Expect, Permit: solution.Permit, ExpectScore: solution.Score, Cases: []model.CaseResult{},
 			}
-			result.Limits.MemoryKiB += language.MemoryAllowance / model.KB
-			if builder.Queued[language]++; builder.Queued[language] == 1 {
-				missing[language] = builder.Installed(language)
-			}
-			if err := missing[language]; err != nil && solution.Optional {
-				result.Verdict, result.AsExpected, result.Message = model.SKIP, true, err.Error()
-			} else if err != nil && !refused[language] {
-				refused[language] = true
-				cure := "install it, or say `missing_toolchain: skip` in the manifest"
-				if len(o.Files) > 0 {
-					cure = "install it, and check with `gavel doctor`"
+			builder.Queued[language]++
+			for _, source := range append(w.JurySources(), *solution) {
+				if solution.Optional || checked[source.Language] {
+					continue
 				}
-				faults = append(faults, fmt.Errorf("%s cannot be judged: %w; %s", solution.Name, err, cure))
+				checked[source.Language] = true
+				if err := builder.Installed(source.Language); err != nil && len(o.Files) > 0 {
+					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; install it, and check with `gavel doctor`", solution.Name, err))
+				} else if err != nil {
+					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; install it, or say `missing_toolchain: skip` in the manifest", solution.Name, err))
+				}
 			}
 			report.Results = append(report.Results, result)
 			tasks = append(tasks, &schedule.Task{Problem: w.Problem, Solution: solution, Limits: limits, Subset: len(w.Cases) < w.totalCases})
@@ -167,13 +167,14 @@ func planTasks(o *Options, work []selection, builder *build.Builder, report *mod
 
 // Describe is a problem as reports give it, with the limits that it states.
 func Describe(p *model.Problem) model.ProblemInfo {
-	info := model.ProblemInfo{Name: p.Name, Limits: p.Limits.Scaled(1).Info(), Checker: p.Checker, TotalCases: len(p.Cases)}
+	info := model.ProblemInfo{Name: p.Name, Limits: p.Limits.Scaled(1).Info(), Checker: p.Checker, TotalCases: len(p.Cases),
+		CustomChecker: p.CustomChecker, Interactor: p.Interactor, Passes: p.Passes, Files: p.Files, Scoring: p.Scoring}
 	if p.Signature != nil {
 		info.Signature = harness.Declaration(model.CPP, p.Signature)
 	}
 	info.Cases = make([]model.CaseInfo, len(p.Cases))
 	for i, c := range p.Cases {
-		info.Cases[i] = model.CaseInfo{Name: c.Name, Origin: c.Origin}
+		info.Cases[i] = model.CaseInfo{Name: c.Name, Origin: c.Origin, Group: c.Group}
 	}
 	return info
 }

@@ -52,7 +52,8 @@ func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err
 		case len(o.Problems) > 0:
 			faults = append(faults, fmt.Errorf("%s has no solutions%s; name a file: gavel run %[1]s FILE", p.Name, in(language)))
 		case len(o.Files) == 0 && language == nil:
-			warnings = append(warnings, p.Name+" has no solutions, so it was not judged")
+			_, err := p.WithCases()
+			faults, warnings = append(faults, err), append(warnings, p.Name+" has no solutions, so it was not judged")
 		}
 	}
 	if len(chosen) == 0 && errors.Join(faults...) == nil {
@@ -72,6 +73,8 @@ func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err
 	for _, w := range work {
 		if len(w.Cases) == 0 && len(o.Problems)+len(o.Files) > 0 {
 			return nil, nil, fmt.Errorf("no case of %s matches %s; leave the problem out, or add a --case", w.Name, strings.Join(o.Cases, " or "))
+		} else if len(w.Cases) == 0 {
+			warnings = append(warnings, fmt.Sprintf("no case of %s matches, so it was not judged", w.Name))
 		}
 	}
 	return slices.DeleteFunc(work, func(w selection) bool { return len(w.Cases) == 0 }), warnings, nil

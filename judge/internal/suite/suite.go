@@ -128,7 +128,7 @@ func (s *Suite) Lists(name string) bool {
 func (s *Suite) solutions() []model.Solution {
 	var all []model.Solution
 	for _, p := range s.Problems {
-		all = append(all, p.Solutions...)
+		all = append(append(all, p.Solutions...), p.JurySources()...)
 	}
 	return all
 }

@@ -1,0 +1,132 @@
+package build
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// compiledTogether holds the syntaxes whose compilers take every source of a
+// program. In the others, one file names the rest.
+var compiledTogether = []model.Syntax{model.C, model.CPP, model.Go, model.Java}
+
+// readSources gathers into the plan a solution's file or folder, its grader and
+// its includes. size counts its own files; over the limit, nothing more is read.
+func (b *Builder) readSources(p *plan, solution *model.Solution) (size int64, withheld []string, err error) {
+	main, own := path.Join(solution.Path, solution.Entry), []string{solution.Path}
+	if solution.Entry != "" {
+		if own, err = FolderFiles(solution.FS, solution.Path); err != nil {
+			return 0, nil, err
+		}
+	}
+	for _, name := range own {
+		info, err := fs.Stat(solution.FS, name)
+		if err != nil {
+			return 0, nil, err
+		}
+		size += info.Size()
+	}
+	if size > p.limits.Source {
+		return size, nil, nil
+	}
+
+	language := p.language
+	isSource := func(name string) bool { return slices.Contains(language.Extensions, path.Ext(name)) }
+	if p.extension = path.Ext(main); len(language.Extensions) > 0 && !isSource(main) {
+		p.extension = language.Extensions[0]
+	}
+	files := map[string][]byte{}
+	add := func(name string, from model.File) (err error) {
+		if isSource(name) || name == main {
+			files[name], err = readSource(from.FS, from.Path)
+		} else {
+			files[name], err = fs.ReadFile(from.FS, from.Path)
+		}
+		return err
+	}
+	for _, name := range own {
+		if err := add(name, model.File{FS: solution.FS, Path: name}); err != nil {
+			return 0, nil, err
+		}
+	}
+	p.source = files[main]
+	beside := func(name string) string { return path.Join(path.Dir(main), name) }
+	var grader []string
+	for _, file := range solution.Grader {
+		// The solution itself is built under a name of ours, so it never clashes.
+		name := beside(path.Base(file.Path))
+		if err := add(name, file); err != nil {
+			return 0, nil, fmt.Errorf("its grader's %s: %w", file.Path, archive.Reason(err))
+		}
+		grader = append(grader, name)
+	}
+	withheld = b.addIncludes(solution, main, files)
+
+	together := slices.Contains(compiledTogether, language.Syntax)
+	if !slices.Contains(grader, main) && (together || len(own)+len(grader) == 1) {
+		delete(files, main)
+	}
+	if len(grader) > 0 && !together {
+		files[beside("solution"+p.extension)] = p.source
+	}
+	home, within := layOut(main, slices.Collect(maps.Keys(files)))
+	p.home, p.includes = home, map[string][]byte{}
+	for name, content := range files {
+		p.includes[within(name)] = content
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(own, grader)))) {
+		content, kept := files[name]
+		if kept && isSource(name) {
+			p.addCompanion(path.Join(sourceDir, within(name)), content, slices.Contains(grader, name))
+		}
+	}
+	return size, withheld, nil
+}
+
+// addCompanion finds the part that a further source plays in the program.
+func (p *plan) addCompanion(staged string, content []byte, ofGrader bool) {
+	stem := strings.ToLower(strings.TrimSuffix(path.Base(staged), path.Ext(staged)))
+	switch syntax := p.language.Syntax; {
+	case syntax == model.Go && (strings.HasSuffix(stem, "_test") || path.Dir(staged) != p.staged("")):
+	case slices.Contains(compiledTogether, syntax):
+		p.companions = append(p.companions, staged)
+		if syntax == model.Java && ofGrader && p.main == "" {
+			p.main = harness.JavaMain(content)
+		}
+	case ofGrader && (stem == "grader" || stem == "main"):
+		p.script = staged
+	}
+}
+
+const maxFolderFiles = 2000
+
+// FolderFiles lists the files of a solution that is a folder. It follows no
+// link, since one could lead to an answer.
+func FolderFiles(fsys fs.FS, dir string) ([]string, error) {
+	entries, err := fs.ReadDir(fsys, dir)
+	var files []string
+	for _, entry := range entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case err != nil, strings.HasPrefix(entry.Name(), "."), entry.Name() == "__pycache__", entry.Name() == "__MACOSX":
+		case entry.IsDir():
+			var inner []string
+			inner, err = FolderFiles(fsys, name)
+			files = append(files, inner...)
+		case entry.Type().IsRegular():
+			files = append(files, name)
+		default:
+			err = fmt.Errorf("%s is a link or a device; put a copy of the file there", name)
+		}
+		if len(files) > maxFolderFiles {
+			return nil, fmt.Errorf("it holds more than %d files; leave only the program's", maxFolderFiles)
+		}
+	}
+	return files, err
+}

@@ -1,0 +1,133 @@
+package grade
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+// A channel carries one program's output to the other's input: through one
+// pipe, or through two with a recording relay between them.
+type channel struct {
+	read, write *os.File
+	readFD      int
+	busy        sync.WaitGroup
+	draining    sync.Once
+}
+
+func newChannel(record *transcript, prefix string) (*channel, error) {
+	read, write, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	c := &channel{read: read, write: write, readFD: int(read.Fd())}
+	if record == nil {
+		return c, nil
+	}
+	from, near, err := os.Pipe()
+	if err != nil {
+		c.close()
+		return nil, err
+	}
+	c.write = near
+	c.busy.Go(func() {
+		defer from.Close()
+		defer write.Close()
+		for buffer := make([]byte, 32<<10); ; {
+			n, err := from.Read(buffer)
+			if err != nil {
+				return
+			}
+			record.add(prefix, buffer[:n])
+			write.Write(buffer[:n])
+		}
+	})
+	return c, nil
+}
+
+// drain takes the place of a reader that has ended, so that the writer is
+// neither blocked nor sent SIGPIPE.
+func (c *channel) drain() {
+	c.draining.Do(func() { c.busy.Go(func() { io.Copy(io.Discard, struct{ io.Reader }{c.read}) }) })
+}
+
+func (c *channel) unread() int {
+	request := uint(0x4004667f) // FIONREAD
+	if runtime.GOOS == "linux" {
+		request = 0x541b
+	}
+	n, _ := unix.IoctlGetInt(c.readFD, request)
+	return n
+}
+
+func (c *channel) close() {
+	c.write.Close()
+	c.drain()
+	c.busy.Wait()
+	c.read.Close()
+}
+
+// Recording costs two more wake-ups a message, which a long conversation cannot afford.
+const maxMessages, maxRecorded = 1000, 1 << 20
+
+// A transcript is a conversation, with each line behind its speaker's prefix.
+type transcript struct {
+	full chan struct{} // closed past the bounds; nil if the conversation must go on
+
+	mu       sync.Mutex
+	text     []byte
+	speaker  string // of an unfinished line
+	messages int
+	cut      bool
+}
+
+func newTranscript(canOverflow bool) *transcript {
+	if canOverflow {
+		return &transcript{full: make(chan struct{})}
+	}
+	return &transcript{}
+}
+
+func (t *transcript) add(prefix string, data []byte) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.cut {
+		return
+	}
+	for line := range bytes.Lines(data) {
+		if t.speaker != prefix {
+			if t.speaker != "" {
+				t.text = append(t.text, '\n')
+			}
+			t.text = append(t.text, prefix...)
+		}
+		if t.text, t.speaker = append(t.text, line...), prefix; line[len(line)-1] == '\n' {
+			t.speaker = ""
+		}
+	}
+	if t.messages++; t.messages > maxMessages || len(t.text) > maxRecorded {
+		if t.cut = true; t.full != nil {
+			close(t.full)
+		}
+	}
+}
+
+func (t *transcript) overflow() <-chan struct{} {
+	if t == nil {
+		return nil
+	}
+	return t.full
+}
+
+func (t *transcript) overflowed() bool { return t.cut && t.full != nil }
+
+func (t *transcript) String() string {
+	if t.cut {
+		return bothEnds(string(t.text[:bytes.LastIndexByte(t.text[:1000], '\n')+1]) + "… the rest was not recorded")
+	}
+	return bothEnds(string(t.text))
+}

@@ -1,0 +1,70 @@
+package grade
+
+import (
+	"cmp"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// A Job is a built solution, and the terms on which its cases are judged.
+type Job struct {
+	Problem  *model.Problem
+	Language *model.Language
+	Limits   model.Limits // with time factors and the language's allowance
+	// Checker and Interactor are nil unless the problem has them.
+	Program, Checker, Interactor *build.Program
+
+	once      sync.Once
+	spec      sandbox.Spec
+	err       error
+	jurySpecs sync.Map // by role and arguments
+}
+
+// Slots are where a case's programs run.
+type Slots struct{ Solution, Jury *sandbox.Slot }
+
+// Identity covers all of the job that can change a case's result.
+func (j *Job) Identity() store.Key {
+	p := j.Problem
+	running := func(program *build.Program, l *model.Language) store.Key {
+		return store.NewKey(program.Key, l.Run, l.Env, l.MemoryAllowance, l.OutOfMemory)
+	}
+	jury := func(program *build.Program, jury *model.Jury) store.Key {
+		if jury == nil {
+			return store.Key{}
+		}
+		return store.NewKey(running(program, jury.Source.Language), jury.Convention, jury.Args, jury.FullScore)
+	}
+	return store.NewKey(running(j.Program, j.Language), j.Limits, p.Checker, *cmp.Or(p.Signature, &model.Signature{}),
+		jury(j.Checker, p.CustomChecker), jury(j.Interactor, p.Interactor), p.Passes, p.Files, p.Scoring != nil)
+}
+
+// A run is killed at killFactor times its limit, so that a near thing can be
+// told from an endless loop.
+const killFactor = 1.2
+
+func sandboxLimits(l model.Limits) sandbox.Limits {
+	return sandbox.Limits{CPU: l.Time, Wall: l.Wall, Memory: l.Memory, Stack: l.Memory, Output: l.Output, Disk: l.Output, Processes: l.Processes}
+}
+
+func (j *Job) solutionSpec() (*sandbox.Spec, error) {
+	j.once.Do(func() {
+		j.spec, j.err = j.Program.Command()
+		j.spec.Limits = sandboxLimits(j.Limits)
+		j.spec.Limits.CPU = j.Limits.Scaled(killFactor).Time
+		switch files := j.Problem.Files; {
+		case j.Problem.Signature != nil:
+			j.spec.Output = 3
+		case files.Output == "":
+			j.spec.Output = 1
+		}
+		if j.spec.KeepScratch = j.Problem.Files != (model.Files{}); j.Problem.Files.Input != "" {
+			j.spec.Input = 3
+		}
+	})
+	return &j.spec, j.err
+}

@@ -1,0 +1,184 @@
+package grade
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A role is the part that a jury's program plays.
+type role string
+
+const (
+	checkerRole    role = "checker"
+	interactorRole role = "interactor"
+)
+
+// A ruling is what a checker or an interactor made of a run.
+type ruling struct {
+	refused bool
+	message string
+	mark    model.Mark
+}
+
+func (h *hearing) jury(r role) (*model.Jury, *build.Program) {
+	if r == checkerRole {
+		return h.Problem.CustomChecker, h.Checker
+	}
+	return h.Problem.Interactor, h.Interactor
+}
+
+// jurySpec returns the same Spec for the same arguments, so that a launcher
+// need not confine itself anew for each case.
+func (h *hearing) jurySpec(r role, files []string) (*sandbox.Spec, error) {
+	jury, program := h.jury(r)
+	args := jury.Args
+	if h.c.CheckerArgs != nil && (r == checkerRole || h.Checker == nil) {
+		args = h.c.CheckerArgs
+	}
+	key := fmt.Sprintf("%s %q", r, args)
+	if spec, ok := h.jurySpecs.Load(key); ok {
+		return spec.(*sandbox.Spec), nil
+	}
+	spec, err := program.Command()
+	if err != nil {
+		return nil, err
+	}
+	spec.Argv, spec.KeepScratch, spec.Limits = slices.Concat(spec.Argv, files, args), true, sandboxLimits(h.Limits.ForJury())
+	spec.Limits.Disk = h.Limits.Output + 4*model.GB // the case's own files lie there too
+	if r == interactorRole {
+		// It must outlast any solution; interact sees to its ending.
+		spec.Output, spec.Limits.Wall = 1, 2*(spec.Limits.Wall+sandbox.MaxWallStretch*h.Limits.Wall)
+	}
+	stored, _ := h.jurySpecs.LoadOrStore(key, &spec)
+	return stored.(*sandbox.Spec), nil
+}
+
+func (h *hearing) readText(name string, limit int) string {
+	f, err := openRegular(h.path(name))
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, int64(limit)+1))
+	return text.Valid(text.Clip(string(head), limit))
+}
+
+const messageLimit = 1000
+
+func oneLine(message string) string {
+	return text.Valid(text.Clip(strings.Join(strings.Fields(message), " "), messageLimit))
+}
+
+// readRuling fails if the program ended in any way that its convention lacks.
+func (h *hearing) readRuling(r role, usage sandbox.Usage, log string) (result ruling, err error) {
+	jury, program := h.jury(r)
+	log = program.InUserTerms(log)
+	switch usage.Ending {
+	case sandbox.Exited:
+		if jury.Convention == model.ICPC {
+			result, err = h.readICPC(usage.Code, log)
+		} else {
+			result, err = readTestlib(usage.Code, log)
+		}
+	case sandbox.Signaled:
+		err = fmt.Errorf("crashed with %s", unix.SignalName(usage.Signal()))
+	case sandbox.CPULimit, sandbox.WallLimit, sandbox.Stopped:
+		err = fmt.Errorf("did not finish in time (checker_time is %s)", model.FormatDuration(h.Limits.Jury))
+	default:
+		err = errors.New("passed its limit on memory, output or processes")
+	}
+	if result.mark.Unit == model.Points && jury.FullScore > 0 {
+		result.mark = model.Mark{Unit: model.Share, Value: result.mark.Value / jury.FullScore}
+	}
+	switch {
+	case err != nil || result.mark.Unit == "":
+	case result.mark.Unit == model.Share && !(result.mark.Value >= 0 && result.mark.Value <= 1+1e-9):
+		err = fmt.Errorf("gave %g of full marks, which is not from 0 to 1", result.mark.Value)
+	case h.Problem.Scoring == nil && result.mark != model.Mark{Unit: model.Share, Value: 1}:
+		err = errors.New("gave a score, but the problem has no `groups` or `objective`; add one")
+	}
+	if err == nil {
+		return result, nil
+	}
+	if said := cmp.Or(result.message, oneLine(log[max(0, len(log)-messageLimit):])); said != "" {
+		return ruling{}, fmt.Errorf("the %s %s %w; it said: %s", r, jury.Name, err, said)
+	}
+	return ruling{}, fmt.Errorf("the %s %s %w", r, jury.Name, err)
+}
+
+func parseMark(unit model.Unit, written string) (model.Mark, error) {
+	value, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
+	if err != nil || !(math.Abs(value) < 1e100) {
+		return model.Mark{}, fmt.Errorf("gave the score %q, which is not a number", text.Clip(written, 40))
+	}
+	return model.Mark{Unit: unit, Value: value}, nil
+}
+
+func (h *hearing) readICPC(code int32, log string) (r ruling, err error) {
+	const accepted, wrong = 42, 43
+	r.message = cmp.Or(oneLine(h.readText(feedbackDir+"judgemessage.txt", messageLimit)), oneLine(h.readText(feedbackDir+"teammessage.txt", messageLimit)))
+	if code != accepted && code != wrong {
+		return r, fmt.Errorf("exited with code %d, not 42 or 43", code)
+	}
+	r.message, r.refused = cmp.Or(r.message, oneLine(log)), code == wrong
+	score, share := h.readText(feedbackDir+"score.txt", 200), h.readText(feedbackDir+"score_multiplier.txt", 200)
+	switch {
+	case r.refused:
+	case score != "" && share != "":
+		err = errors.New("wrote both score.txt and score_multiplier.txt")
+	case score != "":
+		r.mark, err = parseMark(model.Points, score)
+	case share != "":
+		r.mark, err = parseMark(model.Share, share)
+	}
+	return r, err
+}
+
+func readTestlib(code int32, log string) (r ruling, err error) {
+	// A checker's own debugging may come before testlib's line.
+	var verdictLine string
+	for line := range strings.Lines(log) {
+		for _, start := range []string{"ok", "wrong ", "unexpected eof", "FAIL", "points ", "partially correct ("} {
+			if strings.HasPrefix(line, start) && verdictLine == "" {
+				verdictLine = line
+			}
+		}
+	}
+	// The code of a partial score is that score, so it may look like any other.
+	if rest, partial := strings.CutPrefix(verdictLine, "partially correct ("); partial {
+		score, _, _ := strings.Cut(rest, ")")
+		r.mark, err = parseMark(model.Points, score)
+		r.message = oneLine(log)
+		return r, err
+	}
+	crashed := verdictLine == "" && slices.ContainsFunc([]string{"Traceback (most recent", "Exception in thread", "\ngoroutine ", "\n    at "},
+		func(sign string) bool { return strings.Contains(log, sign) })
+	switch words := strings.Fields(verdictLine); {
+	case code == 0:
+	case code == 7 && len(words) > 1 && words[0] == "points":
+		r.mark, err = parseMark(model.Points, words[1])
+	case crashed:
+		return r, fmt.Errorf("crashed with code %d", code)
+	case code == 1 || code == 2 || code == 4 || code == 8:
+		r.refused = true
+	case code == 3:
+		return r, errors.New("found a fault in the case or in itself")
+	default:
+		return r, fmt.Errorf("exited with code %d", code)
+	}
+	r.message = oneLine(log)
+	return r, err
+}

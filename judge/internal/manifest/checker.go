@@ -1,0 +1,163 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+var juryKeys = []string{string(model.Testlib), string(model.ICPC), "language", "entry", "args", "full_score"}
+
+func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
+	if n == nil {
+		return
+	}
+	checker := &problem.Checker
+	if n.Kind != yaml.MappingNode {
+		const ignoreCase = "ignore_case"
+		if set(&p.reader, &checker.Compare, n, "checker", oneOf(model.Tokens, model.Lines, model.Exact, ignoreCase)); checker.Compare == ignoreCase {
+			checker.Compare, checker.IgnoreCase = model.Tokens, true
+		}
+	} else if !p.readCheckerKeys(problem, n) {
+		return
+	}
+	switch {
+	case checker.Compare == model.Tokens:
+	case problem.Signature != nil:
+		p.failf(n, "a class problem's values are compared by their type, not as %s; remove that", checker.Compare)
+	case checker.Tolerance+checker.AbsoluteTolerance+checker.RelativeTolerance > 0:
+		p.failf(n, "a tolerance needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
+	}
+}
+
+// readCheckerKeys reports whether the checker is a built-in one.
+func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
+	builtinKeys := []string{"compare", "ignore_case", "tolerance", "absolute_tolerance", "relative_tolerance"}
+	checker, fields := &problem.Checker, p.fields(n, "the checker", slices.Concat(builtinKeys, juryKeys)...)
+	given := func(key string) bool { return fields[key] != nil }
+	if slices.ContainsFunc(juryKeys, given) {
+		if i := slices.IndexFunc(builtinKeys, given); i >= 0 {
+			p.failf(fields[builtinKeys[i]], "%s means nothing to a custom checker; remove it, or pass it in `args`", builtinKeys[i])
+		}
+		problem.CustomChecker = p.readJury(problem, n, fields, "the checker")
+		return false
+	}
+	set(&p.reader, &checker.Compare, fields["compare"], "checker", oneOf(model.Tokens, model.Lines, model.Exact))
+	set(&p.reader, &checker.IgnoreCase, fields["ignore_case"], "ignore_case", parseBool)
+	if given("absolute_tolerance") || given("relative_tolerance") {
+		if checker.Tolerance = 0; given("tolerance") {
+			p.failf(fields["tolerance"], "tolerance is both the absolute and the relative one; give it alone, or them")
+		}
+	}
+	set(&p.reader, &checker.Tolerance, fields["tolerance"], "tolerance", toleranceBelow(1))
+	set(&p.reader, &checker.RelativeTolerance, fields["relative_tolerance"], "relative_tolerance", toleranceBelow(1))
+	set(&p.reader, &checker.AbsoluteTolerance, fields["absolute_tolerance"], "absolute_tolerance", toleranceBelow(10))
+	return true
+}
+
+func toleranceBelow(bound float64) func(string) (float64, error) {
+	return func(s string) (float64, error) {
+		tolerance, err := parseNumber(s)
+		switch {
+		case err == nil && tolerance >= 10 && strings.ContainsAny(s, "eE"):
+			err = fmt.Errorf("%s would accept almost any number; did you mean %s?", s, strings.NewReplacer("e+", "e-", "e", "e-").Replace(strings.ToLower(s)))
+		case err == nil && !(tolerance >= 0 && tolerance < bound):
+			err = fmt.Errorf("%s is out of range; use a number from 0 to below %g, such as 1e-6", s, bound)
+		}
+		return tolerance, err
+	}
+}
+
+func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yaml.Node, what string) *model.Jury {
+	problem.hasJury = true
+	jury := &model.Jury{Convention: model.Testlib, Args: p.readTexts(fields["args"], "an argument")}
+	if fields[string(model.ICPC)] != nil {
+		jury.Convention = model.ICPC
+	}
+	if (fields[string(model.Testlib)] == nil) != (jury.Convention == model.ICPC) {
+		p.failf(n, "%s needs one convention; write {testlib: FILE} or {icpc: FILE}", what)
+		return nil
+	}
+	set(&p.reader, &jury.FullScore, fields["full_score"], "full_score", func(s string) (float64, error) {
+		score, err := parseScore(s)
+		if err == nil && score <= 0 {
+			err = errors.New("it must be above 0")
+		}
+		return score, err
+	})
+	where, before := fields[string(jury.Convention)], len(p.faults)
+	paths := p.expand(where, what)
+	if len(paths) > 1 {
+		p.failf(where, "%d files match, but %s is one program; name one, or their folder", len(paths), what)
+	}
+	set(&p.reader, &jury.Source.Language, fields["language"], "language", p.Languages.Named)
+	set(&p.reader, &jury.Source.Entry, fields["entry"], "entry", parseText)
+	if len(p.faults) > before || len(paths) == 0 {
+		return nil
+	}
+	jury.Name = text.Valid(paths[0])
+	jury.Source.Name, jury.Source.FS, jury.Source.Path = jury.Name, p.FS, paths[0]
+	if err := p.Languages.identify(&jury.Source, nil); err != nil {
+		p.failf(where, "%s %v", jury.Name, err)
+		return nil
+	}
+	return jury
+}
+
+// readProcedure reads how a solution is run: with whom, how often, on which files.
+func (p *parser) readProcedure(problem *Problem, fields map[string]*yaml.Node) {
+	for _, key := range []string{"interactor", "passes", "files"} {
+		if fields[key] != nil && fields["signature"] != nil {
+			p.failf(fields[key], "a class problem cannot have `%s`; remove that, or the signature", key)
+		}
+	}
+	if n := fields["interactor"]; n != nil {
+		problem.Interactor = p.readJury(problem, n, p.fields(n, "the interactor", juryKeys...), "the interactor")
+		switch i := problem.Interactor; {
+		case i == nil:
+		case fields["files"] != nil:
+			p.failf(fields["files"], "an interactive solution uses stdin and stdout; remove `files`")
+		case fields["checker"] != nil && i.Convention == model.ICPC:
+			p.failf(fields["checker"], "an ICPC interactor gives the verdict itself; remove the checker")
+		case fields["checker"] != nil && problem.CustomChecker == nil && len(p.faults) == 0:
+			p.failf(fields["checker"], "only a custom checker can follow an interactor; remove this one")
+		}
+	}
+	set(&p.reader, &problem.Passes, fields["passes"], "passes", func(s string) (int, error) {
+		passes, err := strconv.Atoi(s)
+		if err != nil || passes < 1 || passes > 1000 {
+			return 0, fmt.Errorf("%q is not a number of passes; use 1 to 1000", s)
+		}
+		isICPC := func(jury *model.Jury) bool { return jury != nil && jury.Convention == model.ICPC }
+		if passes > 1 && !isICPC(problem.CustomChecker) && !isICPC(problem.Interactor) && len(p.faults) == 0 {
+			return 0, errors.New("only an ICPC checker or interactor can ask for another pass; add one")
+		}
+		return passes, nil
+	})
+	if n := fields["files"]; n != nil {
+		names := p.fields(n, "files", "input", "output")
+		set(&p.reader, &problem.Files.Input, names["input"], "input", parseFileName)
+		set(&p.reader, &problem.Files.Output, names["output"], "output", parseFileName)
+		if problem.Files.Input == problem.Files.Output && problem.Files.Input != "" {
+			p.failf(n, "the input and the output are the same file; give them different names")
+		}
+	}
+	for _, item := range p.items(fields["grader"]) {
+		problem.grader = append(problem.grader, p.graderFiles(item)...)
+	}
+}
+
+func parseFileName(s string) (string, error) {
+	if s != path.Base(s) || s == "." || s == ".." || s == "/" || strings.ContainsRune(s, 0) {
+		return "", fmt.Errorf("%q is not a plain file name; write one such as input.txt", s)
+	}
+	return s, nil
+}

@@ -1,0 +1,98 @@
+package schedule
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// build takes a task from unbuilt to judging, or else to its verdict.
+func (s *scheduler) build(ctx context.Context, w *worker) {
+	t, result := w.task, w.task.Result
+	job := &grade.Job{Problem: t.Problem, Language: t.Solution.Language, Limits: t.Limits.For(t.Solution.Language)}
+	var err error
+	s.unlocked(func() {
+		s.crowd.beside(func() { err = s.buildPrograms(ctx, w, job) })
+		if err == nil && job.Program.Failure == "" {
+			s.prepare(t, job)
+		}
+	})
+	if p := job.Program; p != nil {
+		result.CompilerOutput, result.BuildCached, result.Notes, result.Tools = p.Output, p.Cached, p.Notes, p.Tools
+	}
+	if broken, ok := errors.AsType[*brokenJury](err); ok {
+		result.CompilerOutput = broken.program.Output
+	}
+	switch _, missing := errors.AsType[*build.MissingError](err); {
+	case ctx.Err() != nil:
+		return
+	case missing && t.Solution.Optional:
+		result.Verdict, result.Message, result.AsExpected = model.SKIP, err.Error(), true
+	case err != nil:
+		result.Verdict, result.Message = model.JE, err.Error()
+	case job.Program.Failure != "":
+		result.Verdict, result.Message, result.AsExpected = model.CE, job.Program.Failure, slices.Contains(result.Expect, model.CE)
+	default:
+		t.phase = judging
+		s.changed.Broadcast()
+		return
+	}
+	s.finish(t)
+}
+
+func (s *scheduler) buildPrograms(ctx context.Context, w *worker, job *grade.Job) (err error) {
+	t := w.task
+	if job.Program, err = w.Build(ctx, t.Problem.Signature, t.Limits, t.Solution); err != nil {
+		return err
+	}
+	if job.Checker, err = s.buildJury(ctx, w, t.Problem.CustomChecker); err != nil {
+		return err
+	}
+	job.Interactor, err = s.buildJury(ctx, w, t.Problem.Interactor)
+	return err
+}
+
+// A brokenJury is a checker or an interactor that does not compile.
+type brokenJury struct {
+	name    string
+	program *build.Program
+}
+
+func (b *brokenJury) Error() string {
+	return fmt.Sprintf("the problem's %s cannot be built: %s", b.name, b.program.Failure)
+}
+
+// buildJury builds a problem's own program once, for all its solutions.
+func (s *scheduler) buildJury(ctx context.Context, w *worker, jury *model.Jury) (*build.Program, error) {
+	if jury == nil {
+		return nil, nil
+	}
+	once, _ := s.juries.LoadOrStore(jury, sync.OnceValues(func() (*build.Program, error) {
+		program, err := w.Build(ctx, nil, w.task.Limits.ForJury(), &jury.Source)
+		if err == nil && program.Failure != "" {
+			err = &brokenJury{jury.Name, program}
+		}
+		return program, err
+	}))
+	return once.(func() (*build.Program, error))()
+}
+
+func (s *scheduler) prepare(t *Task, job *grade.Job) {
+	// A score needs every case.
+	if t.stop = s.Stop; t.Problem.Scoring != nil && t.stop == model.StopAfterTimeouts {
+		t.stop = model.StopNever
+	}
+	t.job = job
+	t.history = openHistory(&s.Config, t)
+	t.order, t.end = failingFirst(t.Problem.Cases, t.history.lastFailures()), len(t.Problem.Cases)
+	t.Result.Cases = make([]model.CaseResult, len(t.Problem.Cases))
+	for i, c := range t.Problem.Cases {
+		t.Result.Cases[i].Name = c.Name
+	}
+}
