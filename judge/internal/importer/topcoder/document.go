@@ -1,10 +1,13 @@
 package topcoder
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -33,6 +36,26 @@ func (l line) trimmed() string { return strings.TrimSpace(l.text) }
 type document struct {
 	file  string
 	lines []line
+}
+
+// mayBeDocument looks at a file's beginning, so that the large inputs of other
+// formats are neither read whole nor blamed.
+func mayBeDocument(fsys fs.FS, name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".in", ".ans", ".out", ".a", ".expected", ".jsonl":
+		return false
+	}
+	f, err := fsys.Open(name)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, model.MB))
+	// Without its NULs, the ASCII in UTF-16 can be searched too.
+	head = bytes.ToLower(bytes.ReplaceAll(head, []byte{0}, nil))
+	return slices.ContainsFunc([]string{"example", "method", "passed", "expected", "added"}, func(word string) bool {
+		return bytes.Contains(head, []byte(word))
+	})
 }
 
 func readDocument(fsys fs.FS, name string) (*document, error) {
@@ -135,8 +158,8 @@ func find(lines []line, re *regexp.Regexp) (match []string, index int) {
 // valueFault places an error from reading the values in join(lines).
 func valueFault(file string, lines []line, what string, err error) error {
 	number, cure := 0, "take this case out, and add it to the manifest as JSON"
-	if len(lines) > 0 {
-		number = lines[0].number
+	if i := slices.IndexFunc(lines, func(l line) bool { return l.trimmed() != "" }); i >= 0 {
+		number = lines[i].number
 	}
 	if m, ok := errors.AsType[*misfit](err); ok && len(lines) > 0 {
 		number = lines[min(strings.Count(join(lines)[:m.offset], "\n"), len(lines)-1)].number

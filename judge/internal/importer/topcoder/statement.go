@@ -16,7 +16,7 @@ var (
 	examplesHeading  = pattern(`(?i)^(?:#+ )?examples?:?$`)
 	footer           = pattern(`^(This problem statement is the exclusive|Submissions are judged against|Coding Area$|Language: .*public class)`)
 	spojFooter       = pattern(`(?i)^\W*(added by|source limit):`)
-	errorBound       = pattern(`(?i)(?:\b1(?:\.0)?e|\b10\s*\^\s*[({]?)\s*-0?(\d{1,2})\b`)
+	errorBound       = pattern(`(?i)(?:\b1(?:\.0)?e|\b10\s*\^\s*[({]?)\s*[-\x{2212}]0?(\d{1,2})\b`)
 	anyAnswer        = pattern(`(?i)\b(?:return|output) any\b|\bany (?:\w+ ){1,5}will be (?:accepted|considered correct)`)
 )
 
@@ -119,6 +119,9 @@ func heedProse(p *draft.Problem, sig *model.Signature, prose []line) {
 			continue
 		}
 		for _, m := range errorBound().FindAllStringSubmatch(lower, -1) {
+			if m[1] == "0" {
+				continue
+			}
 			if !slices.Contains(exponents, m[1]) {
 				exponents = append(exponents, m[1])
 			}
@@ -127,7 +130,7 @@ func heedProse(p *draft.Problem, sig *model.Signature, prose []line) {
 	}
 	switch {
 	case len(exponents) == 0, len(exponents) == 1 && exponents[0] == "9":
-	case len(exponents) == 1 && bothKinds && exponents[0] != "0":
+	case len(exponents) == 1 && bothKinds:
 		p.Checker.Tolerance, _ = strconv.ParseFloat("1e-"+exponents[0], 64)
 	default:
 		p.Unhonoured = append(p.Unhonoured, "The statement seems to have a tolerance of its own: doubles are compared within 1e-9 until you set the checker's.")

@@ -43,6 +43,9 @@ func readFile(fsys fs.FS, name string, known signatures) (*draft.Problem, error)
 	if isGreedName(name) {
 		return readGreed(fsys, name, known)
 	}
+	if !mayBeDocument(fsys, name) {
+		return nil, nil
+	}
 	d, err := readDocument(fsys, name)
 	if err != nil {
 		return nil, err
