@@ -19,6 +19,7 @@ var mayImport = map[string]string{
 	"manifest": "archive build harness yaml.v3",
 	"grade":    "build check harness sandbox store",
 	"schedule": "build grade sandbox store",
+	"importer": "archive draft harness icpc manifest polygon topcoder yaml.v3",
 	"suite":    "archive build grade harness machine manifest sandbox schedule store",
 }
 

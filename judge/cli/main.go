@@ -53,7 +53,7 @@ func Main(args []string, builtin fs.FS) int {
 }
 
 func (a *app) commands() []*cli.Command {
-	return []*cli.Command{a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.doctorCommand(), a.cacheCommand()}
+	return []*cli.Command{a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.importCommand(), a.doctorCommand(), a.cacheCommand()}
 }
 
 func (a *app) define(commands []*cli.Command) *cli.App {

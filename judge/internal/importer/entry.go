@@ -1,0 +1,180 @@
+package importer
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// The constructors of nodes give nil for a zero value, and mapping leaves out
+// the keys that have nil.
+
+func word(s string) *yaml.Node {
+	if s == "" {
+		return nil
+	}
+	return textNode(s)
+}
+
+func textNode(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: s} }
+
+// literal is a value that is written as it is.
+func literal(s string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: s} }
+
+func number(f float64) *yaml.Node {
+	switch {
+	case math.IsInf(f, 1):
+		return literal(".inf")
+	case math.IsInf(f, -1):
+		return literal("-.inf")
+	case f != 0 && math.Abs(f) < 1e-3:
+		return literal(strings.Replace(strconv.FormatFloat(f, 'e', -1, 64), "e-0", "e-", 1))
+	}
+	return literal(strconv.FormatFloat(f, 'f', -1, 64))
+}
+
+func when(condition bool, n *yaml.Node) *yaml.Node {
+	if !condition {
+		return nil
+	}
+	return n
+}
+
+func nonzero(f float64) *yaml.Node { return when(f != 0, number(f)) }
+
+func duration(d time.Duration) *yaml.Node {
+	return when(d != 0, literal(strings.ReplaceAll(model.FormatDuration(d), " ", "")))
+}
+
+func size(n int64) *yaml.Node {
+	return when(n != 0, literal(strings.ReplaceAll(model.FormatSize(n), " ", "")))
+}
+
+func sequence(items ...*yaml.Node) *yaml.Node {
+	return &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle, Content: items}
+}
+
+func listOf[T any](items []T, node func(T) *yaml.Node) *yaml.Node {
+	list := sequence()
+	for _, item := range items {
+		list.Content = append(list.Content, node(item))
+	}
+	return when(len(items) > 0, list)
+}
+
+// oneOrList writes a list of one item without its brackets.
+func oneOrList[T any](items []T, node func(T) *yaml.Node) *yaml.Node {
+	if len(items) == 1 {
+		return node(items[0])
+	}
+	return listOf(items, node)
+}
+
+type field struct {
+	key   string
+	value *yaml.Node
+}
+
+type fields []field
+
+func mapping(all fields) *yaml.Node {
+	n := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
+	for _, f := range all {
+		if f.value != nil {
+			n.Content = append(n.Content, textNode(f.key), f.value)
+		}
+	}
+	return when(len(n.Content) > 0, n)
+}
+
+// block gives each item a line.
+func block(n *yaml.Node) *yaml.Node {
+	if n != nil {
+		n.Style = 0
+	}
+	return n
+}
+
+// pathOr writes an entry that has nothing but a path as that path.
+func pathOr(n *yaml.Node) *yaml.Node {
+	if len(n.Content) == 2 {
+		return n.Content[1]
+	}
+	return n
+}
+
+// entry is a problem as the manifest has it.
+func entry(p *draft.Problem) *yaml.Node {
+	var groups fields
+	for _, g := range p.Groups {
+		var points *yaml.Node
+		if g.Points != nil {
+			points = number(*g.Points)
+		}
+		groups = append(groups, field{g.Name, mapping(fields{
+			{"cases", oneOrList(g.Cases, textNode)}, {"points", points}, {"rule", word(g.Rule)}, {"needs", listOf(g.Needs, textNode)},
+		})})
+	}
+	return block(mapping(fields{
+		{"statement", word(p.Statement)},
+		{"class", word(p.Class)},
+		{"signature", word(p.Signature)},
+		{"limits", mapping(fields{
+			{"time", duration(p.Limits.Time)}, {"memory", size(p.Limits.Memory)}, {"output", size(p.Limits.Output)},
+			{"source", size(p.Limits.Source)}, {"compile_time", duration(p.Limits.Compile)},
+		})},
+		{"files", mapping(fields{{"input", word(p.InputFile)}, {"output", word(p.OutputFile)}})},
+		{"interactor", programEntry(p.Interactor)},
+		{"checker", checkerEntry(p.Checker)},
+		{"passes", nonzero(float64(p.Passes))},
+		{"grader", listOf(p.Grader, textNode)},
+		{"objective", word(p.Objective)},
+		{"groups", block(mapping(groups))},
+		{"cases", block(listOf(p.Cases, casesEntry))},
+		{"solutions", block(listOf(p.Solutions, solutionEntry))},
+	}))
+}
+
+func programEntry(p draft.Program) *yaml.Node {
+	return when(p.Path != "", mapping(fields{
+		{p.Convention, word(p.Path)}, {"language", word(p.Language)}, {"args", listOf(p.Args, textNode)}, {"full_score", nonzero(p.FullScore)},
+	}))
+}
+
+func checkerEntry(c draft.Checker) *yaml.Node {
+	n := mapping(fields{
+		{"compare", word(c.Compare)}, {"ignore_case", when(c.IgnoreCase, literal("true"))}, {"tolerance", nonzero(c.Tolerance)},
+		{"absolute_tolerance", nonzero(c.AbsoluteTolerance)}, {"relative_tolerance", nonzero(c.RelativeTolerance)},
+	})
+	switch {
+	case c.Path != "":
+		return programEntry(c.Program)
+	case n != nil && len(n.Content) == 2 && c.IgnoreCase:
+		return word("ignore_case")
+	case n != nil && len(n.Content) == 2 && c.Compare != "":
+		return word(c.Compare)
+	}
+	return n
+}
+
+func casesEntry(c draft.Cases) *yaml.Node {
+	args := when(c.CheckerArgs != nil, cmp.Or(listOf(c.CheckerArgs, textNode), sequence()))
+	return pathOr(mapping(fields{{"path", textNode(c.Path)}, {"origin", word(c.Origin)}, {"checker_args", args}}))
+}
+
+func solutionEntry(s draft.Solution) *yaml.Node {
+	// Beside a score, no expect would permit every verdict.
+	implied := slices.Equal(s.Expect, []string{"AC"}) && len(s.Score)+len(s.Permit) == 0
+	return pathOr(mapping(fields{
+		{"path", textNode(s.Path)}, {"language", word(s.Language)}, {"entry", word(s.Entry)},
+		{"expect", when(!implied, oneOrList(s.Expect, textNode))}, {"permit", listOf(s.Permit, textNode)}, {"score", oneOrList(s.Score, number)},
+	}))
+}

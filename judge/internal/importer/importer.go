@@ -1,0 +1,272 @@
+// Package importer adds problems in other judges' formats to a project: all of
+// them, or nothing.
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// Options are the command's flags.
+type Options struct {
+	DryRun bool
+	// ReplaceCases puts system tests in place of a problem's cases, not after them.
+	ReplaceCases bool
+}
+
+// A Change is what an import did to the manifest for one problem.
+type Change int
+
+// The changes.
+const (
+	Added Change = iota
+	CasesAdded
+	CasesReplaced
+	Unchanged
+	LeftOut
+)
+
+// An Outcome is what became of one problem. Its counts are the totals afterwards.
+type Outcome struct {
+	Name, Format     string
+	Change           Change
+	Cases, Solutions int
+	Unhonoured       []string // or why it is left out
+}
+
+// A Result is what an import did, or would do.
+type Result struct {
+	Outcomes        []Outcome
+	Files           int // that are new, beside the manifest
+	ManifestChanged bool
+}
+
+type importer struct {
+	Options
+	root     *os.Root
+	saved    []byte // the manifest as it was
+	doc      *document
+	after    *overlay
+	pending  []draft.File
+	outcomes []Outcome
+}
+
+// Import adds what paths hold to the project in dir.
+func Import(ctx context.Context, dir string, paths []string, options Options) (*Result, error) {
+	im, err := openProject(dir, options)
+	if err != nil {
+		return nil, err
+	}
+	defer im.root.Close()
+	places, faults := make([]place, len(paths)), make([]error, len(paths))
+	for i, given := range paths {
+		var root *os.Root
+		if places[i], root, faults[i] = locate(im.root.Name(), given); root != nil {
+			defer root.Close()
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	known, found := im.doc.signatures(), make([][]draft.Problem, len(paths))
+	listed := len(known)
+	for i, p := range places {
+		found[i], faults[i] = detect(p, paths[i], known)
+	}
+	// System tests may have come before their statement.
+	for i, p := range places {
+		if faults[i] != nil && len(known) > listed {
+			found[i], faults[i] = detect(p, paths[i], known)
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return nil, err
+	}
+	return im.run(ctx, slices.Concat(found...))
+}
+
+func openProject(dir string, options Options) (*importer, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	project := archive.Dir(dir)
+	im := &importer{Options: options, after: newOverlay(project)}
+	content := []byte("version: 1\n")
+	if im.saved, err = fs.ReadFile(project, manifest.FileName); err == nil {
+		content = im.saved
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read %s: %w", manifest.FileName, archive.Reason(err))
+	}
+	if im.doc, err = parseDocument(content); err != nil {
+		_, explained := manifest.Load(project, manifest.FileName, manifest.FileName)
+		return nil, cmp.Or(explained, model.Faultf(manifest.FileName, 0, "%v", err))
+	}
+	im.root, err = os.OpenRoot(dir)
+	return im, err
+}
+
+func (im *importer) run(ctx context.Context, drafts []draft.Problem) (*Result, error) {
+	if im.ReplaceCases && !slices.ContainsFunc(drafts, func(p draft.Problem) bool { return p.CasesOnly }) {
+		return nil, errors.New("--replace-cases is for TopCoder system tests, and there are none in these paths; leave it out")
+	}
+	before := im.doc.text
+	problems, tests, err := im.sortOut(drafts)
+	if err == nil {
+		err = im.addProblems(problems)
+	}
+	if err == nil {
+		err = im.addTests(tests)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := im.verify(ctx); err != nil {
+		return nil, errors.Join(err, fmt.Errorf("nothing is imported, because %s would have these faults", manifest.FileName))
+	}
+	content := im.saved
+	if im.doc.text != before {
+		content, err = im.doc.encode()
+	}
+	if err == nil && !im.DryRun {
+		err = im.commit(ctx, content)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Result{im.outcomes, len(im.pending), !bytes.Equal(content, im.saved)}, nil
+}
+
+// sortOut parts whole problems from the system tests of those that the
+// manifest has. Other system tests join their problem here.
+func (im *importer) sortOut(drafts []draft.Problem) (problems, tests []*draft.Problem, err error) {
+	var faults []error
+	var cases []*draft.Problem
+	for i := range drafts {
+		p := &drafts[i]
+		if err := checkPaths(p); err != nil {
+			return nil, nil, err
+		}
+		im.dropUnusableSolutions(p)
+		switch twin := named(problems, p.Name); {
+		case p.LeftOut != "":
+			im.outcomes = append(im.outcomes, Outcome{Name: p.Name, Format: p.Format, Change: LeftOut, Unhonoured: []string{p.LeftOut}})
+		case p.CasesOnly:
+			if earlier := named(cases, p.Name); earlier != nil {
+				absorb(earlier, p)
+			} else {
+				cases = append(cases, p)
+			}
+		case twin == nil:
+			problems = append(problems, p)
+		case sameTree(entry(twin), entry(p)):
+			absorb(twin, p)
+		default:
+			faults = append(faults, fmt.Errorf("two different problems are called %s; rename one, or import them into separate folders", p.Name))
+		}
+	}
+	for _, p := range cases {
+		name, listed := im.doc.problemFor(p.Name)
+		whole := named(problems, p.Name)
+		if whole != nil && im.ReplaceCases {
+			whole.Cases = nil
+		}
+		switch {
+		case listed:
+			p.Name, tests = name, append(tests, p)
+		case whole != nil:
+			whole.Format += " and " + p.Format
+			absorb(whole, p)
+		case p.Signature != "":
+			problems = append(problems, p)
+		default:
+			faults = append(faults, fmt.Errorf("these are system tests for %s, but %s has no such problem; import its statement too", p.Name, manifest.FileName))
+		}
+	}
+	return problems, tests, errors.Join(faults...)
+}
+
+func named(problems []*draft.Problem, name string) *draft.Problem {
+	if i := slices.IndexFunc(problems, func(p *draft.Problem) bool { return p.Name == name }); i >= 0 {
+		return problems[i]
+	}
+	return nil
+}
+
+func absorb(into, p *draft.Problem) {
+	for _, c := range p.Cases {
+		if !slices.ContainsFunc(into.Cases, func(have draft.Cases) bool { return have.Path == c.Path }) {
+			into.Cases = append(into.Cases, c)
+		}
+	}
+	for _, note := range p.Unhonoured {
+		if !slices.Contains(into.Unhonoured, note) {
+			into.Unhonoured = append(into.Unhonoured, note)
+		}
+	}
+	into.Files = append(into.Files, p.Files...)
+}
+
+// take plans a problem's files, and records its outcome.
+func (im *importer) take(p *draft.Problem, change Change) error {
+	im.outcomes = append(im.outcomes, Outcome{Name: p.Name, Format: p.Format, Change: change, Unhonoured: p.Unhonoured})
+	var faults []error
+	for _, f := range p.Files {
+		faults = append(faults, im.plan(f))
+	}
+	return errors.Join(faults...)
+}
+
+func (im *importer) addProblems(problems []*draft.Problem) error {
+	var added []*draft.Problem
+	var faults []error
+	for _, p := range problems {
+		have := im.doc.problem(p.Name)
+		if have == nil {
+			added, faults = append(added, p), append(faults, im.take(p, Added))
+		} else if key := firstDifference(have, entry(p)); key != "" {
+			faults = append(faults, model.Faultf(manifest.FileName, have.Line,
+				"there is a problem %s already, which differs in `%s`; remove it to import it afresh, or import into another folder", p.Name, key))
+		} else {
+			faults = append(faults, im.take(p, Unchanged))
+		}
+	}
+	if err := errors.Join(faults...); err != nil {
+		return err
+	}
+	return im.doc.addProblems(added)
+}
+
+func (im *importer) addTests(tests []*draft.Problem) error {
+	for _, p := range tests {
+		changed, err := im.doc.addCases(p.Name, p.Cases, im.ReplaceCases)
+		if err != nil {
+			return err
+		}
+		change := Unchanged
+		if changed && im.ReplaceCases {
+			change = CasesReplaced
+		} else if changed {
+			change = CasesAdded
+		}
+		if err := im.take(p, change); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package importer
+
+import (
+	"slices"
+
+	"gopkg.in/yaml.v3"
+)
+
+// maxMerges bounds the search for a key through `<<`, which can be circular.
+const maxMerges = 1000
+
+func resolved(n *yaml.Node) *yaml.Node {
+	if n != nil && n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+func isNull(n *yaml.Node) bool { return n == nil || n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
+
+// own returns the key and the value that a mapping itself spells out.
+func own(n *yaml.Node, name string) (key, value *yaml.Node) {
+	for i := 0; n != nil && n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
+		if n.Content[i].Value == name {
+			return n.Content[i], n.Content[i+1]
+		}
+	}
+	return nil, nil
+}
+
+// lookup follows aliases and merges to the value of a key.
+func lookup(n *yaml.Node, name string) *yaml.Node {
+	pending := []*yaml.Node{n}
+	for range maxMerges {
+		if len(pending) == 0 {
+			break
+		}
+		n = resolved(pending[0])
+		if _, value := own(n, name); value != nil {
+			return resolved(value)
+		}
+		_, merged := own(n, "<<")
+		pending = slices.Concat(itemsOf(merged), pending[1:])
+	}
+	return nil
+}
+
+// itemsOf takes anything but a list as a list of one, as the manifest does.
+func itemsOf(n *yaml.Node) []*yaml.Node {
+	switch r := resolved(n); {
+	case isNull(r):
+		return nil
+	case r.Kind == yaml.SequenceNode:
+		return r.Content
+	}
+	return []*yaml.Node{n}
+}
+
+// sameTree compares what is written, but for style and comments.
+func sameTree(a, b *yaml.Node) bool {
+	return a.Kind == b.Kind && a.Value == b.Value && a.Anchor == b.Anchor && slices.EqualFunc(a.Content, b.Content, sameTree)
+}
+
+// includes reports whether have says all that want does. It may have more keys.
+func includes(have, want *yaml.Node) bool {
+	switch have = resolved(have); {
+	case have == nil:
+		return false
+	case want.Kind == yaml.MappingNode:
+		return firstDifference(have, want) == ""
+	case want.Kind == yaml.SequenceNode || have.Kind == yaml.SequenceNode:
+		return slices.EqualFunc(itemsOf(have), itemsOf(want), includes)
+	case have.Kind == yaml.MappingNode:
+		have = lookup(have, "path")
+	}
+	return have != nil && have.Kind == yaml.ScalarNode && have.Value == want.Value
+}
+
+// firstDifference names a key of want in which have differs. The cases and
+// solutions that a user has added are no difference.
+func firstDifference(have, want *yaml.Node) string {
+	for i := 0; i+1 < len(want.Content); i += 2 {
+		key, wanted := want.Content[i].Value, want.Content[i+1]
+		if value := lookup(have, key); isBlock(wanted) && wanted.Kind == yaml.SequenceNode {
+			if len(missingFrom(value, wanted.Content)) > 0 {
+				return key
+			}
+		} else if !includes(value, wanted) {
+			return key
+		}
+	}
+	return ""
+}
+
+func missingFrom(list *yaml.Node, wanted []*yaml.Node) []*yaml.Node {
+	return slices.DeleteFunc(slices.Clone(wanted), func(want *yaml.Node) bool {
+		return slices.ContainsFunc(itemsOf(list), func(have *yaml.Node) bool { return includes(have, want) })
+	})
+}
+
+// isAliased reports whether something under root stands for n.
+func isAliased(root, n *yaml.Node) bool {
+	return n.Anchor != "" && (root.Alias == n || slices.ContainsFunc(root.Content, func(c *yaml.Node) bool { return isAliased(c, n) }))
+}

@@ -1,0 +1,115 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// load reads content as the manifest of the project as it would be.
+func (o *overlay) load(content string) (*manifest.Manifest, error) {
+	o.files[manifest.FileName] = draft.File{Path: manifest.FileName, Data: []byte(content)}
+	defer delete(o.files, manifest.FileName)
+	return manifest.Load(o, manifest.FileName, manifest.FileName)
+}
+
+func eachError(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return joined.Unwrap()
+	}
+	return []error{err}
+}
+
+// dropUnusableSolutions asks the manifest's own reader, which knows the languages
+// that the project adds, about each solution, and leaves out those that it refuses.
+func (im *importer) dropUnusableSolutions(p *draft.Problem) {
+	if len(p.Solutions) == 0 {
+		return
+	}
+	trial := newOverlay(im.after.below)
+	for _, f := range p.Files {
+		// Its #! line would pass a script in any language off as a program.
+		if slices.ContainsFunc(p.Solutions, func(s draft.Solution) bool { return s.Path == f.Path && s.Language == "" }) {
+			f = draft.File{Path: f.Path}
+		}
+		trial.add(f)
+	}
+	content := layout{"  ", "\n"}.items(yaml.MappingNode, []*yaml.Node{textNode("problems"), block(mapping(fields{{p.Name, entry(p)}}))}, "")
+	firstLine := strings.Count(content, "\n") - len(p.Solutions) + 1
+	if languages := lookup(im.doc.root, "languages"); languages != nil {
+		var value any
+		if languages.Decode(&value) == nil {
+			extra, _ := yaml.Marshal(map[string]any{"languages": value})
+			content += string(extra)
+		}
+	}
+	_, err := trial.load(content)
+	causes := map[int]string{}
+	for _, err := range eachError(err) {
+		if fault, ok := errors.AsType[*model.Fault](err); ok && fault.File == manifest.FileName {
+			if i := fault.Line - firstLine; i >= 0 && i < len(p.Solutions) {
+				causes[i], _, _ = strings.Cut(fault.Cause, "; ")
+			}
+		}
+	}
+	all := slices.Clone(p.Solutions)
+	for _, i := range slices.Sorted(maps.Keys(causes)) {
+		dropped, cause := all[i].Path, causes[i]
+		if rest, ok := strings.CutPrefix(cause, dropped+" "); ok {
+			cause = "it " + rest
+		}
+		cause = strings.TrimPrefix(cause, "language: ")
+		p.Unhonoured = append(p.Unhonoured, fmt.Sprintf("%s is left out: %s", strings.TrimPrefix(dropped, "solutions/"+p.Name+"/"), cause))
+		p.Solutions = slices.DeleteFunc(p.Solutions, func(s draft.Solution) bool { return s.Path == dropped })
+		p.Files = slices.DeleteFunc(p.Files, func(f draft.File) bool { return f.Path == dropped || strings.HasPrefix(f.Path, dropped+"/") })
+	}
+}
+
+// verify loads the new manifest, reads every imported case, and counts them.
+func (im *importer) verify(ctx context.Context) error {
+	checked, err := parseDocument([]byte(im.doc.text))
+	// Only a project on disk can grant paths, and no import touches them.
+	if err == nil && lookup(lookup(checked.root, "sandbox"), "read") != nil {
+		if _, grants := own(checked.root, "sandbox"); grants != nil {
+			err = checked.put(checked.root, "sandbox", block(mapping(fields{{"env", sequence()}})))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	m, err := im.after.load(checked.text)
+	if err != nil {
+		return err
+	}
+	var faults []error
+	for _, p := range m.Problems {
+		if !slices.ContainsFunc(im.outcomes, func(o Outcome) bool { return o.Name == p.Name && o.Change != LeftOut }) {
+			continue
+		}
+		loaded, err := p.WithCases()
+		faults = append(faults, err)
+		for _, c := range loaded.Cases {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			_, inputErr := c.Input.Digest()
+			_, answerErr := c.Answer.Digest()
+			faults = append(faults, inputErr, answerErr)
+		}
+		for i := range im.outcomes {
+			if o := &im.outcomes[i]; o.Name == p.Name {
+				o.Cases, o.Solutions = len(loaded.Cases), len(loaded.Solutions)
+			}
+		}
+	}
+	return errors.Join(faults...)
+}

@@ -1,0 +1,173 @@
+package importer
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/manifest"
+)
+
+// checkPaths is the last guard against a name that reaches out of its folder.
+func checkPaths(p *draft.Problem) error {
+	for _, f := range p.Files {
+		top, _, nested := strings.Cut(f.Path, "/")
+		if !fs.ValidPath(f.Path) || !nested || !slices.Contains([]string{"cases", "solutions", "checkers"}, top) {
+			return fmt.Errorf("%s: %q cannot be the name of a file in the project; rename it in the package", p.Name, f.Path)
+		}
+	}
+	return nil
+}
+
+func copyFile(w io.Writer, f draft.File) error {
+	r, err := open(f)
+	if err == nil {
+		defer r.Close()
+		_, err = io.Copy(w, r)
+	}
+	return archive.Reason(err)
+}
+
+func digest(f draft.File) (string, error) {
+	hash := sha256.New()
+	if err := copyFile(hash, f); err != nil {
+		return "", unreadable(f, err)
+	}
+	return string(hash.Sum(nil)), nil
+}
+
+func unreadable(f draft.File, err error) error {
+	return fmt.Errorf("cannot read %s: %w", f.From, archive.Reason(err))
+}
+
+// plan notes that a file is to be written, unless it is there already.
+func (im *importer) plan(f draft.File) error {
+	present, planned := im.after.files[f.Path]
+	if !planned {
+		_, err := im.root.Lstat(f.Path)
+		if errors.Is(err, fs.ErrNotExist) {
+			if f.FS != nil {
+				if _, err := fs.Stat(f.FS, f.From); err != nil {
+					return unreadable(f, err)
+				}
+			}
+			im.after.add(f)
+			im.pending = append(im.pending, f)
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("cannot write %s: %w; its folders must be real ones inside the project", f.Path, archive.Reason(err))
+		}
+		present = draft.File{FS: im.after.below, From: f.Path}
+	}
+	want, err := digest(f)
+	if err != nil {
+		return err
+	}
+	switch have, err := digest(present); {
+	case err != nil || have == want:
+		return err
+	case planned:
+		return fmt.Errorf("two different files would become %s; import them into separate folders", f.Path)
+	}
+	return fmt.Errorf("%s exists, and differs from the imported file; move it away, or import into another folder", f.Path)
+}
+
+// A transaction remembers what it has made, newest last.
+type transaction struct {
+	root *os.Root
+	made []string
+}
+
+// commit writes the manifest last, so that it never names a file that is missing.
+func (im *importer) commit(ctx context.Context, content []byte) (err error) {
+	t := &transaction{root: im.root}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, t.rollBack())
+		}
+	}()
+	for _, f := range im.pending {
+		if err := t.create(f); err != nil {
+			return fmt.Errorf("cannot write %s: %w", f.Path, archive.Reason(err))
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	if !bytes.Equal(content, im.saved) {
+		if err := im.replaceManifest(content); err != nil {
+			return fmt.Errorf("cannot write %s: %w", manifest.FileName, archive.Reason(err))
+		}
+	}
+	return nil
+}
+
+func (t *transaction) makeFolder(dir string) error {
+	if _, err := t.root.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	err := t.makeFolder(path.Dir(dir))
+	if err == nil {
+		err = t.root.Mkdir(dir, 0o777)
+	}
+	if err == nil {
+		t.made = append(t.made, dir)
+	}
+	return err
+}
+
+func (t *transaction) create(f draft.File) error {
+	if err := t.makeFolder(path.Dir(f.Path)); err != nil {
+		return err
+	}
+	w, err := t.root.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	t.made = append(t.made, f.Path)
+	return errors.Join(copyFile(w, f), w.Close())
+}
+
+func (t *transaction) rollBack() (err error) {
+	for _, name := range slices.Backward(t.made) {
+		err = errors.Join(err, t.root.Remove(name))
+	}
+	return err
+}
+
+// replaceManifest keeps the file's mode, and a link to it.
+func (im *importer) replaceManifest(content []byte) error {
+	target := filepath.Join(im.root.Name(), manifest.FileName)
+	if real, err := filepath.EvalSymlinks(target); err == nil {
+		target = real
+	}
+	if now, _ := os.ReadFile(target); !bytes.Equal(now, im.saved) {
+		return errors.New("it changed during the import; import again")
+	}
+	partial := filepath.Join(filepath.Dir(target), fmt.Sprintf(".gavel-%d.partial", os.Getpid()))
+	w, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial)
+	_, err = w.Write(content)
+	if old, statErr := os.Stat(target); err == nil && statErr == nil {
+		err = w.Chmod(old.Mode().Perm())
+	}
+	if err := errors.Join(err, w.Close()); err != nil {
+		return err
+	}
+	return os.Rename(partial, target)
+}
