@@ -45,8 +45,15 @@ func OpenZip(fsys fs.FS, name string) (fs.FS, error) {
 	if err := vetEntries(r.File); err != nil {
 		return nil, err
 	}
-	// Package zip supplies the top folder itself, and trips over a second.
-	r.File = slices.DeleteFunc(r.File, func(entry *zip.File) bool { return entry.Name == "./" || entry.Name == "//" })
+	// Package zip trips over a folder that is listed twice, and lists the top one itself.
+	listed := map[string]bool{"./": true, "//": true}
+	r.File = slices.DeleteFunc(r.File, func(entry *zip.File) bool {
+		again := listed[entry.Name]
+		if strings.HasSuffix(entry.Name, "/") {
+			listed[entry.Name] = true
+		}
+		return again
+	})
 	return &zipFS{r, file}, nil
 }
 
