@@ -52,6 +52,10 @@ func newCases(format, name string, sig *model.Signature, file caseFile, cases []
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
 	for _, c := range cases {
+		// A problem may keep its examples, which have the same numbers.
+		if file == systemFile {
+			c.Name = "system/" + c.Name
+		}
 		if err := encoder.Encode(c); err != nil {
 			return nil, err
 		}

@@ -23,13 +23,10 @@ var (
 // statement returns nil if the document is not one.
 func (d *document) statement() (*draft.Problem, error) {
 	sig, err := d.signature()
-	if err != nil {
+	if sig == nil || err != nil {
 		return nil, err
 	}
 	heading := d.examplesHeading()
-	if sig == nil {
-		return nil, d.nearMiss(heading)
-	}
 	if heading < 0 {
 		return nil, model.Faultf(d.file, 0, "it has no examples that are numbered `0)` under a line `Examples`; copy the whole statement from TopCoder")
 	}
@@ -74,8 +71,8 @@ func (d *document) examplesHeading() int {
 }
 
 // nearMiss explains why a statement that has no signature cannot be imported.
-func (d *document) nearMiss(heading int) error {
-	if _, i := find(d.lines, returnsLine()); heading >= 0 && i >= 0 {
+func (d *document) nearMiss() error {
+	if _, i := find(d.lines, returnsLine()); i >= 0 && d.examplesHeading() >= 0 {
 		return model.Faultf(d.file, 0, "it has TopCoder's examples, but no class or no signature; copy its Definition too, or add the lines `Class: NAME` and `Method signature: int count(String[] board)` at the top")
 	}
 	if _, i := find(d.lines, spojFooter()); i >= 0 {
@@ -112,8 +109,7 @@ func heedProse(p *draft.Problem, sig *model.Signature, prose []line) {
 	}
 	var exponents []string
 	bothKinds := true
-	for _, l := range prose {
-		lower := strings.ToLower(l.text)
+	for lower := range strings.SplitSeq(strings.ReplaceAll(strings.ToLower(join(prose)), ". ", "\n"), "\n") {
 		absolute, relative := strings.Contains(lower, "absolute"), strings.Contains(lower, "relative")
 		if !absolute && !relative || !strings.Contains(lower, "error") && !(absolute && relative) {
 			continue

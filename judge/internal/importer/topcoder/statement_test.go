@@ -196,8 +196,8 @@ func TestProse(t *testing.T) {
 }
 
 func TestOtherFormats(t *testing.T) {
-	fsys := folder("1.in", "1 2\n", "a.sample", "#!/bin/sh\n", "data/sample/1.in", "1\n", "empty", "")
-	for _, name := range []string{".", "1.in", "a.sample", "empty"} {
+	fsys := folder("1.in", "1 2\n", "a.sample", "#!/bin/sh\n", "data/sample/1.in", "1\n", "empty", "", "spoj.txt", "Added by: somebody")
+	for _, name := range []string{".", "spoj.txt", "1.in", "a.sample", "empty"} {
 		if problems, err := Read(fsys, name); problems != nil || err != nil {
 			t.Errorf("%s: got %v, %v", name, problems, err)
 		}

@@ -52,7 +52,11 @@ func TestSystemTests(t *testing.T) {
 	for _, name := range []string{"cut-tests.txt", "headless/Cut.txt", "page.html", "greed", "greed/Cut.sample", "gettc", "gettc/Cut"} {
 		t.Run(name, func(t *testing.T) {
 			p := mustRead(t, fsys, name, knownAs(cutSignature))
-			wantCases(t, p, cutCases)
+			if strings.HasPrefix(name, "greed") {
+				wantCases(t, p, cutCases)
+			} else {
+				wantCases(t, p, strings.ReplaceAll(cutCases, `"name":"`, `"name":"system/`))
+			}
 			if p.Name != "Cut" || !p.CasesOnly || p.Signature != "" || p.Unhonoured != nil {
 				t.Errorf("got %+v", p)
 			}

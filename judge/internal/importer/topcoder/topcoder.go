@@ -53,7 +53,19 @@ func readFile(fsys fs.FS, name string, known signatures) (*draft.Problem, error)
 	if p, err := d.table(known); p != nil || err != nil {
 		return p, err
 	}
-	return d.statement()
+	if p, err := d.statement(); p != nil || err != nil {
+		return p, err
+	}
+	// A statement that is kept beside its cases must not stop their import.
+	if err := d.nearMiss(); err != nil && !holdsInputs(fsys, path.Dir(name)) {
+		return nil, err
+	}
+	return nil, nil
+}
+
+func holdsInputs(fsys fs.FS, folder string) bool {
+	names, _ := draft.List(fsys, folder)
+	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(path.Ext(name), ".in") })
 }
 
 // readWorkspace reads a folder in which gettc or Greed has put several problems.
@@ -66,7 +78,7 @@ func readWorkspace(fsys fs.FS, folder string, known signatures) ([]draft.Problem
 	for _, entry := range entries {
 		var p *draft.Problem
 		switch name := path.Join(folder, entry.Name()); {
-		case strings.HasPrefix(entry.Name(), "."):
+		case draft.IsLitter(entry.Name()):
 		case entry.IsDir():
 			p, err = readGettc(fsys, name, known)
 		case isGreedName(name):
