@@ -12,8 +12,10 @@ import (
 
 // A Source is one entry in a problem's list of cases.
 type Source struct {
-	Paths  []string // files and folders; none for an inline case
-	Base   string   // the folder that the names of loose files start from
+	Paths []string // files and folders; none for an inline case
+	// Base is the folder that the names of loose files start from. Without one, a
+	// listed folder stands alone: an in/ gets no answers from the out/ beside it.
+	Base   string
 	Inline *Record
 	Origin string
 	// CheckerArgs replace the problem's for these cases.
@@ -83,9 +85,13 @@ func (l *loader) load(source Source) {
 		switch extension := strings.ToLower(path.Ext(name)); {
 		case err != nil:
 			l.failf(source.File, source.Line, "cannot read %s: %v", name, Reason(err))
-		case info.IsDir() && holdsAnswersFor(l.project.fsys, name, source.Paths):
+		case info.IsDir() && source.Base != "" && holdsAnswersFor(l.project.fsys, name, source.Paths):
 		case info.IsDir():
-			l.loadFolder(l.project, name, name)
+			var beside []string
+			if source.Base != "" {
+				beside = answerFolders(l.project.fsys, name)
+			}
+			l.loadFolder(l.project, name, name, beside)
 		case extension == ".jsonl":
 			l.loadLines(l.project, name)
 		case extension == ".zip":

@@ -52,8 +52,9 @@ func isAttachment(fsys fs.FS, dir string) bool {
 	return err == nil
 }
 
-// loadFolder takes the pairs and .jsonl files in a folder, at any depth.
-func (l *loader) loadFolder(from *origin, dir, holder string) {
+// loadFolder takes the pairs and .jsonl files in a folder, at any depth. The
+// folders beside it are read only if it lacks answers.
+func (l *loader) loadFolder(from *origin, dir, holder string, beside []string) {
 	files := l.walk(nil, from, dir, 0)
 	var lines []string
 	for _, name := range files {
@@ -62,7 +63,7 @@ func (l *loader) loadFolder(from *origin, dir, holder string) {
 		}
 	}
 	paired := pairFiles(files, dir, nil)
-	if beside := answerFolders(from.fsys, dir); len(beside) > 0 && paired.lacksAnswers() {
+	if len(beside) > 0 && paired.lacksAnswers() {
 		for _, answers := range beside {
 			files = l.walk(files, from, answers, 0)
 		}
@@ -111,7 +112,7 @@ func (l *loader) loadZip(name string) {
 		l.failf(name, 0, "cannot read the zip: %v", err)
 		return
 	}
-	l.loadFolder(&origin{archive, name + "/"}, ".", stem(name))
+	l.loadFolder(&origin{archive, name + "/"}, ".", stem(name), nil)
 }
 
 // loadLoose takes inputs that were named one by one or by a glob, and finds

@@ -114,6 +114,13 @@ func TestFoldersAboveTheEntryHaveNoRole(t *testing.T) {
 	}
 }
 
+func TestAFolderWithoutABaseStandsAlone(t *testing.T) {
+	got := describe(Load(selfNamed(".", "in/1 out/1").fs(), nil, []Source{{Paths: []string{"in"}}}))
+	if want := "in/1: this input has no answer; add 1 to out/"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestOptionalAnswersAndCheckerArgs(t *testing.T) {
 	project := selfNamed("c", "1.in 2.in 2.ans 03 in/4.txt")
 	project["c/x.jsonl"] = `{"input": "5"}`
