@@ -94,7 +94,7 @@ func (d *document) layout() layout {
 	if strings.HasSuffix(d.line(1), "\r\n") {
 		l.newline = "\r\n"
 	}
-	if key, problems := own(d.root, "problems"); problems != nil && isBlock(problems) {
+	if key, problems := own(d.root, "problems"); problems != nil && isBlock(problems) && problems.Line > 0 {
 		l.step = strings.Repeat(" ", max(1, problems.Content[0].Column-key.Column))
 	}
 	return l

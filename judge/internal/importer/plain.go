@@ -94,17 +94,19 @@ func hasCases(p place) bool {
 	return n > 0 || p.isZip()
 }
 
-// wrapped finds the folder in p that holds all its cases.
-func wrapped(p place, count int) (place, bool) {
+// wrapped finds the one folder in p that has anything to do with its cases.
+func wrapped(p place, count int) (inner place, found bool) {
 	children, _ := p.children()
-	for _, child := range children {
-		if child.isDir() {
-			if n, err := countCases(child); n == count && err == nil {
-				return child, true
-			}
+	for _, child := range slices.DeleteFunc(children, func(p place) bool { return !p.isDir() }) {
+		switch n, err := countCases(child); {
+		case n == 0 && err == nil:
+		case n == count && err == nil && !found:
+			inner, found = child, true
+		default: // as with in/ beside out/
+			return p, false
 		}
 	}
-	return p, false
+	return inner, found
 }
 
 // takeCases copies cases, unless they are in the project already.

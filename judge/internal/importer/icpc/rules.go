@@ -50,8 +50,9 @@ func (r *reader) readRules() []rule {
 		if u.Message != "" {
 			r.notef("%s: the validator's message is not checked", u.glob)
 		}
-		for name := range u.Others {
-			if name != "authors" && name != "model_solution" && name != "use_for_time_limit" {
+		for name, nested := range u.Others {
+			onlyTiming := len(nested.Content) == 2 && nested.Content[0].Value == "use_for_time_limit"
+			if name != "authors" && name != "model_solution" && name != "use_for_time_limit" && !onlyTiming {
 				r.notef("%s: what is expected on single groups or cases is not checked", u.glob)
 			}
 		}
