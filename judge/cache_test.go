@@ -113,6 +113,31 @@ func TestCacheForgetsLuck(t *testing.T) {
 	}
 }
 
+func TestCacheNeverTrustsACaseThatHasVaried(t *testing.T) {
+	p := probeProject(t, "", allowed("coin"))
+	p.run(judge.Options{Repeat: 60})
+	for range 3 {
+		if ran(p.run(judge.Options{})) == "" {
+			t.Fatal("a result of the case was reused")
+		}
+	}
+}
+
+func TestCacheNoticesHeadersOutsideTheProject(t *testing.T) {
+	needs(t, "gcc")
+	library := newProject(t, nil)
+	p := newProject(t, files{
+		"judge.yaml": fmt.Sprintf("languages: {c: {flags: [-I, %q]}}\n", library.dir) + oneCase("a.c"),
+		"a.c":        "#include <stdio.h>\n#include <word.h>\nint main(void) { puts(WORD); }",
+	})
+	expectVerdict(t, &p.run(judge.Options{}).Results[0], judge.CE, "word.h")
+	for word, want := range map[string]judge.Verdict{"ok": judge.AC, "no": judge.WA} {
+		library.write(files{"word.h": fmt.Sprintf("#define WORD %q", word)})
+		expectVerdict(t, &p.run(judge.Options{}).Results[0], want)
+		expectVerdict(t, &p.run(judge.Options{Sandbox: "off"}).Results[0], want)
+	}
+}
+
 // A knob is one thing that can change verdicts, and the values that it can take.
 type knob struct {
 	name   string
@@ -236,6 +261,7 @@ func TestCachePrecompiledHeaderChangesNoMeaning(t *testing.T) {
 		}
 	}
 	expectVerdict(t, judged("", "assert(false);"), judge.RE, "a.cpp:3")
+	expectVerdict(t, judged("", "\n#include <bits/stdc++.h>\n"), judge.AC)
 	expectVerdict(t, judged("#define NDEBUG", "assert(false);"), judge.AC)
 	expectVerdict(t, judged("", "oops;"), judge.CE, "a.cpp:3")
 

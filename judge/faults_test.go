@@ -262,6 +262,17 @@ func TestFaultKernelWithoutAFeature(t *testing.T) {
 	}
 }
 
+func TestFaultCallersLimits(t *testing.T) {
+	p := probeProject(t, "", passes("descend 1000000"), passes("touch 200"))
+	under := func(ulimit string) *command {
+		return p.command([]string{"sh", "-c", ulimit + ` && exec "$@"`, "sh"}).start()
+	}
+	if report := under("ulimit -s 8192").finish(1); len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "ulimit -s") {
+		t.Errorf("the warnings are %q", report.Warnings)
+	}
+	under("ulimit -S -s 8192").finish(0)
+}
+
 func TestFaultInheritedDescriptor(t *testing.T) {
 	p := probeProject(t, "", refused("descriptor 3"), refused("descriptor 4"), refused("descriptor 9"))
 	p.command([]string{"sh", "-c", `exec "$@" 3<cases.jsonl 4<cases.jsonl 9<cases.jsonl`, "sh"}).start().finish(0)

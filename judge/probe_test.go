@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/cli"
@@ -32,7 +33,7 @@ const asCommand = "GAVEL_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
-		os.Exit(cli.Main(os.Args, nil))
+		os.Exit(cli.Main(os.Args, fstest.MapFS{}))
 	}
 	var err error
 	if builtDir, err = os.MkdirTemp("", "gavel-test-"); err != nil {
@@ -105,6 +106,12 @@ func try(t *testing.T, top string, options judge.Options, trials ...trial) []jud
 func (p *project) try(top string, options judge.Options, trials ...trial) []judge.CaseResult {
 	p.t.Helper()
 	p.setTrials(top, trials...)
+	return p.check(options, trials...)
+}
+
+// check judges the project, whose cases are the trials.
+func (p *project) check(options judge.Options, trials ...trial) []judge.CaseResult {
+	p.t.Helper()
 	options.All = true
 	results := p.run(options).Results[0].Cases
 	if len(results) != len(trials) {

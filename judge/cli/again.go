@@ -56,10 +56,15 @@ func runCommandLine(p project, problem, file string, flags []string) string {
 	if strings.HasPrefix(problem, "-") {
 		words = slices.Concat(words[:2], flags, []string{"--", problem, file})
 	}
+	return shellWords(words)
+}
+
+func shellWords(words []string) string {
+	quoted := make([]string, len(words))
 	for i, word := range words {
-		words[i] = text.ShellWord(word)
+		quoted[i] = text.ShellWord(word)
 	}
-	return strings.Join(words, " ")
+	return strings.Join(quoted, " ")
 }
 
 func flagWith(name, value string) []string {

@@ -33,6 +33,7 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 	}
 
 	var flags, words, given []string
+	lacksValue := ""
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if arg == "--" {
@@ -50,9 +51,11 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 		// cli/v2 refuses -j beside --jobs, where a later flag should win.
 		flags, given = append(flags, strings.Replace(arg, name, cmp.Or(longName[name], name), 1)), append(given, name)
 		if takesValue[name] && !hasValue {
-			if i++; i == len(args) || strings.HasPrefix(args[i], "--") {
-				return nil, fmt.Errorf("%s needs a value", arg)
+			if i+1 == len(args) || strings.HasPrefix(args[i+1], "--") {
+				lacksValue = cmp.Or(lacksValue, arg)
+				continue
 			}
+			i++
 			flags = append(flags, args[i])
 		}
 	}
@@ -61,8 +64,8 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 		words = []string{"run"}
 	}
 	if words[0] == "help" {
-		if len(words) == 1 {
-			return words, nil
+		if len(words) == 1 || words[1] == "help" {
+			return words[:1], nil
 		}
 		words, flags, given = words[1:2], []string{"--help"}, nil
 	}
@@ -71,7 +74,7 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 		if nearest := text.Nearest(words[0], names); nearest != "" {
 			return nil, fmt.Errorf("there is no command %q; did you mean %q?", words[0], nearest)
 		}
-		return nil, fmt.Errorf("there is no command %q; to judge it, say `gavel run %s`, or see `gavel help`", words[0], text.ShellWord(words[0]))
+		return nil, fmt.Errorf("there is no command %q; to judge it, say `gavel run %s`, or see `gavel help`", words[0], shellWords(args))
 	}
 	known := []string{"--help", "--h"}
 	for _, flag := range commands[at].Flags {
@@ -89,6 +92,9 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 		default:
 			return nil, fmt.Errorf("%s has no flag --%s; see `gavel help %[1]s`", words[0], name)
 		}
+	}
+	if lacksValue != "" {
+		return nil, fmt.Errorf("%s needs a value", lacksValue)
 	}
 	return slices.Concat(words[:1], flags, []string{"--"}, words[1:]), nil
 }

@@ -43,7 +43,7 @@ Examples:
 
 func starterExtension(wanted string) (string, error) {
 	for _, language := range starterLanguages {
-		if _, err := exec.LookPath(language.program); wanted == language.name || wanted == "" && err == nil {
+		if _, err := exec.LookPath(language.program); wanted == language.name || "."+wanted == language.extension || wanted == "" && err == nil {
 			return language.extension, nil
 		}
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -42,6 +43,11 @@ func (a *app) openProject(c *cli.Context) (project, error) {
 		p.Suite, err = suite.Open(path)
 	}
 	return p, err
+}
+
+func (a *app) isBuiltinProblem(name string) bool {
+	builtin, err := suite.OpenFS(a.builtin)
+	return err == nil && slices.Contains(suite.Names(builtin.Problems), name)
 }
 
 // sameProject gives the flags with which another command finds this project.

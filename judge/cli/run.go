@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 func (a *app) runCommand() *cli.Command {
@@ -60,47 +62,59 @@ const noManifest = `there is no judge.yaml here or above, so there is nothing to
   gavel init               starts a project here`
 
 func (a *app) run(c *cli.Context) error {
-	options, err := runOptions(c)
-	if err != nil {
-		return err
-	}
 	p, err := a.openProject(c)
-	if err != nil {
-		return err
-	}
-	if p.isBuiltin && c.NArg() == 0 && !c.Bool("builtin") {
-		return errors.New(noManifest)
-	}
-	if options.Problems, options.Files, err = sortArguments(p, c.Args().Slice()); err != nil {
-		return err
-	}
-	jsonPath, human := c.String("json"), a.stdout
-	if jsonPath == "-" {
-		human = a.stderr
-	} else if c.IsSet("json") {
+	jsonPath := c.String("json")
+	if c.IsSet("json") && jsonPath != "-" {
+		if err == nil && slices.Contains(suite.Names(p.Problems), jsonPath) {
+			return fmt.Errorf("--json needs the name of a file, but %s is a problem", jsonPath)
+		}
 		if err := checkReportPath(jsonPath); err != nil {
 			return err
 		}
 	}
+	var result *model.Report
+	if err == nil {
+		result, err = a.judge(c, p)
+	}
+	switch {
+	case jsonPath == "" || jsonPath == "-" && err != nil:
+		return err
+	case jsonPath == "-":
+		return report.WriteJSON(a.stdout, result)
+	case err != nil:
+		// An earlier run's report must not be taken for this one's.
+		result = &model.Report{Version: model.ReportVersion, Error: text.Valid(err.Error())}
+	}
+	return errors.Join(err, writeFile(jsonPath, true, func(w io.Writer) error { return report.WriteJSON(w, result) }))
+}
+
+func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
+	options, err := runOptions(c)
+	if err != nil {
+		return nil, err
+	}
+	if p.isBuiltin && c.NArg() == 0 && !c.Bool("builtin") {
+		return nil, errors.New(noManifest)
+	}
+	if options.Problems, options.Files, err = a.sortArguments(p, c.Args().Slice()); err != nil {
+		return nil, err
+	}
+	human := a.stdout
+	if c.String("json") == "-" {
+		human = a.stderr
+	}
 	terminal := &report.Terminal{Verbose: c.Bool("verbose"), Again: func(r *model.Result, name string) string { return again(c, p, r, name) }}
 	if terminal.Screen, err = screen(c, human); err != nil {
-		return err
+		return nil, err
 	}
 	options.OnEvent = terminal.Event
-
 	result, err := p.Run(c.Context, options)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	terminal.Finish(result)
 	a.status = model.Status(result)
-	switch jsonPath {
-	case "":
-		return nil
-	case "-":
-		return report.WriteJSON(a.stdout, result)
-	}
-	return writeFile(jsonPath, true, func(w io.Writer) error { return report.WriteJSON(w, result) })
+	return result, nil
 }
 
 func runOptions(c *cli.Context) (suite.Options, error) {
@@ -136,7 +150,7 @@ func parseFlag[T any](c *cli.Context, name string, into *T, parse func(string) (
 }
 
 // sortArguments tells problems from files. A problem's exact name wins.
-func sortArguments(p project, args []string) (problems, files []string, err error) {
+func (a *app) sortArguments(p project, args []string) (problems, files []string, err error) {
 	for _, arg := range args {
 		problem, notProblem := p.Problem(arg)
 		info, notFile := os.Stat(arg)
@@ -147,6 +161,8 @@ func sortArguments(p project, args []string) (problems, files []string, err erro
 			files = append(files, arg)
 		case strings.ContainsAny(arg, "./"):
 			return nil, nil, fmt.Errorf("cannot read %s: %w", arg, archive.Reason(notFile))
+		case a.isBuiltinProblem(arg):
+			return nil, nil, fmt.Errorf("this project has no problem %q; for the built-in one, add --builtin", arg)
 		default:
 			return nil, nil, notProblem
 		}

@@ -83,12 +83,22 @@ func carve(paths, private []string) []string {
 	return kept
 }
 
-// projectPaths are what a language's commands name as {project}/PATH.
-func (b *Builder) projectPaths(language *model.Language) []string {
+// namedPaths are what a language's commands name as {project}/PATH, or as an
+// absolute folder of headers or libraries.
+func (b *Builder) namedPaths(language *model.Language) []string {
 	var paths []string
-	for _, arg := range slices.Concat(language.Compile, language.Flags, language.Run, language.Env) {
+	args := slices.Concat(language.Compile, language.Flags, language.Run, language.Env)
+	for i, arg := range args {
 		if _, rest, found := strings.Cut(arg, "{project}"); found {
 			paths = append(paths, b.Project+rest)
+		}
+		for _, flag := range []string{"-I", "-isystem", "-L"} {
+			if arg == flag && i+1 < len(args) {
+				arg += args[i+1]
+			}
+			if strings.HasPrefix(arg, flag+"/") && !strings.HasPrefix(arg, flag+"/usr/lib") {
+				paths = append(paths, arg[len(flag):])
+			}
 		}
 	}
 	return paths

@@ -69,12 +69,15 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, language *m
 			}
 			t.tools[name], t.read, identities = found, append(t.read, found.roots...), append(identities, found.identity)
 		}
-		granted := slices.Concat(b.Grants.Read, b.projectPaths(language))
+		granted := slices.Concat(b.Grants.Read, b.namedPaths(language))
 		t.read = append(carve(t.read, b.private()), granted...)
 		for _, path := range granted {
 			identities = append(identities, fingerprint(path))
 		}
-		t.key = store.NewKey(identities, language.Syntax, language.Compile, language.Flags, b.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
+		if language.Syntax == model.C || language.Syntax == model.CPP {
+			identities = append(identities, fingerprint("/usr/local/include")) // where libraries are put by hand
+		}
+		t.key = store.NewKey(identities, b.Grants.Write, sandbox.Ceilings(), language.Syntax, language.Compile, language.Flags, b.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
 		return t, nil
 	})
 }
@@ -132,7 +135,7 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 	}
 
 	program.Key = p.key()
-	if data, ok := b.Store.Get(store.Builds, program.Key); ok && program.artifact.decode(data) == nil {
+	if data, ok := b.Store.Get(store.Builds, program.Key); ok && program.artifact.decode(data) == nil && program.CPU <= limits.Compile {
 		program.Cached = true
 	} else {
 		var lasting bool
@@ -154,12 +157,12 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 }
 
 // artifactVersion is to be raised when the same plan would build something else.
-const artifactVersion = 2
+const artifactVersion = 3
 
 func (p *plan) key() store.Key {
 	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, p.source, p.keepsSources(), p.companions, p.script, p.main}
-	if slices.ContainsFunc(slices.Concat(p.language.Compile, p.language.Flags), func(arg string) bool { return strings.Contains(arg, "b}") }) {
-		parts = append(parts, p.limits.Memory) // for {memory_mb} and its kin
+	if command := strings.Join(slices.Concat(p.language.Compile, p.language.Flags), " "); strings.Contains(command, "_mb}") || strings.Contains(command, "_kb}") {
+		parts = append(parts, p.limits.Memory)
 	}
 	if p.sig != nil {
 		parts = append(parts, harness.Expectation(p.language.Syntax, p.sig)) // a cached failure may quote it

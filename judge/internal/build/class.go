@@ -34,17 +34,18 @@ func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *pl
 
 	submitted := harness.Cut(p.source)
 	unit := p.unit(submitted)
-	if a, lasting, err = b.compile(ctx, slot, p, unit); err != nil || a.Failure == "" || !lasting {
+	if a, lasting, err = b.compile(ctx, slot, p, unit); err != nil || a.Failure == "" {
 		return a, lasting, err
 	}
 	if !bytes.Equal(submitted, p.source) {
 		// The rest may lean on something inside a CUT HERE block.
-		if whole, lasting, err := b.compile(ctx, slot, p, p.unit(p.source)); err != nil || whole.Failure == "" || !lasting {
+		whole, wholeLasts, err := b.compile(ctx, slot, p, p.unit(p.source))
+		if lasting = lasting && wholeLasts; err != nil || whole.Failure == "" {
 			return whole, lasting, err
 		}
 	}
 	if !strings.Contains(a.Output, harness.DriverMark) || strings.Contains(a.Output, "undefined reference") {
-		return a, true, nil
+		return a, lasting, nil
 	}
 	if p.language.Syntax == model.CPP {
 		// An unclosed brace, say, is reported in the driver that follows it.
@@ -63,10 +64,10 @@ func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *pl
 	if matched, _ := regexp.MatchString(ownError, a.Output); matched {
 		// An indented line belongs to the message above it.
 		a.Output = regexp.MustCompile(`(?m)^.*`+harness.DriverMark+`.*(?:\n[ \t].*)*\n?`).ReplaceAllString(a.Output, "")
-		return a, true, nil
+		return a, lasting, nil
 	}
 	a.Failure, a.Output = "it cannot be called: "+expectation, driverErrors(a.Output, p.sig.Class)
-	return a, true, nil
+	return a, lasting, nil
 }
 
 // driverErrors keeps what the compiler objected to in the driver, as far as it

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -61,6 +62,7 @@ func (b *Builder) expand(p *plan, command []string, root, main string, sources [
 				"{source}", root+sources[0], "{exe}", root+exeFile, "{out}", root+outDir, "{main}", main, "{project}", b.Project,
 				"{memory_mb}", size(p.limits.Memory, model.MB), "{memory_kb}", size(p.limits.Memory, model.KB),
 				"{stack_kb}", size(min(p.limits.Memory, model.GB), model.KB), // the most that a JVM takes
+				"{heap_mb}", size(p.limits.Memory/10*9, model.MB),
 			).Replace(arg))
 		}
 	}
@@ -174,13 +176,16 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	if err != nil {
 		return a, false, err
 	}
-	if err := compilerFault(usage, log, dir); err != nil {
+	if err := compilerFault(usage, log, dir, p.source); err != nil {
 		return a, false, fmt.Errorf("%s %w", filepath.Base(spec.Argv[0]), err)
 	}
+	a.CPU = usage.CPU
 	a.Output = text.Valid(strings.TrimSpace(p.inUserTerms(log, dir, a.Own)))
 	if !usage.Succeeded() {
 		a.Files, a.Failure = nil, describeCompileFailure(usage, spec.Limits)
-		return a, usage.Ending == sandbox.Exited, nil
+		// A header that is missing now may be installed by the next run.
+		missing := strings.Contains(log, "No such file") || strings.Contains(log, "file not found")
+		return a, usage.Ending == sandbox.Exited && !missing, nil
 	}
 	if err := collect(dir, a.Files); err != nil {
 		return a, false, err
@@ -207,7 +212,7 @@ func (p *plan) inUserTerms(log, root, own string) string {
 }
 
 // compilerFault recognises the failures that are the machine's, not the source's.
-func compilerFault(usage sandbox.Usage, log, dir string) error {
+func compilerFault(usage sandbox.Usage, log, dir string, source []byte) error {
 	if usage.Succeeded() || usage.Ending > sandbox.Signaled {
 		return nil
 	}
@@ -221,16 +226,13 @@ func compilerFault(usage sandbox.Usage, log, dir string) error {
 		return fmt.Errorf("failed, and the disk that holds %s is full", dir)
 	}
 	for line := range strings.Lines(log) {
-		// A line that shows the source could say anything.
-		if strings.Contains(line, "#error") || strings.Contains(line, " | ") {
-			continue
-		}
 		for _, sign := range []string{
 			"no space left on device", "disk quota exceeded", "killed signal terminated", "terminated with signal", "signal: killed",
 			"cannot execute", "error while loading shared libraries", "cannot allocate memory", "resource temporarily unavailable",
 			"error occurred during initialization of vm", "linker `cc` not found", "cannot find 'ld'", "go-build/",
 		} {
-			if strings.Contains(strings.ToLower(line), sign) {
+			// A compiler quotes the source, which could say anything.
+			if strings.Contains(strings.ToLower(line), sign) && !bytes.Contains(bytes.ToLower(source), []byte(sign)) {
 				return fmt.Errorf("could not do its work: %s", text.Clip(strings.TrimSpace(line), 300))
 			}
 		}

@@ -19,7 +19,7 @@ import (
 // of a large batch, or after the verdicts of the second run that lacked it.
 const batchForHeader = 8
 
-const missed = "missed"
+const missed, headerDir = "missed", "gavel_header"
 
 // A header is a precompiled bits/stdc++.h, for one toolchain and its flags.
 type header struct {
@@ -68,12 +68,11 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 		})
 		return nil
 	}
-	// GCC looks for NAME.gch in each include folder, and passes over one that
-	// does not fit or has gone.
-	const dir = "gavel_header"
-	link := filepath.Join(spec.Dir, dir, "bits/stdc++.h.gch")
-	if os.MkdirAll(filepath.Dir(link), 0o700) == nil && os.Symlink(h.path, link) == nil {
-		spec.Argv, spec.Read = append(spec.Argv, "-I"+dir), append(slices.Clone(spec.Read), h.path)
+	// GCC looks for NAME.gch in each include folder. If that does not fit, has
+	// gone, or is included a second time, it reads the NAME beside it.
+	const name, onwards = headerDir + "/bits/stdc++.h", "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n"
+	if writeFiles(spec.Dir, map[string][]byte{name: []byte(onwards)}, 0o600) == nil && os.Symlink(h.path, filepath.Join(spec.Dir, name+".gch")) == nil {
+		spec.Argv, spec.Read = append(spec.Argv, "-I"+headerDir), append(slices.Clone(spec.Read), h.path)
 	}
 	return nil
 }

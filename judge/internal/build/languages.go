@@ -7,20 +7,20 @@ import (
 )
 
 // Placeholders are the words that a language's commands may hold.
-var Placeholders = []string{"{source}", "{exe}", "{out}", "{flags}", "{main}", "{memory_mb}", "{memory_kb}", "{stack_kb}", "{project}"}
+var Placeholders = []string{"{source}", "{exe}", "{out}", "{flags}", "{main}", "{memory_mb}", "{memory_kb}", "{stack_kb}", "{heap_mb}", "{project}"}
 
 // Languages returns the built-in languages. Where several share an extension,
 // the first has it.
 func Languages() []*model.Language {
 	words := strings.Fields
 	// LeakSanitizer, if a manifest's flags bring it in, cannot work while traced.
-	nativeEnv := []string{"ASAN_OPTIONS=detect_leaks=0"}
+	nativeEnv := []string{"ASAN_OPTIONS=detect_leaks=0", "LSAN_OPTIONS=detect_leaks=0"}
 	cpp := func(name, standard string) *model.Language {
 		return &model.Language{
 			Name: name, Syntax: model.CPP, Extensions: words(".cpp .cc .cxx .c++ .C"),
 			Compile: words("g++ -DONLINE_JUDGE {flags} -o {exe} {source}"), Flags: words("-O2 -std=" + standard),
 			Run: words("{exe}"), Env: nativeEnv,
-			OutOfMemory: []string{"std::bad_alloc"},
+			OutOfMemory: []string{"an instance of 'std::bad_alloc'", "exception of type std::bad_alloc"},
 			Hello:       "#include <iostream>\nint main() { std::cout << \"hello\\n\"; }\n",
 		}
 	}
@@ -37,7 +37,7 @@ func Languages() []*model.Language {
 			Compile: words("go build -ldflags=-w {flags} -o {exe} {source}"),
 			Run:     words("{exe}"),
 			// CPU time is summed over threads, so it must not depend on the cores.
-			Env:         []string{"GOMAXPROCS=1"},
+			Env:         []string{"GOMAXPROCS=1", "GOMEMLIMIT={heap_mb}MiB"},
 			OutOfMemory: []string{"runtime: out of memory", "fatal error: out of memory"},
 			Hello:       "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(\"hello\") }\n",
 		},
@@ -46,12 +46,13 @@ func Languages() []*model.Language {
 			Compile: words("javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Xss64m -J-Xmx1g " +
 				"-encoding UTF-8 -proc:none -d {out} {source}"),
 			// A small young generation leaves most of the heap for one large array.
+			// Starting at half the limit leaves room for a deep stack beside garbage.
 			// G1 would start sooner, but rounds large arrays up to whole regions, and
 			// so runs out of heap early. Cipher instructions are dear to set up.
 			Run: words("java -XX:+IgnoreUnrecognizedVMOptions -XX:+UseSerialGC -XX:NewRatio=15 -XX:ActiveProcessorCount=1 " +
 				"-XX:-UsePerfData -XX:+DisableAttachMechanism -Xlog:disable -XX:+DisplayVMOutputToStderr " +
 				"-XX:-UseContainerSupport -XX:-UseAES -XX:+UnlockDiagnosticVMOptions -XX:-UseGHASHIntrinsics -XX:-UseBASE64Intrinsics " +
-				"-Xms{memory_mb}m -Xmx{memory_mb}m -Xss{stack_kb}k -DONLINE_JUDGE=true -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. {flags} -cp {out} {main}"),
+				"-XX:MaxRAM={memory_mb}m -XX:InitialRAMPercentage=50 -Xmx{memory_mb}m -Xss{stack_kb}k -DONLINE_JUDGE=true -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. {flags} -cp {out} {main}"),
 			MemoryAllowance: 64 * model.MB,
 			OutOfMemory:     []string{"OutOfMemoryError: Java heap space", "OutOfMemoryError: Requested array size", "OutOfMemoryError: Cannot reserve", "OutOfMemoryError thrown from"},
 			Hello:           "public class Main { public static void main(String[] a) { System.out.println(\"hello\"); } }\n",
@@ -70,13 +71,13 @@ func Languages() []*model.Language {
 			Name: "rust", Syntax: model.Rust, Extensions: words(".rs"),
 			Compile: words("rustc --cfg ONLINE_JUDGE --crate-name solution -C strip=debuginfo {flags} -o {exe} {source}"), Flags: words("-O --edition 2021"),
 			Run:         words("{exe}"),
-			OutOfMemory: []string{"memory allocation of "},
+			OutOfMemory: []string{" bytes failed\n"},
 			Hello:       "fn main() { println!(\"hello\"); }\n",
 		},
 		{
 			Name: "javascript", Syntax: model.JavaScript, Extensions: words(".js .cjs .mjs"),
 			Compile:         words("node --check {source}"),
-			Run:             words("node --max-old-space-size={memory_mb} --stack-size={memory_kb} {flags} {source}"),
+			Run:             words("node --max-old-space-size={memory_mb} --stack-size={stack_kb} {flags} {source}"),
 			MemoryAllowance: 64 * model.MB,
 			OutOfMemory:     []string{"JavaScript heap out of memory", "Array buffer allocation failed", "Fatal JavaScript out of memory", "Fatal JavaScript invalid size"},
 			Hello:           "console.log('hello');\n",

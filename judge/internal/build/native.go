@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -31,11 +32,14 @@ func (b *Builder) runCompiler(ctx context.Context, slot *sandbox.Slot, p *plan, 
 		return sandbox.Usage{}, "", err
 	}
 	usage, log, err := slot.Run(ctx, &quick)
-	suspect := regexp.MustCompile(`collect2|linker|\bld\b[.:]|fuse-ld|PCH|\.gch|precompiled|internal compiler error`)
-	if err != nil || usage.Succeeded() || usage.Ending > sandbox.Signaled || !suspect.MatchString(log) {
+	suspect := regexp.MustCompile(`collect2|linker|\bld\b[.:]|fuse-ld|PCH|\.gch|precompiled|internal compiler error|` + headerDir)
+	switch {
+	case err != nil || usage.Ending > sandbox.Signaled:
 		return usage, log, err
+	case usage.Succeeded() && !shadowsLibrary(filepath.Join(plain.Dir, exeFile)), !usage.Succeeded() && !suspect.MatchString(log):
+		return usage, log, nil
 	}
-	lacksLibrary := strings.Contains(log, "cannot find -l") || strings.Contains(log, "unable to find library") || strings.Contains(log, "library not found")
+	lacksLibrary := regexp.MustCompile(`(cannot find|unable to find library|library not found:) -?l?(c|m|stdc\+\+)\b`).MatchString(log)
 	if usage, log, err = slot.Run(ctx, plain); err == nil && usage.Succeeded() && lacksLibrary {
 		b.Store.Put(store.Notes, noStatic, nil)
 	}
@@ -67,6 +71,41 @@ func linkerFlags(p *plan, source []byte, static bool) []string {
 		}
 	}
 	return flags
+}
+
+// libraryFunctions are the names of the C library's functions, if it can be found.
+var libraryFunctions = sync.OnceValue(func() map[string]bool {
+	names := map[string]bool{}
+	for _, pattern := range []string{"/lib/*-linux-gnu/lib[cm].so.6", "/lib64/lib[cm].so.6"} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			if f, err := elf.Open(path); err == nil {
+				symbols, _ := f.DynamicSymbols()
+				for _, s := range symbols {
+					names[s.Name] = names[s.Name] || elf.ST_TYPE(s.Info) == elf.STT_FUNC || elf.ST_TYPE(s.Info) == elf.STT_GNU_IFUNC
+				}
+				f.Close()
+			}
+		}
+	}
+	return names
+})
+
+// shadowsLibrary reports whether a program has a global variable named like a
+// library function, such as `int read[100]`. The usual link keeps the two
+// apart; the quick ones would have the library call the variable.
+func shadowsLibrary(program string) bool {
+	f, err := elf.Open(program)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	symbols, _ := f.Symbols()
+	return slices.ContainsFunc(symbols, func(s elf.Symbol) bool {
+		// One that the library refers to privately ends up local, but hidden.
+		wasGlobal := elf.ST_BIND(s.Info) != elf.STB_LOCAL || elf.ST_VISIBILITY(s.Other) == elf.STV_HIDDEN
+		return elf.ST_TYPE(s.Info) == elf.STT_OBJECT && wasGlobal && libraryFunctions()[s.Name]
+	})
 }
 
 // isExecutable recognises ELF and 64-bit Mach-O programs.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -15,8 +16,9 @@ import (
 
 // An artifact is the outcome of a compilation, as the cache keeps it.
 type artifact struct {
-	Failure string // why it is CE, or ""
-	Output  string // the compiler's
+	Failure string        // why it is CE, or ""
+	Output  string        // the compiler's
+	CPU     time.Duration // that the compiler used
 	Files   map[string][]byte
 	Own     string // the copy of the solution's file
 	Script  string
@@ -62,9 +64,10 @@ func (p *Program) Command() (sandbox.Spec, error) {
 		}
 		language := p.plan.language
 		p.spec = sandbox.Spec{
-			Argv: expand(language.Run),
-			Env:  mergeEnv([]string{p.plan.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}, expand(language.Env), p.builder.Grants.Env),
-			Read: append([]string{p.dir}, p.plan.toolchain.read...),
+			Argv:  expand(language.Run),
+			Env:   mergeEnv([]string{p.plan.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}, expand(language.Env), p.builder.Grants.Env),
+			Read:  append([]string{p.dir}, p.plan.toolchain.read...),
+			Write: p.builder.Grants.Write,
 		}
 		// The cache's own path may hold a colon, at which a JVM would split it.
 		if link := filepath.Join(p.dir, "classes.jsa"); p.classData != "" && os.Symlink(p.classData, link) == nil {

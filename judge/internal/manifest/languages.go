@@ -179,19 +179,25 @@ func (p *parser) readGrants(n *yaml.Node) {
 	if n == nil {
 		return
 	}
-	fields := p.fields(n, "sandbox", "read", "env")
+	fields := p.fields(n, "sandbox", "read", "write", "env")
 	p.Grants.Env = p.readEnv(fields["env"])
+	p.Grants.Read, p.Grants.Write = p.readPaths(fields["read"]), p.readPaths(fields["write"])
+}
+
+func (p *parser) readPaths(n *yaml.Node) []string {
+	var paths []string
 	dir, onDisk := p.FS.(archive.Dir)
-	for _, item := range p.items(fields["read"]) {
+	for _, item := range p.items(n) {
 		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(item.Value, "~/") {
 			item = &yaml.Node{Kind: yaml.ScalarNode, Value: filepath.Join(home, item.Value[2:]), Line: item.Line}
 		}
-		for _, name := range p.expand(item, "a readable file") {
+		for _, name := range p.expand(item, "a granted file") {
 			if !onDisk {
-				p.failf(item, "only a project on disk can grant paths; remove `read`")
-				return
+				p.failf(item, "only a project on disk can grant paths; remove them")
+				return nil
 			}
-			p.Grants.Read = append(p.Grants.Read, dir.Path(name))
+			paths = append(paths, dir.Path(name))
 		}
 	}
+	return paths
 }

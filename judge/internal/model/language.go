@@ -42,6 +42,7 @@ func (l *Language) Prebuilt() bool {
 
 // Grants widen the sandbox for every solution and compiler of a project.
 type Grants struct {
-	Read []string // absolute paths
-	Env  []string // NAME=value
+	Read  []string // absolute paths
+	Write []string // for solutions only
+	Env   []string // NAME=value
 }

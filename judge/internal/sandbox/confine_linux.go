@@ -26,7 +26,7 @@ func confineThread(r *request) error {
 		}
 	}
 	if r.Features.Seccomp {
-		if err := restrictCalls(r.Spec.Trust, r.Features.Trace); err != nil {
+		if err := restrictCalls(r.Spec.Trust, r.Features); err != nil {
 			return fmt.Errorf("seccomp: %w", err)
 		}
 	}

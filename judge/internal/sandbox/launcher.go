@@ -155,35 +155,6 @@ func usageOf(status unix.WaitStatus, rusage *unix.Rusage) Usage {
 	return usage
 }
 
-// setLimits limits the launcher, for its programs to inherit. Only soft limits
-// can be raised again for the next Spec; the watchdog stops a program that
-// raises them for itself.
-func setLimits(l Limits) error {
-	fileSize := int64(1<<63 - 1)
-	if l.Disk > 0 {
-		fileSize = l.Disk + 1 // so that an overrun shows, even where SIGXFSZ is ignored
-	}
-	for resource, value := range map[int]int64{
-		unix.RLIMIT_STACK: l.Stack, unix.RLIMIT_FSIZE: fileSize, unix.RLIMIT_CORE: 0, unix.RLIMIT_NOFILE: maxOpen,
-	} {
-		var limit syscall.Rlimit
-		if err := syscall.Getrlimit(resource, &limit); err != nil {
-			return err
-		}
-		setSoftLimit(&limit.Cur, limit.Max, value)
-		if resource == unix.RLIMIT_CORE || resource == unix.RLIMIT_NOFILE {
-			limit.Max = limit.Cur
-		}
-		if err := syscall.Setrlimit(resource, &limit); err != nil {
-			return fmt.Errorf("setrlimit: %w", err)
-		}
-	}
-	return nil
-}
-
-// setSoftLimit is generic because the type of a limit differs between systems.
-func setSoftLimit[T int64 | uint64](soft *T, hard T, value int64) { *soft = min(T(value), hard) }
-
 // hideInheritedFiles keeps what the judge's caller left open from programs.
 func hideInheritedFiles() {
 	unix.CloseOnExec(int(launcherSocket))

@@ -36,6 +36,7 @@ func prepareLauncher()                                {}
 func confineThread(*request) error                    { return nil }
 func processAttributes(Features) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 func supervise(pid int, _ *request) supervisor        { return newPoller(pid) }
+func maxStack() int64                                 { return 1 << 30 }
 func growPipe(int)                                    {}
 func forbidsExec(string) bool                         { return false }
 func queuedTime(int) time.Duration                    { return 0 }

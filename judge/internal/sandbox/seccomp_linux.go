@@ -41,7 +41,7 @@ func whenAny(values []uint32, then program) program {
 }
 
 // filter is what a confined thread and its programs may ask of the kernel.
-func filter(trust Trust, traced bool) program {
+func filter(trust Trust, f Features) program {
 	allow, deny := result(unix.SECCOMP_RET_ALLOW), fail(unix.EPERM)
 	call := func(number uint32, body ...program) program {
 		return when(unix.BPF_JEQ, number, slices.Concat(body...))
@@ -51,7 +51,11 @@ func filter(trust Trust, traced bool) program {
 	}
 
 	askTracer, metadata := allow, deny
-	if traced {
+	truncate := deny
+	if f.Landlock >= 3 {
+		truncate = allow
+	}
+	if f.Trace {
 		askTracer = result(unix.SECCOMP_RET_TRACE)
 	}
 	if trust == Compiler {
@@ -78,6 +82,9 @@ func filter(trust Trust, traced bool) program {
 		call(unix.SYS_IOCTL, argument(1), whenAny([]uint32{fionread, fionbio, fionclex, fioclex}, allow), fail(unix.ENOTTY)),
 		// A process that is not dumpable hides its open files from the watchdog.
 		call(unix.SYS_PRCTL, argument(0), whenAny([]uint32{unix.PR_SET_DUMPABLE, unix.PR_SET_SECCOMP}, deny), allow),
+		call(unix.SYS_TRUNCATE, truncate),
+		// A program may found a process group, but not join one, so its group holds only its kin.
+		call(unix.SYS_SETPGID, only(1, 0)),
 		call(unix.SYS_PRLIMIT64, only(0, 0)),
 		call(unix.SYS_SCHED_SETAFFINITY, only(0, 0)),
 		// The tracer's requests, none of which attaches to a process.
@@ -86,8 +93,8 @@ func filter(trust Trust, traced bool) program {
 	)
 }
 
-func restrictCalls(trust Trust, traced bool) error {
-	code := filter(trust, traced)
+func restrictCalls(trust Trust, f Features) error {
+	code := filter(trust, f)
 	prog := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
 	// Without SPEC_ALLOW, some kernels slow a filtered program's own code down.
 	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&prog)))

@@ -49,6 +49,14 @@ func supervise(pid int, r *request) supervisor {
 	return newPoller(pid)
 }
 
+// maxStack stays below the machine's memory: a new thread's stack is as large
+// as the limit, and the kernel refuses to map more than it has.
+func maxStack() int64 {
+	var info unix.Sysinfo_t
+	unix.Sysinfo(&info)
+	return max(64<<20, int64(info.Totalram)*int64(info.Unit)/2)
+}
+
 func newPipe(ends *[2]int) error { return unix.Pipe2(ends[:], unix.O_CLOEXEC) }
 
 // growPipe lets a program that prints much run on while the judge compares.

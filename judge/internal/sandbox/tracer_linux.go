@@ -27,6 +27,7 @@ type tracer struct {
 	peak      int64
 	refused   int
 	ending    bool // everything is to be killed
+	buffer    [procBufferSize]byte
 }
 
 // A tracee is one process.
@@ -35,9 +36,6 @@ type tracee struct {
 	cpu     time.Duration
 	lending bool // its memory is in use by a vfork child, and counted there
 }
-
-// statusBuffer is guarded by the mutex of the only tracer that is running.
-var statusBuffer = make([]byte, procBufferSize)
 
 func newTracer(pid int, limits Limits) *tracer {
 	main := &tracee{pid: pid}
@@ -104,7 +102,7 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) unix.Signal {
 	switch event := int(status >> 16); {
 	case event == unix.PTRACE_EVENT_EXIT:
 		if t.processes[process.pid] == process {
-			t.peak = max(t.peak, readProc(tid, "status", statusBuffer).bytes("VmHWM"))
+			t.peak = max(t.peak, readProc(tid, "status", t.buffer[:]).bytes("VmHWM"))
 			process.cpu = max(process.cpu, cpuTime(process.pid))
 		}
 	case event == unix.PTRACE_EVENT_SECCOMP:
@@ -119,7 +117,7 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) unix.Signal {
 
 // admit registers a task that has just been born, stopped.
 func (t *tracer) admit(tid int) *tracee {
-	owner := int(readProc(tid, "status", statusBuffer).number("Tgid"))
+	owner := int(readProc(tid, "status", t.buffer[:]).number("Tgid"))
 	if process := t.tasks[owner]; process != nil {
 		t.tasks[tid] = process
 		return process
@@ -153,12 +151,12 @@ func (t *tracer) vetCall(tid int) {
 	err := unix.PtraceGetRegs(tid, &regs)
 	if err == nil {
 		number, first := pendingCall(&regs)
-		// A negative target is the process group that its opposite founded.
+		// A negative target is the process group that its opposite founded; 0 is the caller's own.
 		target := int(max(first, -first))
 		switch {
 		case number == unix.SYS_CLONE && len(t.tasks) >= MaxThreads:
 			err = failCall(tid, &regs, unix.EAGAIN)
-		case number != unix.SYS_CLONE && t.tasks[target] == nil:
+		case number != unix.SYS_CLONE && target != 0 && t.tasks[target] == nil:
 			err = t.vetStranger(tid, &regs, target)
 		}
 	}
@@ -170,9 +168,9 @@ func (t *tracer) vetCall(tid int) {
 // vetStranger decides on a signal to a task that the tracer has not met. That
 // may be a child or thread so new that its birth is still to be reported.
 func (t *tracer) vetStranger(tid int, regs *unix.PtraceRegs, target int) error {
-	status := readProc(target, "status", statusBuffer)
+	status := readProc(target, "status", t.buffer[:])
 	switch {
-	case target > 0 && len(status) == 0:
+	case len(status) == 0:
 		return failCall(tid, regs, unix.ESRCH)
 	case t.tasks[int(status.number("Tgid"))] != nil, t.tasks[int(status.number("PPid"))] != nil:
 		return nil
@@ -238,13 +236,13 @@ func (t *tracer) sample() sample {
 // memoryFile reads a file about a process's memory. Once the first thread has
 // ended, only the others still show it.
 func (t *tracer) memoryFile(process *tracee, name, field string) procFile {
-	file := readProc(process.pid, name, statusBuffer)
+	file := readProc(process.pid, name, t.buffer[:])
 	for tid, owner := range t.tasks {
 		if file.number(field) > 0 {
 			break
 		}
 		if owner == process && tid != process.pid {
-			file = readProc(tid, name, statusBuffer)
+			file = readProc(tid, name, t.buffer[:])
 		}
 	}
 	return file

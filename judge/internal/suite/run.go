@@ -84,6 +84,12 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	for _, t := range tasks {
 		neediest = max(neediest, t.Limits.For(t.Solution.Language).Memory)
 	}
+	for _, ceiling := range sandbox.Ceilings() {
+		if ceiling.Flag != "-s" || ceiling.Value < neediest {
+			report.Warnings = append(report.Warnings, fmt.Sprintf(
+				"a hard `ulimit %s` holds solutions' %s below their own limits, and may make them fail; run from a shell without it", ceiling.Flag, ceiling.What))
+		}
+	}
 	if report.Jobs = o.Jobs; o.Jobs == 0 {
 		report.Jobs = machine.Jobs(neediest)
 	}
@@ -98,7 +104,7 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
 	schedule.Run(ctx, schedule.Config{
-		Store: cache, World: store.NewKey(ownIdentity(), report.Machine, features), Project: s.Dir,
+		Store: cache, World: store.NewKey(ownIdentity(), report.Machine, features, sandbox.Ceilings()), Project: s.Dir,
 		Stop: o.stopRule(), Repeat: o.Repeat, Rerun: o.Rerun, Emit: o.OnEvent,
 	}, executors, tasks)
 
