@@ -42,7 +42,8 @@ func Main(args []string, builtin fs.FS) int {
 	if err == nil {
 		err = a.define(commands).RunContext(ctx, append([]string{"gavel"}, args...))
 	}
-	if err == nil && a.stdout.err != nil {
+	// A reader that has seen enough of a listing is no error; lost verdicts are.
+	if err == nil && a.stdout.err != nil && (args[0] == "run" || !errors.Is(a.stdout.err, syscall.EPIPE)) {
 		err = fmt.Errorf("cannot write to stdout: %w", errors.Unwrap(a.stdout.err))
 	}
 	if err != nil {

@@ -80,13 +80,19 @@ func (l *loader) load(source Source) {
 		return
 	}
 	var loose []string
+	walked := map[string]bool{}
 	for _, name := range source.Paths {
+		if walked[path.Dir(name)] { // a ** matches a folder, and then all that is in it
+			walked[name] = true
+			continue
+		}
 		info, err := fs.Stat(l.project.fsys, name)
 		switch extension := strings.ToLower(path.Ext(name)); {
 		case err != nil:
 			l.failf(source.File, source.Line, "cannot read %s: %v", name, Reason(err))
 		case info.IsDir() && source.Base != "" && holdsAnswersFor(l.project.fsys, name, source.Paths):
 		case info.IsDir():
+			walked[name] = true
 			var beside []string
 			if source.Base != "" {
 				beside = answerFolders(l.project.fsys, name)

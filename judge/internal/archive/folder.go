@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -19,8 +20,19 @@ func (l *loader) walk(files []string, from *origin, dir string, depth int) []str
 	}
 	files = slices.Grow(files, len(entries))
 	for _, entry := range entries {
-		switch name := path.Join(dir, entry.Name()); {
+		name := path.Join(dir, entry.Name())
+		var brokenLink error
+		if entry.Type()&fs.ModeSymlink != 0 {
+			_, brokenLink = fs.Stat(from.fsys, name)
+		}
+		switch {
 		case isLitter(entry.Name()):
+		case errors.Is(brokenLink, fs.ErrNotExist):
+			l.failf(from.prefix+name, 0, "this link leads nowhere, so cases may be missing; mend it, or remove it")
+		case brokenLink != nil:
+			l.failf(from.prefix+name, 0, "cannot read it: %v", Reason(brokenLink))
+		case hasExtension(name, ".gz") || hasExtension(name, ".xz") || hasExtension(name, ".bz2") || hasExtension(name, ".zst"):
+			l.failf(from.prefix+name, 0, "a compressed file cannot be judged; unpack it, or move it out of the cases")
 		case !isFolder(from.fsys, name, entry):
 			files = append(files, name)
 		case isAttachment(from.fsys, name):
@@ -52,14 +64,14 @@ func isAttachment(fsys fs.FS, dir string) bool {
 	return err == nil
 }
 
-// loadFolder takes the pairs and .jsonl files in a folder, at any depth. The
+// loadFolder takes the pairs, .jsonl files and zips in a folder, at any depth. The
 // folders beside it are read only if it lacks answers.
 func (l *loader) loadFolder(from *origin, dir, holder string, beside []string) {
 	files := l.walk(nil, from, dir, 0)
-	var lines []string
+	var bundles []string
 	for _, name := range files {
-		if hasExtension(name, ".jsonl") {
-			lines = append(lines, name)
+		if hasExtension(name, ".jsonl") || hasExtension(name, ".zip") {
+			bundles = append(bundles, name)
 		}
 	}
 	paired := pairFiles(files, dir, nil)
@@ -70,9 +82,16 @@ func (l *loader) loadFolder(from *origin, dir, holder string, beside []string) {
 		paired = pairFiles(files, dir, nil)
 	}
 	l.addPairs(from, paired, holder)
-	slices.SortFunc(lines, compareNaturally)
-	for _, name := range lines {
-		l.loadLines(from, name)
+	slices.SortFunc(bundles, compareNaturally)
+	for _, name := range bundles {
+		switch {
+		case !hasExtension(name, ".zip"):
+			l.loadLines(from, name)
+		case from == l.project:
+			l.loadZip(name)
+		default:
+			l.failf(from.prefix+name, 0, "a zip inside a zip cannot be judged; unpack the outer one")
+		}
 	}
 }
 

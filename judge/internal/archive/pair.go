@@ -2,6 +2,8 @@ package archive
 
 import (
 	"cmp"
+	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -85,6 +87,8 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 		case answer == "" && !l.answerOptional:
 			l.failf(from.prefix+files.input, 0, "this input has no answer; add %s", p.missing(files.input))
 		case files.input == "" && isCompilerOutput(path.Base(answer)):
+		case isCompilerOutput(path.Base(answer)) && isELF(from.fsys, answer):
+			l.failf(from.prefix+answer, 0, "this is a compiled program, not the answer to %s; put the answer in a.ans", path.Base(files.input))
 		case files.input == "":
 			l.failf(from.prefix+answer, 0, "this answer has no input; add %s, or remove it", p.missing(answer))
 		default:
@@ -95,4 +99,14 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 			l.cases = append(l.cases, found{c, holder, from.prefix + files.input, 0})
 		}
 	}
+}
+
+func isELF(fsys fs.FS, name string) bool {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, 4))
+	return string(head) == "\x7fELF"
 }

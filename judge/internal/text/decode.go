@@ -18,6 +18,8 @@ var ErrUnmarkedUTF16 = errors.New("it looks like UTF-16 without a byte-order mar
 // ErrUTF32 is returned for UTF-32, whose mark begins like that of UTF-16.
 var ErrUTF32 = errors.New("it is in UTF-32; save it as UTF-8")
 
+var errHalfUTF16 = errors.New("it is marked as UTF-16, but ends in half a character; save it again as UTF-8")
+
 // NewReader drops a byte-order mark, and decodes UTF-16 that has one. All
 // other content passes unchanged.
 func NewReader(r io.Reader) (io.Reader, error) {
@@ -35,11 +37,25 @@ func NewReader(r io.Reader) (io.Reader, error) {
 	case bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")):
 		return nil, ErrUTF32
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
-		return transform.NewReader(whole, unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder()), nil
+		return transform.NewReader(&evenReader{Reader: whole}, unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder()), nil
 	case looksLikeUTF16(head):
 		return nil, ErrUnmarkedUTF16
 	}
 	return whole, nil
+}
+
+// An evenReader fails on UTF-16 that was cut short, or added to in another encoding.
+type evenReader struct {
+	io.Reader
+	odd bool
+}
+
+func (r *evenReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if r.odd = r.odd != (n%2 == 1); r.odd && err == io.EOF {
+		err = errHalfUTF16
+	}
+	return n, err
 }
 
 // looksLikeUTF16 recognises ASCII text with a NUL beside every character.
