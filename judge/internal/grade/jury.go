@@ -76,10 +76,20 @@ func (h *hearing) readText(name string, limit int) string {
 	return text.Valid(text.Clip(string(head), limit))
 }
 
-const messageLimit = 1000
+// A message may be a log of the whole case, whose end says what went wrong.
+const messageLimit, messageHead, messageTail = 1 << 20, 200, 400
 
 func oneLine(message string) string {
-	return text.Valid(text.Clip(strings.Join(strings.Fields(message), " "), messageLimit))
+	var lines []string
+	for line := range strings.Lines(message) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	if message = strings.Join(lines, " | "); len(message) > messageHead+messageTail {
+		message = text.Clip(message, messageHead) + strings.ToValidUTF8(message[len(message)-messageTail:], "")
+	}
+	return text.Valid(message)
 }
 
 // readRuling fails if the program ended in any way that its convention lacks.
@@ -113,7 +123,7 @@ func (h *hearing) readRuling(r role, usage sandbox.Usage, log string) (result ru
 	if err == nil {
 		return result, nil
 	}
-	if said := cmp.Or(result.message, oneLine(log[max(0, len(log)-messageLimit):])); said != "" {
+	if said := cmp.Or(result.message, oneLine(log)); said != "" {
 		return ruling{}, fmt.Errorf("the %s %s %w; it said: %s", r, jury.Name, err, said)
 	}
 	return ruling{}, fmt.Errorf("the %s %s %w", r, jury.Name, err)
