@@ -43,27 +43,36 @@ func (d *document) problemFor(name string) (string, bool) {
 	return "", false
 }
 
-func (d *document) addProblems(problems []*draft.Problem) (err error) {
-	if len(problems) == 0 {
-		return nil
-	}
+func (d *document) addProblems(problems []*draft.Problem) error {
 	var all fields
 	for _, p := range problems {
 		all = append(all, field{p.Name, entry(p)})
+		scripted := p.Checker.Language == draft.Scripts || p.Interactor.Language == draft.Scripts
+		if scripted && lookup(lookup(d.root, "languages"), draft.Scripts) == nil {
+			if err := d.addUnder("languages", fields{{draft.Scripts, scriptsLanguage()}}); err != nil {
+				return err
+			}
+		}
 	}
+	return d.addUnder("problems", all)
+}
+
+// addUnder adds to one of the top level's mappings, which need not exist.
+func (d *document) addUnder(name string, all fields) (err error) {
 	added := block(mapping(all))
-	switch _, have := own(d.root, "problems"); {
+	switch _, have := own(d.root, name); {
+	case added == nil:
 	case d.root != nil && d.root.Kind != yaml.MappingNode:
 		err = errNoPlace
-	case isNull(have) && isNull(lookup(d.root, "problems")) || have != nil && have.Kind == yaml.MappingNode && len(have.Content) == 0:
-		err = d.put(d.root, "problems", added)
+	case isNull(lookup(d.root, name)) || have != nil && have.Kind == yaml.MappingNode && len(have.Content) == 0:
+		err = d.put(d.root, name, added)
 	case have == nil || have.Kind != yaml.MappingNode:
 		err = errNoPlace
 	default:
 		err = d.extend(have, added.Content...)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot add to %s: %w; write `problems:` with a problem a line below it, or import into an empty folder", manifest.FileName, err)
+		return fmt.Errorf("cannot add to %s: %w; write `%s:` with its entries on the lines below it, or import into an empty folder", manifest.FileName, err, name)
 	}
 	return nil
 }

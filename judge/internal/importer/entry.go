@@ -145,7 +145,18 @@ func entry(p *draft.Problem) *yaml.Node {
 
 func programEntry(p draft.Program) *yaml.Node {
 	return when(p.Path != "", mapping(fields{
-		{p.Convention, word(p.Path)}, {"language", word(p.Language)}, {"args", listOf(p.Args, textNode)}, {"full_score", nonzero(p.FullScore)},
+		{p.Convention, word(p.Path)}, {"language", word(p.Language)}, {"entry", word(p.Entry)},
+		{"args", listOf(p.Args, textNode)}, {"full_score", nonzero(p.FullScore)},
+	}))
+}
+
+// scriptsLanguage builds a copy of the program's folder. Copied files have lost
+// their modes, and a script may lack its #! line, which only a shell forgives.
+func scriptsLanguage() *yaml.Node {
+	const build = `cp -R "${0%/*}/." "$1"; cd "$1"; chmod -R u+wx .; if [ -f build ]; then ./build; fi; chmod u+x run`
+	return block(mapping(fields{
+		{"compile", listOf([]string{"sh", "-ec", build, "{source}", "{out}"}, textNode)},
+		{"run", listOf([]string{"sh", "-c", `exec "$0" "$@"`, "{out}/run"}, textNode)},
 	}))
 }
 

@@ -20,6 +20,7 @@ type place struct {
 	name string
 	// local is its path in the project, or that of the zip that it fills; or "".
 	local       string
+	above       string // the name of the folder that holds what the user named
 	depth, zips int
 }
 
@@ -98,7 +99,7 @@ func locate(project, given string) (place, *os.Root, error) {
 	}
 	p := place{name: filepath.Base(dir)}
 	if info.IsDir() {
-		p.name = filepath.Base(named)
+		p.name, p.above = filepath.Base(named), filepath.Base(filepath.Dir(named))
 	}
 	if p.fsys = (mount{p.name, root.FS()}); !info.IsDir() {
 		p.name = path.Join(p.name, filepath.Base(real))

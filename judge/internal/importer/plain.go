@@ -55,6 +55,8 @@ func readPlain(outer place) ([]draft.Problem, error) {
 	problem := draft.Problem{Name: path.Base(p.name), Format: "plain cases"}
 	if !p.isDir() {
 		problem.Name = strings.TrimSuffix(problem.Name, path.Ext(p.name))
+	} else if saysNothing(problem.Name) && p.depth == 0 && p.above != "" {
+		problem.Name = p.above
 	}
 	zip := p.local
 	for inner, ok := wrapped(p, count); ok; inner, ok = wrapped(p, count) {
@@ -75,7 +77,8 @@ func readPlain(outer place) ([]draft.Problem, error) {
 func contestMembers(children []place, count int) (members []place) {
 	for _, child := range children {
 		if child.isZip() {
-			members = append(members, child)
+			n, _ := countCases(child)
+			members, count = append(members, child), count-n
 		} else if name := path.Base(child.name); child.isDir() && !saysNothing(name) {
 			if tests := child.child("test"); tests.isDir() {
 				n, _ := countCases(tests)
@@ -83,7 +86,7 @@ func contestMembers(children []place, count int) (members []place) {
 			}
 		}
 	}
-	if count != 0 || len(members) > 0 && !slices.ContainsFunc(members, hasCases) {
+	if count > 0 || !slices.ContainsFunc(members, hasCases) {
 		return nil
 	}
 	return members

@@ -23,6 +23,9 @@ func scalarText(n *yaml.Node, inFlow bool) string {
 		return s
 	case strings.IndexFunc(s, unicode.IsLetter) != 0, strings.ContainsFunc(s, odd), strings.HasSuffix(s, " "),
 		slices.Contains(strings.Fields("null true false yes no on off"), strings.ToLower(s)):
+		if strings.Contains(s, `"`) && !strings.ContainsFunc(s, func(r rune) bool { return r == '\'' || !unicode.IsPrint(r) }) {
+			return "'" + s + "'"
+		}
 		return strconv.Quote(s) // all of Go's escapes are YAML's too
 	}
 	return s

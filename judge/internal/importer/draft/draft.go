@@ -60,9 +60,14 @@ type Program struct {
 	Convention string // "testlib" or "icpc"
 	Path       string // a file or a folder
 	Language   string
+	Entry      string // in a folder
 	Args       []string
 	FullScore  float64
 }
+
+// Scripts is the language of a Program that is a folder with a script called
+// build, or run, or both. The importer defines it in the manifest.
+const Scripts = "build_and_run"
 
 // A Checker is a Program, or else a built-in comparison.
 type Checker struct {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
@@ -38,13 +39,13 @@ func (r *reader) addSubmission(name string, rules []rule) {
 		files = r.walk(from)
 		s.Entry = entryFile(s.Entry, files)
 	} else if s.Entry = ""; path.Ext(name) == "" && s.Language == "" {
-		r.notef("%s is left out: it has no extension to tell its language", from)
+		r.notef("%s is left out: it has no extension to tell its language", name)
 		return
 	}
 	var tagged verdicts
 	for _, file := range files {
 		if _, err := fs.Stat(r.fsys, r.path(path.Join(from, file))); err != nil {
-			r.notef("%s is left out: a link leads nowhere, or out of the package", from)
+			r.notef("%s is left out: it cannot be read: %v", name, archive.Reason(err))
 			return
 		}
 		source := string(r.bytes(path.Join(from, file)))

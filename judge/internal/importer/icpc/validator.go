@@ -25,17 +25,17 @@ func (r *reader) readValidator() {
 			}
 		}
 	case r.is("interactive"):
-		r.Interactor = draft.Program{Convention: "icpc", Path: r.copyValidator(from), Args: args}
+		r.Interactor = r.copyValidator(from, args)
 	default:
-		r.Checker.Program = draft.Program{Convention: "icpc", Path: r.copyValidator(from), Args: args}
+		r.Checker.Program = r.copyValidator(from, args)
 	}
 }
 
 // findValidator returns the file or folder of the output validator, or "".
 func (r *reader) findValidator() string {
-	if inside := r.list("output_validator"); len(inside) == 1 {
+	if inside := r.list("output_validator"); len(inside) == 1 && !isScript(inside[0]) {
 		return path.Join("output_validator", inside[0])
-	} else if len(inside) > 1 {
+	} else if len(inside) > 0 {
 		return "output_validator"
 	}
 	all := r.list("output_validators")
@@ -45,7 +45,7 @@ func (r *reader) findValidator() string {
 	case r.legacy && !r.is("custom") && !r.is("interactive"):
 		r.notef("output_validators/ is not used, because problem.yaml does not say `validation: custom`")
 		return ""
-	case slices.ContainsFunc(all, func(name string) bool { return path.Ext(name) == ".h" }):
+	case slices.ContainsFunc(all, func(name string) bool { return path.Ext(name) == ".h" || isScript(name) }):
 		return "output_validators" // one program, without a folder of its own
 	case len(all) > 1:
 		r.notef("of the output validators only %s is run, and not %s", all[0], strings.Join(all[1:], ", "))
@@ -53,26 +53,22 @@ func (r *reader) findValidator() string {
 	return path.Join("output_validators", all[0])
 }
 
-func (r *reader) copyValidator(from string) string {
+func (r *reader) copyValidator(from string, args []string) draft.Program {
+	p := draft.Program{Convention: "icpc", Path: path.Join("checkers", r.Name, "validator"), Args: args}
 	if !r.isDir(from) {
-		to := path.Join("checkers", r.Name, path.Base(from))
-		r.copySource(from, to)
-		return to
+		p.Path = path.Join("checkers", r.Name, path.Base(from))
+		r.copySource(from, p.Path)
+		return p
 	}
-	to := path.Join("checkers", r.Name, "validator")
-	files := r.walk(from)
-	sources := slices.DeleteFunc(slices.Clone(files), func(name string) bool { return name == "build" || name == "run" })
-	switch {
-	case len(sources) == 0:
-		sources = files
-	case len(sources) < len(files):
-		r.notef("the validator's build and run scripts are not used; it is built from its sources")
+	for _, name := range r.walk(from) {
+		if r.copySource(path.Join(from, name), path.Join(p.Path, name)); isScript(name) {
+			p.Language, p.Entry = draft.Scripts, name
+		}
 	}
-	for _, name := range sources {
-		r.copySource(path.Join(from, name), path.Join(to, name))
-	}
-	return to
+	return p
 }
+
+func isScript(name string) bool { return name == "build" || name == "run" }
 
 func (r *reader) readDefaultFlags(flags []string) {
 	c := &r.Checker
