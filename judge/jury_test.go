@@ -135,6 +135,7 @@ func TestInteractionBlamesTheRightSide(t *testing.T) {
 		fails("echo fragile 21; read n; exit 42", judge.RE, "SIGABRT"),
 		fails("echo buffer 21; read n; exit 42", judge.TLE, "flush"),
 		fails("echo flood; while read n; do sleep 0.1; done; exit 42", judge.TLE, "faster than the interactor"),
+		passes("echo buffer 21; exec >&-; read n; test $n = 42 && exit 42"),
 		fails("echo double; exit 1", judge.JE, "code 1"),
 		fails("echo quit; sleep 30", judge.JE, "did not finish"),
 		passes("echo double; i=0; while [ $i -lt 3000 ]; do echo $i; read n; i=$((i+1)); done; test $n = 5998 && exit 42"),

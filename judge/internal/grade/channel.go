@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,6 +18,8 @@ type channel struct {
 	readFD      int
 	busy        sync.WaitGroup
 	draining    sync.Once
+	writerEnded chan struct{} // nil without a relay
+	ending      sync.Once
 }
 
 func newChannel(record *transcript, prefix string) (*channel, error) {
@@ -33,13 +36,18 @@ func newChannel(record *transcript, prefix string) (*channel, error) {
 		c.close()
 		return nil, err
 	}
-	c.write = near
+	c.write, c.writerEnded = near, make(chan struct{})
 	c.busy.Go(func() {
 		defer from.Close()
 		defer write.Close()
 		for buffer := make([]byte, 32<<10); ; {
 			n, err := from.Read(buffer)
 			if err != nil {
+				// If the writer is ending, the judge must learn of that first.
+				select {
+				case <-c.writerEnded:
+				case <-time.After(lastWordPeriod):
+				}
 				return
 			}
 			record.add(prefix, buffer[:n])
@@ -47,6 +55,22 @@ func newChannel(record *transcript, prefix string) (*channel, error) {
 		}
 	})
 	return c, nil
+}
+
+// passOnClose lets the reader learn, a little late, that a writer which goes on
+// running has closed its output. Only a relay can hold that news back.
+func (c *channel) passOnClose() {
+	if c.writerEnded != nil {
+		c.write.Close()
+	}
+}
+
+// end gives the reader its end of file, once the writer is gone.
+func (c *channel) end() {
+	c.write.Close()
+	if c.writerEnded != nil {
+		c.ending.Do(func() { close(c.writerEnded) })
+	}
 }
 
 // drain takes the place of a reader that has ended, so that the writer is
@@ -65,7 +89,7 @@ func (c *channel) unread() int {
 }
 
 func (c *channel) close() {
-	c.write.Close()
+	c.end()
 	c.drain()
 	c.busy.Wait()
 	c.read.Close()

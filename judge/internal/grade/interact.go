@@ -84,6 +84,7 @@ func (h *hearing) start(toSolution, toInteractor *channel) (solution, interactor
 		return nil, nil, err
 	}
 	interactor = follow(process)
+	toSolution.passOnClose()
 	if process, err = h.slots.Solution.Connect(h.ctx, solutionSpec, toSolution.read, toInteractor.write); err != nil {
 		interactor.end()
 		return nil, nil, err
@@ -126,7 +127,7 @@ func (h *hearing) converse(record *transcript) (e evidence, err error) {
 			e.overruled = true
 			solution.end()
 		}
-		toSolution.write.Close()
+		toSolution.end()
 		toInteractor.drain()
 		<-solution.done
 	case <-solution.done:
@@ -147,7 +148,7 @@ func (h *hearing) converse(record *transcript) (e evidence, err error) {
 			e.flooded = behind
 			break
 		}
-		toInteractor.write.Close()
+		toInteractor.end()
 		if !interactor.endsWithin(h.Limits.Wall-solution.usage.Wall) && toInteractor.unread() > backlog {
 			solution.usage.Ending, solution.usage.Wall, e.flooded = sandbox.WallLimit, h.Limits.Wall, true
 			break

@@ -63,8 +63,9 @@ func serve(m message, dog *watchdog) (next message, ok bool) {
 		err := setupErr
 		if err == nil {
 			usage, err = execute(&r, m.files, dog)
+		} else {
+			closeAll(m.files...)
 		}
-		closeAll(m.files...)
 		reply := message{kind: usageMessage}
 		if err == nil {
 			reply.body, err = binary.Append(nil, binary.LittleEndian, &usage)
@@ -101,34 +102,8 @@ type supervisor interface {
 }
 
 func execute(r *request, files []int, dog *watchdog) (Usage, error) {
-	if len(files) != 3 {
-		return Usage{}, fmt.Errorf("got %d of its 3 descriptors; raise the limit on open files", len(files))
-	}
-	stdin, log, output := uintptr(files[0]), uintptr(files[1]), uintptr(files[2])
-	attr := &syscall.ProcAttr{Dir: r.Spec.Dir, Env: r.Spec.Env, Files: []uintptr{stdin, log, log}, Sys: processAttributes(r.Features)}
-	switch r.Spec.Output {
-	case 1:
-		attr.Files[1] = output
-	case 3:
-		attr.Files = append(attr.Files, output)
-	}
-	if r.Spec.Input == 3 {
-		empty, err := unix.Open(os.DevNull, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-		if err != nil {
-			return Usage{}, err
-		}
-		defer unix.Close(empty)
-		attr.Files = append([]uintptr{uintptr(empty)}, attr.Files[1], log, stdin)
-	}
-	start := time.Now()
-	pid, err := syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
-	// A file that the judge has just written can still be open in a launcher
-	// that was forked meanwhile and has not reached its exec.
-	for tries := 0; err == unix.ETXTBSY && tries < 200; tries++ {
-		time.Sleep(5 * time.Millisecond)
-		start = time.Now()
-		pid, err = syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
-	}
+	pid, start, err := spawn(r, files)
+	closeAll(files...)
 	if err != nil {
 		return Usage{}, err
 	}
@@ -141,6 +116,38 @@ func execute(r *request, files []int, dog *watchdog) (Usage, error) {
 		usage.Ending = DiskLimit
 	}
 	return usage, err
+}
+
+func spawn(r *request, files []int) (pid int, start time.Time, err error) {
+	if len(files) != 3 {
+		return 0, start, fmt.Errorf("got %d of its 3 descriptors; raise the limit on open files", len(files))
+	}
+	stdin, log, output := uintptr(files[0]), uintptr(files[1]), uintptr(files[2])
+	attr := &syscall.ProcAttr{Dir: r.Spec.Dir, Env: r.Spec.Env, Files: []uintptr{stdin, log, log}, Sys: processAttributes(r.Features)}
+	switch r.Spec.Output {
+	case 1:
+		attr.Files[1] = output
+	case 3:
+		attr.Files = append(attr.Files, output)
+	}
+	if r.Spec.Input == 3 {
+		empty, err := unix.Open(os.DevNull, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return 0, start, err
+		}
+		defer unix.Close(empty)
+		attr.Files = append([]uintptr{uintptr(empty)}, attr.Files[1], log, stdin)
+	}
+	start = time.Now()
+	pid, err = syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
+	// A file that the judge has just written can still be open in a launcher
+	// that was forked meanwhile and has not reached its exec.
+	for tries := 0; err == unix.ETXTBSY && tries < 200; tries++ {
+		time.Sleep(5 * time.Millisecond)
+		start = time.Now()
+		pid, err = syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
+	}
+	return pid, start, err
 }
 
 func usageOf(status unix.WaitStatus, rusage *unix.Rusage) Usage {
