@@ -38,6 +38,8 @@ func TestTestlibChecker(t *testing.T) {
 		fails("echo FAIL the jury is wrong >&2; exit 3", judge.JE, "the jury is wrong"),
 		fails(": ; exit 42", judge.JE, "code 42"),
 		fails("echo 'Traceback (most recent call last):' >&2; exit 1", judge.JE, "crashed"),
+		fails("echo ok so far >&2; echo 'Traceback (most recent call last):' >&2; exit 1", judge.JE, "crashed"),
+		fails("echo 'wrong answer found partially correct (1)' >&2; exit 1", judge.WA, ""),
 		fails("kill -SEGV $$", judge.JE, "SIGSEGV"),
 		fails(": ; sleep 20", judge.JE, "did not finish"),
 		fails("echo 'partially correct (0) no' >&2", judge.JE, "no `groups` or `objective`"),
@@ -51,6 +53,7 @@ func TestICPCChecker(t *testing.T) {
 		trial{`echo "$(cat) $(cat $answer)" >${feedback}judgemessage.txt; test ! -e seen && : >seen && exit 42`, "fine", judge.AC, "ok fine"},
 		passes("test ! -e seen && : >seen && exit 42"),
 		fails("echo too far >${feedback}teammessage.txt; exit 43", judge.WA, "too far"),
+		fails(": >${feedback}score.txt; exit 42", judge.JE, "not a number"),
 		fails("true", judge.JE, "not 42 or 43"),
 		fails(": >${feedback}nextpass.in; exit 42", judge.JE, "passes"),
 	)
@@ -169,6 +172,7 @@ func TestMultiPass(t *testing.T) {
 	juryProject(t, "checker: {icpc: jury}, passes: 2", icpcJury,
 		passes(fmt.Sprintf(again, "test -e ${feedback}notes && exit 42")),
 		fails(fmt.Sprintf(again, "null 0"), judge.RE, "in pass 2"),
+		fails("echo fine >${feedback}judgemessage.txt; "+fmt.Sprintf(again, "echo garbled >&2; exit 43"), judge.WA, "in pass 2: garbled"),
 		fails(fmt.Sprintf(again, "false || exit 43"), judge.WA, "in pass 2"),
 		fails(fmt.Sprintf(again, ": >${feedback}nextpass.in; exit 42"), judge.JE, "pass 3"),
 	)
@@ -197,6 +201,7 @@ func TestFoldersAndGraders(t *testing.T) {
 		"judge.yaml": `
 problems:
   Folder: {cases: &one [{input: "", output: ok}], solutions: [folder/*, {path: two, entry: b.py}]}
+  Replaced: {cases: *one, grader: mains, solutions: stubbed/*}
   Graded: {cases: *one, grader: grader, solutions: graded/*}`,
 		"folder/cpp/a.cpp":      "#include \"lib/b.h\"\nint main() { say(); }",
 		"folder/cpp/lib/b.h":    "void say();",
@@ -208,6 +213,9 @@ problems:
 		"folder/py/__main__.py": "import os; print(open(os.path.dirname(__file__) + '/word.txt').read())",
 		"folder/py/other.py":    "", "folder/py/word.txt": "ok",
 		"two/a.py": "print('no')", "two/b.py": "print('ok')",
+
+		"mains/main.py": "from solution import word\nprint(word)", "stubbed/py/main.py": "print('stub')", "stubbed/py/solution.py": "word = 'ok'",
+		"mains/main.c": "#include <stdio.h>\nextern char word[];\nint main(void) { puts(word); }", "stubbed/c/main.c": "int main(void) {}", "stubbed/c/word.c": "char word[] = \"ok\";",
 
 		"grader/grader.cpp":  "#include <cstdio>\n#include \"word.h\"\nint main() { puts(word()); }",
 		"grader/word.h":      "const char *word();",
@@ -221,7 +229,7 @@ problems:
 		"graded/a.js":        "exports.word = () => 'ok'",
 		"graded/a.rs":        "pub fn word() -> &'static str { \"ok\" }",
 	}).run(judge.Options{})
-	between(t, "the number of results", len(report.Results), 10, 10)
+	between(t, "the number of results", len(report.Results), 12, 12)
 	for _, r := range report.Results {
 		expectVerdict(t, &r, judge.AC)
 	}
@@ -245,7 +253,9 @@ func TestScores(t *testing.T) {
 		{"groups: {a: {cases: a/1}, b: {cases: b/*, needs: a}}", "expect: TLE, permit: WA", "9.5 false"},
 		{"groups: {b: {cases: b/*, points: 10, rule: sum}}", "score: 0", "JE false"},
 		{"objective: max", "permit: WA", "9.5 true"},
-		{"objective: min", "score: [-.inf, 100]", "none false"},
+		{"objective: min\n    groups: {b: {cases: b/*}}", "score: [-.inf, 100]", "none false"},
+		{"objective: min", "permit: WA", "JE false"},
+		{"groups: {s: {cases: s/*, points: 5}, a: {cases: a/1, points: 5, needs: s}}", "score: 0", "0 true"},
 	} {
 		result := newProject(t, files{"jury": icpcJury, "judge.yaml": fmt.Sprintf(
 			"problems:\n  P:\n    checker: {icpc: jury}\n    %s\n    solutions: {path: %q, %s}\n    cases:%s",
@@ -263,14 +273,27 @@ func TestScores(t *testing.T) {
 	}
 }
 
-func TestPartialMarksAreNotAccepted(t *testing.T) {
-	for points, want := range map[string]bool{"100": true, "99": false} {
-		p := probeProject(t, "", passes(": ; echo points "+points+" >&2; exit 7"))
+func TestTestlibMarks(t *testing.T) {
+	judged := func(says string, options judge.Options) *judge.Report {
+		p := probeProject(t, "", passes(": ; "+says), passes(": ; exit 0"))
 		p.write(files{"jury": testlibJury, "judge.yaml": fmt.Sprintf(
-			"problems: {P: {cases: cases.jsonl, solutions: %q, checker: {testlib: jury, full_score: 100}, groups: {g: {cases: '**', points: 10, rule: sum}}}}",
+			"problems: {P: {cases: cases.jsonl, solutions: %q, checker: {testlib: jury}, groups: {g: {cases: '**', points: 20, rule: sum}}}}",
 			compiled(t, "probe", probeSource))})
-		if report := p.run(judge.Options{}); report.OK != want || report.Results[0].Verdict != judge.AC {
-			t.Errorf("%s points: ok is %v\n%s", points, report.OK, explanation(&report.Results[0]))
+		return p.run(options)
+	}
+	for says, want := range map[string]float64{
+		"echo points 10 >&2; exit 7":                                  20,
+		"echo points 9.5 nearly >&2; exit 7":                          19.5,
+		"echo points 3 were read >&2; echo points 1 >&2; exit 7":      11,
+		"echo 'checking... points 2' >&2; exit 7":                     12,
+		"echo ok so far >&2; echo 'partially correct (0)' >&2":        10,
+		"echo 'checking... partially correct (2) hm' >&2; exit 2":     12,
+		"echo 'partially correct (4) with a base of 50' >&2; exit 54": 14,
+	} {
+		report := judged(says, judge.Options{})
+		if r := &report.Results[0]; r.Verdict != judge.AC || *r.Score != want || report.OK != (want == 20) {
+			t.Errorf("%s: got %s, %+v and ok %v, want a score of %v\n%s", says, r.Verdict, r.Groups, report.OK, want, explanation(r))
 		}
 	}
+	expectVerdict(t, &judged("echo points 11 >&2; exit 7", judge.Options{Cases: []string{"cases/0"}}).Results[0], judge.JE, "worth 10")
 }

@@ -60,12 +60,17 @@ func (b *Builder) readSources(p *plan, solution *model.Solution) (size int64, wi
 	beside := func(name string) string { return path.Join(path.Dir(main), name) }
 	var grader []string
 	for _, file := range solution.Grader {
-		// The solution itself is built under a name of ours, so it never clashes.
 		name := beside(path.Base(file.Path))
 		if err := add(name, file); err != nil {
 			return 0, nil, fmt.Errorf("its grader's %s: %w", file.Path, archive.Reason(err))
 		}
-		grader = append(grader, name)
+		// A single file is built under a name of ours, so it never clashes; but a
+		// folder's entry is then a stand-in for the grader's.
+		if name == main && solution.Entry != "" {
+			p.source = files[main]
+		} else {
+			grader = append(grader, name)
+		}
 	}
 	withheld = b.addIncludes(solution, main, files)
 
@@ -73,8 +78,8 @@ func (b *Builder) readSources(p *plan, solution *model.Solution) (size int64, wi
 	if !slices.Contains(grader, main) && (together || len(own)+len(grader) == 1) {
 		delete(files, main)
 	}
-	if len(grader) > 0 && !together {
-		files[beside("solution"+p.extension)] = p.source
+	if imported := beside("solution" + p.extension); len(grader) > 0 && !together && files[imported] == nil {
+		files[imported] = p.source
 	}
 	home, within := layOut(main, slices.Collect(maps.Keys(files)))
 	p.home, p.includes = home, map[string][]byte{}

@@ -144,6 +144,9 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 	if detail.Input, err = harness.DescribeInput(j.Problem.Signature, input); err != nil {
 		return err
 	}
+	if e.pass > 1 {
+		detail.Input = append(detail.Input, model.Field{Name: fmt.Sprintf("pass %d", e.pass), Value: e.passInput})
+	}
 	if j.Problem.Signature == nil && j.Interactor == nil && strings.Contains(detail.Input[0].Value, "\r\n") {
 		result.Message += "; note that the input's lines end in CRLF"
 	}

@@ -29,12 +29,13 @@ type hearing struct {
 	slots Slots
 	c     model.Case
 	dir   string
+	heard map[string]string // the feedback files, as the last pass left them
 }
 
 func (h *hearing) path(name string) string { return filepath.Join(h.dir, name) }
 
 func hear(ctx context.Context, slots Slots, job *Job, c model.Case) (e evidence, err error) {
-	h := &hearing{Job: job, ctx: ctx, slots: slots, c: c}
+	h := &hearing{Job: job, ctx: ctx, slots: slots, c: c, heard: map[string]string{}}
 	if h.dir, err = slots.Jury.Scratch(); err != nil {
 		return e, err
 	}
@@ -51,6 +52,9 @@ func hear(ctx context.Context, slots Slots, job *Job, c model.Case) (e evidence,
 		e.usage.CPU, e.usage.Wall, e.usage.Memory = max(e.usage.CPU, earlier.CPU), max(e.usage.Wall, earlier.Wall), max(e.usage.Memory, earlier.Memory)
 		if most > 1 {
 			e.pass = pass
+		}
+		if pass > 1 && h.decide(e).Verdict != model.AC {
+			e.passInput = h.readText(inputFile, 1000)
 		}
 		_, noNext := os.Lstat(h.path(nextFile))
 		switch {

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -127,68 +125,4 @@ func (h *hearing) readRuling(r role, usage sandbox.Usage, log string) (result ru
 		return ruling{}, fmt.Errorf("the %s %s %w; it said: %s", r, jury.Name, err, said)
 	}
 	return ruling{}, fmt.Errorf("the %s %s %w", r, jury.Name, err)
-}
-
-func parseMark(unit model.Unit, written string) (model.Mark, error) {
-	value, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
-	if err != nil || !(math.Abs(value) < 1e100) {
-		return model.Mark{}, fmt.Errorf("gave the score %q, which is not a number", text.Clip(written, 40))
-	}
-	return model.Mark{Unit: unit, Value: value}, nil
-}
-
-func (h *hearing) readICPC(code int32, log string) (r ruling, err error) {
-	const accepted, wrong = 42, 43
-	r.message = cmp.Or(oneLine(h.readText(feedbackDir+"judgemessage.txt", messageLimit)), oneLine(h.readText(feedbackDir+"teammessage.txt", messageLimit)))
-	if code != accepted && code != wrong {
-		return r, fmt.Errorf("exited with code %d, not 42 or 43", code)
-	}
-	r.message, r.refused = cmp.Or(r.message, oneLine(log)), code == wrong
-	score, share := h.readText(feedbackDir+"score.txt", 200), h.readText(feedbackDir+"score_multiplier.txt", 200)
-	switch {
-	case r.refused:
-	case score != "" && share != "":
-		err = errors.New("wrote both score.txt and score_multiplier.txt")
-	case score != "":
-		r.mark, err = parseMark(model.Points, score)
-	case share != "":
-		r.mark, err = parseMark(model.Share, share)
-	}
-	return r, err
-}
-
-func readTestlib(code int32, log string) (r ruling, err error) {
-	// A checker's own debugging may come before testlib's line.
-	var verdictLine string
-	for line := range strings.Lines(log) {
-		for _, start := range []string{"ok", "wrong ", "unexpected eof", "FAIL", "points ", "partially correct ("} {
-			if strings.HasPrefix(line, start) && verdictLine == "" {
-				verdictLine = line
-			}
-		}
-	}
-	// The code of a partial score is that score, so it may look like any other.
-	if rest, partial := strings.CutPrefix(verdictLine, "partially correct ("); partial {
-		score, _, _ := strings.Cut(rest, ")")
-		r.mark, err = parseMark(model.Points, score)
-		r.message = oneLine(log)
-		return r, err
-	}
-	crashed := verdictLine == "" && slices.ContainsFunc([]string{"Traceback (most recent", "Exception in thread", "\ngoroutine ", "\n    at "},
-		func(sign string) bool { return strings.Contains(log, sign) })
-	switch words := strings.Fields(verdictLine); {
-	case code == 0:
-	case code == 7 && len(words) > 1 && words[0] == "points":
-		r.mark, err = parseMark(model.Points, words[1])
-	case crashed:
-		return r, fmt.Errorf("crashed with code %d", code)
-	case code == 1 || code == 2 || code == 4 || code == 8:
-		r.refused = true
-	case code == 3:
-		return r, errors.New("found a fault in the case or in itself")
-	default:
-		return r, fmt.Errorf("exited with code %d", code)
-	}
-	r.message = oneLine(log)
-	return r, err
 }

@@ -28,6 +28,7 @@ type evidence struct {
 	praise      string // its message for a pass
 	mark        model.Mark
 	pass        int // of a multi-pass problem
+	passInput   string
 	interactive bool
 	overruled   bool // the interactor ended first, and not by accepting
 	flooded     bool // the interactor had much left to read
@@ -78,6 +79,9 @@ func (j *Job) decide(e evidence) Outcome {
 		}
 		if idle && e.interactive {
 			o.Message += "; flush the output after each line"
+			if e.transcript == "" {
+				o.Message += " (nothing came from the interactor either)"
+			}
 		} else if e.flooded {
 			o.Message += "; it wrote faster than the interactor read"
 		}
@@ -108,6 +112,8 @@ func (j *Job) decide(e evidence) Outcome {
 	case model.MLE:
 		o.Lucky = u.Ending != sandbox.MemoryLimit && passed
 	}
+	// A quicker interactor might have refused what it was sent before the crash.
+	o.Lucky = o.Lucky || o.Verdict == model.RE && strings.Contains("\n"+e.transcript, "\n> ")
 	if u.Refused > 0 && o.Verdict != model.AC {
 		o.Message += "; it started a process that limits.processes does not allow"
 	}

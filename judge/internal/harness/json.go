@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -62,10 +63,12 @@ func writeJSON(out *bufio.Writer, t model.Type, d *Decoder) error {
 		out.WriteString(strconv.FormatInt(n, 10))
 		return nil
 	}
-	encoded, err := json.Marshal(value)
-	if s, isText := value.(string); err != nil || isText && !utf8.ValidString(s) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false) // a checker's reader of JSON may be a simple one
+	if s, isText := value.(string); isText && !utf8.ValidString(s) || encoder.Encode(value) != nil {
 		return ErrNotJSON
 	}
-	out.Write(encoded)
+	out.Write(bytes.TrimSuffix(encoded.Bytes(), []byte("\n")))
 	return nil
 }

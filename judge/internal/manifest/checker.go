@@ -59,7 +59,7 @@ func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
 	}
 	set(&p.reader, &checker.Tolerance, fields["tolerance"], "tolerance", toleranceBelow(1))
 	set(&p.reader, &checker.RelativeTolerance, fields["relative_tolerance"], "relative_tolerance", toleranceBelow(1))
-	set(&p.reader, &checker.AbsoluteTolerance, fields["absolute_tolerance"], "absolute_tolerance", toleranceBelow(10))
+	set(&p.reader, &checker.AbsoluteTolerance, fields["absolute_tolerance"], "absolute_tolerance", toleranceBelow(1e18))
 	return true
 }
 

@@ -43,7 +43,7 @@ func (p *Problem) WithCases() (*model.Problem, error) {
 	var err error
 	loaded.Cases, err = archive.Load(p.fsys, p.Signature, p.sources)
 	if err == nil && len(p.sources) > 0 {
-		err = p.assignGroups(loaded.Cases)
+		err = p.assignGroups(&loaded)
 	}
 	return &loaded, err
 }

@@ -65,6 +65,8 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 		set(&p.reader, &group.Rule, fields["rule"], "rule", oneOf(model.AllOrNothing, model.Sum, model.Min))
 		if group.Rule == model.AllOrNothing && fields["points"] == nil {
 			p.failf(entry.key, "group %s is all or nothing, but has no `points`; add them", group.Name)
+		} else if group.Rule == model.AllOrNothing && scoring.Objective == model.Minimize && group.Points != nil && *group.Points > 0 {
+			p.failf(entry.key, "group %s is all or nothing, and nothing would be the best score to minimise; say `rule: sum`", group.Name)
 		}
 		for _, need := range p.readTexts(fields["needs"], "a group's name") {
 			if group.Needs = append(group.Needs, need); len(earlier) == 0 {
@@ -77,7 +79,12 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 	}
 }
 
-func (p *Problem) assignGroups(cases []model.Case) error {
+// assignGroups sets the group of each of a problem's cases, and each group's size.
+func (p *Problem) assignGroups(loaded *model.Problem) error {
+	if p.Scoring == nil {
+		return nil
+	}
+	cases := loaded.Cases
 	var faults []error
 	for _, m := range p.members {
 		matched := false
@@ -95,6 +102,14 @@ func (p *Problem) assignGroups(cases []model.Case) error {
 		if !matched {
 			faults = append(faults, model.Faultf(m.file, m.line, "no case matches %q; a pattern matches a whole name, such as %q", m.pattern, cases[0].Name))
 		}
+	}
+	sizes := map[string]int{}
+	for _, c := range cases {
+		sizes[c.Group]++
+	}
+	loaded.Scoring = &model.Scoring{Objective: p.Scoring.Objective, Groups: slices.Clone(p.Scoring.Groups)}
+	for i, group := range loaded.Scoring.Groups {
+		loaded.Scoring.Groups[i].Size = sizes[group.Name]
 	}
 	return errors.Join(faults...)
 }

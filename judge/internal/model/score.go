@@ -26,6 +26,7 @@ type Group struct {
 	Name   string   `json:"name"`
 	Points *float64 `json:"points,omitempty"` // nil sets no bound
 	Rule   Rule     `json:"rule"`
+	Size   int      `json:"cases"`           // in the whole archive
 	Needs  []string `json:"needs,omitempty"` // earlier groups
 }
 
@@ -82,29 +83,35 @@ func FullScore(s *Scoring) (total float64, bounded bool) {
 	return total, true
 }
 
-// Score follows Decide on a run of all a problem's cases. It sets the result's
-// scores, and holds it to the expected one. groupOf names the group of a case.
-func Score(r *Result, s *Scoring, groupOf func(index int) string) {
+// Score follows Decide. It sets the result's scores, and holds it to the expected
+// one; on a subset of the cases it only checks their marks. groupOf names the
+// group of a case.
+func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
 	members := map[string][]*CaseResult{}
 	for i := range r.Cases {
 		members[groupOf(i)] = append(members[groupOf(i)], &r.Cases[i])
 	}
-	total, passed, allPassed := 0.0, map[string]bool{}, true
+	total, passed := 0.0, map[string]bool{}
 	for _, g := range s.Groups {
-		result := GroupResult{Name: g.Name, Score: groupScore(g, members[g.Name])}
+		result := GroupResult{Name: g.Name, Score: groupScore(g, s.Objective, members[g.Name])}
 		if i := slices.IndexFunc(g.Needs, func(name string) bool { return !passed[name] }); i >= 0 {
 			result.Score, result.Blocked = 0, g.Needs[i]
 		}
-		passed[g.Name] = result.Blocked == "" && !slices.ContainsFunc(members[g.Name], func(c *CaseResult) bool { return c.Verdict != AC })
-		total, allPassed, r.Groups = total+result.Score, allPassed && passed[g.Name], append(r.Groups, result)
+		earnedNothing := s.Objective == Maximize && g.Points != nil && *g.Points > 0 && result.Score == 0
+		passed[g.Name] = result.Blocked == "" && !earnedNothing && !slices.ContainsFunc(members[g.Name], func(c *CaseResult) bool { return c.Verdict != AC })
+		total, r.Groups = total+result.Score, append(r.Groups, result)
 	}
 	if HasJudgeError(r) {
 		r.AsExpected, r.Groups = false, nil
 		r.Verdict = r.Cases[slices.IndexFunc(r.Cases, func(c CaseResult) bool { return Failed(c.Verdict) })].Verdict
 		return
 	}
+	if subset {
+		r.Groups = nil
+		return
+	}
 	// Failing a case must not be the cheapest way through it.
-	if s.Objective == Maximize || allPassed {
+	if s.Objective == Maximize || r.Verdict == AC {
 		r.Score = &total
 	}
 
@@ -118,12 +125,12 @@ func Score(r *Result, s *Scoring, groupOf func(index int) string) {
 	}
 }
 
-// groupScore turns a case whose mark is more than it is worth into JE.
-func groupScore(g Group, cases []*CaseResult) float64 {
+// groupScore turns a case whose mark cannot be right into JE.
+func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
 	worth := 1.0
 	if g.Points != nil {
 		if worth = *g.Points; g.Rule == Sum {
-			worth /= float64(len(cases))
+			worth /= float64(g.Size)
 		}
 	}
 	sum, least := 0.0, math.Inf(1)
@@ -132,6 +139,8 @@ func groupScore(g Group, cases []*CaseResult) float64 {
 		switch {
 		case c.Verdict != AC:
 			earned = 0
+		case c.Mark.Unit == "" && g.Points == nil && objective == Minimize:
+			c.Verdict, c.Message = JE, "the checker gave no score, which a problem that minimises needs for every case"
 		case c.Mark.Unit == Share:
 			earned = worth * c.Mark.Value
 		case c.Mark.Unit == "" || g.Points != nil && worth == 0: // as for samples

@@ -179,6 +179,8 @@ func (t *Terminal) remarks(r *model.Result) []string {
 			wanted = joinVerdicts(r.Expect) + " with " + wanted
 		}
 		remarks = append(remarks, "expected "+wanted)
+	case !r.AsExpected && expectsPass && r.Verdict == model.AC && r.Score != nil:
+		remarks = append(remarks, "expected full marks")
 	case !r.AsExpected && !expectsPass && r.Verdict != model.JE:
 		remarks = append(remarks, "expected "+joinVerdicts(r.Expect))
 	}

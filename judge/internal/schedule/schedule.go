@@ -133,8 +133,8 @@ func (s *scheduler) finish(t *Task) {
 	switch {
 	case t.job != nil:
 		model.Decide(t.Result, t.stop, t.Subset)
-		if scoring := t.Problem.Scoring; scoring != nil && !t.Subset && t.Result.Message != model.Interrupted {
-			model.Score(t.Result, scoring, func(index int) string { return t.Problem.Cases[index].Group })
+		if scoring := t.Problem.Scoring; scoring != nil && t.Result.Message != model.Interrupted {
+			model.Score(t.Result, scoring, t.Subset, func(index int) string { return t.Problem.Cases[index].Group })
 		}
 		t.history.close(t.Result.Cases)
 		t.job.Program.Release()

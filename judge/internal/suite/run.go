@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing/fstest"
 	"time"
 
@@ -141,6 +142,11 @@ func planTasks(o *Options, work []selection, builder *build.Builder, report *mod
 		info := Describe(w.Problem)
 		info.TotalCases = w.totalCases
 		report.Problems = append(report.Problems, info)
+		if w.Scoring != nil && w.Scoring.Groups[0].Name != "" {
+			if i := slices.IndexFunc(w.Cases, func(c model.Case) bool { return c.Group == "" && c.Origin != "statement" }); i >= 0 {
+				report.Warnings = append(report.Warnings, fmt.Sprintf("%s has cases in no group, such as %s, which earn nothing", w.Name, w.Cases[i].Name))
+			}
+		}
 		for i := range w.Solutions {
 			solution := &w.Solutions[i]
 			language := solution.Language

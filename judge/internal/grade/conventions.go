@@ -1,0 +1,98 @@
+package grade
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+func parseMark(unit model.Unit, written string) (model.Mark, error) {
+	value, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
+	if err != nil || !(math.Abs(value) < 1e100) {
+		return model.Mark{}, fmt.Errorf("gave the score %q, which is not a number", text.Clip(written, 40))
+	}
+	return model.Mark{Unit: unit, Value: value}, nil
+}
+
+func (h *hearing) readICPC(code int32, log string) (r ruling, err error) {
+	const accepted, wrong = 42, 43
+	r.message = cmp.Or(h.newMessage("judgemessage.txt"), h.newMessage("teammessage.txt"))
+	if code != accepted && code != wrong {
+		return r, fmt.Errorf("exited with code %d, not 42 or 43", code)
+	}
+	if r.message, r.refused = cmp.Or(r.message, oneLine(log)), code == wrong; r.refused {
+		return r, nil
+	}
+	for name, unit := range map[string]model.Unit{"score.txt": model.Points, "score_multiplier.txt": model.Share} {
+		if _, err := os.Lstat(h.path(feedbackDir + name)); err != nil {
+			continue
+		}
+		if r.mark.Unit != "" {
+			return r, errors.New("wrote both score.txt and score_multiplier.txt")
+		}
+		if r.mark, err = parseMark(unit, h.readText(feedbackDir+name, 200)); err != nil {
+			return r, err
+		}
+	}
+	return r, nil
+}
+
+// newMessage is what a feedback file has gained since the last pass.
+func (h *hearing) newMessage(name string) string {
+	whole, earlier := h.readText(feedbackDir+name, messageLimit), h.heard[name]
+	h.heard[name] = whole
+	return oneLine(strings.TrimPrefix(whole, earlier))
+}
+
+// readTestlib goes by the exit code, and asks stderr only what that leaves open.
+// There, a checker's debugging may come before testlib's words, even on the same
+// line, and the contestant's own text may come after them.
+func readTestlib(code int32, log string) (r ruling, err error) {
+	says := func(signs ...string) bool {
+		return slices.ContainsFunc(signs, func(sign string) bool {
+			before, _, found := strings.Cut(log, sign)
+			return found && !strings.Contains(before, "wrong answer") && !strings.Contains(before, "wrong output format") && !strings.Contains(before, "FAIL ")
+		})
+	}
+	r.message = oneLine(log)
+	// The code of a partial score is that score, or 50 more, so it may look like any other.
+	for _, score := range []int32{code, code - 50} {
+		if says(fmt.Sprintf("partially correct (%d)", score)) {
+			r.mark = model.Mark{Unit: model.Points, Value: float64(score)}
+			return r, nil
+		}
+	}
+	switch {
+	case code == 0:
+	case code == 7:
+		r.mark, err = readPoints(log)
+	case says("Traceback (most recent", "Exception in thread", "\ngoroutine ", "\n    at "):
+		err = fmt.Errorf("crashed with code %d", code)
+	case code == 1 || code == 2 || code == 4 || code == 8:
+		r.refused = true
+	case code == 3:
+		err = errors.New("found a fault in the case or in itself")
+	default:
+		err = fmt.Errorf("exited with code %d", code)
+	}
+	return r, err
+}
+
+// readPoints takes the last line that begins with points; or else the first mention.
+func readPoints(log string) (model.Mark, error) {
+	for _, pattern := range []string{`(?s)(?:.*\n|^)points (-?[\d.]\S*)`, `points (-?[\d.]\S*)`} {
+		if m := regexp.MustCompile(pattern).FindStringSubmatch(log); m != nil {
+			return parseMark(model.Points, m[1])
+		}
+	}
+	return model.Mark{}, errors.New("exited with code 7, but printed no `points N`")
+}
