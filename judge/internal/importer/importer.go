@@ -60,6 +60,7 @@ type importer struct {
 	doc      *document
 	after    *overlay
 	pending  []draft.File
+	taken    []*draft.Problem
 	outcomes []Outcome
 }
 
@@ -93,6 +94,11 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
+	}
+	for i, problems := range found {
+		for j := range problems {
+			problems[j].Given = paths[i]
+		}
 	}
 	return im.run(ctx, slices.Concat(found...))
 }
@@ -225,6 +231,7 @@ func absorb(into, p *draft.Problem) {
 // take plans a problem's files, and records its outcome.
 func (im *importer) take(p *draft.Problem, change Change) error {
 	im.outcomes = append(im.outcomes, Outcome{Name: p.Name, Format: p.Format, Change: change, Unhonoured: p.Unhonoured})
+	im.taken = append(im.taken, p)
 	var faults []error
 	for _, f := range p.Files {
 		faults = append(faults, im.plan(f))
@@ -238,7 +245,7 @@ func (im *importer) addProblems(problems []*draft.Problem) error {
 	for _, p := range problems {
 		have := im.doc.problem(p.Name)
 		if have == nil {
-			added, faults = append(added, p), append(faults, im.take(p, Added))
+			added, faults = append(added, p), append(faults, im.take(p, Added), im.checkLeftovers(p))
 		} else if key := firstDifference(have, entry(p)); key != "" {
 			faults = append(faults, model.Faultf(manifest.FileName, have.Line,
 				"there is a problem %s already, which differs in `%s`; remove it to import it afresh, or import into another folder", p.Name, key))

@@ -2,6 +2,7 @@ package importer
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -59,11 +60,13 @@ func readPlain(outer place) ([]draft.Problem, error) {
 		problem.Name = p.above
 	}
 	zip := p.local
+	problem.Unhonoured = unusedJurors(p)
 	for inner, ok := wrapped(p, count); ok; inner, ok = wrapped(p, count) {
 		if name := path.Base(inner.name); p.zips > 0 && !saysNothing(name) && len(children) == 1 {
 			problem.Name, children = name, nil
 		}
 		p = inner
+		problem.Unhonoured = append(problem.Unhonoured, unusedJurors(p)...)
 	}
 	if outer.isZip() {
 		p.local = zip
@@ -71,6 +74,25 @@ func readPlain(outer place) ([]draft.Problem, error) {
 	problem.Name = draft.SafeName(problem.Name)
 	err = takeCases(&problem, p)
 	return []draft.Problem{problem}, err
+}
+
+// unusedJurors names the checkers and interactors in a folder. Nothing there
+// tells their convention, and a wrong guess would give wrong verdicts.
+func unusedJurors(p place) (notes []string) {
+	roles := map[string]string{
+		"check": "checker", "checker": "checker", "chk": "checker", "output_validator": "checker", "output_validators": "checker",
+		"interactor": "interactor", "interact": "interactor",
+	}
+	children, _ := p.children()
+	for _, child := range children {
+		name := path.Base(child.name)
+		stem, extension, _ := strings.Cut(strings.ToLower(name), ".")
+		if role := roles[stem]; role != "" && !slices.Contains(strings.Fields("in ans out expected a in.txt out.txt jsonl"), extension) {
+			notes = append(notes, fmt.Sprintf("%s is not run, and output is compared with the answer; to use it, give the problem "+
+				"`%s: {testlib: PATH}` or `%[2]s: {icpc: PATH}`, with its path in the project", name, role))
+		}
+	}
+	return notes
 }
 
 // contestMembers returns the children that are problems, if they hold all the count cases.

@@ -2,8 +2,11 @@ package importer
 
 import (
 	"slices"
+	"strconv"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // maxMerges bounds the search for a key through `<<`, which can be circular.
@@ -73,7 +76,20 @@ func includes(have, want *yaml.Node) bool {
 	case have.Kind == yaml.MappingNode:
 		have = lookup(have, "path")
 	}
-	return have != nil && have.Kind == yaml.ScalarNode && have.Value == want.Value
+	return have != nil && have.Kind == yaml.ScalarNode && sameValue(have.Value, want)
+}
+
+// sameValue lets a number or a limit be spelt in any way. Text must be the same.
+func sameValue(have string, want *yaml.Node) bool {
+	parseNumber := func(s string) (float64, error) { return strconv.ParseFloat(s, 64) }
+	return have == want.Value || want.Tag != "!!str" && (parseAlike(parseNumber, have, want.Value) ||
+		parseAlike(model.ParseDuration, have, want.Value) || parseAlike(model.ParseSize, have, want.Value) || parseAlike(model.ParseMemory, have, want.Value))
+}
+
+func parseAlike[T comparable](parse func(string) (T, error), a, b string) bool {
+	x, errA := parse(a)
+	y, errB := parse(b)
+	return errA == nil && errB == nil && x == y
 }
 
 // firstDifference names a key of want in which have differs. The cases and

@@ -74,11 +74,16 @@ func (im *importer) dropUnusableSolutions(p *draft.Problem) {
 	}
 }
 
+func grantsPaths(d *document) bool {
+	sandbox := lookup(d.root, "sandbox")
+	return lookup(sandbox, "read") != nil || lookup(sandbox, "write") != nil
+}
+
 // verify loads the new manifest, reads every imported case, and counts them.
 func (im *importer) verify(ctx context.Context) error {
 	checked, err := parseDocument([]byte(im.doc.text))
 	// Only a project on disk can grant paths, and no import touches them.
-	if err == nil && lookup(lookup(checked.root, "sandbox"), "read") != nil {
+	if err == nil && grantsPaths(checked) {
 		if _, grants := own(checked.root, "sandbox"); grants != nil {
 			err = checked.put(checked.root, "sandbox", block(mapping(fields{{"env", sequence()}})))
 		}
@@ -88,7 +93,7 @@ func (im *importer) verify(ctx context.Context) error {
 	}
 	m, err := im.after.load(checked.text)
 	if err != nil {
-		return err
+		return im.blame(err, checked, "")
 	}
 	var faults []error
 	for _, p := range m.Problems {
@@ -96,14 +101,14 @@ func (im *importer) verify(ctx context.Context) error {
 			continue
 		}
 		loaded, err := p.WithCases()
-		faults = append(faults, err)
+		faults = append(faults, im.blame(err, checked, p.Name))
 		for _, c := range loaded.Cases {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
 			_, inputErr := c.Input.Digest()
 			_, answerErr := c.Answer.Digest()
-			faults = append(faults, inputErr, answerErr)
+			faults = append(faults, im.blame(errors.Join(inputErr, answerErr), checked, p.Name))
 		}
 		for i := range im.outcomes {
 			if o := &im.outcomes[i]; o.Name == p.Name {

@@ -12,6 +12,7 @@ import (
 type Problem struct {
 	Name      string
 	Format    string // for people: "Polygon package"
+	Given     string // the path that the user named
 	Statement string
 	Class     string // if it is not Name
 	Signature string

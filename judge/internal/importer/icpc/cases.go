@@ -41,7 +41,7 @@ func (r *reader) readConfig(files ...string) *config {
 	c := &config{}
 	if i := slices.IndexFunc(files, r.exists); i >= 0 {
 		c.file = files[i]
-		r.decode(c.file, c)
+		r.decodeKnown(c.file, c, configKeys())
 	}
 	if len(c.SubmissionArgs) > 0 {
 		r.notef("solutions are not given the arguments that the cases name")
@@ -64,7 +64,27 @@ func (r *reader) inherited(dir string, has func(*config) bool) *config {
 	return r.config(dir)
 }
 
+func isInput(name string) bool { return strings.EqualFold(path.Ext(name), ".in") }
+
+// surveyData finds the two folders of cases, and names the cases that lie elsewhere.
+func (r *reader) surveyData() {
+	for _, name := range r.list("data") {
+		actual, usual := "data/"+name, "data/"+strings.ToLower(name)
+		switch {
+		case usual == "data/sample" || usual == "data/secret":
+			if other := r.spelt[usual]; other != "" {
+				r.failf("data", 0, "it has both %s and %s; merge them in the package", other, actual)
+			}
+			r.spelt[usual] = actual
+		case strings.HasPrefix(name, "invalid_") || name == "valid_output": // these test the validators
+		case isInput(name) || slices.ContainsFunc(r.walk(actual), isInput):
+			r.notef("%s is left out: cases must be in data/sample or data/secret", actual)
+		}
+	}
+}
+
 func (r *reader) findCases() {
+	r.surveyData()
 	for _, top := range []string{"sample", "secret"} {
 		files := r.walk("data/" + top)
 		byRole := map[string]string{}
@@ -72,10 +92,21 @@ func (r *reader) findCases() {
 			byRole[stem(file)+strings.ToLower(path.Ext(file))] = file
 		}
 		for _, file := range files {
-			if strings.Contains(file, ".files/") {
+			name, extension := stem(file), strings.ToLower(path.Ext(file))
+			answer := byRole[name+".ans"]
+			if answer == "" && r.legacy {
+				answer = byRole[name+".out"]
+			}
+			switch where := path.Join("data", top, file); {
+			case strings.Contains(file, ".files/"):
 				r.notef("the files of a case's .files folder are not put beside the solution")
-			} else if strings.EqualFold(path.Ext(file), ".in") {
-				r.addCase(top, file, byRole[stem(file)+".ans"])
+			case extension == ".in":
+				r.addCase(top, file, answer)
+			case top == "sample" && byRole[name+".in"] == "" && byRole[name+".interaction"] != "": // only for the statement
+			case extension == ".out" && answer == "":
+				r.failf(where, 0, "in this version of the format a .out file is not the answer; rename or copy it to %s.ans in the package", path.Base(name))
+			case file == answer && byRole[name+".in"] == "":
+				r.failf(where, 0, "this answer has no input; add %s.in to the package, or remove it", path.Base(name))
 			}
 		}
 	}

@@ -22,13 +22,15 @@ type reader struct {
 	meta
 	cases   []testCase
 	configs map[string]*config // by folder under data; "." is data itself
-	faults  []error
+	// spelt has the package's own names for data/sample and data/secret.
+	spelt  map[string]string
+	faults []error
 }
 
 // Read reads the package in the folder called name. It returns nil, nil if
 // that is not a package.
 func Read(fsys fs.FS, name string) ([]draft.Problem, error) {
-	r := &reader{fsys: fsys, root: name, configs: map[string]*config{}}
+	r := &reader{fsys: fsys, root: name, configs: map[string]*config{}, spelt: map[string]string{}}
 	if !r.isPackage() {
 		return nil, nil
 	}
@@ -50,8 +52,16 @@ func (r *reader) isPackage() bool {
 		r.isDir("data") && slices.ContainsFunc([]string{"submissions", "problem_statement", ".timelimit"}, r.exists))
 }
 
-func (r *reader) path(name string) string { return path.Join(r.root, name) }
-func (r *reader) isDir(name string) bool  { return draft.IsDir(r.fsys, r.path(name)) }
+func (r *reader) path(name string) string {
+	for usual, actual := range r.spelt {
+		if name == usual || strings.HasPrefix(name, usual+"/") {
+			return path.Join(r.root, actual+name[len(usual):])
+		}
+	}
+	return path.Join(r.root, name)
+}
+
+func (r *reader) isDir(name string) bool { return draft.IsDir(r.fsys, r.path(name)) }
 
 func (r *reader) exists(name string) bool {
 	_, err := fs.Stat(r.fsys, r.path(name))

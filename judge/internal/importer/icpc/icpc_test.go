@@ -85,7 +85,9 @@ func TestExpectations(t *testing.T) {
 		{"", "", "output_limit/a.c", "", "[OLE] [] []"},
 		{"", "", "mixed/a.c", "/* @EXPECTED_RESULTS@: CORRECT, TIMELIMIT */", "[AC TLE] [] []"},
 		{"", "", "other/a.c", "", "[AC WA TLE MLE OLE RE] [] []"},
-		{"type: scoring", "", "partially_accepted/a.c", "", "[] [] [0 0.99999]"},
+		{"type: scoring", "", "partially_accepted/a.c", "", "[] [] [1e-05 0.99999]"},
+		{modern + "type: scoring", "", "partially_accepted/a.c", "", "[] [] [1e-05 99.999]"},
+		{"", "", "partially_accepted/a.c", "", "[AC] [WA TLE MLE OLE RE] []"},
 		{modern, "wrong_answer: {permitted: [AC, WA, TLE]}", "wrong_answer/a.c", "", "[WA] [TLE] []"},
 		{modern, "wrong_answer/*: {permitted: [AC, WA, TLE]}", "wrong_answer/a.c", "", "[WA] [] []"},
 		{modern, "rejected/a.{c,py}: {required: [TLE]}", "rejected/a.c", "", "[TLE] [WA MLE OLE RE] []"},
@@ -129,6 +131,12 @@ func TestFaultsNameTheirFile(t *testing.T) {
 		{"problem.yaml", "name: x\nlimits: [1]", "p/problem.yaml:2: bad YAML"},
 		{"problem.yaml", "validation: custom", "needs an output validator"},
 		{"problem.yaml", "validator_flags: float_tolerance", "needs a number"},
+		{"problem.yaml", "limits:\n  time_limt: 5", `problem.yaml:2: unknown key "time_limt"; did you mean "time_limit"?`},
+		{"problem.yaml", "validaton: custom", `did you mean "validation"?`},
+		{"problem.yaml", "time_limit: 5", "move it under `limits:`"},
+		{"data/secret/testdata.yaml", "accept_scor: 5", `did you mean "accept_score"?`},
+		{"data/secret/2.ans", "", "p/data/secret/2.ans: this answer has no input"},
+		{"data/Secret/2.txt", "", "it has both"},
 		{".timelimit", "soon", "p/.timelimit: the time limit"},
 		{rulesFile, "a:\n  required: [OK]", `submissions.yaml:1: "OK" is not a verdict`},
 	} {
@@ -136,6 +144,29 @@ func TestFaultsNameTheirFile(t *testing.T) {
 			t.Errorf("%q: got %v, want %s", c[1], err, c[2])
 		}
 	}
+}
+
+func TestNothingIsDroppedSilently(t *testing.T) {
+	p := mustRead(t, "problem.yaml", "licence: cc0", ".timelimit", "1", "data/Secret/1.in", "", "data/Secret/1.out", "",
+		"data/extra/1.in", "", "data/invalid_input/1.in", "")
+	expect(t, p.Files[1].From+" "+p.Files[1].Path, "p/data/Secret/1.out cases/p/secret/1.ans")
+	expect(t, p.Unhonoured, `[problem.yaml:1: the unknown key "licence" is passed over; did you mean "license"? `+
+		"data/extra is left out: cases must be in data/sample or data/secret]")
+	_, err := read("problem.yaml", modern, "data/secret/1.out", "")
+	expect(t, err, "p/data/secret/1.out: in this version of the format a .out file is not the answer; rename or copy it to 1.ans in the package")
+}
+
+func TestUnboundedPartialScore(t *testing.T) {
+	p := mustRead(t, "problem.yaml", "{type: scoring, validation: custom score}", "output_validators/v.c", "", "submissions/partially_accepted/a.c", "")
+	expect(t, p.Solutions[0].Score, "[1e-05 +Inf]")
+}
+
+func TestMinimising(t *testing.T) {
+	const meta = modern + "type: scoring\nscoring: {objective: min}"
+	p := mustRead(t, "problem.yaml", meta, "data/secret/test_group.yaml", "score_aggregation: pass-fail")
+	expect(t, describe(p.Groups), "[secret:100:sum[]]")
+	_, err := read("problem.yaml", meta, "data/secret/test_group.yaml", "max_score: unbounded")
+	expect(t, strings.Contains(fmt.Sprint(err), "no output validator gives"), "true")
 }
 
 func FuzzRead(f *testing.F) {

@@ -49,7 +49,7 @@ func (m *meta) is(kind string) bool {
 }
 
 func (r *reader) readMeta() {
-	r.decode("problem.yaml", &r.given)
+	r.decodeKnown("problem.yaml", &r.given, problemKeys())
 	r.ini = parseINI(r.settings("domjudge-problem.ini"))
 	version := cmp.Or(r.given.Version, "legacy")
 	r.Format, r.legacy = "ICPC package, "+version, strings.HasPrefix(version, "legacy")

@@ -41,6 +41,22 @@ func (r *reader) readScoring() {
 	} else {
 		r.addAggregatedGroups()
 	}
+	if r.Objective == "min" {
+		r.fitGroupsToMinimising()
+	}
+}
+
+// fitGroupsToMinimising relies on this: a solution that fails a case has no
+// score at all, so a sum gives a pass-fail group its points.
+func (r *reader) fitGroupsToMinimising() {
+	for i, g := range r.Groups {
+		if g.Rule == "all" || g.Rule == "" {
+			r.Groups[i].Rule = "sum"
+		}
+		if g.Points == nil && r.Checker.Path == "" && r.Interactor.Path == "" {
+			r.failf("problem.yaml", 0, "group %s minimises a score that no output validator gives; add one, or give the group a max_score", g.Name)
+		}
+	}
 }
 
 func wholeGroup(dir string) draft.Group {

@@ -12,6 +12,9 @@ import (
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
+// Scores are compared within a millionth, so a strict bound stays well clear of that.
+const scoreMargin = 1e-5
+
 func (r *reader) readSubmissions() {
 	rules := r.readRules()
 	for _, folder := range r.list("submissions") {
@@ -122,14 +125,18 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 	}
 	s.Expect, s.Permit = d.required.names(), (d.permitted &^ d.required &^ ac).names()
 
+	partial := lettersOf(folder) == "partiallyaccepted"
 	switch full, bounded := r.fullScore(); {
 	case s.Score != nil:
-	case bounded && full > 0 && lettersOf(folder) == "partiallyaccepted":
-		// Scores are compared within a millionth, so stay well short of that.
-		s.Score = []float64{0, math.Floor(full*99999) / 100000}
+	case partial && len(r.Groups) > 0 && r.Objective != "min" && (!bounded || full > 2*scoreMargin):
+		if s.Score = []float64{scoreMargin, math.Inf(1)}; bounded {
+			s.Score[1] = math.Floor(full*99999) / 100000
+		}
 		if !labelled {
 			s.Expect = nil
 		}
+	case partial && !labelled: // there is no score to hold it to, but some case must pass
+		s.Expect, s.Permit = ac.names(), anyFailure.names()
 	case bounded && d.permitted == ac && (r.Checker.Path != "" || r.Interactor.Path != "") && !r.legacy:
 		s.Score = []float64{0, full} // accepted does not promise the validator's full marks
 	case !labelled:

@@ -157,3 +157,16 @@ func FuzzDescriptor(f *testing.F) {
 		}
 	})
 }
+
+func TestWrongSolutionsUnderACheckerThatGivesPoints(t *testing.T) {
+	for _, c := range [][3]string{
+		{"rejected", "quitp(5);", "[] [0 99.999]"},
+		{"wrong-answer", `print("points 5")`, "[AC WA] [0 99.999]"},
+		{"wrong-answer", "vector<int> points;", "[WA] []"},
+	} {
+		fsys := edited(`"main"`, `"`+c[0]+`"`)
+		fsys["files/check.cpp"].Data = []byte(c[1])
+		s := mustRead(t, fsys).Solutions[0]
+		equal(t, fmt.Sprint(s.Expect, s.Score), c[2])
+	}
+}

@@ -2,6 +2,8 @@ package polygon
 
 import (
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
@@ -146,7 +148,28 @@ func expectation(tag string) (expect, permit []string) {
 	return nil, nil
 }
 
+// givesPoints looks in the checker's and the interactor's sources for the ways
+// to give them, because problem.xml says so only when they are percentages.
+func (r *reader) givesPoints() bool {
+	ways := regexp.MustCompile(`\b(quitp|_pc|_points|_partially)\b|["'\x60](points|partially correct)\b|(?i:exit)\s*\(\s*7\s*\)`)
+	return len(r.problem.Groups) > 0 && slices.ContainsFunc([]*program{r.descriptor.Checker, r.descriptor.Interactor}, func(p *program) bool {
+		if p == nil {
+			return false
+		}
+		if r.descriptor.Judging.PointsInPercent && r.problem.Checker.Path+r.problem.Interactor.Path != "" {
+			return true
+		}
+		file, ok := r.locate(p.Source.Path)
+		if !ok {
+			return false
+		}
+		source, _ := readText(r.fsys, file)
+		return ways.Match(source)
+	})
+}
+
 func (r *reader) solutions() error {
+	givesPoints := r.givesPoints()
 	for _, s := range r.descriptor.Solutions {
 		if language, _ := s.Source.language(); language == "" {
 			r.unhonoured("%s is left out: it is in %q, a language that Gavel lacks.", s.Source.Path, s.Source.Type)
@@ -164,8 +187,13 @@ func (r *reader) solutions() error {
 		solution := draft.Solution{Path: copied, Language: s.Source.statedLanguage(), Expect: expect, Permit: permit}
 		// A checker that gives a part of the points has rejected nothing by
 		// Gavel's verdicts, so the tag is about the score.
-		if s.Tag == "rejected" && r.problem.Checker.FullScore > 0 {
-			solution.Expect, solution.Score = nil, []float64{0, max(0, r.fullMarks()-1e-3)}
+		if givesPoints && slices.Contains(expect, "WA") {
+			// Scores are compared within a millionth of their size.
+			full := r.fullMarks()
+			solution.Expect, solution.Score = []string{"AC", "WA"}, []float64{0, max(0, full-max(1e-3, full/1e5))}
+			if s.Tag == "rejected" {
+				solution.Expect = nil
+			}
 		}
 		r.problem.Solutions = append(r.problem.Solutions, solution)
 	}

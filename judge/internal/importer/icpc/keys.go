@@ -1,0 +1,72 @@
+package icpc
+
+import (
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A vocabulary is the keys that any version of the format allows in one mapping.
+type vocabulary struct {
+	decisive string // a slip in one of these would change verdicts
+	others   string
+	nested   map[string]vocabulary
+}
+
+func problemKeys() vocabulary {
+	scoring := vocabulary{decisive: "objective", others: "show_test_data_groups"}
+	return vocabulary{
+		decisive: "problem_format_version type validation validator_flags limits grading scoring constants",
+		others: "name uuid version credits author source source_url license rights_owner embargo_until keywords " +
+			"languages libraries allow_file_writing",
+		nested: map[string]vocabulary{"grading": scoring, "scoring": scoring, "limits": {
+			decisive: "time_limit memory output code compilation_time validation_passes",
+			others: "time_multiplier time_multipliers time_safety_margin time_resolution compilation_memory " +
+				"validation_time validation_memory validation_output",
+		}},
+	}
+}
+
+func configKeys() vocabulary {
+	return vocabulary{
+		decisive: "output_validator_flags output_validator_args on_reject grading grader_flags accept_score reject_score " +
+			"max_score score_aggregation require_pass scoring",
+		others: "args range input_validator_flags input_validator_args static_validation static_validation_score " +
+			"static_validator_args input_visualizer_args output_visualizer_args full_feedback hint description",
+		nested: map[string]vocabulary{"scoring": {decisive: "score aggregation require_pass"}},
+	}
+}
+
+// decodeKnown is decode for a file whose keys are fixed.
+func (r *reader) decodeKnown(file string, into any, v vocabulary) {
+	var document yaml.Node
+	if r.decode(file, &document); len(document.Content) > 0 {
+		r.badYAML(file, document.Decode(into))
+		r.checkKeys(file, document.Content[0], v)
+	}
+}
+
+func (r *reader) checkKeys(file string, n *yaml.Node, v vocabulary) {
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	decisive, known := strings.Fields(v.decisive), strings.Fields(v.decisive+" "+v.others)
+	for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
+		key := n.Content[i]
+		inner, nests := v.nested[key.Value]
+		switch {
+		case nests:
+			r.checkKeys(file, n.Content[i+1], inner)
+		case key.Value == "<<" || slices.Contains(known, key.Value):
+		case slices.Contains(strings.Fields(v.nested["limits"].decisive), key.Value):
+			r.failf(file, key.Line, "%q is a limit; move it under `limits:` in the package", key.Value)
+		case slices.Contains(decisive, text.Nearest(key.Value, known)):
+			r.failf(file, key.Line, "unknown key %q; %s Correct or remove it in the package", key.Value, text.Suggest(key.Value, known))
+		default:
+			r.notef("%s:%d: the unknown key %q is passed over; %s", file, key.Line, key.Value, text.Suggest(key.Value, known))
+		}
+	}
+}
