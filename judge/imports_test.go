@@ -12,7 +12,8 @@ import (
 // mayImport holds the direction in which data flows. Every package may also
 // import model and text.
 var mayImport = map[string]string{
-	"model": "", "text": "", "machine": "", "store": "", "sandbox": "", "harness": "", "report": "",
+	"model": "", "text": "", "machine": "", "store": "", "sandbox": "", "harness": "", "rank": "", "gate": "",
+	"report":   "rank",
 	"archive":  "harness",
 	"check":    "harness",
 	"build":    "archive harness sandbox store",

@@ -3,17 +3,25 @@ package model
 import "slices"
 
 // A StopRule says when a solution's remaining cases are not worth running.
-type StopRule int
+type StopRule string
 
 // The stop rules.
 const (
-	StopAfterTimeouts StopRule = iota
-	StopAfterFailure
-	StopNever
+	StopAfterTimeouts StopRule = "timeouts"
+	StopAfterFailure  StopRule = "failure"
+	StopNever         StopRule = "never"
 )
 
 // TimeoutsBeforeStop keeps an endless loop from costing minutes.
 const TimeoutsBeforeStop = 3
+
+// For gives the rule on a problem. A score needs every case.
+func (r StopRule) For(scoring *Scoring) StopRule {
+	if scoring != nil && r == StopAfterTimeouts {
+		return StopNever
+	}
+	return r
+}
 
 // Counts reports whether a case with verdict v brings the stop nearer.
 func (r StopRule) Counts(v Verdict) bool {
@@ -92,12 +100,15 @@ func Status(report *Report) int {
 			return StatusError
 		}
 		judged = judged || r.Verdict != SKIP
-		if !r.AsExpected {
+		if Blames(report, r) {
 			status = StatusFailed
 		}
 	}
-	if !judged {
+	switch {
+	case !judged || report.Error != "":
 		return StatusError
+	case report.Gate != nil && len(report.Gate.Regressions()) > 0:
+		return StatusFailed
 	}
 	return status
 }

@@ -14,12 +14,35 @@ type Report struct {
 	Jobs        int           `json:"jobs"`
 	TimeFactor  float64       `json:"time_factor"`
 	Repeat      int           `json:"repeat"`
+	Stop        StopRule      `json:"stop,omitempty"`
+	Selection   Selection     `json:"selection,omitzero"`
+	Shard       *Shard        `json:"shard,omitempty"`
 	Machine     Machine       `json:"machine"`
 	Sandbox     Protection    `json:"sandbox"`
 	Warnings    []string      `json:"warnings,omitempty"`
+	Gate        *Gate         `json:"gate,omitempty"`
+	Ranking     *Ranking      `json:"ranking,omitempty"` // only from rank, which has no expectations
 	Problems    []ProblemInfo `json:"problems"`
 	Results     []Result      `json:"results"`
 }
+
+// A Selection is how a run was narrowed. The zero Selection is the whole manifest.
+type Selection struct {
+	Problems []string `json:"problems,omitempty"`
+	Files    bool     `json:"files,omitempty"` // only named files were judged
+	Cases    []string `json:"cases,omitempty"`
+	Language string   `json:"language,omitempty"`
+}
+
+// A Shard is one of several runs that share a selection's cases. Its problems
+// list all those cases, and its results only its own.
+type Shard struct {
+	Index int `json:"index"` // from 1
+	Count int `json:"count"`
+}
+
+// Holds reports whether the shard has the case at a position among all the selected ones.
+func (s *Shard) Holds(position int) bool { return s == nil || position%s.Count == s.Index-1 }
 
 // A Machine describes where a run was measured.
 type Machine struct {
@@ -93,6 +116,7 @@ type Result struct {
 	Message        string       `json:"message,omitempty"`
 	CompilerOutput string       `json:"compiler_output,omitempty"`
 	Tools          []string     `json:"tools,omitempty"`
+	SourceHash     string       `json:"source_hash,omitempty"` // of its sources, and those of the checker and the interactor
 	BuildCached    bool         `json:"build_cached"`
 	Notes          []string     `json:"notes,omitempty"`
 	Cases          []CaseResult `json:"cases"`

@@ -184,7 +184,7 @@ func (t *Terminal) remarks(r *model.Result) []string {
 	case !r.AsExpected && !expectsPass && r.Verdict != model.JE:
 		remarks = append(remarks, "expected "+joinVerdicts(r.Expect))
 	}
-	list("", func(c model.CaseResult) bool { return unexpected(r, c) })
+	list("", func(c model.CaseResult) bool { return model.Unexpected(r, c) })
 	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
 	list("borderline on ", func(c model.CaseResult) bool { return c.Borderline })
 	list("near a limit on ", func(c model.CaseResult) bool { return c.NearMiss })
@@ -213,10 +213,6 @@ func (t *Terminal) remarks(r *model.Result) []string {
 	return remarks
 }
 
-func unexpected(r *model.Result, c model.CaseResult) bool {
-	return model.Failed(c.Verdict) && !slices.Contains(r.Expect, c.Verdict) && !slices.Contains(r.Permit, c.Verdict)
-}
-
 func joinVerdicts(verdicts []model.Verdict) string {
 	words := make([]string, len(verdicts))
 	for i, v := range verdicts {
@@ -227,25 +223,13 @@ func joinVerdicts(verdicts []model.Verdict) string {
 
 // listCases words some cases as "cases 17, 40, 212 and 5 more", or "".
 func listCases(cases []model.CaseResult, wanted func(model.CaseResult) bool) string {
-	const most = 3
 	var names []string
-	count := 0
 	for _, c := range cases {
 		if wanted(c) {
-			if count++; count <= most {
-				names = append(names, c.Name)
-			}
+			names = append(names, c.Name)
 		}
 	}
-	switch {
-	case count == 0:
-		return ""
-	case count == 1:
-		return "case " + names[0]
-	case count > most:
-		return fmt.Sprintf("cases %s and %d more", strings.Join(names, ", "), count-most)
-	}
-	return "cases " + strings.Join(names, ", ")
+	return text.List("case", names)
 }
 
 // Finish prints the warnings and the summary of the finished report.

@@ -1,0 +1,76 @@
+package rank
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// mostListed bounds the lists of hard cases and of splits.
+const mostListed = 10
+
+// A column is one case across the solutions that ran it.
+type column struct {
+	name    string
+	failing []string
+	ran     int
+}
+
+func columns(results []*model.Result) []column {
+	var all []column
+	for _, r := range results {
+		for i, c := range r.Cases {
+			if i == len(all) {
+				all = append(all, column{name: c.Name})
+			}
+			if c.Verdict != model.SKIP {
+				all[i].ran++
+			}
+			if model.Failed(c.Verdict) {
+				all[i].failing = append(all[i].failing, r.Solution)
+			}
+		}
+	}
+	return all
+}
+
+func hardest(results []*model.Result) []model.HardCase {
+	var hard []model.HardCase
+	for _, c := range columns(results) {
+		if len(c.failing) > 0 {
+			hard = append(hard, model.HardCase{Name: c.name, Failed: len(c.failing), Ran: c.ran})
+		}
+	}
+	slices.SortStableFunc(hard, func(a, b model.HardCase) int { return b.Failed - a.Failed })
+	return hard[:min(mostListed, len(hard))]
+}
+
+func splits(results []*model.Result) []model.Split {
+	var all []model.Split
+	known := map[string]int{}
+	for _, c := range columns(results) {
+		if len(c.failing) == 0 || len(c.failing) == c.ran {
+			continue
+		}
+		key := fmt.Sprintf("%q", c.failing)
+		if _, seen := known[key]; !seen {
+			known[key], all = len(all), append(all, model.Split{Failing: c.failing})
+		}
+		all[known[key]].Cases = append(all[known[key]].Cases, c.name)
+	}
+	slices.SortStableFunc(all, func(a, b model.Split) int { return len(b.Cases) - len(a.Cases) })
+	return all[:min(mostListed, len(all))]
+}
+
+func catches(results []*model.Result) []model.Catch {
+	var all []model.Catch
+	notPassed := func(c model.CaseResult) bool { return c.Verdict != model.AC }
+	for _, r := range results {
+		i := slices.IndexFunc(r.Cases, notPassed)
+		if i >= 0 && len(r.Cases) > 1 && model.Failed(r.Cases[i].Verdict) && !slices.ContainsFunc(r.Cases[i+1:], notPassed) {
+			all = append(all, model.Catch{Solution: r.Solution, Case: r.Cases[i].Name, Verdict: r.Cases[i].Verdict})
+		}
+	}
+	return all
+}
