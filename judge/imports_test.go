@@ -21,7 +21,7 @@ var mayImport = map[string]string{
 	"grade":    "build check harness sandbox store",
 	"schedule": "build grade sandbox store",
 	"importer": "archive draft harness icpc manifest polygon topcoder yaml.v3",
-	"suite":    "archive build grade harness machine manifest sandbox schedule store",
+	"suite":    "archive build grade harness machine manifest rank sandbox schedule store",
 }
 
 func TestImportsGoOneWay(t *testing.T) {

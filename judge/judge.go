@@ -39,8 +39,17 @@ func wrap(s *suite.Suite, err error) (*Suite, error) {
 // Run judges what the options select. A failed solution is not an error: see
 // Report.OK. If ctx ends first, Run returns what is known so far together with
 // the context's error; after any other error, nothing was judged.
-func (s *Suite) Run(ctx context.Context, options Options) (*Report, error) {
-	report, err := s.suite.Run(ctx, suite.Options(options))
+func (s *Suite) Run(ctx context.Context, o Options) (*Report, error) {
+	report, err := s.suite.Run(ctx, suite.Options{
+		Problems: o.Problems, Files: o.Files, Cases: o.Cases, Language: o.Language,
+		Jobs: o.Jobs, Time: o.Time, Memory: o.Memory, TimeFactor: o.TimeFactor, Repeat: o.Repeat,
+		All: o.All, FailFast: o.FailFast, Rerun: o.Rerun, Sandbox: o.Sandbox, CacheDir: o.CacheDir,
+		OnEvent: func(e Event) {
+			if o.OnEvent != nil && e.Kind != model.Precompiling {
+				o.OnEvent(e)
+			}
+		},
+	})
 	if err == nil && report.Interrupted {
 		err = ctx.Err()
 	}

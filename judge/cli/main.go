@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -43,7 +44,7 @@ func Main(args []string, builtin fs.FS) int {
 		err = a.define(commands).RunContext(ctx, append([]string{"gavel"}, args...))
 	}
 	// A reader that has seen enough of a listing is no error; lost verdicts are.
-	if err == nil && a.stdout.err != nil && (args[0] == "run" || !errors.Is(a.stdout.err, syscall.EPIPE)) {
+	if err == nil && a.stdout.err != nil && (slices.Contains([]string{"run", "rank", "report"}, args[0]) || !errors.Is(a.stdout.err, syscall.EPIPE)) {
 		err = fmt.Errorf("cannot write to stdout: %w", errors.Unwrap(a.stdout.err))
 	}
 	if err != nil {
@@ -54,7 +55,10 @@ func Main(args []string, builtin fs.FS) int {
 }
 
 func (a *app) commands() []*cli.Command {
-	return []*cli.Command{a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.importCommand(), a.doctorCommand(), a.cacheCommand()}
+	return []*cli.Command{
+		a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.importCommand(),
+		a.rankCommand(), a.reportCommand(), a.doctorCommand(), a.cacheCommand(),
+	}
 }
 
 func (a *app) define(commands []*cli.Command) *cli.App {

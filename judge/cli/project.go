@@ -36,17 +36,20 @@ func (a *app) openProject(c *cli.Context) (project, error) {
 	if err != nil {
 		return project{}, err
 	}
-	p := project{isBuiltin: path == ""}
-	if p.isBuiltin {
-		p.Suite, err = suite.OpenFS(a.builtin)
-	} else {
-		p.Suite, err = suite.Open(path)
+	if path == "" {
+		return a.openBuiltin()
 	}
-	return p, err
+	s, err := suite.Open(path)
+	return project{Suite: s}, err
+}
+
+func (a *app) openBuiltin() (project, error) {
+	s, err := suite.OpenFS(a.builtin)
+	return project{s, true}, err
 }
 
 func (a *app) isBuiltinProblem(name string) bool {
-	builtin, err := suite.OpenFS(a.builtin)
+	builtin, err := a.openBuiltin()
 	return err == nil && slices.Contains(suite.Names(builtin.Problems), name)
 }
 

@@ -119,7 +119,8 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		if err != nil {
 			return nil, unreadable(err)
 		}
-		program.Key, program.Files = store.NewKey(t.key, content), map[string][]byte{exeFile: content}
+		program.Sources, program.Files = store.NewKey(content), map[string][]byte{exeFile: content}
+		program.Key = store.NewKey(t.key, program.Sources)
 		return program, nil
 	}
 	size, withheld, err := b.readSources(p, solution)
@@ -134,7 +135,8 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		program.Notes = append(program.Notes, fmt.Sprintf("%s is another solution, so it cannot be included", name))
 	}
 
-	program.Key = p.key()
+	program.Sources = store.NewKey(p.source, filesKey(p.includes))
+	program.Key = p.key(program.Sources)
 	if data, ok := b.Store.Get(store.Builds, program.Key); ok && program.artifact.decode(data) == nil && program.CPU <= limits.Compile {
 		program.Cached = true
 	} else {
@@ -159,18 +161,21 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 // artifactVersion is to be raised when the same plan would build something else.
 const artifactVersion = 3
 
-func (p *plan) key() store.Key {
-	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, p.source, p.keepsSources(), p.companions, p.script, p.main}
+func (p *plan) key(sources store.Key) store.Key {
+	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, sources, p.keepsSources(), p.companions, p.script, p.main}
 	if command := strings.Join(slices.Concat(p.language.Compile, p.language.Flags), " "); strings.Contains(command, "_mb}") || strings.Contains(command, "_kb}") {
 		parts = append(parts, p.limits.Memory)
 	}
 	if p.sig != nil {
 		parts = append(parts, harness.Expectation(p.language.Syntax, p.sig)) // a cached failure may quote it
 	}
-	for _, files := range []map[string][]byte{p.includes, p.unit(p.source).Files} {
-		for _, name := range slices.Sorted(maps.Keys(files)) {
-			parts = append(parts, name, files[name])
-		}
+	return store.NewKey(append(parts, filesKey(p.unit(p.source).Files))...)
+}
+
+func filesKey(files map[string][]byte) store.Key {
+	var parts []any
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		parts = append(parts, name, files[name])
 	}
 	return store.NewKey(parts...)
 }

@@ -36,10 +36,11 @@ func (a *artifact) decode(data []byte) error { return gob.NewDecoder(bytes.NewRe
 // A Program is a built solution. Its files are put on disk only if it is run.
 type Program struct {
 	artifact
-	Key    store.Key // of all that went into building it
-	Cached bool
-	Notes  []string
-	Tools  []string // the real compiler and runtime
+	Key     store.Key // of all that went into building it
+	Sources store.Key // of the user's files alone
+	Cached  bool
+	Notes   []string
+	Tools   []string // the real compiler and runtime
 
 	builder   *Builder
 	plan      *plan

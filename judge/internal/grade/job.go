@@ -2,6 +2,7 @@ package grade
 
 import (
 	"cmp"
+	"encoding/hex"
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/build"
@@ -41,6 +42,18 @@ func (j *Job) Identity() store.Key {
 	}
 	return store.NewKey(running(j.Program, j.Language), j.Limits, p.Checker, *cmp.Or(p.Signature, &model.Signature{}),
 		jury(j.Checker, p.CustomChecker), jury(j.Interactor, p.Interactor), p.Passes, p.Files, p.Scoring != nil)
+}
+
+// SourceHash identifies the sources of the job's programs, on any machine.
+func (j *Job) SourceHash() string {
+	var parts []any
+	for _, program := range []*build.Program{j.Program, j.Checker, j.Interactor} {
+		if program != nil {
+			parts = append(parts, program.Sources)
+		}
+	}
+	hash := store.NewKey(parts...)
+	return hex.EncodeToString(hash[:])
 }
 
 // A run is killed at killFactor times its limit, so that a near thing can be

@@ -113,14 +113,15 @@ func (p *Problem) Complete(s *model.Solution) error {
 	}
 	s.Grader = nil
 	for _, name := range p.grader {
-		if own := p.languages.ofFile(name); own == nil || slices.Contains(s.Language.Extensions, path.Ext(name)) {
+		if own := p.languages.OfFile(name); own == nil || slices.Contains(s.Language.Extensions, path.Ext(name)) {
 			s.Grader = append(s.Grader, model.File{FS: p.fsys, Path: name})
 		}
 	}
 	return nil
 }
 
-func (l *Languages) ofFile(name string) *model.Language {
+// OfFile goes by the extension, and returns nil if no language has it.
+func (l *Languages) OfFile(name string) *model.Language {
 	if language := l.byExtension[path.Ext(name)]; language != nil {
 		return language
 	}
@@ -143,7 +144,7 @@ func (l *Languages) identify(s *model.Solution, sig *model.Signature) error {
 	}
 	main := path.Join(s.Path, s.Entry)
 	if s.Language == nil {
-		s.Language = l.ofFile(main)
+		s.Language = l.OfFile(main)
 	}
 	isProgram := func() bool { return build.IsProgram(head(s.FS, main, 4)) }
 	if s.Language == nil && isProgram() {
@@ -184,14 +185,14 @@ func (l *Languages) findEntry(s *model.Solution, sig *model.Signature) error {
 	}
 	counts, language := map[*model.Language]int{}, s.Language
 	for _, name := range files {
-		if own := l.ofFile(name); own != nil && s.Language == nil {
+		if own := l.OfFile(name); own != nil && s.Language == nil {
 			if counts[own]++; counts[own] > counts[language] {
 				language = own
 			}
 		}
 	}
 	sources := slices.DeleteFunc(files, func(name string) bool {
-		return language == nil || !slices.Contains(language.Extensions, path.Ext(name)) && l.ofFile(name) != language
+		return language == nil || !slices.Contains(language.Extensions, path.Ext(name)) && l.OfFile(name) != language
 	})
 	start := `\bmain\s*\(|__main__`
 	if sig != nil {

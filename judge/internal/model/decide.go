@@ -75,6 +75,14 @@ func Decide(r *Result, rule StopRule, subset bool) {
 	r.AsExpected = complete && permitted && (shown || subset) && !mustNotCompile
 }
 
+// Settle is Decide, and then Score if the problem has one. groupOf names the group of a case.
+func Settle(r *Result, rule StopRule, scoring *Scoring, subset bool, groupOf func(index int) string) {
+	Decide(r, rule.For(scoring), subset)
+	if scoring != nil && r.Message != Interrupted {
+		Score(r, scoring, subset, groupOf)
+	}
+}
+
 // HasJudgeError reports whether the judge failed anywhere in r.
 func HasJudgeError(r *Result) bool {
 	return r.Verdict == JE || slices.ContainsFunc(r.Cases, func(c CaseResult) bool { return c.Verdict == JE })

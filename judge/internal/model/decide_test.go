@@ -73,7 +73,7 @@ func TestAStopIsAPositionInArchiveOrder(t *testing.T) {
 		Decide(&r, c.rule, false)
 		for i, want := range verdicts(c.want) {
 			if got := r.Cases[i]; got.Verdict != want || got.Name != "name" || (got.CPUMS == 0) != (want == SKIP) {
-				t.Errorf("rule %d on %s: case %d is %+v, want %s", c.rule, c.cases, i, got, want)
+				t.Errorf("rule %s on %s: case %d is %+v, want %s", c.rule, c.cases, i, got, want)
 			}
 		}
 	}

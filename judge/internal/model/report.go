@@ -1,5 +1,7 @@
 package model
 
+import "fmt"
+
 // ReportVersion is the version of the JSON form of a Report.
 const ReportVersion = 1
 
@@ -26,24 +28,6 @@ type Report struct {
 	Results     []Result      `json:"results"`
 }
 
-// A Selection is how a run was narrowed. The zero Selection is the whole manifest.
-type Selection struct {
-	Problems []string `json:"problems,omitempty"`
-	Files    bool     `json:"files,omitempty"` // only named files were judged
-	Cases    []string `json:"cases,omitempty"`
-	Language string   `json:"language,omitempty"`
-}
-
-// A Shard is one of several runs that share a selection's cases. Its problems
-// list all those cases, and its results only its own.
-type Shard struct {
-	Index int `json:"index"` // from 1
-	Count int `json:"count"`
-}
-
-// Holds reports whether the shard has the case at a position among all the selected ones.
-func (s *Shard) Holds(position int) bool { return s == nil || position%s.Count == s.Index-1 }
-
 // A Machine describes where a run was measured.
 type Machine struct {
 	OS     string `json:"os"`
@@ -51,6 +35,17 @@ type Machine struct {
 	Kernel string `json:"kernel"`
 	CPU    string `json:"cpu"`
 	Cores  int    `json:"cores"`
+}
+
+// Alike reports whether times from two machines can be compared.
+func Alike(a, b Machine) bool {
+	a.Kernel, b.Kernel = "", ""
+	return a == b
+}
+
+// DescribeMachine words what Alike compares.
+func DescribeMachine(m Machine) string {
+	return fmt.Sprintf("%s/%s, %s, %d cores", m.OS, m.Arch, m.CPU, m.Cores)
 }
 
 // Protection says which of the sandbox's guards were in force.
@@ -156,6 +151,10 @@ type Run struct {
 	Superseded bool `json:"superseded,omitempty"`
 }
 
+// MaxDetailed bounds a report's size: evidence is kept only for a solution's
+// first failures, in archive order.
+const MaxDetailed = 100
+
 // Detail is the clipped evidence for a failed case.
 type Detail struct {
 	Input []Field `json:"input"`
@@ -191,6 +190,12 @@ const (
 type Field struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
+}
+
+// Progress counts a run's work. A case that is repeated is several runs.
+type Progress struct {
+	Solutions, Built   int
+	Runs, Done, Reused int // Done includes Reused
 }
 
 // An EventKind says what an Event tells of.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -123,4 +124,22 @@ func FormatSize(n int64) string {
 // Milliseconds is d as reports give it, to the microsecond.
 func Milliseconds(d time.Duration) float64 {
 	return float64(d.Microseconds()) / 1000
+}
+
+// FormatScore writes a score without the dust of floating-point sums.
+func FormatScore(score float64) string {
+	if math.Abs(score) < 1e9 {
+		score = math.Round(score*1e6)/1e6 + 0 // no negative zero
+	}
+	return strconv.FormatFloat(score, 'f', -1, 64)
+}
+
+// ParseGrowth reads "20%" as 0.2.
+func ParseGrowth(s string) (*float64, error) {
+	number, isPercent := strings.CutSuffix(strings.TrimSpace(s), "%")
+	share, unit, ok := splitQuantity(number)
+	if share /= 100; !ok || !isPercent || unit != "" {
+		return nil, fmt.Errorf("%q is not a percentage; write it like 20%%", s)
+	}
+	return &share, nil
 }

@@ -2,6 +2,8 @@
 // rules that decide a solution's verdict. It does no I/O.
 package model
 
+import "strings"
+
 // A Verdict is the judgement of one case, or of a whole solution.
 type Verdict string
 
@@ -27,4 +29,13 @@ var Permissible = []Verdict{WA, TLE, MLE, OLE, RE}
 // Failed reports whether v is the verdict of a run that did not pass.
 func Failed(v Verdict) bool {
 	return v != AC && v != SKIP && v != ""
+}
+
+// JoinVerdicts words a set as "TLE or MLE".
+func JoinVerdicts(verdicts []Verdict) string {
+	words := make([]string, len(verdicts))
+	for i, v := range verdicts {
+		words[i] = string(v)
+	}
+	return strings.Join(words, " or ")
 }

@@ -2,9 +2,7 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -36,9 +34,9 @@ func (t *Terminal) printGroups(r *model.Result) {
 		width = max(width, text.Width(text.Inert(g.Name)))
 	}
 	for i, g := range r.Groups {
-		line := text.Pad(text.Inert(g.Name), width) + "  " + formatScore(g.Score)
+		line := text.Pad(text.Inert(g.Name), width) + "  " + model.FormatScore(g.Score)
 		if points := t.problem.Scoring.Groups[i].Points; points != nil {
-			line += "/" + formatScore(*points)
+			line += "/" + model.FormatScore(*points)
 		}
 		if g.Blocked != "" {
 			line += "  needs " + g.Blocked
@@ -47,22 +45,18 @@ func (t *Terminal) printGroups(r *model.Result) {
 	}
 }
 
-func formatScore(score float64) string {
-	return strconv.FormatFloat(math.Round(score*1e6)/1e6, 'f', -1, 64)
-}
-
 func describeRange(r *model.Range) string {
 	switch {
 	case r.Least == nil && r.Most == nil:
 		return "a score"
 	case r.Least == nil:
-		return "a score of at most " + formatScore(*r.Most)
+		return "a score of at most " + model.FormatScore(*r.Most)
 	case r.Most == nil:
-		return "a score of at least " + formatScore(*r.Least)
+		return "a score of at least " + model.FormatScore(*r.Least)
 	case *r.Least == *r.Most:
-		return "a score of " + formatScore(*r.Least)
+		return "a score of " + model.FormatScore(*r.Least)
 	}
-	return fmt.Sprintf("a score of %s to %s", formatScore(*r.Least), formatScore(*r.Most))
+	return fmt.Sprintf("a score of %s to %s", model.FormatScore(*r.Least), model.FormatScore(*r.Most))
 }
 
 func (t *Terminal) printDetail(r *model.Result) {

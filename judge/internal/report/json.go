@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"unicode"
 	"unicode/utf8"
 
@@ -96,16 +95,4 @@ func writeList[T any](j *jsonWriter, key, indent string, items []T, write func(T
 		write(item)
 	}
 	j.out.WriteByte(']')
-}
-
-// IsJSON reports whether a file begins as WriteJSON's reports do.
-func IsJSON(path string) bool {
-	const start = `{"version":`
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, int64(len(start))))
-	return string(head) == start
 }

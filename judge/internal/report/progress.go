@@ -26,6 +26,8 @@ type progress struct {
 	printed  int
 	total    map[string]int // cases, by problem
 	counts   map[subject]*tally
+	whole    estimate
+	ofWhole  bool // it follows the whole run, not one solution
 	frame    int
 	onScreen bool
 }
@@ -37,13 +39,13 @@ type tally struct {
 	failed *model.CaseResult // the first to come
 }
 
-func startProgress(screen Screen, report *model.Report) *progress {
-	p := &progress{screen: screen, total: map[string]int{}, counts: map[subject]*tally{}}
+func startProgress(screen Screen, report *model.Report, ofWhole bool) *progress {
+	p := &progress{screen: screen, ofWhole: ofWhole, total: map[string]int{}, counts: map[subject]*tally{}}
 	if screen.Width == nil {
 		return p
 	}
-	for _, problem := range report.Problems {
-		p.total[problem.Name] = len(problem.Cases)
+	for name, cases := range model.OwnCases(report) {
+		p.total[name] = len(cases)
 	}
 	for _, r := range report.Results {
 		p.queue = append(p.queue, subject{r.Problem, r.Solution})
@@ -92,6 +94,15 @@ func (p *progress) draw() {
 	}
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	p.frame++
+	line := append([]Span{Plain("  %c ", spinner[p.frame%len(spinner)])}, p.describe()...)
+	fmt.Fprint(p.screen.Out, eraseLine+p.screen.render(p.screen.columns()-1, line...))
+	p.onScreen = true
+}
+
+func (p *progress) describe() []Span {
+	if p.ofWhole {
+		return []Span{Dim(p.whole.describe(time.Now()))}
+	}
 	who := p.queue[p.printed]
 	state := []Span{Dim("building")}
 	if count := p.counts[who]; count != nil {
@@ -102,9 +113,7 @@ func (p *progress) draw() {
 	}
 	// A long name must leave room for the news.
 	name := text.Fit(text.Inert(path.Base(who.solution)), max(8, p.screen.columns()/3))
-	lead := Plain("  %c [%d/%d] %s  ", spinner[p.frame%len(spinner)], p.printed+1, len(p.queue), name)
-	fmt.Fprint(p.screen.Out, eraseLine+p.screen.render(p.screen.columns()-1, append([]Span{lead}, state...)...))
-	p.onScreen = true
+	return append([]Span{Plain("[%d/%d] %s  ", p.printed+1, len(p.queue), name)}, state...)
 }
 
 // aside takes the line off the screen while something else is printed.

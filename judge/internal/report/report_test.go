@@ -156,9 +156,6 @@ func writeJSON(t *testing.T, report *model.Report) string {
 func TestJSON(t *testing.T) {
 	written := writeJSON(t, sample())
 	golden(t, "report.json", written)
-	if !IsJSON("testdata/report.json") || IsJSON("testdata/wide.txt") {
-		t.Error("IsJSON does not tell a report from other files")
-	}
 	var read model.Report
 	if err := json.Unmarshal([]byte(written), &read); err != nil {
 		t.Fatal(err)

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -16,6 +17,8 @@ type Terminal struct {
 	Screen
 	// Verbose adds every case, and the detail of expected failures.
 	Verbose bool
+	// Ranks holds everything back for the leaderboards at the end.
+	Ranks bool
 	// Again gives the command that repeats a case.
 	Again func(result *model.Result, caseName string) string
 
@@ -34,15 +37,27 @@ func (t *Terminal) Event(e model.Event) {
 	case model.RunStarted:
 		t.report = e.Report
 		t.printSetting()
-		t.progress = startProgress(t.Screen, e.Report)
+		t.progress = startProgress(t.Screen, e.Report, t.Ranks)
 	case model.SolutionJudged:
-		t.progress.aside(func() { t.printResult(e.Result) })
+		if !t.Ranks {
+			t.progress.aside(func() { t.printResult(e.Result) })
+		}
 	case model.Precompiling:
 		t.Line()
 		t.Wrap(Plain(""), Dim("precompiling bits/stdc++.h, once, so that later builds are quicker…"))
 	}
 	t.progress.event(e)
 }
+
+// Advance takes news of the run as a whole.
+func (t *Terminal) Advance(p model.Progress) {
+	t.progress.mu.Lock()
+	defer t.progress.mu.Unlock()
+	t.progress.whole.advance(p, time.Now())
+}
+
+// Tell prints a remark between the run's lines.
+func (t *Terminal) Tell(remark string) { t.progress.aside(func() { t.Wrap(Plain(""), Dim(remark)) }) }
 
 func (t *Terminal) printSetting() {
 	switch s := t.report.Sandbox; {
@@ -80,11 +95,17 @@ func (t *Terminal) startProblem(name string) {
 	if t.report.Repeat > 1 {
 		remarks = append(remarks, fmt.Sprintf("%d runs each", t.report.Repeat))
 	}
+	if shard := t.report.Shard; shard != nil {
+		remarks = append(remarks, fmt.Sprintf("shard %d/%d", shard.Index, shard.Count))
+	}
 	t.Heading(t.problem, remarks...)
 	t.started, t.gap = true, false
 }
 
 func (t *Terminal) printResult(r *model.Result) {
+	if r.Message == model.InOtherShards {
+		return
+	}
 	if r.Verdict == model.SKIP && !r.AsExpected && !slices.ContainsFunc(r.Cases, ran) {
 		return // interrupted before anything was known
 	}
@@ -159,9 +180,9 @@ func (t *Terminal) remarks(r *model.Result) []string {
 		}
 	}
 	if r.Score != nil {
-		score := "score " + formatScore(*r.Score)
+		score := "score " + model.FormatScore(*r.Score)
 		if full, bounded := model.FullScore(t.problem.Scoring); bounded {
-			score += "/" + formatScore(full)
+			score += "/" + model.FormatScore(full)
 		}
 		remarks = append(remarks, score)
 	}
@@ -172,17 +193,17 @@ func (t *Terminal) remarks(r *model.Result) []string {
 	case r.AsExpected && r.Verdict != model.AC:
 		remarks = append(remarks, "as expected")
 	case r.AsExpected && !slices.Contains(r.Expect, model.AC):
-		remarks = append(remarks, "its "+joinVerdicts(r.Expect)+" is expected on other cases")
+		remarks = append(remarks, "its "+model.JoinVerdicts(r.Expect)+" is expected on other cases")
 	case !r.AsExpected && r.ExpectScore != nil && r.Verdict != model.JE && r.Verdict != model.CE:
 		wanted := describeRange(r.ExpectScore)
 		if len(r.Permit) < len(model.Permissible) {
-			wanted = joinVerdicts(r.Expect) + " with " + wanted
+			wanted = model.JoinVerdicts(r.Expect) + " with " + wanted
 		}
 		remarks = append(remarks, "expected "+wanted)
 	case !r.AsExpected && expectsPass && r.Verdict == model.AC && r.Score != nil:
 		remarks = append(remarks, "expected full marks")
 	case !r.AsExpected && !expectsPass && r.Verdict != model.JE:
-		remarks = append(remarks, "expected "+joinVerdicts(r.Expect))
+		remarks = append(remarks, "expected "+model.JoinVerdicts(r.Expect))
 	}
 	list("", func(c model.CaseResult) bool { return model.Unexpected(r, c) })
 	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
@@ -213,14 +234,6 @@ func (t *Terminal) remarks(r *model.Result) []string {
 	return remarks
 }
 
-func joinVerdicts(verdicts []model.Verdict) string {
-	words := make([]string, len(verdicts))
-	for i, v := range verdicts {
-		words[i] = string(v)
-	}
-	return strings.Join(words, " or ")
-}
-
 // listCases words some cases as "cases 17, 40, 212 and 5 more", or "".
 func listCases(cases []model.CaseResult, wanted func(model.CaseResult) bool) string {
 	var names []string
@@ -230,53 +243,4 @@ func listCases(cases []model.CaseResult, wanted func(model.CaseResult) bool) str
 		}
 	}
 	return text.List("case", names)
-}
-
-// Finish prints the warnings and the summary of the finished report.
-func (t *Terminal) Finish(report *model.Report) {
-	t.progress.stop()
-	t.Line()
-	for _, warning := range report.Warnings {
-		t.Wrap(Caution("note: "), Plain("%s", warning))
-	}
-	var judged, failed, broken, skipped, unfinished int
-	var reasons []string
-	for i := range report.Results {
-		switch r := &report.Results[i]; {
-		case r.Verdict == model.SKIP && r.AsExpected:
-			if skipped++; !slices.Contains(reasons, r.Message) {
-				reasons = append(reasons, r.Message)
-			}
-			continue
-		case r.Message == model.Interrupted:
-			unfinished++
-			continue
-		case model.HasJudgeError(r):
-			broken++
-		case !r.AsExpected:
-			failed++
-		}
-		judged++
-	}
-	elapsed := fmt.Sprintf("in %.1f s", report.WallMS/1000)
-	if report.WallMS < 950 {
-		elapsed = fmt.Sprintf("in %.0f ms", report.WallMS)
-	}
-	if skipped > 0 {
-		t.Wrap(Plain(""), Caution(fmt.Sprintf("%s skipped: %s", text.Count(skipped, "solution"), strings.Join(reasons, ", "))))
-	}
-	var summary Span
-	switch all := text.Count(judged, "solution"); {
-	case report.Interrupted:
-		summary = Caution(fmt.Sprintf("interrupted: %s judged (%d failed), %d unfinished", all, failed+broken, unfinished))
-	case judged == 0:
-		summary = Bad("nothing was judged")
-	case broken > 0:
-		summary = Bad(fmt.Sprintf("%d of %s could not be judged, and %d failed, %s", broken, all, failed, elapsed))
-	case failed > 0:
-		summary = Bad(fmt.Sprintf("%d of %s failed %s", failed, all, elapsed))
-	default:
-		summary = Good(fmt.Sprintf("%s as expected %s", all, elapsed))
-	}
-	t.Wrap(Plain(""), summary)
 }

@@ -54,7 +54,7 @@ const flushPeriod = 500 * time.Millisecond
 func openHistory(config *Config, t *Task) *history {
 	h := &history{
 		store:       config.Store,
-		key:         store.NewKey(config.World, t.job.Identity()),
+		key:         t.identity,
 		failuresKey: store.NewKey("failures", config.Project, t.Problem.Name, t.Solution.Name),
 		known:       map[model.Digest]model.CaseResult{},
 		flushed:     time.Now(),

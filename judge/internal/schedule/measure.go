@@ -32,72 +32,63 @@ func (c *crowd) alone(work func()) {
 	work()
 }
 
-// resultOf takes a case's stored result, or runs it. needsDetail says that a
-// failure is of no use without its evidence.
-func (s *scheduler) resultOf(ctx context.Context, w *worker, t *Task, c model.Case, needsDetail bool) model.CaseResult {
-	judgeError := func(err error) model.CaseResult { return model.CaseResult{Verdict: model.JE, Message: err.Error()} }
-	// With nothing to look up, hashing can wait, and go on while the case runs.
-	if !s.Rerun && s.Repeat == 1 && len(t.history.known) > 0 {
-		hash, err := CaseHash(c)
+// resultOf does a worker's run of a case, or recalls it. The result has no
+// verdict while other rounds are to come. needsDetail says that a failure is of
+// no use without its evidence.
+func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (result model.CaseResult, reused bool) {
+	t, c := w.task, w.task.Problem.Cases[w.index]
+	outcome, reused := s.recall(w, c, needsDetail)
+	var hash model.Digest
+	if !reused {
+		var err error
+		if outcome, err = s.measure(ctx, w, t.job, c); err == nil {
+			hash, err = CaseHash(c)
+		}
 		if err != nil {
-			return judgeError(err)
+			outcome = grade.Outcome{CaseResult: model.CaseResult{Verdict: model.JE, Message: err.Error()}}
 		}
-		if stored := t.history.known[hash]; stored.Verdict == model.AC || stored.Verdict != "" && (stored.Detail != nil || !needsDetail) {
-			stored.Cached = true
-			return stored
+		if !needsDetail {
+			outcome.Detail = nil
+		}
+		if s.Journal != nil && err == nil {
+			s.Journal.add(runKey(t.identity, hash, c.Name, w.round), outcome.CaseResult)
 		}
 	}
-	outcome, err := s.repeat(ctx, w, t.job, c)
-	if err != nil {
-		return judgeError(err)
+	outcome = t.repeats.add(w.index, w.round, t.rounds, outcome)
+	if t.history != nil && !reused && outcome.Verdict != "" && outcome.Verdict != model.JE {
+		t.history.add(hash, outcome)
 	}
-	hash, err := CaseHash(c)
-	if err != nil {
-		return judgeError(err)
-	}
-	if !needsDetail {
-		outcome.Detail = nil
-	}
-	t.history.add(hash, outcome)
-	return outcome.CaseResult
+	return outcome.CaseResult, reused
 }
 
-// repeat runs a case as often as was asked. The first failure stands, or else
-// the slowest pass.
-func (s *scheduler) repeat(ctx context.Context, w *worker, job *grade.Job, c model.Case) (grade.Outcome, error) {
-	var kept grade.Outcome
-	var runs []model.Run
-	lucky, unstable := false, false
-	for i := range s.Repeat {
-		outcome, superseded, err := s.measure(ctx, w, job, c)
-		if err != nil {
-			return outcome, err
-		}
-		if superseded != nil {
-			runs = append(runs, *superseded)
-		}
-		runs = append(runs, runOf(outcome))
-		lucky, unstable = lucky || outcome.Lucky || superseded != nil, unstable || i > 0 && outcome.Verdict != kept.Verdict
-		if i == 0 || kept.Verdict == model.AC && (outcome.Verdict != model.AC || outcome.CPUMS > kept.CPUMS) {
-			kept = outcome
-		}
+// recall leaves a case that cannot be read for its run to report.
+func (s *scheduler) recall(w *worker, c model.Case, needsDetail bool) (grade.Outcome, bool) {
+	t := w.task
+	// With nothing to look up, hashing can wait, and go on while the case runs.
+	if s.Journal == nil && (s.Rerun || s.Repeat > 1 || len(t.history.known) == 0) || s.Journal != nil && !s.Journal.resumes {
+		return grade.Outcome{}, false
 	}
-	if len(runs) > 1 {
-		kept.Runs = runs
+	hash, err := CaseHash(c)
+	var stored model.CaseResult
+	if s.Journal != nil {
+		stored = s.Journal.take(runKey(t.identity, hash, c.Name, w.round))
+	} else {
+		stored = t.history.known[hash]
 	}
-	kept.Lucky, kept.Unstable = lucky, unstable
-	return kept, nil
+	stored.Cached = true
+	return grade.Outcome{CaseResult: stored}, err == nil && (stored.Verdict == model.AC || stored.Verdict != "" && (stored.Detail != nil || !needsDetail))
 }
 
 // measure runs a case, and again alone if its neighbours may have decided the verdict.
-func (s *scheduler) measure(ctx context.Context, w *worker, job *grade.Job, c model.Case) (o grade.Outcome, superseded *model.Run, err error) {
+func (s *scheduler) measure(ctx context.Context, w *worker, job *grade.Job, c model.Case) (o grade.Outcome, err error) {
 	run := func() { o, err = w.Grade(ctx, job, c) }
 	if crowded := s.crowd.beside(run); err == nil && (o.Doubtful && crowded || o.Stalled) {
 		first := runOf(o)
-		first.Superseded, superseded = true, &first
+		first.Superseded = true
 		s.crowd.alone(run)
+		o.Runs, o.Lucky = []model.Run{first, runOf(o)}, true
 	}
-	return o, superseded, err
+	return o, err
 }
 
 func runOf(o grade.Outcome) model.Run {

@@ -10,11 +10,18 @@ import (
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
 )
 
 // build takes a task from unbuilt to judging, or else to its verdict.
 func (s *scheduler) build(ctx context.Context, w *worker) {
 	t, result := w.task, w.task.Result
+	if len(t.Problem.Cases) == 0 {
+		result.Verdict, result.Message, result.AsExpected = model.SKIP, model.InOtherShards, true
+		s.progress.Built++
+		s.finish(t)
+		return
+	}
 	job := &grade.Job{Problem: t.Problem, Language: t.Solution.Language, Limits: t.Limits.For(t.Solution.Language)}
 	var err error
 	s.unlocked(func() {
@@ -23,8 +30,10 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 			s.prepare(t, job)
 		}
 	})
+	s.progress.Built++
 	if p := job.Program; p != nil {
 		result.CompilerOutput, result.BuildCached, result.Notes, result.Tools = p.Output, p.Cached, p.Notes, p.Tools
+		result.SourceHash = job.SourceHash()
 	}
 	if broken, ok := errors.AsType[*brokenJury](err); ok {
 		result.CompilerOutput = broken.program.Output
@@ -43,6 +52,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		s.changed.Broadcast()
 		return
 	}
+	s.progress.Runs -= len(t.Problem.Cases) * s.Repeat
 	s.finish(t)
 }
 
@@ -84,13 +94,18 @@ func (s *scheduler) buildJury(ctx context.Context, w *worker, jury *model.Jury) 
 }
 
 func (s *scheduler) prepare(t *Task, job *grade.Job) {
-	// A score needs every case.
-	if t.stop = s.Stop; t.Problem.Scoring != nil && t.stop == model.StopAfterTimeouts {
-		t.stop = model.StopNever
+	t.job, t.identity, t.stop = job, store.NewKey(s.World, job.Identity()), s.Stop.For(t.Problem.Scoring)
+	t.rounds, t.byRound, t.end = s.Repeat, s.Interleave, len(t.Problem.Cases)
+	var failed []string
+	if s.Journal == nil {
+		t.history = openHistory(&s.Config, t)
+		failed = t.history.lastFailures()
 	}
-	t.job = job
-	t.history = openHistory(&s.Config, t)
-	t.order, t.end = failingFirst(t.Problem.Cases, t.history.lastFailures()), len(t.Problem.Cases)
+	t.order = failingFirst(t.Problem.Cases, failed)
+	if s.Interleave {
+		// Hundreds of programs must wait on disk, not in memory. A failure comes again with the first case.
+		job.Program.Command()
+	}
 	t.Result.Cases = make([]model.CaseResult, len(t.Problem.Cases))
 	for i, c := range t.Problem.Cases {
 		t.Result.Cases[i].Name = c.Name

@@ -20,8 +20,14 @@ type Config struct {
 	Stop    model.StopRule
 	Repeat  int
 	Rerun   bool
-	// Emit is never called concurrently.
-	Emit func(model.Event)
+	// Interleave is for a fair comparison: all is built first, and a problem's
+	// solutions then take turns on each case, a round at a time.
+	Interleave bool
+	// Journal, unless nil, takes the place of stored results.
+	Journal *Journal
+	// Emit and Advance are never called concurrently. Advance may be nil.
+	Emit    func(model.Event)
+	Advance func(model.Progress)
 }
 
 type scheduler struct {
@@ -34,6 +40,7 @@ type scheduler struct {
 	tasks    []*Task
 	reported int // tasks[:reported] are judged, and have been told of
 	workers  []*worker
+	progress model.Progress
 }
 
 // A worker drives one executor.
@@ -41,6 +48,7 @@ type worker struct {
 	Executor
 	task   *Task
 	index  int // of a case, or buildIndex
+	round  int
 	cancel context.CancelFunc
 }
 
@@ -53,6 +61,9 @@ func Run(ctx context.Context, config Config, executors []Executor, tasks []*Task
 	s.changed = sync.NewCond(&s.mu)
 	for _, executor := range executors {
 		s.workers = append(s.workers, &worker{Executor: executor})
+	}
+	for _, t := range tasks {
+		s.progress.Solutions, s.progress.Runs = len(tasks), s.progress.Runs+len(t.Problem.Cases)*s.Repeat
 	}
 	var group sync.WaitGroup
 	for _, w := range s.workers {
@@ -80,6 +91,9 @@ func (s *scheduler) work(ctx context.Context, w *worker) {
 		default:
 			s.judge(ctx, w)
 		}
+		if s.Advance != nil {
+			s.Advance(s.progress)
+		}
 	}
 }
 
@@ -87,17 +101,21 @@ func (s *scheduler) work(ctx context.Context, w *worker) {
 // the other workers run cases or compile the next.
 func (s *scheduler) assign(w *worker) {
 	w.task = nil
+	mayJudge := !s.Interleave || s.progress.Built == len(s.tasks)
 	for _, t := range s.tasks[s.reported:] {
-		if t.phase == unbuilt {
+		switch {
+		case w.task != nil && (!s.Interleave || t.Problem != w.task.Problem):
+			w.index, w.round = w.task.take()
+			return
+		case t.phase == unbuilt:
 			t.phase, w.task, w.index = building, t, buildIndex
 			return
+		case t.phase == judging && mayJudge && (w.task == nil || t.next < w.task.next) && t.hasWork():
+			w.task = t
 		}
-		if t.phase == judging {
-			if index, ok := t.nextCase(); ok {
-				w.task, w.index = t, index
-				return
-			}
-		}
+	}
+	if w.task != nil {
+		w.index, w.round = w.task.take()
 	}
 }
 
@@ -113,9 +131,13 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 	defer w.cancel()
 	needsDetail := t.keepsDetail(index)
 	var result model.CaseResult
-	s.unlocked(func() { result = s.resultOf(ctx, w, t, t.Problem.Cases[index], needsDetail) })
+	var reused bool
+	s.unlocked(func() { result, reused = s.resultOf(ctx, w, needsDetail) })
 	t.running--
-	if ctx.Err() == nil {
+	if s.progress.Done++; reused {
+		s.progress.Reused++
+	}
+	if ctx.Err() == nil && result.Verdict != "" {
 		t.record(index, result)
 		s.Emit(model.Event{Kind: model.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
 		for _, other := range s.workers {
@@ -132,11 +154,10 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 func (s *scheduler) finish(t *Task) {
 	switch {
 	case t.job != nil:
-		model.Decide(t.Result, t.stop, t.Subset)
-		if scoring := t.Problem.Scoring; scoring != nil && t.Result.Message != model.Interrupted {
-			model.Score(t.Result, scoring, t.Subset, func(index int) string { return t.Problem.Cases[index].Group })
+		model.Settle(t.Result, s.Stop, t.Problem.Scoring, t.Subset, func(index int) string { return t.Problem.Cases[index].Group })
+		if t.history != nil {
+			t.history.close(t.Result.Cases)
 		}
-		t.history.close(t.Result.Cases)
 		t.job.Program.Release()
 	case t.Result.Verdict == "":
 		t.Result.Verdict = model.SKIP

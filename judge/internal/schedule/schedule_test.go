@@ -66,17 +66,17 @@ func TestParallelAndCachedRunsAgreeWithASerialOne(t *testing.T) {
 	for round := range 30 {
 		choices, size := []model.Verdict{model.AC, model.AC, model.AC, model.WA, model.TLE}, 1+random.IntN(20)
 		if round%15 == 14 {
-			choices, size = []model.Verdict{model.AC, model.WA, model.WA}, 2*maxDetailed
+			choices, size = []model.Verdict{model.AC, model.WA, model.WA}, 2*model.MaxDetailed
 		}
 		script := make([]model.Verdict, size)
 		for i := range script {
 			script[i] = choices[random.IntN(len(choices))]
 		}
-		rule := model.StopRule(round % 3)
+		rule := []model.StopRule{model.StopAfterTimeouts, model.StopAfterFailure, model.StopNever}[round%3]
 		want := judge(t, &store.Store{}, rule, 1, script)
 		for range 2 {
 			if got := judge(t, cache, rule, 5, script); !slices.Equal(got, want) || len(got) != 2*(size+1) {
-				t.Fatalf("rule %d on %v:\ngot  %v\nwant %v", rule, script, got, want)
+				t.Fatalf("rule %s on %v:\ngot  %v\nwant %v", rule, script, got, want)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
 )
 
 // A Task is one solution to judge on its problem's Cases.
@@ -15,13 +16,18 @@ type Task struct {
 	Subset   bool          // the archive has more cases than Problem.Cases
 	Result   *model.Result // to be filled in
 
-	phase   phase
-	stop    model.StopRule
-	job     *grade.Job
-	history *history
-	order   []int // the cases still to hand out
-	end     int   // the stop, as far as it is known
-	running int
+	phase    phase
+	stop     model.StopRule
+	job      *grade.Job
+	identity store.Key // of all that can change a case's result
+	history  *history  // nil if the run keeps a journal
+	order    []int     // of the cases
+	rounds   int
+	byRound  bool // every case runs once before any runs again
+	next     int  // how many runs have been handed out or passed over
+	end      int  // the stop, as far as it is known
+	running  int
+	repeats  repeats
 	// detailed holds, in order, the failed cases that keep their evidence.
 	detailed []int
 }
@@ -35,24 +41,33 @@ const (
 	judged
 )
 
-// maxDetailed bounds a report's size: evidence is kept only for a solution's
-// first failures, in archive order.
-const maxDetailed = 100
-
 func (t *Task) keepsDetail(index int) bool {
-	return len(t.detailed) < maxDetailed || index < t.detailed[maxDetailed-1]
+	return len(t.detailed) < model.MaxDetailed || index < t.detailed[model.MaxDetailed-1]
 }
 
-// nextCase hands out a case that comes before the stop.
-func (t *Task) nextCase() (int, bool) {
-	for len(t.order) > 0 {
-		index := t.order[0]
-		if t.order = t.order[1:]; index < t.end {
-			t.running++
-			return index, true
+func (t *Task) upcoming() (index, round int) {
+	if t.byRound {
+		return t.order[t.next%len(t.order)], t.next / len(t.order)
+	}
+	return t.order[t.next/t.rounds], t.next % t.rounds
+}
+
+// hasWork reports whether a case before the stop is still to be handed out.
+func (t *Task) hasWork() bool {
+	for ; t.next < len(t.order)*t.rounds; t.next++ {
+		if index, _ := t.upcoming(); index < t.end {
+			return true
 		}
 	}
-	return 0, false
+	return false
+}
+
+// take follows hasWork.
+func (t *Task) take() (index, round int) {
+	index, round = t.upcoming()
+	t.next++
+	t.running++
+	return index, round
 }
 
 func (t *Task) record(index int, result model.CaseResult) {
@@ -61,9 +76,9 @@ func (t *Task) record(index int, result model.CaseResult) {
 	cases[index] = result
 	if result.Detail != nil {
 		at, _ := slices.BinarySearch(t.detailed, index)
-		if t.detailed = slices.Insert(t.detailed, at, index); len(t.detailed) > maxDetailed {
-			cases[t.detailed[maxDetailed]].Detail = nil
-			t.detailed = t.detailed[:maxDetailed]
+		if t.detailed = slices.Insert(t.detailed, at, index); len(t.detailed) > model.MaxDetailed {
+			cases[t.detailed[model.MaxDetailed]].Detail = nil
+			t.detailed = t.detailed[:model.MaxDetailed]
 		}
 	}
 	if t.stop.Counts(result.Verdict) {
@@ -73,7 +88,7 @@ func (t *Task) record(index int, result model.CaseResult) {
 
 // exhausted reports whether every case before the stop has been judged.
 func (t *Task) exhausted() bool {
-	return t.running == 0 && !slices.ContainsFunc(t.order, func(index int) bool { return index < t.end }) &&
+	return t.running == 0 && !t.hasWork() &&
 		!slices.ContainsFunc(t.Result.Cases[:t.end], func(c model.CaseResult) bool { return c.Verdict == "" })
 }
 

@@ -187,6 +187,9 @@ func (s *Store) Put(kind Kind, key Key, data []byte) {
 	})
 }
 
+// Remove forgets an entry.
+func (s *Store) Remove(kind Kind, key Key) { os.Remove(s.path(kind, key)) }
+
 const temporaryPrefix = "partial-"
 
 func (s *Store) replace(kind Kind, key Key, fill func(io.Writer) (int64, error)) bool {

@@ -35,12 +35,9 @@ func (s *Suite) assignFile(file string, problems []*manifest.Problem, named bool
 
 	info, statErr := os.Stat(file)
 	path := file
-	if parent, name := filepath.Split(file); statErr == nil {
-		dir, err := realDir(parent)
-		if err == nil {
-			path, err = filepath.Rel(s.Dir, filepath.Join(dir, name))
-		}
-		if err != nil {
+	if statErr == nil {
+		var err error
+		if path, err = s.pathOf(file); err != nil {
 			return err
 		}
 	}
@@ -75,6 +72,16 @@ func (s *Suite) assignFile(file string, problems []*manifest.Problem, named bool
 		}
 	}
 	return add(problems[0], model.Solution{Name: text.Valid(path), FS: archive.Dir(s.Dir), Path: path, Expect: []model.Verdict{model.AC}})
+}
+
+// pathOf leads from the suite's folder to a file that is named from the current one.
+func (s *Suite) pathOf(file string) (string, error) {
+	parent, name := filepath.Split(file)
+	dir, err := realDir(parent)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Rel(s.Dir, filepath.Join(dir, name))
 }
 
 // guessProblem goes by the file's class, then its name, then its folders.

@@ -12,7 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-// Options are those of package judge, which describes them.
+// Options are those that package judge describes, and some that only the commands use.
 type Options struct {
 	Problems, Files, Cases []string
 	Language               string
@@ -24,6 +24,20 @@ type Options struct {
 	All, FailFast, Rerun   bool
 	Sandbox, CacheDir      string
 	OnEvent                func(model.Event)
+
+	OnProgress func(model.Progress)
+	Shard      *model.Shard
+	// Rank measures every case afresh and in turns, unless it resumes a run that
+	// was cut short. A folder among Files then holds many solutions.
+	Rank bool
+	// Only narrows the selection to one of its solutions, on some of its cases.
+	Only *Part
+}
+
+// A Part is one solution on some cases, by the names that a report gives them.
+type Part struct {
+	Problem, Solution string
+	Cases             []string
 }
 
 // The sandbox modes.
@@ -56,7 +70,7 @@ func (o *Options) normalize() error {
 
 func (o *Options) stopRule() model.StopRule {
 	switch {
-	case o.All:
+	case o.All || o.Rank:
 		return model.StopNever
 	case o.FailFast:
 		return model.StopAfterFailure

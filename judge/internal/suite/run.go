@@ -3,25 +3,23 @@ package suite
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing/fstest"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
-	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/machine"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Run judges what the options select. If ctx ends first, the report holds what
@@ -72,10 +70,16 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	defer workspace.Close()
 	report := &model.Report{
 		Version: model.ReportVersion, TimeFactor: o.TimeFactor, Repeat: o.Repeat, Machine: machine.Describe(), Sandbox: protection, Warnings: warnings,
+		Stop: o.stopRule(), Selection: s.describeSelection(o), Shard: o.Shard,
 	}
 	builder := &build.Builder{
 		Store: cache, Work: workspace, Features: features, Machine: report.Machine, Project: s.Dir, Grants: s.Grants,
 		Solutions: s.solutions(), Queued: map[*model.Language]int{},
+	}
+	for _, w := range work {
+		if o.Rank {
+			builder.Solutions = append(builder.Solutions, w.Solutions...)
+		}
 	}
 	tasks, err := planTasks(o, work, builder, report)
 	if err != nil {
@@ -104,15 +108,27 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	}
 
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
-	schedule.Run(ctx, schedule.Config{
+	config := schedule.Config{
 		Store: cache, World: store.NewKey(ownIdentity(), report.Machine, features, sandbox.Ceilings()), Project: s.Dir,
-		Stop: o.stopRule(), Repeat: o.Repeat, Rerun: o.Rerun, Emit: o.OnEvent,
-	}, executors, tasks)
+		Stop: report.Stop, Repeat: o.Repeat, Rerun: o.Rerun, Interleave: o.Rank, Emit: o.OnEvent, Advance: o.OnProgress,
+	}
+	if o.Rank {
+		config.Journal = schedule.OpenJournal(cache, journalKey(s.Dir, report), o.Rerun)
+	}
+	schedule.Run(ctx, config, executors, tasks)
 
 	report.Interrupted, report.WallMS = ctx.Err() != nil, model.Milliseconds(time.Since(start))
 	builder.Precompile(ctx, slots.Solution, func() { o.OnEvent(model.Event{Kind: model.Precompiling}) })
 	if !report.Interrupted {
 		addHashes(report, work)
+	}
+	if config.Journal != nil {
+		if resumed := config.Journal.Close(!report.Interrupted); resumed > 0 {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("resumed a run that was cut short, and kept its %s; --rerun would have started afresh", text.Count(resumed, "measurement")))
+		}
+	}
+	if o.Rank {
+		report.Ranking = rank.Of(report)
 	}
 	if cache.Close(); cache.Failure() != nil {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the cache cannot be written, so the next run will be no faster: %v", cache.Failure()))
@@ -121,85 +137,21 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	return report, nil
 }
 
+// journalKey is shared by the runs that do the same work in the same way.
+func journalKey(project string, report *model.Report) store.Key {
+	parts := []any{"journal", project, report.Selection, report.Stop, report.Repeat, report.TimeFactor, *cmp.Or(report.Shard, &model.Shard{})}
+	for _, r := range report.Results {
+		parts = append(parts, r.Problem, r.Solution, r.Limits)
+	}
+	return store.NewKey(parts...)
+}
+
 // workspaceParents has fallbacks for a TMPDIR that is unwritable, noexec or oddly named.
 func workspaceParents(cache *store.Store) []string {
 	if cache.Dir() == "" {
 		return []string{os.TempDir(), "/tmp"}
 	}
 	return []string{os.TempDir(), filepath.Join(cache.Dir(), "work"), "/tmp"}
-}
-
-// planTasks makes a task of each solution, and lays the report out for them.
-func planTasks(o *Options, work []selection, builder *build.Builder, report *model.Report) ([]*schedule.Task, error) {
-	var tasks []*schedule.Task
-	var faults []error
-	checked := map[*model.Language]bool{}
-	for _, w := range work {
-		if o.Time != 0 {
-			w.Limits.Time, w.Limits.Wall = o.Time, 0
-		}
-		w.Limits.Memory = cmp.Or(o.Memory, w.Limits.Memory)
-		info := Describe(w.Problem)
-		info.TotalCases = w.totalCases
-		report.Problems = append(report.Problems, info)
-		if w.Scoring != nil && w.Scoring.Groups[0].Name != "" {
-			if i := slices.IndexFunc(w.Cases, func(c model.Case) bool { return c.Group == "" && c.Origin != "statement" }); i >= 0 {
-				report.Warnings = append(report.Warnings, fmt.Sprintf("%s has cases in no group, such as %s, which earn nothing", w.Name, w.Cases[i].Name))
-			}
-		}
-		for i := range w.Solutions {
-			solution := &w.Solutions[i]
-			language := solution.Language
-			limits := w.Limits.Scaled(o.TimeFactor * language.TimeFactor)
-			result := model.Result{
-				Problem: w.Name, Solution: solution.Name, Language: language.Name, Limits: limits.For(language).Info(),
-				Expect: solution.Expect, Permit: solution.Permit, ExpectScore: solution.Score, Cases: []model.CaseResult{},
-			}
-			builder.Queued[language]++
-			for _, source := range append(w.JurySources(), *solution) {
-				if solution.Optional || checked[source.Language] {
-					continue
-				}
-				checked[source.Language] = true
-				if err := builder.Installed(source.Language); err != nil && len(o.Files) > 0 {
-					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; install it, and check with `gavel doctor`", solution.Name, err))
-				} else if err != nil {
-					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; install it, or say `missing_toolchain: skip` in the manifest", solution.Name, err))
-				}
-			}
-			report.Results = append(report.Results, result)
-			tasks = append(tasks, &schedule.Task{Problem: w.Problem, Solution: solution, Limits: limits, Subset: len(w.Cases) < w.totalCases})
-		}
-	}
-	for i, t := range tasks {
-		t.Result = &report.Results[i]
-	}
-	return tasks, errors.Join(faults...)
-}
-
-// Describe is a problem as reports give it, with the limits that it states.
-func Describe(p *model.Problem) model.ProblemInfo {
-	info := model.ProblemInfo{Name: p.Name, Limits: p.Limits.Scaled(1).Info(), Checker: p.Checker, TotalCases: len(p.Cases),
-		CustomChecker: p.CustomChecker, Interactor: p.Interactor, Passes: p.Passes, Files: p.Files, Scoring: p.Scoring}
-	if p.Signature != nil {
-		info.Signature = harness.Declaration(model.CPP, p.Signature)
-	}
-	info.Cases = make([]model.CaseInfo, len(p.Cases))
-	for i, c := range p.Cases {
-		info.Cases[i] = model.CaseInfo{Name: c.Name, Origin: c.Origin, Group: c.Group}
-	}
-	return info
-}
-
-// addHashes comes last, when judging has already read most of the cases.
-func addHashes(report *model.Report, work []selection) {
-	for i, w := range work {
-		for j, c := range w.Cases {
-			if hash, err := schedule.CaseHash(c); err == nil {
-				report.Problems[i].Cases[j].Hash = hex.EncodeToString(hash[:])
-			}
-		}
-	}
 }
 
 // ownIdentity differs between builds of the judge, which may judge differently.

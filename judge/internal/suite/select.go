@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -32,7 +30,13 @@ func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err
 	}
 	solutions := map[*manifest.Problem][]model.Solution{}
 	var faults []error
-	for _, file := range o.Files {
+	files := o.Files
+	if o.Rank {
+		if files, err = s.solvers(files); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, file := range files {
 		faults = append(faults, s.assignFile(file, problems, len(o.Problems) > 0, language, solutions))
 	}
 	if err := errors.Join(faults...); err != nil {
@@ -77,7 +81,35 @@ func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err
 			warnings = append(warnings, fmt.Sprintf("no case of %s matches, so it was not judged", w.Name))
 		}
 	}
+	if o.Only != nil {
+		narrow(work, o.Only)
+	}
 	return slices.DeleteFunc(work, func(w selection) bool { return len(w.Cases) == 0 }), warnings, nil
+}
+
+func narrow(work []selection, part *Part) {
+	wanted := map[string]bool{}
+	for _, name := range part.Cases {
+		wanted[name] = true
+	}
+	for _, w := range work {
+		w.Solutions = slices.DeleteFunc(w.Solutions, func(s model.Solution) bool { return s.Name != part.Solution })
+		w.Cases = slices.DeleteFunc(w.Cases, func(c model.Case) bool { return w.Name != part.Problem || !wanted[c.Name] })
+	}
+}
+
+// describeSelection follows selectWork, which has found every name to be known.
+func (s *Suite) describeSelection(o *Options) model.Selection {
+	selected := model.Selection{Files: len(o.Files) > 0, Cases: o.Cases}
+	if len(o.Problems) > 0 {
+		problems, _ := s.Named(o.Problems)
+		selected.Problems = Names(problems)
+	}
+	if o.Language != "" && !selected.Files {
+		language, _ := s.Languages.Named(o.Language)
+		selected.Language = language.Name
+	}
+	return selected
 }
 
 func in(language *model.Language) string {
@@ -109,7 +141,7 @@ func selectCases(work []selection, patterns []string) error {
 		w.Cases = slices.DeleteFunc(w.Cases, func(c model.Case) bool {
 			wanted := false
 			for i, pattern := range patterns {
-				if matches, _ := doublestar.Match(pattern, c.Name); matches || pattern == c.Name {
+				if model.MatchesCase(pattern, c.Name) {
 					wanted, used[i] = true, true
 				}
 			}

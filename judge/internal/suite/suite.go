@@ -122,7 +122,9 @@ func WithCases(problems []*manifest.Problem) ([]*model.Problem, error) {
 
 // Lists reports whether the manifest has a solution of this name.
 func (s *Suite) Lists(name string) bool {
-	return slices.ContainsFunc(s.solutions(), func(solution model.Solution) bool { return solution.Name == name })
+	return slices.ContainsFunc(s.Problems, func(p *manifest.Problem) bool {
+		return slices.ContainsFunc(p.Solutions, func(solution model.Solution) bool { return solution.Name == name })
+	})
 }
 
 func (s *Suite) solutions() []model.Solution {

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/suite"
+)
+
+func toggle(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Aliases: aliases, Usage: usage, DisableDefaultText: true}
+}
+
+func option(name, usage string, aliases ...string) cli.Flag {
+	return &cli.StringFlag{Name: name, Aliases: aliases, Usage: usage}
+}
+
+func caseFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "case", Usage: "judge only the cases whose whole name matches `GLOB`", KeepSpace: true}
+}
+
+// judgingFlags are those of every command that runs solutions. judgingOptions reads them.
+func judgingFlags() []cli.Flag {
+	return []cli.Flag{
+		option("lang", "the `LANGUAGE` of the files; with no files, judge only solutions in it"),
+		option("jobs", "run `N` programs at once (default: what the machine has room for)", "j"),
+		option("time", "replace the time limit with `D`, such as 500ms"),
+		option("memory", "replace the memory limit with `SIZE`, such as 512MB"),
+		option("time-factor", "multiply time limits by `X`, for a slower machine"),
+		&cli.StringFlag{Name: "sandbox", Value: "auto", Usage: "`MODE` is auto, require (refuse to run without it) or off"},
+	}
+}
+
+// judgingOptions leaves alone what the command has no flag for.
+func judgingOptions(c *cli.Context) (suite.Options, error) {
+	o := suite.Options{
+		Cases: c.StringSlice("case"), Language: c.String("lang"), Sandbox: c.String("sandbox"),
+		All: c.Bool("all"), FailFast: c.Bool("fail-fast"), Rerun: c.Bool("rerun"),
+	}
+	err := errors.Join(
+		parseFlag(c, "jobs", &o.Jobs, parseCount),
+		parseFlag(c, "repeat", &o.Repeat, parseCount),
+		parseFlag(c, "time", &o.Time, model.ParseDuration),
+		parseFlag(c, "memory", &o.Memory, model.ParseMemory),
+		parseFlag(c, "time-factor", &o.TimeFactor, model.ParseFactor),
+		parseFlag(c, "shard", &o.Shard, model.ParseShard),
+	)
+	return o, err
+}
+
+func parseCount(s string) (int, error) {
+	n, err := strconv.Atoi(s)
+	if err != nil || n < 1 {
+		return 0, fmt.Errorf("%q is not a count; use a whole number from 1", s)
+	}
+	return n, nil
+}
+
+func parseFlag[T any](c *cli.Context, name string, into *T, parse func(string) (T, error)) (err error) {
+	if !c.IsSet(name) {
+		return nil
+	}
+	if *into, err = parse(c.String(name)); err != nil {
+		return fmt.Errorf("--%s: %w", name, err)
+	}
+	return nil
+}

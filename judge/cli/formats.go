@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A format is a kind of report file, with a flag of its own.
+type format struct {
+	flag, usage string
+	extension   string
+	mark        string // near the start of every such file
+	write       func(io.Writer, *model.Report) error
+}
+
+func formats() []format {
+	return []format{
+		{"json", "write a JSON report to `FILE`; here and below, - is stdout", ".json", `{"version":`, report.WriteJSON},
+	}
+}
+
+func reportFlags(verbose string) []cli.Flag {
+	var flags []cli.Flag
+	for _, f := range formats() {
+		flags = append(flags, option(f.flag, f.usage))
+	}
+	return append(flags, colorFlag(), toggle("verbose", verbose, "v"))
+}
+
+// checkOutputs fails before a long run would. inputs are the reports that the command reads.
+func checkOutputs(c *cli.Context, problems, inputs []string) error {
+	written := map[string]string{}
+	for _, f := range formats() {
+		if !c.IsSet(f.flag) {
+			continue
+		}
+		path := c.String(f.flag)
+		absolute, _ := filepath.Abs(path)
+		switch {
+		case written[absolute] != "":
+			return fmt.Errorf("--%s and --%s both write to %s; give each its own file", written[absolute], f.flag, path)
+		case slices.Contains(problems, path):
+			return fmt.Errorf("--%s needs the name of a file, but %s is a problem", f.flag, path)
+		case slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, path) }):
+			// A run that failed would become the baseline of the next, which would pass.
+			return fmt.Errorf("--%s would overwrite %s, which this command reads; name another file", f.flag, path)
+		}
+		if written[absolute] = f.flag; path != "-" {
+			if err := f.checkPath(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return a == b && a != "-" || firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// checkPath catches `--json mine.cpp`.
+func (f format) checkPath(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case path == "" || err == nil && info.IsDir():
+		return fmt.Errorf("--%s: %q is not a file; name one, or - for stdout", f.flag, path)
+	case err == nil && !info.Mode().IsRegular():
+		return nil
+	case err == nil && info.Size() > 0 && !strings.EqualFold(filepath.Ext(path), f.extension) && !f.wrote(path):
+		return fmt.Errorf("--%s would overwrite %s, which is not a report; name another file", f.flag, path)
+	}
+	if err := unix.Access(filepath.Dir(path), unix.W_OK); err != nil {
+		return fmt.Errorf("--%s: cannot write in %s: %w", f.flag, filepath.Dir(path), err)
+	}
+	return nil
+}
+
+func (f format) wrote(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, int64(len(f.mark))))
+	return string(head) == f.mark
+}
+
+// human is where text for people goes: stdout, unless a report has that.
+func (a *app) human(c *cli.Context) *output {
+	if slices.ContainsFunc(formats(), func(f format) bool { return c.String(f.flag) == "-" }) {
+		return a.stderr
+	}
+	return a.stdout
+}
+
+// publish writes a run's reports. After an error they say so, since an earlier
+// run's must not be taken for this one's.
+func (a *app) publish(c *cli.Context, p project, result *model.Report, runErr error) error {
+	if runErr != nil {
+		result = &model.Report{Version: model.ReportVersion, Error: text.Valid(runErr.Error())}
+	}
+	a.status = model.Status(result)
+	faults := []error{runErr}
+	for _, f := range formats() {
+		write := func(w io.Writer) error { return f.write(w, result) }
+		switch path := c.String(f.flag); {
+		case path == "" || path == "-" && runErr != nil:
+		case path == "-":
+			faults = append(faults, write(a.stdout))
+		default:
+			faults = append(faults, writeFile(path, true, write))
+		}
+	}
+	return errors.Join(faults...)
+}

@@ -1,0 +1,165 @@
+package gate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// Merge makes the report of a single run from those of all its shards. If they
+// had a baseline, its gate holds only their findings on resources: Compare must follow.
+func Merge(shards []Stored) (*model.Report, error) {
+	if len(shards) == 1 && shards[0].Shard == nil {
+		return shards[0].Report, nil
+	}
+	if err := checkShards(shards); err != nil {
+		return nil, err
+	}
+	merged := *shards[0].Report
+	merged.Shard, merged.Warnings, merged.Gate, merged.Results = nil, nil, nil, nil
+	warn := func(warning string) {
+		if !slices.Contains(merged.Warnings, warning) {
+			merged.Warnings = append(merged.Warnings, warning)
+		}
+	}
+	for _, s := range shards {
+		merged.WallMS = max(merged.WallMS, s.WallMS)
+		for _, warning := range s.Warnings {
+			warn(warning)
+		}
+		if !model.Alike(s.Machine, merged.Machine) {
+			warn("the shards ran on unlike machines, so their times may not compare")
+		}
+		if len(s.Sandbox.NotEnforced) > len(merged.Sandbox.NotEnforced) {
+			merged.Sandbox = s.Sandbox
+		}
+		if s.Gate != nil {
+			merged.Gate = cmp.Or(merged.Gate, &model.Gate{Baseline: s.Gate.Baseline, MaxSlowdown: s.Gate.MaxSlowdown, MaxMemoryGrowth: s.Gate.MaxMemoryGrowth})
+			merged.Gate.Changes = append(merged.Gate.Changes, resourceChanges(s.Gate)...)
+		}
+	}
+	problems := problemsOf(&merged)
+	for i, r := range shards[0].Results {
+		merged.Results = append(merged.Results, mergeResult(shards, i, problems[r.Problem]))
+	}
+	merged.OK = model.Status(&merged) == model.StatusOK
+	return &merged, nil
+}
+
+// checkShards leaves them in order.
+func checkShards(shards []Stored) error {
+	var faults []error
+	for _, s := range shards {
+		if err := checkFinished(s); err != nil {
+			faults = append(faults, err)
+		} else if s.Shard == nil {
+			faults = append(faults, model.Faultf(s.File, 0, "it is a whole run, not a shard; only the reports of `gavel run --shard` can be merged"))
+		}
+	}
+	if faults != nil {
+		return errors.Join(faults...)
+	}
+	slices.SortStableFunc(shards, func(a, b Stored) int { return a.Shard.Index - b.Shard.Index })
+	count, seen := shards[0].Shard.Count, map[int]string{}
+	for i, s := range shards {
+		for _, earlier := range shards[:i] {
+			if what := difference(earlier.Report, s.Report); what != "" {
+				return model.Faultf(s.File, 0, "it is a shard of another run than %s: they differ in %s; run every shard on the same commit, with the same flags", earlier.File, what)
+			}
+		}
+		if other, repeated := seen[s.Shard.Index]; repeated {
+			return model.Faultf(s.File, 0, "it is shard %d/%d, and so is %s; name each shard once", s.Shard.Index, count, other)
+		}
+		seen[s.Shard.Index] = s.File
+	}
+	if len(seen) == count {
+		return nil
+	}
+	first := 1
+	for seen[first] != "" {
+		first++
+	}
+	return fmt.Errorf("shard %d/%d is missing (%s of %d given); name the report of every shard", first, count, text.Count(len(seen), "shard"), count)
+}
+
+// difference names something that the shards of one run would share, or is "".
+func difference(a, b *model.Report) string {
+	bounds := func(r *model.Report) []*float64 {
+		if r.Gate == nil {
+			return nil
+		}
+		return []*float64{r.Gate.MaxSlowdown, r.Gate.MaxMemoryGrowth}
+	}
+	switch same := reflect.DeepEqual; {
+	case a.Shard.Count != b.Shard.Count:
+		return "the number of shards"
+	case !same([]any{a.Stop, a.Repeat, a.TimeFactor, a.Selection, bounds(a)}, []any{b.Stop, b.Repeat, b.TimeFactor, b.Selection, bounds(b)}):
+		return "their flags"
+	case len(a.Problems) != len(b.Problems):
+		return "their problems"
+	case len(a.Results) != len(b.Results):
+		return "their solutions"
+	}
+	for i, p := range a.Problems {
+		if !reflect.DeepEqual(p, b.Problems[i]) {
+			return "the cases or terms of " + p.Name
+		}
+	}
+	terms := func(r model.Result) []any {
+		return []any{r.Problem, r.Solution, r.Language, r.Expect, r.Permit, r.ExpectScore, r.Limits}
+	}
+	for i, r := range a.Results {
+		if other := b.Results[i]; !reflect.DeepEqual(terms(r), terms(other)) {
+			return "the terms of " + r.Solution
+		} else if r.SourceHash != other.SourceHash && r.SourceHash != "" && other.SourceHash != "" {
+			return "the source of " + r.Solution + " or of its checker"
+		}
+	}
+	return ""
+}
+
+func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result {
+	parts := slices.DeleteFunc(slices.Clone(shards), func(s Stored) bool { return s.Results[index].Message == model.InOtherShards })
+	if len(parts) == 0 {
+		parts = shards
+	}
+	merged, judged := parts[0].Results[index], map[string]model.CaseResult{}
+	for _, part := range parts {
+		r := part.Results[index]
+		if r.Verdict == model.JE && len(r.Cases) == 0 {
+			return r
+		}
+		if (len(r.Cases) == 0 || len(merged.Cases) == 0) && r.Verdict != merged.Verdict {
+			merged.Message = fmt.Sprintf("it is %s in %s but %s in %s; give every shard the same compilers", merged.Verdict, parts[0].File, r.Verdict, part.File)
+			merged.Verdict, merged.AsExpected, merged.Cases = model.JE, false, []model.CaseResult{}
+			return merged
+		}
+		for _, c := range r.Cases {
+			// Each shard stops no earlier than the whole does. Where it stops is decided anew.
+			if c.Verdict != model.SKIP {
+				judged[c.Name] = c
+			}
+		}
+	}
+	if len(judged) == 0 {
+		return merged
+	}
+	merged.Cases, merged.Score, merged.Groups = make([]model.CaseResult, len(p.Cases)), nil, nil
+	detailed := 0
+	for i, info := range p.Cases {
+		c := judged[info.Name]
+		if c.Name = info.Name; c.Detail != nil {
+			if detailed++; detailed > model.MaxDetailed {
+				c.Detail = nil
+			}
+		}
+		merged.Cases[i] = c
+	}
+	model.Settle(&merged, shards[0].Stop, p.Scoring, len(p.Cases) < p.TotalCases, func(i int) string { return p.Cases[i].Group })
+	return merged
+}

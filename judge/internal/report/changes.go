@@ -1,0 +1,55 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+func (t *Terminal) printChanges(report *model.Report) {
+	const most = 20
+	gate := report.Gate
+	t.Line()
+	if len(gate.Changes) == 0 {
+		t.Wrap(Plain(""), Dim("nothing has changed since "+gate.Baseline))
+		return
+	}
+	t.Wrap(Plain(""), Bold("since "+gate.Baseline))
+	harmless := 0
+	for _, c := range gate.Changes {
+		lead := Bad("  ✗ " + text.Pad(string(c.Kind), 10))
+		if !c.Regression {
+			if harmless++; harmless > most && !t.Verbose {
+				continue
+			}
+			lead = Good("  ✓ " + text.Pad(string(c.Kind), 10))
+		}
+		who := c.Problem
+		if c.Solution != "" {
+			who += ", " + c.Solution
+		}
+		t.Wrap(lead, Plain("%s: %s", who, c.Message))
+	}
+	if harmless > most && !t.Verbose {
+		t.Line(Dim(fmt.Sprintf("    … %s; --verbose shows them", text.Count(harmless-most, "more change"))))
+	}
+	t.Line()
+}
+
+func gateSummary(report *model.Report, tail string) Span {
+	known := 0
+	for i := range report.Results {
+		if r := &report.Results[i]; !r.AsExpected && !model.Blames(report, r) {
+			known++
+		}
+	}
+	if known > 0 {
+		tail = fmt.Sprintf("%s, with %s", tail, text.Count(known, "known failure"))
+	}
+	if count := len(slices.DeleteFunc(slices.Clone(report.Gate.Changes), func(c model.Change) bool { return !c.Regression })); count > 0 {
+		return Bad(fmt.Sprintf("%s among %s", text.Count(count, "regression"), tail))
+	}
+	return Good("no regressions among " + tail)
+}

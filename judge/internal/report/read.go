@@ -1,0 +1,83 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+const makeReport = "make one with `gavel run --json FILE`"
+
+// ReadJSON reads a stored report, and checks all that its readers rely on.
+func ReadJSON(file string, data []byte) (*model.Report, error) {
+	data, err := text.Decode(data)
+	if err != nil {
+		return nil, model.Faultf(file, 0, "%v", err)
+	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, model.Faultf(file, 0, "it is empty, not a report; %s", makeReport)
+	}
+	lineAt := func(offset int64) int { return 1 + bytes.Count(data[:max(0, offset-1)], []byte("\n")) }
+	report := &model.Report{TimeFactor: 1, Repeat: 1}
+	err = json.Unmarshal(data, report)
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case isSyntax:
+		return nil, model.Faultf(file, lineAt(syntax.Offset), "it is not whole JSON (%v); %s", err, makeReport)
+	case report.Version > model.ReportVersion:
+		return nil, model.Faultf(file, 0, "it is a report of version %d, but this Gavel reads only version %d; upgrade Gavel", report.Version, model.ReportVersion)
+	case isMistyped && mistyped.Field != "":
+		return nil, model.Faultf(file, lineAt(mistyped.Offset), "%s cannot be a JSON %s in a report; %s", mistyped.Field, mistyped.Value, makeReport)
+	case err != nil || report.Version < 1:
+		return nil, model.Faultf(file, 0, "it has no version, so it is not a report; %s", makeReport)
+	}
+	if err := checkReport(report); err != nil {
+		return nil, model.Faultf(file, 0, "%v, so it is damaged or was edited; %s", err, makeReport)
+	}
+	return report, nil
+}
+
+func checkReport(report *model.Report) error {
+	if s := report.Shard; s != nil && (s.Index < 1 || s.Index > s.Count) {
+		return fmt.Errorf("it calls itself shard %d of %d", s.Index, s.Count)
+	}
+	if len(report.Results) == 0 && report.Error == "" {
+		return errors.New("it has no results")
+	}
+	problems, own := map[string]*model.ProblemInfo{}, model.OwnCases(report)
+	for i, p := range report.Problems {
+		if problems[p.Name] != nil {
+			return fmt.Errorf("it has the problem %q twice", p.Name)
+		}
+		problems[p.Name] = &report.Problems[i]
+	}
+	known := append([]model.Verdict{model.JE, model.SKIP}, model.Expectable...)
+	seen := map[subject]bool{}
+	for _, r := range report.Results {
+		who, p := subject{r.Problem, r.Solution}, problems[r.Problem]
+		isCase := func(c model.CaseResult, info model.CaseInfo) bool {
+			return c.Name == info.Name && slices.Contains(known, c.Verdict)
+		}
+		switch {
+		case p == nil:
+			return fmt.Errorf("it does not describe the problem %q", r.Problem)
+		case seen[who]:
+			return fmt.Errorf("it has %q twice", r.Solution)
+		case !slices.Contains(known, r.Verdict):
+			return fmt.Errorf("%q has the unknown verdict %q", r.Solution, r.Verdict)
+		case len(r.Cases) == 0 && !slices.Contains([]model.Verdict{model.CE, model.JE, model.SKIP}, r.Verdict),
+			len(r.Cases) > 0 && !slices.EqualFunc(r.Cases, own[p.Name], isCase):
+			return fmt.Errorf("the cases of %q are not those of its problem, each with a verdict", r.Solution)
+		case p.Scoring == nil && (r.Score != nil || r.Groups != nil), len(r.Groups) > 0 && len(r.Groups) != len(p.Scoring.Groups):
+			return fmt.Errorf("the score of %q does not fit its problem", r.Solution)
+		}
+		seen[who] = true
+	}
+	return nil
+}

@@ -1,0 +1,82 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// Finish prints the warnings and the summary of the finished report.
+func (t *Terminal) Finish(report *model.Report) {
+	t.progress.stop()
+	if report.Ranking != nil && !report.Interrupted {
+		t.printRanking(report)
+	}
+	if report.Gate != nil {
+		t.printChanges(report)
+	} else {
+		t.Line()
+	}
+	for _, warning := range report.Warnings {
+		t.Wrap(Caution("note: "), Plain("%s", warning))
+	}
+	var judged, failed, broken, skipped, unfinished int
+	var reasons []string
+	for i := range report.Results {
+		switch r := &report.Results[i]; {
+		case r.Verdict == model.SKIP && r.AsExpected:
+			if skipped++; !slices.Contains(reasons, r.Message) {
+				reasons = append(reasons, r.Message)
+			}
+			continue
+		case r.Message == model.Interrupted:
+			unfinished++
+			continue
+		case model.HasJudgeError(r):
+			broken++
+		case model.Blames(report, r):
+			failed++
+		}
+		judged++
+	}
+	elapsed := fmt.Sprintf("in %.1f s", report.WallMS/1000)
+	if report.WallMS < 950 {
+		elapsed = fmt.Sprintf("in %.0f ms", report.WallMS)
+	}
+	if skipped > 0 {
+		t.Wrap(Plain(""), Caution(fmt.Sprintf("%s skipped: %s", text.Count(skipped, "solution"), strings.Join(reasons, ", "))))
+	}
+	var summary Span
+	switch all := text.Count(judged, "solution"); {
+	case report.Interrupted && t.Ranks:
+		summary = Caution("interrupted; the same command goes on from here")
+	case report.Interrupted:
+		summary = Caution(fmt.Sprintf("interrupted: %s judged (%d failed), %d unfinished", all, failed+broken, unfinished))
+	case judged == 0:
+		summary = Bad("nothing was judged")
+	case broken > 0:
+		summary = Bad(fmt.Sprintf("%d of %s could not be judged, and %d failed, %s", broken, all, failed, elapsed))
+	case report.Gate != nil:
+		summary = gateSummary(report, all+" "+elapsed)
+	case report.Ranking != nil:
+		summary = Plain("%s ranked %s", all, elapsed)
+	case failed > 0:
+		summary = Bad(fmt.Sprintf("%d of %s failed %s", failed, all, elapsed))
+	default:
+		summary = Good(fmt.Sprintf("%s as expected %s", all, elapsed))
+	}
+	t.Wrap(Plain(""), summary)
+}
+
+// Replay prints a stored report as its run did.
+func (t *Terminal) Replay(report *model.Report) {
+	t.Ranks = report.Ranking != nil
+	t.Event(model.Event{Kind: model.RunStarted, Report: report})
+	for i := range report.Results {
+		t.Event(model.Event{Kind: model.SolutionJudged, Result: &report.Results[i]})
+	}
+	t.Finish(report)
+}
