@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -39,6 +40,10 @@ func ReadJSON(file string, data []byte) (*model.Report, error) {
 	}
 	if err := checkReport(report); err != nil {
 		return nil, model.Faultf(file, 0, "%v, so it is damaged or was edited; %s", err, makeReport)
+	}
+	if report.Ranking != nil {
+		// It follows from the results, so what is stored need not be trusted.
+		report.Ranking = rank.Of(report)
 	}
 	return report, nil
 }

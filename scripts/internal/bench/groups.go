@@ -125,8 +125,8 @@ func largeOutput(p project) {
 	compare("50 MB, identical / solution | cmp", target{most: 2}, *rounds, p.gavel("--rerun", "same"), pipe)
 	compare("50 MB, other white space / solution | cmp", target{most: 4}, *rounds, p.gavel("--rerun", "spaces"), pipe)
 	compare("50 MB, floats within tolerance / solution | cmp", target{most: 8}, *rounds, p.gavel("--rerun", "floats"), pipe)
-	printRow("own memory at 50 MB of output", p.watch("--rerun", "floats").megabytes, "MB", target{most: 50}, "")
-	printRow("own memory at 500 MB of output", p.watch("--rerun", "huge").megabytes, "MB", target{most: 50}, "")
+	printRow("own memory at 50 MB of output", p.watch(gavelRun("--rerun", "floats")...).megabytes, "MB", target{most: 50}, "")
+	printRow("own memory at 500 MB of output", p.watch(gavelRun("--rerun", "huge")...).megabytes, "MB", target{most: 50}, "")
 }
 
 func scale(p project) {
@@ -139,7 +139,7 @@ func scale(p project) {
 	var small, large footprint
 	each := func(problem string, cases time.Duration, worst *footprint) trial {
 		return func() time.Duration {
-			seen := p.watch("--rerun", "--json", "report.json", problem)
+			seen := p.watch(gavelRun("--rerun", "--json", "report.json", problem)...)
 			*worst = footprint{0, max(worst.megabytes, seen.megabytes), max(worst.descriptors, seen.descriptors), worst.left + seen.left}
 			return seen.elapsed * 10_000 / cases
 		}

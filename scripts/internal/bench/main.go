@@ -23,21 +23,30 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	groups := map[string]func(project){"cases": tinyCases, "edit": editAndJudge, "runtimes": runtimes, "output": largeOutput, "scale": scale}
-	names := flag.Args()
-	if len(names) == 0 {
-		names = []string{"cases", "edit", "runtimes", "output", "scale"}
+	groups := []group{
+		{"cases", tinyCases}, {"edit", editAndJudge}, {"runtimes", runtimes}, {"output", largeOutput}, {"scale", scale},
+		{"gate", gateOnBusyCores}, {"rank", ranking},
 	}
-	fmt.Printf("%-58s %9s  %-9s %-6s %s\n", "work", "figure", "target", "", "medians, and the range of ratios")
-	for _, name := range names {
-		if groups[name] == nil {
+	for _, name := range flag.Args() {
+		if !slices.ContainsFunc(groups, func(g group) bool { return g.name == name }) {
 			log.Fatalf("there is no group %q", name)
 		}
-		p := project(filepath.Join(*workDir, name))
+	}
+	fmt.Printf("%-58s %9s  %-9s %-6s %s\n", "work", "figure", "target", "", "medians, and the range of ratios")
+	for _, g := range groups {
+		if flag.NArg() > 0 && !slices.Contains(flag.Args(), g.name) {
+			continue
+		}
+		p := project(filepath.Join(*workDir, g.name))
 		check(os.MkdirAll(p.path("tmp"), 0o755))
-		groups[name](p)
+		g.measure(p)
 		check(os.RemoveAll(string(p)))
 	}
+}
+
+type group struct {
+	name    string
+	measure func(project)
 }
 
 func check(err error) {

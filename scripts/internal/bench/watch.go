@@ -19,8 +19,8 @@ type footprint struct {
 }
 
 // watch runs Gavel, and samples it and its launchers through /proc.
-func (p project) watch(args ...string) footprint {
-	c, start := p.command(gavelRun(args...)...), time.Now()
+func (p project) watch(argv ...string) footprint {
+	c, start := p.command(argv...), time.Now()
 	check(c.Start())
 	done := make(chan error)
 	go func() { done <- c.Wait() }()
@@ -30,7 +30,7 @@ func (p project) watch(args ...string) footprint {
 		select {
 		case err := <-done:
 			if f.elapsed = time.Since(start); err != nil {
-				log.Fatalf("gavel %v: %v", args, err)
+				log.Fatalf("%v: %v", argv, err)
 			}
 			for pid, peak := range peaks {
 				f.megabytes += peak

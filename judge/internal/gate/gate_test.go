@@ -1,0 +1,162 @@
+package gate
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+type terms struct {
+	stop    model.StopRule
+	expect  model.Verdict
+	scoring *model.Scoring
+	shard   *model.Shard
+}
+
+// run is the report of one solution whose cases end so.
+func run(t terms, cases ...model.CaseResult) Stored {
+	p := model.ProblemInfo{Name: "P", TotalCases: len(cases), Scoring: t.scoring}
+	cases = slices.Clone(cases)
+	for i := range cases {
+		cases[i].Name = fmt.Sprint(i)
+		p.Cases = append(p.Cases, model.CaseInfo{Name: cases[i].Name})
+	}
+	r := model.Result{Problem: "P", Solution: "s", Expect: []model.Verdict{t.expect}, Cases: model.InShard(t.shard, 0, cases)}
+	model.Settle(&r, t.stop, t.scoring, len(r.Cases) < len(cases), func(int) string { return "" })
+	report := &model.Report{Stop: t.stop, Shard: t.shard, Problems: []model.ProblemInfo{p}, Results: []model.Result{r}}
+	report.OK = model.Status(report) == model.StatusOK
+	return Stored{report, "file"}
+}
+
+func verdicts(words string) (cases []model.CaseResult) {
+	for word := range strings.FieldsSeq(words) {
+		cases = append(cases, model.CaseResult{Verdict: model.Verdict(word)})
+	}
+	return cases
+}
+
+func changes(report Stored) string {
+	var words []string
+	for _, c := range report.Gate.Changes {
+		words = append(words, map[bool]string{true: "!"}[c.Regression]+string(c.Kind)+strings.Join(c.Cases, ""))
+	}
+	return strings.Join(words, " ")
+}
+
+func TestMergedShardsAreOneRun(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	choices := verdicts("AC AC AC AC WA TLE TLE RE")
+	for range 2000 {
+		cases := make([]model.CaseResult, 4+random.IntN(12))
+		for i := range cases {
+			cases[i] = choices[random.IntN(len(choices))]
+		}
+		whole := terms{stop: []model.StopRule{model.StopAfterTimeouts, model.StopAfterFailure, model.StopNever}[random.IntN(3)], expect: choices[random.IntN(8)].Verdict}
+		if random.IntN(3) == 0 {
+			whole.scoring = &model.Scoring{Objective: model.Maximize, Groups: []model.Group{{Points: new(100.0), Rule: model.Sum, Size: len(cases)}}}
+		}
+		var shards []Stored
+		count := 1 + random.IntN(4)
+		for _, i := range random.Perm(count) {
+			part := whole
+			part.shard = &model.Shard{Index: i + 1, Count: count}
+			shards = append(shards, run(part, cases...))
+		}
+		if got, err := Merge(shards); err != nil || !reflect.DeepEqual(got, run(whole, cases...).Report) {
+			t.Fatalf("%d shards (%v):\ngot  %+v\nwant %+v", count, err, got, run(whole, cases...).Report)
+		}
+	}
+}
+
+func TestOnlyRegressionsFail(t *testing.T) {
+	for _, c := range []struct {
+		expect            model.Verdict
+		before, now, want string
+	}{
+		{model.AC, "AC WA", "AC RE", ""},
+		{model.AC, "AC WA", "WA AC", "!broke0 fixed1"},
+		{model.AC, "AC WA", "AC WA AC", "new2"},
+		{model.AC, "AC WA", "AC WA WA", "!broke2 new2"},
+		{model.AC, "AC WA", "AC", "!vanished1 fixed"},
+		{model.AC, "TLE TLE TLE WA", "AC TLE TLE WA", "fixed0"}, // it had never reached case 3
+		{model.AC, "JE AC", "WA AC", "!new0"},
+		{model.WA, "WA AC", "AC WA", ""},
+		{model.WA, "WA AC", "AC AC", "!broke"},
+		{model.WA, "WA AC", "WA RE", "!broke1"},
+		{model.WA, "AC AC", "AC AC", ""},
+		{model.TLE, "AC TLE TLE AC TLE", "TLE TLE TLE AC TLE", ""},
+	} {
+		same := terms{stop: model.StopAfterTimeouts, expect: c.expect}
+		now := run(same, verdicts(c.now)...)
+		if Compare(run(same, verdicts(c.before)...), now.Report); changes(now) != c.want || now.OK == strings.Contains(c.want, "!") {
+			t.Errorf("expecting %s, from %s to %s: got %q and ok=%v, want %q", c.expect, c.before, c.now, changes(now), now.OK, c.want)
+		}
+	}
+}
+
+func TestScoresAreComparedOnTheSameCases(t *testing.T) {
+	scored := func(objective model.Objective, marks ...float64) Stored {
+		var cases []model.CaseResult
+		for _, mark := range marks {
+			cases = append(cases, model.CaseResult{Verdict: model.AC, Mark: model.Mark{Unit: model.Points, Value: mark}})
+		}
+		return run(terms{expect: model.AC, scoring: &model.Scoring{Objective: objective, Groups: []model.Group{{Rule: model.Sum}}}}, cases...)
+	}
+	for _, c := range []struct {
+		objective model.Objective
+		now       []float64
+		want      string
+	}{
+		{model.Maximize, []float64{5, 4}, "!broke"},
+		{model.Maximize, []float64{4, 7}, "fixed"},
+		{model.Maximize, []float64{5, 4, 9}, "!broke new2"},
+		{model.Minimize, []float64{5, 6}, "!broke"},
+		{model.Minimize, []float64{5, 5, 9}, "new2"},
+	} {
+		now := scored(c.objective, c.now...)
+		if Compare(scored(c.objective, 5, 5), now.Report); changes(now) != c.want {
+			t.Errorf("%s, from 5 and 5 to %v: got %q, want %q", c.objective, c.now, changes(now), c.want)
+		}
+	}
+}
+
+func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
+	timed := func(times ...float64) Stored {
+		var cases []model.CaseResult
+		for _, ms := range times {
+			cases = append(cases, model.CaseResult{Verdict: model.AC, CPUMS: ms})
+		}
+		return run(terms{expect: model.AC}, cases...)
+	}
+	for _, c := range []struct {
+		name               string
+		before, now, again []float64
+		want               string
+		asked              int
+	}{
+		{"within the bound", []float64{100}, []float64{119}, nil, "", 0},
+		{"within the noise", []float64{1, 1}, []float64{5, 5}, nil, "", 0},
+		{"a hiccup", []float64{100}, []float64{200}, []float64{101}, "", 1},
+		{"one case among many", []float64{1000, 50}, []float64{1000, 100}, []float64{0, 100}, "!slower1", measurements - 1},
+		{"a little on each", []float64{9, 9, 9}, []float64{18, 18, 18}, []float64{18, 18, 18}, "!slower012", measurements - 1},
+	} {
+		before, now, asked := timed(c.before...), timed(c.now...), 0
+		before.Machine.CPU = "another"
+		Compare(before, now.Report)
+		err := Resources(before, now.Report, Bounds{Slowdown: new(0.2)}, func(_, _ string, names []string) ([]model.CaseResult, error) {
+			asked++
+			return slices.DeleteFunc(timed(c.again...).Results[0].Cases, func(c model.CaseResult) bool { return !slices.Contains(names, c.Name) }), nil
+		})
+		if err != nil || changes(now) != c.want || asked != c.asked || now.OK != (c.want == "") {
+			t.Errorf("%s: got %q after %d more runs (%v), want %q after %d", c.name, changes(now), asked, err, c.want, c.asked)
+		}
+		if !strings.Contains(strings.Join(now.Warnings, ""), "different machine") {
+			t.Errorf("%s: the other machine is not mentioned: %q", c.name, now.Warnings)
+		}
+	}
+}
