@@ -1,0 +1,84 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// An exhibit is one labelled piece of the evidence for a finding, inert and clipped.
+type exhibit struct {
+	label, content string
+	isDiff         bool
+}
+
+// exhibits gives at most about 10 KB.
+func (f finding) exhibits() []exhibit {
+	const mostBytes, mostLines, mostInputs = 1000, 20, 4
+	var all []exhibit
+	add := func(label, content string) {
+		if content = strings.TrimRight(content, "\n"); content != "" {
+			all = append(all, exhibit{label: inertClip(label, 60), content: text.Clip(text.InertLines(text.Clip(content, mostBytes)), mostBytes)})
+		}
+	}
+	add("log", f.log)
+	if f.judged == nil {
+		return all
+	}
+	if d := f.judged.Detail; d != nil {
+		for _, field := range d.Input[:min(mostInputs, len(d.Input))] {
+			add(field.Name, lastLines(field.Value, mostLines))
+		}
+		if rest := len(d.Input) - mostInputs; rest > 0 {
+			var lines []string
+			for _, field := range d.Input[mostInputs:] {
+				lines = append(lines, field.Name+" = "+text.Clip(field.Value, mostBytes/rest))
+			}
+			add("other arguments", strings.Join(lines, "\n"))
+		}
+		add("expected", d.Expected)
+		add("got", d.Got)
+		if len(d.Diff) > 0 {
+			all = append(all, exhibit{"diff (- expected, + got)", text.Clip(plainDiff(d.Diff), 3*mostBytes), true})
+		}
+		add("output", d.Output)
+		add("exchange", lastLines(d.Transcript, mostLines))
+		add("stderr", lastLines(d.Stderr, mostLines))
+	}
+	add("runs", describeRuns(f.judged.Runs))
+	return all
+}
+
+func plainDiff(diff []model.DiffLine) string {
+	digits := 0
+	for _, line := range diff {
+		digits = max(digits, len(fmt.Sprint(line.Line)))
+	}
+	lines := make([]string, len(diff))
+	for i, line := range diff {
+		mark := ' '
+		switch line.Side {
+		case model.SideExpected:
+			mark = '-'
+		case model.SideGot:
+			mark = '+'
+		}
+		lines[i] = fmt.Sprintf("%c %*d  %s", mark, digits, line.Line, inertClip(line.Text, 300))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// plainExhibits is the evidence as lines to follow a message, or "".
+func (f finding) plainExhibits() string {
+	var b strings.Builder
+	for _, e := range f.exhibits() {
+		fmt.Fprintf(&b, "\n\n%s\n  %s", e.label, strings.ReplaceAll(e.content, "\n", "\n  "))
+	}
+	return b.String()
+}
+
+// inertClip makes one inert line of about limit bytes at most. Spelling out
+// lengthens text, so it clips afterwards too.
+func inertClip(s string, limit int) string { return text.Clip(text.Inert(text.Clip(s, limit)), limit) }

@@ -1,0 +1,245 @@
+package report
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A weight is what a finding means for the run, from least to most.
+type weight int
+
+const (
+	isPass     weight = iota
+	isAllowed         // a failure that the solution's expectation allows
+	isSkipped         // not run, or a failure that this run does not hold against it
+	isFailure         // a reason for status 1
+	isRunError        // a reason for status 2 or 130
+)
+
+// A finding is one thing that a CI system shows as a test.
+type finding struct {
+	name    string
+	weight  weight
+	kind    string // a verdict, or a kind of change
+	message string
+	judged  *model.CaseResult // if it is a case of this run
+	log     string
+}
+
+// An assessment is the findings on a solution, on a problem whose cases
+// changed, or on the run itself.
+type assessment struct {
+	subject
+	result   *model.Result // nil unless it is a solution of this run
+	findings []finding
+}
+
+// worst is the first of the weightiest findings.
+func (a assessment) worst() finding {
+	return slices.MaxFunc(a.findings, func(x, y finding) int { return cmp.Compare(x.weight, y.weight) })
+}
+
+// headline words the worst finding, and names the other failures.
+func (a assessment) headline() string {
+	worst := a.worst()
+	line := text.Clip(worst.message, 500)
+	if strings.HasPrefix(worst.name, casePrefix) {
+		line = worst.name + ": " + line
+	}
+	var cases []string
+	for _, f := range a.findings {
+		if name, isCase := strings.CutPrefix(f.name, casePrefix); f.weight < isFailure || f.name == worst.name {
+			continue
+		} else if isCase {
+			cases = append(cases, name)
+		} else {
+			line += "; " + f.message
+		}
+	}
+	if len(cases) > 0 {
+		line += "; also " + text.List("case", cases)
+	}
+	return line
+}
+
+func (a assessment) title() string {
+	if a.solution == "" {
+		return cmp.Or(a.problem, "gavel")
+	}
+	return a.problem + ": " + a.solution
+}
+
+// assess is the one reading of a report that the formats for CI share. It has
+// a failure or an error exactly when the exit status is not 0.
+func assess(report *model.Report) iter.Seq[assessment] {
+	return func(yield func(assessment) bool) {
+		if cause := runError(report); cause != "" {
+			first, rest, _ := strings.Cut(cause, "\n")
+			if !yield(assessment{findings: []finding{{name: "run", weight: isRunError, kind: "error", message: first, log: rest}}}) {
+				return
+			}
+		}
+		var regressions []model.Change
+		if report.Gate != nil {
+			regressions = report.Gate.Regressions()
+		}
+		pending := map[subject][]model.Change{}
+		for _, change := range regressions {
+			who := subject{change.Problem, change.Solution}
+			pending[who] = append(pending[who], change)
+		}
+		finish := func(a assessment) bool {
+			a.addRegressions(pending[a.subject])
+			delete(pending, a.subject)
+			return yield(a)
+		}
+		for i := range report.Results {
+			if !finish(assessResult(report, &report.Results[i])) {
+				return
+			}
+		}
+		for _, change := range regressions {
+			if who := (subject{change.Problem, change.Solution}); pending[who] != nil && !finish(assessment{subject: who}) {
+				return
+			}
+		}
+	}
+}
+
+// runError says why a run cannot pass, whatever its solutions did; or "".
+func runError(report *model.Report) string {
+	switch {
+	case report.Error != "":
+		return report.Error
+	case report.Interrupted:
+		return "the run was interrupted"
+	case !slices.ContainsFunc(report.Results, func(r model.Result) bool { return r.Verdict != model.SKIP }):
+		return "nothing was judged"
+	}
+	return ""
+}
+
+const (
+	// casePrefix keeps the names of cases apart from those of other findings.
+	casePrefix = "case "
+	// wholeSolution names the finding that says what no case does.
+	wholeSolution = "solution"
+)
+
+func assessResult(report *model.Report, r *model.Result) assessment {
+	a := assessment{subject: subject{r.Problem, r.Solution}, result: r, findings: make([]finding, 0, len(r.Cases)+1)}
+	miss, excuse := isFailure, ""
+	switch {
+	case report.Ranking != nil:
+		miss, excuse = isSkipped, "only ranked: "
+	case report.Gate != nil:
+		miss, excuse = isSkipped, "known failure: " // until addRegressions says otherwise
+	}
+	missedOnCase, brokeOnCase := false, false
+	for i := range r.Cases {
+		c := &r.Cases[i]
+		f := finding{name: casePrefix + c.Name, kind: string(c.Verdict), judged: c}
+		switch {
+		case c.Verdict == model.JE:
+			f.weight, f.message, brokeOnCase = isRunError, caseMessage(c), true
+		case !ran(*c):
+			f.weight, f.message = isSkipped, "not run"
+		case report.Ranking != nil && model.Failed(c.Verdict), !r.AsExpected && (model.Unexpected(r, *c) || c.Unstable):
+			f.weight, f.message, missedOnCase = miss, excuse+caseMessage(c), true
+		case model.Failed(c.Verdict):
+			f.weight, f.message = isAllowed, "allowed: "+caseMessage(c)
+		}
+		a.findings = append(a.findings, f)
+	}
+
+	own := finding{name: wholeSolution, kind: string(r.Verdict)}
+	if len(r.Cases) == 0 {
+		own.log = r.CompilerOutput
+	}
+	switch {
+	case r.Verdict == model.JE && !brokeOnCase:
+		own.weight, own.message = isRunError, resultMessage(report, r)
+	case missedOnCase || brokeOnCase:
+		return a
+	case r.Verdict == model.SKIP && r.AsExpected, r.Message == model.Interrupted && report.Interrupted:
+		own.weight, own.message = isSkipped, r.Message
+	case !r.AsExpected && report.Ranking == nil, r.Verdict == model.CE && report.Ranking != nil:
+		own.weight, own.message = miss, excuse+resultMessage(report, r)
+	case len(r.Cases) > 0:
+		return a
+	}
+	a.findings = append(a.findings, own)
+	return a
+}
+
+// addRegressions fails the findings that the changes name, and adds those that are missing.
+func (a *assessment) addRegressions(changes []model.Change) {
+	if len(changes) == 0 {
+		return
+	}
+	index := map[string]int{}
+	for i, f := range a.findings {
+		index[f.name] = i
+	}
+	for _, change := range changes {
+		var names []string
+		switch {
+		case change.Kind == model.Slower || change.Kind == model.Larger:
+			names = []string{string(change.Kind)} // the cases themselves still pass
+		case len(change.Cases) == 0:
+			names = []string{wholeSolution}
+		default:
+			for _, name := range change.Cases {
+				names = append(names, casePrefix+name)
+			}
+		}
+		for _, name := range names {
+			if _, known := index[name]; !known {
+				index[name], a.findings = len(a.findings), append(a.findings, finding{name: name})
+			}
+			switch f := &a.findings[index[name]]; {
+			case f.weight >= isFailure:
+				f.message += "; " + change.Message
+			case f.judged != nil && (model.Failed(f.judged.Verdict) || f.judged.Unstable):
+				f.weight, f.message = isFailure, string(change.Kind)+": "+caseMessage(f.judged)
+			default:
+				f.weight, f.kind, f.message = isFailure, string(change.Kind), string(change.Kind)+": "+change.Message
+			}
+		}
+	}
+}
+
+func caseMessage(c *model.CaseResult) string {
+	message := string(c.Verdict)
+	if c.Message != "" {
+		message += ": " + c.Message
+	}
+	if c.Unstable {
+		message += " (the verdict varies)"
+	}
+	return message
+}
+
+func resultMessage(report *model.Report, r *model.Result) string {
+	if remarks := resultRemarks(report, r); remarks != "" {
+		return string(r.Verdict) + ": " + remarks
+	}
+	return string(r.Verdict)
+}
+
+// resultRemarks is what a terminal says of a result.
+func resultRemarks(report *model.Report, r *model.Result) string {
+	var remarks []string
+	if r.Message != "" && r.Verdict != model.SKIP {
+		remarks = append(remarks, r.Message)
+	}
+	if i := slices.IndexFunc(report.Problems, func(p model.ProblemInfo) bool { return p.Name == r.Problem }); i >= 0 {
+		remarks = append(remarks, (&Terminal{report: report, problem: &report.Problems[i]}).remarks(r)...)
+	}
+	return strings.Join(remarks, "; ")
+}

@@ -1,0 +1,205 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// MarkdownMark is the first line of a Markdown report.
+const MarkdownMark = "<!-- gavel -->\n"
+
+// GitHub refuses a step summary above 1 MiB. Each part of a report has a bound
+// of its own, and leaderboards take what the others leave.
+const (
+	markdownSize     = 900_000
+	markdownTable    = 200_000
+	markdownFailures = 10
+	markdownWarnings = 20
+)
+
+// WriteMarkdown writes a summary in GitHub's Markdown, of less than 1 MiB.
+func WriteMarkdown(w io.Writer, report *model.Report) error {
+	var rows []mdSolution
+	var failures []assessment
+	for a := range assess(report) {
+		worst := a.worst().weight
+		if a.result != nil {
+			rows = append(rows, mdSolution{a.result, worst})
+		}
+		if worst >= isFailure && a.result != nil {
+			// Only these are shown, and a large run's findings need not all be held.
+			a.findings = slices.DeleteFunc(a.findings, func(f finding) bool { return f.weight < isFailure })
+			failures = append(failures, a)
+			slices.SortStableFunc(failures, func(a, b assessment) int { return cmp.Compare(b.worst().weight, a.worst().weight) })
+			failures = failures[:min(markdownFailures, len(failures))]
+		}
+	}
+	head := MarkdownMark + mdOutcome(report, rows) + mdChanges(report.Gate) + mdWarnings(report.Warnings)
+	tail := mdFailures(failures, countSolutions(rows, isFailure)+countSolutions(rows, isRunError))
+	var body string
+	if report.Ranking != nil {
+		body = mdRanking(report.Ranking, markdownSize-len(head)-len(tail))
+	} else {
+		body = mdSolutions(report, rows)
+	}
+	_, err := io.WriteString(w, head+body+tail)
+	return err
+}
+
+type mdSolution struct {
+	*model.Result
+	worst weight
+}
+
+func countSolutions(rows []mdSolution, worst weight) (n int) {
+	for _, row := range rows {
+		if row.worst == worst {
+			n++
+		}
+	}
+	return n
+}
+
+// standing is a solution's part in the outcome, in a word or two.
+func (s mdSolution) standing(report *model.Report) string {
+	switch {
+	case s.worst == isRunError:
+		return "not judged"
+	case s.worst == isFailure:
+		return "failed"
+	case s.Message == model.Interrupted:
+		return "unfinished"
+	case s.Verdict == model.SKIP:
+		return "skipped"
+	case report.Ranking != nil:
+		return "ranked"
+	case !s.AsExpected:
+		return "known to fail"
+	}
+	return "as expected"
+}
+
+func mdOutcome(report *model.Report, rows []mdSolution) string {
+	word := map[int]string{
+		model.StatusOK: "✓ passed", model.StatusFailed: "✗ failed", model.StatusError: "✗ error", model.StatusInterrupted: "✗ interrupted",
+	}[model.Status(report)]
+	if report.Ranking != nil && model.Status(report) == model.StatusOK {
+		word = "ranking"
+	}
+	out := "## Gavel: " + word + "\n\n"
+	if cause := runError(report); cause != "" {
+		const most = 20_000
+		out += mdFence("", text.Clip(text.InertLines(text.Clip(cause, most)), most))
+	}
+	if len(rows) == 0 {
+		return out
+	}
+	counts := map[string]int{}
+	for _, row := range rows {
+		counts[row.standing(report)]++
+	}
+	var parts []string
+	for _, standing := range []string{"not judged", "failed", "known to fail", "as expected", "ranked", "skipped", "unfinished"} {
+		if counts[standing] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[standing], standing))
+		}
+	}
+	out += fmt.Sprintf("%s in %s: %s.", text.Count(len(rows), "solution"), formatTime(report.WallMS), strings.Join(parts, ", "))
+	if report.Shard != nil {
+		out += fmt.Sprintf(" This is shard %d of %d.", report.Shard.Index, report.Shard.Count)
+	}
+	return out + "\n\n"
+}
+
+func mdChanges(gate *model.Gate) string {
+	if gate == nil {
+		return ""
+	}
+	out := "### Changes from " + mdCode(gate.Baseline) + "\n\n"
+	if len(gate.Changes) == 0 {
+		return out + "None.\n\n"
+	}
+	changes := gate.Regressions()
+	out += fmt.Sprintf("%s in %s.\n\n", text.Count(len(changes), "regression"), text.Count(len(gate.Changes), "change"))
+	changes = append(changes, slices.DeleteFunc(slices.Clone(gate.Changes), func(c model.Change) bool { return c.Regression })...)
+	return out + mdTable([]string{"Change", "Problem", "Solution", "What"}, len(changes), markdownTable, func(i int) []string {
+		c := changes[i]
+		kind := mdProse(string(c.Kind))
+		if c.Regression {
+			kind = "✗ " + kind
+		}
+		return []string{kind, mdCode(c.Problem), mdCode(c.Solution), mdProse(c.Message)}
+	})
+}
+
+func mdWarnings(warnings []string) string {
+	if len(warnings) == 0 {
+		return ""
+	}
+	out := "### Warnings\n\n"
+	for _, warning := range warnings[:min(markdownWarnings, len(warnings))] {
+		out += "- Note: " + mdProse(warning) + "\n"
+	}
+	return out + "\n" + mdLeftOut(len(warnings)-markdownWarnings, "warning")
+}
+
+// mdSolutions puts failures first, so that a table that is cut still has them.
+func mdSolutions(report *model.Report, rows []mdSolution) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(rows, func(a, b mdSolution) int { return cmp.Compare(max(b.worst, isSkipped), max(a.worst, isSkipped)) })
+	headings := []string{"Outcome", "Problem", "Solution", "Verdict", "Passed:", "Worst CPU:", "Memory:", "Remarks"}
+	return "### Solutions\n\n" + mdTable(headings, len(rows), markdownTable, func(i int) []string {
+		r := rows[i]
+		standing := r.standing(report)
+		if r.worst >= isFailure {
+			standing = "✗ " + standing
+		}
+		remarks := resultRemarks(report, r.Result)
+		if len(r.Notes) > 0 {
+			remarks = strings.TrimPrefix(remarks+"; "+strings.Join(r.Notes, "; "), "; ")
+		}
+		return slices.Concat([]string{standing, mdCode(r.Problem), mdCode(r.Solution), mdProse(string(r.Verdict))}, mdFigures(r.Cases), []string{mdProse(remarks)})
+	})
+}
+
+func mdFigures(cases []model.CaseResult) []string {
+	if !slices.ContainsFunc(cases, ran) {
+		return make([]string, 3)
+	}
+	passed := 0
+	for _, c := range cases {
+		if c.Verdict == model.AC {
+			passed++
+		}
+	}
+	slowest := slices.MaxFunc(cases, func(a, b model.CaseResult) int { return cmp.Compare(a.CPUMS, b.CPUMS) })
+	largest := slices.MaxFunc(cases, func(a, b model.CaseResult) int { return cmp.Compare(a.MemoryKiB, b.MemoryKiB) })
+	return []string{fmt.Sprintf("%d/%d", passed, len(cases)), formatTime(slowest.CPUMS), formatMemory(largest.MemoryKiB, largest.MemoryIsBound)}
+}
+
+func mdFailures(failures []assessment, total int) string {
+	if len(failures) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	b.WriteString("### Failures\n\n")
+	for _, a := range failures {
+		fmt.Fprintf(&b, "#### %s on %s\n\n✗ %s\n\n", mdCode(a.solution), mdCode(a.problem), mdProse(a.headline()))
+		for _, e := range a.worst().exhibits() {
+			if e.isDiff {
+				b.WriteString(e.label + "\n" + mdFence("diff", e.content))
+			} else {
+				b.WriteString(mdSpan(e.label) + "\n" + mdFence("", e.content))
+			}
+		}
+	}
+	return b.String() + mdLeftOut(total-len(failures), "failing solution")
+}

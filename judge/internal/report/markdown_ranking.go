@@ -1,0 +1,154 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// mdRanking writes the standings, and then the boards that fit in room bytes.
+func mdRanking(ranking *model.Ranking, room int) string {
+	var b strings.Builder
+	b.WriteString(mdStandings(ranking))
+	// Half of a board's share is for its leaderboard, and the rest for its three lists.
+	share := min(markdownTable, max(6000, (room-b.Len())/max(1, len(ranking.Boards)))/2)
+	for i, board := range ranking.Boards {
+		section := mdBoard(board, share) + mdBoardCases(board, share/4)
+		if b.Len()+len(section) > room {
+			return b.String() + mdLeftOut(len(ranking.Boards)-i, "problem")
+		}
+		b.WriteString(section)
+	}
+	return b.String()
+}
+
+func mdPlace(place int, tied bool) string {
+	if tied {
+		return fmt.Sprintf("%d=", place)
+	}
+	return strconv.Itoa(place)
+}
+
+func mdStandings(ranking *model.Ranking) string {
+	if len(ranking.Standings) == 0 {
+		return ""
+	}
+	const mostColumns = 20
+	out := "### Standings\n\nOrder: " + model.StandingsOrder + "."
+	headings := []string{"Place:", "Solver", "Solved:", "Points:"}
+	boards := ranking.Boards
+	if len(boards) > mostColumns {
+		boards = nil
+	} else {
+		out += " A problem's column has the places on its leaderboard."
+	}
+	for _, board := range boards {
+		headings = append(headings, mdCode(board.Problem)+":")
+	}
+	return out + "\n\n" + mdTable(headings, len(ranking.Standings), markdownTable, func(i int) []string {
+		s := ranking.Standings[i]
+		places := make([]string, len(boards))
+		for b, place := range s.Places[:min(len(boards), len(s.Places))] {
+			if place > 0 {
+				places[b] = strconv.Itoa(place)
+			}
+		}
+		return append([]string{mdPlace(s.Place, s.Tied), mdCode(s.Solver), strconv.Itoa(s.Solved), fmt.Sprintf("%.3f", s.Points)}, places...)
+	})
+}
+
+func mdBoard(board model.Board, room int) string {
+	measured := func(show func(model.Row) string) func(model.Row) string {
+		return func(r model.Row) string {
+			if !rowWasMeasured(r) {
+				return ""
+			}
+			return show(r)
+		}
+	}
+	type column struct {
+		heading string
+		cell    func(model.Row) string
+	}
+	columns := []column{
+		{"Place:", func(r model.Row) string { return mdPlace(r.Place, r.Tied) }},
+		{"Solution", func(r model.Row) string { return mdCode(r.Solution) }},
+		{"Verdict", func(r model.Row) string { return mdProse(string(r.Verdict)) }},
+		{"Passed:", func(r model.Row) string { return fmt.Sprintf("%d/%d", r.Passed, r.Cases) }},
+		{"Score:", func(r model.Row) string { return scoreOrNothing(r.Score) }},
+		{"Relative:", func(r model.Row) string {
+			if r.Relative == nil {
+				return ""
+			}
+			return fmt.Sprintf("%.1f%%", 100**r.Relative)
+		}},
+		{"Total CPU:", measured(func(r model.Row) string {
+			if r.SpreadMS == 0 {
+				return formatTime(r.TotalCPUMS)
+			}
+			return formatTime(r.TotalCPUMS) + " ± " + formatTime(r.SpreadMS)
+		})},
+		{"Worst CPU:", measured(func(r model.Row) string { return formatTime(r.WorstCPUMS) })},
+		{"Memory:", measured(func(r model.Row) string { return formatMemory(r.MemoryKiB, false) })},
+		{"Ratio:", func(r model.Row) string {
+			if r.Ratio == 0 {
+				return ""
+			}
+			return fmt.Sprintf("%.2f×", r.Ratio)
+		}},
+	}
+	columns = slices.DeleteFunc(columns, func(c column) bool {
+		return !slices.ContainsFunc(board.Rows, func(r model.Row) bool { return c.cell(r) != "" })
+	})
+	out := "### " + mdCode(board.Problem) + "\n\n"
+	if len(board.Rows) == 0 {
+		return out + "No solutions.\n\n"
+	}
+	out += "Order: " + mdProse(board.Order) + "."
+	if slices.ContainsFunc(board.Rows, func(r model.Row) bool { return r.Tied }) {
+		out += " A place with = is a tie: only noise could part those solutions."
+	}
+	var headings []string
+	for _, c := range columns {
+		headings = append(headings, c.heading)
+	}
+	return out + "\n\n" + mdTable(headings, len(board.Rows), room, func(i int) (cells []string) {
+		for _, c := range columns {
+			cells = append(cells, c.cell(board.Rows[i]))
+		}
+		return cells
+	})
+}
+
+// mdBoardCases writes what a board tells of its cases, with room bytes for each list.
+func mdBoardCases(board model.Board, room int) string {
+	var out string
+	list := func(title string, headings []string, rows int, cells func(i int) []string) {
+		if rows > 0 {
+			out += "#### " + title + "\n\n" + mdTable(headings, rows, room, cells)
+		}
+	}
+	names := func(all []string) string {
+		spans := make([]string, len(all))
+		for i, name := range all {
+			spans[i] = mdCode(name)
+		}
+		return text.List("", spans)
+	}
+	list("Hardest cases", []string{"Case", "Failed by:"}, len(board.Hardest), func(i int) []string {
+		c := board.Hardest[i]
+		return []string{mdCode(c.Name), fmt.Sprintf("%d of %d", c.Failed, c.Ran)}
+	})
+	list("Where solutions disagree", []string{"Cases", "Failed only by"}, len(board.Splits), func(i int) []string {
+		return []string{names(board.Splits[i].Cases), names(board.Splits[i].Failing)}
+	})
+	list("Caught by one case", []string{"Solution", "Case", "Verdict"}, len(board.Catches), func(i int) []string {
+		c := board.Catches[i]
+		return []string{mdCode(c.Solution), mdCode(c.Case), mdProse(string(c.Verdict))}
+	})
+	return out
+}
