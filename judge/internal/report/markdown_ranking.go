@@ -28,7 +28,7 @@ func mdRanking(ranking *model.Ranking, room int) string {
 
 func mdPlace(place int, tied bool) string {
 	if tied {
-		return fmt.Sprintf("%d=", place)
+		return fmt.Sprintf("=%d", place)
 	}
 	return strconv.Itoa(place)
 }
