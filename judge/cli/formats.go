@@ -21,13 +21,16 @@ import (
 type format struct {
 	flag, usage string
 	extension   string
-	mark        string // near the start of every such file
+	mark        string // begins one of the first lines of every such file
 	write       func(io.Writer, *model.Report) error
 }
 
 func formats() []format {
 	return []format{
 		{"json", "write a JSON report to `FILE`; here and below, - is stdout", ".json", `{"version":`, report.WriteJSON},
+		{"junit", "write JUnit XML to `FILE`", ".xml", "<testsuites", report.WriteJUnit},
+		{"markdown", "write a summary in Markdown to `FILE`", ".md", report.MarkdownMark, report.WriteMarkdown},
+		{"csv", "write the leaderboards to `FILE`", ".csv", "problem,place,", report.WriteCSV},
 	}
 }
 
@@ -95,8 +98,8 @@ func (f format) wrote(path string) bool {
 		return false
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, int64(len(f.mark))))
-	return string(head) == f.mark
+	head, _ := io.ReadAll(io.LimitReader(file, 200))
+	return slices.ContainsFunc(strings.SplitN(string(head), "\n", 3), func(line string) bool { return strings.HasPrefix(line, f.mark) })
 }
 
 // human is where text for people goes: stdout, unless a report has that.
@@ -125,5 +128,5 @@ func (a *app) publish(c *cli.Context, p project, result *model.Report, runErr er
 			faults = append(faults, writeFile(path, true, write))
 		}
 	}
-	return errors.Join(faults...)
+	return errors.Join(append(faults, a.tellGitHub(c, p, result))...)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -63,21 +62,28 @@ func (b bar) hold(c *cli.Context, p project, options suite.Options, result *mode
 	if gate.Compare(b.baseline, result); !b.boundsResources() {
 		return nil
 	}
-	options.OnEvent, options.OnProgress, options.Shard, options.Jobs, options.Repeat = nil, nil, nil, 1, 1
-	var told suite.Part
-	err := gate.Resources(b.baseline, result, b.bounds, func(problem, solution string, cases []string) ([]model.CaseResult, error) {
-		if options.Only = (&suite.Part{Problem: problem, Solution: solution, Cases: cases}); told.Problem != problem || told.Solution != solution {
-			told = *options.Only
-			terminal.Tell(fmt.Sprintf("measuring %s again, alone", solution))
+	options.OnEvent, options.Shard, options.Jobs, options.Repeat = nil, nil, 1, gate.RunsPerTrial
+	var told *model.Result
+	err := gate.Resources(b.baseline, result, b.bounds, func(r *model.Result, cases []string, earlierBuild string) (now, before *model.Result, err error) {
+		if r != told {
+			told = r
+			terminal.Tell(fmt.Sprintf("measuring %s again, alone", r.Solution))
 		}
+		options.Only = &suite.Part{Problem: r.Problem, Solution: r.Solution, Cases: cases, Beside: earlierBuild}
 		again, err := p.Run(c.Context, options)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if at := slices.IndexFunc(again.Results, func(r model.Result) bool { return len(r.Cases) == len(cases) && !model.HasJudgeError(&r) }); at >= 0 {
-			return again.Results[at].Cases, c.Err()
+		ran := func(i int) bool {
+			return i < len(again.Results) && len(again.Results[i].Cases) == len(cases) && !model.HasJudgeError(&again.Results[i])
 		}
-		return nil, fmt.Errorf("%s could not be measured again; did its files change during the run?", solution)
+		if !ran(0) || again.Results[0].SourceHash != r.SourceHash {
+			return nil, nil, fmt.Errorf("%s could not be measured again; did its files change during the run?", r.Solution)
+		}
+		if ran(1) {
+			before = &again.Results[1]
+		}
+		return &again.Results[0], before, c.Err()
 	})
 	if c.Err() != nil {
 		result.Interrupted, result.OK = true, false

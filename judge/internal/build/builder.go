@@ -4,6 +4,7 @@ package build
 
 import (
 	"context"
+	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -114,6 +115,10 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 	}
 	unreadable := func(err error) error { return fmt.Errorf("cannot read %s: %w", solution.Name, archive.Reason(err)) }
 
+	if solution.Build != "" {
+		b.recall(ctx, slot, program, solution.Build)
+		return program, nil
+	}
 	if language.Prebuilt() {
 		content, err := fs.ReadFile(solution.FS, solution.Path)
 		if err != nil {
@@ -135,8 +140,9 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		program.Notes = append(program.Notes, fmt.Sprintf("%s is another solution, so it cannot be included", name))
 	}
 
-	program.Sources = store.NewKey(p.source, filesKey(p.includes))
-	program.Key = p.key(program.Sources)
+	sources := store.NewKey(p.source, filesKey(p.includes))
+	program.Sources = store.NewKey(sources, language.Compile, language.Flags, runningKey(language))
+	program.Key = p.key(sources)
 	if data, ok := b.Store.Get(store.Builds, program.Key); ok && program.artifact.decode(data) == nil && program.CPU <= limits.Compile {
 		program.Cached = true
 	} else {
@@ -144,7 +150,7 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		if program.artifact, lasting, err = b.compileSolution(ctx, slot, p); err != nil {
 			return nil, err
 		}
-		if lasting {
+		if program.Running = runningKey(language); lasting {
 			b.Store.Put(store.Builds, program.Key, program.artifact.encode())
 		}
 	}
@@ -158,8 +164,27 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 	return program, nil
 }
 
+// recall makes a program of an earlier build, if that would still run as it did.
+func (b *Builder) recall(ctx context.Context, slot *sandbox.Slot, program *Program, name string) {
+	key, _ := hex.DecodeString(name)
+	copy(program.Key[:], key)
+	data, ok := b.Store.Get(store.Builds, program.Key)
+	if !ok || program.artifact.decode(data) != nil || program.Running != runningKey(program.plan.language) {
+		program.Failure = "that build is no longer in the cache"
+		return
+	}
+	program.classData = b.classData(ctx, slot, program.plan)
+}
+
+func runningKey(l *model.Language) store.Key {
+	if slices.Contains(l.Run, "{flags}") {
+		return store.NewKey(l.Run, l.Env, l.Flags)
+	}
+	return store.NewKey(l.Run, l.Env)
+}
+
 // artifactVersion is to be raised when the same plan would build something else.
-const artifactVersion = 3
+const artifactVersion = 4
 
 func (p *plan) key(sources store.Key) store.Key {
 	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, sources, p.keepsSources(), p.companions, p.script, p.main}

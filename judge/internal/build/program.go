@@ -23,6 +23,7 @@ type artifact struct {
 	Own     string // the copy of the solution's file
 	Script  string
 	Main    string
+	Running store.Key // of the command that it was built for
 }
 
 func (a *artifact) encode() []byte {
@@ -37,7 +38,7 @@ func (a *artifact) decode(data []byte) error { return gob.NewDecoder(bytes.NewRe
 type Program struct {
 	artifact
 	Key     store.Key // of all that went into building it
-	Sources store.Key // of the user's files alone
+	Sources store.Key // of the user's files and commands, on any machine
 	Cached  bool
 	Notes   []string
 	Tools   []string // the real compiler and runtime

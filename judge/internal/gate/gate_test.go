@@ -126,37 +126,54 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 }
 
 func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
-	timed := func(times ...float64) Stored {
+	type times = []float64
+	timed := func(times times) Stored {
 		var cases []model.CaseResult
 		for _, ms := range times {
-			cases = append(cases, model.CaseResult{Verdict: model.AC, CPUMS: ms})
+			cases = append(cases, model.CaseResult{Verdict: model.AC, CPUMS: ms, Runs: []model.Run{{CPUMS: ms}}})
 		}
 		return run(terms{expect: model.AC}, cases...)
 	}
 	for _, c := range []struct {
-		name               string
-		before, now, again []float64
-		want               string
-		asked              int
+		name                        string
+		before, now, again, earlier times // earlier is the baseline's build, run now
+		unchanged, otherMachine     bool
+		want                        string
+		asked                       int
 	}{
-		{"within the bound", []float64{100}, []float64{119}, nil, "", 0},
-		{"within the noise", []float64{1, 1}, []float64{5, 5}, nil, "", 0},
-		{"a hiccup", []float64{100}, []float64{200}, []float64{101}, "", 1},
-		{"one case among many", []float64{1000, 50}, []float64{1000, 100}, []float64{0, 100}, "!slower1", measurements - 1},
-		{"a little on each", []float64{9, 9, 9}, []float64{18, 18, 18}, []float64{18, 18, 18}, "!slower012", measurements - 1},
+		{name: "within the bound", before: times{100}, now: times{119}},
+		{name: "within the noise", before: times{1, 1}, now: times{5, 5}},
+		{name: "a hiccup", before: times{100}, now: times{200}, again: times{101}, asked: 1},
+		{name: "one case among many", before: times{1000, 50}, now: times{1000, 100}, again: times{0, 100}, want: "!slower1", asked: trials},
+		{name: "a little on each", before: times{9, 9, 9}, now: times{18, 18, 18}, again: times{18, 18, 18}, want: "!slower012", asked: trials},
+		{name: "a busy moment now", before: times{100}, now: times{180}, again: times{180}, earlier: times{175}, asked: 1},
+		{name: "a busy moment then", before: times{190}, now: times{200}, again: times{200}, earlier: times{100}, want: "!slower0", asked: trials},
+		{name: "the same program", before: times{100}, now: times{200}, unchanged: true},
+		{name: "more than load explains", before: times{100}, now: times{300}, again: times{300}, unchanged: true, want: "!slower0", asked: trials},
+		{name: "a slower machine", before: times{100}, now: times{300}, unchanged: true, otherMachine: true},
 	} {
-		before, now, asked := timed(c.before...), timed(c.now...), 0
-		before.Machine.CPU = "another"
+		before, now, asked := timed(c.before), timed(c.now), 0
+		if c.unchanged {
+			before.Results[0].SourceHash, now.Results[0].SourceHash = "same", "same"
+		}
+		if c.earlier != nil {
+			before.Results[0].Build = "kept"
+		}
+		if c.otherMachine {
+			before.Machine.CPU = "another"
+		}
 		Compare(before, now.Report)
-		err := Resources(before, now.Report, Bounds{Slowdown: new(0.2)}, func(_, _ string, names []string) ([]model.CaseResult, error) {
-			asked++
-			return slices.DeleteFunc(timed(c.again...).Results[0].Cases, func(c model.CaseResult) bool { return !slices.Contains(names, c.Name) }), nil
+		err := Resources(before, now.Report, Bounds{Slowdown: new(0.2)}, func(_ *model.Result, _ []string, build string) (now, before *model.Result, err error) {
+			if asked++; build != "" {
+				before = &timed(c.earlier).Results[0]
+			}
+			return &timed(c.again).Results[0], before, nil
 		})
 		if err != nil || changes(now) != c.want || asked != c.asked || now.OK != (c.want == "") {
-			t.Errorf("%s: got %q after %d more runs (%v), want %q after %d", c.name, changes(now), asked, err, c.want, c.asked)
+			t.Errorf("%s: got %q after %d trials (%v), want %q after %d", c.name, changes(now), asked, err, c.want, c.asked)
 		}
-		if !strings.Contains(strings.Join(now.Warnings, ""), "different machine") {
-			t.Errorf("%s: the other machine is not mentioned: %q", c.name, now.Warnings)
+		if strings.Contains(strings.Join(now.Warnings, ""), "different machine") != c.otherMachine {
+			t.Errorf("%s: got the warnings %q", c.name, now.Warnings)
 		}
 	}
 }

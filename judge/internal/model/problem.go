@@ -92,6 +92,8 @@ type Solution struct {
 	Permit   []Verdict
 	Score    *Range
 	Optional bool // a missing toolchain skips it
+	// Build, unless empty, names a build in the cache that runs in place of the source.
+	Build string
 }
 
 // A File is a path in a file system.

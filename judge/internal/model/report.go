@@ -111,7 +111,8 @@ type Result struct {
 	Message        string       `json:"message,omitempty"`
 	CompilerOutput string       `json:"compiler_output,omitempty"`
 	Tools          []string     `json:"tools,omitempty"`
-	SourceHash     string       `json:"source_hash,omitempty"` // of its sources, and those of the checker and the interactor
+	SourceHash     string       `json:"source_hash,omitempty"` // of its sources and commands, and those of the checker and the interactor
+	Build          string       `json:"build,omitempty"`       // the name of its build in the cache
 	BuildCached    bool         `json:"build_cached"`
 	Notes          []string     `json:"notes,omitempty"`
 	Cases          []CaseResult `json:"cases"`

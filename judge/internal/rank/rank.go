@@ -112,11 +112,11 @@ func measure(r *model.Result, cases int) entry {
 		if e.ran = true; c.Verdict == model.AC {
 			e.Passed++
 		}
-		times := runTimes(c)
+		times := model.RunTimes(c)
 		if rounds == nil {
 			rounds = make([]float64, len(times))
 		}
-		typical := median(times)
+		typical := model.TypicalTime(c)
 		for i := range rounds {
 			rounds[i] += times[min(i, len(times)-1)]
 		}
@@ -128,27 +128,6 @@ func measure(r *model.Result, cases int) entry {
 		e.noise = max(e.SpreadMS, runNoise*math.Sqrt(squares/float64(len(rounds)))) + steadyNoise*e.TotalCPUMS + leastNoiseMS
 	}
 	return e
-}
-
-// CaseTime is the CPU time for which a case counts: the median of its runs.
-func CaseTime(c model.CaseResult) float64 { return median(runTimes(c)) }
-
-func runTimes(c model.CaseResult) []float64 {
-	var times []float64
-	for _, run := range c.Runs {
-		if !run.Superseded {
-			times = append(times, run.CPUMS)
-		}
-	}
-	if times == nil {
-		return []float64{c.CPUMS}
-	}
-	return times
-}
-
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 // relativeScores gives each result the mean of its scores against the best on each case.

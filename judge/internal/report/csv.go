@@ -26,10 +26,10 @@ func WriteCSV(w io.Writer, report *model.Report) error {
 		for _, row := range board.Rows {
 			figures := make([]string, 5)
 			if rowWasMeasured(row) {
-				figures = []string{formatScore(row.TotalCPUMS), formatScore(row.SpreadMS), formatScore(row.WorstCPUMS), strconv.FormatInt(row.MemoryKiB, 10), ""}
+				figures = []string{model.FormatScore(row.TotalCPUMS), model.FormatScore(row.SpreadMS), model.FormatScore(row.WorstCPUMS), strconv.FormatInt(row.MemoryKiB, 10), ""}
 			}
 			if row.Ratio > 0 {
-				figures[len(figures)-1] = formatScore(row.Ratio)
+				figures[len(figures)-1] = model.FormatScore(row.Ratio)
 			}
 			records = append(records, append([]string{
 				spreadsheetText(board.Problem), strconv.Itoa(row.Place), strconv.FormatBool(row.Tied),
@@ -50,7 +50,7 @@ func scoreOrNothing(score *float64) string {
 	if score == nil {
 		return ""
 	}
-	return formatScore(*score)
+	return model.FormatScore(*score)
 }
 
 // spreadsheetText puts an apostrophe before whatever could begin a formula. In

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,7 +34,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	s.progress.Built++
 	if p := job.Program; p != nil {
 		result.CompilerOutput, result.BuildCached, result.Notes, result.Tools = p.Output, p.Cached, p.Notes, p.Tools
-		result.SourceHash = job.SourceHash()
+		result.SourceHash, result.Build = job.SourceHash(), hex.EncodeToString(p.Key[:])
 	}
 	if broken, ok := errors.AsType[*brokenJury](err); ok {
 		result.CompilerOutput = broken.program.Output

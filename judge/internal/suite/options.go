@@ -38,6 +38,9 @@ type Options struct {
 type Part struct {
 	Problem, Solution string
 	Cases             []string
+	// Beside, unless empty, names an earlier build, which takes turns with the
+	// solution as a second result.
+	Beside string
 }
 
 // The sandbox modes.

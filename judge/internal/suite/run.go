@@ -110,7 +110,7 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
 	config := schedule.Config{
 		Store: cache, World: store.NewKey(ownIdentity(), report.Machine, features, sandbox.Ceilings()), Project: s.Dir,
-		Stop: report.Stop, Repeat: o.Repeat, Rerun: o.Rerun, Interleave: o.Rank, Emit: o.OnEvent, Advance: o.OnProgress,
+		Stop: report.Stop, Repeat: o.Repeat, Rerun: o.Rerun, Interleave: o.Rank || o.Only != nil, Emit: o.OnEvent, Advance: o.OnProgress,
 	}
 	if o.Rank {
 		config.Journal = schedule.OpenJournal(cache, journalKey(s.Dir, report), o.Rerun)

@@ -94,6 +94,10 @@ func narrow(work []selection, part *Part) {
 	}
 	for _, w := range work {
 		w.Solutions = slices.DeleteFunc(w.Solutions, func(s model.Solution) bool { return s.Name != part.Solution })
+		if part.Beside != "" && len(w.Solutions) == 1 {
+			w.Solutions = append(w.Solutions, w.Solutions[0])
+			w.Solutions[1].Build = part.Beside
+		}
 		w.Cases = slices.DeleteFunc(w.Cases, func(c model.Case) bool { return w.Name != part.Problem || !wanted[c.Name] })
 	}
 }

@@ -33,7 +33,7 @@ func gateOnBusyCores(p project) {
 	p.gavel()()
 	p.gavel("--rerun", "--json", "base.json")()
 	for range runtime.NumCPU() {
-		spinner := p.command("timeout", "600", "sh", "-c", "while :; do :; done")
+		spinner := p.command("timeout", "1200", "sh", "-c", "while :; do :; done")
 		check(spinner.Start())
 		defer spinner.Wait()
 		defer spinner.Process.Signal(syscall.SIGTERM)
@@ -50,6 +50,9 @@ func gateOnBusyCores(p project) {
 		return count
 	}
 	printRow("gate on busy cores: of 20 unchanged runs, passed", 20-failures(20), "", target{least: 20}, "")
+	p.write("sort.cpp", "#define ROUNDS 1 // edited\n"+sortCPP)
+	p.write("sum.py", "# edited\n"+sumPython)
+	printRow("gate on busy cores: of 5 with comments edited, passed", 5-failures(5), "", target{least: 5}, "")
 	p.write("sort.cpp", "#define ROUNDS 2\n"+sortCPP)
 	printRow("gate on busy cores: of 3 runs twice as slow, failed", failures(3), "", target{least: 3}, "")
 }

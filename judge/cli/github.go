@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/report"
+)
+
+// tellGitHub annotates the failing files and adds to the step's summary, under
+// GitHub Actions. A shard leaves that to the merged whole, which may differ.
+func (a *app) tellGitHub(c *cli.Context, p project, result *model.Report) error {
+	if os.Getenv("GITHUB_ACTIONS") != "true" || result.Shard != nil {
+		return nil
+	}
+	repository, _ := filepath.EvalSymlinks(cmp.Or(os.Getenv("GITHUB_WORKSPACE"), "."))
+	repository, _ = filepath.Abs(repository)
+	pathOf := func(name string) string {
+		// Faults name their files from the current folder.
+		if result.Error == "" && p.Suite != nil && !filepath.IsAbs(name) {
+			name = filepath.Join(p.Dir, name)
+		}
+		name, _ = filepath.Abs(name)
+		name, err := filepath.EvalSymlinks(name)
+		if inside, _ := filepath.Rel(repository, name); err == nil && filepath.IsLocal(inside) {
+			return inside
+		}
+		return ""
+	}
+	if err := report.WriteAnnotations(a.human(c), result, pathOf); err != nil {
+		return err
+	}
+	path := os.Getenv("GITHUB_STEP_SUMMARY")
+	if path == "" {
+		return nil
+	}
+	summary, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err == nil {
+		err = errors.Join(report.WriteMarkdown(summary, result), summary.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the step summary %s: %w", path, archive.Reason(err))
+	}
+	return nil
+}
