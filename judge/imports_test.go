@@ -22,6 +22,9 @@ var mayImport = map[string]string{
 	"schedule": "build grade sandbox store",
 	"importer": "archive draft harness icpc manifest polygon topcoder yaml.v3",
 	"suite":    "archive build grade harness machine manifest sandbox schedule store",
+	"page":     "rank",
+
+	"browsertest": "",
 }
 
 func TestImportsGoOneWay(t *testing.T) {
@@ -47,7 +50,8 @@ func TestImportsGoOneWay(t *testing.T) {
 			if watched && !slices.Contains(strings.Fields(allowed), path.Base(imported)) {
 				t.Errorf("%s imports %s", name, imported)
 			}
-			if imported == "os/exec" && name != "sandbox" {
+			// Package browsertest looks for a browser. No entry above allows it, so only tests import it.
+			if imported == "os/exec" && name != "sandbox" && name != "browsertest" {
 				t.Errorf("%s starts processes outside the sandbox", name)
 			}
 		}
