@@ -1,0 +1,78 @@
+// Package page writes a report as one HTML file that needs no network.
+//
+// The file holds data and a script that draws it. Folder shared has the look
+// and the rendering that any page of Gavel's can use, and folder report the rest.
+package page
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+//go:embed shared/*.css shared/*.js report/*.css report/*.js
+var assets embed.FS
+
+// The paragraph is no noscript, since a server's own policy may be what stops the script.
+const opening = `<!doctype html>
+<meta name="generator" content="gavel">
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src '%s'; script-src '%s'; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Gavel report</title>
+<link rel="icon" href="data:,">
+<style>%s</style>
+<main><p>Loading the report. If this stays, allow JavaScript, or download the file and open it.</p></main>
+`
+
+// Write writes the page of a run or of a ranking, a solution at a time.
+func Write(w io.Writer, report *model.Report) error {
+	style, err := bundle("*.css")
+	if err != nil {
+		return err
+	}
+	script, err := bundle("*.js")
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	fmt.Fprintf(out, opening, hashSource(style), hashSource(script), style)
+	if err := writeData(out, report); err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "<script>%s</script>\n", script)
+	return out.Flush()
+}
+
+// bundle joins the assets of one kind, the shared ones first.
+func bundle(pattern string) ([]byte, error) {
+	var all []byte
+	for _, folder := range []string{"shared/", "report/"} {
+		names, err := fs.Glob(assets, folder+pattern)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			content, err := assets.ReadFile(name)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, content...)
+		}
+	}
+	// A browser drops a checkout's carriage returns before it takes the hash.
+	return bytes.ReplaceAll(all, []byte("\r"), nil), nil
+}
+
+func hashSource(content []byte) string {
+	sum := sha256.Sum256(content)
+	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+}

@@ -1,0 +1,113 @@
+// Reads the blocks that data.go writes.
+/* global failed */
+/* exported FLAGS, readReport, unpackCase, findSolution */
+"use strict";
+
+const FLAGS = { cached: 1, memoryIsBound: 2, nearMiss: 4, borderline: 8, unstable: 16 };
+
+/** @param {string} name */
+function readBlock(name) {
+  return JSON.parse(String(/** @type {HTMLElement} */ (document.getElementById(`data-${name}`)).textContent));
+}
+
+/**
+ * The bulk of a large report, so it is not parsed until a case is opened.
+ * @type {string[] | undefined}
+ */
+let texts;
+
+/** @param {number} [number] */
+function textAt(number) {
+  return (texts = texts || /** @type {string[]} */ (readBlock("texts")))[number || 0];
+}
+
+function readReport() {
+  /** @type {PackedReport} */
+  const report = readBlock("report")[0];
+  /** @type {Result[]} */
+  const results = readBlock("results");
+  const problems = report.problems.map((info, i) => arrangeProblem(info, report.ranking.boards[i], results.filter((r) => r.problem === info.name)));
+  return { report, problems };
+}
+
+/**
+ * @param {ProblemInfo} info
+ * @param {Board} board
+ * @param {Result[]} results
+ */
+function arrangeProblem(info, board, results) {
+  /** @type {Problem} */
+  const problem = { info, board, solutions: [], cases: [] };
+  const cases = info.cases.map(({ name }, position) => ({ position, name, failures: 0, slowest: 0 }));
+  const byName = new Map(results.map((r) => [r.solution, r]));
+  const folders = sharedFolders(results.map((r) => r.solution));
+  for (const row of board.rows) {
+    const result = /** @type {Result} */ (byName.get(row.solution));
+    result.verdict = result.verdict || "SKIP";
+    /** @type {Solution} */
+    const solution = { problem, result, row, label: row.solution.slice(folders.length), cells: [], ran: [] };
+    for (const [position, verdict, time, wall, memory, flags, extra] of result.cases) {
+      const cell = { position, verdict: verdict || "SKIP", time, wall, memory, flags, extra };
+      solution.cells[position] = cell;
+      if (cell.verdict !== "SKIP") solution.ran.push(cell);
+      if (failed(cell.verdict)) cases[position].failures++;
+      cases[position].slowest = Math.max(cases[position].slowest, time);
+    }
+    problem.solutions.push(solution);
+  }
+  // A shard's problems list the cases of the other shards too.
+  problem.cases = cases.filter((c) => problem.solutions.some((s) => s.cells[c.position]));
+  return problem;
+}
+
+/** @param {string[]} paths */
+function sharedFolders(paths) {
+  let shared = paths.length > 0 ? paths[0] + "/" : "";
+  while (shared && !paths.every((path) => path.startsWith(shared))) shared = shared.replace(/[^/]*\/$/, "");
+  return shared;
+}
+
+/**
+ * @param {Problem | undefined} problem
+ * @param {string | undefined} name
+ */
+function findSolution(problem, name) {
+  return problem && problem.solutions.find((s) => s.result.solution === name);
+}
+
+/**
+ * Restores a case to its shape in the JSON report.
+ * @param {Problem} problem
+ * @param {Cell} cell
+ * @returns {CaseResult}
+ */
+function unpackCase(problem, cell) {
+  const extra = cell.extra || {};
+  return {
+    name: problem.info.cases[cell.position].name,
+    verdict: cell.verdict,
+    cpu_ms: extra.r ? extra.c || 0 : cell.time,
+    wall_ms: cell.wall,
+    memory_kib: cell.memory,
+    cached: Boolean(cell.flags & FLAGS.cached),
+    memory_is_bound: Boolean(cell.flags & FLAGS.memoryIsBound),
+    near_miss: Boolean(cell.flags & FLAGS.nearMiss),
+    borderline: Boolean(cell.flags & FLAGS.borderline),
+    unstable: Boolean(cell.flags & FLAGS.unstable),
+    message: textAt(extra.m),
+    mark: extra.k,
+    runs: extra.r && extra.r.map(([verdict, cpu_ms, wall_ms, memory_kib, superseded]) => ({ verdict, cpu_ms, wall_ms, memory_kib, superseded: superseded > 0 })),
+    detail: extra.d && unpackDetail(extra.d),
+  };
+}
+
+/**
+ * @param {NonNullable<PackedExtra["d"]>} packed
+ * @returns {Detail}
+ */
+function unpackDetail(packed) {
+  const [expected, got, transcript, output, stderr] = packed.t.map(textAt);
+  const input = (packed.i || []).map(([name, value]) => ({ name: textAt(name), value: textAt(value) }));
+  const diff = (packed.d || []).map(([side, line, text]) => ({ side: textAt(side), line, text: textAt(text) }));
+  return { input, expected, got, diff, transcript, output, stderr };
+}
