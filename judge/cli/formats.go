@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/page"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -31,6 +32,7 @@ func formats() []format {
 		{"junit", "write JUnit XML to `FILE`", ".xml", "<testsuites", report.WriteJUnit},
 		{"markdown", "write a summary in Markdown to `FILE`", ".md", report.MarkdownMark, report.WriteMarkdown},
 		{"csv", "write the leaderboards to `FILE`", ".csv", "problem,place,", report.WriteCSV},
+		{"html", "write a page that works offline to `FILE`", ".html", `<meta name="generator" content="gavel">`, page.Write},
 	}
 }
 
