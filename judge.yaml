@@ -12,6 +12,9 @@ problems:
     cases:
       - {path: cases/Block3Checkers/examples.jsonl, origin: statement}
       - {path: cases/Block3Checkers/generated.jsonl, origin: generated}
+    generator: solutions/Block3Checkers/generator.go
+    validator: solutions/Block3Checkers/validator.go
+    reference: solutions/Block3Checkers/planar.go
     solutions:
       - {path: solutions/Block3Checkers/planar.cpp, expect: AC}
       - {path: solutions/Block3Checkers/planar.go, expect: AC}
@@ -28,6 +31,9 @@ problems:
     cases:
       - {path: cases/Balance/examples.jsonl, origin: statement}
       - {path: cases/Balance/generated.jsonl, origin: generated}
+    generator: solutions/Balance/generator.go
+    validator: solutions/Balance/validator.go
+    reference: solutions/Balance/tree.go
     solutions:
       - {path: solutions/Balance/tree.cpp, expect: AC}
       - {path: solutions/Balance/tree.go, expect: AC}
@@ -46,6 +52,9 @@ problems:
     cases:
       - {path: cases/CCHECKER/examples, origin: statement}
       - {path: cases/CCHECKER/generated, origin: generated}
+    generator: solutions/CCHECKER/generator.go
+    validator: solutions/CCHECKER/validator.go
+    reference: solutions/CCHECKER/bfs.go
     solutions:
       - {path: solutions/CCHECKER/union_find.cpp, expect: AC}
       - {path: solutions/CCHECKER/bfs.go, expect: AC}

@@ -45,7 +45,7 @@ func (s *Suite) Run(ctx context.Context, o Options) (*Report, error) {
 		Jobs: o.Jobs, Time: o.Time, Memory: o.Memory, TimeFactor: o.TimeFactor, Repeat: o.Repeat,
 		All: o.All, FailFast: o.FailFast, Rerun: o.Rerun, Sandbox: o.Sandbox, CacheDir: o.CacheDir,
 		OnEvent: func(e Event) {
-			if o.OnEvent != nil && e.Kind != model.Precompiling {
+			if o.OnEvent != nil && e.Kind <= SolutionJudged {
 				o.OnEvent(e)
 			}
 		},

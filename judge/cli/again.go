@@ -16,13 +16,26 @@ import (
 
 // again is the command that repeats one case, from the current folder.
 func again(c *cli.Context, p project, r *model.Result, caseName string) string {
-	flags := append(flagWith("case", escapeGlob(caseName)), sameProject(c)...)
-	for _, name := range []string{"lang", "time", "memory", "time-factor", "repeat", "sandbox"} {
+	flags := slices.Concat(flagWith("case", escapeGlob(caseName)), sameTerms(c), sameFlags(c, "repeat"))
+	return runCommandLine(p, r.Problem, solutionPath(p, r.Solution), flags)
+}
+
+// sameTerms gives the flags with which another command judges as this one does.
+func sameTerms(c *cli.Context) []string {
+	flags := append(sameProject(c), sameFlags(c, "lang", "time", "memory", "time-factor", "sandbox")...)
+	if c.Bool("sanitize") {
+		flags = append(flags, "--sanitize")
+	}
+	return flags
+}
+
+func sameFlags(c *cli.Context, names ...string) (flags []string) {
+	for _, name := range names {
 		if c.IsSet(name) {
 			flags = append(flags, flagWith(name, c.String(name))...)
 		}
 	}
-	return runCommandLine(p, r.Problem, solutionPath(p, r.Solution), flags)
+	return flags
 }
 
 // solutionPath leads from the current folder to the file that a report names.
@@ -49,22 +62,20 @@ func solutionPath(p project, name string) string {
 
 // runCommandLine words a run so that no name is taken for a flag or a problem.
 func runCommandLine(p project, problem, file string, flags []string) string {
-	if _, err := p.Problem(file); err == nil || strings.HasPrefix(file, "-") {
+	if _, err := p.Problem(file); err == nil && p.Found == nil || strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}
-	words := slices.Concat([]string{"gavel", "run", problem, file}, flags)
-	if strings.HasPrefix(problem, "-") {
-		words = slices.Concat(words[:2], flags, []string{"--", problem, file})
+	if p.Found != nil {
+		return commandLine("run", []string{file}, flags)
 	}
-	return shellWords(words)
+	return commandLine("run", []string{problem, file}, flags)
 }
 
-func shellWords(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = text.ShellWord(word)
+func commandLine(command string, args, flags []string) string {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		return text.ShellWords(slices.Concat([]string{"gavel", command}, flags, []string{"--"}, args))
 	}
-	return strings.Join(quoted, " ")
+	return text.ShellWords(slices.Concat([]string{"gavel", command}, args, flags))
 }
 
 func flagWith(name, value string) []string {

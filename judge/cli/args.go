@@ -74,7 +74,7 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 		if nearest := text.Nearest(words[0], names); nearest != "" {
 			return nil, fmt.Errorf("there is no command %q; did you mean %q?", words[0], nearest)
 		}
-		return nil, fmt.Errorf("there is no command %q; to judge it, say `gavel run %s`, or see `gavel help`", words[0], shellWords(args))
+		return nil, fmt.Errorf("there is no command %q; to judge it, say `gavel run %s`, or see `gavel help`", words[0], text.ShellWords(args))
 	}
 	known := []string{"--help", "--h"}
 	for _, flag := range commands[at].Flags {

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -23,6 +24,18 @@ func caseFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "case", Usage: "judge only the cases whose whole name matches `GLOB`", KeepSpace: true}
 }
 
+func sanitizeFlag() cli.Flag {
+	return toggle("sanitize", "build C and C++ with the sanitizers, to find what passes by luck")
+}
+
+// refuseBeside fails if a flag is given with any of some others.
+func refuseBeside(c *cli.Context, name, reason string, others ...string) error {
+	if at := slices.IndexFunc(others, c.IsSet); at >= 0 && c.IsSet(name) {
+		return fmt.Errorf("--%s %s, so it cannot go with --%s; leave one out", name, reason, others[at])
+	}
+	return nil
+}
+
 // judgingFlags are those of every command that runs solutions. judgingOptions reads them.
 func judgingFlags() []cli.Flag {
 	return []cli.Flag{
@@ -39,7 +52,7 @@ func judgingFlags() []cli.Flag {
 func judgingOptions(c *cli.Context) (suite.Options, error) {
 	o := suite.Options{
 		Cases: c.StringSlice("case"), Language: c.String("lang"), Sandbox: c.String("sandbox"),
-		All: c.Bool("all"), FailFast: c.Bool("fail-fast"), Rerun: c.Bool("rerun"),
+		All: c.Bool("all"), FailFast: c.Bool("fail-fast"), Rerun: c.Bool("rerun"), Sanitize: c.Bool("sanitize"),
 	}
 	err := errors.Join(
 		parseFlag(c, "jobs", &o.Jobs, parseCount),

@@ -22,6 +22,7 @@ import (
 type app struct {
 	builtin        fs.FS
 	stdout, stderr *output
+	stdin          []byte // once --input has read it
 	status         int
 }
 
@@ -44,7 +45,7 @@ func Main(args []string, builtin fs.FS) int {
 		err = a.define(commands).RunContext(ctx, append([]string{"gavel"}, args...))
 	}
 	// A reader that has seen enough of a listing is no error; lost verdicts are.
-	if err == nil && a.stdout.err != nil && (slices.Contains([]string{"run", "rank", "report"}, args[0]) || !errors.Is(a.stdout.err, syscall.EPIPE)) {
+	if err == nil && a.stdout.err != nil && (slices.Contains([]string{"run", "stress", "rank", "report"}, args[0]) || !errors.Is(a.stdout.err, syscall.EPIPE)) {
 		err = fmt.Errorf("cannot write to stdout: %w", errors.Unwrap(a.stdout.err))
 	}
 	if err != nil {
@@ -57,7 +58,7 @@ func Main(args []string, builtin fs.FS) int {
 func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
 		a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.importCommand(),
-		a.rankCommand(), a.reportCommand(), a.doctorCommand(), a.cacheCommand(),
+		a.stressCommand(), a.rankCommand(), a.reportCommand(), a.doctorCommand(), a.cacheCommand(), a.completionCommand(),
 	}
 }
 
@@ -79,6 +80,8 @@ func (a *app) define(commands []*cli.Command) *cli.App {
 Examples:
   gavel                           judge every solution in judge.yaml
   gavel run Balance mine.cpp      judge one file
+  gavel run a.cpp --watch         judge it on the cases beside it, at every save
+  gavel stress Balance mine.cpp   look for a small input on which it fails
   gavel show Balance              read a problem
   gavel new Balance --lang java   start a solution
   gavel init                      start a project`,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/suite"
 )
 
@@ -19,33 +20,44 @@ func projectFlags() []cli.Flag {
 // A project is the suite that a command works on.
 type project struct {
 	*suite.Suite
+	path      string // of its manifest, if that is on disk
 	isBuiltin bool
 }
 
-func (a *app) openProject(c *cli.Context) (project, error) {
-	path := c.String("manifest")
-	var err error
-	switch {
+// manifestPath is "" if there is no manifest to use.
+func manifestPath(c *cli.Context) (string, error) {
+	switch path := c.String("manifest"); {
 	case c.IsSet("manifest") && c.Bool("builtin"):
-		err = errors.New("--manifest and --builtin name different problems; choose one")
+		return "", errors.New("--manifest and --builtin name different problems; choose one")
 	case c.IsSet("manifest") && path == "":
-		err = errors.New("--manifest is empty; name a file")
+		return "", errors.New("--manifest is empty; name a file")
 	case path == "" && !c.Bool("builtin"):
-		path, err = suite.Find()
+		return suite.Find()
+	default:
+		return suite.ManifestIn(path), nil
 	}
+}
+
+func (a *app) openProject(c *cli.Context) (project, error) {
+	path, err := manifestPath(c)
 	if err != nil {
 		return project{}, err
 	}
-	if path == "" {
-		return a.openBuiltin()
+	if path != "" {
+		s, err := suite.Open(path)
+		return project{Suite: s, path: path}, err
 	}
-	s, err := suite.Open(path)
-	return project{Suite: s}, err
+	p, err := a.openBuiltin()
+	// In a project, such cases are the project's own.
+	if around, _ := suite.Find(); err == nil && around == "" {
+		p.AddSaved(archive.Dir(p.Dir))
+	}
+	return p, err
 }
 
 func (a *app) openBuiltin() (project, error) {
 	s, err := suite.OpenFS(a.builtin)
-	return project{s, true}, err
+	return project{Suite: s, isBuiltin: true}, err
 }
 
 func (a *app) isBuiltinProblem(name string) bool {

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -26,9 +28,15 @@ Examples:
   gavel run                               every solution in judge.yaml
   gavel run Balance                       one problem's solutions
   gavel run Balance mine.cpp --case '1?'  one file, on cases 10 to 19
+  gavel run a.cpp --watch                 the cases beside a file, at every save
+  gavel run a.cpp --input mine.txt        once, on an input of your own
   gavel run --json report.json            keep a report too`,
 		Flags: slices.Concat([]cli.Flag{
 			caseFlag(),
+			toggle("watch", "judge again whenever a source, a case or the manifest changes"),
+			option("input", "run one solution on the input in `FILE`, or - for stdin"),
+			referenceFlag(), validatorFlag(),
+			toggle("save", "keep the --input as a case"), sanitizeFlag(),
 			toggle("all", "go on after a solution's third TLE"),
 			toggle("fail-fast", "stop a solution at its first failure"),
 			toggle("rerun", "ignore stored results, but keep builds"),
@@ -39,18 +47,44 @@ Examples:
 			option("max-memory-growth", "fail if memory has grown by more than `P` since the baseline"),
 			option("shard", "judge only part `I/N` of the cases; gavel report merges the parts"),
 		}, reportFlags("show every case, and the detail of expected failures"), projectFlags()),
-		Action: a.run,
+		Action: a.chooseRun,
 	}
 }
 
+func (a *app) chooseRun(c *cli.Context) error {
+	ofArchive := []string{"case", "all", "fail-fast", "repeat", "baseline", "max-slowdown", "max-memory-growth", "shard"}
+	for _, f := range formats() {
+		ofArchive = append(ofArchive, f.flag)
+	}
+	err := cmp.Or(
+		refuseBeside(c, "input", "judges no cases and writes no report", ofArchive...),
+		refuseBeside(c, "watch", "runs again and again", "save"),
+		refuseBeside(c, "sanitize", "changes time and memory", "max-slowdown", "max-memory-growth"),
+	)
+	once := a.run
+	if c.IsSet("input") {
+		once = a.tryInput
+	} else if at := slices.IndexFunc([]string{"save", "reference", "validator"}, c.IsSet); at >= 0 {
+		err = errors.New("--save, --reference and --validator are for an input of your own; add --input FILE, or see `gavel help stress`")
+	}
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("watch"):
+		return a.watch(c, once)
+	}
+	return once(c)
+}
+
 const noManifest = `there is no judge.yaml here or above, so there is nothing to judge
-  gavel %s Balance FILE   judges a file on a built-in problem; gavel list names them
+  gavel %s FILE           judges a file on the cases beside it
+  gavel %[1]s Balance FILE   judges a file on a built-in problem; gavel list names them
   gavel %[1]s --builtin      judges the whole built-in archive
   gavel init               starts a project here`
 
 // run serves rank too, which is the same but for its order and its report.
 func (a *app) run(c *cli.Context) error {
-	p, err := a.openProject(c)
+	p, err := a.openForFiles(c)
 	var problems []string
 	if err == nil {
 		problems = suite.Names(p.Problems)
@@ -65,15 +99,23 @@ func (a *app) run(c *cli.Context) error {
 	return a.publish(c, p, result, err)
 }
 
+// selectingOptions is judgingOptions with the problems and files that the arguments name.
+func (a *app) selectingOptions(c *cli.Context, p project) (options suite.Options, err error) {
+	switch options, err = judgingOptions(c); {
+	case err != nil:
+	case p.isBuiltin && c.NArg() == 0 && !c.Bool("builtin"):
+		err = fmt.Errorf(noManifest, c.Command.Name)
+	case p.Found != nil:
+		options.Files = c.Args().Slice()
+	default:
+		options.Problems, options.Files, err = a.sortArguments(p, c.Args().Slice())
+	}
+	return options, err
+}
+
 func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
-	options, err := judgingOptions(c)
+	options, err := a.selectingOptions(c, p)
 	if err != nil {
-		return nil, err
-	}
-	if p.isBuiltin && c.NArg() == 0 && !c.Bool("builtin") {
-		return nil, fmt.Errorf(noManifest, c.Command.Name)
-	}
-	if options.Problems, options.Files, err = a.sortArguments(p, c.Args().Slice()); err != nil {
 		return nil, err
 	}
 	bar, err := readBar(c)
@@ -82,6 +124,9 @@ func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
 	}
 	terminal, err := a.terminal(c, p)
 	if err != nil {
+		return nil, err
+	}
+	if err := tellFound(terminal.Screen, p.Found); err != nil {
 		return nil, err
 	}
 	options.OnEvent, options.Rerun = terminal.Event, options.Rerun || bar.boundsResources()

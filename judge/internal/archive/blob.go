@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -12,12 +11,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
-
-// A memoryBlob is content from a manifest or a .jsonl file.
-type memoryBlob []byte
-
-func (b memoryBlob) Open() (io.ReadCloser, error)  { return io.NopCloser(bytes.NewReader(b)), nil }
-func (b memoryBlob) Digest() (model.Digest, error) { return sha256.Sum256(b), nil }
 
 // A fileBlob is a file's text. It remembers the file as it first saw it, so that
 // a result is never filed under the digest of other content.
@@ -114,7 +107,7 @@ func (b *fileBlob) Open() (io.ReadCloser, error) {
 	if b.hashOnce.Do(func() { b.digest = digest }); digest != b.digest {
 		return nil, b.fault(errChanged)
 	}
-	return memoryBlob(small).Open()
+	return model.Bytes(small).Open()
 }
 
 func (b *fileBlob) Digest() (model.Digest, error) {

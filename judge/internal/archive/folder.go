@@ -26,7 +26,7 @@ func (l *loader) walk(files []string, from *origin, dir string, depth int) []str
 			_, brokenLink = fs.Stat(from.fsys, name)
 		}
 		switch {
-		case isLitter(entry.Name()):
+		case IsLitter(entry.Name()):
 		case errors.Is(brokenLink, fs.ErrNotExist):
 			l.failf(from.prefix+name, 0, "this link leads nowhere, so cases may be missing; mend it, or remove it")
 		case brokenLink != nil:
@@ -152,7 +152,7 @@ func (l *loader) loadLoose(source Source, names []string) {
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
 		entries, _ := fs.ReadDir(l.project.fsys, path.Clean(dir))
 		for _, entry := range entries {
-			if name := dir + entry.Name(); !listed[name] && !entry.IsDir() && !isLitter(entry.Name()) {
+			if name := dir + entry.Name(); !listed[name] && !entry.IsDir() && !IsLitter(entry.Name()) {
 				names = append(names, name)
 			}
 		}

@@ -92,7 +92,7 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 		case files.input == "":
 			l.failf(from.prefix+answer, 0, "this answer has no input; add %s, or remove it", p.missing(answer))
 		default:
-			c := model.Case{Name: p.name(files.key), Input: &fileBlob{from: from, path: files.input}, Answer: memoryBlob(nil)}
+			c := model.Case{Name: p.name(files.key), Input: &fileBlob{from: from, path: files.input}, Answer: model.Bytes(nil)}
 			if answer != "" {
 				c.Answer = &fileBlob{from: from, path: answer}
 			}

@@ -196,7 +196,7 @@ func (l *loader) addRecord(r Record, name, holder, file string, line int) {
 		l.failf(file, line, "%v", err)
 		return
 	}
-	l.cases = append(l.cases, found{model.Case{Name: name, Input: memoryBlob(input), Answer: memoryBlob(answer)}, holder, file, line})
+	l.cases = append(l.cases, found{model.Case{Name: name, Input: model.Bytes(input), Answer: model.Bytes(answer)}, holder, file, line})
 }
 
 func (r Record) contents(sig *model.Signature, answerOptional bool) (input, answer []byte, err error) {

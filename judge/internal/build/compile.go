@@ -134,9 +134,9 @@ func (b *Builder) makeBuildDir(files map[string][]byte) (string, error) {
 	return dir, cmp.Or(writeFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700), os.Mkdir(filepath.Join(dir, tempDir), 0o700))
 }
 
-// compile runs the compiler on a unit. lasting says that the outcome may be cached.
-func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit harness.Unit) (a artifact, lasting bool, err error) {
-	files := map[string][]byte{}
+// stage lays a unit out for the compiler, which is to be given sources.
+func (p *plan) stage(unit harness.Unit) (files map[string][]byte, sources []string, a artifact) {
+	files = map[string][]byte{}
 	for name, content := range p.includes {
 		files[path.Join(sourceDir, name)] = content
 	}
@@ -147,21 +147,11 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	if p.keepsSources() {
 		a.Files = maps.Clone(files)
 	}
-	if len(p.language.Compile) == 0 {
-		return a, true, nil
-	}
 	if p.language.Syntax == model.Go {
 		// Files named on the command line get the toolchain's own language
 		// version, whatever this says.
 		files["go.mod"] = []byte("module gavel\n\ngo 1.21\n")
 	}
-
-	dir, err := b.makeBuildDir(files)
-	defer sandbox.RemoveAll(dir)
-	if err != nil {
-		return a, false, err
-	}
-	var sources []string
 	for _, name := range unit.Compile {
 		sources = append(sources, p.staged(name))
 	}
@@ -169,6 +159,20 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 		sources = []string{p.script}
 	} else if !slices.Contains(unit.Link, "-c") {
 		sources = append(sources, p.companions...)
+	}
+	return files, sources, a
+}
+
+// compile runs the compiler on a unit. lasting says that the outcome may be cached.
+func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit harness.Unit) (a artifact, lasting bool, err error) {
+	files, sources, a := p.stage(unit)
+	if len(p.language.Compile) == 0 {
+		return a, true, nil
+	}
+	dir, err := b.makeBuildDir(files)
+	defer sandbox.RemoveAll(dir)
+	if err != nil {
+		return a, false, err
 	}
 	spec := b.compilerSpec(p, dir, sources)
 	spec.Argv = append(spec.Argv, unit.Link...)
@@ -199,12 +203,14 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	return a, true, nil
 }
 
+// userRoot is the user's folder that sourceDir is a copy of, as a prefix.
+func (p *plan) userRoot() string {
+	return strings.TrimPrefix(path.Join(path.Dir(p.name), strings.Repeat("../", strings.Count(path.Join(sourceDir, p.home), "/")))+"/", "./")
+}
+
 // inUserTerms puts the user's own paths in place of those of the copies.
 func (p *plan) inUserTerms(log, root, own string) string {
-	userRoot := path.Join(path.Dir(p.name), strings.Repeat("../", strings.Count(path.Join(sourceDir, p.home), "/"))) + "/"
-	if userRoot == "./" {
-		userRoot = ""
-	}
+	userRoot := p.userRoot()
 	return strings.NewReplacer(
 		root+"/"+own, p.name, own, p.name, root+"/"+sourceDir+"/", userRoot, sourceDir+"/", userRoot,
 		path.Base(own), path.Base(p.name), "# command-line-arguments\n", "",

@@ -16,12 +16,16 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
+// takesGCCFlags recognises C and C++ with a compiler whose flags are known.
+func takesGCCFlags(l *model.Language) bool {
+	return (l.Syntax == model.C || l.Syntax == model.CPP) && len(l.Compile) > 0 &&
+		regexp.MustCompile(`(^|[-/])(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[\d.]+)?$`).MatchString(l.Compile[0])
+}
+
 // runCompiler tries the quick ways of building C and C++ first. They never have
 // the last word on a failure that could be their own doing.
 func (b *Builder) runCompiler(ctx context.Context, slot *sandbox.Slot, p *plan, plain *sandbox.Spec, source []byte) (sandbox.Usage, string, error) {
-	name := filepath.Base(plain.Argv[0])
-	if runtime.GOOS != "linux" || p.language.Syntax != model.C && p.language.Syntax != model.CPP ||
-		!regexp.MustCompile(`(^|-)(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[\d.]+)?$`).MatchString(name) {
+	if runtime.GOOS != "linux" || !takesGCCFlags(p.language) {
 		return slot.Run(ctx, plain)
 	}
 	quick := *plain

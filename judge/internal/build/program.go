@@ -4,14 +4,19 @@ import (
 	"bytes"
 	"encoding/gob"
 	"errors"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // An artifact is the outcome of a compilation, as the cache keeps it.
@@ -85,7 +90,32 @@ func (p *Program) InUserTerms(log string) string {
 	if p.Own == "" {
 		return log
 	}
-	return p.plan.inUserTerms(log, p.dir, p.Own)
+	// A trace names the folder in which the program was compiled, perhaps by an earlier run.
+	return p.plan.inUserTerms(buildFolder().ReplaceAllString(log, sourceDir+"/"), p.dir, p.Own)
+}
+
+var buildFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/\S*/build\d+/(\./)?` + sourceDir + `/`) })
+
+// Frame finds a line of the user's own, by a name that InUserTerms gave its file.
+func (p *Program) Frame(file string, line int) (model.Frame, bool) {
+	frame := func(name string, source []byte) (model.Frame, bool) {
+		lines := bytes.Split(source, []byte("\n"))
+		if line < 1 || line > len(lines) {
+			return model.Frame{}, false
+		}
+		return model.Frame{File: name, Line: line, Source: text.Valid(text.Clip(string(bytes.TrimSpace(lines[line-1])), 160))}, true
+	}
+	// A JVM gives no folders.
+	names := func(name string) bool { return path.Clean(file) == path.Clean(name) || file == path.Base(name) }
+	if names(p.plan.name) {
+		return frame(p.plan.name, p.plan.source)
+	}
+	for _, staged := range slices.Sorted(maps.Keys(p.plan.includes)) {
+		if name := p.plan.userRoot() + staged; names(name) {
+			return frame(path.Clean(name), p.plan.includes[staged])
+		}
+	}
+	return model.Frame{}, false
 }
 
 // Intact fails if something has removed the program from under the run, which

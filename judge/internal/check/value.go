@@ -47,6 +47,22 @@ func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Diffe
 	return d, nil
 }
 
+// AnyValue demands only that a value of the type was returned.
+func AnyValue(t model.Type, returned io.Reader) (*Difference, error) {
+	d := harness.NewDecoder(returned)
+	unfit, isValue := d.Reply()
+	if isValue {
+		harness.Format(t, d)
+	}
+	switch {
+	case d.Err() != nil:
+		return nil, ErrNoValue
+	case !isValue:
+		return Unfit(unfit, t), nil
+	}
+	return nil, nil
+}
+
 // Unfit is the difference of a solution that returned something of another type.
 func Unfit(description string, t model.Type) *Difference {
 	return &Difference{Message: fmt.Sprintf("returned %s, which is not of type %s", description, harness.TypeName(model.CPP, t))}

@@ -98,7 +98,7 @@ func difference(a, b *model.Report) string {
 	switch same := reflect.DeepEqual; {
 	case a.Shard.Count != b.Shard.Count:
 		return "the number of shards"
-	case !same([]any{a.Stop, a.Repeat, a.TimeFactor, a.Selection, bounds(a)}, []any{b.Stop, b.Repeat, b.TimeFactor, b.Selection, bounds(b)}):
+	case !same([]any{a.Stop, a.Repeat, a.TimeFactor, a.Sanitize, a.Selection, bounds(a)}, []any{b.Stop, b.Repeat, b.TimeFactor, b.Sanitize, b.Selection, bounds(b)}):
 		return "their flags"
 	case len(a.Problems) != len(b.Problems):
 		return "their problems"

@@ -3,6 +3,7 @@
 package grade
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/gavel/gavel/judge/internal/check"
+	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -28,6 +30,10 @@ type Outcome struct {
 	Doubtful bool
 	// Stalled says that a pause of the judge itself may have.
 	Stalled bool
+	// ExitCode is that of an RE which is nothing else.
+	ExitCode int
+	// Output is there if the job keeps it. A class solution's is its value, if it returned one.
+	Output []byte
 }
 
 // Case judges one case. An error is the judge's own failure, never the solution's.
@@ -37,7 +43,7 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	if job.Checker != nil || job.Interactor != nil {
 		e, err = hear(ctx, slots, job, c)
 	} else {
-		e, err = job.run(ctx, slots.Solution, c.Input.Open, func(output io.Reader) (*check.Difference, error) { return job.compare(output, c.Answer) })
+		e, err = job.run(ctx, slots.Solution, c.Input.Open, c.Args, func(output io.Reader) (*check.Difference, error) { return job.compare(output, c.Answer) })
 	}
 	if err != nil {
 		return Outcome{}, err
@@ -46,14 +52,17 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	if outcome.Verdict == model.RE {
 		err = job.Program.Intact()
 	}
-	if outcome.Verdict != model.AC && err == nil {
+	if outcome.Output = e.output; job.Problem.Signature != nil {
+		outcome.Output = harness.ValueOfReply(job.Problem.Signature.Returns, e.output)
+	}
+	if (outcome.Verdict != model.AC || job.KeepsOutput) && err == nil {
 		err = job.explain(&outcome.CaseResult, c, e)
 	}
 	return outcome, err
 }
 
 // run runs the solution on an input, and has its output consumed as it comes.
-func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadCloser, error), consume func(io.Reader) (*check.Difference, error)) (e evidence, err error) {
+func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadCloser, error), args []string, consume func(io.Reader) (*check.Difference, error)) (e evidence, err error) {
 	spec, err := j.solutionSpec()
 	if err != nil {
 		return e, err
@@ -76,14 +85,23 @@ func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadC
 	if err != nil {
 		return e, err
 	}
-	process, err := slot.Start(ctx, spec, input)
+	process, err := slot.Start(ctx, spec, input, args...)
 	input.Close()
 	if err != nil {
 		return e, err
 	}
 	var consumeErr error
+	take := func(output io.Reader) {
+		if j.KeepsOutput {
+			if e.output, consumeErr = io.ReadAll(output); consumeErr != nil {
+				return
+			}
+			output = bytes.NewReader(e.output)
+		}
+		e.difference, consumeErr = consume(output)
+	}
 	if files.Output == "" {
-		e.difference, consumeErr = consume(process)
+		take(process)
 	}
 	if e.usage, err = process.Wait(); err != nil {
 		return e, err
@@ -93,7 +111,7 @@ func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadC
 			e.difference = &check.Difference{Message: fmt.Sprintf("it left no file called %s", files.Output)}
 		} else {
 			defer output.Close()
-			e.difference, consumeErr = consume(output)
+			take(output)
 		}
 	}
 	if e.log, e.noValue = process.Log(), errors.Is(consumeErr, check.ErrNoValue); e.noValue {
@@ -117,6 +135,11 @@ func openRegular(path string) (*os.File, error) {
 }
 
 func (j *Job) compare(output io.Reader, answer model.Blob) (*check.Difference, error) {
+	if sig := j.Problem.Signature; answer == nil && sig != nil {
+		return check.AnyValue(sig.Returns, output)
+	} else if answer == nil {
+		return nil, nil
+	}
 	want, err := answer.Open()
 	if err != nil {
 		return nil, err
@@ -134,7 +157,11 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 	if result.Verdict == model.WA {
 		*detail = e.difference.Detail
 	}
-	detail.Stderr, detail.Transcript = bothEnds(j.Program.InUserTerms(e.log)), e.transcript
+	log := j.Program.InUserTerms(e.log)
+	if result.Verdict == model.RE {
+		detail.Crash, log = crash.Read(j.Language.Syntax, log, j.Program.Frame)
+	}
+	detail.Stderr, detail.Transcript = bothEnds(log), e.transcript
 	input, err := c.Input.Open()
 	if err != nil {
 		return err
@@ -147,7 +174,7 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 	if e.pass > 1 {
 		detail.Input = append(detail.Input, model.Field{Name: fmt.Sprintf("pass %d", e.pass), Value: e.passInput})
 	}
-	if j.Problem.Signature == nil && j.Interactor == nil && strings.Contains(detail.Input[0].Value, "\r\n") {
+	if result.Verdict != model.AC && j.Problem.Signature == nil && j.Interactor == nil && strings.Contains(detail.Input[0].Value, "\r\n") {
 		result.Message += "; note that the input's lines end in CRLF"
 	}
 	return nil

@@ -117,7 +117,7 @@ func (h *hearing) pass(input func() (io.ReadCloser, error)) (e evidence, err err
 	if h.Interactor != nil {
 		e, err = h.interact()
 	} else {
-		e, err = h.run(h.ctx, h.slots.Solution, input, h.saveOutput)
+		e, err = h.run(h.ctx, h.slots.Solution, input, nil, h.saveOutput)
 	}
 	if err != nil || h.Checker == nil || h.decide(e).Verdict != model.AC {
 		return e, err

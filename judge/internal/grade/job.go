@@ -18,6 +18,8 @@ type Job struct {
 	Limits   model.Limits // with time factors and the language's allowance
 	// Checker and Interactor are nil unless the problem has them.
 	Program, Checker, Interactor *build.Program
+	// KeepsOutput has every Outcome carry what the program printed and logged.
+	KeepsOutput bool
 
 	once      sync.Once
 	spec      sandbox.Spec

@@ -23,6 +23,7 @@ type evidence struct {
 	log        string
 	difference *check.Difference
 	noValue    bool
+	output     []byte // if the job keeps it
 
 	// What a checker or an interactor adds.
 	praise      string // its message for a pass
@@ -96,6 +97,7 @@ func (j *Job) decide(e evidence) Outcome {
 		o.Lucky = slices.Contains([]unix.Signal{unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP}, u.Signal())
 	case u.Code != 0:
 		give(model.RE, "exit code %d", u.Code)
+		o.ExitCode = int(u.Code)
 	case e.noValue:
 		give(model.RE, "%v", check.ErrNoValue)
 	case e.difference != nil:

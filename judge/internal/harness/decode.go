@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/binary"
 	"io"
 	"math"
@@ -76,4 +77,27 @@ func (d *Decoder) Reply() (unfit string, isValue bool) {
 		return "", d.err == nil
 	}
 	return text.Valid(text.Clip(d.text(), 200)), false
+}
+
+// ValueOfReply is the value in a driver's reply, or nil if there is no whole one.
+func ValueOfReply(t model.Type, reply []byte) []byte {
+	d := NewDecoder(bytes.NewReader(reply))
+	if _, isValue := d.Reply(); isValue {
+		if value := d.Value(t); d.Err() == nil {
+			return AppendValue(nil, value)
+		}
+	}
+	return nil
+}
+
+// Value reads a scalar, or an array as a []any.
+func (d *Decoder) Value(t model.Type) any {
+	if t.Depth == 0 {
+		return d.Scalar(t.Kind)
+	}
+	list := []any{}
+	for n := d.Int(); int64(len(list)) < n && d.err == nil; {
+		list = append(list, d.Value(t.Elem()))
+	}
+	return list
 }

@@ -41,7 +41,7 @@ func EncodeArgs(sig *model.Signature, args any) ([]byte, error) {
 	var wire []byte
 	for i, p := range sig.Params {
 		var err error
-		if wire, err = appendValue(wire, p.Type, list[i]); err != nil {
+		if wire, err = convert(wire, p.Type, list[i]); err != nil {
 			return nil, fmt.Errorf("argument %s%w", p.Name, err)
 		}
 	}
@@ -50,19 +50,43 @@ func EncodeArgs(sig *model.Signature, args any) ([]byte, error) {
 
 // EncodeExpected converts a case's expected value.
 func EncodeExpected(sig *model.Signature, expected any) ([]byte, error) {
-	wire, err := appendValue(nil, sig.Returns, expected)
+	wire, err := convert(nil, sig.Returns, expected)
 	if err != nil {
 		return nil, fmt.Errorf("expected%w", err)
 	}
 	return wire, nil
 }
 
+// AppendValue is the inverse of Decoder.Value.
+func AppendValue(wire []byte, value any) []byte {
+	switch value := value.(type) {
+	case []any:
+		wire = appendWord(wire, int64(len(value)))
+		for _, item := range value {
+			wire = AppendValue(wire, item)
+		}
+		return wire
+	case string:
+		return append(appendWord(wire, int64(len(value))), value...)
+	case float64:
+		return appendWord(wire, int64(math.Float64bits(value)))
+	case byte:
+		return appendWord(wire, int64(value))
+	case bool:
+		if value {
+			return appendWord(wire, 1)
+		}
+		return appendWord(wire, 0)
+	}
+	return appendWord(wire, value.(int64))
+}
+
 func appendWord(wire []byte, word int64) []byte {
 	return binary.BigEndian.AppendUint64(wire, uint64(word))
 }
 
-// appendValue's errors continue the name of the value: "[2] is null, ...".
-func appendValue(wire []byte, t model.Type, value any) ([]byte, error) {
+// convert's errors continue the name of the value: "[2] is null, ...".
+func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 	misfit := func(cure string) ([]byte, error) {
 		return nil, fmt.Errorf(" is %s, but its type is %s; %s", describe(value), TypeName(model.CPP, t), cure)
 	}
@@ -74,7 +98,7 @@ func appendValue(wire []byte, t model.Type, value any) ([]byte, error) {
 		wire = appendWord(wire, int64(len(list)))
 		for i, item := range list {
 			var err error
-			if wire, err = appendValue(wire, t.Elem(), item); err != nil {
+			if wire, err = convert(wire, t.Elem(), item); err != nil {
 				return nil, fmt.Errorf("[%d]%w", i, err)
 			}
 		}
@@ -111,7 +135,7 @@ func appendValue(wire []byte, t model.Type, value any) ([]byte, error) {
 		if err != nil || strings.Trim(bare, "+-.0123456789eE") != "" {
 			return misfit("write a finite number, without quotes")
 		}
-		return appendWord(wire, int64(math.Float64bits(x))), nil
+		return AppendValue(wire, x), nil
 	case model.Bool:
 		switch strings.ToLower(bare) {
 		case "true":
@@ -129,7 +153,7 @@ func appendValue(wire []byte, t model.Type, value any) ([]byte, error) {
 	if !isText {
 		return misfit("write text in quotes")
 	}
-	return append(appendWord(wire, int64(len(quoted))), quoted...), nil
+	return AppendValue(wire, quoted), nil
 }
 
 func describe(value any) string {

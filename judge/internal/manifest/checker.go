@@ -11,7 +11,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var juryKeys = []string{string(model.Testlib), string(model.ICPC), "language", "entry", "args", "full_score"}
@@ -93,22 +92,11 @@ func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yam
 		}
 		return score, err
 	})
-	where, before := fields[string(jury.Convention)], len(p.faults)
-	paths := p.expand(where, what)
-	if len(paths) > 1 {
-		p.failf(where, "%d files match, but %s is one program; name one, or their folder", len(paths), what)
-	}
-	set(&p.reader, &jury.Source.Language, fields["language"], "language", p.Languages.Named)
-	set(&p.reader, &jury.Source.Entry, fields["entry"], "entry", parseText)
-	if len(p.faults) > before || len(paths) == 0 {
+	source := p.readSource(fields[string(jury.Convention)], fields, what, p.Languages.CompleteTool)
+	if source == nil {
 		return nil
 	}
-	jury.Name = text.Valid(paths[0])
-	jury.Source.Name, jury.Source.FS, jury.Source.Path = jury.Name, p.FS, paths[0]
-	if err := p.Languages.identify(&jury.Source, nil); err != nil {
-		p.failf(where, "%s %v", jury.Name, err)
-		return nil
-	}
+	jury.Name, jury.Source = source.Name, *source
 	return jury
 }
 

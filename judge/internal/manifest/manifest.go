@@ -34,7 +34,8 @@ type Problem struct {
 	languages *Languages
 	grader    []string
 	members   []membership
-	hasJury   bool // even one that could not be read
+	savedIn   archive.Dir // for a built-in problem
+	hasJury   bool        // even one that could not be read
 }
 
 // WithCases returns the problem with its cases.
@@ -42,6 +43,11 @@ func (p *Problem) WithCases() (*model.Problem, error) {
 	loaded := p.Problem
 	var err error
 	loaded.Cases, err = archive.Load(p.fsys, p.Signature, p.sources)
+	if err == nil && p.savedIn != "" {
+		var saved []model.Case
+		saved, err = archive.Load(p.savedIn, p.Signature, p.savedSources())
+		loaded.Cases = append(loaded.Cases, saved...)
+	}
 	if err == nil && len(p.sources) > 0 {
 		err = p.assignGroups(&loaded)
 	}
@@ -61,7 +67,7 @@ func Load(fsys fs.FS, name, shown string) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{reader: reader{file: shown}, Manifest: &Manifest{FS: fsys, Languages: builtinLanguages()}, limits: model.DefaultLimits}
+	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys), limits: model.DefaultLimits}
 	p.readRoot(root)
 	if len(p.faults) == 0 {
 		return p.Manifest, nil

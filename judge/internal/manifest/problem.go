@@ -19,14 +19,18 @@ import (
 // classTolerance is TopCoder's.
 const classTolerance = 1e-9
 
+func (m *Manifest) newProblem(name string, limits model.Limits) *Problem {
+	return &Problem{fsys: m.FS, languages: m.Languages, Problem: model.Problem{Name: name, Limits: limits, Checker: model.Checker{Compare: model.Tokens}}}
+}
+
 func (p *parser) readProblem(key, n *yaml.Node) {
-	problem := &Problem{fsys: p.FS, languages: p.Languages, Problem: model.Problem{Name: key.Value, Limits: p.limits, Checker: model.Checker{Compare: model.Tokens}}}
+	problem := p.newProblem(key.Value, p.limits)
 	if strings.TrimSpace(problem.Name) == "" {
 		p.failf(key, "a problem has no name; give it one")
 	}
 	before := len(p.faults)
 	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions",
-		"interactor", "passes", "files", "grader", "groups", "objective")
+		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference")
 	if len(p.items(fields["cases"])) == 0 && len(p.faults) == before {
 		p.failf(key, "problem %s has no cases; list them under `cases:`", problem.Name)
 	}
@@ -53,6 +57,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	for _, item := range p.items(fields["solutions"]) {
 		p.readSolutions(problem, item, listed)
 	}
+	p.readTools(problem, fields)
 	p.Problems = append(p.Problems, problem)
 }
 

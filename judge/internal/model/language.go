@@ -33,6 +33,8 @@ type Language struct {
 	OutOfMemory []string
 	// Hello is a program that prints "hello", for gavel doctor.
 	Hello string
+	// Sanitized marks the variant of a language that checks memory and arithmetic.
+	Sanitized bool
 }
 
 // Prebuilt reports whether the language's files are programs, not sources.

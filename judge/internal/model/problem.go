@@ -1,6 +1,8 @@
 package model
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"io"
 	"io/fs"
 	"time"
@@ -18,8 +20,11 @@ type Problem struct {
 	Passes        int // the most times that a case may run the solution; 0 is once
 	Files         Files
 	Scoring       *Scoring // nil if cases only pass or fail
-	Cases         []Case   // filled only for the problems that a command selects
-	Solutions     []Solution
+	// These serve stress tests, and may be nil.
+	Generator, Validator, Reference *Solution
+
+	Cases     []Case // filled only for the problems that a command selects
+	Solutions []Solution
 }
 
 // JurySources are the sources of the problem's own programs.
@@ -31,6 +36,17 @@ func (p *Problem) JurySources() []Solution {
 		}
 	}
 	return sources
+}
+
+// Tools are the programs that make and vet inputs. Unlike the reference, they solve nothing.
+func (p *Problem) Tools() []Solution {
+	var tools []Solution
+	for _, tool := range []*Solution{p.Generator, p.Validator} {
+		if tool != nil {
+			tools = append(tools, *tool)
+		}
+	}
+	return tools
 }
 
 // A Jury is a program of the problem's own: a checker or an interactor.
@@ -63,7 +79,9 @@ type Case struct {
 	Name   string
 	Origin string
 	Input  Blob
-	Answer Blob
+	Answer Blob // nil if any output will do
+	// Args are for the program's command line.
+	Args []string
 	// CheckerArgs, unless nil, replace those of a custom checker or interactor.
 	CheckerArgs []string
 	Group       string
@@ -76,6 +94,15 @@ type Blob interface {
 	Open() (io.ReadCloser, error)
 	Digest() (Digest, error)
 }
+
+// Bytes is a Blob in memory.
+type Bytes []byte
+
+// Open implements Blob.
+func (b Bytes) Open() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(b)), nil }
+
+// Digest implements Blob.
+func (b Bytes) Digest() (Digest, error) { return sha256.Sum256(b), nil }
 
 // A Digest is the SHA-256 of some content.
 type Digest [32]byte

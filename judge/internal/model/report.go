@@ -16,6 +16,7 @@ type Report struct {
 	Jobs        int           `json:"jobs"`
 	TimeFactor  float64       `json:"time_factor"`
 	Repeat      int           `json:"repeat"`
+	Sanitize    bool          `json:"sanitize,omitempty"`
 	Stop        StopRule      `json:"stop,omitempty"`
 	Selection   Selection     `json:"selection,omitzero"`
 	Shard       *Shard        `json:"shard,omitempty"`
@@ -115,6 +116,7 @@ type Result struct {
 	Build          string       `json:"build,omitempty"`       // the name of its build in the cache
 	BuildCached    bool         `json:"build_cached"`
 	Notes          []string     `json:"notes,omitempty"`
+	Diagnosis      *Diagnosis   `json:"diagnosis,omitempty"`
 	Cases          []CaseResult `json:"cases"`
 }
 
@@ -171,6 +173,8 @@ type Detail struct {
 	Output string `json:"output,omitempty"`
 	// Stderr includes a class solution's stdout.
 	Stderr string `json:"stderr,omitempty"`
+	// Crash stands for the trace that a runtime or a sanitizer printed.
+	Crash *Crash `json:"crash,omitempty"`
 }
 
 // A DiffLine is a line of the answer, of the output, or of both.
@@ -207,6 +211,8 @@ const (
 	RunStarted     EventKind = iota + 1 // Report is set, without verdicts
 	CaseJudged                          // Problem, Solution and Case are set; a later stop may still turn it into SKIP
 	SolutionJudged                      // Problem, Solution and Result are set; these come in the report's order
+	Diagnosing                          // all is judged, and Result's crash is being looked into
+	Diagnosed                           // Result has its Diagnosis
 	Precompiling                        // all is judged, and a header is being prepared for later runs
 )
 

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -106,40 +107,18 @@ func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
 	}
 	t.Wrap(Bold(fmt.Sprintf("    case %s  ", c.Name)), Plain("%s", message))
 
-	d := c.Detail
-	if d == nil {
-		d = &model.Detail{}
-	}
-	width, most := len("expected"), 20
-	for _, field := range d.Input {
-		width = max(width, text.Width(field.Name))
-	}
-	if t.Verbose {
-		most = 200
-	}
-	block := func(label, content string) {
-		if content != "" {
-			t.Block(detailIndent, label, width, content, most)
-		}
-	}
-	lead := func(label string) Span { return Dim(fmt.Sprintf("%*s%s  ", detailIndent, "", text.Pad(label, width))) }
-	for _, field := range d.Input {
-		block(field.Name, field.Value)
-	}
-	block("expected", d.Expected)
-	block("got", d.Got)
-	t.printDiff(d.Diff, lead)
-	block("output", d.Output)
-	block("exchange", lastLines(d.Transcript, most))
-	if t.problem.Signature != "" {
-		block("printed", lastLines(d.Stderr, most))
-	} else {
-		block("stderr", lastLines(d.Stderr, most))
-	}
+	d := cmp.Or(c.Detail, &model.Detail{})
+	e := t.startEvidence(r.Solution, c.Name, d)
+	e.inputs(d)
+	e.block("expected", d.Expected)
+	e.block("got", d.Got)
+	t.printDiff(d.Diff, e.lead)
+	e.block("output", d.Output)
+	e.logs(d, t.problem.Signature != "")
 	if len(c.Runs) > 0 {
-		t.Wrap(lead("runs"), Plain("%s", describeRuns(c.Runs)))
+		t.Wrap(e.lead("runs"), Plain("%s", describeRuns(c.Runs)))
 	}
-	t.Whole(lead("again"), Plain("%s", t.Again(r, c.Name)))
+	t.Whole(e.lead("again"), Plain("%s", t.Again(r, c.Name)))
 }
 
 // lastLines keeps both ends of a long log, since a crash comes at its end.

@@ -46,6 +46,7 @@ func (f finding) exhibits() []exhibit {
 		add("output", d.Output)
 		add("exchange", lastLines(d.Transcript, mostLines))
 		add("stderr", lastLines(d.Stderr, mostLines))
+		add("crash", model.TraceCrash(d.Crash))
 	}
 	add("runs", describeRuns(f.judged.Runs))
 	return all

@@ -95,7 +95,7 @@ func (p *progress) draw() {
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	p.frame++
 	line := append([]Span{Plain("  %c ", spinner[p.frame%len(spinner)])}, p.describe()...)
-	fmt.Fprint(p.screen.Out, eraseLine+p.screen.render(p.screen.columns()-1, line...))
+	p.screen.Status(line...)
 	p.onScreen = true
 }
 
@@ -121,7 +121,7 @@ func (p *progress) aside(print func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.onScreen {
-		fmt.Fprint(p.screen.Out, eraseLine)
+		p.screen.Status()
 	}
 	p.onScreen = false
 	print()

@@ -89,6 +89,13 @@ func (s Screen) render(columns int, spans ...Span) string {
 // Line writes spans as one line, cut to the screen's width.
 func (s Screen) Line(spans ...Span) { fmt.Fprintln(s.Out, s.render(s.columns(), spans...)) }
 
+// Status shows a passing line at the foot of a terminal, in place of the last. Without spans, it erases that.
+func (s Screen) Status(spans ...Span) {
+	if s.Width != nil {
+		fmt.Fprint(s.Out, eraseLine+s.render(s.columns()-1, spans...))
+	}
+}
+
 // Whole writes a line that must not be cut, such as a command to copy.
 func (s Screen) Whole(spans ...Span) { fmt.Fprintln(s.Out, s.render(math.MaxInt32, spans...)) }
 

@@ -78,5 +78,10 @@ func (t *Terminal) Replay(report *model.Report) {
 	for i := range report.Results {
 		t.Event(model.Event{Kind: model.SolutionJudged, Result: &report.Results[i]})
 	}
+	for i := range report.Results {
+		if report.Results[i].Diagnosis != nil {
+			t.printDiagnosis(&report.Results[i])
+		}
+	}
 	t.Finish(report)
 }

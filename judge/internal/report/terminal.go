@@ -29,6 +29,7 @@ type Terminal struct {
 	longest  int
 	gap      bool // a blank line is owed before the next solution
 	started  bool
+	shown    evidenceKey // the case whose evidence ends the screen
 }
 
 // Event takes the run's next event.
@@ -42,11 +43,19 @@ func (t *Terminal) Event(e model.Event) {
 		if !t.Ranks {
 			t.progress.aside(func() { t.printResult(e.Result) })
 		}
+	case model.Diagnosing:
+		t.Status(Dim("running the case again, with the sanitizers…"))
+	case model.Diagnosed:
+		t.Status()
+		t.printDiagnosis(e.Result)
 	case model.Precompiling:
+		t.Status()
 		t.Line()
 		t.Wrap(Plain(""), Dim("precompiling bits/stdc++.h, once, so that later builds are quicker…"))
 	}
-	t.progress.event(e)
+	if t.progress != nil {
+		t.progress.event(e)
+	}
 }
 
 // Advance takes news of the run as a whole.
@@ -95,6 +104,9 @@ func (t *Terminal) startProblem(name string) {
 	if t.report.Repeat > 1 {
 		remarks = append(remarks, fmt.Sprintf("%d runs each", t.report.Repeat))
 	}
+	if t.report.Sanitize {
+		remarks = append(remarks, "sanitized")
+	}
 	if shard := t.report.Shard; shard != nil {
 		remarks = append(remarks, fmt.Sprintf("shard %d/%d", shard.Index, shard.Count))
 	}
@@ -115,7 +127,7 @@ func (t *Terminal) printResult(r *model.Result) {
 	if t.gap {
 		t.Line()
 	}
-	t.gap = false
+	t.gap, t.shown = false, evidenceKey{}
 	t.printSummaryLine(r)
 	for _, note := range r.Notes {
 		t.Wrap(Caution("         note: "), Plain("%s", note))

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -62,7 +63,7 @@ func serve(m message, dog *watchdog) (next message, ok bool) {
 		var usage Usage
 		err := setupErr
 		if err == nil {
-			usage, err = execute(&r, m.files, dog)
+			usage, err = execute(&r, m, dog)
 		} else {
 			closeAll(m.files...)
 		}
@@ -101,9 +102,9 @@ type supervisor interface {
 	kill()
 }
 
-func execute(r *request, files []int, dog *watchdog) (Usage, error) {
-	pid, start, err := spawn(r, files)
-	closeAll(files...)
+func execute(r *request, m message, dog *watchdog) (Usage, error) {
+	pid, start, err := spawn(r, slices.Concat(r.Spec.Argv, m.args), m.files)
+	closeAll(m.files...)
 	if err != nil {
 		return Usage{}, err
 	}
@@ -118,7 +119,7 @@ func execute(r *request, files []int, dog *watchdog) (Usage, error) {
 	return usage, err
 }
 
-func spawn(r *request, files []int) (pid int, start time.Time, err error) {
+func spawn(r *request, argv []string, files []int) (pid int, start time.Time, err error) {
 	if len(files) != 3 {
 		return 0, start, fmt.Errorf("got %d of its 3 descriptors; raise the limit on open files", len(files))
 	}
@@ -139,13 +140,13 @@ func spawn(r *request, files []int) (pid int, start time.Time, err error) {
 		attr.Files = append([]uintptr{uintptr(empty)}, attr.Files[1], log, stdin)
 	}
 	start = time.Now()
-	pid, err = syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
+	pid, err = syscall.ForkExec(argv[0], argv, attr)
 	// A file that the judge has just written can still be open in a launcher
 	// that was forked meanwhile and has not reached its exec.
 	for tries := 0; err == unix.ETXTBSY && tries < 200; tries++ {
 		time.Sleep(5 * time.Millisecond)
 		start = time.Now()
-		pid, err = syscall.ForkExec(r.Spec.Argv[0], r.Spec.Argv, attr)
+		pid, err = syscall.ForkExec(argv[0], argv, attr)
 	}
 	return pid, start, err
 }

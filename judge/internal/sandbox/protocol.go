@@ -6,18 +6,21 @@ import (
 	"encoding/gob"
 	"errors"
 	"io"
+	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
 
-// A message is a kind, a length and a body. Descriptors ride on its first byte.
+// A message is a kind, two lengths, a body, and the further arguments of one run,
+// each ended by NUL. Descriptors ride on its first byte.
 const (
 	runMessage   = 'R' // body: a request, or nothing to repeat the last one
 	abortMessage = 'A'
 	usageMessage = 'U'
 	errorMessage = 'E' // the launcher could not start the program
 
-	headerSize = 5
+	headerSize = 9
 )
 
 // A request is encoded with gob because JSON would mangle paths that are not UTF-8.
@@ -41,6 +44,7 @@ func decodeRequest(body []byte) (request, error) {
 type message struct {
 	kind  byte
 	body  []byte
+	args  []string
 	files []int
 }
 
@@ -48,8 +52,12 @@ type message struct {
 type socket int
 
 func (s socket) send(m message) error {
+	var args []byte
+	for _, arg := range m.args {
+		args = append(append(args, arg...), 0)
+	}
 	data := binary.LittleEndian.AppendUint32([]byte{m.kind}, uint32(len(m.body)))
-	data = append(data, m.body...)
+	data = slices.Concat(binary.LittleEndian.AppendUint32(data, uint32(len(args))), m.body, args)
 	var rights []byte
 	if len(m.files) > 0 {
 		rights = unix.UnixRights(m.files...)
@@ -80,7 +88,9 @@ func (s socket) receive() (message, error) {
 	if _, err := io.ReadFull(descriptor(s), header[n:]); err != nil {
 		return message{}, err
 	}
-	m := message{kind: header[0], body: make([]byte, binary.LittleEndian.Uint32(header[1:]))}
+	bodySize := binary.LittleEndian.Uint32(header[1:])
+	rest := make([]byte, bodySize+binary.LittleEndian.Uint32(header[5:]))
+	m := message{kind: header[0], body: rest[:bodySize]}
 	if controlSize > 0 {
 		controls, err := unix.ParseSocketControlMessage(control[:controlSize])
 		if err != nil || len(controls) != 1 {
@@ -93,7 +103,9 @@ func (s socket) receive() (message, error) {
 	for _, fd := range m.files {
 		unix.CloseOnExec(fd)
 	}
-	_, err = io.ReadFull(descriptor(s), m.body)
+	if _, err = io.ReadFull(descriptor(s), rest); len(rest) > len(m.body) {
+		m.args = strings.Split(string(rest[bodySize:len(rest)-1]), "\x00")
+	}
 	return m, err
 }
 

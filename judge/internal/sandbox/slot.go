@@ -48,9 +48,9 @@ func (s *Slot) ClearScratch() {
 	}
 }
 
-// Start runs spec on a private, read-only copy of stdin, which may be nil.
-// The caller must Wait for the process before it starts another.
-func (s *Slot) Start(ctx context.Context, spec *Spec, stdin io.Reader) (*Process, error) {
+// Start runs spec on a private, read-only copy of stdin, which may be nil. args
+// follow the Spec's own. The caller must Wait for the process before it starts another.
+func (s *Slot) Start(ctx context.Context, spec *Spec, stdin io.Reader, args ...string) (*Process, error) {
 	if _, err := s.Scratch(); err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (s *Slot) Start(ctx context.Context, spec *Spec, stdin io.Reader) (*Process
 		return nil, fmt.Errorf("cannot prepare the input: %w", err)
 	}
 	defer unix.Close(input)
-	return s.start(ctx, spec, input, -1)
+	return s.start(ctx, spec, args, input, -1)
 }
 
 // Connect is Start for a program whose input and output are the caller's pipes.
@@ -67,15 +67,15 @@ func (s *Slot) Connect(ctx context.Context, spec *Spec, input, output *os.File) 
 	if _, err := s.Scratch(); err != nil {
 		return nil, err
 	}
-	return s.start(ctx, spec, int(input.Fd()), int(output.Fd()))
+	return s.start(ctx, spec, nil, int(input.Fd()), int(output.Fd()))
 }
 
 // start gives the program the Process's own pipe if output is negative.
-func (s *Slot) start(ctx context.Context, spec *Spec, input, output int) (*Process, error) {
+func (s *Slot) start(ctx context.Context, spec *Spec, args []string, input, output int) (*Process, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	run := message{kind: runMessage}
+	run := message{kind: runMessage, args: args}
 	if spec != s.last {
 		r := request{*spec, s.features}
 		if spec.Dir == "" {

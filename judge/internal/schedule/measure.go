@@ -2,35 +2,10 @@ package schedule
 
 import (
 	"context"
-	"sync"
-	"sync/atomic"
 
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 )
-
-// A crowd knows whether pieces of work overlap, and can clear the machine for one.
-type crowd struct {
-	gate            sync.RWMutex
-	active, started atomic.Int64
-}
-
-// beside runs work, and reports whether any other ran at the same time.
-func (c *crowd) beside(work func()) bool {
-	c.gate.RLock()
-	defer c.gate.RUnlock()
-	ticket := c.started.Add(1)
-	others := c.active.Add(1) > 1
-	work()
-	c.active.Add(-1)
-	return others || c.started.Load() != ticket
-}
-
-func (c *crowd) alone(work func()) {
-	c.gate.Lock()
-	defer c.gate.Unlock()
-	work()
-}
 
 // resultOf does a worker's run of a case, or recalls it. The result has no
 // verdict while other rounds are to come. needsDetail says that a failure is of
@@ -41,7 +16,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 	var hash model.Digest
 	if !reused {
 		var err error
-		if outcome, err = s.measure(ctx, w, t.job, c); err == nil {
+		if outcome, err = w.Grade(ctx, t.job, c); err == nil {
 			hash, err = CaseHash(c)
 		}
 		if err != nil {
@@ -77,18 +52,6 @@ func (s *scheduler) recall(w *worker, c model.Case, needsDetail bool) (grade.Out
 	}
 	stored.Cached = true
 	return grade.Outcome{CaseResult: stored}, err == nil && (stored.Verdict == model.AC || stored.Verdict != "" && (stored.Detail != nil || !needsDetail))
-}
-
-// measure runs a case, and again alone if its neighbours may have decided the verdict.
-func (s *scheduler) measure(ctx context.Context, w *worker, job *grade.Job, c model.Case) (o grade.Outcome, err error) {
-	run := func() { o, err = w.Grade(ctx, job, c) }
-	if crowded := s.crowd.beside(run); err == nil && (o.Doubtful && crowded || o.Stalled) {
-		first := runOf(o)
-		first.Superseded = true
-		s.crowd.alone(run)
-		o.Runs, o.Lucky = []model.Run{first, runOf(o)}, true
-	}
-	return o, err
 }
 
 func runOf(o grade.Outcome) model.Run {

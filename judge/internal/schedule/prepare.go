@@ -4,9 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -23,11 +21,10 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		s.finish(t)
 		return
 	}
-	job := &grade.Job{Problem: t.Problem, Language: t.Solution.Language, Limits: t.Limits.For(t.Solution.Language)}
+	var job *grade.Job
 	var err error
 	s.unlocked(func() {
-		s.crowd.beside(func() { err = s.buildPrograms(ctx, w, job) })
-		if err == nil && job.Program.Failure == "" {
+		if job, err = s.juries.Job(ctx, w, t.Problem, t.Limits, t.Solution); err == nil && job.Program.Failure == "" {
 			s.prepare(t, job)
 		}
 	})
@@ -55,43 +52,6 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	}
 	s.progress.Runs -= len(t.Problem.Cases) * s.Repeat
 	s.finish(t)
-}
-
-func (s *scheduler) buildPrograms(ctx context.Context, w *worker, job *grade.Job) (err error) {
-	t := w.task
-	if job.Program, err = w.Build(ctx, t.Problem.Signature, t.Limits, t.Solution); err != nil {
-		return err
-	}
-	if job.Checker, err = s.buildJury(ctx, w, t.Problem.CustomChecker); err != nil {
-		return err
-	}
-	job.Interactor, err = s.buildJury(ctx, w, t.Problem.Interactor)
-	return err
-}
-
-// A brokenJury is a checker or an interactor that does not compile.
-type brokenJury struct {
-	name    string
-	program *build.Program
-}
-
-func (b *brokenJury) Error() string {
-	return fmt.Sprintf("the problem's %s cannot be built: %s", b.name, b.program.Failure)
-}
-
-// buildJury builds a problem's own program once, for all its solutions.
-func (s *scheduler) buildJury(ctx context.Context, w *worker, jury *model.Jury) (*build.Program, error) {
-	if jury == nil {
-		return nil, nil
-	}
-	once, _ := s.juries.LoadOrStore(jury, sync.OnceValues(func() (*build.Program, error) {
-		program, err := w.Build(ctx, nil, w.task.Limits.ForJury(), &jury.Source)
-		if err == nil && program.Failure != "" {
-			err = &brokenJury{jury.Name, program}
-		}
-		return program, err
-	}))
-	return once.(func() (*build.Program, error))()
 }
 
 func (s *scheduler) prepare(t *Task, job *grade.Job) {

@@ -32,8 +32,7 @@ type Config struct {
 
 type scheduler struct {
 	Config
-	crowd  crowd
-	juries sync.Map // of *model.Jury to the function that builds it, once
+	juries Juries
 
 	mu       sync.Mutex
 	changed  *sync.Cond

@@ -27,11 +27,12 @@ const (
 	Builds      Kind = "builds"
 	Precompiled Kind = "precompiled"
 	Results     Kind = "results"
-	Notes       Kind = "notes" // hints that change only speed and order
+	Crashes     Kind = "crashes" // folders for people to debug in
+	Notes       Kind = "notes"   // hints that change only speed and order
 )
 
 // Kinds lists them.
-var Kinds = []Kind{Builds, Precompiled, Results, Notes}
+var Kinds = []Kind{Builds, Precompiled, Results, Crashes, Notes}
 
 // A Key names an entry.
 type Key [32]byte

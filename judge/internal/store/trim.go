@@ -40,6 +40,7 @@ func (s *Store) Close() {
 type entry struct {
 	fs.FileInfo
 	path string
+	size int64 // of a folder, all that it holds
 }
 
 func (s *Store) entries(kind Kind) []entry {
@@ -48,7 +49,11 @@ func (s *Store) entries(kind Kind) []entry {
 	var entries []entry
 	for _, e := range found {
 		if info, err := e.Info(); err == nil {
-			entries = append(entries, entry{info, filepath.Join(dir, e.Name())})
+			found := entry{info, filepath.Join(dir, e.Name()), info.Size()}
+			if info.IsDir() {
+				found.size = folderSize(found.path)
+			}
+			entries = append(entries, found)
 		}
 	}
 	return entries
@@ -62,13 +67,13 @@ func (s *Store) trim(target int64) {
 	}
 	slices.SortFunc(all, func(a, b entry) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, e := range all {
-		size := max(e.Size(), blockSize)
+		size := max(e.size, blockSize)
 		if strings.HasPrefix(e.Name(), temporaryPrefix) {
 			if time.Since(e.ModTime()) > 10*time.Minute {
-				os.Remove(e.path)
+				os.RemoveAll(e.path)
 			}
 		} else if size > target {
-			os.Remove(e.path)
+			os.RemoveAll(e.path)
 		} else {
 			target -= size
 		}
@@ -84,7 +89,7 @@ func (s *Store) Usage(kind Kind) (count int, size int64) {
 		return 0, 0
 	}
 	for _, e := range s.entries(kind) {
-		count, size = count+1, size+e.Size()
+		count, size = count+1, size+e.size
 	}
 	return count, size
 }

@@ -84,8 +84,8 @@ func (s *Suite) pathOf(file string) (string, error) {
 	return filepath.Rel(s.Dir, filepath.Join(dir, name))
 }
 
-// guessProblem goes by the file's class, then its name, then its folders.
-func guessProblem(file, absolute string, problems []*manifest.Problem) ([]*manifest.Problem, error) {
+// declaredIn tells the problems whose class or method a file has.
+func declaredIn(absolute string) func(*manifest.Problem) bool {
 	var source []byte
 	if f, err := archive.Dir("/").Open(absolute); err == nil {
 		source, _ = io.ReadAll(io.LimitReader(f, 4*model.MB))
@@ -96,9 +96,14 @@ func guessProblem(file, absolute string, problems []*manifest.Problem) ([]*manif
 	for _, m := range regexp.MustCompile(`\b(class|struct|func)\s+(\w+)`).FindAllSubmatch(source, -1) {
 		declared[strings.Replace(string(m[1]), "struct", "class", 1)+" "+string(m[2])] = true
 	}
-	clues := []func(*manifest.Problem) bool{func(p *manifest.Problem) bool {
+	return func(p *manifest.Problem) bool {
 		return p.Signature != nil && (declared["class "+p.Signature.Class] || declared["func "+harness.MethodName(model.Go, p.Signature)])
-	}}
+	}
+}
+
+// guessProblem goes by the file's class, then its name, then its folders.
+func guessProblem(file, absolute string, problems []*manifest.Problem) ([]*manifest.Problem, error) {
+	clues := []func(*manifest.Problem) bool{declaredIn(absolute)}
 	for place := strings.TrimSuffix(absolute, filepath.Ext(absolute)); place != filepath.Dir(place); place = filepath.Dir(place) {
 		name := filepath.Base(place)
 		clues = append(clues, func(p *manifest.Problem) bool { return strings.EqualFold(p.Name, name) })

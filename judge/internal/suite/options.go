@@ -27,6 +27,8 @@ type Options struct {
 
 	OnProgress func(model.Progress)
 	Shard      *model.Shard
+	// Sanitize builds C and C++ solutions with the sanitizers.
+	Sanitize bool
 	// Rank measures every case afresh and in turns, unless it resumes a run that
 	// was cut short. A folder among Files then holds many solutions.
 	Rank bool
@@ -69,6 +71,13 @@ func (o *Options) normalize() error {
 		return fmt.Errorf("%q is not a sandbox mode; use auto, require or off", o.Sandbox)
 	}
 	return model.CheckFactor(o.TimeFactor)
+}
+
+func (o *Options) replaceLimits(limits *model.Limits) {
+	if o.Time != 0 {
+		limits.Time, limits.Wall = o.Time, 0
+	}
+	limits.Memory = cmp.Or(o.Memory, limits.Memory)
 }
 
 func (o *Options) stopRule() model.StopRule {

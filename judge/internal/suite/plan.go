@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/schedule"
@@ -15,16 +14,13 @@ import (
 )
 
 // planTasks makes a task of each solution, and lays the report out for them.
-func planTasks(o *Options, work []selection, builder *build.Builder, report *model.Report) ([]*schedule.Task, error) {
+func planTasks(o *Options, work []selection, n *session, report *model.Report) ([]*schedule.Task, error) {
 	var tasks []*schedule.Task
 	var faults []error
 	checked := map[*model.Language]bool{}
 	position := 0
 	for _, w := range work {
-		if o.Time != 0 {
-			w.Limits.Time, w.Limits.Wall = o.Time, 0
-		}
-		w.Limits.Memory = cmp.Or(o.Memory, w.Limits.Memory)
+		o.replaceLimits(&w.Limits)
 		info := Describe(w.Problem)
 		info.TotalCases = w.totalCases
 		report.Problems = append(report.Problems, info)
@@ -41,19 +37,22 @@ func planTasks(o *Options, work []selection, builder *build.Builder, report *mod
 		}
 		for i := range w.Solutions {
 			solution := &w.Solutions[i]
+			if o.Sanitize {
+				solution.Language = cmp.Or(n.sanitized(solution.Language), solution.Language)
+			}
 			language := solution.Language
 			limits := w.Limits.Scaled(o.TimeFactor * language.TimeFactor)
 			result := model.Result{
 				Problem: w.Name, Solution: solution.Name, Language: language.Name, Limits: limits.For(language).Info(),
 				Expect: solution.Expect, Permit: solution.Permit, ExpectScore: solution.Score, Cases: []model.CaseResult{},
 			}
-			builder.Queued[language]++
+			n.builder.Queued[language]++
 			for _, source := range append(w.JurySources(), *solution) {
 				if solution.Optional || checked[source.Language] {
 					continue
 				}
 				checked[source.Language] = true
-				if err := builder.Installed(source.Language); err != nil && len(o.Files) > 0 {
+				if err := n.builder.Installed(source.Language); err != nil && len(o.Files) > 0 {
 					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; install it, and check with `gavel doctor`", solution.Name, err))
 				} else if err != nil {
 					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; install it, or say `missing_toolchain: skip` in the manifest", solution.Name, err))
@@ -65,6 +64,9 @@ func planTasks(o *Options, work []selection, builder *build.Builder, report *mod
 	}
 	for i, t := range tasks {
 		t.Result = &report.Results[i]
+	}
+	if o.Sanitize && !slices.ContainsFunc(tasks, func(t *schedule.Task) bool { return t.Solution.Language.Sanitized }) {
+		report.Warnings = append(report.Warnings, "--sanitize changed nothing: it is for C and C++, with GCC or Clang")
 	}
 	if o.Shard != nil && position < o.Shard.Count {
 		faults = append(faults, fmt.Errorf("%s cannot be split into %d shards; use fewer", text.Count(position, "case"), o.Shard.Count))

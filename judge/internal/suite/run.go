@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"testing/fstest"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/machine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
@@ -62,26 +59,21 @@ func (s *Suite) Hello(ctx context.Context, o Options) (*model.Report, error) {
 
 func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work []selection, warnings []string) (*model.Report, error) {
 	start := time.Now()
-	features, protection, err := o.protection()
+	n, err := s.openSession(o, cache)
 	if err != nil {
 		return nil, err
 	}
-	workspace := sandbox.NewWorkspace(workspaceParents(cache)...)
-	defer workspace.Close()
+	defer n.close()
 	report := &model.Report{
-		Version: model.ReportVersion, TimeFactor: o.TimeFactor, Repeat: o.Repeat, Machine: machine.Describe(), Sandbox: protection, Warnings: warnings,
-		Stop: o.stopRule(), Selection: s.describeSelection(o), Shard: o.Shard,
-	}
-	builder := &build.Builder{
-		Store: cache, Work: workspace, Features: features, Machine: report.Machine, Project: s.Dir, Grants: s.Grants,
-		Solutions: s.solutions(), Queued: map[*model.Language]int{},
+		Version: model.ReportVersion, TimeFactor: o.TimeFactor, Repeat: o.Repeat, Sanitize: o.Sanitize, Machine: n.builder.Machine, Sandbox: n.protection,
+		Warnings: warnings, Stop: o.stopRule(), Selection: s.describeSelection(o), Shard: o.Shard,
 	}
 	for _, w := range work {
 		if o.Rank {
-			builder.Solutions = append(builder.Solutions, w.Solutions...)
+			n.builder.Solutions = append(n.builder.Solutions, w.Solutions...)
 		}
 	}
-	tasks, err := planTasks(o, work, builder, report)
+	tasks, err := planTasks(o, work, n, report)
 	if err != nil {
 		return nil, err
 	}
@@ -99,17 +91,13 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 		report.Jobs = machine.Jobs(neediest)
 	}
 	executors := make([]schedule.Executor, report.Jobs)
-	var slots grade.Slots
 	for i := range executors {
-		slots = grade.Slots{Solution: sandbox.NewSlot(features, workspace), Jury: sandbox.NewSlot(features, workspace)}
-		defer slots.Solution.Close()
-		defer slots.Jury.Close()
-		executors[i] = schedule.Local{Builder: builder, Slots: slots}
+		executors[i] = n.executor()
 	}
 
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
 	config := schedule.Config{
-		Store: cache, World: store.NewKey(ownIdentity(), report.Machine, features, sandbox.Ceilings()), Project: s.Dir,
+		Store: cache, World: store.NewKey(ownIdentity(), report.Machine, n.builder.Features, sandbox.Ceilings()), Project: s.Dir,
 		Stop: report.Stop, Repeat: o.Repeat, Rerun: o.Rerun, Interleave: o.Rank || o.Only != nil, Emit: o.OnEvent, Advance: o.OnProgress,
 	}
 	if o.Rank {
@@ -118,7 +106,10 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	schedule.Run(ctx, config, executors, tasks)
 
 	report.Interrupted, report.WallMS = ctx.Err() != nil, model.Milliseconds(time.Since(start))
-	builder.Precompile(ctx, slots.Solution, func() { o.OnEvent(model.Event{Kind: model.Precompiling}) })
+	if !config.Interleave {
+		n.diagnoseAll(ctx, o, executors[0], tasks)
+	}
+	n.precompile(ctx, o)
 	if !report.Interrupted {
 		addHashes(report, work)
 	}
@@ -130,7 +121,7 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	if o.Rank {
 		report.Ranking = rank.Of(report)
 	}
-	if cache.Close(); cache.Failure() != nil {
+	if cache.Failure() != nil {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the cache cannot be written, so the next run will be no faster: %v", cache.Failure()))
 	}
 	report.OK = model.Status(report) == model.StatusOK
@@ -144,14 +135,6 @@ func journalKey(project string, report *model.Report) store.Key {
 		parts = append(parts, r.Problem, r.Solution, r.Limits)
 	}
 	return store.NewKey(parts...)
-}
-
-// workspaceParents has fallbacks for a TMPDIR that is unwritable, noexec or oddly named.
-func workspaceParents(cache *store.Store) []string {
-	if cache.Dir() == "" {
-		return []string{os.TempDir(), "/tmp"}
-	}
-	return []string{os.TempDir(), filepath.Join(cache.Dir(), "work"), "/tmp"}
 }
 
 // ownIdentity differs between builds of the judge, which may judge differently.

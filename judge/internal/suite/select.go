@@ -16,34 +16,33 @@ type selection struct {
 	totalCases int
 }
 
-// selectWork applies the options. Whatever matches nothing is an error.
-func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err error) {
+// selectSolutions reads no cases of the problems that it chooses. It may choose some even with an error.
+func (s *Suite) selectSolutions(o *Options) (chosen []*manifest.Problem, solutions map[*manifest.Problem][]model.Solution, warnings []string, err error) {
 	problems, err := s.Named(o.Problems)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	var language *model.Language
 	if o.Language != "" {
 		if language, err = s.Languages.Named(o.Language); err != nil {
-			return nil, nil, err
+			return nil, nil, nil, err
 		}
 	}
-	solutions := map[*manifest.Problem][]model.Solution{}
+	solutions = map[*manifest.Problem][]model.Solution{}
 	var faults []error
 	files := o.Files
 	if o.Rank {
 		if files, err = s.solvers(files); err != nil {
-			return nil, nil, err
+			return nil, nil, nil, err
 		}
 	}
 	for _, file := range files {
 		faults = append(faults, s.assignFile(file, problems, len(o.Problems) > 0, language, solutions))
 	}
 	if err := errors.Join(faults...); err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 
-	var chosen []*manifest.Problem
 	for _, p := range problems {
 		if len(o.Files) == 0 {
 			solutions[p] = slices.DeleteFunc(slices.Clone(p.Solutions), func(s model.Solution) bool { return language != nil && s.Language != language })
@@ -61,10 +60,16 @@ func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err
 		}
 	}
 	if len(chosen) == 0 && errors.Join(faults...) == nil {
-		return nil, nil, fmt.Errorf("the manifest has no solutions%s; list some, or name a file: gavel run PROBLEM FILE", in(language))
+		return nil, nil, nil, fmt.Errorf("the manifest has no solutions%s; list some, or name a file: gavel run PROBLEM FILE", in(language))
 	}
-	loaded, err := WithCases(chosen)
-	if err := errors.Join(append(faults, err)...); err != nil {
+	return chosen, solutions, warnings, errors.Join(faults...)
+}
+
+// selectWork applies the options. Whatever matches nothing is an error.
+func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err error) {
+	chosen, solutions, warnings, err := s.selectSolutions(o)
+	loaded, casesErr := WithCases(chosen)
+	if err := errors.Join(err, casesErr); err != nil {
 		return nil, nil, err
 	}
 	for i, p := range loaded {

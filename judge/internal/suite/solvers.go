@@ -64,7 +64,7 @@ func (s *Suite) isOneProgram(folder string) bool {
 // isProblemsOwn recognises checkers and the like, which may lie among the solutions.
 func (s *Suite) isProblemsOwn(name string) bool {
 	for _, p := range s.Problems {
-		if slices.ContainsFunc(p.JurySources(), func(source model.Solution) bool { return source.Name == name }) {
+		if slices.ContainsFunc(append(p.JurySources(), p.Tools()...), func(source model.Solution) bool { return source.Name == name }) {
 			return true
 		}
 	}

@@ -23,13 +23,21 @@ type Suite struct {
 	// Dir is the absolute folder that solutions' names start from: the
 	// manifest's, or the current one if the manifest is not on disk.
 	Dir string
+	// Found is nil unless there is no manifest, and the problems were made up for some files.
+	Found []Found
+}
+
+// ManifestIn is path, or the manifest in it if it is a folder.
+func ManifestIn(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, manifest.FileName)
+	}
+	return path
 }
 
 // Open reads the manifest at path, or the one in that folder.
 func Open(path string) (*Suite, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, manifest.FileName)
-	}
+	path = ManifestIn(path)
 	parent, name := filepath.Split(path)
 	dir, err := realDir(parent)
 	if err != nil {
@@ -39,7 +47,7 @@ func Open(path string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Suite{m, dir}, nil
+	return &Suite{Manifest: m, Dir: dir}, nil
 }
 
 // OpenFS reads the manifest at the root of fsys.
@@ -52,7 +60,7 @@ func OpenFS(fsys fs.FS) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Suite{m, dir}, nil
+	return &Suite{Manifest: m, Dir: dir}, nil
 }
 
 // realDir resolves links before it resolves "..", as the system does.
@@ -131,6 +139,9 @@ func (s *Suite) solutions() []model.Solution {
 	var all []model.Solution
 	for _, p := range s.Problems {
 		all = append(append(all, p.Solutions...), p.JurySources()...)
+		if p.Reference != nil {
+			all = append(all, *p.Reference)
+		}
 	}
 	return all
 }

@@ -153,3 +153,12 @@ func ShellWord(s string) string {
 	}
 	return "$'" + b.String() + "'"
 }
+
+// ShellWords is ShellWord for a whole command.
+func ShellWords(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = ShellWord(word)
+	}
+	return strings.Join(quoted, " ")
+}

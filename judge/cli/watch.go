@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/watch"
+)
+
+const clearScreen = "\x1b[H\x1b[2J"
+
+// watch does once again whenever what it depends on changes, until it is interrupted.
+func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
+	out, err := screen(c, a.stdout)
+	if err != nil {
+		return err
+	}
+	if _, err := judgingOptions(c); err != nil {
+		return err
+	}
+	if c.String("input") == "-" {
+		if _, err := a.readInput(c.Context, "-"); err != nil {
+			return err
+		}
+	}
+	manifest, _ := manifestPath(c)
+	watcher, err := watch.New(filepath.Dir(manifest), func() ([]string, error) { return a.sources(c) })
+	if err != nil {
+		return err
+	}
+	defer watcher.Close()
+	for {
+		if out.Width != nil {
+			fmt.Fprint(a.stdout, clearScreen)
+		}
+		run, done := *c, make(chan struct{})
+		var cancel context.CancelFunc
+		run.Context, cancel = context.WithCancel(c.Context)
+		go func() {
+			defer close(done)
+			if err := once(&run); run.Err() == nil {
+				if err != nil {
+					a.printError(err)
+				}
+				out.Line(report.Dim(fmt.Sprintf("%s  watching for changes; Ctrl-C ends", time.Now().Format(time.TimeOnly))))
+				out.Line()
+			}
+		}()
+		err := watcher.Wait(c.Context)
+		cancel()
+		if <-done; c.Err() != nil {
+			a.status = model.StatusInterrupted
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// sources lists the files that the run would read now.
+func (a *app) sources(c *cli.Context) ([]string, error) {
+	manifest, _ := manifestPath(c)
+	var files []string
+	for _, name := range append(c.Args().Slice(), manifest, c.String("input"), c.String("baseline")) {
+		if info, err := os.Stat(name); err == nil && !info.IsDir() {
+			files = append(files, name)
+		}
+	}
+	p, err := a.openForFiles(c)
+	if err != nil {
+		return files, err
+	}
+	if c.IsSet("input") {
+		subject, err := a.subject(c, p, nil)
+		if err != nil {
+			return files, err
+		}
+		return append(files, subject.Sources()...), nil
+	}
+	options, err := a.selectingOptions(c, p)
+	if err != nil {
+		return files, err
+	}
+	more, err := p.Sources(options)
+	return append(files, more...), err
+}

@@ -1,0 +1,88 @@
+package archive
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// CaseFolders are where cases are looked for when there is no manifest.
+var CaseFolders = []string{"tests", "test", "samples", "sample"}
+
+// A Loose file holds the input of a case that no manifest lists.
+type Loose struct {
+	Path string
+	// Name is the case's, inside the folder in which it was looked for.
+	Name      string
+	HasAnswer bool
+}
+
+// Beside finds the cases in dir, and at any depth in its CaseFolders and in the others named.
+func Beside(fsys fs.FS, dir string, others []string) []Loose {
+	var found []Loose
+	take := func(files []string, base string) {
+		p := pairFiles(files, base, nil)
+		for _, c := range p.pairs {
+			// A program called 1234 looks like an input.
+			if c.input != "" && !isELF(fsys, c.input) {
+				found = append(found, Loose{c.input, p.name(c.key), c.output+c.answer != ""})
+			}
+		}
+	}
+	entries, _ := fs.ReadDir(fsys, dir)
+	var own, folders []string
+	for _, entry := range entries {
+		if name := path.Join(dir, entry.Name()); isFolder(fsys, name, entry) {
+			folders = append(folders, name)
+		} else if !IsLitter(entry.Name()) {
+			own = append(own, name)
+		}
+	}
+	take(own, dir)
+	for _, folder := range folders {
+		is := func(name string) bool { return strings.EqualFold(name, path.Base(folder)) }
+		base := dir
+		if slices.ContainsFunc(CaseFolders, is) {
+			base = folder
+		} else if !slices.ContainsFunc(others, is) {
+			continue
+		}
+		files := new(loader).walk(nil, &origin{fsys: fsys}, folder, 0)
+		take(files, base)
+		for _, name := range files {
+			if hasExtension(name, ".jsonl") || hasExtension(name, ".zip") {
+				found = append(found, Loose{name, stem(inside(name, base)), true})
+			}
+		}
+	}
+	return found
+}
+
+// Files lists what some sources' cases are read from, for a watcher.
+func Files(fsys fs.FS, sources []Source, cases []model.Case) []string {
+	var files []string
+	for _, source := range sources {
+		for _, name := range source.Paths {
+			if info, err := fs.Stat(fsys, name); err == nil && info.IsDir() {
+				for _, inner := range new(loader).walk(nil, &origin{fsys: fsys}, name, 0) {
+					if hasExtension(inner, ".jsonl") || hasExtension(inner, ".zip") {
+						files = append(files, inner)
+					}
+				}
+			} else {
+				files = append(files, name)
+			}
+		}
+	}
+	for _, c := range cases {
+		for _, blob := range []model.Blob{c.Input, c.Answer} {
+			if file, ok := blob.(*fileBlob); ok && file.from.prefix == "" {
+				files = append(files, file.path)
+			}
+		}
+	}
+	return files
+}

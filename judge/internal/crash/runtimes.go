@@ -1,0 +1,74 @@
+package crash
+
+import (
+	"slices"
+	"strings"
+)
+
+func readGo(log string) *trace {
+	start, head := last(`(?:runtime: goroutine stack exceeds.*\n.*\n)?(?:\bpanic|fatal error): (?:runtime error: )?(.*)`, log)
+	if head == nil || !strings.Contains(log[start:], "\ngoroutine ") {
+		return nil
+	}
+	return &trace{start, head[1], findAll(`^\t(.+):(\d+)(?: \+0x.*| fp=.*)?$`, log[start:])}
+}
+
+func readJava(log string) *trace {
+	const frame = `^\tat .*\((.+):(\d+)\)$`
+	start, head := last(`Exception in thread "[^"\n]*" (.*)`, log)
+	if head == nil {
+		return nil
+	}
+	t := &trace{start, head[1], findAll(frame, log[start:])}
+	if at, root := last(`^Caused by: (.*)`, log[start:]); root != nil {
+		t.cause, t.places = root[1], append(findAll(frame, log[start+at:]), t.places...)
+	}
+	t.cause = pattern(`^java\.(?:lang|util|io)\.`).ReplaceAllString(t.cause, "")
+	return t
+}
+
+func readPython(log string) *trace {
+	const heading = "Traceback (most recent call last):\n"
+	at := strings.LastIndex(log, heading)
+	if at < 0 {
+		return nil
+	}
+	rest := log[at+len(heading):]
+	cause := pattern(`^\S`).FindStringIndex(rest)
+	if cause == nil {
+		return nil
+	}
+	places := findAll(`^  File "(.+)", line (\d+)`, rest[:cause[0]])
+	slices.Reverse(places)
+	// One failure may have led to the next.
+	for {
+		chained := pattern(`\n\n(?:During handling of|The above exception was) .*\n\n\z`).MatchString(log[:at])
+		earlier := strings.LastIndex(log[:at], heading)
+		if !chained || earlier < 0 {
+			return &trace{at, rest[cause[0]:], places}
+		}
+		at = earlier
+	}
+}
+
+func readRust(log string) *trace {
+	if start, m := last(`\n?thread '.*'.* panicked at (.+):(\d+):\d+:\n((?s:.*?))(?:^note: run with|\z)`, log); m != nil {
+		return &trace{start, m[3], [][]string{m}}
+	}
+	if start, m := last(`\n?thread '.*'.* panicked at '(.*)', (.+):(\d+):\d+$`, log); m != nil { // before Rust 1.73
+		return &trace{start, m[1], [][]string{m[1:]}}
+	}
+	if start, m := last(`\n?thread '.*'.* has overflowed its stack`, log); m != nil {
+		return &trace{start: start, cause: stackOverflow}
+	}
+	return nil
+}
+
+// readJavaScript reads a place, its line with a caret below, and then what was thrown.
+func readJavaScript(log string) *trace {
+	start, m := last(`^(?:file://)?(.+):(\d+)\n.*\n[ \t]*\^+\n+(.+)`, log)
+	if m == nil {
+		return nil
+	}
+	return &trace{start, m[3], append([][]string{m}, findAll(`^ +at (?:.* \()?(?:file://)?(.+):(\d+):\d+\)?(?: \{)?$`, log[start:])...)}
+}

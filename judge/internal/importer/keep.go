@@ -1,0 +1,33 @@
+package importer
+
+import (
+	"context"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+)
+
+// Keep adds a case's files to a problem that has had so many cases. It lists
+// their folder, unless the manifest reaches them already.
+func Keep(ctx context.Context, dir, problem string, had int, files []draft.File, folder draft.Cases) error {
+	im, err := openProject(dir, Options{})
+	if err != nil {
+		return err
+	}
+	defer im.root.Close()
+	if err := im.take(&draft.Problem{Name: problem, Files: files}, CasesAdded); err != nil {
+		return err
+	}
+	content := im.saved
+	if err = im.verify(ctx); err == nil && im.outcomes[0].Cases == had {
+		if _, err = im.doc.addCases(problem, []draft.Cases{folder}, false); err == nil {
+			err = im.verify(ctx)
+		}
+		if err == nil {
+			content, err = im.doc.encode()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return im.commit(ctx, content)
+}

@@ -1,0 +1,54 @@
+package manifest
+
+import (
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// readTools reads the programs that a stress test needs.
+func (p *parser) readTools(problem *Problem, fields map[string]*yaml.Node) {
+	problem.Generator = p.readProgram(fields["generator"], "the generator", p.Languages.CompleteTool)
+	problem.Validator = p.readProgram(fields["validator"], "the validator", p.Languages.CompleteTool)
+	problem.Reference = p.readProgram(fields["reference"], "the reference", problem.Complete)
+}
+
+// CompleteTool is Problem.Complete for a program that is no solution.
+func (l *Languages) CompleteTool(s *model.Solution) error { return l.identify(s, nil) }
+
+func (p *parser) readProgram(n *yaml.Node, what string, complete func(*model.Solution) error) *model.Solution {
+	if n == nil {
+		return nil
+	}
+	fields := map[string]*yaml.Node{"path": n}
+	if before := len(p.faults); n.Kind == yaml.MappingNode {
+		if fields = p.fields(n, what, "path", "language", "entry"); fields["path"] == nil {
+			if len(p.faults) == before {
+				p.failf(n, "%s has no path; add `path:`", what)
+			}
+			return nil
+		}
+	}
+	return p.readSource(fields["path"], fields, what, complete)
+}
+
+// readSource reads one program, by its path and the language and entry among fields.
+func (p *parser) readSource(where *yaml.Node, fields map[string]*yaml.Node, what string, complete func(*model.Solution) error) *model.Solution {
+	source, before := &model.Solution{FS: p.FS}, len(p.faults)
+	paths := p.expand(where, what)
+	if len(paths) > 1 {
+		p.failf(where, "%d files match, but %s is one program; name one, or their folder", len(paths), what)
+	}
+	set(&p.reader, &source.Language, fields["language"], "language", p.Languages.Named)
+	set(&p.reader, &source.Entry, fields["entry"], "entry", parseText)
+	if len(p.faults) > before || len(paths) == 0 {
+		return nil
+	}
+	source.Name, source.Path = text.Valid(paths[0]), paths[0]
+	if err := complete(source); err != nil {
+		p.failf(where, "%s %v", source.Name, err)
+		return nil
+	}
+	return source
+}

@@ -1,0 +1,62 @@
+package manifest
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// Empty is the manifest of a folder that has none.
+func Empty(fsys fs.FS) *Manifest { return &Manifest{FS: fsys, Languages: builtinLanguages()} }
+
+// AddProblem adds a stdin/stdout problem on the default terms. Its cases are
+// named from the folder base.
+func (m *Manifest) AddProblem(name string, inputs []string, base string) *Problem {
+	p := m.newProblem(name, model.DefaultLimits)
+	if len(inputs) > 0 {
+		p.sources = []archive.Source{{Paths: inputs, Base: base, File: base}}
+	}
+	m.Problems = append(m.Problems, p)
+	return p
+}
+
+// SavedOrigin is the origin of the cases in SavedFolder.
+const SavedOrigin = "saved"
+
+// SavedFolder is where the cases that a user saves for a problem go.
+func SavedFolder(safeName string) string { return path.Join("cases", safeName, "saved") }
+
+// AddSaved gives built-in problems the cases that were saved for them in a folder.
+func (m *Manifest) AddSaved(dir archive.Dir) {
+	for _, p := range m.Problems {
+		if entries, _ := fs.ReadDir(dir, SavedFolder(p.Name)); len(entries) > 0 {
+			p.savedIn = dir
+		}
+	}
+}
+
+func (p *Problem) savedSources() []archive.Source {
+	if p.savedIn == "" {
+		return nil
+	}
+	return []archive.Source{{Paths: []string{SavedFolder(p.Name)}, Origin: SavedOrigin, File: SavedFolder(p.Name)}}
+}
+
+// CaseFiles lists the files on disk that the problem's cases are read from.
+func (p *Problem) CaseFiles() ([]string, error) {
+	loaded, err := p.WithCases()
+	dir, onDisk := p.fsys.(archive.Dir)
+	sources := p.sources
+	if !onDisk {
+		dir, sources = p.savedIn, p.savedSources()
+		loaded.Cases = slices.DeleteFunc(loaded.Cases, func(c model.Case) bool { return c.Origin != SavedOrigin })
+	}
+	files := archive.Files(dir, sources, loaded.Cases)
+	for i, name := range files {
+		files[i] = dir.Path(name)
+	}
+	return files, err
+}

@@ -1,0 +1,47 @@
+package model
+
+import "fmt"
+
+// A Crash is what a runtime or a sanitizer said of an RE.
+type Crash struct {
+	Cause string `json:"cause"`
+	// Frames are those in the user's own files, innermost first.
+	Frames []Frame `json:"frames,omitempty"`
+}
+
+// A Frame is a line of the user's.
+type Frame struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Source string `json:"source"`
+}
+
+// DescribeCrash words a crash as compilers do an error.
+func DescribeCrash(c *Crash) string {
+	if len(c.Frames) == 0 {
+		return c.Cause
+	}
+	return Place(c.Frames[0].File, c.Frames[0].Line) + ": " + c.Cause
+}
+
+// TraceCrash is DescribeCrash, and a line for each frame; or "" for nil.
+func TraceCrash(c *Crash) string {
+	if c == nil {
+		return ""
+	}
+	trace := DescribeCrash(c)
+	for _, f := range c.Frames {
+		trace += fmt.Sprintf("\n  %s  %s", Place(f.File, f.Line), f.Source)
+	}
+	return trace
+}
+
+// A Diagnosis follows a verdict of RE, and never changes it.
+type Diagnosis struct {
+	Case string `json:"case"`
+	// Crash is what the sanitizers found; or else Note says why they found nothing.
+	Crash *Crash `json:"crash,omitempty"`
+	Note  string `json:"note,omitempty"`
+	// Debug is a command that runs the case under a debugger.
+	Debug string `json:"debug,omitempty"`
+}

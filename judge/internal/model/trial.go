@@ -1,0 +1,39 @@
+package model
+
+import "time"
+
+// A Trial is one solution on one input that is not in the archive.
+type Trial struct {
+	Solution string `json:"solution"`
+	// Result has the verdict AC for any run that ended well, unless Compared.
+	Result   CaseResult `json:"result"`
+	Compared bool       `json:"compared"`
+	// Output and Answer are whole, but for a class problem's values, which are clipped.
+	Output    string `json:"output"`
+	Answer    string `json:"answer"`
+	Reference string `json:"reference,omitempty"` // that gave the Answer
+	// Invalid is the validator's objection, and Fault what went wrong in the reference.
+	Invalid string `json:"invalid,omitempty"`
+	Fault   string `json:"fault,omitempty"`
+	// CompilerOutput goes with a CE.
+	CompilerOutput string `json:"compiler_output,omitempty"`
+	// Case is the input with the reference's answer, or else with the solution's own.
+	Case Case `json:"-"`
+}
+
+// A Search is how far a stress test has got.
+type Search struct {
+	Seed            int64 // of the first input
+	Tried, Distinct int
+	Size            int // the largest so far, or that of the failure
+	Elapsed         time.Duration
+
+	// The rest is set once a failure is found.
+	Failure    *Trial
+	FoundSeed  int64
+	FoundBytes int // as the generator printed it
+	Bytes      int
+	Steps      int // that made it smaller
+	Shrinking  time.Duration
+	Notes      []string
+}

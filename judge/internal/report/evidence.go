@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// evidence prints the labelled rows under a failed case.
+type evidence struct {
+	Screen
+	width, most int // of labels, and of a row's lines
+}
+
+type evidenceKey struct {
+	solution, name string
+	width          int
+}
+
+func (t *Terminal) startEvidence(solution, caseName string, d *model.Detail) evidence {
+	e := evidence{t.Screen, len("expected"), 20}
+	for _, field := range d.Input {
+		e.width = max(e.width, text.Width(field.Name))
+	}
+	if t.Verbose {
+		e.most = 200
+	}
+	t.shown = evidenceKey{solution, caseName, e.width}
+	return e
+}
+
+func (e evidence) lead(label string) Span {
+	return Dim(fmt.Sprintf("%*s%s  ", detailIndent, "", text.Pad(label, e.width)))
+}
+
+func (e evidence) block(label, content string) {
+	if content != "" {
+		e.Block(detailIndent, label, e.width, content, e.most)
+	}
+}
+
+func (e evidence) inputs(d *model.Detail) {
+	for _, field := range d.Input {
+		e.block(field.Name, field.Value)
+	}
+}
+
+func (e evidence) logs(d *model.Detail, isClass bool) {
+	e.block("exchange", lastLines(d.Transcript, e.most))
+	if isClass {
+		e.block("printed", lastLines(d.Stderr, e.most))
+	} else {
+		e.block("stderr", lastLines(d.Stderr, e.most))
+	}
+	e.crash("crash", d.Crash)
+}
+
+func (e evidence) crash(label string, c *model.Crash) {
+	if c == nil {
+		return
+	}
+	e.Wrap(e.lead(label), Bold(model.DescribeCrash(c)))
+	for i, f := range c.Frames {
+		if i == 0 {
+			e.Line(e.lead(""), Plain("  %s", f.Source))
+		} else {
+			e.Line(e.lead(""), Dim("from "+model.Place(f.File, f.Line)+": "), Plain("%s", f.Source))
+		}
+	}
+}
+
+// printDiagnosis continues its case's evidence, if nothing has come between.
+func (t *Terminal) printDiagnosis(r *model.Result) {
+	d, e := r.Diagnosis, evidence{Screen: t.Screen, width: t.shown.width}
+	if t.shown.solution != r.Solution || t.shown.name != d.Case {
+		t.Line()
+		t.Wrap(Plain("    "), Bold(fmt.Sprintf("%s on case %s", r.Solution, d.Case)))
+		e = t.startEvidence(r.Solution, d.Case, &model.Detail{})
+	}
+	e.crash("cause", d.Crash)
+	if d.Note != "" {
+		t.Wrap(e.lead("cause"), Plain("%s", d.Note))
+	}
+	if d.Debug != "" {
+		t.Whole(e.lead("debug"), Plain("%s", d.Debug))
+	}
+}

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// PrintTrial shows a solution's run on one input. The input is left out if the user gave it.
+func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
+	c := trial.Result
+	head := []Span{Bad("  ✗ "), verdictSpan(c.Verdict)}
+	switch {
+	case c.Verdict == model.AC && trial.Compared:
+		head[0] = Good("  ✓ ")
+	case c.Verdict == model.AC:
+		head = []Span{Dim("  - "), Bold("ran ")}
+	}
+	head = append(head, Plain(" %s", trial.Solution))
+	if c.Verdict == model.CE {
+		t.Line(head...)
+		t.printBuild(&model.Result{Message: c.Message, CompilerOutput: trial.CompilerOutput})
+		return
+	}
+	t.Line(append(head, Plain("   %s   %s", formatTime(c.CPUMS), formatMemory(c.MemoryKiB, c.MemoryIsBound)))...)
+	if c.Message != "" {
+		t.Wrap(Plain("%*s", detailIndent+3, ""), Plain("%s", c.Message))
+	}
+	t.Line()
+	e := t.startEvidence(trial.Solution, trial.Case.Name, c.Detail)
+	// This is what the user asked to see, so only a screen bounds it.
+	if e.most = 200; t.Width == nil || t.Verbose {
+		e.most = math.MaxInt32
+	}
+	if withInput {
+		e.inputs(c.Detail)
+	}
+	got := "output"
+	if isClass {
+		got = "returned"
+	}
+	if trial.Reference != "" {
+		e.block("expected", cmp.Or(trial.Answer, "(nothing)"))
+		got = "got"
+	}
+	if trial.Output == "" && c.Detail.Transcript == "" && (c.Verdict == model.AC || c.Verdict == model.WA) {
+		trial.Output = cmp.Or(c.Detail.Got, "(nothing)")
+	}
+	e.block(got, trial.Output)
+	e.logs(c.Detail, isClass)
+	for _, note := range []string{trial.Invalid, trial.Fault} {
+		if note != "" {
+			t.Wrap(Span{e.lead("note").Text, Caution("").Style}, Plain("%s", note))
+		}
+	}
+}
+
+// A SearchLine is the live line of a stress test.
+type SearchLine struct {
+	Screen
+	drawn time.Time
+}
+
+// Update may be called for every input.
+func (l *SearchLine) Update(s *model.Search) {
+	switch {
+	case s.Failure != nil:
+		l.Status(Plain("  "), verdictSpan(s.Failure.Result.Verdict), Dim(fmt.Sprintf("on input %d; shrinking, now %s", s.Tried, text.Count(s.Bytes, "byte"))))
+	case time.Since(l.drawn) > progressPeriod:
+		l.drawn = time.Now()
+		l.Status(Dim(fmt.Sprintf("  %s passed, up to size %d, in %.0f s", text.Count(s.Tried, "input"), s.Size, s.Elapsed.Seconds())))
+	}
+}
+
+// PrintSearch shows how a stress test ended.
+func (t *Terminal) PrintSearch(s *model.Search, isClass bool, again string) {
+	t.Status()
+	seconds := func(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }
+	switch {
+	case s.Failure == nil && s.Tried == 0:
+	case s.Failure == nil:
+		t.Wrap(Plain(""), Good(fmt.Sprintf("no failure on %s (%d distinct), up to size %d, in %s", text.Count(s.Tried, "input"), s.Distinct, s.Size, seconds(s.Elapsed))))
+		if s.Distinct <= s.Tried/10+1 && s.Tried >= 100 && s.Distinct <= s.Size {
+			t.Wrap(Caution("note: "), Plain("the generator seems to ignore its seed, which is its first argument"))
+		}
+	case s.Failure.Result.Verdict == model.CE:
+		t.PrintTrial(s.Failure, isClass, false)
+	default:
+		shrunk := "it could not be shrunk"
+		if s.Steps > 0 {
+			shrunk = fmt.Sprintf("shrunk from %d to %s in %s", s.FoundBytes, text.Count(s.Bytes, "byte"), seconds(s.Shrinking))
+		}
+		t.Wrap(Plain(""), Dim(fmt.Sprintf("input %d failed (seed %d, size %d) after %s; %s", s.Tried, s.FoundSeed, s.Size, seconds(s.Elapsed), shrunk)))
+		for _, note := range s.Notes {
+			t.Wrap(Caution("note: "), Plain("%s", note))
+		}
+		t.Line()
+		t.PrintTrial(s.Failure, isClass, true)
+		t.Whole(evidence{width: t.shown.width}.lead("again"), Plain("%s", again))
+	}
+}

@@ -1,0 +1,170 @@
+package stress
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"iter"
+	"sync"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/trial"
+)
+
+// A reduction offers inputs that are simpler than one, the boldest first. Each
+// is shorter, or as long with plainer values, so shrinking comes to an end.
+type reduction func(input []byte) iter.Seq[[]byte]
+
+type shrinker struct {
+	*hunter
+	best  *failure
+	start time.Time
+	// dismissed holds the digests of inputs that were tried in vain.
+	dismissed sync.Map
+	noteFault sync.Once
+}
+
+func (h *hunter) shrink(ctx context.Context, found *failure) error {
+	s := &shrinker{hunter: h, start: time.Now()}
+	s.keep(found)
+	budget := h.ShrinkFor
+	if h.rig.Validates() {
+		budget /= 4
+	}
+	err := s.regenerate(ctx, s.start.Add(budget))
+	if err == nil && h.rig.Validates() {
+		err = s.reduce(ctx, s.start.Add(h.ShrinkFor))
+	}
+	switch h.search.Shrinking = time.Since(s.start); {
+	case ctx.Err() != nil:
+	case !h.rig.Validates():
+		h.search.Notes = append(h.search.Notes, "only the generator's own inputs were tried; with a validator, this one could be cut down further")
+	case h.search.Shrinking >= h.ShrinkFor:
+		h.search.Notes = append(h.search.Notes, fmt.Sprintf("shrinking was stopped after %s; --shrink-for gives it longer", model.FormatDuration(h.ShrinkFor)))
+	}
+	return err
+}
+
+func (s *shrinker) keep(f *failure) {
+	s.update(func(search *model.Search) {
+		if s.best != nil {
+			search.Steps++
+		}
+		s.best, search.Failure, search.Bytes = f, f.trial, len(s.rig.AsText(f.input))
+	})
+}
+
+// regenerate looks for a shorter failure among further inputs of the generator's.
+func (s *shrinker) regenerate(ctx context.Context, deadline time.Time) error {
+	seeds := 1000
+	if s.rig.Validates() {
+		seeds = 200
+	}
+	sizes := ladder(s.search.Size)
+	sizes = sizes[max(0, len(sizes)-10):] // far smaller ones have not failed, and hardly will
+	for done := 0; ; {
+		f, position, err := s.first(ctx, func(yield func(attempt) bool) {
+			for i := done; i < seeds && time.Now().Before(deadline) && yield(func(ctx context.Context, b *trial.Bench) (*failure, error) {
+				input, err := b.Generate(ctx, s.search.FoundSeed+1+int64(i), sizes[i*len(sizes)/seeds])
+				if err != nil || len(input) >= len(s.best.input) {
+					return nil, s.passOver(err)
+				}
+				return s.try(ctx, b, input)
+			}); i++ {
+			}
+		})
+		if f == nil {
+			return err
+		}
+		s.keep(f)
+		done += position + 1
+	}
+}
+
+// reduce applies each reduction for as long as it helps, until none does.
+func (s *shrinker) reduce(ctx context.Context, deadline time.Time) error {
+	reductions := textReductions
+	if sig := s.rig.Signature(); sig != nil {
+		reductions = valueReductions(sig)
+	}
+	for before := (*failure)(nil); before != s.best; {
+		before = s.best
+		for _, reduction := range reductions {
+			// After a step, the offers that came before it are likely to fail again.
+			for passed := 0; ; {
+				f, position, err := s.first(ctx, func(yield func(attempt) bool) {
+					skip := passed
+					for input := range reduction(s.best.input) {
+						if skip--; !time.Now().Before(deadline) || skip < 0 && !yield(func(ctx context.Context, b *trial.Bench) (*failure, error) { return s.try(ctx, b, input) }) {
+							return
+						}
+					}
+				})
+				if err != nil {
+					return err
+				}
+				if f == nil {
+					break
+				}
+				s.keep(f)
+				passed += position
+			}
+		}
+	}
+	return nil
+}
+
+// try accepts an input that is valid, and fails as the best so far does.
+func (s *shrinker) try(ctx context.Context, b *trial.Bench, input []byte) (f *failure, err error) {
+	digest := sha256.Sum256(input)
+	if _, again := s.dismissed.Load(digest); again || bytes.Equal(input, s.best.input) {
+		return nil, nil
+	}
+	defer func() {
+		if f == nil && ctx.Err() == nil {
+			s.dismissed.Store(digest, nil)
+		}
+	}()
+	// A validator that crashes on a mangled input has not accepted it.
+	objection, err := b.Validate(ctx, input)
+	if _, crashed := errors.AsType[*trial.Fault](err); crashed || err == nil && objection != "" {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	t, err := b.Judge(ctx, input)
+	if err != nil || !failsAlike(t.Result, s.best.trial.Result) {
+		return nil, s.passOver(err)
+	}
+	return &failure{input, t}, nil
+}
+
+// passOver makes a note of another program's fault, which must not cost the failure in hand.
+func (s *shrinker) passOver(err error) error {
+	if _, ok := errors.AsType[*trial.Fault](err); !ok {
+		return err
+	}
+	s.noteFault.Do(func() {
+		s.update(func(search *model.Search) {
+			search.Notes = append(search.Notes, "on an input that was tried while shrinking, "+err.Error())
+		})
+	})
+	return nil
+}
+
+// failsAlike refuses a borderline time, towards which a TLE would otherwise shrink.
+func failsAlike(a, b model.CaseResult) bool {
+	if a.Verdict != model.RE || b.Verdict != model.RE {
+		return a.Verdict == b.Verdict && !a.Borderline
+	}
+	place := func(c model.CaseResult) model.Frame {
+		if crash := c.Detail.Crash; crash != nil && len(crash.Frames) > 0 {
+			return crash.Frames[0]
+		}
+		return model.Frame{}
+	}
+	return a.Message == b.Message && place(a) == place(b)
+}

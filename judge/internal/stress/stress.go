@@ -1,0 +1,127 @@
+// Package stress looks for an input on which a solution fails, and shrinks it.
+// What it finds depends on the seed, and not on the number of jobs.
+package stress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"sync"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/trial"
+)
+
+// Options bound a search.
+type Options struct {
+	Seed      int64
+	Count     int           // 0 for no bound
+	For       time.Duration // 0 for no bound
+	Size      int           // the largest
+	ShrinkFor time.Duration
+	// OnProgress is never called concurrently.
+	OnProgress func(*model.Search)
+}
+
+type hunter struct {
+	Options
+	rig     *trial.Rig
+	benches []*trial.Bench
+
+	mu     sync.Mutex
+	search model.Search
+}
+
+// A failure is an input on which the solution fails.
+type failure struct {
+	input []byte
+	trial *model.Trial
+}
+
+// Run returns how far it got even with an error, or if ctx ends.
+func Run(ctx context.Context, benches []*trial.Bench, o Options) (*model.Search, error) {
+	h := &hunter{Options: o, rig: benches[0].Rig, benches: benches, search: model.Search{Seed: o.Seed}}
+	found, err := h.find(ctx)
+	if found != nil {
+		err = h.shrink(ctx, found)
+	}
+	return &h.search, err
+}
+
+func (h *hunter) update(change func(*model.Search)) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	change(&h.search)
+	h.OnProgress(&h.search)
+}
+
+func (h *hunter) find(ctx context.Context) (*failure, error) {
+	start, distinct, hashing := time.Now(), map[uint64]bool{}, maphash.MakeSeed()
+	found, position, err := h.first(ctx, func(yield func(attempt) bool) {
+		for i := 0; (h.Count == 0 || i < h.Count) && (h.For == 0 || i == 0 || time.Since(start) < h.For); i++ {
+			seed, size := h.Seed+int64(i), sizeAt(i, h.Size)
+			if !yield(func(ctx context.Context, b *trial.Bench) (*failure, error) {
+				f, err := tryGenerated(ctx, b, seed, size)
+				if err != nil {
+					return nil, err
+				}
+				h.update(func(s *model.Search) {
+					distinct[maphash.Bytes(hashing, f.input)] = true
+					s.Tried, s.Distinct, s.Size, s.Elapsed = s.Tried+1, len(distinct), max(s.Size, size), time.Since(start)
+				})
+				if f.trial.Result.Verdict == model.AC {
+					return nil, nil
+				}
+				return f, nil
+			}) {
+				return
+			}
+		}
+	})
+	seed, size := h.Seed+int64(position), sizeAt(position, h.Size)
+	if fault, ok := errors.AsType[*trial.Fault](err); ok && fault.TooSlow && size > 1 {
+		return nil, fmt.Errorf("on seed %d, size %d, %w; the %s before it passed; keep inputs within its reach, as with --size %d",
+			seed, size, err, text.Count(position, "input"), max(1, size*3/4))
+	} else if err != nil {
+		return nil, fmt.Errorf("on seed %d, size %d, %w", seed, size, err)
+	}
+	if found != nil {
+		h.search.Tried, h.search.Size, h.search.FoundSeed, h.search.FoundBytes = position+1, size, seed, len(h.rig.AsText(found.input))
+	}
+	return found, nil
+}
+
+// tryGenerated returns a failure that may be none: its verdict may be AC.
+func tryGenerated(ctx context.Context, b *trial.Bench, seed int64, size int) (*failure, error) {
+	input, err := b.Generate(ctx, seed, size)
+	if err != nil {
+		return nil, err
+	}
+	if objection, err := b.Validate(ctx, input); err != nil {
+		return nil, err
+	} else if objection != "" {
+		return nil, fmt.Errorf("the generator made %q, but %s; mend one of the two", text.Clip(string(b.AsText(input)), 80), objection)
+	}
+	t, err := b.Judge(ctx, input)
+	return &failure{input, t}, err
+}
+
+// sizeAt climbs to the largest size, a few inputs at each, and then again and
+// again: most faults show on a small input, but a rare one needs many tries.
+func sizeAt(position, largest int) int {
+	const inputsAtASize = 10
+	sizes := ladder(largest)
+	return sizes[position/inputsAtASize%len(sizes)]
+}
+
+// ladder has every small size, and then steps of about a tenth.
+func ladder(largest int) []int {
+	var sizes []int
+	for size := 1; size < largest; size += 1 + size/10 {
+		sizes = append(sizes, size)
+	}
+	return append(sizes, largest)
+}
