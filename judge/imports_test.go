@@ -12,16 +12,18 @@ import (
 // mayImport holds the direction in which data flows. Every package may also
 // import model and text.
 var mayImport = map[string]string{
-	"model": "", "text": "", "machine": "", "store": "", "sandbox": "", "harness": "", "rank": "", "gate": "",
+	"model": "", "text": "", "machine": "", "store": "", "sandbox": "", "harness": "", "rank": "", "crash": "", "watch": "", "gate": "",
 	"report":   "rank",
 	"archive":  "harness",
 	"check":    "harness",
 	"build":    "archive harness sandbox store",
 	"manifest": "archive build harness yaml.v3",
-	"grade":    "build check harness sandbox store",
+	"grade":    "build check crash harness sandbox store",
 	"schedule": "build grade sandbox store",
 	"importer": "archive draft harness icpc manifest polygon topcoder yaml.v3",
-	"suite":    "archive build grade harness machine manifest rank sandbox schedule store",
+	"suite":    "archive build grade harness machine manifest rank sandbox schedule store stress trial",
+	"trial":    "grade harness schedule",
+	"stress":   "harness trial",
 	"page":     "rank",
 
 	"browsertest": "",

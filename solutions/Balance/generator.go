@@ -1,8 +1,9 @@
 // Usage: generator SEED SIZE
 //
 // Prints the arguments of one Balance case as a JSON array. SIZE is the side of
-// the pictures, at most 50. SEED picks how the two are drawn and how they are
-// related; both are then bent and turned, so that no likeness shows.
+// the pictures. SEED picks how the two are drawn and how they are related; both
+// are then bent and turned, so that no likeness shows. A side is at most 50: a
+// larger SIZE is the percentage of the room for components that is taken.
 package main
 
 import (
@@ -28,20 +29,22 @@ func main() {
 	n := min(size, 50)
 
 	var initial, target picture
-	switch rng.below(10) {
-	case 0: // unrelated
+	switch kind := rng.below(10); {
+	case size > n:
+		initial, target = specks(rng, n, size), specks(rng, n, size)
+	case kind == 0: // unrelated
 		initial, target = anyPicture(rng, n), anyPicture(rng, n)
-	case 1: // negatives of each other
+	case kind == 1: // negatives of each other
 		initial = anyPicture(rng, n)
 		target = initial.mapped(func(r, c int) int { return initial[r][c] + 1 })
-	case 2, 3, 4: // the same nesting
+	case kind <= 4: // the same nesting
 		initial = anyPicture(rng, n)
 		target = initial.clone()
-	case 5: // a speck more
+	case kind == 5: // a speck more
 		initial = boxes(rng, n)
 		target = initial.clone()
 		target.addSpeck(rng, func(int) bool { return true })
-	case 6: // as many components of each colour
+	case kind == 6: // as many components of each colour
 		initial, target = nearMiss(rng, n, func(a, b int) bool { return a%2 == b%2 })
 	default: // as many components at each depth
 		initial, target = nearMiss(rng, n, func(a, b int) bool { return a == b })
@@ -57,6 +60,19 @@ func anyPicture(rng random, n int) picture {
 		return boxes(rng, n)
 	}
 	return noise(rng, n)
+}
+
+// specks sows components of one block as closely as they can stand.
+func specks(rng random, n, percent int) picture {
+	p := filled(n, 0)
+	for r := 0; r < n; r += 2 {
+		for c := 0; c < n; c += 2 {
+			if rng.chance(percent) {
+				p[r][c] = 1
+			}
+		}
+	}
+	return p
 }
 
 // noise flips blocks at random, wherever the picture stays clean.

@@ -105,7 +105,7 @@ func debugSteps(syntax model.Syntax, compile, run []string, redirections string)
 	}
 	// The program has the case on its stdin, so the debugger must be another process.
 	attach := func(flag string, debugger ...string) []string {
-		return []string{words(slices.Insert(run, 1, flag)) + " " + redirections + " &", `trap 'kill $! 2>/dev/null' EXIT`, "sleep 1", words(debugger)}
+		return []string{words(slices.Insert(run, 1, flag)) + " " + redirections + " &", `trap 'kill $! 2>/dev/null' EXIT`, "sleep 1", "kill -0 $!", words(debugger)}
 	}
 	switch {
 	case syntax == model.Python:

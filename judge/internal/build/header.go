@@ -83,8 +83,9 @@ func (b *Builder) keepsLargeFiles() bool {
 }
 
 // Precompile makes the headers that this run's compilations have shown to be
-// worth it. It calls announce before each, since that takes seconds.
+// worth it. It calls announce first, since that takes seconds.
 func (b *Builder) Precompile(ctx context.Context, slot *sandbox.Slot, announce func()) {
+	announce = sync.OnceFunc(announce)
 	for h, p := range b.dueHeaders.Range {
 		if ctx.Err() == nil && b.keepsLargeFiles() {
 			announce()

@@ -91,7 +91,9 @@ func (t *Terminal) PrintSearch(s *model.Search, isClass bool, again string) {
 		t.PrintTrial(s.Failure, isClass, false)
 	default:
 		shrunk := "it could not be shrunk"
-		if s.Steps > 0 {
+		if s.Steps > 0 && s.Bytes >= s.FoundBytes {
+			shrunk = "simplified in " + seconds(s.Shrinking)
+		} else if s.Steps > 0 {
 			shrunk = fmt.Sprintf("shrunk from %d to %s in %s", s.FoundBytes, text.Count(s.Bytes, "byte"), seconds(s.Shrinking))
 		}
 		t.Wrap(Plain(""), Dim(fmt.Sprintf("input %d failed (seed %d, size %d) after %s; %s", s.Tried, s.FoundSeed, s.Size, seconds(s.Elapsed), shrunk)))
