@@ -4,9 +4,12 @@ import (
 	"go/build"
 	"os"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gavel/gavel/judge"
 )
 
 // mayImport holds the direction in which data flows. Every package may also
@@ -56,4 +59,25 @@ func TestImportsGoOneWay(t *testing.T) {
 			}
 		}
 	}
+}
+
+// A method on any of these types would be public API for ever.
+func TestResultTypesHaveNoMethods(t *testing.T) {
+	var walk func(reflect.Type)
+	walk = func(part reflect.Type) {
+		if reflect.PointerTo(part).NumMethod() > 0 {
+			t.Errorf("%s has methods; make them functions", part)
+		}
+		switch part.Kind() {
+		case reflect.Pointer, reflect.Slice:
+			walk(part.Elem())
+		case reflect.Struct:
+			for field := range part.Fields() {
+				if field.Tag.Get("json") != "-" {
+					walk(field.Type)
+				}
+			}
+		}
+	}
+	walk(reflect.TypeFor[judge.Event]())
 }

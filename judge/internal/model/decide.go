@@ -15,28 +15,28 @@ const (
 // TimeoutsBeforeStop keeps an endless loop from costing minutes.
 const TimeoutsBeforeStop = 3
 
-// For gives the rule on a problem. A score needs every case.
-func (r StopRule) For(scoring *Scoring) StopRule {
+// StopOn gives the rule on a problem. A score needs every case.
+func StopOn(r StopRule, scoring *Scoring) StopRule {
 	if scoring != nil && r == StopAfterTimeouts {
 		return StopNever
 	}
 	return r
 }
 
-// Counts reports whether a case with verdict v brings the stop nearer.
-func (r StopRule) Counts(v Verdict) bool {
+// NearsStop reports whether a case with verdict v brings the stop nearer.
+func NearsStop(r StopRule, v Verdict) bool {
 	return r == StopAfterTimeouts && v == TLE || r == StopAfterFailure && Failed(v)
 }
 
-// End is how many of the cases, in archive order, come before the stop.
+// BeforeStop is how many of the cases, in archive order, come before the stop.
 // Judging more of them can only lower it.
-func (r StopRule) End(cases []CaseResult) int {
+func BeforeStop(r StopRule, cases []CaseResult) int {
 	left := 1
 	if r == StopAfterTimeouts {
 		left = TimeoutsBeforeStop
 	}
 	for i := range cases {
-		if r.Counts(cases[i].Verdict) {
+		if NearsStop(r, cases[i].Verdict) {
 			if left--; left == 0 {
 				return i + 1
 			}
@@ -50,7 +50,7 @@ func (r StopRule) End(cases []CaseResult) int {
 // A case without a verdict, as after an interrupt, becomes SKIP and never
 // lets the solution pass. subset says that the archive has further cases.
 func Decide(r *Result, rule StopRule, subset bool) {
-	end := rule.End(r.Cases)
+	end := BeforeStop(rule, r.Cases)
 	r.Verdict = AC
 	complete, permitted, shown := true, true, false
 	for i := range r.Cases {
@@ -77,7 +77,7 @@ func Decide(r *Result, rule StopRule, subset bool) {
 
 // Settle is Decide, and then Score if the problem has one. groupOf names the group of a case.
 func Settle(r *Result, rule StopRule, scoring *Scoring, subset bool, groupOf func(index int) string) {
-	Decide(r, rule.For(scoring), subset)
+	Decide(r, StopOn(rule, scoring), subset)
 	if scoring != nil && r.Message != Interrupted {
 		Score(r, scoring, subset, groupOf)
 	}
@@ -115,7 +115,7 @@ func Status(report *Report) int {
 	switch {
 	case !judged || report.Error != "":
 		return StatusError
-	case report.Gate != nil && len(report.Gate.Regressions()) > 0:
+	case len(Regressions(report.Gate)) > 0:
 		return StatusFailed
 	}
 	return status

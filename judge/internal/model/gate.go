@@ -38,8 +38,11 @@ const (
 // ChangeKinds lists them.
 var ChangeKinds = []ChangeKind{Broke, Slower, Larger, Vanished, New, Fixed}
 
-// Regressions are the changes that fail the run.
-func (g *Gate) Regressions() []Change {
+// Regressions are the changes that fail the run. The gate may be nil.
+func Regressions(g *Gate) []Change {
+	if g == nil {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(g.Changes), func(c Change) bool { return !c.Regression })
 }
 

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -48,7 +47,7 @@ func gateSummary(report *model.Report, tail string) Span {
 	if known > 0 {
 		tail = fmt.Sprintf("%s, with %s", tail, text.Count(known, "known failure"))
 	}
-	if count := len(slices.DeleteFunc(slices.Clone(report.Gate.Changes), func(c model.Change) bool { return !c.Regression })); count > 0 {
+	if count := len(model.Regressions(report.Gate)); count > 0 {
 		return Bad(fmt.Sprintf("%s among %s", text.Count(count, "regression"), tail))
 	}
 	return Good("no regressions among " + tail)

@@ -84,10 +84,7 @@ func assess(report *model.Report) iter.Seq[assessment] {
 				return
 			}
 		}
-		var regressions []model.Change
-		if report.Gate != nil {
-			regressions = report.Gate.Regressions()
-		}
+		regressions := model.Regressions(report.Gate)
 		pending := map[subject][]model.Change{}
 		for _, change := range regressions {
 			who := subject{change.Problem, change.Solution}
@@ -239,7 +236,7 @@ func resultRemarks(report *model.Report, r *model.Result) string {
 		remarks = append(remarks, r.Message)
 	}
 	if i := slices.IndexFunc(report.Problems, func(p model.ProblemInfo) bool { return p.Name == r.Problem }); i >= 0 {
-		remarks = append(remarks, (&Terminal{report: report, problem: &report.Problems[i]}).remarks(r)...)
+		remarks = append(remarks, remarksOn(report, &report.Problems[i], r)...)
 	}
 	return strings.Join(remarks, "; ")
 }

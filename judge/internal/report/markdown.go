@@ -125,7 +125,7 @@ func mdChanges(gate *model.Gate) string {
 	if len(gate.Changes) == 0 {
 		return out + "None.\n\n"
 	}
-	changes := gate.Regressions()
+	changes := model.Regressions(gate)
 	out += fmt.Sprintf("%s in %s.\n\n", text.Count(len(changes), "regression"), text.Count(len(gate.Changes), "change"))
 	changes = append(changes, slices.DeleteFunc(slices.Clone(gate.Changes), func(c model.Change) bool { return c.Regression })...)
 	return out + mdTable([]string{"Change", "Problem", "Solution", "What"}, len(changes), markdownTable, func(i int) []string {

@@ -160,7 +160,7 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	nameWidth := min(t.longest, max(8, t.columns()-leadWidth-text.Width(figures)))
 	spans := []Span{mark, verdictSpan(r.Verdict), Plain(" %s", text.Pad(text.Fit(t.names[r.Solution], nameWidth), nameWidth)), Plain("%s", figures)}
 
-	remarks := Dim(strings.Join(t.remarks(r), "; "))
+	remarks := Dim(strings.Join(remarksOn(t.report, t.problem, r), "; "))
 	if !r.AsExpected || slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.NearMiss }) {
 		remarks.Style = nil
 	}
@@ -172,7 +172,7 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	t.Wrap(Plain("%*s", leadWidth, ""), remarks)
 }
 
-func (t *Terminal) remarks(r *model.Result) []string {
+func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result) []string {
 	var remarks []string
 	list := func(lead string, wanted func(model.CaseResult) bool) {
 		if names := listCases(r.Cases, wanted); names != "" {
@@ -181,7 +181,7 @@ func (t *Terminal) remarks(r *model.Result) []string {
 	}
 	if r.Score != nil {
 		score := "score " + model.FormatScore(*r.Score)
-		if full, bounded := model.FullScore(t.problem.Scoring); bounded {
+		if full, bounded := model.FullScore(problem.Scoring); bounded {
 			score += "/" + model.FormatScore(full)
 		}
 		remarks = append(remarks, score)
@@ -228,7 +228,7 @@ func (t *Terminal) remarks(r *model.Result) []string {
 	case reused > 0:
 		remarks = append(remarks, fmt.Sprintf("%d reused", reused))
 	}
-	if r.Limits.TimeMS != model.Milliseconds(duration(t.problem.Limits.TimeMS*t.report.TimeFactor)) && r.Verdict == model.TLE {
+	if r.Limits.TimeMS != model.Milliseconds(duration(problem.Limits.TimeMS*report.TimeFactor)) && r.Verdict == model.TLE {
 		remarks = append(remarks, fmt.Sprintf("%s has %s", r.Language, model.FormatDuration(duration(r.Limits.TimeMS))))
 	}
 	return remarks

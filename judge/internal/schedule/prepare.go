@@ -95,7 +95,7 @@ func (s *scheduler) buildJury(ctx context.Context, w *worker, jury *model.Jury) 
 }
 
 func (s *scheduler) prepare(t *Task, job *grade.Job) {
-	t.job, t.identity, t.stop = job, store.NewKey(s.World, job.Identity()), s.Stop.For(t.Problem.Scoring)
+	t.job, t.identity, t.stop = job, store.NewKey(s.World, job.Identity()), model.StopOn(s.Stop, t.Problem.Scoring)
 	t.rounds, t.byRound, t.end = s.Repeat, s.Interleave, len(t.Problem.Cases)
 	var failed []string
 	if s.Journal == nil {

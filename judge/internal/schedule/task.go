@@ -81,8 +81,8 @@ func (t *Task) record(index int, result model.CaseResult) {
 			t.detailed = t.detailed[:model.MaxDetailed]
 		}
 	}
-	if t.stop.Counts(result.Verdict) {
-		t.end = t.stop.End(cases)
+	if model.NearsStop(t.stop, result.Verdict) {
+		t.end = model.BeforeStop(t.stop, cases)
 	}
 }
 
