@@ -118,7 +118,7 @@ func (a *app) publish(c *cli.Context, p project, result *model.Report, runErr er
 	if runErr != nil {
 		result = &model.Report{Version: model.ReportVersion, Error: text.Valid(runErr.Error())}
 	}
-	a.status = model.Status(result)
+	a.status = model.Conclude(result)
 	faults := []error{runErr}
 	for _, f := range formats() {
 		write := func(w io.Writer) error { return f.write(w, result) }

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -24,7 +26,7 @@ func readStored(path string) (gate.Stored, error) {
 		return gate.Stored{}, fmt.Errorf("cannot read the report %s: %w", path, archive.Reason(err))
 	}
 	stored, err := report.ReadJSON(path, data)
-	return gate.Stored{Report: stored, File: path}, err
+	return gate.Stored{Report: stored, File: path, Hash: fmt.Sprintf("%x", sha256.Sum256(data))}, err
 }
 
 // A bar is what the flags hold a run to. Without a baseline, it is nothing.
@@ -34,6 +36,14 @@ type bar struct {
 }
 
 func (b bar) boundsResources() bool { return b.bounds != gate.Bounds{} }
+
+// adapt has the run do all that the comparison needs.
+func (b bar) adapt(options *suite.Options) {
+	options.Rerun = options.Rerun || b.boundsResources()
+	options.All = options.All || b.baseline.Report != nil && b.baseline.Stop == model.StopNever
+}
+
+var errFailFast = errors.New("--fail-fast stops at a known failure, and so would hide the cases after it from --baseline; choose one")
 
 func readBar(c *cli.Context) (b bar, err error) {
 	if err := errors.Join(
@@ -48,6 +58,9 @@ func readBar(c *cli.Context) (b bar, err error) {
 		}
 		return b, err
 	}
+	if c.Bool("fail-fast") {
+		return b, errFailFast
+	}
 	if b.baseline, err = readStored(c.String("baseline")); err != nil {
 		return b, err
 	}
@@ -59,35 +72,26 @@ func (b bar) hold(c *cli.Context, p project, options suite.Options, result *mode
 	if b.baseline.Report == nil || result.Interrupted {
 		return nil
 	}
-	if gate.Compare(b.baseline, result); !b.boundsResources() {
-		return nil
-	}
-	options.OnEvent, options.Shard, options.Jobs, options.Repeat = nil, nil, 1, gate.RunsPerTrial
-	var told *model.Result
-	err := gate.Resources(b.baseline, result, b.bounds, func(r *model.Result, cases []string, earlierBuild string) (now, before *model.Result, err error) {
-		if r != told {
-			told = r
-			terminal.Tell(fmt.Sprintf("measuring %s again, alone", r.Solution))
+	if b.boundsResources() {
+		start := time.Now()
+		var told *model.Result
+		err := gate.Measure(b.baseline, result, b.bounds, func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error) {
+			if r != told {
+				told = r
+				terminal.Tell(fmt.Sprintf("measuring %s again, alone", r.Solution))
+			}
+			return p.Remeasure(c.Context, options, r, cases, runs, earlierBuild)
+		})
+		result.WallMS += model.Milliseconds(time.Since(start))
+		if c.Err() != nil {
+			// What was not measured to the end must not be blamed.
+			result.Interrupted, result.Gate = true, nil
+			return nil
 		}
-		options.Only = &suite.Part{Problem: r.Problem, Solution: r.Solution, Cases: cases, Beside: earlierBuild}
-		again, err := p.Run(c.Context, options)
 		if err != nil {
-			return nil, nil, err
+			return err
 		}
-		ran := func(i int) bool {
-			return i < len(again.Results) && len(again.Results[i].Cases) == len(cases) && !model.HasJudgeError(&again.Results[i])
-		}
-		if !ran(0) || again.Results[0].SourceHash != r.SourceHash {
-			return nil, nil, fmt.Errorf("%s could not be measured again; did its files change during the run?", r.Solution)
-		}
-		if ran(1) {
-			before = &again.Results[1]
-		}
-		return &again.Results[0], before, c.Err()
-	})
-	if c.Err() != nil {
-		result.Interrupted, result.OK = true, false
-		return nil
 	}
-	return err
+	gate.Compare(b.baseline, result)
+	return nil
 }

@@ -63,13 +63,17 @@ func (a *app) replay(c *cli.Context, p project, files []string) (*model.Report, 
 		return nil, err
 	case result.Error != "":
 		return nil, fmt.Errorf("the run of %s judged nothing: %s", files[0], result.Error)
+	case stored[0].Shard != nil && result.Gate != nil && result.Gate.BaselineHash != bar.baseline.Hash:
+		if bar.baseline.Report != nil {
+			return nil, model.Faultf(bar.baseline.File, 0, "it is not the baseline that the shards had; name their %s, as it was then", result.Gate.Baseline)
+		}
+		return nil, fmt.Errorf("the shards had a baseline, which their whole must be held to as well; add --baseline %s", result.Gate.Baseline)
+	case bar.baseline.Report != nil && result.Stop == model.StopAfterFailure:
+		return nil, errFailFast
 	case bar.baseline.Report != nil && !result.Interrupted:
 		result.Ranking = nil
 		gate.Compare(bar.baseline, result)
-	case result.Gate != nil && stored[0].Shard != nil:
-		return nil, fmt.Errorf("the shards had a baseline, which their whole must be held to as well; add --baseline %s", result.Gate.Baseline)
 	}
-	result.OK = model.Status(result) == model.StatusOK
 	terminal.Replay(result)
 	return result, nil
 }

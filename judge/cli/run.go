@@ -84,7 +84,8 @@ func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	options.OnEvent, options.Rerun = terminal.Event, options.Rerun || bar.boundsResources()
+	options.OnEvent = terminal.Event
+	bar.adapt(&options)
 	if c.Command.Name == "rank" {
 		options.Rank, terminal.Ranks, options.OnProgress = true, true, terminal.Advance
 	}

@@ -5,6 +5,7 @@ package gate
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 type Stored struct {
 	*model.Report
 	File string
+	Hash string // of the file's content
 }
 
 // CheckBaseline refuses a report whose gaps would let regressions through.
@@ -64,18 +66,28 @@ func casesOf(r *model.Result) map[string]*model.CaseResult {
 	return cases
 }
 
-// sameContent tells the cases whose measurements and marks can be compared.
-func sameContent(before, now *model.ProblemInfo) map[string]bool {
-	hashes, same := map[string]string{}, map[string]bool{}
-	for _, c := range before.Cases {
-		hashes[c.Name] = c.Hash
-	}
-	for _, c := range now.Cases {
-		if hash, known := hashes[c.Name]; known && (hash == c.Hash || hash == "" || c.Hash == "") {
-			same[c.Name] = true
+// sharesSolution reports whether there is anything to compare.
+func sharesSolution(baseline, report *model.Report) bool {
+	old := resultsOf(baseline)
+	return slices.ContainsFunc(report.Results, func(r model.Result) bool { return old[subject{r.Problem, r.Solution}] != nil })
+}
+
+// sameProgram reports whether two results come from the same sources, flags and checker.
+func sameProgram(old, r *model.Result) bool {
+	return old.SourceHash != "" && old.SourceHash == r.SourceHash
+}
+
+// passedInBoth gives each case that passed in both runs: as it was, and as it is.
+func passedInBoth(old, r *model.Result) iter.Seq2[*model.CaseResult, *model.CaseResult] {
+	return func(yield func(before, now *model.CaseResult) bool) {
+		oldCases := casesOf(old)
+		for i := range r.Cases {
+			before, now := oldCases[r.Cases[i].Name], &r.Cases[i]
+			if before != nil && before.Verdict == model.AC && now.Verdict == model.AC && !yield(before, now) {
+				return
+			}
 		}
 	}
-	return same
 }
 
 type comparison struct {
@@ -89,19 +101,32 @@ func (c *comparison) add(kind model.ChangeKind, regression bool, who subject, ca
 	})
 }
 
+// aboutBaseline begins each warning of a comparison, which the next one replaces.
+const aboutBaseline = "the baseline "
+
+func (c *comparison) warn(format string, args ...any) {
+	c.now.Warnings = append(c.now.Warnings, aboutBaseline+fmt.Sprintf(format, args...))
+}
+
+func newGate(baseline Stored) *model.Gate {
+	return &model.Gate{Baseline: text.Valid(baseline.File), BaselineHash: baseline.Hash, Changes: []model.Change{}}
+}
+
 // Compare gives the report a gate that lists its differences from the baseline.
-// Findings on resources that it has already are kept, since they need a run.
+// It holds resources to their bounds if Measure has been given the same baseline.
 func Compare(baseline Stored, report *model.Report) {
-	c := &comparison{&model.Gate{Baseline: text.Valid(baseline.File), Changes: []model.Change{}}, baseline.Report, report}
-	if earlier := report.Gate; earlier != nil {
-		c.MaxSlowdown, c.MaxMemoryGrowth = earlier.MaxSlowdown, earlier.MaxMemoryGrowth
-		c.Changes = append(c.Changes, resourceChanges(earlier)...)
+	c := &comparison{newGate(baseline), baseline.Report, report}
+	report.Warnings = slices.DeleteFunc(report.Warnings, func(w string) bool { return strings.HasPrefix(w, aboutBaseline) })
+	c.takeBounds(report.Gate)
+	if !sharesSolution(c.before, report) {
+		c.warn("%s has none of this run's solutions, so nothing was compared with it", c.Baseline)
 	}
 	oldProblems, problems := problemsOf(c.before), problemsOf(report)
 	oldResults, results := resultsOf(c.before), resultsOf(report)
 	for _, p := range report.Problems {
 		if old := oldProblems[p.Name]; old != nil {
 			c.compareArchives(old, &p)
+			c.listEdits(old, &p)
 		}
 	}
 	for _, old := range c.before.Results {
@@ -118,8 +143,10 @@ func Compare(baseline Stored, report *model.Report) {
 				c.add(model.Vanished, true, who, nil, "it was skipped: %s", r.Message)
 			}
 		case old != nil && old.Verdict != model.SKIP && !model.HasJudgeError(old):
+			c.listSolutionEdits(who, old, r)
 			c.compareVerdicts(who, old, r)
 			c.compareScores(who, oldProblems[r.Problem], problems[r.Problem], old, r)
+			c.compareResources(who, old, r)
 		case r.AsExpected:
 			c.add(model.New, false, who, nil, "it is %s, as expected", r.Verdict)
 		default:
@@ -127,14 +154,9 @@ func Compare(baseline Stored, report *model.Report) {
 		}
 	}
 	report.Gate = c.Gate
-	conclude(report)
-}
-
-func conclude(report *model.Report) {
 	slices.SortStableFunc(report.Gate.Changes, func(a, b model.Change) int {
 		return slices.Index(model.ChangeKinds, a.Kind) - slices.Index(model.ChangeKinds, b.Kind)
 	})
-	report.OK = model.Status(report) == model.StatusOK
 }
 
 // selects reports whether this run would have judged a baseline's solution, were it still there.
@@ -192,7 +214,7 @@ func (c *comparison) compareVerdicts(who subject, old, r *model.Result) {
 	switch {
 	case fixed != nil:
 		c.add(model.Fixed, false, who, fixed, "now AC on %s", text.List("case", fixed))
-	case r.AsExpected && !old.AsExpected && c.isWhole(r):
+	case r.AsExpected && !old.AsExpected && c.isWhole(r) && (r.Verdict != old.Verdict || expectation(r) == expectation(old)):
 		c.add(model.Fixed, false, who, nil, "it is %s, as expected", r.Verdict)
 	case old.Verdict == model.CE && r.Verdict != model.CE && !r.AsExpected && !old.AsExpected:
 		c.add(model.Fixed, false, who, nil, "it compiles now, though it is %s", r.Verdict)
@@ -223,10 +245,14 @@ func describeMiss(r *model.Result) string {
 }
 
 func (c *comparison) compareScores(who subject, before, now *model.ProblemInfo, old, r *model.Result) {
-	if before.Scoring == nil || now.Scoring == nil || before.Scoring.Objective != now.Scoring.Objective || c.now.Shard != nil {
+	if before.Scoring == nil || c.now.Shard != nil {
 		return
 	}
-	same := sameContent(before, now)
+	if now.Scoring == nil || before.Scoring.Objective != now.Scoring.Objective {
+		c.add(model.Unchecked, false, who, nil, "its score was not compared, since the objective has changed")
+		return
+	}
+	same := sameInputs(before, now)
 	_, bounded := model.FullScore(now.Scoring)
 	var was, is float64
 	scope := ""
@@ -237,14 +263,24 @@ func (c *comparison) compareScores(who subject, before, now *model.ProblemInfo, 
 		c.add(model.Broke, true, who, nil, "it had a score of %s, and now has none", model.FormatScore(*old.Score))
 		return
 	case !bounded:
-		// An open-ended total moves with every case that is added or edited.
+		// An open-ended total moves with every input that is added or edited.
 		scope = " on the cases that both runs passed"
-		oldCases := casesOf(old)
-		for _, now := range r.Cases {
-			if before := oldCases[now.Name]; same[now.Name] && before != nil && before.Verdict == model.AC && now.Verdict == model.AC {
+		var unchecked []string
+		for before, now := range passedInBoth(old, r) {
+			switch {
+			case same[now.Name]:
 				was, is = was+before.Mark.Value, is+now.Mark.Value
+			case now.Growth != nil && now.Growth.SideBySide:
+				was, is = was+now.Growth.BaselineMark.Value, is+now.Mark.Value
+			case !sameProgram(old, r):
+				unchecked = append(unchecked, now.Name)
 			}
 		}
+		if unchecked != nil {
+			c.add(model.Unchecked, false, who, unchecked, "its score was not compared on %s, whose input was edited", text.List("case", unchecked))
+		}
+	case len(before.Cases) < before.TotalCases || len(now.Cases) < now.TotalCases:
+		c.add(model.Unchecked, false, who, nil, "its score was not compared, since that takes every case in both runs")
 	}
 	if model.FormatScore(was) == model.FormatScore(is) {
 		return

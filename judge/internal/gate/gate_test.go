@@ -29,8 +29,7 @@ func run(t terms, cases ...model.CaseResult) Stored {
 	r := model.Result{Problem: "P", Solution: "s", Expect: []model.Verdict{t.expect}, Cases: model.InShard(t.shard, 0, cases)}
 	model.Settle(&r, t.stop, t.scoring, len(r.Cases) < len(cases), func(int) string { return "" })
 	report := &model.Report{Stop: t.stop, Shard: t.shard, Problems: []model.ProblemInfo{p}, Results: []model.Result{r}}
-	report.OK = model.Status(report) == model.StatusOK
-	return Stored{report, "file"}
+	return Stored{report, "file", "hash"}
 }
 
 func verdicts(words string) (cases []model.CaseResult) {
@@ -39,6 +38,8 @@ func verdicts(words string) (cases []model.CaseResult) {
 	}
 	return cases
 }
+
+func passes(report Stored) bool { return model.Status(report.Report) == model.StatusOK }
 
 func changes(report Stored) string {
 	var words []string
@@ -50,7 +51,7 @@ func changes(report Stored) string {
 
 func TestMergedShardsAreOneRun(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	choices := verdicts("AC AC AC AC WA TLE TLE RE")
+	choices := verdicts("AC AC AC AC WA TLE TLE RE JE")
 	for range 2000 {
 		cases := make([]model.CaseResult, 4+random.IntN(12))
 		for i := range cases {
@@ -93,8 +94,8 @@ func TestOnlyRegressionsFail(t *testing.T) {
 	} {
 		same := terms{stop: model.StopAfterTimeouts, expect: c.expect}
 		now := run(same, verdicts(c.now)...)
-		if Compare(run(same, verdicts(c.before)...), now.Report); changes(now) != c.want || now.OK == strings.Contains(c.want, "!") {
-			t.Errorf("expecting %s, from %s to %s: got %q and ok=%v, want %q", c.expect, c.before, c.now, changes(now), now.OK, c.want)
+		if Compare(run(same, verdicts(c.before)...), now.Report); changes(now) != c.want || passes(now) == strings.Contains(c.want, "!") {
+			t.Errorf("expecting %s, from %s to %s: got %q and ok=%v, want %q", c.expect, c.before, c.now, changes(now), passes(now), c.want)
 		}
 	}
 }
@@ -123,10 +124,56 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 			t.Errorf("%s, from 5 and 5 to %v: got %q, want %q", c.objective, c.now, changes(now), c.want)
 		}
 	}
+	for want, edit := range map[string]func(Stored){
+		"!broke edited1":     func(s Stored) { s.Problems[0].Cases[1].Hash = "new" },
+		"unchecked1 edited1": func(s Stored) { s.Problems[0].Cases[1].Hash, s.Problems[0].Cases[1].InputHash = "new", "new" },
+		"unchecked edited":   func(s Stored) { s.Problems[0].Scoring.Objective = model.Minimize },
+	} {
+		before, now := scored(model.Maximize, 5, 5), scored(model.Maximize, 5, 4)
+		before.Problems[0].Cases[1].InputHash, now.Problems[0].Cases[1].InputHash = "old", "old"
+		edit(now)
+		if Compare(before, now.Report); changes(now) != want {
+			t.Errorf("got %q, want %q", changes(now), want)
+		}
+	}
+}
+
+func TestShardsShareOneAllowanceForNoise(t *testing.T) {
+	timed := func(ms float64, shard *model.Shard) Stored {
+		one := model.CaseResult{Verdict: model.AC, CPUMS: ms, Runs: []model.Run{{CPUMS: ms}}}
+		return run(terms{expect: model.AC, shard: shard}, slices.Repeat([]model.CaseResult{one}, 6)...)
+	}
+	for _, c := range []struct {
+		now, again float64
+		want       string
+	}{{12, 12, ""}, {14, 14, "!slower012345"}, {14, 8, ""}, {80, 80, "!slower012345"}} {
+		for count := 1; count <= 6; count++ {
+			before := timed(8, nil)
+			var shards []Stored
+			for i := range count {
+				shard := timed(c.now, &model.Shard{Index: i + 1, Count: count})
+				if err := Measure(before, shard.Report, Bounds{Slowdown: new(0.2)}, func(*model.Result, []string, int, string) (now, before *model.Result, err error) {
+					return &timed(c.again, nil).Results[0], nil, nil
+				}); err != nil {
+					t.Fatal(err)
+				}
+				Compare(before, shard.Report)
+				shards = append(shards, shard)
+			}
+			whole, err := Merge(shards)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if Compare(before, whole); changes(Stored{Report: whole}) != c.want {
+				t.Errorf("%v in %d shards: got %+v", c, count, whole.Gate.Changes)
+			}
+		}
+	}
 }
 
 func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
 	type times = []float64
+	answer, input := model.CaseInfo{Hash: "new", InputHash: "old"}, model.CaseInfo{Hash: "new", InputHash: "new"}
 	timed := func(times times) Stored {
 		var cases []model.CaseResult
 		for _, ms := range times {
@@ -138,6 +185,7 @@ func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
 		name                        string
 		before, now, again, earlier times // earlier is the baseline's build, run now
 		unchanged, otherMachine     bool
+		edited                      model.CaseInfo // the hashes of case 0, if they change
 		want                        string
 		asked                       int
 	}{
@@ -150,6 +198,11 @@ func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
 		{name: "a busy moment then", before: times{190}, now: times{200}, again: times{200}, earlier: times{100}, want: "!slower0", asked: trials},
 		{name: "the same program", before: times{100}, now: times{200}, unchanged: true},
 		{name: "more than load explains", before: times{100}, now: times{300}, again: times{300}, unchanged: true, want: "!slower0", asked: trials},
+		{name: "another answer", edited: answer, before: times{100}, now: times{200}, again: times{200}, want: "!slower0 edited0", asked: trials},
+		{name: "another input", edited: input, before: times{100}, now: times{200}, want: "unchecked0 edited0"},
+		{name: "another input, side by side", edited: input, before: times{500}, now: times{200}, again: times{200}, earlier: times{100}, want: "!slower0 edited0", asked: trials},
+		{name: "a harder input", edited: input, before: times{10}, now: times{200}, again: times{200}, earlier: times{200}, want: "edited0", asked: 1},
+		{name: "a harder input to the same program", edited: input, before: times{10}, now: times{200}, unchanged: true, want: "edited0"},
 		{name: "a slower machine", before: times{100}, now: times{300}, unchanged: true, otherMachine: true},
 	} {
 		before, now, asked := timed(c.before), timed(c.now), 0
@@ -159,17 +212,20 @@ func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
 		if c.earlier != nil {
 			before.Results[0].Build = "kept"
 		}
+		if c.edited.Hash != "" {
+			c.edited.Name = "0"
+			before.Problems[0].Cases[0], now.Problems[0].Cases[0] = model.CaseInfo{Name: "0", Hash: "old", InputHash: "old"}, c.edited
+		}
 		if c.otherMachine {
 			before.Machine.CPU = "another"
 		}
-		Compare(before, now.Report)
-		err := Resources(before, now.Report, Bounds{Slowdown: new(0.2)}, func(_ *model.Result, _ []string, build string) (now, before *model.Result, err error) {
+		err := Measure(before, now.Report, Bounds{Slowdown: new(0.2)}, func(_ *model.Result, _ []string, _ int, build string) (now, before *model.Result, err error) {
 			if asked++; build != "" {
 				before = &timed(c.earlier).Results[0]
 			}
 			return &timed(c.again).Results[0], before, nil
 		})
-		if err != nil || changes(now) != c.want || asked != c.asked || now.OK != (c.want == "") {
+		if Compare(before, now.Report); err != nil || changes(now) != c.want || asked != c.asked || passes(now) == strings.Contains(c.want, "!") {
 			t.Errorf("%s: got %q after %d trials (%v), want %q after %d", c.name, changes(now), asked, err, c.want, c.asked)
 		}
 		if strings.Contains(strings.Join(now.Warnings, ""), "different machine") != c.otherMachine {

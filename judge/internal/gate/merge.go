@@ -12,7 +12,7 @@ import (
 )
 
 // Merge makes the report of a single run from those of all its shards. If they
-// had a baseline, its gate holds only their findings on resources: Compare must follow.
+// had a baseline, Compare must follow.
 func Merge(shards []Stored) (*model.Report, error) {
 	if len(shards) == 1 && shards[0].Shard == nil {
 		return shards[0].Report, nil
@@ -21,7 +21,7 @@ func Merge(shards []Stored) (*model.Report, error) {
 		return nil, err
 	}
 	merged := *shards[0].Report
-	merged.Shard, merged.Warnings, merged.Gate, merged.Results = nil, nil, nil, nil
+	merged.Shard, merged.Warnings, merged.Results = nil, nil, nil
 	warn := func(warning string) {
 		if !slices.Contains(merged.Warnings, warning) {
 			merged.Warnings = append(merged.Warnings, warning)
@@ -38,16 +38,11 @@ func Merge(shards []Stored) (*model.Report, error) {
 		if len(s.Sandbox.NotEnforced) > len(merged.Sandbox.NotEnforced) {
 			merged.Sandbox = s.Sandbox
 		}
-		if s.Gate != nil {
-			merged.Gate = cmp.Or(merged.Gate, &model.Gate{Baseline: s.Gate.Baseline, MaxSlowdown: s.Gate.MaxSlowdown, MaxMemoryGrowth: s.Gate.MaxMemoryGrowth})
-			merged.Gate.Changes = append(merged.Gate.Changes, resourceChanges(s.Gate)...)
-		}
 	}
 	problems := problemsOf(&merged)
 	for i, r := range shards[0].Results {
 		merged.Results = append(merged.Results, mergeResult(shards, i, problems[r.Problem]))
 	}
-	merged.OK = model.Status(&merged) == model.StatusOK
 	return &merged, nil
 }
 
@@ -89,17 +84,14 @@ func checkShards(shards []Stored) error {
 
 // difference names something that the shards of one run would share, or is "".
 func difference(a, b *model.Report) string {
-	bounds := func(r *model.Report) []*float64 {
-		if r.Gate == nil {
-			return nil
-		}
-		return []*float64{r.Gate.MaxSlowdown, r.Gate.MaxMemoryGrowth}
-	}
+	baseline := func(r *model.Report) string { return cmp.Or(r.Gate, &model.Gate{}).BaselineHash }
 	switch same := reflect.DeepEqual; {
 	case a.Shard.Count != b.Shard.Count:
 		return "the number of shards"
-	case !same([]any{a.Stop, a.Repeat, a.TimeFactor, a.Selection, bounds(a)}, []any{b.Stop, b.Repeat, b.TimeFactor, b.Selection, bounds(b)}):
+	case !same([]any{a.Stop, a.Repeat, a.TimeFactor, a.Selection, boundsOf(a.Gate)}, []any{b.Stop, b.Repeat, b.TimeFactor, b.Selection, boundsOf(b.Gate)}):
 		return "their flags"
+	case baseline(a) != baseline(b):
+		return "their baseline"
 	case len(a.Problems) != len(b.Problems):
 		return "their problems"
 	case len(a.Results) != len(b.Results):

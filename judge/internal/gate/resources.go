@@ -1,9 +1,7 @@
 package gate
 
 import (
-	"fmt"
-	"maps"
-	"math"
+	"cmp"
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -18,187 +16,115 @@ const (
 	startNoiseMS   = 1
 )
 
-// A busy neighbour can double a program's CPU time for seconds on end, so times
-// from different moments say little. Where the baseline's own program can be
-// had, its time now takes the place of its stored one; but only up to this
-// factor, beyond which something else has changed, such as a runtime.
-const mostDrift = 2
-
-// A suspect is blamed only if this many further trials all show its growth.
-const trials = 3
-
-// RunsPerTrial is how often a Remeasure runs each case.
-const RunsPerTrial = 2
-
 // Bounds are the shares by which resources may grow. Nil is no bound.
 type Bounds struct{ Slowdown, MemoryGrowth *float64 }
 
-// Remeasure runs a result's solution on some cases again, with nothing beside
-// it. If it has the earlier build, the two take turns, and before is not nil.
-type Remeasure func(r *model.Result, cases []string, earlierBuild string) (now, before *model.Result, err error)
-
-// A pair is one case that passed both in the baseline and now.
-type pair struct {
-	stored      float64 // the baseline's CPU time
-	before, now model.CaseResult
+func boundsOf(g *model.Gate) Bounds {
+	if g == nil {
+		return Bounds{}
+	}
+	return Bounds{g.MaxSlowdown, g.MaxMemoryGrowth}
 }
 
-// Resources follows Compare, and adds the solutions that have outgrown the bounds.
-func Resources(baseline Stored, report *model.Report, bounds Bounds, remeasure Remeasure) error {
-	c := &comparison{report.Gate, baseline.Report, report}
-	c.MaxSlowdown, c.MaxMemoryGrowth = bounds.Slowdown, bounds.MemoryGrowth
-	if was, is := baseline.Machine, report.Machine; !model.Alike(was, is) {
-		report.Warnings = append(report.Warnings, fmt.Sprintf(
-			"the baseline came from a different machine (%s; this is %s), so times and memory may differ for that reason alone", model.DescribeMachine(was), model.DescribeMachine(is)))
-	}
-	oldResults, oldProblems, problems := resultsOf(c.before), problemsOf(c.before), problemsOf(report)
-	for i := range report.Results {
-		r := &report.Results[i]
-		old := oldResults[subject{r.Problem, r.Solution}]
-		if old == nil {
-			continue
-		}
-		s := &suspect{old: old, r: r, bounds: bounds, drift: mostDrift}
-		if !model.Alike(baseline.Machine, report.Machine) {
-			s.drift = math.Inf(1)
-		}
-		same, oldCases := sameContent(oldProblems[r.Problem], problems[r.Problem]), casesOf(old)
-		for _, now := range r.Cases {
-			if before := oldCases[now.Name]; same[now.Name] && before != nil && before.Verdict == model.AC && now.Verdict == model.AC {
-				s.pairs = append(s.pairs, pair{before.CPUMS, *before, now})
+// takeBounds keeps those of an earlier gate, unless it measured against another baseline.
+func (c *comparison) takeBounds(earlier *model.Gate) {
+	switch {
+	case boundsOf(earlier) == Bounds{}:
+	case earlier.BaselineHash != c.BaselineHash:
+		for i, r := range c.now.Results {
+			for j := range r.Cases {
+				c.now.Results[i].Cases[j].Growth = nil
 			}
 		}
-		slow, large, err := s.try(remeasure)
-		if err != nil {
-			return err
+		for _, p := range c.now.Problems {
+			c.add(model.Unchecked, false, subject{problem: p.Name}, nil, "time and memory were not compared, since the run measured them against another baseline")
 		}
-		c.blame(s, slow, large)
-	}
-	conclude(report)
-	return nil
-}
-
-// A suspect is one solution whose resources may have grown.
-type suspect struct {
-	old, r     *model.Result
-	bounds     Bounds
-	drift      float64
-	pairs      []pair
-	sideBySide bool
-}
-
-func (s *suspect) try(remeasure Remeasure) (slow, large []*pair, err error) {
-	unchanged, earlierBuild := s.old.SourceHash != "" && s.old.SourceHash == s.r.SourceHash, ""
-	if !unchanged && s.bounds.Slowdown != nil {
-		earlierBuild = s.old.Build
-	}
-	for trial := 0; ; trial++ {
-		for i := range s.pairs {
-			if p := &s.pairs[i]; unchanged {
-				s.rebase(p, p.now.CPUMS)
-			}
-		}
-		slow, large = slowCases(s.pairs, s.bounds.Slowdown), largeCases(s.pairs, s.bounds.MemoryGrowth)
-		chosen := slices.Concat(slow, large)
-		if trial == 0 && earlierBuild != "" {
-			// A baseline from a busy moment would hide a slowdown.
-			chosen = where(s.pairs, func(pair) bool { return true })
-		}
-		if len(chosen) == 0 || trial == trials {
-			return slow, large, nil
-		}
-		byName := map[string]*pair{}
-		for _, p := range chosen {
-			byName[p.now.Name] = p
-		}
-		now, before, err := remeasure(s.r, slices.Collect(maps.Keys(byName)), earlierBuild)
-		if err != nil {
-			return nil, nil, err
-		}
-		s.update(byName, now, before)
-	}
-}
-
-func (s *suspect) rebase(p *pair, ms float64) {
-	if p.before.CPUMS = ms; ms > p.stored {
-		p.before.CPUMS = min(ms, max(p.stored, 0.001)*s.drift)
-	}
-}
-
-// update takes in a trial. A run that failed may have ended early, and does not count.
-func (s *suspect) update(byName map[string]*pair, now, before *model.Result) {
-	for i, c := range now.Cases {
-		p := byName[c.Name]
-		if p == nil || c.Verdict != model.AC {
-			continue
-		}
-		// Noise only ever adds, so the least counts, unless both sides share it.
-		for _, run := range c.Runs {
-			p.now.CPUMS, p.now.MemoryKiB = min(p.now.CPUMS, run.CPUMS), min(p.now.MemoryKiB, run.MemoryKiB)
-		}
-		if before != nil && before.Cases[i].Verdict == model.AC {
-			s.sideBySide, p.now.CPUMS = true, model.TypicalTime(c)
-			s.rebase(p, model.TypicalTime(before.Cases[i]))
+	default:
+		c.MaxSlowdown, c.MaxMemoryGrowth = earlier.MaxSlowdown, earlier.MaxMemoryGrowth
+		if was, is := c.before.Machine, c.now.Machine; !model.Alike(was, is) {
+			c.warn("came from a different machine (%s; this is %s), so times and memory may differ for that reason alone", model.DescribeMachine(was), model.DescribeMachine(is))
 		}
 	}
 }
 
-func where(pairs []pair, wanted func(pair) bool) (chosen []*pair) {
-	for i := range pairs {
-		if wanted(pairs[i]) {
-			chosen = append(chosen, &pairs[i])
-		}
-	}
-	return chosen
+// Measured cases are those that have a Growth.
+type measured []*model.CaseResult
+
+func (m measured) where(wanted func(*model.CaseResult) bool) measured {
+	return slices.DeleteFunc(slices.Clone(m), func(c *model.CaseResult) bool { return !wanted(c) })
 }
 
-func totals(pairs []*pair) (before, now float64) {
-	for _, p := range pairs {
-		before, now = before+p.before.CPUMS, now+p.now.CPUMS
+func (m measured) names() (names []string) {
+	for _, c := range m {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+func (m measured) totals() (before, now float64) {
+	for _, c := range m {
+		before, now = before+c.Growth.BaselineCPUMS, now+c.Growth.CPUMS
 	}
 	return before, now
 }
 
-// slowCases is all of them if their total is too slow, or else those that are by themselves.
-func slowCases(pairs []pair, bound *float64) []*pair {
+// slow is all of them if their total is too slow, or else those that are by themselves.
+func (m measured) slow(bound *float64, totalNoiseMS float64) measured {
 	if bound == nil {
 		return nil
 	}
-	all := where(pairs, func(pair) bool { return true })
-	if before, now := totals(all); now > before*(1+*bound)+timeNoiseMS+startNoiseMS*float64(len(all)) {
-		return all
+	if before, now := m.totals(); now > before*(1+*bound)+totalNoiseMS+startNoiseMS*float64(len(m)) {
+		return m
 	}
-	return where(pairs, func(p pair) bool { return p.now.CPUMS > p.before.CPUMS*(1+*bound)+timeNoiseMS })
+	return m.where(func(c *model.CaseResult) bool { return c.Growth.CPUMS > c.Growth.BaselineCPUMS*(1+*bound)+timeNoiseMS })
 }
 
-func largeCases(pairs []pair, bound *float64) []*pair {
-	return where(pairs, func(p pair) bool {
-		return bound != nil && !p.now.MemoryIsBound && float64(p.now.MemoryKiB) > float64(p.before.MemoryKiB)*(1+*bound)+memoryNoiseKiB
-	})
-}
-
-func (c *comparison) blame(s *suspect, slow, large []*pair) {
-	who, method := subject{s.r.Problem, s.r.Solution}, "against the baseline's stored times"
-	if s.sideBySide {
-		method = "side by side with the baseline's build"
-	}
-	names := func(pairs []*pair) (names []string) {
-		for _, p := range pairs {
-			names = append(names, p.now.Name)
+// large gives those whose memory has outgrown the bound, and those for which that cannot be told.
+func (m measured) large(bound *float64) (surely, perhaps measured) {
+	for _, c := range m {
+		switch {
+		case bound == nil || float64(c.Growth.MemoryKiB) <= float64(c.Growth.BaselineMemoryKiB)*(1+*bound)+memoryNoiseKiB:
+		case c.MemoryIsBound:
+			perhaps = append(perhaps, c)
+		default:
+			surely = append(surely, c)
 		}
-		return names
 	}
-	if before, now := totals(slow); slow != nil {
-		c.add(model.Slower, true, who, names(slow), "CPU time went from %.0f ms to %.0f ms on %s, %s",
-			before, now, text.List("case", names(slow)), method)
-	}
-	if large != nil {
-		worst := slices.MaxFunc(large, func(a, b *pair) int { return int(a.now.MemoryKiB - b.now.MemoryKiB) })
-		c.add(model.Larger, true, who, names(large), "memory went from %.1f MB to %.1f MB on %s",
-			float64(worst.before.MemoryKiB)/1024, float64(worst.now.MemoryKiB)/1024, text.List("case", names(large)))
-	}
+	return surely, perhaps
 }
 
-func resourceChanges(g *model.Gate) []model.Change {
-	return slices.DeleteFunc(slices.Clone(g.Changes), func(c model.Change) bool { return c.Kind != model.Slower && c.Kind != model.Larger })
+func (c *comparison) compareResources(who subject, old, r *model.Result) {
+	if boundsOf(c.Gate) == (Bounds{}) {
+		return
+	}
+	var all measured
+	var unchecked []string
+	for _, now := range passedInBoth(old, r) {
+		if now.Growth == nil {
+			unchecked = append(unchecked, now.Name)
+		} else {
+			all = append(all, now)
+		}
+	}
+	if unchecked != nil {
+		c.add(model.Unchecked, false, who, unchecked,
+			"time and memory were not compared on %s, whose input was edited: the baseline's build is not in the cache, or fails there", text.List("case", unchecked))
+	}
+	if slow := all.slow(c.MaxSlowdown, timeNoiseMS); len(slow) > 0 {
+		method := "against the baseline's stored times"
+		if slices.ContainsFunc(slow, func(c *model.CaseResult) bool { return c.Growth.SideBySide }) {
+			method = "side by side with the baseline's build"
+		}
+		before, now := slow.totals()
+		c.add(model.Slower, true, who, slow.names(), "CPU time went from %.0f ms to %.0f ms on %s, %s", before, now, text.List("case", slow.names()), method)
+	}
+	large, perhaps := all.large(c.MaxMemoryGrowth)
+	if large != nil {
+		worst := slices.MaxFunc(large, func(a, b *model.CaseResult) int { return cmp.Compare(a.Growth.MemoryKiB, b.Growth.MemoryKiB) }).Growth
+		c.add(model.Larger, true, who, large.names(), "memory went from %.1f MB to %.1f MB on %s",
+			float64(worst.BaselineMemoryKiB)/1024, float64(worst.MemoryKiB)/1024, text.List("case", large.names()))
+	}
+	if perhaps != nil {
+		c.add(model.Unchecked, false, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known", text.List("case", perhaps.names()))
+	}
 }

@@ -121,6 +121,13 @@ func Status(report *Report) int {
 	return status
 }
 
+// Conclude sets OK, as the last step before a report leaves Gavel, and returns its Status.
+func Conclude(report *Report) int {
+	status := Status(report)
+	report.OK = status == StatusOK
+	return status
+}
+
 // Interrupted is the message of a Result that the run ended before finishing.
 const Interrupted = "interrupted"
 

@@ -91,6 +91,8 @@ type CaseInfo struct {
 	Origin string `json:"origin,omitempty"`
 	Group  string `json:"group,omitempty"`
 	Hash   string `json:"hash,omitempty"`
+
+	InputHash string `json:"input_hash,omitempty"`
 }
 
 // A Result is the judgement of one solution.
@@ -129,6 +131,8 @@ type CaseResult struct {
 	Message   string  `json:"message,omitempty"`
 	// Mark is what a checker or an interactor gave a pass, if anything.
 	Mark Mark `json:"mark,omitzero"`
+	// Growth is set by a gate with bounds, if it could compare the case.
+	Growth *Growth `json:"growth,omitempty"`
 	// MemoryIsBound marks a MemoryKiB that is only an upper bound.
 	MemoryIsBound bool `json:"memory_is_bound,omitempty"`
 	// NearMiss marks a pass that came close to the time or memory limit.

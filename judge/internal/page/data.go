@@ -73,7 +73,7 @@ func writeData(out *bufio.Writer, report *model.Report) error {
 		positions[p.Name] = map[string]int{}
 		cases := make([]model.CaseInfo, len(p.Cases))
 		for position, c := range p.Cases {
-			c.Hash = ""
+			c.Hash, c.InputHash = "", ""
 			cases[position], positions[p.Name][c.Name] = c, position
 		}
 		p.Cases = cases

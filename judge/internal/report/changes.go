@@ -19,11 +19,15 @@ func (t *Terminal) printChanges(report *model.Report) {
 	harmless := 0
 	for _, c := range gate.Changes {
 		lead := Bad("  ✗ " + text.Pad(string(c.Kind), 10))
-		if !c.Regression {
+		if c.Kind == model.Unchecked {
+			lead = Caution("  ! " + text.Pad(string(c.Kind), 10))
+		} else if !c.Regression {
 			if harmless++; harmless > most && !t.Verbose {
 				continue
 			}
-			lead = Good("  ✓ " + text.Pad(string(c.Kind), 10))
+			if lead = Good("  ✓ " + text.Pad(string(c.Kind), 10)); c.Kind == model.Edited {
+				lead = Plain("  - %s", text.Pad(string(c.Kind), 10))
+			}
 		}
 		who := c.Problem
 		if c.Solution != "" {
@@ -40,15 +44,27 @@ func (t *Terminal) printChanges(report *model.Report) {
 func gateSummary(report *model.Report, tail string) Span {
 	known := 0
 	for i := range report.Results {
-		if r := &report.Results[i]; !r.AsExpected && !model.Blames(report, r) {
+		if model.KnownFailure(report, &report.Results[i]) {
 			known++
 		}
 	}
 	if known > 0 {
 		tail = fmt.Sprintf("%s, with %s", tail, text.Count(known, "known failure"))
 	}
+	unchecked := 0
+	for _, c := range report.Gate.Changes {
+		if c.Kind == model.Unchecked {
+			unchecked++
+		}
+	}
+	if unchecked > 0 {
+		tail = fmt.Sprintf("%s; %s could not be made", tail, text.Count(unchecked, "comparison"))
+	}
 	if count := len(model.Regressions(report.Gate)); count > 0 {
 		return Bad(fmt.Sprintf("%s among %s", text.Count(count, "regression"), tail))
+	}
+	if unchecked > 0 {
+		return Caution("no regressions among " + tail)
 	}
 	return Good("no regressions among " + tail)
 }

@@ -98,3 +98,9 @@ func TestMarkdownShowsALargeRankingWhole(t *testing.T) {
 		t.Errorf("rows are missing from:\n%s", written)
 	}
 }
+
+func TestMarkdownLeavesPossessivesAsProse(t *testing.T) {
+	if got, want := mdProse("the baseline's build, a'b"), "the baseline's build, `a'b`"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

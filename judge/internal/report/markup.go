@@ -28,7 +28,7 @@ func mdSpan(inert string) string {
 }
 
 var mdPlainWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\(?[\pL\pN×]+([./]\d+)*%?[,;:)]*$`)
+	return regexp.MustCompile(`^\(?[\pL\pN×]+('s|([./]\d+)*%?)[,;:)]*$`)
 })
 
 // mdProse makes code of every word that could be more than a word. It must not

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func ReadJSON(file string, data []byte) (*model.Report, error) {
 	case err != nil || report.Version < 1:
 		return nil, model.Faultf(file, 0, "it has no version, so it is not a report; %s", makeReport)
 	}
-	if err := checkReport(report); err != nil {
+	if err := cmp.Or(checkReport(report), checkPresence(data), checkOK(report)); err != nil {
 		return nil, model.Faultf(file, 0, "%v, so it is damaged or was edited; %s", err, makeReport)
 	}
 	if report.Ranking != nil {
@@ -46,6 +47,39 @@ func ReadJSON(file string, data []byte) (*model.Report, error) {
 		report.Ranking = rank.Of(report)
 	}
 	return report, nil
+}
+
+// checkPresence looks for the fields whose absence would read as a zero that means something.
+func checkPresence(data []byte) error {
+	var fields struct {
+		Results []struct {
+			Solution   string
+			AsExpected *bool `json:"as_expected"`
+			Cases      []struct {
+				CPUMS     *float64 `json:"cpu_ms"`
+				MemoryKiB *int64   `json:"memory_kib"`
+			}
+		}
+	}
+	err := json.Unmarshal(data, &fields)
+	for _, r := range fields.Results {
+		if r.AsExpected == nil {
+			return fmt.Errorf("%q has no as_expected", r.Solution)
+		}
+		for _, c := range r.Cases {
+			if c.CPUMS == nil || c.MemoryKiB == nil || *c.CPUMS < 0 || *c.MemoryKiB < 0 {
+				return fmt.Errorf("a case of %q lacks its cpu_ms or memory_kib", r.Solution)
+			}
+		}
+	}
+	return err
+}
+
+func checkOK(report *model.Report) error {
+	if status := model.Status(report); report.OK != (status == model.StatusOK) {
+		return fmt.Errorf("its ok is %t, but the rest of it calls for status %d", report.OK, status)
+	}
+	return nil
 }
 
 func checkReport(report *model.Report) error {

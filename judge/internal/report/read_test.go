@@ -33,6 +33,10 @@ func TestReadJSON(t *testing.T) {
 		whole[:len(whole)/2]: "it is not whole JSON",
 		strings.Replace(whole, `"version":1`, `"version":2`, 1):         "upgrade Gavel",
 		strings.Replace(whole, `"jobs":2`, "\n\"jobs\":\"2\"", 1):       "r.json:2: jobs cannot be a JSON string",
+		strings.Replace(whole, `"ok":false`, `"ok":true`, 1):            "its ok is true, but",
+		strings.Replace(whole, `"ok":false`, `"ok":false,"gate":{}`, 1): "its ok is false, but",
+		strings.Replace(whole, `"cpu_ms"`, `"x"`, 1):                    "lacks its cpu_ms",
+		strings.Replace(whole, `"as_expected"`, `"x"`, 1):               "has no as_expected",
 		strings.Replace(whole, `"verdict":"AC"`, `"verdict":"OK"`, 1):   `unknown verdict "OK"`,
 		strings.Replace(whole, `"problem":"Sum"`, `"problem":"Sun"`, 1): `the problem "Sun"`,
 		strings.Replace(whole, `"name":"1","verdict"`, `"verdict"`, 1):  "are not those of its problem",
@@ -46,6 +50,7 @@ func TestReadJSON(t *testing.T) {
 func TestWhatIsReadCanBeShown(t *testing.T) {
 	report := sample()
 	report.Ranking = rank.Of(report)
+	model.Conclude(report)
 	random, shown := rand.New(rand.NewPCG(7, 8)), 0
 	for _, whole := range []string{stored(t, sample()), stored(t, report)} {
 		keys := regexp.MustCompile(`"\w+":`).FindAllStringIndex(whole, -1)

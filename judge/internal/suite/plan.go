@@ -92,6 +92,8 @@ func addHashes(report *model.Report, work []selection) {
 		for j, c := range w.Cases {
 			if hash, err := schedule.CaseHash(c); err == nil {
 				report.Problems[i].Cases[j].Hash = hex.EncodeToString(hash[:])
+				input, _ := c.Input.Digest() // CaseHash has read it
+				report.Problems[i].Cases[j].InputHash = hex.EncodeToString(input[:])
 			}
 		}
 	}

@@ -133,7 +133,7 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	if cache.Close(); cache.Failure() != nil {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the cache cannot be written, so the next run will be no faster: %v", cache.Failure()))
 	}
-	report.OK = model.Status(report) == model.StatusOK
+	model.Conclude(report)
 	return report, nil
 }
 

@@ -1,0 +1,120 @@
+package gate
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// This file finds what was edited since the baseline. An edit is no regression,
+// but it can hide one, so none goes unmentioned.
+
+func infosOf(p *model.ProblemInfo) map[string]model.CaseInfo {
+	infos := make(map[string]model.CaseInfo, len(p.Cases))
+	for _, c := range p.Cases {
+		infos[c.Name] = c
+	}
+	return infos
+}
+
+func sameInput(a, b model.CaseInfo) bool {
+	return a.Hash == b.Hash || a.InputHash != "" && a.InputHash == b.InputHash
+}
+
+// sameInputs tells the cases whose stored measurements and marks still hold.
+func sameInputs(before, now *model.ProblemInfo) map[string]bool {
+	old, same := infosOf(before), map[string]bool{}
+	for _, c := range now.Cases {
+		if was, known := old[c.Name]; known && sameInput(was, c) {
+			same[c.Name] = true
+		}
+	}
+	return same
+}
+
+// asStored leaves out what a baseline cannot have kept.
+func asStored(values ...any) string {
+	data, _ := json.Marshal(values)
+	return string(data)
+}
+
+type term struct{ name, value string }
+
+func termsOf(p *model.ProblemInfo) []term {
+	var scoring model.Scoring
+	if p.Scoring != nil {
+		scoring = model.Scoring{Objective: p.Scoring.Objective, Groups: slices.Clone(p.Scoring.Groups)}
+	}
+	for i := range scoring.Groups {
+		scoring.Groups[i].Size = 0 // cases that come and go are listed by themselves
+	}
+	return []term{
+		{"signature", p.Signature}, {"limits", asStored(p.Limits)}, {"checker", asStored(p.Checker, p.CustomChecker)},
+		{"interactor", asStored(p.Interactor)}, {"passes", asStored(p.Passes)}, {"files", asStored(p.Files)},
+		{"objective", string(scoring.Objective)}, {"groups", asStored(scoring.Groups)},
+	}
+}
+
+func (c *comparison) listEdits(before, now *model.ProblemInfo) {
+	who, oldTerms := subject{problem: now.Name}, termsOf(before)
+	var terms []string
+	for i, t := range termsOf(now) {
+		if t != oldTerms[i] {
+			terms = append(terms, t.name)
+		}
+	}
+	if terms != nil {
+		c.add(model.Edited, false, who, nil, "its %s", strings.Join(terms, ", "))
+	}
+	old, edited := infosOf(before), map[string][]string{}
+	for _, is := range now.Cases {
+		switch was, known := old[is.Name]; {
+		case !known:
+		case !sameInput(was, is):
+			edited["input"] = append(edited["input"], is.Name)
+		case was.Hash != is.Hash:
+			edited["answer"] = append(edited["answer"], is.Name)
+		case was.Group != is.Group:
+			edited["group"] = append(edited["group"], is.Name)
+		}
+	}
+	for _, part := range []string{"input", "answer", "group"} {
+		if cases := edited[part]; cases != nil {
+			c.add(model.Edited, false, who, cases, "the %s of %s", part, text.List("case", cases))
+		}
+	}
+}
+
+func (c *comparison) listSolutionEdits(who subject, old, r *model.Result) {
+	if was, is := expectation(old), expectation(r); was != is {
+		c.add(model.Edited, false, who, nil, "its expectation went from %s to %s", was, is)
+	}
+	if old.Language != r.Language {
+		c.add(model.Edited, false, who, nil, "its language went from %s to %s", old.Language, r.Language)
+	}
+}
+
+// expectation words all that is expected of a solution.
+func expectation(r *model.Result) string {
+	inOrder := func(verdicts []model.Verdict) string {
+		return model.JoinVerdicts(slices.Sorted(slices.Values(verdicts)))
+	}
+	words := inOrder(r.Expect)
+	if r.ExpectScore != nil && len(r.Permit) >= len(model.Permissible) {
+		words = "any verdict"
+	} else if len(r.Permit) > 0 {
+		words += " (allowing " + inOrder(r.Permit) + ")"
+	}
+	if score := r.ExpectScore; score != nil {
+		if words += " with a score"; score.Least != nil {
+			words += " from " + model.FormatScore(*score.Least)
+		}
+		if score.Most != nil {
+			words += " up to " + model.FormatScore(*score.Most)
+		}
+	}
+	return words
+}
