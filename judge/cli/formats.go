@@ -44,31 +44,34 @@ func reportFlags(verbose string) []cli.Flag {
 	return append(flags, colorFlag(), toggle("verbose", verbose, "v"))
 }
 
-// checkOutputs fails before a long run would. inputs are the reports that the command reads.
-func checkOutputs(c *cli.Context, problems, inputs []string) error {
+// checkOutputs fails before a long run would. It returns the formats that can be
+// written all the same. inputs are the reports that the command reads.
+func checkOutputs(c *cli.Context, problems, inputs []string) (usable []format, _ error) {
 	written := map[string]string{}
+	var faults []error
 	for _, f := range formats() {
 		if !c.IsSet(f.flag) {
 			continue
 		}
 		path := c.String(f.flag)
 		absolute, _ := filepath.Abs(path)
+		var err error
 		switch {
 		case written[absolute] != "":
-			return fmt.Errorf("--%s and --%s both write to %s; give each its own file", written[absolute], f.flag, path)
+			err = fmt.Errorf("--%s and --%s both write to %s; give each its own file", written[absolute], f.flag, path)
 		case slices.Contains(problems, path):
-			return fmt.Errorf("--%s needs the name of a file, but %s is a problem", f.flag, path)
+			err = fmt.Errorf("--%s needs the name of a file, but %s is a problem", f.flag, path)
 		case slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, path) }):
 			// A run that failed would become the baseline of the next, which would pass.
-			return fmt.Errorf("--%s would overwrite %s, which this command reads; name another file", f.flag, path)
+			err = fmt.Errorf("--%s would overwrite %s, which this command reads; name another file", f.flag, path)
+		case path != "-":
+			err = f.checkPath(path)
 		}
-		if written[absolute] = f.flag; path != "-" {
-			if err := f.checkPath(path); err != nil {
-				return err
-			}
+		if faults = append(faults, err); err == nil {
+			written[absolute], usable = f.flag, append(usable, f)
 		}
 	}
-	return nil
+	return usable, errors.Join(faults...)
 }
 
 func sameFile(a, b string) bool {
@@ -114,19 +117,17 @@ func (a *app) human(c *cli.Context) *output {
 
 // publish writes a run's reports. After an error they say so, since an earlier
 // run's must not be taken for this one's.
-func (a *app) publish(c *cli.Context, p project, result *model.Report, runErr error) error {
+func (a *app) publish(c *cli.Context, p project, outputs []format, result *model.Report, runErr error) error {
 	if runErr != nil {
 		result = &model.Report{Version: model.ReportVersion, Error: text.Valid(runErr.Error())}
 	}
 	a.status = model.Conclude(result)
 	faults := []error{runErr}
-	for _, f := range formats() {
+	for _, f := range outputs {
 		write := func(w io.Writer) error { return f.write(w, result) }
-		switch path := c.String(f.flag); {
-		case path == "" || path == "-" && runErr != nil:
-		case path == "-":
+		if path := c.String(f.flag); path == "-" {
 			faults = append(faults, write(a.stdout))
-		default:
+		} else {
 			faults = append(faults, writeFile(path, true, write))
 		}
 	}

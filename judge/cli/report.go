@@ -33,8 +33,9 @@ func (a *app) report(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := checkOutputs(c, nil, append(files, c.String("baseline"))); err != nil {
-		return err
+	outputs, err := checkOutputs(c, nil, append(files, c.String("baseline")))
+	if err != nil {
+		return a.publish(c, project{}, outputs, nil, err)
 	}
 	// The project serves only to find solutions' files, so it need not be here.
 	p, err := a.openProject(c)
@@ -44,7 +45,7 @@ func (a *app) report(c *cli.Context) error {
 		}
 	}
 	result, err := a.replay(c, p, files)
-	return a.publish(c, p, result, err)
+	return a.publish(c, p, outputs, result, err)
 }
 
 func (a *app) replay(c *cli.Context, p project, files []string) (*model.Report, error) {

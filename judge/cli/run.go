@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -55,14 +56,12 @@ func (a *app) run(c *cli.Context) error {
 	if err == nil {
 		problems = suite.Names(p.Problems)
 	}
-	if err := checkOutputs(c, problems, []string{c.String("baseline")}); err != nil {
-		return err
-	}
+	outputs, refused := checkOutputs(c, problems, []string{c.String("baseline")})
 	var result *model.Report
-	if err == nil {
+	if err = errors.Join(err, refused); err == nil {
 		result, err = a.judge(c, p)
 	}
-	return a.publish(c, p, result, err)
+	return a.publish(c, p, outputs, result, err)
 }
 
 func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
