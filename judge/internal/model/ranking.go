@@ -11,6 +11,8 @@ type Board struct {
 	Problem string `json:"problem"`
 	Order   string `json:"order"` // in words
 	Rows    []Row  `json:"rows"`
+	// Advice says how a wide tie might be parted.
+	Advice string `json:"advice,omitempty"`
 	// Hardest holds the cases that the most solutions failed.
 	Hardest []HardCase `json:"hardest,omitempty"`
 	// Splits are the commonest ways in which solutions disagree.
@@ -29,9 +31,9 @@ type Row struct {
 	Passed   int      `json:"passed"`
 	Cases    int      `json:"cases"`
 	Score    *float64 `json:"score,omitempty"`
-	// Relative is the mean, over the cases, of its score against the best on
+	// OfBest is the mean, over the cases, of its score against the best on
 	// that case: from 0 to 1. Only a problem without full marks has it.
-	Relative   *float64 `json:"relative,omitempty"`
+	OfBest     *float64 `json:"of_best,omitempty"`
 	TotalCPUMS float64  `json:"total_cpu_ms"`
 	// SpreadMS is half the range of the totals of repeated rounds.
 	SpreadMS   float64 `json:"spread_ms,omitempty"`
@@ -67,9 +69,9 @@ type Standing struct {
 	Place  int     `json:"place"`
 	Tied   bool    `json:"tied,omitempty"`
 	Solver string  `json:"solver"`
-	Solved int     `json:"solved"`
+	Solved int     `json:"solved"` // with full marks, or where there is no score, on every case
 	Points float64 `json:"points"` // at most 1 a problem
-	// Places has its place on each board, or 0 where it has no solution.
+	// Places has its best place on each board, or 0 where it has no solution.
 	Places []int `json:"places"`
 }
 

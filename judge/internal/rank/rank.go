@@ -3,6 +3,7 @@ package rank
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -34,6 +35,9 @@ type entry struct {
 	noise float64
 }
 
+// wideTie is the ratio of times beyond which a tie is worth more rounds.
+const wideTie = 1.15
+
 func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 	b := model.Board{Problem: p.Name, Order: "most cases passed, then least total CPU time", Rows: []model.Row{}}
 	entries := make([]entry, len(results))
@@ -49,7 +53,7 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 		b.Order = best + " score, then " + b.Order
 		if _, bounded := model.FullScore(p.Scoring); !bounded {
 			for i, share := range relativeScores(results, p.Scoring.Objective) {
-				entries[i].Relative = &share
+				entries[i].OfBest = &share
 			}
 		}
 	}
@@ -57,8 +61,8 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 		score, relative, ran := math.Inf(-1), 0.0, 0.0
 		if e.Score != nil {
 			score = sign * round(*e.Score)
-		} else if e.Relative != nil {
-			relative = round(*e.Relative)
+		} else if e.OfBest != nil {
+			relative = round(*e.OfBest)
 		}
 		if e.ran {
 			ran = 1
@@ -70,6 +74,7 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 	})
 
 	// A tie is judged against its fastest member, so that it cannot creep down the board.
+	widest := 1.0
 	for rest := entries; len(rest) > 0; {
 		leader, size := rest[0], 1
 		for size < len(rest) && slices.Equal(merit(leader), merit(rest[size])) && rest[size].TotalCPUMS-leader.TotalCPUMS <= leader.noise+rest[size].noise {
@@ -82,8 +87,14 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 			}
 			b.Rows = append(b.Rows, e.Row)
 		}
-		slices.SortFunc(b.Rows[place-1:], func(a, b model.Row) int { return cmp.Compare(a.Solution, b.Solution) })
+		// No number of rounds parts times that differ by only the clock's grain.
+		if slowest := rest[size-1].TotalCPUMS; leader.TotalCPUMS > 0 && slowest-leader.TotalCPUMS > 2*leastNoiseMS {
+			widest = max(widest, slowest/leader.TotalCPUMS)
+		}
 		rest = rest[size:]
+	}
+	if widest > wideTie {
+		b.Advice = fmt.Sprintf("a tie spans %.2f× in time; a higher --repeat may part it", widest)
 	}
 	b.Hardest, b.Splits, b.Catches = hardest(results), splits(results), catches(results)
 	return b
@@ -151,16 +162,23 @@ func relativeScores(results []*model.Result, objective model.Objective) []float6
 	shares := make([]float64, len(results))
 	for i, r := range results {
 		for _, c := range r.Cases {
-			// The smaller over the larger serves both objectives, and negative scores too.
-			switch own, top := earned(c), best[c.Name]; {
-			case c.Verdict != model.AC:
-			case own == top:
-				shares[i]++
-			case own*top > 0:
-				shares[i] += min(own/top, top/own)
+			if c.Verdict == model.AC {
+				shares[i] += against(earned(c), best[c.Name])
 			}
 		}
 		shares[i] = round(shares[i] / float64(cases))
 	}
 	return shares
+}
+
+// against is a score's share of the best. The smaller over the larger serves
+// both objectives, and negative scores too. Across zero there is no ratio.
+func against(own, best float64) float64 {
+	switch {
+	case own == best:
+		return 1
+	case own*best > 0:
+		return min(own/best, best/own)
+	}
+	return 0
 }

@@ -18,7 +18,11 @@ func standings(problems []model.ProblemInfo, boards []model.Board) []model.Stand
 				index[names[i]], all = len(all), append(all, model.Standing{Solver: names[i], Places: make([]int, len(boards))})
 			}
 			s := &all[index[names[i]]]
-			if s.Places[b], s.Points = row.Place, round(s.Points+points(&problems[b], row)); row.Verdict == model.AC {
+			if s.Places[b] != 0 {
+				continue // only a solver's best entry counts
+			}
+			earned := points(&problems[b], row, boards[b].Rows[0])
+			if s.Places[b], s.Points = row.Place, round(s.Points+earned); earned == 1 && !isOpenEnded(&problems[b]) {
 				s.Solved++
 			}
 		}
@@ -41,17 +45,31 @@ func standings(problems []model.ProblemInfo, boards []model.Board) []model.Stand
 	return all
 }
 
-// points put every problem on the same scale, from 0 to 1.
-func points(p *model.ProblemInfo, row model.Row) float64 {
-	if row.Relative != nil {
-		return *row.Relative
+// isOpenEnded reports whether a problem has a score but no full marks, and so is never solved.
+func isOpenEnded(p *model.ProblemInfo) bool {
+	if p.Scoring == nil {
+		return false
 	}
-	if row.Score != nil && p.Scoring.Objective == model.Maximize {
-		if full, _ := model.FullScore(p.Scoring); full > 0 {
-			return *row.Score / full
-		}
+	_, bounded := model.FullScore(p.Scoring)
+	return !bounded || p.Scoring.Objective == model.Minimize
+}
+
+// points put every problem on the same scale, from 0 to 1. They come from what
+// the board is first ordered by, so no row earns more than one above it.
+func points(p *model.ProblemInfo, row, first model.Row) float64 {
+	passed := float64(row.Passed) / float64(max(1, row.Cases))
+	switch {
+	case first.Score == nil:
+		return passed
+	case row.Score == nil || first.Passed == 0:
+		return 0
+	case isOpenEnded(p):
+		return against(round(*row.Score), round(*first.Score))
 	}
-	return float64(row.Passed) / float64(max(1, row.Cases))
+	if full, _ := model.FullScore(p.Scoring); full > 0 {
+		return round(*row.Score / full)
+	}
+	return passed
 }
 
 // solverNames tells whose each row is: its path without the problem's name, the
@@ -77,24 +95,9 @@ func solverNames(boards []model.Board) [][]string {
 		}
 	}
 	names := make([][]string, len(boards))
-	for b, board := range boards {
+	for b := range boards {
 		for _, own := range parts[b] {
 			names[b] = append(names[b], strings.Join(own[len(shared):], "/"))
-		}
-		// Two solutions of one problem are never one solver.
-		for _, longer := range []func(i int) string{
-			func(i int) string { return names[b][i] + path.Ext(board.Rows[i].Solution) },
-			func(i int) string { return board.Rows[i].Solution },
-		} {
-			uses := map[string]int{}
-			for _, name := range names[b] {
-				uses[name]++
-			}
-			for i, name := range names[b] {
-				if uses[name] > 1 {
-					names[b][i] = longer(i)
-				}
-			}
 		}
 	}
 	return names

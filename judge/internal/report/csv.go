@@ -18,39 +18,25 @@ func WriteCSV(w io.Writer, report *model.Report) error {
 	if ranking == nil {
 		ranking = rank.Of(report)
 	}
-	records := [][]string{{
-		"problem", "place", "tied", "solution", "language", "verdict", "passed", "cases", "score", "relative",
-		"total_cpu_ms", "spread_ms", "worst_cpu_ms", "memory_kib", "ratio",
-	}}
+	records := [][]string{{"problem", "place", "tied", "solution", "language", "verdict", "passed", "cases"}}
+	for _, f := range figures() {
+		records[0] = append(records[0], f.field)
+	}
 	for _, board := range ranking.Boards {
 		for _, row := range board.Rows {
-			figures := make([]string, 5)
-			if rowWasMeasured(row) {
-				figures = []string{model.FormatScore(row.TotalCPUMS), model.FormatScore(row.SpreadMS), model.FormatScore(row.WorstCPUMS), strconv.FormatInt(row.MemoryKiB, 10), ""}
-			}
-			if row.Ratio > 0 {
-				figures[len(figures)-1] = model.FormatScore(row.Ratio)
-			}
-			records = append(records, append([]string{
+			record := []string{
 				spreadsheetText(board.Problem), strconv.Itoa(row.Place), strconv.FormatBool(row.Tied),
 				spreadsheetText(row.Solution), spreadsheetText(row.Language), spreadsheetText(string(row.Verdict)),
-				strconv.Itoa(row.Passed), strconv.Itoa(row.Cases), scoreOrNothing(row.Score), scoreOrNothing(row.Relative),
-			}, figures...))
+				strconv.Itoa(row.Passed), strconv.Itoa(row.Cases),
+			}
+			for _, f := range figures() {
+				f.format = model.FormatScore // a bare number, in the field's own unit
+				record = append(record, f.shown(row))
+			}
+			records = append(records, record)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(records)
-}
-
-// rowWasMeasured keeps a solution that never ran from looking like the fastest.
-func rowWasMeasured(row model.Row) bool {
-	return row.Passed > 0 || row.TotalCPUMS > 0 || row.MemoryKiB > 0
-}
-
-func scoreOrNothing(score *float64) string {
-	if score == nil {
-		return ""
-	}
-	return model.FormatScore(*score)
 }
 
 // spreadsheetText puts an apostrophe before whatever could begin a formula. In

@@ -26,13 +26,6 @@ func mdRanking(ranking *model.Ranking, room int) string {
 	return b.String()
 }
 
-func mdPlace(place int, tied bool) string {
-	if tied {
-		return fmt.Sprintf("=%d", place)
-	}
-	return strconv.Itoa(place)
-}
-
 func mdStandings(ranking *model.Ranking) string {
 	if len(ranking.Standings) == 0 {
 		return ""
@@ -57,49 +50,23 @@ func mdStandings(ranking *model.Ranking) string {
 				places[b] = strconv.Itoa(place)
 			}
 		}
-		return append([]string{mdPlace(s.Place, s.Tied), mdCode(s.Solver), strconv.Itoa(s.Solved), fmt.Sprintf("%.3f", s.Points)}, places...)
+		return append([]string{formatPlace(s.Place, s.Tied), mdCode(s.Solver), strconv.Itoa(s.Solved), fmt.Sprintf("%.3f", s.Points)}, places...)
 	})
 }
 
 func mdBoard(board model.Board, room int) string {
-	measured := func(show func(model.Row) string) func(model.Row) string {
-		return func(r model.Row) string {
-			if !rowWasMeasured(r) {
-				return ""
-			}
-			return show(r)
-		}
-	}
 	type column struct {
 		heading string
 		cell    func(model.Row) string
 	}
 	columns := []column{
-		{"Place:", func(r model.Row) string { return mdPlace(r.Place, r.Tied) }},
+		{"Place:", func(r model.Row) string { return formatPlace(r.Place, r.Tied) }},
 		{"Solution", func(r model.Row) string { return mdCode(r.Solution) }},
 		{"Verdict", func(r model.Row) string { return mdProse(string(r.Verdict)) }},
 		{"Passed:", func(r model.Row) string { return fmt.Sprintf("%d/%d", r.Passed, r.Cases) }},
-		{"Score:", func(r model.Row) string { return scoreOrNothing(r.Score) }},
-		{"Relative:", func(r model.Row) string {
-			if r.Relative == nil {
-				return ""
-			}
-			return fmt.Sprintf("%.1f%%", 100**r.Relative)
-		}},
-		{"Total CPU:", measured(func(r model.Row) string {
-			if r.SpreadMS == 0 {
-				return formatTime(r.TotalCPUMS)
-			}
-			return formatTime(r.TotalCPUMS) + " ± " + formatTime(r.SpreadMS)
-		})},
-		{"Worst CPU:", measured(func(r model.Row) string { return formatTime(r.WorstCPUMS) })},
-		{"Memory:", measured(func(r model.Row) string { return formatMemory(r.MemoryKiB, false) })},
-		{"Ratio:", func(r model.Row) string {
-			if r.Ratio == 0 {
-				return ""
-			}
-			return fmt.Sprintf("%.2f×", r.Ratio)
-		}},
+	}
+	for _, f := range figures() {
+		columns = append(columns, column{strings.ToUpper(f.title[:1]) + f.title[1:] + ":", f.shown})
 	}
 	columns = slices.DeleteFunc(columns, func(c column) bool {
 		return !slices.ContainsFunc(board.Rows, func(r model.Row) bool { return c.cell(r) != "" })
@@ -111,6 +78,9 @@ func mdBoard(board model.Board, room int) string {
 	out += "Order: " + mdProse(board.Order) + "."
 	if slices.ContainsFunc(board.Rows, func(r model.Row) bool { return r.Tied }) {
 		out += " A place with = is a tie: only noise could part those solutions."
+	}
+	if board.Advice != "" {
+		out += " Note: " + mdProse(board.Advice) + "."
 	}
 	var headings []string
 	for _, c := range columns {

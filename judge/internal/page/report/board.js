@@ -79,13 +79,13 @@ function boardColumns(problem, withExpectations) {
   if (withExpectations) columns.push({ title: "Expected", key: (s) => Number(s.result.as_expected), show: expectation });
   columns.push(figureColumn("Passed", (row) => row.passed, (passed, s) => `${passed}/${s.result.cases.length}`, true));
   if (scoring) columns.push(figureColumn("Score", (row) => row.score, (_, s) => describeScore(s), scoring.objective === "max"));
-  if (problem.board.rows.some((row) => row.relative !== undefined)) {
-    columns.push(figureColumn("Relative", (row) => row.relative, (share) => `${(100 * share).toFixed(1)}%`, true));
+  if (problem.board.rows.some((row) => row.of_best !== undefined)) {
+    columns.push(figureColumn("Of best", (row) => row.of_best, (share) => `${(100 * share).toFixed(1)}%`, true));
   }
   columns.push(
     figureColumn("Total CPU", (row) => row.total_cpu_ms,
       (ms, { row }) => el("span", "", formatTime(ms), row.spread_ms ? el("span", "dim", ` ± ${formatTime(row.spread_ms)}`) : null)),
-    figureColumn("Ratio", (row) => row.ratio, (ratio) => `${ratio.toFixed(ratio < 100 ? 2 : 0)}×`),
+    figureColumn("Ratio", (row) => row.ratio, (ratio) => `${ratio.toFixed(2)}×`),
     figureColumn("Worst CPU", (row) => row.worst_cpu_ms, formatTime),
     figureColumn("Memory", (row) => row.memory_kib,
       (kib, s) => formatMemory(kib, s.ran.some((cell) => cell.memory === kib && cell.flags & FLAGS.memoryIsBound))),

@@ -60,9 +60,12 @@ function arrangeProblem(info, board, results) {
   return problem;
 }
 
-/** @param {string[]} paths */
+/**
+ * A lone solution keeps its whole path, any part of which may say whose it is.
+ * @param {string[]} paths
+ */
 function sharedFolders(paths) {
-  let shared = paths.length > 0 ? paths[0] + "/" : "";
+  let shared = paths.length > 1 ? paths[0] + "/" : "";
   while (shared && !paths.every((path) => path.startsWith(shared))) shared = shared.replace(/[^/]*\/$/, "");
   return shared;
 }

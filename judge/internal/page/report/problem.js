@@ -95,7 +95,8 @@ function showProblem(parent, problem, withExpectations) {
     controls.caseName, controls.order, el("label", "", controls.failing, "Failed cases only"), tally);
   const panels = problem.cases.length > 0 ? [verdictGrid(problem), limitPlots(problem), cactusPlot()] : [];
   const board = el("section", "", el("h3", "", "Leaderboard"),
-    el("p", "dim", `Ordered by ${problem.board.order}.`, problem.board.rows.some((row) => row.tied) && " “=” marks a tie: the noise of timing cannot separate them."));
+    el("p", "dim", `Ordered by ${problem.board.order}.`, problem.board.rows.some((row) => row.tied) && " “=” marks a tie: the noise of timing cannot separate them.",
+      problem.board.advice && ` Note: ${problem.board.advice}.`));
   // The panels size themselves to the page, so they go in before the table first draws them.
   parent.append(toolbar, board, ...panels.map((panel) => panel.element), findings(problem));
 

@@ -6,7 +6,7 @@ interface Row {
   solution: string;
   passed: number;
   score?: number;
-  relative?: number;
+  of_best?: number;
   total_cpu_ms: number;
   spread_ms?: number;
   worst_cpu_ms: number;
@@ -18,6 +18,7 @@ interface Board {
   problem: string;
   order: string;
   rows: Row[];
+  advice?: string;
   hardest?: { name: string; failed: number; ran: number }[];
   splits?: { cases: string[]; failing: string[] }[];
   catches?: { solution: string; case: string; verdict: Verdict }[];
