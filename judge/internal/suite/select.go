@@ -32,7 +32,7 @@ func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err
 	var faults []error
 	files := o.Files
 	if o.Rank {
-		if files, err = s.solvers(files); err != nil {
+		if files, warnings, err = s.solvers(files, problems, len(o.Problems) > 0, language); err != nil {
 			return nil, nil, err
 		}
 	}
