@@ -117,12 +117,13 @@ func TestRunOutcomes(t *testing.T) {
 			r.Results[1].Verdict, r.Results[1].AsExpected, r.Results[1].Message = model.SKIP, true, "g++ is missing"
 		}, map[string]string{"#outcome": "OK: 1 solution as", "header": "1 solution skipped: g++ is missing"}},
 		{func(r *model.Report) { r.Gate = &model.Gate{Baseline: "old.json"} }, map[string]string{
-			"#outcome": "OK: no regression, and 2 of 5", "#gate": "0 changes since old.json"}},
+			"#outcome": "OK: no regressions among 5 solutions, with 2 known failures", "#leaderboard": "wrong.cppWA– AC: known failure", "#gate": "0 changes since old.json"}},
 		{func(r *model.Report) {
 			r.Gate = &model.Gate{MaxSlowdown: new(0.2), Changes: []model.Change{
 				{Kind: model.Slower, Regression: true, Problem: "Sum", Solution: "Sum/slow.py", Message: "twice the time"},
 				{Kind: model.Vanished, Regression: true, Problem: "Gone", Solution: "Gone/a.c"}}}
-		}, map[string]string{"#outcome": "Failed: 2 regressions", "#gate p": "grow by 20%", "#changes": "slowerSumslow.pytwice the time"}},
+		}, map[string]string{"#outcome": "Failed: 2 regressions", "#leaderboard": "slow.pyAC✗ AC: regression (slower)",
+			"#gate p": "grow by 20%", "#changes": "slowerSumslow.pytwice the time"}},
 	} {
 		report := smallRun()
 		test.change(report)

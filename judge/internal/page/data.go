@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
@@ -23,9 +24,11 @@ type packedReport struct {
 
 type packedResult struct {
 	*model.Result
-	Blamed bool    `json:"blamed"`
-	Broken bool    `json:"broken"` // the judge failed
-	Cases  [][]any `json:"cases"`
+	Blamed      bool               `json:"blamed"`
+	Known       bool               `json:"known"` // a failure that the baseline has too
+	Regressions []model.ChangeKind `json:"regressions,omitempty"`
+	Broken      bool               `json:"broken"` // the judge failed
+	Cases       [][]any            `json:"cases"`
 }
 
 // A packedExtra is what most cases lack. Here and in a packedDetail, an int
@@ -83,10 +86,18 @@ func writeData(out *bufio.Writer, report *model.Report) error {
 		return err
 	}
 
+	regressions := model.Regressions(report.Gate)
 	table := &textTable{numbers: map[string]int{"": 0}, texts: []string{""}}
 	err := writeBlock(out, "results", len(report.Results), func(i int) any {
 		r := &report.Results[i]
-		packed := packedResult{r, model.Blames(report, r), model.HasJudgeError(r), make([][]any, 0, len(r.Cases))}
+		packed := packedResult{
+			Result: r, Blamed: model.Blames(report, r), Known: model.KnownFailure(report, r), Broken: model.HasJudgeError(r), Cases: make([][]any, 0, len(r.Cases)),
+		}
+		for _, change := range regressions {
+			if change.Problem == r.Problem && change.Solution == r.Solution && !slices.Contains(packed.Regressions, change.Kind) {
+				packed.Regressions = append(packed.Regressions, change.Kind)
+			}
+		}
 		for _, c := range r.Cases {
 			if position, listed := positions[r.Problem][c.Name]; listed {
 				packed.Cases = append(packed.Cases, table.packCase(position, c))

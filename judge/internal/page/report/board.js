@@ -37,6 +37,8 @@ function expectation({ result, ran }) {
   } else if (wanted === "AC" && result.verdict === "AC" && result.score !== undefined && !result.as_expected) {
     wanted = "full marks";
   }
+  if (result.regressions) return el("strong", "bad", `✗ ${wanted}: regression (${result.regressions.join(", ")})`);
+  if (result.known) return el("span", "dim", `– ${wanted}: known failure`);
   if (result.verdict === "SKIP" || result.message === "interrupted" || result.broken) return el("span", "dim", `– ${wanted}: not judged`);
   if (result.as_expected) return el("span", "", el("span", "good", "✓ "), wanted);
   const varies = ran.some((cell) => cell.flags & FLAGS.unstable);
@@ -76,7 +78,7 @@ function boardColumns(problem, withExpectations) {
     { title: "Solution", key: (s) => s.label, show: (s) => solutionLink(s) },
     { title: "Verdict", key: (s) => verdictOrder.indexOf(s.result.verdict), show: (s) => badge(s.result.verdict) },
   ];
-  if (withExpectations) columns.push({ title: "Expected", key: (s) => Number(s.result.as_expected), show: expectation });
+  if (withExpectations) columns.push({ title: "Expected", key: (s) => (s.result.blamed ? -1 : Number(s.result.as_expected)), show: expectation });
   columns.push(figureColumn("Passed", (row) => row.passed, (passed, s) => `${passed}/${s.result.cases.length}`, true));
   if (scoring) columns.push(figureColumn("Score", (row) => row.score, (_, s) => describeScore(s), scoring.objective === "max"));
   if (problem.board.rows.some((row) => row.of_best !== undefined)) {

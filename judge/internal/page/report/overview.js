@@ -20,8 +20,12 @@ function outcome(report, solutions) {
   const passed = report.status === 0;
   let words = passed ? `${all} as expected` : `${unexpected} of ${all} not as expected`;
   if (report.gate) {
-    const regressions = (report.gate.changes || []).filter((change) => change.regression).length;
-    words = `${passed ? "no regression" : count(regressions, "regression")}, and ${unexpected} of ${all} not as expected`;
+    const changes = report.gate.changes || [];
+    const known = judged.filter((s) => s.result.known).length;
+    const unchecked = changes.filter((change) => change.kind === "unchecked").length;
+    words = `${passed ? "no regressions" : count(changes.filter((change) => change.regression).length, "regression")} among ${all}`;
+    if (known > 0) words += `, with ${count(known, "known failure")}`;
+    if (unchecked > 0) words += `; ${count(unchecked, "comparison")} could not be made`;
   }
   return passed ? { tone: "good", text: `✓ OK: ${words}` } : { tone: "bad", text: `✗ Failed: ${words}` };
 }

@@ -95,6 +95,8 @@ interface Result {
   verdict: Verdict;
   as_expected: boolean;
   blamed: boolean;
+  known: boolean;
+  regressions?: string[];
   broken: boolean;
   expect: Verdict[] | null;
   permit?: Verdict[];
