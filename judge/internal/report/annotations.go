@@ -23,8 +23,8 @@ type annotation struct {
 }
 
 // WriteAnnotations writes GitHub's workflow commands: an error for each reason
-// that the run failed, and a warning for each of its warnings. pathOf gives a
-// file's path in the repository, or "" if it has none.
+// that the run failed, and a warning for each of its warnings and each comparison
+// that it could not make. pathOf gives a file's path in the repository, or "" if it has none.
 func WriteAnnotations(w io.Writer, report *model.Report, pathOf func(solution string) string) error {
 	var failures, warnings []annotation
 	for a := range assess(report) {
@@ -38,6 +38,11 @@ func WriteAnnotations(w io.Writer, report *model.Report, pathOf func(solution st
 	slices.SortStableFunc(failures, func(a, b annotation) int { return cmp.Compare(b.weight, a.weight) })
 	for _, warning := range report.Warnings {
 		warnings = append(warnings, annotation{title: "gavel", message: text.InertLines(warning)})
+	}
+	for _, c := range cmp.Or(report.Gate, &model.Gate{}).Changes {
+		if c.Kind == model.Unchecked {
+			warnings = append(warnings, annotation{title: assessment{subject: subject{c.Problem, c.Solution}}.title(), message: text.Inert(c.Message)})
+		}
 	}
 
 	var out strings.Builder
