@@ -89,14 +89,12 @@ func (a *app) run(c *cli.Context) error {
 	if err == nil {
 		problems = suite.Names(p.Problems)
 	}
-	if err := checkOutputs(c, problems, []string{c.String("baseline")}); err != nil {
-		return err
-	}
+	outputs, refused := checkOutputs(c, problems, []string{c.String("baseline")})
 	var result *model.Report
-	if err == nil {
+	if err = errors.Join(err, refused); err == nil {
 		result, err = a.judge(c, p)
 	}
-	return a.publish(c, p, result, err)
+	return a.publish(c, p, outputs, result, err)
 }
 
 // selectingOptions is judgingOptions with the problems and files that the arguments name.
@@ -129,9 +127,10 @@ func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
 	if err := tellFound(terminal.Screen, p.Found); err != nil {
 		return nil, err
 	}
-	options.OnEvent, options.Rerun = terminal.Event, options.Rerun || bar.boundsResources()
+	options.OnEvent, options.OnProgress = terminal.Event, terminal.Advance
+	bar.adapt(&options)
 	if c.Command.Name == "rank" {
-		options.Rank, terminal.Ranks, options.OnProgress = true, true, terminal.Advance
+		options.Rank, terminal.Ranks = true, true
 	}
 	result, err := p.Run(c.Context, options)
 	if err != nil {

@@ -77,7 +77,7 @@ func toleranceBelow(bound float64) func(string) (float64, error) {
 
 func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yaml.Node, what string) *model.Jury {
 	problem.hasJury = true
-	jury := &model.Jury{Convention: model.Testlib, Args: p.readTexts(fields["args"], "an argument")}
+	jury := &model.Jury{JuryInfo: model.JuryInfo{Convention: model.Testlib, Args: p.readTexts(fields["args"], "an argument")}}
 	if fields[string(model.ICPC)] != nil {
 		jury.Convention = model.ICPC
 	}

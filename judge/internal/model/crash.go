@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // A Crash is what a runtime or a sanitizer said of an RE.
 type Crash struct {
@@ -34,6 +37,14 @@ func TraceCrash(c *Crash) string {
 		trace += fmt.Sprintf("\n  %s  %s", Place(f.File, f.Line), f.Source)
 	}
 	return trace
+}
+
+// CrashOf is the most that is known of how one of a result's cases crashed, or nil.
+func CrashOf(r *Result, c *CaseResult) *Crash {
+	if d := r.Diagnosis; d != nil && d.Case == c.Name && d.Crash != nil {
+		return d.Crash
+	}
+	return cmp.Or(c.Detail, &Detail{}).Crash
 }
 
 // A Diagnosis follows a verdict of RE, and never changes it.

@@ -51,11 +51,16 @@ func (p *Problem) Tools() []Solution {
 
 // A Jury is a program of the problem's own: a checker or an interactor.
 type Jury struct {
+	JuryInfo
+	Source Solution
+}
+
+// JuryInfo is the reported form of a Jury.
+type JuryInfo struct {
 	Convention Convention `json:"convention"`
 	Name       string     `json:"program"`
 	Args       []string   `json:"args,omitempty"`
 	FullScore  float64    `json:"full_score,omitempty"`
-	Source     Solution   `json:"-"`
 }
 
 // A Convention is a way of calling a Jury, and of reading its answer.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
@@ -23,9 +24,11 @@ type packedReport struct {
 
 type packedResult struct {
 	*model.Result
-	Blamed bool    `json:"blamed"`
-	Broken bool    `json:"broken"` // the judge failed
-	Cases  [][]any `json:"cases"`
+	Blamed      bool               `json:"blamed"`
+	Known       bool               `json:"known"` // a failure that the baseline has too
+	Regressions []model.ChangeKind `json:"regressions,omitempty"`
+	Broken      bool               `json:"broken"` // the judge failed
+	Cases       [][]any            `json:"cases"`
 }
 
 // A packedExtra is what most cases lack. Here and in a packedDetail, an int
@@ -41,7 +44,7 @@ type packedExtra struct {
 type packedDetail struct {
 	Input [][2]int `json:"i,omitempty"` // name and value
 	Diff  [][3]int `json:"d,omitempty"` // side, line number and text
-	Texts [5]int   `json:"t"`           // expected, got, transcript, output and stderr
+	Texts [6]int   `json:"t"`           // expected, got, transcript, output, stderr and the crash
 }
 
 // A textTable numbers texts, so that an input on which every solution fails is
@@ -73,7 +76,7 @@ func writeData(out *bufio.Writer, report *model.Report) error {
 		positions[p.Name] = map[string]int{}
 		cases := make([]model.CaseInfo, len(p.Cases))
 		for position, c := range p.Cases {
-			c.Hash = ""
+			c.Hash, c.InputHash = "", ""
 			cases[position], positions[p.Name][c.Name] = c, position
 		}
 		p.Cases = cases
@@ -83,13 +86,21 @@ func writeData(out *bufio.Writer, report *model.Report) error {
 		return err
 	}
 
+	regressions := model.Regressions(report.Gate)
 	table := &textTable{numbers: map[string]int{"": 0}, texts: []string{""}}
 	err := writeBlock(out, "results", len(report.Results), func(i int) any {
 		r := &report.Results[i]
-		packed := packedResult{r, model.Blames(report, r), model.HasJudgeError(r), make([][]any, 0, len(r.Cases))}
+		packed := packedResult{
+			Result: r, Blamed: model.Blames(report, r), Known: model.KnownFailure(report, r), Broken: model.HasJudgeError(r), Cases: make([][]any, 0, len(r.Cases)),
+		}
+		for _, change := range regressions {
+			if change.Problem == r.Problem && change.Solution == r.Solution && !slices.Contains(packed.Regressions, change.Kind) {
+				packed.Regressions = append(packed.Regressions, change.Kind)
+			}
+		}
 		for _, c := range r.Cases {
 			if position, listed := positions[r.Problem][c.Name]; listed {
-				packed.Cases = append(packed.Cases, table.packCase(position, c))
+				packed.Cases = append(packed.Cases, table.packCase(position, c, model.CrashOf(r, &c)))
 			}
 		}
 		return packed
@@ -116,7 +127,7 @@ func writeBlock(out *bufio.Writer, name string, count int, item func(int) any) e
 	return err
 }
 
-func (t *textTable) packCase(position int, c model.CaseResult) []any {
+func (t *textTable) packCase(position int, c model.CaseResult, crash *model.Crash) []any {
 	flags := bits(c.Cached, c.MemoryIsBound, c.NearMiss, c.Borderline, c.Unstable)
 	packed := []any{position, c.Verdict, toMicrosecond(model.TypicalTime(c)), toMicrosecond(c.WallMS), c.MemoryKiB, flags}
 	if c.Message == "" && c.Mark.Unit == "" && len(c.Runs) == 0 && c.Detail == nil {
@@ -128,7 +139,9 @@ func (t *textTable) packCase(position int, c model.CaseResult) []any {
 		extra.Runs = append(extra.Runs, []any{run.Verdict, toMicrosecond(run.CPUMS), toMicrosecond(run.WallMS), run.MemoryKiB, bits(run.Superseded)})
 	}
 	if d := c.Detail; d != nil {
-		extra.Detail = &packedDetail{Texts: [5]int{t.number(d.Expected), t.number(d.Got), t.number(d.Transcript), t.number(d.Output), t.number(d.Stderr)}}
+		extra.Detail = &packedDetail{Texts: [6]int{
+			t.number(d.Expected), t.number(d.Got), t.number(d.Transcript), t.number(d.Output), t.number(d.Stderr), t.number(model.TraceCrash(crash)),
+		}}
 		for _, field := range d.Input {
 			extra.Detail.Input = append(extra.Detail.Input, [2]int{t.number(field.Name), t.number(field.Value)})
 		}

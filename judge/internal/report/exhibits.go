@@ -46,7 +46,7 @@ func (f finding) exhibits() []exhibit {
 		add("output", d.Output)
 		add("exchange", lastLines(d.Transcript, mostLines))
 		add("stderr", lastLines(d.Stderr, mostLines))
-		add("crash", model.TraceCrash(d.Crash))
+		add("crash", model.TraceCrash(f.crash))
 	}
 	add("runs", describeRuns(f.judged.Runs))
 	return all

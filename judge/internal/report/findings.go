@@ -28,6 +28,7 @@ type finding struct {
 	kind    string // a verdict, or a kind of change
 	message string
 	judged  *model.CaseResult // if it is a case of this run
+	crash   *model.Crash
 	log     string
 }
 
@@ -84,10 +85,7 @@ func assess(report *model.Report) iter.Seq[assessment] {
 				return
 			}
 		}
-		var regressions []model.Change
-		if report.Gate != nil {
-			regressions = report.Gate.Regressions()
-		}
+		regressions := model.Regressions(report.Gate)
 		pending := map[subject][]model.Change{}
 		for _, change := range regressions {
 			who := subject{change.Problem, change.Solution}
@@ -143,7 +141,7 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 	missedOnCase, brokeOnCase := false, false
 	for i := range r.Cases {
 		c := &r.Cases[i]
-		f := finding{name: casePrefix + c.Name, kind: string(c.Verdict), judged: c}
+		f := finding{name: casePrefix + c.Name, kind: string(c.Verdict), judged: c, crash: model.CrashOf(r, c)}
 		switch {
 		case c.Verdict == model.JE:
 			f.weight, f.message, brokeOnCase = isRunError, caseMessage(c), true
@@ -239,7 +237,7 @@ func resultRemarks(report *model.Report, r *model.Result) string {
 		remarks = append(remarks, r.Message)
 	}
 	if i := slices.IndexFunc(report.Problems, func(p model.ProblemInfo) bool { return p.Name == r.Problem }); i >= 0 {
-		remarks = append(remarks, (&Terminal{report: report, problem: &report.Problems[i]}).remarks(r)...)
+		remarks = append(remarks, remarksOn(report, &report.Problems[i], r)...)
 	}
 	return strings.Join(remarks, "; ")
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"sync"
@@ -105,7 +106,8 @@ func (p *progress) describe() []Span {
 	}
 	who := p.queue[p.printed]
 	state := []Span{Dim("building")}
-	if count := p.counts[who]; count != nil {
+	if count := p.counts[who]; count != nil || p.whole.Built == len(p.queue) {
+		count = cmp.Or(count, &tally{})
 		state = []Span{Dim(fmt.Sprintf("%d/%d  ", count.judged, p.total[who.problem]))}
 		if count.failed != nil {
 			state = append(state, verdictSpan(count.failed.Verdict), Dim("on case "+count.failed.Name))

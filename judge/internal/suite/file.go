@@ -115,6 +115,6 @@ func guessProblem(file, absolute string, problems []*manifest.Problem) ([]*manif
 			problems = fitting
 		}
 	}
-	return nil, fmt.Errorf("cannot tell which problem %s solves; name it, as in `gavel run PROBLEM %s`, and %s",
-		file, text.ShellWord(file), text.Suggest("", Names(problems)))
+	return nil, fmt.Errorf("cannot tell which problem %s solves; name the problem before it, and %s",
+		file, text.Suggest("", Names(problems)))
 }

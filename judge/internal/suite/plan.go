@@ -77,7 +77,13 @@ func planTasks(o *Options, work []selection, n *session, report *model.Report) (
 // Describe is a problem as reports give it, with the limits that it states.
 func Describe(p *model.Problem) model.ProblemInfo {
 	info := model.ProblemInfo{Name: p.Name, Limits: p.Limits.Scaled(1).Info(), Checker: p.Checker, TotalCases: len(p.Cases),
-		CustomChecker: p.CustomChecker, Interactor: p.Interactor, Passes: p.Passes, Files: p.Files, Scoring: p.Scoring}
+		Passes: p.Passes, Files: p.Files, Scoring: p.Scoring}
+	if p.CustomChecker != nil {
+		info.CustomChecker = &p.CustomChecker.JuryInfo
+	}
+	if p.Interactor != nil {
+		info.Interactor = &p.Interactor.JuryInfo
+	}
 	if p.Signature != nil {
 		info.Signature = harness.Declaration(model.CPP, p.Signature)
 	}
@@ -94,6 +100,8 @@ func addHashes(report *model.Report, work []selection) {
 		for j, c := range w.Cases {
 			if hash, err := schedule.CaseHash(c); err == nil {
 				report.Problems[i].Cases[j].Hash = hex.EncodeToString(hash[:])
+				input, _ := c.Input.Digest() // CaseHash has read it
+				report.Problems[i].Cases[j].InputHash = hex.EncodeToString(input[:])
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func (s *Suite) selectSolutions(o *Options) (chosen []*manifest.Problem, solutio
 	var faults []error
 	files := o.Files
 	if o.Rank {
-		if files, err = s.solvers(files); err != nil {
+		if files, warnings, err = s.solvers(files, problems, len(o.Problems) > 0, language); err != nil {
 			return nil, nil, nil, err
 		}
 	}
@@ -53,7 +53,7 @@ func (s *Suite) selectSolutions(o *Options) (chosen []*manifest.Problem, solutio
 		case len(o.Problems) > 0 && len(o.Files) > 0:
 			faults = append(faults, fmt.Errorf("none of the files is a solution of %s; judge one problem at a time", p.Name))
 		case len(o.Problems) > 0:
-			faults = append(faults, fmt.Errorf("%s has no solutions%s; name a file: gavel run %[1]s FILE", p.Name, in(language)))
+			faults = append(faults, fmt.Errorf("%s has no solutions%s; name a file after it", p.Name, in(language)))
 		case len(o.Files) == 0 && language == nil:
 			_, err := p.WithCases()
 			faults, warnings = append(faults, err), append(warnings, p.Name+" has no solutions, so it was not judged")

@@ -60,9 +60,12 @@ function arrangeProblem(info, board, results) {
   return problem;
 }
 
-/** @param {string[]} paths */
+/**
+ * A lone solution keeps its whole path, any part of which may say whose it is.
+ * @param {string[]} paths
+ */
 function sharedFolders(paths) {
-  let shared = paths.length > 0 ? paths[0] + "/" : "";
+  let shared = paths.length > 1 ? paths[0] + "/" : "";
   while (shared && !paths.every((path) => path.startsWith(shared))) shared = shared.replace(/[^/]*\/$/, "");
   return shared;
 }
@@ -106,8 +109,8 @@ function unpackCase(problem, cell) {
  * @returns {Detail}
  */
 function unpackDetail(packed) {
-  const [expected, got, transcript, output, stderr] = packed.t.map(textAt);
+  const [expected, got, transcript, output, stderr, trace] = packed.t.map(textAt);
   const input = (packed.i || []).map(([name, value]) => ({ name: textAt(name), value: textAt(value) }));
   const diff = (packed.d || []).map(([side, line, text]) => ({ side: textAt(side), line, text: textAt(text) }));
-  return { input, expected, got, diff, transcript, output, stderr };
+  return { input, expected, got, diff, transcript, output, stderr, trace };
 }

@@ -50,7 +50,7 @@ function problemFilters(problem) {
     wants: (s) => matches(s.label, controls.solution) &&
       (controls.verdict.selectedIndex === 0 || /** @type {Set<Verdict>} */ (verdictsOf.get(s)).has(verdicts[controls.verdict.selectedIndex - 1])) &&
       (controls.language.selectedIndex === 0 || s.result.language === languages[controls.language.selectedIndex - 1]) &&
-      !(controls.unexpected.checked && s.result.as_expected),
+      !(controls.unexpected.checked && s.result.as_expected && !s.result.blamed),
     /** @param {Solution[]} solutions */
     cases: (solutions) => problem.cases
       .filter((c) => matches(c.name, controls.caseName) || matches(problem.info.cases[c.position].group || "", controls.caseName))
@@ -95,7 +95,8 @@ function showProblem(parent, problem, withExpectations) {
     controls.caseName, controls.order, el("label", "", controls.failing, "Failed cases only"), tally);
   const panels = problem.cases.length > 0 ? [verdictGrid(problem), limitPlots(problem), cactusPlot()] : [];
   const board = el("section", "", el("h3", "", "Leaderboard"),
-    el("p", "dim", `Ordered by ${problem.board.order}.`, problem.board.rows.some((row) => row.tied) && " “=” marks a tie: the noise of timing cannot separate them."));
+    el("p", "dim", `Ordered by ${problem.board.order}.`, problem.board.rows.some((row) => row.tied) && " “=” marks a tie: the noise of timing cannot separate them.",
+      problem.board.advice && ` Note: ${problem.board.advice}.`));
   // The panels size themselves to the page, so they go in before the table first draws them.
   parent.append(toolbar, board, ...panels.map((panel) => panel.element), findings(problem));
 

@@ -129,6 +129,7 @@ function caseDetail(c, limits, isClass) {
       ["output", textBlock(detail.output)],
       ["exchange", textBlock(detail.transcript)],
       [isClass ? "printed" : "stderr", textBlock(detail.stderr)],
+      ["crash", textBlock(detail.trace)],
       ["runs", c.runs && runList(c.runs)],
     ]),
     failed(c.verdict) && !c.detail && el("p", "dim",

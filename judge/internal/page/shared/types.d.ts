@@ -38,6 +38,8 @@ interface Detail {
   transcript?: string;
   output?: string;
   stderr?: string;
+  /** The crash, as text. */
+  trace?: string;
 }
 
 interface CaseResult {
