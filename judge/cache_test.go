@@ -3,6 +3,7 @@
 package judge_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -35,7 +36,8 @@ func findings(report *judge.Report) string {
 	for _, r := range report.Results {
 		fmt.Fprintln(&b, r.Solution, r.Verdict, r.AsExpected, r.Message, r.CompilerOutput, r.Notes)
 		for _, c := range r.Cases {
-			fmt.Fprintf(&b, "  %s %s %s %+v\n", c.Name, c.Verdict, c.Message, c.Detail)
+			detail, _ := json.Marshal(c.Detail)
+			fmt.Fprintf(&b, "  %s %s %s %s\n", c.Name, c.Verdict, c.Message, detail)
 		}
 	}
 	return b.String()

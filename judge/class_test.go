@@ -350,7 +350,7 @@ func TestClassThatDoesNotReturnIsRE(t *testing.T) {
 		"exits.go":   exits("package main\nimport \"os\"\nfunc total([]int) int { os.Exit(0); return 42 }"),
 		"raises.py": {
 			source:  "class Task:\n    def total(self, values):\n        return values[3]",
-			verdict: judge.RE, mentions: []string{"(most recent call last):\n  File \"raises.py\", line 3", "IndexError"},
+			verdict: judge.RE, mentions: []string{"raises.py:3: IndexError"},
 		},
 	})
 }

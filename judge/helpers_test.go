@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // files maps paths to contents.
@@ -93,7 +94,7 @@ func explanation(r *judge.Result) string {
 	for _, c := range r.Cases {
 		if c.Verdict != judge.AC {
 			if parts = append(parts, "case "+c.Name+": "+c.Message); c.Detail != nil {
-				parts = append(parts, c.Detail.Stderr)
+				parts = append(parts, c.Detail.Stderr, model.TraceCrash(c.Detail.Crash))
 			}
 			break
 		}

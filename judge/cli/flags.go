@@ -52,7 +52,7 @@ func judgingFlags() []cli.Flag {
 func judgingOptions(c *cli.Context) (suite.Options, error) {
 	o := suite.Options{
 		Cases: c.StringSlice("case"), Language: c.String("lang"), Sandbox: c.String("sandbox"),
-		All: c.Bool("all"), FailFast: c.Bool("fail-fast"), Rerun: c.Bool("rerun"), Sanitize: c.Bool("sanitize"),
+		All: c.Bool("all"), FailFast: c.Bool("fail-fast"), Rerun: c.Bool("rerun"), Sanitize: c.Bool("sanitize"), Diagnose: true,
 	}
 	err := errors.Join(
 		parseFlag(c, "jobs", &o.Jobs, parseCount),

@@ -121,8 +121,8 @@ func dropLines(l lines, offer func(lines) bool) {
 
 // dropAcross drops a span from some rows that are equally long, and offers that;
 // and if they make a square, also without those rows.
-func dropAcross(l lines, rows []int, length int, first spot, cut func(line []string, run span) []string, offer func(lines) bool) bool {
-	counts := l.counts(first, equalTo(length))
+func dropAcross(l lines, rows []int, length int, start spot, cut func(line []string, run span) []string, offer func(lines) bool) bool {
+	counts := l.counts(start, equalTo(length))
 	for run := range spans(length) {
 		edited := slices.Clone(l)
 		for _, row := range rows {
@@ -131,9 +131,19 @@ func dropAcross(l lines, rows []int, length int, first spot, cut func(line []str
 		if !offerCounted(edited, run.len(), counts, offer) {
 			return false
 		}
-		if len(rows) == length && length > run.len() && rows[length-1]-rows[0] == length-1 &&
-			!offerCounted(without(edited, span{rows[0] + run.from, rows[0] + run.to}), run.len(), counts, offer) {
-			return false
+		if len(rows) != length || length == run.len() || rows[length-1]-rows[0] != length-1 {
+			continue
+		}
+		// In a small square, any row may go with a column.
+		const smallSide = 12
+		first, last := run.from, run.from
+		if run.len() == 1 && length <= smallSide {
+			first, last = 0, length-1
+		}
+		for row := rows[0] + first; row <= rows[0]+last; row++ {
+			if !offerCounted(without(edited, span{row, row + run.len()}), run.len(), counts, offer) {
+				return false
+			}
 		}
 	}
 	return true

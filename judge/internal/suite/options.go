@@ -29,6 +29,8 @@ type Options struct {
 	Shard      *model.Shard
 	// Sanitize builds C and C++ solutions with the sanitizers.
 	Sanitize bool
+	// Diagnose looks into crashes, once all is judged.
+	Diagnose bool
 	// Rank measures every case afresh and in turns, unless it resumes a run that
 	// was cut short. A folder among Files then holds many solutions.
 	Rank bool

@@ -106,7 +106,7 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	schedule.Run(ctx, config, executors, tasks)
 
 	report.Interrupted, report.WallMS = ctx.Err() != nil, model.Milliseconds(time.Since(start))
-	if !config.Interleave {
+	if o.Diagnose && !config.Interleave {
 		n.diagnoseAll(ctx, o, executors[0], tasks)
 	}
 	n.precompile(ctx, o)
