@@ -24,9 +24,10 @@ var mayImport = map[string]string{
 	"grade":    "build check crash harness sandbox store",
 	"schedule": "build grade sandbox store",
 	"importer": "archive draft harness icpc manifest polygon topcoder yaml.v3",
-	"suite":    "archive build grade harness machine manifest rank sandbox schedule store stress trial",
+	"suite":    "archive build grade harness machine manifest rank remote sandbox schedule store stress trial",
 	"trial":    "grade harness schedule",
 	"stress":   "harness trial",
+	"remote":   "archive build grade harness schedule store",
 	"page":     "rank",
 
 	"browsertest": "",

@@ -61,6 +61,7 @@ func judgingOptions(c *cli.Context) (suite.Options, error) {
 		parseFlag(c, "memory", &o.Memory, model.ParseMemory),
 		parseFlag(c, "time-factor", &o.TimeFactor, model.ParseFactor),
 		parseFlag(c, "shard", &o.Shard, model.ParseShard),
+		readServer(c, &o),
 	)
 	return o, err
 }

@@ -46,13 +46,13 @@ Examples:
 			option("max-slowdown", "fail if CPU time has grown by more than `P`, such as 20%, since the baseline"),
 			option("max-memory-growth", "fail if memory has grown by more than `P` since the baseline"),
 			option("shard", "judge only part `I/N` of the cases; gavel report merges the parts"),
-		}, reportFlags("show every case, and the detail of expected failures"), projectFlags()),
+		}, coordinatorFlags(), reportFlags("show every case, and the detail of expected failures"), projectFlags()),
 		Action: a.chooseRun,
 	}
 }
 
 func (a *app) chooseRun(c *cli.Context) error {
-	ofArchive := []string{"case", "all", "fail-fast", "repeat", "baseline", "max-slowdown", "max-memory-growth", "shard"}
+	ofArchive := []string{"case", "all", "fail-fast", "repeat", "baseline", "max-slowdown", "max-memory-growth", "shard", "nats"}
 	for _, f := range formats() {
 		ofArchive = append(ofArchive, f.flag)
 	}
@@ -127,7 +127,7 @@ func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
 	if err := tellFound(terminal.Screen, p.Found); err != nil {
 		return nil, err
 	}
-	options.OnEvent, options.OnProgress = terminal.Event, terminal.Advance
+	options.OnEvent, options.OnProgress, options.OnRemark = terminal.Event, terminal.Advance, terminal.Tell
 	bar.adapt(&options)
 	if c.Command.Name == "rank" {
 		options.Rank, terminal.Ranks = true, true

@@ -44,6 +44,11 @@ type Builder struct {
 	headers       memo[store.Key, *header]
 }
 
+// Afresh is a Builder on the same terms, which has found nothing out yet.
+func (b *Builder) Afresh() *Builder {
+	return &Builder{Store: b.Store, Work: b.Work, Features: b.Features, Machine: b.Machine, Project: b.Project, Grants: b.Grants, Queued: map[*model.Language]int{}}
+}
+
 // A memo works each value out once, however many goroutines ask.
 type memo[K comparable, V any] struct{ entries sync.Map }
 
@@ -113,6 +118,7 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 	for _, name := range programs(language) {
 		program.Tools = append(program.Tools, text.Valid(t.tools[name].path))
 	}
+	defer func() { program.Build = hex.EncodeToString(program.Key[:]) }()
 	unreadable := func(err error) error { return fmt.Errorf("cannot read %s: %w", solution.Name, archive.Reason(err)) }
 
 	if solution.Build != "" {
@@ -136,9 +142,7 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		program.Failure = fmt.Sprintf("the source is %d bytes, over the limit of %s", size, model.FormatSize(limits.Source))
 		return program, nil
 	}
-	for _, name := range withheld {
-		program.Notes = append(program.Notes, fmt.Sprintf("%s is another solution, so it cannot be included", name))
-	}
+	program.Notes = withheld
 
 	sources := store.NewKey(p.source, filesKey(p.includes))
 	program.Sources = store.NewKey(sources, language.Compile, language.Flags, runningKey(language))

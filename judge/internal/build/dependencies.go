@@ -1,6 +1,7 @@
 package build
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -11,29 +12,45 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// Dependencies lists the files on disk whose change would alter a solution's build.
-func (b *Builder) Dependencies(solution *model.Solution) []string {
-	disk, ok := solution.FS.(archive.Dir)
-	if !ok {
-		return nil
-	}
-	own := []string{solution.Path}
+// Files lists a solution's own files and those that it or its grader includes,
+// by their paths in its file system. notes tell of those that are withheld.
+func (b *Builder) Files(solution *model.Solution) (names, notes []string, err error) {
+	main, own := path.Join(solution.Path, solution.Entry), []string{solution.Path}
 	if solution.Entry != "" {
-		own, _ = FolderFiles(disk, solution.Path)
-	}
-	for _, file := range solution.Grader {
-		own = append(own, file.Path)
+		if own, err = FolderFiles(solution.FS, solution.Path); err != nil {
+			return nil, nil, fmt.Errorf("cannot read %s: %w", solution.Name, archive.Reason(err))
+		}
 	}
 	files := map[string][]byte{}
 	for _, name := range own {
-		if files[name] = nil; !solution.Language.Prebuilt() {
-			files[name], _ = readSource(disk, name)
+		files[name], _ = readSource(solution.FS, name) // whoever reads it next says why not
+	}
+	var standIns []string
+	for _, file := range solution.Grader {
+		name := path.Join(path.Dir(main), path.Base(file.Path))
+		if !slices.Contains(own, name) {
+			standIns = append(standIns, name)
+		}
+		content, _ := readSource(file.FS, file.Path)
+		files[name] = slices.Concat(files[name], []byte("\n"), content)
+	}
+	notes = b.addIncludes(solution, main, files)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return slices.Contains(standIns, name) }), notes, nil
+}
+
+// Dependencies lists the files on disk whose change would alter a solution's build.
+func (b *Builder) Dependencies(solution *model.Solution) (paths []string) {
+	add := func(fsys fs.FS, name string) {
+		if disk, ok := fsys.(archive.Dir); ok {
+			paths = append(paths, disk.Path(name))
 		}
 	}
-	b.addIncludes(solution, path.Join(solution.Path, solution.Entry), files)
-	var paths []string
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		paths = append(paths, disk.Path(name))
+	names, _, _ := b.Files(solution)
+	for _, name := range names {
+		add(solution.FS, name)
+	}
+	for _, file := range solution.Grader {
+		add(file.FS, file.Path)
 	}
 	const mostGranted = 2000
 	for _, root := range slices.Concat(b.Grants.Read, b.namedPaths(solution.Language)) {

@@ -81,8 +81,8 @@ func pythonCandidates(groups []string, from, home string) []string {
 }
 
 // addIncludes adds to files, which are by their paths in the solution's file
-// system, the local files that they name. It returns the names of other
-// solutions that were asked for in vain.
+// system, the local files that they name. It returns a note on each other
+// solution that was asked for in vain.
 func (b *Builder) addIncludes(solution *model.Solution, main string, files map[string][]byte) (withheld []string) {
 	rule, ok := includeRules[solution.Language.Syntax]
 	if !ok {
@@ -104,7 +104,7 @@ func (b *Builder) addIncludes(solution *model.Solution, main string, files map[s
 					continue
 				}
 				if b.isRival(real) {
-					withheld = append(withheld, path.Base(name))
+					withheld = append(withheld, path.Base(name)+" is another solution, so it cannot be included")
 					continue
 				}
 				if included, err := readSource(solution.FS, name); err == nil {

@@ -44,9 +44,12 @@ type Program struct {
 	artifact
 	Key     store.Key // of all that went into building it
 	Sources store.Key // of the user's files and commands, on any machine
+	Build   string    // the name by which the cache of its machine knows it
 	Cached  bool
 	Notes   []string
 	Tools   []string // the real compiler and runtime
+	// Worker and Toolchain say where it was built, if not here.
+	Worker, Toolchain string
 
 	builder   *Builder
 	plan      *plan
@@ -56,6 +59,13 @@ type Program struct {
 	dir     string
 	spec    sandbox.Spec
 	err     error
+}
+
+// Elsewhere stands for a program on another machine, which cannot be run here.
+func Elsewhere(key store.Key, failure, output string) *Program {
+	p := &Program{Key: key, artifact: artifact{Failure: failure, Output: output}}
+	p.install.Do(func() { p.err = errors.New("the program is on another machine") })
+	return p
 }
 
 // Command is how to run the program: its arguments, variables and readable paths.

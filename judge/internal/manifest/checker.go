@@ -3,7 +3,6 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,7 +143,7 @@ func (p *parser) readProcedure(problem *Problem, fields map[string]*yaml.Node) {
 }
 
 func parseFileName(s string) (string, error) {
-	if s != path.Base(s) || s == "." || s == ".." || s == "/" || strings.ContainsRune(s, 0) {
+	if !model.IsPlainName(s) {
 		return "", fmt.Errorf("%q is not a plain file name; write one such as input.txt", s)
 	}
 	return s, nil

@@ -57,17 +57,25 @@ func (p *Problem) WithCases() (*model.Problem, error) {
 type parser struct {
 	reader
 	*Manifest
-	limits   model.Limits
-	optional bool
+	limits    model.Limits
+	optional  bool
+	termsOnly bool
 }
 
 // Load reads the manifest called name in fsys. Messages call it shown.
-func Load(fsys fs.FS, name, shown string) (*Manifest, error) {
+func Load(fsys fs.FS, name, shown string) (*Manifest, error) { return parse(fsys, name, shown, false) }
+
+// LoadTerms is Load without the problems, whose files need not be there.
+func LoadTerms(fsys fs.FS, name, shown string) (*Manifest, error) {
+	return parse(fsys, name, shown, true)
+}
+
+func parse(fsys fs.FS, name, shown string, termsOnly bool) (*Manifest, error) {
 	root, err := parseYAML(fsys, name, shown)
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys), limits: model.DefaultLimits}
+	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys), limits: model.DefaultLimits, termsOnly: termsOnly}
 	p.readRoot(root)
 	if len(p.faults) == 0 {
 		return p.Manifest, nil
@@ -109,7 +117,9 @@ func (p *parser) readRoot(root *yaml.Node) {
 	p.readGrants(fields["sandbox"])
 	missing := "error"
 	set(&p.reader, &missing, fields["missing_toolchain"], "missing_toolchain", oneOf("error", "skip"))
-	p.optional = missing == "skip"
+	if p.optional = missing == "skip"; p.termsOnly {
+		return
+	}
 
 	problems := fields["problems"]
 	if problems == nil || isNull(problems) || problems.Kind == yaml.MappingNode && len(problems.Content) == 0 {
@@ -137,8 +147,8 @@ func (p *parser) readLimits(limits *model.Limits, n *yaml.Node) {
 	set(&p.reader, &limits.Source, fields["source"], "source", model.ParseSize)
 	set(&p.reader, &limits.Processes, fields["processes"], "processes", func(s string) (int, error) {
 		count, err := strconv.Atoi(s)
-		if err != nil || count < 1 || count > 128 {
-			return 0, fmt.Errorf("%q is not a number of processes; use 1 to 128, the solution itself included", s)
+		if err != nil || count < 1 || count > model.MostProcesses {
+			return 0, fmt.Errorf("%q is not a number of processes; use 1 to %d, the solution itself included", s, model.MostProcesses)
 		}
 		return count, nil
 	})

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"io"
 	"io/fs"
+	"path"
+	"strings"
 	"time"
 )
 
@@ -78,6 +80,11 @@ type Files struct {
 	Output string `json:"output,omitempty"`
 }
 
+// IsPlainName reports whether a name can be one of Files.
+func IsPlainName(s string) bool {
+	return s == path.Base(s) && s != "." && s != ".." && s != "/" && !strings.ContainsRune(s, 0)
+}
+
 // A Case is one input with its answer. For a class problem both hold values
 // in the harness's wire format.
 type Case struct {
@@ -145,6 +152,9 @@ type Limits struct {
 	Compile   time.Duration
 	Jury      time.Duration // for a checker or an interactor
 }
+
+// MostProcesses bounds Limits.Processes.
+const MostProcesses = 128
 
 // DefaultLimits apply where a manifest is silent.
 var DefaultLimits = Limits{Time: 2 * time.Second, Memory: 256 * MB, Output: 64 * MB, Source: MB, Processes: 1, Compile: time.Minute, Jury: 10 * time.Second}

@@ -22,6 +22,7 @@ type Report struct {
 	Shard       *Shard        `json:"shard,omitempty"`
 	Machine     Machine       `json:"machine"`
 	Sandbox     Protection    `json:"sandbox"`
+	Workers     []Worker      `json:"workers,omitempty"`
 	Warnings    []string      `json:"warnings,omitempty"`
 	Gate        *Gate         `json:"gate,omitempty"`
 	Ranking     *Ranking      `json:"ranking,omitempty"` // only from rank, which has no expectations
@@ -47,6 +48,15 @@ func Alike(a, b Machine) bool {
 // DescribeMachine words what Alike compares.
 func DescribeMachine(m Machine) string {
 	return fmt.Sprintf("%s/%s, %s, %d cores", m.OS, m.Arch, m.CPU, m.Cores)
+}
+
+// A Worker is a process that judged for a remote run.
+type Worker struct {
+	Name    string     `json:"name"`
+	Version string     `json:"version"` // of Gavel
+	Slots   int        `json:"slots"`
+	Machine Machine    `json:"machine"`
+	Sandbox Protection `json:"sandbox"`
 }
 
 // Protection says which of the sandbox's guards were in force.
@@ -110,16 +120,19 @@ type Result struct {
 	Score  *float64      `json:"score,omitempty"`
 	Groups []GroupResult `json:"groups,omitempty"`
 	// Limits are the problem's, after time factors and the language's allowance.
-	Limits         LimitsInfo   `json:"limits"`
-	Message        string       `json:"message,omitempty"`
-	CompilerOutput string       `json:"compiler_output,omitempty"`
-	Tools          []string     `json:"tools,omitempty"`
-	SourceHash     string       `json:"source_hash,omitempty"` // of its sources and commands, and those of the checker and the interactor
-	Build          string       `json:"build,omitempty"`       // the name of its build in the cache
-	BuildCached    bool         `json:"build_cached"`
-	Notes          []string     `json:"notes,omitempty"`
-	Diagnosis      *Diagnosis   `json:"diagnosis,omitempty"`
-	Cases          []CaseResult `json:"cases"`
+	Limits         LimitsInfo `json:"limits"`
+	Message        string     `json:"message,omitempty"`
+	CompilerOutput string     `json:"compiler_output,omitempty"`
+	Tools          []string   `json:"tools,omitempty"`
+	// Worker and Toolchain say where a remote run first built it.
+	Worker      string       `json:"worker,omitempty"`
+	Toolchain   string       `json:"toolchain,omitempty"`
+	SourceHash  string       `json:"source_hash,omitempty"` // of its sources and commands, and those of the checker and the interactor
+	Build       string       `json:"build,omitempty"`       // the name of its build in the cache
+	BuildCached bool         `json:"build_cached"`
+	Notes       []string     `json:"notes,omitempty"`
+	Diagnosis   *Diagnosis   `json:"diagnosis,omitempty"`
+	Cases       []CaseResult `json:"cases"`
 }
 
 // A CaseResult is the judgement of one solution on one case.
@@ -131,6 +144,9 @@ type CaseResult struct {
 	MemoryKiB int64   `json:"memory_kib"`
 	Cached    bool    `json:"cached"`
 	Message   string  `json:"message,omitempty"`
+	// Worker and Toolchain say where a remote run judged it.
+	Worker    string `json:"worker,omitempty"`
+	Toolchain string `json:"toolchain,omitempty"`
 	// Mark is what a checker or an interactor gave a pass, if anything.
 	Mark Mark `json:"mark,omitzero"`
 	// Growth is set by a gate with bounds, if it could compare the case.

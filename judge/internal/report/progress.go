@@ -40,10 +40,12 @@ type tally struct {
 	failed *model.CaseResult // the first to come
 }
 
-func startProgress(screen Screen, report *model.Report, ofWhole bool) *progress {
-	p := &progress{screen: screen, ofWhole: ofWhole, total: map[string]int{}, counts: map[subject]*tally{}}
+func (p *progress) start(screen Screen, report *model.Report, ofWhole bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.screen, p.ofWhole, p.total, p.counts = screen, ofWhole, map[string]int{}, map[subject]*tally{}
 	if screen.Width == nil {
-		return p
+		return
 	}
 	for name, cases := range model.OwnCases(report) {
 		p.total[name] = len(cases)
@@ -64,7 +66,6 @@ func startProgress(screen Screen, report *model.Report, ofWhole bool) *progress 
 			}
 		}
 	}()
-	return p
 }
 
 func (p *progress) event(e model.Event) {

@@ -89,7 +89,6 @@ func replay(report *model.Report, terminal Terminal) string {
 	terminal.Event(model.Event{Kind: model.RunStarted, Report: report})
 	// The live line comes when the clock says so, and has its own test.
 	terminal.progress.stop()
-	terminal.progress = &progress{}
 	out.Reset()
 	terminal.printSetting()
 	for i := range report.Results {

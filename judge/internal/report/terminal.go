@@ -23,7 +23,7 @@ type Terminal struct {
 	Again func(result *model.Result, caseName string) string
 
 	report   *model.Report
-	progress *progress
+	progress progress
 	problem  *model.ProblemInfo
 	names    map[string]string // the short name of each of the problem's solutions
 	longest  int
@@ -38,7 +38,7 @@ func (t *Terminal) Event(e model.Event) {
 	case model.RunStarted:
 		t.report = e.Report
 		t.printSetting()
-		t.progress = startProgress(t.Screen, e.Report, t.Ranks)
+		t.progress.start(t.Screen, e.Report, t.Ranks)
 	case model.SolutionJudged:
 		if !t.Ranks {
 			t.progress.aside(func() { t.printResult(e.Result) })
@@ -46,16 +46,16 @@ func (t *Terminal) Event(e model.Event) {
 	case model.Diagnosing:
 		t.Status(Dim("running the case again, with the sanitizers…"))
 	case model.Diagnosed:
-		t.Status()
-		t.printDiagnosis(e.Result)
+		t.progress.aside(func() {
+			t.Status()
+			t.printDiagnosis(e.Result)
+		})
 	case model.Precompiling:
 		t.Status()
 		t.Line()
 		t.Wrap(Plain(""), Dim("precompiling bits/stdc++.h, once, so that later builds are quicker…"))
 	}
-	if t.progress != nil {
-		t.progress.event(e)
-	}
+	t.progress.event(e)
 }
 
 // Advance takes news of the run as a whole.
@@ -65,7 +65,7 @@ func (t *Terminal) Advance(p model.Progress) {
 	t.progress.whole.advance(p, time.Now())
 }
 
-// Tell prints a remark between the run's lines.
+// Tell prints a remark between the run's lines. It may be called from any goroutine.
 func (t *Terminal) Tell(remark string) { t.progress.aside(func() { t.Wrap(Plain(""), Dim(remark)) }) }
 
 func (t *Terminal) printSetting() {

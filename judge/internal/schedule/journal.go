@@ -50,6 +50,9 @@ func OpenJournal(cache *store.Store, key store.Key, afresh bool) *Journal {
 	return j
 }
 
+// Resumes reports whether an earlier run left anything.
+func (j *Journal) Resumes() bool { return j.resumes }
+
 func runKey(job store.Key, content model.Digest, name string, round int) model.Digest {
 	return sha256.Sum256(slices.Concat(job[:], content[:], binary.AppendUvarint(nil, uint64(round)), []byte(name)))
 }

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"context"
-	"encoding/hex"
 	"errors"
 	"slices"
 
@@ -31,7 +30,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	s.progress.Built++
 	if p := job.Program; p != nil {
 		result.CompilerOutput, result.BuildCached, result.Notes, result.Tools = p.Output, p.Cached, p.Notes, p.Tools
-		result.SourceHash, result.Build = job.SourceHash(), hex.EncodeToString(p.Key[:])
+		result.SourceHash, result.Build, result.Worker, result.Toolchain = job.SourceHash(), p.Build, p.Worker, p.Toolchain
 	}
 	if broken, ok := errors.AsType[*brokenJury](err); ok {
 		result.CompilerOutput = broken.program.Output

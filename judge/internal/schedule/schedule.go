@@ -137,16 +137,23 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 		s.progress.Reused++
 	}
 	if ctx.Err() == nil && result.Verdict != "" {
+		end := t.end
 		t.record(index, result)
 		s.Emit(model.Event{Kind: model.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
-		for _, other := range s.workers {
-			if other.task == t && other.index >= t.end {
-				other.cancel()
-			}
+		if t.end < end {
+			s.cancelBeyondStop(t)
 		}
 	}
 	if t.exhausted() {
 		s.finish(t)
+	}
+}
+
+func (s *scheduler) cancelBeyondStop(t *Task) {
+	for _, w := range s.workers {
+		if w.task == t && w.index >= t.end {
+			w.cancel()
+		}
 	}
 }
 

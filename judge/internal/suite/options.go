@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/remote"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/store"
 )
@@ -31,6 +32,11 @@ type Options struct {
 	Sanitize bool
 	// Diagnose looks into crashes, once all is judged.
 	Diagnose bool
+	// Server, unless nil, has workers judge. Wait bounds how long they or it may be absent.
+	Server *remote.Server
+	Wait   time.Duration
+	// OnRemark hears of them, from any goroutine.
+	OnRemark func(string)
 	// Rank measures every case afresh and in turns, unless it resumes a run that
 	// was cut short. A folder among Files then holds many solutions.
 	Rank bool
@@ -61,6 +67,9 @@ func (o *Options) normalize() error {
 	o.TimeFactor, o.Repeat, o.Sandbox = cmp.Or(o.TimeFactor, 1), cmp.Or(o.Repeat, 1), cmp.Or(o.Sandbox, sandboxAuto)
 	if o.OnEvent == nil {
 		o.OnEvent = func(model.Event) {}
+	}
+	if o.OnRemark == nil {
+		o.OnRemark = func(string) {}
 	}
 	switch {
 	case o.Jobs < 0 || o.Jobs > MaxJobs:

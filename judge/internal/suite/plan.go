@@ -48,7 +48,7 @@ func planTasks(o *Options, work []selection, n *session, report *model.Report) (
 			}
 			n.builder.Queued[language]++
 			for _, source := range append(w.JurySources(), *solution) {
-				if solution.Optional || checked[source.Language] {
+				if solution.Optional || o.Server != nil || checked[source.Language] {
 					continue
 				}
 				checked[source.Language] = true

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"testing/fstest"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/machine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
+	"github.com/gavel/gavel/judge/internal/remote"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -59,7 +61,11 @@ func (s *Suite) Hello(ctx context.Context, o Options) (*model.Report, error) {
 
 func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work []selection, warnings []string) (*model.Report, error) {
 	start := time.Now()
-	n, err := s.openSession(o, cache)
+	here := *o
+	if o.Server != nil {
+		here.Sandbox = sandboxAuto // only the workers' counts
+	}
+	n, err := s.openSession(&here, cache)
 	if err != nil {
 		return nil, err
 	}
@@ -77,6 +83,62 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	if err != nil {
 		return nil, err
 	}
+	config := schedule.Config{
+		Store: cache, World: store.NewKey(ownIdentity(), report.Machine, n.builder.Features, sandbox.Ceilings(), o.Server != nil), Project: s.Dir,
+		Stop: report.Stop, Repeat: o.Repeat, Rerun: o.Rerun, Interleave: o.Rank || o.Only != nil, Emit: o.OnEvent, Advance: o.OnProgress,
+	}
+	journal := journalKey(s.Dir, report, o.Server != nil)
+	// A stored result belongs to one machine, so a remote run keeps only a journal.
+	if o.Rank || o.Server != nil {
+		config.Journal = schedule.OpenJournal(cache, journal, o.Rerun)
+	}
+	var executors []schedule.Executor
+	var workers *crew
+	if o.Server == nil {
+		executors = n.localExecutors(o, tasks, report)
+	} else {
+		if workers, err = n.hire(ctx, o, journal, config.Journal.Resumes()); err != nil {
+			return nil, err
+		}
+		defer workers.Close()
+		report.Sandbox = model.Protection{Mode: o.Sandbox, Enforced: []string{}, NotEnforced: []string{}}
+		runs := 0
+		for _, t := range tasks {
+			runs += max(1, len(t.Problem.Cases)*o.Repeat)
+		}
+		executors = slices.Repeat([]schedule.Executor{workers}, cmp.Or(o.Jobs, min(runs, remote.Window)))
+	}
+	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
+	schedule.Run(ctx, config, executors, tasks)
+
+	report.Interrupted, report.WallMS = ctx.Err() != nil, model.Milliseconds(time.Since(start))
+	if o.Diagnose && !config.Interleave {
+		n.diagnoseAll(ctx, o, executors[0], tasks)
+	}
+	n.precompile(ctx, o)
+	if !report.Interrupted {
+		addHashes(report, work)
+	}
+	if config.Journal != nil {
+		if resumed := config.Journal.Close(!report.Interrupted && (workers == nil || !workers.GaveUp())); resumed > 0 {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("resumed a run that was cut short, and kept its %s; --rerun would have started afresh", text.Count(resumed, "measurement")))
+		}
+	}
+	if workers != nil {
+		workers.describe(report, o.Rank)
+	}
+	if o.Rank {
+		report.Ranking = rank.Of(report)
+	}
+	if cache.Failure() != nil {
+		report.Warnings = append(report.Warnings, fmt.Sprintf("the cache cannot be written, so the next run will be no faster: %v", cache.Failure()))
+	}
+	model.Conclude(report)
+	return report, nil
+}
+
+// localExecutors fits the run to this machine.
+func (n *session) localExecutors(o *Options, tasks []*schedule.Task, report *model.Report) []schedule.Executor {
 	var neediest int64
 	for _, t := range tasks {
 		neediest = max(neediest, t.Limits.For(t.Solution.Language).Memory)
@@ -94,43 +156,12 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	for i := range executors {
 		executors[i] = n.executor()
 	}
-
-	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
-	config := schedule.Config{
-		Store: cache, World: store.NewKey(ownIdentity(), report.Machine, n.builder.Features, sandbox.Ceilings()), Project: s.Dir,
-		Stop: report.Stop, Repeat: o.Repeat, Rerun: o.Rerun, Interleave: o.Rank || o.Only != nil, Emit: o.OnEvent, Advance: o.OnProgress,
-	}
-	if o.Rank {
-		config.Journal = schedule.OpenJournal(cache, journalKey(s.Dir, report), o.Rerun)
-	}
-	schedule.Run(ctx, config, executors, tasks)
-
-	report.Interrupted, report.WallMS = ctx.Err() != nil, model.Milliseconds(time.Since(start))
-	if o.Diagnose && !config.Interleave {
-		n.diagnoseAll(ctx, o, executors[0], tasks)
-	}
-	n.precompile(ctx, o)
-	if !report.Interrupted {
-		addHashes(report, work)
-	}
-	if config.Journal != nil {
-		if resumed := config.Journal.Close(!report.Interrupted); resumed > 0 {
-			report.Warnings = append(report.Warnings, fmt.Sprintf("resumed a run that was cut short, and kept its %s; --rerun would have started afresh", text.Count(resumed, "measurement")))
-		}
-	}
-	if o.Rank {
-		report.Ranking = rank.Of(report)
-	}
-	if cache.Failure() != nil {
-		report.Warnings = append(report.Warnings, fmt.Sprintf("the cache cannot be written, so the next run will be no faster: %v", cache.Failure()))
-	}
-	model.Conclude(report)
-	return report, nil
+	return executors
 }
 
 // journalKey is shared by the runs that do the same work in the same way.
-func journalKey(project string, report *model.Report) store.Key {
-	parts := []any{"journal", project, report.Selection, report.Stop, report.Repeat, report.TimeFactor, *cmp.Or(report.Shard, &model.Shard{})}
+func journalKey(project string, report *model.Report, isRemote bool) store.Key {
+	parts := []any{"journal", project, isRemote, report.Selection, report.Stop, report.Repeat, report.TimeFactor, *cmp.Or(report.Shard, &model.Shard{})}
 	for _, r := range report.Results {
 		parts = append(parts, r.Problem, r.Solution, r.Limits)
 	}

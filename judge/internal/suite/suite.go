@@ -36,14 +36,16 @@ func ManifestIn(path string) string {
 }
 
 // Open reads the manifest at path, or the one in that folder.
-func Open(path string) (*Suite, error) {
+func Open(path string) (*Suite, error) { return open(path, manifest.Load) }
+
+func open(path string, load func(fsys fs.FS, name, shown string) (*manifest.Manifest, error)) (*Suite, error) {
 	path = ManifestIn(path)
 	parent, name := filepath.Split(path)
 	dir, err := realDir(parent)
 	if err != nil {
 		return nil, model.Faultf(path, 0, "cannot read the manifest: %v", archive.Reason(err))
 	}
-	m, err := manifest.Load(archive.Dir(dir), name, path)
+	m, err := load(archive.Dir(dir), name, path)
 	if err != nil {
 		return nil, err
 	}

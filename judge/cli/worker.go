@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+func (a *app) workerCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "worker",
+		Usage: "judge for runs on other machines",
+		Description: `Takes work from the runs that name the same NATS server. It needs no copy of
+their project. SIGTERM or Ctrl-C lets it finish the cases in hand.
+
+Examples:
+  nats-server -a 127.0.0.1 -js -sd DIR
+  gavel worker --nats nats://127.0.0.1:4222
+  gavel rank --nats nats://127.0.0.1:4222`,
+		Flags: slices.Concat(serverFlags("take work from the NATS server at `URL`"), []cli.Flag{
+			option("jobs", "run `N` programs at once (default: what the machine has room for)", "j"),
+			option("name", "appear in reports as `NAME` (default: the host's name and the process id)"),
+			option("manifest", "take languages and sandbox grants from `FILE`"),
+			&cli.StringFlag{Name: "sandbox", Value: "require", Usage: "`MODE` is require (refuse to run without it), auto or off"},
+		}),
+		Action: a.work,
+	}
+}
+
+func (a *app) work(c *cli.Context) error {
+	if _, err := arguments(c, 0, 0); err != nil {
+		return err
+	}
+	options, err := judgingOptions(c)
+	if err != nil {
+		return err
+	}
+	if options.Server == nil {
+		return errors.New("a worker needs a server; add --nats URL")
+	}
+	host, _ := os.Hostname()
+	// A worker outlives its terminal, so a failure to log must not end it.
+	logger := log.New(os.Stderr, "", log.LstdFlags)
+	options.OnRemark = func(remark string) { logger.Print(text.Inert(remark)) }
+	name := text.Valid(cmp.Or(c.String("name"), fmt.Sprintf("%s-%d", host, os.Getpid())))
+	return suite.Work(c.Context, c.String("manifest"), name, version(), options)
+}

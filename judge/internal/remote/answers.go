@@ -1,0 +1,109 @@
+package remote
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A request is JE once it has cost so many workers, or has so often not got through.
+const mostLost, mostSetbacks = 3, 8
+
+// claimed reports whether a worker is to go on with a batch.
+func (c *Coordinator) claimed(claim claim) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	f := c.flights[claim.Batch]
+	if f == nil {
+		return false
+	}
+	q := f.task.queue
+	q.served = time.Now()
+	switch {
+	case !slices.ContainsFunc(f.requests, func(r *request) bool { return r.ctx.Err() == nil }):
+		c.land(f, len(f.requests))
+		return false
+	case claim.Renewal:
+		return true
+	case !f.claimed:
+		f.claimed, q.unclaimed, q.taken = true, q.unclaimed-1, q.taken+1
+		return true
+	}
+	for _, r := range f.requests {
+		r.lost++
+	}
+	switch {
+	case len(f.requests) > 1:
+		c.land(f, 0)
+	case f.requests[0].lost >= mostLost:
+		c.fail(f, fmt.Errorf("%d workers were lost while they had this; it may be what kills them, as by taking all their memory", mostLost))
+	default:
+		return true
+	}
+	return false
+}
+
+// setBack leaves a flight for the audit to submit again, unless that has been tried enough.
+func (c *Coordinator) setBack(f *flight, cause error) {
+	if f.requests[0].setbacks++; f.requests[0].setbacks >= mostSetbacks {
+		c.fail(f, cause)
+	}
+}
+
+// answered takes a batch's first results, and ignores any later ones.
+func (c *Coordinator) answered(r *results) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	f := c.flights[r.Batch]
+	if f == nil {
+		return
+	}
+	f.task.queue.served = time.Now()
+	if !c.workers[r.Worker.Name] {
+		c.workers[r.Worker.Name] = true
+		c.OnWorker(r.Worker)
+	}
+	switch isBuild := f.requests[0].c == nil; {
+	case r.Lacks != nil:
+		c.uploads.forget(*r.Lacks)
+		c.setBack(f, fmt.Errorf("the worker %s %s", r.Worker.Name, r.Error))
+	case r.Error != "":
+		c.fail(f, fmt.Errorf("on the worker %s: %s", r.Worker.Name, r.Error))
+	case isBuild && r.Built != nil:
+		c.land(f, 1)
+		f.requests[0].done <- answer{built: r.Built, Outcome: grade.Outcome{CaseResult: model.CaseResult{Worker: r.Worker.Name, Toolchain: r.Toolchain}}}
+	case isBuild || len(r.Outcomes) > len(f.requests):
+		c.fail(f, fmt.Errorf("the worker %s answered what it was not asked", r.Worker.Name))
+	default:
+		if count := time.Duration(len(r.Outcomes)); count > 0 {
+			f.task.pace = max(1, (cmp.Or(f.task.pace, r.Busy/count)+r.Busy/count)/2)
+		}
+		c.land(f, len(r.Outcomes))
+		for i, o := range r.Outcomes {
+			a := answer{Outcome: o.Outcome}
+			if a.Worker, a.Toolchain = r.Worker.Name, r.Toolchain; o.Error != "" {
+				a.err = errors.New(o.Error)
+			} else if o.Verdict != model.AC && !slices.Contains(model.Permissible, o.Verdict) {
+				a.err = fmt.Errorf("the worker %s gave no verdict", r.Worker.Name)
+			}
+			f.requests[i].done <- a
+		}
+	}
+}
+
+func (c *Coordinator) offered(o offer) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch q := c.queues[o.Queue]; {
+	case q == nil:
+	case o.Refusal == "":
+		q.served, q.everFit, q.told = time.Now(), true, false
+	default:
+		q.refusals[o.Worker] = o
+	}
+}

@@ -1,0 +1,94 @@
+package remote
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A lackError asks the coordinator to send a file again.
+type lackError struct {
+	digest model.Digest
+	cause  error
+}
+
+func (e *lackError) Error() string {
+	return fmt.Sprintf("cannot fetch the file %x: %v", e.digest[:6], e.cause)
+}
+
+var errDamaged = errors.New("it does not have the content that its name says")
+
+// A diskBlob is a file that was verified as it arrived.
+type diskBlob struct {
+	path   string
+	digest model.Digest
+}
+
+func (b diskBlob) Open() (io.ReadCloser, error)  { return os.Open(b.path) }
+func (b diskBlob) Digest() (model.Digest, error) { return b.digest, nil }
+
+// blob fetches a file, unless the worker has it from any run.
+func (w *worker) blob(ctx context.Context, run string, f file) (model.Blob, func(), error) {
+	if !f.Stored {
+		if sha256.Sum256(f.Data) != f.Digest {
+			return nil, nil, &lackError{f.Digest, errDamaged}
+		}
+		return model.Bytes(f.Data), func() {}, nil
+	}
+	path, release, err := w.files.take(f.Digest, func() (string, int64, error) {
+		name := hex.EncodeToString(f.Digest[:])
+		path := filepath.Join(w.dir, name)
+		size, err := w.download(ctx, run, name, f.Digest, path)
+		if err != nil {
+			os.Remove(path)
+			return "", 0, &lackError{f.Digest, err}
+		}
+		return path, size, nil
+	})
+	return diskBlob{path, f.Digest}, release, err
+}
+
+func (w *worker) download(ctx context.Context, run, name string, digest model.Digest, path string) (int64, error) {
+	ctx, done := w.link.whileConnected(ctx)
+	defer done()
+	store, err := w.link.js.ObjectStore(ctx, bucketPrefix+run)
+	if err != nil {
+		return 0, err
+	}
+	object, err := store.Get(ctx, name)
+	if err != nil {
+		return 0, err
+	}
+	defer object.Close()
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return 0, err
+	}
+	hash := sha256.New()
+	size, err := io.Copy(io.MultiWriter(f, hash), object)
+	if err = errors.Join(err, f.Close()); err == nil && model.Digest(hash.Sum(nil)) != digest {
+		err = errDamaged
+	}
+	return size, err
+}
+
+func (w *worker) read(ctx context.Context, run string, f file) ([]byte, error) {
+	blob, release, err := w.blob(ctx, run, f)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	content, err := blob.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(content)
+}

@@ -1,0 +1,147 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/schedule"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// sliceTime bounds a batch whose cases turn out slower than its earlier ones.
+const sliceTime = 5 * batchTime
+
+// handle sees one batch through. It closes placed once that has a slot, or needs none.
+func (w *worker) handle(draining context.Context, m jetstream.Msg, placed chan<- struct{}) {
+	place := sync.OnceFunc(func() { close(placed) })
+	defer place()
+	defer m.Ack()
+	b, err := decode[batch](m.Data())
+	if err != nil || !isRun(b.Run) {
+		return
+	}
+	ctx, abandon := context.WithCancel(context.WithoutCancel(draining))
+	defer abandon()
+	var claimed atomic.Bool
+	go func() {
+		for ticker := time.Tick(renewal); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker:
+			}
+			if m.InProgress(); claimed.Load() {
+				// A coordinator that is slow or cut off may still want it.
+				if wanted, err := w.claim(ctx, &b, true, renewal); !wanted && (err == nil || errors.Is(err, nats.ErrNoResponders)) {
+					abandon()
+				}
+			}
+		}
+	}()
+
+	// Another queue's batch may have come first.
+	var slots grade.Slots
+	select {
+	case slots = <-w.free:
+	case <-draining.Done():
+		return
+	}
+	place()
+	var r *results
+	if wanted, _ := w.claim(ctx, &b, false, requestTimeout); wanted {
+		claimed.Store(true)
+		r = w.do(ctx, draining, slots, &b)
+	}
+	if w.putBack(slots); r != nil && ctx.Err() == nil {
+		r.Batch, r.Worker, r.Error = b.ID, w.Info, text.Valid(r.Error)
+		w.link.Request(runSubject(b.Run, resultsToken), encode(r), requestTimeout)
+	}
+}
+
+func (w *worker) claim(ctx context.Context, b *batch, isRenewal bool, patience time.Duration) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	reply, err := w.link.RequestWithContext(ctx, runSubject(b.Run, claimToken), encode(claim{b.ID, isRenewal}))
+	return err == nil && len(reply.Data) > 0, err
+}
+
+func (w *worker) do(ctx, draining context.Context, slots grade.Slots, b *batch) (r *results) {
+	r = &results{}
+	fail := func(err error) *results {
+		if lack, ok := errors.AsType[*lackError](err); ok && len(r.Outcomes) == 0 {
+			r.Lacks = &lack.digest
+		}
+		// With some outcomes in hand, the rest come again, and fail then.
+		if len(r.Outcomes) == 0 {
+			r.Error = err.Error()
+		}
+		return r
+	}
+	defer func() {
+		// A job comes from the network, and must not take the worker with it.
+		if cause := recover(); cause != nil {
+			r.Outcomes, r.Error = nil, fmt.Sprint("the judge failed: ", cause)
+			slots.Solution.Close()
+			slots.Jury.Close()
+		}
+	}()
+	if reason, _ := w.refusal(b.Needs); reason != "" {
+		return fail(errors.New("it " + reason))
+	}
+	j, release, err := w.prepare(ctx, slots, b)
+	if err != nil {
+		return fail(err)
+	}
+	defer release()
+	p := j.Program
+	if r.Toolchain = j.toolchain; len(b.Cases) == 0 {
+		r.Built = &built{Failure: p.Failure, Output: p.Output, Build: p.Build, Sources: p.Sources, Cached: p.Cached, Notes: p.Notes, Tools: p.Tools}
+		return r
+	}
+	if p.Failure != "" {
+		return fail(fmt.Errorf("it was built elsewhere, but here, with %s, %s; give the workers one toolchain", j.toolchain, p.Failure))
+	}
+	local, start, size := schedule.Local{Slots: slots, Crowd: &w.crowd}, time.Now(), 0
+	for _, one := range b.Cases {
+		o, err := w.grade(ctx, local, j.Job, b.Run, one)
+		if err != nil {
+			return fail(err)
+		}
+		r.Outcomes, r.Busy = append(r.Outcomes, o), time.Since(start)
+		if size += len(o.Message) + len(o.Error); o.Detail != nil {
+			size += len(fmt.Sprint(*o.Detail, o.Detail.Crash))
+		}
+		if draining.Err() != nil || ctx.Err() != nil || r.Busy > sliceTime || size > messageSize {
+			break
+		}
+	}
+	return r
+}
+
+// grade fails only if a file is not to be had. The judge's own failure is an outcome.
+func (w *worker) grade(ctx context.Context, local schedule.Local, j *grade.Job, run string, one batchCase) (o outcome, err error) {
+	c := model.Case{}
+	if one.HasArgs {
+		c.CheckerArgs = append([]string{}, one.CheckerArgs...)
+	}
+	for blob, f := range map[*model.Blob]file{&c.Input: one.Input, &c.Answer: one.Answer} {
+		var release func()
+		if *blob, release, err = w.blob(ctx, run, f); err != nil {
+			return o, err
+		}
+		defer release()
+	}
+	if o.Outcome, err = local.Grade(ctx, j, c); err != nil {
+		o.Error = text.Valid(err.Error())
+	}
+	return o, nil
+}

@@ -1,0 +1,112 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/schedule"
+)
+
+// A run is what a worker keeps for one coordinator.
+type run struct{ builder *build.Builder }
+
+type jobKey struct {
+	run    string
+	digest model.Digest
+}
+
+type builtJob struct {
+	*grade.Job
+	toolchain string
+}
+
+func (j *builtJob) release() {
+	for _, program := range []*build.Program{j.Program, j.Checker, j.Interactor} {
+		if program != nil {
+			program.Release()
+		}
+	}
+}
+
+// prepare builds a batch's job, unless that is at hand.
+func (w *worker) prepare(ctx context.Context, slots grade.Slots, b *batch) (*builtJob, func(), error) {
+	return w.jobs.take(jobKey{b.Run, b.Job.Digest}, func() (*builtJob, int64, error) {
+		// Other batches may be waiting for the same build, so this one's end must not stop it.
+		ctx := context.WithoutCancel(ctx)
+		read := func(f file) ([]byte, error) { return w.read(ctx, b.Run, f) }
+		data, err := read(b.Job)
+		if err != nil {
+			return nil, 0, err
+		}
+		j, err := decode[job](data)
+		if err != nil {
+			return nil, 0, fmt.Errorf("the job cannot be read: %w", err)
+		}
+		r, release, _ := w.runs.take(b.Run, func() (*run, int64, error) {
+			builder := w.NewBuilder()
+			for _, queued := range j.Queued {
+				builder.Queued[w.languages[queued.Definition]] = queued.Count
+			}
+			w.Log("joining the run " + b.Run)
+			return &run{builder}, 1, nil
+		})
+		defer release()
+		problem, solution, err := w.problemOf(&j, read)
+		if err != nil {
+			return nil, 0, err
+		}
+		made := &builtJob{toolchain: r.builder.Version(ctx, slots.Solution, solution.Language)}
+		made.Job, err = new(schedule.Juries).Job(ctx, schedule.Local{Builder: r.builder, Slots: slots, Crowd: &w.crowd}, problem, j.Solution.Limits, solution)
+		for _, program := range []*build.Program{made.Program, made.Checker, made.Interactor} {
+			// Hundreds of programs must wait on disk, not in memory.
+			if err == nil && program != nil && program.Failure == "" {
+				_, err = program.Command()
+			}
+		}
+		if err != nil {
+			made.release()
+		}
+		return made, 1, err
+	})
+}
+
+// problemOf holds a job to what a manifest could have said.
+func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Problem, *model.Solution, error) {
+	for _, name := range []string{j.Files.Input, j.Files.Output} {
+		if name != "" && !model.IsPlainName(name) {
+			return nil, nil, fmt.Errorf("%q is not a plain file name", name)
+		}
+	}
+	if l := j.Solution.Limits; l.Processes < 1 || l.Processes > model.MostProcesses || min(l.Time, l.Wall, l.Compile) <= 0 || min(l.Memory, l.Output) <= 0 {
+		return nil, nil, errors.New("the job's limits are out of range")
+	}
+	p := &model.Problem{Checker: j.Compare, Passes: j.Passes, Files: j.Files}
+	if j.Scored {
+		p.Scoring = &model.Scoring{}
+	}
+	var solutions []*model.Solution
+	for i, s := range j.sources() {
+		language := w.languages[s.Definition]
+		if language == nil {
+			return nil, nil, fmt.Errorf("the language of %s is not one of its own", s.Name)
+		}
+		solution, sig, err := s.solution(language, read)
+		if err != nil {
+			return nil, nil, err
+		}
+		if solutions = append(solutions, solution); i == 0 {
+			p.Signature = sig
+		}
+	}
+	if j.Checker != nil {
+		p.CustomChecker = &model.Jury{JuryInfo: j.Checker.Info, Source: *solutions[1]}
+	}
+	if j.Interactor != nil {
+		p.Interactor = &model.Jury{JuryInfo: j.Interactor.Info, Source: *solutions[len(solutions)-1]}
+	}
+	return p, solutions[0], nil
+}

@@ -1,0 +1,164 @@
+// Package remote is the executor for many machines. NATS JetStream does the
+// queueing, the delivering again, and the carrying of files.
+//
+//	coordinator ── call: who can do this? ──▶ every worker
+//	coordinator ── batch ──▶ work queue ──▶ a fit worker
+//	coordinator ── large files ──▶ the run's object store ──▶ workers
+//	coordinator ◀── claim, renewals, results ── that worker
+//
+// Only the coordinator knows what is still to be done. A worker acknowledges a
+// batch when it has answered, and also whenever it gives up; the coordinator
+// submits again whatever has left the queue unanswered. So a lost server, a lost
+// file and a draining worker are all the same thing, and a batch is delivered
+// twice only if its worker is gone.
+package remote
+
+import (
+	"bytes"
+	"encoding/gob"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// The names carry the protocol's version, so that releases which differ in it never meet.
+const (
+	streamName   = "GAVEL1"
+	bucketPrefix = "gavel1_"
+	callSubject  = "gavel1.call"
+	jobsPrefix   = "gavel1.jobs." // then the queue, the run and the batch
+	runPrefix    = "gavel1.run."  // then the run, and one of the following
+
+	claimToken, resultsToken, offerToken, pingToken = "claim", "results", "offer", "ping"
+)
+
+func runSubject(run, token string) string { return runPrefix + run + "." + token }
+
+func jobsOf(run string) string { return jobsPrefix + "*." + run + ".*" }
+
+const (
+	// A worker that has been silent for lease has lost its batch.
+	lease, renewal = 5 * time.Second, time.Second
+	requestTimeout = 5 * time.Second
+	// A file up to this size travels in its batch: fetching it would cost more than judging it.
+	inlineSize = 2 << 10
+	// Messages stop growing here, well below the megabyte that a server allows by default.
+	messageSize = 256 << 10
+)
+
+// A call asks workers to serve a queue.
+type call struct {
+	Run   string
+	Needs needs
+}
+
+// An offer answers a call. Without a Refusal, the worker serves the queue.
+type offer struct {
+	Queue, Worker, Refusal string
+	Uninstalled            bool // it knows the languages, but lacks a compiler
+}
+
+// A file is named by its content.
+type file struct {
+	Digest model.Digest
+	Stored bool // in the run's object store, and not in Data
+	Data   []byte
+}
+
+// A batch is some cases of one job; or none, which asks for its solution's build.
+type batch struct {
+	Run   string
+	ID    uint64
+	Needs needs
+	Job   file // holds a job
+	Cases []batchCase
+}
+
+type batchCase struct {
+	Input, Answer file
+	CheckerArgs   []string
+	HasArgs       bool // even an empty list of them
+}
+
+// A job is a grade.Job without what belongs to one machine.
+type job struct {
+	Solution            source
+	Checker, Interactor *jury
+	Compare             model.Checker
+	Passes              int
+	Files               model.Files
+	Scored              bool
+	// Queued counts the run's solutions by the definition of their language.
+	Queued []languageCount
+}
+
+type languageCount struct {
+	Definition string
+	Count      int
+}
+
+type jury struct {
+	Info   model.JuryInfo
+	Source source
+}
+
+// A source is a program's files. It names its language, and holds no command.
+type source struct {
+	Name, Path, Entry, Build string
+	Definition               string
+	Class, Declaration       string // of a class problem
+	Limits                   model.Limits
+	Files                    []sourceFile
+}
+
+type sourceFile struct {
+	Path     string
+	OfGrader bool
+	file     model.Blob // on the coordinator
+	Content  file
+}
+
+// A claim asks whether a batch is wanted. The reply is empty if it is not.
+type claim struct {
+	Batch   uint64
+	Renewal bool
+}
+
+// results answer a batch. Its cases that have no outcome are to be submitted again.
+type results struct {
+	Batch     uint64
+	Worker    model.Worker
+	Toolchain string
+	Built     *built
+	Outcomes  []outcome
+	Busy      time.Duration // with those outcomes
+	// Error fails the whole batch; but if Lacks is set, only that file was not to be had.
+	Error string
+	Lacks *model.Digest
+}
+
+type built struct {
+	Failure, Output, Build string
+	Sources                store.Key
+	Cached                 bool
+	Notes, Tools           []string
+}
+
+type outcome struct {
+	grade.Outcome
+	Error string
+}
+
+// encode uses gob because JSON would mangle names that are not UTF-8.
+func encode(message any) []byte {
+	var b bytes.Buffer
+	gob.NewEncoder(&b).Encode(message) // plain data into memory cannot fail
+	return b.Bytes()
+}
+
+func decode[T any](data []byte) (message T, err error) {
+	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&message)
+	return message, err
+}

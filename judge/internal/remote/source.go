@@ -1,0 +1,79 @@
+package remote
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"testing/fstest"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// describe gathers what a worker needs to build a solution as it would be built here.
+func describe(builder *build.Builder, sig *model.Signature, limits model.Limits, solution *model.Solution) (s source, notes []string, err error) {
+	s = source{Name: solution.Name, Path: solution.Path, Entry: solution.Entry, Build: solution.Build, Definition: definitionOf(solution.Language), Limits: limits}
+	if sig != nil {
+		s.Class, s.Declaration = sig.Class, harness.Declaration(model.CPP, sig)
+	}
+	add := func(fsys fs.FS, name string, ofGrader bool) error {
+		content, err := fs.ReadFile(fsys, name)
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", name, archive.Reason(err))
+		}
+		p, err := pack(model.Bytes(content))
+		s.Files = append(s.Files, sourceFile{name, ofGrader, p.blob, p.file})
+		return err
+	}
+	names, notes, err := builder.Files(solution)
+	for _, name := range names {
+		err = cmp.Or(err, add(solution.FS, name, false))
+	}
+	for _, f := range solution.Grader {
+		err = cmp.Or(err, add(f.FS, f.Path, true))
+	}
+	return s, notes, err
+}
+
+// solution is the inverse of describe. Its files are in memory, so no path in it reaches the worker's disk.
+func (s *source) solution(language *model.Language, read func(file) ([]byte, error)) (*model.Solution, *model.Signature, error) {
+	own, grader := memoryFS{}, memoryFS{}
+	solution := &model.Solution{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language}
+	for _, f := range s.Files {
+		content, err := read(f.Content)
+		if err != nil {
+			return nil, nil, err
+		}
+		if !f.OfGrader {
+			own[inMemory(f.Path)] = &fstest.MapFile{Data: content}
+			continue
+		}
+		grader[inMemory(f.Path)], solution.Grader = &fstest.MapFile{Data: content}, append(solution.Grader, model.File{FS: grader, Path: f.Path})
+	}
+	if s.Declaration == "" {
+		return solution, nil, nil
+	}
+	if !harness.IsIdentifier(s.Class) || !harness.HasDriver(language.Syntax) {
+		return nil, nil, errors.New("the job's class cannot be built")
+	}
+	sig, err := harness.ParseSignature(s.Class, s.Declaration)
+	return solution, sig, err
+}
+
+// A memoryFS takes every path that a manifest may hold: absolute, or through "..".
+type memoryFS map[string]*fstest.MapFile
+
+func inMemory(name string) string {
+	if path.IsAbs(name) {
+		return path.Join("root", text.Valid(name))
+	}
+	return path.Join(strings.Repeat("_/", 32), text.Valid(name))
+}
+
+func (m memoryFS) Open(name string) (fs.File, error) { return fstest.MapFS(m).Open(inMemory(name)) }

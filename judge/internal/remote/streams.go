@@ -1,0 +1,81 @@
+package remote
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// stream is the work queue that all runs share. It is made again if the server has lost it.
+func (l *link) stream(ctx context.Context) (jetstream.Stream, error) {
+	stream, err := l.js.Stream(ctx, streamName)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		return l.js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: streamName, Subjects: []string{jobsPrefix + ">"}, Retention: jetstream.WorkQueuePolicy,
+			// A living coordinator submits again what expires.
+			MaxAge: time.Hour,
+		})
+	}
+	return stream, err
+}
+
+// consumer hands one queue's batches to the workers that are fit for it.
+func (l *link) consumer(ctx context.Context, queue string) (jetstream.Consumer, error) {
+	stream, err := l.stream(ctx)
+	if err != nil {
+		return nil, err
+	}
+	consumer, err := stream.Consumer(ctx, queue)
+	if errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: queue, FilterSubject: jobsPrefix + queue + ".>", AckPolicy: jetstream.AckExplicitPolicy, AckWait: lease,
+			MaxAckPending: -1, MaxWaiting: 1 << 16, InactiveThreshold: 10 * time.Minute,
+		})
+	}
+	return consumer, err
+}
+
+// remove deletes all that a run has on the server.
+func (l *link) remove(ctx context.Context, run string) error {
+	stream, err := l.stream(ctx)
+	if err == nil {
+		err = stream.Purge(ctx, jetstream.WithPurgeSubject(jobsOf(run)))
+	}
+	if err == nil {
+		err = l.js.DeleteObjectStore(ctx, bucketPrefix+run)
+	}
+	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrBucketNotFound) {
+		return nil
+	}
+	return err
+}
+
+// sweep removes the runs whose coordinator is gone. One that was only cut off
+// loses no more than the time to send its files again.
+func (l *link) sweep(ctx context.Context) {
+	var runs []string
+	for name := range l.js.ObjectStoreNames(ctx).Name() {
+		if run, ours := strings.CutPrefix(strings.TrimPrefix(name, "OBJ_"), bucketPrefix); ours {
+			runs = append(runs, run)
+		}
+	}
+	if stream, err := l.stream(ctx); err == nil {
+		if info, err := stream.Info(ctx, jetstream.WithSubjectFilter(jobsPrefix+">")); err == nil {
+			for subject := range info.State.Subjects {
+				if tokens := strings.Split(subject, "."); len(tokens) > 2 {
+					runs = append(runs, tokens[len(tokens)-2])
+				}
+			}
+		}
+	}
+	for _, run := range slices.Compact(slices.Sorted(slices.Values(runs))) {
+		if _, err := l.Request(runSubject(run, pingToken), nil, renewal); errors.Is(err, nats.ErrNoResponders) {
+			l.remove(ctx, run)
+		}
+	}
+}

@@ -1,0 +1,193 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/schedule"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A Host is what a machine gives its worker. No job can add to it.
+type Host struct {
+	Info      model.Worker
+	Languages []*model.Language
+	Slots     []grade.Slots
+	// NewBuilder is called for each run, so that one sees the toolchains as they then are.
+	NewBuilder func() *build.Builder
+	Log        func(string)
+}
+
+type worker struct {
+	Host
+	link      *link
+	languages map[string]*model.Language // by definition
+	grants    []string
+	dir       string
+	crowd     schedule.Crowd
+	files     shelf[model.Digest, string]
+	runs      shelf[string, *run]
+	jobs      shelf[jobKey, *builtJob]
+
+	free chan grade.Slots
+	busy sync.WaitGroup
+
+	mu     sync.Mutex
+	called map[string]time.Time // the queues that it serves, and when each was last called
+	freed  chan struct{}        // closed whenever a slot becomes free
+}
+
+// forgetAfter is how long a worker serves a queue that no run calls for.
+const forgetAfter = time.Minute
+
+// Work serves runs until ctx ends. Then it finishes the cases in hand, and hands back the rest.
+func Work(ctx context.Context, server Server, host Host) error {
+	builder := host.NewBuilder()
+	w := &worker{
+		Host: host, languages: map[string]*model.Language{}, grants: grantNames(builder.Grants, builder.Project),
+		free: make(chan grade.Slots, len(host.Slots)), called: map[string]time.Time{}, freed: make(chan struct{}),
+		files: shelf[model.Digest, string]{capacity: builder.Store.Limit(), discard: func(path string) { os.Remove(path) }},
+		runs:  shelf[string, *run]{capacity: 16, discard: func(*run) {}},
+		jobs:  shelf[jobKey, *builtJob]{capacity: 256, discard: (*builtJob).release},
+	}
+	for _, language := range host.Languages {
+		w.languages[definitionOf(language)] = language
+		if variant := build.Sanitized(language); variant != nil {
+			w.languages[definitionOf(variant)] = variant
+		}
+	}
+	for _, slots := range host.Slots {
+		w.free <- slots
+	}
+	var err error
+	if w.dir, err = builder.Work.MakeDir("files"); err != nil {
+		return err
+	}
+	if w.link, err = server.connect(ctx, "worker "+host.Info.Name, host.Log); err != nil {
+		return err
+	}
+	defer w.link.Close()
+	ctx, drain := context.WithCancel(ctx)
+	defer drain()
+	if _, err := w.link.Subscribe(callSubject, func(m *nats.Msg) { w.answerCall(ctx, m) }); err != nil {
+		return err
+	}
+	w.link.Flush()
+	w.Log(fmt.Sprintf("%s is ready, with %s, on %s", host.Info.Name, text.Count(len(host.Slots), "slot"), w.link.shown))
+
+	for tick := 1; ctx.Err() == nil; tick++ {
+		select {
+		case <-ctx.Done():
+			w.Log("finishing the cases in hand")
+		case <-time.After(time.Second):
+		}
+		if w.link.IsClosed() {
+			err = fmt.Errorf("the connection to %s is closed for good: %w", w.link.shown, cmp.Or(w.link.LastError(), nats.ErrConnectionClosed))
+			drain()
+		} else if tick%60 == 0 {
+			w.link.sweep(ctx)
+			builder.Store.Close()
+		}
+	}
+	// After this, answerCall sees that ctx has ended, and starts nothing.
+	w.mu.Lock()
+	clear(w.called)
+	w.mu.Unlock()
+	w.busy.Wait()
+	w.link.FlushTimeout(renewal)
+	return err
+}
+
+func (w *worker) answerCall(ctx context.Context, m *nats.Msg) {
+	c, err := decode[call](m.Data)
+	if err != nil || !isRun(c.Run) {
+		return
+	}
+	o := offer{Queue: c.Needs.queue(), Worker: w.Info.Name}
+	o.Refusal, o.Uninstalled = w.refusal(c.Needs)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if ctx.Err() != nil {
+		return
+	}
+	if _, serving := w.called[o.Queue]; o.Refusal == "" {
+		if w.called[o.Queue] = time.Now(); !serving {
+			w.busy.Go(func() { w.serve(ctx, o.Queue) })
+		}
+	}
+	w.link.Publish(runSubject(c.Run, offerToken), encode(o))
+}
+
+// isRun keeps a message from choosing the subjects that a worker publishes on.
+func isRun(name string) bool {
+	return name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+}
+
+// serve takes a queue's batches, asking for one only while a slot is free.
+func (w *worker) serve(ctx context.Context, queue string) {
+	var consumer jetstream.Consumer
+	for w.awaitRoom(ctx, queue) {
+		var err error
+		if consumer == nil {
+			consumer, err = w.link.consumer(ctx, queue)
+		}
+		var m jetstream.Msg
+		if err == nil {
+			connected, done := w.link.whileConnected(ctx)
+			pull, cancel := context.WithTimeout(connected, lease)
+			m, err = consumer.Next(jetstream.FetchContext(pull))
+			cancel()
+			done()
+		}
+		if err != nil {
+			// Even silence may mean that the server has lost the consumer.
+			consumer = nil
+			select {
+			case <-ctx.Done():
+			case <-time.After(renewal / 20):
+			}
+			continue
+		}
+		placed := make(chan struct{})
+		w.busy.Go(func() { w.handle(ctx, m, placed) })
+		<-placed
+	}
+}
+
+// awaitRoom reports whether the queue is still to be served.
+func (w *worker) awaitRoom(ctx context.Context, queue string) bool {
+	for {
+		w.mu.Lock()
+		wanted, freed := ctx.Err() == nil && time.Since(w.called[queue]) < forgetAfter, w.freed
+		if !wanted {
+			delete(w.called, queue)
+		}
+		w.mu.Unlock()
+		if !wanted || len(w.free) > 0 {
+			return wanted
+		}
+		select {
+		case <-freed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (w *worker) putBack(slots grade.Slots) {
+	w.free <- slots
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	close(w.freed)
+	w.freed = make(chan struct{})
+}
