@@ -74,7 +74,7 @@ func TestBoardGolden(t *testing.T) {
 	for name, width := range map[string]int{"board.txt": 100, "board_narrow.txt": 50} {
 		report := sample()
 		report.Ranking = rank.Of(report)
-		golden(t, name, replay(report, Terminal{Screen: columns(width), Ranks: true}))
+		golden(t, name, replay(report, &Terminal{Screen: columns(width), Ranks: true}))
 	}
 }
 

@@ -82,13 +82,14 @@ func sample() *model.Report {
 	return report
 }
 
-func replay(report *model.Report, terminal Terminal) string {
+func replay(report *model.Report, terminal *Terminal) string {
 	var out strings.Builder
 	terminal.Out = &out
 	terminal.Again = func(r *model.Result, name string) string { return "gavel run " + r.Solution + " --case " + name }
 	terminal.Event(model.Event{Kind: model.RunStarted, Report: report})
 	// The live line comes when the clock says so, and has its own test.
 	terminal.progress.stop()
+	terminal.progress.done = nil
 	out.Reset()
 	terminal.printSetting()
 	for i := range report.Results {
@@ -101,19 +102,19 @@ func replay(report *model.Report, terminal Terminal) string {
 func columns(n int) Screen { return Screen{Width: func() int { return n }} }
 
 func TestTerminalGolden(t *testing.T) {
-	golden(t, "wide.txt", replay(sample(), Terminal{Screen: columns(100)}))
-	golden(t, "narrow.txt", replay(sample(), Terminal{Screen: columns(40)}))
-	golden(t, "verbose.txt", replay(sample(), Terminal{Verbose: true}))
-	coloured := replay(sample(), Terminal{Screen: Screen{Color: true}})
+	golden(t, "wide.txt", replay(sample(), &Terminal{Screen: columns(100)}))
+	golden(t, "narrow.txt", replay(sample(), &Terminal{Screen: columns(40)}))
+	golden(t, "verbose.txt", replay(sample(), &Terminal{Verbose: true}))
+	coloured := replay(sample(), &Terminal{Screen: Screen{Color: true}})
 	golden(t, "colour.txt", strings.ReplaceAll(coloured, "\x1b", "␛"))
-	if plain := replay(sample(), Terminal{}); regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllString(coloured, "") != plain {
+	if plain := replay(sample(), &Terminal{}); regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllString(coloured, "") != plain {
 		t.Errorf("colour changes the words; without it they are:\n%s", plain)
 	}
 }
 
 func TestOnlyCommandsOutgrowTheScreen(t *testing.T) {
 	for width := 40; width <= 100; width++ {
-		for line := range strings.SplitSeq(replay(sample(), Terminal{Screen: columns(width)}), "\n") {
+		for line := range strings.SplitSeq(replay(sample(), &Terminal{Screen: columns(width)}), "\n") {
 			if text.Width(line) > width && !strings.Contains(line, "gavel run") {
 				t.Errorf("at %d columns: %s", width, line)
 			}
@@ -159,7 +160,7 @@ func TestJSON(t *testing.T) {
 	if err := json.Unmarshal([]byte(written), &read); err != nil {
 		t.Fatal(err)
 	}
-	golden(t, "verbose.txt", replay(&read, Terminal{Verbose: true}))
+	golden(t, "verbose.txt", replay(&read, &Terminal{Verbose: true}))
 }
 
 // poison puts s round every string in v, but for the judge's own fixed words.
@@ -192,12 +193,12 @@ func TestUntrustedTextStaysInert(t *testing.T) {
 		report := sample()
 		report.Sandbox.NotEnforced = []string{"files"}
 		poison(reflect.ValueOf(report), s)
-		shown := []string{writeJSON(t, report), replay(report, Terminal{Verbose: true})}
+		shown := []string{writeJSON(t, report), replay(report, &Terminal{Verbose: true})}
 		if strings.Contains(shown[0], "<script>") {
 			t.Error("the JSON cannot be put in a web page")
 		}
 		for width := 20; width <= 60; width += 5 {
-			shown = append(shown, replay(report, Terminal{Screen: columns(width), Verbose: true}))
+			shown = append(shown, replay(report, &Terminal{Screen: columns(width), Verbose: true}))
 		}
 		for _, out := range shown {
 			if found := live.FindString(out); found != "" || !utf8.ValidString(out) {

@@ -1,0 +1,276 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel/gavel/judge"
+)
+
+// A farm is a project with a NATS server of its own, on loopback.
+type farm struct {
+	folder
+	port   string
+	server *process
+	flags  []string
+	hired  int
+}
+
+func newFarm(t *testing.T, files map[string]string, serverFlags ...string) *farm {
+	t.Parallel()
+	f := &farm{folder: newFolder(t, files, "gcc", "nats-server"), flags: serverFlags}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	f.check(err)
+	_, f.port, _ = net.SplitHostPort(listener.Addr().String())
+	listener.Close()
+	f.startServer("store")
+	return f
+}
+
+func (f *farm) url() string { return "nats://127.0.0.1:" + f.port }
+
+func (f *farm) startServer(store string) {
+	f.server = f.start(append([]string{"nats-server", "-a", "127.0.0.1", "-p", f.port, "-js", "-sd", store}, f.flags...)...)
+	f.server.says("Server is ready")
+}
+
+func (p *process) says(words string) {
+	p.t.Helper()
+	p.until("saying "+words, func() bool { return strings.Contains(p.String(), words) })
+}
+
+// worker starts one in an empty folder, with a cache of its own.
+func (f *farm) worker(flags ...string) *process {
+	f.t.Helper()
+	f.hired++
+	w := folder{f.t, f.t.TempDir()}.start(append([]string{"gavel", "worker", "--nats", f.url(), "--jobs", "1", "--name", fmt.Sprint("w", f.hired)}, flags...)...)
+	w.says("is ready")
+	return w
+}
+
+func (f *farm) remote(args ...string) *process {
+	return f.start(append([]string{"gavel", "--nats", f.url()}, args...)...)
+}
+
+// verdicts is all of a report that must not depend on where it was judged.
+func verdicts(report judge.Report) string {
+	var b strings.Builder
+	for _, r := range report.Results {
+		fmt.Fprintln(&b, r.Problem, r.Solution, r.Verdict, r.AsExpected, r.Message, r.SourceHash, r.Notes, r.Groups)
+		for _, c := range r.Cases {
+			if fmt.Fprintln(&b, " ", c.Name, c.Verdict, c.Message, c.Mark); c.Detail != nil {
+				fmt.Fprintln(&b, "   ", c.Detail.Input, c.Detail.Diff, c.Detail.Got, c.Detail.Transcript)
+			}
+		}
+	}
+	return fmt.Sprintln(report.OK) + b.String()
+}
+
+func (f *farm) agree(local, remote string) {
+	f.t.Helper()
+	if want, got := verdicts(f.report(local)), verdicts(f.report(remote)); got != want {
+		f.t.Errorf("the remote run gave\n%s\nand the local one\n%s", got, want)
+	}
+}
+
+func (f *farm) awaitEmptyServer() {
+	f.t.Helper()
+	conn, err := nats.Connect(f.url())
+	f.check(err)
+	defer conn.Close()
+	js, err := jetstream.New(conn)
+	f.check(err)
+	f.server.until("holding nothing of any run", func() bool {
+		var messages uint64
+		streams := 0
+		for info := range js.ListStreams(context.Background()).Info() {
+			streams, messages = streams+1, messages+info.State.Msgs
+		}
+		return streams == 1 && messages == 0
+	})
+}
+
+func TestRemoteJudgesEveryKindOfProblem(t *testing.T) {
+	const echo = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }\n"
+	large := strings.Repeat("0123456789 abcd\n", 300_000)
+	f := newFarm(t, map[string]string{
+		"judge.yaml": `
+problems:
+  Echo:
+    limits: {time: 200ms}
+    cases: [cases.jsonl, large]
+    solutions: [s/echo.c, s/odd.c, s/broken.c, s/loop.c, s/thief.c, s/folder]
+  Twice:
+    signature: vector<int> twice(int n)
+    cases: [{args: [1], expected: [1, 1]}, {args: [2], expected: [2, 3]}]
+    solutions: s/twice.cpp
+  Scored:
+    checker: {testlib: check.c}
+    groups: {low: {cases: ["0", "1"], points: 30}, high: {cases: ["2", "3"], points: 70}}
+    cases: few.jsonl
+    solutions: [s/echo.c, s/odd.c]
+  Talk:
+    interactor: {icpc: talk.c}
+    cases: few.jsonl
+    solutions: s/odd.c
+`,
+		"cases.jsonl": echoCases(300), "few.jsonl": echoCases(4), "large/big.in": large, "large/big.ans": large,
+		"s/echo.c": echo, "s/broken.c": "int main(", "s/loop.c": "int main(void) { for (volatile long i = 0; i < 1e10; i++); }", "s/thief.c": `#include "echo.c"`,
+		"s/odd.c": "#include \"../lib/io.h\"\nint main(void) { int n = get(); printf(\"%d\\n\", n % 50 == 3 ? 0 : n); }", "lib/io.h": "#include <stdio.h>\nstatic int get(void) { int n; scanf(\"%d\", &n); return n; }",
+		"s/folder/main.c": "int copy(void); int main(void) { copy(); }", "s/folder/copy.c": strings.Replace(echo, "main", "copy", 1),
+		"s/twice.cpp": "#include <vector>\nstruct Twice { std::vector<int> twice(int n) { return {n, n}; } };",
+		"check.c":     "#include <stdio.h>\nint main(int c, char **v) { int a, b; fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }",
+		"talk.c":      "#include <stdio.h>\nint main(int c, char **v) { int a, b; fscanf(fopen(v[1], \"r\"), \"%d\", &a); printf(\"%d\\n\", a); fflush(stdout); scanf(\"%d\", &b); return a == b ? 42 : 43; }",
+	})
+	f.worker()
+	f.worker()
+	f.start("gavel", "--json", "local.json").exits(1)
+	f.start("gavel", "rank", "Scored", "--json", "local-rank.json").exits(0)
+
+	// Two runs share the workers.
+	run, rank := f.remote("--json", "remote.json"), f.remote("rank", "Scored", "--json", "remote-rank.json")
+	run.exits(1)
+	rank.exits(0)
+	f.agree("local.json", "remote.json")
+	f.agree("local-rank.json", "remote-rank.json")
+	report := f.report("remote.json")
+	if c := report.Results[0].Cases[0]; len(report.Workers) != 2 || report.Jobs != 2 || !strings.HasPrefix(c.Worker, "w") || !strings.Contains(c.Toolchain, "gcc") {
+		t.Errorf("got the workers %+v, and the case %+v", report.Workers, c)
+	}
+	f.remote("run", "Scored", "--baseline", "remote.json", "--max-slowdown", "20%").exits(0)
+	f.awaitEmptyServer()
+}
+
+// sleeper is wrong on every seventh case, and logs each run.
+const sleeper = `#include <stdio.h>
+#include <unistd.h>
+int main(void) {
+    int n; scanf("%d", &n);
+    FILE *log = fopen("$DIR/log/runs", "a"); fprintf(log, "%d\n", n); fclose(log);
+    usleep(n < 1000 ? 30000 : 60000000); printf("%d\n", n % 7 ? n : -1);
+}`
+
+func sleeperFarm(t *testing.T, cases string) (f *farm, runs func() []string) {
+	f = newFarm(t, map[string]string{
+		"judge.yaml":  "limits: {wall: 100s}\nsandbox: {write: [$DIR/log]}\nproblems: {Echo: {cases: cases.jsonl, solutions: a.c}}",
+		"cases.jsonl": cases, "log/runs": "", "a.c": sleeper + "\n// " + strings.Repeat("so long that it travels as an object ", 100),
+	})
+	return f, func() []string { return strings.Fields(f.read("log/runs")) }
+}
+
+func TestRemoteSurvives(t *testing.T) {
+	const cases = 80
+	terms := func(f *farm) []string { return []string{"--manifest", f.path("judge.yaml")} }
+	command := []string{"run", "--json", "remote.json"}
+	for name, mishap := range map[string]func(f *farm, worker, run *process) *process{
+		"a killed worker": func(f *farm, worker, run *process) *process {
+			worker.end(syscall.SIGKILL)
+			f.worker(terms(f)...)
+			return run
+		},
+		"a frozen worker": func(f *farm, worker, run *process) *process {
+			worker.cmd.Process.Signal(syscall.SIGSTOP)
+			f.worker(terms(f)...)
+			run.exits(1)
+			worker.cmd.Process.Signal(syscall.SIGCONT)
+			return run
+		},
+		"a drained worker": func(f *farm, worker, run *process) *process {
+			if status := worker.end(syscall.SIGTERM); status != 0 {
+				f.t.Errorf("the worker exited with %d:\n%s", status, worker)
+			}
+			f.worker(terms(f)...)
+			run.exits(1)
+			if runs := strings.Fields(f.read("log/runs")); len(runs) != cases {
+				f.t.Errorf("%d cases took %d runs", cases, len(runs))
+			}
+			return run
+		},
+		"a killed server": func(f *farm, _, run *process) *process {
+			f.server.end(syscall.SIGKILL)
+			f.startServer("store")
+			return run
+		},
+		"a server that lost all it had": func(f *farm, worker, run *process) *process {
+			f.server.end(syscall.SIGKILL)
+			worker.end(syscall.SIGKILL)
+			f.startServer("empty")
+			f.worker(terms(f)...)
+			return run
+		},
+		"a killed coordinator": func(f *farm, _, run *process) *process {
+			run.end(syscall.SIGKILL)
+			run = f.remote(command...)
+			if printed := run.exits(1); !strings.Contains(printed, "resumed a run") {
+				f.t.Errorf("it does not say that it resumed:\n%s", printed)
+			}
+			if runs := strings.Fields(f.read("log/runs")); len(runs) > cases+20 {
+				f.t.Errorf("%d cases took %d runs", cases, len(runs))
+			}
+			return run
+		},
+		"an interrupt": func(f *farm, _, run *process) *process {
+			if status := run.end(syscall.SIGINT); status != 130 {
+				f.t.Errorf("it exited with %d:\n%s", status, run)
+			}
+			f.awaitEmptyServer()
+			return f.remote(command...)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, runs := sleeperFarm(t, echoCases(cases))
+			f.start("gavel", "--json", "local.json", "--jobs", "8").exits(1)
+			f.write("log/runs", "")
+			worker, run := f.worker(terms(f)...), f.remote(command...)
+			run.until("the middle", func() bool { return len(runs()) >= cases/2 })
+			mishap(f, worker, run).exits(1)
+			f.agree("local.json", "remote.json")
+			f.awaitEmptyServer()
+		})
+	}
+}
+
+func TestRemoteCaseThatKeepsKillingWorkersIsJE(t *testing.T) {
+	f, runs := sleeperFarm(t, `{"input": "1000", "output": ""}`+"\n"+`{"input": "1", "output": "1"}`)
+	run := f.remote("--json", "remote.json")
+	for lost := range 3 {
+		worker := f.worker("--manifest", f.path("judge.yaml"))
+		run.until("the deadly case", func() bool { return len(slices.DeleteFunc(runs(), func(n string) bool { return n != "1000" })) > lost })
+		worker.end(syscall.SIGKILL)
+	}
+	f.worker("--manifest", f.path("judge.yaml"))
+	run.exits(2)
+	if cases := f.report("remote.json").Results[0].Cases; cases[0].Verdict != judge.JE || !strings.Contains(cases[0].Message, "3 workers were lost") || cases[1].Verdict != judge.AC {
+		t.Errorf("got %+v", cases)
+	}
+}
+
+func TestRemoteWorkerKeepsToItsOwnTerms(t *testing.T) {
+	const problems = "\nproblems: {Echo: {cases: [{input: '', output: '7'}], solutions: a.c}}"
+	f := newFarm(t, map[string]string{
+		"judge.yaml": "languages: {c: {flags: -DN=7}}" + problems, "grants.yaml": "sandbox: {env: [KEY=hidden]}" + problems,
+		"elsewhere/judge.yaml": "languages: {c: {flags: -DN=7}}" + problems,
+		"a.c":                  "#include <stdio.h>\nint main(void) { printf(\"%d\", N); }",
+	})
+	refused := func(want string, args ...string) {
+		t.Helper()
+		if printed := f.remote(append(args, "--nats-wait", "1s")...).exits(2); !strings.Contains(printed, want) {
+			t.Errorf("it does not say %q:\n%s", want, printed)
+		}
+	}
+	refused("no worker answers")
+	f.worker()
+	refused("does not grant `env KEY`", "--manifest", "grants.yaml")
+	run := f.remote()
+	run.says("the worker w1 does not define c as this project does")
+	f.worker("--manifest", f.path("elsewhere/judge.yaml"))
+	run.exits(0)
+}
