@@ -16,7 +16,7 @@ import (
 
 // again is the command that repeats one case, from the current folder.
 func again(c *cli.Context, p project, r *model.Result, caseName string) string {
-	flags := slices.Concat(flagWith("case", escapeGlob(caseName)), sameTerms(c), sameFlags(c, "repeat"))
+	flags := slices.Concat(flagWith("case", model.CasePattern(caseName)), sameTerms(c), sameFlags(c, "repeat"))
 	return runCommandLine(p, r.Problem, solutionPath(p, r.Solution), flags)
 }
 
@@ -83,9 +83,4 @@ func flagWith(name, value string) []string {
 		return []string{"--" + name + "=" + value}
 	}
 	return []string{"--" + name, value}
-}
-
-// escapeGlob has a wildcard stand for NUL, which no argument can hold.
-func escapeGlob(name string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "\x00", "?").Replace(name)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sys/unix"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/page"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -128,7 +129,7 @@ func (a *app) publish(c *cli.Context, p project, outputs []format, result *model
 		if path := c.String(f.flag); path == "-" {
 			faults = append(faults, write(a.stdout))
 		} else {
-			faults = append(faults, writeFile(path, true, write))
+			faults = append(faults, disk.Write(path, true, write))
 		}
 	}
 	return errors.Join(append(faults, a.tellGitHub(c, p, result))...)

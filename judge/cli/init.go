@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -75,7 +77,7 @@ func (a *app) init(c *cli.Context) error {
 		path := filepath.Join(dir, f.Name)
 		err := os.MkdirAll(filepath.Dir(path), 0o777)
 		if err == nil {
-			err = writeNewFile(path, strings.ReplaceAll(string(f.Data), ".EXT", extension))
+			err = disk.Create(path, bytes.ReplaceAll(f.Data, []byte(".EXT"), []byte(extension)))
 		}
 		if err != nil {
 			for _, path := range written {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -82,12 +81,5 @@ func (a *app) readProblems(c *cli.Context, names []string) (report.Screen, []*mo
 func printHeading(out report.Screen, p *model.Problem) {
 	info := suite.Describe(p)
 	out.Heading(&info)
-	switch {
-	case p.Interactor != nil:
-		out.Line(report.Dim("interactive"))
-	case p.Signature == nil:
-		out.Line(report.Dim(cmp.Or(p.Files.Input, "stdin") + " and " + cmp.Or(p.Files.Output, "stdout")))
-	default:
-		out.Wrap(report.Plain(""), report.Dim(fmt.Sprintf("class %s: %s", p.Signature.Class, info.Signature)))
-	}
+	out.Wrap(report.Plain(""), report.Dim(suite.Kind(p)))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -66,7 +67,7 @@ func (a *app) new(c *cli.Context) error {
 	case file == "":
 		file = strings.TrimLeft(strings.ReplaceAll(problem.Name, "/", "_"), ".-") + language.Extensions[0]
 	}
-	if err := writeNewFile(file, skeleton); errors.Is(err, fs.ErrExist) {
+	if err := disk.Create(file, []byte(skeleton)); errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists; name another file: gavel new %s FILE", file, text.ShellWord(problem.Name))
 	} else if err != nil {
 		return err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
@@ -75,7 +76,7 @@ func (a *app) save(c *cli.Context, p project, subject *suite.Subject, prefix str
 		err = os.MkdirAll(folder, 0o777)
 		for _, f := range files {
 			if err == nil {
-				err = writeNewFile(f.Path, string(f.Data))
+				err = disk.Create(f.Path, f.Data)
 			}
 		}
 	}

@@ -8,10 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -119,6 +121,25 @@ func (tab *Tab) Click(selector string) {
 func (tab *Tab) Press(selector, keys string) {
 	tab.t.Helper()
 	tab.Do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
+}
+
+// PreferDark has pages use their dark colours.
+func (tab *Tab) PreferDark() {
+	tab.t.Helper()
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
+	if _, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
+// Await waits until some element that a CSS selector matches has a text in it.
+func (tab *Tab) Await(selector, text string) {
+	tab.t.Helper()
+	for deadline := time.Now().Add(patience); !strings.Contains(strings.Join(tab.Texts(selector), "\n"), text); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			tab.t.Fatalf("%s never came to hold %q; the page says %q", selector, text, tab.Texts("main"))
+		}
+	}
 }
 
 // Texts gives the text of every element that a CSS selector matches.

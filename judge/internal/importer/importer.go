@@ -103,6 +103,16 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 	return im.run(ctx, slices.Concat(found...))
 }
 
+// Add is Import for problems that are drafted already.
+func Add(ctx context.Context, dir string, problems []draft.Problem) (*Result, error) {
+	im, err := openProject(dir, Options{})
+	if err != nil {
+		return nil, err
+	}
+	defer im.root.Close()
+	return im.run(ctx, problems)
+}
+
 func openProject(dir string, options Options) (*importer, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/manifest"
 )
@@ -107,9 +108,7 @@ func (im *importer) commit(ctx context.Context, content []byte) (err error) {
 		}
 	}
 	if !bytes.Equal(content, im.saved) {
-		if err := im.replaceManifest(content); err != nil {
-			return fmt.Errorf("cannot write %s: %w", manifest.FileName, archive.Reason(err))
-		}
+		return im.replaceManifest(content)
 	}
 	return nil
 }
@@ -147,27 +146,13 @@ func (t *transaction) rollBack() (err error) {
 	return err
 }
 
-// replaceManifest keeps the file's mode, and a link to it.
 func (im *importer) replaceManifest(content []byte) error {
 	target := filepath.Join(im.root.Name(), manifest.FileName)
-	if real, err := filepath.EvalSymlinks(target); err == nil {
-		target = real
-	}
 	if now, _ := os.ReadFile(target); !bytes.Equal(now, im.saved) {
-		return errors.New("it changed during the import; import again")
+		return fmt.Errorf("%s changed during the import; import again", manifest.FileName)
 	}
-	partial := filepath.Join(filepath.Dir(target), fmt.Sprintf(".gavel-%d.partial", os.Getpid()))
-	w, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
+	return disk.Write(target, true, func(w io.Writer) error {
+		_, err := w.Write(content)
 		return err
-	}
-	defer os.Remove(partial)
-	_, err = w.Write(content)
-	if old, statErr := os.Stat(target); err == nil && statErr == nil {
-		err = w.Chmod(old.Mode().Perm())
-	}
-	if err := errors.Join(err, w.Close()); err != nil {
-		return err
-	}
-	return os.Rename(partial, target)
+	})
 }

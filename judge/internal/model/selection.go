@@ -73,3 +73,8 @@ func OwnCases(report *Report) map[string][]CaseInfo {
 
 // InOtherShards is the message of a Result whose problem has no case in the shard.
 const InOtherShards = "its cases are in other shards"
+
+// CasePattern selects the case of this name. A wildcard stands for NUL, which no argument can hold.
+func CasePattern(name string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "\x00", "?").Replace(name)
+}

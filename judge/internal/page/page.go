@@ -1,7 +1,7 @@
 // Package page writes a report as one HTML file that needs no network.
 //
 // The file holds data and a script that draws it. Folder shared has the look
-// and the rendering that any page of Gavel's can use, and folder report the rest.
+// and the rendering that it shares with the arena's page.
 package page
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-//go:embed shared/*.css shared/*.js report/*.css report/*.js
+//go:embed shared/*.css shared/*.js report/*.css report/*.js arena/*.css arena/*.js
 var assets embed.FS
 
 // The paragraph is no noscript, since a server's own policy may be what stops the script.
@@ -35,14 +35,7 @@ const opening = `<!doctype html>
 
 // Write writes the page of a run or of a ranking, a solution at a time.
 func Write(w io.Writer, report *model.Report) error {
-	style, err := bundle("*.css")
-	if err != nil {
-		return err
-	}
-	script, err := bundle("*.js")
-	if err != nil {
-		return err
-	}
+	style, script := bundle("report", "*.css"), bundle("report", "*.js")
 	out := bufio.NewWriterSize(w, 64<<10)
 	fmt.Fprintf(out, opening, hashSource(style), hashSource(script), style)
 	if err := writeData(out, report); err != nil {
@@ -52,24 +45,38 @@ func Write(w io.Writer, report *model.Report) error {
 	return out.Flush()
 }
 
-// bundle joins the assets of one kind, the shared ones first.
-func bundle(pattern string) ([]byte, error) {
+const arenaPage = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Gavel</title>
+<link rel="icon" href="data:,">
+<style>%s</style>
+<header></header>
+<main><noscript>The arena needs JavaScript.</noscript></main>
+<script>%s</script>
+`
+
+// Arena is the page of gavel serve, with the content security policy that fits it.
+func Arena() (html []byte, policy string) {
+	style, script := bundle("arena", "*.css"), bundle("arena", "*.js")
+	return fmt.Appendf(nil, arenaPage, style, script), fmt.Sprintf(
+		"default-src 'none'; style-src '%s'; script-src '%s'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "+
+			"require-trusted-types-for 'script'", hashSource(style), hashSource(script))
+}
+
+// bundle joins a page's assets of one kind, the shared ones first.
+func bundle(folder, pattern string) []byte {
 	var all []byte
-	for _, folder := range []string{"shared/", "report/"} {
-		names, err := fs.Glob(assets, folder+pattern)
-		if err != nil {
-			return nil, err
-		}
+	for _, folder := range []string{"shared", folder} {
+		names, _ := fs.Glob(assets, folder+"/"+pattern) // the files are part of the binary
 		for _, name := range names {
-			content, err := assets.ReadFile(name)
-			if err != nil {
-				return nil, err
-			}
+			content, _ := assets.ReadFile(name)
 			all = append(all, content...)
 		}
 	}
 	// A browser drops a checkout's carriage returns before it takes the hash.
-	return bytes.ReplaceAll(all, []byte("\r"), nil), nil
+	return bytes.ReplaceAll(all, []byte("\r"), nil)
 }
 
 func hashSource(content []byte) string {

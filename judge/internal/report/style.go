@@ -147,7 +147,7 @@ func (s Screen) fold(lead []Span, content Span) {
 
 // Heading writes a problem's name, cases and limits: on one line, if they fit.
 func (s Screen) Heading(p *model.ProblemInfo, remarks ...string) {
-	cases := describeCases(p)
+	cases := DescribeCases(p)
 	limits := strings.Join(append([]string{model.FormatDuration(duration(p.Limits.TimeMS)), model.FormatSize(p.Limits.MemoryKiB * model.KB)}, remarks...), "  ")
 	if text.Width(text.Inert(p.Name+"  "+cases+"  "+limits)) <= s.columns() {
 		s.Line(Bold(p.Name+"  "), Dim(cases+"  "+limits))
@@ -180,8 +180,8 @@ func formatMemory(kib int64, isBound bool) string {
 
 func duration(ms float64) time.Duration { return time.Duration(math.Round(ms*1000)) * time.Microsecond }
 
-// describeCases counts a problem's cases, and says where they came from.
-func describeCases(p *model.ProblemInfo) string {
+// DescribeCases counts a problem's cases, and says where they came from.
+func DescribeCases(p *model.ProblemInfo) string {
 	count := text.Count(len(p.Cases), "case")
 	if len(p.Cases) < p.TotalCases {
 		count = fmt.Sprintf("%d of %d cases", len(p.Cases), p.TotalCases)

@@ -40,6 +40,8 @@ type Options struct {
 	// Rank measures every case afresh and in turns, unless it resumes a run that
 	// was cut short. A folder among Files then holds many solutions.
 	Rank bool
+	// Pasted, unless nil, is the one solution of the one problem that is named.
+	Pasted *model.Solution
 	// Only narrows the selection to one of its solutions, on some of its cases.
 	Only *Part
 }
@@ -84,7 +86,17 @@ func (o *Options) normalize() error {
 	return model.CheckFactor(o.TimeFactor)
 }
 
-func (o *Options) replaceLimits(limits *model.Limits) {
+// Check fails as a run with these options would, before there is one.
+func (o Options) Check() error {
+	if err := o.normalize(); err != nil {
+		return err
+	}
+	_, _, err := o.protection()
+	return err
+}
+
+// ReplaceLimits applies Time and Memory.
+func (o *Options) ReplaceLimits(limits *model.Limits) {
 	if o.Time != 0 {
 		limits.Time, limits.Wall = o.Time, 0
 	}

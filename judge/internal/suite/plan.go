@@ -20,7 +20,7 @@ func planTasks(o *Options, work []selection, n *session, report *model.Report) (
 	checked := map[*model.Language]bool{}
 	position := 0
 	for _, w := range work {
-		o.replaceLimits(&w.Limits)
+		o.ReplaceLimits(&w.Limits)
 		info := Describe(w.Problem)
 		info.TotalCases = w.totalCases
 		report.Problems = append(report.Problems, info)
@@ -52,7 +52,7 @@ func planTasks(o *Options, work []selection, n *session, report *model.Report) (
 					continue
 				}
 				checked[source.Language] = true
-				if err := n.builder.Installed(source.Language); err != nil && len(o.Files) > 0 {
+				if err := n.builder.Installed(source.Language); err != nil && report.Selection.Files {
 					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; install it, and check with `gavel doctor`", solution.Name, err))
 				} else if err != nil {
 					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; install it, or say `missing_toolchain: skip` in the manifest", solution.Name, err))

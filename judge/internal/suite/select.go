@@ -42,6 +42,13 @@ func (s *Suite) selectSolutions(o *Options) (chosen []*manifest.Problem, solutio
 	if err := errors.Join(faults...); err != nil {
 		return nil, nil, nil, err
 	}
+	if o.Pasted != nil {
+		pasted := *o.Pasted
+		if err := problems[0].Complete(&pasted); err != nil {
+			return nil, nil, nil, fmt.Errorf("%s %w", pasted.Name, err)
+		}
+		return problems[:1], map[*manifest.Problem][]model.Solution{problems[0]: {pasted}}, nil, nil
+	}
 
 	for _, p := range problems {
 		if len(o.Files) == 0 {
@@ -109,7 +116,7 @@ func narrow(work []selection, part *Part) {
 
 // describeSelection follows selectWork, which has found every name to be known.
 func (s *Suite) describeSelection(o *Options) model.Selection {
-	selected := model.Selection{Files: len(o.Files) > 0, Cases: o.Cases}
+	selected := model.Selection{Files: len(o.Files) > 0 || o.Pasted != nil, Cases: o.Cases}
 	if len(o.Problems) > 0 {
 		problems, _ := s.Named(o.Problems)
 		selected.Problems = Names(problems)

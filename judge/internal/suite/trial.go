@@ -42,7 +42,7 @@ func (s *Suite) Subject(o Options, tools Tools) (*Subject, error) {
 		return nil, errors.New("this takes one solution of one problem; name the problem and the file")
 	}
 	u := &Subject{suite: s, options: o, Listed: problems[0], Problem: problems[0].Problem, Solution: solutions[problems[0]][0]}
-	o.replaceLimits(&u.Problem.Limits)
+	o.ReplaceLimits(&u.Problem.Limits)
 	replace := func(tool **model.Solution, file string, complete func(*model.Solution) error) error {
 		if file == "" {
 			return nil

@@ -1,6 +1,6 @@
 // Shows verdicts, figures, cases and compiler output, from the JSON report's shapes.
 /* global el */
-/* exported VERDICTS, failed, badge, count, formatTime, formatMemory, formatScore, facts, caseDetail, compilerOutput */
+/* exported VERDICTS, failed, badge, count, formatTime, formatMemory, formatScore, facts, textBlock, caseDetail, compilerOutput */
 "use strict";
 
 /**

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/arena"
+	"github.com/gavel/gavel/judge/internal/importer"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// The browser keeps drafts by port, so the arena's is the same each time.
+const arenaAddress, companionPort = "127.0.0.1:7420", "10043"
+
+func (a *app) serveCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "serve",
+		Usage: "solve the problems in a browser",
+		Description: `Prints an address with a token in it. Whoever has that can run code here.
+
+Examples:
+  gavel serve
+  gavel serve --companion --lang python`,
+		Flags: slices.Concat([]cli.Flag{
+			option("listen", "listen on `HOST:PORT` (default: "+arenaAddress+", or any free port of loopback)"),
+			option("submissions", "keep submissions in `FOLDER` (default: under ~/.local/share/gavel)"),
+			toggle("companion", "add the problems that the Competitive Companion extension sends"),
+			option("companion-port", "receive them on `PORT` of loopback (default: "+companionPort+")"),
+			option("lang", "write their skeletons in `LANGUAGE` (default: cpp)"),
+		}, judgingFlags()[1:], projectFlags()),
+		Action: a.serve,
+	}
+}
+
+func (a *app) serve(c *cli.Context) error {
+	if _, err := arguments(c, 0, 0); err != nil {
+		return err
+	}
+	options, err := judgingOptions(c)
+	if err != nil {
+		return err
+	}
+	options.Language = ""
+	server := &arena.Server{Options: options, Token: rand.Text(), Open: func() (arena.Project, error) { return a.openArena(c) }}
+	project, err := server.Open()
+	if err = cmp.Or(err, options.Check()); err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", cmp.Or(c.String("listen"), arenaAddress))
+	if errors.Is(err, syscall.EADDRINUSE) && !c.IsSet("listen") {
+		listener, err = net.Listen("tcp", "127.0.0.1:0")
+	}
+	if err != nil {
+		return fmt.Errorf("cannot listen: %w; give --listen another HOST:PORT", err)
+	}
+	defer listener.Close()
+	server.Host, _, _ = net.SplitHostPort(c.String("listen"))
+
+	ctx, stop := context.WithCancel(c.Context)
+	var receiving sync.WaitGroup
+	defer receiving.Wait()
+	defer stop()
+	if c.Bool("companion") || c.IsSet("companion-port") {
+		port, handler, err := a.openCompanion(c, project)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(a.stdout, "receiving problems from Competitive Companion on %s\n", port.Addr())
+		receiving.Go(func() { arena.Serve(ctx, port, handler) })
+	}
+	address := *listener.Addr().(*net.TCPAddr)
+	if !address.IP.IsLoopback() {
+		fmt.Fprintln(a.stdout, "note: this listens beyond loopback, without encryption; whoever sees the token can run code here")
+	}
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	fmt.Fprintf(a.stdout, "submissions are kept in %s\n", text.Inert(project.Submissions))
+	fmt.Fprintf(a.stdout, "serving %s at http://%s/?token=%s\n", text.Inert(project.Title), &address, server.Token)
+	return arena.Serve(ctx, listener, server.Handler())
+}
+
+func (a *app) openArena(c *cli.Context) (arena.Project, error) {
+	p, err := a.openProject(c)
+	if err != nil {
+		return arena.Project{}, err
+	}
+	served, dir := arena.Project{Suite: p.Suite, Title: "the built-in problems", Submissions: c.String("submissions")}, ""
+	if !p.isBuiltin {
+		served.Title, dir = filepath.Base(p.Dir), p.Dir
+	}
+	if served.Submissions == "" {
+		served.Submissions, err = arena.SubmissionsFolder(dir)
+	}
+	return served, err
+}
+
+func (a *app) openCompanion(c *cli.Context, p arena.Project) (net.Listener, *arena.Companion, error) {
+	if path, _ := manifestPath(c); c.Bool("builtin") || path != "" && filepath.Base(path) != manifest.FileName {
+		return nil, nil, fmt.Errorf("--companion adds problems to a %s; leave out --builtin or --manifest", manifest.FileName)
+	}
+	language, err := p.Languages.Named(cmp.Or(c.String("lang"), "cpp"))
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(language.Extensions) == 0 {
+		return nil, nil, fmt.Errorf("there is no skeleton for %s; name another language", language.Name)
+	}
+	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", cmp.Or(c.String("companion-port"), companionPort)))
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot listen for Competitive Companion: %w; name another of its ports with --companion-port, such as 10045", err)
+	}
+	return listener, &arena.Companion{Dir: p.Dir, Language: language, Tell: func(outcome importer.Outcome, skeleton string, err error) {
+		if err != nil {
+			a.printError(err)
+			return
+		}
+		if a.printOutcome(outcome); skeleton != "" {
+			fmt.Fprintln(a.stdout, "  wrote", text.Inert(skeleton))
+		}
+	}}, nil
+}

@@ -1,0 +1,123 @@
+package arena
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/suite"
+)
+
+type problemSummary struct {
+	Name   string `json:"name"`
+	Kind   string `json:"kind"`
+	Limits string `json:"limits"`
+	// Verdict is AC if any submission was, and else the latest one's.
+	Verdict model.Verdict `json:"verdict,omitempty"`
+}
+
+func summarize(p *model.Problem) problemSummary {
+	return problemSummary{Name: p.Name, Kind: suite.Kind(p), Limits: model.FormatDuration(p.Limits.Time) + ", " + model.FormatSize(p.Limits.Memory)}
+}
+
+func listProblems(project Project, _ url.Values) (any, error) {
+	verdicts := map[string]model.Verdict{}
+	all, _ := readSubmissions(project.Submissions)
+	for _, s := range slices.Backward(all) {
+		if verdicts[s.Problem] != model.AC && s.Verdict != model.SKIP {
+			verdicts[s.Problem] = s.Verdict
+		}
+	}
+	problems := make([]problemSummary, len(project.Problems))
+	for i, p := range project.Problems {
+		problems[i] = summarize(&p.Problem)
+		problems[i].Verdict = verdicts[p.Name]
+	}
+	return map[string]any{"title": project.Title, "problems": problems}, nil
+}
+
+func (project Project) load(name string) (*model.Problem, error) {
+	listed, err := project.Problem(name)
+	if err != nil {
+		return nil, err
+	}
+	return listed.WithCases()
+}
+
+type problemView struct {
+	problemSummary
+	Title     string         `json:"title"`
+	Key       string         `json:"key"` // under which the browser keeps its drafts
+	IsClass   bool           `json:"is_class"`
+	Terms     string         `json:"terms"`
+	Cases     string         `json:"cases"`
+	Statement []any          `json:"statement"`
+	Examples  []example      `json:"examples"`
+	Languages []languageView `json:"languages"`
+	// Input is the first example's, as a user would type it.
+	Input string `json:"input"`
+}
+
+type example struct {
+	Name   string        `json:"name"`
+	Fields []model.Field `json:"fields"`
+}
+
+type languageView struct {
+	Name     string `json:"name"`
+	Skeleton string `json:"skeleton"`
+}
+
+func (s *Server) showProblem(project Project, query url.Values) (any, error) {
+	p, err := project.load(query.Get("problem"))
+	if err != nil {
+		return nil, err
+	}
+	statement, err := project.Statement(p)
+	if err != nil {
+		return nil, err
+	}
+	s.Options.ReplaceLimits(&p.Limits)
+	info := suite.Describe(p)
+	view := problemView{
+		problemSummary: summarize(p), Title: project.Title, Key: project.Submissions + "/" + p.Name, IsClass: p.Signature != nil,
+		Terms: suite.Terms(p), Cases: report.DescribeCases(&info), Statement: layOut(p.Statement, statement),
+	}
+	for i, c := range suite.Examples(p) {
+		fields, err := suite.ShowCase(p, c)
+		if err != nil {
+			return nil, err
+		}
+		if view.Examples = append(view.Examples, example{c.Name, fields}); i > 0 {
+			continue
+		}
+		count := 1
+		if p.Signature != nil {
+			count = len(p.Signature.Params)
+		}
+		for _, field := range fields[:count] {
+			view.Input += strings.TrimSuffix(field.Value, "\n") + "\n"
+		}
+	}
+	for _, language := range project.Languages.All {
+		if !language.Prebuilt() && (p.Signature == nil || harness.HasDriver(language.Syntax)) {
+			view.Languages = append(view.Languages, languageView{language.Name, harness.Skeleton(language.Syntax, p.Signature)})
+		}
+	}
+	return view, nil
+}
+
+func showCase(project Project, query url.Values) (any, error) {
+	p, err := project.load(query.Get("problem"))
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(p.Cases, func(c model.Case) bool { return c.Name == query.Get("case") })
+	if at < 0 {
+		return []model.Field{}, nil // a submission may be older than the archive
+	}
+	return suite.ShowCase(p, p.Cases[at])
+}

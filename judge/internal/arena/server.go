@@ -1,0 +1,140 @@
+// Package arena serves a project's problems to a browser, and judges what is submitted.
+package arena
+
+import (
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"io"
+	"mime"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/page"
+	"github.com/gavel/gavel/judge/internal/suite"
+)
+
+// A Project is a suite, as it is now.
+type Project struct {
+	*suite.Suite
+	Title string
+	// Submissions is the folder in which its submissions are kept.
+	Submissions string
+}
+
+// A Server is the arena's handler.
+type Server struct {
+	// Open is called for each request, so that changes to the project show at once.
+	Open    func() (Project, error)
+	Options suite.Options
+	Token   string
+	// Host is the name that the server listens on. Addresses and localhost are always accepted.
+	Host string
+
+	queue queue
+}
+
+// maxRequest is room for a source and an input of several megabytes.
+const maxRequest = 16 * model.MB
+
+// Handler routes the requests that pass the guards.
+func (s *Server) Handler() http.Handler {
+	s.queue = newQueue()
+	html, policy := page.Arena()
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Write(html)
+	})
+	routes.Handle("GET /api/problems", s.answer(listProblems))
+	routes.Handle("GET /api/problem", s.answer(s.showProblem))
+	routes.Handle("GET /api/case", s.answer(showCase))
+	routes.Handle("GET /api/submissions", s.answer(listSubmissions))
+	routes.Handle("GET /api/submission", s.answer(showSubmission))
+	routes.HandleFunc("POST /api/judge", s.judge)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for name, value := range map[string]string{
+			"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cross-Origin-Resource-Policy": "same-origin",
+		} {
+			w.Header().Set(name, value)
+		}
+		// Only the page takes the token from its URL. A form or a link cannot set a header.
+		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+		if r.URL.Path == "/" {
+			token = r.URL.Query().Get("token")
+		}
+		switch origin := r.Header.Get("Origin"); {
+		case !isOwnHost(r.Host, s.Host):
+			http.Error(w, "this server does not go by that name; open the address that gavel serve printed", http.StatusForbidden)
+		case origin != "" && origin != "http://"+r.Host:
+			http.Error(w, "other pages cannot use this server", http.StatusForbidden)
+		case subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) != 1:
+			http.Error(w, "the token is missing, or is that of an earlier server; open the address that gavel serve printed", http.StatusUnauthorized)
+		default:
+			routes.ServeHTTP(w, r)
+		}
+	})
+}
+
+// isOwnHost refuses a name that another site could have pointed at this machine.
+func isOwnHost(header, listening string) bool {
+	host := (&url.URL{Host: header}).Hostname()
+	_, notAddress := netip.ParseAddr(host)
+	return notAddress == nil || strings.EqualFold(host, "localhost") || host != "" && strings.EqualFold(host, listening)
+}
+
+// answer serves a value as JSON, or an error as text.
+func (s *Server) answer(get func(Project, url.Values) (any, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		project, err := s.Open()
+		var value any
+		if err == nil {
+			value, err = get(project, r.URL.Query())
+		}
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		json.NewEncoder(w).Encode(value)
+	})
+}
+
+// readBody has answered the request if it returns false.
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
+	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
+		http.Error(w, "the body must be application/json", http.StatusUnsupportedMediaType)
+		return nil, false
+	}
+	control := http.NewResponseController(w)
+	control.SetReadDeadline(time.Now().Add(time.Minute))
+	defer control.SetReadDeadline(time.Time{})
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+	if err != nil {
+		http.Error(w, "the request is incomplete, or larger than "+model.FormatSize(maxRequest), http.StatusRequestEntityTooLarge)
+	}
+	return body, err == nil
+}
+
+// Serve answers on a listener until ctx ends, and returns when its requests have.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	// A browser may hold a connection on which it has asked nothing yet.
+	patience, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	server.Shutdown(patience)
+	return nil
+}

@@ -1,0 +1,67 @@
+// Package disk writes users' files.
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+)
+
+var partials atomic.Int64
+
+// Write makes a file appear whole or not at all. Unless replace is set, it
+// fails if the file exists. A file that is replaced keeps its mode, and any link to it.
+func Write(path string, replace bool, fill func(io.Writer) error) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("cannot write %s: %w", path, archive.Reason(err))
+		}
+	}()
+	target := path
+	if info, err := os.Stat(path); err == nil && replace && !info.Mode().IsRegular() {
+		f, err := os.OpenFile(path, os.O_WRONLY, 0) // a pipe, or a device
+		if err != nil {
+			return err
+		}
+		return errors.Join(fill(f), f.Close())
+	} else if real, err := filepath.EvalSymlinks(path); err == nil {
+		target = real
+	}
+	// Not CreateTemp, whose mode ignores the user's umask.
+	partial := filepath.Join(filepath.Dir(target), fmt.Sprintf(".gavel-%d-%d.partial", os.Getpid(), partials.Add(1)))
+	f, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial)
+	if old, statErr := os.Stat(target); statErr == nil {
+		f.Chmod(old.Mode().Perm()) // not every disk has modes
+	}
+	if err := errors.Join(fill(f), f.Close()); err != nil {
+		return err
+	}
+	if !replace {
+		// A link, unlike a rename, refuses to replace; not every disk has links.
+		if err := os.Link(partial, target); err == nil {
+			return nil
+		}
+		if _, err := os.Lstat(target); err == nil {
+			return fs.ErrExist
+		}
+	}
+	return os.Rename(partial, target)
+}
+
+// Create is Write for a new file whose content is at hand.
+func Create(path string, content []byte) error {
+	return Write(path, false, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}

@@ -1,0 +1,85 @@
+// What the arena's server sends.
+
+interface Field {
+  name: string;
+  value: string;
+}
+
+interface ProblemSummary {
+  name: string;
+  kind: string;
+  limits: string;
+  verdict?: Verdict;
+}
+
+type Prose = string | { tag: keyof HTMLElementTagNameMap; href?: string; children: Prose[] };
+
+interface Problem extends ProblemSummary {
+  title: string;
+  key: string;
+  is_class: boolean;
+  terms: string;
+  cases: string;
+  statement: Prose[];
+  examples: { name: string; fields: Field[] }[];
+  languages: { name: string; skeleton: string }[];
+  input: string;
+}
+
+interface Crash {
+  cause: string;
+  frames?: { file: string; line: number; source: string }[];
+}
+
+interface Detail {
+  crash?: Crash;
+}
+
+interface Diagnosis {
+  case: string;
+  crash?: Crash;
+  note?: string;
+}
+
+interface Result {
+  verdict: Verdict;
+  message?: string;
+  compiler_output?: string;
+  score?: number;
+  notes?: string[];
+  limits: Limits;
+  diagnosis?: Diagnosis;
+  cases: CaseResult[];
+}
+
+interface Trial {
+  result: CaseResult;
+  compared: boolean;
+  output: string;
+  answer: string;
+  reference?: string;
+  invalid?: string;
+  fault?: string;
+  compiler_output?: string;
+}
+
+interface News {
+  ahead?: number;
+  started?: { cases: { name: string }[]; limits: Limits };
+  case?: CaseResult;
+  result?: Result;
+  trial?: Trial;
+  diagnosis?: Diagnosis;
+  error?: string;
+  done?: boolean;
+}
+
+interface Submission {
+  id: string;
+  time: string;
+  language: string;
+  verdict: Verdict;
+  passed: number;
+  cases: number;
+  source: string;
+}
