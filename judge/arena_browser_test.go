@@ -38,7 +38,7 @@ func TestArenaFromAWrongSolutionToARightOne(t *testing.T) {
 	needs(t, "gcc", "go")
 	tab, submissions := browsertest.Start(t), t.TempDir()
 	url, stop := serveArena(t, "..", submissions)
-	tab.Do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate(url+"/?token="+arenaToken))
+	tab.Do(chromedp.EmulateViewport(1280, 960), chromedp.Navigate(url+"/?token="+arenaToken))
 	tab.Await("main td", "Block3Checkers")
 	tab.Press(`a[href="#CCHECKER"]`, kb.Enter)
 	tab.Await(".statement", "generated")

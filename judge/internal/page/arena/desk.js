@@ -116,7 +116,8 @@ class Desk {
       }
       const draft = this.editor.text;
       this.editor.replace(submission.source);
-      this.editor.goTo(1);
+      this.editor.area.setSelectionRange(0, 0);
+      this.editor.area.scrollTo(0, 0);
       const outcome = this.freshOutcome(`Submission of ${new Date(submission.time).toLocaleString()}`);
       if (result) outcome.conclude(result);
       else outcome.stop(error || "It has no report, since it was not judged to the end.");

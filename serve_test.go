@@ -1,0 +1,40 @@
+package main
+
+import (
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestServeStartsAProjectFromCompanion(t *testing.T) {
+	f := newFolder(t, nil)
+	server := f.start("env", "XDG_DATA_HOME="+f.path("data"), "gavel", "serve", "--listen", "127.0.0.1:0", "--companion-port", "0", "--lang", "python")
+	server.says("token=")
+	printed := regexp.MustCompile(`(?s)Companion on (127\.0\.0\.1:\d+).*the built-in problems at (http://127\.0\.0\.1:\d+)/\?token=(\w{20,})`).FindStringSubmatch(server.String())
+	if printed == nil {
+		t.Fatalf("it printed:\n%s", server)
+	}
+	fetch := func(method, url, body string) string {
+		r, _ := http.NewRequest(method, url, strings.NewReader(body))
+		r.Header = http.Header{"Authorization": {"Bearer " + printed[3]}, "Content-Type": {"application/json"}}
+		response, err := http.DefaultClient.Do(r)
+		f.check(err)
+		defer response.Body.Close()
+		content, _ := io.ReadAll(response.Body)
+		return string(content)
+	}
+	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, "Balance") {
+		t.Errorf("it lists %s", listed)
+	}
+	fetch("POST", "http://"+printed[1], `{"name": "Sum", "timeLimit": 1000, "memoryLimit": 256, "tests": [{"input": "1 2\n", "output": "3\n"}]}`)
+	server.says("wrote solutions/Sum/Sum.py")
+	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, `"Sum"`) {
+		t.Errorf("it lists %s", listed)
+	}
+	if status := server.end(syscall.SIGINT); status != 0 {
+		t.Errorf("it exited with %d:\n%s", status, server)
+	}
+}
