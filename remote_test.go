@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -257,6 +258,7 @@ func TestRemoteWorkerKeepsToItsOwnTerms(t *testing.T) {
 	const problems = "\nproblems: {Echo: {cases: [{input: '', output: '7'}], solutions: a.c}}"
 	f := newFarm(t, map[string]string{
 		"judge.yaml": "languages: {c: {flags: -DN=7}}" + problems, "grants.yaml": "sandbox: {env: [KEY=hidden]}" + problems,
+		"other.yaml":           "sandbox: {env: [KEY=other]}",
 		"elsewhere/judge.yaml": "languages: {c: {flags: -DN=7}}" + problems,
 		"a.c":                  "#include <stdio.h>\nint main(void) { printf(\"%d\", N); }",
 	})
@@ -267,10 +269,42 @@ func TestRemoteWorkerKeepsToItsOwnTerms(t *testing.T) {
 		}
 	}
 	refused("no worker answers")
-	f.worker()
+	f.worker("--manifest", f.path("other.yaml"))
 	refused("does not grant `env KEY`", "--manifest", "grants.yaml")
 	run := f.remote()
 	run.says("the worker w1 does not define c as this project does")
 	f.worker("--manifest", f.path("elsewhere/judge.yaml"))
 	run.exits(0)
+}
+
+func TestRemoteLeavesASickWorkerOut(t *testing.T) {
+	f := newFarm(t, trustProject(map[string]string{"bin/gcc": "#!/bin/sh\necho 'gcc: cannot execute cc1' >&2; exit 1\n"}))
+	f.check(os.Chmod(f.path("bin/gcc"), 0o755))
+	sick := f.start("env", "PATH="+f.path("bin")+":"+os.Getenv("PATH"), "gavel", "worker", "--nats", f.url())
+	sick.says("is ready")
+	run := f.remote()
+	sick.says("cannot judge even a trivial program in c")
+	run.says("cannot execute cc1")
+	f.worker()
+	run.exits(0)
+}
+
+func TestRemoteNamesAServersLimits(t *testing.T) {
+	large := strings.Repeat("x", 3<<20)
+	for _, c := range []struct{ config, want string }{
+		{"max_payload: 65536", "raise its max_payload"},
+		{"jetstream {max_file_store: 2MB}", "raise its max_file_store"},
+		{"accounts {A {jetstream {max_consumers: 1}, users: [{user: a, password: b}]}}\nno_auth_user: a", "refused a consumer"},
+	} {
+		t.Run(c.want, func(t *testing.T) {
+			f := newFarm(t, map[string]string{
+				"judge.yaml": "problems: {P: {cases: cases, solutions: [a.c, a.cpp]}}", "server.conf": c.config, "a.c": "int main(void) {}", "a.cpp": "int main() {}",
+				"cases/1.in": map[bool]string{true: large}[strings.Contains(c.want, "store")], "cases/1.ans": "",
+			}, "-c", "server.conf")
+			if !strings.Contains(c.want, "payload") {
+				f.worker()
+			}
+			f.refuses(c.want, "gavel", "run", "--nats", f.url(), "--nats-wait", "3s")
+		})
+	}
 }

@@ -5,6 +5,7 @@ package build
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -54,7 +55,11 @@ type memo[K comparable, V any] struct{ entries sync.Map }
 
 func (m *memo[K, V]) get(key K, find func() (V, error)) (V, error) {
 	once, _ := m.entries.LoadOrStore(key, sync.OnceValues(find))
-	return once.(func() (V, error))()
+	value, err := once.(func() (V, error))()
+	if errors.Is(err, context.Canceled) {
+		m.entries.Delete(key) // that says nothing of the value
+	}
+	return value, err
 }
 
 // A toolchain is a language as it is installed here.

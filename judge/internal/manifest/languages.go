@@ -181,6 +181,13 @@ func (p *parser) readGrants(n *yaml.Node) {
 	}
 	fields := p.fields(n, "sandbox", "read", "write", "env")
 	p.Grants.Env = p.readEnv(fields["env"])
+	if env := fields["env"]; env != nil && env.Kind != yaml.MappingNode {
+		for _, item := range p.items(env) {
+			if !strings.Contains(item.Value, "=") {
+				p.Grants.Inherited = append(p.Grants.Inherited, item.Value)
+			}
+		}
+	}
 	p.Grants.Read, p.Grants.Write = p.readPaths(fields["read"]), p.readPaths(fields["write"])
 }
 

@@ -47,4 +47,6 @@ type Grants struct {
 	Read  []string // absolute paths
 	Write []string // for solutions only
 	Env   []string // NAME=value
+	// Inherited names those of Env whose values are the caller's.
+	Inherited []string
 }

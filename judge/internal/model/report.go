@@ -52,11 +52,12 @@ func DescribeMachine(m Machine) string {
 
 // A Worker is a process that judged for a remote run.
 type Worker struct {
-	Name    string     `json:"name"`
-	Version string     `json:"version"` // of Gavel
-	Slots   int        `json:"slots"`
-	Machine Machine    `json:"machine"`
-	Sandbox Protection `json:"sandbox"`
+	Name     string     `json:"name"`
+	Version  string     `json:"version"` // of Gavel
+	Slots    int        `json:"slots"`
+	Machine  Machine    `json:"machine"`
+	Sandbox  Protection `json:"sandbox"`
+	Warnings []string   `json:"warnings,omitempty"`
 }
 
 // Protection says which of the sandbox's guards were in force.

@@ -18,6 +18,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // A Server says how to reach NATS.
@@ -50,11 +51,13 @@ func (s Server) survey() (shown string, beyondLoopback, authenticates bool, err 
 	var hosts []string
 	everyURLHasUser := true
 	for address := range strings.SplitSeq(s.URL, ",") {
+		// What has no user, before what has, may be half of a token with a comma in it.
+		isTorn := !everyURLHasUser && strings.Contains(address, "@")
 		if address = strings.TrimSpace(address); !strings.Contains(address, "://") {
 			address = "nats://" + address
 		}
 		u, err := url.Parse(address)
-		if err != nil || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" || u.Scheme != "nats" && u.Scheme != "tls" {
+		if err != nil || isTorn || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" || u.Scheme != "nats" && u.Scheme != "tls" {
 			return "", false, false, errors.New("--nats is not a server's URL; write nats://HOST:PORT or tls://HOST:PORT, with %XX for any / ? # or , in a password")
 		}
 		ip, _ := netip.ParseAddr(u.Hostname())
@@ -138,6 +141,10 @@ func (s Server) connect(ctx context.Context, role string, tell func(string)) (*l
 	if isOpen(l.Conn) {
 		l.Close()
 		return nil, fmt.Errorf(unauthenticated, shown, "does not ask for credentials")
+	}
+	if l.MaxPayload() < 2*messageSize {
+		l.Close()
+		return nil, fmt.Errorf("%s allows messages of only %s; raise its max_payload to the usual 1 MB", shown, model.FormatSize(l.MaxPayload()))
 	}
 	if l.js, err = jetstream.New(l.Conn); err == nil {
 		_, err = l.stream(ctx)

@@ -188,6 +188,8 @@ func (c *Coordinator) send(f *flight) {
 		// Sent one by one, only the case at fault fails.
 		f.task.pace = 0
 		c.land(f, 0)
+	case isFull(err):
+		c.giveUp(f.task.queue, fmt.Errorf("the storage of %s is full; it must hold all of a run's cases and sources, so raise its max_file_store, or use --shard", c.link.shown))
 	case err != nil && c.link.IsConnected():
 		c.setBack(f, fmt.Errorf("cannot send it to %s: %w", c.link.shown, err))
 	}

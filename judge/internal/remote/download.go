@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -48,6 +49,10 @@ func (w *worker) blob(ctx context.Context, run string, f file) (model.Blob, func
 		size, err := w.download(ctx, run, name, f.Digest, path)
 		if err != nil {
 			os.Remove(path)
+			// The worker's own disk is no reason to send the file again.
+			if _, ofDisk := errors.AsType[*fs.PathError](err); ofDisk {
+				return "", 0, err
+			}
 			return "", 0, &lackError{f.Digest, err}
 		}
 		return path, size, nil

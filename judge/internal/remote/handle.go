@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -60,10 +61,15 @@ func (w *worker) handle(draining context.Context, m jetstream.Msg, placed chan<-
 	if wanted, _ := w.claim(ctx, &b, false, requestTimeout); wanted {
 		claimed.Store(true)
 		r = w.do(ctx, draining, slots, &b)
+		if r != nil && r.failed() && ctx.Err() == nil && w.isToBlame(ctx, slots, b.Needs) {
+			r = nil
+		}
 	}
 	if w.putBack(slots); r != nil && ctx.Err() == nil {
 		r.Batch, r.Worker, r.Error = b.ID, w.Info, text.Valid(r.Error)
-		w.link.Request(runSubject(b.Run, resultsToken), encode(r), requestTimeout)
+		if _, err := w.link.Request(runSubject(b.Run, resultsToken), encode(r), requestTimeout); errors.Is(err, nats.ErrMaxPayload) {
+			w.link.Publish(runSubject(b.Run, resultsToken), encode(results{Batch: b.ID, Worker: w.Info, Error: "its results exceed the server's max_payload"}))
+		}
 	}
 }
 
@@ -74,9 +80,18 @@ func (w *worker) claim(ctx context.Context, b *batch, isRenewal bool, patience t
 	return err == nil && len(reply.Data) > 0, err
 }
 
+func (r *results) failed() bool {
+	return r.Error != "" || slices.ContainsFunc(r.Outcomes, func(o outcome) bool { return o.Error != "" })
+}
+
+// do returns nil if the batch is to be left to others.
 func (w *worker) do(ctx, draining context.Context, slots grade.Slots, b *batch) (r *results) {
 	r = &results{}
 	fail := func(err error) *results {
+		// It may have shared a build with a batch that was abandoned.
+		if errors.Is(err, context.Canceled) {
+			return nil
+		}
 		if lack, ok := errors.AsType[*lackError](err); ok && len(r.Outcomes) == 0 {
 			r.Lacks = &lack.digest
 		}
@@ -89,13 +104,13 @@ func (w *worker) do(ctx, draining context.Context, slots grade.Slots, b *batch) 
 	defer func() {
 		// A job comes from the network, and must not take the worker with it.
 		if cause := recover(); cause != nil {
-			r.Outcomes, r.Error = nil, fmt.Sprint("the judge failed: ", cause)
+			r = &results{Error: fmt.Sprint("the judge failed: ", cause)}
 			slots.Solution.Close()
 			slots.Jury.Close()
 		}
 	}()
 	if reason, _ := w.refusal(b.Needs); reason != "" {
-		return fail(errors.New("it " + reason))
+		return nil
 	}
 	j, release, err := w.prepare(ctx, slots, b)
 	if err != nil {

@@ -59,7 +59,7 @@ func definitionOf(l *model.Language) string {
 	return hex.EncodeToString(key[:16])
 }
 
-// grantNames words grants so that two machines can compare them, without any variable's value.
+// grantNames words grants so that two machines can compare them, with no variable's value in them.
 func grantNames(grants model.Grants, project string) []string {
 	var names []string
 	home, _ := os.UserHomeDir()
@@ -74,35 +74,13 @@ func grantNames(grants model.Grants, project string) []string {
 		}
 	}
 	for _, setting := range grants.Env {
-		name, _, _ := strings.Cut(setting, "=")
-		names = append(names, "env "+name)
+		name, value, _ := strings.Cut(setting, "=")
+		if slices.Contains(grants.Inherited, name) {
+			names = append(names, "env "+name) // its value is each machine's own
+		} else {
+			names = append(names, fmt.Sprintf("env %s\x00%x", name, store.NewKey(name, value)))
+		}
 	}
 	slices.Sort(names)
 	return names
-}
-
-// refusal says why the worker cannot meet some needs, or is "".
-func (w *worker) refusal(n needs) (reason string, uninstalled bool) {
-	for _, wanted := range n.Languages {
-		if w.languages[wanted.Definition] == nil {
-			return fmt.Sprintf("does not define %s as this project does; start it with --manifest", wanted.Name), false
-		}
-	}
-	for _, grant := range n.Grants {
-		if !slices.Contains(w.grants, grant) {
-			return fmt.Sprintf("does not grant `%s`; start it with --manifest", grant), false
-		}
-	}
-	switch {
-	case n.Platform != "" && n.Platform != platform:
-		return "cannot run programs for " + n.Platform, false
-	case n.Confined && len(w.Info.Sandbox.NotEnforced) > 0:
-		return "has no complete sandbox, which this run requires", false
-	}
-	for _, wanted := range n.Languages {
-		if err := w.NewBuilder().Installed(w.languages[wanted.Definition]); err != nil {
-			return "says that " + err.Error(), true
-		}
-	}
-	return "", false
 }

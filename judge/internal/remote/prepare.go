@@ -35,8 +35,6 @@ func (j *builtJob) release() {
 // prepare builds a batch's job, unless that is at hand.
 func (w *worker) prepare(ctx context.Context, slots grade.Slots, b *batch) (*builtJob, func(), error) {
 	return w.jobs.take(jobKey{b.Run, b.Job.Digest}, func() (*builtJob, int64, error) {
-		// Other batches may be waiting for the same build, so this one's end must not stop it.
-		ctx := context.WithoutCancel(ctx)
 		read := func(f file) ([]byte, error) { return w.read(ctx, b.Run, f) }
 		data, err := read(b.Job)
 		if err != nil {

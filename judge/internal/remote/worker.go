@@ -3,7 +3,9 @@ package remote
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"sync"
@@ -39,6 +41,9 @@ type worker struct {
 	files     shelf[model.Digest, string]
 	runs      shelf[string, *run]
 	jobs      shelf[jobKey, *builtJob]
+
+	ailments sync.Map // by queue
+	examined sync.Map // of a queue to when the worker last proved fit for it
 
 	free chan grade.Slots
 	busy sync.WaitGroup
@@ -84,6 +89,9 @@ func Work(ctx context.Context, server Server, host Host) error {
 		return err
 	}
 	w.link.Flush()
+	for _, warning := range host.Info.Warnings {
+		w.Log(warning)
+	}
 	w.Log(fmt.Sprintf("%s is ready, with %s, on %s", host.Info.Name, text.Count(len(host.Slots), "slot"), w.link.shown))
 
 	for tick := 1; ctx.Err() == nil; tick++ {
@@ -95,7 +103,11 @@ func Work(ctx context.Context, server Server, host Host) error {
 		if w.link.IsClosed() {
 			err = fmt.Errorf("the connection to %s is closed for good: %w", w.link.shown, cmp.Or(w.link.LastError(), nats.ErrConnectionClosed))
 			drain()
+		} else if _, gone := os.Stat(w.dir); gone != nil {
+			err = fmt.Errorf("its temporary folder has been removed (%w); start it again, with a TMPDIR that nothing cleans", gone)
+			drain()
 		} else if tick%60 == 0 {
+			builder.Work.Sweep()
 			w.link.sweep(ctx)
 			builder.Store.Close()
 		}
@@ -137,10 +149,18 @@ func isRun(name string) bool {
 // serve takes a queue's batches, asking for one only while a slot is free.
 func (w *worker) serve(ctx context.Context, queue string) {
 	var consumer jetstream.Consumer
+	failures := 0
 	for w.awaitRoom(ctx, queue) {
 		var err error
 		if consumer == nil {
 			consumer, err = w.link.consumer(ctx, queue)
+		}
+		if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.Code != http.StatusNotFound && refused.ErrorCode != jetstream.JSErrCodeJetStreamNotEnabled {
+			if failures++; failures > 20 {
+				w.fallIll(queue, "is refused a consumer by the server: "+refused.Description)
+			}
+		} else {
+			failures = 0
 		}
 		var m jetstream.Msg
 		if err == nil {
@@ -169,7 +189,7 @@ func (w *worker) serve(ctx context.Context, queue string) {
 func (w *worker) awaitRoom(ctx context.Context, queue string) bool {
 	for {
 		w.mu.Lock()
-		wanted, freed := ctx.Err() == nil && time.Since(w.called[queue]) < forgetAfter, w.freed
+		wanted, freed := ctx.Err() == nil && time.Since(w.called[queue]) < forgetAfter && w.ailment(queue) == "", w.freed
 		if !wanted {
 			delete(w.called, queue)
 		}

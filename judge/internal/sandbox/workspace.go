@@ -112,6 +112,13 @@ func lockFolder(path string) (*os.File, error) {
 	return f, nil
 }
 
+// Sweep is for a long-lived process, whose predecessor's workspace was too young to remove at first.
+func (w *Workspace) Sweep() {
+	for _, parent := range w.parents {
+		sweep(parent)
+	}
+}
+
 // sweep removes the workspaces of runs that were killed with all their launchers.
 func sweep(parent string) {
 	entries, _ := os.ReadDir(parent)

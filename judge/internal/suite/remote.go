@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/remote"
+	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/store"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -49,6 +51,16 @@ func (n *session) hire(ctx context.Context, o *Options, journal store.Key, resum
 	return c, err
 }
 
+// executors are one coordinator, as often as the scheduler is to have cases under way.
+func (c *crew) executors(o *Options, tasks []*schedule.Task, report *model.Report) []schedule.Executor {
+	report.Sandbox = model.Protection{Mode: o.Sandbox, Enforced: []string{}, NotEnforced: []string{}}
+	runs := 0
+	for _, t := range tasks {
+		runs += max(1, len(t.Problem.Cases)*o.Repeat)
+	}
+	return slices.Repeat([]schedule.Executor{c}, cmp.Or(o.Jobs, min(runs, remote.Window)))
+}
+
 // describe makes a report speak of the machines that measured, and not of this one.
 func (c *crew) describe(report *model.Report, comparesTimes bool) {
 	c.mu.Lock()
@@ -76,6 +88,9 @@ func (c *crew) describe(report *model.Report, comparesTimes bool) {
 			if report.Sandbox.Enforced = slices.DeleteFunc(report.Sandbox.Enforced, func(g string) bool { return g == guard }); !slices.Contains(report.Sandbox.NotEnforced, guard) {
 				report.Sandbox.NotEnforced = append(report.Sandbox.NotEnforced, guard)
 			}
+		}
+		for _, warning := range w.Warnings {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("on the worker %s, %s", name, warning))
 		}
 		if report.Jobs += w.Slots; len(w.Sandbox.NotEnforced) > 0 {
 			unconfined = append(unconfined, name)

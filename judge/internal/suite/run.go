@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"testing/fstest"
 	"time"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/machine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
-	"github.com/gavel/gavel/judge/internal/remote"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -43,17 +40,10 @@ func (s *Suite) Hello(ctx context.Context, o Options) (*model.Report, error) {
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
-	cases, err := archive.Load(nil, nil, []archive.Source{{Inline: &archive.Record{"input": "", "output": "hello"}}})
-	if err != nil {
-		return nil, err
-	}
-	problem := &model.Problem{Name: "hello", Limits: model.DefaultLimits, Checker: model.Checker{Compare: model.Tokens}, Cases: cases}
+	problem, _ := build.Hello(&model.Language{})
 	for _, language := range s.Languages.All {
-		if language.Hello != "" {
-			problem.Solutions = append(problem.Solutions, model.Solution{
-				Name: language.Name, FS: fstest.MapFS{"hello": {Data: []byte(language.Hello)}}, Path: "hello",
-				Language: language, Expect: []model.Verdict{model.AC}, Optional: true,
-			})
+		if _, solution := build.Hello(language); language.Hello != "" {
+			problem.Solutions = append(problem.Solutions, solution)
 		}
 	}
 	return s.judge(ctx, &o, &store.Store{}, []selection{{problem, 1}}, nil)
@@ -101,12 +91,7 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 			return nil, err
 		}
 		defer workers.Close()
-		report.Sandbox = model.Protection{Mode: o.Sandbox, Enforced: []string{}, NotEnforced: []string{}}
-		runs := 0
-		for _, t := range tasks {
-			runs += max(1, len(t.Problem.Cases)*o.Repeat)
-		}
-		executors = slices.Repeat([]schedule.Executor{workers}, cmp.Or(o.Jobs, min(runs, remote.Window)))
+		executors = workers.executors(o, tasks, report)
 	}
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
 	schedule.Run(ctx, config, executors, tasks)
@@ -143,12 +128,7 @@ func (n *session) localExecutors(o *Options, tasks []*schedule.Task, report *mod
 	for _, t := range tasks {
 		neediest = max(neediest, t.Limits.For(t.Solution.Language).Memory)
 	}
-	for _, ceiling := range sandbox.Ceilings() {
-		if ceiling.Flag != "-s" || ceiling.Value < neediest {
-			report.Warnings = append(report.Warnings, fmt.Sprintf(
-				"a hard `ulimit %s` holds solutions' %s below their own limits, and may make them fail; run from a shell without it", ceiling.Flag, ceiling.What))
-		}
-	}
+	report.Warnings = append(report.Warnings, ceilingWarnings(neediest)...)
 	if report.Jobs = o.Jobs; o.Jobs == 0 {
 		report.Jobs = machine.Jobs(neediest)
 	}
@@ -157,6 +137,16 @@ func (n *session) localExecutors(o *Options, tasks []*schedule.Task, report *mod
 		executors[i] = n.executor()
 	}
 	return executors
+}
+
+func ceilingWarnings(memory int64) (warnings []string) {
+	for _, ceiling := range sandbox.Ceilings() {
+		if ceiling.Flag != "-s" || ceiling.Value < memory {
+			warnings = append(warnings, fmt.Sprintf(
+				"a hard `ulimit %s` holds solutions' %s below their own limits, and may make them fail; run from a shell without it", ceiling.Flag, ceiling.What))
+		}
+	}
+	return warnings
 }
 
 // journalKey is shared by the runs that do the same work in the same way.

@@ -40,6 +40,7 @@ func Work(ctx context.Context, manifestPath, name, version string, o Options) er
 	defer n.close()
 	host := remote.Host{Languages: languages, NewBuilder: n.builder.Afresh, Log: o.OnRemark, Info: model.Worker{
 		Name: name, Version: version, Slots: cmp.Or(o.Jobs, machine.Jobs(model.DefaultLimits.Memory)), Machine: n.builder.Machine, Sandbox: n.protection,
+		Warnings: ceilingWarnings(2 * model.GB),
 	}}
 	for range host.Info.Slots {
 		host.Slots = append(host.Slots, grade.Slots{Solution: n.slot(), Jury: n.slot()})

@@ -1,0 +1,109 @@
+package remote
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// An origin is what a program was built from.
+type origin struct {
+	source   source
+	language *model.Language
+}
+
+// Build has one worker build a source. Every other builds it when it first needs to.
+func (c *Coordinator) Build(ctx context.Context, sig *model.Signature, limits model.Limits, solution *model.Solution) (*build.Program, error) {
+	source, withheld, err := describe(c.Builder, sig, limits, solution)
+	if err != nil {
+		return nil, err
+	}
+	t, err := c.newTask(&job{Solution: source}, solution.Language)
+	if err != nil {
+		return nil, err
+	}
+	a, err := c.submit(ctx, t, nil)
+	if err != nil {
+		return nil, err
+	}
+	// Its key is the same whichever worker built it, so that a run can be resumed.
+	program := build.Elsewhere(store.NewKey(source.Name, source.Definition, source.Build, a.built.Sources), a.built.Failure, a.built.Output)
+	program.Build, program.Sources, program.Cached, program.Tools = a.built.Build, a.built.Sources, a.built.Cached, a.built.Tools
+	program.Notes, program.Worker, program.Toolchain = append(withheld, a.built.Notes...), a.Worker, a.Toolchain
+	c.sources.Store(program, &origin{source, solution.Language})
+	return program, nil
+}
+
+// Grade implements schedule.Executor.
+func (c *Coordinator) Grade(ctx context.Context, j *grade.Job, one model.Case) (grade.Outcome, error) {
+	once, known := c.tasks.Load(j)
+	if !known {
+		once, _ = c.tasks.LoadOrStore(j, sync.OnceValues(func() (*task, error) { return c.taskOf(j) }))
+	}
+	t, err := once.(func() (*task, error))()
+	if err != nil {
+		return grade.Outcome{}, err
+	}
+	a, err := c.submit(ctx, t, &one)
+	return a.Outcome, err
+}
+
+func (c *Coordinator) taskOf(j *grade.Job) (*task, error) {
+	var languages []*model.Language
+	sourceOf := func(program *build.Program) source {
+		o, _ := c.sources.Load(program)
+		languages = append(languages, o.(*origin).language)
+		return o.(*origin).source
+	}
+	p := j.Problem
+	described := &job{Solution: sourceOf(j.Program), Compare: p.Checker, Passes: p.Passes, Files: p.Files, Scored: p.Scoring != nil}
+	if j.Checker != nil {
+		described.Checker = &jury{p.CustomChecker.JuryInfo, sourceOf(j.Checker)}
+	}
+	if j.Interactor != nil {
+		described.Interactor = &jury{p.Interactor.JuryInfo, sourceOf(j.Interactor)}
+	}
+	return c.newTask(described, languages...)
+}
+
+func (c *Coordinator) newTask(j *job, languages ...*model.Language) (*task, error) {
+	n := needs{Grants: grantNames(c.Builder.Grants, c.Builder.Project), Confined: c.Confined}
+	for _, language := range languages {
+		n = n.with(language)
+	}
+	for language, count := range c.Builder.Queued {
+		j.Queued = append(j.Queued, languageCount{definitionOf(language), count})
+	}
+	t := &task{}
+	for _, s := range j.sources() {
+		for _, f := range s.Files {
+			t.files = append(t.files, parcel{f.Content, f.file})
+		}
+	}
+	described, err := pack(model.Bytes(encode(j)))
+	t.job, t.files = described.file, append(t.files, described)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if t.queue = c.queues[n.queue()]; t.queue == nil {
+		t.queue = &queue{needs: n, name: n.queue(), served: time.Now(), refusals: map[string]offer{}}
+		c.queues[t.queue.name] = t.queue
+		c.link.Publish(callSubject, encode(call{c.run, n}))
+	}
+	return t, err
+}
+
+func (j *job) sources() []*source {
+	all := []*source{&j.Solution}
+	for _, jury := range []*jury{j.Checker, j.Interactor} {
+		if jury != nil {
+			all = append(all, &jury.Source)
+		}
+	}
+	return all
+}
