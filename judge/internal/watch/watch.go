@@ -55,29 +55,31 @@ func (w *Watcher) Close() { w.events.Close() }
 
 // Wait returns nil at the next change, or else why it cannot go on.
 func (w *Watcher) Wait(ctx context.Context) error {
-	var settled, overdue <-chan time.Time
 	for {
-		select {
-		case <-ctx.Done():
+		w.hear(ctx, nil)
+		// A log, say, is written without a pause, so the wait for quiet has a bound.
+		for overdue := time.Now().Add(10 * settling); time.Now().Before(overdue) && w.hear(ctx, time.After(settling)); {
+		}
+		if ctx.Err() != nil {
 			return ctx.Err()
-		case <-w.events.Events:
-		case <-w.events.Errors: // events were lost
-		case <-settled:
-			overdue = nil
-		case <-overdue: // a log, say, is written without a pause
-			overdue = nil
 		}
-		if overdue == nil && settled != nil {
-			settled = nil
-			if changed, err := w.look(); changed || err != nil {
-				return err
-			}
-			continue
-		}
-		if settled = time.After(settling); overdue == nil {
-			overdue = time.After(10 * settling)
+		if changed, err := w.look(); changed || err != nil {
+			return err
 		}
 	}
+}
+
+// hear reports whether an event comes before the timeout, if there is one.
+func (w *Watcher) hear(ctx context.Context, timeout <-chan time.Time) bool {
+	select {
+	case <-w.events.Events:
+		return true
+	case <-w.events.Errors: // events were lost
+		return true
+	case <-timeout:
+	case <-ctx.Done():
+	}
+	return false
 }
 
 func (w *Watcher) look() (changed bool, err error) {
