@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,15 +15,17 @@ import (
 )
 
 // The scripts ask `gavel completion --words`, so they never go out of date. If
-// its first line is a colon, they add the names of files.
+// its first line is a colon, they add the names of files. After --flag=, the
+// offers are for the value alone.
 var completionScripts = map[string]string{
 	"bash": `_gavel() {
-  local offers offer
+  local offers offer typed=${COMP_WORDS[COMP_CWORD]}
+  [ "$typed" = = ] && typed=
   COMPREPLY=()
   offers=$("${COMP_WORDS[0]}" completion --words -- "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
   while IFS= read -r offer; do
     if [ "$offer" = : ]; then
-      while IFS= read -r offer; do COMPREPLY+=("$offer"); done < <(compgen -f -- "${COMP_WORDS[COMP_CWORD]}")
+      while IFS= read -r offer; do COMPREPLY+=("$offer"); done < <(compgen -f -- "$typed")
     elif [ -n "$offer" ]; then
       COMPREPLY+=("$offer")
     fi
@@ -33,6 +37,7 @@ complete -o filenames -F _gavel gavel
 _gavel() {
   local -a offers
   offers=(${(f)"$("${words[1]}" completion --words -- "${(@Q)words[2,CURRENT]}" 2>/dev/null)"})
+  compset -P 1 '-*='
   if [[ ${offers[1]} == : ]]; then
     shift offers
     _files
@@ -43,16 +48,18 @@ if [[ ${funcstack[1]} == _gavel ]]; then _gavel "$@"; else compdef _gavel gavel;
 `,
 	"fish": `function __gavel_offers
     set -l words (commandline -opc)
-    set -l typed (commandline -ct)
-    for offer in ($words[1] completion --words -- $words[2..] "$typed" 2>/dev/null)
-        if test "$offer" = :
-            __fish_complete_path "$typed"
-        else
-            printf '%s\n' $offer
-        end
+    # Fish knows its own quoting, so it does the matching: all it sends is a flag.
+    set -l typed (commandline -ct | string match -r -- '^-[^=]*=?')
+    $words[1] completion --words -- $words[2..] "$typed" 2>/dev/null
+end
+function __gavel_words
+    set -l flag (commandline -ct | string match -r -- '^-[^=]*=')
+    for offer in (__gavel_offers | string match -v :)
+        printf '%s%s\n' "$flag" $offer
     end
 end
-complete -c gavel -f -a '(__gavel_offers)'
+complete -c gavel -f -a '(__gavel_words)'
+complete -c gavel -F -n '__gavel_offers | string match -q :'
 `,
 }
 
@@ -86,7 +93,7 @@ func (a *app) completionCommand() *cli.Command {
 
 // complete prints what the last of some words could become.
 func (a *app) complete(words []string) {
-	if len(words) == 0 {
+	if words = partValues(words); len(words) == 0 {
 		words = []string{""}
 	}
 	typed := words[len(words)-1]
@@ -101,6 +108,24 @@ func (a *app) complete(words []string) {
 	}
 }
 
+// partValues makes two words of --flag=value, which bash sends as three.
+func partValues(words []string) (parted []string) {
+	for i, word := range words {
+		switch flag, value, joined := strings.Cut(word, "="); {
+		case word == "=" && i > 0 && strings.HasPrefix(words[i-1], "-"):
+			if i == len(words)-1 {
+				parted = append(parted, "")
+			}
+		case joined && strings.HasPrefix(flag, "-"):
+			parted = append(parted, flag, value)
+		default:
+			parted = append(parted, word)
+		}
+	}
+	return parted
+}
+
+// offers goes by the help: a flag's `FILE`, and the words of a command's ArgsUsage.
 func (a *app) offers(before []string, typed string) (offers []string, files bool) {
 	commands := a.commands()
 	command := commands[0]
@@ -113,9 +138,13 @@ func (a *app) offers(before []string, typed string) (offers []string, files bool
 		return append(offers, "help"), false
 	}
 	p, err := a.projectOf(before)
+	pending := ""
+	if len(before) > 0 && strings.HasPrefix(before[len(before)-1], "-") {
+		pending = strings.TrimLeft(before[len(before)-1], "-")
+	}
 	for _, flag := range command.VisibleFlags() {
 		name := flag.Names()[0]
-		if described := flag.(cli.DocGenerationFlag); described.TakesValue() && len(before) > 0 && slices.Contains(flag.Names(), strings.TrimLeft(before[len(before)-1], "-")) {
+		if described := flag.(cli.DocGenerationFlag); described.TakesValue() && slices.Contains(flag.Names(), pending) {
 			if name == "lang" && err == nil {
 				for _, language := range p.Languages.All {
 					offers = append(offers, language.Name)
@@ -144,6 +173,9 @@ func (a *app) projectOf(words []string) (project, error) {
 	path, err := suite.Find()
 	if at := slices.Index(words, "--manifest"); at >= 0 && at+1 < len(words) {
 		path = words[at+1]
+		if rest, ok := strings.CutPrefix(path, "~/"); ok {
+			path = filepath.Join(os.Getenv("HOME"), rest)
+		}
 	}
 	if err != nil || path == "" || slices.Contains(words, "--builtin") {
 		return a.openBuiltin()
