@@ -10,7 +10,9 @@ import (
 
 // Text has no types, so these guess at its counts and grids. The validator
 // knows which guess is right.
-var textReductions = []reduction{onLines(dropLines), onLines(dropTokens), onLines(dropChars), onLines(simplifyTokens), onLines(repaintTokens)}
+var textReductions = []reduction{
+	onLines(dropLines), onLines(dropVertexLines), onLines(dropTokens), onLines(dropIndexTokens), onLines(dropChars), onLines(simplifyTokens), onLines(repaintTokens),
+}
 
 // lines are a text's tokens. An edit copies what it changes.
 type lines [][]string

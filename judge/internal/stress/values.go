@@ -76,7 +76,7 @@ type edit func(args *value, offer func() bool)
 
 func valueReductions(sig *model.Signature) []reduction {
 	var reductions []reduction
-	for _, edit := range []edit{dropInStep, dropRowAndColumn, dropAlone, simplifyNumbers, simplifyChars} {
+	for _, edit := range []edit{dropInStep, dropRowAndColumn, dropAlone, dropLabels, simplifyNumbers, simplifyChars} {
 		reductions = append(reductions, func(input []byte) iter.Seq[[]byte] {
 			return func(yield func([]byte) bool) {
 				d, args := harness.NewDecoder(bytes.NewReader(input)), &value{isList: true}
