@@ -39,6 +39,7 @@ func (a *app) openSubject(c *cli.Context) (p project, subject *suite.Subject, te
 		terminal, err = a.terminal(c, p)
 	}
 	if err == nil {
+		p.tellGuesses(terminal.Screen)
 		subject, err = a.subject(c, p, terminal.Event)
 	}
 	if err == nil && c.Bool("save") {

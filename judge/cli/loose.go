@@ -23,21 +23,42 @@ func (a *app) openForFiles(c *cli.Context) (project, error) {
 		return p, err
 	}
 	problems, files, err := a.sortArguments(p, c.Args().Slice())
-	isOwn := func(file string) bool {
-		info, err := os.Stat(file)
-		return err != nil || info.IsDir() || p.Declares(file)
-	}
-	if err != nil || len(problems) > 0 || len(files) == 0 || slices.ContainsFunc(files, isOwn) {
+	if err != nil || len(problems) > 0 || len(files) == 0 {
 		return p, nil
+	}
+	for _, file := range files {
+		info, err := os.Stat(file)
+		if err == nil && info.IsDir() && c.Command.Name != "rank" && p.Guess(file) == nil {
+			return p, fmt.Errorf(noFile, file, c.Command.Name, text.ShellWord(filepath.Join(file, "a.cpp")), text.ShellWord(file))
+		}
+		if err != nil || info.IsDir() || p.Declares(file) {
+			return p, nil
+		}
 	}
 	loose, err := suite.Loose(files, c.String("lang"))
 	if err != nil {
 		return p, err
 	}
-	if !slices.ContainsFunc(loose.Found, func(f suite.Found) bool { return len(f.Inputs) > 0 || !p.Guesses(f.File) }) {
-		return p, nil
+	// Whoever brings inputs of their own, and no class, has a problem of their own.
+	if c.IsSet("input") || c.IsSet("generator") ||
+		slices.ContainsFunc(loose.Found, func(f suite.Found) bool { return len(f.Inputs) > 0 || p.Guess(f.File) == nil }) {
+		return project{Suite: loose}, nil
 	}
-	return project{Suite: loose}, nil
+	p.guessed = files
+	return p, nil
+}
+
+const noFile = `%s is a folder, and there is no judge.yaml here or above; name the files to judge
+  gavel %s %s   judges a file on the cases beside it
+  gavel %[2]s PROBLEM %[4]s   takes the folder as one solution of a built-in problem`
+
+// tellGuesses says which files were given a built-in problem by their names alone.
+func (p project) tellGuesses(out report.Screen) {
+	for _, file := range p.guessed {
+		out.Wrap(report.Caution("note: "), report.Plain(
+			"%s has no cases beside it, so by its name or folder it is taken for the built-in class problem %s; if it reads stdin, add %s.in and %[3]s.ans",
+			file, p.Guess(file).Name, strings.TrimSuffix(file, filepath.Ext(file))))
+	}
 }
 
 const noCases = `there is no judge.yaml here or above, and no case for %s beside it or in tests/, test/ or samples/%s
@@ -46,9 +67,10 @@ const noCases = `there is no judge.yaml here or above, and no case for %s beside
   gavel run PROBLEM %[4]s        judges it on a built-in problem; gavel list names them`
 
 // tellFound says which cases each loose file has. One that has none is an error.
-func tellFound(out report.Screen, found []suite.Found) error {
+func (p project) tellFound(out report.Screen) error {
+	p.tellGuesses(out)
 	var faults []error
-	for _, f := range found {
+	for _, f := range p.Found {
 		if len(f.Inputs) == 0 {
 			others := ""
 			if len(f.Others) > 0 {

@@ -22,6 +22,7 @@ type project struct {
 	*suite.Suite
 	path      string // of its manifest, if that is on disk
 	isBuiltin bool
+	guessed   []string // the files that only a name ties to a built-in problem
 }
 
 // manifestPath is "" if there is no manifest to use.

@@ -124,7 +124,7 @@ func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := tellFound(terminal.Screen, p.Found); err != nil {
+	if err := p.tellFound(terminal.Screen); err != nil {
 		return nil, err
 	}
 	options.OnEvent, options.OnProgress, options.OnRemark = terminal.Event, terminal.Advance, terminal.Tell

@@ -1,20 +1,17 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
-	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/manifest"
@@ -43,65 +40,79 @@ func (a *app) save(c *cli.Context, p project, subject *suite.Subject, prefix str
 	case t.Case.Answer == nil:
 		return errors.New("the input is not saved, since nothing gave it an answer; name a right solution with --reference")
 	}
-	problem, err := subject.Listed.WithCases()
-	if err != nil {
-		return err
+	problem, faults := subject.Listed.WithCases()
+	lacking := p.lackingAnswer(c.String("input"), faults)
+	if name, found := importer.WithInput(problem.Cases, t.Case.Input); found && lacking == "" {
+		fmt.Fprintf(a.stdout, "\nnot saved: case %s has this input already\n", text.Inert(name))
+		return nil
 	}
-	digest, _ := t.Case.Input.Digest()
-	for _, other := range problem.Cases {
-		if have, _ := other.Input.Digest(); have == digest {
-			fmt.Fprintf(a.stdout, "\nnot saved: case %s has this input already\n", text.Inert(other.Name))
-			return nil
-		}
-	}
-
-	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
-	if p.Found != nil {
-		folder, prefix = p.Found[0].SavingPlace(p.FS, prefix)
-	}
-	name := ""
-	for n := 1; name == ""; n++ {
-		name = fmt.Sprintf("%s-%d", prefix, n)
-		entries, _ := os.ReadDir(filepath.Join(p.Dir, folder))
-		if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), name+".") }) ||
-			slices.ContainsFunc(problem.Cases, func(c model.Case) bool { return path.Base(c.Name) == name }) {
-			name = ""
-		}
-	}
-	files, err := caseFiles(problem.Signature, path.Join(folder, name), t.Case)
-	if err == nil && p.path != "" {
-		// An interrupt ends the shrinking, but what was found is still wanted.
-		err = importer.Keep(context.WithoutCancel(c.Context), p.Dir, problem.Name, len(problem.Cases), files, draft.Cases{Path: folder, Origin: manifest.SavedOrigin})
-	} else if err == nil {
-		err = os.MkdirAll(folder, 0o777)
-		for _, f := range files {
-			if err == nil {
-				err = disk.Create(f.Path, f.Data)
-			}
-		}
+	var files []draft.File
+	var err error
+	if lacking == "" {
+		files, err = p.addCase(c.Context, problem, faults, prefix, t.Case)
+	} else if files, err = importer.AnswerFile(lacking, t.Case); err == nil {
+		err = p.writeNew(files)
 	}
 	if err != nil {
 		return fmt.Errorf("the input is not saved: %w", err)
 	}
+
 	shown := func(f draft.File) string { return text.Inert(solutionPath(p, f.Path)) }
-	fmt.Fprintf(a.stdout, "\nsaved as %s\n", shown(files[len(files)-1]))
+	if lacking == "" {
+		fmt.Fprintf(a.stdout, "\nsaved as %s\n", shown(files[len(files)-1]))
+	} else {
+		fmt.Fprintf(a.stdout, "\nits answer is saved as %s\n", shown(files[0]))
+	}
 	if !t.Compared {
 		fmt.Fprintf(a.stdout, "its answer is what %s gave; if that is wrong, correct %s\n", text.Inert(t.Solution), shown(files[0]))
+	} else if t.HasEmptyAnswer() {
+		fmt.Fprintf(a.stdout, "its answer is empty, since %s printed nothing; if that is wrong, correct %s\n", text.Inert(t.Reference), shown(files[0]))
 	}
 	return nil
 }
 
-// caseFiles puts the answer first, so that there is never an input without one.
-func caseFiles(sig *model.Signature, name string, c model.Case) ([]draft.File, error) {
-	input, answer := c.Input.(model.Bytes), c.Answer.(model.Bytes)
-	if sig == nil {
-		return []draft.File{{Path: name + ".ans", Data: answer}, {Path: name + ".in", Data: input}}, nil
+// lackingAnswer is where the answer belongs, if input is one of the problem's own files and has none.
+func (p project) lackingAnswer(input string, faults error) string {
+	given, err := os.Stat(input)
+	for _, fault := range flatten(faults) {
+		if fault, ok := errors.AsType[*model.Fault](fault); ok && err == nil && fault.Lacks != "" {
+			if listed, err := os.Stat(archive.Dir(p.Dir).Path(fault.File)); err == nil && os.SameFile(given, listed) {
+				return fault.Lacks
+			}
+		}
 	}
-	var args, expected bytes.Buffer
-	err := errors.Join(
-		harness.WriteArgsJSON(&args, sig, harness.NewDecoder(bytes.NewReader(input))),
-		harness.WriteJSON(&expected, sig.Returns, harness.NewDecoder(bytes.NewReader(answer))),
-	)
-	line := fmt.Appendf(nil, `{"name": %q, "args": %s, "expected": %s}`+"\n", path.Base(name), bytes.TrimSpace(args.Bytes()), bytes.TrimSpace(expected.Bytes()))
-	return []draft.File{{Path: name + ".jsonl", Data: line}}, err
+	return ""
+}
+
+// addCase writes a new case. faults are those of the cases that the problem has.
+func (p project) addCase(ctx context.Context, problem *model.Problem, faults error, prefix string, c model.Case) ([]draft.File, error) {
+	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
+	if p.Found != nil {
+		folder, prefix = p.Found[0].SavingPlace(p.FS, prefix)
+	}
+	name := importer.FreeName(filepath.Join(p.Dir, folder), prefix, problem.Cases)
+	files, err := importer.CaseFiles(problem.Signature, path.Join(folder, name), c)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.path == "":
+		return files, p.writeNew(files)
+	case faults != nil:
+		return nil, fmt.Errorf("the manifest is changed only while its cases can be read; mend this first:\n%w", faults)
+	}
+	// An interrupt ends the shrinking, but what was found is still wanted.
+	return files, importer.Keep(context.WithoutCancel(ctx), p.Dir, problem.Name, len(problem.Cases), files, draft.Cases{Path: folder, Origin: manifest.SavedOrigin})
+}
+
+func (p project) writeNew(files []draft.File) error {
+	for _, f := range files {
+		name := archive.Dir(p.Dir).Path(f.Path)
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			return err
+		}
+		if err := disk.Create(name, f.Data); err != nil {
+			return err
+		}
+	}
+	return nil
 }

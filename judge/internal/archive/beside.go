@@ -12,6 +12,9 @@ import (
 // CaseFolders are where cases are looked for when there is no manifest.
 var CaseFolders = []string{"tests", "test", "samples", "sample"}
 
+// packageFolders are where Kattis keeps them. Nothing is saved there.
+var packageFolders = []string{"data/sample", "data/secret"}
+
 // A Loose file holds the input of a case that no manifest lists.
 type Loose struct {
 	Path string
@@ -20,7 +23,8 @@ type Loose struct {
 	HasAnswer bool
 }
 
-// Beside finds the cases in dir, and at any depth in its CaseFolders and in the others named.
+// Beside finds the cases in dir, and at any depth in its CaseFolders, in
+// Kattis's, and in the others named.
 func Beside(fsys fs.FS, dir string, others []string) []Loose {
 	var found []Loose
 	take := func(files []string, base string) {
@@ -42,10 +46,16 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 		}
 	}
 	take(own, dir)
+	for _, name := range packageFolders {
+		// A solution called data has had the whole folder looked into.
+		if info, err := fs.Stat(fsys, path.Join(dir, name)); err == nil && info.IsDir() && !slices.Contains(others, path.Dir(name)) {
+			folders = append(folders, path.Join(dir, name))
+		}
+	}
 	for _, folder := range folders {
 		is := func(name string) bool { return strings.EqualFold(name, path.Base(folder)) }
 		base := dir
-		if slices.ContainsFunc(CaseFolders, is) {
+		if slices.ContainsFunc(CaseFolders, is) || slices.Contains(packageFolders, inside(folder, dir)) {
 			base = folder
 		} else if !slices.ContainsFunc(others, is) {
 			continue

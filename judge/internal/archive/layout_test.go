@@ -108,6 +108,15 @@ func TestHalfACaseIsAFaultInEveryLayout(t *testing.T) {
 	}
 }
 
+func TestAnInputSaysWhereItsAnswerWouldGo(t *testing.T) {
+	for name, want := range map[string]string{"2.in": "2.ans", "input2.txt": "output2.txt", "02": "02.a", "in/2.txt": "out/2.txt"} {
+		_, err := Load(selfNamed("c", name).fs(), nil, []Source{{Paths: []string{"c"}}})
+		if fault, ok := errors.AsType[*model.Fault](err); !ok || fault.Lacks != "c/"+want {
+			t.Errorf("%s: got %#v, want c/%s", name, fault, want)
+		}
+	}
+}
+
 func TestFoldersAboveTheEntryHaveNoRole(t *testing.T) {
 	if got, want := loadEntry(selfNamed("in/c", "1.in 1.ans sub/notes.txt"), "in/c"), "1=1.in,1.ans"; got != want {
 		t.Errorf("got %s, want %s", got, want)

@@ -85,12 +85,14 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 	for _, files := range p.pairs {
 		switch answer := cmp.Or(files.answer, files.output); {
 		case answer == "" && !l.answerOptional:
-			l.failf(from.prefix+files.input, 0, "this input has no answer; add %s", p.missing(files.input))
+			advice, lacking := p.missing(files.input)
+			l.faults = append(l.faults, &model.Fault{File: from.prefix + files.input, Cause: "this input has no answer; add " + advice, Lacks: from.prefix + lacking})
 		case files.input == "" && isCompilerOutput(path.Base(answer)):
 		case isCompilerOutput(path.Base(answer)) && isELF(from.fsys, answer):
 			l.failf(from.prefix+answer, 0, "this is a compiled program, not the answer to %s; put the answer in a.ans", path.Base(files.input))
 		case files.input == "":
-			l.failf(from.prefix+answer, 0, "this answer has no input; add %s, or remove it", p.missing(answer))
+			advice, _ := p.missing(answer)
+			l.failf(from.prefix+answer, 0, "this answer has no input; add %s, or remove it", advice)
 		default:
 			c := model.Case{Name: p.name(files.key), Input: &fileBlob{from: from, path: files.input}, Answer: model.Bytes(nil)}
 			if answer != "" {

@@ -115,8 +115,8 @@ func (f *folder) decides(name string, m mark) bool {
 	return m.role == other && (hasExtension(name, ".txt") || isNumber(name) || f.role == input && hasNoExtension(name))
 }
 
-// missing says what to add to complete the case of a file.
-func (s survey) missing(file string) string {
+// missing says what to add to complete the case of a file, and gives its path.
+func (s survey) missing(file string) (advice, lacking string) {
 	dir, name := path.Split(file)
 	f, m := s.folders[dir], markOf(name)
 	switch key, _ := s.classify(file); {
@@ -128,11 +128,19 @@ func (s survey) missing(file string) string {
 		if m.role != other && (m.role == input) == (f.role == input) {
 			name = counterpart(name, m)
 		}
-		return name + " to " + word + f.below
+		return name + " to " + word + f.below, f.above + word + f.below + firstChoice(name)
 	case key == file:
-		return name + ".a beside it"
+		return name + ".a beside it", file + ".a"
 	}
-	return counterpart(name, m) + " beside it"
+	return counterpart(name, m) + " beside it", dir + firstChoice(counterpart(name, m))
+}
+
+// firstChoice makes 1.ans of "1.ans or 1.out".
+func firstChoice(names string) string {
+	if first, _, several := strings.Cut(names, ".ans or "); several {
+		return first + ".ans"
+	}
+	return names
 }
 
 func isCompilerOutput(name string) bool {

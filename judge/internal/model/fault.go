@@ -7,6 +7,8 @@ type Fault struct {
 	File  string
 	Line  int // 0 if the whole file is meant
 	Cause string
+	// Lacks is where the answer belongs, if the file is an input without one.
+	Lacks string
 }
 
 func (f *Fault) Error() string { return Place(f.File, f.Line) + ": " + f.Cause }
@@ -21,5 +23,5 @@ func Place(file string, line int) string {
 
 // Faultf makes a Fault. By convention the text is "cause; cure".
 func Faultf(file string, line int, format string, args ...any) error {
-	return &Fault{file, line, fmt.Sprintf(format, args...)}
+	return &Fault{File: file, Line: line, Cause: fmt.Sprintf(format, args...)}
 }

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A Trial is one solution on one input that is not in the archive.
 type Trial struct {
@@ -21,6 +24,9 @@ type Trial struct {
 	Case Case `json:"-"`
 }
 
+// HasEmptyAnswer reports whether the reference printed nothing, which is seldom meant.
+func (t *Trial) HasEmptyAnswer() bool { return t.Reference != "" && strings.TrimSpace(t.Answer) == "" }
+
 // A Search is how far a stress test has got.
 type Search struct {
 	Seed            int64 // of the first input
@@ -30,6 +36,7 @@ type Search struct {
 
 	// The rest is set once a failure is found.
 	Failure    *Trial
+	Original   *Trial // the Failure before it was shrunk
 	FoundSeed  int64
 	FoundBytes int // as the generator printed it
 	Bytes      int

@@ -52,7 +52,11 @@ func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
 	}
 	e.block(got, trial.Output)
 	e.logs(c.Detail, isClass)
-	for _, note := range []string{trial.Invalid, trial.Fault} {
+	notes := []string{trial.Invalid, trial.Fault}
+	if trial.HasEmptyAnswer() {
+		notes = append(notes, fmt.Sprintf("the reference %s printed nothing; unless that is the answer, the fault is the reference's", trial.Reference))
+	}
+	for _, note := range notes {
 		if note != "" {
 			t.Wrap(Span{e.lead("note").Text, Caution("").Style}, Plain("%s", note))
 		}

@@ -84,6 +84,21 @@ func (s *Suite) pathOf(file string) (string, error) {
 	return filepath.Rel(s.Dir, filepath.Join(dir, name))
 }
 
+// Declares reports whether a file has the class or the method of one of the suite's problems.
+func (s *Suite) Declares(file string) bool {
+	absolute, _ := filepath.Abs(file)
+	return slices.ContainsFunc(s.Problems, declaredIn(absolute))
+}
+
+// Guess is the problem that a file's class, name or folder tells, or nil.
+func (s *Suite) Guess(file string) *manifest.Problem {
+	absolute, _ := filepath.Abs(file)
+	if guessed, err := guessProblem(file, absolute, s.Problems); err == nil {
+		return guessed[0]
+	}
+	return nil
+}
+
 // declaredIn tells the problems whose class or method a file has.
 func declaredIn(absolute string) func(*manifest.Problem) bool {
 	var source []byte

@@ -1,0 +1,70 @@
+package importer
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// WithInput finds the case that has an input already.
+func WithInput(cases []model.Case, input model.Blob) (name string, found bool) {
+	wanted, err := input.Digest()
+	for _, c := range cases {
+		if have, unread := c.Input.Digest(); err == nil && unread == nil && have == wanted {
+			return c.Name, true
+		}
+	}
+	return "", false
+}
+
+// FreeName is the first PREFIX-N that neither a file in a folder nor a case has.
+func FreeName(folder, prefix string, cases []model.Case) string {
+	entries, _ := os.ReadDir(folder)
+	for n := 1; ; n++ {
+		name := fmt.Sprintf("%s-%d", prefix, n)
+		if !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return strings.HasPrefix(e.Name(), name+".") }) &&
+			!slices.ContainsFunc(cases, func(c model.Case) bool { return path.Base(c.Name) == name }) {
+			return name
+		}
+	}
+}
+
+// CaseFiles puts the answer first, so that there is never an input without one.
+func CaseFiles(sig *model.Signature, name string, c model.Case) ([]draft.File, error) {
+	input, inputErr := contentOf(c.Input)
+	answer, answerErr := contentOf(c.Answer)
+	if err := errors.Join(inputErr, answerErr); err != nil || sig == nil {
+		return []draft.File{{Path: name + ".ans", Data: answer}, {Path: name + ".in", Data: input}}, err
+	}
+	var args, expected bytes.Buffer
+	err := errors.Join(
+		harness.WriteArgsJSON(&args, sig, harness.NewDecoder(bytes.NewReader(input))),
+		harness.WriteJSON(&expected, sig.Returns, harness.NewDecoder(bytes.NewReader(answer))),
+	)
+	line := fmt.Appendf(nil, `{"name": %q, "args": %s, "expected": %s}`+"\n", path.Base(name), bytes.TrimSpace(args.Bytes()), bytes.TrimSpace(expected.Bytes()))
+	return []draft.File{{Path: name + ".jsonl", Data: line}}, err
+}
+
+// AnswerFile holds the answer alone, for an input that is on disk already.
+func AnswerFile(name string, c model.Case) ([]draft.File, error) {
+	answer, err := contentOf(c.Answer)
+	return []draft.File{{Path: name, Data: answer}}, err
+}
+
+func contentOf(blob model.Blob) ([]byte, error) {
+	r, err := blob.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
