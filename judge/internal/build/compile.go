@@ -61,7 +61,7 @@ func (b *Builder) expand(p *plan, command []string, root, main string, sources [
 			argv = append(argv, strings.NewReplacer(
 				"{source}", root+sources[0], "{exe}", root+exeFile, "{out}", root+outDir, "{main}", main, "{project}", b.Project,
 				"{memory_mb}", size(p.limits.Memory, model.MB), "{memory_kb}", size(p.limits.Memory, model.KB),
-				"{stack_kb}", size(min(p.limits.Memory, model.GB), model.KB), // the most that a JVM takes
+				"{stack_kb}", size(min(cmp.Or(p.limits.Stack, p.limits.Memory), model.GB), model.KB), // the most that a JVM takes
 				"{heap_mb}", size(p.limits.Memory/10*9, model.MB),
 			).Replace(arg))
 		}

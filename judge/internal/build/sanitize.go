@@ -33,3 +33,13 @@ func Sanitized(l *model.Language) *model.Language {
 	})
 	return &variant
 }
+
+// Lenient is Sanitized, but it reports overflows and bad shifts and goes on, as
+// the ordinary build would.
+func Lenient(l *model.Language) *model.Language {
+	variant := Sanitized(l)
+	if variant != nil {
+		variant.Compile = append(variant.Compile, "-fsanitize-recover=signed-integer-overflow,shift")
+	}
+	return variant
+}

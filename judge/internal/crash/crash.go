@@ -15,9 +15,10 @@ import (
 
 // A trace is the end of a log, taken apart.
 type trace struct {
-	start  int // in the log
-	cause  string
-	places [][]string // each a match, a file and a line, innermost first
+	start   int // in the log
+	cause   string
+	places  [][]string // each a match, a file and a line, innermost first
+	earlier []*trace   // what the program survived
 }
 
 var readers = map[model.Syntax]func(log string) *trace{
@@ -25,7 +26,7 @@ var readers = map[model.Syntax]func(log string) *trace{
 	model.Python: readPython, model.Rust: readRust, model.JavaScript: readJavaScript,
 }
 
-const mostFrames = 6
+const mostFrames, mostEarlier = 6, 3
 
 // Read parts a log into the crash that ends it, if any, and what came before.
 // own finds a line in the user's files.
@@ -38,7 +39,25 @@ func Read(syntax model.Syntax, log string, own func(file string, line int) (mode
 	if t == nil || strings.TrimSpace(t.cause) == "" {
 		return nil, log
 	}
-	crash = &model.Crash{Cause: text.Valid(text.Clip(strings.Join(strings.Fields(t.cause), " "), 400))}
+	return t.crash(own), log[:t.start]
+}
+
+// ReadThread is Read for a program that did not die: it takes out of the log
+// only the runtime's own report of a thread that did.
+func ReadThread(syntax model.Syntax, log string, own func(file string, line int) (model.Frame, bool)) (crash *model.Crash, rest string) {
+	if threadDeaths[syntax] == "" || log == "" {
+		return nil, log
+	}
+	if start, m := last(threadDeaths[syntax], log); m != nil {
+		if crash, _ = Read(syntax, m[0], own); crash != nil {
+			return crash, log[:start] + log[start+len(m[0]):]
+		}
+	}
+	return nil, log
+}
+
+func (t *trace) crash(own func(file string, line int) (model.Frame, bool)) *model.Crash {
+	crash := &model.Crash{Cause: text.Valid(text.Clip(strings.Join(strings.Fields(t.cause), " "), 400))}
 	for _, place := range t.places {
 		line, _ := strconv.Atoi(place[2])
 		// A recursion shows each of its lines once.
@@ -46,7 +65,15 @@ func Read(syntax model.Syntax, log string, own func(file string, line int) (mode
 			crash.Frames = append(crash.Frames, frame)
 		}
 	}
-	return crash, log[:t.start]
+	for _, earlier := range t.earlier[max(0, len(t.earlier)-mostEarlier):] {
+		crash.Earlier = append(crash.Earlier, model.DescribeCrash(earlier.crash(own)))
+	}
+	return crash
+}
+
+// IsOverflow reports whether a crash, which may be nil, is of a stack that ran out.
+func IsOverflow(c *model.Crash) bool {
+	return c != nil && (c.Cause == stackOverflow || pattern(`^StackOverflowError|^RangeError: Maximum call stack`).MatchString(c.Cause))
 }
 
 // patterns are compiled when they are first needed, since most runs need none.

@@ -10,10 +10,36 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-const stackOverflow = "the stack overflowed: the recursion is endless or too deep, or a local array is too large"
+// WhyStacksGrow follows the news that one has grown too large.
+const WhyStacksGrow = "the recursion is endless or too deep, or a local array is too large"
+
+const stackOverflow = "the stack overflowed: " + WhyStacksGrow
+
+// survivable matches the faults after which build.Lenient lets a program go on.
+const survivable = `(?:signed integer overflow|negation of|division of|shift exponent|left shift of)`
+
+// IsSurvivable reports whether a cause is one that an ordinary build does not die of.
+func IsSurvivable(cause string) bool { return pattern(`\A` + survivable).MatchString(cause) }
 
 // readNative reads the C and C++ libraries' last words, and the sanitizers'.
 func readNative(log string) *trace {
+	reports := pattern(`^.+?:\d+:(?:\d+:)? runtime error: `+survivable+`.*\n(?: +#\d+ .*\n)*\n?`).FindAllStringIndex(log, -1)
+	if reports == nil {
+		return readFault(log)
+	}
+	var faults []*trace
+	for _, at := range reports {
+		faults = append(faults, readFault(log[at[0]:at[1]]))
+	}
+	if fatal := readFault(log[reports[len(reports)-1][1]:]); fatal != nil {
+		faults = append(faults, fatal)
+	}
+	t := faults[len(faults)-1]
+	t.start, t.earlier = reports[0][0], faults[:len(faults)-1]
+	return t
+}
+
+func readFault(log string) *trace {
 	t := &trace{start: len(log)}
 	for _, read := range []func(string) (int, string){readContainer, readAssertion, readException, readUndefined, readAddress} {
 		if start, cause := read(log); cause != "" {
@@ -23,6 +49,7 @@ func readNative(log string) *trace {
 	if t.cause == "" {
 		return nil
 	}
+	t.cause = strings.ReplaceAll(t.cause, "basic_string", "string")
 	report := log[t.start:]
 	// Later stacks tell where memory was allocated, not where the program was.
 	stack := pattern(`(?:^ +#\d+ .*\n)+`).FindString(report)
@@ -38,7 +65,7 @@ func readContainer(log string) (int, string) {
 		if start, m = last(`^/.*:\d+: .*std::(?:__\w+::)?(\w+)<.*>::(\w+|operator\[\])\(.*Assertion '(.*)' failed`, log); m == nil {
 			return 0, ""
 		}
-		container := strings.TrimPrefix(m[1], "basic_")
+		container := m[1]
 		switch {
 		case m[2] == "operator[]":
 			return start, "an index is outside " + withArticle(container)
@@ -77,10 +104,13 @@ func readException(log string) (int, string) {
 	if m == nil {
 		return 0, ""
 	}
-	if index := find(`\(which is (\d+)\) >= this->size\(\) \(which is (\d+)\)`, m[2]); index != nil {
+	if index := find(`\(which is (\d+)\) >=? this->size\(\) \(which is (\d+)\)`, m[2]); index != nil {
 		n, _ := strconv.ParseUint(index[1], 10, 64)
-		container, _, _ := strings.Cut(strings.TrimPrefix(m[2], "basic_"), "::")
+		container, _, _ := strings.Cut(m[2], "::")
 		return start, fmt.Sprintf("index %d is outside %s of %s", int64(n), withArticle(cmp.Or(container, "container")), index[2])
+	}
+	if m[1] == "std::length_error" && strings.HasPrefix(m[2], "basic_string::") {
+		m[2] = "a string would be too long, as with a negative size"
 	}
 	return start, strings.TrimSuffix(fmt.Sprintf("nothing caught %s: %s", m[1], m[2]), ": ")
 }

@@ -3,14 +3,25 @@ package crash
 import (
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
 )
+
+const traceback = `Traceback .*\n(?: .*\n)+.+\n`
+
+// threadDeaths match the whole of what a runtime prints when a thread dies alone.
+var threadDeaths = map[model.Syntax]string{
+	model.Java:   `Exception in thread "[^"\n]*" .*\n(?:(?:\t|Caused by: ).*\n)+`,
+	model.Python: `Exception in thread .*:\n` + traceback + `(?:\n(?:During handling of|The above exception was) .*\n\n` + traceback + `)*`,
+	model.Rust:   `(?:^\n)?thread '.*'.* panicked at .*\n(?:.*\n)*?note: run with .*\n`,
+}
 
 func readGo(log string) *trace {
 	start, head := last(`(?:runtime: goroutine stack exceeds.*\n.*\n)?(?:\bpanic|fatal error): (?:runtime error: )?(.*)`, log)
 	if head == nil || !strings.Contains(log[start:], "\ngoroutine ") {
 		return nil
 	}
-	return &trace{start, head[1], findAll(`^\t(.+):(\d+)(?: \+0x.*| fp=.*)?$`, log[start:])}
+	return &trace{start: start, cause: head[1], places: findAll(`^\t(.+):(\d+)(?: \+0x.*| fp=.*)?$`, log[start:])}
 }
 
 func readJava(log string) *trace {
@@ -19,7 +30,7 @@ func readJava(log string) *trace {
 	if head == nil {
 		return nil
 	}
-	t := &trace{start, head[1], findAll(frame, log[start:])}
+	t := &trace{start: start, cause: head[1], places: findAll(frame, log[start:])}
 	if at, root := last(`^Caused by: (.*)`, log[start:]); root != nil {
 		t.cause, t.places = root[1], append(findAll(frame, log[start+at:]), t.places...)
 	}
@@ -45,7 +56,7 @@ func readPython(log string) *trace {
 		chained := pattern(`\n\n(?:During handling of|The above exception was) .*\n\n\z`).MatchString(log[:at])
 		earlier := strings.LastIndex(log[:at], heading)
 		if !chained || earlier < 0 {
-			return &trace{at, rest[cause[0]:], places}
+			return &trace{start: at, cause: rest[cause[0]:], places: places}
 		}
 		at = earlier
 	}
@@ -53,10 +64,10 @@ func readPython(log string) *trace {
 
 func readRust(log string) *trace {
 	if start, m := last(`\n?thread '.*'.* panicked at (.+):(\d+):\d+:\n((?s:.*?))(?:^note: run with|\z)`, log); m != nil {
-		return &trace{start, m[3], [][]string{m}}
+		return &trace{start: start, cause: m[3], places: [][]string{m}}
 	}
 	if start, m := last(`\n?thread '.*'.* panicked at '(.*)', (.+):(\d+):\d+$`, log); m != nil { // before Rust 1.73
-		return &trace{start, m[1], [][]string{m[1:]}}
+		return &trace{start: start, cause: m[1], places: [][]string{m[1:]}}
 	}
 	if start, m := last(`\n?thread '.*'.* has overflowed its stack`, log); m != nil {
 		return &trace{start: start, cause: stackOverflow}
@@ -70,5 +81,5 @@ func readJavaScript(log string) *trace {
 	if m == nil {
 		return nil
 	}
-	return &trace{start, m[3], append([][]string{m}, findAll(`^ +at (?:.* \()?(?:file://)?(.+):(\d+):\d+\)?(?: \{)?$`, log[start:])...)}
+	return &trace{start: start, cause: m[3], places: append([][]string{m}, findAll(`^ +at (?:.* \()?(?:file://)?(.+):(\d+):\d+\)?(?: \{)?$`, log[start:])...)}
 }

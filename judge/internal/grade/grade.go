@@ -158,9 +158,12 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 		*detail = e.difference.Detail
 	}
 	log := j.Program.InUserTerms(e.log)
-	if result.Verdict == model.RE {
-		detail.Crash, log = crash.Read(j.Language.Syntax, log, j.Program.Frame)
+	// Elsewhere, a trace may be one that the program caught and printed.
+	read := crash.ReadThread
+	if result.Verdict == model.RE || result.Verdict == model.MLE && e.usage.Ending <= sandbox.Signaled && !e.usage.Succeeded() {
+		read = crash.Read
 	}
+	detail.Crash, log = read(j.Language.Syntax, log, j.Program.Frame)
 	detail.Stderr, detail.Transcript = bothEnds(log), e.transcript
 	input, err := c.Input.Open()
 	if err != nil {

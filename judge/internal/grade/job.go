@@ -63,7 +63,7 @@ func (j *Job) SourceHash() string {
 const killFactor = 1.2
 
 func sandboxLimits(l model.Limits) sandbox.Limits {
-	return sandbox.Limits{CPU: l.Time, Wall: l.Wall, Memory: l.Memory, Stack: l.Memory, Output: l.Output, Disk: l.Output, Processes: l.Processes}
+	return sandbox.Limits{CPU: l.Time, Wall: l.Wall, Memory: l.Memory, Stack: cmp.Or(l.Stack, l.Memory), Output: l.Output, Disk: l.Output, Processes: l.Processes}
 }
 
 func (j *Job) solutionSpec() (*sandbox.Spec, error) {

@@ -5,11 +5,13 @@ import (
 	"fmt"
 )
 
-// A Crash is what a runtime or a sanitizer said of an RE.
+// A Crash is what a runtime or a sanitizer said of a failure.
 type Crash struct {
 	Cause string `json:"cause"`
 	// Frames are those in the user's own files, innermost first.
 	Frames []Frame `json:"frames,omitempty"`
+	// Earlier describes the faults that the program had survived.
+	Earlier []string `json:"earlier,omitempty"`
 }
 
 // A Frame is a line of the user's.
@@ -17,6 +19,14 @@ type Frame struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Source string `json:"source"`
+}
+
+// LineOf is a crash's innermost frame, or the zero Frame if none is known.
+func LineOf(c *Crash) Frame {
+	if c == nil || len(c.Frames) == 0 {
+		return Frame{}
+	}
+	return c.Frames[0]
 }
 
 // DescribeCrash words a crash as compilers do an error.
@@ -36,6 +46,9 @@ func TraceCrash(c *Crash) string {
 	for _, f := range c.Frames {
 		trace += fmt.Sprintf("\n  %s  %s", Place(f.File, f.Line), f.Source)
 	}
+	for _, fault := range c.Earlier {
+		trace += "\nearlier: " + fault
+	}
 	return trace
 }
 
@@ -47,10 +60,10 @@ func CrashOf(r *Result, c *CaseResult) *Crash {
 	return cmp.Or(c.Detail, &Detail{}).Crash
 }
 
-// A Diagnosis follows a verdict of RE, and never changes it.
+// A Diagnosis follows a verdict of RE or MLE, and never changes it.
 type Diagnosis struct {
 	Case string `json:"case"`
-	// Crash is what the sanitizers found; or else Note says why they found nothing.
+	// Crash is what was found. Note says why nothing was, or qualifies it.
 	Crash *Crash `json:"crash,omitempty"`
 	Note  string `json:"note,omitempty"`
 	// Debug is a command that runs the case under a debugger.

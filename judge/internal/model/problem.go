@@ -146,6 +146,7 @@ type Limits struct {
 	Time      time.Duration // CPU
 	Wall      time.Duration // 0 derives it from Time
 	Memory    int64
+	Stack     int64 // 0 lets it fill the Memory
 	Output    int64
 	Source    int64
 	Processes int

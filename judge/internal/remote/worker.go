@@ -65,6 +65,7 @@ func Work(ctx context.Context, server Server, host Host) error {
 		w.languages[definitionOf(language)] = language
 		if variant := build.Sanitized(language); variant != nil {
 			w.languages[definitionOf(variant)] = variant
+			w.languages[definitionOf(build.Lenient(language))] = build.Lenient(language)
 		}
 	}
 	for _, slots := range host.Slots {

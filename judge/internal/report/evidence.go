@@ -68,6 +68,9 @@ func (e evidence) crash(label string, c *model.Crash) {
 			e.Line(e.lead(""), Dim("from "+model.Place(f.File, f.Line)+": "), Plain("%s", f.Source))
 		}
 	}
+	for _, fault := range c.Earlier {
+		e.Wrap(e.lead("earlier"), Plain("%s", fault))
+	}
 }
 
 // printDiagnosis continues its case's evidence, if nothing has come between.
@@ -79,7 +82,9 @@ func (t *Terminal) printDiagnosis(r *model.Result) {
 		e = t.startEvidence(r.Solution, d.Case, &model.Detail{})
 	}
 	e.crash("cause", d.Crash)
-	if d.Note != "" {
+	if d.Note != "" && d.Crash != nil {
+		t.Wrap(e.lead("note"), Plain("%s", d.Note))
+	} else if d.Note != "" {
 		t.Wrap(e.lead("cause"), Plain("%s", d.Note))
 	}
 	if d.Debug != "" {

@@ -160,11 +160,5 @@ func failsAlike(a, b model.CaseResult) bool {
 	if a.Verdict != model.RE || b.Verdict != model.RE {
 		return a.Verdict == b.Verdict && !a.Borderline
 	}
-	place := func(c model.CaseResult) model.Frame {
-		if crash := c.Detail.Crash; crash != nil && len(crash.Frames) > 0 {
-			return crash.Frames[0]
-		}
-		return model.Frame{}
-	}
-	return a.Message == b.Message && place(a) == place(b)
+	return a.Message == b.Message && model.LineOf(a.Detail.Crash) == model.LineOf(b.Detail.Crash)
 }

@@ -3,6 +3,7 @@
 package stress
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -45,8 +46,14 @@ type failure struct {
 func Run(ctx context.Context, benches []*trial.Bench, o Options) (*model.Search, error) {
 	h := &hunter{Options: o, rig: benches[0].Rig, benches: benches, search: model.Search{Seed: o.Seed}}
 	found, err := h.find(ctx)
-	if found != nil {
-		err = h.shrink(ctx, found)
+	if found == nil {
+		return &h.search, err
+	}
+	h.search.Original = found.trial
+	foundAt := time.Now()
+	if err = h.shrink(ctx, found); err == nil && !h.isRepeatable(ctx, found.input, foundAt) && ctx.Err() == nil {
+		h.search.Notes = append(h.search.Notes, fmt.Sprintf("the generator does not make the same input again from seed %d, so the command below may not find this failure; "+
+			"seed it with its first argument and nothing else, or keep the failure with --save", h.search.FoundSeed))
 	}
 	return &h.search, err
 }
@@ -64,18 +71,22 @@ func (h *hunter) find(ctx context.Context) (*failure, error) {
 		for i := 0; (h.Count == 0 || i < h.Count) && (h.For == 0 || i == 0 || time.Since(start) < h.For); i++ {
 			seed, size := h.Seed+int64(i), sizeAt(i, h.Size)
 			if !yield(func(ctx context.Context, b *trial.Bench) (*failure, error) {
-				f, err := tryGenerated(ctx, b, seed, size)
+				input, err := generateValid(ctx, b, seed, size)
+				if err != nil {
+					return nil, err
+				}
+				t, err := b.Judge(ctx, input)
 				if err != nil {
 					return nil, err
 				}
 				h.update(func(s *model.Search) {
-					distinct[maphash.Bytes(hashing, f.input)] = true
+					distinct[maphash.Bytes(hashing, input)] = true
 					s.Tried, s.Distinct, s.Size, s.Elapsed = s.Tried+1, len(distinct), max(s.Size, size), time.Since(start)
 				})
-				if f.trial.Result.Verdict == model.AC {
+				if t.Result.Verdict == model.AC {
 					return nil, nil
 				}
-				return f, nil
+				return &failure{input, t}, nil
 			}) {
 				return
 			}
@@ -94,8 +105,7 @@ func (h *hunter) find(ctx context.Context) (*failure, error) {
 	return found, nil
 }
 
-// tryGenerated returns a failure that may be none: its verdict may be AC.
-func tryGenerated(ctx context.Context, b *trial.Bench, seed int64, size int) (*failure, error) {
+func generateValid(ctx context.Context, b *trial.Bench, seed int64, size int) ([]byte, error) {
 	input, err := b.Generate(ctx, seed, size)
 	if err != nil {
 		return nil, err
@@ -105,8 +115,24 @@ func tryGenerated(ctx context.Context, b *trial.Bench, seed int64, size int) (*f
 	} else if objection != "" {
 		return nil, fmt.Errorf("the generator made %q, but %s; mend one of the two", text.Clip(string(b.AsText(input)), 80), objection)
 	}
-	t, err := b.Judge(ctx, input)
-	return &failure{input, t}, err
+	return input, nil
+}
+
+// isRepeatable reports whether the generator makes the failing input again from its seed.
+func (h *hunter) isRepeatable(ctx context.Context, input []byte, foundAt time.Time) bool {
+	gives := func(seed int64) bool {
+		again, err := h.benches[0].Generate(ctx, seed, h.search.Size)
+		return err == nil && bytes.Equal(again, input)
+	}
+	// One that ignores its seed may take the time in seconds, which must be let pass.
+	if gives(h.search.FoundSeed + 1) {
+		const tick = 20 * time.Millisecond // by which time() may lag
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Until(foundAt.Truncate(time.Second).Add(time.Second + tick))):
+		}
+	}
+	return gives(h.search.FoundSeed)
 }
 
 // sizeAt climbs to the largest size, a few inputs at each, and then again and

@@ -11,7 +11,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/machine"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/stress"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/trial"
@@ -66,8 +65,8 @@ func (s *Suite) Subject(o Options, tools Tools) (*Subject, error) {
 
 // Try runs the solution on a text of the user's, which messages call name. It
 // has the trial shown before it looks into a crash.
-func (u *Subject) Try(ctx context.Context, name string, input []byte, show func(*model.Trial)) (*model.Trial, error) {
-	input, err := text.Decode(input)
+func (u *Subject) Try(ctx context.Context, name string, input []byte, show func(*model.Trial)) (t *model.Trial, err error) {
+	input, err = text.Decode(input)
 	if sig := u.Problem.Signature; err == nil && sig != nil {
 		input, err = harness.ParseArgs(sig, input)
 	}
@@ -76,7 +75,17 @@ func (u *Subject) Try(ctx context.Context, name string, input []byte, show func(
 	}
 	problem := u.Problem
 	problem.Generator = nil
-	return u.onBench(ctx, &problem, show, func(_ *session, bench *trial.Bench) (*model.Trial, error) { return bench.Try(ctx, input) })
+	err = u.onBench(ctx, &problem, func(bench *trial.Bench, q inquest) (err error) {
+		if t = bench.Uncompiled(); t == nil {
+			t, err = bench.Try(ctx, input)
+		}
+		if t != nil {
+			show(t)
+			q.diagnoseTrial(ctx, t, nil)
+		}
+		return err
+	})
+	return t, err
 }
 
 // Stress looks for a failure, and has it shown before it looks into a crash.
@@ -85,29 +94,35 @@ func (u *Subject) Stress(ctx context.Context, o stress.Options, show func(*model
 		return nil, fmt.Errorf("%s has no generator; name one with --generator FILE, or with `generator:` in the manifest", u.Problem.Name)
 	}
 	search = &model.Search{}
-	_, err = u.onBench(ctx, &u.Problem, func(t *model.Trial) {
-		search.Failure = t
-		show(search)
-	}, func(n *session, bench *trial.Bench) (_ *model.Trial, err error) {
-		benches := []*trial.Bench{bench}
-		for jobs := cmp.Or(u.options.Jobs, machine.Jobs(u.Problem.Limits.Memory)); len(benches) < jobs; {
-			benches = append(benches, bench.NewBench(n.executor))
+	err = u.onBench(ctx, &u.Problem, func(bench *trial.Bench, q inquest) (err error) {
+		if search.Failure = bench.Uncompiled(); search.Failure == nil {
+			benches := []*trial.Bench{bench}
+			for jobs := cmp.Or(u.options.Jobs, machine.Jobs(u.Problem.Limits.Memory)); len(benches) < jobs; {
+				benches = append(benches, bench.NewBench(q.session.executor))
+			}
+			search, err = stress.Run(ctx, benches, o)
 		}
-		search, err = stress.Run(ctx, benches, o)
-		return search.Failure, err
+		if search.Failure != nil || err == nil {
+			show(search)
+		}
+		if search.Failure != nil {
+			q.diagnoseTrial(ctx, search.Failure, search.Original)
+		}
+		return err
 	})
 	return search, err
 }
 
-func (u *Subject) onBench(ctx context.Context, problem *model.Problem, show func(*model.Trial), work func(*session, *trial.Bench) (*model.Trial, error)) (*model.Trial, error) {
+// onBench builds the programs, and keeps them while work runs.
+func (u *Subject) onBench(ctx context.Context, problem *model.Problem, work func(*trial.Bench, inquest) error) error {
 	o, solution := &u.options, u.Solution
 	cache, err := OpenCache(o.CacheDir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	n, err := u.suite.openSession(o, cache)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer n.close()
 	if variant := n.sanitized(solution.Language); o.Sanitize && variant != nil {
@@ -116,19 +131,8 @@ func (u *Subject) onBench(ctx context.Context, problem *model.Problem, show func
 	limits := problem.Limits.Scaled(o.TimeFactor * solution.Language.TimeFactor)
 	bench, err := trial.Build(ctx, n.executor, problem, limits, &solution)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	t := bench.Uncompiled()
-	if t == nil {
-		t, err = work(n, bench)
-	}
-	if t != nil || err == nil {
-		show(t)
-	}
-	if t != nil && t.Result.Verdict == model.RE {
-		result := &model.Result{Problem: problem.Name, Solution: solution.Name}
-		n.diagnose(ctx, o, n.executor(), &schedule.Task{Problem: problem, Solution: &solution, Limits: limits, Result: result}, t.Case)
-	}
-	n.precompile(ctx, o)
-	return t, err
+	defer n.precompile(ctx, o)
+	return work(bench, inquest{n, o.OnEvent, n.executor(), problem, limits, &solution})
 }

@@ -24,9 +24,21 @@ func (f *Fault) Error() string { return f.message }
 
 func (b *Bench) blame(p part, o grade.Outcome) *Fault {
 	return &Fault{
-		message: fmt.Sprintf("the %s %s got %s (%s)", p, b.sources[p].Name, o.Verdict, said(o)),
+		message: fmt.Sprintf("the %s %s got %s: %s", p, b.sources[p].Name, o.Verdict, said(o)),
 		TooSlow: p == answering && (o.Verdict == model.TLE || o.Verdict == model.MLE),
 	}
+}
+
+// blameControl cannot tell a wrong reference from a wrong checker, so it names both.
+func (b *Bench) blameControl(o grade.Outcome) *Fault {
+	if o.Verdict != model.WA {
+		return b.blame(answering, o)
+	}
+	role, jury := "checker", b.problem.CustomChecker
+	if b.problem.Interactor != nil {
+		role, jury = "interactor", b.problem.Interactor
+	}
+	return &Fault{message: fmt.Sprintf("the %s %s refuses the reference %s too: %s; mend one of the two", role, jury.Source.Name, b.sources[answering].Name, said(o))}
 }
 
 // said is the most telling thing that is known of a failure.
@@ -91,7 +103,7 @@ func (b *Bench) Validate(ctx context.Context, input []byte) (string, error) {
 		if o.Detail.Stderr == "" {
 			o.Detail.Stderr = string(o.Output)
 		}
-		return fmt.Sprintf("the validator %s refuses it (%s)", b.sources[validating].Name, said(o)), nil
+		return fmt.Sprintf("the validator %s refuses it: %s", b.sources[validating].Name, said(o)), nil
 	}
 	return "", b.blame(validating, o)
 }
@@ -115,6 +127,10 @@ func (b *Bench) Judge(ctx context.Context, input []byte) (*model.Trial, error) {
 			fault = b.blame(answering, o)
 			break
 		}
+		if o.Detail.Crash != nil {
+			fault = &Fault{message: fmt.Sprintf("the reference %s crashed in a thread: %s", b.sources[answering].Name, said(o))}
+			break
+		}
 		t.Case.Answer, t.Answer, t.Reference = model.Bytes(o.Output), b.shown(o.Output), b.sources[answering].Name
 	}
 	if t.Compared = t.Case.Answer != nil; !t.Compared && job.Checker != nil {
@@ -130,7 +146,7 @@ func (b *Bench) Judge(ctx context.Context, input []byte) (*model.Trial, error) {
 			return nil, err
 		}
 		if own.Verdict != model.AC {
-			fault = b.blame(answering, own)
+			fault = b.blameControl(own)
 		}
 	}
 	if !t.Compared && o.Verdict == model.AC {
