@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -74,7 +73,7 @@ func (a *app) define(commands []*cli.Command) *cli.App {
 		HelpName:  "gavel",
 		Usage:     "a local online judge",
 		UsageText: "gavel [COMMAND] [ARGUMENT ...] [FLAG ...]",
-		Version:   version(),
+		Version:   thisBuild().describe(),
 		Description: `Judges solutions on the cases that judge.yaml lists, or on three built-in problems.
 
 Examples:
@@ -91,13 +90,6 @@ Examples:
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 	}
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // printError gives each of several joined errors a line.
