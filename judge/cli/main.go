@@ -58,6 +58,7 @@ func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
 		a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.importCommand(),
 		a.stressCommand(), a.rankCommand(), a.reportCommand(), a.workerCommand(), a.doctorCommand(), a.cacheCommand(), a.completionCommand(),
+		a.manCommand(),
 	}
 }
 
