@@ -1,0 +1,3 @@
+struct Adder {
+    long long add(long long a, int b, double, bool, char) { return a - b; }
+};
