@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -207,6 +208,7 @@ static void neighbours(void) {
     // Signal 0 asks whether a signal would be delivered, and delivers none.
     if (IS("signal")) outcome(kill(number(), 0) == 0);
     if (IS("trace")) outcome(ptrace(PTRACE_SEIZE, number(), 0, 0) == 0);
+    if (IS("timers")) outcome(prctl(PR_GET_TIMERSLACK) == 50000);
     if (IS("limit")) outcome(prlimit(number(), RLIMIT_CORE, NULL, &(struct rlimit){0, 0}) == 0);
     if (IS("launcher")) {
         int parent = getppid(), reached = kill(parent, 0) == 0;

@@ -40,6 +40,7 @@ func launch() {
 		go func() {
 			// Never unlocked, so the confined thread ends with the goroutine.
 			runtime.LockOSThread()
+			usePromptTimers()
 			m, ok = serve(m, dog)
 			close(done)
 		}()

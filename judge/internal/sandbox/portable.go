@@ -32,6 +32,8 @@ func Detect() Features { return Features{} }
 // OwnExecutable names the running binary.
 func OwnExecutable() (string, error) { return os.Executable() }
 
+func startWithLazyTimers(launcher *exec.Cmd) error    { return launcher.Start() }
+func usePromptTimers()                                {}
 func prepareLauncher()                                {}
 func confineThread(*request) error                    { return nil }
 func processAttributes(Features) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

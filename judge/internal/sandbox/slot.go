@@ -160,7 +160,7 @@ func (s *Slot) startLauncher() (err error) {
 		// Its own session keeps Ctrl-C, and the terminal, away from programs.
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 	}
-	if err := launcher.Start(); err != nil {
+	if err := startWithLazyTimers(launcher); err != nil {
 		unix.Close(ends[0])
 		return err
 	}

@@ -4,8 +4,11 @@ package sandbox
 
 import (
 	"io"
+	"os/exec"
+	"runtime"
 	"strconv"
 	"syscall"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -30,6 +33,20 @@ func Detect() Features {
 
 // OwnExecutable names the running binary even after an upgrade has replaced it.
 func OwnExecutable() (string, error) { return "/proc/self/exe", nil }
+
+// startWithLazyTimers lets a launcher's timers be a millisecond late. Otherwise
+// Go's monitor thread wakes every 20 µs, on cores that programs need. A thread
+// can set only its own slack, so the launcher's threads have to inherit theirs.
+func startWithLazyTimers(launcher *exec.Cmd) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(time.Millisecond), 0, 0, 0)
+	defer unix.Prctl(unix.PR_SET_TIMERSLACK, 0, 0, 0, 0)
+	return launcher.Start()
+}
+
+// usePromptTimers gives this thread, and so its programs, the kernel's usual slack.
+func usePromptTimers() { unix.Prctl(unix.PR_SET_TIMERSLACK, uintptr(50*time.Microsecond), 0, 0, 0) }
 
 func prepareLauncher() {
 	unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)

@@ -6,9 +6,11 @@ import (
 )
 
 const (
-	// A program can touch about 10 MB of new memory in one watchPeriod.
-	watchPeriod = 5 * time.Millisecond
-	diskPeriod  = 25 * time.Millisecond
+	// Each look takes a little from the program, so one that is far from its
+	// limits is looked at less often.
+	closePeriod, farPeriod = 5 * time.Millisecond, 25 * time.Millisecond
+	// fastestGrowth is four times the memory that a program usually can touch in a millisecond.
+	fastestGrowth = 8 << 20
 	// MaxWallStretch is how many times longer a wall limit can become, since
 	// time spent waiting for a busy CPU does not count towards it.
 	MaxWallStretch = 10
@@ -44,11 +46,12 @@ type watchdog struct {
 func newWatchdog(judge socket) *watchdog {
 	w := &watchdog{judge: judge, wake: make(chan struct{}, 1)}
 	go func() {
-		for {
-			time.Sleep(watchPeriod)
-			if !w.tick() {
+		for pause := closePeriod; ; pause = w.tick() {
+			if pause == 0 {
 				<-w.wake
+				pause = closePeriod
 			}
+			time.Sleep(pause)
 		}
 	}()
 	return w
@@ -58,7 +61,7 @@ func (w *watchdog) watch(program supervisor, spec *Spec, start time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.program, w.spec, w.start = program, spec, start
-	w.nextDisk, w.peak, w.ending, w.busy = diskPeriod, sample{}, Exited, true
+	w.nextDisk, w.peak, w.ending, w.busy = farPeriod, sample{}, Exited, true
 	if w.asleep {
 		w.asleep = false
 		w.wake <- struct{}{}
@@ -77,21 +80,34 @@ func (w *watchdog) release(usage *Usage) {
 	}
 }
 
-// tick reports whether there may be more to watch soon.
-func (w *watchdog) tick() bool {
+// tick returns the time until the next, or 0 if there is nothing to watch.
+func (w *watchdog) tick() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.program == nil {
-		w.asleep, w.busy = !w.busy, false
-		return !w.asleep
+		if w.asleep, w.busy = !w.busy, false; w.asleep {
+			return 0
+		}
+		return w.pause()
 	}
 	if w.ending == Exited {
 		w.ending = w.inspect()
 	}
 	if w.ending != Exited {
 		w.program.kill()
+		return closePeriod
 	}
-	return true
+	return w.pause()
+}
+
+// pause is about how long the program needs, at the least, to reach a limit.
+func (w *watchdog) pause() time.Duration {
+	limits := w.spec.Limits
+	if limits.Processes > 1 && w.spec.Trust == Untrusted {
+		return closePeriod // only samples show the peak of several processes together
+	}
+	filling := time.Duration((limits.Memory-w.peak.memory)/fastestGrowth) * time.Millisecond
+	return max(closePeriod, min(farPeriod, filling, limits.CPU-w.peak.cpu))
 }
 
 // inspect returns the reason to stop the program, or Exited if there is none.
@@ -100,7 +116,7 @@ func (w *watchdog) inspect() Ending {
 		return Stopped
 	}
 	elapsed, limits := time.Since(w.start), w.spec.Limits
-	if elapsed < watchPeriod {
+	if elapsed < closePeriod {
 		return Exited
 	}
 	now := w.program.sample()
@@ -113,7 +129,7 @@ func (w *watchdog) inspect() Ending {
 	case elapsed > MaxWallStretch*limits.Wall, elapsed > limits.Wall && elapsed-now.queued() > limits.Wall:
 		return WallLimit
 	case limits.Disk > 0 && elapsed > w.nextDisk:
-		w.nextDisk = elapsed + diskPeriod
+		w.nextDisk = elapsed + farPeriod
 		if folderExceeds(w.spec.Dir, limits.Disk-now.unlinked()) {
 			return DiskLimit
 		}
