@@ -53,6 +53,10 @@ func TestMeasuresStopAnAllocatorNearTheLimit(t *testing.T) {
 	}
 }
 
+func TestMeasuresLeaveAProgramItsUsualTimers(t *testing.T) {
+	try(t, "", judge.Options{}, allowed("timers"))
+}
+
 func TestMeasuresCountOnlyTouchedGlobals(t *testing.T) {
 	needs(t, "gcc")
 	report := newProject(t, files{

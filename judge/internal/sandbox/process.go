@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -117,6 +118,8 @@ func (p *Process) poll() (logReady, outputReady bool) {
 	}
 	if p.lastPoll.IsZero() {
 		p.lastPoll = time.Now()
+		// Go's monitor thread wakes every 20 µs to mind a goroutine that never yields.
+		runtime.Gosched()
 		p.pollFor(fds[2:], quietPeriod)
 	} else {
 		p.pollFor(fds[:], pollPeriod)
