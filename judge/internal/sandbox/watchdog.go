@@ -51,7 +51,10 @@ func newWatchdog(judge socket) *watchdog {
 				<-w.wake
 				pause = closePeriod
 			}
-			time.Sleep(pause)
+			select {
+			case <-time.After(pause):
+			case <-w.wake:
+			}
 		}
 	}()
 	return w
@@ -60,12 +63,16 @@ func newWatchdog(judge socket) *watchdog {
 func (w *watchdog) watch(program supervisor, spec *Spec, start time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	// The pause under way may be too long for other limits.
+	if w.asleep || spec != w.spec {
+		w.asleep = false
+		select {
+		case w.wake <- struct{}{}:
+		default:
+		}
+	}
 	w.program, w.spec, w.start = program, spec, start
 	w.nextDisk, w.peak, w.ending, w.busy = farPeriod, sample{}, Exited, true
-	if w.asleep {
-		w.asleep = false
-		w.wake <- struct{}{}
-	}
 }
 
 // release ends the watch, and adds what it saw to usage.
@@ -107,7 +114,7 @@ func (w *watchdog) pause() time.Duration {
 		return closePeriod // only samples show the peak of several processes together
 	}
 	filling := time.Duration((limits.Memory-w.peak.memory)/fastestGrowth) * time.Millisecond
-	return max(closePeriod, min(farPeriod, filling, limits.CPU-w.peak.cpu))
+	return max(closePeriod, min(farPeriod, filling, limits.CPU-w.peak.cpu, limits.Wall-time.Since(w.start)))
 }
 
 // inspect returns the reason to stop the program, or Exited if there is none.
