@@ -15,6 +15,21 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
+// juryArgs are the files that a checker or an interactor is told of.
+func juryArgs(convention model.Convention) []string {
+	if convention == model.ICPC {
+		return []string{inputFile, answerFile, feedbackDir}
+	}
+	return []string{inputFile, outputFile, answerFile}
+}
+
+func (h *hearing) readExit(convention model.Convention, code int32, log string) (ruling, error) {
+	if convention == model.ICPC {
+		return h.readICPC(code, log)
+	}
+	return readTestlib(code, log)
+}
+
 func parseMark(unit model.Unit, written string) (model.Mark, error) {
 	value, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
 	if err != nil || !(math.Abs(value) < 1e100) {

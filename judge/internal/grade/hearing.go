@@ -158,7 +158,7 @@ func (h *hearing) saveOutput(output io.Reader) (difference *check.Difference, er
 }
 
 func (h *hearing) check() (ruling, error) {
-	jury, args := h.Problem.CustomChecker, []string{inputFile, outputFile, answerFile}
+	jury := h.Problem.CustomChecker
 	var stdin io.Reader
 	// An interactor need not have written its result.
 	if _, err := os.Lstat(h.path(outputFile)); err != nil {
@@ -170,9 +170,9 @@ func (h *hearing) check() (ruling, error) {
 			return ruling{}, err
 		}
 		defer output.Close()
-		args, stdin = []string{inputFile, answerFile, feedbackDir}, output
+		stdin = output
 	}
-	spec, err := h.jurySpec(checkerRole, args)
+	spec, err := h.jurySpec(checkerRole, juryArgs(jury.Convention))
 	if err != nil {
 		return ruling{}, err
 	}

@@ -5,7 +5,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
@@ -67,11 +66,7 @@ func (p *party) end() {
 }
 
 func (h *hearing) start(toSolution, toInteractor *channel) (solution, interactor *party, err error) {
-	args := []string{inputFile, outputFile, answerFile}
-	if h.Problem.Interactor.Convention == model.ICPC {
-		args = []string{inputFile, answerFile, feedbackDir}
-	}
-	interactorSpec, err := h.jurySpec(interactorRole, args)
+	interactorSpec, err := h.jurySpec(interactorRole, juryArgs(h.Problem.Interactor.Convention))
 	if err != nil {
 		return nil, nil, err
 	}

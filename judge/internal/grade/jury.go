@@ -96,11 +96,7 @@ func (h *hearing) readRuling(r role, usage sandbox.Usage, log string) (result ru
 	log = program.InUserTerms(log)
 	switch usage.Ending {
 	case sandbox.Exited:
-		if jury.Convention == model.ICPC {
-			result, err = h.readICPC(usage.Code, log)
-		} else {
-			result, err = readTestlib(usage.Code, log)
-		}
+		result, err = h.readExit(jury.Convention, usage.Code, log)
 	case sandbox.Signaled:
 		err = fmt.Errorf("crashed with %s", unix.SignalName(usage.Signal()))
 	case sandbox.CPULimit, sandbox.WallLimit, sandbox.Stopped:
