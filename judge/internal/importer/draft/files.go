@@ -3,10 +3,14 @@ package draft
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"strings"
 	"unicode"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // The limits of a walk, which end one through a loop of links.
@@ -80,4 +84,24 @@ func Walk(fsys fs.FS, dir string) ([]string, error) {
 	}
 	err := walk("", 0)
 	return files, err
+}
+
+// ReadText decodes a file of at most limit bytes. cure says what to do about a larger one.
+func ReadText(fsys fs.FS, name string, limit int64, cure string) ([]byte, error) {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, limit+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(data)) > limit {
+		return nil, model.Faultf(name, 0, "it is larger than %s; %s", model.FormatSize(limit), cure)
+	}
+	if data, err = text.Decode(data); err != nil {
+		return nil, model.Faultf(name, 0, "%v", err)
+	}
+	return data, nil
 }

@@ -7,8 +7,8 @@ import (
 	"io"
 	"io/fs"
 
+	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 const maxTextSize = 16 * model.MB
@@ -89,20 +89,9 @@ type source struct {
 }
 
 func readText(fsys fs.FS, name string) ([]byte, error) {
-	f, err := fsys.Open(name)
+	data, err := draft.ReadText(fsys, name, maxTextSize, "download the package again")
 	if err != nil {
 		return nil, err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxTextSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxTextSize {
-		return nil, model.Faultf(name, 0, "it is larger than %s; download the package again", model.FormatSize(maxTextSize))
-	}
-	if data, err = text.Decode(data); err != nil {
-		return nil, model.Faultf(name, 0, "%v", err)
 	}
 	return bytes.ToValidUTF8(data, []byte("\ufffd")), nil
 }

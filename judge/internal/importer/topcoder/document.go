@@ -13,8 +13,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 const maxFileSize = 64 * model.MB
@@ -77,20 +77,9 @@ func readDocument(fsys fs.FS, name string) (*document, error) {
 
 // readText gives a file as UTF-8, with plain spaces and line ends.
 func readText(fsys fs.FS, name string) (string, error) {
-	f, err := fsys.Open(name)
+	data, err := draft.ReadText(fsys, name, maxFileSize, "split it")
 	if err != nil {
 		return "", err
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxFileSize+1))
-	if err != nil {
-		return "", err
-	}
-	if len(data) > maxFileSize {
-		return "", model.Faultf(name, 0, "it is larger than %s; split it", model.FormatSize(maxFileSize))
-	}
-	if data, err = text.Decode(data); err != nil {
-		return "", model.Faultf(name, 0, "%v", err)
 	}
 	content := string(data)
 	if !utf8.Valid(data) {
