@@ -60,7 +60,7 @@ func findPackages(p place, known signatures) ([]draft.Problem, error) {
 			return problems, err
 		}
 	}
-	problems, err := topcoder.ReadWith(p.fsys, p.name, known)
+	problems, err := topcoder.Read(p.fsys, p.name, known)
 	for _, problem := range problems {
 		known.learn(problem.Name, problem.Class, problem.Signature)
 	}

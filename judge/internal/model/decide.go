@@ -12,8 +12,8 @@ const (
 	StopNever         StopRule = "never"
 )
 
-// TimeoutsBeforeStop keeps an endless loop from costing minutes.
-const TimeoutsBeforeStop = 3
+// timeoutsBeforeStop keeps an endless loop from costing minutes.
+const timeoutsBeforeStop = 3
 
 // StopOn gives the rule on a problem. A score needs every case.
 func StopOn(r StopRule, scoring *Scoring) StopRule {
@@ -33,7 +33,7 @@ func NearsStop(r StopRule, v Verdict) bool {
 func BeforeStop(r StopRule, cases []CaseResult) int {
 	left := 1
 	if r == StopAfterTimeouts {
-		left = TimeoutsBeforeStop
+		left = timeoutsBeforeStop
 	}
 	for i := range cases {
 		if NearsStop(r, cases[i].Verdict) {

@@ -104,8 +104,8 @@ func (u Usage) Succeeded() bool { return u.Ending == Exited && u.Code == 0 }
 func (u Usage) Signal() syscall.Signal { return syscall.Signal(u.Code) }
 
 const (
-	// MaxThreads bounds the threads of a program and its children together.
-	MaxThreads = 256
+	// maxThreads bounds the threads of a program and its children together.
+	maxThreads = 256
 	// maxRefused bounds the zombies that a loop of forks can pile up.
 	maxRefused = 256
 	maxOpen    = 1024

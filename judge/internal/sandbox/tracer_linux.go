@@ -154,7 +154,7 @@ func (t *tracer) vetCall(tid int) {
 		// A negative target is the process group that its opposite founded; 0 is the caller's own.
 		target := int(max(first, -first))
 		switch {
-		case number == unix.SYS_CLONE && len(t.tasks) >= MaxThreads:
+		case number == unix.SYS_CLONE && len(t.tasks) >= maxThreads:
 			err = failCall(tid, &regs, unix.EAGAIN)
 		case number != unix.SYS_CLONE && target != 0 && t.tasks[target] == nil:
 			err = t.vetStranger(tid, &regs, target)

@@ -62,8 +62,8 @@ const (
 	sandboxOff     = "off"
 )
 
-// MaxJobs keeps a slip of the finger from starting thousands of launchers.
-const MaxJobs = 1024
+// maxJobs keeps a slip of the finger from starting thousands of launchers.
+const maxJobs = 1024
 
 func (o *Options) normalize() error {
 	o.TimeFactor, o.Repeat, o.Sandbox = cmp.Or(o.TimeFactor, 1), cmp.Or(o.Repeat, 1), cmp.Or(o.Sandbox, sandboxAuto)
@@ -74,8 +74,8 @@ func (o *Options) normalize() error {
 		o.OnRemark = func(string) {}
 	}
 	switch {
-	case o.Jobs < 0 || o.Jobs > MaxJobs:
-		return fmt.Errorf("%d is not a number of jobs; use 1 to %d", o.Jobs, MaxJobs)
+	case o.Jobs < 0 || o.Jobs > maxJobs:
+		return fmt.Errorf("%d is not a number of jobs; use 1 to %d", o.Jobs, maxJobs)
 	case o.Repeat < 0 || o.Time < 0 || o.Memory < 0:
 		return errors.New("the repeat count, time and memory cannot be negative")
 	case o.All && o.FailFast:

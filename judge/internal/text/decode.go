@@ -11,12 +11,12 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// ErrUnmarkedUTF16 is returned for content that is probably UTF-16, but does
+// errUnmarkedUTF16 is returned for content that is probably UTF-16, but does
 // not say so.
-var ErrUnmarkedUTF16 = errors.New("it looks like UTF-16 without a byte-order mark; save it as UTF-8")
+var errUnmarkedUTF16 = errors.New("it looks like UTF-16 without a byte-order mark; save it as UTF-8")
 
-// ErrUTF32 is returned for UTF-32, whose mark begins like that of UTF-16.
-var ErrUTF32 = errors.New("it is in UTF-32; save it as UTF-8")
+// errUTF32 is returned for UTF-32, whose mark begins like that of UTF-16.
+var errUTF32 = errors.New("it is in UTF-32; save it as UTF-8")
 
 var errHalfUTF16 = errors.New("it is marked as UTF-16, but ends in half a character; save it again as UTF-8")
 
@@ -35,11 +35,11 @@ func NewReader(r io.Reader) (io.Reader, error) {
 	}
 	switch {
 	case bytes.HasPrefix(head, []byte("\xff\xfe\x00\x00")), bytes.HasPrefix(head, []byte("\x00\x00\xfe\xff")):
-		return nil, ErrUTF32
+		return nil, errUTF32
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
 		return transform.NewReader(&evenReader{Reader: whole}, unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder()), nil
 	case looksLikeUTF16(head):
-		return nil, ErrUnmarkedUTF16
+		return nil, errUnmarkedUTF16
 	}
 	return whole, nil
 }

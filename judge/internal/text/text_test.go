@@ -27,9 +27,9 @@ func TestDecode(t *testing.T) {
 		"\ufeff" + strings.Repeat("x", 99):          strings.Repeat("x", 99),
 		"\xff\xfe" + strings.Repeat("\xe9\x00", 99): strings.Repeat("é", 99),
 		"\xfe\xff\x001\x00\n":                       "1\n",
-		"1\x00\n\x00":                               ErrUnmarkedUTF16.Error(),
-		"\x001\x00\n":                               ErrUnmarkedUTF16.Error(),
-		"\xff\xfe\x00\x001\x00\x00\x00":             ErrUTF32.Error(),
+		"1\x00\n\x00":                               errUnmarkedUTF16.Error(),
+		"\x001\x00\n":                               errUnmarkedUTF16.Error(),
+		"\xff\xfe\x00\x001\x00\x00\x00":             errUTF32.Error(),
 	})
 }
 

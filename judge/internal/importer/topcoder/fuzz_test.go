@@ -16,7 +16,7 @@ func fuzzFile(f *testing.F, name, file string, seeds ...string) {
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		known := knownAs(cutSignature)
-		problems, _ := ReadWith(folder("Cut/data/sys/0.out", "[]", file, content), name, known)
+		problems, _ := Read(folder("Cut/data/sys/0.out", "[]", file, content), name, known)
 		for _, p := range problems {
 			sig := known[p.Name]
 			if p.Signature != "" {

@@ -65,7 +65,7 @@ func folder(namesAndContents ...string) fstest.MapFS {
 
 func mustRead(t *testing.T, fsys fstest.MapFS, name string, known signatures) draft.Problem {
 	t.Helper()
-	problems, err := ReadWith(fsys, name, known)
+	problems, err := Read(fsys, name, known)
 	if err != nil || len(problems) != 1 {
 		t.Fatalf("got %d problems, and %v", len(problems), err)
 	}
@@ -180,7 +180,7 @@ func TestStatementFaults(t *testing.T) {
 		"SUM - Sum\nExample\nInput: 1 2 Output: 3\n| Added by: | somebody |": "p.txt:2: this is a SPOJ statement, whose examples are ambiguous",
 		strings.Replace(sitePage, "'-'", "-x", 1):                            "p.txt:9: example 0",
 	} {
-		_, err := Read(folder("p.txt", content), "p.txt")
+		_, err := Read(folder("p.txt", content), "p.txt", nil)
 		wantError(t, err, want)
 	}
 }
@@ -198,7 +198,7 @@ func TestProse(t *testing.T) {
 func TestOtherFormats(t *testing.T) {
 	fsys := folder("1.in", "1 2\n", "a.sample", "#!/bin/sh\n", "data/sample/1.in", "1\n", "empty", "", "spoj.txt", "Added by: somebody")
 	for _, name := range []string{".", "spoj.txt", "1.in", "a.sample", "empty"} {
-		if problems, err := Read(fsys, name); problems != nil || err != nil {
+		if problems, err := Read(fsys, name, nil); problems != nil || err != nil {
 			t.Errorf("%s: got %v, %v", name, problems, err)
 		}
 	}

@@ -60,7 +60,7 @@ func TestSystemTests(t *testing.T) {
 			if p.Name != "Cut" || !p.CasesOnly || p.Signature != "" || p.Unhonoured != nil {
 				t.Errorf("got %+v", p)
 			}
-			_, err := Read(fsys, name)
+			_, err := Read(fsys, name, nil)
 			wantError(t, err, "need a signature")
 		})
 	}
@@ -99,7 +99,7 @@ func TestSystemTestFaults(t *testing.T) {
 		{"Cut/data/sys/0.in", `"a", "b"`, "0.out: it is missing"},
 	} {
 		name, _, _ := strings.Cut(c.file, "/")
-		_, err := ReadWith(folder(c.file, c.content), name, knownAs("int f(String a, String b)"))
+		_, err := Read(folder(c.file, c.content), name, knownAs("int f(String a, String b)"))
 		wantError(t, err, c.want)
 	}
 }

@@ -13,13 +13,10 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// Read is ReadWith for a source that must give its own signature.
-func Read(fsys fs.FS, name string) ([]draft.Problem, error) { return ReadWith(fsys, name, nil) }
-
-// ReadWith reads a file or a folder, and returns nothing if it is not
+// Read reads a file or a folder, and returns nothing if it is not
 // TopCoder's. Values are read by type, so cases that come without a signature
 // take that of their problem in known.
-func ReadWith(fsys fs.FS, name string, known map[string]*model.Signature) ([]draft.Problem, error) {
+func Read(fsys fs.FS, name string, known map[string]*model.Signature) ([]draft.Problem, error) {
 	info, err := fs.Stat(fsys, name)
 	if err != nil {
 		return nil, err
