@@ -1,0 +1,57 @@
+package build
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// compilerFault recognises the failures that are the machine's, not the source's.
+func compilerFault(usage sandbox.Usage, log, dir string, source []byte) error {
+	if usage.Succeeded() || usage.Ending > sandbox.Signaled {
+		return nil
+	}
+	if usage.Ending == sandbox.Signaled {
+		return fmt.Errorf("was ended by %s", unix.SignalName(usage.Signal()))
+	}
+	if usage.Refused > 0 {
+		return errors.New("started too many processes")
+	}
+	if sandbox.DiskIsFull(dir) {
+		return fmt.Errorf("failed, and the disk that holds %s is full", dir)
+	}
+	for line := range strings.Lines(log) {
+		for _, sign := range []string{
+			"no space left on device", "disk quota exceeded", "killed signal terminated", "terminated with signal", "signal: killed",
+			"cannot execute", "error while loading shared libraries", "cannot allocate memory", "resource temporarily unavailable",
+			"error occurred during initialization of vm", "linker `cc` not found", "cannot find 'ld'", "go-build/",
+		} {
+			// A compiler quotes the source, which could say anything.
+			if strings.Contains(strings.ToLower(line), sign) && !bytes.Contains(bytes.ToLower(source), []byte(sign)) {
+				return fmt.Errorf("could not do its work: %s", text.Clip(strings.TrimSpace(line), 300))
+			}
+		}
+	}
+	return nil
+}
+
+func describeCompileFailure(usage sandbox.Usage, limits sandbox.Limits) string {
+	switch usage.Ending {
+	case sandbox.CPULimit, sandbox.WallLimit:
+		return "compiling took more than " + model.FormatDuration(limits.CPU)
+	case sandbox.MemoryLimit:
+		return "compiling needed more than " + model.FormatSize(limits.Memory) + " of memory"
+	case sandbox.OutputLimit:
+		return "the compiler printed more than " + model.FormatSize(limits.Output)
+	case sandbox.DiskLimit:
+		return "the compiler wrote more than " + model.FormatSize(limits.Disk)
+	}
+	return model.DoesNotCompile
+}

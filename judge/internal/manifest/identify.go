@@ -1,0 +1,126 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// Complete works out what a solution of the problem does not say of itself: its
+// language, its entry and its grader. Its errors continue the solution's name.
+func (p *Problem) Complete(s *model.Solution) error {
+	if err := p.languages.identify(s, p.Signature); err != nil {
+		return err
+	}
+	s.Grader = nil
+	for _, name := range p.grader {
+		if own := p.languages.OfFile(name); own == nil || slices.Contains(s.Language.Extensions, path.Ext(name)) {
+			s.Grader = append(s.Grader, model.File{FS: p.fsys, Path: name})
+		}
+	}
+	return nil
+}
+
+// OfFile goes by the extension, and returns nil if no language has it.
+func (l *Languages) OfFile(name string) *model.Language {
+	if language := l.byExtension[path.Ext(name)]; language != nil {
+		return language
+	}
+	return l.byExtension[strings.ToLower(path.Ext(name))]
+}
+
+func (l *Languages) identify(s *model.Solution, sig *model.Signature) error {
+	info, err := fs.Stat(s.FS, s.Path)
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot be read: %w", archive.Reason(err))
+	case info.IsDir():
+		if err := l.findEntry(s, sig); err != nil {
+			return err
+		}
+	case !info.Mode().IsRegular():
+		return errors.New("is not a file; name a source, or a folder of them")
+	case s.Entry != "":
+		return errors.New("is not a folder, so it has no `entry`; remove that")
+	}
+	main := path.Join(s.Path, s.Entry)
+	if s.Language == nil {
+		s.Language = l.OfFile(main)
+	}
+	isProgram := func() bool { return build.IsProgram(head(s.FS, main, 4)) }
+	if s.Language == nil && isProgram() {
+		s.Language = l.find(build.Executable)
+	}
+	switch language := s.Language; {
+	case language == nil:
+		return errors.New("is in no known language; name one with `language:` or --lang, or add one under `languages:`")
+	case language.Prebuilt() && !isProgram():
+		return errors.New("is not a program for this system; build it, or begin it with a #! line")
+	case sig != nil && !harness.HasDriver(language.Syntax):
+		return fmt.Errorf("is in %s, but a class problem needs C++, Java, Python or Go", language.Name)
+	}
+	return nil
+}
+
+func head(fsys fs.FS, name string, size int64) []byte {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	content, _ := io.ReadAll(io.LimitReader(f, size))
+	return content
+}
+
+// findEntry chooses the file that a folder's program starts from.
+func (l *Languages) findEntry(s *model.Solution, sig *model.Signature) error {
+	files, err := build.FolderFiles(s.FS, s.Path)
+	if err != nil {
+		return fmt.Errorf("cannot be read: %w", archive.Reason(err))
+	}
+	if s.Entry != "" {
+		if !slices.Contains(files, path.Join(s.Path, s.Entry)) {
+			return fmt.Errorf("has no file %s; correct its `entry`", s.Entry)
+		}
+		return nil
+	}
+	counts, language := map[*model.Language]int{}, s.Language
+	for _, name := range files {
+		if own := l.OfFile(name); own != nil && s.Language == nil {
+			if counts[own]++; counts[own] > counts[language] {
+				language = own
+			}
+		}
+	}
+	sources := slices.DeleteFunc(files, func(name string) bool {
+		return language == nil || !slices.Contains(language.Extensions, path.Ext(name)) && l.OfFile(name) != language
+	})
+	start := `\bmain\s*\(|__main__`
+	if sig != nil {
+		start = `\b(class|struct)\s+` + sig.Class + `\b|\bfunc\s+` + sig.Method + `\b`
+	}
+	starts := func(name string) bool { return regexp.MustCompile(start).Match(head(s.FS, name, model.MB)) }
+	isMain := func(name string) bool {
+		return strings.Trim(strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))), "_") == "main" && path.Dir(name) == path.Clean(s.Path)
+	}
+	for _, fits := range []func(string) bool{func(string) bool { return true }, isMain, starts} {
+		if fitting := slices.DeleteFunc(slices.Clone(sources), func(name string) bool { return !fits(name) }); len(fitting) == 1 {
+			s.Entry = strings.TrimPrefix(fitting[0], strings.TrimSuffix(path.Clean(s.Path), "/")+"/")
+			return nil
+		}
+	}
+	if len(sources) == 0 {
+		return errors.New("is a folder without sources; name a file, or the language")
+	}
+	return fmt.Errorf("is a folder, and no one file in it starts the program; name that with `entry:`, or judge each file, as in %s", path.Join(s.Path, "*"+path.Ext(sources[0])))
+}
