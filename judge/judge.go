@@ -109,6 +109,6 @@ const (
 // The kinds of Event.
 const (
 	RunStarted     = model.RunStarted     // Report is set, without verdicts
-	CaseJudged     = model.CaseJudged     // Problem, Solution and Case are set
+	CaseJudged     = model.CaseJudged     // Problem, Solution and Case are set; a later stop may still turn it into SKIP
 	SolutionJudged = model.SolutionJudged // Problem, Solution and Result are set; these come in order
 )
