@@ -32,16 +32,30 @@ var mayImport = map[string]string{
 	"arena":    "companion disk draft harness importer manifest page report suite",
 	"page":     "rank",
 
+	"importer/draft":     "",
+	"importer/companion": "draft",
+	"importer/icpc":      "archive draft yaml.v3",
+	"importer/polygon":   "draft",
+	"importer/topcoder":  "draft harness",
+
 	"browsertest": "",
 }
 
-func TestImportsGoOneWay(t *testing.T) {
-	entries, err := os.ReadDir("internal")
+func foldersIn(t *testing.T, parent string) (names []string) {
+	entries, err := os.ReadDir(path.Join("internal", parent))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, entry := range entries {
-		name := entry.Name()
+		if entry.IsDir() && entry.Name() != "testdata" {
+			names = append(names, path.Join(parent, entry.Name()))
+		}
+	}
+	return names
+}
+
+func TestImportsGoOneWay(t *testing.T) {
+	for _, name := range slices.Concat(foldersIn(t, "."), foldersIn(t, "importer")) {
 		allowed, listed := mayImport[name]
 		if !listed {
 			t.Errorf("give package %s its place in mayImport", name)
