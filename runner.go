@@ -15,7 +15,9 @@ var builtin embed.FS
 
 func main() {
 	// A large run's heap is cases and results that live to its end, so it need not double.
-	debug.SetGCPercent(30)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(30)
+	}
 	// The ballast is never touched, so it takes no memory. The collector counts it
 	// all the same, and so seldom runs while the heap is small.
 	ballast := make([]byte, 20<<20)

@@ -32,11 +32,11 @@ var mayImport = map[string]string{
 	"arena":    "companion disk draft harness importer manifest page report suite",
 	"page":     "rank",
 
-	"importer/draft":     "",
+	"importer/draft":     "archive",
 	"importer/companion": "draft",
 	"importer/icpc":      "archive draft yaml.v3",
 	"importer/polygon":   "draft",
-	"importer/topcoder":  "draft harness",
+	"importer/topcoder":  "archive draft harness",
 
 	"browsertest": "",
 }

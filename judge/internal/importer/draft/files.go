@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -34,12 +35,6 @@ func SafeName(name string) string {
 	return name
 }
 
-// IsLitter recognises what editors and archivers leave beside real files.
-func IsLitter(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
-		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") || name == "__MACOSX" || name == "__pycache__"
-}
-
 // IsDir reports whether name is a folder, or a link to one.
 func IsDir(fsys fs.FS, name string) bool {
 	info, err := fs.Stat(fsys, name)
@@ -55,7 +50,7 @@ func List(fsys fs.FS, dir string) ([]string, error) {
 	entries, err := fs.ReadDir(fsys, dir)
 	var names []string
 	for _, entry := range entries {
-		if !IsLitter(entry.Name()) {
+		if !archive.IsLitter(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -75,7 +76,7 @@ func readWorkspace(fsys fs.FS, folder string, known signatures) ([]draft.Problem
 	for _, entry := range entries {
 		var p *draft.Problem
 		switch name := path.Join(folder, entry.Name()); {
-		case draft.IsLitter(entry.Name()):
+		case archive.IsLitter(entry.Name()):
 		case entry.IsDir():
 			p, err = readGettc(fsys, name, known)
 		case isGreedName(name):
