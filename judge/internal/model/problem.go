@@ -178,8 +178,9 @@ func (l Limits) For(language *Language) Limits {
 }
 
 // ForJury gives the limits of the checker or the interactor of a solution that has l.
+// A reference has them too, and may be put to a checker in its turn.
 func (l Limits) ForJury() Limits {
-	return Limits{Time: l.Jury, Wall: l.Jury, Memory: 2 * GB, Output: 64 * MB, Source: 16 * MB, Processes: 16, Compile: max(l.Compile, time.Minute)}
+	return Limits{Time: l.Jury, Wall: l.Jury, Jury: l.Jury, Memory: 2 * GB, Output: 64 * MB, Source: 16 * MB, Processes: 16, Compile: max(l.Compile, time.Minute)}
 }
 
 // A Comparison says which differences in white space matter.

@@ -58,3 +58,9 @@ func TestScaledLimits(t *testing.T) {
 		t.Errorf("a given wall limit: %+v", l)
 	}
 }
+
+func TestAReferencesCheckerHasASolutionsCheckersLimits(t *testing.T) {
+	if got, want := DefaultLimits.ForJury().ForJury(), DefaultLimits.ForJury(); got != want || got.Time == 0 {
+		t.Errorf("the limits are %+v, want %+v", got, want)
+	}
+}
