@@ -149,3 +149,38 @@ func TestArenaKeepsTextAsTextAndIndents(t *testing.T) {
 		}
 	}
 }
+
+// openArena opens the problem P of a project, in C.
+func openArena(t *testing.T, project files) *browsertest.Tab {
+	needs(t, "gcc")
+	tab := browsertest.Start(t)
+	url, _ := serveArena(t, newProject(t, project).dir, t.TempDir())
+	tab.Do(chromedp.Navigate(url + "/?token=" + arenaToken + "#P"))
+	tab.Press("#language", kb.Home)
+	return tab
+}
+
+func TestArenaKeepsTheDraftWhileSubmissionsAreRead(t *testing.T) {
+	tab := openArena(t, files{"judge.yaml": "problems: {P: {cases: [{input: '', output: ''}]}}"})
+	for _, s := range [][2]string{{"first", "CE"}, {"int main(void) {}", "AC"}} {
+		paste(tab, "#source", s[0])
+		tab.Click("#submit")
+		tab.Await("#submissions", s[1])
+	}
+	paste(tab, "#source", "my draft")
+	tab.Press("#submissions tr:last-child button", kb.Enter)
+	tab.Await("#status", "does not compile")
+	tab.Press("#submissions tr:first-child button", kb.Enter)
+	tab.Await("#status", "accepted")
+	tab.Press("#outcome .notice button", kb.Enter)
+	if got := draftIn(tab); got != "my draft" {
+		t.Errorf("the draft came back as %q", got)
+	}
+	tab.Press("#submissions tr:last-child button", kb.Enter)
+	tab.Await("#status", "does not compile")
+	tab.Do(chromedp.Reload())
+	tab.Await("#submissions", "AC")
+	if got := draftIn(tab); got != "my draft" {
+		t.Errorf("after a reload, the draft is %q", got)
+	}
+}

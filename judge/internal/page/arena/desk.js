@@ -10,7 +10,9 @@ class Desk {
     /** @type {AbortController | null} */
     this.running = null;
     this.unsaved = el("p", { class: "notice caution", hidden: "hidden" }, "The browser cannot keep this draft; a reload would lose it.");
-    this.editor = new Editor(() => (this.unsaved.hidden = remember(this.draftKey(), this.editor.text)));
+    // What was last typed. The editor differs from it while it shows a submission.
+    this.draft = "";
+    this.editor = new Editor(() => this.keepDraft(this.editor.text));
     this.language = el("select", { id: "language", class: "control" }, ...problem.languages.map(({ name }) => el("option", "", name)));
     this.language.value = [recall(`language ${problem.key}`), recall("language"), "cpp"].find((name) => this.speaks(name)) || problem.languages[0].name;
     this.language.addEventListener("change", () => this.openDraft());
@@ -51,9 +53,16 @@ class Desk {
     return `draft ${this.language.value} ${this.problem.key}`;
   }
 
+  /** @param {string} text */
+  keepDraft(text) {
+    this.draft = text;
+    this.unsaved.hidden = remember(this.draftKey(), text);
+  }
+
   openDraft() {
     const draft = recall(this.draftKey());
-    this.editor.open(draft === null ? this.skeleton() : draft);
+    this.draft = draft === null ? this.skeleton() : draft;
+    this.editor.open(this.draft);
     remember("language", this.language.value);
     remember(`language ${this.problem.key}`, this.language.value);
   }
@@ -114,8 +123,9 @@ class Desk {
         this.language.value = submission.language;
         this.openDraft();
       }
-      const draft = this.editor.text;
+      const { draft } = this;
       this.editor.replace(submission.source);
+      this.keepDraft(draft);
       this.editor.area.setSelectionRange(0, 0);
       this.editor.area.scrollTo(0, 0);
       const outcome = this.freshOutcome(`Submission of ${new Date(submission.time).toLocaleString()}`);
@@ -127,9 +137,9 @@ class Desk {
     }
   }
 
-  /** @param {string} draft that a submission has replaced */
+  /** @param {string} draft whose place in the editor a submission has taken */
   offerBack(draft) {
-    const notice = el("p", "notice caution", "This replaced your draft. ", button("link", () => {
+    const notice = el("p", "notice caution", "Editing this replaces your draft. ", button("link", () => {
       this.editor.replace(draft);
       notice.remove();
     }, "Put the draft back"));
