@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"html"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,8 +29,37 @@ func layOut(name, statement string) []any {
 	if extension := strings.ToLower(path.Ext(name)); extension != ".md" && extension != ".markdown" {
 		return []any{element{Tag: "pre", Children: []any{statement}}}
 	}
-	parser := blackfriday.New(blackfriday.WithExtensions(blackfriday.NoIntraEmphasis | blackfriday.Tables | blackfriday.FencedCode | blackfriday.SpaceHeadings | blackfriday.Autolink))
-	return childrenOf(parser.Parse([]byte(statement + "\n")))
+	const extensions = blackfriday.NoIntraEmphasis | blackfriday.Tables | blackfriday.FencedCode | blackfriday.SpaceHeadings |
+		blackfriday.Autolink | blackfriday.NoEmptyLineBeforeBlock
+	// The parser knows no formulas, and would take their subscripts for emphasis.
+	statement = regexp.MustCompile(formula).ReplaceAllStringFunc(statement, mask)
+	// It would also run a fenced block into a list before it. A blank paragraph ends the list.
+	statement = regexp.MustCompile("(?ms)^```.*?^```").ReplaceAllString(statement, "\n"+string(masked+' ')+"\n\n$0")
+	return childrenOf(blackfriday.New(blackfriday.WithExtensions(extensions)).Parse([]byte(statement + "\n")))
+}
+
+// formula matches $$…$$, and $…$ without a space just inside, which prices have.
+const formula = "\\$\\$[^$`]+\\$\\$|\\$[^$`\\s]([^$`\n]*[^$`\\s])?\\$"
+
+// masked is added to an ASCII character to hide it from the parser, among those for private use.
+const masked rune = 0xF0000
+
+func mask(s string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`\_*[<+-`, r) {
+			return masked + r
+		}
+		return r
+	}, s)
+}
+
+func unmask(s []byte) string {
+	return strings.Map(func(r rune) rune {
+		if masked <= r && r <= masked+'~' {
+			return r - masked
+		}
+		return r
+	}, string(s))
 }
 
 var tags = map[blackfriday.NodeType]string{
@@ -43,11 +73,11 @@ func childrenOf(parent *blackfriday.Node) []any {
 	children := []any{}
 	for node := parent.FirstChild; node != nil; node = node.Next {
 		e := element{Tag: cmp.Or(tags[node.Type], "span"), Children: childrenOf(node)}
-		literal := string(node.Literal)
+		literal := unmask(node.Literal)
 		if e.Tag != "pre" {
 			literal = strings.NewReplacer("\n", " ", "\t", " ").Replace(literal)
 		}
-		switch destination := string(node.Destination); {
+		switch destination := unmask(node.Destination); {
 		case node.Type == blackfriday.Text:
 			children = append(children, html.UnescapeString(literal))
 			continue
