@@ -184,3 +184,15 @@ func TestArenaKeepsTheDraftWhileSubmissionsAreRead(t *testing.T) {
 		t.Errorf("after a reload, the draft is %q", got)
 	}
 }
+
+func TestArenaShowsScores(t *testing.T) {
+	tab := openArena(t, files{"judge.yaml": `problems: {P: {cases: [{name: a, input: "", output: ""}, {name: b, input: "", output: "1"}],
+  groups: {easy: {cases: a, points: 30}, hard: {cases: b, points: 70}}}}`})
+	tab.Click("#submit")
+	tab.Await("#status", "score 30/100")
+	tab.Await("#submissions td:last-child", "30")
+	photograph(t, tab, "score")
+	tab.Do(chromedp.Reload())
+	tab.Click("#submissions button")
+	tab.Await("#outcome li", "easy: 30/30\nhard: 0/70")
+}

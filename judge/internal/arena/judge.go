@@ -34,8 +34,9 @@ type news struct {
 }
 
 type started struct {
-	Cases  []model.CaseInfo `json:"cases"`
-	Limits model.LimitsInfo `json:"limits"`
+	Cases   []model.CaseInfo `json:"cases"`
+	Limits  model.LimitsInfo `json:"limits"`
+	Scoring *model.Scoring   `json:"scoring,omitempty"`
 }
 
 func (s *Server) judge(w http.ResponseWriter, r *http.Request) {
@@ -90,7 +91,7 @@ func (s *Server) run(ctx context.Context, asked request, tell func(news)) error 
 	o.OnEvent = func(e model.Event) {
 		switch e.Kind {
 		case model.RunStarted:
-			tell(news{Started: &started{e.Report.Problems[0].Cases, e.Report.Results[0].Limits}})
+			tell(news{Started: &started{e.Report.Problems[0].Cases, e.Report.Results[0].Limits, e.Report.Problems[0].Scoring}})
 		case model.CaseJudged:
 			tell(news{Case: e.Case})
 		case model.SolutionJudged:

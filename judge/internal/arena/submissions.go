@@ -32,6 +32,7 @@ type submission struct {
 	Verdict  model.Verdict `json:"verdict"` // SKIP unless it was judged to the end
 	Passed   int           `json:"passed"`
 	Cases    int           `json:"cases"`
+	Score    *float64      `json:"score,omitempty"`
 	Source   string        `json:"source"`
 }
 
@@ -75,7 +76,7 @@ func (s *submission) write(dir string, replace bool) error {
 func (s *submission) conclude(dir string, judged *model.Report) error {
 	result := &judged.Results[0]
 	if s.Cases = len(judged.Problems[0].Cases); !judged.Interrupted {
-		s.Verdict = result.Verdict
+		s.Verdict, s.Score = result.Verdict, result.Score
 	}
 	for _, c := range result.Cases {
 		if c.Verdict == model.AC {
@@ -149,8 +150,8 @@ func showSubmission(project Project, query url.Values) (any, error) {
 		stored, err = report.ReadJSON(name, data)
 	}
 	// The source can be had even if its report cannot.
-	if err == nil && len(stored.Results) == 1 {
-		shown["result"] = stored.Results[0]
+	if err == nil && len(stored.Results) == 1 && len(stored.Problems) == 1 {
+		shown["result"], shown["scoring"] = stored.Results[0], stored.Problems[0].Scoring
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		shown["error"] = err.Error()
 	}

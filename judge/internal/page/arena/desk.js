@@ -1,5 +1,5 @@
 // The side of a problem's page on which it is solved: the draft, the buttons, and past submissions.
-/* global el, fill, button, ask, judge, recall, remember, complaint, badge, Editor, Outcome */
+/* global el, fill, button, ask, judge, recall, remember, complaint, badge, formatScore, Editor, Outcome */
 /* exported Desk */
 "use strict";
 
@@ -100,10 +100,13 @@ class Desk {
     try {
       /** @type {{submissions: Submission[], faults: string[] | null}} */
       const { submissions, faults } = await ask("submissions", { problem: this.problem.name });
+      const scored = submissions.some((s) => s.score !== undefined);
       const rows = submissions.map((s) => el("tr", "",
         el("td", "", button("link", () => this.reopen(s.id), new Date(s.time).toLocaleString())), el("td", "", s.language),
-        el("td", "", s.verdict === "SKIP" ? el("span", "dim", "unfinished") : badge(s.verdict)), el("td", "number", s.cases > 0 && `${s.passed}/${s.cases}`)));
-      const head = el("tr", "", el("th", "", "When"), el("th", "", "Language"), el("th", "", "Verdict"), el("th", "number", "Passed"));
+        el("td", "", s.verdict === "SKIP" ? el("span", "dim", "unfinished") : badge(s.verdict)), el("td", "number", s.cases > 0 && `${s.passed}/${s.cases}`),
+        scored && el("td", "number", s.score !== undefined && formatScore(s.score))));
+      const head = el("tr", "", el("th", "", "When"), el("th", "", "Language"), el("th", "", "Verdict"), el("th", "number", "Passed"),
+        scored && el("th", "number", "Score"));
       fill(this.history, [
         rows.length > 0 && el("h3", "", "Submissions"), rows.length > 0 && el("div", "frame", el("table", "", el("thead", "", head), el("tbody", "", ...rows))),
         ...(faults || []).map(complaint),
@@ -117,8 +120,8 @@ class Desk {
   async reopen(id) {
     this.stop();
     try {
-      /** @type {{submission: Submission, result?: Result, error?: string}} */
-      const { submission, result, error } = await ask("submission", { id });
+      /** @type {{submission: Submission, result?: Result, scoring?: Scoring, error?: string}} */
+      const { submission, result, scoring, error } = await ask("submission", { id });
       if (this.speaks(submission.language) && this.language.value !== submission.language) {
         this.language.value = submission.language;
         this.openDraft();
@@ -129,6 +132,7 @@ class Desk {
       this.editor.area.setSelectionRange(0, 0);
       this.editor.area.scrollTo(0, 0);
       const outcome = this.freshOutcome(`Submission of ${new Date(submission.time).toLocaleString()}`);
+      outcome.scoring = scoring;
       if (result) outcome.conclude(result);
       else outcome.stop(error || "It has no report, since it was not judged to the end.");
       if (draft !== this.editor.text && draft !== this.skeleton()) this.offerBack(draft);

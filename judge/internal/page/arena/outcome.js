@@ -1,5 +1,6 @@
 // Shows a run as it goes: its state, a grid of its cases, and one of them in full.
-/* global el, fill, button, ask, complaint, VERDICTS, failed, badge, count, formatTime, formatMemory, formatScore, facts, textBlock, caseDetail, compilerOutput */
+/* global el, fill, button, ask, complaint, VERDICTS, failed, badge, count, formatTime, formatMemory, facts, textBlock, caseDetail, compilerOutput */
+/* global describeScore, groupScores */
 /* exported Outcome */
 "use strict";
 
@@ -26,6 +27,8 @@ class Outcome {
     this.limits = { time_ms: 1, wall_ms: 1, memory_kib: 1 };
     /** @type {Diagnosis | undefined} */
     this.diagnosis = undefined;
+    /** @type {Scoring | undefined} */
+    this.scoring = undefined;
     this.judged = 0;
     this.chosen = "";
     this.concluded = false;
@@ -44,7 +47,10 @@ class Outcome {
   /** @param {News} news */
   hear(news) {
     if (news.ahead) this.say(`waiting behind ${count(news.ahead, "other run")}…`);
-    if (news.started) this.start(news.started.cases, news.started.limits);
+    if (news.started) {
+      this.scoring = news.started.scoring;
+      this.start(news.started.cases, news.started.limits);
+    }
     if (news.case) {
       this.record(news.case);
       this.say(`${++this.judged} of ${count(this.cases.size, "case")}…`);
@@ -94,9 +100,9 @@ class Outcome {
     cases.forEach((c) => this.record(c));
     const most = (/** @type {"cpu_ms" | "memory_kib"} */ key) => cases.reduce((worst, c) => Math.max(worst, c[key]), 0);
     const figures = `${cases.filter((c) => c.verdict === "AC").length}/${cases.length} passed, ${formatTime(most("cpu_ms"))}, ${formatMemory(most("memory_kib"))}`;
-    const score = result.score === undefined ? "" : `, score ${formatScore(result.score)}`;
+    const score = result.score === undefined ? "" : `, score ${describeScore(result, this.scoring)}`;
     this.say(cases.length > 0 ? `${result.message || VERDICTS[verdict].meaning}; ${figures}${score}` : result.message || "", badge(verdict));
-    fill(this.remarks, (result.notes || []).map((note) => el("p", "notice caution", note)));
+    fill(this.remarks, [groupScores(result, this.scoring), ...(result.notes || []).map((note) => el("p", "notice caution", note))]);
     this.showCompiler(result.compiler_output, verdict);
     const shown = this.chosen || (cases.find((c) => failed(c.verdict)) || { name: "" }).name;
     if (shown) this.choose(shown);

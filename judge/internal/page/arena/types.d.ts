@@ -41,11 +41,10 @@ interface Diagnosis {
   note?: string;
 }
 
-interface Result {
+interface Result extends Scores {
   verdict: Verdict;
   message?: string;
   compiler_output?: string;
-  score?: number;
   notes?: string[];
   limits: Limits;
   diagnosis?: Diagnosis;
@@ -65,7 +64,7 @@ interface Trial {
 
 interface News {
   ahead?: number;
-  started?: { cases: { name: string }[]; limits: Limits };
+  started?: { cases: { name: string }[]; limits: Limits; scoring?: Scoring };
   case?: CaseResult;
   result?: Result;
   trial?: Trial;
@@ -81,5 +80,6 @@ interface Submission {
   verdict: Verdict;
   passed: number;
   cases: number;
+  score?: number;
   source: string;
 }

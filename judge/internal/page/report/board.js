@@ -1,18 +1,11 @@
 // The columns of a problem's leaderboard.
-/* global el, badge, VERDICTS, FLAGS, formatTime, formatMemory, formatScore, solutionLink */
-/* exported boardColumns, formatPlace, describeScore, expectation */
+/* global el, badge, VERDICTS, FLAGS, formatTime, formatMemory, formatScore, describeScore, solutionLink */
+/* exported boardColumns, formatPlace, expectation */
 "use strict";
 
 /** @param {{place: number, tied?: boolean}} ranked */
 function formatPlace(ranked) {
   return (ranked.tied ? "=" : "") + ranked.place;
-}
-
-/** @param {Solution} solution */
-function describeScore({ result, problem: { info } }) {
-  if (result.score === undefined || !info.scoring) return "";
-  const full = info.scoring.groups.reduce((sum, group) => sum + (group.points === undefined ? NaN : group.points), 0);
-  return formatScore(result.score) + (Number.isNaN(full) ? "" : `/${formatScore(full)}`);
 }
 
 /** @param {{least?: number, most?: number}} range */
@@ -80,7 +73,7 @@ function boardColumns(problem, withExpectations) {
   ];
   if (withExpectations) columns.push({ title: "Expected", key: (s) => (s.result.blamed ? -1 : Number(s.result.as_expected)), show: expectation });
   columns.push(figureColumn("Passed", (row) => row.passed, (passed, s) => `${passed}/${s.result.cases.length}`, true));
-  if (scoring) columns.push(figureColumn("Score", (row) => row.score, (_, s) => describeScore(s), scoring.objective === "max"));
+  if (scoring) columns.push(figureColumn("Score", (row) => row.score, (_, s) => describeScore(s.result, scoring), scoring.objective === "max"));
   if (problem.board.rows.some((row) => row.of_best !== undefined)) {
     columns.push(figureColumn("Of best", (row) => row.of_best, (share) => `${(100 * share).toFixed(1)}%`, true));
   }

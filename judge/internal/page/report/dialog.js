@@ -1,6 +1,6 @@
 // The dialog that shows one solution, or one of its cases.
 /* global el, fill, button, badge, facts, failed, count, VERDICTS, formatTime, formatMemory, formatScore */
-/* global caseDetail, compilerOutput, unpackCase, describeScore, expectation */
+/* global caseDetail, compilerOutput, unpackCase, describeScore, groupScores, expectation */
 /* exported startDialog, openSolution, openCase, solutionLink, caseLink */
 "use strict";
 
@@ -47,17 +47,6 @@ function caseLink(solution, cell) {
 }
 
 /** @param {Solution} solution */
-function groupScores({ result, problem: { info } }) {
-  const { scoring } = info;
-  if (!scoring || !result.groups || result.groups.length < 2) return null;
-  return el("ul", "plain", ...result.groups.map((group, i) => {
-    const { points } = scoring.groups[i];
-    return el("li", "", `${group.name}: ${formatScore(group.score)}`, points !== undefined && `/${formatScore(points)}`,
-      group.blocked && el("span", "dim", ` (needs ${group.blocked})`));
-  }));
-}
-
-/** @param {Solution} solution */
 function openSolution(solution) {
   const { result } = solution;
   const failures = solution.ran.filter((cell) => failed(cell.verdict));
@@ -68,8 +57,8 @@ function openSolution(solution) {
       ["problem", result.problem],
       ["expected", dialogShowsExpectations && expectation(solution)],
       ["passed", result.cases.length > 0 && `${solution.row.passed} of ${count(result.cases.length, "case")}`],
-      ["score", describeScore(solution)],
-      ["groups", groupScores(solution)],
+      ["score", describeScore(result, solution.problem.info.scoring)],
+      ["groups", groupScores(result, solution.problem.info.scoring)],
       ["limits", `${formatTime(result.limits.time_ms)}, ${formatMemory(result.limits.memory_kib)}`],
       ["language", result.language],
       ["tools", (result.tools || []).join(", ")],

@@ -52,7 +52,7 @@ interface ProblemInfo {
   name: string;
   signature?: string;
   limits: Limits;
-  scoring?: { objective: string; groups: { name: string; points?: number }[] };
+  scoring?: Scoring;
   total_cases: number;
   cases: { name: string; origin?: string; group?: string }[];
 }
@@ -102,7 +102,7 @@ interface Result {
   permit?: Verdict[];
   expect_score?: { least?: number; most?: number };
   score?: number;
-  groups?: { name: string; score: number; blocked?: string }[];
+  groups?: Scores["groups"];
   limits: Limits;
   message?: string;
   compiler_output?: string;

@@ -1,6 +1,6 @@
 // Shows verdicts, figures, cases and compiler output, from the JSON report's shapes.
 /* global el */
-/* exported VERDICTS, failed, badge, count, formatTime, formatMemory, formatScore, facts, textBlock, caseDetail, compilerOutput */
+/* exported VERDICTS, failed, badge, count, formatTime, formatMemory, formatScore, describeScore, groupScores, facts, textBlock, caseDetail, compilerOutput */
 "use strict";
 
 /**
@@ -54,6 +54,29 @@ function formatMemory(kib, isBound) {
 /** @param {number} score */
 function formatScore(score) {
   return String(Number(score.toFixed(6)));
+}
+
+/**
+ * @param {Scores} result
+ * @param {Scoring | undefined} scoring
+ */
+function describeScore(result, scoring) {
+  if (result.score === undefined || !scoring) return "";
+  const full = scoring.groups.reduce((sum, group) => sum + (group.points === undefined ? NaN : group.points), 0);
+  return formatScore(result.score) + (Number.isNaN(full) ? "" : `/${formatScore(full)}`);
+}
+
+/**
+ * @param {Scores} result
+ * @param {Scoring | undefined} scoring
+ */
+function groupScores(result, scoring) {
+  if (!scoring || !result.groups || result.groups.length < 2) return null;
+  return el("ul", "plain", ...result.groups.map((group, i) => {
+    const { points } = scoring.groups[i];
+    return el("li", "", `${group.name}: ${formatScore(group.score)}`, points !== undefined && `/${formatScore(points)}`,
+      group.blocked && el("span", "dim", ` (needs ${group.blocked})`));
+  }));
 }
 
 /**

@@ -11,6 +11,17 @@ interface Limits {
   memory_kib: number;
 }
 
+interface Scoring {
+  objective: string;
+  groups: { name: string; points?: number }[];
+}
+
+/** What a result has if its problem is scored. */
+interface Scores {
+  score?: number;
+  groups?: { name: string; score: number; blocked?: string }[];
+}
+
 interface Mark {
   unit: "points" | "share";
   value: number;
