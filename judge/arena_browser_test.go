@@ -196,3 +196,24 @@ func TestArenaShowsScores(t *testing.T) {
 	tab.Click("#submissions button")
 	tab.Await("#outcome li", "easy: 30/30\nhard: 0/70")
 }
+
+func TestArenaShowsOneCaseAmongMany(t *testing.T) {
+	tab := openArena(t, files{
+		"judge.yaml": "problems: {P: {cases: many.jsonl}}",
+		"many.jsonl": fmt.Sprintf(`{"input": %q, "output": "1"}`+"\n", strings.Repeat("1 ", 1000)) +
+			strings.Repeat(`{"input": "1", "output": "1"}`+"\n", 400) + `{"input": "2", "output": "2"}`,
+	})
+	if offered := browsertest.Run(tab, chromedp.Evaluate[string](`document.querySelector("#input").value`)); offered != "1\n" {
+		t.Errorf("my input starts as %q, which is no whole example", offered)
+	}
+	paste(tab, "#source", "#include <stdio.h>\nint main(void) { puts(\"1\"); }")
+	tab.Click("#submit")
+	tab.Await("#status", "401/402")
+	if !browsertest.Run(tab, chromedp.Evaluate[bool](
+		`document.querySelector("#cases .WA").getBoundingClientRect().bottom <= document.querySelector("#cases").getBoundingClientRect().bottom`)) {
+		t.Error("the failure is out of sight in the grid")
+	}
+	tab.Press("#cases .AC", kb.Enter)
+	tab.Await("#detail", "accepted")
+	tab.Await("#detail dt", "input\nexpected")
+}

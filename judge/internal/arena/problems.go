@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ type problemView struct {
 	Statement []any          `json:"statement"`
 	Examples  []example      `json:"examples"`
 	Languages []languageView `json:"languages"`
-	// Input is the first example's, as a user would type it.
+	// Input is that of the first example that is shown whole.
 	Input string `json:"input"`
 }
 
@@ -86,21 +87,13 @@ func (s *Server) showProblem(project Project, query url.Values) (any, error) {
 		problemSummary: summarize(p), Title: project.Title, Key: project.Submissions + "/" + p.Name, IsClass: p.Signature != nil,
 		Terms: suite.Terms(p), Cases: report.DescribeCases(&info), Statement: layOut(p.Statement, statement),
 	}
-	for i, c := range suite.Examples(p) {
+	for _, c := range suite.Examples(p) {
 		fields, err := suite.ShowCase(p, c)
 		if err != nil {
 			return nil, err
 		}
-		if view.Examples = append(view.Examples, example{c.Name, fields}); i > 0 {
-			continue
-		}
-		count := 1
-		if p.Signature != nil {
-			count = len(p.Signature.Params)
-		}
-		for _, field := range fields[:count] {
-			view.Input += strings.TrimSuffix(field.Value, "\n") + "\n"
-		}
+		view.Examples = append(view.Examples, example{c.Name, fields})
+		view.Input = cmp.Or(view.Input, typed(fields[:inputFields(p)]))
 	}
 	for _, language := range project.Languages.All {
 		if !language.Prebuilt() && (p.Signature == nil || harness.HasDriver(language.Syntax)) {
@@ -119,5 +112,29 @@ func showCase(project Project, query url.Values) (any, error) {
 	if at < 0 {
 		return []model.Field{}, nil // a submission may be older than the archive
 	}
-	return suite.ShowCase(p, p.Cases[at])
+	fields, err := suite.ShowCase(p, p.Cases[at])
+	// Beside a verdict, "output" and "returns" would be read as the solution's.
+	if err == nil && len(fields) > inputFields(p) {
+		fields[len(fields)-1].Name = "expected"
+	}
+	return fields, err
+}
+
+// inputFields is how many of a case's fields come before its answer.
+func inputFields(p *model.Problem) int {
+	if p.Signature == nil {
+		return 1
+	}
+	return len(p.Signature.Params)
+}
+
+// typed is an input as a user would type it, or nothing if its fields were clipped.
+func typed(input []model.Field) (text string) {
+	for _, field := range input {
+		if strings.HasSuffix(field.Value, "…") {
+			return ""
+		}
+		text += strings.TrimSuffix(field.Value, "\n") + "\n"
+	}
+	return text
 }

@@ -105,8 +105,20 @@ class Outcome {
     fill(this.remarks, [groupScores(result, this.scoring), ...(result.notes || []).map((note) => el("p", "notice caution", note))]);
     this.showCompiler(result.compiler_output, verdict);
     const shown = this.chosen || (cases.find((c) => failed(c.verdict)) || { name: "" }).name;
-    if (shown) this.choose(shown);
+    if (shown) {
+      this.choose(shown);
+      this.reveal(shown);
+    }
     if (result.diagnosis) this.diagnose(result.diagnosis);
+  }
+
+  /**
+   * Scrolls the grid to a case. scrollIntoView would move the page too, under someone who is typing.
+   * @param {string} name
+   */
+  reveal(name) {
+    const entry = this.cases.get(name);
+    if (entry) this.grid.scrollTop = entry.cell.offsetTop - this.grid.offsetTop - this.grid.clientHeight / 2;
   }
 
   /**
