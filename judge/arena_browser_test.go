@@ -217,3 +217,13 @@ func TestArenaShowsOneCaseAmongMany(t *testing.T) {
 	tab.Await("#detail", "accepted")
 	tab.Await("#detail dt", "input\nexpected")
 }
+
+func TestArenaCancelsByKeyboard(t *testing.T) {
+	tab := openArena(t, files{"judge.yaml": "limits: {wall: 2m}\nproblems: {P: {cases: [{input: '', output: ''}]}}"})
+	paste(tab, "#source", "#include <unistd.h>\nint main(void) { sleep(100); }")
+	tab.Press("#submit", kb.Enter+kb.Tab+kb.Enter)
+	tab.Await("#status", "cancelled")
+	if focused := browsertest.Run(tab, chromedp.Evaluate[string](`document.activeElement.id`)); focused != "source" {
+		t.Errorf("the focus is on %q", focused)
+	}
+}

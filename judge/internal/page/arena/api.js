@@ -4,14 +4,21 @@
 "use strict";
 
 /**
+ * Rewords a failure of the connection, which a browser tells in its own terms.
+ * @param {Error} error
+ * @returns {never}
+ */
+function lost(error) {
+  throw error.name === "AbortError" ? error : new Error("The server does not answer. Is gavel serve still running?");
+}
+
+/**
  * @param {string} path
  * @param {RequestInit} [init]
  */
 async function send(path, init) {
   const headers = { Authorization: `Bearer ${new URLSearchParams(location.search).get("token")}`, "Content-Type": "application/json" };
-  const response = await fetch(path, { ...init, headers }).catch((error) => {
-    throw error.name === "AbortError" ? error : new Error("The server does not answer. Is gavel serve still running?");
-  });
+  const response = await fetch(path, { ...init, headers }).catch(lost);
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
 }
@@ -35,10 +42,11 @@ async function ask(what, query) {
 async function judge(request, signal, hear) {
   const response = await send("/api/judge", { method: "POST", body: JSON.stringify(request), signal });
   const reader = /** @type {ReadableStream<Uint8Array>} */ (response.body).getReader();
+  const read = () => reader.read().catch(lost);
   const decoder = new TextDecoder();
   let rest = "";
   let ended = false;
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+  for (let chunk = await read(); !chunk.done; chunk = await read()) {
     const lines = (rest + decoder.decode(chunk.value, { stream: true })).split("\n");
     rest = String(lines.pop());
     for (const line of lines) {

@@ -92,7 +92,11 @@ class Desk {
     } catch (error) {
       outcome.stop(error);
     }
-    if (this.running === own) this.cancel.disabled = true;
+    if (this.running === own) {
+      // A disabled button would drop the focus, and the shortcuts with it.
+      if (document.activeElement === this.cancel) this.editor.area.focus();
+      this.cancel.disabled = true;
+    }
     if (mode === "submit") this.listSubmissions();
   }
 
