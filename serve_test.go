@@ -11,7 +11,7 @@ import (
 
 func TestServeStartsAProjectFromCompanion(t *testing.T) {
 	f := newFolder(t, nil)
-	server := f.start("env", "XDG_DATA_HOME="+f.path("data"), "gavel", "serve", "--listen", "127.0.0.1:0", "--companion-port", "0", "--lang", "python")
+	server := f.start("env", "XDG_DATA_HOME="+f.path("data"), "gavel", "serve", "--listen", "127.0.0.1:0", "--companion-port", "0", "--lang", "python", "--time", "7s")
 	server.says("token=")
 	printed := regexp.MustCompile(`(?s)Companion on (127\.0\.0\.1:\d+).*the built-in problems at (http://127\.0\.0\.1:\d+)/\?token=(\w{20,})`).FindStringSubmatch(server.String())
 	if printed == nil {
@@ -26,7 +26,7 @@ func TestServeStartsAProjectFromCompanion(t *testing.T) {
 		content, _ := io.ReadAll(response.Body)
 		return string(content)
 	}
-	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, "Balance") {
+	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, "Balance") || !strings.Contains(listed, "7 s") {
 		t.Errorf("it lists %s", listed)
 	}
 	fetch("POST", "http://"+printed[1], `{"name": "Sum", "timeLimit": 1000, "memoryLimit": 256, "tests": [{"input": "1 2\n", "output": "3\n"}]}`)

@@ -24,17 +24,19 @@ func summarize(p *model.Problem) problemSummary {
 	return problemSummary{Name: p.Name, Kind: suite.Kind(p), Limits: model.FormatDuration(p.Limits.Time) + ", " + model.FormatSize(p.Limits.Memory)}
 }
 
-func listProblems(project Project, _ url.Values) (any, error) {
+func (s *Server) listProblems(project Project, _ url.Values) (any, error) {
 	verdicts := map[string]model.Verdict{}
 	all, _ := readSubmissions(project.Submissions)
-	for _, s := range slices.Backward(all) {
-		if verdicts[s.Problem] != model.AC && s.Verdict != model.SKIP {
-			verdicts[s.Problem] = s.Verdict
+	for _, kept := range slices.Backward(all) {
+		if verdicts[kept.Problem] != model.AC && kept.Verdict != model.SKIP {
+			verdicts[kept.Problem] = kept.Verdict
 		}
 	}
 	problems := make([]problemSummary, len(project.Problems))
 	for i, p := range project.Problems {
-		problems[i] = summarize(&p.Problem)
+		problem := p.Problem
+		s.Options.ReplaceLimits(&problem.Limits)
+		problems[i] = summarize(&problem)
 		problems[i].Verdict = verdicts[p.Name]
 	}
 	return map[string]any{"title": project.Title, "problems": problems}, nil

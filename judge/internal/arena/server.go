@@ -52,7 +52,7 @@ func (s *Server) Handler() http.Handler {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Write(html)
 	})
-	routes.Handle("GET /api/problems", s.answer(listProblems))
+	routes.Handle("GET /api/problems", s.answer(s.listProblems))
 	routes.Handle("GET /api/problem", s.answer(s.showProblem))
 	routes.Handle("GET /api/case", s.answer(showCase))
 	routes.Handle("GET /api/submissions", s.answer(listSubmissions))
