@@ -29,10 +29,13 @@ func TestServeStartsAProjectFromCompanion(t *testing.T) {
 	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, "Balance") || !strings.Contains(listed, "7 s") {
 		t.Errorf("it lists %s", listed)
 	}
-	fetch("POST", "http://"+printed[1], `{"name": "Sum", "timeLimit": 1000, "memoryLimit": 256, "tests": [{"input": "1 2\n", "output": "3\n"}]}`)
+	fetch("POST", "http://"+printed[1], `{"name": "Sum", "url": "https://judge.example/a_b_c", "timeLimit": 1000, "memoryLimit": 256, "tests": [{"input": "1 2\n", "output": "3\n"}]}`)
 	server.says("wrote solutions/Sum/Sum.py")
 	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, `"Sum"`) {
 		t.Errorf("it lists %s", listed)
+	}
+	if shown := fetch("GET", printed[2]+"/api/problem?problem=Sum", ""); !strings.Contains(shown, `"href":"https://judge.example/a_b_c"`) {
+		t.Errorf("the problem has no link to its statement: %s", shown)
 	}
 	if status := server.end(syscall.SIGINT); status != 0 {
 		t.Errorf("it exited with %d:\n%s", status, server)

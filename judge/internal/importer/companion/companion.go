@@ -61,8 +61,8 @@ func Read(data []byte) (draft.Problem, error) {
 	}
 
 	folder := path.Join("cases", p.Name)
-	p.Statement, p.Cases = folder+"/statement.txt", []draft.Cases{{Path: folder + "/examples", Origin: "statement"}}
-	p.Files = []draft.File{{Path: p.Statement, Data: fmt.Appendf(nil, "%s\n%s\n\nThe statement is at %s\n", m.Name, m.Group, m.URL)}}
+	p.Statement, p.Cases = folder+"/statement.md", []draft.Cases{{Path: folder + "/examples", Origin: "statement"}}
+	p.Files = []draft.File{{Path: p.Statement, Data: fmt.Appendf(nil, "# %s\n\n%s\n\nThe statement is at %s\n", m.Name, m.Group, m.URL)}}
 	hasFractions := false
 	for i, test := range m.Tests {
 		if test.Input == nil || test.Output == nil {
