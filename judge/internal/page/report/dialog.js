@@ -1,5 +1,5 @@
 // The dialog that shows one solution, or one of its cases.
-/* global el, fill, button, badge, facts, failed, count, VERDICTS, formatTime, formatMemory, formatScore */
+/* global el, fill, button, badge, facts, failed, count, VERDICTS, formatTime, formatMemory */
 /* global caseDetail, compilerOutput, unpackCase, describeScore, groupScores, expectation */
 /* exported startDialog, openSolution, openCase, solutionLink, caseLink */
 "use strict";
