@@ -65,7 +65,7 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 	}
 	if words[0] == "help" {
 		if len(words) == 1 || words[1] == "help" {
-			return words[:1], nil
+			return []string{"--help"}, nil
 		}
 		words, flags, given = words[1:2], []string{"--help"}, nil
 	}
@@ -102,7 +102,7 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 // arguments returns a command's arguments, if there are as many as it takes.
 func arguments(c *cli.Context, least, most int) ([]string, error) {
 	if c.NArg() < least || c.NArg() > most {
-		return nil, fmt.Errorf("usage: gavel %s %s", c.Command.Name, c.Command.ArgsUsage)
+		return nil, fmt.Errorf("usage: gavel %s %s", c.Command.Name, cmp.Or(c.Command.ArgsUsage, "[FLAG ...]"))
 	}
 	return c.Args().Slice(), nil
 }

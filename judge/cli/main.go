@@ -64,7 +64,7 @@ func (a *app) commands() []*cli.Command {
 
 func (a *app) define(commands []*cli.Command) *cli.App {
 	for _, command := range commands {
-		command.HideHelpCommand = true
+		command.HideHelpCommand, command.CustomHelpTemplate = true, commandHelp
 		command.OnUsageError = func(_ *cli.Context, err error, _ bool) error {
 			return fmt.Errorf("%w; see `gavel help %s`", err, command.Name)
 		}
@@ -86,6 +86,8 @@ Examples:
   gavel new Balance --lang java   start a solution
   gavel init                      start a project`,
 		Commands:                  commands,
+		HideHelpCommand:           true,
+		CustomAppHelpTemplate:     programHelp,
 		Writer:                    a.stdout,
 		ErrWriter:                 a.stderr,
 		DisableSliceFlagSeparator: true,
