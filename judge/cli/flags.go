@@ -36,10 +36,12 @@ func refuseBeside(c *cli.Context, name, reason string, others ...string) error {
 	return nil
 }
 
+const languageOfFiles = "the `LANGUAGE` of the files; with no files, judge only solutions in it"
+
 // judgingFlags are those of every command that runs solutions. judgingOptions reads them.
-func judgingFlags() []cli.Flag {
+func judgingFlags(langUsage string) []cli.Flag {
 	return []cli.Flag{
-		option("lang", "the `LANGUAGE` of the files; with no files, judge only solutions in it"),
+		option("lang", langUsage),
 		option("jobs", "run `N` programs at once (default: what the machine has room for)", "j"),
 		option("time", "replace the time limit with `D`, such as 500ms"),
 		option("memory", "replace the memory limit with `SIZE`, such as 512MB"),

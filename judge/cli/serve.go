@@ -37,8 +37,7 @@ Examples:
 			option("submissions", "keep submissions in `FOLDER` (default: under ~/.local/share/gavel)"),
 			toggle("companion", "add the problems that the Competitive Companion extension sends"),
 			option("companion-port", "receive them on `PORT` of loopback (default: "+companionPort+")"),
-			option("lang", "write their skeletons in `LANGUAGE` (default: cpp)"),
-		}, judgingFlags()[1:], projectFlags()),
+		}, judgingFlags("write their skeletons in `LANGUAGE` (default: cpp)"), projectFlags()),
 		Action: a.serve,
 	}
 }
@@ -50,6 +49,10 @@ func (a *app) serve(c *cli.Context) error {
 	options, err := judgingOptions(c)
 	if err != nil {
 		return err
+	}
+	receives := c.Bool("companion") || c.IsSet("companion-port")
+	if c.IsSet("lang") && !receives {
+		return errors.New("--lang is for the skeletons of --companion; add that, or choose the language in the page")
 	}
 	options.Language = ""
 	server := &arena.Server{Options: options, Token: rand.Text(), Open: func() (arena.Project, error) { return a.openArena(c) }}
@@ -71,7 +74,7 @@ func (a *app) serve(c *cli.Context) error {
 	var receiving sync.WaitGroup
 	defer receiving.Wait()
 	defer stop()
-	if c.Bool("companion") || c.IsSet("companion-port") {
+	if receives {
 		port, handler, err := a.openCompanion(c, project)
 		if err != nil {
 			return err
