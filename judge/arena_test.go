@@ -2,6 +2,7 @@ package judge_test
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -167,5 +168,35 @@ func TestCompanionAddsAContest(t *testing.T) {
 	if names := strings.Join(suite.Names(s.Problems), " "); names != "Quiet ASum _.._B__x" || s.Problems[1].Limits.Memory != 64<<20 || s.Problems[1].Limits.Time.Seconds() != 1.5 ||
 		s.Problems[2].Files.Input != "b.in" || !strings.HasPrefix(string(before), "# Mine") || !strings.Contains(told[2], "interactive") {
 		t.Errorf("got the problems %s, the news %q, and\n%s", names, told, before)
+	}
+}
+
+func TestArenaOpensAStoredSubmission(t *testing.T) {
+	url, _ := serveArena(t, "testdata/v1", "testdata/v1/submissions")
+	get := func(path string) (answer map[string]any) {
+		r, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, url+path, nil)
+		r.Header.Set("Authorization", "Bearer "+arenaToken)
+		response, err := http.DefaultClient.Do(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
+			t.Fatalf("%s: %s", path, response.Status)
+		}
+		return answer
+	}
+	const id = "20261225-154008-251335"
+	if err := firstLoss("the list", []any{map[string]any{"id": id, "verdict": "WA"}}, get("/api/submissions?problem=Scored")["submissions"]); err != nil {
+		t.Error(err)
+	}
+	var submission any
+	var report struct{ Results [1]any }
+	stem := "testdata/v1/submissions/" + id
+	if err := cmp.Or(json.Unmarshal(contentOf(t, stem+".json"), &submission), json.Unmarshal(contentOf(t, stem+".report.json"), &report)); err != nil {
+		t.Fatal(err)
+	}
+	if err := firstLoss(id, map[string]any{"submission": submission, "result": report.Results[0]}, get("/api/submission?id="+id)); err != nil {
+		t.Error(err)
 	}
 }
