@@ -149,3 +149,81 @@ func TestArenaKeepsTextAsTextAndIndents(t *testing.T) {
 		}
 	}
 }
+
+// openArena opens the problem P of a project, in C.
+func openArena(t *testing.T, project files) *browsertest.Tab {
+	needs(t, "gcc")
+	tab := browsertest.Start(t)
+	url, _ := serveArena(t, newProject(t, project).dir, t.TempDir())
+	tab.Do(chromedp.Navigate(url + "/?token=" + arenaToken + "#P"))
+	tab.Press("#language", kb.Home)
+	return tab
+}
+
+func TestArenaKeepsTheDraftWhileSubmissionsAreRead(t *testing.T) {
+	tab := openArena(t, files{"judge.yaml": "problems: {P: {cases: [{input: '', output: ''}]}}"})
+	for _, s := range [][2]string{{"first", "CE"}, {"int main(void) {}", "AC"}} {
+		paste(tab, "#source", s[0])
+		tab.Click("#submit")
+		tab.Await("#submissions", s[1])
+	}
+	paste(tab, "#source", "my draft")
+	tab.Press("#submissions tr:last-child button", kb.Enter)
+	tab.Await("#status", "does not compile")
+	tab.Press("#submissions tr:first-child button", kb.Enter)
+	tab.Await("#status", "accepted")
+	tab.Press("#outcome .notice button", kb.Enter)
+	if got := draftIn(tab); got != "my draft" {
+		t.Errorf("the draft came back as %q", got)
+	}
+	tab.Press("#submissions tr:last-child button", kb.Enter)
+	tab.Await("#status", "does not compile")
+	tab.Do(chromedp.Reload())
+	tab.Await("#submissions", "AC")
+	if got := draftIn(tab); got != "my draft" {
+		t.Errorf("after a reload, the draft is %q", got)
+	}
+}
+
+func TestArenaShowsScores(t *testing.T) {
+	tab := openArena(t, files{"judge.yaml": `problems: {P: {cases: [{name: a, input: "", output: ""}, {name: b, input: "", output: "1"}],
+  groups: {easy: {cases: a, points: 30}, hard: {cases: b, points: 70}}}}`})
+	tab.Click("#submit")
+	tab.Await("#status", "score 30/100")
+	tab.Await("#submissions td:last-child", "30")
+	photograph(t, tab, "score")
+	tab.Do(chromedp.Reload())
+	tab.Click("#submissions button")
+	tab.Await("#outcome li", "easy: 30/30\nhard: 0/70")
+}
+
+func TestArenaShowsOneCaseAmongMany(t *testing.T) {
+	tab := openArena(t, files{
+		"judge.yaml": "problems: {P: {cases: many.jsonl}}",
+		"many.jsonl": fmt.Sprintf(`{"input": %q, "output": "1"}`+"\n", strings.Repeat("1 ", 1000)) +
+			strings.Repeat(`{"input": "1", "output": "1"}`+"\n", 400) + `{"input": "2", "output": "2"}`,
+	})
+	if offered := browsertest.Run(tab, chromedp.Evaluate[string](`document.querySelector("#input").value`)); offered != "1\n" {
+		t.Errorf("my input starts as %q, which is no whole example", offered)
+	}
+	paste(tab, "#source", "#include <stdio.h>\nint main(void) { puts(\"1\"); }")
+	tab.Click("#submit")
+	tab.Await("#status", "401/402")
+	if !browsertest.Run(tab, chromedp.Evaluate[bool](
+		`document.querySelector("#cases .WA").getBoundingClientRect().bottom <= document.querySelector("#cases").getBoundingClientRect().bottom`)) {
+		t.Error("the failure is out of sight in the grid")
+	}
+	tab.Press("#cases .AC", kb.Enter)
+	tab.Await("#detail", "accepted")
+	tab.Await("#detail dt", "input\nexpected")
+}
+
+func TestArenaCancelsByKeyboard(t *testing.T) {
+	tab := openArena(t, files{"judge.yaml": "limits: {wall: 2m}\nproblems: {P: {cases: [{input: '', output: ''}]}}"})
+	paste(tab, "#source", "#include <unistd.h>\nint main(void) { sleep(100); }")
+	tab.Press("#submit", kb.Enter+kb.Tab+kb.Enter)
+	tab.Await("#status", "cancelled")
+	if focused := browsertest.Run(tab, chromedp.Evaluate[string](`document.activeElement.id`)); focused != "source" {
+		t.Errorf("the focus is on %q", focused)
+	}
+}

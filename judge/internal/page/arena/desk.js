@@ -1,5 +1,5 @@
 // The side of a problem's page on which it is solved: the draft, the buttons, and past submissions.
-/* global el, fill, button, ask, judge, recall, remember, complaint, badge, Editor, Outcome */
+/* global el, fill, button, ask, judge, recall, remember, complaint, badge, formatScore, Editor, Outcome */
 /* exported Desk */
 "use strict";
 
@@ -10,7 +10,9 @@ class Desk {
     /** @type {AbortController | null} */
     this.running = null;
     this.unsaved = el("p", { class: "notice caution", hidden: "hidden" }, "The browser cannot keep this draft; a reload would lose it.");
-    this.editor = new Editor(() => (this.unsaved.hidden = remember(this.draftKey(), this.editor.text)));
+    // What was last typed. The editor differs from it while it shows a submission.
+    this.draft = "";
+    this.editor = new Editor(() => this.keepDraft(this.editor.text));
     this.language = el("select", { id: "language", class: "control" }, ...problem.languages.map(({ name }) => el("option", "", name)));
     this.language.value = [recall(`language ${problem.key}`), recall("language"), "cpp"].find((name) => this.speaks(name)) || problem.languages[0].name;
     this.language.addEventListener("change", () => this.openDraft());
@@ -51,9 +53,16 @@ class Desk {
     return `draft ${this.language.value} ${this.problem.key}`;
   }
 
+  /** @param {string} text */
+  keepDraft(text) {
+    this.draft = text;
+    this.unsaved.hidden = remember(this.draftKey(), text);
+  }
+
   openDraft() {
     const draft = recall(this.draftKey());
-    this.editor.open(draft === null ? this.skeleton() : draft);
+    this.draft = draft === null ? this.skeleton() : draft;
+    this.editor.open(this.draft);
     remember("language", this.language.value);
     remember(`language ${this.problem.key}`, this.language.value);
   }
@@ -83,7 +92,11 @@ class Desk {
     } catch (error) {
       outcome.stop(error);
     }
-    if (this.running === own) this.cancel.disabled = true;
+    if (this.running === own) {
+      // A disabled button would drop the focus, and the shortcuts with it.
+      if (document.activeElement === this.cancel) this.editor.area.focus();
+      this.cancel.disabled = true;
+    }
     if (mode === "submit") this.listSubmissions();
   }
 
@@ -91,10 +104,13 @@ class Desk {
     try {
       /** @type {{submissions: Submission[], faults: string[] | null}} */
       const { submissions, faults } = await ask("submissions", { problem: this.problem.name });
+      const scored = submissions.some((s) => s.score !== undefined);
       const rows = submissions.map((s) => el("tr", "",
         el("td", "", button("link", () => this.reopen(s.id), new Date(s.time).toLocaleString())), el("td", "", s.language),
-        el("td", "", s.verdict === "SKIP" ? el("span", "dim", "unfinished") : badge(s.verdict)), el("td", "number", s.cases > 0 && `${s.passed}/${s.cases}`)));
-      const head = el("tr", "", el("th", "", "When"), el("th", "", "Language"), el("th", "", "Verdict"), el("th", "number", "Passed"));
+        el("td", "", s.verdict === "SKIP" ? el("span", "dim", "unfinished") : badge(s.verdict)), el("td", "number", s.cases > 0 && `${s.passed}/${s.cases}`),
+        scored && el("td", "number", s.score !== undefined && formatScore(s.score))));
+      const head = el("tr", "", el("th", "", "When"), el("th", "", "Language"), el("th", "", "Verdict"), el("th", "number", "Passed"),
+        scored && el("th", "number", "Score"));
       fill(this.history, [
         rows.length > 0 && el("h3", "", "Submissions"), rows.length > 0 && el("div", "frame", el("table", "", el("thead", "", head), el("tbody", "", ...rows))),
         ...(faults || []).map(complaint),
@@ -108,17 +124,19 @@ class Desk {
   async reopen(id) {
     this.stop();
     try {
-      /** @type {{submission: Submission, result?: Result, error?: string}} */
-      const { submission, result, error } = await ask("submission", { id });
+      /** @type {{submission: Submission, result?: Result, scoring?: Scoring, error?: string}} */
+      const { submission, result, scoring, error } = await ask("submission", { id });
       if (this.speaks(submission.language) && this.language.value !== submission.language) {
         this.language.value = submission.language;
         this.openDraft();
       }
-      const draft = this.editor.text;
+      const { draft } = this;
       this.editor.replace(submission.source);
+      this.keepDraft(draft);
       this.editor.area.setSelectionRange(0, 0);
       this.editor.area.scrollTo(0, 0);
       const outcome = this.freshOutcome(`Submission of ${new Date(submission.time).toLocaleString()}`);
+      outcome.scoring = scoring;
       if (result) outcome.conclude(result);
       else outcome.stop(error || "It has no report, since it was not judged to the end.");
       if (draft !== this.editor.text && draft !== this.skeleton()) this.offerBack(draft);
@@ -127,9 +145,9 @@ class Desk {
     }
   }
 
-  /** @param {string} draft that a submission has replaced */
+  /** @param {string} draft whose place in the editor a submission has taken */
   offerBack(draft) {
-    const notice = el("p", "notice caution", "This replaced your draft. ", button("link", () => {
+    const notice = el("p", "notice caution", "Editing this replaces your draft. ", button("link", () => {
       this.editor.replace(draft);
       notice.remove();
     }, "Put the draft back"));
