@@ -104,8 +104,6 @@ func (u Usage) Succeeded() bool { return u.Ending == Exited && u.Code == 0 }
 func (u Usage) Signal() syscall.Signal { return syscall.Signal(u.Code) }
 
 const (
-	// maxThreads bounds the threads of a program and its children together.
-	maxThreads = 256
 	// maxRefused bounds the zombies that a loop of forks can pile up.
 	maxRefused = 256
 	maxOpen    = 1024

@@ -13,6 +13,9 @@ import (
 const traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACEEXIT | unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACESECCOMP |
 	unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACEVFORKDONE
 
+// maxThreads bounds the threads of a program and its children together.
+const maxThreads = 256
+
 // A tracer supervises a program with ptrace. It stops a task only at its birth,
 // its death and its signals: there it counts it, reads its true peak memory,
 // and keeps its signals among its own kin.
