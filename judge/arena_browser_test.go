@@ -95,6 +95,7 @@ func TestArenaFromAWrongSolutionToARightOne(t *testing.T) {
 	}
 
 	// Another server finds both, and reopens the first.
+	tab.Do(chromedp.Navigate("about:blank"))
 	stop()
 	url, _ = serveArena(t, "..", submissions)
 	tab.Do(chromedp.Navigate(url + "/?token=" + arenaToken))

@@ -71,6 +71,9 @@ func Start(t testing.TB) *Tab {
 }
 
 func (tab *Tab) record(event any) {
+	if tab.t.Context().Err() != nil {
+		return // the test is over, and its servers may go before the page does
+	}
 	tab.mu.Lock()
 	defer tab.mu.Unlock()
 	switch e := event.(type) {
