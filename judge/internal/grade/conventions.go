@@ -17,17 +17,57 @@ import (
 
 // juryArgs are the files that a checker or an interactor is told of.
 func juryArgs(convention model.Convention) []string {
-	if convention == model.ICPC {
+	switch convention {
+	case model.ICPC:
 		return []string{inputFile, answerFile, feedbackDir}
+	case model.CMS:
+		return []string{inputFile, answerFile, outputFile}
 	}
 	return []string{inputFile, outputFile, answerFile}
 }
 
-func (h *hearing) readExit(convention model.Convention, code int32, log string) (ruling, error) {
-	if convention == model.ICPC {
+func (h *hearing) readExit(jury *model.Jury, code int32, log string) (ruling, error) {
+	switch jury.Convention {
+	case model.ICPC:
 		return h.readICPC(code, log)
+	case model.CMS:
+		return readCMS(jury, code, h.printed, log)
 	}
 	return readTestlib(code, log)
+}
+
+// cmsMessages words the messages that a checker leaves to CMS to translate.
+var cmsMessages = map[string]string{
+	"translate:success": "the output is correct",
+	"translate:partial": "the output is partly correct",
+	"translate:wrong":   "the output is not correct",
+}
+
+// readCMS takes the score from the first line of stdout. The exit code only says whether the checker worked.
+func readCMS(jury *model.Jury, code int32, stdout, log string) (ruling, error) {
+	message := oneLine(log)
+	r := ruling{message: cmp.Or(cmsMessages[message], message)}
+	if code != 0 {
+		return r, fmt.Errorf("exited with code %d, not 0", code)
+	}
+	if strings.TrimSpace(stdout) == "" {
+		return r, errors.New("printed no score on stdout")
+	}
+	unit := model.Share
+	if jury.FullScore > 0 {
+		unit = model.Points
+	}
+	firstLine, _, _ := strings.Cut(stdout, "\n")
+	mark, err := parseMark(unit, firstLine)
+	if err != nil {
+		return r, err
+	}
+	if mark.Value == 0 {
+		r.refused = true
+	} else {
+		r.mark = mark
+	}
+	return r, nil
 }
 
 func parseMark(unit model.Unit, written string) (model.Mark, error) {

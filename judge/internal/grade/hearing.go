@@ -30,6 +30,8 @@ type hearing struct {
 	c     model.Case
 	dir   string
 	heard map[string]string // the feedback files, as the last pass left them
+	// printed is the start of the checker's stdout, where its convention keeps that apart from its log.
+	printed string
 }
 
 func (h *hearing) path(name string) string { return filepath.Join(h.dir, name) }
@@ -179,6 +181,11 @@ func (h *hearing) check() (ruling, error) {
 	process, err := h.slots.Jury.Start(h.ctx, spec, stdin)
 	if err != nil {
 		return ruling{}, err
+	}
+	if spec.Output != 0 {
+		// A failure to read is one of the run, which Wait reports.
+		printed, _ := io.ReadAll(io.LimitReader(process, messageLimit))
+		h.printed = string(printed)
 	}
 	usage, err := process.Wait()
 	if err != nil {

@@ -56,6 +56,9 @@ func (h *hearing) jurySpec(r role, files []string) (*sandbox.Spec, error) {
 	}
 	spec.Argv, spec.KeepScratch, spec.Limits = slices.Concat(spec.Argv, files, args), true, sandboxLimits(h.Limits.ForJury())
 	spec.Limits.Disk = h.Limits.Output + 4*model.GB // the case's own files lie there too
+	if jury.Convention == model.CMS {
+		spec.Output = 1
+	}
 	if r == interactorRole {
 		// It must outlast any solution; interact sees to its ending.
 		spec.Output, spec.Limits.Wall = 1, 2*(spec.Limits.Wall+sandbox.MaxWallStretch*h.Limits.Wall)
@@ -96,7 +99,7 @@ func (h *hearing) readRuling(r role, usage sandbox.Usage, log string) (result ru
 	log = program.InUserTerms(log)
 	switch usage.Ending {
 	case sandbox.Exited:
-		result, err = h.readExit(jury.Convention, usage.Code, log)
+		result, err = h.readExit(jury, usage.Code, log)
 	case sandbox.Signaled:
 		err = fmt.Errorf("crashed with %s", unix.SignalName(usage.Signal()))
 	case sandbox.CPULimit, sandbox.WallLimit, sandbox.Stopped:

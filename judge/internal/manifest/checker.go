@@ -12,7 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-var juryKeys = []string{string(model.Testlib), string(model.ICPC), "language", "entry", "args", "full_score"}
+var juryKeys = []string{string(model.Testlib), string(model.ICPC), string(model.CMS), "language", "entry", "args", "full_score"}
 
 func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	if n == nil {
@@ -76,14 +76,15 @@ func toleranceBelow(bound float64) func(string) (float64, error) {
 
 func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yaml.Node, what string) *model.Jury {
 	problem.hasJury = true
-	jury := &model.Jury{JuryInfo: model.JuryInfo{Convention: model.Testlib, Args: p.readTexts(fields["args"], "an argument")}}
-	if fields[string(model.ICPC)] != nil {
-		jury.Convention = model.ICPC
-	}
-	if (fields[string(model.Testlib)] == nil) != (jury.Convention == model.ICPC) {
-		p.failf(n, "%s needs one convention; write {testlib: FILE} or {icpc: FILE}", what)
+	jury := &model.Jury{JuryInfo: model.JuryInfo{Args: p.readTexts(fields["args"], "an argument")}}
+	given := slices.DeleteFunc([]model.Convention{model.Testlib, model.ICPC, model.CMS}, func(convention model.Convention) bool {
+		return fields[string(convention)] == nil
+	})
+	if len(given) != 1 {
+		p.failf(n, "%s needs one convention; write {testlib: FILE} or {icpc: FILE}, or for a checker {cms: FILE}", what)
 		return nil
 	}
+	jury.Convention = given[0]
 	set(&p.reader, &jury.FullScore, fields["full_score"], "full_score", func(s string) (float64, error) {
 		score, err := parseScore(s)
 		if err == nil && score <= 0 {
@@ -110,6 +111,8 @@ func (p *parser) readProcedure(problem *Problem, fields map[string]*yaml.Node) {
 		problem.Interactor = p.readJury(problem, n, p.fields(n, "the interactor", juryKeys...), "the interactor")
 		switch i := problem.Interactor; {
 		case i == nil:
+		case i.Convention == model.CMS:
+			p.failf(n, "CMS's convention is only for checkers; give an interactor in testlib's or the ICPC's")
 		case fields["files"] != nil:
 			p.failf(fields["files"], "an interactive solution uses stdin and stdout; remove `files`")
 		case fields["checker"] != nil && i.Convention == model.ICPC:

@@ -72,6 +72,7 @@ type Convention string
 const (
 	Testlib Convention = "testlib"
 	ICPC    Convention = "icpc"
+	CMS     Convention = "cms" // for checkers only
 )
 
 // Files names the files that take the place of stdin and stdout, if any do.
