@@ -58,7 +58,7 @@ func Languages() []*model.Language {
 			Hello:           "public class Main { public static void main(String[] a) { System.out.println(\"hello\"); } }\n",
 		},
 		{
-			Name: "python", Syntax: model.Python, Extensions: words(".py"),
+			Name: "python", Syntax: model.Python, Extensions: words(".py .py3"),
 			// Only the syntax is checked, so that a typing slip is CE and not 266 REs.
 			Compile: []string{"python3", "-IS", "-c",
 				"import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')", "{source}"},

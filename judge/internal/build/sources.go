@@ -39,7 +39,9 @@ func (b *Builder) readSources(p *plan, solution *model.Solution) (size int64, wi
 
 	language := p.language
 	isSource := func(name string) bool { return slices.Contains(language.Extensions, path.Ext(name)) }
-	if p.extension = path.Ext(main); len(language.Extensions) > 0 && !isSource(main) {
+	p.extension = path.Ext(main)
+	// Python runs a .py3 file, but does not import one.
+	if len(language.Extensions) > 0 && (!isSource(main) || p.extension == ".py3") {
 		p.extension = language.Extensions[0]
 	}
 	files := map[string][]byte{}
@@ -105,7 +107,8 @@ func (p *plan) addCompanion(staged string, content []byte, ofGrader bool) {
 		if syntax == model.Java && ofGrader && p.main == "" {
 			p.main = harness.JavaMain(content)
 		}
-	case ofGrader && (stem == "grader" || stem == "main"):
+	case path.Base(p.script) == "__main__.py": // Python's own name for the start outranks the others
+	case ofGrader && (stem == "grader" || stem == "main" || stem == "__main__"):
 		p.script = staged
 	}
 }
