@@ -153,6 +153,7 @@ func TestCacheAlwaysAgreesWithAFreshRun(t *testing.T) {
 		{"header", []string{"0", "1"}},
 		{"nested", []string{"0", "1"}},
 		{"granted", []string{"0", "1"}},
+		{"data", []string{"0", "1"}},
 		{"module", []string{"0", "1", "("}},
 		{"flag", []string{"0", "1"}},
 		{"compiler", []string{"0", "1"}},
@@ -168,8 +169,9 @@ func TestCacheAlwaysAgreesWithAFreshRun(t *testing.T) {
 			"judge.yaml": fmt.Sprintf(`
 languages:
   c: {program: ./cc, flags: [-DFLAG=%s, "-I{project}/granted"], env: {EXTRA: %s}}
-  python: {flags: [-S]}
+  python: {flags: [-S], env: {DATA: "{project}/data/extra"}}
 problems:
+  First: {cases: [{input: "", output: ""}], solutions: [first.c, first.py]}
   P: {checker: %s, cases: cases, solutions: [src/a.c, a.py]}
   Small: {limits: {memory: %s}, cases: [{input: "", output: ""}], solutions: empty.py}
   Q: {signature: %s f(int n), cases: [{args: [1], expected: 1}], solutions: q.py}`,
@@ -180,9 +182,12 @@ problems:
 			"src/a.h":           "#include \"../lib/nested.h\"\n#define HEADER " + v["header"],
 			"lib/nested.h":      "#define NESTED " + v["nested"],
 			"granted/granted.h": "#define GRANTED " + v["granted"],
-			"a.py":              "from lib import module\nprint(int(input()) + module.EXTRA)",
+			"a.py":              "import os\nfrom lib import module\nprint(int(input()) + module.EXTRA + int(open(os.environ['DATA']).read()))",
+			"data/extra":        v["data"],
 			"lib/module.py":     "EXTRA = " + v["module"],
 			"q.py":              "class Q:\n    def f(self, n): return n",
+			"first.c":           "int main(void) { return 0; }",
+			"first.py":          "",
 			"empty.py":          "",
 			"cases/1.in":        v["input"], "cases/1.ans": v["answer"], "cases/2.in": "5", "cases/2.ans": "5\n",
 		}
@@ -192,10 +197,7 @@ problems:
 	for _, k := range knobs {
 		setting[k.name] = k.values[0]
 	}
-	// Every knob is turned twice, in a random order.
-	for _, i := range slices.Concat([]int{0}, random.Perm(len(knobs)), random.Perm(len(knobs))) {
-		k := knobs[i]
-		setting[k.name] = k.values[(slices.Index(k.values, setting[k.name])+1+random.IntN(len(k.values)-1))%len(k.values)]
+	apply := func() {
 		for name, content := range render(setting) {
 			if old, ok := onDisk[name]; !ok || old != content {
 				p.write(files{name: content})
@@ -204,8 +206,45 @@ problems:
 				onDisk[name] = content
 			}
 		}
-		if cached, fresh := findings(p.run(judge.Options{})), findings(p.run(judge.Options{CacheDir: t.TempDir()})); cached != fresh {
+	}
+	turn := func(k knob) {
+		setting[k.name] = k.values[(slices.Index(k.values, setting[k.name])+1+random.IntN(len(k.values)-1))%len(k.values)]
+		apply()
+	}
+	// Every knob is turned twice, in a random order.
+	problems := []string{"P", "Small", "Q"}
+	for _, i := range slices.Concat([]int{0}, random.Perm(len(knobs)), random.Perm(len(knobs))) {
+		k := knobs[i]
+		turn(k)
+		cached := findings(p.run(judge.Options{Problems: problems}))
+		fresh := findings(p.run(judge.Options{Problems: problems, CacheDir: t.TempDir()}))
+		if cached != fresh {
 			t.Fatalf("after changing the %s, with %v:\ncached:\n%s\nfresh:\n%s", k.name, setting, cached, fresh)
+		}
+	}
+
+	// Every knob outside the manifest is turned during a run, and turned back after it.
+	for _, k := range knobs {
+		setting[k.name] = k.values[0]
+	}
+	apply()
+	problems = []string{"P"}
+	fresh := findings(p.run(judge.Options{Problems: problems, CacheDir: t.TempDir()}))
+	for _, k := range knobs {
+		if slices.Contains([]string{"flag", "variable", "checker", "memory", "returns"}, k.name) {
+			continue
+		}
+		cache := t.TempDir()
+		p.run(judge.Options{Problems: []string{"First", "P"}, CacheDir: cache, Jobs: 1, OnEvent: func(e judge.Event) {
+			// By now both toolchains have been found, and their keys made.
+			if e.Kind == judge.SolutionJudged && e.Solution == "first.py" {
+				turn(k)
+			}
+		}})
+		setting[k.name] = k.values[0]
+		apply()
+		if cached := findings(p.run(judge.Options{Problems: problems, CacheDir: cache})); cached != fresh {
+			t.Errorf("after changing the %s during a run:\ncached:\n%s\nfresh:\n%s", k.name, cached, fresh)
 		}
 	}
 }

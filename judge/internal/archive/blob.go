@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"sync"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -35,7 +38,8 @@ type origin struct {
 	prefix string
 }
 
-type version struct{ size, modified int64 }
+// A version tells one state of a file from another, without reading it.
+type version struct{ size, modified, statusChanged int64 }
 
 var errChanged = errors.New("it changed during the run; run again")
 
@@ -51,7 +55,17 @@ func versionOf(f fs.File) (version, error) {
 	if !info.Mode().IsRegular() {
 		return version{}, errors.New("it is not a regular file")
 	}
-	return version{info.Size(), info.ModTime().UnixNano()}, nil
+	v := version{size: info.Size(), modified: info.ModTime().UnixNano()}
+	// A copy may keep both the size and the time of modification. A small file is
+	// compared by its digest, which a mere change of mode or of links leaves alone.
+	if onDisk, ok := f.(*os.File); ok && v.size > smallFile {
+		var stat unix.Stat_t
+		if err := unix.Fstat(int(onDisk.Fd()), &stat); err != nil {
+			return version{}, err
+		}
+		v.statusChanged = stat.Ctim.Nano()
+	}
+	return v, nil
 }
 
 func (b *fileBlob) checkVersion(f fs.File) error {
@@ -129,14 +143,13 @@ type fileReader struct {
 	text io.Reader
 }
 
+// Read checks the file every time, since a comparison stops at the first difference.
 func (r *fileReader) Read(p []byte) (int, error) {
 	n, err := r.text.Read(p)
-	if err == io.EOF {
-		if err = r.blob.checkVersion(r.file); err == nil {
-			return n, io.EOF
-		}
+	if changed := r.blob.checkVersion(r.file); changed != nil {
+		return 0, r.blob.fault(changed)
 	}
-	if err != nil {
+	if err != nil && err != io.EOF {
 		err = r.blob.fault(err)
 	}
 	return n, err

@@ -1,15 +1,11 @@
 package build
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -102,39 +98,4 @@ func (b *Builder) namedPaths(language *model.Language) []string {
 		}
 	}
 	return paths
-}
-
-// stamp changes whenever a file or a folder's listing does. Unlike the time of
-// modification, the time of the last status change cannot be set back.
-func stamp(path string) string {
-	var stat unix.Stat_t
-	if unix.Stat(path, &stat) != nil {
-		return ""
-	}
-	return fmt.Sprint(path, stat.Size, stat.Mtim, stat.Ctim)
-}
-
-// fingerprint covers all that lies under a granted path, since a build or a run
-// may depend on any of it. Large files and trees are stamped instead of read.
-func fingerprint(root string) string {
-	hash := sha256.New()
-	budget := int64(32 * model.MB)
-	filepath.WalkDir(resolve(root), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return nil
-		}
-		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() {
-			return nil
-		}
-		if cost := max(info.Size(), 16*model.KB); cost <= budget {
-			budget -= cost
-			content, _ := os.ReadFile(path)
-			fmt.Fprintf(hash, "%q %x\n", path, sha256.Sum256(content))
-		} else {
-			fmt.Fprintln(hash, stamp(path))
-		}
-		return nil
-	})
-	return fmt.Sprintf("%s %x", root, hash.Sum(nil))
 }

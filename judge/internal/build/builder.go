@@ -53,24 +53,51 @@ func (b *Builder) Afresh() *Builder {
 // A memo works each value out once, however many goroutines ask.
 type memo[K comparable, V any] struct{ entries sync.Map }
 
+type memoEntry[V any] struct{ get func() (V, error) }
+
 func (m *memo[K, V]) get(key K, find func() (V, error)) (V, error) {
-	once, _ := m.entries.LoadOrStore(key, sync.OnceValues(find))
-	value, err := once.(func() (V, error))()
+	once, _ := m.entries.LoadOrStore(key, &memoEntry[V]{sync.OnceValues(find)})
+	value, err := once.(*memoEntry[V]).get()
 	if errors.Is(err, context.Canceled) {
-		m.entries.Delete(key) // that says nothing of the value
+		m.entries.CompareAndDelete(key, once) // that says nothing of the value
 	}
 	return value, err
 }
 
-// A toolchain is a language as it is installed here.
+// current is get, but first drops a failure, or a value that is out of date.
+func (m *memo[K, V]) current(key K, outdated func(V) bool, find func() (V, error)) (V, error) {
+	if once, known := m.entries.Load(key); known {
+		entry := once.(*memoEntry[V])
+		value, err := entry.get()
+		if err == nil && !outdated(value) {
+			return value, nil
+		}
+		m.entries.CompareAndDelete(key, entry)
+	}
+	return m.get(key, find)
+}
+
+// A toolchain is a language as it is installed here, at one moment.
 type toolchain struct {
 	tools map[string]*tool // by the name that the language's commands use
 	read  []string
 	key   store.Key
+	files snapshot // of all that the key was made from
 }
 
+// unchanged reports whether work that has been done with the toolchain may be stored under its key.
+func (t *toolchain) unchanged() bool { return t.files.changed() == "" }
+
 func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, language *model.Language) (*toolchain, error) {
-	return b.toolchains.get(language, func() (*toolchain, error) {
+	outdated := func(t *toolchain) bool {
+		for _, tool := range t.tools {
+			if b.moved(tool) {
+				return true
+			}
+		}
+		return !t.unchanged()
+	}
+	return b.toolchains.current(language, outdated, func() (*toolchain, error) {
 		t := &toolchain{tools: map[string]*tool{}, read: systemPaths()}
 		var identities []string
 		for _, name := range programs(language) {
@@ -78,15 +105,19 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, language *m
 			if err != nil {
 				return nil, err
 			}
-			t.tools[name], t.read, identities = found, append(t.read, found.roots...), append(identities, found.identity)
+			t.tools[name] = found
+			t.read = append(t.read, found.roots...)
+			t.files = append(t.files, found.files...)
+			identities = append(identities, found.identity)
 		}
 		granted := slices.Concat(b.Grants.Read, b.namedPaths(language))
 		t.read = append(carve(t.read, b.private()), granted...)
-		for _, path := range granted {
-			identities = append(identities, fingerprint(path))
-		}
 		if language.Syntax == model.C || language.Syntax == model.CPP {
-			identities = append(identities, fingerprint("/usr/local/include")) // where libraries are put by hand
+			granted = append(granted, "/usr/local/include") // where libraries are put by hand
+		}
+		for _, path := range granted {
+			t.files.add(path, true)
+			identities = append(identities, fingerprint(path))
 		}
 		t.key = store.NewKey(identities, b.Grants.Write, sandbox.Ceilings(), language.Syntax, language.Compile, language.Flags, b.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
 		return t, nil
@@ -159,7 +190,8 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		if program.artifact, lasting, err = b.compileSolution(ctx, slot, p); err != nil {
 			return nil, err
 		}
-		if program.Running = runningKey(language); lasting {
+		program.Running = runningKey(language)
+		if lasting && t.unchanged() {
 			b.Store.Put(store.Builds, program.Key, program.artifact.encode())
 		}
 	}
@@ -193,7 +225,7 @@ func runningKey(l *model.Language) store.Key {
 }
 
 // artifactVersion is to be raised when the same plan would build something else.
-const artifactVersion = 4
+const artifactVersion = 5
 
 func (p *plan) key(sources store.Key) store.Key {
 	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, sources, p.keepsSources(), p.companions, p.script, p.main}

@@ -108,7 +108,7 @@ func (b *Builder) makeHeader(ctx context.Context, slot *sandbox.Slot, p *plan, h
 	}
 	spec := b.compilerSpec(p, dir, []string{source})
 	spec.Argv, spec.Limits = append(spec.Argv, "-c"), compileLimits(model.DefaultLimits.Compile)
-	if usage, _, err := slot.Run(ctx, spec); err == nil && usage.Succeeded() {
+	if usage, _, err := slot.Run(ctx, spec); err == nil && usage.Succeeded() && p.toolchain.unchanged() {
 		b.Store.PutFile(store.Precompiled, h.key, filepath.Join(dir, exeFile))
 		h.path = b.Store.File(store.Precompiled, h.key)
 	}

@@ -55,6 +55,9 @@ func (b *Builder) makeClassData(ctx context.Context, slot *sandbox.Slot, p *plan
 		java("-Xshare:dump", "-XX:+UseG1GC", "-XX:SharedClassListFile="+list, "-XX:SharedArchiveFile="+exeFile),
 	} {
 		usage, _, err := slot.Run(ctx, step)
+		if !p.toolchain.unchanged() {
+			return
+		}
 		if err == nil && usage.Ending == sandbox.Exited && usage.Code != 0 && !sandbox.DiskIsFull(dir) { // this JVM cannot
 			b.Store.Put(store.Notes, key, nil)
 		}

@@ -44,7 +44,7 @@ func (b *Builder) runCompiler(ctx context.Context, slot *sandbox.Slot, p *plan, 
 		return usage, log, nil
 	}
 	lacksLibrary := regexp.MustCompile(`(cannot find|unable to find library|library not found:) -?l?(c|m|stdc\+\+)\b`).MatchString(log)
-	if usage, log, err = slot.Run(ctx, plain); err == nil && usage.Succeeded() && lacksLibrary {
+	if usage, log, err = slot.Run(ctx, plain); err == nil && usage.Succeeded() && lacksLibrary && p.toolchain.unchanged() {
 		b.Store.Put(store.Notes, noStatic, nil)
 	}
 	return usage, log, err

@@ -137,6 +137,24 @@ func (p *Program) Intact() error {
 	return errors.New("the built program has vanished from " + p.dir)
 }
 
+// Changed names a tool or a granted path that is not as it was when Key was made,
+// or is "". If there is one, the program's results do not belong under that key.
+func (p *Program) Changed() string {
+	if p == nil || p.plan == nil {
+		return ""
+	}
+	return p.plan.toolchain.files.changed()
+}
+
+// Snapshot identifies the state that Changed compares with. Unlike Key, it never
+// comes back once a file has been edited, even if the edit is undone.
+func (p *Program) Snapshot() store.Key {
+	if p == nil || p.plan == nil {
+		return store.Key{}
+	}
+	return store.NewKey(p.plan.toolchain.files)
+}
+
 // Release frees the program's memory and files.
 func (p *Program) Release() {
 	p.Files = nil

@@ -24,9 +24,12 @@ func (e *MissingError) Error() string { return e.Program + " " + e.Reason }
 
 // A tool is a real compiler or runtime, behind any version manager's shim.
 type tool struct {
+	name     string // in a language's commands
+	found    string // where that name led, which may be a shim
 	path     string
 	roots    []string // what it needs to read, beside the system's folders
 	identity string   // changes when the tool does
+	files    snapshot // of all that the identity was made from
 }
 
 // programs lists the tools that a language's commands start.
@@ -120,19 +123,30 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// moved reports whether a tool's name now leads to another file.
+func (b *Builder) moved(t *tool) bool {
+	path, _ := b.lookPath(t.name)
+	return path != t.found
+}
+
 func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string) (*tool, error) {
-	return b.tools.get(name, func() (*tool, error) {
+	outdated := func(t *tool) bool { return b.moved(t) || t.files.changed() != "" }
+	return b.tools.current(name, outdated, func() (*tool, error) {
 		path, err := b.lookPath(name)
 		if err != nil {
 			return nil, err
 		}
-		t := &tool{path: path}
+		t := &tool{name: name, found: path, path: path}
+		t.files.add(path, false)
 		base := strings.TrimRight(filepath.Base(name), "0123456789.")
 		i := slices.IndexFunc(locators, func(l locator) bool { return slices.Contains(l.names, base) })
 		if i >= 0 && mayBeShim(path) {
 			if err := b.locate(ctx, slot, t, locators[i], base); err != nil {
 				return nil, err
 			}
+		}
+		if t.path != t.found {
+			t.files.add(t.path, false)
 		}
 		for _, path := range []string{t.path, resolve(t.path)} {
 			t.roots = append(t.roots, b.installation(path)...)
@@ -148,6 +162,7 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 		}
 		t.identity = t.path
 		for _, path := range watched {
+			t.files.add(path, false)
 			t.identity += "\n" + stamp(path)
 		}
 		return t, nil

@@ -32,7 +32,8 @@ func (b *Builder) Version(ctx context.Context, slot *sandbox.Slot, language *mod
 	if err != nil || !usage.Succeeded() || version == "" {
 		version = tool.path
 	}
-	if version = text.Valid(text.Clip(version, 100)); err == nil {
+	version = text.Valid(text.Clip(version, 100))
+	if err == nil && t.unchanged() {
 		b.Store.Put(store.Notes, key, []byte(version))
 	}
 	return version

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/gob"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // CaseHash identifies a case by its content, and any arguments that it gives the checker.
@@ -36,10 +38,12 @@ type history struct {
 	failuresKey store.Key
 	failures    string
 	known       map[model.Digest]model.CaseResult // does not change during the run
+	task        *Task
 
 	mu      sync.Mutex
 	pending []entry
 	flushed time.Time
+	changed string // a file behind the key that has been edited, after which nothing is stored
 }
 
 // An entry without a verdict withdraws an earlier one.
@@ -57,6 +61,7 @@ func openHistory(config *Config, t *Task) *history {
 		key:         t.identity,
 		failuresKey: store.NewKey("failures", config.Project, t.Problem.Name, t.Solution.Name),
 		known:       map[model.Digest]model.CaseResult{},
+		task:        t,
 		flushed:     time.Now(),
 	}
 	frames, whole := h.store.Frames(store.Results, h.key)
@@ -112,8 +117,13 @@ func (h *history) add(hash model.Digest, outcome grade.Outcome) {
 	}
 }
 
+// flush checks the files behind the key once for a whole batch, since a granted tree may be large.
 func (h *history) flush() {
-	if len(h.pending) > 0 {
+	if len(h.pending) > 0 && h.changed == "" {
+		job := h.task.job
+		h.changed = cmp.Or(job.Program.Changed(), job.Checker.Changed(), job.Interactor.Changed())
+	}
+	if len(h.pending) > 0 && h.changed == "" {
 		h.store.Append(store.Results, h.key, encode(h.pending))
 	}
 	h.pending, h.flushed = h.pending[:0], time.Now()
@@ -128,6 +138,10 @@ func (h *history) lastFailures() []string {
 
 func (h *history) close(results []model.CaseResult) {
 	h.flush()
+	if h.changed != "" {
+		result := h.task.Result
+		result.Notes = append(result.Notes, text.Valid(h.changed)+" changed during the run, so cases may have seen either version; run again")
+	}
 	const most = 20
 	failed := strings.Split(h.failures, "\n")
 	var now []string

@@ -60,6 +60,10 @@ func (s *scheduler) prepare(t *Task, job *grade.Job) {
 	if s.Journal == nil {
 		t.history = openHistory(&s.Config, t)
 		failed = t.history.lastFailures()
+	} else {
+		// A journal is written after every case, too often to check granted files. With
+		// their state in the key, what was measured around an edit is never found again.
+		t.identity = store.NewKey(t.identity, job.Program.Snapshot(), job.Checker.Snapshot(), job.Interactor.Snapshot())
 	}
 	t.order = failingFirst(t.Problem.Cases, failed)
 	if s.Interleave {

@@ -1,0 +1,98 @@
+package build
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// Compilers, runtimes and granted files are read in place, so they can change
+// between the making of a key and the work that is stored under it. A snapshot
+// is taken before the key, and checked after the work. It rests on the time of
+// the last status change, so it also tells of an edit that has been undone.
+
+// A snapshot holds the state of some files and folders, without their content.
+type snapshot []pathState
+
+type pathState struct {
+	path  string
+	tree  bool // the state covers all that lies under the path
+	state store.Key
+}
+
+// add notes the present state of a path.
+func (s *snapshot) add(path string, tree bool) {
+	*s = append(*s, pathState{path, tree, stateOf(path, tree)})
+}
+
+// changed returns a path that is no longer as it was, or "".
+func (s snapshot) changed() string {
+	for _, was := range s {
+		if stateOf(was.path, was.tree) != was.state {
+			return was.path
+		}
+	}
+	return ""
+}
+
+func stateOf(root string, tree bool) store.Key {
+	hash := sha256.New()
+	var link unix.Stat_t
+	if unix.Lstat(root, &link) == nil && link.Mode&unix.S_IFMT == unix.S_IFLNK {
+		fmt.Fprintln(hash, link.Ctim)
+	}
+	if !tree {
+		fmt.Fprintln(hash, stamp(root))
+		return store.Key(hash.Sum(nil))
+	}
+	filepath.WalkDir(resolve(root), func(path string, entry fs.DirEntry, err error) error {
+		// The times of a device or a pipe move whenever it is used.
+		if err == nil && entry.Type()&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) == 0 {
+			fmt.Fprintln(hash, stamp(path))
+		}
+		return nil
+	})
+	return store.Key(hash.Sum(nil))
+}
+
+// stamp changes whenever a file or a folder's listing does. Unlike the time of
+// modification, the time of the last status change cannot be set back.
+func stamp(path string) string {
+	var stat unix.Stat_t
+	if unix.Stat(path, &stat) != nil {
+		return ""
+	}
+	return fmt.Sprint(path, stat.Size, stat.Mtim, stat.Ctim)
+}
+
+// fingerprint covers all that lies under a granted path, since a build or a run
+// may depend on any of it. Large files and trees are stamped instead of read.
+func fingerprint(root string) string {
+	hash := sha256.New()
+	budget := int64(32 * model.MB)
+	filepath.WalkDir(resolve(root), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil
+		}
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			return nil
+		}
+		if cost := max(info.Size(), 16*model.KB); cost <= budget {
+			budget -= cost
+			content, _ := os.ReadFile(path)
+			fmt.Fprintf(hash, "%q %x\n", path, sha256.Sum256(content))
+		} else {
+			fmt.Fprintln(hash, stamp(path))
+		}
+		return nil
+	})
+	return fmt.Sprintf("%s %x", root, hash.Sum(nil))
+}
