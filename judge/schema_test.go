@@ -315,7 +315,7 @@ func TestManifestSchemaAgreesWithTheParserOnValues(t *testing.T) {
 			problem("limits: {time: 2}"), problem("limits: {memory: 256}"), problem("limits: {time: 2MB}"), problem("limits: {processes: 129}"),
 			problem("checker: words"), problem("checker: {tolerance: 1}"), problem("checker: {testlib: a.c, icpc: b.c}"),
 			problem("checker: {testlib: a.c, tolerance: 0.1}"), problem("interactor: i.c"), problem("interactor: {args: [a]}"),
-			problem("checker: {cms: a.c, icpc: b.c}"),
+			problem("checker: {cms: a.c, icpc: b.c}"), problem("checker: {ignore_case: latin}"), problem("checker: {numeric: 0}"),
 			problem("solutions: [{expect: WA}]"), problem("solutions: {path: a.c, expect: JE}"), problem("solutions: {path: a.c, permit: [CE]}"),
 			problem("objective: max, solutions: {path: a.c, score: [1, 2, 3]}"), problem("groups: {g: {points: 1}}"), problem("groups: {g: {cases: a, points: -1}}"),
 		},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -21,6 +22,40 @@ func (t tolerance) admits(got, want float64) bool {
 	const slack = 1e-15
 	distance, size := math.Abs(got-want), math.Abs(want)
 	return distance <= max(t.absolute, t.relative*size)+slack*max(size, t.absolute) && distance <= math.MaxFloat64
+}
+
+// admitsText is false unless both tokens are numbers. Without a tolerance it
+// goes by their digits, since different numbers may round to one float.
+func (t tolerance) admitsText(gotText, wantText []byte) bool {
+	got, gotNumber := parseNumber(gotText)
+	want, wantNumber := parseNumber(wantText)
+	if !gotNumber || !wantNumber {
+		return false
+	}
+	if t == (tolerance{}) {
+		return exactValue(gotText) == exactValue(wantText)
+	}
+	return t.admits(got, want)
+}
+
+// An exactNumber is a number as 0.digits times a power of ten. Equal numbers have equal fields.
+type exactNumber struct {
+	negative bool
+	digits   string
+	exponent int64
+}
+
+// exactValue takes a token that parseNumber has accepted.
+func exactValue(token []byte) exactNumber {
+	mantissa, power, _ := strings.Cut(strings.ToLower(string(token)), "e")
+	whole, fraction, _ := strings.Cut(strings.TrimLeft(mantissa, "+-"), ".")
+	digits := strings.TrimLeft(whole+fraction, "0")
+	if digits == "" {
+		return exactNumber{}
+	}
+	// A missing exponent gives 0, and one out of range gives the nearest that fits.
+	exponent, _ := strconv.ParseInt(power, 10, 32)
+	return exactNumber{mantissa[0] == '-', strings.TrimRight(digits, "0"), exponent + int64(len(digits)-len(fraction))}
 }
 
 // miss words how far off a finite number is.

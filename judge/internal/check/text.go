@@ -78,7 +78,7 @@ func (c *comparison) excuse() bool {
 		return c.skipSpace()
 	case c.Compare == model.Lines && gotGap && wantGap:
 		return c.skipLineEnds()
-	case c.tolerance != tolerance{} && c.skipCloseNumbers():
+	case (c.Numeric || c.tolerance != tolerance{}) && c.skipCloseNumbers():
 		return true
 	}
 	return c.IgnoreCase && c.skipLetterCase()
@@ -118,9 +118,7 @@ func (c *comparison) skipCloseNumbers() bool {
 	if max(len(gotText), len(wantText))-back >= margin {
 		return false
 	}
-	got, gotNumber := parseNumber(gotText)
-	want, wantNumber := parseNumber(wantText)
-	if !gotNumber || !wantNumber || !c.tolerance.admits(got, want) {
+	if !c.tolerance.admitsText(gotText, wantText) {
 		return false
 	}
 	c.got.pos += len(gotText) - back
@@ -134,6 +132,9 @@ func (c *comparison) skipLetterCase() bool {
 	want, wantSize := utf8.DecodeRune(c.want.window[c.want.pos-back:])
 	// Equal sizes keep the Kelvin sign from passing for a K.
 	if got == utf8.RuneError || gotSize != wantSize || unicode.ToLower(got) != unicode.ToLower(want) {
+		return false
+	}
+	if c.ASCIICase && gotSize > 1 {
 		return false
 	}
 	c.got.pos += gotSize - back

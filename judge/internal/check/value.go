@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/harness"
@@ -105,9 +106,9 @@ func (c *valueComparison) compare(t model.Type) (place, fault string) {
 			remark = toleranceOf(c.Checker).miss(got.(float64), want)
 		}
 	case string:
-		same = same || c.IgnoreCase && strings.EqualFold(got.(string), want)
+		same = same || c.IgnoreCase && c.equalFold(got.(string), want)
 	case byte:
-		same = same || c.IgnoreCase && bytes.EqualFold([]byte{got.(byte)}, []byte{want})
+		same = same || c.IgnoreCase && c.equalFold(string([]byte{got.(byte)}), string([]byte{want}))
 	}
 	if same {
 		return "", ""
@@ -118,4 +119,14 @@ func (c *valueComparison) compare(t model.Type) (place, fault string) {
 		return "", fmt.Sprintf("expected %q, got %q", around([]byte(want), at, 40, 40), around([]byte(got), at, 40, 40))
 	}
 	return "", fmt.Sprintf("expected %s, got %s%s", harness.Literal(want), harness.Literal(got), remark)
+}
+
+func (c *valueComparison) equalFold(got, want string) bool {
+	if !c.ASCIICase {
+		return strings.EqualFold(got, want)
+	}
+	return slices.EqualFunc([]byte(got), []byte(want), func(a, b byte) bool {
+		const caseBit = 'a' - 'A'
+		return a == b || a^b == caseBit && 'a' <= a|b && a|b <= 'z'
+	})
 }

@@ -31,6 +31,8 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	case checker.Compare == model.Tokens:
 	case problem.Signature != nil:
 		p.failf(n, "a class problem's values are compared by their type, not as %s; remove that", checker.Compare)
+	case checker.Numeric:
+		p.failf(n, "`numeric` needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
 	case checker.Tolerance+checker.AbsoluteTolerance+checker.RelativeTolerance > 0:
 		p.failf(n, "a tolerance needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
 	}
@@ -38,7 +40,7 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 
 // readCheckerKeys reports whether the checker is a built-in one.
 func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
-	builtinKeys := []string{"compare", "ignore_case", "tolerance", "absolute_tolerance", "relative_tolerance"}
+	builtinKeys := []string{"compare", "ignore_case", "numeric", "tolerance", "absolute_tolerance", "relative_tolerance"}
 	checker, fields := &problem.Checker, p.fields(n, "the checker", slices.Concat(builtinKeys, juryKeys)...)
 	given := func(key string) bool { return fields[key] != nil }
 	if slices.ContainsFunc(juryKeys, given) {
@@ -49,7 +51,15 @@ func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
 		return false
 	}
 	set(&p.reader, &checker.Compare, fields["compare"], "checker", oneOf(model.Tokens, model.Lines, model.Exact))
-	set(&p.reader, &checker.IgnoreCase, fields["ignore_case"], "ignore_case", parseBool)
+	set(&p.reader, &checker.IgnoreCase, fields["ignore_case"], "ignore_case", func(s string) (bool, error) {
+		checker.ASCIICase = strings.EqualFold(s, "ascii")
+		ignores, err := parseBool(s)
+		if err != nil && !checker.ASCIICase {
+			return false, fmt.Errorf("%q is neither true nor false, nor ascii; write one of those", s)
+		}
+		return ignores || checker.ASCIICase, nil
+	})
+	set(&p.reader, &checker.Numeric, fields["numeric"], "numeric", parseBool)
 	if given("absolute_tolerance") || given("relative_tolerance") {
 		if checker.Tolerance = 0; given("tolerance") {
 			p.failf(fields["tolerance"], "tolerance is both the absolute and the relative one; give it alone, or them")

@@ -201,4 +201,8 @@ type Checker struct {
 	Tolerance         float64    `json:"tolerance,omitempty"` // absolute or relative
 	AbsoluteTolerance float64    `json:"absolute_tolerance,omitempty"`
 	RelativeTolerance float64    `json:"relative_tolerance,omitempty"`
+	// ASCIICase narrows IgnoreCase to the letters A to Z.
+	ASCIICase bool `json:"-"`
+	// Numeric lets a number be written in any way, even without a tolerance.
+	Numeric bool `json:"-"`
 }

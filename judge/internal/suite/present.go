@@ -92,8 +92,13 @@ func describeChecker(p *model.Problem) string {
 	if p.Signature != nil {
 		words = "compared by value"
 	}
-	if p.Checker.IgnoreCase {
+	if p.Checker.ASCIICase {
+		words += ", ignoring the case of A to Z"
+	} else if p.Checker.IgnoreCase {
 		words += ", ignoring case"
+	}
+	if p.Checker.Numeric && p.Signature == nil {
+		words += ", numbers by value"
 	}
 	if p.Checker.Tolerance > 0 && (p.Signature == nil || p.Signature.Returns.Kind == model.Double) {
 		words += fmt.Sprintf(", numbers within %g", p.Checker.Tolerance)
