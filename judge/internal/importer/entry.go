@@ -129,7 +129,7 @@ func entry(p *draft.Problem) *yaml.Node {
 		{"signature", word(p.Signature)},
 		{"limits", mapping(fields{
 			{"time", duration(p.Limits.Time)}, {"memory", size(p.Limits.Memory)}, {"output", size(p.Limits.Output)},
-			{"source", size(p.Limits.Source)}, {"compile_time", duration(p.Limits.Compile)},
+			{"source", size(p.Limits.Source)}, {"compile_time", duration(p.Limits.Compile)}, {"checker_time", duration(p.Limits.Checker)},
 		})},
 		{"files", mapping(fields{{"input", word(p.InputFile)}, {"output", word(p.OutputFile)}})},
 		{"interactor", programEntry(p.Interactor)},
@@ -161,14 +161,19 @@ func scriptsLanguage() *yaml.Node {
 }
 
 func checkerEntry(c draft.Checker) *yaml.Node {
+	ignoreCase := literal("true")
+	if c.ASCIICase {
+		ignoreCase = literal("ascii")
+	}
 	n := mapping(fields{
-		{"compare", word(c.Compare)}, {"ignore_case", when(c.IgnoreCase, literal("true"))}, {"tolerance", nonzero(c.Tolerance)},
+		{"compare", word(c.Compare)}, {"ignore_case", when(c.IgnoreCase, ignoreCase)},
+		{"numeric", when(c.Numeric, literal("true"))}, {"tolerance", nonzero(c.Tolerance)},
 		{"absolute_tolerance", nonzero(c.AbsoluteTolerance)}, {"relative_tolerance", nonzero(c.RelativeTolerance)},
 	})
 	switch {
 	case c.Path != "":
 		return programEntry(c.Program)
-	case n != nil && len(n.Content) == 2 && c.IgnoreCase:
+	case n != nil && len(n.Content) == 2 && c.IgnoreCase && !c.ASCIICase:
 		return word("ignore_case")
 	case n != nil && len(n.Content) == 2 && c.Compare != "":
 		return word(c.Compare)

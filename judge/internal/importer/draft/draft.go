@@ -54,6 +54,7 @@ type File struct {
 type Limits struct {
 	Time, Compile          time.Duration
 	Memory, Output, Source int64
+	Checker                time.Duration
 }
 
 // A Program is a checker or an interactor.
@@ -75,6 +76,8 @@ type Checker struct {
 	Program
 	Compare                                         string
 	IgnoreCase                                      bool
+	ASCIICase                                       bool // narrows IgnoreCase to the letters A to Z
+	Numeric                                         bool
 	Tolerance, AbsoluteTolerance, RelativeTolerance float64
 }
 

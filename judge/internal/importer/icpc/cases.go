@@ -1,23 +1,28 @@
 package icpc
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
+
+	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
 type testCase struct {
-	name string   // its path under data, without the extension
-	args []string // for the output validator
+	name      string   // its path under data, without the extension
+	args      []string // for the output validator
+	validator string   // the one that the case names, or ""
 }
 
 // A config is a testdata.yaml, a test_group.yaml, or a case's own file.
 type config struct {
-	Flags          words `yaml:"output_validator_flags"`
-	ValidatorArgs  words `yaml:"output_validator_args"`
-	SubmissionArgs words `yaml:"args"`
+	Flags          *validatorFlags `yaml:"output_validator_flags"`
+	ValidatorArgs  words           `yaml:"output_validator_args"`
+	SubmissionArgs words           `yaml:"args"`
 
 	OnReject    string `yaml:"on_reject"`
 	Grading     string
@@ -35,6 +40,31 @@ type config struct {
 	}
 
 	file string // "" if there is none
+}
+
+// validatorFlags are words, or a map that gives them with the name of a validator.
+type validatorFlags struct {
+	name  string
+	flags words
+}
+
+func (v *validatorFlags) UnmarshalYAML(n *yaml.Node) error {
+	if n.Kind != yaml.MappingNode {
+		return n.Decode(&v.flags)
+	}
+	var given struct {
+		Name   string
+		Flags  words
+		Others map[string]yaml.Node `yaml:",inline"`
+	}
+	if err := n.Decode(&given); err != nil {
+		return err
+	}
+	if len(given.Others) > 0 {
+		return fmt.Errorf("line %d: output_validator_flags may only have the keys name and flags", n.Line)
+	}
+	v.name, v.flags = given.Name, given.Flags
+	return nil
 }
 
 func (r *reader) readConfig(files ...string) *config {
@@ -126,7 +156,8 @@ func (r *reader) addCase(top, input, answer string) {
 	if group := r.inherited(path.Dir(name), hasArgs); !hasArgs(c) {
 		c = group
 	}
-	r.cases = append(r.cases, testCase{name, slices.Concat(r.given.ValidatorFlags, c.Flags, c.ValidatorArgs)})
+	own := cmp.Or(c.Flags, &validatorFlags{})
+	r.cases = append(r.cases, testCase{name, slices.Concat(r.given.ValidatorFlags, own.flags, c.ValidatorArgs), own.name})
 }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }

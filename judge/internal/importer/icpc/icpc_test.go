@@ -46,11 +46,11 @@ func expect(t *testing.T, got any, want string) {
 }
 
 func TestLimits(t *testing.T) {
-	expect(t, mustRead(t).Limits, "{2s 0s 2147483648 0 0}")
+	expect(t, mustRead(t).Limits, "{2s 0s 2147483648 0 0 0s}")
 	expect(t, mustRead(t, ".timelimit", "\ufeff1.5\r\n").Limits.Time, "1.5s")
 	expect(t, mustRead(t, "domjudge-problem.ini", "name=x\ntimelimit = '3' ; seconds\n").Limits.Time, "3s")
 	expect(t, mustRead(t, "problem.yaml", modern+"limits: {time_limit: .5, memory: 2, output: 1, code: 1, compilation_time: 9}").Limits,
-		"{500ms 9s 2097152 1048576 1024}")
+		"{500ms 9s 2097152 1048576 1024 0s}")
 }
 
 func TestDefaultValidator(t *testing.T) {

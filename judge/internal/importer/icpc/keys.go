@@ -23,9 +23,9 @@ func problemKeys() vocabulary {
 		others: "name uuid version credits author source source_url license rights_owner embargo_until keywords " +
 			"languages libraries allow_file_writing",
 		nested: map[string]vocabulary{"grading": scoring, "scoring": scoring, "limits": {
-			decisive: "time_limit memory output code compilation_time validation_passes",
+			decisive: "time_limit memory output code compilation_time validation_passes validation_time",
 			others: "time_multiplier time_multipliers time_safety_margin time_resolution compilation_memory " +
-				"validation_time validation_memory validation_output",
+				"validation_memory validation_output",
 		}},
 	}
 }

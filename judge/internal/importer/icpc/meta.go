@@ -26,6 +26,7 @@ type metadata struct {
 	Type, Validation words
 	ValidatorFlags   words `yaml:"validator_flags"`
 	Languages        words
+	Libraries        words
 	Grading, Scoring struct{ Objective string }
 	Constants        map[string]yaml.Node
 	Limits           struct {
@@ -33,6 +34,10 @@ type metadata struct {
 		Compile              string `yaml:"compilation_time"`
 		Passes               int    `yaml:"validation_passes"`
 		Memory, Output, Code string
+		CompileMemory        string `yaml:"compilation_memory"`
+		ValidationTime       string `yaml:"validation_time"`
+		ValidationMemory     string `yaml:"validation_memory"`
+		ValidationOutput     string `yaml:"validation_output"`
 	}
 }
 
@@ -69,6 +74,9 @@ func (r *reader) readMeta() {
 	}
 	if allowed := strings.Join(r.given.Languages, ", "); allowed != "" && allowed != "all" {
 		r.notef("solutions are not restricted to %s", allowed)
+	}
+	if len(r.given.Libraries) > 0 {
+		r.notef("solutions are not given the libraries %s", strings.Join(r.given.Libraries, ", "))
 	}
 	if r.exists("static_validator") {
 		r.notef("the static validator is not run")
@@ -122,6 +130,19 @@ func (r *reader) readLimits() {
 	r.Limits.Memory = cmp.Or(quantity(r, "problem.yaml", "memory", given.Memory, "MB", model.ParseMemory), defaultMemory)
 	r.Limits.Output = quantity(r, "problem.yaml", "output", given.Output, "MB", model.ParseSize)
 	r.Limits.Source = quantity(r, "problem.yaml", "code", given.Code, "KB", model.ParseSize)
+	r.Limits.Checker = quantity(r, "problem.yaml", "validation_time", given.ValidationTime, "s", model.ParseDuration)
+	// A compiler has the same memory as a checker.
+	fixed := model.DefaultLimits.ForJury()
+	r.noteFixedLimit("compilation_memory", given.CompileMemory, fixed.Memory)
+	r.noteFixedLimit("validation_memory", given.ValidationMemory, fixed.Memory)
+	r.noteFixedLimit("validation_output", given.ValidationOutput, fixed.Output)
+}
+
+// noteFixedLimit speaks up if the package asks for more than a limit that a manifest cannot raise.
+func (r *reader) noteFixedLimit(key, value string, fixed int64) {
+	if asked := quantity(r, "problem.yaml", key, value, "MB", model.ParseSize); asked > fixed {
+		r.notef("%s is %s, but Gavel always allows %s", key, model.FormatSize(asked), model.FormatSize(fixed))
+	}
 }
 
 // quantity reads a limit, which is in unit unless it names its own.

@@ -1,10 +1,14 @@
 package icpc
 
 import (
+	"bufio"
+	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
@@ -16,6 +20,9 @@ func (r *reader) readValidator() {
 	case from == "" && (r.is("custom") || r.is("interactive") || r.is("multi-pass")):
 		r.failf("problem.yaml", 0, "the problem needs an output validator, but has none; put it in output_validator/")
 	case from == "":
+		for _, name := range r.namedValidators() {
+			r.notef("the cases name the output validator %s, but output is compared with the answer", name)
+		}
 		if r.readDefaultFlags(args); !always {
 			r.notef("the cases differ in the default validator's flags; all get the commonest, %q", strings.Join(args, " "))
 		}
@@ -47,10 +54,42 @@ func (r *reader) findValidator() string {
 		return ""
 	case slices.ContainsFunc(all, func(name string) bool { return path.Ext(name) == ".h" || isScript(name) }):
 		return "output_validators" // one program, without a folder of its own
-	case len(all) > 1:
-		r.notef("of the output validators only %s is run, and not %s", all[0], strings.Join(all[1:], ", "))
 	}
-	return path.Join("output_validators", all[0])
+	wanted := r.wantedValidators(all)
+	if len(wanted) > 1 {
+		r.notef("of the output validators only %s is run, and not %s", wanted[0], strings.Join(wanted[1:], ", "))
+	}
+	return path.Join("output_validators", wanted[0])
+}
+
+func (r *reader) namedValidators() []string {
+	var names []string
+	for _, c := range r.cases {
+		if c.validator != "" && !slices.Contains(names, c.validator) {
+			names = append(names, c.validator)
+		}
+	}
+	return names
+}
+
+// wantedValidators are those of all that some case needs, the named ones first. A case that names none needs them all.
+func (r *reader) wantedValidators(all []string) []string {
+	var wanted []string
+	for _, name := range r.namedValidators() {
+		i := slices.IndexFunc(all, func(file string) bool { return file == name || stem(file) == name })
+		if i < 0 {
+			r.failf("data", 0, "output_validator_flags names %q, which is not in output_validators/; correct it in the package", name)
+			return all
+		}
+		wanted = append(wanted, all[i])
+	}
+	someUnnamed := slices.ContainsFunc(r.cases, func(c testCase) bool { return c.validator == "" })
+	for _, file := range all {
+		if someUnnamed && !slices.Contains(wanted, file) {
+			wanted = append(wanted, file)
+		}
+	}
+	return wanted
 }
 
 func (r *reader) copyValidator(from string, args []string) draft.Program {
@@ -73,9 +112,12 @@ func isScript(name string) bool { return name == "build" || name == "run" }
 func (r *reader) readDefaultFlags(flags []string) {
 	c := &r.Checker
 	c.IgnoreCase = true
-	tolerances := map[string]*float64{
-		"float_tolerance": &c.Tolerance, "float_absolute_tolerance": &c.AbsoluteTolerance, "float_relative_tolerance": &c.RelativeTolerance,
+	tolerances := map[string][]*float64{
+		"float_tolerance":          {&c.AbsoluteTolerance, &c.RelativeTolerance},
+		"float_absolute_tolerance": {&c.AbsoluteTolerance},
+		"float_relative_tolerance": {&c.RelativeTolerance},
 	}
+	hasTolerance := false
 	for i := 0; i < len(flags); i++ {
 		switch flag := flags[i]; {
 		case flag == "case_sensitive":
@@ -88,33 +130,46 @@ func (r *reader) readDefaultFlags(flags []string) {
 			if err != nil || !(value >= 0) {
 				r.failf(".", 0, "the validator's flag %s needs a number after it, such as 1e-6", flag)
 			}
-			*tolerances[flag] = value
+			hasTolerance = true
+			for _, tolerance := range tolerances[flag] {
+				*tolerance = value
+			}
 		default:
 			r.notef("the default validator has no flag %q", flag)
 		}
 	}
-	if c.Compare != "" && c.Tolerance+c.AbsoluteTolerance+c.RelativeTolerance > 0 {
+	// The format folds only A to Z. Where every answer is ASCII, plain ignore_case gives the same
+	// verdicts, and a project that already has the problem with that key need not change.
+	c.ASCIICase = c.IgnoreCase && slices.ContainsFunc(r.Files, func(f draft.File) bool {
+		return path.Ext(f.Path) == ".ans" && !r.isASCII(f.From)
+	})
+	if c.AbsoluteTolerance == c.RelativeTolerance {
+		c.Tolerance, c.AbsoluteTolerance, c.RelativeTolerance = c.AbsoluteTolerance, 0, 0
+		// Even a tolerance of 0 has numbers compared by their values.
+		c.Numeric = hasTolerance && c.Tolerance == 0
+	}
+	if c.Compare != "" && hasTolerance {
 		c.Compare = ""
 		r.notef("space_change_sensitive cannot be combined with a tolerance; white space does not matter")
 	}
 }
 
-// readIncludes makes one grader of include/. Gavel sorts its files by language itself.
-func (r *reader) readIncludes() {
-	taken := map[string]string{}
-	for _, code := range []string{"cpp", "c", "java", "python3", "go", "rust", "javascript", "default"} {
-		for _, name := range r.walk("include/" + code) {
-			from := path.Join("include", code, name)
-			switch first := taken[name]; {
-			case strings.Contains(name, "/"):
-				r.notef("%s is left out: a grader has no folders", from)
-			case first == "":
-				taken[name] = from
-				r.Grader = append(r.Grader, path.Join("checkers", r.Name, from))
-				r.copySource(from, path.Join("checkers", r.Name, from))
-			case !slices.Equal(r.bytes(first), r.bytes(from)):
-				r.notef("%s is left out: %s serves every language", from, first)
-			}
+// isASCII is false of a file that cannot be read. Copying that file reports the cause.
+func (r *reader) isASCII(name string) bool {
+	info, err := fs.Stat(r.fsys, name)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := r.fsys.Open(name)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	content := bufio.NewReader(f)
+	for {
+		b, err := content.ReadByte()
+		if err != nil || b > unicode.MaxASCII {
+			return err == io.EOF
 		}
 	}
 }
