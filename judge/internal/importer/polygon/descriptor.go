@@ -20,11 +20,19 @@ type descriptor struct {
 	Titles     []title     `xml:"names>name"`
 	Judging    judging     `xml:"judging"`
 	Resources  []resource  `xml:"files>resources>file"`
-	Checker    *program    `xml:"assets>checker"`
-	Interactor *program    `xml:"assets>interactor"`
-	Solutions  []program   `xml:"assets>solutions>solution"`
+	Assets     assets      `xml:"assets"`
 	Statements []statement `xml:"statements>statement"`
 }
+
+type assets struct {
+	Checker    *program  `xml:"checker"`
+	Interactor *program  `xml:"interactor"`
+	Solutions  []program `xml:"solutions>solution"`
+	Others     []element `xml:",any"`
+}
+
+// An element is one that Gavel does not read.
+type element struct{ XMLName xml.Name }
 
 type title struct {
 	Language string `xml:"language,attr"`
@@ -77,10 +85,11 @@ type resource struct {
 }
 
 type program struct {
-	Name   string `xml:"name,attr"`
-	Type   string `xml:"type,attr"`
-	Tag    string `xml:"tag,attr"`
-	Source source `xml:"source"`
+	Name   string    `xml:"name,attr"`
+	Type   string    `xml:"type,attr"`
+	Tag    string    `xml:"tag,attr"`
+	Source source    `xml:"source"`
+	Others []element `xml:",any"`
 }
 
 type source struct {

@@ -14,7 +14,6 @@ const maxGroups = 1000
 // A scoring turns a testset's groups into a manifest's, each after those that it needs.
 type scoring struct {
 	*reader
-	set      *testset
 	declared map[string]group
 	members  map[string][]int // indexes of tests
 	// needed is, for each finished group, what a group that depends on it needs.
@@ -23,7 +22,7 @@ type scoring struct {
 }
 
 func (r *reader) groups(set *testset) error {
-	s := scoring{r, set, map[string]group{}, map[string][]int{}, map[string][]string{}, map[string]bool{}}
+	s := scoring{r, map[string]group{}, map[string][]int{}, map[string][]string{}, map[string]bool{}}
 	var names []string
 	var points []float64
 	for _, g := range set.Groups {

@@ -71,6 +71,7 @@ type reader struct {
 	fsys       fs.FS
 	file       string // its problem.xml
 	descriptor *descriptor
+	set        *testset // the one that is imported
 	problem    draft.Problem
 }
 
@@ -129,6 +130,7 @@ func (r *reader) judging() error {
 	}
 	chosen := max(0, slices.IndexFunc(judging.Testsets, func(s testset) bool { return s.Name == "tests" }))
 	set := &judging.Testsets[chosen]
+	r.set = set
 	for i, other := range judging.Testsets {
 		if i != chosen {
 			r.unhonoured("The testset %q is left out: only %q is imported.", other.Name, set.Name)

@@ -2,7 +2,6 @@ package polygon
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -45,12 +44,17 @@ func (s source) statedLanguage() string {
 }
 
 func (r *reader) jury() (err error) {
-	checker, interactor := r.descriptor.Checker, r.descriptor.Interactor
+	checker, interactor := r.descriptor.Assets.Checker, r.descriptor.Assets.Interactor
+	r.noteUnread("<assets>", r.descriptor.Assets.Others, "validator", "validators")
 	if interactor != nil {
 		if r.problem.Interactor, err = r.juror("interactor", interactor); err != nil {
 			return err
 		}
 		r.problem.InputFile, r.problem.OutputFile = "", ""
+		// testlib's interactors count these arguments among their files, and so fail.
+		if r.asksForGroup(interactor) {
+			r.unhonoured("The interactor is not told the testset and the group.")
+		}
 	}
 	// Of the stock checkers only wcmp is exactly a built-in comparison, the
 	// default one. The others refuse +1 or 007, or count lines in their own way.
@@ -60,8 +64,22 @@ func (r *reader) jury() (err error) {
 	if checker.Type != "" && checker.Type != "testlib" {
 		return r.faultf("its checker is of the type %q; use a testlib checker", checker.Type)
 	}
-	r.problem.Checker.Program, err = r.juror("checker", checker)
-	return err
+	if r.problem.Checker.Program, err = r.juror("checker", checker); err != nil {
+		return err
+	}
+	if r.asksForGroup(checker) {
+		r.tellCheckerOfGroups()
+	}
+	return nil
+}
+
+// noteUnread names the elements that may bear on judging.
+func (r *reader) noteUnread(where string, elements []element, harmless ...string) {
+	for _, e := range elements {
+		if !slices.Contains(harmless, e.XMLName.Local) {
+			r.unhonoured("<%s> in %s is not read.", e.XMLName.Local, where)
+		}
+	}
 }
 
 // juror copies a checker or an interactor, with the resources that it may use.
@@ -72,9 +90,7 @@ func (r *reader) juror(role string, p *program) (draft.Program, error) {
 	}
 	folder := path.Join("checkers", r.problem.Name, role)
 	juror := draft.Program{Convention: "testlib", Language: p.Source.statedLanguage()}
-	if r.descriptor.Judging.PointsInPercent && len(r.problem.Groups) > 0 {
-		juror.FullScore = 100
-	}
+	juror.FullScore = r.fullScore(role, p)
 	name, needsFolder := path.Base(slashed(p.Source.Path)), false
 	for _, res := range r.descriptor.Resources {
 		if !res.usableFrom(language) || res.Path == p.Source.Path {
@@ -148,29 +164,9 @@ func expectation(tag string) (expect, permit []string) {
 	return nil, nil
 }
 
-// givesPoints looks in the checker's and the interactor's sources for the ways
-// to give them, because problem.xml says so only when they are percentages.
-func (r *reader) givesPoints() bool {
-	ways := regexp.MustCompile(`\b(quitp|_pc|_points|_partially)\b|["'\x60](points|partially correct)\b|(?i:exit)\s*\(\s*7\s*\)`)
-	return len(r.problem.Groups) > 0 && slices.ContainsFunc([]*program{r.descriptor.Checker, r.descriptor.Interactor}, func(p *program) bool {
-		if p == nil {
-			return false
-		}
-		if r.descriptor.Judging.PointsInPercent && r.problem.Checker.Path+r.problem.Interactor.Path != "" {
-			return true
-		}
-		file, ok := r.locate(p.Source.Path)
-		if !ok {
-			return false
-		}
-		source, _ := readText(r.fsys, file)
-		return ways.Match(source)
-	})
-}
-
 func (r *reader) solutions() error {
 	givesPoints := r.givesPoints()
-	for _, s := range r.descriptor.Solutions {
+	for _, s := range r.descriptor.Assets.Solutions {
 		if language, _ := s.Source.language(); language == "" {
 			r.unhonoured("%s is left out: it is in %q, a language that Gavel lacks.", s.Source.Path, s.Source.Type)
 			continue
@@ -184,6 +180,7 @@ func (r *reader) solutions() error {
 		if err != nil {
 			return err
 		}
+		r.noteUnread("the solution "+s.Source.Path, s.Others, "binary")
 		solution := draft.Solution{Path: copied, Language: s.Source.statedLanguage(), Expect: expect, Permit: permit}
 		// A checker that gives a part of the points has rejected nothing by
 		// Gavel's verdicts, so the tag is about the score.

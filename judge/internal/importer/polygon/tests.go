@@ -1,9 +1,11 @@
 package polygon
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,6 +54,39 @@ func (r *reader) tests(set *testset) error {
 		r.problem.Cases = append(r.problem.Cases, secret)
 	}
 	return nil
+}
+
+// tellCheckerOfGroups lists the tests again, a group at a time, with the arguments that Polygon gives a checker.
+func (r *reader) tellCheckerOfGroups() {
+	p := &r.problem
+	p.Checker.Args = []string{"--testset", cmp.Or(r.set.Name, "tests")}
+	tests := make([]test, max(r.set.Count, len(r.set.Tests)))
+	copy(tests, r.set.Tests)
+	if !slices.ContainsFunc(tests, func(t test) bool { return t.Group != "" }) {
+		return
+	}
+	var entries []draft.Cases
+	for _, folder := range p.Cases {
+		var groups []string
+		members := map[string][]string{}
+		for i, t := range tests {
+			if t.Sample != (folder.Origin == "statement") {
+				continue
+			}
+			if members[t.Group] == nil {
+				groups = append(groups, t.Group)
+			}
+			members[t.Group] = append(members[t.Group], caseName(i))
+		}
+		for _, group := range groups {
+			entry := draft.Cases{Path: folder.Path + "/{" + strings.Join(members[group], ",") + "}.in", Origin: folder.Origin}
+			if group != "" {
+				entry.CheckerArgs = slices.Concat(p.Checker.Args, []string{"--group", group})
+			}
+			entries = append(entries, entry)
+		}
+	}
+	p.Cases = entries
 }
 
 func caseName(index int) string { return strconv.Itoa(index + 1) }
