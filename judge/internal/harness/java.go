@@ -15,6 +15,8 @@ type javaOutline struct {
 	pkg    string
 	public string // the public top-level type
 	main   string // the type that has a main method, as the JVM names it
+	// compact says that main is outside every type. The file is then itself a class, named after it.
+	compact bool
 }
 
 const javaSkipped = `//[^\n]*|/\*(?s:.*?)\*/|"""(?s:\\.|.)*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
@@ -51,6 +53,7 @@ func outlineJava(source []byte) javaOutline {
 		case ";":
 			declared, public = "", false
 		case "void":
+			o.compact = o.compact || next == "main" && len(open) == 0
 			// The outermost main wins, and among those, that of the public class.
 			if name := strings.Join(open, "$"); next == "main" && len(open) > 0 &&
 				(o.main == "" || len(open) < mainDepth || name == o.public) {
@@ -74,7 +77,11 @@ func prepareJava(sig *model.Signature, source []byte) Unit {
 	// Comments in an old code page would otherwise be errors.
 	source = bytes.ToValidUTF8(source, []byte("?"))
 	o := outlineJava(source)
-	own := cmp.Or(o.public, "gavel_solution") + ".java"
+	const unnamed = "gavel_solution"
+	if o.compact {
+		o.public, o.main = unnamed, unnamed
+	}
+	own := cmp.Or(o.public, unnamed) + ".java"
 	u := Unit{Files: map[string][]byte{own: source}, Own: own, Compile: []string{own}, Script: own, Main: cmp.Or(o.main, o.public, "Main")}
 	if sig != nil {
 		u.Main = DriverMark
