@@ -106,3 +106,24 @@ func TestCacheKeepsNoResultOfALargeCaseThatWasSwapped(t *testing.T) {
 	setInput("1")
 	expectVerdict(t, resultOf(t, p.run(judge.Options{}), "b.c"), judge.WA)
 }
+
+func TestCacheKeepsTheBuildsOfTwoLinkedCompilersApart(t *testing.T) {
+	needs(t, "gcc", "sh")
+	const source = "#include <stdio.h>\nint main(void) { puts(WORD); }"
+	p := newProject(t, files{
+		"judge.yaml": "languages: {c: {program: ./compiler}}\n" + oneCase("a.c, b.c"),
+		"a.c":        source, "b.c": source,
+	})
+	for _, word := range []string{"ok", "no"} {
+		p.write(files{word: fmt.Sprintf("#!/bin/sh\nexec gcc '-DWORD=%q' \"$@\"\n", word)})
+		os.Chmod(p.path(word), 0o755)
+	}
+	choose := func(compiler string) {
+		os.Remove(p.path("compiler"))
+		os.Symlink(compiler, p.path("compiler"))
+	}
+	choose("no")
+	expectVerdict(t, resultOf(t, p.run(afterFirstCase(func() { choose("ok") })), "b.c"), judge.AC)
+	choose("no")
+	expectVerdict(t, resultOf(t, p.run(judge.Options{}), "b.c"), judge.WA)
+}

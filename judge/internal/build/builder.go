@@ -178,7 +178,7 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 		program.Failure = fmt.Sprintf("the source is %d bytes, over the limit of %s", size, model.FormatSize(limits.Source))
 		return program, nil
 	}
-	program.Notes = withheld
+	program.Notes = append(withheld, p.borrowedEntry(solution)...)
 
 	sources := store.NewKey(p.source, filesKey(p.includes))
 	program.Sources = store.NewKey(sources, language.Compile, language.Flags, runningKey(language))
@@ -228,7 +228,7 @@ func runningKey(l *model.Language) store.Key {
 const artifactVersion = 5
 
 func (p *plan) key(sources store.Key) store.Key {
-	parts := []any{artifactVersion, p.toolchain.key, p.name, p.home, sources, p.keepsSources(), p.companions, p.script, p.main}
+	parts := []any{artifactVersion, fallbackHeader, startupSource, p.toolchain.key, p.name, p.home, sources, p.keepsSources(), p.companions, p.script, p.main}
 	if command := strings.Join(slices.Concat(p.language.Compile, p.language.Flags), " "); strings.Contains(command, "_mb}") || strings.Contains(command, "_kb}") {
 		parts = append(parts, p.limits.Memory)
 	}

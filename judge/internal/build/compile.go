@@ -78,10 +78,19 @@ func (p *plan) searchPath() string {
 	return "PATH=" + strings.Join(append(slices.Compact(dirs), systemPath), ":")
 }
 
+// compileCommand is the language's own, for a build's folder.
+func (b *Builder) compileCommand(p *plan, sources []string) []string {
+	argv := b.expand(p, p.language.Compile, "", "", sources)
+	if takesFallbackHeader(p.language) {
+		argv = append(argv, "-idirafter", fallbackDir)
+	}
+	return argv
+}
+
 // compilerSpec is the language's compile command, confined to dir.
 func (b *Builder) compilerSpec(p *plan, dir string, sources []string) *sandbox.Spec {
 	spec := &sandbox.Spec{
-		Argv: b.expand(p, p.language.Compile, "", "", sources), Dir: dir, Trust: sandbox.Compiler,
+		Argv: b.compileCommand(p, sources), Dir: dir, Trust: sandbox.Compiler,
 		Read: p.toolchain.read, Limits: compileLimits(p.limits.Compile),
 	}
 	env := []string{p.searchPath(), "LANG=C.UTF-8", "TMPDIR=" + filepath.Join(dir, tempDir)}
@@ -144,6 +153,12 @@ func (p *plan) stage(unit harness.Unit) (files map[string][]byte, sources []stri
 	a = artifact{Files: map[string][]byte{}, Own: p.staged(unit.Own), Script: cmp.Or(p.script, p.staged(unit.Script)), Main: cmp.Or(p.main, unit.Main)}
 	if p.keepsSources() {
 		a.Files = maps.Clone(files)
+	}
+	if takesFallbackHeader(p.language) {
+		files[fallbackDir+"/bits/stdc++.h"] = fallbackHeader
+	}
+	if p.mayUseForkServer() {
+		a.Files[startupFile] = startupSource
 	}
 	if p.language.Syntax == model.Go {
 		// Files named on the command line get the toolchain's own language

@@ -49,7 +49,7 @@ func (b *Builder) DebugFolder(ctx context.Context, slot *sandbox.Slot, problem *
 		inputFile, stdin = "input", "input"
 	}
 	steps := debugSteps(language.Syntax,
-		append(b.expand(p, language.Compile, "", "", sources), unit.Link...), b.expand(p, language.Run, "./", built.Main, []string{built.Script}),
+		append(b.compileCommand(p, sources), unit.Link...), b.expand(p, language.Run, "./", built.Main, []string{built.Script}),
 		fmt.Sprintf("<%s 3>/dev/null", stdin))
 	digest, err := input.Digest()
 	if steps == nil || err != nil {

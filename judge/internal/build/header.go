@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	_ "embed"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +14,15 @@ import (
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/store"
 )
+
+// Only GCC's library has bits/stdc++.h. Ours lies in a folder that is searched
+// last, so a compiler that has its own never sees it.
+const fallbackDir = "gavel_include"
+
+//go:embed stdcxx.h.in
+var fallbackHeader []byte
+
+func takesFallbackHeader(l *model.Language) bool { return l.Syntax == model.CPP && takesGCCFlags(l) }
 
 // Precompiling bits/stdc++.h costs about three compilations, and saves three
 // quarters of each later one. So it is done only once it is likely to pay: ahead

@@ -23,7 +23,7 @@ type includeRule struct {
 	extensions string // only code is taken, never a case
 	pattern    string
 	// candidates turns the pattern's groups into paths, given the including file
-	// and the solution's folder.
+	// and the solution's folder. A path that ends in /* stands for a folder's files.
 	candidates func(groups []string, from, home string) []string
 }
 
@@ -45,11 +45,9 @@ var cIncludes = includeRule{
 }
 
 var includeRules = map[model.Syntax]includeRule{
-	model.C:   cIncludes,
-	model.CPP: cIncludes,
-	model.Python: {
-		".py", `(?m)(?:^|[:;])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]*(\([^)]*\)|(?:\\\r?\n|[^\n;#])+)`, pythonCandidates,
-	},
+	model.C:      cIncludes,
+	model.CPP:    cIncludes,
+	model.Python: {".py", pythonImport, pythonCandidates},
 	model.Rust: {
 		".rs", `\bmod\s+(\w+)\s*;|(?:path\s*=|include!\s*\()\s*"([^"\n]+)"`,
 		func(g []string, from, _ string) []string {
@@ -58,26 +56,9 @@ var includeRules = map[model.Syntax]includeRule{
 		},
 	},
 	model.JavaScript: {
-		".js .cjs .mjs", `(?:require\s*\(|import\s*\(?|from)\s*['"](\.[^'"\n]*)['"]`,
+		".js .cjs .mjs", `(?:require\s*\(|import\s*\(?|from)\s*['"\x60](\.[^'"\x60\n]*)['"\x60]`,
 		func(g []string, from, _ string) []string { return beside(from, g[1], "", ".js", "/index.js") },
 	},
-}
-
-func pythonCandidates(groups []string, from, home string) []string {
-	module := strings.TrimLeft(groups[1], ".")
-	if dots := len(groups[1]) - len(module); dots > 0 {
-		home = path.Join(path.Dir(from), strings.Repeat("../", dots-1))
-	}
-	names := strings.FieldsFunc(groups[2], func(r rune) bool { return strings.ContainsRune("(),\\ \t\r\n", r) })
-	var paths []string
-	for _, name := range names {
-		dir := home
-		for part := range strings.SplitSeq(strings.TrimPrefix(module+"."+name, "."), ".") {
-			dir = path.Join(dir, part)
-			paths = append(paths, dir+".py", dir+"/__init__.py")
-		}
-	}
-	return paths
 }
 
 // addIncludes adds to files, which are by their paths in the solution's file
@@ -93,7 +74,7 @@ func (b *Builder) addIncludes(solution *model.Solution, main string, files map[s
 	var scan func(from string, content []byte)
 	scan = func(from string, content []byte) {
 		for _, groups := range pattern.FindAllStringSubmatch(string(content), -1) {
-			for _, name := range rule.candidates(groups, from, path.Dir(main)) {
+			for _, name := range expandFolders(solution.FS, rule.candidates(groups, from, path.Dir(main))) {
 				if _, have := files[name]; have || tried[name] || len(files) >= maxIncludes {
 					continue
 				}
@@ -118,6 +99,23 @@ func (b *Builder) addIncludes(solution *model.Solution, main string, files map[s
 		scan(name, files[name])
 	}
 	return withheld
+}
+
+// expandFolders replaces each FOLDER/* by the modules and packages that the folder may hold.
+func expandFolders(fsys fs.FS, names []string) []string {
+	var expanded []string
+	for _, name := range names {
+		if path.Base(name) != "*" {
+			expanded = append(expanded, name)
+			continue
+		}
+		entries, _ := fs.ReadDir(fsys, path.Dir(name))
+		for _, entry := range entries {
+			inner := path.Join(path.Dir(name), entry.Name())
+			expanded = append(expanded, inner, inner+"/__init__.py")
+		}
+	}
+	return expanded
 }
 
 // realPath follows links, so that one cannot pass an answer off as a header.

@@ -75,6 +75,7 @@ func (p *Program) Command() (sandbox.Spec, error) {
 			return
 		}
 		p.err = writeFiles(p.dir, p.Files, 0o500)
+		_, hasStartup := p.Files[startupFile]
 		p.Files = nil
 		expand := func(words []string) []string {
 			return p.builder.expand(p.plan, words, p.dir+"/", p.Main, []string{p.Script})
@@ -85,6 +86,9 @@ func (p *Program) Command() (sandbox.Spec, error) {
 			Env:   mergeEnv([]string{p.plan.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}, expand(language.Env), p.builder.Grants.Env),
 			Read:  append([]string{p.dir}, p.plan.toolchain.read...),
 			Write: p.builder.Grants.Write,
+		}
+		if hasStartup {
+			p.spec.Env = prependPythonPath(p.spec.Env, filepath.Join(p.dir, path.Dir(startupFile)))
 		}
 		// The cache's own path may hold a colon, at which a JVM would split it.
 		if link := filepath.Join(p.dir, "classes.jsa"); p.classData != "" && os.Symlink(p.classData, link) == nil {

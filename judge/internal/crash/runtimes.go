@@ -56,10 +56,24 @@ func readPython(log string) *trace {
 		chained := pattern(`\n\n(?:During handling of|The above exception was) .*\n\n\z`).MatchString(log[:at])
 		earlier := strings.LastIndex(log[:at], heading)
 		if !chained || earlier < 0 {
-			return &trace{start: at, cause: rest[cause[0]:], places: places}
+			return &trace{start: at, cause: explainMissingModule(rest[cause[0]:]), places: places}
 		}
 		at = earlier
 	}
+}
+
+// explainMissingModule adds to a failed import that the solution runs as a copy, which its author cannot see.
+func explainMissingModule(cause string) string {
+	cause = strings.TrimSpace(cause)
+	switch {
+	case pattern(`\AModuleNotFoundError: |\AImportError: cannot import name '.*' from '.*' \((?:unknown location|.*__init__\.py)\)`).MatchString(cause):
+		return cause + `; if it is a file of yours, it was not copied with the solution: name it in a plain import, ` +
+			`or give the language env: {PYTHONPATH: "{project}/FOLDER"}`
+	case pattern(`\AError.*: Cannot find (?:module|package) `).MatchString(cause):
+		return cause + "; if it is a file of yours, it was not copied with the solution: name it by a literal relative path, " +
+			"or make the solution a folder"
+	}
+	return cause
 }
 
 func readRust(log string) *trace {
@@ -81,5 +95,6 @@ func readJavaScript(log string) *trace {
 	if m == nil {
 		return nil
 	}
-	return &trace{start: start, cause: m[3], places: append([][]string{m}, findAll(`^ +at (?:.* \()?(?:file://)?(.+):(\d+):\d+\)?(?: \{)?$`, log[start:])...)}
+	callers := findAll(`^ +at (?:.* \()?(?:file://)?(.+):(\d+):\d+\)?(?: \{)?$`, log[start:])
+	return &trace{start: start, cause: explainMissingModule(m[3]), places: append([][]string{m}, callers...)}
 }

@@ -55,7 +55,7 @@ func Prepare(syntax model.Syntax, sig *model.Signature, source []byte, extension
 	case syntax == model.Python:
 		u.Script = DriverMark + ".py"
 		params := mapParams(sig, func(_ int, t model.Type) string { return pythonType(t) })
-		u.Files[u.Script] = fmt.Appendf([]byte(driverText("driver.py")), "\n\nrun(%q, %q, [%s], %s, %q)\n",
+		u.Files[u.Script] = fmt.Appendf([]byte(driverText("driver.py")), "\n\nif __name__ == \"__main__\":\n    run(%q, %q, [%s], %s, %q)\n",
 			sig.Class, MethodName(syntax, sig), params, pythonType(sig.Returns), Expectation(syntax, sig))
 	}
 	return u
