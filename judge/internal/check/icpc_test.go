@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"math/big"
 	"math/rand/v2"
 	"strings"
@@ -66,7 +65,8 @@ func TestNumericAgreesWithFractions(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	number := func() string {
-		return fmt.Sprint(pick("", "+", "-"), pick("0", "1", "01", "10"), pick("", ".", ".0", ".1", ".10", ".01"), pick("", "e1", "E-1", "e+02"))
+		mantissa := pick("", "+", "-") + pick("0", "1", "01", "10") + pick("", ".", ".0", ".1", ".10", ".01")
+		return mantissa + pick("", "e1", "E-1", "e+02")
 	}
 	for range 5000 {
 		got, want := number(), number()

@@ -76,6 +76,7 @@ func (r *reader) fullScore(role string, p *program) float64 {
 		r.unhonoured("The %s gives both points and _pc(N), so N is read as points, not as a share; use only one of the two.", role)
 		return 0
 	}
-	r.unhonoured("The package gives the %s's _pc(N) no scale, so N is read as out of %d; change full_score if it is not.", role, partialScale)
+	r.unhonoured("The package gives the %s's _pc(N) no scale, so N is read as out of %d; change full_score if it is not.",
+		role, partialScale)
 	return partialScale
 }
