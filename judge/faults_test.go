@@ -175,11 +175,13 @@ func TestFaultClosedStdout(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, stdout := range []*os.File{closed, full} {
+	for stdout, message := range map[*os.File]string{closed: "", full: "gavel: cannot write to stdout: no space left on device\n"} {
 		c := p.command(nil)
+		c.Args = c.Args[:2] // so that verdicts go to stdout
 		c.Stdout = stdout
 		c.start().finish(2)
-		if stdout.Close(); !strings.Contains(c.stderr.String(), "cannot write to stdout") {
+		stdout.Close()
+		if c.stderr.String() != message {
 			t.Errorf("stderr is %q", &c.stderr)
 		}
 	}
@@ -188,14 +190,8 @@ func TestFaultClosedStdout(t *testing.T) {
 const helloC = "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n"
 
 func TestFaultFullDisk(t *testing.T) {
-	needs(t, "gcc", "unshare", "mount")
-	private := []string{"unshare", "--map-root-user", "--mount"}
-	if err := exec.Command(private[0], append(private[1:], "true")...).Run(); err != nil {
-		t.Skip("a small disk needs a mount namespace: ", err)
-	}
-	smallDisk := func(variable, size string) []string {
-		return append(slices.Clone(private), "sh", "-c", fmt.Sprintf(`mount -t tmpfs -o size=%s small "$%s" && exec "$@"`, size, variable), "sh")
-	}
+	needs(t, "gcc")
+	smallDisk := func(variable, size string) []string { return onSmallDisk(t, variable, "size="+size) }
 	p := newProject(t, files{"judge.yaml": oneCase("a.c"), "a.c": helloC})
 	for _, size := range []string{"4k", "8k", "12k"} {
 		expectVerdict(t, &p.command(smallDisk("TMPDIR", size)).start().finish(2).Results[0], judge.JE)

@@ -43,8 +43,12 @@ func Main(args []string, builtin fs.FS) int {
 	if err == nil {
 		err = a.define(commands).RunContext(ctx, append([]string{"gavel"}, args...))
 	}
-	// A reader that has seen enough of a listing is no error; lost verdicts are.
-	if err == nil && a.stdout.err != nil && (slices.Contains([]string{"run", "stress", "rank", "report"}, args[0]) || !errors.Is(a.stdout.err, syscall.EPIPE)) {
+	if errors.Is(a.stdout.err, syscall.EPIPE) {
+		// A reader such as head has seen enough, which needs no message. But verdicts that were cut short must not pass.
+		if len(args) > 0 && slices.Contains([]string{"run", "stress", "rank", "report"}, args[0]) {
+			return model.StatusError
+		}
+	} else if err == nil && a.stdout.err != nil {
 		err = fmt.Errorf("cannot write to stdout: %w", errors.Unwrap(a.stdout.err))
 	}
 	if err != nil {

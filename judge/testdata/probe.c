@@ -88,6 +88,7 @@ static void resources(void) {
     }
     if (IS("sleep")) usleep(number() * 1000);
     if (IS("touch")) touch((void *)number());
+    if (IS("reserve")) outcome(mmap(NULL, number() * MB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED);
     if (IS("touch-and-free")) free(touch((void *)number()));
     if (IS("touch-after-main")) {
         pthread_t other;
@@ -155,7 +156,14 @@ static void processes(void) {
         signal(SIGCHLD, SIG_IGN);
         wait(NULL);
     }
-    if (IS("threads")) {
+    if (IS("threads-in-turn"))
+        for (long i = 0, count = number(); i < count; i++) {
+            pthread_t thread;
+            pthread_create(&thread, NULL, spin, (void *)(cpu_ms() + 10));
+            pthread_join(thread, NULL);
+        }
+    if (IS("threads-under-own-limit")) setrlimit(RLIMIT_NPROC, &(struct rlimit){0, 0});
+    if (IS("threads") || IS("threads-under-own-limit")) {
         long wanted = number(), made = 0;
         pthread_attr_t small;
         pthread_attr_init(&small);
@@ -181,6 +189,18 @@ static void files(void) {
         int entries = 0;
         for (DIR *dir = opendir("."); readdir(dir);) entries++;
         if (entries != 2 || mkdir("locked", 0300) || open("locked/file", O_CREAT, 0) < 0) exit(1);
+    }
+    if (IS("open")) {
+        long wanted = number(), opened = 0;
+        while (opened < wanted && open(".", O_TMPFILE | O_WRONLY, 0600) >= 0) opened++;
+        outcome(opened == wanted);
+    }
+    if (IS("spill")) {
+        long wanted = number(), written = 0;
+        int file = open(".", O_TMPFILE | O_WRONLY, 0600);
+        for (long i = 0; i < wanted; i++) written += write(file, block, MB) == MB;
+        close(file);
+        outcome(written == wanted);
     }
     if (IS("fill") || IS("fill-unlinked")) {
         for (long i = 0, count = number(); i < count; i++) {

@@ -13,25 +13,27 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// compilerFault recognises the failures that are the machine's, not the source's.
-func compilerFault(usage sandbox.Usage, log, dir string, source []byte) error {
+// compilerFault recognises the failures that are the toolchain's, not the source's.
+func compilerFault(usage sandbox.Usage, log, _ string, source []byte) error {
 	if usage.Succeeded() || usage.Ending > sandbox.Signaled {
 		return nil
 	}
 	if usage.Ending == sandbox.Signaled {
-		return fmt.Errorf("was ended by %s", unix.SignalName(usage.Signal()))
+		signal := unix.SignalName(usage.Signal())
+		if printed := strings.TrimSpace(log); printed != "" {
+			return fmt.Errorf("was ended by %s, after it printed:\n%s", signal, text.Valid(text.Clip(printed, 2000)))
+		}
+		return fmt.Errorf("was ended by %s, and printed nothing", signal)
 	}
 	if usage.Refused > 0 {
 		return errors.New("started too many processes")
-	}
-	if sandbox.DiskIsFull(dir) {
-		return fmt.Errorf("failed, and the disk that holds %s is full", dir)
 	}
 	for line := range strings.Lines(log) {
 		for _, sign := range []string{
 			"no space left on device", "disk quota exceeded", "killed signal terminated", "terminated with signal", "signal: killed",
 			"cannot execute", "error while loading shared libraries", "cannot allocate memory", "resource temporarily unavailable",
 			"error occurred during initialization of vm", "linker `cc` not found", "cannot find 'ld'", "go-build/",
+			"too many open files", "unable to create native thread", "failed to create new os thread",
 		} {
 			// A compiler quotes the source, which could say anything.
 			if strings.Contains(strings.ToLower(line), sign) && !bytes.Contains(bytes.ToLower(source), []byte(sign)) {

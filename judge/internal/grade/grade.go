@@ -28,8 +28,6 @@ type Outcome struct {
 	Lucky bool
 	// Doubtful says that other work on the machine may have caused the verdict.
 	Doubtful bool
-	// Stalled says that a pause of the judge itself may have.
-	Stalled bool
 	// ExitCode is that of an RE which is nothing else.
 	ExitCode int
 	// Output is there if the job keeps it. A class solution's is its value, if it returned one.
@@ -107,9 +105,13 @@ func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadC
 		return e, err
 	}
 	if files.Output != "" && e.usage.Succeeded() {
-		if output, err := openRegular(filepath.Join(dir, files.Output)); err != nil {
+		output, err := openRegular(filepath.Join(dir, files.Output))
+		switch {
+		case sandbox.IsShortage(err):
+			return e, err
+		case err != nil:
 			e.difference = &check.Difference{Message: fmt.Sprintf("it left no file called %s", files.Output)}
-		} else {
+		default:
 			defer output.Close()
 			take(output)
 		}

@@ -27,9 +27,6 @@ type Job struct {
 	jurySpecs sync.Map // by role and arguments
 }
 
-// Slots are where a case's programs run.
-type Slots struct{ Solution, Jury *sandbox.Slot }
-
 // Identity covers all of the job that can change a case's result.
 func (j *Job) Identity() store.Key {
 	p := j.Problem

@@ -86,15 +86,13 @@ func (j *Job) decide(e evidence) Outcome {
 		} else if e.flooded {
 			o.Message += "; it wrote faster than the interactor read"
 		}
-		o.Lucky, o.Doubtful, o.Stalled = true, !idle, u.Stalled
+		o.Lucky, o.Doubtful = true, !idle
 	case !passed && slices.ContainsFunc(j.Language.OutOfMemory, outOfMemory):
 		give(model.MLE, "ran out of memory")
 	case u.Ending == sandbox.ProcessLimit:
 		give(model.RE, "kept starting processes")
 	case u.Ending == sandbox.Signaled:
 		give(model.RE, "%s (%v)", unix.SignalName(u.Signal()), u.Signal())
-		// These may have come from outside: a person, or a machine short of memory.
-		o.Lucky = slices.Contains([]unix.Signal{unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP}, u.Signal())
 	case u.Code != 0:
 		give(model.RE, "exit code %d", u.Code)
 		o.ExitCode = int(u.Code)

@@ -17,6 +17,12 @@ var (
 	metadataArchCalls = []uint32{unix.SYS_CHMOD, unix.SYS_UTIME, unix.SYS_UTIMES}
 )
 
+// forkCalls start a thread or a process.
+var forkCalls = []uint32{unix.SYS_CLONE, unix.SYS_FORK, unix.SYS_VFORK}
+
+// callError is the error of the call that has just returned, if it failed.
+func callError(regs *unix.PtraceRegs) unix.Errno { return unix.Errno(-regs.Rax) }
+
 // pendingCall is the number and first argument of the call at which tid is stopped.
 func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
 	return uint32(regs.Orig_rax), int32(regs.Rdi)

@@ -12,6 +12,12 @@ const auditArch = unix.AUDIT_ARCH_AARCH64
 
 var harmlessArchCalls, metadataArchCalls []uint32
 
+// forkCalls start a thread or a process.
+var forkCalls = []uint32{unix.SYS_CLONE}
+
+// callError is the error of the call that has just returned, if it failed.
+func callError(regs *unix.PtraceRegs) unix.Errno { return unix.Errno(-regs.Regs[0]) }
+
 // pendingCall is the number and first argument of the call at which tid is stopped.
 func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
 	return uint32(regs.Regs[8]), int32(regs.Regs[0])

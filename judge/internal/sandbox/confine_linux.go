@@ -4,33 +4,50 @@ package sandbox
 
 import (
 	"fmt"
+	"runtime"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// confineThread confines the calling thread, and so all that it starts.
-func confineThread(r *request) error {
+// confineThread confines the calling thread, and so all that it starts. The
+// descriptors in held must stay open for as long as the thread lives.
+func confineThread(r *request) (held []int, err error) {
 	if r.Features.Landlock == 0 && !r.Features.Seccomp {
-		return nil
+		return nil, nil
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
-		return fmt.Errorf("no_new_privs: %w", err)
+		return nil, fmt.Errorf("no_new_privs: %w", err)
 	}
 	if err := dropCapabilities(r.Features.Landlock > 0); err != nil {
-		return fmt.Errorf("dropping capabilities: %w", err)
+		return nil, fmt.Errorf("dropping capabilities: %w", err)
 	}
 	if r.Features.Landlock > 0 {
-		if err := restrictFiles(&r.Spec, r.Features.Landlock); err != nil {
-			return fmt.Errorf("landlock: %w", err)
+		if held, err = restrictFiles(&r.Spec, r.Features.Landlock); err != nil {
+			return held, fmt.Errorf("landlock: %w", err)
 		}
 	}
 	if r.Features.Seccomp {
 		if err := restrictCalls(r.Spec.Trust, r.Features); err != nil {
-			return fmt.Errorf("seccomp: %w", err)
+			return held, fmt.Errorf("seccomp: %w", err)
 		}
 	}
-	return nil
+	return held, nil
+}
+
+// withoutCapabilities runs f as a confined thread would, and then restores them.
+func withoutCapabilities(f func()) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	header := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
+	var have [2]unix.CapUserData
+	if unix.Capget(&header, &have[0]) == nil {
+		lowered := have
+		lowered[0].Effective, lowered[1].Effective = 0, 0
+		unix.Capset(&header, &lowered[0])
+		defer unix.Capset(&header, &have[0])
+	}
+	f()
 }
 
 // dropCapabilities makes root an ordinary user. Where Landlock bounds it, root
@@ -80,14 +97,14 @@ func knownAccess(abi int) uint64 {
 	return last<<1 - 1
 }
 
-func restrictFiles(spec *Spec, abi int) error {
+func restrictFiles(spec *Spec, abi int) (held []int, err error) {
 	attr := unix.LandlockRulesetAttr{Handled_access_fs: knownAccess(abi)}
 	if abi >= 6 {
 		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL | unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
 	}
 	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
 	if errno != 0 {
-		return errno
+		return nil, errno
 	}
 	defer unix.Close(int(ruleset))
 	for _, grant := range []struct {
@@ -97,26 +114,37 @@ func restrictFiles(spec *Spec, abi int) error {
 		{machinePaths, readAccess}, {spec.Read, readAccess}, {spec.Write, writeAccess}, {[]string{spec.Dir, "/dev/null"}, writeAccess},
 	} {
 		for _, path := range grant.paths {
-			if err := allowPath(ruleset, path, grant.access&attr.Handled_access_fs); err != nil {
-				return fmt.Errorf("%s: %w", path, err)
+			fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
+			if err == unix.ENOENT || err == unix.ENOTDIR || err == unix.EACCES {
+				continue // out of the program's reach anyway
+			}
+			if err == nil {
+				err = allow(ruleset, fd, grant.access&attr.Handled_access_fs)
+				if forgetsInodes(fd) {
+					held = append(held, fd)
+				} else {
+					unix.Close(fd)
+				}
+			}
+			if err != nil {
+				return held, fmt.Errorf("%s: %w", path, err)
 			}
 		}
 	}
 	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset, 0, 0); errno != 0 {
-		return errno
+		return held, errno
 	}
-	return nil
+	return held, nil
 }
 
-func allowPath(ruleset uintptr, path string, access uint64) error {
-	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
-	if err == unix.ENOENT || err == unix.ENOTDIR || err == unix.EACCES {
-		return nil // out of the program's reach anyway
-	}
-	if err != nil {
-		return err
-	}
-	defer unix.Close(fd)
+// forgetsInodes recognises 9p, which holds WSL's /mnt/c. It makes a new inode each
+// time that it looks up a file which nobody has open, and a rule is tied to one inode.
+func forgetsInodes(fd int) bool {
+	var stat unix.Statfs_t
+	return unix.Fstatfs(fd, &stat) == nil && stat.Type == unix.V9FS_MAGIC
+}
+
+func allow(ruleset uintptr, fd int, access uint64) error {
 	var stat unix.Stat_t
 	if err := unix.Fstat(fd, &stat); err != nil {
 		return err

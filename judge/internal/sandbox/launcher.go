@@ -36,12 +36,16 @@ func launch() {
 	prepareLauncher()
 	dog := newWatchdog(launcherSocket)
 	for m, ok := nextRun(); ok; {
+		r, setupErr := decodeRequest(m.body)
+		if setupErr == nil {
+			setupErr = setLimits(r.Spec.Limits)
+		}
 		done := make(chan struct{})
 		go func() {
 			// Never unlocked, so the confined thread ends with the goroutine.
 			runtime.LockOSThread()
 			usePromptTimers()
-			m, ok = serve(m, dog)
+			m, ok = serve(&r, setupErr, m, dog)
 			close(done)
 		}()
 		<-done
@@ -49,22 +53,20 @@ func launch() {
 }
 
 // serve runs m, and all repeats of it. It returns the first other request.
-func serve(m message, dog *watchdog) (next message, ok bool) {
-	r, setupErr := decodeRequest(m.body)
+func serve(r *request, setupErr error, m message, dog *watchdog) (next message, ok bool) {
 	if r.Spec.Trust == Trusted {
 		r.Features = Features{}
 	}
 	if setupErr == nil {
-		setupErr = setLimits(r.Spec.Limits)
-	}
-	if setupErr == nil {
-		setupErr = confineThread(&r)
+		var held []int
+		held, setupErr = confineThread(r)
+		defer closeAll(held...)
 	}
 	for {
 		var usage Usage
 		err := setupErr
 		if err == nil {
-			usage, err = execute(&r, m, dog)
+			usage, err = execute(r, m, dog)
 		} else {
 			closeAll(m.files...)
 		}

@@ -35,7 +35,7 @@ func OwnExecutable() (string, error) { return os.Executable() }
 func startWithLazyTimers(launcher *exec.Cmd) error    { return launcher.Start() }
 func usePromptTimers()                                {}
 func prepareLauncher()                                {}
-func confineThread(*request) error                    { return nil }
+func confineThread(*request) ([]int, error)           { return nil, nil }
 func processAttributes(Features) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 func supervise(pid int, _ *request) supervisor        { return newPoller(pid) }
 func maxStack() int64                                 { return 1 << 30 }

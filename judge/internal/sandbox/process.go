@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -18,7 +19,6 @@ const (
 	// their pipes, wakes the judge once instead of for every write.
 	quietPeriod = 2 * time.Millisecond
 	pollPeriod  = 20 * time.Millisecond
-	stallPeriod = 500 * time.Millisecond
 	// launcherGrace is how long a launcher may be late before it is given up.
 	launcherGrace = 10 * time.Second
 )
@@ -37,8 +37,9 @@ type Process struct {
 	outputSize          int64
 
 	lastPoll  time.Time
-	patience  time.Duration // left, not counting stalls
-	stalled   bool
+	polled    bool
+	patience  time.Duration // left, not counting pauses
+	paused    time.Duration // that the judge itself stood still, as after Ctrl-Z
 	stop      atomic.Bool
 	abortSent bool
 	ended     bool
@@ -48,7 +49,7 @@ type Process struct {
 }
 
 func newProcess(ctx context.Context, slot *Slot, spec *Spec) (*Process, error) {
-	p := &Process{ctx: ctx, slot: slot, spec: spec, patience: MaxWallStretch*spec.Limits.Wall + launcherGrace}
+	p := &Process{ctx: ctx, slot: slot, spec: spec, lastPoll: time.Now(), patience: MaxWallStretch*spec.Limits.Wall + launcherGrace}
 	if err := newPipe(&p.logPipe); err != nil {
 		return nil, err
 	}
@@ -116,8 +117,8 @@ func (p *Process) poll() (logReady, outputReady bool) {
 		p.pollFor(fds[:2], 0)
 		return fds[0].Revents != 0, fds[1].Revents != 0
 	}
-	if p.lastPoll.IsZero() {
-		p.lastPoll = time.Now()
+	if !p.polled {
+		p.polled = true
 		// Go's monitor thread wakes every 20 µs to mind a goroutine that never yields.
 		runtime.Gosched()
 		p.pollFor(fds[2:], quietPeriod)
@@ -125,8 +126,8 @@ func (p *Process) poll() (logReady, outputReady bool) {
 		p.pollFor(fds[:], pollPeriod)
 	}
 	now := time.Now()
-	if gap := now.Sub(p.lastPoll); gap > stallPeriod {
-		p.stalled = true
+	if gap := now.Sub(p.lastPoll); gap > shortestPause {
+		p.paused += gap
 	} else {
 		p.patience -= gap
 	}
@@ -196,17 +197,14 @@ func (p *Process) Wait() (Usage, error) {
 	if p.err != nil {
 		return Usage{}, p.err
 	}
+	p.noticeInterference(cmp.Or(p.spec.Dir, p.slot.scratch.path))
 	if p.spec.Dir == "" && !p.slot.scratch.isEmpty() {
 		scratch := p.slot.scratch
 		if limit := p.spec.Limits.Disk; p.usage.Ending <= Signaled && limit > 0 && folderExceeds(scratch.path, limit) {
 			p.usage.Ending = DiskLimit
 		}
-		full := !p.usage.Succeeded() && DiskIsFull(scratch.path)
 		if !p.spec.KeepScratch {
 			p.slot.ClearScratch()
-		}
-		if full && p.usage.Ending <= Signaled {
-			return Usage{}, fmt.Errorf("the disk that holds %s is full", scratch.path)
 		}
 	}
 	if err := p.ctx.Err(); err != nil {
@@ -215,7 +213,6 @@ func (p *Process) Wait() (Usage, error) {
 	if p.flooded() && (p.usage.Ending <= Signaled || p.usage.Ending == Stopped) {
 		p.usage.Ending = OutputLimit
 	}
-	p.usage.Stalled = p.stalled
 	return p.usage, nil
 }
 

@@ -25,8 +25,9 @@ const (
 
 // A request is encoded with gob because JSON would mangle paths that are not UTF-8.
 type request struct {
-	Spec     Spec
-	Features Features
+	Spec       Spec
+	Features   Features
+	TraceCalls bool
 }
 
 func (r request) encode() ([]byte, error) {

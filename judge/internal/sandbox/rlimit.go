@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -11,6 +12,8 @@ import (
 // setLimits limits the launcher, for its programs to inherit, and lifts the soft
 // limits of the judge's caller. Only soft limits can be raised again for the
 // next Spec; the watchdog stops a program that raises them for itself.
+//
+// It must run on the main thread: macOS lets no other lower the limit on the stack.
 func setLimits(l Limits) error {
 	const none = math.MaxInt64
 	fileSize := int64(none)
@@ -19,13 +22,14 @@ func setLimits(l Limits) error {
 	}
 	for resource, value := range map[int]int64{
 		unix.RLIMIT_STACK: min(l.Stack, maxStack()), unix.RLIMIT_FSIZE: fileSize, unix.RLIMIT_CORE: 0, unix.RLIMIT_NOFILE: maxOpen,
-		unix.RLIMIT_AS: none, unix.RLIMIT_DATA: none, unix.RLIMIT_CPU: none,
+		unix.RLIMIT_AS: none, unix.RLIMIT_DATA: none, unix.RLIMIT_CPU: none, unix.RLIMIT_NPROC: none,
 	} {
 		var limit syscall.Rlimit
 		if err := syscall.Getrlimit(resource, &limit); err != nil {
 			return err
 		}
-		if limit.Cur = limit.Max; value != none {
+		limit.Cur = limit.Max
+		if value != none {
 			lower(&limit.Cur, value)
 		}
 		if resource == unix.RLIMIT_CORE || resource == unix.RLIMIT_NOFILE {
@@ -45,22 +49,45 @@ func lower[T int64 | uint64](limit *T, value int64) { *limit = min(*limit, T(val
 type Ceiling struct {
 	Flag, What string // Flag is ulimit's
 	Value      int64
+	resource   int
 }
 
-// Ceilings lists those that are set.
+// Ceilings lists those that are lower than what a program may otherwise be given.
 func Ceilings() []Ceiling {
+	const unlimited = math.MaxInt64
 	var set []Ceiling
-	for _, c := range []struct {
-		resource   int
-		flag, what string
-	}{
-		{unix.RLIMIT_STACK, "-s", "stack"}, {unix.RLIMIT_AS, "-v", "address space"}, {unix.RLIMIT_DATA, "-d", "data"},
-		{unix.RLIMIT_FSIZE, "-f", "files"}, {unix.RLIMIT_CPU, "-t", "CPU time"},
+	for _, c := range []Ceiling{
+		{"-s", "stack", unlimited, unix.RLIMIT_STACK},
+		{"-v", "address space", unlimited, unix.RLIMIT_AS},
+		{"-d", "data", unlimited, unix.RLIMIT_DATA},
+		{"-f", "files", unlimited, unix.RLIMIT_FSIZE},
+		{"-t", "CPU time", unlimited, unix.RLIMIT_CPU},
+		{"-n", "open files", maxOpen, unix.RLIMIT_NOFILE},
+		{"-u", "threads and processes", maxOpen, unix.RLIMIT_NPROC},
 	} {
 		var limit syscall.Rlimit
-		if syscall.Getrlimit(c.resource, &limit) == nil && uint64(limit.Max) < math.MaxInt64 {
-			set = append(set, Ceiling{c.flag, c.what, int64(limit.Max)})
+		if syscall.Getrlimit(c.resource, &limit) == nil && uint64(limit.Max) < uint64(c.Value) {
+			c.Value = int64(limit.Max)
+			set = append(set, c)
 		}
 	}
 	return set
+}
+
+// ended reports whether the ceiling, and not the program's own limit, ended a run.
+func (c Ceiling) ended(usage Usage, limits Limits) bool {
+	switch c.resource {
+	case unix.RLIMIT_FSIZE:
+		return usage.Ending == DiskLimit && c.Value <= limits.Disk
+	case unix.RLIMIT_CPU:
+		// The kernel counts in ticks, so it may strike a little early.
+		const slack = 100 * time.Millisecond
+		return usage.Ending == Signaled && usage.CPU+slack >= time.Duration(c.Value)*time.Second
+	}
+	return false
+}
+
+// refusesCalls reports whether the ceiling makes system calls fail, where the others send a signal.
+func (c Ceiling) refusesCalls() bool {
+	return c.resource != unix.RLIMIT_STACK && c.resource != unix.RLIMIT_CPU
 }

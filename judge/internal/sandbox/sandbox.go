@@ -92,9 +92,7 @@ type Usage struct {
 	Memory        int64 // peak resident bytes
 	MemoryIsBound bool  // the true peak may be lower
 	Refused       int32 // processes killed at birth
-	// Stalled says that the judge itself stood still during the run, as after
-	// Ctrl-Z, so the program may have waited on a full pipe.
-	Stalled bool
+	Shortage      Shortage
 }
 
 // Succeeded reports whether the program ended by itself with status 0.

@@ -57,10 +57,11 @@ func (s *scratch) remove() {
 	RemoveAll(s.path)
 }
 
-// folderExceeds reports whether what lies in a folder takes more than limit
-// bytes. An entry counts as a block at least, which bounds their number too.
+// leastFileSize is what even an empty file counts as, which bounds the number of files too.
+const leastFileSize = 4096
+
+// folderExceeds reports whether what lies in a folder takes more than limit bytes.
 func folderExceeds(root string, limit int64) bool {
-	const block = 4096
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		var info fs.FileInfo
 		if err == nil {
@@ -69,13 +70,16 @@ func folderExceeds(root string, limit int64) bool {
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) || path == root {
 			return nil
 		}
+		if IsShortage(err) {
+			return nil // the program is not to blame, and RLIMIT_FSIZE still bounds each file
+		}
 		if err != nil {
 			return err // what cannot be measured could be of any size
 		}
 		if info.IsDir() && info.Mode()&0o500 != 0o500 {
 			openUp(root, path)
 		}
-		if limit -= max(info.Size(), block); limit < 0 {
+		if limit -= max(info.Size(), leastFileSize); limit < 0 {
 			return fs.SkipAll
 		}
 		return nil

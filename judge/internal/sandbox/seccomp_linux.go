@@ -72,7 +72,9 @@ func filter(trust Trust, f Features) program {
 		whenAny(slices.Concat(harmlessCalls, harmlessArchCalls), allow),
 		whenAny(signalCalls, askTracer),
 		whenAny(slices.Concat(metadataCalls, metadataArchCalls), metadata),
-		call(unix.SYS_CLONE, argument(0), when(unix.BPF_JSET, escapes, deny), when(unix.BPF_JSET, unix.CLONE_THREAD, askTracer), allow),
+		// The C library's fork sets CLONE_CHILD_CLEARTID. The launcher's own fork, which has no tracer to ask, does not.
+		call(unix.SYS_CLONE, argument(0), when(unix.BPF_JSET, escapes, deny),
+			when(unix.BPF_JSET, unix.CLONE_THREAD|unix.CLONE_CHILD_CLEARTID, askTracer), allow),
 		call(unix.SYS_SOCKET, fail(unix.EACCES)),
 		// A datagram socket can send to any address, even as one of a pair.
 		call(unix.SYS_SOCKETPAIR, argument(1), program{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: socketType}},
@@ -88,7 +90,8 @@ func filter(trust Trust, f Features) program {
 		call(unix.SYS_PRLIMIT64, only(0, 0)),
 		call(unix.SYS_SCHED_SETAFFINITY, only(0, 0)),
 		// The tracer's requests, none of which attaches to a process.
-		call(unix.SYS_PTRACE, only(0, unix.PTRACE_TRACEME, unix.PTRACE_SETOPTIONS, unix.PTRACE_CONT, unix.PTRACE_GETREGSET, unix.PTRACE_SETREGSET)),
+		call(unix.SYS_PTRACE, only(0, unix.PTRACE_TRACEME, unix.PTRACE_SETOPTIONS, unix.PTRACE_CONT, unix.PTRACE_SYSCALL,
+			unix.PTRACE_GETREGSET, unix.PTRACE_SETREGSET)),
 		fail(unix.ENOSYS),
 	)
 }

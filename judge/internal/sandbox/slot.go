@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,17 +17,21 @@ import (
 type Slot struct {
 	features Features
 	work     *Workspace
+	ceilings []Ceiling
 
 	launcher *exec.Cmd
 	socket   socket
 	scratch  *scratch
 	last     *Spec
 	buffer   []byte
+
+	traceCalls   bool
+	interference Interference
 }
 
 // NewSlot makes a slot whose scratch folder lies in work.
 func NewSlot(features Features, work *Workspace) *Slot {
-	return &Slot{features: features, work: work}
+	return &Slot{features: features, work: work, ceilings: Ceilings()}
 }
 
 // Scratch is the folder in which the next program without a Dir will work.
@@ -77,7 +80,7 @@ func (s *Slot) start(ctx context.Context, spec *Spec, args []string, input, outp
 	}
 	run := message{kind: runMessage, args: args}
 	if spec != s.last {
-		r := request{*spec, s.features}
+		r := request{*spec, s.features, s.traceCalls}
 		if spec.Dir == "" {
 			r.Spec.Dir = s.scratch.path
 			r.Spec.Env = slices.Concat(spec.Env, []string{"HOME=" + s.scratch.path, "TMPDIR=" + s.scratch.path})
@@ -171,14 +174,13 @@ func (s *Slot) startLauncher() (err error) {
 	return nil
 }
 
-// ErrLauncherLost is wrapped by the error of a run whose launcher died. The
-// run says nothing about the program, and the slot can be used again.
-var ErrLauncherLost = errors.New("the launcher process died")
-
+// lost ends a launcher that has failed. The slot can be used again.
 func (s *Slot) lost(cause error) error {
 	s.launcher.Process.Kill()
 	s.Close()
-	return fmt.Errorf("%w (%v)", ErrLauncherLost, cause)
+	err := fmt.Errorf("the launcher process died (%v)", cause)
+	s.notice(Certain, "%v", err)
+	return err
 }
 
 // Close ends the launcher, and removes the scratch folder.

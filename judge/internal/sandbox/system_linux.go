@@ -25,9 +25,12 @@ func Detect() Features {
 	action := uint32(unix.SECCOMP_RET_TRACE)
 	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_GET_ACTION_AVAIL, 0, uintptr(unsafe.Pointer(&action)))
 	f.Seccomp = errno == 0
-	// The child gets as far as the missing file only if it may be traced.
-	_, err := syscall.ForkExec("", nil, &syscall.ProcAttr{Sys: &syscall.SysProcAttr{Ptrace: true}})
-	f.Trace = err == unix.ENOENT
+	// Under Yama's ptrace_scope=2, tracing needs a capability that launchers give up.
+	withoutCapabilities(func() {
+		// The child gets as far as the missing file only if it may be traced.
+		_, err := syscall.ForkExec("", nil, &syscall.ProcAttr{Sys: &syscall.SysProcAttr{Ptrace: true}})
+		f.Trace = err == unix.ENOENT
+	})
 	return f
 }
 
@@ -61,7 +64,7 @@ func processAttributes(f Features) *syscall.SysProcAttr {
 
 func supervise(pid int, r *request) supervisor {
 	if r.Features.Trace {
-		return newTracer(pid, r.Spec.Limits)
+		return newTracer(pid, r)
 	}
 	return newPoller(pid)
 }

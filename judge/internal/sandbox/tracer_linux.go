@@ -11,7 +11,8 @@ import (
 )
 
 const traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACEEXIT | unix.PTRACE_O_TRACEEXEC | unix.PTRACE_O_TRACESECCOMP |
-	unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACEVFORKDONE
+	unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_TRACEFORK | unix.PTRACE_O_TRACEVFORK | unix.PTRACE_O_TRACEVFORKDONE |
+	unix.PTRACE_O_TRACESYSGOOD
 
 // maxThreads bounds the threads of a program and its children together.
 const maxThreads = 256
@@ -22,15 +23,22 @@ const maxThreads = 256
 type tracer struct {
 	main   int
 	limits Limits
+	// allCalls has the result of every system call examined. Otherwise only those of clone are.
+	allCalls   bool
+	dir        string
+	roomBefore int64 // on the disk that holds dir, if allCalls is set
 
-	mu        sync.Mutex
-	tasks     map[int]*tracee // by thread id; threads share their process's
-	processes map[int]*tracee // the living ones that count
-	deadCPU   time.Duration
-	peak      int64
-	refused   int
-	ending    bool // everything is to be killed
-	buffer    [procBufferSize]byte
+	mu          sync.Mutex
+	tasks       map[int]*tracee // by thread id; threads share their process's
+	processes   map[int]*tracee // the living ones that count
+	deadCPU     time.Duration
+	peak        int64
+	refused     int
+	shortage    Shortage
+	queue       queueClock
+	failedCalls map[int]bool // the tasks whose current call the tracer itself has failed
+	ending      bool         // everything is to be killed
+	buffer      [procBufferSize]byte
 }
 
 // A tracee is one process.
@@ -40,9 +48,16 @@ type tracee struct {
 	lending bool // its memory is in use by a vfork child, and counted there
 }
 
-func newTracer(pid int, limits Limits) *tracer {
+func newTracer(pid int, r *request) *tracer {
 	main := &tracee{pid: pid}
-	return &tracer{main: pid, limits: limits, tasks: map[int]*tracee{pid: main}, processes: map[int]*tracee{pid: main}}
+	t := &tracer{
+		main: pid, limits: r.Spec.Limits, allCalls: r.TraceCalls, dir: r.Spec.Dir, queue: queueClock{main: pid},
+		tasks: map[int]*tracee{pid: main}, processes: map[int]*tracee{pid: main}, failedCalls: map[int]bool{},
+	}
+	if t.allCalls {
+		t.roomBefore = freeSpace(t.dir)
+	}
+	return t
 }
 
 func (t *tracer) wait() (Usage, error) {
@@ -72,9 +87,9 @@ func (t *tracer) wait() (Usage, error) {
 				failure = fmt.Errorf("ptrace: %w", err)
 				t.endAll()
 			}
-			unix.PtraceCont(tid, 0)
+			t.resume(tid, 0, false)
 		default:
-			unix.PtraceCont(tid, int(t.onStop(tid, status)))
+			t.onStop(tid, status)
 		}
 		t.mu.Unlock()
 	}
@@ -90,36 +105,53 @@ func (t *tracer) wait() (Usage, error) {
 	}
 	usage.CPU = max(usage.CPU, t.deadCPU)
 	usage.Refused = int32(t.refused)
+	usage.Shortage = t.shortage
 	if t.refused > maxRefused {
 		usage.Ending = ProcessLimit
 	}
 	return usage, failure
 }
 
-// onStop returns the signal with which the task is to go on.
-func (t *tracer) onStop(tid int, status unix.WaitStatus) unix.Signal {
+// resume lets a stopped task go on with a signal, which may be 0. If seeResult
+// is set, the task stops again when its current call returns.
+func (t *tracer) resume(tid int, signal unix.Signal, seeResult bool) {
+	if seeResult || t.allCalls {
+		unix.PtraceSyscall(tid, int(signal))
+	} else {
+		unix.PtraceCont(tid, int(signal))
+	}
+}
+
+// onStop deals with a stopped task, and resumes it.
+func (t *tracer) onStop(tid int, status unix.WaitStatus) {
+	var signal unix.Signal
+	var seeResult bool
 	process, known := t.tasks[tid]
 	if !known {
 		process = t.admit(tid)
 	}
 	switch event := int(status >> 16); {
+	case status.StopSignal() == callStop:
+		t.examineCall(tid)
 	case event == unix.PTRACE_EVENT_EXIT:
+		t.queue.exiting(tid)
 		if t.processes[process.pid] == process {
 			t.peak = max(t.peak, readProc(tid, "status", t.buffer[:]).bytes("VmHWM"))
 			process.cpu = max(process.cpu, cpuTime(process.pid))
 		}
 	case event == unix.PTRACE_EVENT_SECCOMP:
-		t.vetCall(tid)
+		seeResult = t.vetCall(tid)
 	case event == unix.PTRACE_EVENT_VFORK, event == unix.PTRACE_EVENT_VFORK_DONE:
 		process.lending = event == unix.PTRACE_EVENT_VFORK
 	case event == 0 && (known || status.StopSignal() != unix.SIGSTOP):
-		return status.StopSignal()
+		signal = status.StopSignal()
 	}
-	return 0
+	t.resume(tid, signal, seeResult)
 }
 
 // admit registers a task that has just been born, stopped.
 func (t *tracer) admit(tid int) *tracee {
+	t.queue.born(tid)
 	owner := int(readProc(tid, "status", t.buffer[:]).number("Tgid"))
 	if process := t.tasks[owner]; process != nil {
 		t.tasks[tid] = process
@@ -148,24 +180,28 @@ func (t *tracer) bury(tid int) {
 	}
 }
 
-// vetCall decides on a call that starts a thread, or sends a signal.
-func (t *tracer) vetCall(tid int) {
+// vetCall decides on a call that starts a task, or sends a signal. It reports
+// whether the call is a clone, which the machine may refuse.
+func (t *tracer) vetCall(tid int) (isClone bool) {
 	var regs unix.PtraceRegs
 	err := unix.PtraceGetRegs(tid, &regs)
 	if err == nil {
 		number, first := pendingCall(&regs)
 		// A negative target is the process group that its opposite founded; 0 is the caller's own.
 		target := int(max(first, -first))
+		isClone = number == unix.SYS_CLONE
 		switch {
-		case number == unix.SYS_CLONE && len(t.tasks) >= maxThreads:
+		case isClone && first&unix.CLONE_THREAD != 0 && len(t.tasks) >= maxThreads:
+			t.failedCalls[tid] = true
 			err = failCall(tid, &regs, unix.EAGAIN)
-		case number != unix.SYS_CLONE && target != 0 && t.tasks[target] == nil:
+		case !isClone && target != 0 && t.tasks[target] == nil:
 			err = t.vetStranger(tid, &regs, target)
 		}
 	}
 	if err != nil && err != unix.ESRCH {
 		t.endAll()
 	}
+	return isClone
 }
 
 // vetStranger decides on a signal to a task that the tracer has not met. That
@@ -254,11 +290,7 @@ func (t *tracer) memoryFile(process *tracee, name, field string) procFile {
 func (t *tracer) queued() time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var longest time.Duration
-	for tid := range t.tasks {
-		longest = max(longest, queuedTime(tid))
-	}
-	return longest
+	return t.queue.total()
 }
 
 func (t *tracer) unlinked() int64 {

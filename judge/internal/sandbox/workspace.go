@@ -155,10 +155,3 @@ func RemoveAll(path string) error {
 	})
 	return os.RemoveAll(path)
 }
-
-// DiskIsFull reports whether the disk that holds path is too full for a
-// failure to write there to be blamed on the writer.
-func DiskIsFull(path string) bool {
-	var stat unix.Statfs_t
-	return unix.Statfs(path, &stat) == nil && stat.Blocks > 0 && uint64(stat.Bavail)*uint64(stat.Bsize) < 1<<20
-}

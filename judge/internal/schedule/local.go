@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -20,35 +19,38 @@ type Local struct {
 }
 
 // Build implements Executor.
-func (l Local) Build(ctx context.Context, sig *model.Signature, limits model.Limits, source *model.Solution) (program *build.Program, err error) {
-	l.Crowd.beside(func() {
-		program, err = survivingLauncher(func() (*build.Program, error) { return l.Builder.Build(ctx, l.Slots.Solution, sig, limits, source) })
+func (l Local) Build(ctx context.Context, sig *model.Signature, limits model.Limits, source *model.Solution) (*build.Program, error) {
+	attempts, err := retry(ctx, l, func() (*build.Program, assessment, error) {
+		program, err := l.Builder.Build(ctx, l.Slots.Solution, sig, limits, source)
+		return program, assessment{failed: err != nil || program.Failure != ""}, err
 	})
-	return program, err
+	if err != nil {
+		return nil, err
+	}
+	return attempts[len(attempts)-1], nil
 }
 
-// Grade runs a case, and again alone if its neighbours may have decided the verdict.
-func (l Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (o grade.Outcome, err error) {
-	run := func() {
-		o, err = survivingLauncher(func() (grade.Outcome, error) { return grade.Case(ctx, l.Slots, job, c) })
+// Grade implements Executor.
+func (l Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
+	attempts, err := retry(ctx, l, func() (grade.Outcome, assessment, error) {
+		o, err := grade.Case(ctx, l.Slots, job, c)
+		return o, assessment{failed: err != nil || fellShort(o), doubtful: o.Doubtful}, err
+	})
+	if err != nil {
+		return grade.Outcome{}, err
 	}
-	if crowded := l.Crowd.beside(run); err == nil && (o.Doubtful && crowded || o.Stalled) {
-		first := runOf(o)
+	last := attempts[len(attempts)-1]
+	if first := runOf(attempts[0]); len(attempts) > 1 && first.Verdict != "" {
 		first.Superseded = true
-		l.Crowd.alone(run)
-		o.Runs, o.Lucky = []model.Run{first, runOf(o)}, true
+		last.Runs = []model.Run{first, runOf(last)}
 	}
-	return o, err
+	disturbed := l.Slots.Interference().Severity != sandbox.Undisturbed
+	last.Lucky = last.Lucky || len(attempts) > 1 || disturbed && fellShort(last)
+	return last, nil
 }
 
-// survivingLauncher tries once more, with a new launcher, if the old one died.
-func survivingLauncher[T any](work func() (T, error)) (T, error) {
-	result, err := work()
-	if errors.Is(err, sandbox.ErrLauncherLost) {
-		return work()
-	}
-	return result, err
-}
+// fellShort includes every scored pass, since a score can suffer from the machine as a verdict can.
+func fellShort(o grade.Outcome) bool { return o.Verdict != model.AC || o.Mark.Unit != "" }
 
 // A Crowd knows whether pieces of work overlap, and can clear the machine for one.
 type Crowd struct {

@@ -1,0 +1,64 @@
+//go:build (amd64 || arm64) && !portable
+
+package sandbox
+
+import (
+	"bytes"
+	"os"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// callStop is the signal of a stop at the entry or the exit of a system call.
+const callStop = unix.SIGTRAP | 0x80
+
+// examineCall notes the first shortage that a stopped task's calls meet.
+func (t *tracer) examineCall(tid int) {
+	if t.shortage == noShortage && !t.failedCalls[tid] {
+		t.shortage = shortageOf(tid)
+	}
+	delete(t.failedCalls, tid)
+	// The write that fills a disk is cut short, and gives no error.
+	if t.shortage == noShortage && t.allCalls && freeSpace(t.dir) < min(fullDisk, t.roomBefore) {
+		t.shortage = shortOfDisk
+	}
+}
+
+// shortageOf says what the machine lacked, if the call at which tid is stopped
+// has failed for that reason.
+func shortageOf(tid int) Shortage {
+	var regs unix.PtraceRegs
+	if unix.PtraceGetRegs(tid, &regs) != nil {
+		return noShortage
+	}
+	number, _ := pendingCall(&regs)
+	switch errno := callError(&regs); {
+	case errno == unix.ENOSPC, errno == unix.EDQUOT, errno == unix.EFBIG && hasCeiling(unix.RLIMIT_FSIZE):
+		return shortOfDisk
+	case errno == unix.ENFILE:
+		return shortOfDescriptors
+	case errno == unix.EMFILE && hasCeiling(unix.RLIMIT_NOFILE) && keptLimit(tid, "Max open files"):
+		return shortOfDescriptors
+	case errno == unix.EAGAIN && slices.Contains(forkCalls, number) && keptLimit(tid, "Max processes"):
+		return shortOfProcesses
+	case errno == unix.ENOMEM && (hasCeiling(unix.RLIMIT_AS) || hasCeiling(unix.RLIMIT_DATA)):
+		return shortOfAddressSpace
+	}
+	return noShortage
+}
+
+func hasCeiling(resource int) bool {
+	return slices.ContainsFunc(Ceilings(), func(c Ceiling) bool { return c.resource == resource })
+}
+
+// keptLimit reports whether a program still has the limit that it inherited. One
+// that has lowered it cannot pass its failure off as the machine's.
+func keptLimit(tid int, name string) bool {
+	line := func(pid int) []byte {
+		_, rest, _ := bytes.Cut(readProc(pid, "limits", make([]byte, procBufferSize)), []byte(name))
+		values, _, _ := bytes.Cut(rest, []byte("\n"))
+		return values
+	}
+	return bytes.Equal(line(tid), line(os.Getpid()))
+}
