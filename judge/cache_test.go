@@ -182,14 +182,15 @@ problems:
 			"src/a.h":           "#include \"../lib/nested.h\"\n#define HEADER " + v["header"],
 			"lib/nested.h":      "#define NESTED " + v["nested"],
 			"granted/granted.h": "#define GRANTED " + v["granted"],
-			"a.py":              "import os\nfrom lib import module\nprint(int(input()) + module.EXTRA + int(open(os.environ['DATA']).read()))",
-			"data/extra":        v["data"],
-			"lib/module.py":     "EXTRA = " + v["module"],
-			"q.py":              "class Q:\n    def f(self, n): return n",
-			"first.c":           "int main(void) { return 0; }",
-			"first.py":          "",
-			"empty.py":          "",
-			"cases/1.in":        v["input"], "cases/1.ans": v["answer"], "cases/2.in": "5", "cases/2.ans": "5\n",
+			"a.py": "import os\nfrom lib import module\n" +
+				"print(int(input()) + module.EXTRA + int(open(os.environ['DATA']).read()))",
+			"data/extra":    v["data"],
+			"lib/module.py": "EXTRA = " + v["module"],
+			"q.py":          "class Q:\n    def f(self, n): return n",
+			"first.c":       "int main(void) { return 0; }",
+			"first.py":      "",
+			"empty.py":      "",
+			"cases/1.in":    v["input"], "cases/1.ans": v["answer"], "cases/2.in": "5", "cases/2.ans": "5\n",
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 2))

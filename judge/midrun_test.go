@@ -3,6 +3,7 @@
 package judge_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 // afterFirstCase runs one case at a time, and calls edit between the first two.
@@ -126,4 +128,42 @@ func TestCacheKeepsTheBuildsOfTwoLinkedCompilersApart(t *testing.T) {
 	expectVerdict(t, resultOf(t, p.run(afterFirstCase(func() { choose("ok") })), "b.c"), judge.AC)
 	choose("no")
 	expectVerdict(t, resultOf(t, p.run(judge.Options{}), "b.c"), judge.WA)
+}
+
+func TestCacheResumesNoRankingAcrossAnEdit(t *testing.T) {
+	needs(t, "python3")
+	for word, resumes := range map[string]bool{"": true, "ok": false} {
+		p := newProject(t, files{"word": "no", "a.py": "import os\nprint(open(os.environ['WORD']).read())", "judge.yaml": `
+languages: {python: {env: {WORD: "{project}/word"}}}
+problems: {P: {solutions: a.py, cases: [{input: 1, output: ok}, {input: 2, output: ok}, {input: 3, output: ok}]}}`})
+		rank := func(ctx context.Context, onEvent func(judge.Event)) *judge.Report {
+			s, err := suite.Open(p.dir)
+			if err != nil {
+				t.Fatal(err)
+			}
+			report, err := s.Run(ctx, suite.Options{Rank: true, Repeat: 1, Jobs: 1, CacheDir: p.cache, OnEvent: onEvent})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return report
+		}
+		ctx, interrupt := context.WithCancel(t.Context())
+		rank(ctx, func(e judge.Event) {
+			switch {
+			case e.Kind != judge.CaseJudged:
+			case e.Case.Name == "inline/1":
+				interrupt()
+			case word != "":
+				p.write(files{"word": word})
+			}
+		})
+		interrupt()
+		if word != "" {
+			p.write(files{"word": "no"})
+		}
+		second := rank(t.Context(), func(judge.Event) {}).Results[0].Cases[1]
+		if second.Verdict != judge.WA || second.Cached != resumes {
+			t.Errorf("after the edit %q, the second case is %s, and cached is %v", word, second.Verdict, second.Cached)
+		}
+	}
 }

@@ -51,7 +51,8 @@ problems:
 			"    with ProcessPoolExecutor(1) as p: print(*p.map(str.lower, ['OK']))",
 		"chosen.py": "import multiprocessing\nmultiprocessing.set_start_method('fork')\n" +
 			"with multiprocessing.Pool(1) as p: print(*p.map(str.lower, ['OK']))",
-		"class.py": "import multiprocessing\nclass Q:\n    def f(self):\n        with multiprocessing.Pool(1) as p: return p.apply(abs, [-1])",
+		"class.py": "import multiprocessing\nclass Q:\n    def f(self):\n" +
+			"        with multiprocessing.Pool(1) as p: return p.apply(abs, [-1])",
 	}).run(judge.Options{})
 	between(t, "the number of results", len(report.Results), 4, 4)
 	for _, r := range report.Results {

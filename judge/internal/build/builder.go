@@ -228,7 +228,10 @@ func runningKey(l *model.Language) store.Key {
 const artifactVersion = 5
 
 func (p *plan) key(sources store.Key) store.Key {
-	parts := []any{artifactVersion, fallbackHeader, startupSource, p.toolchain.key, p.name, p.home, sources, p.keepsSources(), p.companions, p.script, p.main}
+	parts := []any{
+		artifactVersion, fallbackHeader, startupSource, p.toolchain.key,
+		p.name, p.home, sources, p.keepsSources(), p.companions, p.script, p.main,
+	}
 	if command := strings.Join(slices.Concat(p.language.Compile, p.language.Flags), " "); strings.Contains(command, "_mb}") || strings.Contains(command, "_kb}") {
 		parts = append(parts, p.limits.Memory)
 	}

@@ -64,9 +64,10 @@ func readPython(log string) *trace {
 
 // explainMissingModule adds to a failed import that the solution runs as a copy, which its author cannot see.
 func explainMissingModule(cause string) string {
+	const notInPackage = `\AImportError: cannot import name '.*' from '.*' \((?:unknown location|.*__init__\.py)\)`
 	cause = strings.TrimSpace(cause)
 	switch {
-	case pattern(`\AModuleNotFoundError: |\AImportError: cannot import name '.*' from '.*' \((?:unknown location|.*__init__\.py)\)`).MatchString(cause):
+	case pattern(`\AModuleNotFoundError: |` + notInPackage).MatchString(cause):
 		return cause + `; if it is a file of yours, it was not copied with the solution: name it in a plain import, ` +
 			`or give the language env: {PYTHONPATH: "{project}/FOLDER"}`
 	case pattern(`\AError.*: Cannot find (?:module|package) `).MatchString(cause):

@@ -139,8 +139,8 @@ func (h *history) lastFailures() []string {
 func (h *history) close(results []model.CaseResult) {
 	h.flush()
 	if h.changed != "" {
-		result := h.task.Result
-		result.Notes = append(result.Notes, text.Valid(h.changed)+" changed during the run, so cases may have seen either version; run again")
+		note := text.Valid(h.changed) + " changed during the run, so cases may have seen either version; run again"
+		h.task.Result.Notes = append(h.task.Result.Notes, note)
 	}
 	const most = 20
 	failed := strings.Split(h.failures, "\n")
