@@ -37,7 +37,7 @@ func (a *app) importPaths(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := importer.Options{DryRun: c.Bool("dry-run"), ReplaceCases: c.Bool("replace-cases")}
+	options := importer.Options{DryRun: c.Bool("dry-run"), ReplaceCases: c.Bool("replace-cases"), OnWait: a.tellWaiting}
 	result, err := importer.Import(c.Context, ".", paths, options)
 	if err != nil && c.Err() != nil {
 		fmt.Fprintln(a.stderr, "gavel: interrupted; nothing is imported")

@@ -2,8 +2,9 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	_ "embed"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -31,7 +33,7 @@ func (a *app) initCommand() *cli.Command {
 		Name:      "init",
 		Usage:     "write a starter project, with a problem of each kind",
 		ArgsUsage: "[FOLDER]",
-		Description: `It writes nothing if one of its files exists already.
+		Description: `It writes nothing if there is a judge.yaml, or another file is in its way.
 
 Examples:
   gavel init
@@ -67,28 +69,11 @@ func (a *app) init(c *cli.Context) error {
 		return strings.HasPrefix(f.Name, "solutions/") && filepath.Ext(f.Name) != extension
 	})
 	dir := c.Args().First()
-	for _, f := range files {
-		if _, err := os.Lstat(filepath.Join(dir, f.Name)); err == nil {
-			return fmt.Errorf("%s already exists; name a new folder: gavel init FOLDER", filepath.Join(dir, f.Name))
-		}
+	if err := a.writeStarter(c.Context, cmp.Or(dir, "."), files, extension); err != nil {
+		return err
 	}
-	var written []string
 	for _, f := range files {
-		path := filepath.Join(dir, f.Name)
-		err := os.MkdirAll(filepath.Dir(path), 0o777)
-		if err == nil {
-			err = disk.Create(path, bytes.ReplaceAll(f.Data, []byte(".EXT"), []byte(extension)))
-		}
-		if err != nil {
-			for _, path := range written {
-				err = errors.Join(err, os.Remove(path))
-			}
-			return err
-		}
-		written = append(written, path)
-	}
-	for _, path := range written {
-		fmt.Fprintln(a.stdout, "wrote", text.Inert(path))
+		fmt.Fprintln(a.stdout, "wrote", text.Inert(filepath.Join(dir, f.Name)))
 	}
 	next := "gavel run"
 	if dir != "" && dir != "." {
@@ -96,4 +81,42 @@ func (a *app) init(c *cli.Context) error {
 	}
 	fmt.Fprintln(a.stdout, "judge it with:", next)
 	return nil
+}
+
+// writeStarter writes the manifest last, and accepts other files that are there
+// with the right content, so that an init that was killed can be repeated.
+func (a *app) writeStarter(ctx context.Context, dir string, files []txtar.File, extension string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	folder, err := disk.Lock(ctx, dir, a.tellWaiting)
+	if err != nil {
+		return err
+	}
+	defer folder.Unlock()
+	var missing []disk.File
+	var writeManifest func() error
+	for _, f := range files {
+		path := filepath.Join(dir, f.Name)
+		content := bytes.ReplaceAll(f.Data, []byte(".EXT"), []byte(extension))
+		_, err := os.Lstat(path)
+		switch {
+		case err != nil && f.Name == manifest.FileName:
+			writeManifest = func() error { return disk.Create(path, content) }
+		case err != nil:
+			missing = append(missing, disk.File{Path: f.Name, Fill: disk.Bytes(content)})
+		case f.Name == manifest.FileName || !hasContent(path, content):
+			return fmt.Errorf("%s already exists; name a new folder: gavel init FOLDER", path)
+		}
+	}
+	return folder.Add(ctx, missing, writeManifest)
+}
+
+func hasContent(path string, content []byte) bool {
+	info, err := os.Stat(path)
+	if err != nil || info.Size() != int64(len(content)) {
+		return false
+	}
+	have, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(have, content)
 }

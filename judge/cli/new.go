@@ -67,6 +67,11 @@ func (a *app) new(c *cli.Context) error {
 	case file == "":
 		file = strings.TrimLeft(strings.ReplaceAll(problem.Name, "/", "_"), ".-") + language.Extensions[0]
 	}
+	folder, err := disk.Lock(c.Context, p.Dir, a.tellWaiting)
+	if err != nil {
+		return err
+	}
+	defer folder.Unlock()
 	if err := disk.Create(file, []byte(skeleton)); errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists; name another file: gavel new %s FILE", file, text.ShellWord(problem.Name))
 	} else if err != nil {

@@ -40,7 +40,22 @@ func (a *app) save(c *cli.Context, p project, subject *suite.Subject, prefix str
 	case t.Case.Answer == nil:
 		return errors.New("the input is not saved, since nothing gave it an answer; name a right solution with --reference")
 	}
-	problem, faults := subject.Listed.WithCases()
+	// An interrupt ends the shrinking, but what was found is still wanted.
+	ctx := c.Context
+	if ctx.Err() != nil {
+		ctx = context.WithoutCancel(ctx)
+	}
+	listed := subject.Listed
+	var locked *disk.Folder
+	if p.path != "" {
+		var err error
+		locked, listed, err = a.lockProblem(ctx, p, listed.Name)
+		if err != nil {
+			return fmt.Errorf("the input is not saved: %w", err)
+		}
+		defer locked.Unlock()
+	}
+	problem, faults := listed.WithCases()
 	lacking := p.lackingAnswer(c.String("input"), faults)
 	if name, found := importer.WithInput(problem.Cases, t.Case.Input); found && lacking == "" {
 		fmt.Fprintf(a.stdout, "\nnot saved: case %s has this input already\n", text.Inert(name))
@@ -48,10 +63,15 @@ func (a *app) save(c *cli.Context, p project, subject *suite.Subject, prefix str
 	}
 	var files []draft.File
 	var err error
-	if lacking == "" {
-		files, err = p.addCase(c.Context, problem, faults, prefix, t.Case)
-	} else if files, err = importer.AnswerFile(lacking, t.Case); err == nil {
-		err = p.writeNew(files)
+	switch {
+	case lacking != "":
+		files, err = p.addAnswer(lacking, t.Case)
+	case locked == nil:
+		files, err = a.addUnlistedCase(ctx, p, problem, prefix, t.Case)
+	case faults != nil:
+		err = fmt.Errorf("the manifest is changed only while its cases can be read; mend this first:\n%w", faults)
+	default:
+		files, err = addListedCase(context.WithoutCancel(ctx), locked, problem, prefix, t.Case)
 	}
 	if err != nil {
 		return fmt.Errorf("the input is not saved: %w", err)
@@ -84,35 +104,83 @@ func (p project) lackingAnswer(input string, faults error) string {
 	return ""
 }
 
-// addCase writes a new case. faults are those of the cases that the problem has.
-func (p project) addCase(ctx context.Context, problem *model.Problem, faults error, prefix string, c model.Case) ([]draft.File, error) {
+func (a *app) tellWaiting() {
+	fmt.Fprintln(a.stderr, "gavel: waiting for another command that is writing into this project")
+}
+
+// lockProblem locks the project and reads a problem again, since another
+// command may have changed the manifest while this one was judging.
+func (a *app) lockProblem(ctx context.Context, p project, name string) (*disk.Folder, *manifest.Problem, error) {
+	locked, err := disk.Lock(ctx, p.Dir, a.tellWaiting)
+	if err != nil {
+		return nil, nil, err
+	}
+	var problem *manifest.Problem
+	current, err := suite.Open(p.path)
+	if err == nil {
+		problem, err = current.Problem(name)
+	}
+	if err != nil {
+		locked.Unlock()
+		return nil, nil, err
+	}
+	return locked, problem, nil
+}
+
+// addAnswer writes the answer of an input that is on disk already.
+func (p project) addAnswer(name string, c model.Case) ([]draft.File, error) {
+	files, err := importer.AnswerFile(name, c)
+	if err != nil {
+		return nil, err
+	}
+	target := archive.Dir(p.Dir).Path(name)
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return nil, err
+	}
+	return files, disk.Create(target, files[0].Data)
+}
+
+// addListedCase writes a new case of a problem in the project's manifest.
+func addListedCase(ctx context.Context, locked *disk.Folder, problem *model.Problem, prefix string, c model.Case) ([]draft.File, error) {
+	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
+	// A save that was killed may have written this case, but not yet listed its folder.
+	written, _ := archive.Load(archive.Dir(locked.Path()), problem.Signature, []archive.Source{{Paths: []string{folder}}})
+	name, found := importer.WithInput(written, c.Input)
+	if !found {
+		name = importer.FreeName(filepath.Join(locked.Path(), folder), prefix, problem.Cases)
+	}
+	files, err := importer.CaseFiles(problem.Signature, path.Join(folder, name), c)
+	if err != nil {
+		return nil, err
+	}
+	entry := draft.Cases{Path: folder, Origin: manifest.SavedOrigin}
+	return files, importer.Keep(ctx, locked, problem.Name, len(problem.Cases), files, entry)
+}
+
+// addUnlistedCase writes a new case of a built-in problem or a loose file. With
+// no project to lock, it locks the folder that the case goes into.
+func (a *app) addUnlistedCase(ctx context.Context, p project, problem *model.Problem, prefix string, c model.Case) ([]draft.File, error) {
 	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
 	if p.Found != nil {
 		folder, prefix = p.Found[0].SavingPlace(p.FS, prefix)
 	}
-	name := importer.FreeName(filepath.Join(p.Dir, folder), prefix, problem.Cases)
-	files, err := importer.CaseFiles(problem.Signature, path.Join(folder, name), c)
-	switch {
-	case err != nil:
+	dir := archive.Dir(p.Dir).Path(folder)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
-	case p.path == "":
-		return files, p.writeNew(files)
-	case faults != nil:
-		return nil, fmt.Errorf("the manifest is changed only while its cases can be read; mend this first:\n%w", faults)
 	}
-	// An interrupt ends the shrinking, but what was found is still wanted.
-	return files, importer.Keep(context.WithoutCancel(ctx), p.Dir, problem.Name, len(problem.Cases), files, draft.Cases{Path: folder, Origin: manifest.SavedOrigin})
-}
-
-func (p project) writeNew(files []draft.File) error {
+	locked, err := disk.Lock(ctx, dir, a.tellWaiting)
+	if err != nil {
+		return nil, err
+	}
+	defer locked.Unlock()
+	name := importer.FreeName(dir, prefix, problem.Cases)
+	files, err := importer.CaseFiles(problem.Signature, path.Join(folder, name), c)
+	if err != nil {
+		return nil, err
+	}
+	var added []disk.File
 	for _, f := range files {
-		name := archive.Dir(p.Dir).Path(f.Path)
-		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-			return err
-		}
-		if err := disk.Create(name, f.Data); err != nil {
-			return err
-		}
+		added = append(added, disk.File{Path: path.Base(f.Path), Fill: disk.Bytes(f.Data)})
 	}
-	return nil
+	return files, locked.Add(context.WithoutCancel(ctx), added, nil)
 }

@@ -2,27 +2,31 @@
 package disk
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 )
 
-var partials atomic.Int64
-
 // Write makes a file appear whole or not at all. Unless replace is set, it
 // fails if the file exists. A file that is replaced keeps its mode, and any link to it.
-func Write(path string, replace bool, fill func(io.Writer) error) (err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("cannot write %s: %w", path, archive.Reason(err))
-		}
-	}()
+func Write(path string, replace bool, fill func(io.Writer) error) error {
+	if err := write(path, replace, fill); err != nil {
+		return cannotWrite(path, err)
+	}
+	return nil
+}
+
+func cannotWrite(path string, err error) error {
+	return fmt.Errorf("cannot write %s: %w", path, archive.Reason(err))
+}
+
+func write(path string, replace bool, fill func(io.Writer) error) error {
 	target := path
 	if info, err := os.Stat(path); err == nil && replace && !info.Mode().IsRegular() {
 		f, err := os.OpenFile(path, os.O_WRONLY, 0) // a pipe, or a device
@@ -33,8 +37,9 @@ func Write(path string, replace bool, fill func(io.Writer) error) (err error) {
 	} else if real, err := filepath.EvalSymlinks(path); err == nil {
 		target = real
 	}
-	// Not CreateTemp, whose mode ignores the user's umask.
-	partial := filepath.Join(filepath.Dir(target), fmt.Sprintf(".gavel-%d-%d.partial", os.Getpid(), partials.Add(1)))
+	// Not CreateTemp, whose mode ignores the user's umask. The name is random because
+	// in a container a killed command and its repeat have the same process id.
+	partial := filepath.Join(filepath.Dir(target), ".gavel-"+rand.Text()+".partial")
 	f, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
@@ -60,8 +65,5 @@ func Write(path string, replace bool, fill func(io.Writer) error) (err error) {
 
 // Create is Write for a new file whose content is at hand.
 func Create(path string, content []byte) error {
-	return Write(path, false, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	return Write(path, false, Bytes(content))
 }

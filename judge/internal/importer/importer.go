@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -24,6 +25,8 @@ type Options struct {
 	DryRun bool
 	// ReplaceCases puts system tests in place of a problem's cases, not after them.
 	ReplaceCases bool
+	// OnWait, unless nil, is called if another command holds the project for long.
+	OnWait func()
 }
 
 // A Change is what an import did to the manifest for one problem.
@@ -66,6 +69,15 @@ type importer struct {
 
 // Import adds what paths hold to the project in dir.
 func Import(ctx context.Context, dir string, paths []string, options Options) (*Result, error) {
+	var folder *disk.Folder
+	if !options.DryRun {
+		var err error
+		folder, err = disk.Lock(ctx, dir, options.OnWait)
+		if err != nil {
+			return nil, err
+		}
+		defer folder.Unlock()
+	}
 	im, err := openProject(dir, options)
 	if err != nil {
 		return nil, err
@@ -100,17 +112,22 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 			problems[j].Given = paths[i]
 		}
 	}
-	return im.run(ctx, slices.Concat(found...))
+	return im.run(ctx, folder, slices.Concat(found...))
 }
 
 // Add is Import for problems that are drafted already.
 func Add(ctx context.Context, dir string, problems []draft.Problem) (*Result, error) {
+	folder, err := disk.Lock(ctx, dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Unlock()
 	im, err := openProject(dir, Options{})
 	if err != nil {
 		return nil, err
 	}
 	defer im.root.Close()
-	return im.run(ctx, problems)
+	return im.run(ctx, folder, problems)
 }
 
 func openProject(dir string, options Options) (*importer, error) {
@@ -137,7 +154,8 @@ func openProject(dir string, options Options) (*importer, error) {
 	return im, err
 }
 
-func (im *importer) run(ctx context.Context, drafts []draft.Problem) (*Result, error) {
+// run imports drafts into the locked folder, which is nil in a dry run.
+func (im *importer) run(ctx context.Context, folder *disk.Folder, drafts []draft.Problem) (*Result, error) {
 	if im.ReplaceCases && !slices.ContainsFunc(drafts, func(p draft.Problem) bool { return p.CasesOnly }) {
 		return nil, errors.New("--replace-cases is for TopCoder system tests, and there are none in these paths; leave it out")
 	}
@@ -160,7 +178,7 @@ func (im *importer) run(ctx context.Context, drafts []draft.Problem) (*Result, e
 		content, err = im.doc.encode()
 	}
 	if err == nil && !im.DryRun {
-		err = im.commit(ctx, content)
+		err = im.commit(ctx, folder, content)
 	}
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
@@ -86,7 +87,10 @@ func TestAFailedWriteIsRolledBack(t *testing.T) {
 		must(t, err)
 		defer im.root.Close()
 		im.pending = []draft.File{{Path: "cases/A/deep/1.in"}, {Path: "cases/A/gone", FS: fstest.MapFS{}, From: "gone"}}
-		if im.commit(ctx, []byte("x")) == nil {
+		folder, err := disk.Lock(t.Context(), project, nil)
+		must(t, err)
+		defer folder.Unlock()
+		if im.commit(ctx, folder, []byte("x")) == nil {
 			t.Error("no error")
 		}
 		assertEmpty(t, project)

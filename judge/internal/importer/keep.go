@@ -3,13 +3,14 @@ package importer
 import (
 	"context"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
 // Keep adds a case's files to a problem that has had so many cases. It lists
 // their folder, unless the manifest reaches them already.
-func Keep(ctx context.Context, dir, problem string, had int, files []draft.File, folder draft.Cases) error {
-	im, err := openProject(dir, Options{})
+func Keep(ctx context.Context, project *disk.Folder, problem string, had int, files []draft.File, folder draft.Cases) error {
+	im, err := openProject(project.Path(), Options{})
 	if err != nil {
 		return err
 	}
@@ -29,5 +30,5 @@ func Keep(ctx context.Context, dir, problem string, had int, files []draft.File,
 	if err != nil {
 		return err
 	}
-	return im.commit(ctx, content)
+	return im.commit(ctx, project, content)
 }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,74 +84,24 @@ func (im *importer) plan(f draft.File) error {
 	return fmt.Errorf("%s exists, and differs from the imported file; move it away, or import into another folder", f.Path)
 }
 
-// A transaction remembers what it has made, newest last.
-type transaction struct {
-	root *os.Root
-	made []string
-}
-
 // commit writes the manifest last, so that it never names a file that is missing.
-func (im *importer) commit(ctx context.Context, content []byte) (err error) {
-	t := &transaction{root: im.root}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, t.rollBack())
-		}
-	}()
-	for _, f := range im.pending {
-		if err := t.create(f); err != nil {
-			return fmt.Errorf("cannot write %s: %w", f.Path, archive.Reason(err))
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+// If the process is killed before that, a repeat finds its files there already.
+func (im *importer) commit(ctx context.Context, folder *disk.Folder, content []byte) error {
+	files := make([]disk.File, len(im.pending))
+	for i, f := range im.pending {
+		files[i] = disk.File{Path: f.Path, Fill: func(w io.Writer) error { return copyFile(w, f) }}
 	}
-	if !bytes.Equal(content, im.saved) {
-		return im.replaceManifest(content)
-	}
-	return nil
-}
-
-func (t *transaction) makeFolder(dir string) error {
-	if _, err := t.root.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	err := t.makeFolder(path.Dir(dir))
-	if err == nil {
-		err = t.root.Mkdir(dir, 0o777)
-	}
-	if err == nil {
-		t.made = append(t.made, dir)
-	}
-	return err
-}
-
-func (t *transaction) create(f draft.File) error {
-	if err := t.makeFolder(path.Dir(f.Path)); err != nil {
-		return err
-	}
-	w, err := t.root.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	t.made = append(t.made, f.Path)
-	return errors.Join(copyFile(w, f), w.Close())
-}
-
-func (t *transaction) rollBack() (err error) {
-	for _, name := range slices.Backward(t.made) {
-		err = errors.Join(err, t.root.Remove(name))
-	}
-	return err
+	return folder.Add(ctx, files, func() error { return im.replaceManifest(content) })
 }
 
 func (im *importer) replaceManifest(content []byte) error {
+	if bytes.Equal(content, im.saved) {
+		return nil
+	}
 	target := filepath.Join(im.root.Name(), manifest.FileName)
+	// An editor does not take the lock.
 	if now, _ := os.ReadFile(target); !bytes.Equal(now, im.saved) {
 		return fmt.Errorf("%s changed during the import; import again", manifest.FileName)
 	}
-	return disk.Write(target, true, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	return disk.Write(target, true, disk.Bytes(content))
 }
