@@ -27,6 +27,7 @@ Examples:
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be imported, and write nothing", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "replace-cases", Usage: "put TopCoder system tests in place of their problem's cases, not after them", DisableDefaultText: true},
+			&cli.StringSliceFlag{Name: "skip", Usage: "leave out the problem or package called `NAME`", KeepSpace: true},
 		},
 		Action: a.importPaths,
 	}
@@ -37,7 +38,10 @@ func (a *app) importPaths(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := importer.Options{DryRun: c.Bool("dry-run"), ReplaceCases: c.Bool("replace-cases"), OnWait: a.tellWaiting}
+	options := importer.Options{
+		DryRun: c.Bool("dry-run"), ReplaceCases: c.Bool("replace-cases"),
+		Skip: c.StringSlice("skip"), OnWait: a.tellWaiting,
+	}
 	result, err := importer.Import(c.Context, ".", paths, options)
 	if err != nil && c.Err() != nil {
 		fmt.Fprintln(a.stderr, "gavel: interrupted; nothing is imported")

@@ -95,7 +95,7 @@ func (l *loader) load(source Source) {
 			walked[name] = true
 			var beside []string
 			if source.Base != "" {
-				beside = answerFolders(l.project.fsys, name)
+				beside = AnswerFolders(l.project.fsys, name)
 			}
 			l.loadFolder(l.project, name, name, beside)
 		case extension == ".jsonl":

@@ -95,8 +95,28 @@ func (l *loader) loadFolder(from *origin, dir, holder string, beside []string) {
 	}
 }
 
-// answerFolders finds the out/ and the like beside an in/.
-func answerFolders(fsys fs.FS, dir string) (folders []string) {
+// IsInputFolder reports whether a folder's name is one such as in or input.
+func IsInputFolder(name string) bool { return roleOfWord(name) == input }
+
+// InputsIn lists the inputs that lie in dir itself, with an answer or without.
+func InputsIn(fsys fs.FS, dir string) (inputs []string) {
+	entries, _ := fs.ReadDir(fsys, dir)
+	var files []string
+	for _, entry := range entries {
+		if name := path.Join(dir, entry.Name()); !isFolder(fsys, name, entry) && !IsLitter(entry.Name()) {
+			files = append(files, name)
+		}
+	}
+	for _, c := range pairFiles(files, dir, nil).pairs {
+		if c.input != "" {
+			inputs = append(inputs, c.input)
+		}
+	}
+	return inputs
+}
+
+// AnswerFolders finds the out/ and the like beside an in/.
+func AnswerFolders(fsys fs.FS, dir string) (folders []string) {
 	if roleOfWord(path.Base(dir)) != input {
 		return nil
 	}
@@ -114,7 +134,7 @@ func answerFolders(fsys fs.FS, dir string) (folders []string) {
 // will fetch its answers itself.
 func holdsAnswersFor(fsys fs.FS, dir string, paths []string) bool {
 	return roleOfWord(path.Base(dir)) != other && slices.ContainsFunc(paths, func(inputs string) bool {
-		return path.Dir(inputs) == path.Dir(dir) && slices.Contains(answerFolders(fsys, inputs), dir) &&
+		return path.Dir(inputs) == path.Dir(dir) && slices.Contains(AnswerFolders(fsys, inputs), dir) &&
 			!holdsWholeCases(fsys, dir)
 	})
 }
@@ -144,7 +164,7 @@ func (l *loader) loadLoose(source Source, names []string) {
 	}
 	for _, dir := range slices.Collect(maps.Keys(dirs)) {
 		if f := newFolder(dir, path.Dir(source.Base)); f.role == input {
-			for _, answers := range answerFolders(l.project.fsys, f.above+f.word) {
+			for _, answers := range AnswerFolders(l.project.fsys, f.above+f.word) {
 				dirs[answers+f.below] = true
 			}
 		}

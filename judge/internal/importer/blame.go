@@ -36,6 +36,7 @@ func (im *importer) blame(err error, checked *document, owner string) error {
 	case im.after.files[fault.File].From != "":
 		err = model.Faultf(im.after.files[fault.File].From, fault.Line, "%s", fault.Cause)
 	}
+	im.broken = append(im.broken, p.Name)
 	return fmt.Errorf("%s: %w", origin(p), err)
 }
 

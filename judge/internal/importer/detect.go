@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -45,7 +44,7 @@ func detect(p place, given string, known signatures) ([]draft.Problem, error) {
 	}
 	// One unfit package does not hold up the rest of its contest.
 	if err == nil && !slices.ContainsFunc(problems, func(p draft.Problem) bool { return p.LeftOut == "" }) {
-		err = fmt.Errorf("%s cannot be imported: %s", problems[0].Name, problems[0].LeftOut)
+		return nil, fmt.Errorf("%s cannot be imported: %s", problems[0].Name, problems[0].LeftOut)
 	}
 	return problems, err
 }
@@ -54,6 +53,9 @@ func findPackages(p place, known signatures) ([]draft.Problem, error) {
 	p, err := p.unzipped()
 	if err != nil {
 		return nil, err
+	}
+	if isHydro(p) {
+		return nil, nil
 	}
 	for _, read := range []func(fs.FS, string) ([]draft.Problem, error){icpc.Read, polygon.Read} {
 		if problems, err := read(p.fsys, p.name); len(problems) > 0 || err != nil {
@@ -74,27 +76,26 @@ func findPackages(p place, known signatures) ([]draft.Problem, error) {
 // searchFolder adds the packages inside p to those that are taken from it already.
 func searchFolder(p place, taken []draft.Problem, known signatures) ([]draft.Problem, error) {
 	children, err := p.children()
-	problems, faults := taken, []error{err}
+	contest := members{problems: taken, faults: []error{err}}
 	var others []place
 	for _, child := range children {
 		if extension := strings.ToLower(path.Ext(child.name)); !child.isDir() && slices.Contains([]string{".in", ".ans", ".out", ".a"}, extension) {
 			continue
 		}
 		found, err := findPackages(child, known)
-		if faults = append(faults, err); len(found) == 0 {
+		if len(found) == 0 && err == nil {
 			others = append(others, child)
 		}
-		for _, problem := range found {
+		found = slices.DeleteFunc(found, func(problem draft.Problem) bool {
 			isSame := func(t draft.Problem) bool { return t.Name == problem.Name && t.CasesOnly == problem.CasesOnly }
-			if !slices.ContainsFunc(taken, isSame) {
-				problems = append(problems, problem)
-			}
-		}
+			return slices.ContainsFunc(taken, isSame)
+		})
+		contest.add(child, found, err)
 	}
-	if err := errors.Join(faults...); err != nil || len(problems) == 0 {
-		return nil, err
+	if len(contest.problems) > 0 || len(contest.broken) > 0 {
+		contest.problems = append(contest.problems, plainNeighbours(others)...)
 	}
-	return append(problems, plainNeighbours(others)...), nil
+	return contest.problems, contest.err()
 }
 
 // plainNeighbours takes the folders of cases that lie beside packages. A fault

@@ -25,6 +25,8 @@ type Options struct {
 	DryRun bool
 	// ReplaceCases puts system tests in place of a problem's cases, not after them.
 	ReplaceCases bool
+	// Skip names problems, or their folders or files, to leave out.
+	Skip []string
 	// OnWait, unless nil, is called if another command holds the project for long.
 	OnWait func()
 }
@@ -65,6 +67,7 @@ type importer struct {
 	pending  []draft.File
 	taken    []*draft.Problem
 	outcomes []Outcome
+	broken   []string // the problems in which faults were found
 }
 
 // Import adds what paths hold to the project in dir.
@@ -89,6 +92,7 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 		if places[i], root, faults[i] = locate(im.root.Name(), given); root != nil {
 			defer root.Close()
 		}
+		places[i].skip = options.Skip
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -104,15 +108,20 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 			found[i], faults[i] = detect(p, paths[i], known)
 		}
 	}
-	if err := errors.Join(faults...); err != nil {
-		return nil, err
-	}
+	var all members
 	for i, problems := range found {
 		for j := range problems {
 			problems[j].Given = paths[i]
 		}
+		all.add(places[i], problems, faults[i])
 	}
-	return im.run(ctx, folder, slices.Concat(found...))
+	if err := all.err(); err != nil {
+		return nil, err
+	}
+	if err := applySkip(all.problems, options.Skip); err != nil {
+		return nil, err
+	}
+	return im.run(ctx, folder, all.problems)
 }
 
 // Add is Import for problems that are drafted already.
@@ -168,10 +177,11 @@ func (im *importer) run(ctx context.Context, folder *disk.Folder, drafts []draft
 		err = im.addTests(tests)
 	}
 	if err != nil {
-		return nil, err
+		return nil, im.adviseSkipping(err, len(problems)+len(tests))
 	}
 	if err := im.verify(ctx); err != nil {
-		return nil, errors.Join(err, fmt.Errorf("nothing is imported, because %s would have these faults", manifest.FileName))
+		err = errors.Join(err, fmt.Errorf("nothing is imported, because %s would have these faults", manifest.FileName))
+		return nil, im.adviseSkipping(err, len(problems)+len(tests))
 	}
 	content := im.saved
 	if im.doc.text != before {
@@ -272,13 +282,19 @@ func (im *importer) addProblems(problems []*draft.Problem) error {
 	var faults []error
 	for _, p := range problems {
 		have := im.doc.problem(p.Name)
+		var err error
 		if have == nil {
-			added, faults = append(added, p), append(faults, im.take(p, Added), im.checkLeftovers(p))
+			added = append(added, p)
+			err = errors.Join(im.take(p, Added), im.checkLeftovers(p))
 		} else if key := firstDifference(have, entry(p)); key != "" {
-			faults = append(faults, model.Faultf(manifest.FileName, have.Line,
-				"there is a problem %s already, which differs in `%s`; remove it to import it afresh, or import into another folder", p.Name, key))
+			err = model.Faultf(manifest.FileName, have.Line,
+				"there is a problem %s already, which differs in `%s`; remove it to import it afresh, or import into another folder", p.Name, key)
 		} else {
-			faults = append(faults, im.take(p, Unchanged))
+			err = im.take(p, Unchanged)
+		}
+		if err != nil {
+			faults = append(faults, err)
+			im.broken = append(im.broken, p.Name)
 		}
 	}
 	if err := errors.Join(faults...); err != nil {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
@@ -22,9 +23,13 @@ type place struct {
 	local       string
 	above       string // the name of the folder that holds what the user named
 	depth, zips int
+	// only, if set, is the in/ that the user named. The place then shows just that and its answers.
+	only string
+	skip []string // the names that --skip gives
 }
 
 func (p place) child(name string) place {
+	p.only = ""
 	if p.name, p.depth = path.Join(p.name, name), p.depth+1; p.local != "" && p.zips == 0 {
 		p.local = path.Join(p.local, name)
 	} else {
@@ -50,6 +55,11 @@ func (p place) children() ([]place, error) {
 		}
 	}
 	return all, err
+}
+
+func (p place) folders() []place {
+	children, _ := p.children()
+	return slices.DeleteFunc(children, func(child place) bool { return !child.isDir() })
 }
 
 // unzipped is the content of a zip, as a folder of the same name; any other place is itself.
@@ -90,7 +100,11 @@ func locate(project, given string) (place, *os.Root, error) {
 		return place{}, nil, fmt.Errorf("cannot read %s: %w", given, archive.Reason(err))
 	}
 	dir := real
-	if !info.IsDir() {
+	var answers []string
+	if info.IsDir() {
+		answers = answersBeside(real)
+	}
+	if !info.IsDir() || answers != nil {
 		dir = filepath.Dir(real)
 	}
 	root, err := os.OpenRoot(dir)
@@ -103,6 +117,10 @@ func locate(project, given string) (place, *os.Root, error) {
 	}
 	if p.fsys = (mount{p.name, root.FS()}); !info.IsDir() {
 		p.name = path.Join(p.name, filepath.Base(real))
+	}
+	if answers != nil {
+		p = place{name: filepath.Base(dir), above: filepath.Base(filepath.Dir(dir)), only: filepath.Base(real)}
+		p.fsys, real = mount{p.name, someFolders{root, append(answers, p.only)}}, dir
 	}
 	if local, err := filepath.Rel(project, real); err == nil && filepath.IsLocal(local) {
 		p.local = filepath.ToSlash(local)

@@ -10,25 +10,25 @@ import (
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // countCases gives 0 and no error for a folder that simply has none.
-func countCases(p place) (int, error) {
+func countCases(p place) (int, error) { return countSource(p, "") }
+
+// countListed counts as a manifest's entry would, so an in/ gets its answers from the out/ beside it.
+func countListed(p place) (int, error) { return countSource(p, path.Dir(p.name)) }
+
+func countSource(p place, base string) (int, error) {
 	const marker = "\x00" // the source of the one fault that says so
-	cases, err := archive.Load(p.fsys, nil, []archive.Source{{Paths: []string{p.name}, File: marker}})
+	cases, err := archive.Load(p.fsys, nil, []archive.Source{{Paths: []string{p.name}, Base: base, File: marker}})
 	if fault, ok := errors.AsType[*model.Fault](err); ok && fault.File == marker && len(cases) == 0 {
 		return 0, nil
 	}
 	return len(cases), err
 }
 
-// saysNothing recognises the folders' names that are no problem's.
-func saysNothing(name string) bool {
-	return slices.Contains(strings.Fields("test tests testcases testdata cases data sample samples secret in input"), strings.ToLower(name))
-}
-
-// readPlain reads a folder or zip of cases; or a contest of them, in which each
-// problem is a zip, or has a folder such as test/ of its own.
+// readPlain reads a folder or zip of cases, or a contest of them.
 func readPlain(outer place) ([]draft.Problem, error) {
 	p, err := outer.unzipped()
 	if err != nil || !p.isDir() && !strings.EqualFold(path.Ext(p.name), ".jsonl") {
@@ -39,19 +39,11 @@ func readPlain(outer place) ([]draft.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	if members := contestMembers(children, count); len(members) > 0 && p.depth < maxSearchDepth {
-		var problems []draft.Problem
-		for _, member := range members {
-			found, err := readPlain(member)
-			if err != nil {
-				return nil, err
-			}
-			problems = append(problems, found...)
-		}
-		return problems, nil
+	if p.depth < maxSearchDepth && isContest(p, children, count) {
+		return readContest(p, children)
 	}
-	if count == 0 || faults != nil {
-		return nil, faults
+	if count == 0 && faults == nil {
+		return nil, nil
 	}
 	problem := draft.Problem{Name: path.Base(p.name), Format: "plain cases"}
 	if !p.isDir() {
@@ -59,96 +51,161 @@ func readPlain(outer place) ([]draft.Problem, error) {
 	} else if saysNothing(problem.Name) && p.depth == 0 && p.above != "" {
 		problem.Name = p.above
 	}
-	zip := p.local
-	problem.Unhonoured = unusedJurors(p)
-	for inner, ok := wrapped(p, count); ok; inner, ok = wrapped(p, count) {
-		if name := path.Base(inner.name); p.zips > 0 && !saysNothing(name) && len(children) == 1 {
-			problem.Name, children = name, nil
-		}
-		p = inner
-		problem.Unhonoured = append(problem.Unhonoured, unusedJurors(p)...)
-	}
-	if outer.isZip() {
-		p.local = zip
+	layers := unwrap(p, count, faults)
+	if len(layers) > 1 && p.zips > 0 && len(children) == 1 && !saysNothing(path.Base(layers[1].name)) {
+		problem.Name = path.Base(layers[1].name)
 	}
 	problem.Name = draft.SafeName(problem.Name)
-	err = takeCases(&problem, p)
-	return []draft.Problem{problem}, err
+	if outer.isZip() {
+		layers[len(layers)-1].local = p.local
+	}
+	if err := takeProblem(&problem, layers, count, faults); err != nil {
+		return nil, err
+	}
+	return []draft.Problem{problem}, nil
 }
 
-// unusedJurors names the checkers and interactors in a folder. Nothing there
-// tells their convention, and a wrong guess would give wrong verdicts.
-func unusedJurors(p place) (notes []string) {
-	roles := map[string]string{
-		"check": "checker", "checker": "checker", "chk": "checker", "output_validator": "checker", "output_validators": "checker",
-		"interactor": "interactor", "interact": "interactor",
-	}
-	children, _ := p.children()
-	for _, child := range children {
-		name := path.Base(child.name)
-		stem, extension, _ := strings.Cut(strings.ToLower(name), ".")
-		if role := roles[stem]; role != "" && !slices.Contains(strings.Fields("in ans out expected a in.txt out.txt jsonl"), extension) {
-			notes = append(notes, fmt.Sprintf("%s is not run, and output is compared with the answer; to use it, give the problem "+
-				"`%s: {testlib: PATH}` or `%[2]s: {icpc: PATH}`, with its path in the project", name, role))
-		}
-	}
-	return notes
-}
-
-// contestMembers returns the children that are problems, if they hold all the count cases.
-func contestMembers(children []place, count int) (members []place) {
-	for _, child := range children {
-		if child.isZip() {
-			n, _ := countCases(child)
-			members, count = append(members, child), count-n
-		} else if name := path.Base(child.name); child.isDir() && !saysNothing(name) {
-			if tests := child.child("test"); tests.isDir() {
-				n, _ := countCases(tests)
-				members, count = append(members, child), count-n
-			}
-		}
-	}
-	if count > 0 || !slices.ContainsFunc(members, hasCases) {
-		return nil
-	}
-	return members
-}
-
-func hasCases(p place) bool {
-	n, _ := countCases(p)
-	return n > 0 || p.isZip()
-}
-
-// wrapped finds the one folder in p that has anything to do with its cases.
-func wrapped(p place, count int) (inner place, found bool) {
-	children, _ := p.children()
-	for _, child := range slices.DeleteFunc(children, func(p place) bool { return !p.isDir() }) {
-		switch n, err := countCases(child); {
+// unwrap lists p, and then each folder that has all the cases and faults of the one before.
+func unwrap(p place, count int, faults error) []place {
+	var inner []place
+	for _, folder := range p.folders() {
+		n, err := countCases(folder)
+		// Faults in a folder such as tests/ are errors, so chooseFolders must not look into it.
+		sameFaults := fmt.Sprint(err) == fmt.Sprint(faults) && (err == nil || !saysNothing(path.Base(folder.name)))
+		switch {
 		case n == 0 && err == nil:
-		case n == count && err == nil && !found:
-			inner, found = child, true
+		case n == count && sameFaults && inner == nil:
+			inner = unwrap(folder, count, faults)
 		default: // as with in/ beside out/
-			return p, false
+			return []place{p}
 		}
 	}
-	return inner, found
+	return append([]place{p}, inner...)
 }
 
-// takeCases copies cases, unless they are in the project already.
-func takeCases(problem *draft.Problem, p place) error {
-	if p.local != "" {
-		problem.Cases = []draft.Cases{{Path: p.local}}
+// takeProblem takes the last of layers, which holds count cases, and notes what
+// else they have that bears on verdicts.
+func takeProblem(problem *draft.Problem, layers []place, count int, faults error) error {
+	var format *foreignFormat
+	for _, layer := range layers {
+		if format == nil {
+			format = foreignFormatOf(layer)
+		}
+	}
+	if format != nil {
+		problem.Format, problem.Unhonoured = format.judge+" problem, cases only", format.notes()
+	}
+	p := layers[len(layers)-1]
+	listed := chooseFolders(p, format, count, faults)
+	switch {
+	case listed != nil:
+		problem.Unhonoured = append(problem.Unhonoured, passedOver(p, listed, faults)...)
+		if p.zips > 0 {
+			p.local = "" // a manifest cannot list a part of a zip, so it is unpacked
+		}
+	case format != nil && format.caseFolder != "" && count == 0 && !p.child(format.caseFolder).isDir():
+		problem.LeftOut = fmt.Sprintf("it has %s's %s, but no cases in %s/; if they are generated, do that first",
+			format.judge, format.file, format.caseFolder)
 		return nil
+	case faults != nil:
+		return faults
+	default:
+		listed = []place{p}
+		problem.Unhonoured = append(problem.Unhonoured, mergedFolders(p)...)
+	}
+	dir, err := takeFiles(problem, p)
+	inProject := func(file place) string {
+		rest, isInside := strings.CutPrefix(file.name+"/", p.name+"/")
+		if isInside && (rest == "" || p.local == "" || p.zips == 0) {
+			return path.Join(dir, rest)
+		}
+		return file.local
+	}
+	for _, folder := range listed {
+		problem.Cases = append(problem.Cases, draft.Cases{Path: inProject(folder)})
+	}
+	if listed[0].name != p.name {
+		layers = append(layers, listed...)
+	}
+	for _, layer := range layers {
+		problem.Unhonoured = append(problem.Unhonoured, unusedPrograms(layer, format, inProject)...)
+	}
+	return err
+}
+
+// chooseFolders returns the folders of p to list in its place, or nil to list it whole.
+// They are chosen if the format says so, or if all else is halves of cases, such as a generator's inputs.
+func chooseFolders(p place, format *foreignFormat, count int, faults error) (chosen []place) {
+	if p.only != "" && faults == nil {
+		return []place{p.child(p.only)}
+	}
+	if format != nil && format.caseFolder != "" {
+		folder := p.child(format.caseFolder)
+		if n, err := countListed(folder); n > 0 && err == nil && (n < count || faults != nil) {
+			return []place{folder}
+		}
+	}
+	if faults == nil {
+		return nil
+	}
+	for _, folder := range caseFoldersIn(p) {
+		n, err := countListed(folder)
+		if err != nil {
+			return nil
+		}
+		if n > 0 {
+			chosen, count = append(chosen, folder), count-n
+		}
+	}
+	if count != 0 {
+		return nil
+	}
+	return chosen
+}
+
+// passedOver names what looks like cases in p, but is outside the listed folders.
+func passedOver(p place, listed []place, faults error) []string {
+	taken := map[string]bool{}
+	for _, folder := range listed {
+		taken[folder.name] = true
+		for _, answers := range archive.AnswerFolders(p.fsys, folder.name) {
+			taken[answers] = true
+		}
+	}
+	var names []string
+	for _, file := range archive.InputsIn(p.fsys, p.name) {
+		names = append(names, path.Base(file))
+	}
+	for _, folder := range p.folders() {
+		if !taken[folder.name] && hasCaseFiles(folder) {
+			names = append(names, path.Base(folder.name)+"/")
+		}
+	}
+	for _, err := range eachError(faults) {
+		fault, ok := errors.AsType[*model.Fault](err)
+		if ok && path.Dir(fault.File) == p.name && !slices.Contains(names, path.Base(fault.File)) {
+			names = append(names, path.Base(fault.File))
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []string{"what looks like cases in " + text.List("", names) + " is not judged"}
+}
+
+// takeFiles copies p, unless it is in the project already, and returns its path there.
+func takeFiles(problem *draft.Problem, p place) (string, error) {
+	if p.local != "" {
+		return p.local, nil
 	}
 	dir := path.Join("cases", problem.Name)
-	problem.Cases = []draft.Cases{{Path: dir}}
 	if !p.isDir() {
 		problem.Files = []draft.File{{Path: path.Join(dir, path.Base(p.name)), FS: p.fsys, From: p.name}}
-		return nil
+		return dir, nil
 	}
 	files, err := draft.Walk(p.fsys, p.name)
 	for _, file := range files {
 		problem.Files = append(problem.Files, draft.File{Path: path.Join(dir, file), FS: p.fsys, From: path.Join(p.name, file)})
 	}
-	return err
+	return dir, err
 }

@@ -1,0 +1,130 @@
+package importer
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// saysNothing recognises the folders' names that are no problem's.
+func saysNothing(name string) bool {
+	const usual = "test tests testcase testcases test_cases test-cases testdata test_data cases data sample samples secret"
+	return slices.Contains(strings.Fields(usual), strings.ToLower(name)) || archive.IsInputFolder(name)
+}
+
+// isGroupName recognises the usual names for a part of one problem's cases.
+func isGroupName(name string) bool {
+	const words = `sub|subtask|st|group|batch|set|test|case|example|pretest|public|private|hidden|small|large|big|easy|hard`
+	matches, _ := regexp.MatchString(`(?i)^(`+words+`)s?[-_ ]?\d*$`, name)
+	return matches || saysNothing(name)
+}
+
+// caseFoldersIn lists the folders such as tests/ and in/.
+func caseFoldersIn(p place) []place {
+	return slices.DeleteFunc(p.folders(), func(folder place) bool { return !saysNothing(path.Base(folder.name)) })
+}
+
+// countProblems counts the folders, p included, that have the shape of one problem.
+func countProblems(p place) (count int) {
+	if !p.isDir() {
+		return 0
+	}
+	if p.depth <= maxSearchDepth {
+		for _, folder := range p.folders() {
+			count += countProblems(folder)
+		}
+	}
+	if count <= 1 && isProblem(p) {
+		return 1
+	}
+	return count
+}
+
+// isProblem reports whether p holds cases with another judge's settings, or in a folder such as tests/.
+func isProblem(p place) bool {
+	name := path.Base(p.name)
+	if saysNothing(name) {
+		return false
+	}
+	for _, folder := range caseFoldersIn(p) {
+		// A subtask, too, may have an in/ and an out/.
+		isSubtask := archive.IsInputFolder(path.Base(folder.name)) && isGroupName(name)
+		if !isSubtask && hasCaseFiles(folder) {
+			return true
+		}
+	}
+	return foreignFormatOf(p) != nil && hasCaseFiles(p)
+}
+
+// hasCaseFiles is true of incomplete cases too.
+func hasCaseFiles(p place) bool {
+	count, err := countCases(p)
+	return count > 0 || err != nil
+}
+
+// isContest reports whether a folder with count cases holds several problems, or has
+// all its cases in members that are problems even alone: zips, oj's folders and other judges'.
+func isContest(p place, children []place, count int) bool {
+	problems, members := 0, 0
+	for _, child := range children {
+		found := countProblems(child)
+		problems += found
+		if child.isZip() || found > 0 && (child.child("test").isDir() || foreignFormatOf(child) != nil) {
+			inside, _ := countCases(child)
+			members, count = members+1, count-inside
+		}
+	}
+	// Inside a contest, a folder such as day1/ may hold a single problem.
+	if problems == 1 && p.depth > 0 && !isProblem(p) {
+		return true
+	}
+	return problems > 1 || members > 0 && count <= 0 && foreignFormatOf(p) == nil
+}
+
+// readContest reads each problem of a contest, and names the cases that belong to none.
+func readContest(p place, children []place) ([]draft.Problem, error) {
+	var contest members
+	var others []place
+	for _, child := range children {
+		if child.isZip() || countProblems(child) > 0 {
+			found, err := readPlain(child)
+			contest.add(child, found, err)
+		} else {
+			others = append(others, child)
+		}
+	}
+	if err := contest.err(); err != nil {
+		return contest.problems, err
+	}
+	problems := append(contest.problems, plainNeighbours(others)...)
+	var loose []string
+	for _, file := range archive.InputsIn(p.fsys, p.name) {
+		loose = append(loose, path.Base(file))
+	}
+	if len(loose) > 0 {
+		problems = append(problems, draft.Problem{Name: text.List("", loose), LeftOut: "such cases lie beside the problems, and belong to none"})
+	}
+	return problems, nil
+}
+
+// mergedFolders warns when one problem is made of folders that may each be a problem.
+func mergedFolders(p place) []string {
+	var names []string
+	for _, folder := range p.folders() {
+		if name := path.Base(folder.name); !isGroupName(name) {
+			if count, _ := countCases(folder); count > 0 {
+				names = append(names, name)
+			}
+		}
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	return []string{fmt.Sprintf("the folders %s are taken as one problem; if each is a problem, import them by name instead", text.List("", names))}
+}

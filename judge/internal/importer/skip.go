@@ -1,0 +1,77 @@
+package importer
+
+import (
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+const skipped = "--skip names it"
+
+// A skipAdvice follows the faults of some problems, and says how to import the rest.
+type skipAdvice struct{ names []string }
+
+func (a skipAdvice) Error() string {
+	advice := "to import the other problems, add"
+	for _, name := range a.names {
+		advice += " --skip " + text.ShellWord(name)
+	}
+	return advice
+}
+
+// members gathers what the folders and files of a contest hold.
+type members struct {
+	problems []draft.Problem
+	faults   []error
+	broken   []string // the members that a fault makes useless
+}
+
+func (m *members) add(member place, found []draft.Problem, err error) {
+	name := path.Base(member.name)
+	if slices.Contains(member.skip, name) && (err != nil || len(found) > 0) {
+		m.problems = append(m.problems, draft.Problem{Name: name, LeftOut: skipped})
+		return
+	}
+	m.problems = append(m.problems, found...)
+	m.faults = append(m.faults, err)
+	if _, advised := errors.AsType[skipAdvice](err); err != nil && !advised {
+		m.broken = append(m.broken, name)
+	}
+}
+
+func (m *members) err() error {
+	err := errors.Join(m.faults...)
+	if len(m.broken) > 0 && len(m.problems) > 0 {
+		return errors.Join(err, skipAdvice{m.broken})
+	}
+	return err
+}
+
+// adviseSkipping adds to err how to import the problems that no fault was found in.
+func (im *importer) adviseSkipping(err error, problems int) error {
+	slices.Sort(im.broken)
+	if broken := slices.Compact(im.broken); len(broken) > 0 && len(broken) < problems {
+		return errors.Join(err, skipAdvice{broken})
+	}
+	return err
+}
+
+// applySkip leaves out the problems that --skip names, and refuses a name that nothing has.
+func applySkip(problems []draft.Problem, skip []string) error {
+	var faults []error
+	for _, name := range skip {
+		found := false
+		for i := range problems {
+			if problems[i].Name == name {
+				problems[i], found = draft.Problem{Name: name, LeftOut: skipped}, true
+			}
+		}
+		if !found {
+			faults = append(faults, errors.New("--skip "+text.ShellWord(name)+" names no problem in these paths; correct it, or leave it out"))
+		}
+	}
+	return errors.Join(faults...)
+}
