@@ -108,7 +108,8 @@ func readContest(p place, children []place) ([]draft.Problem, error) {
 		loose = append(loose, path.Base(file))
 	}
 	if len(loose) > 0 {
-		problems = append(problems, draft.Problem{Name: text.List("", loose), LeftOut: "such cases lie beside the problems, and belong to none"})
+		const cause = "such cases lie beside the problems, and belong to none"
+		problems = append(problems, draft.Problem{Name: text.List("", loose), LeftOut: cause})
 	}
 	return problems, nil
 }
@@ -126,5 +127,6 @@ func mergedFolders(p place) []string {
 	if len(names) < 2 {
 		return nil
 	}
-	return []string{fmt.Sprintf("the folders %s are taken as one problem; if each is a problem, import them by name instead", text.List("", names))}
+	const note = "the folders %s are taken as one problem; if each is a problem, import them by name instead"
+	return []string{fmt.Sprintf(note, text.List("", names))}
 }

@@ -288,7 +288,8 @@ func (im *importer) addProblems(problems []*draft.Problem) error {
 			err = errors.Join(im.take(p, Added), im.checkLeftovers(p))
 		} else if key := firstDifference(have, entry(p)); key != "" {
 			err = model.Faultf(manifest.FileName, have.Line,
-				"there is a problem %s already, which differs in `%s`; remove it to import it afresh, or import into another folder", p.Name, key)
+				"there is a problem %s already, which differs in `%s`; remove it to import it afresh, or import into another folder",
+				p.Name, key)
 		} else {
 			err = im.take(p, Unchanged)
 		}

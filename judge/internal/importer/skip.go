@@ -2,6 +2,7 @@ package importer
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 
@@ -70,7 +71,7 @@ func applySkip(problems []draft.Problem, skip []string) error {
 			}
 		}
 		if !found {
-			faults = append(faults, errors.New("--skip "+text.ShellWord(name)+" names no problem in these paths; correct it, or leave it out"))
+			faults = append(faults, fmt.Errorf("--skip %s names no problem in these paths; correct it", text.ShellWord(name)))
 		}
 	}
 	return errors.Join(faults...)
