@@ -77,6 +77,9 @@ func parse(fsys fs.FS, name, shown string, termsOnly bool) (*Manifest, error) {
 	}
 	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys), limits: model.DefaultLimits, termsOnly: termsOnly}
 	p.readRoot(root)
+	if p.tooDeep != nil {
+		return nil, p.tooDeep
+	}
 	if len(p.faults) == 0 {
 		return p.Manifest, nil
 	}

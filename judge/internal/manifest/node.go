@@ -20,32 +20,23 @@ const maxNodes, maxNesting = 5_000_000, 64
 type reader struct {
 	file    string
 	faults  []error
-	visited int
 	nesting int
+	// tooDeep ends the reading. It is reported alone, since what is read after it is incomplete.
+	tooDeep error
 }
 
 func (r *reader) failf(n *yaml.Node, format string, args ...any) {
-	if r.visited <= maxNodes {
-		r.faults = append(r.faults, model.Faultf(r.file, n.Line, format, args...))
-	}
-}
-
-// abandon reports a fault past which reading could only pile up more.
-func (r *reader) abandon(n *yaml.Node, format string, args ...any) *yaml.Node {
-	r.failf(n, format, args...)
-	r.visited = maxNodes + 1
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+	r.faults = append(r.faults, model.Faultf(r.file, n.Line, format, args...))
 }
 
 func (r *reader) resolve(n *yaml.Node) *yaml.Node {
-	switch {
-	case r.visited >= maxNodes:
-		return r.abandon(n, "the manifest expands to more than %d values; move cases to a .jsonl file, or use fewer aliases", maxNodes)
-	case r.nesting > maxNesting:
-		return r.abandon(n, "values nest more than %d deep; look for an alias inside its own anchor", maxNesting)
+	if r.tooDeep == nil && r.nesting > maxNesting {
+		r.tooDeep = nestingFault(r.file, n.Line)
 	}
-	r.visited++
-	if n.Kind == yaml.AliasNode {
+	switch {
+	case r.tooDeep != nil:
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+	case n.Kind == yaml.AliasNode:
 		return n.Alias
 	}
 	return n

@@ -30,17 +30,15 @@ func parseYAML(fsys fs.FS, name, shown string) (*yaml.Node, error) {
 	if err != nil {
 		return nil, model.Faultf(shown, 0, "cannot read the manifest: %v", archive.Reason(err))
 	}
-	lines := bytes.Split(data, []byte("\n"))
-	for i, line := range lines {
-		if !utf8.Valid(line) {
-			return nil, model.Faultf(shown, i+1, "the line is not UTF-8; save the file as UTF-8")
-		}
-		// Text pasted from a web page is often indented with these.
-		rest := bytes.TrimLeft(line, " \u00a0")
-		lines[i] = append(bytes.Repeat([]byte(" "), utf8.RuneCount(line[:len(line)-len(rest)])), rest...)
+	data, err = normalize(data, shown)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkWrittenSize(data, shown); err != nil {
+		return nil, err
 	}
 
-	decoder := yaml.NewDecoder(bytes.NewReader(bytes.Join(lines, []byte("\n"))))
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var document, second yaml.Node
 	if err = decoder.Decode(&document); err == io.EOF {
 		return nil, model.Faultf(shown, 1, "the manifest is empty; `gavel init` in a new folder writes one to start from")
@@ -51,9 +49,29 @@ func parseYAML(fsys fs.FS, name, shown string) (*yaml.Node, error) {
 		}
 	}
 	if err != nil && err != io.EOF {
-		return nil, syntaxFault(shown, lines, err)
+		return nil, syntaxFault(shown, bytes.Split(data, []byte("\n")), err)
 	}
-	return document.Content[0], nil
+	root := document.Content[0]
+	return root, checkExpandedSize(root, shown)
+}
+
+// normalize demands UTF-8, and turns no-break spaces that indent a line into
+// spaces. Text pasted from a web page often has them.
+func normalize(data []byte, file string) ([]byte, error) {
+	normal := make([]byte, 0, len(data))
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		if !utf8.Valid(line) {
+			return nil, model.Faultf(file, number, "the line is not UTF-8; save the file as UTF-8")
+		}
+		rest := bytes.TrimLeft(line, " \u00a0")
+		for range utf8.RuneCount(line[:len(line)-len(rest)]) {
+			normal = append(normal, ' ')
+		}
+		normal = append(normal, rest...)
+	}
+	return normal, nil
 }
 
 // syntaxFault finds the line and the cure where yaml.v3 gives neither.
