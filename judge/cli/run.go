@@ -38,7 +38,7 @@ Examples:
 			referenceFlag(), validatorFlag(),
 			toggle("save", "keep the --input as a case"), sanitizeFlag(),
 			toggle("all", "go on after a solution's third TLE"),
-			toggle("fail-fast", "stop a solution at its first failure"),
+			toggle("fail-fast", "stop a solution at its first unexpected failure"),
 			toggle("rerun", "ignore stored results, but keep builds"),
 			option("repeat", "run each case `N` times, and fail a verdict that varies"),
 		}, judgingFlags(languageOfFiles), []cli.Flag{

@@ -12,37 +12,60 @@ const (
 	StopNever         StopRule = "never"
 )
 
+// stopAfterFailureOnly is StopAfterFailure without the stop for time-outs. No report holds it.
+const stopAfterFailureOnly StopRule = "failure only"
+
 // timeoutsBeforeStop keeps an endless loop from costing minutes.
 const timeoutsBeforeStop = 3
 
-// StopOn gives the rule on a problem. A score needs every case.
-func StopOn(r StopRule, scoring *Scoring) StopRule {
-	if scoring != nil && r == StopAfterTimeouts {
+// StopOn gives the rule on a problem. A score needs every case, so time-outs alone do not stop a scored one.
+func StopOn(rule StopRule, scoring *Scoring) StopRule {
+	switch {
+	case scoring != nil && rule == StopAfterTimeouts:
 		return StopNever
+	case scoring != nil && rule == StopAfterFailure:
+		return stopAfterFailureOnly
 	}
-	return r
+	return rule
 }
 
-// NearsStop reports whether a case with verdict v brings the stop nearer.
-func NearsStop(r StopRule, v Verdict) bool {
-	return r == StopAfterTimeouts && v == TLE || r == StopAfterFailure && Failed(v)
+// unexpected reports whether a case with verdict v fails the solution's expectation.
+func unexpected(r *Result, v Verdict) bool {
+	return Failed(v) && !slices.Contains(r.Expect, v) && !slices.Contains(r.Permit, v)
+}
+
+func stopsAtFailure(rule StopRule, r *Result, v Verdict) bool {
+	return (rule == StopAfterFailure || rule == stopAfterFailureOnly) && unexpected(r, v)
+}
+
+func countsAsTimeout(rule StopRule, v Verdict) bool {
+	return (rule == StopAfterTimeouts || rule == StopAfterFailure) && v == TLE
+}
+
+// MayStop reports whether the stop can come at a case of r with verdict v.
+func MayStop(rule StopRule, r *Result, v Verdict) bool {
+	return stopsAtFailure(rule, r, v) || countsAsTimeout(rule, v)
 }
 
 // BeforeStop is how many of the cases, in archive order, come before the stop.
-// Judging more of them can only lower it.
-func BeforeStop(r StopRule, cases []CaseResult) int {
-	left := 1
-	if r == StopAfterTimeouts {
-		left = timeoutsBeforeStop
-	}
-	for i := range cases {
-		if NearsStop(r, cases[i].Verdict) {
-			if left--; left == 0 {
+// Judging more of them can only lower it. A stop never fails a solution: it
+// waits until the solution has either failed or shown a verdict that it expects.
+func BeforeStop(rule StopRule, r *Result) int {
+	timeouts, settled := 0, false
+	for i := range r.Cases {
+		v := r.Cases[i].Verdict
+		if stopsAtFailure(rule, r, v) {
+			return i + 1
+		}
+		settled = settled || unexpected(r, v) || slices.Contains(r.Expect, v)
+		if countsAsTimeout(rule, v) {
+			timeouts++
+			if timeouts >= timeoutsBeforeStop && settled {
 				return i + 1
 			}
 		}
 	}
-	return len(cases)
+	return len(r.Cases)
 }
 
 // Decide applies the stop to a built solution's cases, and sets its verdict
@@ -50,7 +73,7 @@ func BeforeStop(r StopRule, cases []CaseResult) int {
 // A case without a verdict, as after an interrupt, becomes SKIP and never
 // lets the solution pass. subset says that the archive has further cases.
 func Decide(r *Result, rule StopRule, subset bool) {
-	end := BeforeStop(rule, r.Cases)
+	end := BeforeStop(rule, r)
 	r.Verdict = AC
 	complete, permitted, shown := true, true, false
 	for i := range r.Cases {

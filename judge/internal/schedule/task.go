@@ -81,8 +81,8 @@ func (t *Task) record(index int, result model.CaseResult) {
 			t.detailed = t.detailed[:model.MaxDetailed]
 		}
 	}
-	if model.NearsStop(t.stop, result.Verdict) {
-		t.end = model.BeforeStop(t.stop, cases)
+	if model.MayStop(t.stop, t.Result, result.Verdict) {
+		t.end = model.BeforeStop(t.stop, t.Result)
 	}
 }
 
