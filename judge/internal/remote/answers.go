@@ -73,7 +73,10 @@ func (c *Coordinator) answered(r *results) {
 		c.uploads.forget(*r.Lacks)
 		c.setBack(f, fmt.Errorf("the worker %s %s", r.Worker.Name, r.Error))
 	case r.Error != "":
-		c.fail(f, fmt.Errorf("on the worker %s: %s", r.Worker.Name, r.Error))
+		c.land(f, len(f.requests))
+		for _, request := range f.requests {
+			f.task.handOver(request, r.Worker.Name, answer{err: fmt.Errorf("on the worker %s: %s", r.Worker.Name, r.Error)})
+		}
 	case isBuild && r.Built != nil:
 		c.land(f, 1)
 		f.requests[0].done <- answer{built: r.Built, Outcome: grade.Outcome{CaseResult: model.CaseResult{Worker: r.Worker.Name, Toolchain: r.Toolchain}}}
@@ -86,14 +89,40 @@ func (c *Coordinator) answered(r *results) {
 		c.land(f, len(r.Outcomes))
 		for i, o := range r.Outcomes {
 			a := answer{Outcome: o.Outcome}
-			if a.Worker, a.Toolchain = r.Worker.Name, r.Toolchain; o.Error != "" {
+			a.Worker, a.Toolchain = r.Worker.Name, r.Toolchain
+			if o.Error != "" {
 				a.err = errors.New(o.Error)
-			} else if o.Verdict != model.AC && !slices.Contains(model.Permissible, o.Verdict) {
+				f.task.handOver(f.requests[i], r.Worker.Name, a)
+				continue
+			}
+			if o.Verdict != model.AC && !slices.Contains(model.Permissible, o.Verdict) {
 				a.err = fmt.Errorf("the worker %s gave no verdict", r.Worker.Name)
 			}
 			f.requests[i].done <- a
 		}
 	}
+}
+
+// handOver leaves a request that a worker failed at to the other workers, since the
+// cause may be that worker's machine. If there are none, the failure is its answer.
+func (t *task) handOver(r *request, worker string, failed answer) {
+	r.failedOn = append(slices.Clip(r.failedOn), worker)
+	r.failure = failed.err
+	if t.queue.hasWorkerBut(r.failedOn) {
+		t.enqueue(r)
+	} else {
+		r.done <- failed
+	}
+}
+
+// hasWorkerBut reports whether a fit worker that is not among some has answered a recent call.
+func (q *queue) hasWorkerBut(avoid []string) bool {
+	for worker, call := range q.fit {
+		if q.calls-call <= int(lease/renewal) && !slices.Contains(avoid, worker) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Coordinator) offered(o offer) {
@@ -103,7 +132,9 @@ func (c *Coordinator) offered(o offer) {
 	case q == nil:
 	case o.Refusal == "":
 		q.served, q.everFit, q.told = time.Now(), true, false
+		q.fit[o.Worker] = q.calls
 	default:
+		delete(q.fit, o.Worker)
 		q.refusals[o.Worker] = o
 	}
 }

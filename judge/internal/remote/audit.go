@@ -25,6 +25,8 @@ func (c *Coordinator) audit() {
 		for _, f := range c.flights {
 			if err == nil && !f.sent.IsZero() && f.sent.Before(start) && queued[f.subject(c.run)] == 0 {
 				c.land(f, 0)
+			} else if len(f.avoid) > 0 && !f.claimed && !f.task.queue.hasWorkerBut(f.avoid) {
+				c.fail(f, f.requests[0].failure)
 			}
 		}
 		for _, q := range c.queues {

@@ -36,7 +36,8 @@ type Server struct {
 type link struct {
 	*nats.Conn
 	js    jetstream.JetStream
-	shown string // the servers, without secrets
+	files jetstream.JetStream // the same, with chunkTimeout for each request
+	shown string              // the servers, without secrets
 
 	mu        sync.Mutex
 	connected context.Context
@@ -146,9 +147,7 @@ func (s Server) connect(ctx context.Context, role string, tell func(string)) (*l
 		l.Close()
 		return nil, fmt.Errorf("%s allows messages of only %s; raise its max_payload to the usual 1 MB", shown, model.FormatSize(l.MaxPayload()))
 	}
-	if l.js, err = jetstream.New(l.Conn); err == nil {
-		_, err = l.stream(ctx)
-	}
+	err = l.openJetStream(ctx)
 	if errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, nats.ErrNoResponders) {
 		err = errors.New("it has no JetStream; start it with -js")
 	}

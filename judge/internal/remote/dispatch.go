@@ -30,6 +30,9 @@ type queue struct {
 	told     bool
 	refusals map[string]offer
 	failure  error // once it has been given up
+
+	calls int            // for workers, so far
+	fit   map[string]int // the number of the last call that each fit worker answered
 }
 
 // A task is a job, with the requests for it that are not under way.
@@ -50,6 +53,9 @@ type request struct {
 
 	lost     int // workers that vanished while they had it
 	setbacks int // times that it could not be sent, or its files not fetched
+
+	failedOn []string // the workers that gave an error for it
+	failure  error    // the last of those errors
 }
 
 type answer struct {
@@ -63,6 +69,7 @@ type flight struct {
 	id       uint64
 	task     *task
 	requests []*request
+	avoid    []string
 	sent     time.Time // zero until the server has it
 	claimed  bool
 }
@@ -122,7 +129,7 @@ func (c *Coordinator) dispatch() {
 			for q.waiting > 0 && q.hasRoom() {
 				if t, requests := q.takeBatch(); len(requests) > 0 {
 					c.serial++
-					f := &flight{id: c.serial, task: t, requests: requests}
+					f := &flight{id: c.serial, task: t, requests: requests, avoid: requests[0].failedOn}
 					c.flights[f.id], q.unclaimed = f, q.unclaimed+1
 					c.busy.Go(func() { c.send(f) })
 				}
@@ -142,8 +149,8 @@ func (q *queue) takeBatch() (t *task, requests []*request) {
 	}
 	for len(t.waiting) > 0 && len(requests) < size {
 		r := t.waiting[0]
-		// One that may kill workers goes alone.
-		if r.lost > 0 && len(requests) > 0 {
+		// One that may kill workers goes alone, and a batch avoids the same workers for all its cases.
+		if len(requests) > 0 && (r.lost > 0 || !slices.Equal(r.failedOn, requests[0].failedOn)) {
 			break
 		}
 		if t.waiting, q.waiting = t.waiting[1:], q.waiting-1; r.ctx.Err() == nil {
@@ -198,7 +205,7 @@ func (c *Coordinator) send(f *flight) {
 
 // fill reads a flight's cases. The worker leaves alone those that did not fit, so they come back.
 func (c *Coordinator) fill(f *flight) (*batch, []parcel, error) {
-	b := &batch{Run: c.run, ID: f.id, Needs: f.task.queue.needs, Job: f.task.job}
+	b := &batch{Run: c.run, ID: f.id, Needs: f.task.queue.needs, Job: f.task.job, Avoid: f.avoid}
 	parcels, size := slices.Clone(f.task.files), 0
 	for _, r := range f.requests {
 		if r.c == nil || size > messageSize {

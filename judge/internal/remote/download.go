@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/nats-io/nats.go/jetstream"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -67,21 +69,42 @@ func (w *worker) download(ctx context.Context, run, name string, digest model.Di
 	if err != nil {
 		return 0, err
 	}
-	object, err := store.Get(ctx, name)
+	object, err := store.GetInfo(ctx, name)
 	if err != nil {
 		return 0, err
 	}
-	defer object.Close()
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return 0, err
 	}
 	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(f, hash), object)
+	size, err := w.link.copyChunks(ctx, io.MultiWriter(f, hash), object)
 	if err = errors.Join(err, f.Close()); err == nil && model.Digest(hash.Sum(nil)) != digest {
 		err = errDamaged
 	}
 	return size, err
+}
+
+// copyChunks asks for an object's chunks one by one. The library's Get has one deadline for
+// the whole object, and lets the server send so far ahead that a slow link's pings time out.
+func (l *link) copyChunks(ctx context.Context, to io.Writer, object *jetstream.ObjectInfo) (size int64, err error) {
+	stream, err := l.files.Stream(ctx, bucketStream(object.Bucket))
+	if err != nil {
+		return 0, err
+	}
+	next := uint64(1)
+	for range object.Chunks {
+		chunk, err := stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(chunkSubject(object.Bucket, object.NUID)))
+		if err != nil {
+			return size, err
+		}
+		if _, err := to.Write(chunk.Data); err != nil {
+			return size, err
+		}
+		size += int64(len(chunk.Data))
+		next = chunk.Sequence + 1
+	}
+	return size, nil
 }
 
 func (w *worker) read(ctx context.Context, run string, f file) ([]byte, error) {

@@ -91,7 +91,7 @@ func (c *Coordinator) newTask(j *job, languages ...*model.Language) (*task, erro
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if t.queue = c.queues[n.queue()]; t.queue == nil {
-		t.queue = &queue{needs: n, name: n.queue(), served: time.Now(), refusals: map[string]offer{}}
+		t.queue = &queue{needs: n, name: n.queue(), served: time.Now(), refusals: map[string]offer{}, fit: map[string]int{}}
 		c.queues[t.queue.name] = t.queue
 		c.link.Publish(callSubject, encode(call{c.run, n}))
 	}

@@ -21,6 +21,9 @@ import (
 // sliceTime bounds a batch whose cases turn out slower than its earlier ones.
 const sliceTime = 5 * batchTime
 
+// passDelay is how long a batch waits before it is offered again, after it came to a worker that it avoids.
+const passDelay = 25 * time.Millisecond
+
 // handle sees one batch through. It closes placed once that has a slot, or needs none.
 func (w *worker) handle(draining context.Context, m jetstream.Msg, placed chan<- struct{}) {
 	place := sync.OnceFunc(func() { close(placed) })
@@ -28,6 +31,10 @@ func (w *worker) handle(draining context.Context, m jetstream.Msg, placed chan<-
 	defer m.Ack()
 	b, err := decode[batch](m.Data())
 	if err != nil || !isRun(b.Run) {
+		return
+	}
+	if slices.Contains(b.Avoid, w.Info.Name) {
+		m.NakWithDelay(passDelay) // after which the deferred Ack does nothing
 		return
 	}
 	ctx, abandon := context.WithCancel(context.WithoutCancel(draining))

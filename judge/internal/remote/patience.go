@@ -19,6 +19,7 @@ const tellAfter = 3 * time.Second
 // checkServed calls for workers, and returns what the user should be told of a wait.
 func (c *Coordinator) checkServed(q *queue, serverErr error) (remark string) {
 	if serverErr == nil {
+		q.calls++
 		c.link.Publish(callSubject, encode(call{c.run, q.needs}))
 	}
 	silence := time.Since(q.served)

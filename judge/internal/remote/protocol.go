@@ -10,7 +10,7 @@
 // batch when it has answered, and also whenever it gives up; the coordinator
 // submits again whatever has left the queue unanswered. So a lost server, a lost
 // file and a draining worker are all the same thing, and a batch is delivered
-// twice only if its worker is gone.
+// twice only if its worker is gone, or if it came to a worker that it avoids.
 package remote
 
 import (
@@ -36,6 +36,11 @@ const (
 
 func runSubject(run, token string) string { return runPrefix + run + "." + token }
 
+// bucketStream and chunkSubject are where NATS keeps an object store, and one object's content.
+func bucketStream(bucket string) string { return "OBJ_" + bucket }
+
+func chunkSubject(bucket, object string) string { return "$O." + bucket + ".C." + object }
+
 func jobsOf(run string) string { return jobsPrefix + "*." + run + ".*" }
 
 const (
@@ -46,6 +51,9 @@ const (
 	inlineSize = 2 << 10
 	// Messages stop growing here, well below the megabyte that a server allows by default.
 	messageSize = 256 << 10
+	// A stored file travels a chunk at a time, so that it never holds up the connection's other messages for long.
+	// Each chunk has chunkTimeout, and the whole file has no limit.
+	chunkSize, chunkTimeout = 256 << 10, 20 * time.Second
 )
 
 // A call asks workers to serve a queue.
@@ -74,6 +82,7 @@ type batch struct {
 	Needs needs
 	Job   file // holds a job
 	Cases []batchCase
+	Avoid []string // the workers that have already failed at it
 }
 
 type batchCase struct {

@@ -9,17 +9,74 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel/gavel/judge/internal/model"
 )
+
+// queueBytes bounds the work queue where an account demands a bound. It holds about two batches for each slot.
+const queueBytes = 16 * model.MB
+
+// On a cluster, three copies of a stream outlast the loss of a node.
+const clusterReplicas = 3
+
+func (l *link) openJetStream(ctx context.Context) (err error) {
+	l.js, err = jetstream.New(l.Conn)
+	if err != nil {
+		return err
+	}
+	l.files, err = jetstream.New(l.Conn, jetstream.WithDefaultTimeout(chunkTimeout))
+	if err != nil {
+		return err
+	}
+	stream, err := l.stream(ctx)
+	if err != nil {
+		return err
+	}
+	// It may have been made while a node was down. If it cannot be replicated now, it still works.
+	if config := stream.CachedInfo().Config; config.Replicas < clusterReplicas && l.ConnectedClusterName() != "" {
+		config.Replicas = clusterReplicas
+		l.js.UpdateStream(ctx, config)
+	}
+	return nil
+}
+
+// create makes a stream on the terms that the server allows: replicated on a
+// cluster that has room, and limited to size only if the account demands a limit.
+func (l *link) create(size int64, attempt func(replicas int, maxBytes int64) error) error {
+	const maxBytesRequired = 10113
+	withReplicas := func(replicas int) error {
+		err := attempt(replicas, 0)
+		if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.ErrorCode == maxBytesRequired {
+			return attempt(replicas, size)
+		}
+		return err
+	}
+	if l.ConnectedClusterName() != "" {
+		err := withReplicas(clusterReplicas)
+		if _, refused := errors.AsType[*jetstream.APIError](err); !refused {
+			return err
+		}
+	}
+	return withReplicas(1)
+}
 
 // stream is the work queue that all runs share. It is made again if the server has lost it.
 func (l *link) stream(ctx context.Context) (jetstream.Stream, error) {
 	stream, err := l.js.Stream(ctx, streamName)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		return l.js.CreateStream(ctx, jetstream.StreamConfig{
+	if !errors.Is(err, jetstream.ErrStreamNotFound) {
+		return stream, err
+	}
+	err = l.create(queueBytes, func(replicas int, maxBytes int64) error {
+		stream, err = l.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: streamName, Subjects: []string{jobsPrefix + ">"}, Retention: jetstream.WorkQueuePolicy,
+			Replicas: replicas, MaxBytes: maxBytes, Discard: jetstream.DiscardNew,
 			// A living coordinator submits again what expires.
 			MaxAge: time.Hour,
 		})
+		return err
+	})
+	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
+		return l.js.Stream(ctx, streamName)
 	}
 	return stream, err
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"sync"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -45,6 +44,11 @@ type uploads struct {
 
 	mu    sync.Mutex
 	store jetstream.ObjectStore
+
+	// Where the account demands that the store has a limit, that is raised as files are sent.
+	sizing sync.Mutex
+	config jetstream.StreamConfig
+	used   int64
 }
 
 // An unreadableError is the file's fault, so trying again is of no use.
@@ -79,15 +83,48 @@ func (u *uploads) open(ctx context.Context) (store jetstream.ObjectStore, err er
 	if store != nil {
 		return store, nil
 	}
-	// Not cut short by the run's end, or it could be made after the run has been removed.
-	if store, err = u.link.js.ObjectStore(ctx, u.bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+	store, err = u.link.files.ObjectStore(ctx, u.bucket)
+	if errors.Is(err, jetstream.ErrBucketNotFound) {
 		u.sent.Clear()
-		store, err = u.link.js.CreateObjectStore(context.WithoutCancel(ctx), jetstream.ObjectStoreConfig{Bucket: u.bucket})
+		err = u.link.create(model.MB, func(replicas int, maxBytes int64) error {
+			config := jetstream.ObjectStoreConfig{Bucket: u.bucket, Replicas: replicas, MaxBytes: maxBytes}
+			// Not cut short by the run's end, or it could be made after the run has been removed.
+			store, err = u.link.files.CreateObjectStore(context.WithoutCancel(ctx), config)
+			return err
+		})
 	}
+	if err != nil {
+		return nil, err
+	}
+	stream, err := u.link.js.Stream(ctx, bucketStream(u.bucket))
+	if err != nil {
+		return nil, err
+	}
+	u.sizing.Lock()
+	u.config = stream.CachedInfo().Config
+	u.sizing.Unlock()
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.store = store
-	return store, err
+	return store, nil
+}
+
+// reserve makes room for a chunk in a store that has a limit.
+func (u *uploads) reserve(ctx context.Context, size int) error {
+	const overhead = model.KB // the headers of a chunk, and the description of a file
+	u.sizing.Lock()
+	defer u.sizing.Unlock()
+	u.used += int64(size) + overhead
+	if u.config.MaxBytes <= 0 || u.used <= u.config.MaxBytes {
+		return nil
+	}
+	larger := u.config
+	larger.MaxBytes = u.used + max(model.MB, u.used/8)
+	_, err := u.link.js.UpdateStream(ctx, larger)
+	if err == nil {
+		u.config = larger
+	}
+	return err
 }
 
 func (u *uploads) put(ctx context.Context, p parcel) error {
@@ -102,33 +139,32 @@ func (u *uploads) put(ctx context.Context, p parcel) error {
 		return &unreadableError{err}
 	}
 	defer content.Close()
-	source := &pacedReader{Reader: content, link: u.link}
-	if _, err = store.Put(ctx, jetstream.ObjectMeta{Name: hex.EncodeToString(p.Digest[:])}, source); source.err != nil {
-		return &unreadableError{source.err}
-	}
+	source := &pacedReader{Reader: content, ctx: ctx, uploads: u}
+	meta := jetstream.ObjectMeta{Name: hex.EncodeToString(p.Digest[:]), Opts: &jetstream.ObjectMetaOptions{ChunkSize: chunkSize}}
+	_, err = store.Put(ctx, meta, source)
 	return err
 }
 
-// A pacedReader lets the server catch up now and then, since the client would
-// hold all the chunks that are not yet acknowledged. It keeps the file's own error.
+// A pacedReader gives a chunk only when the server has the last one. The client
+// would send them all at once, and on a slow link the later ones would time out.
 type pacedReader struct {
 	io.Reader
-	link  *link
-	ahead int
-	err   error
+	ctx     context.Context
+	uploads *uploads
+	last    int
 }
 
 func (r *pacedReader) Read(p []byte) (int, error) {
-	if r.ahead > 8*model.MB {
-		if r.ahead = 0; r.link.FlushTimeout(time.Minute) != nil {
-			return 0, errors.New("the server does not keep up")
-		}
+	if r.last == chunkSize && r.uploads.link.FlushTimeout(chunkTimeout) != nil {
+		return 0, errors.New("the server does not keep up")
 	}
 	n, err := io.ReadFull(r.Reader, p)
-	if r.ahead += n; err == io.ErrUnexpectedEOF {
-		err = nil
-	} else if err != nil && err != io.EOF {
-		r.err = err
+	r.last = n
+	switch {
+	case err == io.EOF:
+		return 0, err
+	case err != nil && err != io.ErrUnexpectedEOF:
+		return 0, &unreadableError{err}
 	}
-	return n, err
+	return n, r.uploads.reserve(r.ctx, n)
 }
