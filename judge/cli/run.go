@@ -152,10 +152,10 @@ func (a *app) terminal(c *cli.Context, p project) (t *report.Terminal, err error
 // sortArguments tells problems from files. A problem's exact name wins.
 func (a *app) sortArguments(p project, args []string) (problems, files []string, err error) {
 	for _, arg := range args {
-		problem, notProblem := p.Problem(arg)
+		problem := p.Lookup(arg)
 		info, notFile := os.Stat(arg)
 		switch {
-		case notProblem == nil && (problem.Name == arg || notFile != nil || info.IsDir()):
+		case problem != nil && (problem.Name == arg || notFile != nil || info.IsDir()):
 			problems = append(problems, problem.Name)
 		case notFile == nil, p.isBuiltin && p.Lists(arg):
 			files = append(files, arg)
@@ -164,7 +164,8 @@ func (a *app) sortArguments(p project, args []string) (problems, files []string,
 		case a.isBuiltinProblem(arg):
 			return nil, nil, fmt.Errorf("this project has no problem %q; for the built-in one, add --builtin", arg)
 		default:
-			return nil, nil, notProblem
+			_, err := p.Problem(arg)
+			return nil, nil, err
 		}
 	}
 	return problems, files, nil

@@ -23,6 +23,9 @@ func (m *Manifest) AddProblem(name string, inputs []string, base string) *Proble
 	return p
 }
 
+// GraderFiles lists the files that are built with the problem's solutions, in any language.
+func (p *Problem) GraderFiles() []string { return p.grader }
+
 // SavedOrigin is the origin of the cases in SavedFolder.
 const SavedOrigin = "saved"
 

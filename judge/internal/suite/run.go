@@ -3,6 +3,7 @@ package suite
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -24,7 +25,11 @@ func (s *Suite) Run(ctx context.Context, o Options) (*model.Report, error) {
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
-	work, warnings, err := s.selectWork(&o)
+	work, warnings, err := s.selectWork(ctx, &o)
+	if err != nil && errors.Is(err, ctx.Err()) {
+		// The search for files was interrupted, which gives a report without results.
+		o.Server, o.Shard, err = nil, nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}

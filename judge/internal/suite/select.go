@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,7 +18,9 @@ type selection struct {
 }
 
 // selectSolutions reads no cases of the problems that it chooses. It may choose some even with an error.
-func (s *Suite) selectSolutions(o *Options) (chosen []*manifest.Problem, solutions map[*manifest.Problem][]model.Solution, warnings []string, err error) {
+func (s *Suite) selectSolutions(ctx context.Context, o *Options) (
+	chosen []*manifest.Problem, solutions map[*manifest.Problem][]model.Solution, warnings []string, err error,
+) {
 	problems, err := s.Named(o.Problems)
 	if err != nil {
 		return nil, nil, nil, err
@@ -28,16 +31,21 @@ func (s *Suite) selectSolutions(o *Options) (chosen []*manifest.Problem, solutio
 			return nil, nil, nil, err
 		}
 	}
-	solutions = map[*manifest.Problem][]model.Solution{}
+	selected := s.newIndex(problems)
+	assigned := s.newAssignment(selected, len(o.Problems) > 0, language)
+	solutions = assigned.solutions
 	var faults []error
 	files := o.Files
 	if o.Rank {
-		if files, warnings, err = s.solvers(files, problems, len(o.Problems) > 0, language); err != nil {
+		if files, warnings, err = solvers(ctx, files, s.newAssignment(selected, assigned.named, language)); err != nil {
 			return nil, nil, nil, err
 		}
 	}
 	for _, file := range files {
-		faults = append(faults, s.assignFile(file, problems, len(o.Problems) > 0, language, solutions))
+		if ctx.Err() != nil {
+			return nil, nil, nil, ctx.Err()
+		}
+		faults = append(faults, assigned.assign(file))
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, nil, nil, err
@@ -73,11 +81,14 @@ func (s *Suite) selectSolutions(o *Options) (chosen []*manifest.Problem, solutio
 }
 
 // selectWork applies the options. Whatever matches nothing is an error.
-func (s *Suite) selectWork(o *Options) (work []selection, warnings []string, err error) {
-	chosen, solutions, warnings, err := s.selectSolutions(o)
+func (s *Suite) selectWork(ctx context.Context, o *Options) (work []selection, warnings []string, err error) {
+	chosen, solutions, warnings, err := s.selectSolutions(ctx, o)
 	loaded, casesErr := WithCases(chosen)
 	if err := errors.Join(err, casesErr); err != nil {
 		return nil, nil, err
+	}
+	if len(o.Files) == 0 && o.Pasted == nil {
+		warnings = append(warnings, s.noteUnlisted(chosen)...)
 	}
 	for i, p := range loaded {
 		p.Solutions = solutions[chosen[i]]

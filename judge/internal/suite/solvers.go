@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,32 +12,33 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/manifest"
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A search finds the solvers of some problems in folders. Such a folder holds
 // whatever people sent, so nothing in it may end the run, or be dropped in silence.
 type search struct {
-	*Suite
-	problems []*manifest.Problem
-	named    bool
-	language *model.Language
-	found    []string
-	leftOut  map[string][]string // the files, by the reason
+	*assignment // a trial one, to learn which files can be assigned
+	ctx         context.Context
+	found       []string
+	leftOut     map[string][]string // the files, by the reason
 }
 
 // solvers puts the solutions that each folder holds in the place of its name.
 // The notes name what it left out.
-func (s *Suite) solvers(names []string, problems []*manifest.Problem, named bool, language *model.Language) (files, notes []string, err error) {
-	se := &search{Suite: s, problems: problems, named: named, language: language, leftOut: map[string][]string{}}
+func solvers(ctx context.Context, names []string, trial *assignment) (files, notes []string, err error) {
+	se := &search{assignment: trial, ctx: ctx, leftOut: map[string][]string{}}
 	for _, name := range names {
-		if info, err := os.Stat(name); err != nil || !info.IsDir() || s.Lists(s.nameOf(name)) {
+		if info, err := os.Stat(name); err != nil || !info.IsDir() || se.Lists(se.nameOf(name)) {
 			se.found = append(se.found, name)
 			continue
 		}
 		before := len(se.found)
-		if se.walk(name, ""); len(se.found) == before {
+		se.walk(name, "")
+		if ctx.Err() != nil {
+			return nil, nil, ctx.Err()
+		}
+		if len(se.found) == before {
 			lines := append([]string{name + " holds no solver; name the solvers' files, or their folder"}, se.notes()...)
 			return nil, nil, errors.New(strings.Join(lines, "\n  "))
 		}
@@ -47,16 +49,19 @@ func (s *Suite) solvers(names []string, problems []*manifest.Problem, named bool
 func (se *search) leave(name, reason string) { se.leftOut[reason] = append(se.leftOut[reason], name) }
 
 func (se *search) notes() (notes []string) {
-	const most = 50
 	for _, reason := range slices.Sorted(maps.Keys(se.leftOut)) {
-		files := se.leftOut[reason]
-		list := strings.Join(files[:min(most, len(files))], ", ")
-		if len(files) > most {
-			list += fmt.Sprintf(" and %d more", len(files)-most)
-		}
-		notes = append(notes, text.Valid(fmt.Sprintf("left out %s: %s", list, reason)))
+		notes = append(notes, noteLeftOut(se.leftOut[reason], reason))
 	}
 	return notes
+}
+
+func noteLeftOut(files []string, reason string) string {
+	const most = 50
+	list := strings.Join(files[:min(most, len(files))], ", ")
+	if len(files) > most {
+		list += fmt.Sprintf(" and %d more", len(files)-most)
+	}
+	return text.Valid(fmt.Sprintf("left out %s: %s", list, reason))
 }
 
 // walk searches a folder inside the one that was named.
@@ -66,10 +71,13 @@ func (se *search) walk(root, folder string) {
 		se.leave(filepath.Join(root, folder), fmt.Sprintf("cannot be read (%v)", archive.Reason(err)))
 	}
 	for _, entry := range entries {
+		if se.ctx.Err() != nil {
+			return
+		}
 		inside := filepath.Join(folder, entry.Name())
 		name := filepath.Join(root, inside)
 		switch info, err := os.Stat(name); {
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || se.isProblemsOwn(se.nameOf(name)):
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || se.index().helpers[se.nameOf(name)]:
 		case err != nil:
 			se.leave(name, fmt.Sprintf("cannot be read (%v)", archive.Reason(err)))
 		case info.IsDir() && se.isOneProgram(name), se.Lists(se.nameOf(name)), info.Mode().IsRegular() && se.Languages.OfFile(name) != nil:
@@ -87,7 +95,7 @@ func (se *search) walk(root, folder string) {
 func (se *search) consider(name, inside string) {
 	if other := se.otherProblem(name, inside); other != nil {
 		se.leave(name, "meant for "+other.Name)
-	} else if err := se.assignFile(name, se.problems, se.named, se.language, map[*manifest.Problem][]model.Solution{}); err != nil {
+	} else if err := se.assign(name); err != nil {
 		// The cure is for a file that was named.
 		cause, _, _ := strings.Cut(err.Error(), ";")
 		se.leave(name, strings.Replace(cause, name, "it", 1))
@@ -99,24 +107,28 @@ func (se *search) consider(name, inside string) {
 // otherProblem is the problem outside the selection that a file is for, if any.
 // Of its path, only the part inside the named folder is a clue.
 func (se *search) otherProblem(name, inside string) *manifest.Problem {
-	path, parts := se.nameOf(name), strings.Split(strings.TrimSuffix(inside, filepath.Ext(inside)), "/")
-	claims := func(p *manifest.Problem) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, p.Name) })
+	path, all := se.nameOf(name), se.index()
+	if listings := all.bySolution[path]; len(listings) > 0 {
+		if len(se.selected.bySolution[path]) > 0 {
+			return nil
+		}
+		return listings[0].problem
 	}
-	if se.Lists(path) {
-		claims = func(p *manifest.Problem) bool {
-			return slices.ContainsFunc(p.Solutions, func(s model.Solution) bool { return s.Name == path })
+	var other *manifest.Problem
+	for part := range strings.SplitSeq(strings.TrimSuffix(inside, filepath.Ext(inside)), "/") {
+		if len(se.selected.byName[fold(part)]) > 0 {
+			return nil
+		}
+		if named := all.byName[fold(part)]; other == nil && len(named) > 0 {
+			other = named[0]
 		}
 	}
-	if slices.ContainsFunc(se.problems, claims) {
-		return nil
+	if other != nil {
+		return other
 	}
-	if i := slices.IndexFunc(se.Problems, claims); i >= 0 {
-		return se.Problems[i]
-	}
-	guess, err := guessProblem(name, filepath.Join(se.Dir, path), se.Problems)
-	if err == nil && guess[0].Signature != nil && !slices.Contains(se.problems, guess[0]) {
-		return guess[0] // by its class
+	guess, _ := all.guess(filepath.Join(se.Dir, path))
+	if guess != nil && guess.Signature != nil && !slices.Contains(se.selected.byName[fold(guess.Name)], guess) {
+		return guess // by its class
 	}
 	return nil
 }
@@ -127,16 +139,6 @@ func (s *Suite) isOneProgram(folder string) bool {
 		stem := strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))
 		return strings.EqualFold(strings.Trim(stem, "_"), "main") && s.Languages.OfFile(entry.Name()) != nil
 	})
-}
-
-// isProblemsOwn recognises checkers and the like, which may lie among the solutions.
-func (s *Suite) isProblemsOwn(name string) bool {
-	for _, p := range s.Problems {
-		if slices.ContainsFunc(append(p.JurySources(), p.Tools()...), func(source model.Solution) bool { return source.Name == name }) {
-			return true
-		}
-	}
-	return false
 }
 
 // nameOf is what reports call a file, or "" if that cannot be told.

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 // Sources lists the files on disk, but for the manifest, that a run would read.
 // With an error, it still lists those that it knows of.
 func (s *Suite) Sources(o Options) ([]string, error) {
-	problems, solutions, _, err := s.selectSolutions(&o)
+	problems, solutions, _, err := s.selectSolutions(context.Background(), &o)
 	var files []string
 	for _, p := range problems {
 		cases, casesErr := p.CaseFiles()

@@ -8,8 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
+	"sync"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/manifest"
@@ -25,6 +24,9 @@ type Suite struct {
 	Dir string
 	// Found is nil unless there is no manifest, and the problems were made up for some files.
 	Found []Found
+
+	indexing sync.Once
+	indexed  *problemIndex
 }
 
 // ManifestIn is path, or the manifest in it if it is a folder.
@@ -95,19 +97,21 @@ func Find() (string, error) {
 	}
 }
 
-// Problem finds a problem by name, in any case of letters if that is unambiguous.
-func (s *Suite) Problem(name string) (*manifest.Problem, error) {
-	var alike []*manifest.Problem
-	for _, p := range s.Problems {
-		if p.Name == name {
-			return p, nil
-		}
-		if strings.EqualFold(p.Name, name) {
-			alike = append(alike, p)
+// Lookup finds a problem by name, in any case of letters if that is unambiguous. It returns nil if there is none.
+func (s *Suite) Lookup(name string) *manifest.Problem {
+	alike := s.index().byName[fold(name)]
+	for _, p := range alike {
+		if p.Name == name || len(alike) == 1 {
+			return p
 		}
 	}
-	if len(alike) == 1 {
-		return alike[0], nil
+	return nil
+}
+
+// Problem is Lookup with an error that suggests a name.
+func (s *Suite) Problem(name string) (*manifest.Problem, error) {
+	if p := s.Lookup(name); p != nil {
+		return p, nil
 	}
 	return nil, fmt.Errorf("there is no problem %q; %s", name, text.Suggest(name, Names(s.Problems)))
 }
@@ -132,9 +136,7 @@ func WithCases(problems []*manifest.Problem) ([]*model.Problem, error) {
 
 // Lists reports whether the manifest has a solution of this name.
 func (s *Suite) Lists(name string) bool {
-	return slices.ContainsFunc(s.Problems, func(p *manifest.Problem) bool {
-		return slices.ContainsFunc(p.Solutions, func(solution model.Solution) bool { return solution.Name == name })
-	})
+	return len(s.index().bySolution[name]) > 0
 }
 
 func (s *Suite) solutions() []model.Solution {

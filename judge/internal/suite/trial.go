@@ -33,7 +33,7 @@ func (s *Suite) Subject(o Options, tools Tools) (*Subject, error) {
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
-	problems, solutions, _, err := s.selectSolutions(&o)
+	problems, solutions, _, err := s.selectSolutions(context.Background(), &o)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,58 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// solverFolder has some problems, each with a listed solver and one that only its folder places.
+func solverFolder(t *testing.T, problems int) (*Suite, Options) {
+	dir := t.TempDir()
+	files := map[string]string{"judge.yaml": "problems:\n"}
+	for i := range problems {
+		files["judge.yaml"] += fmt.Sprintf("  p%d: {cases: [{input: a, output: a}], solutions: s/p%[1]d/a.c}\n", i)
+		files[fmt.Sprintf("s/p%d/a.c", i)] = ""
+		files[fmt.Sprintf("s/p%d/b.c", i)] = ""
+	}
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		os.MkdirAll(filepath.Dir(path), 0o755)
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, Options{Rank: true, Files: []string{filepath.Join(dir, "s")}, CacheDir: t.TempDir()}
+}
+
+func TestTheSearchForSolversIsLinear(t *testing.T) {
+	allocations := func(problems int) float64 {
+		s, o := solverFolder(t, problems)
+		return testing.AllocsPerRun(1, func() {
+			work, notes, err := s.selectWork(context.Background(), &o)
+			if err != nil || len(work) != problems || len(work[0].Solutions) != 2 {
+				t.Fatalf("got %d problems, %v, %s", len(work), err, strings.Join(notes, "\n"))
+			}
+		})
+	}
+	if few, many := allocations(40), allocations(160); many > 4.5*few {
+		t.Errorf("four times the problems took %.1f times the allocations", many/few)
+	}
+}
+
+func TestAnInterruptEndsTheSearchForSolvers(t *testing.T) {
+	s, o := solverFolder(t, 2)
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	if _, _, err := s.selectWork(ctx, &o); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

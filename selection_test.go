@@ -1,0 +1,36 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestASourceBesideListedSolutionsIsNamed(t *testing.T) {
+	const program = "int main(void) {}"
+	f := newFolder(t, map[string]string{
+		"judge.yaml": `problems:
+  A: {cases: [{input: "", output: ""}], generator: s/gen.c, solutions: s/a*.c}
+  B: {cases: [{input: "", output: ""}], solutions: s/b.c}`,
+		"s/a.c": "#include \"lib.c\"\n" + program, "s/lib.c": "", "s/b.c": program, "s/gen.c": program,
+		"s/new.cpp": program, "s/folder/main.c": program, "s/notes.txt": "", "s/.draft.c": "", "elsewhere/c.c": program,
+	}, "gcc")
+	f.start("gavel", "run", "A", "--json", "report.json").exits(0)
+	if notes := strings.Join(f.report("report.json").Warnings, "\n"); !strings.Contains(notes, "left out s/folder, s/new.cpp: beside") {
+		t.Errorf("got the notes %q", notes)
+	}
+	if printed := f.start("gavel", "run", "s/a.c").exits(0); strings.Contains(printed, "left out") {
+		t.Errorf("a run of one file has the note:\n%s", printed)
+	}
+}
+
+func TestFailFastKeepsAnExpectedScore(t *testing.T) {
+	f := newFolder(t, map[string]string{
+		"judge.yaml": `problems:
+  P:
+    cases: [{name: a, input: "", output: "9"}, {name: b, input: "", output: "1"}]
+    groups: {a: {cases: a, points: 70}, b: {cases: b, points: 30}}
+    solutions: {path: one.c, score: 30}`,
+		"one.c": "#include <stdio.h>\nint main(void) { puts(\"1\"); }",
+	}, "gcc")
+	f.start("gavel", "run", "--fail-fast").exits(0)
+}
