@@ -12,7 +12,8 @@ import (
 )
 
 // A request is JE once it has cost so many workers, or has so often not got through.
-const mostLost, mostSetbacks = 3, 8
+// It is tried once a second, and must outlast a cluster's election of a new leader.
+const mostLost, mostSetbacks = 3, 30
 
 // claimed reports whether a worker is to go on with a batch.
 func (c *Coordinator) claimed(claim claim) bool {

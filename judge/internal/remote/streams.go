@@ -19,6 +19,9 @@ const queueBytes = 16 * model.MB
 // On a cluster, three copies of a stream outlast the loss of a node.
 const clusterReplicas = 3
 
+// electionTime is how long a command that is starting waits for a cluster to choose a leader.
+const electionTime = 30 * time.Second
+
 func (l *link) openJetStream(ctx context.Context) (err error) {
 	l.js, err = jetstream.New(l.Conn)
 	if err != nil {
@@ -29,6 +32,10 @@ func (l *link) openJetStream(ctx context.Context) (err error) {
 		return err
 	}
 	stream, err := l.stream(ctx)
+	for start := time.Now(); l.mayBeElecting(err) && ctx.Err() == nil && time.Since(start) < electionTime; {
+		time.Sleep(renewal / 4)
+		stream, err = l.stream(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -38,6 +45,13 @@ func (l *link) openJetStream(ctx context.Context) (err error) {
 		l.js.UpdateStream(ctx, config)
 	}
 	return nil
+}
+
+// mayBeElecting reports whether an error is what a cluster gives while it has no leader.
+func (l *link) mayBeElecting(err error) bool {
+	const unavailable = 10008
+	refused, ok := errors.AsType[*jetstream.APIError](err)
+	return l.ConnectedClusterName() != "" && (errors.Is(err, context.DeadlineExceeded) || ok && refused.ErrorCode == unavailable)
 }
 
 // create makes a stream on the terms that the server allows: replicated on a
