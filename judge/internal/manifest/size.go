@@ -7,7 +7,8 @@ import (
 )
 
 func sizeFault(file string, line int) error {
-	return model.Faultf(file, line, "the manifest expands to more than %d values; move cases to a .jsonl file, or use fewer aliases", maxNodes)
+	return model.Faultf(file, line,
+		"the manifest expands to more than %d values; move cases to a .jsonl file, or use fewer aliases", maxNodes)
 }
 
 func nestingFault(file string, line int) error {
