@@ -139,6 +139,7 @@ type plan struct {
 	// the program in the solution's place.
 	companions   []string
 	script, main string
+	data         map[string][]byte // a grader's files that are not sources, by name
 }
 
 // Build compiles a solution, or takes it from the cache. A compile error is a
@@ -238,7 +239,7 @@ func (p *plan) key(sources store.Key) store.Key {
 	if p.sig != nil {
 		parts = append(parts, harness.Expectation(p.language.Syntax, p.sig)) // a cached failure may quote it
 	}
-	return store.NewKey(append(parts, filesKey(p.unit(p.source).Files))...)
+	return store.NewKey(append(parts, filesKey(p.data), filesKey(p.unit(p.source).Files))...)
 }
 
 func filesKey(files map[string][]byte) store.Key {

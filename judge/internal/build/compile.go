@@ -27,6 +27,7 @@ const (
 	sourceDir = harness.SourceDir
 	outDir    = "gavel_out"
 	tempDir   = "gavel_tmp"
+	dataDir   = "gavel_data"
 	exeFile   = outDir + "/solution"
 )
 
@@ -164,6 +165,9 @@ func (p *plan) stage(unit harness.Unit) (files map[string][]byte, sources []stri
 		// Files named on the command line get the toolchain's own language
 		// version, whatever this says.
 		files["go.mod"] = []byte("module gavel\n\ngo 1.21\n")
+	}
+	for name, content := range p.data {
+		a.Files[path.Join(dataDir, name)] = content
 	}
 	for _, name := range unit.Compile {
 		sources = append(sources, p.staged(name))

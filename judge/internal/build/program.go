@@ -57,6 +57,7 @@ type Program struct {
 
 	install sync.Once
 	dir     string
+	data    []string
 	spec    sandbox.Spec
 	err     error
 }
@@ -76,6 +77,11 @@ func (p *Program) Command() (sandbox.Spec, error) {
 		}
 		p.err = writeFiles(p.dir, p.Files, 0o500)
 		_, hasStartup := p.Files[startupFile]
+		for name := range p.Files {
+			if path.Dir(name) == dataDir {
+				p.data = append(p.data, filepath.Join(p.dir, name))
+			}
+		}
 		p.Files = nil
 		expand := func(words []string) []string {
 			return p.builder.expand(p.plan, words, p.dir+"/", p.Main, []string{p.Script})
@@ -98,6 +104,9 @@ func (p *Program) Command() (sandbox.Spec, error) {
 	})
 	return p.spec, p.err
 }
+
+// DataFiles are the paths of its grader's files that are not sources. Command puts them on disk.
+func (p *Program) DataFiles() []string { return p.data }
 
 // InUserTerms rewrites a running program's log to name the user's own files.
 func (p *Program) InUserTerms(log string) string {

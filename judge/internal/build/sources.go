@@ -61,10 +61,14 @@ func (b *Builder) readSources(p *plan, solution *model.Solution) (size int64, wi
 	p.source = files[main]
 	beside := func(name string) string { return path.Join(path.Dir(main), name) }
 	var grader []string
+	p.data = map[string][]byte{}
 	for _, file := range solution.Grader {
 		name := beside(path.Base(file.Path))
 		if err := add(name, file); err != nil {
 			return 0, nil, fmt.Errorf("its grader's %s: %w", file.Path, archive.Reason(err))
+		}
+		if !isSource(name) {
+			p.data[path.Base(name)] = files[name]
 		}
 		// A single file is built under a name of ours, so it never clashes; but a
 		// folder's entry is then a stand-in for the grader's.

@@ -83,6 +83,10 @@ func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadC
 	if err != nil {
 		return e, err
 	}
+	if err := j.linkData(slot); err != nil {
+		input.Close()
+		return e, err
+	}
 	process, err := slot.Start(ctx, spec, input, args...)
 	input.Close()
 	if err != nil {

@@ -80,7 +80,10 @@ func (h *hearing) start(toSolution, toInteractor *channel) (solution, interactor
 	}
 	interactor = follow(process)
 	toSolution.passOnClose()
-	if process, err = h.slots.Solution.Connect(h.ctx, solutionSpec, toSolution.read, toInteractor.write); err != nil {
+	if err = h.linkData(h.slots.Solution); err == nil {
+		process, err = h.slots.Solution.Connect(h.ctx, solutionSpec, toSolution.read, toInteractor.write)
+	}
+	if err != nil {
 		interactor.end()
 		return nil, nil, err
 	}
