@@ -202,7 +202,7 @@ type Checker struct {
 	AbsoluteTolerance float64    `json:"absolute_tolerance,omitempty"`
 	RelativeTolerance float64    `json:"relative_tolerance,omitempty"`
 	// ASCIICase narrows IgnoreCase to the letters A to Z.
-	ASCIICase bool `json:"-"`
+	ASCIICase bool `json:"ascii_case,omitempty"`
 	// Numeric lets a number be written in any way, even without a tolerance.
-	Numeric bool `json:"-"`
+	Numeric bool `json:"numeric,omitempty"`
 }
