@@ -131,6 +131,12 @@ func (e *zipEntry) Read(p []byte) (int, error) {
 		return 0, fs.ErrClosed
 	}
 	n, err := e.File.Read(p)
+	// A comparison may stop before the checksum at the entry's end is reached.
+	if e.zip.open != nil {
+		if now, statErr := versionOf(e.zip.open); statErr == nil && now != *e.zip.seen {
+			return 0, errChanged
+		}
+	}
 	if e.left -= int64(n); e.left <= 0 && err == nil {
 		_, err = io.ReadFull(e.File, make([]byte, 1))
 	}

@@ -192,7 +192,9 @@ func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Sign
 			return nil, err
 		}
 		program.Running = runningKey(language)
-		if lasting && t.unchanged() {
+		// The machine may have caused a failure, which the caller looks into.
+		disturbed := program.Failure != "" && slot.Interference().Severity != sandbox.Undisturbed
+		if lasting && !disturbed && t.unchanged() {
 			b.Store.Put(store.Builds, program.Key, program.artifact.encode())
 		}
 	}

@@ -197,7 +197,7 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	if err != nil {
 		return a, false, err
 	}
-	if err := compilerFault(usage, log, dir, p.source); err != nil {
+	if err := compilerFault(usage, log, p.source); err != nil {
 		return a, false, fmt.Errorf("%s %w", filepath.Base(spec.Argv[0]), err)
 	}
 	a.CPU = usage.CPU

@@ -14,7 +14,7 @@ import (
 )
 
 // compilerFault recognises the failures that are the toolchain's, not the source's.
-func compilerFault(usage sandbox.Usage, log, _ string, source []byte) error {
+func compilerFault(usage sandbox.Usage, log string, source []byte) error {
 	if usage.Succeeded() || usage.Ending > sandbox.Signaled {
 		return nil
 	}

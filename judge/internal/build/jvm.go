@@ -58,7 +58,7 @@ func (b *Builder) makeClassData(ctx context.Context, slot *sandbox.Slot, p *plan
 		if !p.toolchain.unchanged() {
 			return
 		}
-		if err == nil && usage.Ending == sandbox.Exited && usage.Code != 0 && !sandbox.DiskIsFull(dir) { // this JVM cannot
+		if err == nil && usage.Ending == sandbox.Exited && usage.Code != 0 && slot.Interference().Severity == sandbox.Undisturbed { // this JVM cannot
 			b.Store.Put(store.Notes, key, nil)
 		}
 		if err != nil || !usage.Succeeded() {

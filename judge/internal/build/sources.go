@@ -109,7 +109,7 @@ func (p *plan) addCompanion(staged string, content []byte, ofGrader bool) {
 	case slices.Contains(compiledTogether, syntax):
 		p.companions = append(p.companions, staged)
 		if syntax == model.Java && ofGrader && p.main == "" {
-			p.main = harness.JavaMain(content)
+			p.main = harness.JavaMain(content, strings.TrimSuffix(path.Base(staged), ".java"))
 		}
 	case path.Base(p.script) == "__main__.py": // Python's own name for the start outranks the others
 	case ofGrader && (stem == "grader" || stem == "main" || stem == "__main__"):

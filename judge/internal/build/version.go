@@ -33,7 +33,7 @@ func (b *Builder) Version(ctx context.Context, slot *sandbox.Slot, language *mod
 		version = tool.path
 	}
 	version = text.Valid(text.Clip(version, 100))
-	if err == nil && t.unchanged() {
+	if err == nil && t.unchanged() && slot.Interference().Severity == sandbox.Undisturbed {
 		b.Store.Put(store.Notes, key, []byte(version))
 	}
 	return version

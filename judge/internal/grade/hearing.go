@@ -116,9 +116,11 @@ func (h *hearing) save(name string, fill func(io.Writer) error) error {
 }
 
 func (h *hearing) pass(input func() (io.ReadCloser, error)) (e evidence, err error) {
-	if h.Interactor != nil {
+	switch {
+	case h.c.EmptyOutput:
+	case h.Interactor != nil:
 		e, err = h.interact()
-	} else {
+	default:
 		e, err = h.run(h.ctx, h.slots.Solution, input, nil, h.saveOutput)
 	}
 	if err != nil || h.Checker == nil || h.decide(e).Verdict != model.AC {
@@ -164,7 +166,9 @@ func (h *hearing) check() (ruling, error) {
 	var stdin io.Reader
 	// An interactor need not have written its result.
 	if _, err := os.Lstat(h.path(outputFile)); err != nil {
-		os.WriteFile(h.path(outputFile), nil, 0o600)
+		if err := os.WriteFile(h.path(outputFile), nil, 0o600); err != nil {
+			return ruling{}, err
+		}
 	}
 	if jury.Convention == model.ICPC {
 		output, err := openRegular(h.path(outputFile))

@@ -64,9 +64,13 @@ func outlineJava(source []byte) javaOutline {
 	return o
 }
 
-// JavaMain names the class in a source that has a main method, or is "".
-func JavaMain(source []byte) string {
+// JavaMain names the class in a source that has a main method, or is "". stem is
+// the name of the source's file, without its extension.
+func JavaMain(source []byte, stem string) string {
 	o := outlineJava(source)
+	if o.compact {
+		return stem
+	}
 	if o.main == "" || o.pkg == "" {
 		return o.main
 	}

@@ -98,6 +98,8 @@ type Case struct {
 	// CheckerArgs, unless nil, replace those of a custom checker or interactor.
 	CheckerArgs []string
 	Group       string
+	// EmptyOutput tests a custom checker: the solution is not run, and is taken to have printed nothing.
+	EmptyOutput bool
 }
 
 // A Blob is content that is read only when it is needed.

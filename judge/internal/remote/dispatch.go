@@ -216,7 +216,7 @@ func (c *Coordinator) fill(f *flight) (*batch, []parcel, error) {
 		if err := cmp.Or(inputErr, answerErr); err != nil {
 			return nil, nil, err
 		}
-		b.Cases = append(b.Cases, batchCase{input.file, answer.file, r.c.CheckerArgs, r.c.CheckerArgs != nil})
+		b.Cases = append(b.Cases, batchCase{input.file, answer.file, r.c.CheckerArgs, r.c.CheckerArgs != nil, r.c.EmptyOutput})
 		parcels, size = append(parcels, input, answer), size+len(input.Data)+len(answer.Data)+len(strings.Join(r.c.CheckerArgs, " "))
 	}
 	return b, parcels, nil

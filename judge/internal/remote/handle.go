@@ -151,7 +151,7 @@ func (w *worker) do(ctx, draining context.Context, slots grade.Slots, b *batch) 
 
 // grade fails only if a file is not to be had. The judge's own failure is an outcome.
 func (w *worker) grade(ctx context.Context, local schedule.Local, j *grade.Job, run string, one batchCase) (o outcome, err error) {
-	c := model.Case{}
+	c := model.Case{EmptyOutput: one.EmptyOutput}
 	if one.HasArgs {
 		c.CheckerArgs = append([]string{}, one.CheckerArgs...)
 	}

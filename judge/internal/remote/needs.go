@@ -24,7 +24,7 @@ type needs struct {
 type namedDefinition struct{ Name, Definition string }
 
 func (n needs) queue() string {
-	key := store.NewKey(n.Languages, strings.Join(n.Grants, "\x00"), n.Platform, n.Confined)
+	key := store.NewKey(revision, n.Languages, strings.Join(n.Grants, "\x00"), n.Platform, n.Confined)
 	return hex.EncodeToString(key[:10])
 }
 

@@ -34,6 +34,10 @@ const (
 	claimToken, resultsToken, offerToken, pingToken = "claim", "results", "offer", "ping"
 )
 
+// revision is to be raised when a job gains a field that an older worker would ignore. It goes into
+// the names of queues, so such a worker never takes the job, while the subjects that a server permits stay the same.
+const revision = 2
+
 func runSubject(run, token string) string { return runPrefix + run + "." + token }
 
 // bucketStream and chunkSubject are where NATS keeps an object store, and one object's content.
@@ -89,6 +93,7 @@ type batchCase struct {
 	Input, Answer file
 	CheckerArgs   []string
 	HasArgs       bool // even an empty list of them
+	EmptyOutput   bool
 }
 
 // A job is a grade.Job without what belongs to one machine.

@@ -25,6 +25,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	s.unlocked(func() {
 		if job, err = s.juries.Job(ctx, w, t.Problem, t.Limits, t.Solution); err == nil && job.Program.Failure == "" {
 			s.prepare(t, job)
+			t.Warning = s.testChecker(ctx, w, t)
 		}
 	})
 	s.progress.Built++

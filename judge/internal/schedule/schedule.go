@@ -32,7 +32,8 @@ type Config struct {
 
 type scheduler struct {
 	Config
-	juries Juries
+	juries         Juries
+	testedCheckers sync.Map // of *model.Jury
 
 	mu       sync.Mutex
 	changed  *sync.Cond

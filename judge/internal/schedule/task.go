@@ -15,6 +15,7 @@ type Task struct {
 	Limits   model.Limits  // with time factors
 	Subset   bool          // the archive has more cases than Problem.Cases
 	Result   *model.Result // to be filled in
+	Warning  string        // about the problem, for the report
 
 	phase    phase
 	stop     model.StopRule

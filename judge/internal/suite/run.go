@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"slices"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/build"
@@ -100,6 +102,11 @@ func (s *Suite) judge(ctx context.Context, o *Options, cache *store.Store, work 
 	}
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
 	schedule.Run(ctx, config, executors, tasks)
+	for _, t := range tasks {
+		if t.Warning != "" && !slices.Contains(report.Warnings, t.Warning) {
+			report.Warnings = append(report.Warnings, t.Warning)
+		}
+	}
 
 	report.Interrupted, report.WallMS = ctx.Err() != nil, model.Milliseconds(time.Since(start))
 	if o.Diagnose && !config.Interleave {
@@ -146,7 +153,11 @@ func (n *session) localExecutors(o *Options, tasks []*schedule.Task, report *mod
 
 func ceilingWarnings(memory int64) (warnings []string) {
 	for _, ceiling := range sandbox.Ceilings() {
-		if ceiling.Flag != "-s" || ceiling.Value < memory {
+		switch isStack := ceiling.Flag == "-s"; {
+		case isStack && ceiling.Value >= memory:
+		case isStack && runtime.GOOS == "darwin" && ceiling.Value > 63*model.MB:
+			warnings = append(warnings, "macOS allows no stack above 64 MB, so a deeper recursion fails here even within the memory limit")
+		default:
 			warnings = append(warnings, fmt.Sprintf(
 				"a hard `ulimit %s` holds solutions' %s below their own limits, and may make them fail; run from a shell without it", ceiling.Flag, ceiling.What))
 		}

@@ -1,0 +1,29 @@
+package judge_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gavel/gavel/judge"
+)
+
+func TestCheckerThatAcceptsAnything(t *testing.T) {
+	p := newProject(t, files{
+		"judge.yaml": `languages: {shell: {extensions: [.shell], run: [sh, "{source}"]}}
+problems:
+  Lax: {checker: {testlib: lax.shell}, cases: [{input: a, output: ""}, {input: b, output: ok}], solutions: [a.shell, b.shell]}
+  Strict: {checker: {testlib: strict.shell}, cases: [{input: b, output: ok}], solutions: a.shell}
+  Unanswered: {checker: {testlib: lax.shell}, cases: [{input: b}], solutions: a.shell}
+`,
+		"lax.shell":    "echo 0.0",
+		"strict.shell": `test -s "$2"`,
+		"a.shell":      "echo ok",
+		"b.shell":      "echo other",
+	})
+	for _, run := range []string{"first", "cached"} {
+		report := p.run(judge.Options{})
+		if !report.OK || len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "lax.shell accepts an empty output") {
+			t.Errorf("in the %s run, ok is %v, with the warnings %q", run, report.OK, report.Warnings)
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package schedule
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// testChecker shows a task's custom checker an empty output for a case that has an
+// answer, and returns a warning if it gives that full marks. The finding is kept in the cache.
+func (s *scheduler) testChecker(ctx context.Context, e Executor, t *Task) (warning string) {
+	checker := t.Problem.CustomChecker
+	// After an interactor, or between passes, the checker reads something other than an answer.
+	if checker == nil || t.Problem.Interactor != nil || t.Problem.Passes > 1 {
+		return ""
+	}
+	if _, tested := s.testedCheckers.LoadOrStore(checker, true); tested {
+		return ""
+	}
+	const mostTried = 20
+	at := slices.IndexFunc(t.Problem.Cases[:min(mostTried, len(t.Problem.Cases))], hasAnswer)
+	if at < 0 {
+		return ""
+	}
+	c := t.Problem.Cases[at]
+	hash, err := CaseHash(c)
+	if err != nil {
+		return "" // judging the case reports it
+	}
+	key := store.NewKey("empty output", s.World, t.job.Checker.Key, checker.JuryInfo, t.Problem.Scoring != nil, hash)
+	if note, known := s.Store.Get(store.Notes, key); known {
+		return string(note)
+	}
+	c.EmptyOutput = true
+	outcome, err := e.Grade(ctx, t.job, c)
+	if ctx.Err() != nil {
+		return ""
+	}
+	fullMarks := outcome.Mark == model.Mark{} || outcome.Mark == model.Mark{Unit: model.Share, Value: 1}
+	if err == nil && outcome.Verdict == model.AC && fullMarks {
+		warning = fmt.Sprintf("the checker %s accepts an empty output where the answer is not empty, so a pass may prove nothing; "+
+			"check that `%s` is the convention that it was written for", checker.Name, checker.Convention)
+	}
+	s.Store.Put(store.Notes, key, []byte(warning))
+	return warning
+}
+
+func hasAnswer(c model.Case) bool {
+	answer, err := c.Answer.Open()
+	if err != nil {
+		return false
+	}
+	defer answer.Close()
+	head, _ := io.ReadAll(io.LimitReader(answer, 4*model.KB))
+	return len(bytes.TrimSpace(head)) > 0
+}
