@@ -27,3 +27,15 @@ problems:
 		}
 	}
 }
+
+func TestCheckerThatFailedIsTestedAgain(t *testing.T) {
+	const manifest = `languages: {shell: {extensions: [.shell], run: [sh, "{source}"]}}
+problems: {P: {checker: {testlib: slow.shell}, cases: [{input: a, output: ok}], solutions: a.shell}}
+`
+	p := newProject(t, files{"judge.yaml": manifest + "limits: {checker_time: 50ms}", "slow.shell": "sleep 0.3", "a.shell": "echo ok"})
+	expectVerdict(t, &p.run(judge.Options{}).Results[0], judge.JE)
+	p.write(files{"judge.yaml": manifest})
+	if warnings := p.run(judge.Options{}).Warnings; len(warnings) != 1 {
+		t.Errorf("the warnings are %q", warnings)
+	}
+}

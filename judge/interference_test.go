@@ -67,6 +67,9 @@ func TestFaultShortOfDescriptors(t *testing.T) {
 }
 
 func TestFaultShortOfMemoryOrTime(t *testing.T) {
+	needs(t, "python3")
+	greedy := newProject(t, files{"judge.yaml": oneCase("a.py"), "a.py": "[0] * 10**12"})
+	expectVerdict(t, &greedy.command(underUlimit("-v 4000000")).start().finish(1).Results[0], judge.MLE)
 	expectMachineError(t, probeProject(t, "", allowed("reserve 8000")), underUlimit("-v 4000000"), "ulimit -v")
 	expectMachineError(t, probeProject(t, "limits: {time: 5s}", passes("spin 1100")), underUlimit("-t 1"), "ulimit -t")
 }

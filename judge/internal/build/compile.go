@@ -197,11 +197,11 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	if err != nil {
 		return a, false, err
 	}
-	if err := compilerFault(usage, log, p.source); err != nil {
-		return a, false, fmt.Errorf("%s %w", filepath.Base(spec.Argv[0]), err)
-	}
 	a.CPU = usage.CPU
 	a.Output = text.Valid(strings.TrimSpace(p.inUserTerms(log, dir, a.Own)))
+	if err := compilerFault(usage, log, p.source); err != nil {
+		return a, false, &CompilerError{Summary: fmt.Sprintf("%s %v", filepath.Base(spec.Argv[0]), err), Output: a.Output}
+	}
 	if !usage.Succeeded() {
 		a.Files, a.Failure = nil, describeCompileFailure(usage, spec.Limits)
 		// A header that is missing now may be installed by the next run.

@@ -13,17 +13,27 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// compilerFault recognises the failures that are the toolchain's, not the source's.
+// A CompilerError says that a compiler failed for a reason other than the source.
+type CompilerError struct {
+	Summary string
+	Output  string // all that it printed
+}
+
+func (e *CompilerError) Error() string {
+	if e.Output == "" {
+		return e.Summary
+	}
+	return e.Summary + "; it printed: " + text.Clip(strings.Join(strings.Fields(e.Output), " "), 500)
+}
+
+// compilerFault recognises the failures that are the toolchain's, not the source's. Unlike a
+// solution, a compiler is believed when it names a cause, which also serves where it cannot be traced.
 func compilerFault(usage sandbox.Usage, log string, source []byte) error {
 	if usage.Succeeded() || usage.Ending > sandbox.Signaled {
 		return nil
 	}
 	if usage.Ending == sandbox.Signaled {
-		signal := unix.SignalName(usage.Signal())
-		if printed := strings.TrimSpace(log); printed != "" {
-			return fmt.Errorf("was ended by %s, after it printed:\n%s", signal, text.Valid(text.Clip(printed, 2000)))
-		}
-		return fmt.Errorf("was ended by %s, and printed nothing", signal)
+		return fmt.Errorf("was ended by %s", unix.SignalName(usage.Signal()))
 	}
 	if usage.Refused > 0 {
 		return errors.New("started too many processes")

@@ -158,7 +158,7 @@ func describeRuns(runs []model.Run) string {
 	for _, run := range runs[:min(most, len(runs))] {
 		word := fmt.Sprintf("%s %s", run.Verdict, formatTime(run.CPUMS))
 		if run.Superseded {
-			word += " (beside others; run again alone)"
+			word += " (in doubt; run again alone)"
 		}
 		words = append(words, word)
 	}

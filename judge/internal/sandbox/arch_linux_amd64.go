@@ -23,6 +23,9 @@ var forkCalls = []uint32{unix.SYS_CLONE, unix.SYS_FORK, unix.SYS_VFORK}
 // callError is the error of the call that has just returned, if it failed.
 func callError(regs *unix.PtraceRegs) unix.Errno { return unix.Errno(-regs.Rax) }
 
+// mappingArguments are those of the mmap or mprotect that has just returned.
+func mappingArguments(regs *unix.PtraceRegs) (size, protection uint64) { return regs.Rsi, regs.Rdx }
+
 // pendingCall is the number and first argument of the call at which tid is stopped.
 func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
 	return uint32(regs.Orig_rax), int32(regs.Rdi)

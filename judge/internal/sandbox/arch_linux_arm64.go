@@ -18,6 +18,9 @@ var forkCalls = []uint32{unix.SYS_CLONE}
 // callError is the error of the call that has just returned, if it failed.
 func callError(regs *unix.PtraceRegs) unix.Errno { return unix.Errno(-regs.Regs[0]) }
 
+// mappingArguments are those of the mmap or mprotect that has just returned.
+func mappingArguments(regs *unix.PtraceRegs) (size, protection uint64) { return regs.Regs[1], regs.Regs[2] }
+
 // pendingCall is the number and first argument of the call at which tid is stopped.
 func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
 	return uint32(regs.Regs[8]), int32(regs.Regs[0])

@@ -16,7 +16,7 @@ const callStop = unix.SIGTRAP | 0x80
 // examineCall notes the first shortage that a stopped task's calls meet.
 func (t *tracer) examineCall(tid int) {
 	if t.shortage == noShortage && !t.failedCalls[tid] {
-		t.shortage = shortageOf(tid)
+		t.shortage = shortageOf(tid, t.limits)
 	}
 	delete(t.failedCalls, tid)
 	// The write that fills a disk is cut short, and gives no error.
@@ -27,7 +27,7 @@ func (t *tracer) examineCall(tid int) {
 
 // shortageOf says what the machine lacked, if the call at which tid is stopped
 // has failed for that reason.
-func shortageOf(tid int) Shortage {
+func shortageOf(tid int, limits Limits) Shortage {
 	var regs unix.PtraceRegs
 	if unix.PtraceGetRegs(tid, &regs) != nil {
 		return noShortage
@@ -43,6 +43,11 @@ func shortageOf(tid int) Shortage {
 	case errno == unix.EAGAIN && slices.Contains(forkCalls, number) && keptLimit(tid, "Max processes"):
 		return shortOfProcesses
 	case errno == unix.ENOMEM && (hasCeiling(unix.RLIMIT_AS) || hasCeiling(unix.RLIMIT_DATA)):
+		// Runtimes reserve far more than they use. But to ask for so much writable memory is the program's own doing.
+		size, protection := mappingArguments(&regs)
+		if number == unix.SYS_MREMAP || size > uint64(limits.Memory) && protection&unix.PROT_WRITE != 0 {
+			return noShortage
+		}
 		return shortOfAddressSpace
 	}
 	return noShortage

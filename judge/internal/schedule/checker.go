@@ -33,20 +33,22 @@ func (s *scheduler) testChecker(ctx context.Context, e Executor, t *Task) (warni
 		return "" // judging the case reports it
 	}
 	key := store.NewKey("empty output", s.World, t.job.Checker.Key, checker.JuryInfo, t.Problem.Scoring != nil, hash)
-	if note, known := s.Store.Get(store.Notes, key); known {
+	if note, known := s.Store.Get(store.Notes, key); known && !s.Rerun {
 		return string(note)
 	}
 	c.EmptyOutput = true
 	outcome, err := e.Grade(ctx, t.job, c)
-	if ctx.Err() != nil {
-		return ""
+	if err != nil {
+		return "" // a checker that fails proves nothing, and may not fail next time
 	}
 	fullMarks := outcome.Mark == model.Mark{} || outcome.Mark == model.Mark{Unit: model.Share, Value: 1}
-	if err == nil && outcome.Verdict == model.AC && fullMarks {
+	if outcome.Verdict == model.AC && fullMarks {
 		warning = fmt.Sprintf("the checker %s accepts an empty output where the answer is not empty, so a pass may prove nothing; "+
 			"check that `%s` is the convention that it was written for", checker.Name, checker.Convention)
 	}
-	s.Store.Put(store.Notes, key, []byte(warning))
+	if !outcome.Lucky {
+		s.Store.Put(store.Notes, key, []byte(warning))
+	}
 	return warning
 }
 

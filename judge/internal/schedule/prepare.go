@@ -36,6 +36,10 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	if broken, ok := errors.AsType[*brokenJury](err); ok {
 		result.CompilerOutput = broken.program.Output
 	}
+	if failed, ok := errors.AsType[*build.CompilerError](err); ok {
+		result.CompilerOutput = failed.Output
+		err = errors.New(failed.Summary)
+	}
 	switch _, missing := errors.AsType[*build.MissingError](err); {
 	case ctx.Err() != nil:
 		return

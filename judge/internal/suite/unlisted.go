@@ -46,7 +46,7 @@ func (s *Suite) noteUnlisted(problems []*manifest.Problem) []string {
 	if len(unlisted) == 0 {
 		return nil
 	}
-	return []string{noteLeftOut(unlisted, "beside listed solutions, but no entry under `solutions` matches")}
+	return []string{noteLeftOut(unlisted, "beside listed solutions, but no entry under `solutions` matches; list each, or move it")}
 }
 
 // usedPaths holds the files of all the manifest's programs, with what they include, and the folders above them.

@@ -116,7 +116,7 @@ function diffBlock(lines) {
 /** @param {Run[]} runs */
 function runList(runs) {
   return el("ol", "plain", ...runs.map((run) => el("li", "", badge(run.verdict), ` ${formatTime(run.cpu_ms)}, ${formatMemory(run.memory_kib)}`,
-    run.superseded && el("span", "dim", " (beside others; run again alone)"))));
+    run.superseded && el("span", "dim", " (in doubt; run again alone)"))));
 }
 
 /**
