@@ -23,10 +23,11 @@ const javaSkipped = `//[^\n]*|/\*(?s:.*?)\*/|"""(?s:\\.|.)*?"""|"(?:\\.|[^"\\\n]
 
 func outlineJava(source []byte) javaOutline {
 	code := regexp.MustCompile(javaSkipped).ReplaceAll(source, []byte(" "))
-	tokens := regexp.MustCompile(`[\pL\pN_$.]+|[{}(;]`).FindAllString(string(code), -1)
+	tokens := regexp.MustCompile(`[\pL\pN_$.]+|[{}()\[,;]`).FindAllString(string(code), -1)
 	var o javaOutline
 	var open []string // for each open brace, the type whose body it is, or ""
-	declared, public, mainDepth := "", false, 0
+	declared, public, static := "", false, false
+	mainRank, mainDepth := 0, 0
 	for i, token := range tokens {
 		next := ""
 		if i+1 < len(tokens) {
@@ -37,8 +38,10 @@ func outlineJava(source []byte) javaOutline {
 			o.pkg = next
 		case "public":
 			public = true
+		case "static":
+			static = true
 		case "class", "interface", "enum", "record":
-			if declared == "" && !strings.ContainsAny(next, "{}(;") {
+			if declared == "" && !strings.ContainsAny(next, "{}()[,;") {
 				declared = next
 			}
 			if public && len(open) == 0 {
@@ -46,22 +49,43 @@ func outlineJava(source []byte) javaOutline {
 			}
 		case "{":
 			open = append(open, declared)
-			declared, public = "", false
+			declared, public, static = "", false, false
 		case "}":
 			open = open[:max(0, len(open)-1)]
-			declared, public = "", false
+			declared, public, static = "", false, false
 		case ";":
-			declared, public = "", false
+			declared, public, static = "", false, false
 		case "void":
 			o.compact = o.compact || next == "main" && len(open) == 0
-			// The outermost main wins, and among those, that of the public class.
-			if name := strings.Join(open, "$"); next == "main" && len(open) > 0 &&
-				(o.main == "" || len(open) < mainDepth || name == o.public) {
-				o.main, mainDepth = name, len(open)
+			if next != "main" || len(open) == 0 {
+				continue
+			}
+			// Among mains of one rank the outermost wins, and among those, that of the public class.
+			name := strings.Join(open, "$")
+			rank := rankJavaMain(static, tokens[i+2:])
+			if rank > mainRank || rank == mainRank && (len(open) < mainDepth || name == o.public) {
+				o.main, mainRank, mainDepth = name, rank, len(open)
 			}
 		}
 	}
 	return o
+}
+
+// rankJavaMain is higher the likelier a method called main is to start the program. tokens are those after its name.
+func rankJavaMain(static bool, tokens []string) int {
+	const stringArray = `^\((final)?(java\.lang\.)?String[^,()]*(\[|\.\.\.)[^,()]*\)`
+	const enough = 10
+	parameters := strings.Join(tokens[:min(enough, len(tokens))], "")
+	takesArguments, _ := regexp.MatchString(stringArray, parameters)
+	switch {
+	case takesArguments && static:
+		return 4
+	case takesArguments: // since Java 25, this and the next can start a program too
+		return 3
+	case strings.HasPrefix(parameters, "()"):
+		return 2
+	}
+	return 1
 }
 
 // JavaMain names the class in a source that has a main method, or is "". stem is
