@@ -24,6 +24,12 @@ const (
 	slashComments = `//[^\n]*|/\*(?s:.*?)\*/`
 	// A character such as '"' must not be taken for the start of a string.
 	quotedText = `'\\?.'|"(?:\\.|[^"\\\n])*"`
+	// A script may hand its arguments to main, and exit with what that returns.
+	bareMainCall = `(?:await\s+)?[\w.]*\bmain\(\s*(?:(?:sys|process)\.argv(?:\[1:\]|\.slice\(2\))?)?\s*\)`
+	mainCall     = `(?:raise\s+SystemExit|[\w.]*\bexit)\(\s*` + bareMainCall + `\s*\)|` + bareMainCall
+	// An import may give names to what it imports.
+	javaScriptImport = `(?:(?:const|let|var)\b[\w$\s{},:]+=\s*)?(?:await\s+)?` +
+		`(?:require\s*\(|import\b[\w$\s{},*]*\bfrom|import\s*\(?)\s*['"][^'"\n]*['"]\s*\)?`
 )
 
 var cEntry = entryRule{slashComments + "|" + quotedText, `\bmain\s*\([^;{}]*\{`}
@@ -34,10 +40,10 @@ var entryRules = map[model.Syntax]entryRule{
 	model.CPP:  cEntry,
 	model.Rust: {slashComments + "|" + quotedText, `\bfn\s+main\s*\(`},
 	model.Python: {
-		`#[^\n]*|"""(?s:.*?)"""|` + pythonImport + `|if __name__ == .__main__.:|[\w.]*\bmain\(\)`, `[^\s;]`,
+		`#[^\n]*|"""(?s:.*?)"""|'''(?s:.*?)'''|` + pythonImport + `|if\s+__name__\s*==\s*.__main__.\s*:|` + mainCall, `[^\s;]`,
 	},
 	model.JavaScript: {
-		slashComments + `|(?:require\s*\(|import\s*\(?)\s*['"][^'"\n]*['"]\s*\)?|[\w.]*\bmain\(\)`, `[^\s;]`,
+		slashComments + `|^#![^\n]*|['"]use strict['"]|` + javaScriptImport + "|" + mainCall, `[^\s;]`,
 	},
 }
 
