@@ -7,17 +7,28 @@ import (
 	"strings"
 )
 
-// programRoles gives the manifest's key for the usual names of checkers and interactors.
+// programRoles gives the manifest's key for the usual names of checkers, interactors and graders.
 var programRoles = map[string]string{
 	"check": "checker", "checker": "checker", "chk": "checker", "spj": "checker", "cor": "checker", "correttore": "checker",
 	"output_validator": "checker", "output_validators": "checker",
 	"interactor": "interactor", "interact": "interactor", "manager": "interactor",
+	"grader": "grader", "implementer": "grader",
 }
 
-// unusedPrograms names the checkers and interactors in a folder, and says how to
-// use each. inProject gives the path that a file will have, or "" if it is not taken.
+// unusedPrograms names the checkers, interactors and graders in a folder, and says how
+// to use each. inProject gives the path that a file will have, or "" if it is not taken.
 func unusedPrograms(p place, format *foreignFormat, inProject func(place) string) (notes []string) {
 	children, _ := p.children()
+	// CMS keeps its graders among the solutions, and UOJ in require/.
+	for _, folder := range []string{"sol", "require"} {
+		files, _ := p.child(folder).children()
+		for _, file := range files {
+			stem, _, _ := strings.Cut(strings.ToLower(path.Base(file.name)), ".")
+			if programRoles[stem] == "grader" {
+				children = append(children, file)
+			}
+		}
+	}
 	for _, child := range children {
 		stem, extension, _ := strings.Cut(strings.ToLower(path.Base(child.name)), ".")
 		role := programRoles[stem]
@@ -29,8 +40,12 @@ func unusedPrograms(p place, format *foreignFormat, inProject func(place) string
 			notes = append(notes, inner...)
 			continue
 		}
-		notes = append(notes, fmt.Sprintf("%s is not run, and output is compared with the answer; %s",
-			path.Base(child.name), programAdvice(role, format, inProject(child))))
+		effect := "is not run, and output is compared with the answer"
+		if role == "grader" {
+			effect = "is not built with the solutions"
+		}
+		name := strings.TrimPrefix(child.name, p.name+"/")
+		notes = append(notes, fmt.Sprintf("%s %s; %s", name, effect, programAdvice(role, format, inProject(child))))
 	}
 	return notes
 }
@@ -44,6 +59,8 @@ func programAdvice(role string, format *foreignFormat, file string) string {
 	}
 	key := func(convention string) string { return fmt.Sprintf("`%s: {%s: %s}`", role, convention, file) }
 	switch {
+	case role == "grader":
+		return fmt.Sprintf("%s `grader: [%s]`, with its headers in the list too", start, file)
 	case format != nil && format.convention == "cms" && role == "interactor":
 		return "Gavel cannot run CMS's managers"
 	case format != nil && format.convention != "":

@@ -20,7 +20,7 @@ func saysNothing(name string) bool {
 
 // isGroupName recognises the usual names for a part of one problem's cases.
 func isGroupName(name string) bool {
-	const words = `sub|subtask|st|group|batch|set|test|case|example|pretest|public|private|hidden|small|large|big|easy|hard`
+	const words = `sub|subtask|st|group|batch|set|test|case|example|pretest|public|private|hidden|small|large|big`
 	matches, _ := regexp.MatchString(`(?i)^(`+words+`)s?[-_ ]?\d*$`, name)
 	return matches || saysNothing(name)
 }
@@ -52,15 +52,15 @@ func isProblem(p place) bool {
 	if saysNothing(name) {
 		return false
 	}
-	for _, folder := range caseFoldersIn(p) {
-		// A subtask, too, may have an in/ and an out/.
-		isSubtask := archive.IsInputFolder(path.Base(folder.name)) && isGroupName(name)
-		if !isSubtask && hasCaseFiles(folder) {
-			return true
-		}
+	// A subtask, too, may have a tests/, or an in/ and an out/.
+	if !isGroupName(name) && hasCaseFolder(p) {
+		return true
 	}
 	return foreignFormatOf(p) != nil && hasCaseFiles(p)
 }
+
+// hasCaseFolder reports whether p has cases in a folder such as tests/ or in/.
+func hasCaseFolder(p place) bool { return slices.ContainsFunc(caseFoldersIn(p), hasCaseFiles) }
 
 // hasCaseFiles is true of incomplete cases too.
 func hasCaseFiles(p place) bool {
@@ -109,7 +109,7 @@ func readContest(p place, children []place) ([]draft.Problem, error) {
 	}
 	if len(loose) > 0 {
 		const cause = "such cases lie beside the problems, and belong to none"
-		problems = append(problems, draft.Problem{Name: text.List("", loose), LeftOut: cause})
+		problems = append(problems, draft.Problem{Name: text.List("", loose), Source: p.source(), LeftOut: cause})
 	}
 	return problems, nil
 }
@@ -117,14 +117,19 @@ func readContest(p place, children []place) ([]draft.Problem, error) {
 // mergedFolders warns when one problem is made of folders that may each be a problem.
 func mergedFolders(p place) []string {
 	var names []string
+	unusualNames, nested := 0, false
 	for _, folder := range p.folders() {
-		if name := path.Base(folder.name); !isGroupName(name) {
-			if count, _ := countCases(folder); count > 0 {
-				names = append(names, name)
-			}
+		if count, _ := countCases(folder); count == 0 {
+			continue
+		}
+		name := path.Base(folder.name)
+		names = append(names, name)
+		nested = nested || hasCaseFolder(folder)
+		if !isGroupName(name) {
+			unusualNames++
 		}
 	}
-	if len(names) < 2 {
+	if len(names) < 2 || unusualNames < 2 && !nested {
 		return nil
 	}
 	const note = "the folders %s are taken as one problem; if each is a problem, import them by name instead"

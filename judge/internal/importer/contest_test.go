@@ -52,7 +52,7 @@ func TestTreesBecomeTheRightProblems(t *testing.T) {
 		{"c/a/tests/1+ c/b/tests/1+ c/d/1+ c/tests/1+ c/x+", "c", "-tests -x.in a:1 b:1 d:1", "belong to none"},
 		{"c/a/init.yml c/a/1+ c/b/problem.conf c/b/1+", "c", "a:1 b:1", "UOJ's problem.conf"},
 		{"c/a/1+ c/b/1+", "c", "c:2", "the folders a, b are taken as one problem"},
-		{"p/sample/1+ p/subtask1/in/1 p/subtask1/out/1 p/subtask2/in/1 p/subtask2/out/1", "p", "p:3", ""},
+		{"p/sample/1+ p/subtask1/in/1 p/subtask1/out/1 p/subtask2/in/1 p/subtask2/out/1", "p", "p:3", "taken as one problem"},
 		{"p/all/in/1 p/all/out/1 p/check.cpp", "p", "p:1", "copy it into the project"},
 
 		{cms + "p/check/checker.c", "p", "p:1", "give the problem `checker: {cms: cases/p/check/checker.c}`"},

@@ -109,7 +109,7 @@ func plainNeighbours(places []place) (problems []draft.Problem) {
 		} else if len(found) == 1 && saysNothing(found[0].Name) {
 			found = []draft.Problem{{Name: found[0].Name, LeftOut: "its cases belong to no package; to make a problem of them, name the folder itself"}}
 		}
-		problems = append(problems, found...)
+		problems = append(problems, withSource(found, p)...)
 	}
 	return problems
 }

@@ -118,6 +118,9 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 	if err := all.err(); err != nil {
 		return nil, err
 	}
+	if err := qualifyNames(all.problems); err != nil {
+		return nil, err
+	}
 	if err := applySkip(all.problems, options.Skip); err != nil {
 		return nil, err
 	}

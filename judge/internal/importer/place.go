@@ -22,6 +22,7 @@ type place struct {
 	// local is its path in the project, or that of the zip that it fills; or "".
 	local       string
 	above       string // the name of the folder that holds what the user named
+	parent      string // the absolute path at which name starts
 	depth, zips int
 	// only, if set, is the in/ that the user named. The place then shows just that and its answers.
 	only string
@@ -37,6 +38,8 @@ func (p place) child(name string) place {
 	}
 	return p
 }
+
+func (p place) source() string { return path.Join(p.parent, p.name) }
 
 func (p place) isDir() bool { return draft.IsDir(p.fsys, p.name) }
 
@@ -122,6 +125,7 @@ func locate(project, given string) (place, *os.Root, error) {
 		p = place{name: filepath.Base(dir), above: filepath.Base(filepath.Dir(dir)), only: filepath.Base(real)}
 		p.fsys, real = mount{p.name, someFolders{root, append(answers, p.only)}}, dir
 	}
+	p.parent = filepath.ToSlash(filepath.Dir(dir))
 	if local, err := filepath.Rel(project, real); err == nil && filepath.IsLocal(local) {
 		p.local = filepath.ToSlash(local)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -32,11 +33,16 @@ type members struct {
 
 func (m *members) add(member place, found []draft.Problem, err error) {
 	name := path.Base(member.name)
-	if slices.Contains(member.skip, name) && (err != nil || len(found) > 0) {
-		m.problems = append(m.problems, draft.Problem{Name: name, LeftOut: skipped})
-		return
+	// A problem that could be read gets its qualified name later, and applySkip leaves it out then.
+	isOneProblem := err == nil && len(found) == 1 && found[0].Name == name
+	for _, skip := range member.skip {
+		matches := skip == name || !isOneProblem && isQualifiedName(skip, member)
+		if matches && (err != nil || len(found) > 0) {
+			m.problems = append(m.problems, draft.Problem{Name: skip, Source: member.source(), LeftOut: skipped})
+			return
+		}
 	}
-	m.problems = append(m.problems, found...)
+	m.problems = append(m.problems, withSource(found, member)...)
 	m.faults = append(m.faults, err)
 	if _, advised := errors.AsType[skipAdvice](err); err != nil && !advised {
 		m.broken = append(m.broken, name)
@@ -65,12 +71,18 @@ func applySkip(problems []draft.Problem, skip []string) error {
 	var faults []error
 	for _, name := range skip {
 		found := false
+		var qualified []string
 		for i := range problems {
 			if problems[i].Name == name {
-				problems[i], found = draft.Problem{Name: name, LeftOut: skipped}, true
+				problems[i] = draft.Problem{Name: name, LeftOut: skipped}
+				found = true
+			} else if strings.HasSuffix(problems[i].Name, "-"+name) {
+				qualified = append(qualified, problems[i].Name)
 			}
 		}
-		if !found {
+		if !found && len(qualified) > 1 {
+			faults = append(faults, fmt.Errorf("--skip %s could mean any of %s; name one", text.ShellWord(name), text.List("", qualified)))
+		} else if !found {
 			faults = append(faults, fmt.Errorf("--skip %s names no problem in these paths; correct it", text.ShellWord(name)))
 		}
 	}

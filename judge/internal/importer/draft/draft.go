@@ -13,6 +13,7 @@ type Problem struct {
 	Name      string
 	Format    string // for people: "Polygon package"
 	Given     string // the path that the user named
+	Source    string // the absolute path of its folder or file, which tells it from others of its name
 	Statement string
 	Class     string // if it is not Name
 	Signature string
