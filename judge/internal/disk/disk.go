@@ -34,7 +34,8 @@ func write(path string, replace bool, fill func(io.Writer) error) error {
 			return err
 		}
 		return errors.Join(fill(f), f.Close())
-	} else if real, err := filepath.EvalSymlinks(path); err == nil {
+	}
+	if real, err := filepath.EvalSymlinks(path); err == nil {
 		target = real
 	}
 	// Not CreateTemp, whose mode ignores the user's umask. The name is random because

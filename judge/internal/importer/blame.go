@@ -27,11 +27,12 @@ func (im *importer) blame(err error, checked *document, owner string) error {
 		owner = checked.problemAt(fault.Line)
 	}
 	p := named(im.taken, owner)
+	ownerWasAdded := func(o Outcome) bool { return o.Name == owner && o.Change == Added }
 	switch {
 	case err == nil || p == nil:
 		return err
 	case !placed:
-	case fault.File == manifest.FileName && slices.ContainsFunc(im.outcomes, func(o Outcome) bool { return o.Name == owner && o.Change == Added }):
+	case fault.File == manifest.FileName && slices.ContainsFunc(im.outcomes, ownerWasAdded):
 		err = errors.New(fault.Cause)
 	case im.after.files[fault.File].From != "":
 		err = model.Faultf(im.after.files[fault.File].From, fault.Line, "%s", fault.Cause)

@@ -55,7 +55,8 @@ func unusedPrograms(p place, format *foreignFormat, inProject func(place) string
 func programAdvice(role string, format *foreignFormat, file string) string {
 	start := "to use it, give the problem"
 	if file == "" {
-		start, file = "to use it, copy it into the project, and give the problem", "PATH"
+		start = "to use it, copy it into the project, and give the problem"
+		file = "PATH"
 	}
 	key := func(convention string) string { return fmt.Sprintf("`%s: {%s: %s}`", role, convention, file) }
 	switch {

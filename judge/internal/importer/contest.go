@@ -71,13 +71,15 @@ func hasCaseFiles(p place) bool {
 // isContest reports whether a folder with count cases holds several problems, or has
 // all its cases in members that are problems even alone: zips, oj's folders and other judges'.
 func isContest(p place, children []place, count int) bool {
-	problems, members := 0, 0
+	problems := 0
+	members := 0
 	for _, child := range children {
 		found := countProblems(child)
 		problems += found
 		if child.isZip() || found > 0 && (child.child("test").isDir() || foreignFormatOf(child) != nil) {
 			inside, _ := countCases(child)
-			members, count = members+1, count-inside
+			members = members + 1
+			count = count - inside
 		}
 	}
 	// Inside a contest, a folder such as day1/ may hold a single problem.
@@ -117,7 +119,8 @@ func readContest(p place, children []place) ([]draft.Problem, error) {
 // mergedFolders warns when one problem is made of folders that may each be a problem.
 func mergedFolders(p place) []string {
 	var names []string
-	unusualNames, nested := 0, false
+	unusualNames := 0
+	nested := false
 	for _, folder := range p.folders() {
 		if count, _ := countCases(folder); count == 0 {
 			continue

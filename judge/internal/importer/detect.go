@@ -79,7 +79,8 @@ func searchFolder(p place, taken []draft.Problem, known signatures) ([]draft.Pro
 	contest := members{problems: taken, faults: []error{err}}
 	var others []place
 	for _, child := range children {
-		if extension := strings.ToLower(path.Ext(child.name)); !child.isDir() && slices.Contains([]string{".in", ".ans", ".out", ".a"}, extension) {
+		extension := strings.ToLower(path.Ext(child.name))
+		if !child.isDir() && slices.Contains([]string{".in", ".ans", ".out", ".a"}, extension) {
 			continue
 		}
 		found, err := findPackages(child, known)
@@ -107,7 +108,8 @@ func plainNeighbours(places []place) (problems []draft.Problem) {
 			cause, _, _ := strings.Cut(err.Error(), "\n")
 			found = []draft.Problem{{Name: path.Base(p.name), LeftOut: cause}}
 		} else if len(found) == 1 && saysNothing(found[0].Name) {
-			found = []draft.Problem{{Name: found[0].Name, LeftOut: "its cases belong to no package; to make a problem of them, name the folder itself"}}
+			const cause = "its cases belong to no package; to make a problem of them, name the folder itself"
+			found = []draft.Problem{{Name: found[0].Name, LeftOut: cause}}
 		}
 		problems = append(problems, withSource(found, p)...)
 	}

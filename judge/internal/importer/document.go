@@ -66,7 +66,9 @@ func parseTree(content string) (*yaml.Node, error) {
 
 // set counts lines as YAML does.
 func (d *document) set(content string, root *yaml.Node) {
-	d.text, d.root, d.starts = content, root, []int{0}
+	d.text = content
+	d.root = root
+	d.starts = []int{0}
 	for i, r := range content {
 		if strings.ContainsRune("\n\r\u0085\u2028\u2029", r) && !strings.HasPrefix(content[i:], "\r\n") {
 			d.starts = append(d.starts, i+utf8.RuneLen(r))

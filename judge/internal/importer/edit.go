@@ -18,7 +18,8 @@ var errShared = errors.New("an anchor or alias shares that part with another")
 func (d *document) problem(name string) *yaml.Node { return lookup(lookup(d.root, "problems"), name) }
 
 func (d *document) signatures() signatures {
-	known, problems := signatures{}, lookup(d.root, "problems")
+	known := signatures{}
+	problems := lookup(d.root, "problems")
 	for i := 0; problems != nil && problems.Kind == yaml.MappingNode && i+1 < len(problems.Content); i += 2 {
 		name, problem := problems.Content[i], problems.Content[i+1]
 		if signature := lookup(problem, "signature"); signature != nil {
@@ -72,14 +73,16 @@ func (d *document) addUnder(name string, all fields) (err error) {
 		err = d.extend(have, added.Content...)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot add to %s: %w; write `%s:` with its entries on the lines below it, or import into an empty folder", manifest.FileName, err, name)
+		return fmt.Errorf("cannot add to %s: %w; write `%s:` with its entries on the lines below it, or import into an empty folder",
+			manifest.FileName, err, name)
 	}
 	return nil
 }
 
 // addCases reports whether the problem's list had to change.
 func (d *document) addCases(name string, cases []draft.Cases, replace bool) (changed bool, err error) {
-	wanted, have := listOf(cases, casesEntry).Content, lookup(d.problem(name), "cases")
+	wanted := listOf(cases, casesEntry).Content
+	have := lookup(d.problem(name), "cases")
 	missing := missingFrom(have, wanted)
 	if len(missing) == 0 && (!replace || len(itemsOf(have)) == len(wanted)) {
 		return false, nil
@@ -97,7 +100,8 @@ func (d *document) addCases(name string, cases []draft.Cases, replace bool) (cha
 		err = d.put(problem, "cases", block(sequence(slices.Concat(itemsOf(have), missing)...)))
 	}
 	if err != nil {
-		return false, fmt.Errorf("cannot change the cases of %s in %s: %w; give the problem a plain list of its own under `cases:`", name, manifest.FileName, err)
+		return false, fmt.Errorf("cannot change the cases of %s in %s: %w; give the problem a plain list of its own under `cases:`",
+			name, manifest.FileName, err)
 	}
 	return true, nil
 }

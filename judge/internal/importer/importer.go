@@ -86,10 +86,12 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 		return nil, err
 	}
 	defer im.root.Close()
-	places, faults := make([]place, len(paths)), make([]error, len(paths))
+	places := make([]place, len(paths))
+	faults := make([]error, len(paths))
 	for i, given := range paths {
 		var root *os.Root
-		if places[i], root, faults[i] = locate(im.root.Name(), given); root != nil {
+		places[i], root, faults[i] = locate(im.root.Name(), given)
+		if root != nil {
 			defer root.Close()
 		}
 		places[i].skip = options.Skip
@@ -97,7 +99,8 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
 	}
-	known, found := im.doc.signatures(), make([][]draft.Problem, len(paths))
+	known := im.doc.signatures()
+	found := make([][]draft.Problem, len(paths))
 	listed := len(known)
 	for i, p := range places {
 		found[i], faults[i] = detect(p, paths[i], known)
@@ -153,12 +156,14 @@ func openProject(dir string, options Options) (*importer, error) {
 	project := archive.Dir(dir)
 	im := &importer{Options: options, after: newOverlay(project)}
 	content := []byte("version: 1\n")
-	if im.saved, err = fs.ReadFile(project, manifest.FileName); err == nil {
+	im.saved, err = fs.ReadFile(project, manifest.FileName)
+	if err == nil {
 		content = im.saved
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read %s: %w", manifest.FileName, archive.Reason(err))
 	}
-	if im.doc, err = parseDocument(content); err != nil {
+	im.doc, err = parseDocument(content)
+	if err != nil {
 		_, explained := manifest.Load(project, manifest.FileName, manifest.FileName)
 		return nil, cmp.Or(explained, model.Faultf(manifest.FileName, 0, "%v", err))
 	}
@@ -235,14 +240,16 @@ func (im *importer) sortOut(drafts []draft.Problem) (problems, tests []*draft.Pr
 		}
 		switch {
 		case listed:
-			p.Name, tests = name, append(tests, p)
+			p.Name = name
+			tests = append(tests, p)
 		case whole != nil:
 			whole.Format += " and " + p.Format
 			absorb(whole, p)
 		case p.Signature != "":
 			problems = append(problems, p)
 		default:
-			faults = append(faults, fmt.Errorf("these are system tests for %s, but %s has no such problem; import its statement too", p.Name, manifest.FileName))
+			faults = append(faults, fmt.Errorf("these are system tests for %s, but %s has no such problem; import its statement too",
+				p.Name, manifest.FileName))
 		}
 	}
 	return problems, tests, errors.Join(faults...)

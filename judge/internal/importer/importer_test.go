@@ -58,7 +58,8 @@ func TestZips(t *testing.T) {
 		{"oj.zip", zipOf(t, "a/test/sample-1.in", "", "a/test/sample-1.out", "", "b/test/sample-1.in", "", "b/test/sample-1.out", ""), "a b"},
 		{"a.zip", zipOf(t, "../1.in", "", "../1.ans", ""), ""},
 	} {
-		file, project := filepath.Join(t.TempDir(), c.file), t.TempDir()
+		file := filepath.Join(t.TempDir(), c.file)
+		project := t.TempDir()
 		must(t, os.WriteFile(file, []byte(c.content), 0o666))
 		result, err := Import(t.Context(), project, []string{file}, Options{})
 		if c.want == "" && err != nil {
@@ -68,7 +69,8 @@ func TestZips(t *testing.T) {
 		must(t, err)
 		var names []string
 		for _, o := range result.Outcomes {
-			if names = append(names, o.Name); o.Cases != 1 {
+			names = append(names, o.Name)
+			if o.Cases != 1 {
 				t.Errorf("%s: %+v", c.file, o)
 			}
 		}

@@ -19,8 +19,10 @@ func Keep(ctx context.Context, project *disk.Folder, problem string, had int, fi
 		return err
 	}
 	content := im.saved
-	if err = im.verify(ctx); err == nil && im.outcomes[0].Cases == had {
-		if _, err = im.doc.addCases(problem, []draft.Cases{folder}, false); err == nil {
+	err = im.verify(ctx)
+	if err == nil && im.outcomes[0].Cases == had {
+		_, err = im.doc.addCases(problem, []draft.Cases{folder}, false)
+		if err == nil {
 			err = im.verify(ctx)
 		}
 		if err == nil {

@@ -51,5 +51,6 @@ func (im *importer) checkLeftovers(p *draft.Problem) error {
 	if len(old) > most {
 		old = append(old[:most:most], fmt.Sprintf("and %d more", len(old)-most))
 	}
-	return fmt.Errorf("%s: older files would be mixed with its cases: %s; move them away, or import into another folder", origin(p), strings.Join(old, ", "))
+	return fmt.Errorf("%s: older files would be mixed with its cases: %s; move them away, or import into another folder",
+		origin(p), strings.Join(old, ", "))
 }

@@ -29,7 +29,8 @@ func TestProblemsOfOneNameAreQualified(t *testing.T) {
 }
 
 func TestNamedPathsThatDifferOnlyInContentAreQualified(t *testing.T) {
-	dir, project := makeTree(t, "d1/A/1+ d2/A/1+"), t.TempDir()
+	dir := makeTree(t, "d1/A/1+ d2/A/1+")
+	project := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "d2/A/1.in"), []byte("2"), 0o644))
 	_, err := Import(t.Context(), project, []string{filepath.Join(dir, "d1/A"), filepath.Join(dir, "d2/A")}, Options{})
 	must(t, err)

@@ -50,7 +50,8 @@ func CaseFiles(sig *model.Signature, name string, c model.Case) ([]draft.File, e
 		harness.WriteArgsJSON(&args, sig, harness.NewDecoder(bytes.NewReader(input))),
 		harness.WriteJSON(&expected, sig.Returns, harness.NewDecoder(bytes.NewReader(answer))),
 	)
-	line := fmt.Appendf(nil, `{"name": %q, "args": %s, "expected": %s}`+"\n", path.Base(name), bytes.TrimSpace(args.Bytes()), bytes.TrimSpace(expected.Bytes()))
+	line := fmt.Appendf(nil, `{"name": %q, "args": %s, "expected": %s}`+"\n",
+		path.Base(name), bytes.TrimSpace(args.Bytes()), bytes.TrimSpace(expected.Bytes()))
 	return []draft.File{{Path: name + ".jsonl", Data: line}}, err
 }
 

@@ -31,7 +31,9 @@ type place struct {
 
 func (p place) child(name string) place {
 	p.only = ""
-	if p.name, p.depth = path.Join(p.name, name), p.depth+1; p.local != "" && p.zips == 0 {
+	p.name = path.Join(p.name, name)
+	p.depth = p.depth + 1
+	if p.local != "" && p.zips == 0 {
 		p.local = path.Join(p.local, name)
 	} else {
 		p.local = ""
@@ -70,7 +72,8 @@ func (p place) unzipped() (place, error) {
 	if !p.isZip() {
 		return p, nil
 	}
-	if p.zips++; p.zips > maxZipDepth {
+	p.zips++
+	if p.zips > maxZipDepth {
 		return p, model.Faultf(p.name, 0, "zips nest more than %d deep; unpack the outer one", maxZipDepth)
 	}
 	content, err := archive.OpenZip(p.fsys, p.name)
@@ -116,14 +119,17 @@ func locate(project, given string) (place, *os.Root, error) {
 	}
 	p := place{name: filepath.Base(dir)}
 	if info.IsDir() {
-		p.name, p.above = filepath.Base(named), filepath.Base(filepath.Dir(named))
+		p.name = filepath.Base(named)
+		p.above = filepath.Base(filepath.Dir(named))
 	}
-	if p.fsys = (mount{p.name, root.FS()}); !info.IsDir() {
+	p.fsys = mount{p.name, root.FS()}
+	if !info.IsDir() {
 		p.name = path.Join(p.name, filepath.Base(real))
 	}
 	if answers != nil {
 		p = place{name: filepath.Base(dir), above: filepath.Base(filepath.Dir(dir)), only: filepath.Base(real)}
-		p.fsys, real = mount{p.name, someFolders{root, append(answers, p.only)}}, dir
+		p.fsys = mount{p.name, someFolders{root, append(answers, p.only)}}
+		real = dir
 	}
 	p.parent = filepath.ToSlash(filepath.Dir(dir))
 	if local, err := filepath.Rel(project, real); err == nil && filepath.IsLocal(local) {

@@ -93,7 +93,8 @@ func takeProblem(problem *draft.Problem, layers []place, count int, faults error
 		}
 	}
 	if format != nil {
-		problem.Format, problem.Unhonoured = format.judge+" problem, cases only", format.notes()
+		problem.Format = format.judge + " problem, cases only"
+		problem.Unhonoured = format.notes()
 	}
 	p := layers[len(layers)-1]
 	listed := chooseFolders(p, format, count, faults)
@@ -154,7 +155,8 @@ func chooseFolders(p place, format *foreignFormat, count int, faults error) (cho
 			return nil
 		}
 		if n > 0 {
-			chosen, count = append(chosen, folder), count-n
+			chosen = append(chosen, folder)
+			count = count - n
 		}
 	}
 	if count != 0 {

@@ -11,7 +11,8 @@ import (
 
 // scalarText puts quotes round text that YAML could read as anything else.
 func scalarText(n *yaml.Node, inFlow bool) string {
-	s, harmless := n.Value, "_-./+* "
+	s := n.Value
+	harmless := "_-./+* "
 	if !inFlow {
 		harmless += "()<>,[]{}&"
 	}

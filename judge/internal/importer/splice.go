@@ -60,10 +60,12 @@ func (d *document) put(parent *yaml.Node, name string, value *yaml.Node) error {
 
 // replaceLines keeps the comments that have lines of their own, and one beside the key.
 func (d *document) replaceLines(key, old, value *yaml.Node) (tries []splice) {
-	l, indent := d.layout(), strings.Repeat(" ", key.Column-1)
+	l := d.layout()
+	indent := strings.Repeat(" ", key.Column-1)
 	first := strings.TrimRight(d.line(key.Line), "\r\n")
 	head, _, _ := strings.Cut(first, ":")
-	if head += ":"; strings.Contains(first, " #") {
+	head += ":"
+	if strings.Contains(first, " #") {
 		head += first[len(strings.TrimRight(first[:strings.Index(first, " #")], " ")):]
 	}
 	for _, end := range d.endLines(old, key.Column) {
@@ -73,7 +75,8 @@ func (d *document) replaceLines(key, old, value *yaml.Node) (tries []splice) {
 				comments += strings.TrimRight(d.line(line), "\r\n") + l.newline
 			}
 		}
-		tries = append(tries, splice{d.start(key.Line), d.start(end), head + l.newline + comments + l.items(value.Kind, value.Content, indent+l.step)})
+		lines := head + l.newline + comments + l.items(value.Kind, value.Content, indent+l.step)
+		tries = append(tries, splice{d.start(key.Line), d.start(end), lines})
 	}
 	return tries
 }
@@ -95,11 +98,14 @@ func (d *document) extend(n *yaml.Node, content ...*yaml.Node) error {
 		}
 	} else {
 		for _, end := range d.endsAfter(n, "]}") {
-			tight, items := len(strings.TrimRight(d.text[:end], " \t\r\n")), flowItems(n.Kind, content)
+			tight := len(strings.TrimRight(d.text[:end], " \t\r\n"))
+			items := flowItems(n.Kind, content)
 			if len(n.Content) == 0 {
 				tries = append(tries, splice{end, end, items})
 			}
-			tries = append(tries, splice{tight, tight, ", " + items}, splice{tight, tight, " " + items}, splice{end, end, ", " + items}, splice{end, end, items})
+			tries = append(tries,
+				splice{tight, tight, ", " + items}, splice{tight, tight, " " + items},
+				splice{end, end, ", " + items}, splice{end, end, items})
 		}
 	}
 	n.Content = append(n.Content, content...)
@@ -142,7 +148,9 @@ func lastLeaf(n *yaml.Node) *yaml.Node {
 
 // nextLine is the line of the first node that follows all of n, or that of a document marker.
 func (d *document) nextLine(n *yaml.Node) int {
-	leaf, next, passed := lastLeaf(n), d.lineCount()+1, false
+	leaf := lastLeaf(n)
+	next := d.lineCount() + 1
+	passed := false
 	var visit func(n *yaml.Node)
 	visit = func(n *yaml.Node) {
 		if passed {

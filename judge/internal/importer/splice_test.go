@@ -53,7 +53,8 @@ func TestChangingCases(t *testing.T) {
 	for _, c := range []struct{ before, added, replaced string }{
 		{"    cases: a # mine\n    x: y\n", "    cases: # mine\n      - a\n      - n\n    x: y\n", "    cases: # mine\n      - n\n    x: y\n"},
 		{"    cases: [a, b,]\n", "    cases: [a, b, n]\n", "    cases:\n      - n\n"},
-		{"    cases:\n    # first\n    - a\n\n  B: {}\n", "    cases:\n    # first\n    - a\n    - n\n\n  B: {}\n", "    cases:\n    # first\n      - n\n\n  B: {}\n"},
+		{"    cases:\n    # first\n    - a\n\n  B: {}\n", "    cases:\n    # first\n    - a\n    - n\n\n  B: {}\n",
+			"    cases:\n    # first\n      - n\n\n  B: {}\n"},
 		{"    {cases: a, x: y}\n", "    {cases: [a, n], x: y}\n", "    {cases: [n], x: y}\n"},
 		{"    <<: {cases: a}\n", "    <<: {cases: a}\n    cases:\n      - a\n      - n\n", "    <<: {cases: a}\n    cases:\n      - n\n"},
 	} {

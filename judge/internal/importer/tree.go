@@ -66,7 +66,8 @@ func sameTree(a, b *yaml.Node) bool {
 
 // includes reports whether have says all that want does. It may have more keys.
 func includes(have, want *yaml.Node) bool {
-	switch have = resolved(have); {
+	have = resolved(have)
+	switch {
 	case have == nil:
 		return false
 	case want.Kind == yaml.MappingNode:
@@ -83,7 +84,9 @@ func includes(have, want *yaml.Node) bool {
 func sameValue(have string, want *yaml.Node) bool {
 	parseNumber := func(s string) (float64, error) { return strconv.ParseFloat(s, 64) }
 	return have == want.Value || want.Tag != "!!str" && (parseAlike(parseNumber, have, want.Value) ||
-		parseAlike(model.ParseDuration, have, want.Value) || parseAlike(model.ParseSize, have, want.Value) || parseAlike(model.ParseMemory, have, want.Value))
+		parseAlike(model.ParseDuration, have, want.Value) ||
+		parseAlike(model.ParseSize, have, want.Value) ||
+		parseAlike(model.ParseMemory, have, want.Value))
 }
 
 func parseAlike[T comparable](parse func(string) (T, error), a, b string) bool {
@@ -97,7 +100,8 @@ func parseAlike[T comparable](parse func(string) (T, error), a, b string) bool {
 func firstDifference(have, want *yaml.Node) string {
 	for i := 0; i+1 < len(want.Content); i += 2 {
 		key, wanted := want.Content[i].Value, want.Content[i+1]
-		if value := lookup(have, key); isBlock(wanted) && wanted.Kind == yaml.SequenceNode {
+		value := lookup(have, key)
+		if isBlock(wanted) && wanted.Kind == yaml.SequenceNode {
 			if len(missingFrom(value, wanted.Content)) > 0 {
 				return key
 			}

@@ -63,7 +63,8 @@ func (im *importer) dropUnusableSolutions(p *draft.Problem) {
 	}
 	all := slices.Clone(p.Solutions)
 	for _, i := range slices.Sorted(maps.Keys(causes)) {
-		dropped, cause := all[i].Path, causes[i]
+		dropped := all[i].Path
+		cause := causes[i]
 		if rest, ok := strings.CutPrefix(cause, dropped+" "); ok {
 			cause = "it " + rest
 		}
@@ -112,7 +113,8 @@ func (im *importer) verify(ctx context.Context) error {
 		}
 		for i := range im.outcomes {
 			if o := &im.outcomes[i]; o.Name == p.Name {
-				o.Cases, o.Solutions = len(loaded.Cases), len(loaded.Solutions)
+				o.Cases = len(loaded.Cases)
+				o.Solutions = len(loaded.Solutions)
 			}
 		}
 	}

@@ -61,7 +61,8 @@ func Read(data []byte) (draft.Problem, error) {
 	}
 
 	folder := path.Join("cases", p.Name)
-	p.Statement, p.Cases = folder+"/statement.md", []draft.Cases{{Path: folder + "/examples", Origin: "statement"}}
+	p.Statement = folder + "/statement.md"
+	p.Cases = []draft.Cases{{Path: folder + "/examples", Origin: "statement"}}
 	p.Files = []draft.File{{Path: p.Statement, Data: fmt.Appendf(nil, "# %s\n\n%s\n\nThe statement is at %s\n", m.Name, m.Group, m.URL)}}
 	hasFractions := false
 	for i, test := range m.Tests {
@@ -69,11 +70,14 @@ func Read(data []byte) (draft.Problem, error) {
 			return draft.Problem{}, fmt.Errorf("test %d of %s lacks its `input` or its `output`", i+1, p.Name)
 		}
 		stem := fmt.Sprintf("%s/examples/%d", folder, i+1)
-		p.Files = append(p.Files, draft.File{Path: stem + ".in", Data: []byte(*test.Input)}, draft.File{Path: stem + ".ans", Data: []byte(*test.Output)})
+		p.Files = append(p.Files,
+			draft.File{Path: stem + ".in", Data: []byte(*test.Input)},
+			draft.File{Path: stem + ".ans", Data: []byte(*test.Output)})
 		hasFractions = hasFractions || regexp.MustCompile(`\d\.\d`).MatchString(*test.Output)
 	}
 	if hasFractions {
-		p.Unhonoured = append(p.Unhonoured, "its answers have fractions, but no tolerance is sent; add the statement's, as in `checker: {tolerance: 1e-6}`")
+		p.Unhonoured = append(p.Unhonoured,
+			"its answers have fractions, but no tolerance is sent; add the statement's, as in `checker: {tolerance: 1e-6}`")
 	}
 	return p, nil
 }

@@ -29,7 +29,8 @@ func SafeName(name string) string {
 		}
 		return '_'
 	}, name)
-	if name = strings.Trim(name, ".- "); name == "" {
+	name = strings.Trim(name, ".- ")
+	if name == "" {
 		return "problem"
 	}
 	return name
@@ -65,11 +66,14 @@ func Walk(fsys fs.FS, dir string) ([]string, error) {
 	seen := 0
 	walk = func(inner string, depth int) error {
 		names, err := List(fsys, path.Join(dir, inner))
-		if seen += len(names); depth > maxDepth || seen > maxEntries {
-			return fmt.Errorf("%s nests more than %d deep, or holds more than %d files; look for a link that leads back up", dir, maxDepth, maxEntries)
+		seen += len(names)
+		if depth > maxDepth || seen > maxEntries {
+			return fmt.Errorf("%s nests more than %d deep, or holds more than %d files; look for a link that leads back up",
+				dir, maxDepth, maxEntries)
 		}
 		for _, name := range names {
-			if name = path.Join(inner, name); !IsDir(fsys, path.Join(dir, name)) {
+			name = path.Join(inner, name)
+			if !IsDir(fsys, path.Join(dir, name)) {
 				files = append(files, name)
 			} else if err := walk(name, depth+1); err != nil {
 				return err
@@ -95,7 +99,8 @@ func ReadText(fsys fs.FS, name string, limit int64, cure string) ([]byte, error)
 	if int64(len(data)) > limit {
 		return nil, model.Faultf(name, 0, "it is larger than %s; %s", model.FormatSize(limit), cure)
 	}
-	if data, err = text.Decode(data); err != nil {
+	data, err = text.Decode(data)
+	if err != nil {
 		return nil, model.Faultf(name, 0, "%v", err)
 	}
 	return data, nil

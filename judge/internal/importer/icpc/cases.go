@@ -127,14 +127,16 @@ func (r *reader) findCases() {
 			if answer == "" && r.legacy {
 				answer = byRole[name+".out"]
 			}
-			switch where := path.Join("data", top, file); {
+			where := path.Join("data", top, file)
+			switch {
 			case strings.Contains(file, ".files/"):
 				r.notef("the files of a case's .files folder are not put beside the solution")
 			case extension == ".in":
 				r.addCase(top, file, answer)
 			case top == "sample" && byRole[name+".in"] == "" && byRole[name+".interaction"] != "": // only for the statement
 			case extension == ".out" && answer == "":
-				r.failf(where, 0, "in this version of the format a .out file is not the answer; rename or copy it to %s.ans in the package", path.Base(name))
+				r.failf(where, 0, "in this version of the format a .out file is not the answer; "+
+					"rename or copy it to %s.ans in the package", path.Base(name))
 			case file == answer && byRole[name+".in"] == "":
 				r.failf(where, 0, "this answer has no input; add %s.in to the package, or remove it", path.Base(name))
 			}
@@ -153,7 +155,8 @@ func (r *reader) addCase(top, input, answer string) {
 	}
 	hasArgs := func(c *config) bool { return c.Flags != nil || c.ValidatorArgs != nil }
 	c := r.readConfig("data/" + name + ".yaml")
-	if group := r.inherited(path.Dir(name), hasArgs); !hasArgs(c) {
+	group := r.inherited(path.Dir(name), hasArgs)
+	if !hasArgs(c) {
 		c = group
 	}
 	own := cmp.Or(c.Flags, &validatorFlags{})
@@ -180,11 +183,14 @@ func (r *reader) children(dir string) (folders []string, own []testCase) {
 
 // usualArgs are those that most cases give the validator.
 func (r *reader) usualArgs() (args []string, always bool) {
-	counts, most := map[string]int{}, 0
+	counts := map[string]int{}
+	most := 0
 	for _, c := range r.cases {
 		key := strings.Join(c.args, "\x00")
-		if counts[key]++; counts[key] >= most {
-			args, most = c.args, counts[key]
+		counts[key]++
+		if counts[key] >= most {
+			args = c.args
+			most = counts[key]
 		}
 	}
 	return args, len(counts) == 1

@@ -35,8 +35,13 @@ func Read(fsys fs.FS, name string) ([]draft.Problem, error) {
 		return nil, nil
 	}
 	r.Name = draft.SafeName(path.Base(name))
-	for _, step := range []func(){r.readMeta, r.readLimits, r.findCases, r.readValidator, r.listCases, r.readScoring, r.readIncludes, r.readSubmissions, r.readStatement} {
-		if step(); len(r.faults) > 0 {
+	steps := []func(){
+		r.readMeta, r.readLimits, r.findCases, r.readValidator, r.listCases,
+		r.readScoring, r.readIncludes, r.readSubmissions, r.readStatement,
+	}
+	for _, step := range steps {
+		step()
+		if len(r.faults) > 0 {
 			return nil, errors.Join(r.faults...)
 		}
 		if r.LeftOut != "" {

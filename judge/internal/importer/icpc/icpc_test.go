@@ -122,7 +122,8 @@ func TestGroups(t *testing.T) {
 	expect(t, groups("problem.yaml", "type: scoring", "data/testdata.yaml", "{grader_flags: ignore_sample, accept_score: 5}",
 		"data/secret/a/testdata.yaml", "{grader_flags: min, accept_score: '20'}"),
 		"[sample:0:[] secret/a:20:min[] secret/b:10:sum[secret/a]]")
-	expect(t, groups("problem.yaml", "{type: scoring, validation: custom score}", "output_validators/v.c", "", "data/testdata.yaml", "on_reject: continue"),
+	expect(t, groups("problem.yaml", "{type: scoring, validation: custom score}", "output_validators/v.c", "",
+		"data/testdata.yaml", "on_reject: continue"),
 		"[sample:-:sum[] secret/a:-:sum[] secret/b:-:sum[]]")
 }
 
@@ -153,11 +154,13 @@ func TestNothingIsDroppedSilently(t *testing.T) {
 	expect(t, p.Unhonoured, `[problem.yaml:1: the unknown key "licence" is passed over; did you mean "license"? `+
 		"data/extra is left out: cases must be in data/sample or data/secret]")
 	_, err := read("problem.yaml", modern, "data/secret/1.out", "")
-	expect(t, err, "p/data/secret/1.out: in this version of the format a .out file is not the answer; rename or copy it to 1.ans in the package")
+	expect(t, err, "p/data/secret/1.out: in this version of the format a .out file is not the answer; "+
+		"rename or copy it to 1.ans in the package")
 }
 
 func TestUnboundedPartialScore(t *testing.T) {
-	p := mustRead(t, "problem.yaml", "{type: scoring, validation: custom score}", "output_validators/v.c", "", "submissions/partially_accepted/a.c", "")
+	p := mustRead(t, "problem.yaml", "{type: scoring, validation: custom score}", "output_validators/v.c", "",
+		"submissions/partially_accepted/a.c", "")
 	expect(t, p.Solutions[0].Score, "[1e-05 +Inf]")
 }
 

@@ -43,7 +43,8 @@ func configKeys() vocabulary {
 // decodeKnown is decode for a file whose keys are fixed.
 func (r *reader) decodeKnown(file string, into any, v vocabulary) {
 	var document yaml.Node
-	if r.decode(file, &document); len(document.Content) > 0 {
+	r.decode(file, &document)
+	if len(document.Content) > 0 {
 		r.badYAML(file, document.Decode(into))
 		r.checkKeys(file, document.Content[0], v)
 	}
@@ -53,7 +54,8 @@ func (r *reader) checkKeys(file string, n *yaml.Node, v vocabulary) {
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
 	}
-	decisive, known := strings.Fields(v.decisive), strings.Fields(v.decisive+" "+v.others)
+	decisive := strings.Fields(v.decisive)
+	known := strings.Fields(v.decisive + " " + v.others)
 	for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
 		key := n.Content[i]
 		inner, nests := v.nested[key.Value]

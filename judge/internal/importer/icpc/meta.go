@@ -57,7 +57,8 @@ func (r *reader) readMeta() {
 	r.decodeKnown("problem.yaml", &r.given, problemKeys())
 	r.ini = parseINI(r.settings("domjudge-problem.ini"))
 	version := cmp.Or(r.given.Version, "legacy")
-	r.Format, r.legacy = "ICPC package, "+version, strings.HasPrefix(version, "legacy")
+	r.Format = "ICPC package, " + version
+	r.legacy = strings.HasPrefix(version, "legacy")
 	if !slices.Contains([]string{"legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft"}, version) {
 		r.notef("format version %s is not known, and is read as 2025-09", version)
 	}
@@ -147,7 +148,8 @@ func (r *reader) noteFixedLimit(key, value string, fixed int64) {
 
 // quantity reads a limit, which is in unit unless it names its own.
 func quantity[T any](r *reader, file, what, value, unit string, parse func(string) (T, error)) (limit T) {
-	if value = strings.TrimSpace(value); value == "" {
+	value = strings.TrimSpace(value)
+	if value == "" {
 		return limit
 	}
 	if number, err := strconv.ParseFloat(value, 64); err == nil {

@@ -45,7 +45,8 @@ func (r *reader) readRules() []rule {
 			continue
 		}
 		r.badYAML(rulesFile, root.Content[i+1].Decode(&u))
-		u.permitted, u.required = r.verdicts(u.Permitted, key.Line), r.verdicts(u.Required, key.Line)
+		u.permitted = r.verdicts(u.Permitted, key.Line)
+		u.required = r.verdicts(u.Required, key.Line)
 		u.score = r.scoreRange(&u.Score)
 		if u.Message != "" {
 			r.notef("%s: the validator's message is not checked", u.glob)

@@ -96,18 +96,22 @@ func (r *reader) addAggregatedGroups() {
 }
 
 func (r *reader) aggregatedGroup(dir, score, aggregation string) draft.Group {
-	c, group := r.config(dir), wholeGroup(dir)
-	if score = cmp.Or(c.MaxScore, c.Scoring.Score, score); score != "unbounded" {
+	c := r.config(dir)
+	group := wholeGroup(dir)
+	score = cmp.Or(c.MaxScore, c.Scoring.Score, score)
+	if score != "unbounded" {
 		points, err := strconv.ParseFloat(score, 64)
 		if err != nil || !(points >= 0) || math.IsInf(points, 0) {
 			r.failf(c.file, 0, "%q is not a score; write a number from 0, or unbounded", score)
 		}
 		group.Points = &points
 	}
-	switch group.Rule = cmp.Or(c.Aggregation, c.Scoring.Aggregation, aggregation); group.Rule {
+	group.Rule = cmp.Or(c.Aggregation, c.Scoring.Aggregation, aggregation)
+	switch group.Rule {
 	case "sum", "min":
 	case "pass-fail":
-		if group.Rule = "all"; group.Points == nil {
+		group.Rule = "all"
+		if group.Points == nil {
 			group.Points = new(0.0)
 			r.notef("group %s is pass-fail but has no max_score, so it earns nothing", dir)
 		}
@@ -191,7 +195,9 @@ func (r *reader) addGradedGroups(dir string, needs []string) (decisive []string)
 }
 
 func (r *reader) addGradedGroup(group draft.Group, g grading, cases []testCase, needs []string) []string {
-	group.Needs, group.Rule, group.Points = needs, "sum", &g.score
+	group.Needs = needs
+	group.Rule = "sum"
+	group.Points = &g.score
 	switch g.mode {
 	case "sum":
 		group.Points = new(g.score * float64(len(cases)))

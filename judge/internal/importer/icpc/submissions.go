@@ -41,9 +41,12 @@ func (r *reader) addSubmission(name string, rules []rule) {
 	if r.isDir(from) {
 		files = r.walk(from)
 		s.Entry = entryFile(s.Entry, files)
-	} else if s.Entry = ""; path.Ext(name) == "" && s.Language == "" {
-		r.notef("%s is left out: it has no extension to tell its language", name)
-		return
+	} else {
+		s.Entry = ""
+		if path.Ext(name) == "" && s.Language == "" {
+			r.notef("%s is left out: it has no extension to tell its language", name)
+			return
+		}
 	}
 	var tagged verdicts
 	for _, file := range files {
@@ -90,7 +93,9 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 	d, labelled := folderDemand(folder, r.legacy)
 	if tagged != 0 {
 		// The tag is about the final verdict, so other cases may fail otherwise.
-		if d, labelled = (demand{anyVerdict, tagged}), true; tagged&ac != 0 || tagged == ce {
+		d = demand{anyVerdict, tagged}
+		labelled = true
+		if tagged&ac != 0 || tagged == ce {
 			d.permitted = tagged | ac
 		}
 	}
@@ -108,7 +113,9 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 		}
 	}
 	for _, u := range rules {
-		switch have, wanted := d.required&d.permitted, u.required&d.permitted; {
+		have := d.required & d.permitted
+		wanted := u.required & d.permitted
+		switch {
 		case u.required == 0 || have&^wanted == 0:
 		case wanted != 0 && wanted&^have == 0:
 			d.required = wanted
@@ -116,27 +123,32 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 			r.notef("%s: of several required verdicts, %s is not checked", name, strings.Join(u.Required, " or "))
 		}
 	}
-	if d.required &= d.permitted; d.required == 0 {
+	d.required &= d.permitted
+	if d.required == 0 {
 		r.notef("%s: what is expected of it cannot hold, so any verdict will do", name)
 		d = demand{anyVerdict, anyVerdict}
 	}
 	if d.permitted&ac == 0 {
 		r.notef("%s: it is not checked that no case passes", name)
 	}
-	s.Expect, s.Permit = d.required.names(), (d.permitted &^ d.required &^ ac).names()
+	s.Expect = d.required.names()
+	s.Permit = (d.permitted &^ d.required &^ ac).names()
 
 	partial := lettersOf(folder) == "partiallyaccepted"
-	switch full, bounded := r.fullScore(); {
+	full, bounded := r.fullScore()
+	switch {
 	case s.Score != nil:
 	case partial && len(r.Groups) > 0 && r.Objective != "min" && (!bounded || full > 2*scoreMargin):
-		if s.Score = []float64{scoreMargin, math.Inf(1)}; bounded {
+		s.Score = []float64{scoreMargin, math.Inf(1)}
+		if bounded {
 			s.Score[1] = math.Floor(full*99999) / 100000
 		}
 		if !labelled {
 			s.Expect = nil
 		}
 	case partial && !labelled: // there is no score to hold it to, but some case must pass
-		s.Expect, s.Permit = ac.names(), anyFailure.names()
+		s.Expect = ac.names()
+		s.Permit = anyFailure.names()
 	case bounded && d.permitted == ac && (r.Checker.Path != "" || r.Interactor.Path != "") && !r.legacy:
 		s.Score = []float64{0, full} // accepted does not promise the validator's full marks
 	case !labelled:

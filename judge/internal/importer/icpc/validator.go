@@ -23,7 +23,8 @@ func (r *reader) readValidator() {
 		for _, name := range r.namedValidators() {
 			r.notef("the cases name the output validator %s, but output is compared with the answer", name)
 		}
-		if r.readDefaultFlags(args); !always {
+		r.readDefaultFlags(args)
+		if !always {
 			r.notef("the cases differ in the default validator's flags; all get the commonest, %q", strings.Join(args, " "))
 		}
 		for _, key := range []string{"special_compare", "special_run"} {
@@ -100,8 +101,10 @@ func (r *reader) copyValidator(from string, args []string) draft.Program {
 		return p
 	}
 	for _, name := range r.walk(from) {
-		if r.copySource(path.Join(from, name), path.Join(p.Path, name)); isScript(name) {
-			p.Language, p.Entry = draft.Scripts, name
+		r.copySource(path.Join(from, name), path.Join(p.Path, name))
+		if isScript(name) {
+			p.Language = draft.Scripts
+			p.Entry = name
 		}
 	}
 	return p
@@ -144,7 +147,9 @@ func (r *reader) readDefaultFlags(flags []string) {
 		return path.Ext(f.Path) == ".ans" && !r.isASCII(f.From)
 	})
 	if c.AbsoluteTolerance == c.RelativeTolerance {
-		c.Tolerance, c.AbsoluteTolerance, c.RelativeTolerance = c.AbsoluteTolerance, 0, 0
+		c.Tolerance = c.AbsoluteTolerance
+		c.AbsoluteTolerance = 0
+		c.RelativeTolerance = 0
 		// Even a tolerance of 0 has numbers compared by their values.
 		c.Numeric = hasTolerance && c.Tolerance == 0
 	}

@@ -27,11 +27,13 @@ func (r *reader) groups(set *testset) error {
 	var points []float64
 	for _, g := range set.Groups {
 		s.declared[g.Name] = g
-		names, points = append(names, g.Name), append(points, g.Points)
+		names = append(names, g.Name)
+		points = append(points, g.Points)
 	}
 	for i, t := range set.Tests {
 		s.members[t.Group] = append(s.members[t.Group], i)
-		names, points = append(names, t.Group), append(points, t.Points)
+		names = append(names, t.Group)
+		points = append(points, t.Points)
 	}
 	for _, p := range points {
 		if !(p >= 0 && p <= 1e9) {
@@ -57,7 +59,8 @@ func (s *scoring) add(name string) error {
 	if s.started[name] {
 		return s.faultf("group %q depends on itself; remove one of the dependencies", name)
 	}
-	if s.started[name] = true; len(s.started) > maxGroups {
+	s.started[name] = true
+	if len(s.started) > maxGroups {
 		return s.faultf("it has more than %d groups; merge some", maxGroups)
 	}
 	g := s.declared[name]
@@ -134,7 +137,8 @@ func (s *scoring) byWorth(name string, groupPoints float64, tests []int) []draft
 }
 
 func (s *scoring) collect(name, rule string, tests []int) draft.Group {
-	g, sum := draft.Group{Name: name, Rule: rule}, 0.0
+	g := draft.Group{Name: name, Rule: rule}
+	sum := 0.0
 	for _, i := range tests {
 		g.Cases = append(g.Cases, caseName(i))
 		sum += s.set.Tests[i].Points

@@ -115,7 +115,8 @@ func (r *reader) name() error {
 	if !isPlainName(name) {
 		return r.faultf("%q cannot name a problem; set short-name to letters, digits and hyphens", name)
 	}
-	r.problem.Name, r.problem.Format = name, "Polygon package"
+	r.problem.Name = name
+	r.problem.Format = "Polygon package"
 	return nil
 }
 
@@ -137,7 +138,8 @@ func (r *reader) judging() error {
 		}
 	}
 	if judging.RunCount > 1 {
-		return r.faultf("it runs a solution %d times on each test, which Gavel does only by the ICPC convention; import the problem as an ICPC multi-pass package", judging.RunCount)
+		return r.faultf("it runs a solution %d times on each test, which Gavel does only by the ICPC convention; "+
+			"import the problem as an ICPC multi-pass package", judging.RunCount)
 	}
 	p := &r.problem
 	if judging.InputFile != "stdin" {
@@ -152,10 +154,12 @@ func (r *reader) judging() error {
 		}
 	}
 	var err error
-	if p.Limits.Time, err = model.ParseDuration(strings.TrimSpace(set.TimeLimit) + "ms"); err != nil {
+	p.Limits.Time, err = model.ParseDuration(strings.TrimSpace(set.TimeLimit) + "ms")
+	if err != nil {
 		return r.faultf("the time-limit is %q; give it in milliseconds", set.TimeLimit)
 	}
-	if p.Limits.Memory, err = model.ParseMemory(strings.TrimSpace(set.MemoryLimit) + "B"); err != nil {
+	p.Limits.Memory, err = model.ParseMemory(strings.TrimSpace(set.MemoryLimit) + "B")
+	if err != nil {
 		return r.faultf("the memory-limit is %q; give it in bytes, and at least 1048576", set.MemoryLimit)
 	}
 	if err := r.tests(set); err != nil {

@@ -98,7 +98,8 @@ func TestGroupsWithoutPoints(t *testing.T) {
 func TestJury(t *testing.T) {
 	equal(t, mustRead(t, edited("ncmp", "wcmp")).Checker, draft.Checker{})
 
-	p := mustRead(t, edited("ncmp", "wcmp", "<solutions>", `<interactor><source path="files/check.cpp" type="cpp.g++17"/></interactor><solutions>`))
+	p := mustRead(t, edited("ncmp", "wcmp", "<solutions>",
+		`<interactor><source path="files/check.cpp" type="cpp.g++17"/></interactor><solutions>`))
 	equal(t, []string{p.Checker.Path, p.Interactor.Path}, []string{"checkers/sum/checker/check.cpp", "checkers/sum/interactor/check.cpp"})
 
 	p = mustRead(t, edited("<resources>", `<resources><file path="files/lib.h"><assets><asset name="solution"/></assets></file>`,

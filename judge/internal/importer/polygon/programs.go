@@ -47,7 +47,8 @@ func (r *reader) jury() (err error) {
 	checker, interactor := r.descriptor.Assets.Checker, r.descriptor.Assets.Interactor
 	r.noteUnread("<assets>", r.descriptor.Assets.Others, "validator", "validators")
 	if interactor != nil {
-		if r.problem.Interactor, err = r.juror("interactor", interactor); err != nil {
+		r.problem.Interactor, err = r.juror("interactor", interactor)
+		if err != nil {
 			return err
 		}
 		r.problem.InputFile, r.problem.OutputFile = "", ""
@@ -64,7 +65,8 @@ func (r *reader) jury() (err error) {
 	if checker.Type != "" && checker.Type != "testlib" {
 		return r.faultf("its checker is of the type %q; use a testlib checker", checker.Type)
 	}
-	if r.problem.Checker.Program, err = r.juror("checker", checker); err != nil {
+	r.problem.Checker.Program, err = r.juror("checker", checker)
+	if err != nil {
 		return err
 	}
 	if r.asksForGroup(checker) {
@@ -86,12 +88,14 @@ func (r *reader) noteUnread(where string, elements []element, harmless ...string
 func (r *reader) juror(role string, p *program) (draft.Program, error) {
 	language, _ := p.Source.language()
 	if language == "" {
-		return draft.Program{}, r.faultf("its %s, %s, is in %q, a language that Gavel lacks; rewrite it in C++ or Python 3", role, p.Source.Path, p.Source.Type)
+		return draft.Program{}, r.faultf("its %s, %s, is in %q, a language that Gavel lacks; rewrite it in C++ or Python 3",
+			role, p.Source.Path, p.Source.Type)
 	}
 	folder := path.Join("checkers", r.problem.Name, role)
 	juror := draft.Program{Convention: "testlib", Language: p.Source.statedLanguage()}
 	juror.FullScore = r.fullScore(role, p)
-	name, needsFolder := path.Base(slashed(p.Source.Path)), false
+	name := path.Base(slashed(p.Source.Path))
+	needsFolder := false
 	for _, res := range r.descriptor.Resources {
 		if !res.usableFrom(language) || res.Path == p.Source.Path {
 			continue
@@ -105,7 +109,8 @@ func (r *reader) juror(role string, p *program) (draft.Program, error) {
 	if needsFolder && language == "python" {
 		name = "__main__.py"
 	}
-	if juror.Path = path.Join(folder, name); needsFolder {
+	juror.Path = path.Join(folder, name)
+	if needsFolder {
 		juror.Path = folder
 	}
 	return juror, r.copyAs(path.Join(folder, name), p.Source.Path)
@@ -187,7 +192,8 @@ func (r *reader) solutions() error {
 		if givesPoints && slices.Contains(expect, "WA") {
 			// Scores are compared within a millionth of their size.
 			full := r.fullMarks()
-			solution.Expect, solution.Score = []string{"AC", "WA"}, []float64{0, max(0, full-max(1e-3, full/1e5))}
+			solution.Expect = []string{"AC", "WA"}
+			solution.Score = []float64{0, max(0, full-max(1e-3, full/1e5))}
 			if s.Tag == "rejected" {
 				solution.Expect = nil
 			}

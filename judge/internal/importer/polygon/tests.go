@@ -42,7 +42,8 @@ func (r *reader) tests(set *testset) error {
 			name := fmt.Sprintf(part.pattern, i+1)
 			from, ok := r.locate(name)
 			if !ok {
-				return r.faultf("the %s of test %d, %s, is missing, as in a standard package; download the full Linux package, or run its doall.sh first", part.what, i+1, name)
+				return r.faultf("the %s of test %d, %s, is missing, as in a standard package; "+
+					"download the full Linux package, or run its doall.sh first", part.what, i+1, name)
 			}
 			r.problem.Files = append(r.problem.Files, draft.File{Path: path.Join(folder, caseName(i)+part.extension), FS: r.fsys, From: from})
 		}

@@ -10,7 +10,8 @@ import (
 
 var (
 	// A field is "Label: value", also in gettc's Markdown. Greed's page has no colon.
-	field = pattern(`(?i)^(?:- )?\*?(class(?: name)?|method(?: name| signature)?|returns|return type|parameters|arg types|(?:time|memory) limit(?: \(\w+\))?)\*?\s*:\s*(.*)$` +
+	field = pattern(`(?i)^(?:- )?\*?(class(?: name)?|method(?: name| signature)?|returns|return type|parameters|arg types|` +
+		`(?:time|memory) limit(?: \(\w+\))?)\*?\s*:\s*(.*)$` +
 		`|^- (class|method signature) (.*)$`)
 	// The line under an archive's editor has all that a statement needs.
 	codingLine   = pattern(`(?i)define\s+a\s+public\s+class\s+(\w+)\s+with\s+a\s+public\s+method\s+(.*?\))(.*)`)
@@ -93,17 +94,20 @@ func (d *document) limits() (limits draft.Limits, err error) {
 		memory = line{l.text + "MB", l.number}
 	}
 	if m, i := find(d.lines, codingLine()); m != nil {
-		if m = codingLimits().FindStringSubmatch(m[3]); m != nil {
+		m = codingLimits().FindStringSubmatch(m[3])
+		if m != nil {
 			time, memory = line{m[1], d.lines[i].number}, line{m[2], d.lines[i].number}
 		}
 	}
 	if time.text != "" {
-		if limits.Time, err = model.ParseDuration(time.text); err != nil {
+		limits.Time, err = model.ParseDuration(time.text)
+		if err != nil {
 			return limits, model.Faultf(d.file, time.number, "%v", err)
 		}
 	}
 	if memory.text != "" {
-		if limits.Memory, err = model.ParseMemory(memory.text); err != nil {
+		limits.Memory, err = model.ParseMemory(memory.text)
+		if err != nil {
 			return limits, model.Faultf(d.file, memory.number, "%v", err)
 		}
 	}

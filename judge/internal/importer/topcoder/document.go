@@ -146,7 +146,8 @@ func find(lines []line, re *regexp.Regexp) (match []string, index int) {
 
 // valueFault places an error from reading the values in join(lines).
 func valueFault(file string, lines []line, what string, err error) error {
-	number, cure := 0, "take this case out, and add it to the manifest as JSON"
+	number := 0
+	cure := "take this case out, and add it to the manifest as JSON"
 	if i := slices.IndexFunc(lines, func(l line) bool { return l.trimmed() != "" }); i >= 0 {
 		number = lines[i].number
 	}

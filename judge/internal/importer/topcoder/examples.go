@@ -24,9 +24,12 @@ type example struct {
 func splitExamples(file string, lines []line) ([]example, error) {
 	var examples []example
 	seen := map[string]bool{}
-	start, unanswered, result := -1, -1, -1
+	start := -1
+	unanswered := -1
+	result := -1
 	noResult := func() error {
-		return model.Faultf(file, lines[unanswered].number, "example %s has no line `Returns: VALUE`; copy the whole example", lines[unanswered].trimmed())
+		return model.Faultf(file, lines[unanswered].number, "example %s has no line `Returns: VALUE`; copy the whole example",
+			lines[unanswered].trimmed())
 	}
 	for i, l := range lines {
 		if m := exampleNumber().FindStringSubmatch(l.trimmed()); m != nil {
@@ -34,7 +37,8 @@ func splitExamples(file string, lines []line) ([]example, error) {
 			if isBare && unanswered >= 0 {
 				return nil, noResult()
 			}
-			if start = i; isBare {
+			start = i
+			if isBare {
 				unanswered = i
 			}
 		}
@@ -43,11 +47,13 @@ func splitExamples(file string, lines []line) ([]example, error) {
 			continue
 		}
 		if start < 0 {
-			return nil, model.Faultf(file, l.number, "this `Returns:` belongs to no example; put a number such as `1)` on a line before its arguments")
+			return nil, model.Faultf(file, l.number,
+				"this `Returns:` belongs to no example; put a number such as `1)` on a line before its arguments")
 		}
 		m := exampleNumber().FindStringSubmatch(lines[start].trimmed())
 		if seen[m[1]] {
-			return nil, model.Faultf(file, lines[start].number, "there is a second example %s; keep one statement in a file, and each example once", m[1])
+			return nil, model.Faultf(file, lines[start].number,
+				"there is a second example %s; keep one statement in a file, and each example once", m[1])
 		}
 		seen[m[1]] = true
 		if len(examples) > 0 {
@@ -59,7 +65,9 @@ func splitExamples(file string, lines []line) ([]example, error) {
 			args:   append([]line{{m[2], lines[start].number}}, lines[start+1:i]...),
 			result: []line{{returns[1], l.number}},
 		})
-		start, unanswered, result = -1, -1, i
+		start = -1
+		unanswered = -1
+		result = i
 	}
 	if unanswered >= 0 {
 		return nil, noResult()

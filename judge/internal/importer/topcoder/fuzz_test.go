@@ -21,7 +21,8 @@ func fuzzFile(f *testing.F, name, file string, seeds ...string) {
 			sig := known[p.Name]
 			if p.Signature != "" {
 				var err error
-				if sig, err = harness.ParseSignature(p.Name, p.Signature); err != nil {
+				sig, err = harness.ParseSignature(p.Name, p.Signature)
+				if err != nil {
 					t.Fatal(err)
 				}
 			}

@@ -25,10 +25,12 @@ func readGettc(fsys fs.FS, folder string, known signatures) (*draft.Problem, err
 	if len(numbers) == 0 {
 		return nil, nil
 	}
-	name, sig := "", signatureBeside(fsys, path.Join(folder, "prob"), "")
+	name := ""
+	sig := signatureBeside(fsys, path.Join(folder, "prob"), "")
 	var err error
 	if sig == nil {
-		if name, sig, err = known.lookUp(folder, path.Base(folder)); err != nil {
+		name, sig, err = known.lookUp(folder, path.Base(folder))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -43,7 +45,9 @@ func readGettc(fsys fs.FS, folder string, known signatures) (*draft.Problem, err
 		return nil, err
 	}
 	if i := slices.IndexFunc(cases, func(c testCase) bool { return hasBracket(c.Args) || hasBracket(c.Expected) }); i >= 0 {
-		p.Unhonoured = append(p.Unhonoured, fmt.Sprintf("gettc turns { and } into [ and ] even in strings, and case %s is the first with those: if the problem's strings may have braces, import the site's table instead.", cases[i].Name))
+		const note = "gettc turns { and } into [ and ] even in strings, and case %s is the first with those: " +
+			"if the problem's strings may have braces, import the site's table instead."
+		p.Unhonoured = append(p.Unhonoured, fmt.Sprintf(note, cases[i].Name))
 	}
 	return p, nil
 }

@@ -20,9 +20,11 @@ func readGreed(fsys fs.FS, file string, known signatures) (*draft.Problem, error
 	if err != nil || !strings.HasPrefix(strings.TrimSpace(content), "-- Example ") {
 		return nil, err
 	}
-	name, sig := "", signatureBeside(fsys, path.Dir(file), stem(file))
+	name := ""
+	sig := signatureBeside(fsys, path.Dir(file), stem(file))
 	if sig == nil {
-		if name, sig, err = known.lookUp(file, stem(file)); err != nil {
+		name, sig, err = known.lookUp(file, stem(file))
+		if err != nil {
 			return nil, err
 		}
 	}

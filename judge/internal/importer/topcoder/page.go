@@ -55,7 +55,8 @@ func (t *typesetter) tag(name string, opens bool) {
 		t.breakLine()
 		t.pre = opens
 	case "td", "th":
-		if t.current = bytes.TrimRight(t.current, " "); opens && len(t.current) > 0 {
+		t.current = bytes.TrimRight(t.current, " ")
+		if opens && len(t.current) > 0 {
 			t.current = append(t.current, '\t')
 		}
 	case "sup":
@@ -63,7 +64,8 @@ func (t *typesetter) tag(name string, opens bool) {
 			t.write("^")
 		}
 	case "li":
-		if t.breakLine(); opens {
+		t.breakLine()
+		if opens {
 			t.write("- ")
 		}
 	case "table":
@@ -101,5 +103,6 @@ func (t *typesetter) breakLine() {
 		t.lines = append(t.lines, l)
 		t.inTests = t.inTests || tableHeading().MatchString(l.trimmed())
 	}
-	t.current, t.begins = t.current[:0], 0
+	t.current = t.current[:0]
+	t.begins = 0
 }

@@ -46,7 +46,8 @@ func newProblem(format string, sig *model.Signature, file caseFile, cases []test
 func newCases(format, name string, sig *model.Signature, file caseFile, cases []testCase) (*draft.Problem, error) {
 	p := &draft.Problem{Name: name, Format: format, CasesOnly: true}
 	if name == "" {
-		p.Name, p.Signature = sig.Class, declaration(sig)
+		p.Name = sig.Class
+		p.Signature = declaration(sig)
 	}
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)

@@ -14,10 +14,11 @@ var (
 	statementHeading = pattern(`(?i)^(?:#+ )?problem statement(?: for \w+)?$`)
 	sectionHeading   = pattern(`^(Definition|Limits|Notes|Constraints)$`)
 	examplesHeading  = pattern(`(?i)^(?:#+ )?examples?:?$`)
-	footer           = pattern(`^(This problem statement is the exclusive|Submissions are judged against|Coding Area$|Language: .*public class)`)
-	spojFooter       = pattern(`(?i)^\W*(added by|source limit):`)
-	errorBound       = pattern(`(?i)(?:\b1(?:\.0)?e|\b10\s*\^\s*[({]?)\s*[-\x{2212}]0?(\d{1,2})\b`)
-	anyAnswer        = pattern(`(?i)\b(?:return|output) any\b|\bany (?:\w+ ){1,5}will be (?:accepted|considered correct)`)
+	footer           = pattern(`^(This problem statement is the exclusive|Submissions are judged against|` +
+		`Coding Area$|Language: .*public class)`)
+	spojFooter = pattern(`(?i)^\W*(added by|source limit):`)
+	errorBound = pattern(`(?i)(?:\b1(?:\.0)?e|\b10\s*\^\s*[({]?)\s*[-\x{2212}]0?(\d{1,2})\b`)
+	anyAnswer  = pattern(`(?i)\b(?:return|output) any\b|\bany (?:\w+ ){1,5}will be (?:accepted|considered correct)`)
 )
 
 // statement returns nil if the document is not one.
@@ -28,7 +29,8 @@ func (d *document) statement() (*draft.Problem, error) {
 	}
 	heading := d.examplesHeading()
 	if heading < 0 {
-		return nil, model.Faultf(d.file, 0, "it has no examples that are numbered `0)` under a line `Examples`; copy the whole statement from TopCoder")
+		return nil, model.Faultf(d.file, 0,
+			"it has no examples that are numbered `0)` under a line `Examples`; copy the whole statement from TopCoder")
 	}
 	body := d.lines[heading+1:]
 	if _, end := find(body, footer()); end >= 0 {
@@ -46,7 +48,8 @@ func (d *document) statement() (*draft.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Limits, err = d.limits(); err != nil {
+	p.Limits, err = d.limits()
+	if err != nil {
 		return nil, err
 	}
 	prose := d.lines[:heading]
@@ -73,14 +76,18 @@ func (d *document) examplesHeading() int {
 // nearMiss explains why a statement that has no signature cannot be imported.
 func (d *document) nearMiss() error {
 	if _, i := find(d.lines, returnsLine()); i >= 0 && d.examplesHeading() >= 0 {
-		return model.Faultf(d.file, 0, "it has TopCoder's examples, but no class or no signature; copy its Definition too, or add the lines `Class: NAME` and `Method signature: int count(String[] board)` at the top")
+		return model.Faultf(d.file, 0, "it has TopCoder's examples, but no class or no signature; copy its Definition too, "+
+			"or add the lines `Class: NAME` and `Method signature: int count(String[] board)` at the top")
 	}
 	if _, i := find(d.lines, spojFooter()); i >= 0 {
 		number := 0
-		if _, i = find(d.lines, examplesHeading()); i >= 0 {
+		_, i = find(d.lines, examplesHeading())
+		if i >= 0 {
 			number = d.lines[i].number
 		}
-		return model.Faultf(d.file, number, "this is a SPOJ statement, whose examples are ambiguous: a paste does not keep their line breaks, or where each ends; save each example in a folder, as 1.in and 1.out, and import that folder")
+		return model.Faultf(d.file, number, "this is a SPOJ statement, whose examples are ambiguous: "+
+			"a paste does not keep their line breaks, or where each ends; "+
+			"save each example in a folder, as 1.in and 1.out, and import that folder")
 	}
 	return nil
 }
@@ -102,7 +109,8 @@ func tidy(lines []line) string {
 // heedProse looks for what only a statement's words say about judging.
 func heedProse(p *draft.Problem, sig *model.Signature, prose []line) {
 	if m, _ := find(prose, anyAnswer()); m != nil {
-		p.Unhonoured = append(p.Unhonoured, "The statement says \""+m[0]+"\": if several answers are right, only the listed one passes until you add a checker.")
+		p.Unhonoured = append(p.Unhonoured,
+			"The statement says \""+m[0]+"\": if several answers are right, only the listed one passes until you add a checker.")
 	}
 	if sig.Returns.Kind != model.Double {
 		return
@@ -129,6 +137,7 @@ func heedProse(p *draft.Problem, sig *model.Signature, prose []line) {
 	case len(exponents) == 1 && bothKinds:
 		p.Checker.Tolerance, _ = strconv.ParseFloat("1e-"+exponents[0], 64)
 	default:
-		p.Unhonoured = append(p.Unhonoured, "The statement seems to have a tolerance of its own: doubles are compared within 1e-9 until you set the checker's.")
+		p.Unhonoured = append(p.Unhonoured,
+			"The statement seems to have a tolerance of its own: doubles are compared within 1e-9 until you set the checker's.")
 	}
 }

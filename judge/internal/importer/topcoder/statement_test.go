@@ -95,10 +95,11 @@ func TestStatementLayouts(t *testing.T) {
 	_, examples, _ := strings.Cut(sitePaste, "Examples\n")
 	examples, _, _ = strings.Cut("Examples\n"+examples, "This problem")
 	for name, content := range map[string]string{
-		"site":    sitePaste,
-		"page":    sitePage,
-		"arena":   strings.ReplaceAll(sitePaste, ":\t", ":\n"),
-		"archive": "Joiner\n" + examples + "Language: C++17 · define a public class Joiner with a public method string join(vector<string> words, char glue) · 9 test cases · 0.5 s / 64 MB per case",
+		"site":  sitePaste,
+		"page":  sitePage,
+		"arena": strings.ReplaceAll(sitePaste, ":\t", ":\n"),
+		"archive": "Joiner\n" + examples + "Language: C++17 · define a public class Joiner " +
+			"with a public method string join(vector<string> words, char glue) · 9 test cases · 0.5 s / 64 MB per case",
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := readPaste(t, content)
@@ -190,7 +191,8 @@ func TestProse(t *testing.T) {
 	if p := readPaste(t, "The absolute or relative error must be below 1E-6.\n"+statement); p.Checker.Tolerance != 1e-6 {
 		t.Errorf("got the tolerance %v", p.Checker.Tolerance)
 	}
-	if p := readPaste(t, "An absolute error of 10^-3 is fine.\nIf several fit, return any of them.\n"+statement); len(p.Unhonoured) != 2 || p.Checker.Tolerance != 0 {
+	const prose = "An absolute error of 10^-3 is fine.\nIf several fit, return any of them.\n"
+	if p := readPaste(t, prose+statement); len(p.Unhonoured) != 2 || p.Checker.Tolerance != 0 {
 		t.Errorf("got %+v", p)
 	}
 }

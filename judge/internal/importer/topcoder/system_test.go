@@ -70,7 +70,8 @@ func TestSignatureBesideCases(t *testing.T) {
 	fsys := folder(
 		"a/prob/Cut.md", gettcPage, "a/data/demo/0.in", `"\\[", 'x', []`, "a/data/demo/0.out", "[]",
 		"Cut.sample", greedSamples,
-		"Cut.html", "<html><h2>Definition</h2><li><span>Class</span>\n<span>Cut</span><li><span>Method signature</span>\n<span>"+cutSignature+"</span>",
+		"Cut.html", "<html><h2>Definition</h2><li><span>Class</span>\n<span>Cut</span>"+
+			"<li><span>Method signature</span>\n<span>"+cutSignature+"</span>",
 	)
 	for _, name := range []string{"a", "Cut.sample"} {
 		if p := mustRead(t, fsys, name, nil); p.Name != "Cut" || p.Signature == "" || p.Cases[0].Origin != "statement" {

@@ -43,17 +43,23 @@ func (d *document) table(known signatures) (*draft.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	name, ownSignature := "", sig != nil
+	name := ""
+	ownSignature := sig != nil
 	if !ownSignature {
 		if m, _ := find(preamble.lines, problemLink()); m != nil {
 			name = m[1]
-		} else if name = fields(preamble.lines)["class"].text; name == "" {
+		} else {
+			name = fields(preamble.lines)["class"].text
+		}
+		if name == "" {
 			name = known.namedIn(d.file)
 		}
 		if name == "" {
-			return nil, model.Faultf(d.file, 0, "these system tests do not say whose they are, and need a signature to be read; name the file after its problem, as NAME%s, and import the statement with it", path.Ext(d.file))
+			return nil, model.Faultf(d.file, 0, "these system tests do not say whose they are, and need a signature to be read; "+
+				"name the file after its problem, as NAME%s, and import the statement with it", path.Ext(d.file))
 		}
-		if name, sig, err = known.lookUp(d.file, name); err != nil {
+		name, sig, err = known.lookUp(d.file, name)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -63,7 +69,8 @@ func (d *document) table(known signatures) (*draft.Problem, error) {
 	}
 	p, err := newCases("TopCoder system tests", name, sig, systemFile, cases)
 	if err == nil && failed {
-		p.Unhonoured = append(p.Unhonoured, "The table is of a solution that failed, so it may stop short: a solution that passed has all the tests.")
+		p.Unhonoured = append(p.Unhonoured,
+			"The table is of a solution that failed, so it may stop short: a solution that passed has all the tests.")
 	}
 	return p, err
 }
@@ -87,7 +94,8 @@ func readRows(file string, sig *model.Signature, lines []line) (cases []testCase
 			return nil, false, valueFault(file, row, fmt.Sprint("test ", len(cases)), err)
 		}
 		last := len(values) - 1
-		cases, row = append(cases, testCase{strconv.Itoa(len(cases)), values[:last], values[last]}), nil
+		cases = append(cases, testCase{strconv.Itoa(len(cases)), values[:last], values[last]})
+		row = nil
 	}
 	if len(row) > 0 && valueStart().MatchString(row[0].trimmed()) {
 		return nil, false, model.Faultf(file, row[0].number, "test %d does not end in `Passed`; copy the table to its end", len(cases))

@@ -25,7 +25,8 @@ func Read(fsys fs.FS, name string, known map[string]*model.Signature) ([]draft.P
 	var p *draft.Problem
 	switch {
 	case info.IsDir():
-		if p, err = readGettc(fsys, name, known); p == nil && err == nil {
+		p, err = readGettc(fsys, name, known)
+		if p == nil && err == nil {
 			return readWorkspace(fsys, name, known)
 		}
 	case info.Mode().IsRegular():
@@ -149,7 +150,8 @@ func (known signatures) namedIn(file string) string {
 func (known signatures) lookUp(file, word string) (string, *model.Signature, error) {
 	name := known.match(word)
 	if name == "" {
-		return "", nil, model.Faultf(file, 0, "its cases need a signature to be read, and no class problem is called %q; import the problem's statement with it", word)
+		return "", nil, model.Faultf(file, 0, "its cases need a signature to be read, and no class problem is called %q; "+
+			"import the problem's statement with it", word)
 	}
 	return name, known[name], nil
 }

@@ -56,14 +56,18 @@ func (n notation) read(source string, grammar func(*scanner) []any) (values []an
 	var furthest *misfit
 	found := false
 	for more := true; more; more = s.nextChoices() {
-		s.pos, s.made, s.err = 0, 0, nil
+		s.pos = 0
+		s.made = 0
+		s.err = nil
 		reading := grammar(s)
 		s.work += s.pos + 64
 		switch {
 		case s.err == nil && found, s.work > maxWork+4*len(source):
 			return nil, 0, errAmbiguous
 		case s.err == nil:
-			values, end, found = reading, s.pos, true
+			values = reading
+			end = s.pos
+			found = true
 		case furthest == nil || s.err.offset > furthest.offset:
 			furthest = s.err
 		}
@@ -80,7 +84,8 @@ func (n notation) read(source string, grammar func(*scanner) []any) (values []an
 func (s *scanner) nextChoices() bool {
 	for s.choices = s.choices[:s.made]; len(s.choices) > 0; s.choices = s.choices[:len(s.choices)-1] {
 		last := &s.choices[len(s.choices)-1]
-		if last.taken++; last.taken < last.of {
+		last.taken++
+		if last.taken < last.of {
 			return true
 		}
 	}
@@ -161,13 +166,15 @@ func (s *scanner) arguments(sig *model.Signature) []any {
 }
 
 func (s *scanner) end() {
-	if s.skip(blanks); s.pos < len(s.text) {
+	s.skip(blanks)
+	if s.pos < len(s.text) {
 		s.fail("no more values")
 	}
 }
 
 func (s *scanner) endOfLine() {
-	if s.skip(" \t"); s.pos < len(s.text) && s.text[s.pos] != '\n' {
+	s.skip(" \t")
+	if s.pos < len(s.text) && s.text[s.pos] != '\n' {
 		s.fail("the end of the line")
 	}
 }
@@ -251,7 +258,8 @@ func unescape(literal string) (string, bool) {
 	var b strings.Builder
 	for i := 0; i < len(literal); i++ {
 		if literal[i] == '\\' {
-			if i++; i == len(literal) || !isEscapable(literal[i]) {
+			i++
+			if i == len(literal) || !isEscapable(literal[i]) {
 				return "", false
 			}
 		}
@@ -271,10 +279,12 @@ func (s *scanner) quoted(inArray bool) any {
 		case s.escaped && c == '\\':
 			i++
 		case s.escaped && c == '"':
-			ends, last = append(ends, i), true
+			ends = append(ends, i)
+			last = true
 		case c == '"':
 			var possible bool
-			if possible, last = endsString(s.text[i+1:], inArray); possible {
+			possible, last = endsString(s.text[i+1:], inArray)
+			if possible {
 				ends = append(ends, i)
 			}
 		}
@@ -285,7 +295,8 @@ func (s *scanner) quoted(inArray bool) any {
 		return s.fail("a string that ends on its line")
 	}
 	end := s.choose(ends)
-	value, ok := s.text[s.pos:end], true
+	value := s.text[s.pos:end]
+	ok := true
 	if s.escaped {
 		value, ok = unescape(value)
 	}
