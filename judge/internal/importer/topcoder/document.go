@@ -13,13 +13,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
+
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 const maxFileSize = 64 * model.MB
 
-// pattern puts off compiling, which every launcher would otherwise pay for.
+// pattern compiles a regular expression on first use. Otherwise every start of the binary, including each
+// sandbox launcher, would pay for it.
 func pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
@@ -38,8 +41,8 @@ type document struct {
 	lines []line
 }
 
-// mayBeDocument looks at a file's beginning, so that the large inputs of other
-// formats are neither read whole nor blamed.
+// mayBeDocument checks only a file's beginning for TopCoder's words, so that the large inputs of other formats
+// are neither read whole nor reported as faulty.
 func mayBeDocument(fsys fs.FS, name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".in", ".ans", ".out", ".a", ".expected", ".jsonl":
@@ -91,14 +94,13 @@ func readText(fsys fs.FS, name string) (string, error) {
 
 // fromWindows1252 decodes the site's own encoding, which is also Notepad's ANSI.
 func fromWindows1252(data []byte) string {
-	beyondLatin1 := []rune("€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ")
 	var b strings.Builder
 	for _, c := range data {
-		if c >= 0x80 && c < 0xa0 {
-			b.WriteRune(beyondLatin1[c-0x80])
-		} else {
-			b.WriteRune(rune(c))
+		r := charmap.Windows1252.DecodeByte(c)
+		if r == utf8.RuneError { // five bytes have no character in this encoding
+			r = '?'
 		}
+		b.WriteRune(r)
 	}
 	return b.String()
 }
@@ -144,14 +146,14 @@ func find(lines []line, re *regexp.Regexp) (match []string, index int) {
 	return nil, -1
 }
 
-// valueFault places an error from reading the values in join(lines).
+// valueFault adds the file, the line and a cure to an error from reading the values in join(lines).
 func valueFault(file string, lines []line, what string, err error) error {
 	number := 0
 	cure := "take this case out, and add it to the manifest as JSON"
 	if i := slices.IndexFunc(lines, func(l line) bool { return l.trimmed() != "" }); i >= 0 {
 		number = lines[i].number
 	}
-	if m, ok := errors.AsType[*misfit](err); ok && len(lines) > 0 {
+	if m, ok := errors.AsType[*syntaxError](err); ok && len(lines) > 0 {
 		number = lines[min(strings.Count(join(lines)[:m.offset], "\n"), len(lines)-1)].number
 		cure = "correct it, or copy it from its source again"
 	}
