@@ -30,7 +30,7 @@ type File struct {
 	Fill func(io.Writer) error
 }
 
-// Bytes is the Fill for content that is at hand.
+// Bytes returns a Fill function that writes content.
 func Bytes(content []byte) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := w.Write(content)
@@ -146,7 +146,7 @@ func (f *Folder) recoverKilled() error {
 	}
 	for _, name := range []string{stagingFolder, readyFolder} {
 		// On a read-only disk, removing fails even for a name that is not there.
-		if _, missing := f.root.Lstat(name); missing == nil {
+		if _, statErr := f.root.Lstat(name); statErr == nil {
 			err = errors.Join(err, f.root.RemoveAll(name))
 		}
 	}

@@ -53,7 +53,8 @@ func write(path string, replace bool, fill func(io.Writer) error) error {
 		return err
 	}
 	if !replace {
-		// A link, unlike a rename, refuses to replace; not every disk has links.
+		// A hard link, unlike a rename, fails if the target exists. Where the file system has no links, the check is
+		// made by hand.
 		if err := os.Link(partial, target); err == nil {
 			return nil
 		}
@@ -64,7 +65,7 @@ func write(path string, replace bool, fill func(io.Writer) error) error {
 	return os.Rename(partial, target)
 }
 
-// Create is Write for a new file whose content is at hand.
+// Create writes content to a new file atomically. It fails if the file exists.
 func Create(path string, content []byte) error {
 	return Write(path, false, Bytes(content))
 }

@@ -45,7 +45,7 @@ func Lock(ctx context.Context, dir string, onWait func()) (*Folder, error) {
 // Path is the name that the folder was locked by.
 func (f *Folder) Path() string { return f.root.Name() }
 
-// Unlock lets the next command in.
+// Unlock releases the lock, so that another command can write into the folder.
 func (f *Folder) Unlock() {
 	f.lock.Close()
 	f.root.Close()

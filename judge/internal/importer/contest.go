@@ -12,8 +12,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// saysNothing recognises the folders' names that are no problem's.
-func saysNothing(name string) bool {
+// isCaseFolderName recognises names such as tests and in, which folders of cases have and problems do not.
+func isCaseFolderName(name string) bool {
 	const usual = "test tests testcase testcases test_cases test-cases testdata test_data cases data sample samples secret"
 	return slices.Contains(strings.Fields(usual), strings.ToLower(name)) || archive.IsInputFolder(name)
 }
@@ -22,12 +22,12 @@ func saysNothing(name string) bool {
 func isGroupName(name string) bool {
 	const words = `sub|subtask|st|group|batch|set|test|case|example|pretest|public|private|hidden|small|large|big`
 	matches, _ := regexp.MatchString(`(?i)^(`+words+`)s?[-_ ]?\d*$`, name)
-	return matches || saysNothing(name)
+	return matches || isCaseFolderName(name)
 }
 
 // caseFoldersIn lists the folders such as tests/ and in/.
 func caseFoldersIn(p place) []place {
-	return slices.DeleteFunc(p.folders(), func(folder place) bool { return !saysNothing(path.Base(folder.name)) })
+	return slices.DeleteFunc(p.folders(), func(folder place) bool { return !isCaseFolderName(path.Base(folder.name)) })
 }
 
 // countProblems counts the folders, p included, that have the shape of one problem.
@@ -49,7 +49,7 @@ func countProblems(p place) (count int) {
 // isProblem reports whether p holds cases with another judge's settings, or in a folder such as tests/.
 func isProblem(p place) bool {
 	name := path.Base(p.name)
-	if saysNothing(name) {
+	if isCaseFolderName(name) {
 		return false
 	}
 	// A subtask, too, may have a tests/, or an in/ and an out/.
@@ -62,7 +62,7 @@ func isProblem(p place) bool {
 // hasCaseFolder reports whether p has cases in a folder such as tests/ or in/.
 func hasCaseFolder(p place) bool { return slices.ContainsFunc(caseFoldersIn(p), hasCaseFiles) }
 
-// hasCaseFiles is true of incomplete cases too.
+// hasCaseFiles reports whether p holds any cases, even ones that lack an input or an answer.
 func hasCaseFiles(p place) bool {
 	count, err := countCases(p)
 	return count > 0 || err != nil
@@ -104,7 +104,7 @@ func readContest(p place, children []place) ([]draft.Problem, error) {
 	if err := contest.err(); err != nil {
 		return contest.problems, err
 	}
-	problems := append(contest.problems, plainNeighbours(others)...)
+	problems := append(contest.problems, readPlainSiblings(others)...)
 	var loose []string
 	for _, file := range archive.InputsIn(p.fsys, p.name) {
 		loose = append(loose, path.Base(file))

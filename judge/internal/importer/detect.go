@@ -94,20 +94,20 @@ func searchFolder(p place, taken []draft.Problem, known signatures) ([]draft.Pro
 		contest.add(child, found, err)
 	}
 	if len(contest.problems) > 0 || len(contest.broken) > 0 {
-		contest.problems = append(contest.problems, plainNeighbours(others)...)
+		contest.problems = append(contest.problems, readPlainSiblings(others)...)
 	}
 	return contest.problems, contest.err()
 }
 
-// plainNeighbours takes the folders of cases that lie beside packages. A fault
+// readPlainSiblings takes the folders of cases that lie beside packages. A fault
 // does not end the import, since such a folder may be something else entirely.
-func plainNeighbours(places []place) (problems []draft.Problem) {
+func readPlainSiblings(places []place) (problems []draft.Problem) {
 	for _, p := range slices.DeleteFunc(places, func(p place) bool { return !p.isDir() && !p.isZip() }) {
 		found, err := readPlain(p)
 		if err != nil {
 			cause, _, _ := strings.Cut(err.Error(), "\n")
 			found = []draft.Problem{{Name: path.Base(p.name), LeftOut: cause}}
-		} else if len(found) == 1 && saysNothing(found[0].Name) {
+		} else if len(found) == 1 && isCaseFolderName(found[0].Name) {
 			const cause = "its cases belong to no package; to make a problem of them, name the folder itself"
 			found = []draft.Problem{{Name: found[0].Name, LeftOut: cause}}
 		}

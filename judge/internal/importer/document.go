@@ -17,7 +17,7 @@ type document struct {
 	text   string
 	mark   string     // the byte-order mark that it was saved with
 	root   *yaml.Node // nil if there are only comments
-	starts []int      // of each line, and then the end of the text
+	starts []int      // the offset of each line, and then that of the end of the text
 }
 
 const (
@@ -42,7 +42,7 @@ func parseDocument(saved []byte) (*document, error) {
 	return d, err
 }
 
-// parseTree reads indentation by no-break spaces as the manifest's reader does.
+// parseTree parses YAML. Like the manifest's reader, it accepts no-break spaces as indentation.
 func parseTree(content string) (*yaml.Node, error) {
 	var plain strings.Builder
 	for line := range strings.Lines(content) {
@@ -64,7 +64,7 @@ func parseTree(content string) (*yaml.Node, error) {
 	return whole.Content[0], nil
 }
 
-// set counts lines as YAML does.
+// set stores new text and its tree, and indexes its lines. It knows the same line breaks as YAML does.
 func (d *document) set(content string, root *yaml.Node) {
 	d.text = content
 	d.root = root
@@ -81,7 +81,7 @@ func (d *document) set(content string, root *yaml.Node) {
 
 func (d *document) lineCount() int { return len(d.starts) - 1 }
 
-// start is where a line begins, counting from 1.
+// start returns the offset in the text at which a line begins. Lines count from 1.
 func (d *document) start(line int) int { return d.starts[min(line-1, d.lineCount())] }
 
 func (d *document) line(number int) string { return d.text[d.start(number):d.start(number+1)] }
@@ -96,7 +96,7 @@ func (d *document) layout() layout {
 	if strings.HasSuffix(d.line(1), "\r\n") {
 		l.newline = "\r\n"
 	}
-	if key, problems := own(d.root, "problems"); problems != nil && isBlock(problems) && problems.Line > 0 {
+	if key, problems := directEntry(d.root, "problems"); problems != nil && isBlock(problems) && problems.Line > 0 {
 		l.step = strings.Repeat(" ", max(1, problems.Content[0].Column-key.Column))
 	}
 	return l

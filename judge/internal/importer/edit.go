@@ -58,10 +58,10 @@ func (d *document) addProblems(problems []*draft.Problem) error {
 	return d.addUnder("problems", all)
 }
 
-// addUnder adds to one of the top level's mappings, which need not exist.
+// addUnder adds entries to the top-level mapping called name, and creates that mapping if need be.
 func (d *document) addUnder(name string, all fields) (err error) {
 	added := block(mapping(all))
-	switch _, have := own(d.root, name); {
+	switch _, have := directEntry(d.root, name); {
 	case added == nil:
 	case d.root != nil && d.root.Kind != yaml.MappingNode:
 		err = errNoPlace
@@ -79,7 +79,7 @@ func (d *document) addUnder(name string, all fields) (err error) {
 	return nil
 }
 
-// addCases reports whether the problem's list had to change.
+// addCases adds cases to a problem's list, or replaces the list. It reports whether the list had to change.
 func (d *document) addCases(name string, cases []draft.Cases, replace bool) (changed bool, err error) {
 	wanted := listOf(cases, casesEntry).Content
 	have := lookup(d.problem(name), "cases")
@@ -87,9 +87,9 @@ func (d *document) addCases(name string, cases []draft.Cases, replace bool) (cha
 	if len(missing) == 0 && (!replace || len(itemsOf(have)) == len(wanted)) {
 		return false, nil
 	}
-	_, problems := own(d.root, "problems")
-	_, problem := own(problems, name)
-	switch _, list := own(problem, "cases"); {
+	_, problems := directEntry(d.root, "problems")
+	_, problem := directEntry(problems, name)
+	switch _, list := directEntry(problem, "cases"); {
 	case problem == nil || problem.Kind != yaml.MappingNode || isAliased(d.root, problem) || list != nil && isAliased(d.root, list):
 		err = errShared
 	case replace:

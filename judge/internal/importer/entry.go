@@ -95,7 +95,7 @@ func mapping(all fields) *yaml.Node {
 	return when(len(n.Content) > 0, n)
 }
 
-// block gives each item a line.
+// block switches a node to YAML's block style, in which each item has its own line.
 func block(n *yaml.Node) *yaml.Node {
 	if n != nil {
 		n.Style = 0
@@ -103,7 +103,7 @@ func block(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// pathOr writes an entry that has nothing but a path as that path.
+// pathOr shortens a mapping whose only key is its path to the path itself.
 func pathOr(n *yaml.Node) *yaml.Node {
 	if len(n.Content) == 2 {
 		return n.Content[1]
@@ -111,7 +111,7 @@ func pathOr(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// entry is a problem as the manifest has it.
+// entry builds the YAML that describes a problem in the manifest.
 func entry(p *draft.Problem) *yaml.Node {
 	var groups fields
 	for _, g := range p.Groups {
@@ -150,8 +150,9 @@ func programEntry(p draft.Program) *yaml.Node {
 	}))
 }
 
-// scriptsLanguage builds a copy of the program's folder. Copied files have lost
-// their modes, and a script may lack its #! line, which only a shell forgives.
+// scriptsLanguage defines the language of a program that has build and run scripts. It builds in a copy of the
+// program's folder. It sets the execute bits, which copied files have lost, and runs scripts through sh, since
+// they may lack a #! line.
 func scriptsLanguage() *yaml.Node {
 	const build = `cp -R "${0%/*}/." "$1"; cd "$1"; chmod -R u+wx .; if [ -f build ]; then ./build; fi; chmod u+x run`
 	return block(mapping(fields{
@@ -187,7 +188,7 @@ func casesEntry(c draft.Cases) *yaml.Node {
 }
 
 func solutionEntry(s draft.Solution) *yaml.Node {
-	// Beside a score, no expect would permit every verdict.
+	// `expect: AC` is the default, except beside a score, where leaving it out would permit every verdict.
 	implied := slices.Equal(s.Expect, []string{"AC"}) && len(s.Score)+len(s.Permit) == 0
 	return pathOr(mapping(fields{
 		{"path", textNode(s.Path)}, {"language", word(s.Language)}, {"entry", word(s.Entry)},

@@ -48,13 +48,13 @@ type Outcome struct {
 	Name, Format     string
 	Change           Change
 	Cases, Solutions int
-	Unhonoured       []string // or why it is left out
+	Unhonoured       []string // what the package asks for that is not done, or why it is left out
 }
 
 // A Result is what an import did, or would do.
 type Result struct {
 	Outcomes        []Outcome
-	Files           int // that are new, beside the manifest
+	Files           int // the number of new files, not counting the manifest
 	ManifestChanged bool
 }
 
@@ -130,7 +130,7 @@ func Import(ctx context.Context, dir string, paths []string, options Options) (*
 	return im.run(ctx, folder, all.problems)
 }
 
-// Add is Import for problems that are drafted already.
+// Add is like Import, but takes problems that have been read already.
 func Add(ctx context.Context, dir string, problems []draft.Problem) (*Result, error) {
 	folder, err := disk.Lock(ctx, dir, nil)
 	if err != nil {
@@ -177,7 +177,7 @@ func (im *importer) run(ctx context.Context, folder *disk.Folder, drafts []draft
 		return nil, errors.New("--replace-cases is for TopCoder system tests, and there are none in these paths; leave it out")
 	}
 	before := im.doc.text
-	problems, tests, err := im.sortOut(drafts)
+	problems, tests, err := im.splitSystemTests(drafts)
 	if err == nil {
 		err = im.addProblems(problems)
 	}
@@ -204,9 +204,9 @@ func (im *importer) run(ctx context.Context, folder *disk.Folder, drafts []draft
 	return &Result{im.outcomes, len(im.pending), !bytes.Equal(content, im.saved)}, nil
 }
 
-// sortOut parts whole problems from the system tests of those that the
-// manifest has. Other system tests join their problem here.
-func (im *importer) sortOut(drafts []draft.Problem) (problems, tests []*draft.Problem, err error) {
+// splitSystemTests separates new problems from system tests for problems that the manifest has already. System
+// tests for a new problem are merged into that problem.
+func (im *importer) splitSystemTests(drafts []draft.Problem) (problems, tests []*draft.Problem, err error) {
 	var faults []error
 	var cases []*draft.Problem
 	for i := range drafts {
@@ -215,19 +215,19 @@ func (im *importer) sortOut(drafts []draft.Problem) (problems, tests []*draft.Pr
 			return nil, nil, err
 		}
 		im.dropUnusableSolutions(p)
-		switch twin := named(problems, p.Name); {
+		switch sameName := named(problems, p.Name); {
 		case p.LeftOut != "":
 			im.outcomes = append(im.outcomes, Outcome{Name: p.Name, Format: p.Format, Change: LeftOut, Unhonoured: []string{p.LeftOut}})
 		case p.CasesOnly:
 			if earlier := named(cases, p.Name); earlier != nil {
-				absorb(earlier, p)
+				mergeInto(earlier, p)
 			} else {
 				cases = append(cases, p)
 			}
-		case twin == nil:
+		case sameName == nil:
 			problems = append(problems, p)
-		case sameTree(entry(twin), entry(p)):
-			absorb(twin, p)
+		case sameTree(entry(sameName), entry(p)):
+			mergeInto(sameName, p)
 		default:
 			faults = append(faults, fmt.Errorf("two different problems are called %s; rename one, or import them into separate folders", p.Name))
 		}
@@ -244,7 +244,7 @@ func (im *importer) sortOut(drafts []draft.Problem) (problems, tests []*draft.Pr
 			tests = append(tests, p)
 		case whole != nil:
 			whole.Format += " and " + p.Format
-			absorb(whole, p)
+			mergeInto(whole, p)
 		case p.Signature != "":
 			problems = append(problems, p)
 		default:
@@ -262,7 +262,7 @@ func named(problems []*draft.Problem, name string) *draft.Problem {
 	return nil
 }
 
-func absorb(into, p *draft.Problem) {
+func mergeInto(into, p *draft.Problem) {
 	for _, c := range p.Cases {
 		if !slices.ContainsFunc(into.Cases, func(have draft.Cases) bool { return have.Path == c.Path }) {
 			into.Cases = append(into.Cases, c)

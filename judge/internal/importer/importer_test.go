@@ -22,7 +22,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// zipOf takes names and contents in turn.
+// zipOf makes a zip from alternating file names and contents.
 func zipOf(t *testing.T, entries ...string) string {
 	var b bytes.Buffer
 	w := zip.NewWriter(&b)

@@ -25,14 +25,14 @@ func answersBeside(dir string) (names []string) {
 	return folders
 }
 
-// someFolders shows a folder as if it held only the named ones. No link leads out of any of those.
-type someFolders struct {
+// restrictedFS shows a folder as if it held only the named ones. No link leads out of any of those.
+type restrictedFS struct {
 	parent *os.Root
 	names  []string
 }
 
 // enter opens the folder that a path starts with, and returns the rest of the path.
-func (s someFolders) enter(name string) (*os.Root, string, error) {
+func (s restrictedFS) enter(name string) (*os.Root, string, error) {
 	first, rest, _ := strings.Cut(name, "/")
 	if first != "." && !slices.Contains(s.names, first) {
 		return nil, "", &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
@@ -41,7 +41,7 @@ func (s someFolders) enter(name string) (*os.Root, string, error) {
 	return root, path.Clean(rest), err
 }
 
-func (s someFolders) Stat(name string) (fs.FileInfo, error) {
+func (s restrictedFS) Stat(name string) (fs.FileInfo, error) {
 	root, rest, err := s.enter(name)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (s someFolders) Stat(name string) (fs.FileInfo, error) {
 	return root.Stat(rest)
 }
 
-func (s someFolders) Open(name string) (fs.File, error) {
+func (s restrictedFS) Open(name string) (fs.File, error) {
 	root, rest, err := s.enter(name)
 	if err != nil {
 		return nil, err

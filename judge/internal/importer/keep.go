@@ -7,8 +7,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
-// Keep adds a case's files to a problem that has had so many cases. It lists
-// their folder, unless the manifest reaches them already.
+// Keep adds a case's files to a problem, which had `had` cases before. If the manifest does not yet match the
+// new files, their folder is added to the problem's list of cases.
 func Keep(ctx context.Context, project *disk.Folder, problem string, had int, files []draft.File, folder draft.Cases) error {
 	im, err := openProject(project.Path(), Options{})
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
-// caseFolders are those that the import fills, and in which the manifest will seek cases.
+// caseFolders returns the folders that the import writes to and that the manifest will search for cases.
 func caseFolders(p *draft.Problem) (folders []string) {
 	for _, c := range p.Cases {
 		folder := c.Path
@@ -26,9 +26,11 @@ func caseFolders(p *draft.Problem) (folders []string) {
 	return folders
 }
 
-// checkLeftovers refuses old files that would join a new problem's cases, or outrank its answers.
+// checkLeftovers refuses existing files that would be read as cases of a new problem, or in place of its
+// answers.
 func (im *importer) checkLeftovers(p *draft.Problem) error {
-	// The marks of every layout: one of its words, an extension, or a bare name.
+	// This matches the name of a case file in any layout: by a word such as "input", by its extension, or by being a
+	// number.
 	fitsLayout := regexp.MustCompile(`(?i)(^|[^a-z])(in|input|out|output|ans|answer|expected)([^a-z]|$)|\.(a|jsonl|zip)$|(^|/)\d+$`)
 	imported := map[string]bool{}
 	for _, f := range p.Files {
@@ -52,5 +54,5 @@ func (im *importer) checkLeftovers(p *draft.Problem) error {
 		old = append(old[:most:most], fmt.Sprintf("and %d more", len(old)-most))
 	}
 	return fmt.Errorf("%s: older files would be mixed with its cases: %s; move them away, or import into another folder",
-		origin(p), strings.Join(old, ", "))
+		nameAndPath(p), strings.Join(old, ", "))
 }

@@ -15,11 +15,11 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// WithInput finds the case that has an input already.
+// WithInput finds a case whose input has the same content as input.
 func WithInput(cases []model.Case, input model.Blob) (name string, found bool) {
 	wanted, err := input.Digest()
 	for _, c := range cases {
-		if have, unread := c.Input.Digest(); err == nil && unread == nil && have == wanted {
+		if have, haveErr := c.Input.Digest(); err == nil && haveErr == nil && have == wanted {
 			return c.Name, true
 		}
 	}
@@ -38,7 +38,8 @@ func FreeName(folder, prefix string, cases []model.Case) string {
 	}
 }
 
-// CaseFiles puts the answer first, so that there is never an input without one.
+// CaseFiles returns the files that store a case. The answer comes first, so that an input is never written
+// without one.
 func CaseFiles(sig *model.Signature, name string, c model.Case) ([]draft.File, error) {
 	input, inputErr := contentOf(c.Input)
 	answer, answerErr := contentOf(c.Answer)
@@ -55,7 +56,7 @@ func CaseFiles(sig *model.Signature, name string, c model.Case) ([]draft.File, e
 	return []draft.File{{Path: name + ".jsonl", Data: line}}, err
 }
 
-// AnswerFile holds the answer alone, for an input that is on disk already.
+// AnswerFile returns the file for the answer of a case whose input is on disk already.
 func AnswerFile(name string, c model.Case) ([]draft.File, error) {
 	answer, err := contentOf(c.Answer)
 	return []draft.File{{Path: name, Data: answer}}, err

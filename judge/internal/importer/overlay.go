@@ -17,7 +17,7 @@ import (
 type overlay struct {
 	below   fs.FS
 	files   map[string]draft.File
-	folders map[string]map[string]bool // the names that each gains
+	folders map[string]map[string]bool // for each folder, the names that the import adds to it
 }
 
 func newOverlay(below fs.FS) *overlay {

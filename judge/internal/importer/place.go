@@ -50,7 +50,7 @@ func (p place) isZip() bool {
 	return (extension == ".zip" || extension == ".kpp") && !p.isDir()
 }
 
-// children are its folders and regular files.
+// children lists the folders and regular files in p.
 func (p place) children() ([]place, error) {
 	names, err := draft.List(p.fsys, p.name)
 	var all []place
@@ -67,7 +67,7 @@ func (p place) folders() []place {
 	return slices.DeleteFunc(children, func(child place) bool { return !child.isDir() })
 }
 
-// unzipped is the content of a zip, as a folder of the same name; any other place is itself.
+// unzipped opens a zip as a folder of the same name. It returns any other place unchanged.
 func (p place) unzipped() (place, error) {
 	if !p.isZip() {
 		return p, nil
@@ -81,14 +81,14 @@ func (p place) unzipped() (place, error) {
 		return p, model.Faultf(p.name, 0, "cannot read the zip: %v", err)
 	}
 	if !strings.EqualFold(path.Ext(p.name), ".zip") {
-		p.local = "" // a manifest reads no other
+		p.local = "" // a manifest can list a .zip in place, but not a .kpp
 	}
 	p.name = strings.TrimSuffix(p.name, path.Ext(p.name))
 	p.fsys = mount{p.name, content}
 	return p, nil
 }
 
-// locate opens what the user named, so that no link leads out of it.
+// locate opens the path that the user named as a root, so that no symbolic link can lead out of it.
 func locate(project, given string) (place, *os.Root, error) {
 	named, err := filepath.Abs(given)
 	real := named
@@ -128,7 +128,7 @@ func locate(project, given string) (place, *os.Root, error) {
 	}
 	if answers != nil {
 		p = place{name: filepath.Base(dir), above: filepath.Base(filepath.Dir(dir)), only: filepath.Base(real)}
-		p.fsys = mount{p.name, someFolders{root, append(answers, p.only)}}
+		p.fsys = mount{p.name, restrictedFS{root, append(answers, p.only)}}
 		real = dir
 	}
 	p.parent = filepath.ToSlash(filepath.Dir(dir))

@@ -13,14 +13,14 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// countCases gives 0 and no error for a folder that simply has none.
+// countCases counts the cases in p. A folder without any gives 0 and no error.
 func countCases(p place) (int, error) { return countSource(p, "") }
 
 // countListed counts as a manifest's entry would, so an in/ gets its answers from the out/ beside it.
 func countListed(p place) (int, error) { return countSource(p, path.Dir(p.name)) }
 
 func countSource(p place, base string) (int, error) {
-	const marker = "\x00" // the source of the one fault that says so
+	const marker = "\x00" // identifies the fault that only says that no cases were found
 	cases, err := archive.Load(p.fsys, nil, []archive.Source{{Paths: []string{p.name}, Base: base, File: marker}})
 	if fault, ok := errors.AsType[*model.Fault](err); ok && fault.File == marker && len(cases) == 0 {
 		return 0, nil
@@ -48,11 +48,11 @@ func readPlain(outer place) ([]draft.Problem, error) {
 	problem := draft.Problem{Name: path.Base(p.name), Format: "plain cases"}
 	if !p.isDir() {
 		problem.Name = strings.TrimSuffix(problem.Name, path.Ext(p.name))
-	} else if saysNothing(problem.Name) && p.depth == 0 && p.above != "" {
+	} else if isCaseFolderName(problem.Name) && p.depth == 0 && p.above != "" {
 		problem.Name = p.above
 	}
 	layers := unwrap(p, count, faults)
-	if len(layers) > 1 && p.zips > 0 && len(children) == 1 && !saysNothing(path.Base(layers[1].name)) {
+	if len(layers) > 1 && p.zips > 0 && len(children) == 1 && !isCaseFolderName(path.Base(layers[1].name)) {
 		problem.Name = path.Base(layers[1].name)
 	}
 	problem.Name = draft.SafeName(problem.Name)
@@ -65,13 +65,14 @@ func readPlain(outer place) ([]draft.Problem, error) {
 	return []draft.Problem{problem}, nil
 }
 
-// unwrap lists p, and then each folder that has all the cases and faults of the one before.
+// unwrap returns p, followed by each nested folder that holds exactly the same cases and faults. The outer ones
+// only wrap the last, as the top folder of a zip often does.
 func unwrap(p place, count int, faults error) []place {
 	var inner []place
 	for _, folder := range p.folders() {
 		n, err := countCases(folder)
 		// Faults in a folder such as tests/ are errors, so chooseFolders must not look into it.
-		sameFaults := fmt.Sprint(err) == fmt.Sprint(faults) && (err == nil || !saysNothing(path.Base(folder.name)))
+		sameFaults := fmt.Sprint(err) == fmt.Sprint(faults) && (err == nil || !isCaseFolderName(path.Base(folder.name)))
 		switch {
 		case n == 0 && err == nil:
 		case n == count && sameFaults && inner == nil:
@@ -83,8 +84,8 @@ func unwrap(p place, count int, faults error) []place {
 	return append([]place{p}, inner...)
 }
 
-// takeProblem takes the last of layers, which holds count cases, and notes what
-// else they have that bears on verdicts.
+// takeProblem fills in a problem from the last of layers, which holds count cases. It adds notes on the settings
+// and checkers in any of the layers, since those are not imported.
 func takeProblem(problem *draft.Problem, layers []place, count int, faults error) error {
 	var format *foreignFormat
 	for _, layer := range layers {
@@ -100,7 +101,7 @@ func takeProblem(problem *draft.Problem, layers []place, count int, faults error
 	listed := chooseFolders(p, format, count, faults)
 	switch {
 	case listed != nil:
-		problem.Unhonoured = append(problem.Unhonoured, passedOver(p, listed, faults)...)
+		problem.Unhonoured = append(problem.Unhonoured, noteIgnoredCases(p, listed, faults)...)
 		if p.zips > 0 {
 			p.local = "" // a manifest cannot list a part of a zip, so it is unpacked
 		}
@@ -134,8 +135,9 @@ func takeProblem(problem *draft.Problem, layers []place, count int, faults error
 	return err
 }
 
-// chooseFolders returns the folders of p to list in its place, or nil to list it whole.
-// They are chosen if the format says so, or if all else is halves of cases, such as a generator's inputs.
+// chooseFolders returns the subfolders of p that the manifest should list, or nil if it should list p itself.
+// Subfolders are chosen if the format names one, or if everything outside them is incomplete cases, such as a
+// generator's inputs.
 func chooseFolders(p place, format *foreignFormat, count int, faults error) (chosen []place) {
 	if p.only != "" && faults == nil {
 		return []place{p.child(p.only)}
@@ -165,8 +167,8 @@ func chooseFolders(p place, format *foreignFormat, count int, faults error) (cho
 	return chosen
 }
 
-// passedOver names what looks like cases in p, but is outside the listed folders.
-func passedOver(p place, listed []place, faults error) []string {
+// noteIgnoredCases names what looks like cases in p, but is outside the listed folders.
+func noteIgnoredCases(p place, listed []place, faults error) []string {
 	taken := map[string]bool{}
 	for _, folder := range listed {
 		taken[folder.name] = true

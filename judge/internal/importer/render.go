@@ -12,17 +12,17 @@ import (
 // scalarText puts quotes round text that YAML could read as anything else.
 func scalarText(n *yaml.Node, inFlow bool) string {
 	s := n.Value
-	harmless := "_-./+* "
+	safeChars := "_-./+* "
 	if !inFlow {
-		harmless += "()<>,[]{}&"
+		safeChars += "()<>,[]{}&"
 	}
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(harmless, r)
+	needsQuotes := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(safeChars, r)
 	}
 	switch {
 	case n.Tag != "!!str":
 		return s
-	case strings.IndexFunc(s, unicode.IsLetter) != 0, strings.ContainsFunc(s, odd), strings.HasSuffix(s, " "),
+	case strings.IndexFunc(s, unicode.IsLetter) != 0, strings.ContainsFunc(s, needsQuotes), strings.HasSuffix(s, " "),
 		slices.Contains(strings.Fields("null true false yes no on off"), strings.ToLower(s)):
 		if strings.Contains(s, `"`) && !strings.ContainsFunc(s, func(r rune) bool { return r == '\'' || !unicode.IsPrint(r) }) {
 			return "'" + s + "'"

@@ -39,7 +39,7 @@ func (d *document) apply(tries []splice) error {
 
 // put gives a key of parent a new value. A nil parent is the empty document.
 func (d *document) put(parent *yaml.Node, name string, value *yaml.Node) error {
-	key, old := own(parent, name)
+	key, old := directEntry(parent, name)
 	switch {
 	case parent == nil:
 		d.root = block(mapping(fields{{name, value}}))
@@ -58,7 +58,8 @@ func (d *document) put(parent *yaml.Node, name string, value *yaml.Node) error {
 	return d.apply(tries)
 }
 
-// replaceLines keeps the comments that have lines of their own, and one beside the key.
+// replaceLines returns the candidate edits that replace a key's value by a block. They keep the comments that
+// have lines of their own, and the one beside the key.
 func (d *document) replaceLines(key, old, value *yaml.Node) (tries []splice) {
 	l := d.layout()
 	indent := strings.Repeat(" ", key.Column-1)
@@ -117,7 +118,8 @@ func (d *document) isSpaced(n *yaml.Node) bool {
 	return n.Kind == yaml.MappingNode && len(n.Content) > 2 && strings.TrimSpace(d.line(n.Content[len(n.Content)-2].Line-1)) == ""
 }
 
-// dashColumn looks past an anchor, which is where a list that has one begins.
+// dashColumn returns the column of a block list's dashes. The node's own column is that of its anchor, if it has
+// one.
 func (d *document) dashColumn(list *yaml.Node) int {
 	for line := list.Line; line <= list.Content[0].Line; line++ {
 		if strings.HasPrefix(strings.TrimSpace(d.line(line)), "-") {

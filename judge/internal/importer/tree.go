@@ -21,8 +21,8 @@ func resolved(n *yaml.Node) *yaml.Node {
 
 func isNull(n *yaml.Node) bool { return n == nil || n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
 
-// own returns the key and the value that a mapping itself spells out.
-func own(n *yaml.Node, name string) (key, value *yaml.Node) {
+// directEntry returns the key and the value that a mapping itself spells out.
+func directEntry(n *yaml.Node, name string) (key, value *yaml.Node) {
 	for i := 0; n != nil && n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
 		if n.Content[i].Value == name {
 			return n.Content[i], n.Content[i+1]
@@ -39,16 +39,16 @@ func lookup(n *yaml.Node, name string) *yaml.Node {
 			break
 		}
 		n = resolved(pending[0])
-		if _, value := own(n, name); value != nil {
+		if _, value := directEntry(n, name); value != nil {
 			return resolved(value)
 		}
-		_, merged := own(n, "<<")
+		_, merged := directEntry(n, "<<")
 		pending = slices.Concat(itemsOf(merged), pending[1:])
 	}
 	return nil
 }
 
-// itemsOf takes anything but a list as a list of one, as the manifest does.
+// itemsOf returns the items of a list. As in the manifest, any other value counts as a list of one.
 func itemsOf(n *yaml.Node) []*yaml.Node {
 	switch r := resolved(n); {
 	case isNull(r):
@@ -59,12 +59,12 @@ func itemsOf(n *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{n}
 }
 
-// sameTree compares what is written, but for style and comments.
+// sameTree reports whether two trees are equal, ignoring style and comments.
 func sameTree(a, b *yaml.Node) bool {
 	return a.Kind == b.Kind && a.Value == b.Value && a.Anchor == b.Anchor && slices.EqualFunc(a.Content, b.Content, sameTree)
 }
 
-// includes reports whether have says all that want does. It may have more keys.
+// includes reports whether have contains everything in want. Its mappings may have more keys.
 func includes(have, want *yaml.Node) bool {
 	have = resolved(have)
 	switch {
@@ -118,7 +118,7 @@ func missingFrom(list *yaml.Node, wanted []*yaml.Node) []*yaml.Node {
 	})
 }
 
-// isAliased reports whether something under root stands for n.
+// isAliased reports whether an alias somewhere under root refers to n.
 func isAliased(root, n *yaml.Node) bool {
 	return n.Anchor != "" && (root.Alias == n || slices.ContainsFunc(root.Content, func(c *yaml.Node) bool { return isAliased(c, n) }))
 }

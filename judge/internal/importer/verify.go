@@ -37,7 +37,7 @@ func (im *importer) dropUnusableSolutions(p *draft.Problem) {
 	}
 	trial := newOverlay(im.after.below)
 	for _, f := range p.Files {
-		// Its #! line would pass a script in any language off as a program.
+		// The script is emptied here, or its #! line would make the reader accept it even in an unknown language.
 		if slices.ContainsFunc(p.Solutions, func(s draft.Solution) bool { return s.Path == f.Path && s.Language == "" }) {
 			f = draft.File{Path: f.Path}
 		}
@@ -83,9 +83,10 @@ func grantsPaths(d *document) bool {
 // verify loads the new manifest, reads every imported case, and counts them.
 func (im *importer) verify(ctx context.Context) error {
 	checked, err := parseDocument([]byte(im.doc.text))
-	// Only a project on disk can grant paths, and no import touches them.
+	// The reader refuses sandbox paths unless the project is on disk. An import never changes them, so they are left
+	// out of the check.
 	if err == nil && grantsPaths(checked) {
-		if _, grants := own(checked.root, "sandbox"); grants != nil {
+		if _, grants := directEntry(checked.root, "sandbox"); grants != nil {
 			err = checked.put(checked.root, "sandbox", block(mapping(fields{{"env", sequence()}})))
 		}
 	}
@@ -94,7 +95,7 @@ func (im *importer) verify(ctx context.Context) error {
 	}
 	m, err := im.after.load(checked.text)
 	if err != nil {
-		return im.blame(err, checked, "")
+		return im.attributeFaults(err, checked, "")
 	}
 	var faults []error
 	for _, p := range m.Problems {
@@ -102,14 +103,14 @@ func (im *importer) verify(ctx context.Context) error {
 			continue
 		}
 		loaded, err := p.WithCases()
-		faults = append(faults, im.blame(err, checked, p.Name))
+		faults = append(faults, im.attributeFaults(err, checked, p.Name))
 		for _, c := range loaded.Cases {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
 			_, inputErr := c.Input.Digest()
 			_, answerErr := c.Answer.Digest()
-			faults = append(faults, im.blame(errors.Join(inputErr, answerErr), checked, p.Name))
+			faults = append(faults, im.attributeFaults(errors.Join(inputErr, answerErr), checked, p.Name))
 		}
 		for i := range im.outcomes {
 			if o := &im.outcomes[i]; o.Name == p.Name {

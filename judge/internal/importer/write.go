@@ -99,7 +99,7 @@ func (im *importer) replaceManifest(content []byte) error {
 		return nil
 	}
 	target := filepath.Join(im.root.Name(), manifest.FileName)
-	// An editor does not take the lock.
+	// An editor does not take the lock, so the user may have saved the manifest since it was read.
 	if now, _ := os.ReadFile(target); !bytes.Equal(now, im.saved) {
 		return fmt.Errorf("%s changed during the import; import again", manifest.FileName)
 	}

@@ -34,7 +34,7 @@ type Problem struct {
 	// manifest already, or come from another of the imported paths.
 	CasesOnly bool
 	Files     []File
-	// Unhonoured names, a sentence each, what the package asks for in vain.
+	// Unhonoured has a sentence for each thing that the package asks for and Gavel does not do.
 	Unhonoured []string
 	// LeftOut, if set, says why the package cannot become a problem at all.
 	LeftOut string

@@ -14,7 +14,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// The limits of a walk, which end one through a loop of links.
+// These limits stop a walk that has entered a loop of symbolic links.
 const (
 	maxDepth   = 16
 	maxEntries = 1_000_000
@@ -42,7 +42,7 @@ func IsDir(fsys fs.FS, name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// List names what a folder holds, but for litter. A missing folder is empty.
+// List returns the names in a folder, without those that archive.IsLitter ignores. A missing folder is empty.
 func List(fsys fs.FS, dir string) ([]string, error) {
 	info, err := fs.Stat(fsys, dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {

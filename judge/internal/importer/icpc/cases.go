@@ -96,16 +96,16 @@ func (r *reader) inherited(dir string, has func(*config) bool) *config {
 
 func isInput(name string) bool { return strings.EqualFold(path.Ext(name), ".in") }
 
-// surveyData finds the two folders of cases, and names the cases that lie elsewhere.
-func (r *reader) surveyData() {
+// findCaseFolders finds the two folders of cases, and names the cases that lie elsewhere.
+func (r *reader) findCaseFolders() {
 	for _, name := range r.list("data") {
 		actual, usual := "data/"+name, "data/"+strings.ToLower(name)
 		switch {
 		case usual == "data/sample" || usual == "data/secret":
-			if other := r.spelt[usual]; other != "" {
+			if other := r.actualNames[usual]; other != "" {
 				r.failf("data", 0, "it has both %s and %s; merge them in the package", other, actual)
 			}
-			r.spelt[usual] = actual
+			r.actualNames[usual] = actual
 		case strings.HasPrefix(name, "invalid_") || name == "valid_output": // these test the validators
 		case isInput(name) || slices.ContainsFunc(r.walk(actual), isInput):
 			r.notef("%s is left out: cases must be in data/sample or data/secret", actual)
@@ -114,7 +114,7 @@ func (r *reader) surveyData() {
 }
 
 func (r *reader) findCases() {
-	r.surveyData()
+	r.findCaseFolders()
 	for _, top := range []string{"sample", "secret"} {
 		files := r.walk("data/" + top)
 		byRole := map[string]string{}
@@ -181,7 +181,7 @@ func (r *reader) children(dir string) (folders []string, own []testCase) {
 	return slices.Compact(folders), own
 }
 
-// usualArgs are those that most cases give the validator.
+// usualArgs returns the commonest of the cases' validator arguments, and whether all cases have them.
 func (r *reader) usualArgs() (args []string, always bool) {
 	counts := map[string]int{}
 	most := 0
@@ -196,7 +196,8 @@ func (r *reader) usualArgs() (args []string, always bool) {
 	return args, len(counts) == 1
 }
 
-// listCases makes the fewest entries in each of which the validator's arguments agree.
+// listCases fills in the problem's list of cases, with as few entries as it can. The cases of one entry share
+// their validator arguments.
 func (r *reader) listCases() {
 	usual, _ := r.usualArgs()
 	custom := r.Checker.Path != "" || r.Interactor.Path != ""

@@ -22,15 +22,15 @@ type reader struct {
 	meta
 	cases   []testCase
 	configs map[string]*config // by folder under data; "." is data itself
-	// spelt has the package's own names for data/sample and data/secret.
-	spelt  map[string]string
-	faults []error
+	// actualNames maps data/sample and data/secret to the package's spelling of them, which may differ in case.
+	actualNames map[string]string
+	faults      []error
 }
 
 // Read reads the package in the folder called name. It returns nil, nil if
 // that is not a package.
 func Read(fsys fs.FS, name string) ([]draft.Problem, error) {
-	r := &reader{fsys: fsys, root: name, configs: map[string]*config{}, spelt: map[string]string{}}
+	r := &reader{fsys: fsys, root: name, configs: map[string]*config{}, actualNames: map[string]string{}}
 	if !r.isPackage() {
 		return nil, nil
 	}
@@ -58,7 +58,7 @@ func (r *reader) isPackage() bool {
 }
 
 func (r *reader) path(name string) string {
-	for usual, actual := range r.spelt {
+	for usual, actual := range r.actualNames {
 		if name == usual || strings.HasPrefix(name, usual+"/") {
 			return path.Join(r.root, actual+name[len(usual):])
 		}
@@ -103,7 +103,7 @@ func (r *reader) copyData(from, to string) {
 	r.Files = append(r.Files, draft.File{Path: to, FS: r.fsys, From: r.path(from)})
 }
 
-// copySource copies a file in which constants stand for their values.
+// copySource copies a file, and replaces each {{constant}} in it by its value.
 func (r *reader) copySource(from, to string) {
 	if r.constants == nil {
 		r.copyData(from, to)

@@ -9,39 +9,39 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A vocabulary is the keys that any version of the format allows in one mapping.
-type vocabulary struct {
-	decisive string // a slip in one of these would change verdicts
+// A keySet is the keys that any version of the format allows in one mapping.
+type keySet struct {
+	critical string // the keys in which a typo would change verdicts
 	others   string
-	nested   map[string]vocabulary
+	nested   map[string]keySet
 }
 
-func problemKeys() vocabulary {
-	scoring := vocabulary{decisive: "objective", others: "show_test_data_groups"}
-	return vocabulary{
-		decisive: "problem_format_version type validation validator_flags limits grading scoring constants",
+func problemKeys() keySet {
+	scoring := keySet{critical: "objective", others: "show_test_data_groups"}
+	return keySet{
+		critical: "problem_format_version type validation validator_flags limits grading scoring constants",
 		others: "name uuid version credits author source source_url license rights_owner embargo_until keywords " +
 			"languages libraries allow_file_writing",
-		nested: map[string]vocabulary{"grading": scoring, "scoring": scoring, "limits": {
-			decisive: "time_limit memory output code compilation_time validation_passes validation_time",
+		nested: map[string]keySet{"grading": scoring, "scoring": scoring, "limits": {
+			critical: "time_limit memory output code compilation_time validation_passes validation_time",
 			others: "time_multiplier time_multipliers time_safety_margin time_resolution compilation_memory " +
 				"validation_memory validation_output",
 		}},
 	}
 }
 
-func configKeys() vocabulary {
-	return vocabulary{
-		decisive: "output_validator_flags output_validator_args on_reject grading grader_flags accept_score reject_score " +
+func configKeys() keySet {
+	return keySet{
+		critical: "output_validator_flags output_validator_args on_reject grading grader_flags accept_score reject_score " +
 			"max_score score_aggregation require_pass scoring",
 		others: "args range input_validator_flags input_validator_args static_validation static_validation_score " +
 			"static_validator_args input_visualizer_args output_visualizer_args full_feedback hint description",
-		nested: map[string]vocabulary{"scoring": {decisive: "score aggregation require_pass"}},
+		nested: map[string]keySet{"scoring": {critical: "score aggregation require_pass"}},
 	}
 }
 
 // decodeKnown is decode for a file whose keys are fixed.
-func (r *reader) decodeKnown(file string, into any, v vocabulary) {
+func (r *reader) decodeKnown(file string, into any, v keySet) {
 	var document yaml.Node
 	r.decode(file, &document)
 	if len(document.Content) > 0 {
@@ -50,12 +50,12 @@ func (r *reader) decodeKnown(file string, into any, v vocabulary) {
 	}
 }
 
-func (r *reader) checkKeys(file string, n *yaml.Node, v vocabulary) {
+func (r *reader) checkKeys(file string, n *yaml.Node, v keySet) {
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
 	}
-	decisive := strings.Fields(v.decisive)
-	known := strings.Fields(v.decisive + " " + v.others)
+	critical := strings.Fields(v.critical)
+	known := strings.Fields(v.critical + " " + v.others)
 	for i := 0; n.Kind == yaml.MappingNode && i+1 < len(n.Content); i += 2 {
 		key := n.Content[i]
 		inner, nests := v.nested[key.Value]
@@ -63,9 +63,9 @@ func (r *reader) checkKeys(file string, n *yaml.Node, v vocabulary) {
 		case nests:
 			r.checkKeys(file, n.Content[i+1], inner)
 		case key.Value == "<<" || slices.Contains(known, key.Value):
-		case slices.Contains(strings.Fields(v.nested["limits"].decisive), key.Value):
+		case slices.Contains(strings.Fields(v.nested["limits"].critical), key.Value):
 			r.failf(file, key.Line, "%q is a limit; move it under `limits:` in the package", key.Value)
-		case slices.Contains(decisive, text.Nearest(key.Value, known)):
+		case slices.Contains(critical, text.Nearest(key.Value, known)):
 			r.failf(file, key.Line, "unknown key %q; %s Correct or remove it in the package", key.Value, text.Suggest(key.Value, known))
 		default:
 			r.notef("%s:%d: the unknown key %q is passed over; %s", file, key.Line, key.Value, text.Suggest(key.Value, known))

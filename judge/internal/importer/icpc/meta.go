@@ -12,8 +12,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// What a package gets where it is silent. The format leaves the time limit to
-// be measured, and calls this memory limit typical.
+// These defaults apply where a package gives no value. The format has no default time limit, since it derives
+// one from the submissions, and it calls this memory limit typical.
 const (
 	defaultTime   = 2 * time.Second
 	defaultMemory = 2048 * model.MB
@@ -48,7 +48,8 @@ type meta struct {
 	constants *strings.Replacer // nil if there are none
 }
 
-// is looks for a kind of problem, which legacy packages give under validation.
+// is reports whether the problem is of a kind, such as "interactive". Legacy packages give that under
+// validation.
 func (m *meta) is(kind string) bool {
 	return slices.Contains(m.given.Type, kind) || slices.Contains(m.given.Validation, kind)
 }
@@ -139,7 +140,7 @@ func (r *reader) readLimits() {
 	r.noteFixedLimit("validation_output", given.ValidationOutput, fixed.Output)
 }
 
-// noteFixedLimit speaks up if the package asks for more than a limit that a manifest cannot raise.
+// noteFixedLimit adds a note if the package asks for more than a limit that a manifest cannot raise.
 func (r *reader) noteFixedLimit(key, value string, fixed int64) {
 	if asked := quantity(r, "problem.yaml", key, value, "MB", model.ParseSize); asked > fixed {
 		r.notef("%s is %s, but Gavel always allows %s", key, model.FormatSize(asked), model.FormatSize(fixed))

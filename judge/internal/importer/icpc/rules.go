@@ -92,7 +92,7 @@ func (r *reader) scoreRange(n *yaml.Node) (score []float64) {
 	return score
 }
 
-// matches also takes a glob that matches the submission's folder.
+// matches reports whether the glob matches a submission, or its folder.
 func (u *rule) matches(submission string) bool {
 	glob := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(u.glob)
 	return doublestar.MatchUnvalidated(glob, submission) || doublestar.MatchUnvalidated(glob, path.Dir(submission))

@@ -131,9 +131,9 @@ func (r *reader) aggregatedGroup(dir, score, aggregation string) draft.Group {
 // A grading is a legacy group's settings, with what it inherits.
 type grading struct {
 	mode    string  // sum, avg, min or max
-	score   float64 // of an accepted case
-	stops   bool    // at the first rejection
-	lenient bool    // it can be accepted with a case that is not
+	score   float64 // the score of an accepted case
+	stops   bool    // judging stops at the first rejected case
+	lenient bool    // the group can be accepted even if a case is rejected
 	flags   words
 }
 
@@ -163,18 +163,18 @@ func (r *reader) grading(dir string) grading {
 
 // addGradedGroups flattens a legacy tree of groups, as far down as its scores
 // are sums. It returns the groups that must pass for dir to be accepted.
-func (r *reader) addGradedGroups(dir string, needs []string) (decisive []string) {
+func (r *reader) addGradedGroups(dir string, needs []string) (mustPass []string) {
 	g := r.grading(dir)
 	folders, own := r.children(dir)
 	ignoresSample := dir == "." && slices.Contains(g.flags, "ignore_sample")
 	if len(folders) == 0 || g.mode != "sum" && !ignoresSample {
-		decisive = r.addGradedGroup(wholeGroup(dir), g, r.casesIn(dir), needs)
+		mustPass = r.addGradedGroup(wholeGroup(dir), g, r.casesIn(dir), needs)
 		if slices.ContainsFunc(folders, func(sub string) bool { s := r.grading(sub); return s.mode != g.mode || s.score != g.score }) {
 			r.notef("data/%s is scored as one group, without the settings of the groups in it", dir)
 		}
 		folders = nil
 	} else if len(own) > 0 {
-		decisive = r.addGradedGroup(draft.Group{Name: dir, Cases: []string{escapeGlob(dir) + "/*"}}, g, own, needs)
+		mustPass = r.addGradedGroup(draft.Group{Name: dir, Cases: []string{escapeGlob(dir) + "/*"}}, g, own, needs)
 	}
 	for _, folder := range folders {
 		switch {
@@ -183,15 +183,15 @@ func (r *reader) addGradedGroups(dir string, needs []string) (decisive []string)
 			sample.Points = new(0.0)
 			r.Groups = append(r.Groups, sample)
 		case g.stops:
-			decisive = append(decisive, r.addGradedGroups(folder, slices.Concat(needs, decisive))...)
+			mustPass = append(mustPass, r.addGradedGroups(folder, slices.Concat(needs, mustPass))...)
 		default:
-			decisive = append(decisive, r.addGradedGroups(folder, needs)...)
+			mustPass = append(mustPass, r.addGradedGroups(folder, needs)...)
 		}
 	}
 	if g.lenient {
 		return nil
 	}
-	return decisive
+	return mustPass
 }
 
 func (r *reader) addGradedGroup(group draft.Group, g grading, cases []testCase, needs []string) []string {
@@ -207,8 +207,8 @@ func (r *reader) addGradedGroup(group draft.Group, g grading, cases []testCase, 
 	if r.is("score") {
 		group.Points = nil
 	}
-	switch worthless := group.Points != nil && *group.Points == 0; {
-	case len(cases) == 1 || worthless || g.mode == "min":
+	switch hasNoPoints := group.Points != nil && *group.Points == 0; {
+	case len(cases) == 1 || hasNoPoints || g.mode == "min":
 	case g.mode == "max" || g.mode == "avg" && r.is("score"):
 		r.notef("group %s adds up its cases' scores, and does not take their %s", group.Name, g.mode)
 	case g.stops:
@@ -218,7 +218,7 @@ func (r *reader) addGradedGroup(group draft.Group, g grading, cases []testCase, 
 	return []string{group.Name}
 }
 
-// fullScore is the most that can be earned, if there is a most.
+// fullScore returns the highest possible score, and whether there is one.
 func (r *reader) fullScore() (total float64, bounded bool) {
 	for _, g := range r.Groups {
 		if g.Points == nil {

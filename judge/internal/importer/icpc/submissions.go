@@ -28,8 +28,8 @@ func (r *reader) readSubmissions() {
 	}
 }
 
-// addSubmission leaves it to the importer to drop a source whose extension the
-// project does not know.
+// addSubmission adds a submission as a solution. If the project does not know its extension, the importer drops
+// it later.
 func (r *reader) addSubmission(name string, rules []rule) {
 	from := "submissions/" + name
 	s := draft.Solution{Path: path.Join("solutions", r.Name, name)}
@@ -90,19 +90,19 @@ func languageNamed(code string) string {
 
 func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged verdicts) {
 	folder := path.Dir(name)
-	d, labelled := folderDemand(folder, r.legacy)
+	d, labelled := folderExpectation(folder, r.legacy)
 	if tagged != 0 {
 		// The tag is about the final verdict, so other cases may fail otherwise.
-		d = demand{anyVerdict, tagged}
+		d = expectation{anyVerdict, tagged}
 		labelled = true
 		if tagged&ac != 0 || tagged == ce {
 			d.permitted = tagged | ac
 		}
 	}
-	// A folder's bare name replaces its default, and every other rule adds to it.
+	// A rule whose glob is exactly the folder's name replaces the folder's default. Every other rule narrows it.
 	for _, u := range rules {
 		if u.glob == folder {
-			d = demand{cmp.Or(u.permitted, d.permitted), cmp.Or(u.required, d.required)}
+			d = expectation{cmp.Or(u.permitted, d.permitted), cmp.Or(u.required, d.required)}
 		}
 	}
 	for _, u := range rules {
@@ -126,7 +126,7 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 	d.required &= d.permitted
 	if d.required == 0 {
 		r.notef("%s: what is expected of it cannot hold, so any verdict will do", name)
-		d = demand{anyVerdict, anyVerdict}
+		d = expectation{anyVerdict, anyVerdict}
 	}
 	if d.permitted&ac == 0 {
 		r.notef("%s: it is not checked that no case passes", name)

@@ -73,7 +73,8 @@ func (r *reader) namedValidators() []string {
 	return names
 }
 
-// wantedValidators are those of all that some case needs, the named ones first. A case that names none needs them all.
+// wantedValidators returns the validators that the cases need, starting with those that they name. A case that
+// names none needs all of them.
 func (r *reader) wantedValidators(all []string) []string {
 	var wanted []string
 	for _, name := range r.namedValidators() {

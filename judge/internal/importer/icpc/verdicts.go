@@ -59,20 +59,20 @@ func verdictNamed(name string) verdicts {
 	return 0
 }
 
-// A demand holds if every case's verdict is permitted, and one is required.
-type demand struct{ permitted, required verdicts }
+// An expectation is met if every case has a permitted verdict, and at least one has a required verdict.
+type expectation struct{ permitted, required verdicts }
 
-// folderDemand is the default of a folder of submissions.
-func folderDemand(folder string, legacy bool) (d demand, known bool) {
+// folderExpectation returns what is expected by default of the submissions in a folder.
+func folderExpectation(folder string, legacy bool) (d expectation, known bool) {
 	switch v := verdictNamed(folder); {
 	case v == 0:
-		return demand{anyVerdict, anyVerdict}, false
+		return expectation{anyVerdict, anyVerdict}, false
 	case legacy && v == tle:
-		return demand{ac | wa | tle, v}, true
+		return expectation{ac | wa | tle, v}, true
 	case legacy && v == rte:
-		return demand{anyVerdict, v}, true
+		return expectation{anyVerdict, v}, true
 	default:
-		return demand{ac | v, v}, true
+		return expectation{ac | v, v}, true
 	}
 }
 

@@ -51,7 +51,7 @@ func (r *reader) settings(name string) string {
 	return strings.ReplaceAll(string(data), "\u00a0", " ")
 }
 
-// decode leaves into as it is if the file is missing or empty.
+// decode parses a YAML file into a value, which stays unchanged if the file is missing or empty.
 func (r *reader) decode(name string, into any) {
 	content := r.settings(name)
 	if r.constants != nil {

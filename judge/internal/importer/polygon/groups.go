@@ -16,7 +16,8 @@ type scoring struct {
 	*reader
 	declared map[string]group
 	members  map[string][]int // indexes of tests
-	// needed is, for each finished group, what a group that depends on it needs.
+	// needed maps each finished group to the `needs` of any group that depends on it: its own parts, and all that
+	// they need.
 	needed  map[string][]string
 	started map[string]bool
 }
@@ -81,9 +82,9 @@ func (s *scoring) add(name string) error {
 	switch tests := s.members[name]; {
 	case len(tests) == 0:
 	case g.Policy == "complete-group":
-		parts = append(parts, s.whole(g, tests))
+		parts = append(parts, s.completeGroup(g, tests))
 	case g.Policy == "each-test" || g.Policy == "":
-		parts = s.byWorth(cmp.Or(name, "tests"), g.Points, tests)
+		parts = s.byPoints(cmp.Or(name, "tests"), g.Points, tests)
 	default:
 		return s.faultf("group %q has the points-policy %q; use complete-group or each-test", name, g.Policy)
 	}
@@ -99,39 +100,39 @@ func (s *scoring) add(name string) error {
 	return nil
 }
 
-func (s *scoring) whole(g group, tests []int) draft.Group {
-	whole := s.collect(cmp.Or(g.Name, "tests"), "all", tests)
+func (s *scoring) completeGroup(g group, tests []int) draft.Group {
+	result := s.collect(cmp.Or(g.Name, "tests"), "all", tests)
 	if g.Points > 0 {
-		whole.Points = &g.Points
+		result.Points = &g.Points
 	}
 	if s.descriptor.Judging.PointsInPercent {
-		whole.Rule = "min"
+		result.Rule = "min"
 	}
-	return whole
+	return result
 }
 
-// byWorth splits a group whose tests differ in points, since a manifest's group
+// byPoints splits a group whose tests differ in points, since a manifest's group
 // divides its points evenly.
-func (s *scoring) byWorth(name string, groupPoints float64, tests []int) []draft.Group {
-	var worths []float64
-	byWorth := map[float64][]int{}
+func (s *scoring) byPoints(name string, groupPoints float64, tests []int) []draft.Group {
+	var pointValues []float64
+	byPoints := map[float64][]int{}
 	for _, i := range tests {
-		worth := s.set.Tests[i].Points
-		if byWorth[worth] == nil {
-			worths = append(worths, worth)
+		points := s.set.Tests[i].Points
+		if byPoints[points] == nil {
+			pointValues = append(pointValues, points)
 		}
-		byWorth[worth] = append(byWorth[worth], i)
+		byPoints[points] = append(byPoints[points], i)
 	}
-	if len(worths) == 1 {
+	if len(pointValues) == 1 {
 		only := s.collect(name, "sum", tests)
-		if worths[0] == 0 {
+		if pointValues[0] == 0 {
 			only.Points = &groupPoints
 		}
 		return []draft.Group{only}
 	}
 	var parts []draft.Group
-	for _, worth := range worths {
-		parts = append(parts, s.collect(fmt.Sprintf("%s-worth-%v", name, worth), "sum", byWorth[worth]))
+	for _, points := range pointValues {
+		parts = append(parts, s.collect(fmt.Sprintf("%s-worth-%v", name, points), "sum", byPoints[points]))
 	}
 	return parts
 }
@@ -143,7 +144,7 @@ func (s *scoring) collect(name, rule string, tests []int) draft.Group {
 		g.Cases = append(g.Cases, caseName(i))
 		sum += s.set.Tests[i].Points
 	}
-	// Three tests of 0.1 are to make 0.3 in the manifest.
+	// Rounding makes three tests of 0.1 add up to exactly 0.3 in the manifest.
 	sum = math.Round(sum*1e9) / 1e9
 	g.Points = &sum
 	return g

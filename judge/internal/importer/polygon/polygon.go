@@ -28,7 +28,7 @@ func Read(fsys fs.FS, name string) ([]draft.Problem, error) {
 			continue
 		}
 		r := &reader{fsys: fsys, file: file, descriptor: d}
-		for _, step := range []func() error{r.name, r.judging, r.jury, r.grader, r.solutions, r.statement} {
+		for _, step := range []func() error{r.name, r.judging, r.checkerAndInteractor, r.grader, r.solutions, r.statement} {
 			if err := step(); err != nil {
 				return nil, err
 			}

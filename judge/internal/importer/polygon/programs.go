@@ -43,11 +43,11 @@ func (s source) statedLanguage() string {
 	return name
 }
 
-func (r *reader) jury() (err error) {
+func (r *reader) checkerAndInteractor() (err error) {
 	checker, interactor := r.descriptor.Assets.Checker, r.descriptor.Assets.Interactor
 	r.noteUnread("<assets>", r.descriptor.Assets.Others, "validator", "validators")
 	if interactor != nil {
-		r.problem.Interactor, err = r.juror("interactor", interactor)
+		r.problem.Interactor, err = r.copyProgram("interactor", interactor)
 		if err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ func (r *reader) jury() (err error) {
 	if checker.Type != "" && checker.Type != "testlib" {
 		return r.faultf("its checker is of the type %q; use a testlib checker", checker.Type)
 	}
-	r.problem.Checker.Program, err = r.juror("checker", checker)
+	r.problem.Checker.Program, err = r.copyProgram("checker", checker)
 	if err != nil {
 		return err
 	}
@@ -84,16 +84,16 @@ func (r *reader) noteUnread(where string, elements []element, harmless ...string
 	}
 }
 
-// juror copies a checker or an interactor, with the resources that it may use.
-func (r *reader) juror(role string, p *program) (draft.Program, error) {
+// copyProgram copies a checker or an interactor, with the resources that it may use.
+func (r *reader) copyProgram(role string, p *program) (draft.Program, error) {
 	language, _ := p.Source.language()
 	if language == "" {
 		return draft.Program{}, r.faultf("its %s, %s, is in %q, a language that Gavel lacks; rewrite it in C++ or Python 3",
 			role, p.Source.Path, p.Source.Type)
 	}
 	folder := path.Join("checkers", r.problem.Name, role)
-	juror := draft.Program{Convention: "testlib", Language: p.Source.statedLanguage()}
-	juror.FullScore = r.fullScore(role, p)
+	imported := draft.Program{Convention: "testlib", Language: p.Source.statedLanguage()}
+	imported.FullScore = r.fullScore(role, p)
 	name := path.Base(slashed(p.Source.Path))
 	needsFolder := false
 	for _, res := range r.descriptor.Resources {
@@ -102,18 +102,18 @@ func (r *reader) juror(role string, p *program) (draft.Program, error) {
 		}
 		copied, err := r.copyInto(folder, res.Path)
 		if err != nil {
-			return juror, err
+			return imported, err
 		}
 		needsFolder = needsFolder || path.Base(copied) != "testlib.h"
 	}
 	if needsFolder && language == "python" {
 		name = "__main__.py"
 	}
-	juror.Path = path.Join(folder, name)
+	imported.Path = path.Join(folder, name)
 	if needsFolder {
-		juror.Path = folder
+		imported.Path = folder
 	}
-	return juror, r.copyAs(path.Join(folder, name), p.Source.Path)
+	return imported, r.copyAs(path.Join(folder, name), p.Source.Path)
 }
 
 func (res resource) usableFrom(language string) bool {

@@ -6,18 +6,19 @@ import (
 	"slices"
 )
 
-// This file finds in the jury's sources what problem.xml does not say.
+// This file searches the sources of checkers and interactors for what problem.xml does not say.
 
-// The signs of testlib's two kinds of score, in C++ or in a program that imitates it.
+// These match the uses of testlib's two kinds of score, in C++ or in a program that imitates testlib.
 const (
-	pointsSigns  = `\b(quitp|_points)\b|["'\x60]points\b|(?i:exit)\s*\(\s*7\s*\)`
-	partialSigns = `\b(_pc|_partially)\b|["'\x60]partially correct\b`
+	pointsPattern  = `\b(quitp|_points)\b|["'\x60]points\b|(?i:exit)\s*\(\s*7\s*\)`
+	partialPattern = `\b(_pc|_partially)\b|["'\x60]partially correct\b`
 )
 
 // partialScale is the N of _pc(N) that means full marks. testlib.h sets none; Codeforces' guide to checkers sets this.
 const partialScale = 200
 
-// mentions looks in a program's source, and in the resources that it may use, but for testlib itself.
+// mentions reports whether pattern occurs in a program's source, or in a resource that it may use other than
+// testlib itself.
 func (r *reader) mentions(p *program, pattern string) bool {
 	if p == nil {
 		return false
@@ -30,18 +31,19 @@ func (r *reader) mentions(p *program, pattern string) bool {
 			names = append(names, res.Path)
 		}
 	}
-	signs := regexp.MustCompile(pattern)
+	re := regexp.MustCompile(pattern)
 	return slices.ContainsFunc(names, func(name string) bool {
 		file, ok := r.locate(name)
 		if !ok {
 			return false
 		}
 		source, _ := readText(r.fsys, file)
-		return signs.Match(source)
+		return re.Match(source)
 	})
 }
 
-// asksForGroup spares other programs the arguments, which an old testlib.h refuses.
+// asksForGroup reports whether a program reads its testset or group. Only such a program gets those arguments,
+// since an old testlib.h refuses them.
 func (r *reader) asksForGroup(p *program) bool {
 	return r.mentions(p, `\bchecker\s*\.\s*(testset|group)\b|\bget(Testset|Group)\s*\(\s*\)|--(testset|group)\b`)
 }
@@ -54,8 +56,8 @@ func (r *reader) givesPoints() bool {
 	if r.descriptor.Judging.PointsInPercent && r.problem.Checker.Path+r.problem.Interactor.Path != "" {
 		return true
 	}
-	const signs = pointsSigns + "|" + partialSigns
-	return r.mentions(r.descriptor.Assets.Checker, signs) || r.mentions(r.descriptor.Assets.Interactor, signs)
+	const scorePattern = pointsPattern + "|" + partialPattern
+	return r.mentions(r.descriptor.Assets.Checker, scorePattern) || r.mentions(r.descriptor.Assets.Interactor, scorePattern)
 }
 
 // fullScore is the score by which a program gives a test full marks, or 0 if its scores are points.
@@ -63,7 +65,7 @@ func (r *reader) fullScore(role string, p *program) float64 {
 	if len(r.problem.Groups) == 0 {
 		return 0
 	}
-	partial := r.mentions(p, partialSigns)
+	partial := r.mentions(p, partialPattern)
 	switch {
 	case r.descriptor.Judging.PointsInPercent:
 		if partial {
@@ -72,7 +74,7 @@ func (r *reader) fullScore(role string, p *program) float64 {
 		return 100
 	case !partial:
 		return 0
-	case r.mentions(p, pointsSigns):
+	case r.mentions(p, pointsPattern):
 		r.unhonoured("The %s gives both points and _pc(N), so N is read as points, not as a share; use only one of the two.", role)
 		return 0
 	}

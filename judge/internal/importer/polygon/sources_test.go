@@ -8,7 +8,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
-// withSource reads the package with a checker's source, and a testlib.h that has every sign.
+// withSource reads the package with a checker's source, and a testlib.h that matches every pattern.
 func withSource(t *testing.T, source string, oldAndNew ...string) draft.Problem {
 	t.Helper()
 	fsys := edited(oldAndNew...)

@@ -16,7 +16,7 @@ var (
 	// The line under an archive's editor has all that a statement needs.
 	codingLine   = pattern(`(?i)define\s+a\s+public\s+class\s+(\w+)\s+with\s+a\s+public\s+method\s+(.*?\))(.*)`)
 	codingLimits = pattern(`([\d.,]+\s*[a-zA-Z]+)\s*/\s*([\d.,]+\s*[a-zA-Z]+)`)
-	// The site's own pages have a section for them, where prose cannot mislead.
+	// The site's own pages put the fields under this heading. Searching from there avoids look-alikes in the prose.
 	definitionHeading = pattern(`(?i)^(?:#+ )?definitions?$`)
 )
 

@@ -12,7 +12,7 @@ var (
 	returnsLine   = pattern(`(?i)^returns\s*:(.*)$`)
 )
 
-// An example is the lines of one in a statement.
+// An example holds the lines of one example in a statement.
 type example struct {
 	name   string
 	args   []line // the first is what follows the number
@@ -88,12 +88,12 @@ func readExamples(file string, sig *model.Signature, examples []example) (cases 
 		return cases, explanations, nil
 	}
 	cases, explanations, err = readExamplesIn(notation{}, file, sig, examples)
-	return cases, explanations, later(escapedErr, err)
+	return cases, explanations, furthestError(escapedErr, err)
 }
 
-// later is nil if the second attempt succeeded. Otherwise it is the fault of
-// the attempt that got further, whose notation is more likely the right one.
-func later(first, second error) error {
+// furthestError returns nil if the second attempt succeeded. Otherwise it returns the error of the attempt that
+// got further, whose notation is more likely the right one.
+func furthestError(first, second error) error {
 	a, _ := errors.AsType[*model.Fault](first)
 	b, _ := errors.AsType[*model.Fault](second)
 	if a != nil && b != nil && a.Line > b.Line && !strings.Contains(b.Cause, errAmbiguous.Error()) {
@@ -120,7 +120,7 @@ func readExamplesIn(n notation, file string, sig *model.Signature, examples []ex
 		}
 		cases = append(cases, testCase{e.name, args, expected[0]})
 		if prose := e.result[strings.Count(result[:end], "\n")+1:]; len(prose) > 0 {
-			explanations.WriteString("\nOn example " + e.name + "\n" + tidy(prose))
+			explanations.WriteString("\nOn example " + e.name + "\n" + formatProse(prose))
 		}
 	}
 	return cases, explanations.String(), nil

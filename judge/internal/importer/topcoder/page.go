@@ -11,9 +11,9 @@ var markup = pattern(`(?is)\A\s*<(!doctype|!--|\?xml|(html|head|meta|body|table|
 
 func isPage(content string) bool { return markup().MatchString(content[:min(len(content), 4096)]) }
 
-// A typesetter lays a page out as a paste of it would be: a line for each block
+// A textExtractor lays a page out as a paste of it would be: a line for each block
 // or row, and tabs between cells.
-type typesetter struct {
+type textExtractor struct {
 	lines   []line
 	current []byte
 	begins  int // the line of the file where current begins
@@ -27,7 +27,7 @@ type typesetter struct {
 
 // pageLines works from tokens, since a parsed tree has lost the line numbers.
 func pageLines(content string) []line {
-	t := &typesetter{number: 1}
+	t := &textExtractor{number: 1}
 	for tokens := html.NewTokenizer(strings.NewReader(content)); ; {
 		kind := tokens.Next()
 		next := t.number + bytes.Count(tokens.Raw(), []byte("\n"))
@@ -47,7 +47,7 @@ func pageLines(content string) []line {
 	}
 }
 
-func (t *typesetter) tag(name string, opens bool) {
+func (t *textExtractor) tag(name string, opens bool) {
 	switch name {
 	case "script", "style", "title", "noscript", "iframe", "textarea":
 		t.hidden = opens
@@ -76,7 +76,7 @@ func (t *typesetter) tag(name string, opens bool) {
 	}
 }
 
-func (t *typesetter) write(s string) {
+func (t *textExtractor) write(s string) {
 	verbatim := t.pre || t.inTests
 	for _, c := range []byte(plainSpaces(s)) {
 		isBlank := c == ' ' || c == '\t' || c == '\n'
@@ -97,7 +97,7 @@ func (t *typesetter) write(s string) {
 	}
 }
 
-func (t *typesetter) breakLine() {
+func (t *textExtractor) breakLine() {
 	if t.begins > 0 {
 		l := line{strings.TrimRight(string(t.current), blanks), t.begins}
 		t.lines = append(t.lines, l)

@@ -21,7 +21,7 @@ var (
 	anyAnswer  = pattern(`(?i)\b(?:return|output) any\b|\bany (?:\w+ ){1,5}will be (?:accepted|considered correct)`)
 )
 
-// statement returns nil if the document is not one.
+// statement reads the document as a problem statement. It returns nil if it is not one.
 func (d *document) statement() (*draft.Problem, error) {
 	sig, err := d.signature()
 	if sig == nil || err != nil {
@@ -56,13 +56,13 @@ func (d *document) statement() (*draft.Problem, error) {
 	_, start := find(prose, statementHeading())
 	prose = prose[start+1:]
 	p.Statement = path.Join("cases", p.Name, "statement.txt")
-	p.Files = append(p.Files, draft.File{Path: p.Statement, Data: []byte(p.Name + "\n\n" + tidy(prose) + explanations)})
-	heedProse(p, sig, prose)
+	p.Files = append(p.Files, draft.File{Path: p.Statement, Data: []byte(p.Name + "\n\n" + formatProse(prose) + explanations)})
+	readJudgingHints(p, sig, prose)
 	return p, nil
 }
 
-// examplesHeading finds the heading that a first example follows: prose may
-// have one of its own.
+// examplesHeading returns the index of the heading that is directly followed by a numbered example, or -1. The
+// prose may have a line "Example" of its own.
 func (d *document) examplesHeading() int {
 	_, definition := find(d.lines, definitionHeading())
 	for i := definition + 1; i+1 < len(d.lines); i++ {
@@ -73,8 +73,8 @@ func (d *document) examplesHeading() int {
 	return -1
 }
 
-// nearMiss explains why a statement that has no signature cannot be imported.
-func (d *document) nearMiss() error {
+// explainMissingSignature explains why a statement that has no signature cannot be imported.
+func (d *document) explainMissingSignature() error {
 	if _, i := find(d.lines, returnsLine()); i >= 0 && d.examplesHeading() >= 0 {
 		return model.Faultf(d.file, 0, "it has TopCoder's examples, but no class or no signature; copy its Definition too, "+
 			"or add the lines `Class: NAME` and `Method signature: int count(String[] board)` at the top")
@@ -92,7 +92,7 @@ func (d *document) nearMiss() error {
 	return nil
 }
 
-func tidy(lines []line) string {
+func formatProse(lines []line) string {
 	var b strings.Builder
 	for _, l := range lines {
 		switch trimmed := l.trimmed(); {
@@ -106,8 +106,8 @@ func tidy(lines []line) string {
 	return b.String()
 }
 
-// heedProse looks for what only a statement's words say about judging.
-func heedProse(p *draft.Problem, sig *model.Signature, prose []line) {
+// readJudgingHints searches the statement's prose for a tolerance, and for signs that several answers are right.
+func readJudgingHints(p *draft.Problem, sig *model.Signature, prose []line) {
 	if m, _ := find(prose, anyAnswer()); m != nil {
 		p.Unhonoured = append(p.Unhonoured,
 			"The statement says \""+m[0]+"\": if several answers are right, only the listed one passes until you add a checker.")

@@ -56,7 +56,7 @@ func readFile(fsys fs.FS, name string, known signatures) (*draft.Problem, error)
 		return p, err
 	}
 	// A statement that is kept beside its cases must not stop their import.
-	if err := d.nearMiss(); err != nil && !holdsInputs(fsys, path.Dir(name)) {
+	if err := d.explainMissingSignature(); err != nil && !holdsInputs(fsys, path.Dir(name)) {
 		return nil, err
 	}
 	return nil, nil

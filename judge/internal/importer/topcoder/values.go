@@ -15,10 +15,10 @@ import (
 
 // A notation is how a source writes values.
 type notation struct {
-	// escaped strings are Java's. In the others every character stands for
-	// itself, so only the types can tell which quote ends a string.
+	// escaped means that strings use Java's backslash escapes. Without them every character stands for itself, so
+	// only the expected types can tell which quote ends a string.
 	escaped bool
-	// commas separate arguments; a statement begins a line instead.
+	// commas means that commas separate the arguments. In a statement each begins a new line instead.
 	commas bool
 }
 
@@ -27,16 +27,16 @@ const maxWork = 1 << 25
 
 var errAmbiguous = errors.New("its strings hold quotes, and can be divided in more than one way")
 
-// A misfit is where, and why, text is not a value of the wanted type.
-type misfit struct {
+// A syntaxError is where, and why, text is not a value of the wanted type.
+type syntaxError struct {
 	offset int
 	cause  string
 }
 
-func (m *misfit) Error() string { return m.cause }
+func (m *syntaxError) Error() string { return m.cause }
 
-// A scanner reads values once, taking a given choice at each string that could
-// end in several places.
+// A scanner parses values with backtracking. Where a string could end at several quotes, each pass takes the one
+// that choices records, and nextChoices moves on to the next combination.
 type scanner struct {
 	notation
 	text    string
@@ -44,7 +44,7 @@ type scanner struct {
 	work    int
 	choices []choice
 	made    int
-	err     *misfit
+	err     *syntaxError
 }
 
 type choice struct{ taken, of int }
@@ -53,7 +53,7 @@ type choice struct{ taken, of int }
 // fits, and where that ended.
 func (n notation) read(source string, grammar func(*scanner) []any) (values []any, end int, err error) {
 	s := &scanner{notation: n, text: source}
-	var furthest *misfit
+	var furthest *syntaxError
 	found := false
 	for more := true; more; more = s.nextChoices() {
 		s.pos = 0
@@ -142,7 +142,7 @@ func (s *scanner) fail(wanted string) any {
 		if rest, _, _ := strings.Cut(s.rest()[:min(len(s.rest()), 200)], "\n"); rest != "" {
 			found = "`" + text.Clip(rest, 40) + "`"
 		}
-		s.err = &misfit{s.pos, fmt.Sprintf("expected %s, found %s", wanted, found)}
+		s.err = &syntaxError{s.pos, fmt.Sprintf("expected %s, found %s", wanted, found)}
 	}
 	return nil
 }
@@ -251,7 +251,8 @@ func (s *scanner) character() any {
 	return rest[at : at+1]
 }
 
-// TopCoder's strings are printable, so \n or \t would be a lost backslash.
+// isEscapable reports whether c may follow a backslash. TopCoder's strings are printable, so \n or \t means that
+// the text is not escaped.
 func isEscapable(c byte) bool { return c == '\\' || c == '"' || c == '\'' }
 
 func unescape(literal string) (string, bool) {
@@ -308,9 +309,8 @@ func (s *scanner) quoted(inArray bool) any {
 	return value
 }
 
-// endsString says whether a quote that has after behind it can end a string
-// without escapes, and whether it must. Were `", "` not certain to divide an
-// array, no array of two strings could be read.
+// endsString reports whether a quote that is followed by after can end a string without escapes, and whether it
+// must. `", "` always separates two items of an array; otherwise every array of two strings would be ambiguous.
 func endsString(after string, inArray bool) (possible, certain bool) {
 	next := strings.TrimLeft(after, blanks)
 	switch {

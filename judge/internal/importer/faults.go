@@ -10,15 +10,15 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-func origin(p *draft.Problem) string { return fmt.Sprintf("%s, from %s", p.Name, p.Given) }
+func nameAndPath(p *draft.Problem) string { return fmt.Sprintf("%s, from %s", p.Name, p.Given) }
 
-// blame restates faults in terms of what the user imported, since the files and
+// attributeFaults restates faults in terms of what the user imported, since the files and
 // lines that they name are not written yet. owner is the problem, if that is known.
-func (im *importer) blame(err error, checked *document, owner string) error {
+func (im *importer) attributeFaults(err error, checked *document, owner string) error {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var all []error
 		for _, err := range joined.Unwrap() {
-			all = append(all, im.blame(err, checked, owner))
+			all = append(all, im.attributeFaults(err, checked, owner))
 		}
 		return errors.Join(all...)
 	}
@@ -38,12 +38,12 @@ func (im *importer) blame(err error, checked *document, owner string) error {
 		err = model.Faultf(im.after.files[fault.File].From, fault.Line, "%s", fault.Cause)
 	}
 	im.broken = append(im.broken, p.Name)
-	return fmt.Errorf("%s: %w", origin(p), err)
+	return fmt.Errorf("%s: %w", nameAndPath(p), err)
 }
 
 // problemAt names the problem whose entry has a line, or gives "".
 func (d *document) problemAt(line int) (name string) {
-	key, problems := own(d.root, "problems")
+	key, problems := directEntry(d.root, "problems")
 	if problems == nil {
 		return ""
 	}
