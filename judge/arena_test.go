@@ -16,17 +16,23 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/arena"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/importer"
-	"github.com/gavel/gavel/judge/internal/suite"
+	projects "github.com/gavel/gavel/judge/internal/project"
 )
 
 const arenaToken = "open-sesame"
 
 // serveArena serves a folder on loopback, until stop is called or the test ends.
 func serveArena(t *testing.T, dir, submissions string) (url string, stop func()) {
-	server := &arena.Server{Token: arenaToken, Options: suite.Options{Diagnose: true}, Open: func() (arena.Project, error) {
-		s, err := suite.Open(dir)
-		return arena.Project{Suite: s, Title: "the built-in problems", Submissions: submissions}, err
+	e, err := engine.New(engine.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(e.Close)
+	server := &arena.Server{Token: arenaToken, Engine: e, Open: func() (arena.Project, error) {
+		s, err := projects.Open(dir)
+		return arena.Project{Project: s, Title: "the built-in problems", Submissions: submissions}, err
 	}}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -161,11 +167,11 @@ func TestCompanionAddsAContest(t *testing.T) {
 		string(contentOf(t, filepath.Join(dir, "cases/ASum/examples/1.in"))) != "1 2\n" {
 		t.Errorf("something was overwritten; the manifest is\n%s", after)
 	}
-	s, err := suite.Open(dir)
+	s, err := projects.Open(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if names := strings.Join(suite.Names(s.Problems), " "); names != "Quiet ASum _.._B__x" || s.Problems[1].Limits.Memory != 64<<20 || s.Problems[1].Limits.Time.Seconds() != 1.5 ||
+	if names := strings.Join(projects.Names(s.Problems), " "); names != "Quiet ASum _.._B__x" || s.Problems[1].Limits.Memory != 64<<20 || s.Problems[1].Limits.Time.Seconds() != 1.5 ||
 		s.Problems[2].Files.Input != "b.in" || !strings.HasPrefix(string(before), "# Mine") || !strings.Contains(told[2], "interactive") {
 		t.Errorf("got the problems %s, the news %q, and\n%s", names, told, before)
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // again is the command that repeats one case, from the current folder.
-func again(c *cli.Context, p project, r *model.Result, caseName string) string {
+func again(c *cli.Context, p target, r *model.Result, caseName string) string {
 	flags := slices.Concat(flagWith("case", model.CasePattern(caseName)), sameTerms(c), sameFlags(c, "repeat"))
 	return runCommandLine(p, r.Problem, solutionPath(p, r.Solution), flags)
 }
@@ -39,7 +39,7 @@ func sameFlags(c *cli.Context, names ...string) (flags []string) {
 }
 
 // solutionPath leads from the current folder to the file that a report names.
-func solutionPath(p project, name string) string {
+func solutionPath(p target, name string) string {
 	inProject := func(name string) string {
 		if filepath.IsAbs(name) {
 			return name
@@ -61,7 +61,7 @@ func solutionPath(p project, name string) string {
 }
 
 // runCommandLine words a run so that no name is taken for a flag or a problem.
-func runCommandLine(p project, problem, file string, flags []string) string {
+func runCommandLine(p target, problem, file string, flags []string) string {
 	if _, err := p.Problem(file); err == nil && p.Found == nil || strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}

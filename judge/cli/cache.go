@@ -5,9 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
-	"github.com/gavel/gavel/judge/internal/suite"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -26,7 +26,7 @@ func (a *app) cache(c *cli.Context) error {
 	if _, err := arguments(c, 0, 1); err != nil {
 		return err
 	}
-	cache, err := suite.OpenCache("")
+	cache, err := engine.OpenCache("")
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -163,14 +163,14 @@ func (a *app) offers(before []string, typed string) (offers []string, files bool
 	case usage == strings.ToLower(usage):
 		return strings.FieldsFunc(usage, func(r rune) bool { return !unicode.IsLetter(r) }), false
 	case strings.Contains(usage, "PROBLEM") && err == nil:
-		return suite.Names(p.Problems), strings.Contains(usage, "FILE")
+		return project.Names(p.Problems), strings.Contains(usage, "FILE")
 	}
 	return nil, true
 }
 
 // projectOf opens the project that an unfinished command line would.
-func (a *app) projectOf(words []string) (project, error) {
-	path, err := suite.Find()
+func (a *app) projectOf(words []string) (target, error) {
+	path, err := project.Find()
 	if at := slices.Index(words, "--manifest"); at >= 0 && at+1 < len(words) {
 		path = words[at+1]
 		if rest, ok := strings.CutPrefix(path, "~/"); ok {
@@ -180,6 +180,6 @@ func (a *app) projectOf(words []string) (project, error) {
 	if err != nil || path == "" || slices.Contains(words, "--builtin") {
 		return a.openBuiltin()
 	}
-	s, err := suite.Open(path)
-	return project{Suite: s}, err
+	s, err := project.Open(path)
+	return target{Project: s}, err
 }

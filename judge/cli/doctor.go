@@ -7,10 +7,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/sandbox"
-	"github.com/gavel/gavel/judge/internal/suite"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -48,7 +49,13 @@ func (a *app) doctor(c *cli.Context) error {
 
 	out.Line()
 	out.Line(report.Bold("Languages"))
-	result, err := p.Hello(c.Context, suite.Options{OnEvent: func(e model.Event) {
+	uncached, err := engine.New(engine.Config{NoCache: true})
+	if err != nil {
+		return err
+	}
+	defer uncached.Close()
+	plan := &model.Plan{Problems: []*model.Problem{build.Hello(p.Terms(), p.Languages.All...)}}
+	result, err := uncached.Run(c.Context, plan, engine.Options{OnEvent: func(e model.Event) {
 		if e.Kind == model.SolutionJudged {
 			printHello(out, e.Result)
 		}

@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/remote"
 )
 
 func toggle(name, usage string, aliases ...string) cli.Flag {
@@ -38,7 +41,7 @@ func refuseBeside(c *cli.Context, name, reason string, others ...string) error {
 
 const languageOfFiles = "the `LANGUAGE` of the files; with no files, judge only solutions in it"
 
-// judgingFlags are those of every command that runs solutions. judgingOptions reads them.
+// judgingFlags are those of every command that runs solutions. readJudgingOptions reads them.
 func judgingFlags(langUsage string) []cli.Flag {
 	return []cli.Flag{
 		option("lang", langUsage),
@@ -50,21 +53,40 @@ func judgingFlags(langUsage string) []cli.Flag {
 	}
 }
 
-// judgingOptions leaves alone what the command has no flag for.
-func judgingOptions(c *cli.Context) (suite.Options, error) {
-	o := suite.Options{
-		Cases: c.StringSlice("case"), Language: c.String("lang"), Sandbox: c.String("sandbox"),
-		All: c.Bool("all"), FailFast: c.Bool("fail-fast"), Rerun: c.Bool("rerun"), Sanitize: c.Bool("sanitize"), Diagnose: true,
+// judgingOptions are the flags of a command that runs solutions, sorted by who takes them.
+type judgingOptions struct {
+	selection project.Selection
+	engine    engine.Config
+	run       engine.Options
+	// server is nil without --nats. wait bounds how long it, or a fit worker, may be absent.
+	server *remote.Server
+	wait   time.Duration
+}
+
+// readJudgingOptions leaves alone what the command has no flag for.
+func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
+	o := judgingOptions{
+		selection: project.Selection{Cases: c.StringSlice("case"), Language: c.String("lang"), Sanitize: c.Bool("sanitize")},
+		engine:    engine.Config{Sandbox: c.String("sandbox")},
+		run:       engine.Options{Reuse: engine.ReuseResults, Rerun: c.Bool("rerun")},
 	}
 	err := errors.Join(
-		parseFlag(c, "jobs", &o.Jobs, parseCount),
-		parseFlag(c, "repeat", &o.Repeat, parseCount),
-		parseFlag(c, "time", &o.Time, model.ParseDuration),
-		parseFlag(c, "memory", &o.Memory, model.ParseMemory),
-		parseFlag(c, "time-factor", &o.TimeFactor, model.ParseFactor),
-		parseFlag(c, "shard", &o.Shard, model.ParseShard),
+		parseFlag(c, "jobs", &o.engine.Jobs, parseCount),
+		parseFlag(c, "repeat", &o.run.Repeat, parseCount),
+		parseFlag(c, "time", &o.selection.Time, model.ParseDuration),
+		parseFlag(c, "memory", &o.selection.Memory, model.ParseMemory),
+		parseFlag(c, "time-factor", &o.run.TimeFactor, model.ParseFactor),
+		parseFlag(c, "shard", &o.run.Shard, model.ParseShard),
 		readServer(c, &o),
 	)
+	switch all, failFast := c.Bool("all"), c.Bool("fail-fast"); {
+	case all && failFast:
+		err = errors.Join(err, errors.New("--all runs every case, and --fail-fast stops at the first failure; choose one"))
+	case all:
+		o.run.Stop = model.StopNever
+	case failFast:
+		o.run.Stop = model.StopAfterFailure
+	}
 	return o, err
 }
 

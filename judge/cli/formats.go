@@ -118,7 +118,7 @@ func (a *app) human(c *cli.Context) *output {
 
 // publish writes a run's reports. After an error they say so, since an earlier
 // run's must not be taken for this one's.
-func (a *app) publish(c *cli.Context, p project, outputs []format, result *model.Report, runErr error) error {
+func (a *app) publish(c *cli.Context, p target, outputs []format, result *model.Report, runErr error) error {
 	if runErr != nil {
 		result = &model.Report{Version: model.ReportVersion, Error: text.Valid(runErr.Error())}
 	}

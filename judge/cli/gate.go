@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -10,10 +11,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/gate"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 func baselineFlag() cli.Flag {
@@ -29,23 +30,25 @@ func readStored(path string) (gate.Stored, error) {
 	return gate.Stored{Report: stored, File: path, Hash: fmt.Sprintf("%x", sha256.Sum256(data))}, err
 }
 
-// A bar is what the flags hold a run to. Without a baseline, it is nothing.
-type bar struct {
+// gateOptions holds the baseline and the growth limits. It is zero without --baseline.
+type gateOptions struct {
 	baseline gate.Stored
 	bounds   gate.Bounds
 }
 
-func (b bar) boundsResources() bool { return b.bounds != gate.Bounds{} }
+func (b gateOptions) boundsResources() bool { return b.bounds != gate.Bounds{} }
 
 // adapt has the run do all that the comparison needs.
-func (b bar) adapt(options *suite.Options) {
+func (b gateOptions) adapt(options *engine.Options) {
 	options.Rerun = options.Rerun || b.boundsResources()
-	options.All = options.All || b.baseline.Report != nil && b.baseline.Stop == model.StopNever
+	if b.baseline.Report != nil && b.baseline.Stop == model.StopNever {
+		options.Stop = model.StopNever
+	}
 }
 
 var errFailFast = errors.New("--fail-fast stops at a known failure, and so would hide the cases after it from --baseline; choose one")
 
-func readBar(c *cli.Context) (b bar, err error) {
+func readGateOptions(c *cli.Context) (b gateOptions, err error) {
 	if err := errors.Join(
 		parseFlag(c, "max-slowdown", &b.bounds.Slowdown, model.ParseGrowth),
 		parseFlag(c, "max-memory-growth", &b.bounds.MemoryGrowth, model.ParseGrowth),
@@ -67,8 +70,8 @@ func readBar(c *cli.Context) (b bar, err error) {
 	return b, gate.CheckBaseline(b.baseline)
 }
 
-// hold compares a finished run with the baseline. options are the run's own.
-func (b bar) hold(c *cli.Context, p project, options suite.Options, result *model.Report, terminal *report.Terminal) error {
+// compare compares a finished run with the baseline.
+func (b gateOptions) compare(ctx context.Context, result *model.Report, rerun gate.Rerun, terminal *report.Terminal) error {
 	if b.baseline.Report == nil || result.Interrupted {
 		return nil
 	}
@@ -80,11 +83,11 @@ func (b bar) hold(c *cli.Context, p project, options suite.Options, result *mode
 				told = r
 				terminal.Tell(fmt.Sprintf("measuring %s again, alone", r.Solution))
 			}
-			return p.Remeasure(c.Context, options, r, cases, runs, earlierBuild)
+			return rerun(r, cases, runs, earlierBuild)
 		})
 		result.WallMS += model.Milliseconds(time.Since(start))
-		if c.Err() != nil {
-			// What was not measured to the end must not be blamed.
+		if ctx.Err() != nil {
+			// What was not measured to the end must not count as a regression.
 			result.Interrupted, result.Gate = true, nil
 			return nil
 		}

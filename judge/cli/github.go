@@ -16,7 +16,7 @@ import (
 
 // tellGitHub annotates the failing files and adds to the step's summary, under
 // GitHub Actions. A shard leaves that to the merged whole, which may differ.
-func (a *app) tellGitHub(c *cli.Context, p project, result *model.Report) error {
+func (a *app) tellGitHub(c *cli.Context, p target, result *model.Report) error {
 	if os.Getenv("GITHUB_ACTIONS") != "true" || result.Shard != nil {
 		return nil
 	}
@@ -24,7 +24,7 @@ func (a *app) tellGitHub(c *cli.Context, p project, result *model.Report) error 
 	repository, _ = filepath.Abs(repository)
 	pathOf := func(name string) string {
 		// Faults name their files from the current folder.
-		if result.Error == "" && p.Suite != nil && !filepath.IsAbs(name) {
+		if result.Error == "" && p.Project != nil && !filepath.IsAbs(name) {
 			name = filepath.Join(p.Dir, name)
 		}
 		name, _ = filepath.Abs(name)

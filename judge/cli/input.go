@@ -11,9 +11,11 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/trial"
 )
 
 func validatorFlag() cli.Flag {
@@ -24,48 +26,71 @@ func referenceFlag() cli.Flag {
 	return option("reference", "take right answers from the solution in `FILE`")
 }
 
-// subject finds the one solution that the arguments name.
-func (a *app) subject(c *cli.Context, p project, onEvent func(model.Event)) (*suite.Subject, error) {
+// selectOne finds the one solution that the arguments name, with its problem.
+func (a *app) selectOne(c *cli.Context, p target) (*model.Problem, judgingOptions, error) {
 	options, err := a.selectingOptions(c, p)
 	if err != nil {
-		return nil, err
+		return nil, options, err
 	}
-	options.OnEvent = onEvent
-	return p.Subject(options, suite.Tools{Generator: c.String("generator"), Validator: c.String("validator"), Reference: c.String("reference")})
+	tools := project.Tools{Generator: c.String("generator"), Validator: c.String("validator"), Reference: c.String("reference")}
+	problem, err := p.SelectOne(c.Context, options.selection, tools)
+	return problem, options, err
 }
 
-func (a *app) openSubject(c *cli.Context) (p project, subject *suite.Subject, terminal *report.Terminal, err error) {
-	if p, err = a.openForFiles(c); err == nil {
-		terminal, err = a.terminal(c, p)
+// A trialSetup is what --input and stress need to try one solution.
+type trialSetup struct {
+	target     target
+	problem    *model.Problem
+	timeFactor float64
+	terminal   *report.Terminal
+	engine     *engine.Engine
+}
+
+// setUpTrial leaves it to the caller to close the engine, unless it fails.
+func (a *app) setUpTrial(c *cli.Context) (t trialSetup, err error) {
+	if t.target, err = a.openForFiles(c); err != nil {
+		return t, err
 	}
-	if err == nil {
-		p.tellGuesses(terminal.Screen)
-		subject, err = a.subject(c, p, terminal.Event)
+	if t.terminal, err = a.terminal(c, t.target); err != nil {
+		return t, err
 	}
+	t.target.tellGuesses(t.terminal.Screen)
+	var options judgingOptions
+	t.problem, options, err = a.selectOne(c, t.target)
 	if err == nil && c.Bool("save") {
-		err = p.canSave()
+		err = t.target.canSave()
 	}
-	return p, subject, terminal, err
+	if err != nil {
+		return t, err
+	}
+	t.timeFactor = options.run.TimeFactor
+	t.engine, err = engine.New(options.engine)
+	return t, err
 }
 
 // tryInput is run with --input.
 func (a *app) tryInput(c *cli.Context) error {
-	p, subject, terminal, err := a.openSubject(c)
+	setup, err := a.setUpTrial(c)
 	if err != nil {
 		return err
 	}
+	defer setup.engine.Close()
+	problem, terminal := setup.problem, setup.terminal
 	name := c.String("input")
 	input, err := a.readInput(c.Context, name)
-	var trial *model.Trial
+	var tried *model.Trial
 	if err == nil {
 		if name == "-" {
 			name = "stdin"
 		}
 		terminal.Status(report.Dim("  building"))
-		trial, err = subject.Try(c.Context, name, input, func(t *model.Trial) {
+		show := func(t *model.Trial) {
 			terminal.Status()
-			terminal.PrintTrial(t, subject.Problem.Signature != nil, false)
-		})
+			terminal.PrintTrial(t, problem.Signature != nil, false)
+		}
+		given := trial.Input{Name: name, Text: input, TimeFactor: setup.timeFactor, Show: show, OnEvent: terminal.Event}
+		tried, err = trial.Try(c.Context, setup.engine, *problem, given)
+		setup.engine.Precompile(c.Context, terminal.Event)
 		terminal.Status()
 	}
 	switch {
@@ -74,15 +99,15 @@ func (a *app) tryInput(c *cli.Context) error {
 		return nil
 	case err != nil:
 		return err
-	case trial.Fault != "" && trial.Invalid == "":
+	case tried.Fault != "" && tried.Invalid == "":
 		a.status = model.StatusError
-	case trial.Result.Verdict != model.AC:
+	case tried.Result.Verdict != model.AC:
 		a.status = model.StatusFailed
 	}
-	if !c.Bool("save") || trial.Result.Verdict == model.CE {
+	if !c.Bool("save") || tried.Result.Verdict == model.CE {
 		return nil
 	}
-	return a.save(c, p, subject, "mine", trial)
+	return a.save(c, setup.target, problem.Name, "mine", tried)
 }
 
 // readInput reads stdin once, however often a watch asks for it.

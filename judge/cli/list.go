@@ -6,9 +6,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/suite"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -61,10 +62,10 @@ func (a *app) list(c *cli.Context) error {
 }
 
 // readProblems loads the named problems, or all, for a command that prints them.
-func (a *app) readProblems(c *cli.Context, names []string) (report.Screen, []*model.Problem, project, error) {
+func (a *app) readProblems(c *cli.Context, names []string) (report.Screen, []*model.Problem, target, error) {
 	out, err := screen(c, a.stdout)
 	if err != nil {
-		return out, nil, project{}, err
+		return out, nil, target{}, err
 	}
 	p, err := a.openProject(c)
 	if err != nil {
@@ -74,12 +75,12 @@ func (a *app) readProblems(c *cli.Context, names []string) (report.Screen, []*mo
 	if err != nil {
 		return out, nil, p, err
 	}
-	problems, err := suite.WithCases(named)
+	problems, err := project.WithCases(named)
 	return out, problems, p, err
 }
 
 func printHeading(out report.Screen, p *model.Problem) {
-	info := suite.Describe(p)
+	info := engine.Describe(p)
 	out.Heading(&info)
-	out.Wrap(report.Plain(""), report.Dim(suite.Kind(p)))
+	out.Wrap(report.Plain(""), report.Dim(project.Kind(p)))
 }

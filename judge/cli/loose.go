@@ -10,14 +10,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/suite"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // openForFiles is openProject, but for files that neither a manifest nor the
 // built-in archive knows it makes up problems from the cases near them.
-func (a *app) openForFiles(c *cli.Context) (project, error) {
+func (a *app) openForFiles(c *cli.Context) (target, error) {
 	p, err := a.openProject(c)
 	if err != nil || !p.isBuiltin || c.Bool("builtin") {
 		return p, err
@@ -35,14 +35,14 @@ func (a *app) openForFiles(c *cli.Context) (project, error) {
 			return p, nil
 		}
 	}
-	loose, err := suite.Loose(files, c.String("lang"))
+	loose, err := project.Loose(files, c.String("lang"))
 	if err != nil {
 		return p, err
 	}
 	// Whoever brings inputs of their own, and no class, has a problem of their own.
 	if c.IsSet("input") || c.IsSet("generator") ||
-		slices.ContainsFunc(loose.Found, func(f suite.Found) bool { return len(f.Inputs) > 0 || p.Guess(f.File) == nil }) {
-		return project{Suite: loose}, nil
+		slices.ContainsFunc(loose.Found, func(f project.Found) bool { return len(f.Inputs) > 0 || p.Guess(f.File) == nil }) {
+		return target{Project: loose}, nil
 	}
 	p.guessed = files
 	return p, nil
@@ -53,7 +53,7 @@ const noFile = `%s is a folder, and there is no judge.yaml here or above; name t
   gavel %[2]s PROBLEM %[4]s   takes the folder as one solution of a built-in problem`
 
 // tellGuesses says which files were given a built-in problem by their names alone.
-func (p project) tellGuesses(out report.Screen) {
+func (p target) tellGuesses(out report.Screen) {
 	for _, file := range p.guessed {
 		out.Wrap(report.Caution("note: "), report.Plain(
 			"%s has no cases beside it, so by its name or folder it is taken for the built-in class problem %s; if it reads stdin, add %s.in and %[3]s.ans",
@@ -67,7 +67,7 @@ const noCases = `there is no judge.yaml here or above, and no case for %s beside
   gavel run PROBLEM %[4]s        judges it on a built-in problem; gavel list names them`
 
 // tellFound says which cases each loose file has. One that has none is an error.
-func (p project) tellFound(out report.Screen) error {
+func (p target) tellFound(out report.Screen) error {
 	p.tellGuesses(out)
 	var faults []error
 	for _, f := range p.Found {

@@ -102,7 +102,7 @@ Examples:
 // printError gives each of several joined errors a line.
 func (a *app) printError(err error) {
 	const most = 100
-	all := flatten(err)
+	all := model.Flatten(err)
 	for _, err := range all[:min(most, len(all))] {
 		if _, located := err.(*model.Fault); located {
 			fmt.Fprintln(a.stderr, text.Inert(err.Error()))
@@ -113,16 +113,4 @@ func (a *app) printError(err error) {
 	if len(all) > most {
 		fmt.Fprintf(a.stderr, "gavel: and %s\n", text.Count(len(all)-most, "more error"))
 	}
-}
-
-func flatten(err error) []error {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return []error{err}
-	}
-	var all []error
-	for _, err := range joined.Unwrap() {
-		all = append(all, flatten(err)...)
-	}
-	return all
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/project"
 )
 
 func projectFlags() []cli.Flag {
@@ -17,10 +17,9 @@ func projectFlags() []cli.Flag {
 	}
 }
 
-// A project is the suite that a command works on.
-type project struct {
-	*suite.Suite
-	path      string // of its manifest, if that is on disk
+// A target is the project that a command works on.
+type target struct {
+	*project.Project
 	isBuiltin bool
 	guessed   []string // the files that only a name ties to a built-in problem
 }
@@ -33,37 +32,37 @@ func manifestPath(c *cli.Context) (string, error) {
 	case c.IsSet("manifest") && path == "":
 		return "", errors.New("--manifest is empty; name a file")
 	case path == "" && !c.Bool("builtin"):
-		return suite.Find()
+		return project.Find()
 	default:
-		return suite.ManifestIn(path), nil
+		return project.ManifestIn(path), nil
 	}
 }
 
-func (a *app) openProject(c *cli.Context) (project, error) {
+func (a *app) openProject(c *cli.Context) (target, error) {
 	path, err := manifestPath(c)
 	if err != nil {
-		return project{}, err
+		return target{}, err
 	}
 	if path != "" {
-		s, err := suite.Open(path)
-		return project{Suite: s, path: path}, err
+		s, err := project.Open(path)
+		return target{Project: s}, err
 	}
 	p, err := a.openBuiltin()
 	// In a project, such cases are the project's own.
-	if around, _ := suite.Find(); err == nil && around == "" {
+	if around, _ := project.Find(); err == nil && around == "" {
 		p.AddSaved(archive.Dir(p.Dir))
 	}
 	return p, err
 }
 
-func (a *app) openBuiltin() (project, error) {
-	s, err := suite.OpenFS(a.builtin)
-	return project{Suite: s, isBuiltin: true}, err
+func (a *app) openBuiltin() (target, error) {
+	s, err := project.OpenFS(a.builtin)
+	return target{Project: s, isBuiltin: true}, err
 }
 
 func (a *app) isBuiltinProblem(name string) bool {
 	builtin, err := a.openBuiltin()
-	return err == nil && slices.Contains(suite.Names(builtin.Problems), name)
+	return err == nil && slices.Contains(project.Names(builtin.Problems), name)
 }
 
 // sameProject gives the flags with which another command finds this project.

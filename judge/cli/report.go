@@ -35,7 +35,7 @@ func (a *app) report(c *cli.Context) error {
 	}
 	outputs, err := checkOutputs(c, nil, append(files, c.String("baseline")))
 	if err != nil {
-		return a.publish(c, project{}, outputs, nil, err)
+		return a.publish(c, target{}, outputs, nil, err)
 	}
 	// The project serves only to find solutions' files, so it need not be here.
 	p, err := a.openProject(c)
@@ -48,14 +48,14 @@ func (a *app) report(c *cli.Context) error {
 	return a.publish(c, p, outputs, result, err)
 }
 
-func (a *app) replay(c *cli.Context, p project, files []string) (*model.Report, error) {
+func (a *app) replay(c *cli.Context, p target, files []string) (*model.Report, error) {
 	terminal, screenErr := a.terminal(c, p)
-	bar, barErr := readBar(c)
+	gating, gateErr := readGateOptions(c)
 	stored, faults := make([]gate.Stored, len(files)), make([]error, len(files))
 	for i, file := range files {
 		stored[i], faults[i] = readStored(file)
 	}
-	if err := errors.Join(append(faults, screenErr, barErr)...); err != nil {
+	if err := errors.Join(append(faults, screenErr, gateErr)...); err != nil {
 		return nil, err
 	}
 	result, err := gate.Merge(stored)
@@ -64,16 +64,16 @@ func (a *app) replay(c *cli.Context, p project, files []string) (*model.Report, 
 		return nil, err
 	case result.Error != "":
 		return nil, fmt.Errorf("the run of %s judged nothing: %s", files[0], result.Error)
-	case stored[0].Shard != nil && result.Gate != nil && result.Gate.BaselineHash != bar.baseline.Hash:
-		if bar.baseline.Report != nil {
-			return nil, model.Faultf(bar.baseline.File, 0, "it is not the baseline that the shards had; name their %s, as it was then", result.Gate.Baseline)
+	case stored[0].Shard != nil && result.Gate != nil && result.Gate.BaselineHash != gating.baseline.Hash:
+		if gating.baseline.Report != nil {
+			return nil, model.Faultf(gating.baseline.File, 0, "it is not the baseline that the shards had; name their %s, as it was then", result.Gate.Baseline)
 		}
 		return nil, fmt.Errorf("the shards had a baseline, which their whole must be held to as well; add --baseline %s", result.Gate.Baseline)
-	case bar.baseline.Report != nil && result.Stop == model.StopAfterFailure:
+	case gating.baseline.Report != nil && result.Stop == model.StopAfterFailure:
 		return nil, errFailFast
-	case bar.baseline.Report != nil && !result.Interrupted:
+	case gating.baseline.Report != nil && !result.Interrupted:
 		result.Ranking = nil
-		gate.Compare(bar.baseline, result)
+		gate.Compare(gating.baseline, result)
 	}
 	terminal.Replay(result)
 	return result, nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,9 +12,14 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/diagnosis"
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/gate"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/rank"
+	"github.com/gavel/gavel/judge/internal/remote"
 	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 func (a *app) runCommand() *cli.Command {
@@ -87,7 +93,7 @@ func (a *app) run(c *cli.Context) error {
 	p, err := a.openForFiles(c)
 	var problems []string
 	if err == nil {
-		problems = suite.Names(p.Problems)
+		problems = project.Names(p.Problems)
 	}
 	outputs, refused := checkOutputs(c, problems, []string{c.String("baseline")})
 	var result *model.Report
@@ -97,26 +103,27 @@ func (a *app) run(c *cli.Context) error {
 	return a.publish(c, p, outputs, result, err)
 }
 
-// selectingOptions is judgingOptions with the problems and files that the arguments name.
-func (a *app) selectingOptions(c *cli.Context, p project) (options suite.Options, err error) {
-	switch options, err = judgingOptions(c); {
+// selectingOptions is readJudgingOptions with the problems and files that the arguments name.
+func (a *app) selectingOptions(c *cli.Context, p target) (judgingOptions, error) {
+	options, err := readJudgingOptions(c)
+	switch {
 	case err != nil:
 	case p.isBuiltin && c.NArg() == 0 && !c.Bool("builtin"):
 		err = fmt.Errorf(noManifest, c.Command.Name)
 	case p.Found != nil:
-		options.Files = c.Args().Slice()
+		options.selection.Files = c.Args().Slice()
 	default:
-		options.Problems, options.Files, err = a.sortArguments(p, c.Args().Slice())
+		options.selection.Problems, options.selection.Files, err = a.sortArguments(p, c.Args().Slice())
 	}
 	return options, err
 }
 
-func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
+func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 	options, err := a.selectingOptions(c, p)
 	if err != nil {
 		return nil, err
 	}
-	bar, err := readBar(c)
+	gating, err := readGateOptions(c)
 	if err != nil {
 		return nil, err
 	}
@@ -127,30 +134,79 @@ func (a *app) judge(c *cli.Context, p project) (*model.Report, error) {
 	if err := p.tellFound(terminal.Screen); err != nil {
 		return nil, err
 	}
-	options.OnEvent, options.OnProgress, options.OnRemark = terminal.Event, terminal.Advance, terminal.Tell
-	bar.adapt(&options)
-	if c.Command.Name == "rank" {
-		options.Rank, terminal.Ranks = true, true
+	run, selectPlan := options.run, p.Select
+	run.OnEvent, run.OnProgress = terminal.Event, terminal.Advance
+	gating.adapt(&run)
+	terminal.Ranks = c.Command.Name == "rank"
+	if terminal.Ranks {
+		// Every case is measured afresh and in turns, unless a run that was cut short is resumed.
+		run.Stop, run.Interleave, run.Reuse = model.StopNever, true, engine.ReuseUnfinished
+		selectPlan = p.SelectSolvers
 	}
-	result, err := p.Run(c.Context, options)
+	plan, err := selectPlan(c.Context, options.selection)
 	if err != nil {
 		return nil, err
 	}
-	err = bar.hold(c, p, options, result, terminal)
+	e, closeEngine, err := options.openEngine(c.Context, plan, terminal.Tell)
+	if err != nil {
+		return nil, err
+	}
+	defer closeEngine()
+	result, err := e.Run(c.Context, plan, run)
+	if err != nil {
+		return nil, err
+	}
+	if terminal.Ranks {
+		result.Ranking = rank.Of(result)
+		model.Conclude(result)
+	} else {
+		diagnosis.AddTo(c.Context, result, e, plan, terminal.Event)
+	}
+	e.Precompile(c.Context, terminal.Event)
+	err = gating.compare(c.Context, result, gate.OnEngine(c.Context, e, plan, run), terminal)
 	if err == nil {
 		terminal.Finish(result)
 	}
 	return result, err
 }
 
-func (a *app) terminal(c *cli.Context, p project) (t *report.Terminal, err error) {
+// openEngine makes the engine for a plan: on this machine, or with the server's workers.
+func (o judgingOptions) openEngine(ctx context.Context, plan *model.Plan, tell func(string)) (e *engine.Engine, closeAll func(), err error) {
+	if o.server == nil || ctx.Err() != nil {
+		if err := project.CheckInstalled(plan); err != nil {
+			return nil, nil, err
+		}
+		e, err = engine.New(o.engine)
+		return e, e.Close, err
+	}
+	cache, err := engine.OpenCache("")
+	if err != nil {
+		return nil, nil, err
+	}
+	confined := o.engine.Sandbox == engine.SandboxRequire
+	coordinator, err := remote.Coordinate(ctx, remote.Config{Server: *o.server, Wait: o.wait, Confined: confined, Cache: cache, Tell: tell})
+	if err != nil {
+		return nil, nil, err
+	}
+	o.engine.Remote = coordinator
+	if e, err = engine.New(o.engine); err != nil {
+		coordinator.Close()
+		return nil, nil, err
+	}
+	return e, func() {
+		coordinator.Close()
+		e.Close()
+	}, nil
+}
+
+func (a *app) terminal(c *cli.Context, p target) (t *report.Terminal, err error) {
 	t = &report.Terminal{Verbose: c.Bool("verbose"), Again: func(r *model.Result, name string) string { return again(c, p, r, name) }}
 	t.Screen, err = screen(c, a.human(c))
 	return t, err
 }
 
 // sortArguments tells problems from files. A problem's exact name wins.
-func (a *app) sortArguments(p project, args []string) (problems, files []string, err error) {
+func (a *app) sortArguments(p target, args []string) (problems, files []string, err error) {
 	for _, arg := range args {
 		problem := p.Lookup(arg)
 		info, notFile := os.Stat(arg)

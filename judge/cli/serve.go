@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/arena"
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -46,7 +47,7 @@ func (a *app) serve(c *cli.Context) error {
 	if _, err := arguments(c, 0, 0); err != nil {
 		return err
 	}
-	options, err := judgingOptions(c)
+	options, err := readJudgingOptions(c)
 	if err != nil {
 		return err
 	}
@@ -54,12 +55,17 @@ func (a *app) serve(c *cli.Context) error {
 	if c.IsSet("lang") && !receives {
 		return errors.New("--lang is for the skeletons of --companion; add that, or choose the language in the page")
 	}
-	options.Language = ""
-	server := &arena.Server{Options: options, Token: rand.Text(), Open: func() (arena.Project, error) { return a.openArena(c) }}
+	options.selection.Language = ""
+	server := &arena.Server{Selection: options.selection, TimeFactor: options.run.TimeFactor, Token: rand.Text()}
+	server.Open = func() (arena.Project, error) { return a.openArena(c) }
 	project, err := server.Open()
-	if err = cmp.Or(err, options.Check()); err != nil {
+	if err != nil {
 		return err
 	}
+	if server.Engine, err = engine.New(options.engine); err != nil {
+		return err
+	}
+	defer server.Engine.Close()
 	listener, err := net.Listen("tcp", cmp.Or(c.String("listen"), arenaAddress))
 	if errors.Is(err, syscall.EADDRINUSE) && !c.IsSet("listen") {
 		listener, err = net.Listen("tcp", "127.0.0.1:0")
@@ -99,7 +105,7 @@ func (a *app) openArena(c *cli.Context) (arena.Project, error) {
 	if err != nil {
 		return arena.Project{}, err
 	}
-	served, dir := arena.Project{Suite: p.Suite, Title: "the built-in problems", Submissions: c.String("submissions")}, ""
+	served, dir := arena.Project{Project: p.Project, Title: "the built-in problems", Submissions: c.String("submissions")}, ""
 	if !p.isBuiltin {
 		served.Title, dir = filepath.Base(p.Dir), p.Dir
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/remote"
-	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 var serverSettings = []string{"nats-creds", "nats-ca", "nats-cert", "nats-key", "nats-allow-unauthenticated", "nats-wait"}
@@ -32,14 +31,15 @@ func coordinatorFlags() []cli.Flag {
 		option("nats-wait", "give up after `D` without the server or a fit worker (default: 1m)"))
 }
 
-func readServer(c *cli.Context, o *suite.Options) error {
+func readServer(c *cli.Context, o *judgingOptions) error {
 	if !c.IsSet("nats") {
 		if at := slices.IndexFunc(serverSettings, c.IsSet); at >= 0 {
 			return fmt.Errorf("--%s needs a server; add --nats URL", serverSettings[at])
 		}
 		return nil
 	}
-	o.Wait, o.Server = time.Minute, &remote.Server{
+	o.wait = time.Minute
+	o.server = &remote.Server{
 		URL: c.String("nats"), Credentials: c.String("nats-creds"), CA: c.String("nats-ca"), Cert: c.String("nats-cert"), Key: c.String("nats-key"),
 		User: os.Getenv("NATS_USER"), Password: os.Getenv("NATS_PASSWORD"), Token: os.Getenv("NATS_TOKEN"),
 		AllowUnauthenticated: c.Bool("nats-allow-unauthenticated"),
@@ -48,8 +48,8 @@ func readServer(c *cli.Context, o *suite.Options) error {
 	case c.Command.Name == "worker":
 	case c.IsSet("jobs"):
 		return errors.New("with --nats, the workers decide how much runs at once; give --jobs to them")
-	case o.Sandbox == "off":
+	case o.engine.Sandbox == "off":
 		return errors.New("with --nats, the workers decide on their sandbox; give --sandbox off to them")
 	}
-	return parseFlag(c, "nats-wait", &o.Wait, parseSpan)
+	return parseFlag(c, "nats-wait", &o.wait, parseSpan)
 }

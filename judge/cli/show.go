@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 func (a *app) showCommand() *cli.Command {
@@ -34,7 +34,7 @@ func (a *app) show(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, problems, project, err := a.readProblems(c, names)
+	out, problems, opened, err := a.readProblems(c, names)
 	if err != nil {
 		return err
 	}
@@ -48,8 +48,8 @@ func (a *app) show(c *cli.Context) error {
 	}
 
 	printHeading(out, p)
-	out.Wrap(report.Plain(""), report.Dim(suite.Terms(p)))
-	statement, err := project.Statement(p)
+	out.Wrap(report.Plain(""), report.Dim(project.DescribeTerms(p)))
+	statement, err := opened.Statement(p)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (a *app) show(c *cli.Context) error {
 			out.Whole(report.Plain("%s", strings.TrimRight(line, "\r\n")))
 		}
 	}
-	for _, example := range suite.Examples(p) {
+	for _, example := range project.Examples(p) {
 		out.Line()
 		if err := printCase(out, p, "Example", example); err != nil {
 			return err
@@ -69,7 +69,7 @@ func (a *app) show(c *cli.Context) error {
 }
 
 func printCase(out report.Screen, p *model.Problem, title string, c model.Case) error {
-	fields, err := suite.ShowCase(p, c)
+	fields, err := project.ShowCase(p, c)
 	if err != nil {
 		return err
 	}

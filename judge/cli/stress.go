@@ -82,11 +82,13 @@ func (a *app) stress(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	p, subject, terminal, err := a.openSubject(c)
+	setup, err := a.setUpTrial(c)
 	if err != nil {
 		return err
 	}
-	problem, against := &subject.Problem, "for crashes and limits only, since there is no reference"
+	defer setup.engine.Close()
+	problem, terminal := setup.problem, setup.terminal
+	against := "for crashes and limits only, since there is no reference"
 	switch {
 	case problem.Interactor != nil || problem.Passes > 1:
 		against = "against " + cmp.Or(problem.Interactor, problem.CustomChecker).Name
@@ -94,13 +96,14 @@ func (a *app) stress(c *cli.Context) error {
 		against = "against " + problem.Reference.Name
 	}
 	if problem.Generator != nil {
-		terminal.Wrap(report.Bold(problem.Name+"  "), report.Dim(fmt.Sprintf("%s %s, from seed %d", subject.Solution.Name, against, options.Seed)))
+		terminal.Wrap(report.Bold(problem.Name+"  "), report.Dim(fmt.Sprintf("%s %s, from seed %d", problem.Solutions[0].Name, against, options.Seed)))
 		terminal.Status(report.Dim("  building"))
 	}
 	options.OnProgress = (&report.SearchLine{Screen: terminal.Screen}).Update
-	search, err := subject.Stress(c.Context, options, func(s *model.Search) {
-		terminal.PrintSearch(s, problem.Signature != nil, stressAgain(c, s))
-	})
+	options.Show = func(s *model.Search) { terminal.PrintSearch(s, problem.Signature != nil, stressAgain(c, s)) }
+	options.OnEvent, options.TimeFactor = terminal.Event, setup.timeFactor
+	search, err := stress.Run(c.Context, setup.engine, problem, options)
+	setup.engine.Precompile(c.Context, terminal.Event)
 	terminal.Status()
 	switch {
 	case c.Err() != nil:
@@ -113,7 +116,7 @@ func (a *app) stress(c *cli.Context) error {
 	if search == nil || search.Failure == nil || search.Failure.Result.Verdict == model.CE || !c.Bool("save") {
 		return nil
 	}
-	return a.save(c, p, subject, "stress", search.Failure)
+	return a.save(c, setup.target, problem.Name, "stress", search.Failure)
 }
 
 // stressAgain is the command that finds the same failure, on any machine.

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/watch"
 )
@@ -22,7 +23,7 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 	if err != nil {
 		return err
 	}
-	if _, err := judgingOptions(c); err != nil {
+	if _, err := readJudgingOptions(c); err != nil {
 		return err
 	}
 	if c.String("input") == "-" {
@@ -78,16 +79,16 @@ func (a *app) sources(c *cli.Context) ([]string, error) {
 		return files, err
 	}
 	if c.IsSet("input") {
-		subject, err := a.subject(c, p, nil)
+		problem, _, err := a.selectOne(c, p)
 		if err != nil {
 			return files, err
 		}
-		return append(files, subject.Sources()...), nil
+		return append(files, project.TrialDependencies(problem)...), nil
 	}
 	options, err := a.selectingOptions(c, p)
 	if err != nil {
 		return files, err
 	}
-	more, err := p.Sources(options)
+	more, err := p.Dependencies(c.Context, options.selection)
 	return append(files, more...), err
 }

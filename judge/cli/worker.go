@@ -10,7 +10,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/remote"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -39,17 +43,37 @@ func (a *app) work(c *cli.Context) error {
 	if _, err := arguments(c, 0, 0); err != nil {
 		return err
 	}
-	options, err := judgingOptions(c)
+	options, err := readJudgingOptions(c)
 	if err != nil {
 		return err
 	}
-	if options.Server == nil {
+	if options.server == nil {
 		return errors.New("a worker needs a server; add --nats URL")
 	}
+	p, err := project.OpenTerms(c.String("manifest"))
+	if err != nil {
+		return err
+	}
+	e, err := engine.New(options.engine)
+	if err != nil && options.engine.Sandbox == engine.SandboxRequire {
+		return fmt.Errorf("%w\na worker runs other people's code; to do without the sandbox, pass --sandbox auto", err)
+	} else if err != nil {
+		return err
+	}
+	defer e.Close()
 	host, _ := os.Hostname()
 	// A worker outlives its terminal, so a failure to log must not end it.
 	logger := log.New(os.Stderr, "", log.LstdFlags)
-	options.OnRemark = func(remark string) { logger.Print(text.Inert(remark)) }
-	name := text.Valid(cmp.Or(c.String("name"), fmt.Sprintf("%s-%d", host, os.Getpid())))
-	return suite.Work(c.Context, c.String("manifest"), name, version(), options)
+	return remote.Work(c.Context, *options.server, remote.Host{
+		Info: model.Worker{
+			Name:    text.Valid(cmp.Or(c.String("name"), fmt.Sprintf("%s-%d", host, os.Getpid()))),
+			Version: version(), Slots: e.Jobs(model.DefaultLimits.Memory), Machine: e.Machine(), Sandbox: e.Protection(),
+			Warnings: engine.CeilingWarnings(2 * model.GB),
+		},
+		// It also serves the projects that keep the built-in languages.
+		Languages: append(build.Languages(), p.Languages.All...),
+		Project:   p.Terms(),
+		Engine:    e,
+		Log:       func(remark string) { logger.Print(text.Inert(remark)) },
+	})
 }

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-	"testing/fstest"
 
+	"github.com/gavel/gavel/judge/internal/diagnosis"
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/trial"
 )
 
 // A request is what the page wants judged. Closing its connection cancels it.
@@ -68,27 +70,74 @@ func (s *Server) judge(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) run(ctx context.Context, asked request, tell func(news)) error {
-	project, err := s.Open()
+	served, err := s.Open()
 	if err != nil {
 		return err
 	}
-	p, err := project.load(asked.Problem)
+	p, err := served.load(asked.Problem)
 	if err != nil {
 		return err
 	}
-	language, err := project.Languages.Named(asked.Language)
+	language, err := served.Languages.Named(asked.Language)
 	if err != nil {
 		return err
 	}
-	name := "solution"
-	if len(language.Extensions) > 0 {
-		name += language.Extensions[0]
+	source := model.SourceOfText("solution", language, asked.Source)
+	selection := s.Selection
+	selection.Problems = []string{p.Name}
+	onEvent := eventsAsNews(tell)
+	defer s.Engine.Precompile(ctx, onEvent)
+	switch asked.Mode {
+	case "input":
+		problem, err := served.SelectOneSource(selection, source)
+		if err != nil {
+			return err
+		}
+		input := trial.Input{Name: "your input", Text: []byte(asked.Input), TimeFactor: s.TimeFactor, OnEvent: onEvent}
+		input.Show = func(t *model.Trial) {
+			shown := *t
+			shown.Output, shown.Answer = text.Clip(t.Output, 100*model.KB), text.Clip(t.Answer, 100*model.KB)
+			tell(news{Trial: &shown})
+		}
+		_, err = trial.Try(ctx, s.Engine, *problem, input)
+		return err
+	case "examples":
+		for _, c := range project.Examples(p) {
+			selection.Cases = append(selection.Cases, model.CasePattern(c.Name))
+		}
+		_, err = s.judgeSource(ctx, served, selection, source, onEvent)
+		return err
 	}
-	o := s.Options
-	o.Problems, o.Pasted = []string{p.Name}, &model.Solution{
-		Name: name, Path: name, FS: fstest.MapFS{name: {Data: []byte(asked.Source)}}, Language: language, Expect: []model.Verdict{model.AC},
+	kept, err := keepSubmission(served.Submissions, p.Name, language.Name, asked.Source)
+	if err != nil {
+		return err
 	}
-	o.OnEvent = func(e model.Event) {
+	report, err := s.judgeSource(ctx, served, selection, source, onEvent)
+	if err != nil {
+		return err
+	}
+	return kept.conclude(served.Submissions, report)
+}
+
+func (s *Server) judgeSource(ctx context.Context, served Project, selection project.Selection, source model.Source, onEvent func(model.Event)) (
+	*model.Report, error,
+) {
+	plan, err := served.SelectSource(selection, source)
+	if err != nil {
+		return nil, err
+	}
+	if err := project.CheckInstalled(plan); err != nil {
+		return nil, err
+	}
+	report, err := s.Engine.Run(ctx, plan, engine.Options{TimeFactor: s.TimeFactor, Reuse: engine.ReuseResults, OnEvent: onEvent})
+	if err == nil {
+		diagnosis.AddTo(ctx, report, s.Engine, plan, onEvent)
+	}
+	return report, err
+}
+
+func eventsAsNews(tell func(news)) func(model.Event) {
+	return func(e model.Event) {
 		switch e.Kind {
 		case model.RunStarted:
 			tell(news{Started: &started{e.Report.Problems[0].Cases, e.Report.Results[0].Limits, e.Report.Problems[0].Scoring}})
@@ -100,31 +149,4 @@ func (s *Server) run(ctx context.Context, asked request, tell func(news)) error 
 			tell(news{Diagnosis: e.Result.Diagnosis})
 		}
 	}
-	switch asked.Mode {
-	case "input":
-		subject, err := project.Subject(o, suite.Tools{})
-		if err == nil {
-			_, err = subject.Try(ctx, "your input", []byte(asked.Input), func(t *model.Trial) {
-				shown := *t
-				shown.Output, shown.Answer = text.Clip(t.Output, 100*model.KB), text.Clip(t.Answer, 100*model.KB)
-				tell(news{Trial: &shown})
-			})
-		}
-		return err
-	case "examples":
-		for _, c := range suite.Examples(p) {
-			o.Cases = append(o.Cases, model.CasePattern(c.Name))
-		}
-		_, err = project.Run(ctx, o)
-		return err
-	}
-	kept, err := keepSubmission(project.Submissions, p.Name, language.Name, asked.Source)
-	if err != nil {
-		return err
-	}
-	report, err := project.Run(ctx, o)
-	if err != nil {
-		return err
-	}
-	return kept.conclude(project.Submissions, report)
 }

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/suite"
 )
 
 type problemSummary struct {
@@ -21,29 +22,29 @@ type problemSummary struct {
 }
 
 func summarize(p *model.Problem) problemSummary {
-	return problemSummary{Name: p.Name, Kind: suite.Kind(p), Limits: model.FormatDuration(p.Limits.Time) + ", " + model.FormatSize(p.Limits.Memory)}
+	return problemSummary{Name: p.Name, Kind: project.Kind(p), Limits: model.FormatDuration(p.Limits.Time) + ", " + model.FormatSize(p.Limits.Memory)}
 }
 
-func (s *Server) listProblems(project Project, _ url.Values) (any, error) {
+func (s *Server) listProblems(served Project, _ url.Values) (any, error) {
 	verdicts := map[string]model.Verdict{}
-	all, _ := readSubmissions(project.Submissions)
+	all, _ := readSubmissions(served.Submissions)
 	for _, kept := range slices.Backward(all) {
 		if verdicts[kept.Problem] != model.AC && kept.Verdict != model.SKIP {
 			verdicts[kept.Problem] = kept.Verdict
 		}
 	}
-	problems := make([]problemSummary, len(project.Problems))
-	for i, p := range project.Problems {
+	problems := make([]problemSummary, len(served.Problems))
+	for i, p := range served.Problems {
 		problem := p.Problem
-		s.Options.ReplaceLimits(&problem.Limits)
+		s.Selection.ReplaceLimits(&problem.Limits)
 		problems[i] = summarize(&problem)
 		problems[i].Verdict = verdicts[p.Name]
 	}
-	return map[string]any{"title": project.Title, "problems": problems}, nil
+	return map[string]any{"title": served.Title, "problems": problems}, nil
 }
 
-func (project Project) load(name string) (*model.Problem, error) {
-	listed, err := project.Problem(name)
+func (served Project) load(name string) (*model.Problem, error) {
+	listed, err := served.Problem(name)
 	if err != nil {
 		return nil, err
 	}
@@ -74,30 +75,30 @@ type languageView struct {
 	Skeleton string `json:"skeleton"`
 }
 
-func (s *Server) showProblem(project Project, query url.Values) (any, error) {
-	p, err := project.load(query.Get("problem"))
+func (s *Server) showProblem(served Project, query url.Values) (any, error) {
+	p, err := served.load(query.Get("problem"))
 	if err != nil {
 		return nil, err
 	}
-	statement, err := project.Statement(p)
+	statement, err := served.Statement(p)
 	if err != nil {
 		return nil, err
 	}
-	s.Options.ReplaceLimits(&p.Limits)
-	info := suite.Describe(p)
+	s.Selection.ReplaceLimits(&p.Limits)
+	info := engine.Describe(p)
 	view := problemView{
-		problemSummary: summarize(p), Title: project.Title, Key: project.Submissions + "/" + p.Name, IsClass: p.Signature != nil,
-		Terms: suite.Terms(p), Cases: report.DescribeCases(&info), Statement: layOut(p.Statement, statement),
+		problemSummary: summarize(p), Title: served.Title, Key: served.Submissions + "/" + p.Name, IsClass: p.Signature != nil,
+		Terms: project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: layOut(p.Statement, statement),
 	}
-	for _, c := range suite.Examples(p) {
-		fields, err := suite.ShowCase(p, c)
+	for _, c := range project.Examples(p) {
+		fields, err := project.ShowCase(p, c)
 		if err != nil {
 			return nil, err
 		}
 		view.Examples = append(view.Examples, example{c.Name, fields})
 		view.Input = cmp.Or(view.Input, typed(fields[:inputFields(p)]))
 	}
-	for _, language := range project.Languages.All {
+	for _, language := range served.Languages.All {
 		if !language.Prebuilt() && (p.Signature == nil || harness.HasDriver(language.Syntax)) {
 			view.Languages = append(view.Languages, languageView{language.Name, harness.Skeleton(language.Syntax, p.Signature)})
 		}
@@ -105,8 +106,8 @@ func (s *Server) showProblem(project Project, query url.Values) (any, error) {
 	return view, nil
 }
 
-func showCase(project Project, query url.Values) (any, error) {
-	p, err := project.load(query.Get("problem"))
+func showCase(served Project, query url.Values) (any, error) {
+	p, err := served.load(query.Get("problem"))
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +115,7 @@ func showCase(project Project, query url.Values) (any, error) {
 	if at < 0 {
 		return []model.Field{}, nil // a submission may be older than the archive
 	}
-	fields, err := suite.ShowCase(p, p.Cases[at])
+	fields, err := project.ShowCase(p, p.Cases[at])
 	// Beside a verdict, "output" and "returns" would be read as the solution's.
 	if err == nil && len(fields) > inputFields(p) {
 		fields[len(fields)-1].Name = "expected"

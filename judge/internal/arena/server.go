@@ -14,14 +14,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/page"
-	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/project"
 )
 
-// A Project is a suite, as it is now.
+// A Project is the project that is served, as it is now.
 type Project struct {
-	*suite.Suite
+	*project.Project
 	Title string
 	// Submissions is the folder in which its submissions are kept.
 	Submissions string
@@ -30,9 +31,12 @@ type Project struct {
 // A Server is the arena's handler.
 type Server struct {
 	// Open is called for each request, so that changes to the project show at once.
-	Open    func() (Project, error)
-	Options suite.Options
-	Token   string
+	Open   func() (Project, error)
+	Engine *engine.Engine
+	// Selection gives the limits that replace the problems' own.
+	Selection  project.Selection
+	TimeFactor float64
+	Token      string
 	// Host is the name that the server listens on. Addresses and localhost are always accepted.
 	Host string
 
@@ -92,10 +96,10 @@ func isOwnHost(header, listening string) bool {
 // answer serves a value as JSON, or an error as text.
 func (s *Server) answer(get func(Project, url.Values) (any, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		project, err := s.Open()
+		served, err := s.Open()
 		var value any
 		if err == nil {
-			value, err = get(project, r.URL.Query())
+			value, err = get(served, r.URL.Query())
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusUnprocessableEntity)

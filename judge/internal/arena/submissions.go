@@ -122,8 +122,8 @@ func readSubmissions(dir string) (all []submission, faults []string) {
 	return all, faults
 }
 
-func listSubmissions(project Project, query url.Values) (any, error) {
-	all, faults := readSubmissions(project.Submissions)
+func listSubmissions(served Project, query url.Values) (any, error) {
+	all, faults := readSubmissions(served.Submissions)
 	own := []submission{}
 	for _, s := range all {
 		if s.Source = ""; s.Problem == query.Get("problem") {
@@ -133,17 +133,17 @@ func listSubmissions(project Project, query url.Values) (any, error) {
 	return map[string]any{"submissions": own, "faults": faults}, nil
 }
 
-func showSubmission(project Project, query url.Values) (any, error) {
+func showSubmission(served Project, query url.Values) (any, error) {
 	id := query.Get("id")
 	if !model.IsPlainName(id) {
 		return nil, errors.New("there is no such submission")
 	}
-	s, err := readSubmission(project.Submissions, id)
+	s, err := readSubmission(served.Submissions, id)
 	if err != nil {
 		return nil, err
 	}
 	shown := map[string]any{"submission": s}
-	name := filepath.Join(project.Submissions, id+reportSuffix)
+	name := filepath.Join(served.Submissions, id+reportSuffix)
 	data, err := os.ReadFile(name)
 	var stored *model.Report
 	if err == nil {

@@ -32,7 +32,7 @@ func systemPaths() []string {
 func (b *Builder) private() []string {
 	home, _ := os.UserHomeDir()
 	var dirs []string
-	for _, dir := range []string{b.Project, b.Store.Dir(), home, os.TempDir()} {
+	for _, dir := range []string{b.Project.Dir, b.Store.Dir(), home, os.TempDir()} {
 		if dir != "" {
 			dirs = append(dirs, resolve(dir))
 		}
@@ -86,7 +86,7 @@ func (b *Builder) namedPaths(language *model.Language) []string {
 	args := slices.Concat(language.Compile, language.Flags, language.Run, language.Env)
 	for i, arg := range args {
 		if _, rest, found := strings.Cut(arg, "{project}"); found {
-			paths = append(paths, b.Project+rest)
+			paths = append(paths, b.Project.Dir+rest)
 		}
 		for _, flag := range []string{"-I", "-isystem", "-L"} {
 			if arg == flag && i+1 < len(args) {

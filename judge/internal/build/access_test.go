@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
@@ -23,7 +24,7 @@ func TestCarveLeavesOutAProjectInsideASystemFolder(t *testing.T) {
 
 func TestInstallationIsNeverTheHomeFolder(t *testing.T) {
 	t.Setenv("HOME", "/people/ann")
-	b := &Builder{Project: "/srv/contest", Store: &store.Store{}}
+	b := &Builder{Project: &model.Project{Dir: "/srv/contest"}, Host: &Host{Store: &store.Store{}}}
 	for path, want := range map[string][]string{
 		"/people/ann/.sdkman/candidates/java/21/bin/java": {"/people/ann/.sdkman/candidates/java/21"},
 		"/people/ann/.nvm/versions/node/v22/bin/node":     {"/people/ann/.nvm/versions/node/v22"},

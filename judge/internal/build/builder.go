@@ -5,7 +5,6 @@ package build
 import (
 	"context"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -13,7 +12,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/harness"
@@ -22,60 +20,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 	"github.com/gavel/gavel/judge/internal/text"
 )
-
-// A Builder builds the solutions of one run. It is safe for concurrent use.
-type Builder struct {
-	Store    *store.Store
-	Work     *sandbox.Workspace
-	Features sandbox.Features
-	Machine  model.Machine
-	Project  string // an absolute folder
-	Grants   model.Grants
-	// Solutions are all that are known. None may include another.
-	Solutions []model.Solution
-	// Queued counts the solutions of each language that this run will build.
-	Queued map[*model.Language]int
-
-	tools         memo[string, *tool]
-	toolchains    memo[*model.Language, *toolchain]
-	rivals        memo[string, map[string]bool]
-	classArchives memo[store.Key, string]
-	dueHeaders    sync.Map // of *header to a *plan that lacked it
-	spareGoCache  memo[string, string]
-	headers       memo[store.Key, *header]
-}
-
-// Afresh is a Builder on the same terms, which has found nothing out yet.
-func (b *Builder) Afresh() *Builder {
-	return &Builder{Store: b.Store, Work: b.Work, Features: b.Features, Machine: b.Machine, Project: b.Project, Grants: b.Grants, Queued: map[*model.Language]int{}}
-}
-
-// A memo works each value out once, however many goroutines ask.
-type memo[K comparable, V any] struct{ entries sync.Map }
-
-type memoEntry[V any] struct{ get func() (V, error) }
-
-func (m *memo[K, V]) get(key K, find func() (V, error)) (V, error) {
-	once, _ := m.entries.LoadOrStore(key, &memoEntry[V]{sync.OnceValues(find)})
-	value, err := once.(*memoEntry[V]).get()
-	if errors.Is(err, context.Canceled) {
-		m.entries.CompareAndDelete(key, once) // that says nothing of the value
-	}
-	return value, err
-}
-
-// current is get, but first drops a failure, or a value that is out of date.
-func (m *memo[K, V]) current(key K, outdated func(V) bool, find func() (V, error)) (V, error) {
-	if once, known := m.entries.Load(key); known {
-		entry := once.(*memoEntry[V])
-		value, err := entry.get()
-		if err == nil && !outdated(value) {
-			return value, nil
-		}
-		m.entries.CompareAndDelete(key, entry)
-	}
-	return m.get(key, find)
-}
 
 // A toolchain is a language as it is installed here, at one moment.
 type toolchain struct {
@@ -97,7 +41,8 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, language *m
 		}
 		return !t.unchanged()
 	}
-	return b.toolchains.current(language, outdated, func() (*toolchain, error) {
+	key := store.NewKey(*language, b.Project.Dir, b.Project.Grants)
+	return b.toolchains.current(key, outdated, func() (*toolchain, error) {
 		t := &toolchain{tools: map[string]*tool{}, read: systemPaths()}
 		var identities []string
 		for _, name := range programs(language) {
@@ -110,7 +55,7 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, language *m
 			t.files = append(t.files, found.files...)
 			identities = append(identities, found.identity)
 		}
-		granted := slices.Concat(b.Grants.Read, b.namedPaths(language))
+		granted := slices.Concat(b.Project.Grants.Read, b.namedPaths(language))
 		t.read = append(carve(t.read, b.private()), granted...)
 		if language.Syntax == model.C || language.Syntax == model.CPP {
 			granted = append(granted, "/usr/local/include") // where libraries are put by hand
@@ -119,7 +64,7 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, language *m
 			t.files.add(path, true)
 			identities = append(identities, fingerprint(path))
 		}
-		t.key = store.NewKey(identities, b.Grants.Write, sandbox.Ceilings(), language.Syntax, language.Compile, language.Flags, b.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
+		t.key = store.NewKey(identities, b.Project.Grants.Write, sandbox.Ceilings(), language.Syntax, language.Compile, language.Flags, b.Project.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
 		return t, nil
 	})
 }
@@ -130,6 +75,7 @@ type plan struct {
 	toolchain *toolchain
 	sig       *model.Signature
 	limits    model.Limits
+	expected  int
 	name      string // of the solution, for messages
 	extension string
 	source    []byte
@@ -142,15 +88,27 @@ type plan struct {
 	data         map[string][]byte // a grader's files that are not sources, by name
 }
 
-// Build compiles a solution, or takes it from the cache. A compile error is a
+// A Request asks for a source to be built.
+type Request struct {
+	Problem *model.Problem
+	Limits  model.Limits // with time factors
+	Source  *model.Source
+	// Expected is how many sources in this language the caller has to build, or 0 if that is not known.
+	Expected int
+}
+
+// Build compiles a source, or takes it from the cache. A compile error is a
 // Program with a Failure; an error is the judge's own.
-func (b *Builder) Build(ctx context.Context, slot *sandbox.Slot, sig *model.Signature, limits model.Limits, solution *model.Solution) (*Program, error) {
+func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (*Program, error) {
+	b := &Builder{Host: h, Project: request.Problem.Project}
+	solution, limits := request.Source, request.Limits
 	language := solution.Language
 	t, err := b.toolchain(ctx, slot, language)
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{language: language, toolchain: t, sig: sig, limits: limits, name: path.Join(solution.Name, solution.Entry)}
+	p := &plan{language: language, toolchain: t, sig: request.Problem.Signature, limits: limits, expected: request.Expected}
+	p.name = path.Join(solution.Name, solution.Entry)
 	program := &Program{builder: b, plan: p}
 	for _, name := range programs(language) {
 		program.Tools = append(program.Tools, text.Valid(t.tools[name].path))

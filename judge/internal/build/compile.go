@@ -58,7 +58,7 @@ func (b *Builder) expand(p *plan, command []string, root, main string, sources [
 		default:
 			size := func(bytes, unit int64) string { return strconv.FormatInt(bytes/unit, 10) }
 			argv = append(argv, strings.NewReplacer(
-				"{source}", root+sources[0], "{exe}", root+exeFile, "{out}", root+outDir, "{main}", main, "{project}", b.Project,
+				"{source}", root+sources[0], "{exe}", root+exeFile, "{out}", root+outDir, "{main}", main, "{project}", b.Project.Dir,
 				"{memory_mb}", size(p.limits.Memory, model.MB), "{memory_kb}", size(p.limits.Memory, model.KB),
 				"{stack_kb}", size(min(cmp.Or(p.limits.Stack, p.limits.Memory), model.GB), model.KB), // the most that a JVM takes
 				"{heap_mb}", size(p.limits.Memory/10*9, model.MB),
@@ -101,7 +101,7 @@ func (b *Builder) compilerSpec(p *plan, dir string, sources []string) *sandbox.S
 		env = append(env, "GOCACHE="+cache, "GOPATH="+filepath.Join(dir, "gopath"), "GOENV=off", "GOWORK=off", "GOPROXY=off",
 			"GOTOOLCHAIN=local", "CGO_ENABLED=0", "GOMAXPROCS=4")
 	}
-	spec.Env = mergeEnv(env, b.Grants.Env)
+	spec.Env = mergeEnv(env, b.Project.Grants.Env)
 	return spec
 }
 

@@ -26,7 +26,7 @@ var postMortem []byte
 // DebugFolder keeps in the cache all that runs one case of a solution under a
 // debugger, with nothing of the judge's. It returns the command to give, or ""
 // if the language has no known debugger, or the folder cannot be made.
-func (b *Builder) DebugFolder(ctx context.Context, slot *sandbox.Slot, problem *model.Problem, limits model.Limits, solution *model.Solution, input model.Blob) string {
+func (b *Builder) DebugFolder(ctx context.Context, slot *sandbox.Slot, problem *model.Problem, limits model.Limits, solution *model.Source, input model.Blob) string {
 	language := solution.Language
 	t, err := b.toolchain(ctx, slot, language)
 	if err != nil || language.Prebuilt() || problem.Interactor != nil {
@@ -58,7 +58,7 @@ func (b *Builder) DebugFolder(ctx context.Context, slot *sandbox.Slot, problem *
 	script := slices.Concat([]string{
 		"#!/bin/sh", "# Builds a copy of a solution, and runs one case under a debugger.", "set -e", `cd "$(dirname "$0")"`, "mkdir -p " + outDir,
 		fmt.Sprintf("ulimit -s %d || true", limits.Memory/model.KB),
-		"export " + text.ShellWords(mergeEnv(b.expand(p, append([]string{"ONLINE_JUDGE=1"}, language.Env...), "./", built.Main, sources), b.Grants.Env)),
+		"export " + text.ShellWords(mergeEnv(b.expand(p, append([]string{"ONLINE_JUDGE=1"}, language.Env...), "./", built.Main, sources), b.Project.Grants.Env)),
 	}, steps)
 	files["debug.sh"] = []byte(strings.Join(script, "\n") + "\n")
 	if language.Syntax == model.Python {

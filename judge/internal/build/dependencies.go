@@ -14,7 +14,7 @@ import (
 
 // Files lists a solution's own files and those that it or its grader includes,
 // by their paths in its file system. notes tell of those that are withheld.
-func (b *Builder) Files(solution *model.Solution) (names, notes []string, err error) {
+func (b *Builder) Files(solution *model.Source) (names, notes []string, err error) {
 	main, own := path.Join(solution.Path, solution.Entry), []string{solution.Path}
 	if solution.Entry != "" {
 		if own, err = FolderFiles(solution.FS, solution.Path); err != nil {
@@ -39,7 +39,7 @@ func (b *Builder) Files(solution *model.Solution) (names, notes []string, err er
 }
 
 // Dependencies lists the files on disk whose change would alter a solution's build.
-func (b *Builder) Dependencies(solution *model.Solution) (paths []string) {
+func (b *Builder) Dependencies(solution *model.Source) (paths []string) {
 	add := func(fsys fs.FS, name string) {
 		if disk, ok := fsys.(archive.Dir); ok {
 			paths = append(paths, disk.Path(name))
@@ -53,7 +53,7 @@ func (b *Builder) Dependencies(solution *model.Solution) (paths []string) {
 		add(file.FS, file.Path)
 	}
 	const mostGranted = 2000
-	for _, root := range slices.Concat(b.Grants.Read, b.namedPaths(solution.Language)) {
+	for _, root := range slices.Concat(b.Project.Grants.Read, b.namedPaths(solution.Language)) {
 		left := mostGranted
 		filepath.WalkDir(resolve(root), func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !archive.IsLitter(entry.Name()) {

@@ -48,7 +48,7 @@ var entryRules = map[model.Syntax]entryRule{
 }
 
 // borrowedEntry returns a note if a solution's main, or the class of a class problem, is in a file that it includes.
-func (p *plan) borrowedEntry(solution *model.Solution) []string {
+func (p *plan) borrowedEntry(solution *model.Source) []string {
 	rule, known := entryRules[p.language.Syntax]
 	if !known || len(p.includes) == 0 || len(solution.Grader) > 0 {
 		return nil

@@ -39,6 +39,7 @@ type header struct {
 	mu    sync.Mutex
 	path  string // of a file that this run has checked or made
 	tried bool
+	uses  int
 	due   sync.Once
 }
 
@@ -63,7 +64,8 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 	})
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.path == "" && b.Queued[p.language] >= batchForHeader && !h.tried {
+	h.uses++
+	if h.path == "" && max(p.expected, h.uses) >= batchForHeader && !h.tried {
 		if b.makeHeader(ctx, slot, p, h); ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -73,7 +75,13 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 			if !h.missedBefore {
 				b.Store.Put(store.Notes, key, []byte(missed))
 			} else if !h.tried {
-				b.dueHeaders.Store(h, p)
+				b.dueHeaders.Store(h, func(ctx context.Context, slot *sandbox.Slot) {
+					h.mu.Lock()
+					defer h.mu.Unlock()
+					if !h.tried {
+						b.makeHeader(ctx, slot, p, h)
+					}
+				})
 			}
 		})
 		return nil
@@ -88,27 +96,31 @@ func (b *Builder) addHeader(ctx context.Context, slot *sandbox.Slot, p *plan, sp
 }
 
 // keepsLargeFiles reports whether what is precompiled would stay in the cache.
-func (b *Builder) keepsLargeFiles() bool {
-	return b.Store.Limit() >= 512*model.MB && b.Store.Writable()
+func (h *Host) keepsLargeFiles() bool {
+	return h.Store.Limit() >= 512*model.MB && h.Store.Writable()
 }
 
-// Precompile makes the headers that this run's compilations have shown to be
+// Precompile makes the headers that the compilations so far have shown to be
 // worth it. It calls announce first, since that takes seconds.
-func (b *Builder) Precompile(ctx context.Context, slot *sandbox.Slot, announce func()) {
+func (h *Host) Precompile(ctx context.Context, slot *sandbox.Slot, announce func()) {
 	announce = sync.OnceFunc(announce)
-	for h, p := range b.dueHeaders.Range {
-		if ctx.Err() == nil && b.keepsLargeFiles() {
+	for header, makeHeader := range h.dueHeaders.Range {
+		if ctx.Err() == nil && h.keepsLargeFiles() {
+			h.dueHeaders.Delete(header)
 			announce()
-			b.makeHeader(ctx, slot, p.(*plan), h.(*header))
+			makeHeader.(func(context.Context, *sandbox.Slot))(ctx, slot)
 		}
 	}
 }
 
 // makeHeader reports no failure: without a header, builds are only slower.
 func (b *Builder) makeHeader(ctx context.Context, slot *sandbox.Slot, p *plan, h *header) {
-	if h.tried = true; !b.keepsLargeFiles() {
+	h.tried = true
+	if !b.keepsLargeFiles() {
 		return
 	}
+	// A caller that is cancelled leaves the work to the next.
+	defer func() { h.tried = ctx.Err() == nil }()
 	b.Store.Put(store.Notes, h.key, nil)
 	const source = sourceDir + "/all.hpp"
 	dir, err := b.makeBuildDir(map[string][]byte{source: []byte("#include <bits/stdc++.h>\n")})

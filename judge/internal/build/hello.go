@@ -1,18 +1,21 @@
 package build
 
-import (
-	"testing/fstest"
+import "github.com/gavel/gavel/judge/internal/model"
 
-	"github.com/gavel/gavel/judge/internal/model"
-)
-
-// Hello is a trivial problem, and a language's solution of it.
-func Hello(language *model.Language) (*model.Problem, model.Solution) {
-	return &model.Problem{
-			Name: "hello", Limits: model.DefaultLimits, Checker: model.Checker{Compare: model.Tokens},
-			Cases: []model.Case{{Name: "hello", Input: model.Bytes(nil), Answer: model.Bytes("hello")}},
-		}, model.Solution{
-			Name: language.Name, FS: fstest.MapFS{"hello": {Data: []byte(language.Hello)}}, Path: "hello",
-			Language: language, Expect: []model.Verdict{model.AC}, Optional: true,
+// Hello is a trivial problem, with a solution in each of the languages that has a hello program.
+func Hello(project *model.Project, languages ...*model.Language) *model.Problem {
+	problem := &model.Problem{
+		Project: project, Name: "hello", Limits: model.DefaultLimits, Checker: model.Checker{Compare: model.Tokens},
+		Cases: []model.Case{{Name: "hello", Input: model.Bytes(nil), Answer: model.Bytes("hello")}},
+	}
+	for _, language := range languages {
+		if language.Hello == "" {
+			continue
 		}
+		solution := model.ExpectedToPass(model.SourceOfText("hello", language, language.Hello))
+		solution.Name = language.Name
+		solution.Optional = true
+		problem.Solutions = append(problem.Solutions, solution)
+	}
+	return problem
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -64,7 +65,7 @@ var includeRules = map[model.Syntax]includeRule{
 // addIncludes adds to files, which are by their paths in the solution's file
 // system, the local files that they name. It returns a note on each other
 // solution that was asked for in vain.
-func (b *Builder) addIncludes(solution *model.Solution, main string, files map[string][]byte) (withheld []string) {
+func (b *Builder) addIncludes(solution *model.Source, main string, files map[string][]byte) (withheld []string) {
 	rule, ok := includeRules[solution.Language.Syntax]
 	if !ok {
 		return nil
@@ -84,7 +85,7 @@ func (b *Builder) addIncludes(solution *model.Solution, main string, files map[s
 				if err != nil || !info.Mode().IsRegular() || info.Size() > maxIncludeSize || !slices.Contains(extensions, strings.ToLower(path.Ext(real))) {
 					continue
 				}
-				if b.isRival(real) {
+				if b.Project.IsSolution != nil && b.Project.IsSolution(real) {
 					withheld = append(withheld, path.Base(name)+" is another solution, so it cannot be included")
 					continue
 				}
@@ -126,20 +127,23 @@ func realPath(fsys fs.FS, name string) string {
 	return name
 }
 
-func (b *Builder) isRival(real string) bool {
-	rivals, _ := b.rivals.get("", func() (map[string]bool, error) {
+// AmongSources makes the function that model.Project.IsSolution holds. It calls list when it is first used.
+func AmongSources(list func() []model.Source) func(path string) bool {
+	paths := sync.OnceValue(func() map[string]bool {
 		paths := map[string]bool{}
-		for _, solution := range b.Solutions {
-			paths[realPath(solution.FS, solution.Path)] = true
+		for _, source := range list() {
+			paths[realPath(source.FS, source.Path)] = true
 		}
-		return paths, nil
+		return paths
 	})
-	for ; !rivals[real]; real = path.Dir(real) { // a solution may be a folder
-		if real == path.Dir(real) {
-			return false
+	return func(real string) bool {
+		for ; !paths()[real]; real = path.Dir(real) { // a source may be a folder
+			if real == path.Dir(real) {
+				return false
+			}
 		}
+		return true
 	}
-	return true
 }
 
 // readSource gives the text that pasting the file into a judge's form would.

@@ -29,7 +29,7 @@ func (b *Builder) classData(ctx context.Context, slot *sandbox.Slot, p *plan) st
 			b.makeClassData(ctx, slot, p, key)
 			path = b.Store.File(store.Precompiled, key)
 		}
-		return path, nil
+		return path, ctx.Err()
 	})
 	return path
 }

@@ -89,9 +89,9 @@ func (p *Program) Command() (sandbox.Spec, error) {
 		language := p.plan.language
 		p.spec = sandbox.Spec{
 			Argv:  expand(language.Run),
-			Env:   mergeEnv([]string{p.plan.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}, expand(language.Env), p.builder.Grants.Env),
+			Env:   mergeEnv([]string{p.plan.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}, expand(language.Env), p.builder.Project.Grants.Env),
 			Read:  append([]string{p.dir}, p.plan.toolchain.read...),
-			Write: p.builder.Grants.Write,
+			Write: p.builder.Project.Grants.Write,
 		}
 		if hasStartup {
 			p.spec.Env = prependPythonPath(p.spec.Env, filepath.Join(p.dir, path.Dir(startupFile)))
@@ -168,8 +168,11 @@ func (p *Program) Snapshot() store.Key {
 	return store.NewKey(p.plan.toolchain.files)
 }
 
-// Release frees the program's memory and files.
+// Release frees the program's memory and files. The program may be nil.
 func (p *Program) Release() {
+	if p == nil {
+		return
+	}
 	p.Files = nil
 	if p.dir != "" {
 		sandbox.RemoveAll(p.dir)

@@ -19,7 +19,7 @@ var compiledTogether = []model.Syntax{model.C, model.CPP, model.Go, model.Java}
 
 // readSources gathers into the plan a solution's file or folder, its grader and
 // its includes. size counts its own files; over the limit, nothing more is read.
-func (b *Builder) readSources(p *plan, solution *model.Solution) (size int64, withheld []string, err error) {
+func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, withheld []string, err error) {
 	main, own := path.Join(solution.Path, solution.Entry), []string{solution.Path}
 	if solution.Entry != "" {
 		if own, err = FolderFiles(solution.FS, solution.Path); err != nil {

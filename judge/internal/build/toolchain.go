@@ -59,9 +59,9 @@ func (b *Builder) lookPath(name string) (string, error) {
 		return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 	}
 	if strings.Contains(name, "/") {
-		path := strings.ReplaceAll(name, "{project}", b.Project)
+		path := strings.ReplaceAll(name, "{project}", b.Project.Dir)
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(b.Project, path)
+			path = filepath.Join(b.Project.Dir, path)
 		}
 		if !executable(path) {
 			return "", &MissingError{name, "is not an executable file"}
@@ -131,7 +131,7 @@ func (b *Builder) moved(t *tool) bool {
 
 func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string) (*tool, error) {
 	outdated := func(t *tool) bool { return b.moved(t) || t.files.changed() != "" }
-	return b.tools.current(name, outdated, func() (*tool, error) {
+	return b.tools.current(toolKey{name, b.Project.Dir}, outdated, func() (*tool, error) {
 		path, err := b.lookPath(name)
 		if err != nil {
 			return nil, err
@@ -172,7 +172,7 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 // locate runs a shim as the user would, with their variables, in the project.
 func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l locator, name string) error {
 	spec := &sandbox.Spec{
-		Argv: append([]string{t.path}, l.args...), Env: append(os.Environ(), "RUSTUP_AUTO_INSTALL=0"), Dir: b.Project, Trust: sandbox.Trusted,
+		Argv: append([]string{t.path}, l.args...), Env: append(os.Environ(), "RUSTUP_AUTO_INSTALL=0"), Dir: b.Project.Dir, Trust: sandbox.Trusted,
 		Limits: compileLimits(time.Minute),
 	}
 	spec.Limits.Disk = 0

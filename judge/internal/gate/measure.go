@@ -17,12 +17,12 @@ const mostDrift = 2
 // A suspect is blamed only if this many further trials all show its growth.
 const trials, runsPerTrial = 3, 2
 
-// Remeasure runs a result's solution on some cases again, with nothing beside
+// A Rerun runs a result's solution on some cases again, with nothing beside
 // it. If it has the earlier build, the two take turns, and before is not nil.
-type Remeasure func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error)
+type Rerun func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error)
 
 // Measure gives a Growth to each case that can have one. Compare must follow.
-func Measure(baseline Stored, report *model.Report, bounds Bounds, remeasure Remeasure) error {
+func Measure(baseline Stored, report *model.Report, bounds Bounds, rerun Rerun) error {
 	if !sharesSolution(baseline.Report, report) {
 		return model.Faultf(baseline.File, 0, "it has none of this run's solutions, so no growth can be measured; name a report of the same solutions")
 	}
@@ -53,7 +53,7 @@ func Measure(baseline Stored, report *model.Report, bounds Bounds, remeasure Rem
 				now.Growth = growth(now, now)
 			}
 		}
-		if err := s.try(remeasure); err != nil {
+		if err := s.try(rerun); err != nil {
 			return err
 		}
 	}
@@ -74,7 +74,7 @@ type suspect struct {
 	ceilings map[string]float64
 }
 
-func (s *suspect) try(remeasure Remeasure) error {
+func (s *suspect) try(rerun Rerun) error {
 	unchanged, earlierBuild := sameProgram(s.old, s.r), ""
 	if !unchanged && (s.bounds.Slowdown != nil || len(s.ceilings) < len(s.cases)) {
 		earlierBuild = s.old.Build
@@ -102,7 +102,7 @@ func (s *suspect) try(remeasure Remeasure) error {
 		for _, c := range chosen {
 			byName[c.Name] = c
 		}
-		now, before, err := remeasure(s.r, slices.Collect(maps.Keys(byName)), runsPerTrial, earlierBuild)
+		now, before, err := rerun(s.r, slices.Collect(maps.Keys(byName)), runsPerTrial, earlierBuild)
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/harness"
@@ -24,14 +26,15 @@ import (
 // An Outcome is a case's result, and how far it can be relied on.
 type Outcome struct {
 	model.CaseResult
-	// Lucky says that another run might well end otherwise.
-	Lucky bool
+	// Uncacheable says that another run might well end otherwise.
+	Uncacheable bool
 	// Doubtful says that other work on the machine may have caused the verdict.
 	Doubtful bool
 	// ExitCode is that of an RE which is nothing else.
 	ExitCode int
-	// Output is there if the job keeps it. A class solution's is its value, if it returned one.
-	Output []byte
+	// Answer is the output in the form of a case's answer, if the job keeps it. It is
+	// nil for a class solution that returned no value.
+	Answer []byte
 }
 
 // Case judges one case. An error is the judge's own failure, never the solution's.
@@ -50,13 +53,33 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	if outcome.Verdict == model.RE {
 		err = job.Program.Intact()
 	}
-	if outcome.Output = e.output; job.Problem.Signature != nil {
-		outcome.Output = harness.ValueOfReply(job.Problem.Signature.Returns, e.output)
+	if job.KeepsOutput {
+		job.keepOutput(&outcome, e)
 	}
 	if (outcome.Verdict != model.AC || job.KeepsOutput) && err == nil {
 		err = job.explain(&outcome.CaseResult, c, e)
 	}
 	return outcome, err
+}
+
+// keepOutput adds to an outcome what the program printed, and how it ended.
+func (j *Job) keepOutput(outcome *Outcome, e evidence) {
+	outcome.Answer = e.output
+	output := &model.Output{Stderr: j.Program.InUserTerms(e.log), ExitCode: int(e.usage.Code)}
+	if e.usage.BySignal {
+		output.ExitCode = -1
+		output.Signal = unix.SignalName(e.usage.Signal())
+	}
+	if sig := j.Problem.Signature; sig == nil {
+		output.Stdout = string(e.output)
+	} else {
+		outcome.Answer = harness.ValueOfReply(sig.Returns, e.output)
+		var value strings.Builder
+		if outcome.Answer != nil && harness.WriteJSON(&value, sig.Returns, harness.NewDecoder(bytes.NewReader(outcome.Answer))) == nil {
+			output.Stdout = value.String()
+		}
+	}
+	outcome.Output = output
 }
 
 // run runs the solution on an input, and has its output consumed as it comes.

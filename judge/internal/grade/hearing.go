@@ -77,6 +77,9 @@ func hear(ctx context.Context, slots Slots, job *Job, c model.Case) (e evidence,
 // layOut gives the jury the case: as it is, or for a class problem as JSON.
 func (h *hearing) layOut() error {
 	for name, blob := range map[string]model.Blob{inputFile: h.c.Input, answerFile: h.c.Answer} {
+		if blob == nil {
+			blob = model.Bytes(nil)
+		}
 		content, err := blob.Open()
 		if err != nil {
 			return err
@@ -121,7 +124,7 @@ func (h *hearing) pass(input func() (io.ReadCloser, error)) (e evidence, err err
 	case h.Interactor != nil:
 		e, err = h.interact()
 	default:
-		e, err = h.run(h.ctx, h.slots.Solution, input, nil, h.saveOutput)
+		e, err = h.run(h.ctx, h.slots.Solution, input, h.c.Args, h.saveOutput)
 	}
 	if err != nil || h.Checker == nil || h.decide(e).Verdict != model.AC {
 		return e, err

@@ -18,13 +18,31 @@ type Job struct {
 	Limits   model.Limits // with time factors and the language's allowance
 	// Checker and Interactor are nil unless the problem has them.
 	Program, Checker, Interactor *build.Program
-	// KeepsOutput has every Outcome carry what the program printed and logged.
-	KeepsOutput bool
+	Settings
 
 	once      sync.Once
-	spec      sandbox.Spec
+	spec      *sandbox.Spec // a Slot keeps the last one, and must not keep the whole job through it
 	err       error
 	jurySpecs sync.Map // by role and arguments
+}
+
+// Settings are the choices of a job's caller. They do not change a verdict.
+type Settings struct {
+	// KeepsOutput has every Outcome carry what the program printed and logged.
+	KeepsOutput bool
+	// Lane is below Lanes. Jobs that take turns should have different lanes: each
+	// lane has its own launchers, which need not then confine themselves anew for every run.
+	Lane int
+}
+
+// Lanes is the number of lanes.
+const Lanes = 4
+
+// Release frees the job's programs.
+func (j *Job) Release() {
+	j.Program.Release()
+	j.Checker.Release()
+	j.Interactor.Release()
 }
 
 // Identity covers all of the job that can change a case's result.
@@ -65,7 +83,8 @@ func sandboxLimits(l model.Limits) sandbox.Limits {
 
 func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 	j.once.Do(func() {
-		j.spec, j.err = j.Program.Command()
+		j.spec = new(sandbox.Spec)
+		*j.spec, j.err = j.Program.Command()
 		j.spec.Limits = sandboxLimits(j.Limits)
 		j.spec.Limits.CPU = j.Limits.Scaled(killFactor).Time
 		switch files := j.Problem.Files; {
@@ -78,5 +97,5 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 			j.spec.Input = 3
 		}
 	})
-	return &j.spec, j.err
+	return j.spec, j.err
 }

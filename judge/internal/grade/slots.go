@@ -25,3 +25,9 @@ func (s Slots) TraceCalls(on bool) {
 	s.Solution.TraceCalls(on)
 	s.Jury.TraceCalls(on)
 }
+
+// Close ends both launchers.
+func (s Slots) Close() {
+	s.Solution.Close()
+	s.Jury.Close()
+}

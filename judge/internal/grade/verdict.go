@@ -71,7 +71,7 @@ func (j *Job) decide(e evidence) Outcome {
 		give(model.TLE, "stopped, over the limit of %s of CPU time", model.FormatDuration(limits.Time))
 	case u.CPU > limits.Time:
 		give(model.TLE, "needed %s of CPU time, just over the limit of %s", model.FormatDuration(u.CPU), model.FormatDuration(limits.Time))
-		o.Borderline, o.Lucky, o.Doubtful = true, true, true
+		o.Borderline, o.Uncacheable, o.Doubtful = true, true, true
 	case u.Ending == sandbox.WallLimit:
 		give(model.TLE, "stopped at the wall limit of %s", model.FormatDuration(limits.Wall))
 		idle := isIdle(u) && !e.flooded
@@ -86,7 +86,7 @@ func (j *Job) decide(e evidence) Outcome {
 		} else if e.flooded {
 			o.Message += "; it wrote faster than the interactor read"
 		}
-		o.Lucky, o.Doubtful = true, !idle
+		o.Uncacheable, o.Doubtful = true, !idle
 	case !passed && slices.ContainsFunc(j.Language.OutOfMemory, outOfMemory):
 		give(model.MLE, "ran out of memory")
 	case u.Ending == sandbox.ProcessLimit:
@@ -108,12 +108,12 @@ func (j *Job) decide(e evidence) Outcome {
 		float64(u.Memory) >= nearMemory*float64(limits.Memory) && !u.MemoryIsBound
 	switch o.Verdict {
 	case model.AC, model.WA, model.RE:
-		o.NearMiss, o.Lucky = near && o.Verdict == model.AC, o.Lucky || near
+		o.NearMiss, o.Uncacheable = near && o.Verdict == model.AC, o.Uncacheable || near
 	case model.MLE:
-		o.Lucky = u.Ending != sandbox.MemoryLimit && passed
+		o.Uncacheable = u.Ending != sandbox.MemoryLimit && passed
 	}
 	// A quicker interactor might have refused what it was sent before the crash.
-	o.Lucky = o.Lucky || o.Verdict == model.RE && strings.Contains("\n"+e.transcript, "\n> ")
+	o.Uncacheable = o.Uncacheable || o.Verdict == model.RE && strings.Contains("\n"+e.transcript, "\n> ")
 	if u.Refused > 0 && o.Verdict != model.AC {
 		o.Message += "; it started a process that limits.processes does not allow"
 	}

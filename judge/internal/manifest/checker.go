@@ -33,7 +33,7 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 		p.failf(n, "a class problem's values are compared by their type, not as %s; remove that", checker.Compare)
 	case checker.Numeric:
 		p.failf(n, "`numeric` needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
-	case checker.Tolerance+checker.AbsoluteTolerance+checker.RelativeTolerance > 0:
+	case model.HasTolerance(*checker):
 		p.failf(n, "a tolerance needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
 	}
 }
@@ -133,8 +133,8 @@ func (p *parser) readProcedure(problem *Problem, fields map[string]*yaml.Node) {
 	}
 	set(&p.reader, &problem.Passes, fields["passes"], "passes", func(s string) (int, error) {
 		passes, err := strconv.Atoi(s)
-		if err != nil || passes < 1 || passes > 1000 {
-			return 0, fmt.Errorf("%q is not a number of passes; use 1 to 1000", s)
+		if err != nil || passes < 1 || passes > model.MostPasses {
+			return 0, fmt.Errorf("%q is not a number of passes; use 1 to %d", s, model.MostPasses)
 		}
 		isICPC := func(jury *model.Jury) bool { return jury != nil && jury.Convention == model.ICPC }
 		if passes > 1 && !isICPC(problem.CustomChecker) && !isICPC(problem.Interactor) && len(p.faults) == 0 {

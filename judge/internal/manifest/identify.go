@@ -18,14 +18,19 @@ import (
 
 // Complete works out what a solution of the problem does not say of itself: its
 // language, its entry and its grader. Its errors continue the solution's name.
-func (p *Problem) Complete(s *model.Solution) error {
-	if err := p.languages.identify(s, p.Signature); err != nil {
+func (p *Problem) Complete(s *model.Source) error {
+	return p.languages.Complete(s, p.Signature, p.fsys, p.grader)
+}
+
+// Complete is Problem.Complete for a problem with this signature, whose grader is some files in graderFS.
+func (l *Languages) Complete(s *model.Source, sig *model.Signature, graderFS fs.FS, grader []string) error {
+	if err := l.identify(s, sig); err != nil {
 		return err
 	}
 	s.Grader = nil
-	for _, name := range p.grader {
-		if own := p.languages.OfFile(name); own == nil || slices.Contains(s.Language.Extensions, path.Ext(name)) {
-			s.Grader = append(s.Grader, model.File{FS: p.fsys, Path: name})
+	for _, name := range grader {
+		if own := l.OfFile(name); own == nil || slices.Contains(s.Language.Extensions, path.Ext(name)) {
+			s.Grader = append(s.Grader, model.File{FS: graderFS, Path: name})
 		}
 	}
 	return nil
@@ -39,7 +44,7 @@ func (l *Languages) OfFile(name string) *model.Language {
 	return l.byExtension[strings.ToLower(path.Ext(name))]
 }
 
-func (l *Languages) identify(s *model.Solution, sig *model.Signature) error {
+func (l *Languages) identify(s *model.Source, sig *model.Signature) error {
 	info, err := fs.Stat(s.FS, s.Path)
 	switch {
 	case err != nil:
@@ -83,7 +88,7 @@ func head(fsys fs.FS, name string, size int64) []byte {
 }
 
 // findEntry chooses the file that a folder's program starts from.
-func (l *Languages) findEntry(s *model.Solution, sig *model.Signature) error {
+func (l *Languages) findEntry(s *model.Source, sig *model.Signature) error {
 	files, err := build.FolderFiles(s.FS, s.Path)
 	if err != nil {
 		return fmt.Errorf("cannot be read: %w", archive.Reason(err))

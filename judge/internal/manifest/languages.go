@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -51,6 +53,40 @@ func (l *Languages) Named(name string) (*model.Language, error) {
 		names = append(names, language.Name)
 	}
 	return nil, fmt.Errorf("there is no language %q; %s", name, text.Suggest(name, names))
+}
+
+// Define changes the language of a name, or adds one. If base is not "", the language begins as a copy of that.
+func (l *Languages) Define(name, base string, change func(*model.Language)) error {
+	if name == "" {
+		return errors.New("it has no name; give it one")
+	}
+	language := l.find(name)
+	if language == nil {
+		language = &model.Language{TimeFactor: 1}
+		l.All = append(l.All, language)
+	}
+	if base != "" {
+		copied, err := l.Named(base)
+		if err != nil {
+			return err
+		}
+		*language = *copied
+	}
+	language.Name = name
+	inherited := language.Extensions
+	change(language)
+	if !slices.Equal(language.Extensions, inherited) {
+		for _, extension := range language.Extensions {
+			l.byExtension[extension] = language
+		}
+	}
+	if len(language.Run) == 0 {
+		return fmt.Errorf("the new language %s has no command to run; add one, or a base to take it from", name)
+	}
+	if slices.Contains(language.Flags, "{flags}") {
+		return errors.New("flags cannot hold {flags}; write them all out")
+	}
+	return cmp.Or(placeholderFaults(slices.Concat(language.Compile, language.Flags, language.Run), "a command")...)
 }
 
 func (p *parser) readLanguages(n *yaml.Node) {
@@ -141,16 +177,25 @@ func (p *parser) readCommand(n *yaml.Node, what string) []string {
 			p.failf(n, "%s is not read by a shell; write it as a list, with an item for each argument", what)
 		}
 	}
+	for _, fault := range placeholderFaults(words, what) {
+		p.failf(n, "%v", fault)
+	}
+	return words
+}
+
+func placeholderFaults(words []string, what string) (faults []error) {
+	pattern := regexp.MustCompile(`\$?\{[A-Za-z_-]+\}`)
 	for _, word := range words {
-		for _, placeholder := range regexp.MustCompile(`\$?\{[A-Za-z_-]+\}`).FindAllString(word, -1) {
+		for _, placeholder := range pattern.FindAllString(word, -1) {
 			if placeholder[0] != '$' && !slices.Contains(build.Placeholders, placeholder) {
-				p.failf(n, "unknown placeholder %s in %s; %s", placeholder, what, text.Suggest(placeholder, build.Placeholders))
+				suggestion := text.Suggest(placeholder, build.Placeholders)
+				faults = append(faults, fmt.Errorf("unknown placeholder %s in %s; %s", placeholder, what, suggestion))
 			} else if placeholder == "{flags}" && word != placeholder {
-				p.failf(n, "{flags} is part of a longer word in %s; make it an argument of its own", what)
+				faults = append(faults, fmt.Errorf("{flags} is part of a longer word in %s; make it an argument of its own", what))
 			}
 		}
 	}
-	return words
+	return faults
 }
 
 // readEnv takes {NAME: value}, or a list of NAME=value and of bare names, whose

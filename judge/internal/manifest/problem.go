@@ -16,9 +16,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// classTolerance is TopCoder's.
-const classTolerance = 1e-9
-
 func (m *Manifest) newProblem(name string, limits model.Limits) *Problem {
 	return &Problem{fsys: m.FS, languages: m.Languages, Problem: model.Problem{Name: name, Limits: limits, Checker: model.Checker{Compare: model.Tokens}}}
 }
@@ -75,7 +72,7 @@ func (p *parser) readSignature(problem *Problem, key, signature, class *yaml.Nod
 	}
 	set(&p.reader, &problem.Signature, signature, "signature", func(s string) (*model.Signature, error) { return harness.ParseSignature(name, s) })
 	if problem.Signature != nil {
-		problem.Checker.Tolerance = classTolerance
+		problem.Checker.Tolerance = model.ClassTolerance
 	}
 }
 

@@ -31,7 +31,7 @@ func (p *parser) readSolutions(problem *Problem, n *yaml.Node, listed map[string
 			return
 		}
 	}
-	common := model.Solution{FS: p.FS, Optional: p.optional}
+	common := model.Solution{Source: model.Source{FS: p.FS}, Optional: p.optional}
 	p.readExpectation(&common, problem, fields)
 	set(&p.reader, &common.Language, fields["language"], "language", p.Languages.Named)
 	set(&p.reader, &common.Entry, fields["entry"], "entry", parseText)
@@ -42,7 +42,7 @@ func (p *parser) readSolutions(problem *Problem, n *yaml.Node, listed map[string
 		if fields["language"] != nil && common.Language == nil || repeated && here.byGlob && !first.byGlob {
 			continue
 		}
-		switch err := problem.Complete(&solution); {
+		switch err := problem.Complete(&solution.Source); {
 		case err != nil:
 			p.failf(n, "%s %v", name, err)
 		case !repeated:

@@ -15,9 +15,9 @@ func (p *parser) readTools(problem *Problem, fields map[string]*yaml.Node) {
 }
 
 // CompleteTool is Problem.Complete for a program that is no solution.
-func (l *Languages) CompleteTool(s *model.Solution) error { return l.identify(s, nil) }
+func (l *Languages) CompleteTool(s *model.Source) error { return l.identify(s, nil) }
 
-func (p *parser) readProgram(n *yaml.Node, what string, complete func(*model.Solution) error) *model.Solution {
+func (p *parser) readProgram(n *yaml.Node, what string, complete func(*model.Source) error) *model.Source {
 	if n == nil {
 		return nil
 	}
@@ -34,8 +34,8 @@ func (p *parser) readProgram(n *yaml.Node, what string, complete func(*model.Sol
 }
 
 // readSource reads one program, by its path and the language and entry among fields.
-func (p *parser) readSource(where *yaml.Node, fields map[string]*yaml.Node, what string, complete func(*model.Solution) error) *model.Solution {
-	source, before := &model.Solution{FS: p.FS}, len(p.faults)
+func (p *parser) readSource(where *yaml.Node, fields map[string]*yaml.Node, what string, complete func(*model.Source) error) *model.Source {
+	source, before := &model.Source{FS: p.FS}, len(p.faults)
 	paths := p.expand(where, what)
 	if len(paths) > 1 {
 		p.failf(where, "%d files match, but %s is one program; name one, or their folder", len(paths), what)

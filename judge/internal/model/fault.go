@@ -25,3 +25,40 @@ func Place(file string, line int) string {
 func Faultf(file string, line int, format string, args ...any) error {
 	return &Fault{File: file, Line: line, Cause: fmt.Sprintf(format, args...)}
 }
+
+// A FieldError is a mistake in one field of some options. Its text does not name the
+// field, since the command and the Go package call it by different names.
+type FieldError struct {
+	Field string
+	Err   error
+}
+
+func (e *FieldError) Error() string { return e.Err.Error() }
+
+func (e *FieldError) Unwrap() error { return e.Err }
+
+// FieldErrorf makes a FieldError. By convention the text is "cause; cure".
+func FieldErrorf(field, format string, args ...any) error {
+	return &FieldError{Field: field, Err: fmt.Errorf(format, args...)}
+}
+
+// InField makes a FieldError of err, unless that is nil.
+func InField(field string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &FieldError{Field: field, Err: err}
+}
+
+// Flatten lists the errors that err joins, or else err itself.
+func Flatten(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	var all []error
+	for _, err := range joined.Unwrap() {
+		all = append(all, Flatten(err)...)
+	}
+	return all
+}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"io"
-	"io/fs"
 	"path"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 // A Problem is a set of cases, and the terms on which they are judged.
 type Problem struct {
+	Project       *Project
 	Name          string
 	Statement     string     // path in the project, or ""
 	Signature     *Signature // nil for a stdin/stdout problem
@@ -23,15 +23,20 @@ type Problem struct {
 	Files         Files
 	Scoring       *Scoring // nil if cases only pass or fail
 	// These serve stress tests, and may be nil.
-	Generator, Validator, Reference *Solution
+	Generator, Validator, Reference *Source
 
 	Cases     []Case // filled only for the problems that a command selects
 	Solutions []Solution
+	// OmittedCases counts the archive's cases that were not selected.
+	OmittedCases int
 }
 
+// ForTools is the problem as its checker, generator and validator are built for it.
+func (p *Problem) ForTools() *Problem { return &Problem{Project: p.Project} }
+
 // JurySources are the sources of the problem's own programs.
-func (p *Problem) JurySources() []Solution {
-	var sources []Solution
+func (p *Problem) JurySources() []Source {
+	var sources []Source
 	for _, jury := range []*Jury{p.CustomChecker, p.Interactor} {
 		if jury != nil {
 			sources = append(sources, jury.Source)
@@ -41,9 +46,9 @@ func (p *Problem) JurySources() []Solution {
 }
 
 // Tools are the programs that make and vet inputs. Unlike the reference, they solve nothing.
-func (p *Problem) Tools() []Solution {
-	var tools []Solution
-	for _, tool := range []*Solution{p.Generator, p.Validator} {
+func (p *Problem) Tools() []Source {
+	var tools []Source
+	for _, tool := range []*Source{p.Generator, p.Validator} {
 		if tool != nil {
 			tools = append(tools, *tool)
 		}
@@ -54,7 +59,7 @@ func (p *Problem) Tools() []Solution {
 // A Jury is a program of the problem's own: a checker or an interactor.
 type Jury struct {
 	JuryInfo
-	Source Solution
+	Source Source
 }
 
 // JuryInfo is the reported form of a Jury.
@@ -119,30 +124,17 @@ func (b Bytes) Open() (io.ReadCloser, error) { return io.NopCloser(bytes.NewRead
 // Digest implements Blob.
 func (b Bytes) Digest() (Digest, error) { return sha256.Sum256(b), nil }
 
+// Text is a Blob in a string.
+type Text string
+
+// Open implements Blob.
+func (t Text) Open() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(string(t))), nil }
+
+// Digest implements Blob.
+func (t Text) Digest() (Digest, error) { return sha256.Sum256([]byte(t)), nil }
+
 // A Digest is the SHA-256 of some content.
 type Digest [32]byte
-
-// A Solution is a source file, a folder of them, or a ready-built program.
-type Solution struct {
-	Name     string // what reports call it
-	FS       fs.FS
-	Path     string // in FS
-	Language *Language
-	Entry    string // the file that a folder starts from, relative to it; "" for a file
-	Grader   []File // put beside it
-	Expect   []Verdict
-	Permit   []Verdict
-	Score    *Range
-	Optional bool // a missing toolchain skips it
-	// Build, unless empty, names a build in the cache that runs in place of the source.
-	Build string
-}
-
-// A File is a path in a file system.
-type File struct {
-	FS   fs.FS
-	Path string
-}
 
 // Limits bound one run of a solution.
 type Limits struct {

@@ -163,6 +163,21 @@ type CaseResult struct {
 	// Unstable marks a case whose repeated runs got different verdicts.
 	Unstable bool    `json:"unstable,omitempty"`
 	Detail   *Detail `json:"detail,omitempty"`
+	// Output is there only if the caller asked for it.
+	Output *Output `json:"output,omitempty"`
+}
+
+// Output is what a program printed on one case, and how it ended.
+type Output struct {
+	// Stdout is the whole output, or the content of the problem's output file. For a class
+	// problem it is the returned value, as JSON. For an interactive one it is empty.
+	Stdout string `json:"stdout"`
+	// Stderr is the first 16 KB and the last 8 KB of all else that it printed.
+	Stderr string `json:"stderr"`
+	// ExitCode is -1 if a signal ended the program.
+	ExitCode int `json:"exit_code"`
+	// Signal is a name such as "SIGSEGV", or "". A program that is stopped at a limit gets SIGKILL.
+	Signal string `json:"signal,omitempty"`
 }
 
 // A Run is one of several runs of a case.

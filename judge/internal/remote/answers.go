@@ -65,10 +65,7 @@ func (c *Coordinator) answered(r *results) {
 		return
 	}
 	f.task.queue.served = time.Now()
-	if !c.workers[r.Worker.Name] {
-		c.workers[r.Worker.Name] = true
-		c.OnWorker(r.Worker)
-	}
+	c.noteWorker(r.Worker)
 	switch isBuild := f.requests[0].c == nil; {
 	case r.Lacks != nil:
 		c.uploads.forget(*r.Lacks)

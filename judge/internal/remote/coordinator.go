@@ -10,13 +10,9 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
 )
-
-// Window is how many cases a scheduler should have under way at once, so that
-// there are enough to make batches of.
-const Window = 8192
 
 // Config is what a Coordinator needs to know of its run.
 type Config struct {
@@ -24,11 +20,10 @@ type Config struct {
 	// Wait is how long the run goes on without the server, or without a fit worker.
 	Wait     time.Duration
 	Confined bool
-	// Builder serves only to find the files of a source.
-	Builder *build.Builder
-	// Tell gets remarks for the user, and OnWorker each worker at its first result.
-	Tell     func(string)
-	OnWorker func(model.Worker)
+	// Cache keeps who the workers were.
+	Cache *store.Store
+	// Tell gets remarks for the user.
+	Tell func(string)
 }
 
 // A Coordinator is the executor that has workers do a run's work. Unlike a local
@@ -50,7 +45,7 @@ type Coordinator struct {
 	queues  map[string]*queue
 	flights map[uint64]*flight
 	serial  uint64 // of requests and flights
-	workers map[string]bool
+	workers map[string]model.Worker
 }
 
 // Coordinate starts a run on the server.
@@ -61,7 +56,7 @@ func Coordinate(ctx context.Context, config Config) (*Coordinator, error) {
 	}
 	c := &Coordinator{
 		Config: config, link: link, run: strings.ToLower(rand.Text()[:16]), wake: make(chan struct{}, 1),
-		queues: map[string]*queue{}, flights: map[uint64]*flight{}, workers: map[string]bool{},
+		queues: map[string]*queue{}, flights: map[uint64]*flight{}, workers: map[string]model.Worker{},
 	}
 	c.uploads = uploads{link: link, bucket: bucketPrefix + c.run, turns: make(chan struct{}, 8)}
 	if _, err := link.Subscribe(runSubject(c.run, "*"), c.receive); err != nil {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -211,13 +210,21 @@ func (c *Coordinator) fill(f *flight) (*batch, []parcel, error) {
 		if r.c == nil || size > messageSize {
 			break
 		}
+		one := batchCase{Case: *r.c, HasAnswer: r.c.Answer != nil, HasCheckerArgs: r.c.CheckerArgs != nil}
+		one.Case.Input, one.Case.Answer = nil, nil
+		answerBlob := r.c.Answer
+		if answerBlob == nil {
+			answerBlob = model.Bytes(nil)
+		}
 		input, inputErr := pack(r.c.Input)
-		answer, answerErr := pack(r.c.Answer)
+		answer, answerErr := pack(answerBlob)
 		if err := cmp.Or(inputErr, answerErr); err != nil {
 			return nil, nil, err
 		}
-		b.Cases = append(b.Cases, batchCase{input.file, answer.file, r.c.CheckerArgs, r.c.CheckerArgs != nil, r.c.EmptyOutput})
-		parcels, size = append(parcels, input, answer), size+len(input.Data)+len(answer.Data)+len(strings.Join(r.c.CheckerArgs, " "))
+		one.Input, one.Answer = input.file, answer.file
+		b.Cases = append(b.Cases, one)
+		parcels = append(parcels, input, answer)
+		size += len(input.Data) + len(answer.Data) + len(fmt.Sprint(one.Case))
 	}
 	return b, parcels, nil
 }

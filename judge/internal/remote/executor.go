@@ -8,6 +8,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
@@ -17,13 +18,23 @@ type origin struct {
 	language *model.Language
 }
 
+// Size is large, so that there are enough cases under way to make batches of.
+func (c *Coordinator) Size() int { return 8192 }
+
+// Acquire implements schedule.Pool. The work waits in the server's queue instead.
+func (c *Coordinator) Acquire(context.Context) (schedule.Executor, error) { return c, nil }
+
+// Release implements schedule.Executor.
+func (c *Coordinator) Release() {}
+
 // Build has one worker build a source. Every other builds it when it first needs to.
-func (c *Coordinator) Build(ctx context.Context, sig *model.Signature, limits model.Limits, solution *model.Solution) (*build.Program, error) {
-	source, withheld, err := describe(c.Builder, sig, limits, solution)
+func (c *Coordinator) Build(ctx context.Context, request build.Request) (*build.Program, error) {
+	solution := request.Source
+	source, withheld, err := describe(request)
 	if err != nil {
 		return nil, err
 	}
-	t, err := c.newTask(&job{Solution: source}, solution.Language)
+	t, err := c.newTask(&job{Solution: source}, request.Problem.Project, solution.Language)
 	if err != nil {
 		return nil, err
 	}
@@ -62,22 +73,20 @@ func (c *Coordinator) taskOf(j *grade.Job) (*task, error) {
 	}
 	p := j.Problem
 	described := &job{Solution: sourceOf(j.Program), Compare: p.Checker, Passes: p.Passes, Files: p.Files, Scored: p.Scoring != nil}
+	described.Settings = j.Settings
 	if j.Checker != nil {
 		described.Checker = &jury{p.CustomChecker.JuryInfo, sourceOf(j.Checker)}
 	}
 	if j.Interactor != nil {
 		described.Interactor = &jury{p.Interactor.JuryInfo, sourceOf(j.Interactor)}
 	}
-	return c.newTask(described, languages...)
+	return c.newTask(described, p.Project, languages...)
 }
 
-func (c *Coordinator) newTask(j *job, languages ...*model.Language) (*task, error) {
-	n := needs{Grants: grantNames(c.Builder.Grants, c.Builder.Project), Confined: c.Confined}
+func (c *Coordinator) newTask(j *job, project *model.Project, languages ...*model.Language) (*task, error) {
+	n := needs{Grants: grantNames(project.Grants, project.Dir), Confined: c.Confined}
 	for _, language := range languages {
 		n = n.with(language)
-	}
-	for language, count := range c.Builder.Queued {
-		j.Queued = append(j.Queued, languageCount{definitionOf(language), count})
 	}
 	t := &task{}
 	for _, s := range j.sources() {

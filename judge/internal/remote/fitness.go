@@ -8,16 +8,14 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
-	"github.com/gavel/gavel/judge/internal/store"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // refusal says why the worker cannot meet some needs, or is "".
 func (w *worker) refusal(n needs) (reason string, uninstalled bool) {
-	if reason := w.ailment(n.queue()); reason != "" {
+	if reason := w.backoffReason(n.queue()); reason != "" {
 		return reason, false
 	}
 	for _, wanted := range n.Languages {
@@ -36,64 +34,70 @@ func (w *worker) refusal(n needs) (reason string, uninstalled bool) {
 	case n.Confined && len(w.Info.Sandbox.NotEnforced) > 0:
 		return "has no complete sandbox, which this run requires", false
 	}
+	builder := build.Builder{Project: w.Project}
 	for _, wanted := range n.Languages {
-		if err := w.NewBuilder().Installed(w.languages[wanted.Definition]); err != nil {
+		if err := builder.Installed(w.languages[wanted.Definition]); err != nil {
 			return "says that " + err.Error(), true
 		}
 	}
 	return "", false
 }
 
-// An ailment keeps a worker from a queue for a while. It would fail faster than
+// A backoff keeps a worker from a queue for a while. It would fail faster than
 // the healthy ones succeed, and so take most of the work.
-type ailment struct {
+type backoff struct {
 	reason string
 	until  time.Time
 }
 
-const restTime = 30 * time.Second
+const backoffTime = 30 * time.Second
 
-func (w *worker) ailment(queue string) string {
-	if a, ok := w.ailments.Load(queue); ok && time.Now().Before(a.(ailment).until) {
-		return a.(ailment).reason
+func (w *worker) backoffReason(queue string) string {
+	if a, ok := w.backoffs.Load(queue); ok && time.Now().Before(a.(backoff).until) {
+		return a.(backoff).reason
 	}
 	return ""
 }
 
-func (w *worker) fallIll(queue, reason string) {
-	w.ailments.Store(queue, ailment{text.Valid(reason), time.Now().Add(restTime)})
-	w.Log(fmt.Sprintf("this worker %s; it leaves such work to others for %s", reason, model.FormatDuration(restTime)))
+func (w *worker) backOff(queue, reason string) {
+	w.backoffs.Store(queue, backoff{text.Valid(reason), time.Now().Add(backoffTime)})
+	w.Log(fmt.Sprintf("this worker %s; it leaves such work to others for %s", reason, model.FormatDuration(backoffTime)))
 }
 
-// isToBlame tells the worker's own failure from the job's, by judging a program
+// failsSelfTest tells the worker's own failure from the job's, by judging a program
 // that is known to be right in each language that the job needs.
-func (w *worker) isToBlame(ctx context.Context, slots grade.Slots, n needs) bool {
+func (w *worker) failsSelfTest(ctx context.Context, n needs) bool {
 	queue := n.queue()
-	if passed, ok := w.examined.Load(queue); ok && time.Since(passed.(time.Time)) < lease {
+	if passed, ok := w.selfTested.Load(queue); ok && time.Since(passed.(time.Time)) < lease {
 		return false
 	}
-	builder := w.NewBuilder()
-	builder.Store = &store.Store{}
-	local := schedule.Local{Builder: builder, Slots: slots, Crowd: &w.crowd}
+	var languages []*model.Language
 	for _, wanted := range n.Languages {
-		language := w.languages[wanted.Definition]
-		if language == nil || language.Hello == "" {
-			continue
+		if language := w.languages[wanted.Definition]; language != nil {
+			languages = append(languages, language)
 		}
-		problem, solution := build.Hello(language)
-		job, err := new(schedule.Juries).Job(ctx, local, problem, problem.Limits.Scaled(10), &solution)
-		if err == nil {
-			// A verdict says that the machinery works, even if a project's flags do not suit this program.
-			if job.Program.Failure == "" {
-				_, err = local.Grade(ctx, job, problem.Cases[0])
+	}
+	// The cache would hide a compiler that no longer works.
+	uncached, err := engine.New(engine.Config{Jobs: 1, Sandbox: w.Info.Sandbox.Mode, NoCache: true})
+	if err != nil {
+		w.backOff(queue, "cannot start an engine: "+err.Error())
+		return true
+	}
+	defer uncached.Close()
+	problem := build.Hello(w.Project, languages...)
+	for _, solution := range problem.Solutions {
+		solution.Optional = false
+		result, _ := uncached.Judge(ctx, problem, &solution, engine.Options{TimeFactor: 10})
+		// Any other verdict says that the machinery works, even if a project's flags do not suit this program.
+		if result.Verdict == model.JE && ctx.Err() == nil {
+			message := result.Message
+			for _, c := range result.Cases {
+				message = c.Message
 			}
-			job.Program.Release()
-		}
-		if err != nil && ctx.Err() == nil {
-			w.fallIll(queue, fmt.Sprintf("cannot judge even a trivial program in %s: %v", language.Name, err))
+			w.backOff(queue, fmt.Sprintf("cannot judge even a trivial program in %s: %s", solution.Language.Name, message))
 			return true
 		}
 	}
-	w.examined.Store(queue, time.Now())
+	w.selfTested.Store(queue, time.Now())
 	return false
 }

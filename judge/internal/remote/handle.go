@@ -14,7 +14,6 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -57,9 +56,8 @@ func (w *worker) handle(draining context.Context, m jetstream.Msg, placed chan<-
 	}()
 
 	// Another queue's batch may have come first.
-	var slots grade.Slots
 	select {
-	case slots = <-w.free:
+	case <-w.free:
 	case <-draining.Done():
 		return
 	}
@@ -67,12 +65,13 @@ func (w *worker) handle(draining context.Context, m jetstream.Msg, placed chan<-
 	var r *results
 	if wanted, _ := w.claim(ctx, &b, false, requestTimeout); wanted {
 		claimed.Store(true)
-		r = w.do(ctx, draining, slots, &b)
-		if r != nil && r.failed() && ctx.Err() == nil && w.isToBlame(ctx, slots, b.Needs) {
+		r = w.do(ctx, draining, &b)
+		if r != nil && r.failed() && ctx.Err() == nil && w.failsSelfTest(ctx, b.Needs) {
 			r = nil
 		}
 	}
-	if w.putBack(slots); r != nil && ctx.Err() == nil {
+	w.freeSlot()
+	if r != nil && ctx.Err() == nil {
 		r.Batch, r.Worker, r.Error = b.ID, w.Info, text.Valid(r.Error)
 		if _, err := w.link.Request(runSubject(b.Run, resultsToken), encode(r), requestTimeout); errors.Is(err, nats.ErrMaxPayload) {
 			w.link.Publish(runSubject(b.Run, resultsToken), encode(results{Batch: b.ID, Worker: w.Info, Error: "its results exceed the server's max_payload"}))
@@ -92,7 +91,7 @@ func (r *results) failed() bool {
 }
 
 // do returns nil if the batch is to be left to others.
-func (w *worker) do(ctx, draining context.Context, slots grade.Slots, b *batch) (r *results) {
+func (w *worker) do(ctx, draining context.Context, b *batch) (r *results) {
 	r = &results{}
 	fail := func(err error) *results {
 		// It may have shared a build with a batch that was abandoned.
@@ -112,14 +111,12 @@ func (w *worker) do(ctx, draining context.Context, slots grade.Slots, b *batch) 
 		// A job comes from the network, and must not take the worker with it.
 		if cause := recover(); cause != nil {
 			r = &results{Error: fmt.Sprint("the judge failed: ", cause)}
-			slots.Solution.Close()
-			slots.Jury.Close()
 		}
 	}()
 	if reason, _ := w.refusal(b.Needs); reason != "" {
 		return nil
 	}
-	j, release, err := w.prepare(ctx, slots, b)
+	j, release, err := w.prepare(ctx, b)
 	if err != nil {
 		return fail(err)
 	}
@@ -132,14 +129,18 @@ func (w *worker) do(ctx, draining context.Context, slots grade.Slots, b *batch) 
 	if p.Failure != "" {
 		return fail(fmt.Errorf("it was built elsewhere, but here, with %s, %s; give the workers one toolchain", j.toolchain, p.Failure))
 	}
-	local, start, size := schedule.Local{Slots: slots, Crowd: &w.crowd}, time.Now(), 0
+	start, size := time.Now(), 0
 	for _, one := range b.Cases {
-		o, err := w.grade(ctx, local, j.Job, b.Run, one)
+		o, err := w.grade(ctx, j.Job, b.Run, one)
 		if err != nil {
 			return fail(err)
 		}
 		r.Outcomes, r.Busy = append(r.Outcomes, o), time.Since(start)
-		if size += len(o.Message) + len(o.Error); o.Detail != nil {
+		size += len(o.Message) + len(o.Error) + len(o.Answer)
+		if o.Output != nil {
+			size += len(o.Output.Stdout) + len(o.Output.Stderr)
+		}
+		if o.Detail != nil {
 			size += len(fmt.Sprint(*o.Detail, o.Detail.Crash))
 		}
 		if draining.Err() != nil || ctx.Err() != nil || r.Busy > sliceTime || size > messageSize {
@@ -150,10 +151,10 @@ func (w *worker) do(ctx, draining context.Context, slots grade.Slots, b *batch) 
 }
 
 // grade fails only if a file is not to be had. The judge's own failure is an outcome.
-func (w *worker) grade(ctx context.Context, local schedule.Local, j *grade.Job, run string, one batchCase) (o outcome, err error) {
-	c := model.Case{EmptyOutput: one.EmptyOutput}
-	if one.HasArgs {
-		c.CheckerArgs = append([]string{}, one.CheckerArgs...)
+func (w *worker) grade(ctx context.Context, j *grade.Job, run string, one batchCase) (o outcome, err error) {
+	c := one.Case
+	if one.HasCheckerArgs {
+		c.CheckerArgs = append([]string{}, c.CheckerArgs...)
 	}
 	for blob, f := range map[*model.Blob]file{&c.Input: one.Input, &c.Answer: one.Answer} {
 		var release func()
@@ -162,7 +163,10 @@ func (w *worker) grade(ctx context.Context, local schedule.Local, j *grade.Job, 
 		}
 		defer release()
 	}
-	if o.Outcome, err = local.Grade(ctx, j, c); err != nil {
+	if !one.HasAnswer {
+		c.Answer = nil
+	}
+	if o.Outcome, err = w.Engine.Grade(ctx, j, c); err != nil {
 		o.Error = text.Valid(err.Error())
 	}
 	return o, nil

@@ -8,11 +8,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
 )
-
-// A run is what a worker keeps for one coordinator.
-type run struct{ builder *build.Builder }
 
 type jobKey struct {
 	run    string
@@ -24,16 +20,8 @@ type builtJob struct {
 	toolchain string
 }
 
-func (j *builtJob) release() {
-	for _, program := range []*build.Program{j.Program, j.Checker, j.Interactor} {
-		if program != nil {
-			program.Release()
-		}
-	}
-}
-
 // prepare builds a batch's job, unless that is at hand.
-func (w *worker) prepare(ctx context.Context, slots grade.Slots, b *batch) (*builtJob, func(), error) {
+func (w *worker) prepare(ctx context.Context, b *batch) (*builtJob, func(), error) {
 	return w.jobs.take(jobKey{b.Run, b.Job.Digest}, func() (*builtJob, int64, error) {
 		read := func(f file) ([]byte, error) { return w.read(ctx, b.Run, f) }
 		data, err := read(b.Job)
@@ -44,21 +32,18 @@ func (w *worker) prepare(ctx context.Context, slots grade.Slots, b *batch) (*bui
 		if err != nil {
 			return nil, 0, fmt.Errorf("the job cannot be read: %w", err)
 		}
-		r, release, _ := w.runs.take(b.Run, func() (*run, int64, error) {
-			builder := w.NewBuilder()
-			for _, queued := range j.Queued {
-				builder.Queued[w.languages[queued.Definition]] = queued.Count
-			}
+		_, release, _ := w.runs.take(b.Run, func() (struct{}, int64, error) {
 			w.Log("joining the run " + b.Run)
-			return &run{builder}, 1, nil
+			return struct{}{}, 1, nil
 		})
-		defer release()
+		release()
 		problem, solution, err := w.problemOf(&j, read)
 		if err != nil {
 			return nil, 0, err
 		}
-		made := &builtJob{toolchain: r.builder.Version(ctx, slots.Solution, solution.Language)}
-		made.Job, err = new(schedule.Juries).Job(ctx, schedule.Local{Builder: r.builder, Slots: slots, Crowd: &w.crowd}, problem, j.Solution.Limits, solution)
+		made := &builtJob{toolchain: w.Engine.Version(ctx, w.Project, solution.Language)}
+		made.Job, err = w.Engine.Build(ctx, build.Request{Problem: problem, Limits: j.Solution.Limits, Source: solution, Expected: j.Solution.Expected})
+		made.Settings = j.Settings
 		for _, program := range []*build.Program{made.Program, made.Checker, made.Interactor} {
 			// Hundreds of programs must wait on disk, not in memory.
 			if err == nil && program != nil && program.Failure == "" {
@@ -66,14 +51,14 @@ func (w *worker) prepare(ctx context.Context, slots grade.Slots, b *batch) (*bui
 			}
 		}
 		if err != nil {
-			made.release()
+			made.Release()
 		}
 		return made, 1, err
 	})
 }
 
 // problemOf holds a job to what a manifest could have said.
-func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Problem, *model.Solution, error) {
+func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Problem, *model.Source, error) {
 	for _, name := range []string{j.Files.Input, j.Files.Output} {
 		if name != "" && !model.IsPlainName(name) {
 			return nil, nil, fmt.Errorf("%q is not a plain file name", name)
@@ -82,11 +67,14 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	if l := j.Solution.Limits; l.Processes < 1 || l.Processes > model.MostProcesses || min(l.Time, l.Wall, l.Compile) <= 0 || min(l.Memory, l.Output) <= 0 {
 		return nil, nil, errors.New("the job's limits are out of range")
 	}
-	p := &model.Problem{Checker: j.Compare, Passes: j.Passes, Files: j.Files}
+	if j.Settings.Lane < 0 || j.Settings.Lane >= grade.Lanes {
+		return nil, nil, errors.New("the job's lane is out of range")
+	}
+	p := &model.Problem{Project: w.Project, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
 	if j.Scored {
 		p.Scoring = &model.Scoring{}
 	}
-	var solutions []*model.Solution
+	var solutions []*model.Source
 	for i, s := range j.sources() {
 		language := w.languages[s.Definition]
 		if language == nil {

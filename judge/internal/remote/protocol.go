@@ -36,7 +36,7 @@ const (
 
 // revision is to be raised when a job gains a field that an older worker would ignore. It goes into
 // the names of queues, so such a worker never takes the job, while the subjects that a server permits stay the same.
-const revision = 2
+const revision = 3
 
 func runSubject(run, token string) string { return runPrefix + run + "." + token }
 
@@ -90,10 +90,11 @@ type batch struct {
 }
 
 type batchCase struct {
+	// Case has all but its content, so that no field can be left behind.
+	Case          model.Case
 	Input, Answer file
-	CheckerArgs   []string
-	HasArgs       bool // even an empty list of them
-	EmptyOutput   bool
+	// Gob cannot tell nil from empty.
+	HasAnswer, HasCheckerArgs bool
 }
 
 // A job is a grade.Job without what belongs to one machine.
@@ -104,13 +105,7 @@ type job struct {
 	Passes              int
 	Files               model.Files
 	Scored              bool
-	// Queued counts the run's solutions by the definition of their language.
-	Queued []languageCount
-}
-
-type languageCount struct {
-	Definition string
-	Count      int
+	Settings            grade.Settings
 }
 
 type jury struct {
@@ -124,6 +119,7 @@ type source struct {
 	Definition               string
 	Class, Declaration       string // of a class problem
 	Limits                   model.Limits
+	Expected                 int
 	Files                    []sourceFile
 }
 

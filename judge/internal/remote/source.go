@@ -17,9 +17,14 @@ import (
 )
 
 // describe gathers what a worker needs to build a solution as it would be built here.
-func describe(builder *build.Builder, sig *model.Signature, limits model.Limits, solution *model.Solution) (s source, notes []string, err error) {
-	s = source{Name: solution.Name, Path: solution.Path, Entry: solution.Entry, Build: solution.Build, Definition: definitionOf(solution.Language), Limits: limits}
-	if sig != nil {
+func describe(request build.Request) (s source, notes []string, err error) {
+	solution := request.Source
+	builder := build.Builder{Project: request.Problem.Project}
+	s = source{
+		Name: solution.Name, Path: solution.Path, Entry: solution.Entry, Build: solution.Build,
+		Definition: definitionOf(solution.Language), Limits: request.Limits, Expected: request.Expected,
+	}
+	if sig := request.Problem.Signature; sig != nil {
 		s.Class, s.Declaration = sig.Class, harness.Declaration(model.CPP, sig)
 	}
 	add := func(fsys fs.FS, name string, ofGrader bool) error {
@@ -42,9 +47,9 @@ func describe(builder *build.Builder, sig *model.Signature, limits model.Limits,
 }
 
 // solution is the inverse of describe. Its files are in memory, so no path in it reaches the worker's disk.
-func (s *source) solution(language *model.Language, read func(file) ([]byte, error)) (*model.Solution, *model.Signature, error) {
+func (s *source) solution(language *model.Language, read func(file) ([]byte, error)) (*model.Source, *model.Signature, error) {
 	own, grader := memoryFS{}, memoryFS{}
-	solution := &model.Solution{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language}
+	solution := &model.Source{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language}
 	for _, f := range s.Files {
 		content, err := read(f.Content)
 		if err != nil {

@@ -15,9 +15,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -25,10 +24,10 @@ import (
 type Host struct {
 	Info      model.Worker
 	Languages []*model.Language
-	Slots     []grade.Slots
-	// NewBuilder is called for each run, so that one sees the toolchains as they then are.
-	NewBuilder func() *build.Builder
-	Log        func(string)
+	Project   *model.Project
+	// Engine has Info.Slots slots, and no other caller.
+	Engine *engine.Engine
+	Log    func(string)
 }
 
 type worker struct {
@@ -37,15 +36,14 @@ type worker struct {
 	languages map[string]*model.Language // by definition
 	grants    []string
 	dir       string
-	crowd     schedule.Crowd
-	files     shelf[model.Digest, string]
-	runs      shelf[string, *run]
-	jobs      shelf[jobKey, *builtJob]
+	files     lruCache[model.Digest, string]
+	runs      lruCache[string, struct{}] // that it has logged
+	jobs      lruCache[jobKey, *builtJob]
 
-	ailments sync.Map // by queue
-	examined sync.Map // of a queue to when the worker last proved fit for it
+	backoffs   sync.Map // by queue
+	selfTested sync.Map // of a queue to when the worker last proved fit for it
 
-	free chan grade.Slots
+	free chan struct{} // a token for each slot that has no batch
 	busy sync.WaitGroup
 
 	mu     sync.Mutex
@@ -58,13 +56,13 @@ const forgetAfter = time.Minute
 
 // Work serves runs until ctx ends. Then it finishes the cases in hand, and hands back the rest.
 func Work(ctx context.Context, server Server, host Host) error {
-	builder := host.NewBuilder()
+	cache, workspace := host.Engine.Cache(), host.Engine.Workspace()
 	w := &worker{
-		Host: host, languages: map[string]*model.Language{}, grants: grantNames(builder.Grants, builder.Project),
-		free: make(chan grade.Slots, len(host.Slots)), called: map[string]time.Time{}, freed: make(chan struct{}),
-		files: shelf[model.Digest, string]{capacity: builder.Store.Limit(), discard: func(path string) { os.Remove(path) }},
-		runs:  shelf[string, *run]{capacity: 16, discard: func(*run) {}},
-		jobs:  shelf[jobKey, *builtJob]{capacity: 256, discard: (*builtJob).release},
+		Host: host, languages: map[string]*model.Language{}, grants: grantNames(host.Project.Grants, host.Project.Dir),
+		free: make(chan struct{}, host.Info.Slots), called: map[string]time.Time{}, freed: make(chan struct{}),
+		files: lruCache[model.Digest, string]{capacity: cache.Limit(), discard: func(path string) { os.Remove(path) }},
+		runs:  lruCache[string, struct{}]{capacity: 16, discard: func(struct{}) {}},
+		jobs:  lruCache[jobKey, *builtJob]{capacity: 256, discard: (*builtJob).Release},
 	}
 	for _, language := range host.Languages {
 		w.languages[definitionOf(language)] = language
@@ -73,11 +71,11 @@ func Work(ctx context.Context, server Server, host Host) error {
 			w.languages[definitionOf(build.Lenient(language))] = build.Lenient(language)
 		}
 	}
-	for _, slots := range host.Slots {
-		w.free <- slots
+	for range host.Info.Slots {
+		w.free <- struct{}{}
 	}
 	var err error
-	if w.dir, err = builder.Work.MakeDir("files"); err != nil {
+	if w.dir, err = workspace.MakeDir("files"); err != nil {
 		return err
 	}
 	if w.link, err = server.connect(ctx, "worker "+host.Info.Name, host.Log); err != nil {
@@ -93,7 +91,7 @@ func Work(ctx context.Context, server Server, host Host) error {
 	for _, warning := range host.Info.Warnings {
 		w.Log(warning)
 	}
-	w.Log(fmt.Sprintf("%s is ready, with %s, on %s", host.Info.Name, text.Count(len(host.Slots), "slot"), w.link.shown))
+	w.Log(fmt.Sprintf("%s is ready, with %s, on %s", host.Info.Name, text.Count(host.Info.Slots, "slot"), w.link.shown))
 
 	for tick := 1; ctx.Err() == nil; tick++ {
 		select {
@@ -108,9 +106,9 @@ func Work(ctx context.Context, server Server, host Host) error {
 			err = fmt.Errorf("its temporary folder has been removed (%w); start it again, with a TMPDIR that nothing cleans", gone)
 			drain()
 		} else if tick%60 == 0 {
-			builder.Work.Sweep()
+			workspace.Sweep()
 			w.link.sweep(ctx)
-			builder.Store.Close()
+			cache.Trim()
 		}
 	}
 	// After this, answerCall sees that ctx has ended, and starts nothing.
@@ -158,7 +156,7 @@ func (w *worker) serve(ctx context.Context, queue string) {
 		}
 		if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.Code != http.StatusNotFound && refused.ErrorCode != jetstream.JSErrCodeJetStreamNotEnabled {
 			if failures++; failures > 20 {
-				w.fallIll(queue, "is refused a consumer by the server: "+refused.Description)
+				w.backOff(queue, "is refused a consumer by the server: "+refused.Description)
 			}
 		} else {
 			failures = 0
@@ -190,7 +188,7 @@ func (w *worker) serve(ctx context.Context, queue string) {
 func (w *worker) awaitRoom(ctx context.Context, queue string) bool {
 	for {
 		w.mu.Lock()
-		wanted, freed := ctx.Err() == nil && time.Since(w.called[queue]) < forgetAfter && w.ailment(queue) == "", w.freed
+		wanted, freed := ctx.Err() == nil && time.Since(w.called[queue]) < forgetAfter && w.backoffReason(queue) == "", w.freed
 		if !wanted {
 			delete(w.called, queue)
 		}
@@ -205,8 +203,8 @@ func (w *worker) awaitRoom(ctx context.Context, queue string) bool {
 	}
 }
 
-func (w *worker) putBack(slots grade.Slots) {
-	w.free <- slots
+func (w *worker) freeSlot() {
+	w.free <- struct{}{}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	close(w.freed)

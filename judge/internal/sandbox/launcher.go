@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -24,10 +25,38 @@ const (
 // enters its own main a second time.
 func init() {
 	if scratch := os.Getenv(launcherVariable); scratch != "" && os.Args[0] == launcherName {
+		os.Chdir("/")
 		launch()
 		removeWorkspaceOfDeadJudge(filepath.Dir(scratch))
 		os.Exit(0)
 	}
+	dir, _ := os.Getwd()
+	atStart = startState{args: slices.Clone(os.Args), env: os.Environ(), dir: dir}
+}
+
+// atStart is how this process was started. A launcher is started in the same way, since
+// the init functions of the host program's other packages may run in it, and may depend on that.
+var atStart startState
+
+type startState struct {
+	args, env []string
+	dir       string
+}
+
+// launcherCommand starts this program again, as a launcher with the given scratch folder.
+func launcherCommand(self, scratch string) *exec.Cmd {
+	command := &exec.Cmd{
+		Path: self,
+		Args: append([]string{launcherName}, atStart.args[min(1, len(atStart.args)):]...),
+		// The confined thread cannot send the signals that preemption needs.
+		Env: slices.Concat(atStart.env, []string{launcherVariable + "=" + scratch, "GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=2", "GOGC=100"}),
+		// Its own session keeps Ctrl-C, and the terminal, away from programs.
+		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+	}
+	if unix.Access(atStart.dir, unix.X_OK) == nil {
+		command.Dir = atStart.dir
+	}
+	return command
 }
 
 // launch serves the judge until it hangs up.
@@ -161,7 +190,7 @@ func usageOf(status unix.WaitStatus, rusage *unix.Rusage) Usage {
 		Memory: int64(rusage.Maxrss) * maxrssUnit,
 	}
 	if status.Signaled() {
-		usage.Ending, usage.Code = Signaled, int32(status.Signal())
+		usage.Ending, usage.Code, usage.BySignal = Signaled, int32(status.Signal()), true
 	}
 	return usage
 }

@@ -87,6 +87,7 @@ const (
 type Usage struct {
 	Ending        Ending
 	Code          int32 // exit status, or signal number
+	BySignal      bool  // Code is a signal, even if the Ending is a limit
 	CPU           time.Duration
 	Wall          time.Duration
 	Memory        int64 // peak resident bytes

@@ -153,16 +153,8 @@ func (s *Slot) startLauncher() (err error) {
 	}
 	far := os.NewFile(uintptr(ends[1]), "launcher")
 	defer far.Close()
-	launcher := &exec.Cmd{
-		Path: self,
-		Args: []string{launcherName},
-		// The confined thread cannot send the signals that preemption needs.
-		Env:        []string{launcherVariable + "=" + s.scratch.path, "GODEBUG=asyncpreemptoff=1", "GOMAXPROCS=2"},
-		Dir:        "/",
-		ExtraFiles: []*os.File{far},
-		// Its own session keeps Ctrl-C, and the terminal, away from programs.
-		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
-	}
+	launcher := launcherCommand(self, s.scratch.path)
+	launcher.ExtraFiles = []*os.File{far}
 	if err := startWithLazyTimers(launcher); err != nil {
 		unix.Close(ends[0])
 		return err

@@ -53,6 +53,9 @@ func (s *scheduler) testChecker(ctx context.Context, e Executor, t *Task) (warni
 }
 
 func hasAnswer(c model.Case) bool {
+	if c.Answer == nil {
+		return false
+	}
 	answer, err := c.Answer.Open()
 	if err != nil {
 		return false

@@ -22,7 +22,10 @@ func CaseHash(c model.Case) (model.Digest, error) {
 	if err != nil {
 		return input, err
 	}
-	answer, err := c.Answer.Digest()
+	var answer model.Digest // which no content has
+	if c.Answer != nil {
+		answer, err = c.Answer.Digest()
+	}
 	both := append(input[:], answer[:]...)
 	for _, arg := range c.CheckerArgs {
 		both = append(append(both, arg...), 0)
@@ -59,7 +62,7 @@ func openHistory(config *Config, t *Task) *history {
 	h := &history{
 		store:       config.Store,
 		key:         t.identity,
-		failuresKey: store.NewKey("failures", config.Project, t.Problem.Name, t.Solution.Name),
+		failuresKey: store.NewKey("failures", t.Problem.Project.Dir, t.Problem.Name, t.Solution.Name),
 		known:       map[model.Digest]model.CaseResult{},
 		task:        t,
 		flushed:     time.Now(),
@@ -103,10 +106,10 @@ func (h *history) add(hash model.Digest, outcome grade.Outcome) {
 	result := outcome.CaseResult
 	result.Runs = nil
 	switch earlier := h.known[hash]; {
-	case earlier.Unstable || result.Unstable || !outcome.Lucky && earlier.Verdict != "" && earlier.Verdict != result.Verdict:
+	case earlier.Unstable || result.Unstable || !outcome.Uncacheable && earlier.Verdict != "" && earlier.Verdict != result.Verdict:
 		// Once two runs have disagreed, no later one can be relied on either.
 		result = model.CaseResult{Unstable: true}
-	case outcome.Lucky:
+	case outcome.Uncacheable:
 		result = model.CaseResult{}
 	}
 	h.mu.Lock()

@@ -10,37 +10,49 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// Juries builds a problem's checker and interactor once, for all its solutions.
-type Juries struct {
+// BuildJob builds all that judging a source takes. Even with an error, the job
+// holds the programs that were built. The caller must release it.
+func BuildJob(ctx context.Context, e Executor, request build.Request) (*grade.Job, error) {
+	return new(juries).job(ctx, e, request)
+}
+
+// juries builds each checker and interactor once, for all the solutions of a run.
+type juries struct {
 	built sync.Map // of *model.Jury to the function that builds it
 }
 
-// Job builds all that judging a solution takes. Even with an error, the job
-// holds the programs that were built.
-func (j *Juries) Job(ctx context.Context, e Executor, p *model.Problem, limits model.Limits, solution *model.Solution) (job *grade.Job, err error) {
-	job = &grade.Job{Problem: p, Language: solution.Language, Limits: limits.For(solution.Language)}
-	if job.Program, err = e.Build(ctx, p.Signature, limits, solution); err != nil {
+func (j *juries) job(ctx context.Context, e Executor, request build.Request) (job *grade.Job, err error) {
+	problem, language := request.Problem, request.Source.Language
+	job = &grade.Job{Problem: problem, Language: language, Limits: request.Limits.For(language)}
+	if job.Program, err = e.Build(ctx, request); err != nil {
 		return job, err
 	}
-	if job.Checker, err = j.build(ctx, e, p.CustomChecker, limits); err != nil {
+	if job.Checker, err = j.build(ctx, e, request, problem.CustomChecker); err != nil {
 		return job, err
 	}
-	job.Interactor, err = j.build(ctx, e, p.Interactor, limits)
+	job.Interactor, err = j.build(ctx, e, request, problem.Interactor)
 	return job, err
 }
 
-func (j *Juries) build(ctx context.Context, e Executor, jury *model.Jury, limits model.Limits) (*build.Program, error) {
+func (j *juries) build(ctx context.Context, e Executor, ofSolution build.Request, jury *model.Jury) (*build.Program, error) {
 	if jury == nil {
 		return nil, nil
 	}
 	once, _ := j.built.LoadOrStore(jury, sync.OnceValues(func() (*build.Program, error) {
-		program, err := e.Build(ctx, nil, limits.ForJury(), &jury.Source)
+		program, err := e.Build(ctx, build.Request{Problem: ofSolution.Problem.ForTools(), Limits: ofSolution.Limits.ForJury(), Source: &jury.Source})
 		if err == nil && program.Failure != "" {
 			err = &brokenJury{jury.Name, program}
 		}
 		return program, err
 	}))
 	return once.(func() (*build.Program, error))()
+}
+
+func (j *juries) release() {
+	for _, once := range j.built.Range {
+		program, _ := once.(func() (*build.Program, error))()
+		program.Release()
+	}
 }
 
 // A brokenJury is a checker or an interactor that does not compile.

@@ -2,8 +2,6 @@ package schedule
 
 import (
 	"context"
-	"sync"
-	"sync/atomic"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -13,15 +11,29 @@ import (
 
 // Local is the Executor for this machine.
 type Local struct {
-	Builder *build.Builder
-	Slots   grade.Slots
-	Crowd   *Crowd // shared by all on the machine
+	pool  *LocalPool
+	lanes [grade.Lanes]grade.Slots
 }
 
+func newLocal(pool *LocalPool) *Local {
+	l := &Local{pool: pool}
+	host := pool.host
+	for i := range l.lanes {
+		l.lanes[i] = grade.Slots{Solution: sandbox.NewSlot(host.Features, host.Work), Jury: sandbox.NewSlot(host.Features, host.Work)}
+	}
+	return l
+}
+
+// Slot is the one in which the executor builds.
+func (l *Local) Slot() *sandbox.Slot { return l.lanes[0].Solution }
+
+// Release implements Executor.
+func (l *Local) Release() { l.pool.release(l) }
+
 // Build implements Executor.
-func (l Local) Build(ctx context.Context, sig *model.Signature, limits model.Limits, source *model.Solution) (*build.Program, error) {
-	attempts, err := retry(ctx, l, func() (*build.Program, assessment, error) {
-		program, err := l.Builder.Build(ctx, l.Slots.Solution, sig, limits, source)
+func (l *Local) Build(ctx context.Context, request build.Request) (*build.Program, error) {
+	attempts, err := retry(ctx, l.lanes[0], func() (*build.Program, assessment, error) {
+		program, err := l.pool.host.Build(ctx, l.Slot(), request)
 		return program, assessment{failed: err != nil || program.Failure != ""}, err
 	})
 	if err != nil {
@@ -31,9 +43,10 @@ func (l Local) Build(ctx context.Context, sig *model.Signature, limits model.Lim
 }
 
 // Grade implements Executor.
-func (l Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
-	attempts, err := retry(ctx, l, func() (grade.Outcome, assessment, error) {
-		o, err := grade.Case(ctx, l.Slots, job, c)
+func (l *Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
+	slots := l.lanes[job.Lane]
+	attempts, err := retry(ctx, slots, func() (grade.Outcome, assessment, error) {
+		o, err := grade.Case(ctx, slots, job, c)
 		return o, assessment{failed: err != nil || fellShort(o), doubtful: o.Doubtful}, err
 	})
 	if err != nil {
@@ -44,33 +57,10 @@ func (l Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.O
 		first.Superseded = true
 		last.Runs = []model.Run{first, runOf(last)}
 	}
-	disturbed := l.Slots.Interference().Severity != sandbox.Undisturbed
-	last.Lucky = last.Lucky || len(attempts) > 1 || disturbed && fellShort(last)
+	disturbed := slots.Interference().Severity != sandbox.Undisturbed
+	last.Uncacheable = last.Uncacheable || len(attempts) > 1 || disturbed && fellShort(last)
 	return last, nil
 }
 
 // fellShort includes every scored pass, since a score can suffer from the machine as a verdict can.
 func fellShort(o grade.Outcome) bool { return o.Verdict != model.AC || o.Mark.Unit != "" }
-
-// A Crowd knows whether pieces of work overlap, and can clear the machine for one.
-type Crowd struct {
-	gate            sync.RWMutex
-	active, started atomic.Int64
-}
-
-// beside runs work, and reports whether any other ran at the same time.
-func (c *Crowd) beside(work func()) bool {
-	c.gate.RLock()
-	defer c.gate.RUnlock()
-	ticket := c.started.Add(1)
-	others := c.active.Add(1) > 1
-	work()
-	c.active.Add(-1)
-	return others || c.started.Load() != ticket
-}
-
-func (c *Crowd) alone(work func()) {
-	c.gate.Lock()
-	defer c.gate.Unlock()
-	work()
-}

@@ -16,13 +16,14 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 	var hash model.Digest
 	if !reused {
 		var err error
-		if outcome, err = w.Grade(ctx, t.job, c); err == nil {
+		outcome, err = w.Grade(ctx, t.job, c)
+		if err == nil && (s.History || s.Journal != nil) {
 			hash, err = CaseHash(c)
 		}
 		if err != nil {
 			outcome = grade.Outcome{CaseResult: model.CaseResult{Verdict: model.JE, Message: err.Error()}}
 		}
-		if !needsDetail {
+		if !needsDetail || outcome.Verdict == model.AC {
 			outcome.Detail = nil
 		}
 		if s.Journal != nil && err == nil {
@@ -39,8 +40,10 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 // recall leaves a case that cannot be read for its run to report.
 func (s *scheduler) recall(w *worker, c model.Case, needsDetail bool) (grade.Outcome, bool) {
 	t := w.task
+	reuses := s.History && !s.Rerun && s.Repeat == 1 && len(t.history.known) > 0
+	resumes := s.Journal != nil && s.Journal.resumes
 	// With nothing to look up, hashing can wait, and go on while the case runs.
-	if s.Journal == nil && (s.Rerun || s.Repeat > 1 || len(t.history.known) == 0) || s.Journal != nil && !s.Journal.resumes {
+	if !reuses && !resumes {
 		return grade.Outcome{}, false
 	}
 	hash, err := CaseHash(c)

@@ -22,8 +22,10 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	}
 	var job *grade.Job
 	var err error
-	s.unlocked(func() {
-		if job, err = s.juries.Job(ctx, w, t.Problem, t.Limits, t.Solution); err == nil && job.Program.Failure == "" {
+	request := build.Request{Problem: t.Problem, Limits: t.Limits, Source: &t.Solution.Source, Expected: s.sources[t.Solution.Language.Name]}
+	s.execute(w, func() {
+		job, err = s.juries.job(ctx, w, request)
+		if err == nil && job.Program.Failure == "" {
 			s.prepare(t, job)
 			t.Warning = s.testChecker(ctx, w, t)
 		}
@@ -62,10 +64,11 @@ func (s *scheduler) prepare(t *Task, job *grade.Job) {
 	t.job, t.identity, t.stop = job, store.NewKey(s.World, job.Identity()), model.StopOn(s.Stop, t.Problem.Scoring)
 	t.rounds, t.byRound, t.end = s.Repeat, s.Interleave, len(t.Problem.Cases)
 	var failed []string
-	if s.Journal == nil {
+	job.KeepsOutput = s.KeepOutput
+	if s.History {
 		t.history = openHistory(&s.Config, t)
 		failed = t.history.lastFailures()
-	} else {
+	} else if s.Journal != nil {
 		// A journal is written after every case, too often to check granted files. With
 		// their state in the key, what was measured around an edit is never found again.
 		t.identity = store.NewKey(t.identity, job.Program.Snapshot(), job.Checker.Snapshot(), job.Interactor.Snapshot())

@@ -20,7 +20,7 @@ type tally struct {
 	runs      [][]model.Run // by round
 	done      int
 	// These are true of some round.
-	lucky, unstable, fresh bool
+	uncacheable, unstable, fresh bool
 }
 
 // add returns the case's outcome with its last round, and until then the zero Outcome.
@@ -41,7 +41,7 @@ func (r *repeats) add(index, round, rounds int, o grade.Outcome) grade.Outcome {
 	if t.runs[round] = o.Runs; o.Runs == nil {
 		t.runs[round] = []model.Run{runOf(o)}
 	}
-	t.lucky, t.unstable, t.fresh = t.lucky || o.Lucky, t.unstable || o.Verdict != t.kept.Verdict, t.fresh || !o.Cached
+	t.uncacheable, t.unstable, t.fresh = t.uncacheable || o.Uncacheable, t.unstable || o.Verdict != t.kept.Verdict, t.fresh || !o.Cached
 	if t.yieldsTo(o, round) {
 		t.kept, t.keptRound = o, round
 	}
@@ -50,7 +50,7 @@ func (r *repeats) add(index, round, rounds int, o grade.Outcome) grade.Outcome {
 	}
 	delete(r.pending, index)
 	if o = t.kept; o.Verdict != model.JE {
-		o.Runs, o.Lucky, o.Unstable, o.Cached = slices.Concat(t.runs...), t.lucky, t.unstable, !t.fresh
+		o.Runs, o.Uncacheable, o.Unstable, o.Cached = slices.Concat(t.runs...), t.uncacheable, t.unstable, !t.fresh
 	}
 	return o
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
@@ -19,25 +20,32 @@ type assessment struct {
 // failure, for solutions, compilers, checkers and interactors. If the machine may
 // have caused a failure, it does the work again with nothing beside it, and the
 // second result counts. If the machine surely caused that one too, it is an error.
-func retry[T any](ctx context.Context, l Local, work func() (T, assessment, error)) (results []T, err error) {
+func retry[T any](ctx context.Context, slots grade.Slots, work func() (T, assessment, error)) (results []T, err error) {
+	defer func() {
+		// A worker survives a panic, which may have left a program running in a slot.
+		if cause := recover(); cause != nil {
+			slots.Close()
+			panic(cause)
+		}
+	}()
 	var assessed assessment
 	var noticed sandbox.Interference
 	attempt := func() {
 		var result T
-		l.Slots.ResetInterference()
+		slots.ResetInterference()
 		result, assessed, err = work()
 		results = append(results, result)
-		noticed = l.Slots.Interference()
+		noticed = slots.Interference()
 		switch {
 		case !assessed.failed || ctx.Err() != nil:
 			noticed = sandbox.Interference{}
 		case noticed.Severity == sandbox.LowResources:
-			noticed = findShortage(l, work)
+			noticed = findShortage(slots, work)
 		}
 	}
-	crowded := l.Crowd.beside(attempt)
+	crowded := machineLoad.beside(attempt)
 	if noticed.Severity >= sandbox.Possible || crowded && assessed.doubtful {
-		l.Crowd.alone(attempt)
+		machineLoad.alone(attempt)
 	}
 	if noticed.Severity == sandbox.Certain {
 		return results, errors.New(noticed.Cause)
@@ -47,11 +55,11 @@ func retry[T any](ctx context.Context, l Local, work func() (T, assessment, erro
 
 // findShortage repeats failed work with its system calls traced, to see whether
 // it asks for what the machine lacks. The result itself is of no use, since tracing is slow.
-func findShortage[T any](l Local, work func() (T, assessment, error)) sandbox.Interference {
-	l.Slots.TraceCalls(true)
-	defer l.Slots.TraceCalls(false)
+func findShortage[T any](slots grade.Slots, work func() (T, assessment, error)) sandbox.Interference {
+	slots.TraceCalls(true)
+	defer slots.TraceCalls(false)
 	_, assessed, _ := work()
-	noticed := l.Slots.Interference()
+	noticed := slots.Interference()
 	if !assessed.failed {
 		noticed.Severity = sandbox.Possible
 	}

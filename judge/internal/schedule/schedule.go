@@ -1,10 +1,11 @@
-// Package schedule shares a run's work among its executors, reuses stored
-// results, and reports what happens as events.
+// Package schedule shares a run's work among the executors of a pool, reuses
+// stored results, and reports what happens as events.
 package schedule
 
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -12,18 +13,24 @@ import (
 
 // Config is what is the same for all of a run's tasks.
 type Config struct {
+	Pool Pool
+	// Jobs is the most executors that the run holds at once.
+	Jobs int
+	// Turn is how long the run keeps an executor before it joins the pool's queue again.
+	Turn  time.Duration
 	Store *store.Store
 	// World identifies all that can change a result and is not part of a task:
 	// the judge itself, the machine and the sandbox.
-	World   store.Key
-	Project string
-	Stop    model.StopRule
-	Repeat  int
-	Rerun   bool
+	World  store.Key
+	Stop   model.StopRule
+	Repeat int
 	// Interleave is for a fair comparison: all is built first, and a problem's
 	// solutions then take turns on each case, a round at a time.
 	Interleave bool
-	// Journal, unless nil, takes the place of stored results.
+	KeepOutput bool
+	// History has results stored, and reused unless Rerun is set.
+	History, Rerun bool
+	// Journal, unless nil, lets the run be resumed. It does not go with History.
 	Journal *Journal
 	// Emit and Advance are never called concurrently. Advance may be nil.
 	Emit    func(model.Event)
@@ -32,8 +39,10 @@ type Config struct {
 
 type scheduler struct {
 	Config
-	juries         Juries
-	testedCheckers sync.Map // of *model.Jury
+	juries         juries
+	testedCheckers sync.Map       // of *model.Jury
+	sources        map[string]int // by the name of their language
+	stopWaiting    context.CancelFunc
 
 	mu       sync.Mutex
 	changed  *sync.Cond
@@ -43,9 +52,11 @@ type scheduler struct {
 	progress model.Progress
 }
 
-// A worker drives one executor.
+// A worker is a goroutine of a run. It holds an executor only while there is work for it.
 type worker struct {
 	Executor
+	acquired time.Time
+
 	task   *Task
 	index  int // of a case, or buildIndex
 	round  int
@@ -54,20 +65,33 @@ type worker struct {
 
 const buildIndex = -1
 
+func (w *worker) release() {
+	if w.Executor != nil {
+		w.Release()
+		w.Executor = nil
+	}
+}
+
 // Run judges the tasks, earlier ones first. If ctx ends, every result is still
 // settled with what is known.
-func Run(ctx context.Context, config Config, executors []Executor, tasks []*Task) {
-	s := &scheduler{Config: config, tasks: tasks}
+func Run(ctx context.Context, config Config, tasks []*Task) {
+	s := &scheduler{Config: config, tasks: tasks, sources: map[string]int{}}
 	s.changed = sync.NewCond(&s.mu)
-	for _, executor := range executors {
-		s.workers = append(s.workers, &worker{Executor: executor})
-	}
+	defer s.juries.release()
+	s.progress.Solutions = len(tasks)
 	for _, t := range tasks {
-		s.progress.Solutions, s.progress.Runs = len(tasks), s.progress.Runs+len(t.Problem.Cases)*s.Repeat
+		s.progress.Runs += len(t.Problem.Cases) * s.Repeat
+		s.sources[t.Solution.Language.Name]++
 	}
+	for range min(s.Jobs, max(len(tasks), s.progress.Runs)) {
+		s.workers = append(s.workers, &worker{})
+	}
+	var waiting context.Context
+	waiting, s.stopWaiting = context.WithCancel(ctx)
+	defer s.stopWaiting()
 	var group sync.WaitGroup
 	for _, w := range s.workers {
-		group.Go(func() { s.work(ctx, w) })
+		group.Go(func() { s.work(ctx, waiting, w) })
 	}
 	group.Wait()
 	for _, t := range tasks {
@@ -78,45 +102,64 @@ func Run(ctx context.Context, config Config, executors []Executor, tasks []*Task
 	}
 }
 
-func (s *scheduler) work(ctx context.Context, w *worker) {
+// work runs until all is judged. waiting ends then too, to get the worker out of the pool's queue.
+func (s *scheduler) work(ctx, waiting context.Context, w *worker) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.changed.Broadcast()
+	defer w.release()
 	for ctx.Err() == nil && s.reported < len(s.tasks) {
-		switch s.assign(w); {
-		case w.task == nil:
+		switch t := s.nextTask(); {
+		case t == nil:
+			w.release()
 			s.changed.Wait()
-		case w.index == buildIndex:
+			continue
+		case w.Executor == nil:
+			// The work is chosen again afterwards, so that none is held up in the queue.
+			s.unlocked(func() { w.Executor, _ = s.Pool.Acquire(waiting) })
+			w.acquired = time.Now()
+			continue
+		case t.phase == unbuilt:
+			t.phase = building
+			w.task, w.index = t, buildIndex
 			s.build(ctx, w)
 		default:
+			w.task = t
+			w.index, w.round = t.take()
 			s.judge(ctx, w)
 		}
+		w.task = nil
 		if s.Advance != nil {
 			s.Advance(s.progress)
 		}
 	}
 }
 
-// assign takes the earliest work that can start. While one solution compiles,
-// the other workers run cases or compile the next.
-func (s *scheduler) assign(w *worker) {
-	w.task = nil
+// nextTask finds the earliest task with work that can start. While one solution
+// compiles, the other workers run cases or compile the next.
+func (s *scheduler) nextTask() (next *Task) {
 	mayJudge := !s.Interleave || s.progress.Built == len(s.tasks)
 	for _, t := range s.tasks[s.reported:] {
 		switch {
-		case w.task != nil && (!s.Interleave || t.Problem != w.task.Problem):
-			w.index, w.round = w.task.take()
-			return
+		case next != nil && (!s.Interleave || t.Problem != next.Problem):
+			return next
 		case t.phase == unbuilt:
-			t.phase, w.task, w.index = building, t, buildIndex
-			return
-		case t.phase == judging && mayJudge && (w.task == nil || t.next < w.task.next) && t.hasWork():
-			w.task = t
+			return t
+		case t.phase == judging && mayJudge && (next == nil || t.next < next.next) && t.hasWork():
+			next = t
 		}
 	}
-	if w.task != nil {
-		w.index, w.round = w.task.take()
-	}
+	return next
+}
+
+// execute does a worker's piece of work without the lock, and ends its turn if that is over.
+func (s *scheduler) execute(w *worker, work func()) {
+	s.unlocked(func() {
+		work()
+		if time.Since(w.acquired) >= s.Turn {
+			w.release()
+		}
+	})
 }
 
 func (s *scheduler) unlocked(work func()) {
@@ -132,9 +175,10 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 	needsDetail := t.keepsDetail(index)
 	var result model.CaseResult
 	var reused bool
-	s.unlocked(func() { result, reused = s.resultOf(ctx, w, needsDetail) })
+	s.execute(w, func() { result, reused = s.resultOf(ctx, w, needsDetail) })
 	t.running--
-	if s.progress.Done++; reused {
+	s.progress.Done++
+	if reused {
 		s.progress.Reused++
 	}
 	if ctx.Err() == nil && result.Verdict != "" {
@@ -161,7 +205,8 @@ func (s *scheduler) cancelBeyondStop(t *Task) {
 func (s *scheduler) finish(t *Task) {
 	switch {
 	case t.job != nil:
-		model.Settle(t.Result, s.Stop, t.Problem.Scoring, t.Subset, func(index int) string { return t.Problem.Cases[index].Group })
+		groupOf := func(index int) string { return t.Problem.Cases[index].Group }
+		model.Settle(t.Result, s.Stop, t.Problem.Scoring, t.Problem.OmittedCases > 0, groupOf)
 		if t.history != nil {
 			t.history.close(t.Result.Cases)
 		}
@@ -179,5 +224,8 @@ func (s *scheduler) report() {
 	for ; s.reported < len(s.tasks) && s.tasks[s.reported].phase == judged; s.reported++ {
 		result := s.tasks[s.reported].Result
 		s.Emit(model.Event{Kind: model.SolutionJudged, Problem: result.Problem, Solution: result.Solution, Result: result})
+	}
+	if s.reported == len(s.tasks) {
+		s.stopWaiting()
 	}
 }

@@ -19,8 +19,12 @@ import (
 // random wait. Real processes could not be made to finish in every order.
 type scripted struct{}
 
-func (scripted) Build(_ context.Context, _ *model.Signature, _ model.Limits, source *model.Solution) (*build.Program, error) {
-	return &build.Program{Key: store.NewKey(source.Name)}, nil
+func (scripted) Acquire(context.Context) (Executor, error) { return scripted{}, nil }
+
+func (scripted) Release() {}
+
+func (scripted) Build(_ context.Context, request build.Request) (*build.Program, error) {
+	return &build.Program{Key: store.NewKey(request.Source.Name)}, nil
 }
 
 func (scripted) Grade(ctx context.Context, _ *grade.Job, c model.Case) (grade.Outcome, error) {
@@ -44,19 +48,20 @@ func judge(t *testing.T, cache *store.Store, rule model.StopRule, jobs int, scri
 	var tasks []*Task
 	for _, name := range []string{"a", "b"} {
 		tasks = append(tasks, &Task{
-			Problem: &model.Problem{Cases: cases}, Solution: &model.Solution{Name: name, Language: &model.Language{}},
-			Result: &model.Result{Solution: name, Expect: []model.Verdict{model.AC}},
+			Problem:  &model.Problem{Project: &model.Project{}, Cases: cases},
+			Solution: &model.Solution{Source: model.Source{Name: name, Language: &model.Language{}}},
+			Result:   &model.Result{Solution: name, Expect: []model.Verdict{model.AC}},
 		})
 	}
 	var told []string
-	Run(t.Context(), Config{Store: cache, Stop: rule, Repeat: 1, Emit: func(e model.Event) {
+	Run(t.Context(), Config{Pool: scripted{}, Jobs: jobs, History: true, Store: cache, Stop: rule, Repeat: 1, Emit: func(e model.Event) {
 		if e.Kind == model.SolutionJudged {
 			told = append(told, fmt.Sprint(e.Solution, e.Result.Verdict, e.Result.AsExpected))
 			for _, c := range e.Result.Cases {
 				told = append(told, fmt.Sprint(c.Name, c.Verdict, c.Detail != nil))
 			}
 		}
-	}}, slices.Repeat([]Executor{scripted{}}, jobs), tasks)
+	}}, tasks)
 	return told
 }
 

@@ -13,7 +13,6 @@ type Task struct {
 	Problem  *model.Problem
 	Solution *model.Solution
 	Limits   model.Limits  // with time factors
-	Subset   bool          // the archive has more cases than Problem.Cases
 	Result   *model.Result // to be filled in
 	Warning  string        // about the problem, for the report
 

@@ -46,7 +46,7 @@ func TestTrimmingKeepsWhatWasUsedLast(t *testing.T) {
 		if _, ok := s.Get(Builds, NewKey(0)); !ok {
 			t.Fatalf("the entry in constant use was trimmed after %d others", i)
 		}
-		s.Close()
+		s.Trim()
 		if _, size := s.Usage(Builds); size > limit {
 			t.Fatalf("after %d entries the cache holds %d bytes", i, size)
 		}
@@ -64,7 +64,7 @@ func TestTrimmingRemovesAbandonedWrites(t *testing.T) {
 	os.WriteFile(abandoned, nil, 0o600)
 	os.WriteFile(active, nil, 0o600)
 	os.Chtimes(abandoned, time.Unix(1e9, 0), time.Unix(1e9, 0))
-	s.Close()
+	s.Trim()
 	_, abandonedErr := os.Stat(abandoned)
 	if _, activeErr := os.Stat(active); abandonedErr == nil || activeErr != nil {
 		t.Errorf("abandoned: %v; active: %v", abandonedErr, activeErr)

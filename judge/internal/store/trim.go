@@ -13,10 +13,10 @@ import (
 // blockSize is the least that a file takes on disk.
 const blockSize = 4096
 
-// Close trims the cache if it may have outgrown its limit. Listing a large cache
+// Trim trims the cache if it may have outgrown its limit. Listing a large cache
 // is slow, so runs add what they wrote to a tally, and it is trimmed to nine
 // tenths of the limit whenever that reaches one tenth.
-func (s *Store) Close() {
+func (s *Store) Trim() {
 	written := s.written.Swap(0)
 	if written == 0 {
 		return
@@ -35,6 +35,13 @@ func (s *Store) Close() {
 	}
 	s.trim(s.limit / 10 * 9)
 	s.Put(Notes, tally, binary.AppendVarint(nil, 0))
+}
+
+// TrimIfGrown is Trim for a process that lives long. It costs nothing until much has been written.
+func (s *Store) TrimIfGrown() {
+	if s.written.Load() >= s.limit/10 {
+		s.Trim()
+	}
 }
 
 type entry struct {

@@ -4,23 +4,21 @@ import (
 	"context"
 	"iter"
 	"sync"
-
-	"github.com/gavel/gavel/judge/internal/trial"
 )
 
 // An attempt finds a failure, or nil.
-type attempt func(context.Context, *trial.Bench) (*failure, error)
+type attempt func(context.Context) (*failure, error)
 
 // first makes attempts in parallel, but returns what making them in order would:
 // the earliest failure or error, and its position. If ctx ends, it returns the
 // earliest that is known.
-func (h *hunter) first(ctx context.Context, attempts iter.Seq[attempt]) (found *failure, position int, err error) {
+func (h *searcher) first(ctx context.Context, attempts iter.Seq[attempt]) (found *failure, position int, err error) {
 	next, stop := iter.Pull(attempts)
 	defer stop()
 	var mu sync.Mutex
 	var group sync.WaitGroup
 	taken, running := 0, map[int]context.CancelFunc{}
-	for _, bench := range h.benches {
+	for range h.jobs {
 		group.Go(func() {
 			mu.Lock()
 			defer mu.Unlock()
@@ -33,7 +31,7 @@ func (h *hunter) first(ctx context.Context, attempts iter.Seq[attempt]) (found *
 				at := taken
 				taken, running[at] = taken+1, cancel
 				mu.Unlock()
-				f, fault := try(own, bench)
+				f, fault := try(own)
 				mu.Lock()
 				if own.Err() == nil && (f != nil || fault != nil) {
 					found, position, err = f, at, fault

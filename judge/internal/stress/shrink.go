@@ -19,7 +19,7 @@ import (
 type reduction func(input []byte) iter.Seq[[]byte]
 
 type shrinker struct {
-	*hunter
+	*searcher
 	best  *failure
 	start time.Time
 	// dismissed holds the digests of inputs that were tried in vain.
@@ -27,20 +27,20 @@ type shrinker struct {
 	noteFault sync.Once
 }
 
-func (h *hunter) shrink(ctx context.Context, found *failure) error {
-	s := &shrinker{hunter: h, start: time.Now()}
+func (h *searcher) shrink(ctx context.Context, found *failure) error {
+	s := &shrinker{searcher: h, start: time.Now()}
 	s.keep(found)
 	budget := h.ShrinkFor
-	if h.rig.Validates() {
+	if h.runner.Validates() {
 		budget /= 4
 	}
 	err := s.regenerate(ctx, s.start.Add(budget))
-	if err == nil && h.rig.Validates() {
+	if err == nil && h.runner.Validates() {
 		err = s.reduce(ctx, s.start.Add(h.ShrinkFor))
 	}
 	switch h.search.Shrinking = time.Since(s.start); {
 	case ctx.Err() != nil:
-	case !h.rig.Validates():
+	case !h.runner.Validates():
 		h.search.Notes = append(h.search.Notes, "only the generator's own inputs were tried; with a validator, this one could be cut down further")
 	case h.search.Shrinking >= h.ShrinkFor:
 		h.search.Notes = append(h.search.Notes, fmt.Sprintf("shrinking was stopped after %s; --shrink-for gives it longer", model.FormatDuration(h.ShrinkFor)))
@@ -53,26 +53,26 @@ func (s *shrinker) keep(f *failure) {
 		if s.best != nil {
 			search.Steps++
 		}
-		s.best, search.Failure, search.Bytes = f, f.trial, len(s.rig.AsText(f.input))
+		s.best, search.Failure, search.Bytes = f, f.trial, len(s.runner.AsText(f.input))
 	})
 }
 
 // regenerate looks for a shorter failure among further inputs of the generator's.
 func (s *shrinker) regenerate(ctx context.Context, deadline time.Time) error {
 	seeds := 1000
-	if s.rig.Validates() {
+	if s.runner.Validates() {
 		seeds = 200
 	}
 	sizes := ladder(s.search.Size)
 	sizes = sizes[max(0, len(sizes)-10):] // far smaller ones have not failed, and hardly will
 	for done := 0; ; {
 		f, position, err := s.first(ctx, func(yield func(attempt) bool) {
-			for i := done; i < seeds && time.Now().Before(deadline) && yield(func(ctx context.Context, b *trial.Bench) (*failure, error) {
-				input, err := b.Generate(ctx, s.search.FoundSeed+1+int64(i), sizes[i*len(sizes)/seeds])
+			for i := done; i < seeds && time.Now().Before(deadline) && yield(func(ctx context.Context) (*failure, error) {
+				input, err := s.runner.Generate(ctx, s.search.FoundSeed+1+int64(i), sizes[i*len(sizes)/seeds])
 				if err != nil || len(input) >= len(s.best.input) {
 					return nil, s.passOver(err)
 				}
-				return s.try(ctx, b, input)
+				return s.try(ctx, input)
 			}); i++ {
 			}
 		})
@@ -87,7 +87,7 @@ func (s *shrinker) regenerate(ctx context.Context, deadline time.Time) error {
 // reduce applies each reduction for as long as it helps, until none does.
 func (s *shrinker) reduce(ctx context.Context, deadline time.Time) error {
 	reductions := textReductions
-	if sig := s.rig.Signature(); sig != nil {
+	if sig := s.runner.Problem().Signature; sig != nil {
 		reductions = valueReductions(sig)
 	}
 	for before := (*failure)(nil); before != s.best; {
@@ -98,7 +98,7 @@ func (s *shrinker) reduce(ctx context.Context, deadline time.Time) error {
 				f, position, err := s.first(ctx, func(yield func(attempt) bool) {
 					skip := passed
 					for input := range reduction(s.best.input) {
-						if skip--; !time.Now().Before(deadline) || skip < 0 && !yield(func(ctx context.Context, b *trial.Bench) (*failure, error) { return s.try(ctx, b, input) }) {
+						if skip--; !time.Now().Before(deadline) || skip < 0 && !yield(func(ctx context.Context) (*failure, error) { return s.try(ctx, input) }) {
 							return
 						}
 					}
@@ -118,7 +118,7 @@ func (s *shrinker) reduce(ctx context.Context, deadline time.Time) error {
 }
 
 // try accepts an input that is valid, and fails as the best so far does.
-func (s *shrinker) try(ctx context.Context, b *trial.Bench, input []byte) (f *failure, err error) {
+func (s *shrinker) try(ctx context.Context, input []byte) (f *failure, err error) {
 	digest := sha256.Sum256(input)
 	if _, again := s.dismissed.Load(digest); again || bytes.Equal(input, s.best.input) {
 		return nil, nil
@@ -129,13 +129,13 @@ func (s *shrinker) try(ctx context.Context, b *trial.Bench, input []byte) (f *fa
 		}
 	}()
 	// A validator that crashes on a mangled input has not accepted it.
-	objection, err := b.Validate(ctx, input)
+	objection, err := s.runner.Validate(ctx, input)
 	if _, crashed := errors.AsType[*trial.Fault](err); crashed || err == nil && objection != "" {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	t, err := b.Judge(ctx, input)
+	t, err := s.runner.Judge(ctx, input)
 	if err != nil || !failsAlike(t.Result, s.best.trial.Result) {
 		return nil, s.passOver(err)
 	}

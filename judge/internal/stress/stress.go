@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/trial"
@@ -18,19 +19,23 @@ import (
 
 // Options bound a search.
 type Options struct {
-	Seed      int64
-	Count     int           // 0 for no bound
-	For       time.Duration // 0 for no bound
-	Size      int           // the largest
-	ShrinkFor time.Duration
+	Seed       int64
+	Count      int           // 0 for no bound
+	For        time.Duration // 0 for no bound
+	Size       int           // the largest
+	ShrinkFor  time.Duration
+	TimeFactor float64
 	// OnProgress is never called concurrently.
 	OnProgress func(*model.Search)
+	// Show gets the outcome before a crash is looked into. OnEvent hears of what follows.
+	Show    func(*model.Search)
+	OnEvent func(model.Event)
 }
 
-type hunter struct {
+type searcher struct {
 	Options
-	rig     *trial.Rig
-	benches []*trial.Bench
+	runner *trial.Runner
+	jobs   int
 
 	mu     sync.Mutex
 	search model.Search
@@ -42,9 +47,31 @@ type failure struct {
 	trial *model.Trial
 }
 
-// Run returns how far it got even with an error, or if ctx ends.
-func Run(ctx context.Context, benches []*trial.Bench, o Options) (*model.Search, error) {
-	h := &hunter{Options: o, rig: benches[0].Rig, benches: benches, search: model.Search{Seed: o.Seed}}
+// Run tests a problem's first solution. It returns how far it got even with an error, or if ctx ends.
+func Run(ctx context.Context, e *engine.Engine, problem *model.Problem, o Options) (*model.Search, error) {
+	if problem.Generator == nil {
+		return nil, fmt.Errorf("%s has no generator; name one with --generator FILE, or with `generator:` in the manifest", problem.Name)
+	}
+	runner, err := trial.Build(ctx, e, problem, o.TimeFactor)
+	if err != nil {
+		return nil, err
+	}
+	defer runner.Close()
+	search := &model.Search{Failure: runner.CompileError()}
+	if search.Failure == nil {
+		h := &searcher{Options: o, runner: runner, jobs: e.Jobs(problem.Limits.Memory), search: model.Search{Seed: o.Seed}}
+		search, err = h.findAndShrink(ctx)
+	}
+	if search.Failure != nil || err == nil {
+		o.Show(search)
+	}
+	if search.Failure != nil {
+		runner.Diagnose(ctx, search.Failure, search.Original, o.OnEvent)
+	}
+	return search, err
+}
+
+func (h *searcher) findAndShrink(ctx context.Context) (*model.Search, error) {
 	found, err := h.find(ctx)
 	if found == nil {
 		return &h.search, err
@@ -58,24 +85,24 @@ func Run(ctx context.Context, benches []*trial.Bench, o Options) (*model.Search,
 	return &h.search, err
 }
 
-func (h *hunter) update(change func(*model.Search)) {
+func (h *searcher) update(change func(*model.Search)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	change(&h.search)
 	h.OnProgress(&h.search)
 }
 
-func (h *hunter) find(ctx context.Context) (*failure, error) {
+func (h *searcher) find(ctx context.Context) (*failure, error) {
 	start, distinct, hashing := time.Now(), map[uint64]bool{}, maphash.MakeSeed()
 	found, position, err := h.first(ctx, func(yield func(attempt) bool) {
 		for i := 0; (h.Count == 0 || i < h.Count) && (h.For == 0 || i == 0 || time.Since(start) < h.For); i++ {
 			seed, size := h.Seed+int64(i), sizeAt(i, h.Size)
-			if !yield(func(ctx context.Context, b *trial.Bench) (*failure, error) {
-				input, err := generateValid(ctx, b, seed, size)
+			if !yield(func(ctx context.Context) (*failure, error) {
+				input, err := h.generateValid(ctx, seed, size)
 				if err != nil {
 					return nil, err
 				}
-				t, err := b.Judge(ctx, input)
+				t, err := h.runner.Judge(ctx, input)
 				if err != nil {
 					return nil, err
 				}
@@ -100,28 +127,28 @@ func (h *hunter) find(ctx context.Context) (*failure, error) {
 		return nil, fmt.Errorf("on seed %d, size %d, %w", seed, size, err)
 	}
 	if found != nil {
-		h.search.Tried, h.search.Size, h.search.FoundSeed, h.search.FoundBytes = position+1, size, seed, len(h.rig.AsText(found.input))
+		h.search.Tried, h.search.Size, h.search.FoundSeed, h.search.FoundBytes = position+1, size, seed, len(h.runner.AsText(found.input))
 	}
 	return found, nil
 }
 
-func generateValid(ctx context.Context, b *trial.Bench, seed int64, size int) ([]byte, error) {
-	input, err := b.Generate(ctx, seed, size)
+func (h *searcher) generateValid(ctx context.Context, seed int64, size int) ([]byte, error) {
+	input, err := h.runner.Generate(ctx, seed, size)
 	if err != nil {
 		return nil, err
 	}
-	if objection, err := b.Validate(ctx, input); err != nil {
+	if objection, err := h.runner.Validate(ctx, input); err != nil {
 		return nil, err
 	} else if objection != "" {
-		return nil, fmt.Errorf("the generator made %q, but %s; mend one of the two", text.Clip(string(b.AsText(input)), 80), objection)
+		return nil, fmt.Errorf("the generator made %q, but %s; mend one of the two", text.Clip(string(h.runner.AsText(input)), 80), objection)
 	}
 	return input, nil
 }
 
 // isRepeatable reports whether the generator makes the failing input again from its seed.
-func (h *hunter) isRepeatable(ctx context.Context, input []byte, foundAt time.Time) bool {
+func (h *searcher) isRepeatable(ctx context.Context, input []byte, foundAt time.Time) bool {
 	gives := func(seed int64) bool {
-		again, err := h.benches[0].Generate(ctx, seed, h.search.Size)
+		again, err := h.runner.Generate(ctx, seed, h.search.Size)
 		return err == nil && bytes.Equal(again, input)
 	}
 	// One that ignores its seed may take the time in seconds, which must be let pass.

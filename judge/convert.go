@@ -1,0 +1,202 @@
+package judge
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"testing/fstest"
+
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// model turns a problem into the engine's own form, and holds it to what a manifest could say.
+func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *model.Problem, err error) {
+	m = &model.Problem{Project: terms, Name: p.Name, Limits: p.Limits.model(), Checker: p.Checker, Passes: p.Passes, Files: p.Files}
+	m.Checker.Compare = cmp.Or(m.Checker.Compare, model.Tokens)
+	m.Checker.IgnoreCase = m.Checker.IgnoreCase || m.Checker.ASCIICase
+	if m.Signature, err = p.signature(); err != nil {
+		return nil, err
+	}
+	if m.Signature != nil && !model.HasTolerance(m.Checker) && !m.Checker.Numeric {
+		m.Checker.Tolerance = model.ClassTolerance
+	}
+	if p.CustomChecker != nil && p.Checker != (Checker{}) {
+		return nil, model.FieldErrorf("Checker", "it means nothing beside a CustomChecker; set only one")
+	}
+	if m.CustomChecker, err = p.CustomChecker.model(languages, "CustomChecker", "checker"); err != nil {
+		return nil, err
+	}
+	if m.Interactor, err = p.Interactor.model(languages, "Interactor", "interactor"); err != nil {
+		return nil, err
+	}
+	if _, err := fileSystem(".", p.Grader); err != nil {
+		return nil, model.InField("Grader", err)
+	}
+	m.Cases = make([]model.Case, len(p.Cases))
+	for i, c := range p.Cases {
+		if m.Cases[i], err = c.model(m.Signature, i); err != nil {
+			return nil, err
+		}
+	}
+	m.Scoring = withDefaults(p.Scoring, m.Cases)
+	return m, model.Validate(m)
+}
+
+func (p Problem) signature() (*model.Signature, error) {
+	class := cmp.Or(p.Class, p.Name)
+	switch {
+	case p.Signature == "" && p.Class != "":
+		return nil, model.FieldErrorf("Class", "there is a class but no Signature; add one")
+	case p.Signature == "":
+		return nil, nil
+	case !harness.IsIdentifier(class):
+		return nil, model.FieldErrorf("Class", "%q cannot be the name of a class; use letters, digits and _", class)
+	}
+	signature, err := harness.ParseSignature(class, p.Signature)
+	return signature, model.InField("Signature", err)
+}
+
+func (l Limits) model() model.Limits {
+	d := model.DefaultLimits
+	return model.Limits{
+		Time: cmp.Or(l.Time, d.Time), Wall: l.Wall, Memory: cmp.Or(l.Memory, d.Memory),
+		Output: cmp.Or(l.Output, d.Output), Source: cmp.Or(l.Source, d.Source), Processes: cmp.Or(l.Processes, d.Processes),
+		Compile: cmp.Or(l.CompileTime, d.Compile), Jury: cmp.Or(l.CheckerTime, d.Jury),
+	}
+}
+
+func (c Case) model(signature *model.Signature, index int) (model.Case, error) {
+	m := model.Case{Name: cmp.Or(c.Name, strconv.Itoa(index+1)), Group: c.Group, CheckerArgs: c.CheckerArgs}
+	fail := func(field string, err error) (model.Case, error) {
+		return m, model.InField(fmt.Sprintf("Cases[%d].%s", index, field), err)
+	}
+	var err error
+	if m.Input, err = caseContent(c.Input, signature, harness.EncodeArgs); err != nil {
+		return fail("Input", err)
+	}
+	if c.NoAnswer && c.Output != "" {
+		return fail("Output", errors.New("the case has NoAnswer too; set only one"))
+	}
+	if c.NoAnswer {
+		return m, nil
+	}
+	m.Answer, err = caseContent(c.Output, signature, harness.EncodeExpected)
+	return fail("Output", err)
+}
+
+func caseContent(written string, signature *model.Signature, encode func(*model.Signature, any) ([]byte, error)) (model.Blob, error) {
+	if signature == nil {
+		return model.Text(written), nil
+	}
+	if !json.Valid([]byte(written)) {
+		return nil, errors.New("it is not JSON, as a class problem needs")
+	}
+	decoder := json.NewDecoder(strings.NewReader(written))
+	decoder.UseNumber()
+	var value any
+	if err := decoder.Decode(&value); err != nil {
+		return nil, err
+	}
+	encoded, err := encode(signature, value)
+	return model.Bytes(encoded), err
+}
+
+// withDefaults is a copy of a scoring, completed as a manifest's is.
+func withDefaults(given *Scoring, cases []model.Case) *Scoring {
+	if given == nil {
+		return nil
+	}
+	scoring := &Scoring{Objective: cmp.Or(given.Objective, model.Maximize), Groups: slices.Clone(given.Groups)}
+	if len(scoring.Groups) == 0 {
+		scoring.Groups = []Group{{}}
+	}
+	sizes := map[string]int{}
+	for _, c := range cases {
+		sizes[c.Group]++
+	}
+	for i := range scoring.Groups {
+		group := &scoring.Groups[i]
+		group.Size = sizes[group.Name]
+		if group.Points != nil {
+			group.Rule = cmp.Or(group.Rule, model.AllOrNothing)
+		}
+		group.Rule = cmp.Or(group.Rule, model.Sum)
+	}
+	return scoring
+}
+
+func (p *Program) model(languages *manifest.Languages, field, name string) (*model.Jury, error) {
+	if p == nil {
+		return nil, nil
+	}
+	source, err := newSource(languages, field+".", name, p.Language, p.Source, p.Files)
+	if err != nil {
+		return nil, err
+	}
+	if err := languages.CompleteTool(&source); err != nil {
+		return nil, model.FieldErrorf(field+".Source", "it %w", err)
+	}
+	info := model.JuryInfo{Convention: model.Convention(p.Convention), Name: source.Name, Args: p.Args, FullScore: p.FullScore}
+	return &model.Jury{JuryInfo: info, Source: source}, nil
+}
+
+func (s Submission) model(languages *manifest.Languages, problem *model.Problem, grader map[string]string) (
+	solution model.Solution, options engine.Options, err error,
+) {
+	options = engine.Options{Repeat: s.Repeat, KeepOutput: s.KeepOutput}
+	if options.Stop, err = stopRule(s.All, s.FailFast); err != nil {
+		return solution, options, err
+	}
+	source, err := newSource(languages, "", "solution", s.Language, s.Source, s.Files)
+	if err != nil {
+		return solution, options, err
+	}
+	graderFS, _ := fileSystem(".", grader) // the problem has checked it
+	err = languages.Complete(&source, problem.Signature, graderFS, slices.Sorted(maps.Keys(grader)))
+	if err != nil {
+		err = model.FieldErrorf("Language", "the source %w", err)
+	}
+	return model.ExpectedToPass(source), options, err
+}
+
+// newSource holds a text in memory: as one file, or with its other files as a folder. prefix goes before the names of fields.
+func newSource(languages *manifest.Languages, prefix, name, languageName, text string, files map[string]string) (model.Source, error) {
+	language, err := languages.Named(languageName)
+	if err != nil {
+		return model.Source{}, model.InField(prefix+"Language", err)
+	}
+	if len(files) == 0 {
+		return model.SourceOfText(name, language, text), nil
+	}
+	entry := model.SourceOfText("main", language, text).Path
+	folder, err := fileSystem(name, files)
+	if _, clashes := files[entry]; clashes {
+		err = fmt.Errorf("%s is what the source itself is called; give that file another name", entry)
+	}
+	if err != nil {
+		return model.Source{}, model.InField(prefix+"Files", err)
+	}
+	folder[path.Join(name, entry)] = &fstest.MapFile{Data: []byte(text)}
+	return model.Source{Name: name, FS: folder, Path: name, Entry: entry, Language: language}, nil
+}
+
+func fileSystem(dir string, files map[string]string) (fstest.MapFS, error) {
+	fsys := fstest.MapFS{}
+	for name, content := range files {
+		if !fs.ValidPath(name) || name == "." || strings.ContainsRune(name, 0) {
+			return nil, fmt.Errorf("%q is not a path inside a folder; write one such as lib/a.h", name)
+		}
+		fsys[path.Join(dir, name)] = &fstest.MapFile{Data: []byte(content)}
+	}
+	return fsys, nil
+}

@@ -1,0 +1,169 @@
+// Package engine is the one judging path. An Engine lives as long as its caller, and
+// owns the slots, the toolchains and the cache. It takes problems and sources as plain
+// values, and knows nothing of manifests, flags or NATS.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/machine"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/schedule"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// Config is what is fixed for an engine's life.
+type Config struct {
+	// Jobs is how many programs run at once, among all callers. 0 fits the machine.
+	Jobs int
+	// Sandbox is one of the modes, or "" for SandboxAuto.
+	Sandbox string
+	// CacheDir, unless empty, takes the place of the usual cache. NoCache does without one.
+	CacheDir string
+	NoCache  bool
+	// Remote, unless nil, builds and runs programs in place of this machine.
+	Remote Remote
+}
+
+// A Remote is a pool of executors on other machines.
+type Remote interface {
+	schedule.Pool
+	// Size is how many pieces of work should be under way at once.
+	Size() int
+	// GaveUp reports whether some work was left undone for want of workers.
+	GaveUp() bool
+	// Describe makes a report speak of the machines that measured, and not of this one.
+	Describe(report *model.Report, comparesTimes bool)
+}
+
+// maxJobs keeps a slip of the finger from starting thousands of launchers.
+const maxJobs = 1024
+
+// An Engine is safe for concurrent use.
+type Engine struct {
+	config     Config
+	host       *build.Host
+	protection model.Protection
+	local      *schedule.LocalPool
+	pool       schedule.Pool // the local one, or the remote
+	world      store.Key
+}
+
+// New probes the kernel. It starts no process, and makes no file, until there is work.
+func New(config Config) (*Engine, error) {
+	if config.Jobs < 0 || config.Jobs > maxJobs {
+		return nil, model.FieldErrorf("Jobs", "%d is not a number of jobs; use 1 to %d", config.Jobs, maxJobs)
+	}
+	config.Sandbox = cmp.Or(config.Sandbox, SandboxAuto)
+	features, protection, err := protect(config.Sandbox, config.Remote != nil)
+	if err != nil {
+		return nil, err
+	}
+	cache := &store.Store{}
+	if !config.NoCache {
+		if cache, err = OpenCache(config.CacheDir); err != nil {
+			return nil, err
+		}
+	}
+	host := &build.Host{Store: cache, Work: sandbox.NewWorkspace(workspaceParents(cache)...), Features: features, Machine: machine.Describe()}
+	e := &Engine{config: config, host: host, protection: protection}
+	jobs := config.Jobs
+	if jobs == 0 {
+		jobs = machine.Jobs(model.DefaultLimits.Memory)
+	}
+	e.local = schedule.NewLocalPool(host, jobs)
+	e.pool = e.local
+	if config.Remote != nil {
+		e.pool = config.Remote
+	}
+	e.world = store.NewKey(ownIdentity(), host.Machine, features, sandbox.Ceilings(), config.Remote != nil)
+	return e, nil
+}
+
+// Close ends the launchers and removes the temporary files. The contexts of all calls must have ended.
+func (e *Engine) Close() {
+	e.local.Close()
+	e.host.Work.Close()
+	e.host.Store.Trim()
+}
+
+// Jobs is how many programs that each need some memory may run at once on this machine.
+func (e *Engine) Jobs(memory int64) int {
+	if e.config.Jobs != 0 || memory <= model.DefaultLimits.Memory {
+		return e.local.Size()
+	}
+	return min(e.local.Size(), machine.Jobs(memory))
+}
+
+// Machine describes this machine.
+func (e *Engine) Machine() model.Machine { return e.host.Machine }
+
+// Protection says which of the sandbox's guards are in force.
+func (e *Engine) Protection() model.Protection { return e.protection }
+
+// Cache is where builds and results are kept.
+func (e *Engine) Cache() *store.Store { return e.host.Store }
+
+// Workspace holds the engine's temporary files.
+func (e *Engine) Workspace() *sandbox.Workspace { return e.host.Work }
+
+// Precompile prepares the headers that would speed up later runs. It takes seconds
+// if there are any, so a caller does it once its verdicts have been shown.
+func (e *Engine) Precompile(ctx context.Context, onEvent func(model.Event)) {
+	e.onLocalSlot(ctx, func(slot *sandbox.Slot) {
+		e.host.Precompile(ctx, slot, func() { onEvent(model.Event{Kind: model.Precompiling}) })
+	})
+}
+
+// onLocalSlot does nothing if ctx ends first.
+func (e *Engine) onLocalSlot(ctx context.Context, work func(*sandbox.Slot)) {
+	local, err := e.local.AcquireLocal(ctx)
+	if err != nil {
+		return
+	}
+	defer local.Release()
+	local.Slot().ResetInterference()
+	work(local.Slot())
+}
+
+// OpenCache opens dir, or the usual cache if that is empty.
+func OpenCache(dir string) (*store.Store, error) {
+	limit := int64(store.DefaultLimit)
+	if given := os.Getenv("GAVEL_CACHE_LIMIT"); given != "" {
+		var err error
+		if limit, err = model.ParseSize(given); err != nil {
+			return nil, fmt.Errorf("GAVEL_CACHE_LIMIT: %w", err)
+		}
+	}
+	return store.Open(dir, limit), nil
+}
+
+// workspaceParents has fallbacks for a TMPDIR that is unwritable, noexec or oddly named.
+func workspaceParents(cache *store.Store) []string {
+	if cache.Dir() == "" {
+		return []string{os.TempDir(), "/tmp"}
+	}
+	return []string{os.TempDir(), filepath.Join(cache.Dir(), "work"), "/tmp"}
+}
+
+// ownIdentity differs between builds of the judge, which may judge differently.
+// The head of a Go binary holds a hash of all that went into it.
+func ownIdentity() []byte {
+	path, pathErr := sandbox.OwnExecutable()
+	f, err := os.Open(path)
+	if errors.Join(pathErr, err) != nil {
+		return fmt.Append(nil, time.Now(), os.Getpid()) // unlike any other run's
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, 16*model.KB))
+	return head
+}

@@ -1,0 +1,48 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/schedule"
+)
+
+// Build builds a source, and its problem's checker and interactor, for a caller that
+// makes its cases one at a time. The caller must release the job, even with an error.
+func (e *Engine) Build(ctx context.Context, request build.Request) (*grade.Job, error) {
+	executor, err := e.pool.Acquire(ctx)
+	if err != nil {
+		return &grade.Job{}, err
+	}
+	defer executor.Release()
+	return schedule.BuildJob(ctx, executor, request)
+}
+
+// Grade judges one case of a job. An error is the judge's own failure.
+func (e *Engine) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
+	executor, err := e.pool.Acquire(ctx)
+	if err != nil {
+		return grade.Outcome{}, err
+	}
+	defer executor.Release()
+	return executor.Grade(ctx, job, c)
+}
+
+// Version is what a language's compiler calls itself on this machine.
+func (e *Engine) Version(ctx context.Context, project *model.Project, language *model.Language) (version string) {
+	builder := build.Builder{Host: e.host, Project: project}
+	e.onLocalSlot(ctx, func(slot *sandbox.Slot) { version = builder.Version(ctx, slot, language) })
+	return version
+}
+
+// DebugCommand is a command that runs a source on an input under a debugger, or "" if there is none.
+func (e *Engine) DebugCommand(ctx context.Context, request build.Request, input model.Blob) (command string) {
+	builder := build.Builder{Host: e.host, Project: request.Problem.Project}
+	e.onLocalSlot(ctx, func(slot *sandbox.Slot) {
+		command = builder.DebugFolder(ctx, slot, request.Problem, request.Limits, request.Source, input)
+	})
+	return command
+}

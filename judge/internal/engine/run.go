@@ -1,0 +1,181 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/schedule"
+	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// Options say how one run judges. The zero value judges each case once, and stores no result.
+type Options struct {
+	// Jobs, unless 0, is the most of the engine's slots that the run uses.
+	Jobs       int
+	TimeFactor float64
+	Repeat     int
+	Stop       model.StopRule
+	Shard      *model.Shard
+	// Interleave has a problem's solutions take turns on each case, for a fair comparison.
+	Interleave bool
+	Reuse      Reuse
+	// Rerun measures afresh, and still stores what Reuse says.
+	Rerun      bool
+	KeepOutput bool
+
+	// OnEvent and OnProgress are never called concurrently. The run waits for them.
+	OnEvent    func(model.Event)
+	OnProgress func(model.Progress)
+	// EventsMayBlock has the run give its slot back before each event, which is slower among many callers.
+	EventsMayBlock bool
+}
+
+// Reuse says which earlier measurements a run takes over.
+type Reuse int
+
+// The kinds of reuse.
+const (
+	ReuseNothing Reuse = iota
+	// ReuseResults takes the reliable results of any earlier run.
+	ReuseResults
+	// ReuseUnfinished takes only what the same run had measured before it was cut short.
+	ReuseUnfinished
+)
+
+// turn is long enough for a submission to keep its launcher from case to case,
+// and short enough for a large run not to shut other callers out.
+const turn = time.Second
+
+func (o *Options) normalize() error {
+	o.TimeFactor = cmp.Or(o.TimeFactor, 1)
+	o.Repeat = cmp.Or(o.Repeat, 1)
+	o.Stop = cmp.Or(o.Stop, model.StopAfterTimeouts)
+	if o.OnEvent == nil {
+		o.OnEvent = func(model.Event) {}
+	}
+	if o.Repeat < 0 {
+		return model.FieldErrorf("Repeat", "the repeat count cannot be negative")
+	}
+	return model.InField("TimeFactor", model.CheckFactor(o.TimeFactor))
+}
+
+// Run judges a plan. If ctx ends first, the report holds what is known so far.
+// An error means that nothing was judged.
+func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.Report, error) {
+	start := time.Now()
+	if err := o.normalize(); err != nil {
+		return nil, err
+	}
+	report := &model.Report{
+		Version: model.ReportVersion, TimeFactor: o.TimeFactor, Repeat: o.Repeat, Stop: o.Stop, Shard: o.Shard,
+		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings),
+		Machine: e.host.Machine, Sandbox: e.protection,
+	}
+	tasks, err := planTasks(plan, &o, report)
+	if err != nil {
+		return nil, err
+	}
+	config := e.configure(&o, tasks)
+	remote := e.config.Remote
+	if remote == nil {
+		report.Jobs = config.Jobs
+		report.Warnings = append(report.Warnings, CeilingWarnings(mostMemory(tasks))...)
+	}
+	// A stored result belongs to one machine, so a remote run keeps only a journal.
+	if o.Reuse == ReuseUnfinished || o.Reuse == ReuseResults && remote != nil {
+		config.History = false
+		config.Journal = schedule.OpenJournal(e.host.Store, journalKey(plan, report, remote != nil), o.Rerun)
+	}
+	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
+	e.schedule(ctx, config, tasks)
+
+	report.Interrupted = ctx.Err() != nil
+	report.WallMS = model.Milliseconds(time.Since(start))
+	for _, t := range tasks {
+		if t.Warning != "" && !slices.Contains(report.Warnings, t.Warning) {
+			report.Warnings = append(report.Warnings, t.Warning)
+		}
+	}
+	if !report.Interrupted {
+		addHashes(report, plan)
+	}
+	if config.Journal != nil {
+		complete := !report.Interrupted && (remote == nil || !remote.GaveUp())
+		if resumed := config.Journal.Close(complete); resumed > 0 {
+			report.Warnings = append(report.Warnings, fmt.Sprintf(
+				"resumed a run that was cut short, and kept its %s; --rerun would have started afresh", text.Count(resumed, "measurement")))
+		}
+	}
+	if remote != nil {
+		remote.Describe(report, o.Interleave)
+	}
+	if failure := e.host.Store.Failure(); failure != nil {
+		report.Warnings = append(report.Warnings, fmt.Sprintf("the cache cannot be written, so the next run will be no faster: %v", failure))
+	}
+	model.Conclude(report)
+	return report, nil
+}
+
+// Judge is Run for one solution, without the cost of a report. If ctx ends first,
+// the result holds what is known so far. It does not shard, and keeps no journal.
+func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *model.Solution, o Options) (*model.Result, error) {
+	if err := o.normalize(); err != nil {
+		return nil, err
+	}
+	task := newTask(problem, solution, o.TimeFactor)
+	tasks := []*schedule.Task{task}
+	e.schedule(ctx, e.configure(&o, tasks), tasks)
+	if task.Warning != "" {
+		task.Result.Notes = append(task.Result.Notes, task.Warning)
+	}
+	return task.Result, nil
+}
+
+func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {
+	config := schedule.Config{
+		Pool: e.pool, Turn: turn, Store: e.host.Store, World: e.world,
+		Stop: o.Stop, Repeat: o.Repeat, Interleave: o.Interleave, KeepOutput: o.KeepOutput,
+		History: o.Reuse == ReuseResults, Rerun: o.Rerun, Emit: o.OnEvent, Advance: o.OnProgress,
+	}
+	if o.EventsMayBlock {
+		config.Turn = 0
+	}
+	if e.config.Remote != nil {
+		config.Jobs = e.config.Remote.Size()
+	} else {
+		config.Jobs = e.Jobs(mostMemory(tasks))
+	}
+	if o.Jobs > 0 {
+		config.Jobs = min(config.Jobs, o.Jobs)
+	}
+	return config
+}
+
+func (e *Engine) schedule(ctx context.Context, config schedule.Config, tasks []*schedule.Task) {
+	schedule.Run(ctx, config, tasks)
+	e.host.Store.TrimIfGrown()
+}
+
+func mostMemory(tasks []*schedule.Task) (memory int64) {
+	for _, t := range tasks {
+		memory = max(memory, t.Limits.For(t.Solution.Language).Memory)
+	}
+	return memory
+}
+
+// journalKey is shared by the runs that do the same work in the same way.
+func journalKey(plan *model.Plan, report *model.Report, isRemote bool) store.Key {
+	parts := []any{"journal", isRemote, report.Selection, report.Stop, report.Repeat, report.TimeFactor, *cmp.Or(report.Shard, &model.Shard{})}
+	for _, p := range plan.Problems {
+		parts = append(parts, p.Project.Dir)
+	}
+	for _, r := range report.Results {
+		parts = append(parts, r.Problem, r.Solution, r.Limits)
+	}
+	return store.NewKey(parts...)
+}

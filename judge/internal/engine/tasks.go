@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/schedule"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// planTasks makes a task of each solution, and lays the report out for them.
+func planTasks(plan *model.Plan, o *Options, report *model.Report) ([]*schedule.Task, error) {
+	var tasks []*schedule.Task
+	cases := 0
+	for _, problem := range plan.Problems {
+		report.Problems = append(report.Problems, Describe(problem))
+		if name := ungroupedCase(problem); name != "" {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("%s has cases in no group, such as %s, which earn nothing", problem.Name, name))
+		}
+		share := *problem
+		share.Cases = model.InShard(o.Shard, cases, problem.Cases)
+		share.OmittedCases += len(problem.Cases) - len(share.Cases)
+		cases += len(problem.Cases)
+		for i := range problem.Solutions {
+			task := newTask(&share, &problem.Solutions[i], o.TimeFactor)
+			tasks = append(tasks, task)
+			report.Results = append(report.Results, *task.Result)
+		}
+	}
+	for i, t := range tasks {
+		t.Result = &report.Results[i]
+	}
+	if o.Shard != nil && len(tasks) > 0 && cases < o.Shard.Count {
+		return nil, fmt.Errorf("%s cannot be split into %d shards; use fewer", text.Count(cases, "case"), o.Shard.Count)
+	}
+	return tasks, nil
+}
+
+func newTask(problem *model.Problem, solution *model.Solution, timeFactor float64) *schedule.Task {
+	language := solution.Language
+	limits := problem.Limits.Scaled(timeFactor * language.TimeFactor)
+	return &schedule.Task{Problem: problem, Solution: solution, Limits: limits, Result: &model.Result{
+		Problem: problem.Name, Solution: solution.Name, Language: language.Name, Limits: limits.For(language).Info(),
+		Expect: solution.Expect, Permit: solution.Permit, ExpectScore: solution.Score, Cases: []model.CaseResult{},
+	}}
+}
+
+// ungroupedCase names a case that a problem's groups leave out, or is "". A statement's examples seldom earn points.
+func ungroupedCase(p *model.Problem) string {
+	if p.Scoring == nil || p.Scoring.Groups[0].Name == "" {
+		return ""
+	}
+	at := slices.IndexFunc(p.Cases, func(c model.Case) bool { return c.Group == "" && c.Origin != "statement" })
+	if at < 0 {
+		return ""
+	}
+	return p.Cases[at].Name
+}
+
+// Describe is a problem as reports give it, with the limits that it states.
+func Describe(p *model.Problem) model.ProblemInfo {
+	info := model.ProblemInfo{Name: p.Name, Limits: p.Limits.Scaled(1).Info(), Checker: p.Checker,
+		TotalCases: len(p.Cases) + p.OmittedCases, Passes: p.Passes, Files: p.Files, Scoring: p.Scoring}
+	if p.CustomChecker != nil {
+		info.CustomChecker = &p.CustomChecker.JuryInfo
+	}
+	if p.Interactor != nil {
+		info.Interactor = &p.Interactor.JuryInfo
+	}
+	if p.Signature != nil {
+		info.Signature = harness.Declaration(model.CPP, p.Signature)
+	}
+	info.Cases = make([]model.CaseInfo, len(p.Cases))
+	for i, c := range p.Cases {
+		info.Cases[i] = model.CaseInfo{Name: c.Name, Origin: c.Origin, Group: c.Group}
+	}
+	return info
+}
+
+// addHashes comes last, when judging has already read most of the cases.
+func addHashes(report *model.Report, plan *model.Plan) {
+	for i, problem := range plan.Problems {
+		for j, c := range problem.Cases {
+			if hash, err := schedule.CaseHash(c); err == nil {
+				report.Problems[i].Cases[j].Hash = hex.EncodeToString(hash[:])
+				input, _ := c.Input.Digest() // CaseHash has read it
+				report.Problems[i].Cases[j].InputHash = hex.EncodeToString(input[:])
+			}
+		}
+	}
+}

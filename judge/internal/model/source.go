@@ -1,0 +1,46 @@
+package model
+
+import (
+	"io/fs"
+	"testing/fstest"
+)
+
+// A Source is a program before it is built: a file, a folder, or a ready-built executable.
+type Source struct {
+	Name     string // what reports call it
+	FS       fs.FS
+	Path     string // in FS
+	Language *Language
+	Entry    string // the file that a folder starts from, relative to it; "" for a file
+	Grader   []File // put beside it
+	// Build, unless empty, names a build in the cache that runs in place of the source.
+	Build string
+}
+
+// SourceOfText is a Source of one file that is held in memory. The file is
+// called stem, with the language's extension.
+func SourceOfText(stem string, language *Language, text string) Source {
+	name := stem
+	if len(language.Extensions) > 0 {
+		name += language.Extensions[0]
+	}
+	return Source{Name: name, FS: fstest.MapFS{name: {Data: []byte(text)}}, Path: name, Language: language}
+}
+
+// A Solution is a Source that is judged, with what is expected of it.
+type Solution struct {
+	Source
+	Expect   []Verdict
+	Permit   []Verdict
+	Score    *Range
+	Optional bool // a missing toolchain skips it
+}
+
+// ExpectedToPass is a solution that must be AC.
+func ExpectedToPass(source Source) Solution { return Solution{Source: source, Expect: []Verdict{AC}} }
+
+// A File is a path in a file system.
+type File struct {
+	FS   fs.FS
+	Path string
+}

@@ -1,0 +1,134 @@
+package project
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// An assignment gives each file that the user named to the selected problems that it solves.
+type assignment struct {
+	*Project
+	selected  *problemIndex
+	named     bool // the user named the problems
+	inFS      bool // files are looked for in the manifest's file system before the disk
+	language  *model.Language
+	solutions map[*manifest.Problem][]model.Solution
+	added     map[solutionKey]bool
+}
+
+type solutionKey struct {
+	problem *manifest.Problem
+	name    string
+}
+
+func (s *Project) newAssignment(selected *problemIndex, sel *Selection, language *model.Language) *assignment {
+	return &assignment{
+		Project: s, selected: selected, named: len(sel.Problems) > 0, inFS: sel.FilesInFS, language: language,
+		solutions: map[*manifest.Problem][]model.Solution{}, added: map[solutionKey]bool{},
+	}
+}
+
+func (a *assignment) add(file string, p *manifest.Problem, solution model.Solution) error {
+	if a.language != nil {
+		solution.Language = a.language
+	}
+	if err := p.Complete(&solution.Source); err != nil {
+		return fmt.Errorf("%s %w", file, err)
+	}
+	solution.Optional = false
+	if key := (solutionKey{p, solution.Name}); !a.added[key] {
+		a.added[key] = true
+		a.solutions[p] = append(a.solutions[p], solution)
+	}
+	return nil
+}
+
+// assign adds a file. One that the manifest lists keeps its language and its expectation.
+func (a *assignment) assign(file string) error {
+	source, listings, err := a.locate(file)
+	if err != nil {
+		return err
+	}
+	for _, listed := range listings {
+		if err := a.add(file, listed.problem, *listed.solution); err != nil {
+			return err
+		}
+	}
+	if len(listings) > 0 {
+		return nil
+	}
+	p := a.selected.problems[0]
+	_, fileOnDisk := source.FS.(archive.Dir)
+	_, manifestOnDisk := a.FS.(archive.Dir)
+	// A file on disk has nothing to do with a manifest that is not, unless the user or the file says so.
+	if len(a.selected.problems) > 1 || !a.named && fileOnDisk && !manifestOnDisk {
+		fsys, name := source.FS, source.Path
+		if fileOnDisk {
+			fsys, name = wholeDisk, filepath.Join(a.Dir, name)
+		}
+		var candidates []*manifest.Problem
+		p, candidates = a.selected.guess(fsys, name)
+		if p == nil {
+			// A suggestion shows only the first few.
+			names := Names(candidates[:min(len(candidates), 50)])
+			return fmt.Errorf("cannot tell which problem %s solves; name the problem before it, and %s", file, text.Suggest("", names))
+		}
+	}
+	return a.add(file, p, model.ExpectedToPass(source))
+}
+
+// locate finds a file, and the manifest's entries for it.
+func (a *assignment) locate(file string) (model.Source, []listing, error) {
+	_, manifestOnDisk := a.FS.(archive.Dir)
+	if name := filepath.Clean(file); a.inFS && !manifestOnDisk {
+		if _, err := fs.Stat(a.FS, name); err == nil {
+			return model.Source{Name: text.Valid(name), FS: a.FS, Path: name}, a.selected.bySolution[name], nil
+		}
+	}
+	info, err := os.Stat(file)
+	if err != nil {
+		if listings := a.selected.bySolution[file]; !manifestOnDisk && len(listings) > 0 {
+			return model.Source{}, listings, nil
+		}
+		return model.Source{}, nil, fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
+	}
+	path, err := a.pathOf(file)
+	if err != nil {
+		return model.Source{}, nil, err
+	}
+	source := model.Source{Name: text.Valid(path), FS: archive.Dir(a.Dir), Path: path}
+	if !manifestOnDisk {
+		return source, nil, nil
+	}
+	return source, a.selected.byFile()[identify(path, info)], nil
+}
+
+// pathOf leads from the project's folder to a file that is named from the current one.
+func (s *Project) pathOf(file string) (string, error) {
+	parent, name := filepath.Split(file)
+	dir, err := realDir(parent)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Rel(s.Dir, filepath.Join(dir, name))
+}
+
+// Declares reports whether a file has the class or the method of one of the project's problems.
+func (s *Project) Declares(file string) bool {
+	absolute, _ := filepath.Abs(file)
+	return len(s.index().declaredIn(wholeDisk, absolute)) > 0
+}
+
+// Guess is the problem that a file's class, name or folder tells, or nil.
+func (s *Project) Guess(file string) *manifest.Problem {
+	absolute, _ := filepath.Abs(file)
+	p, _ := s.index().guess(wholeDisk, absolute)
+	return p
+}

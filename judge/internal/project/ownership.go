@@ -1,0 +1,120 @@
+package project
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+)
+
+// Found is what lies near a file that no manifest knows. Its lists name inputs.
+type Found struct {
+	File   string
+	Inputs []string
+	// Others are left out, but might be its own. Scratch is input.txt or the like, without an answer.
+	Others, Scratch []string
+	owner           string // the stem that its own cases are named for, if it has any
+}
+
+// apportion decides which cases are a file's, given the stems of the solutions
+// in its folder. A case too many is seen at once, and one too few may be a
+// false AC; so in doubt it takes a case, or at least lists it among the Others.
+func apportion(file string, stems []string, cases []archive.Loose) Found {
+	found, own := Found{File: file}, stemOf(file)
+	stems = append([]string{own}, stems...)
+	var names, paths, owners []string
+	for _, c := range cases {
+		if !c.HasAnswer && c.Name == "input" {
+			found.Scratch = append(found.Scratch, c.Path)
+			continue
+		}
+		name := strings.ToLower(c.Name)
+		owner := ownerOf(name, stems)
+		// In a contest's folder, b1.in is not for a.cpp even before there is a b.cpp.
+		if letter := name[:min(1, len(name))]; owner == "" && isLetter(own) && isLetter(letter) && isNamedFor(name, letter) {
+			owner = letter
+		}
+		// a_brute.cpp shares those of a.cpp.
+		if len(owner) > len(found.owner) && isNamedFor(own, owner) {
+			found.owner = owner
+		}
+		names, paths, owners = append(names, name), append(paths, c.Path), append(owners, owner)
+	}
+
+	hasOwn := found.owner != ""
+	hasRival := slices.ContainsFunc(owners, func(owner string) bool { return owner != "" && owner != found.owner && !isPlain(owner) })
+	// Beside apples1.in, pears1.in is for a solution that is yet to be written.
+	isAnothers := func(name string) bool {
+		return !isPlain(name) && !isNumbering(name) && !isPlain(found.owner) && (strings.ContainsFunc(name, unicode.IsDigit) || slices.Contains(names, found.owner))
+	}
+	for i, owner := range owners {
+		switch {
+		case !hasOwn && isPlain(owner), hasOwn && owner == found.owner, hasOwn && owner == "" && !hasRival && !isAnothers(names[i]):
+			found.Inputs = append(found.Inputs, paths[i])
+		case hasOwn && isLetter(found.owner) && isLetter(owner) && owner[0] != found.owner[0] && slices.Contains(stems, owner):
+			// It is plainly another problem's, in a contest.
+		default:
+			found.Others = append(found.Others, paths[i])
+		}
+	}
+	return found
+}
+
+// ownerOf finds the stem that a case is named for, or "".
+func ownerOf(name string, stems []string) string {
+	longest := func(fits func(stem, rest string) bool) (owner string) {
+		for _, stem := range stems {
+			if rest, ok := strings.CutPrefix(name, stem); ok && len(stem) > len(owner) && fits(stem, rest) {
+				owner = stem
+			}
+		}
+		return owner
+	}
+	// a2.in is the second case of a.cpp, even if that has been copied to a2.cpp.
+	if owner := longest(func(stem, rest string) bool { return isNamedFor(name, stem) && isNumbering(rest) }); owner != "" {
+		return owner
+	}
+	if owner := longest(func(stem, _ string) bool { return isNamedFor(name, stem) }); owner != "" {
+		return owner
+	}
+	// c21.in is the first case of c2.cpp; but 12.in is not the second of 1.cpp.
+	return longest(func(stem, rest string) bool { return isNumbering(rest) && strings.ContainsFunc(stem, unicode.IsLetter) })
+}
+
+// stemOf is in lower case, as all names are when they are compared.
+func stemOf(file string) string { return strings.ToLower(titleOf(file)) }
+
+func titleOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// isNamedFor holds for a1, a-1, a_brute and a/1 with the stem a; but not for add, or c12 with c1.
+func isNamedFor(name, stem string) bool {
+	rest, ok := strings.CutPrefix(name, stem)
+	if !ok || stem == "" || rest == "" {
+		return ok && stem != ""
+	}
+	next, _ := utf8.DecodeRuneInString(rest)
+	last, _ := utf8.DecodeLastRuneInString(stem)
+	return !unicode.IsLetter(next) && !(unicode.IsDigit(next) && unicode.IsDigit(last))
+}
+
+// isNumbering holds for 2, -2 and /02.
+func isNumbering(s string) bool {
+	s = strings.TrimLeft(s, "-_. /")
+	return s != "" && strings.TrimFunc(s, unicode.IsDigit) == ""
+}
+
+// isLetter holds for what a contest calls its problems: a, or c1.
+func isLetter(stem string) bool {
+	return stem != "" && stem[0] >= 'a' && stem[0] <= 'z' && (len(stem) == 1 || len(stem) == 2 && isNumbering(stem[1:]))
+}
+
+var plainWords = strings.Fields("test tests testcase sample samples example examples ex case cases data secret input in mine stress")
+
+// isPlain holds for a name that tells no problem from another, such as sample-1; and for none.
+func isPlain(name string) bool {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	return name == "" || len(words) > 0 && slices.Contains(plainWords, words[0])
+}

@@ -1,0 +1,31 @@
+package project
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+)
+
+// SavingPlace gives a folder, and the beginning of a name, under which a new
+// case would be found beside these.
+func (f Found) SavingPlace(fsys fs.FS, sharedPrefix string) (folder, prefix string) {
+	dir := path.Dir(f.File)
+	at := slices.IndexFunc(archive.CaseFolders, func(name string) bool {
+		info, err := fs.Stat(fsys, path.Join(dir, name))
+		return err == nil && info.IsDir()
+	})
+	return path.Join(dir, archive.CaseFolders[max(0, at)]), f.savingPrefix(sharedPrefix)
+}
+
+// savingPrefix keeps a new case from other solutions, unless they share all the rest.
+func (f Found) savingPrefix(shared string) string {
+	switch {
+	case f.owner != "":
+		return f.owner
+	case len(f.Inputs) > 0:
+		return shared
+	}
+	return titleOf(f.File)
+}

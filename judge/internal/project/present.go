@@ -1,0 +1,113 @@
+package project
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// Statement is a problem's text without its title, or "".
+func (s *Project) Statement(p *model.Problem) (string, error) {
+	if p.Statement == "" {
+		return "", nil
+	}
+	statement, err := fs.ReadFile(s.FS, p.Statement)
+	if err == nil {
+		statement, err = text.Decode(statement)
+	}
+	if err != nil {
+		return "", model.Faultf(p.Statement, 0, "cannot read the statement: %v", archive.Reason(err))
+	}
+	return strings.TrimSpace(strings.TrimPrefix(string(statement), "# "+p.Name+"\n")), nil
+}
+
+// Examples are the cases from the statement, or else the first three.
+func Examples(p *model.Problem) []model.Case {
+	examples := slices.DeleteFunc(slices.Clone(p.Cases), func(c model.Case) bool { return c.Origin != "statement" })
+	if len(examples) == 0 {
+		return p.Cases[:min(3, len(p.Cases))]
+	}
+	return examples
+}
+
+// ShowCase gives a case's input, and then its answer if it has one, clipped.
+func ShowCase(p *model.Problem, c model.Case) ([]model.Field, error) {
+	var answerAs *model.Signature
+	answerName := "output"
+	if p.Signature != nil {
+		answerAs, answerName = &model.Signature{Params: []model.Param{{Type: p.Signature.Returns}}}, "returns"
+	}
+	describe := func(sig *model.Signature, blob model.Blob) ([]model.Field, error) {
+		content, err := blob.Open()
+		if err != nil {
+			return nil, err
+		}
+		defer content.Close()
+		return harness.DescribeInput(sig, content)
+	}
+	fields, err := describe(p.Signature, c.Input)
+	if digest, _ := c.Answer.Digest(); err != nil || digest == sha256.Sum256(nil) {
+		return fields, err
+	}
+	answer, err := describe(answerAs, c.Answer)
+	if err != nil {
+		return nil, err
+	}
+	return append(fields, model.Field{Name: answerName, Value: answer[0].Value}), nil
+}
+
+// Kind says how a solution gets its input.
+func Kind(p *model.Problem) string {
+	switch {
+	case p.Interactor != nil:
+		return "interactive"
+	case p.Signature == nil:
+		return cmp.Or(p.Files.Input, "stdin") + " and " + cmp.Or(p.Files.Output, "stdout")
+	}
+	return fmt.Sprintf("class %s: %s", p.Signature.Class, harness.Declaration(model.CPP, p.Signature))
+}
+
+// DescribeTerms words the lesser limits, and how output is checked.
+func DescribeTerms(p *model.Problem) string {
+	l := p.Limits.Scaled(1)
+	return fmt.Sprintf("wall %s, output %s, source %s; %s", model.FormatDuration(l.Wall), model.FormatSize(l.Output), model.FormatSize(l.Source), describeChecker(p))
+}
+
+func describeChecker(p *model.Problem) string {
+	switch {
+	case p.Interactor != nil:
+		return "judged by " + p.Interactor.Name
+	case p.CustomChecker != nil:
+		return "checked by " + p.CustomChecker.Name
+	}
+	words := map[model.Comparison]string{model.Tokens: "compared as tokens", model.Lines: "compared as lines", model.Exact: "compared exactly"}[p.Checker.Compare]
+	if p.Signature != nil {
+		words = "compared by value"
+	}
+	if p.Checker.ASCIICase {
+		words += ", ignoring the case of A to Z"
+	} else if p.Checker.IgnoreCase {
+		words += ", ignoring case"
+	}
+	if p.Checker.Numeric && p.Signature == nil {
+		words += ", numbers by value"
+	}
+	if p.Checker.Tolerance > 0 && (p.Signature == nil || p.Signature.Returns.Kind == model.Double) {
+		words += fmt.Sprintf(", numbers within %g", p.Checker.Tolerance)
+	}
+	if p.Checker.AbsoluteTolerance > 0 {
+		words += fmt.Sprintf(", absolute error up to %g", p.Checker.AbsoluteTolerance)
+	}
+	if p.Checker.RelativeTolerance > 0 {
+		words += fmt.Sprintf(", relative error up to %g", p.Checker.RelativeTolerance)
+	}
+	return words
+}

@@ -1,0 +1,183 @@
+// Package project turns a manifest, a selection from it, or loose files into the
+// problems and solutions that the engine judges. It runs nothing.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A Project is a manifest, and the place where it lies.
+type Project struct {
+	*manifest.Manifest
+	// Dir is the absolute folder that solutions' names start from: the
+	// manifest's, or the current one if the manifest is not on disk.
+	Dir string
+	// Path is the manifest's, or "" if that is not on disk.
+	Path string
+	// Found is nil unless there is no manifest, and the problems were made up for some files.
+	Found []Found
+
+	indexing sync.Once
+	indexed  *problemIndex
+}
+
+// ManifestIn is path, or the manifest in it if it is a folder.
+func ManifestIn(path string) string {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return filepath.Join(path, manifest.FileName)
+	}
+	return path
+}
+
+// Open reads the manifest at path, or the one in that folder.
+func Open(path string) (*Project, error) { return open(path, manifest.Load) }
+
+func open(path string, load func(fsys fs.FS, name, shown string) (*manifest.Manifest, error)) (*Project, error) {
+	path = ManifestIn(path)
+	parent, name := filepath.Split(path)
+	dir, err := realDir(parent)
+	if err != nil {
+		return nil, model.Faultf(path, 0, "cannot read the manifest: %v", archive.Reason(err))
+	}
+	m, err := load(archive.Dir(dir), name, path)
+	if err != nil {
+		return nil, err
+	}
+	return &Project{Manifest: m, Dir: dir, Path: path}, nil
+}
+
+// OpenTerms reads only the languages and the grants of the manifest at path. If path is "", it gives the defaults.
+func OpenTerms(path string) (*Project, error) {
+	if path != "" {
+		return open(path, manifest.LoadTerms)
+	}
+	dir, err := realDir("")
+	if err != nil {
+		return nil, fmt.Errorf("the current folder cannot be used: %w", err)
+	}
+	return &Project{Manifest: manifest.Empty(archive.Dir(dir)), Dir: dir}, nil
+}
+
+// OpenFS reads the manifest at the root of fsys.
+func OpenFS(fsys fs.FS) (*Project, error) {
+	dir, err := realDir("")
+	if err != nil {
+		return nil, fmt.Errorf("the current folder cannot be used: %w", err)
+	}
+	m, err := manifest.Load(fsys, manifest.FileName, manifest.FileName)
+	if err != nil {
+		return nil, err
+	}
+	return &Project{Manifest: m, Dir: dir}, nil
+}
+
+// realDir resolves links before it resolves "..", as the system does.
+func realDir(dir string) (string, error) {
+	if !filepath.IsAbs(dir) {
+		current, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		dir = current + "/" + dir
+	}
+	return filepath.EvalSymlinks(dir)
+}
+
+// Find looks for a manifest in the current folder and above it. It returns a
+// relative path, or "" if there is none.
+func Find() (string, error) {
+	dir, err := realDir("")
+	if err != nil {
+		return "", fmt.Errorf("the current folder cannot be used: %w", err)
+	}
+	for up := ""; ; up, dir = up+"../", filepath.Dir(dir) {
+		// Even one that cannot be read must not be passed over for another.
+		if _, err := os.Lstat(filepath.Join(dir, manifest.FileName)); err == nil {
+			return up + manifest.FileName, nil
+		}
+		if dir == filepath.Dir(dir) {
+			return "", nil
+		}
+	}
+}
+
+// Lookup finds a problem by name, in any case of letters if that is unambiguous. It returns nil if there is none.
+func (s *Project) Lookup(name string) *manifest.Problem {
+	alike := s.index().byName[fold(name)]
+	for _, p := range alike {
+		if p.Name == name || len(alike) == 1 {
+			return p
+		}
+	}
+	return nil
+}
+
+// Problem is Lookup with an error that suggests a name.
+func (s *Project) Problem(name string) (*manifest.Problem, error) {
+	if p := s.Lookup(name); p != nil {
+		return p, nil
+	}
+	return nil, fmt.Errorf("there is no problem %q; %s", name, text.Suggest(name, Names(s.Problems)))
+}
+
+// Names lists the names of problems.
+func Names(problems []*manifest.Problem) []string {
+	names := make([]string, len(problems))
+	for i, p := range problems {
+		names[i] = p.Name
+	}
+	return names
+}
+
+// WithCases reads the cases of some problems, and reports all their faults.
+func WithCases(problems []*manifest.Problem) ([]*model.Problem, error) {
+	loaded, faults := make([]*model.Problem, len(problems)), make([]error, len(problems))
+	for i, p := range problems {
+		loaded[i], faults[i] = p.WithCases()
+	}
+	return loaded, errors.Join(faults...)
+}
+
+// Lists reports whether the manifest has a solution of this name.
+func (s *Project) Lists(name string) bool {
+	return len(s.index().bySolution[name]) > 0
+}
+
+// sources lists the programs that could give an answer away.
+func (s *Project) sources() []model.Source {
+	var all []model.Source
+	for _, p := range s.Problems {
+		all = append(all, sourcesOf(p.Solutions)...)
+		all = append(all, p.JurySources()...)
+		if p.Reference != nil {
+			all = append(all, *p.Reference)
+		}
+	}
+	return all
+}
+
+func sourcesOf(solutions []model.Solution) []model.Source {
+	sources := make([]model.Source, len(solutions))
+	for i, solution := range solutions {
+		sources[i] = solution.Source
+	}
+	return sources
+}
+
+// Terms are what the engine needs to know of the project. No program may include
+// one of the manifest's solutions, or one of rivals.
+func (s *Project) Terms(rivals ...model.Source) *model.Project {
+	isSolution := build.AmongSources(func() []model.Source { return append(s.sources(), rivals...) })
+	return &model.Project{Dir: s.Dir, Grants: s.Grants, IsSolution: isSolution}
+}

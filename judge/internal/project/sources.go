@@ -1,0 +1,69 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// Dependencies lists the files on disk, but for the manifest, that a run would read.
+// With an error, it still lists those that it knows of.
+func (s *Project) Dependencies(ctx context.Context, sel Selection) ([]string, error) {
+	chosen, err := s.choose(ctx, &sel)
+	terms := s.Terms()
+	var files []string
+	for _, p := range chosen.problems {
+		cases, casesErr := p.CaseFiles()
+		err = errors.Join(err, casesErr)
+		files = slices.Concat(files, cases, dependencies(terms, append(p.JurySources(), sourcesOf(chosen.solutions[p])...)))
+	}
+	return files, err
+}
+
+// TrialDependencies is Dependencies for a problem that SelectOne has given.
+func TrialDependencies(p *model.Problem) []string {
+	programs := slices.Concat(p.JurySources(), p.Tools(), sourcesOf(p.Solutions))
+	if p.Reference != nil {
+		programs = append(programs, *p.Reference)
+	}
+	return dependencies(p.Project, programs)
+}
+
+func dependencies(terms *model.Project, programs []model.Source) []string {
+	builder := build.Builder{Project: terms}
+	var files []string
+	for i := range programs {
+		files = append(files, builder.Dependencies(&programs[i])...)
+	}
+	return files
+}
+
+// CheckInstalled fails, before anything is judged, for each language of a plan that this machine lacks.
+// Each error wraps a *build.MissingError.
+func CheckInstalled(plan *model.Plan) error {
+	cure := "install it, or say `missing_toolchain: skip` in the manifest"
+	if plan.Selection.Files {
+		cure = "install it, and check with `gavel doctor`"
+	}
+	var faults []error
+	checked := map[string]bool{}
+	for _, p := range plan.Problems {
+		builder := build.Builder{Project: p.Project}
+		for _, solution := range p.Solutions {
+			for _, source := range append(p.JurySources(), solution.Source) {
+				if solution.Optional || checked[source.Language.Name] {
+					continue
+				}
+				checked[source.Language.Name] = true
+				if err := builder.Installed(source.Language); err != nil {
+					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; %s", solution.Name, err, cure))
+				}
+			}
+		}
+	}
+	return errors.Join(faults...)
+}

@@ -1,0 +1,61 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// Tools name programs that take the place of a problem's own.
+type Tools struct{ Generator, Validator, Reference string }
+
+// SelectOne finds the one solution that sel chooses, to be tried on inputs outside the
+// archive. The problem has that solution alone, and no cases.
+func (s *Project) SelectOne(ctx context.Context, sel Selection, tools Tools) (*model.Problem, error) {
+	chosen, err := s.choose(ctx, &sel)
+	if err != nil {
+		return nil, err
+	}
+	return s.one(chosen, &sel, tools)
+}
+
+// SelectOneSource is SelectOne for a source that is not a file.
+func (s *Project) SelectOneSource(sel Selection, source model.Source) (*model.Problem, error) {
+	chosen, err := s.chooseSource(&sel, source)
+	if err != nil {
+		return nil, err
+	}
+	return s.one(chosen, &sel, Tools{})
+}
+
+func (s *Project) one(chosen choice, sel *Selection, tools Tools) (*model.Problem, error) {
+	listed := chosen.problems[0]
+	if len(chosen.problems) > 1 || len(chosen.solutions[listed]) > 1 {
+		return nil, errors.New("this takes one solution of one problem; name the problem and the file")
+	}
+	problem := listed.Problem
+	sel.apply(&problem, s.Terms(), chosen.solutions[listed])
+	replace := func(tool **model.Source, file string, complete func(*model.Source) error) error {
+		if file == "" {
+			return nil
+		}
+		path, err := s.pathOf(file)
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
+		}
+		*tool = &model.Source{Name: text.Valid(path), FS: archive.Dir(s.Dir), Path: path}
+		if err := complete(*tool); err != nil {
+			return fmt.Errorf("%s %w", file, err)
+		}
+		return nil
+	}
+	return &problem, errors.Join(
+		replace(&problem.Generator, tools.Generator, s.Languages.CompleteTool),
+		replace(&problem.Validator, tools.Validator, s.Languages.CompleteTool),
+		replace(&problem.Reference, tools.Reference, listed.Complete),
+	)
+}

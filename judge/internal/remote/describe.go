@@ -1,0 +1,88 @@
+package remote
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// noteWorker also keeps a worker's description in the cache, for the results that a resumed run takes over.
+func (c *Coordinator) noteWorker(w model.Worker) {
+	if _, known := c.workers[w.Name]; !known {
+		c.workers[w.Name] = w
+		note, _ := json.Marshal(w)
+		c.Cache.Put(store.Notes, store.NewKey("worker", w.Name), note)
+	}
+}
+
+func (c *Coordinator) worker(name string) (w model.Worker, known bool) {
+	if w, known = c.workers[name]; known {
+		return w, true
+	}
+	note, _ := c.Cache.Get(store.Notes, store.NewKey("worker", name))
+	known = json.Unmarshal(note, &w) == nil
+	return w, known
+}
+
+// Describe makes a report speak of the machines that measured, and not of this one.
+func (c *Coordinator) Describe(report *model.Report, comparesTimes bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	used, toolchains := map[string]bool{}, map[string][]string{}
+	for _, r := range report.Results {
+		used[r.Worker] = true
+		for _, one := range r.Cases {
+			if used[one.Worker] = true; one.Toolchain != "" && !slices.Contains(toolchains[r.Language], one.Toolchain) {
+				toolchains[r.Language] = append(toolchains[r.Language], one.Toolchain)
+			}
+		}
+	}
+	var machines, unconfined []string
+	report.Jobs = 0
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		w, known := c.worker(name)
+		if !known {
+			continue
+		}
+		if report.Workers = append(report.Workers, w); len(report.Workers) == 1 {
+			report.Machine, report.Sandbox.Enforced = w.Machine, slices.Clone(w.Sandbox.Enforced)
+		}
+		for _, guard := range w.Sandbox.NotEnforced {
+			if report.Sandbox.Enforced = slices.DeleteFunc(report.Sandbox.Enforced, func(g string) bool { return g == guard }); !slices.Contains(report.Sandbox.NotEnforced, guard) {
+				report.Sandbox.NotEnforced = append(report.Sandbox.NotEnforced, guard)
+			}
+		}
+		for _, warning := range w.Warnings {
+			report.Warnings = append(report.Warnings, fmt.Sprintf("on the worker %s, %s", name, warning))
+		}
+		if report.Jobs += w.Slots; len(w.Sandbox.NotEnforced) > 0 {
+			unconfined = append(unconfined, name)
+		}
+		if machine := model.DescribeMachine(w.Machine); !slices.Contains(machines, machine) {
+			machines = append(machines, machine)
+		}
+	}
+	if report.Sandbox.Enforced == nil {
+		report.Sandbox.Enforced = []string{}
+	}
+	warn := func(format string, args ...any) {
+		report.Warnings = append(report.Warnings, fmt.Sprintf(format, args...))
+	}
+	if len(unconfined) > 0 {
+		warn("solutions were not fully confined on %s", text.List("worker", unconfined))
+	}
+	if len(machines) > 1 && comparesTimes {
+		warn("times come from unlike machines, so they may not compare: %s", strings.Join(machines, "; "))
+	}
+	for _, language := range slices.Sorted(maps.Keys(toolchains)) {
+		if len(toolchains[language]) > 1 {
+			warn("the workers have different toolchains for %s: %s", language, strings.Join(slices.Sorted(slices.Values(toolchains[language])), "; "))
+		}
+	}
+}

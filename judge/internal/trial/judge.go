@@ -1,0 +1,166 @@
+package trial
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A Fault is the failure of one of the problem's own programs.
+type Fault struct {
+	message string
+	// TooSlow marks a reference that ran out of time or memory.
+	TooSlow bool
+}
+
+func (f *Fault) Error() string { return f.message }
+
+func (r *Runner) fault(role role, o grade.Outcome) *Fault {
+	return &Fault{
+		message: fmt.Sprintf("the %s %s got %s: %s", role, r.sources[role].Name, o.Verdict, describeFailure(o)),
+		TooSlow: role == reference && (o.Verdict == model.TLE || o.Verdict == model.MLE),
+	}
+}
+
+// controlFault cannot tell a wrong reference from a wrong checker, so it names both.
+func (r *Runner) controlFault(o grade.Outcome) *Fault {
+	if o.Verdict != model.WA {
+		return r.fault(reference, o)
+	}
+	role, jury := "checker", r.problem.CustomChecker
+	if r.problem.Interactor != nil {
+		role, jury = "interactor", r.problem.Interactor
+	}
+	return &Fault{message: fmt.Sprintf("the %s %s refuses the reference %s too: %s; mend one of the two", role, jury.Source.Name, r.sources[reference].Name, describeFailure(o))}
+}
+
+// describeFailure is the most telling thing that is known of a failure.
+func describeFailure(o grade.Outcome) string {
+	if o.Detail.Crash != nil {
+		return model.DescribeCrash(o.Detail.Crash)
+	}
+	words := strings.Join(strings.Fields(o.Detail.Stderr), " ")
+	if o.Verdict == model.RE && words != "" {
+		return o.Message + ": " + text.Clip(words, 300)
+	}
+	return o.Message
+}
+
+func (r *Runner) run(ctx context.Context, role role, c model.Case) (grade.Outcome, error) {
+	return r.engine.Grade(ctx, r.jobs[role], c)
+}
+
+// Generate makes an input, in the form that a case holds it.
+func (r *Runner) Generate(ctx context.Context, seed int64, size int) ([]byte, error) {
+	o, err := r.run(ctx, generator, model.Case{Input: model.Bytes(nil), Args: []string{strconv.FormatInt(seed, 10), strconv.Itoa(size)}})
+	switch {
+	case err != nil:
+		return nil, err
+	case o.Verdict != model.AC:
+		return nil, r.fault(generator, o)
+	case len(bytes.TrimSpace(o.Answer)) == 0:
+		return nil, &Fault{message: fmt.Sprintf("the generator %s printed nothing", r.sources[generator].Name)}
+	case r.problem.Signature == nil:
+		return o.Answer, nil
+	}
+	input, err := harness.ParseArgs(r.problem.Signature, o.Answer)
+	if err != nil {
+		return nil, &Fault{message: fmt.Sprintf("the generator %s printed %q, but %v", r.sources[generator].Name, text.Clip(string(o.Answer), 60), err)}
+	}
+	return input, nil
+}
+
+// AsText gives an input as a validator reads it.
+func (r *Runner) AsText(input []byte) []byte {
+	if r.problem.Signature == nil {
+		return input
+	}
+	var list bytes.Buffer
+	harness.WriteArgsJSON(&list, r.problem.Signature, harness.NewDecoder(bytes.NewReader(input))) // what is unfit is cut short, and refused
+	return list.Bytes()
+}
+
+// icpcValid is how an ICPC package's validator accepts.
+const icpcValid = 42
+
+// Validate returns the validator's objection to an input, or "".
+func (r *Runner) Validate(ctx context.Context, input []byte) (string, error) {
+	if !r.Validates() {
+		return "", nil
+	}
+	o, err := r.run(ctx, validator, model.Case{Input: model.Bytes(r.AsText(input))})
+	switch {
+	case err != nil || o.Verdict == model.AC || o.ExitCode == icpcValid:
+		return "", err
+	case o.ExitCode != 0 || o.Verdict == model.RE && strings.HasPrefix(o.Message, "SIGABRT"): // as by assert
+		if o.Detail.Stderr == "" {
+			o.Detail.Stderr = string(o.Answer)
+		}
+		return fmt.Sprintf("the validator %s refuses it: %s", r.sources[validator].Name, describeFailure(o)), nil
+	}
+	return "", r.fault(validator, o)
+}
+
+// Judge runs the reference, and then the solution. If the reference fails, the
+// solution is still run, without an answer, and the error is a Fault.
+func (r *Runner) Judge(ctx context.Context, input []byte) (*model.Trial, error) {
+	t := &model.Trial{Solution: r.sources[solution].Name, Case: model.Case{Name: "input", Input: model.Bytes(input)}}
+	var fault error
+	job := r.jobs[solution]
+	switch {
+	case r.problem.Interactor != nil || r.problem.Passes > 1:
+		// What a solution prints alone means nothing here.
+		t.Case.Answer = model.Bytes(nil)
+	case r.jobs[reference] != nil:
+		o, err := r.run(ctx, reference, t.Case)
+		if err != nil {
+			return nil, err
+		}
+		if o.Verdict != model.AC {
+			fault = r.fault(reference, o)
+			break
+		}
+		if o.Detail.Crash != nil {
+			fault = &Fault{message: fmt.Sprintf("the reference %s crashed in a thread: %s", r.sources[reference].Name, describeFailure(o))}
+			break
+		}
+		t.Case.Answer, t.Answer, t.Reference = model.Bytes(o.Answer), r.shown(o.Answer), r.sources[reference].Name
+	}
+	t.Compared = t.Case.Answer != nil
+	if !t.Compared && job.Checker != nil {
+		job = r.unchecked
+	}
+	o, err := r.engine.Grade(ctx, job, t.Case)
+	if err != nil {
+		return nil, err
+	}
+	t.Result, t.Output = o.CaseResult, r.shown(o.Answer)
+	t.Result.Output = nil // the trial has it
+	if o.Verdict != model.AC && t.Compared && r.control != nil {
+		own, err := r.engine.Grade(ctx, r.control, t.Case)
+		if err != nil {
+			return nil, err
+		}
+		if own.Verdict != model.AC {
+			fault = r.controlFault(own)
+		}
+	}
+	if !t.Compared && o.Verdict == model.AC {
+		t.Case.Answer = model.Bytes(o.Answer)
+	}
+	return t, fault
+}
+
+func (r *Runner) shown(output []byte) string {
+	if sig := r.problem.Signature; sig != nil && output != nil {
+		return harness.Format(sig.Returns, harness.NewDecoder(bytes.NewReader(output)))
+	}
+	return text.Valid(string(output))
+}

@@ -1,0 +1,62 @@
+package trial
+
+import (
+	"context"
+
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// An Input is a text of the user's to run a solution on, and the way to tell of the outcome.
+type Input struct {
+	Name       string // for messages
+	Text       []byte
+	TimeFactor float64
+	// Show gets the trial before a crash is looked into. OnEvent hears of what follows.
+	Show    func(*model.Trial)
+	OnEvent func(model.Event)
+}
+
+// Try runs a problem's first solution on an input, whatever the problem's own programs make of that.
+func Try(ctx context.Context, e *engine.Engine, problem model.Problem, input Input) (*model.Trial, error) {
+	content, err := text.Decode(input.Text)
+	if sig := problem.Signature; err == nil && sig != nil {
+		content, err = harness.ParseArgs(sig, content)
+	}
+	if err != nil {
+		return nil, model.Faultf(input.Name, 0, "%v", err)
+	}
+	problem.Generator = nil
+	r, err := Build(ctx, e, &problem, input.TimeFactor)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	t := r.CompileError()
+	if t == nil {
+		if t, err = r.validateAndJudge(ctx, content); err != nil {
+			return nil, err
+		}
+	}
+	input.Show(t)
+	r.Diagnose(ctx, t, nil, input.OnEvent)
+	return t, nil
+}
+
+func (r *Runner) validateAndJudge(ctx context.Context, input []byte) (*model.Trial, error) {
+	objection, err := r.Validate(ctx, input)
+	if err != nil {
+		return nil, err
+	}
+	t, err := r.Judge(ctx, input)
+	if t == nil {
+		return nil, err
+	}
+	t.Invalid = objection
+	if err != nil {
+		t.Fault = err.Error()
+	}
+	return t, nil
+}
