@@ -13,7 +13,8 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
-	"github.com/gavel/gavel/judge/internal/suite"
+	"github.com/gavel/gavel/judge/internal/engine"
+	projects "github.com/gavel/gavel/judge/internal/project"
 )
 
 // afterFirstCase runs one case at a time, and calls edit between the first two.
@@ -137,11 +138,20 @@ func TestCacheResumesNoRankingAcrossAnEdit(t *testing.T) {
 languages: {python: {env: {WORD: "{project}/word"}}}
 problems: {P: {solutions: a.py, cases: [{input: 1, output: ok}, {input: 2, output: ok}, {input: 3, output: ok}]}}`})
 		rank := func(ctx context.Context, onEvent func(judge.Event)) *judge.Report {
-			s, err := suite.Open(p.dir)
+			s, err := projects.Open(p.dir)
 			if err != nil {
 				t.Fatal(err)
 			}
-			report, err := s.Run(ctx, suite.Options{Rank: true, Repeat: 1, Jobs: 1, CacheDir: p.cache, OnEvent: onEvent})
+			plan, err := s.Select(ctx, projects.Selection{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			e, err := engine.New(engine.Config{Jobs: 1, CacheDir: p.cache})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer e.Close()
+			report, err := e.Run(ctx, plan, engine.Options{Reuse: engine.ReuseUnfinished, OnEvent: onEvent})
 			if err != nil {
 				t.Fatal(err)
 			}

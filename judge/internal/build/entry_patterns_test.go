@@ -22,7 +22,7 @@ func TestAScriptThatOnlyCallsAnothersMainGetsANote(t *testing.T) {
 		{model.Python, "import lib\nlib.main(int(input()))\n", false},
 	} {
 		p := plan{language: &model.Language{Syntax: c.syntax}, source: []byte(c.source), includes: map[string][]byte{"lib": []byte("work()")}}
-		if notes := p.borrowedEntry(&model.Solution{Name: "a"}); len(notes) > 0 != c.borrowed {
+		if notes := p.borrowedEntry(&model.Source{Name: "a"}); len(notes) > 0 != c.borrowed {
 			t.Errorf("%q gave the notes %q", c.source, notes)
 		}
 	}

@@ -46,7 +46,7 @@ func (s *scheduler) testChecker(ctx context.Context, e Executor, t *Task) (warni
 		warning = fmt.Sprintf("the checker %s accepts an empty output where the answer is not empty, so a pass may prove nothing; "+
 			"check that `%s` is the convention that it was written for", checker.Name, checker.Convention)
 	}
-	if !outcome.Lucky {
+	if !outcome.Uncacheable {
 		s.Store.Put(store.Notes, key, []byte(warning))
 	}
 	return warning
