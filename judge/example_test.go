@@ -4,45 +4,46 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"testing/fstest"
+	"sync"
 
 	"github.com/gavel/gavel/judge"
 )
 
+// One engine judges submissions from many goroutines.
 func Example() {
-	// judge.Open("judge.yaml") does the same for a project on disk.
-	suite, err := judge.OpenFS(fstest.MapFS{
-		"judge.yaml": {Data: []byte(`
-problems:
-  Twice:
-    signature: int twice(int n)
-    cases:
-      - {name: two, args: [2], expected: 4}
-      - {name: three, args: [3], expected: 6}
-    solutions: [add.go, square.go]
-`)},
-		"add.go":    {Data: []byte("package main\nfunc twice(n int) int { return n + n }")},
-		"square.go": {Data: []byte("package main\nfunc twice(n int) int { return n * n }")},
-	})
+	engine, err := judge.NewEngine(judge.Config{Jobs: 2})
 	if err != nil {
 		log.Fatal(err)
 	}
-	report, err := suite.Run(context.Background(), judge.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, result := range report.Results {
-		fmt.Println(result.Solution, result.Verdict)
-		for _, c := range result.Cases {
-			if c.Verdict != judge.AC {
-				fmt.Printf("  case %s: %s\n", c.Name, c.Message)
+	defer engine.Close()
+
+	problem := judge.Problem{Name: "Sum", Cases: []judge.Case{
+		{Input: "2 2\n", Output: "4\n"},
+		{Input: "1 2\n", Output: "3\n"},
+	}}
+	operators := []string{"+", "*", "+ +", "/ 0 +", "?"}
+	results := make([]*judge.Result, len(operators))
+	var group sync.WaitGroup
+	for i, operator := range operators {
+		group.Go(func() {
+			source := "a, b = map(int, input().split())\nprint(a " + operator + " b)\n"
+			result, err := engine.Judge(context.Background(), problem, judge.Submission{Language: "python", Source: source})
+			if err != nil {
+				log.Fatal(err)
 			}
-		}
+			results[i] = result
+		})
 	}
-	fmt.Println("ok:", report.OK)
+	group.Wait()
+	for i, result := range results {
+		fmt.Printf("a %s b: %s\n", operators[i], result.Verdict)
+	}
+	fmt.Println(results[1].Cases[1].Message)
 	// Output:
-	// add.go AC
-	// square.go WA
-	//   case three: expected 6, got 9
-	// ok: false
+	// a + b: AC
+	// a * b: WA
+	// a + + b: AC
+	// a / 0 + b: RE
+	// a ? b: CE
+	// line 1, column 1: expected "3", got "2"
 }

@@ -25,7 +25,7 @@ func main() {
 	flag.Parse()
 	groups := []group{
 		{"cases", tinyCases}, {"edit", editAndJudge}, {"runtimes", runtimes}, {"output", largeOutput}, {"scale", scale},
-		{"gate", gateOnBusyCores}, {"rank", ranking}, {"stress", stress}, {"remote", manyMachines},
+		{"gate", gateOnBusyCores}, {"rank", ranking}, {"stress", stress}, {"remote", manyMachines}, {"engine", longLivedEngine},
 	}
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(groups, func(g group) bool { return g.name == name }) {
