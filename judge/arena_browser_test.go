@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/gavel/gavel/judge/internal/browsertest"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder for pictures of the arena")
@@ -35,7 +36,7 @@ func draftIn(tab *browsertest.Tab) string {
 }
 
 func TestArenaFromAWrongSolutionToARightOne(t *testing.T) {
-	needs(t, "gcc", "go")
+	judgetest.Needs(t, "gcc", "go")
 	tab, submissions := browsertest.Start(t), t.TempDir()
 	url, stop := serveArena(t, "..", submissions)
 	tab.Do(chromedp.EmulateViewport(1280, 960), chromedp.Navigate(url+"/?token="+arenaToken))
@@ -116,13 +117,13 @@ func TestArenaFromAWrongSolutionToARightOne(t *testing.T) {
 }
 
 func TestArenaKeepsTextAsTextAndIndents(t *testing.T) {
-	needs(t, "python3")
+	judgetest.Needs(t, "python3")
 	const markup = `<img src=x onerror="document.title='run'">`
 	tab := browsertest.Start(t)
-	url, _ := serveArena(t, newProject(t, files{
+	url, _ := serveArena(t, judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `problems: {"<b>#1 %": {statement: s.md, cases: [{name: "<i>", input: "<script>", output: "1"}]}}`,
 		"s.md":       "Some *stress*, " + markup + " and [a link](javascript:alert(1)).\n\n<div>\n" + markup + "\n</div>\n\n![p](http://127.0.0.1:1/p.png)\n",
-	}).dir, t.TempDir())
+	}).Dir, t.TempDir())
 	tab.Do(chromedp.Navigate(url + "/?token=" + arenaToken))
 	tab.Click("main a")
 	tab.Await(".prose p", markup)
@@ -152,17 +153,17 @@ func TestArenaKeepsTextAsTextAndIndents(t *testing.T) {
 }
 
 // openArena opens the problem P of a project, in C.
-func openArena(t *testing.T, project files) *browsertest.Tab {
-	needs(t, "gcc")
+func openArena(t *testing.T, project judgetest.Files) *browsertest.Tab {
+	judgetest.Needs(t, "gcc")
 	tab := browsertest.Start(t)
-	url, _ := serveArena(t, newProject(t, project).dir, t.TempDir())
+	url, _ := serveArena(t, judgetest.NewProject(t, project).Dir, t.TempDir())
 	tab.Do(chromedp.Navigate(url + "/?token=" + arenaToken + "#P"))
 	tab.Press("#language", kb.Home)
 	return tab
 }
 
 func TestArenaKeepsTheDraftWhileSubmissionsAreRead(t *testing.T) {
-	tab := openArena(t, files{"judge.yaml": "problems: {P: {cases: [{input: '', output: ''}]}}"})
+	tab := openArena(t, judgetest.Files{"judge.yaml": "problems: {P: {cases: [{input: '', output: ''}]}}"})
 	for _, s := range [][2]string{{"first", "CE"}, {"int main(void) {}", "AC"}} {
 		paste(tab, "#source", s[0])
 		tab.Click("#submit")
@@ -187,7 +188,7 @@ func TestArenaKeepsTheDraftWhileSubmissionsAreRead(t *testing.T) {
 }
 
 func TestArenaShowsScores(t *testing.T) {
-	tab := openArena(t, files{"judge.yaml": `problems: {P: {cases: [{name: a, input: "", output: ""}, {name: b, input: "", output: "1"}],
+	tab := openArena(t, judgetest.Files{"judge.yaml": `problems: {P: {cases: [{name: a, input: "", output: ""}, {name: b, input: "", output: "1"}],
   groups: {easy: {cases: a, points: 30}, hard: {cases: b, points: 70}}}}`})
 	tab.Click("#submit")
 	tab.Await("#status", "score 30/100")
@@ -199,7 +200,7 @@ func TestArenaShowsScores(t *testing.T) {
 }
 
 func TestArenaShowsOneCaseAmongMany(t *testing.T) {
-	tab := openArena(t, files{
+	tab := openArena(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {cases: many.jsonl}}",
 		"many.jsonl": fmt.Sprintf(`{"input": %q, "output": "1"}`+"\n", strings.Repeat("1 ", 1000)) +
 			strings.Repeat(`{"input": "1", "output": "1"}`+"\n", 400) + `{"input": "2", "output": "2"}`,
@@ -220,7 +221,7 @@ func TestArenaShowsOneCaseAmongMany(t *testing.T) {
 }
 
 func TestArenaCancelsByKeyboard(t *testing.T) {
-	tab := openArena(t, files{"judge.yaml": "limits: {wall: 2m}\nproblems: {P: {cases: [{input: '', output: ''}]}}"})
+	tab := openArena(t, judgetest.Files{"judge.yaml": "limits: {wall: 2m}\nproblems: {P: {cases: [{input: '', output: ''}]}}"})
 	paste(tab, "#source", "#include <unistd.h>\nint main(void) { sleep(100); }")
 	tab.Press("#submit", kb.Enter+kb.Tab+kb.Enter)
 	tab.Await("#status", "cancelled")

@@ -18,6 +18,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/importer"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 	projects "github.com/gavel/gavel/judge/internal/project"
 )
 
@@ -78,7 +79,7 @@ const quietProject = "limits: {wall: 5m}\nproblems: {Quiet: {cases: [{input: '',
 
 func TestArenaRefusesOtherPages(t *testing.T) {
 	submissions := t.TempDir()
-	url, _ := serveArena(t, newProject(t, files{"judge.yaml": quietProject}).dir, submissions)
+	url, _ := serveArena(t, judgetest.NewProject(t, judgetest.Files{"judge.yaml": quietProject}).Dir, submissions)
 	body := submissionOf("int main(void) {}")
 	for _, c := range []struct {
 		status     int
@@ -107,8 +108,8 @@ func TestArenaRefusesOtherPages(t *testing.T) {
 }
 
 func TestArenaBoundsItsQueueAndCancels(t *testing.T) {
-	needs(t, "gcc")
-	url, _ := serveArena(t, newProject(t, files{"judge.yaml": quietProject}).dir, t.TempDir())
+	judgetest.Needs(t, "gcc")
+	url, _ := serveArena(t, judgetest.NewProject(t, judgetest.Files{"judge.yaml": quietProject}).Dir, t.TempDir())
 	sleeping := post(t, url+"/api/judge", submissionOf("#include <unistd.h>\nint main(void) { sleep(290); }"))
 	for lines := bufio.NewScanner(sleeping.Body); lines.Scan() && !strings.Contains(lines.Text(), "started"); {
 	}
@@ -128,7 +129,7 @@ func TestArenaBoundsItsQueueAndCancels(t *testing.T) {
 }
 
 func TestCompanionAddsAContest(t *testing.T) {
-	dir := newProject(t, files{"judge.yaml": "# Mine\n" + quietProject + "\n"}).dir
+	dir := judgetest.NewProject(t, judgetest.Files{"judge.yaml": "# Mine\n" + quietProject + "\n"}).Dir
 	var told []string
 	server := httptest.NewServer(&arena.Companion{Dir: dir, Language: build.Languages()[1], Tell: func(o importer.Outcome, skeleton string, err error) {
 		told = append(told, strings.Join(append(o.Unhonoured, o.Name, skeleton), " "))

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // ran lists the cases that a run did not reuse, as "solution:case".
@@ -44,8 +45,8 @@ func findings(report *judge.Report) string {
 }
 
 // backdate hides edits from anything that trusts file times.
-func (p *project) backdate() {
-	filepath.WalkDir(p.dir, func(path string, _ fs.DirEntry, _ error) error {
+func backdate(p *judgetest.Project) {
+	filepath.WalkDir(p.Dir, func(path string, _ fs.DirEntry, _ error) error {
 		return os.Chtimes(path, time.Unix(1e9, 0), time.Unix(1e9, 0))
 	})
 }
@@ -53,17 +54,17 @@ func (p *project) backdate() {
 const echoC = "#include <stdio.h>\nint main(void) { int n; if (scanf(\"%d\", &n) == 1) printf(\"%d\", n); }\n"
 
 func TestCacheRunsOnlyWhatChanged(t *testing.T) {
-	needs(t, "gcc")
-	p := newProject(t, files{
+	judgetest.Needs(t, "gcc")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {cases: cases, solutions: [a.c, b.c, {path: bad.c, expect: CE}]}}",
 		"a.c":        echoC, "b.c": echoC, "bad.c": "oops",
 		"cases/1.in": "1", "cases/1.ans": "1", "cases/2.in": "2", "cases/2.ans": "2",
 	})
-	step := func(what string, edit files, options judge.Options, want string) *judge.Report {
+	step := func(what string, edit judgetest.Files, options judge.Options, want string) *judge.Report {
 		t.Helper()
-		p.write(edit)
-		p.backdate()
-		report := p.run(options)
+		p.Write(edit)
+		backdate(p)
+		report := p.Run(options)
 		if got := ran(report); got != want {
 			t.Errorf("%s: ran %q, want %q", what, got, want)
 		}
@@ -76,9 +77,9 @@ func TestCacheRunsOnlyWhatChanged(t *testing.T) {
 			t.Errorf("%s was compiled again", r.Solution)
 		}
 	}
-	step("a new case", files{"cases/3.in": "3", "cases/3.ans": "3"}, judge.Options{}, "a.c:3 b.c:3")
-	step("another answer", files{"cases/2.ans": "9"}, judge.Options{}, "a.c:2 b.c:2")
-	step("an edited solution", files{"b.c": echoC + "\n"}, judge.Options{}, "b.c:1 b.c:2 b.c:3")
+	step("a new case", judgetest.Files{"cases/3.in": "3", "cases/3.ans": "3"}, judge.Options{}, "a.c:3 b.c:3")
+	step("another answer", judgetest.Files{"cases/2.ans": "9"}, judge.Options{}, "a.c:2 b.c:2")
+	step("an edited solution", judgetest.Files{"b.c": echoC + "\n"}, judge.Options{}, "b.c:1 b.c:2 b.c:3")
 	if !step("rerun", nil, judge.Options{Rerun: true}, all).Results[0].BuildCached {
 		t.Error("a rerun compiled again")
 	}
@@ -88,9 +89,9 @@ func TestCacheRunsOnlyWhatChanged(t *testing.T) {
 	step("no sandbox", nil, judge.Options{Sandbox: "off"}, all)
 	step("back again", nil, judge.Options{}, "")
 
-	p.write(files{"b.c": echoC + "\n\n"})
+	p.Write(judgetest.Files{"b.c": echoC + "\n\n"})
 	var order []string
-	p.run(judge.Options{Jobs: 1, Files: []string{p.path("b.c")}, OnEvent: func(e judge.Event) {
+	p.Run(judge.Options{Jobs: 1, Files: []string{p.Path("b.c")}, OnEvent: func(e judge.Event) {
 		if e.Kind == judge.CaseJudged {
 			order = append(order, e.Case.Name)
 		}
@@ -101,14 +102,14 @@ func TestCacheRunsOnlyWhatChanged(t *testing.T) {
 }
 
 func TestCacheForgetsLuck(t *testing.T) {
-	p := newProject(t, nil)
+	p := judgetest.NewProject(t, nil)
 	trials := []trial{
 		fails("spin 330", judge.TLE, "just over"), fails("sleep 9000", judge.TLE, "idle"), passes("spin 260"),
 		fails("spin 9000", judge.TLE, "stopped"), passes("nothing"),
 	}
 	const limits = "limits: {time: 300ms, wall: 600ms}"
-	p.try(limits, judge.Options{Jobs: 1}, trials...)
-	for i, r := range p.try(limits, judge.Options{Jobs: 1}, trials...) {
+	tryIn(p, limits, judge.Options{Jobs: 1}, trials...)
+	for i, r := range tryIn(p, limits, judge.Options{Jobs: 1}, trials...) {
 		if r.Cached != (i >= 3) {
 			t.Errorf("%q: cached is %v", trials[i].input, r.Cached)
 		}
@@ -117,26 +118,26 @@ func TestCacheForgetsLuck(t *testing.T) {
 
 func TestCacheNeverTrustsACaseThatHasVaried(t *testing.T) {
 	p := probeProject(t, "", allowed("coin"))
-	p.run(judge.Options{Repeat: 60})
+	p.Run(judge.Options{Repeat: 60})
 	for range 3 {
-		if ran(p.run(judge.Options{})) == "" {
+		if ran(p.Run(judge.Options{})) == "" {
 			t.Fatal("a result of the case was reused")
 		}
 	}
 }
 
 func TestCacheNoticesHeadersOutsideTheProject(t *testing.T) {
-	needs(t, "gcc")
-	library := newProject(t, nil)
-	p := newProject(t, files{
-		"judge.yaml": fmt.Sprintf("languages: {c: {flags: [-I, %q]}}\n", library.dir) + oneCase("a.c"),
+	judgetest.Needs(t, "gcc")
+	library := judgetest.NewProject(t, nil)
+	p := judgetest.NewProject(t, judgetest.Files{
+		"judge.yaml": fmt.Sprintf("languages: {c: {flags: [-I, %q]}}\n", library.Dir) + oneCase("a.c"),
 		"a.c":        "#include <stdio.h>\n#include <word.h>\nint main(void) { puts(WORD); }",
 	})
-	expectVerdict(t, &p.run(judge.Options{}).Results[0], judge.CE, "word.h")
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.CE, "word.h")
 	for word, want := range map[string]judge.Verdict{"ok": judge.AC, "no": judge.WA} {
-		library.write(files{"word.h": fmt.Sprintf("#define WORD %q", word)})
-		expectVerdict(t, &p.run(judge.Options{}).Results[0], want)
-		expectVerdict(t, &p.run(judge.Options{Sandbox: "off"}).Results[0], want)
+		library.Write(judgetest.Files{"word.h": fmt.Sprintf("#define WORD %q", word)})
+		judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], want)
+		judgetest.ExpectVerdict(t, &p.Run(judge.Options{Sandbox: "off"}).Results[0], want)
 	}
 }
 
@@ -147,7 +148,7 @@ type knob struct {
 }
 
 func TestCacheAlwaysAgreesWithAFreshRun(t *testing.T) {
-	needs(t, "gcc", "python3", "sh")
+	judgetest.Needs(t, "gcc", "python3", "sh")
 	knobs := []knob{
 		{"source", []string{"0", "1", "oops("}},
 		{"header", []string{"0", "1"}},
@@ -164,8 +165,8 @@ func TestCacheAlwaysAgreesWithAFreshRun(t *testing.T) {
 		{"memory", []string{"256MB", "1MB"}},
 		{"returns", []string{"int", "double", "string"}},
 	}
-	render := func(v map[string]string) files {
-		return files{
+	render := func(v map[string]string) judgetest.Files {
+		return judgetest.Files{
 			"judge.yaml": fmt.Sprintf(`
 languages:
   c: {program: ./cc, flags: [-DFLAG=%s, "-I{project}/granted"], env: {EXTRA: %s}}
@@ -194,16 +195,16 @@ problems:
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	p, setting, onDisk := newProject(t, nil), map[string]string{}, files{}
+	p, setting, onDisk := judgetest.NewProject(t, nil), map[string]string{}, judgetest.Files{}
 	for _, k := range knobs {
 		setting[k.name] = k.values[0]
 	}
 	apply := func() {
 		for name, content := range render(setting) {
 			if old, ok := onDisk[name]; !ok || old != content {
-				p.write(files{name: content})
-				os.Chmod(p.path(name), 0o755)
-				os.Chtimes(p.path(name), time.Unix(1e9, 0), time.Unix(1e9, 0))
+				p.Write(judgetest.Files{name: content})
+				os.Chmod(p.Path(name), 0o755)
+				os.Chtimes(p.Path(name), time.Unix(1e9, 0), time.Unix(1e9, 0))
 				onDisk[name] = content
 			}
 		}
@@ -217,8 +218,8 @@ problems:
 	for _, i := range slices.Concat([]int{0}, random.Perm(len(knobs)), random.Perm(len(knobs))) {
 		k := knobs[i]
 		turn(k)
-		cached := findings(p.run(judge.Options{Problems: problems}))
-		fresh := findings(p.run(judge.Options{Problems: problems, CacheDir: t.TempDir()}))
+		cached := findings(p.Run(judge.Options{Problems: problems}))
+		fresh := findings(p.Run(judge.Options{Problems: problems, CacheDir: t.TempDir()}))
 		if cached != fresh {
 			t.Fatalf("after changing the %s, with %v:\ncached:\n%s\nfresh:\n%s", k.name, setting, cached, fresh)
 		}
@@ -230,13 +231,13 @@ problems:
 	}
 	apply()
 	problems = []string{"P"}
-	fresh := findings(p.run(judge.Options{Problems: problems, CacheDir: t.TempDir()}))
+	fresh := findings(p.Run(judge.Options{Problems: problems, CacheDir: t.TempDir()}))
 	for _, k := range knobs {
 		if slices.Contains([]string{"flag", "variable", "checker", "memory", "returns"}, k.name) {
 			continue
 		}
 		cache := t.TempDir()
-		p.run(judge.Options{Problems: []string{"First", "P"}, CacheDir: cache, Jobs: 1, OnEvent: func(e judge.Event) {
+		p.Run(judge.Options{Problems: []string{"First", "P"}, CacheDir: cache, Jobs: 1, OnEvent: func(e judge.Event) {
 			// By now both toolchains have been found, and their keys made.
 			if e.Kind == judge.SolutionJudged && e.Solution == "first.py" {
 				turn(k)
@@ -244,19 +245,19 @@ problems:
 		}})
 		setting[k.name] = k.values[0]
 		apply()
-		if cached := findings(p.run(judge.Options{Problems: problems, CacheDir: cache})); cached != fresh {
+		if cached := findings(p.Run(judge.Options{Problems: problems, CacheDir: cache})); cached != fresh {
 			t.Errorf("after changing the %s during a run:\ncached:\n%s\nfresh:\n%s", k.name, cached, fresh)
 		}
 	}
 }
 
 func TestCacheDamageNeverChangesAVerdict(t *testing.T) {
-	needs(t, "gcc")
-	p := newProject(t, files{
+	judgetest.Needs(t, "gcc")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {cases: [{input: 1, output: 1}, {input: 2, output: 3}], solutions: '*.c'}}",
 		"echo.c":     echoC, "hello.c": helloC, "bad.c": "oops",
 	})
-	want := findings(p.run(judge.Options{}))
+	want := findings(p.Run(judge.Options{}))
 	random := rand.New(rand.NewPCG(3, 4))
 	for name, damage := range map[string]func(own, other []byte) []byte{
 		"emptied":   func(_, _ []byte) []byte { return nil },
@@ -270,7 +271,7 @@ func TestCacheDamageNeverChangesAVerdict(t *testing.T) {
 		},
 	} {
 		for _, kind := range []string{"builds", "results", "notes"} {
-			paths, _ := filepath.Glob(filepath.Join(p.cache, "*", kind, "*"))
+			paths, _ := filepath.Glob(filepath.Join(p.Cache, "*", kind, "*"))
 			between(t, "the number of "+kind, len(paths), 2, 9)
 			other, _ := os.ReadFile(paths[len(paths)-1])
 			for _, path := range paths {
@@ -279,33 +280,33 @@ func TestCacheDamageNeverChangesAVerdict(t *testing.T) {
 				other = own
 			}
 		}
-		if got := findings(p.run(judge.Options{})); got != want {
+		if got := findings(p.Run(judge.Options{})); got != want {
 			t.Errorf("%s: got\n%s\nwant\n%s", name, got, want)
 		}
-		if got := ran(p.run(judge.Options{})); got != "" {
+		if got := ran(p.Run(judge.Options{})); got != "" {
 			t.Errorf("%s: the cache did not heal; it ran %s", name, got)
 		}
 	}
 }
 
 func TestCachePrecompiledHeaderChangesNoMeaning(t *testing.T) {
-	needs(t, "g++")
-	p := newProject(t, files{"judge.yaml": oneCase("a.cpp")})
-	headers := func() []string { paths, _ := filepath.Glob(filepath.Join(p.cache, "*/precompiled/*")); return paths }
+	judgetest.Needs(t, "g++")
+	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.cpp")})
+	headers := func() []string { paths, _ := filepath.Glob(filepath.Join(p.Cache, "*/precompiled/*")); return paths }
 	judged := func(before, body string) *judge.Result {
-		p.write(files{"a.cpp": before + "\n#include <bits/stdc++.h>\nint main() { " + body + " std::puts(\"ok\"); }"})
-		return &p.run(judge.Options{}).Results[0]
+		p.Write(judgetest.Files{"a.cpp": before + "\n#include <bits/stdc++.h>\nint main() { " + body + " std::puts(\"ok\"); }"})
+		return &p.Run(judge.Options{}).Results[0]
 	}
 	for edit := range 2 {
-		expectVerdict(t, judged(fmt.Sprint("// edit ", edit), ""), judge.AC)
+		judgetest.ExpectVerdict(t, judged(fmt.Sprint("// edit ", edit), ""), judge.AC)
 		if got, want := len(headers()), edit; got != want {
 			t.Fatalf("after %d compilations there are %d headers, want %d", edit+1, got, want)
 		}
 	}
-	expectVerdict(t, judged("", "assert(false);"), judge.RE, "a.cpp:3")
-	expectVerdict(t, judged("", "\n#include <bits/stdc++.h>\n"), judge.AC)
-	expectVerdict(t, judged("#define NDEBUG", "assert(false);"), judge.AC)
-	expectVerdict(t, judged("", "oops;"), judge.CE, "a.cpp:3")
+	judgetest.ExpectVerdict(t, judged("", "assert(false);"), judge.RE, "a.cpp:3")
+	judgetest.ExpectVerdict(t, judged("", "\n#include <bits/stdc++.h>\n"), judge.AC)
+	judgetest.ExpectVerdict(t, judged("#define NDEBUG", "assert(false);"), judge.AC)
+	judgetest.ExpectVerdict(t, judged("", "oops;"), judge.CE, "a.cpp:3")
 
 	f, err := os.OpenFile(headers()[0], os.O_WRONLY, 0)
 	if err != nil {
@@ -313,5 +314,5 @@ func TestCachePrecompiledHeaderChangesNoMeaning(t *testing.T) {
 	}
 	f.WriteAt(make([]byte, 8<<20), 4<<20)
 	f.Close()
-	expectVerdict(t, judged("/* damaged */", "std::map<int, int> m{{1, 2}};"), judge.AC)
+	judgetest.ExpectVerdict(t, judged("/* damaged */", "std::map<int, int> m{{1, 2}};"), judge.AC)
 }

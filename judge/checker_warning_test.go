@@ -5,10 +5,11 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestCheckerThatAcceptsAnything(t *testing.T) {
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `languages: {shell: {extensions: [.shell], run: [sh, "{source}"]}}
 problems:
   Lax: {checker: {testlib: lax.shell}, cases: [{input: a, output: ""}, {input: b, output: ok}], solutions: [a.shell, b.shell]}
@@ -21,7 +22,7 @@ problems:
 		"b.shell":      "echo other",
 	})
 	for _, run := range []string{"first", "cached"} {
-		report := p.run(judge.Options{})
+		report := p.Run(judge.Options{})
 		if !report.OK || len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "lax.shell accepts an empty output") {
 			t.Errorf("in the %s run, ok is %v, with the warnings %q", run, report.OK, report.Warnings)
 		}
@@ -32,10 +33,10 @@ func TestCheckerThatFailedIsTestedAgain(t *testing.T) {
 	const manifest = `languages: {shell: {extensions: [.shell], run: [sh, "{source}"]}}
 problems: {P: {checker: {testlib: slow.shell}, cases: [{input: a, output: ok}], solutions: a.shell}}
 `
-	p := newProject(t, files{"judge.yaml": manifest + "limits: {checker_time: 50ms}", "slow.shell": "sleep 0.3", "a.shell": "echo ok"})
-	expectVerdict(t, &p.run(judge.Options{}).Results[0], judge.JE)
-	p.write(files{"judge.yaml": manifest})
-	if warnings := p.run(judge.Options{}).Warnings; len(warnings) != 1 {
+	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": manifest + "limits: {checker_time: 50ms}", "slow.shell": "sleep 0.3", "a.shell": "echo ok"})
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.JE)
+	p.Write(judgetest.Files{"judge.yaml": manifest})
+	if warnings := p.Run(judge.Options{}).Warnings; len(warnings) != 1 {
 		t.Errorf("the warnings are %q", warnings)
 	}
 }

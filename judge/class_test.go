@@ -10,6 +10,7 @@ import (
 
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -41,8 +42,8 @@ func (c classProblem) judgeEach(t *testing.T, submissions map[string]submission)
 				s.verdict = judge.AC
 			}
 			result := c.judge(t, name, s)
-			expectVerdict(t, result, s.verdict, s.mentions...)
-			if said := explanation(result); strings.Contains(said, "gavel_solution") || s.verdict == judge.CE && strings.Contains(said, "gavel_") {
+			judgetest.ExpectVerdict(t, result, s.verdict, s.mentions...)
+			if said := judgetest.Explanation(result); strings.Contains(said, "gavel_solution") || s.verdict == judge.CE && strings.Contains(said, "gavel_") {
 				t.Errorf("the explanation names files that the user never wrote:\n%s", said)
 			}
 		})
@@ -51,20 +52,20 @@ func (c classProblem) judgeEach(t *testing.T, submissions map[string]submission)
 
 func (c classProblem) judge(t *testing.T, name string, s submission) *judge.Result {
 	t.Helper()
-	needs(t, classTools[path.Ext(name)])
+	judgetest.Needs(t, classTools[path.Ext(name)])
 	if c.class == "" {
 		c.class = "Task"
 	}
 	if s.language != "" {
 		s.language = ", language: " + s.language
 	}
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": fmt.Sprintf("version: 1\n%s\nproblems:\n  %s:\n    signature: %q\n    cases: [cases.jsonl]\n    solutions: [{path: %s%s}]\n",
 			c.languages, c.class, c.signature, name, s.language),
 		"cases.jsonl": strings.Join(c.cases, "\n"),
 		name:          s.source,
 	})
-	return resultOf(t, p.run(judge.Options{Jobs: 1}), name)
+	return judgetest.ResultOf(t, p.Run(judge.Options{Jobs: 1}), name)
 }
 
 func classCase(args, expected string) string {
@@ -432,12 +433,12 @@ func TestProgramSkeletonsCompile(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			needs(t, c.tool)
-			p := newProject(t, files{
+			judgetest.Needs(t, c.tool)
+			p := judgetest.NewProject(t, judgetest.Files{
 				"judge.yaml": "version: 1\nproblems:\n  Quiet:\n    cases: [{input: \"1\\n\", output: \"\"}]\n    solutions: [" + c.name + "]\n",
 				c.name:       harness.Skeleton(c.syntax, nil),
 			})
-			expectVerdict(t, resultOf(t, p.run(judge.Options{Jobs: 1}), c.name), judge.AC)
+			judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(judge.Options{Jobs: 1}), c.name), judge.AC)
 		})
 	}
 }

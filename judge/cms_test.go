@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 const cmsJury = "#!/bin/sh\ninput=$1 answer=$2 output=$3; shift 3; . ./$input\n"
@@ -28,8 +29,8 @@ func TestCMSChecker(t *testing.T) {
 }
 
 func TestCMSCheckerGivesShares(t *testing.T) {
-	needs(t, "sh")
-	report := newProject(t, files{
+	judgetest.Needs(t, "sh")
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 problems:
   Share:
@@ -49,17 +50,17 @@ problems:
     solutions: {path: quiet, score: 1.5}
 `,
 		"jury": cmsJury, "quiet": "#!/bin/sh\n",
-	}).run(judge.Options{})
+	}).Run(judge.Options{})
 	for _, result := range report.Results {
 		if !result.AsExpected {
-			t.Errorf("%s: %s", result.Problem, explanation(&result))
+			t.Errorf("%s: %s", result.Problem, judgetest.Explanation(&result))
 		}
 	}
 }
 
 func TestCMSConventionIsOnlyForCheckers(t *testing.T) {
 	manifest := "problems: {P: {interactor: {cms: jury}, cases: {input: x}}}"
-	_, err := judge.Open(newProject(t, files{"judge.yaml": manifest, "jury": cmsJury}).path("judge.yaml"))
+	_, err := judge.Open(judgetest.NewProject(t, judgetest.Files{"judge.yaml": manifest, "jury": cmsJury}).Path("judge.yaml"))
 	if err == nil || !strings.Contains(err.Error(), "only for checkers") {
 		t.Errorf("the parser says %v", err)
 	}

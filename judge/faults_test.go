@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // A command is a run of gavel as a process of its own.
@@ -27,16 +28,16 @@ type command struct {
 	stdout, stderr bytes.Buffer
 }
 
-// command prepares `gavel run --json -`, behind a wrapper if there is one.
-func (p *project) command(wrapper []string, args ...string) *command {
+// newCommand prepares `gavel run --json -`, behind a wrapper if there is one.
+func newCommand(p *judgetest.Project, wrapper []string, args ...string) *command {
 	self, err := os.Executable()
 	if err != nil {
-		p.t.Fatal(err)
+		p.T.Fatal(err)
 	}
 	argv := slices.Concat(wrapper, []string{self, "run", "--json", "-"}, args)
-	c := &command{Cmd: exec.CommandContext(p.t.Context(), argv[0], argv[1:]...), t: p.t, temp: p.t.TempDir()}
-	c.Dir, c.Stdout, c.Stderr = p.dir, &c.stdout, &c.stderr
-	c.Env = append(os.Environ(), asCommand+"=1", "GAVEL_CACHE="+p.cache, "TMPDIR="+c.temp)
+	c := &command{Cmd: exec.CommandContext(p.T.Context(), argv[0], argv[1:]...), t: p.T, temp: p.T.TempDir()}
+	c.Dir, c.Stdout, c.Stderr = p.Dir, &c.stdout, &c.stderr
+	c.Env = append(os.Environ(), asCommand+"=1", "GAVEL_CACHE="+p.Cache, "TMPDIR="+c.temp)
 	return c
 }
 
@@ -102,35 +103,27 @@ func (c *command) sleeper() (launcher, solution int) {
 	return launcher, solution
 }
 
-func verdicts(r judge.Result) string {
-	var all []string
-	for _, c := range r.Cases {
-		all = append(all, string(c.Verdict))
-	}
-	return strings.Join(all, " ")
-}
-
 func TestFaultSignalToTheJudge(t *testing.T) {
 	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGKILL: -1} {
 		p := probeProject(t, "limits: {wall: 60s}", passes("nothing"), passes("sleep 50000"), passes("nothing"))
-		c := p.command(nil, "--jobs", "1").start()
+		c := newCommand(p, nil, "--jobs", "1").start()
 		launcher, solution := c.sleeper()
 		c.Process.Signal(signal)
 		report := c.finish(status)
 		eventually(t, "no process survives", func() bool { return !alive(launcher) && !alive(solution) })
 		if signal != syscall.SIGKILL {
-			if got := verdicts(report.Results[0]); got != "AC SKIP SKIP" || report.OK || !report.Interrupted || !strings.Contains(c.stderr.String(), "1/3") {
+			if got := judgetest.Verdicts(report.Results[0]); got != "AC SKIP SKIP" || report.OK || !report.Interrupted || !strings.Contains(c.stderr.String(), "1/3") {
 				t.Errorf("after %v: %s, ok %v\n%s", signal, got, report.OK, &c.stderr)
 			}
 		}
-		p.setTrials("limits: {wall: 60s}", passes("nothing"), passes("sleep 1"))
-		p.command(nil).start().finish(0)
+		setTrials(p, "limits: {wall: 60s}", passes("nothing"), passes("sleep 1"))
+		newCommand(p, nil).start().finish(0)
 	}
 }
 
 func TestFaultDeadLauncher(t *testing.T) {
 	p := probeProject(t, "", passes("sleep 700"), passes("nothing"))
-	c := p.command(nil, "--jobs", "1").start()
+	c := newCommand(p, nil, "--jobs", "1").start()
 	launcher, solution := c.sleeper()
 	syscall.Kill(launcher, syscall.SIGKILL)
 	c.finish(0)
@@ -138,25 +131,25 @@ func TestFaultDeadLauncher(t *testing.T) {
 		t.Error("the solution outlived its launcher")
 	}
 
-	c = p.command(nil, "--jobs", "1", "--rerun").start()
+	c = newCommand(p, nil, "--jobs", "1", "--rerun").start()
 	for range 2 {
 		launcher, solution = c.sleeper()
 		syscall.Kill(launcher, syscall.SIGKILL)
 		eventually(t, "the solution ends", func() bool { return !alive(solution) })
 	}
 	result := &c.finish(2).Results[0]
-	if expectVerdict(t, result, judge.JE, "launcher"); verdicts(*result) != "JE AC" {
-		t.Errorf("got %s, want JE AC", verdicts(*result))
+	if judgetest.ExpectVerdict(t, result, judge.JE, "launcher"); judgetest.Verdicts(*result) != "JE AC" {
+		t.Errorf("got %s, want JE AC", judgetest.Verdicts(*result))
 	}
 }
 
 func TestFaultPausedJudge(t *testing.T) {
-	needs(t, "gcc")
-	p := newProject(t, files{
+	judgetest.Needs(t, "gcc")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "limits: {time: 1s, wall: 1s}\n" + oneCase("a.c"),
 		"a.c":        "#include <stdio.h>\n#include <unistd.h>\nint main(void) { usleep(300000); printf(\"%3000000s\", \"ok\"); }",
 	})
-	c := p.command(nil).start()
+	c := newCommand(p, nil).start()
 	_, solution := c.sleeper()
 	c.Process.Signal(syscall.SIGSTOP)
 	eventually(t, "the blocked solution reaches its wall limit", func() bool { return !alive(solution) })
@@ -176,7 +169,7 @@ func TestFaultClosedStdout(t *testing.T) {
 		t.Fatal(err)
 	}
 	for stdout, message := range map[*os.File]string{closed: "", full: "gavel: cannot write to stdout: no space left on device\n"} {
-		c := p.command(nil)
+		c := newCommand(p, nil)
 		c.Args = c.Args[:2] // so that verdicts go to stdout
 		c.Stdout = stdout
 		c.start().finish(2)
@@ -190,46 +183,46 @@ func TestFaultClosedStdout(t *testing.T) {
 const helloC = "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n"
 
 func TestFaultFullDisk(t *testing.T) {
-	needs(t, "gcc")
+	judgetest.Needs(t, "gcc")
 	smallDisk := func(variable, size string) []string { return onSmallDisk(t, variable, "size="+size) }
-	p := newProject(t, files{"judge.yaml": oneCase("a.c"), "a.c": helloC})
+	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.c"), "a.c": helloC})
 	for _, size := range []string{"4k", "8k", "12k"} {
-		expectVerdict(t, &p.command(smallDisk("TMPDIR", size)).start().finish(2).Results[0], judge.JE)
+		judgetest.ExpectVerdict(t, &newCommand(p, smallDisk("TMPDIR", size)).start().finish(2).Results[0], judge.JE)
 	}
-	if report := p.command(smallDisk("GAVEL_CACHE", "4k")).start().finish(0); len(report.Warnings) != 1 {
+	if report := newCommand(p, smallDisk("GAVEL_CACHE", "4k")).start().finish(0); len(report.Warnings) != 1 {
 		t.Errorf("the warnings are %q", report.Warnings)
 	}
-	if report := p.command(nil).start().finish(0); report.Results[0].BuildCached {
+	if report := newCommand(p, nil).start().finish(0); report.Results[0].BuildCached {
 		t.Error("a build on a full disk was cached")
 	}
 
 	p = probeProject(t, "", passes("fill 10"))
-	expectVerdict(t, &p.command(smallDisk("TMPDIR", "4m")).start().finish(2).Results[0], judge.JE, "full")
+	judgetest.ExpectVerdict(t, &newCommand(p, smallDisk("TMPDIR", "4m")).start().finish(2).Results[0], judge.JE, "full")
 }
 
 func TestFaultUnusableFolders(t *testing.T) {
-	needs(t, "gcc")
-	p := newProject(t, files{"judge.yaml": oneCase("a.c"), "a.c": helloC, "file": ""})
-	report := p.run(judge.Options{CacheDir: p.path("file/cache")})
+	judgetest.Needs(t, "gcc")
+	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.c"), "a.c": helloC, "file": ""})
+	report := p.Run(judge.Options{CacheDir: p.Path("file/cache")})
 	if !report.OK || len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "cache") {
 		t.Errorf("ok is %v, with warnings %q", report.OK, report.Warnings)
 	}
-	t.Setenv("TMPDIR", p.path("file/temp"))
-	expectVerdict(t, &p.run(judge.Options{}).Results[0], judge.AC)
-	expectVerdict(t, &p.run(judge.Options{CacheDir: p.path("file/cache")}).Results[0], judge.AC)
+	t.Setenv("TMPDIR", p.Path("file/temp"))
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.AC)
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{CacheDir: p.Path("file/cache")}).Results[0], judge.AC)
 }
 
 func TestFaultUnusualPaths(t *testing.T) {
-	needs(t, "gcc", "g++", "go", "javac", "python3", "rustc", "node")
+	judgetest.Needs(t, "gcc", "g++", "go", "javac", "python3", "rustc", "node")
 	const odd = "-a b'\"$(x);*?[{}]:%s#é\n,=@\\"
-	p := newProject(t, nil)
-	p.dir, p.cache = p.path(odd+"\xff"), filepath.Join(p.cache, odd+"\xff")
-	sources := files{"judge.yaml": "problems: {P: {cases: [{input: '0', output: ok}], solutions: '*/*'}}"}
+	p := judgetest.NewProject(t, nil)
+	p.Dir, p.Cache = p.Path(odd+"\xff"), filepath.Join(p.Cache, odd+"\xff")
+	sources := judgetest.Files{"judge.yaml": "problems: {P: {cases: [{input: '0', output: ok}], solutions: '*/*'}}"}
 	for name, source := range hungry {
 		sources[odd+"/"+odd+name] = source
 	}
-	p.write(sources)
-	c := p.command(nil)
+	p.Write(sources)
+	c := newCommand(p, nil)
 	c.temp = filepath.Join(c.temp, odd)
 	if err := os.Mkdir(c.temp, 0o700); err != nil {
 		t.Fatal(err)
@@ -243,9 +236,9 @@ func TestFaultKernelWithoutAFeature(t *testing.T) {
 	restrict := compiled(t, "restrict", restrictSource)
 	p := probeProject(t, "", passes("nothing"), passes("touch 300"), passes("null 0"), passes("assert 0"))
 	for lacks, unguarded := range map[string]string{"namespaces": "", "landlock": "files, environment", "ptrace": "signals, processes"} {
-		c := p.command([]string{restrict, lacks}).start()
+		c := newCommand(p, []string{restrict, lacks}).start()
 		report := c.finish(1)
-		if got := verdicts(report.Results[0]); got != "AC MLE RE RE" || strings.Join(report.Sandbox.NotEnforced, ", ") != unguarded {
+		if got := judgetest.Verdicts(report.Results[0]); got != "AC MLE RE RE" || strings.Join(report.Sandbox.NotEnforced, ", ") != unguarded {
 			t.Errorf("without %s: got %s, and %v is not enforced", lacks, got, report.Sandbox.NotEnforced)
 		}
 		if report.Results[0].Cases[0].MemoryIsBound != (lacks == "ptrace") {
@@ -253,7 +246,7 @@ func TestFaultKernelWithoutAFeature(t *testing.T) {
 		}
 		if unguarded != "" {
 			between(t, "the number of notes", strings.Count(c.stderr.String(), unguarded), 1, 1)
-			p.command([]string{restrict, lacks}, "--sandbox", "require").start().finish(2)
+			newCommand(p, []string{restrict, lacks}, "--sandbox", "require").start().finish(2)
 		}
 	}
 }
@@ -261,7 +254,7 @@ func TestFaultKernelWithoutAFeature(t *testing.T) {
 func TestFaultCallersLimits(t *testing.T) {
 	p := probeProject(t, "", passes("descend 1000000"), passes("touch 200"))
 	under := func(ulimit string) *command {
-		return p.command([]string{"sh", "-c", ulimit + ` && exec "$@"`, "sh"}).start()
+		return newCommand(p, []string{"sh", "-c", ulimit + ` && exec "$@"`, "sh"}).start()
 	}
 	if report := under("ulimit -s 8192").finish(1); len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "ulimit -s") {
 		t.Errorf("the warnings are %q", report.Warnings)
@@ -271,7 +264,7 @@ func TestFaultCallersLimits(t *testing.T) {
 
 func TestFaultInheritedDescriptor(t *testing.T) {
 	p := probeProject(t, "", refused("descriptor 3"), refused("descriptor 4"), refused("descriptor 9"))
-	p.command([]string{"sh", "-c", `exec "$@" 3<cases.jsonl 4<cases.jsonl 9<cases.jsonl`, "sh"}).start().finish(0)
+	newCommand(p, []string{"sh", "-c", `exec "$@" 3<cases.jsonl 4<cases.jsonl 9<cases.jsonl`, "sh"}).start().finish(0)
 }
 
 func TestFaultNothingLeaks(t *testing.T) {
@@ -279,14 +272,14 @@ func TestFaultNothingLeaks(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
 	// With few descriptors to spare, a leak of one a case would soon be a JE.
-	report := p.command([]string{"sh", "-c", `ulimit -n 64 && exec "$@"`, "sh"}, "--jobs", "2").start().finish(1)
-	if got, want := verdicts(report.Results[0])+" ", strings.Repeat("AC RE WA ", 700); got != want {
+	report := newCommand(p, []string{"sh", "-c", `ulimit -n 64 && exec "$@"`, "sh"}, "--jobs", "2").start().finish(1)
+	if got, want := judgetest.Verdicts(report.Results[0])+" ", strings.Repeat("AC RE WA ", 700); got != want {
 		t.Errorf("got %.200s…, want AC RE WA throughout", got)
 	}
 
 	open := func() int { entries, _ := os.ReadDir("/proc/self/fd"); return len(entries) }
 	before := open()
-	p.run(judge.Options{Rerun: true, Cases: []string{"cases/?"}})
+	p.Run(judge.Options{Rerun: true, Cases: []string{"cases/?"}})
 	litter, _ := filepath.Glob(filepath.Join(temp, "gavel-*"))
 	if open() != before || len(children(os.Getpid())) > 0 || len(litter) > 0 {
 		t.Errorf("descriptors went from %d to %d; children %v; litter %v", before, open(), children(os.Getpid()), litter)
@@ -294,18 +287,18 @@ func TestFaultNothingLeaks(t *testing.T) {
 }
 
 func TestFaultRunsShareACacheThatIsCleared(t *testing.T) {
-	needs(t, "gcc", "python3")
-	p := newProject(t, files{
+	judgetest.Needs(t, "gcc", "python3")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml":  "problems: {P: {cases: cases.jsonl, solutions: [a.c, a.py, {path: b.c, expect: WA}]}}",
 		"cases.jsonl": strings.Repeat(`{"input": "", "output": "ok"}`+"\n", 10),
 		"a.c":         helloC, "a.py": "print('ok')", "b.c": "int main(void) {}",
 	})
 	var commands []*command
 	for range 4 {
-		commands = append(commands, p.command(nil).start())
+		commands = append(commands, newCommand(p, nil).start())
 	}
 	for range 40 {
-		os.RemoveAll(p.cache)
+		os.RemoveAll(p.Cache)
 		time.Sleep(20 * time.Millisecond)
 	}
 	for _, c := range commands {

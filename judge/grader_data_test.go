@@ -4,11 +4,12 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestAGradersDataIsInTheWorkingFolder(t *testing.T) {
-	needs(t, "gcc", "python3")
-	p := newProject(t, files{
+	judgetest.Needs(t, "gcc", "python3")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 problems:
   Batch: {grader: words.txt, cases: &cases [{input: "1", output: hello}, {input: "2", output: hello}], solutions: [a.c, a.py]}
@@ -23,10 +24,10 @@ problems:
 	})
 	// The last run takes its builds from the cache.
 	for _, step := range [][2]string{{"hello", "AC AC"}, {"other", "WA WA"}, {"hello", "AC AC"}} {
-		p.write(files{"words.txt": step[0]})
-		for _, result := range p.run(judge.Options{Rerun: true}).Results {
-			if got := verdicts(result); got != step[1] {
-				t.Errorf("%s, %s: got %s, want %s\n%s", result.Problem, result.Solution, got, step[1], explanation(&result))
+		p.Write(judgetest.Files{"words.txt": step[0]})
+		for _, result := range p.Run(judge.Options{Rerun: true}).Results {
+			if got := judgetest.Verdicts(result); got != step[1] {
+				t.Errorf("%s, %s: got %s, want %s\n%s", result.Problem, result.Solution, got, step[1], judgetest.Explanation(&result))
 			}
 		}
 	}

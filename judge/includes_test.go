@@ -7,11 +7,12 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestLocalModulesAreCopiedHoweverTheyAreNamed(t *testing.T) {
-	needs(t, "python3", "node")
-	solutions := files{
+	judgetest.Needs(t, "python3", "node")
+	solutions := judgetest.Files{
 		"star.py":      "from k import *\nprint(m.V + inner.V)",
 		"accent.py":    "from módulo import V\nprint(V)",
 		"continued.py": "from \\\n  módulo \\\n  import V\nprint(V)",
@@ -26,37 +27,37 @@ func TestLocalModulesAreCopiedHoweverTheyAreNamed(t *testing.T) {
 	for name := range solutions {
 		names = append(names, name)
 	}
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml":    oneCase(strings.Join(names, ", ")),
 		"k/__init__.py": "__all__ = ['m', 'inner']", "k/m.py": "V = 'o'", "k/inner/__init__.py": "V = 'k'", "k/tight.py": "from.import m",
 		"módulo.py": "V = 'ok'", "word.js": "module.exports = 'ok'",
 	})
-	p.write(solutions)
-	report := p.run(judge.Options{})
+	p.Write(solutions)
+	report := p.Run(judge.Options{})
 	for _, name := range names {
-		expectVerdict(t, resultOf(t, report, name), judge.AC)
+		judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, name), judge.AC)
 	}
 }
 
 func TestAModuleThatWasNotCopiedIsExplained(t *testing.T) {
-	needs(t, "python3", "node")
-	p := newProject(t, files{
+	judgetest.Needs(t, "python3", "node")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml":  oneCase("path.py, computed.js"),
 		"path.py":     "import sys\nsys.path.append('lib')\nimport word\nprint(word.V)",
 		"computed.js": "const name = 'word'\nconsole.log(require('./lib/' + name))",
 		"lib/word.py": "V = 'ok'", "lib/word.js": "module.exports = 'ok'",
 	})
-	report := p.run(judge.Options{})
+	report := p.Run(judge.Options{})
 	const cure = `env: {PYTHONPATH: "{project}/FOLDER"}`
-	expectVerdict(t, resultOf(t, report, "path.py"), judge.RE, "No module named 'word'", "not copied", cure)
-	expectVerdict(t, resultOf(t, report, "computed.js"), judge.RE, "./lib/word", "not copied")
-	p.write(files{"judge.yaml": "languages: {python: {" + strings.Replace(cure, "FOLDER", "lib", 1) + "}}\n" + oneCase("path.py")})
-	expectVerdict(t, &p.run(judge.Options{}).Results[0], judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "path.py"), judge.RE, "No module named 'word'", "not copied", cure)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "computed.js"), judge.RE, "./lib/word", "not copied")
+	p.Write(judgetest.Files{"judge.yaml": "languages: {python: {" + strings.Replace(cure, "FOLDER", "lib", 1) + "}}\n" + oneCase("path.py")})
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.AC)
 }
 
 func TestAMainFromAnotherFileGetsANote(t *testing.T) {
-	needs(t, "gcc", "python3", "node", "rustc")
-	report := newProject(t, files{
+	judgetest.Needs(t, "gcc", "python3", "node", "rustc")
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 problems:
   P: {cases: [{input: "", output: ok}], solutions: [bob.*, own.*, folder]}
@@ -70,14 +71,14 @@ problems:
 		"alice.rs": "fn main() { println!(\"ok\"); }", "bob.rs": "include!(\"alice.rs\");",
 		"folder/main.py": "import work\n", "folder/work.py": "print('ok')",
 		"sum.py": "class Sum:\n    def f(self): return 1\n", "class.py": "from sum import Sum\n",
-	}).run(judge.Options{})
+	}).Run(judge.Options{})
 	for solution, want := range map[string]string{
 		"bob.c": "its main comes from another file, alice.c", "bob.py": "its main comes from another file, alice.py",
 		"bob.js": "its main comes from another file, alice.js", "bob.rs": "its main comes from another file, alice.rs",
 		"class.py": "its class Sum comes from another file, sum.py", "own.c": "", "own.py": "", "folder": "",
 	} {
-		r := resultOf(t, report, solution)
-		expectVerdict(t, r, judge.AC)
+		r := judgetest.ResultOf(t, report, solution)
+		judgetest.ExpectVerdict(t, r, judge.AC)
 		if got := strings.Join(r.Notes, "\n"); got != want {
 			t.Errorf("%s: the note is %q, want %q", solution, got, want)
 		}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func underUlimit(flags string) []string {
@@ -22,7 +23,7 @@ func underUlimit(flags string) []string {
 
 // onSmallDisk mounts a private tmpfs on the folder that a variable names.
 func onSmallDisk(t *testing.T, variable, options string) []string {
-	needs(t, "unshare", "mount")
+	judgetest.Needs(t, "unshare", "mount")
 	private := []string{"unshare", "--map-root-user", "--mount"}
 	if err := exec.Command(private[0], append(private[1:], "true")...).Run(); err != nil {
 		t.Skip("a small disk needs a mount namespace: ", err)
@@ -31,10 +32,10 @@ func onSmallDisk(t *testing.T, variable, options string) []string {
 }
 
 // expectMachineError demands JE under a wrapper, and a fresh pass without it.
-func expectMachineError(t *testing.T, p *project, wrapper []string, mention string) {
+func expectMachineError(t *testing.T, p *judgetest.Project, wrapper []string, mention string) {
 	t.Helper()
-	expectVerdict(t, &p.command(wrapper).start().finish(2).Results[0], judge.JE, mention)
-	if p.command(nil).start().finish(0).Results[0].Cases[0].Cached {
+	judgetest.ExpectVerdict(t, &newCommand(p, wrapper).start().finish(2).Results[0], judge.JE, mention)
+	if newCommand(p, nil).start().finish(0).Results[0].Cases[0].Cached {
 		t.Error("a result was stored while the machine was in trouble")
 	}
 }
@@ -46,14 +47,14 @@ func TestFaultShortOfDisk(t *testing.T) {
 	expectMachineError(t, probeProject(t, "", allowed("spill 10")), underUlimit("-f 4096"), "ulimit -f")
 
 	p := probeProject(t, "", refused("spill 1"), passes("null 0"))
-	if got := verdicts(p.command(onSmallDisk(t, "TMPDIR", "size=4m")).start().finish(1).Results[0]); got != "WA RE" {
+	if got := judgetest.Verdicts(newCommand(p, onSmallDisk(t, "TMPDIR", "size=4m")).start().finish(1).Results[0]); got != "WA RE" {
 		t.Errorf("failures that needed no more disk are %s, want WA RE", got)
 	}
 }
 
 func TestFaultCheckerShortOfDisk(t *testing.T) {
-	needs(t, "python3")
-	p := newProject(t, files{
+	judgetest.Needs(t, "python3")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {checker: {testlib: check.py}, cases: [{input: '', output: ok}], solutions: a.py}}",
 		"a.py":       "print('ok')",
 		"check.py":   "try:\n    with open('notes', 'wb') as f: f.write(bytes(5 << 20))\nexcept OSError:\n    exit(1)\n",
@@ -67,9 +68,9 @@ func TestFaultShortOfDescriptors(t *testing.T) {
 }
 
 func TestFaultShortOfMemoryOrTime(t *testing.T) {
-	needs(t, "python3")
-	greedy := newProject(t, files{"judge.yaml": oneCase("a.py"), "a.py": "[0] * 10**12"})
-	expectVerdict(t, &greedy.command(underUlimit("-v 4000000")).start().finish(1).Results[0], judge.MLE)
+	judgetest.Needs(t, "python3")
+	greedy := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.py"), "a.py": "[0] * 10**12"})
+	judgetest.ExpectVerdict(t, &newCommand(greedy, underUlimit("-v 4000000")).start().finish(1).Results[0], judge.MLE)
 	expectMachineError(t, probeProject(t, "", allowed("reserve 8000")), underUlimit("-v 4000000"), "ulimit -v")
 	expectMachineError(t, probeProject(t, "limits: {time: 5s}", passes("spin 1100")), underUlimit("-t 1"), "ulimit -t")
 }
@@ -91,11 +92,11 @@ func TestFaultShortOfProcesses(t *testing.T) {
 	}
 	limit := strconv.Itoa(strings.Count(string(threads), "\n") + 100)
 	expectMachineError(t, probeProject(t, "", allowed("threads 250")), underUlimit("-u "+limit), "ulimit -u")
-	probeProject(t, "", allowed("threads 250")).command(underUlimit("-S -u " + limit)).start().finish(0)
+	newCommand(probeProject(t, "", allowed("threads 250")), underUlimit("-S -u "+limit)).start().finish(0)
 }
 
 func TestFaultSolutionKilledFromOutside(t *testing.T) {
-	c := probeProject(t, "", passes("sleep 500")).command(nil).start()
+	c := newCommand(probeProject(t, "", passes("sleep 500")), nil).start()
 	_, solution := c.sleeper()
 	syscall.Kill(solution, syscall.SIGKILL)
 	if runs := c.finish(0).Results[0].Cases[0].Runs; len(runs) != 2 || !runs[0].Superseded {
@@ -131,32 +132,32 @@ func (c *command) freeze(name string, period time.Duration) {
 }
 
 func TestFaultPausedCompiler(t *testing.T) {
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `limits: {compile_time: 1s}
 languages: {slow: {extensions: [.slow], compile: [sh, -c, "sleep 0.4; sleep 0.4"], run: [cat, "{source}"]}}
 ` + oneCase("a.slow"),
 		"a.slow": "ok",
 	})
-	c := p.command(nil).start()
+	c := newCommand(p, nil).start()
 	c.freeze("sleep", 2200*time.Millisecond)
 	c.finish(0)
 }
 
 func TestFaultPausedChecker(t *testing.T) {
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `limits: {checker_time: 2s}
 languages: {shell: {extensions: [.shell], run: [sh, "{source}"]}}
 problems: {P: {checker: {testlib: check.shell}, cases: [{input: '', output: ok}], solutions: a.shell}}`,
 		"a.shell":     "echo ok",
 		"check.shell": `test -s "$2" && sleep 0.4 && sleep 0.4`,
 	})
-	c := p.command(nil).start()
+	c := newCommand(p, nil).start()
 	c.freeze("sleep", 2200*time.Millisecond)
 	c.finish(0)
 }
 
 func TestFaultBusyCPUHoldsUpThreadsInTurn(t *testing.T) {
-	needs(t, "taskset")
+	judgetest.Needs(t, "taskset")
 	status, _ := os.ReadFile("/proc/self/status")
 	_, cores, _ := strings.Cut(string(status), "Cpus_allowed_list:\t")
 	core := cores[:strings.IndexAny(cores, ",-\n")]
@@ -170,14 +171,14 @@ func TestFaultBusyCPUHoldsUpThreadsInTurn(t *testing.T) {
 		defer spinner.Process.Kill()
 	}
 	p := probeProject(t, "limits: {time: 500ms, wall: 600ms}", passes("threads-in-turn 30"))
-	p.command([]string{"taskset", "-c", core}, "--jobs", "1").start().finish(0)
+	newCommand(p, []string{"taskset", "-c", core}, "--jobs", "1").start().finish(0)
 }
 
 func TestFaultCompilerThatDies(t *testing.T) {
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `languages: {odd: {extensions: [.odd], compile: [sh, -c, "echo no config file; kill -ABRT $$"], run: [cat, "{source}"]}}
 ` + oneCase("a.odd"),
 		"a.odd": "ok",
 	})
-	expectVerdict(t, &p.run(judge.Options{}).Results[0], judge.JE, "SIGABRT", "no config file")
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.JE, "SIGABRT", "no config file")
 }

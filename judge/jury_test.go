@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // These juries are shell scripts that run their case's input, so that a case
@@ -21,16 +22,16 @@ const (
 func juryProject(t *testing.T, problem, jury string, trials ...trial) []judge.CaseResult {
 	t.Helper()
 	p := probeProject(t, "", trials...)
-	p.write(files{
+	p.Write(judgetest.Files{
 		"jury":       jury,
 		"judge.yaml": fmt.Sprintf("problems: {P: {cases: cases.jsonl, solutions: %q, %s}}", compiled(t, "probe", probeSource), problem),
 	})
-	return p.check(judge.Options{}, trials...)
+	return checkTrials(p, judge.Options{}, trials...)
 }
 
 func TestTestlibChecker(t *testing.T) {
 	needsSandbox(t)
-	secret := newProject(t, files{"secret": ""}).path("secret")
+	secret := judgetest.NewProject(t, judgetest.Files{"secret": ""}).Path("secret")
 	juryProject(t, "checker: {testlib: jury, args: [a b]}, limits: {checker_time: 500ms}", testlibJury,
 		trial{`echo "ok $(cat $output) $(cat $answer) $1" >&2`, "fine", judge.AC, "ok ok fine a b"},
 		fails("echo 'wrong answer 3 is odd' >&2; exit 1", judge.WA, "3 is odd"),
@@ -60,30 +61,30 @@ func TestICPCChecker(t *testing.T) {
 }
 
 func TestCheckerIsBuiltOnceAndIsPartOfTheKey(t *testing.T) {
-	needs(t, "gcc")
-	checker := func(code string) files { return files{"check/code.h": "#define CODE " + code} }
-	p := newProject(t, files{
+	judgetest.Needs(t, "gcc")
+	checker := func(code string) judgetest.Files { return judgetest.Files{"check/code.h": "#define CODE " + code} }
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml":   "problems: {P: {checker: {icpc: check}, cases: [cases, {input: 2, checker_args: [strict]}], solutions: [a.c, b.c]}}",
 		"check/main.c": "int code(int strict);\nint main(int argc, char **argv) { return code(argc > 4); }",
 		"check/code.c": "#include \"code.h\"\nint code(int strict) { return strict ? 43 : CODE; }",
 		"cases/1.in":   "1", "a.c": helloC, "b.c": helloC,
 	})
 	for code, want := range map[string]string{"42": "AC WA", "43": "WA WA", "0": "JE WA"} {
-		p.write(checker(code))
-		for _, r := range p.run(judge.Options{}).Results {
-			if verdicts(r) != want {
-				t.Errorf("with code %s: got %s, want %s\n%s", code, verdicts(r), want, explanation(&r))
+		p.Write(checker(code))
+		for _, r := range p.Run(judge.Options{}).Results {
+			if judgetest.Verdicts(r) != want {
+				t.Errorf("with code %s: got %s, want %s\n%s", code, judgetest.Verdicts(r), want, judgetest.Explanation(&r))
 			}
 		}
 	}
-	p.write(checker("oops"))
-	expectVerdict(t, &p.run(judge.Options{}).Results[0], judge.JE, "check cannot be built", "oops")
+	p.Write(checker("oops"))
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.JE, "check cannot be built", "oops")
 }
 
 func TestCheckerOfAClassProblem(t *testing.T) {
-	needs(t, "python3")
+	judgetest.Needs(t, "python3")
 	method := func(body string) string { return "class Split:\n    def parts(self, n, label): return " + body }
-	report := newProject(t, files{
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `problems: {Split: {signature: "vector<double> parts(long long n, string label)", checker: {testlib: check.py},
   cases: [{args: [9007199254740993, "a\"\n"]}], solutions: "s/*"}}`,
 		"check.py": `import json, sys
@@ -92,13 +93,13 @@ assert (n, label, open(sys.argv[3]).read()) == (9007199254740993, 'a"\n', "")
 if sum(json.load(open(sys.argv[2]))) != 1: sys.exit("wrong answer the sum is not 1")`,
 		"s/halves.py": method("[0.5, 0.5]"), "s/whole.py": method("[1]"), "s/short.py": method("[0.5]"),
 		"s/nan.py": method("[float('nan')]"), "s/none.py": method("None"), "s/exit.py": method("exit()"),
-	}).run(judge.Options{})
-	expectVerdict(t, resultOf(t, report, "s/halves.py"), judge.AC)
-	expectVerdict(t, resultOf(t, report, "s/whole.py"), judge.AC)
-	expectVerdict(t, resultOf(t, report, "s/short.py"), judge.WA, "the sum is not 1")
-	expectVerdict(t, resultOf(t, report, "s/nan.py"), judge.WA, "not finite")
-	expectVerdict(t, resultOf(t, report, "s/none.py"), judge.WA, "None")
-	expectVerdict(t, resultOf(t, report, "s/exit.py"), judge.RE, "without returning")
+	}).Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/halves.py"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/whole.py"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/short.py"), judge.WA, "the sum is not 1")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/nan.py"), judge.WA, "not finite")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/none.py"), judge.WA, "None")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/exit.py"), judge.RE, "without returning")
 }
 
 // talkerC does what the interactor's first line says.
@@ -122,9 +123,9 @@ int main(void) {
 func interact(t *testing.T, problem, jury string, trials ...trial) []judge.CaseResult {
 	t.Helper()
 	p := probeProject(t, "", trials...)
-	p.write(files{"jury": jury, "talker.c": talkerC, "check": "#!/bin/sh\ngrep -q good $2",
+	p.Write(judgetest.Files{"jury": jury, "talker.c": talkerC, "check": "#!/bin/sh\ngrep -q good $2",
 		"judge.yaml": fmt.Sprintf("problems: {P: {cases: cases.jsonl, solutions: talker.c, limits: {time: 1s, wall: 1500ms, checker_time: 2s}, %s}}", problem)})
-	return p.check(judge.Options{}, trials...)
+	return checkTrials(p, judge.Options{}, trials...)
 }
 
 func TestInteractionBlamesTheRightSide(t *testing.T) {
@@ -179,25 +180,25 @@ func TestMultiPass(t *testing.T) {
 }
 
 func TestNamedFiles(t *testing.T) {
-	needs(t, "python3")
-	p := newProject(t, files{
+	judgetest.Needs(t, "python3")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {files: {input: in.txt, output: out.txt}, cases: cases, solutions: '*.py'}}",
 		"cases/1.in": "7\r\n", "cases/1.ans": "7", "cases/2.in": "8", "cases/2.ans": "8",
 		"files.py":  "print('chatter'); open('out.txt', 'x').write(open('in.txt').read())",
 		"stdout.py": "print(open('in.txt').read())",
 		"stdin.py":  "open('out.txt', 'w').write(input())",
 	})
-	p.write(files{"link.py": fmt.Sprintf("import os; os.symlink(%q, 'out.txt')", p.path("cases/1.ans"))})
-	report := p.run(judge.Options{Jobs: 1})
-	expectVerdict(t, resultOf(t, report, "files.py"), judge.AC)
-	expectVerdict(t, resultOf(t, report, "stdout.py"), judge.WA, "no file called out.txt", "CRLF")
-	expectVerdict(t, resultOf(t, report, "stdin.py"), judge.RE, "EOFError")
-	expectVerdict(t, resultOf(t, report, "link.py"), judge.WA, "case 1: it left no file")
+	p.Write(judgetest.Files{"link.py": fmt.Sprintf("import os; os.symlink(%q, 'out.txt')", p.Path("cases/1.ans"))})
+	report := p.Run(judge.Options{Jobs: 1})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "files.py"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "stdout.py"), judge.WA, "no file called out.txt", "CRLF")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "stdin.py"), judge.RE, "EOFError")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "link.py"), judge.WA, "case 1: it left no file")
 }
 
 func TestFoldersAndGraders(t *testing.T) {
-	needs(t, "g++", "go", "javac", "python3", "rustc", "node")
-	report := newProject(t, files{
+	judgetest.Needs(t, "g++", "go", "javac", "python3", "rustc", "node")
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 problems:
   Folder: {cases: &one [{input: "", output: ok}], solutions: [folder/*, {path: two, entry: b.py}]}
@@ -228,10 +229,10 @@ problems:
 		"graded/a.py":        "def word(): return 'ok'",
 		"graded/a.js":        "exports.word = () => 'ok'",
 		"graded/a.rs":        "pub fn word() -> &'static str { \"ok\" }",
-	}).run(judge.Options{})
+	}).Run(judge.Options{})
 	between(t, "the number of results", len(report.Results), 12, 12)
 	for _, r := range report.Results {
-		expectVerdict(t, &r, judge.AC)
+		judgetest.ExpectVerdict(t, &r, judge.AC)
 	}
 }
 
@@ -257,18 +258,18 @@ func TestScores(t *testing.T) {
 		{"objective: min", "permit: WA", "JE false"},
 		{"groups: {s: {cases: s/*, points: 5}, a: {cases: a/1, points: 5, needs: s}}", "score: 0", "0 true"},
 	} {
-		result := newProject(t, files{"jury": icpcJury, "judge.yaml": fmt.Sprintf(
+		result := judgetest.NewProject(t, judgetest.Files{"jury": icpcJury, "judge.yaml": fmt.Sprintf(
 			"problems:\n  P:\n    checker: {icpc: jury}\n    %s\n    solutions: {path: %q, %s}\n    cases:%s",
 			c.scoring, compiled(t, "probe", probeSource), c.expectation, cases,
-		)}).run(judge.Options{}).Results[0]
+		)}).Run(judge.Options{}).Results[0]
 		got := "none"
 		if result.Score != nil {
 			got = fmt.Sprint(*result.Score)
-		} else if strings.Contains(verdicts(result), "JE") {
+		} else if strings.Contains(judgetest.Verdicts(result), "JE") {
 			got = "JE"
 		}
 		if got += fmt.Sprint(" ", result.AsExpected); got != c.want {
-			t.Errorf("%s with %s: got %s, want %s (%s)", c.scoring, c.expectation, got, c.want, verdicts(result))
+			t.Errorf("%s with %s: got %s, want %s (%s)", c.scoring, c.expectation, got, c.want, judgetest.Verdicts(result))
 		}
 	}
 }
@@ -276,10 +277,10 @@ func TestScores(t *testing.T) {
 func TestTestlibMarks(t *testing.T) {
 	judged := func(says string, options judge.Options) *judge.Report {
 		p := probeProject(t, "", passes(": ; "+says), passes(": ; exit 0"))
-		p.write(files{"jury": testlibJury, "judge.yaml": fmt.Sprintf(
+		p.Write(judgetest.Files{"jury": testlibJury, "judge.yaml": fmt.Sprintf(
 			"problems: {P: {cases: cases.jsonl, solutions: %q, checker: {testlib: jury}, groups: {g: {cases: '**', points: 20, rule: sum}}}}",
 			compiled(t, "probe", probeSource))})
-		return p.run(options)
+		return p.Run(options)
 	}
 	for says, want := range map[string]float64{
 		"echo points 10 >&2; exit 7":                                  20,
@@ -292,8 +293,8 @@ func TestTestlibMarks(t *testing.T) {
 	} {
 		report := judged(says, judge.Options{})
 		if r := &report.Results[0]; r.Verdict != judge.AC || *r.Score != want || report.OK != (want == 20) {
-			t.Errorf("%s: got %s, %+v and ok %v, want a score of %v\n%s", says, r.Verdict, r.Groups, report.OK, want, explanation(r))
+			t.Errorf("%s: got %s, %+v and ok %v, want a score of %v\n%s", says, r.Verdict, r.Groups, report.OK, want, judgetest.Explanation(r))
 		}
 	}
-	expectVerdict(t, &judged("echo points 11 >&2; exit 7", judge.Options{Cases: []string{"cases/0"}}).Results[0], judge.JE, "worth 10")
+	judgetest.ExpectVerdict(t, &judged("echo points 11 >&2; exit 7", judge.Options{Cases: []string{"cases/0"}}).Results[0], judge.JE, "worth 10")
 }

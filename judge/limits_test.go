@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // These tests hold for the portable back end too.
@@ -47,20 +48,20 @@ func TestLimitsOnStack(t *testing.T) {
 }
 
 func TestLimitsOnSource(t *testing.T) {
-	needs(t, "gcc")
+	judgetest.Needs(t, "gcc")
 	const program = "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n"
-	report := newProject(t, files{
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "limits: {source: 100B}\n" + oneCase("fits.c, long.c"),
 		"fits.c":     program + strings.Repeat(" ", 100-len(program)),
 		"long.c":     program + strings.Repeat(" ", 101-len(program)),
-	}).run(judge.Options{})
-	expectVerdict(t, resultOf(t, report, "fits.c"), judge.AC)
-	expectVerdict(t, resultOf(t, report, "long.c"), judge.CE, "101 bytes", "100 B")
+	}).Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "fits.c"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "long.c"), judge.CE, "101 bytes", "100 B")
 }
 
 func TestLimitsScaleWithTimeFactor(t *testing.T) {
-	report := probeProject(t, "", passes("spin 2400")).run(judge.Options{TimeFactor: 1.5})
-	expectVerdict(t, &report.Results[0], judge.AC)
+	report := probeProject(t, "", passes("spin 2400")).Run(judge.Options{TimeFactor: 1.5})
+	judgetest.ExpectVerdict(t, &report.Results[0], judge.AC)
 	if report.TimeFactor != 1.5 || report.Results[0].Limits.TimeMS != 3000 {
 		t.Errorf("the report has factor %v and %v ms, want 1.5 and 3000", report.TimeFactor, report.Results[0].Limits.TimeMS)
 	}

@@ -12,10 +12,11 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestMeasuresAgreeWithGNUTimeBesideALargeHeap(t *testing.T) {
-	needs(t, "/usr/bin/time")
+	judgetest.Needs(t, "/usr/bin/time")
 	ballast := bytes.Repeat([]byte{1}, 400<<20)
 	trials := []trial{passes("nothing"), passes("touch 5"), passes("touch-and-free 30"), passes("touch 200"), passes("spin 400")}
 	results := try(t, "", judge.Options{Jobs: 1}, trials...)
@@ -58,12 +59,12 @@ func TestMeasuresLeaveAProgramItsUsualTimers(t *testing.T) {
 }
 
 func TestMeasuresCountOnlyTouchedGlobals(t *testing.T) {
-	needs(t, "gcc")
-	report := newProject(t, files{
+	judgetest.Needs(t, "gcc")
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": oneCase("global.c"),
 		"global.c":   "#include <stdio.h>\nvolatile char table[1 << 30];\nint main(void) { for (int i = 0; i < 1 << 20; i++) table[i] = 1; puts(\"ok\"); }",
-	}).run(judge.Options{})
-	expectVerdict(t, &report.Results[0], judge.AC, "declares 1024 MB", "some judges")
+	}).Run(judge.Options{})
+	judgetest.ExpectVerdict(t, &report.Results[0], judge.AC, "declares 1024 MB", "some judges")
 }
 
 func TestMeasuresCountAllCPUTime(t *testing.T) {
@@ -96,7 +97,7 @@ func TestMeasuresRunABorderlineCaseAgainAlone(t *testing.T) {
 
 func TestMeasuresExposeAVerdictThatVaries(t *testing.T) {
 	p := probeProject(t, "", allowed("coin"), passes("nothing"))
-	report := p.run(judge.Options{Repeat: 60})
+	report := p.Run(judge.Options{Repeat: 60})
 	cases := report.Results[0].Cases
 	if report.OK || cases[0].Verdict != judge.WA || !cases[0].Unstable || len(cases[0].Runs) != 60 || cases[1].Unstable {
 		t.Errorf("ok is %v, and the cases are %+v", report.OK, cases)
@@ -105,7 +106,7 @@ func TestMeasuresExposeAVerdictThatVaries(t *testing.T) {
 
 // Each program prints "ok" after using as many MB as its input says: of heap, or
 // of stack if the number is negative.
-var hungry = files{
+var hungry = judgetest.Files{
 	"a.c": `#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -148,9 +149,9 @@ console.log("ok");`,
 }
 
 func TestMeasuresGiveEveryRuntimeItsMemory(t *testing.T) {
-	needs(t, "gcc", "g++", "go", "javac", "python3", "rustc", "node")
-	p := newProject(t, hungry)
-	p.write(files{"judge.yaml": `
+	judgetest.Needs(t, "gcc", "g++", "go", "javac", "python3", "rustc", "node")
+	p := judgetest.NewProject(t, hungry)
+	p.Write(judgetest.Files{"judge.yaml": `
 limits: {time: 10s}
 problems:
   P:
@@ -161,7 +162,7 @@ problems:
       - {name: fits, input: "200", output: ok}
       - {name: over, input: "400", output: ok}
       - {name: far, input: "900", output: ok}`})
-	report := p.run(judge.Options{})
+	report := p.Run(judge.Options{})
 	between(t, "the number of languages", len(report.Results), 7, 7)
 	for _, r := range report.Results {
 		for i, want := range []judge.Verdict{judge.AC, judge.AC, judge.AC, judge.MLE, judge.MLE} {

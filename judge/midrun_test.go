@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 	projects "github.com/gavel/gavel/judge/internal/project"
 )
 
@@ -29,26 +30,26 @@ func afterFirstCase(edit func()) judge.Options {
 }
 
 func TestCacheKeepsNoResultAfterAGrantedFileChanges(t *testing.T) {
-	needs(t, "python3")
+	judgetest.Needs(t, "python3")
 	const reads = "import os, sys\nword = open(os.environ['WORD']).read()\n"
-	for role, contents := range map[string]files{
+	for role, contents := range map[string]judgetest.Files{
 		"solution": {"a.reads": reads + "print(word)", "check.py": "import sys\nsys.exit(open(sys.argv[2]).read() != 'ok\\n')"},
 		"checker":  {"a.py": "print('ok')", "check.reads": reads + "sys.exit(word != 'ok')"},
 	} {
 		t.Run(role, func(t *testing.T) {
-			p := newProject(t, contents)
+			p := judgetest.NewProject(t, contents)
 			names := slices.Sorted(maps.Keys(contents))
-			p.write(files{"word": "no", "judge.yaml": fmt.Sprintf(`
+			p.Write(judgetest.Files{"word": "no", "judge.yaml": fmt.Sprintf(`
 languages: {reader: {base: python, extensions: [.reads], env: {WORD: "{project}/word"}}}
 problems:
   P: {solutions: %s, checker: {testlib: %s}, cases: [{input: 1, output: ok}, {input: 2, output: ok}]}`, names[0], names[1])})
-			edited := &p.run(afterFirstCase(func() { p.write(files{"word": "ok"}) })).Results[0]
-			expectVerdict(t, edited, judge.WA, "word changed during the run")
+			edited := &p.Run(afterFirstCase(func() { p.Write(judgetest.Files{"word": "ok"}) })).Results[0]
+			judgetest.ExpectVerdict(t, edited, judge.WA, "word changed during the run")
 			if got := edited.Cases[1].Verdict; got != judge.AC {
 				t.Fatalf("the second case is %s, so it did not see the edit", got)
 			}
-			p.write(files{"word": "no"})
-			if got := p.run(judge.Options{}).Results[0].Cases[1].Verdict; got != judge.WA {
+			p.Write(judgetest.Files{"word": "no"})
+			if got := p.Run(judge.Options{}).Results[0].Cases[1].Verdict; got != judge.WA {
 				t.Errorf("with the edit undone, the second case is %s", got)
 			}
 		})
@@ -56,89 +57,89 @@ problems:
 }
 
 func TestCacheKeepsNoHeaderPrecompiledAfterAnEdit(t *testing.T) {
-	needs(t, "g++")
+	judgetest.Needs(t, "g++")
 	// A small header of this name is quick to precompile.
 	const header = "lib/bits/stdc++.h"
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "languages: {cpp: {flags: ['-I{project}/lib']}}\n" + oneCase("a.cpp"),
 		header:       "#include <stdio.h>\n#define WORD \"no\"\n",
 	})
 	const source = "#include <bits/stdc++.h>\nint main() { puts(WORD); }\n"
-	p.write(files{"a.cpp": source})
-	p.run(judge.Options{})
+	p.Write(judgetest.Files{"a.cpp": source})
+	p.Run(judge.Options{})
 	// The second run that lacks the header makes it, after its verdicts.
-	p.write(files{"a.cpp": source + "\n"})
-	p.run(afterFirstCase(func() { p.write(files{header: "#include <stdio.h>\n#define WORD \"ok\"\n"}) }))
-	if stored, _ := filepath.Glob(filepath.Join(p.cache, "*/precompiled/*")); len(stored) > 0 {
+	p.Write(judgetest.Files{"a.cpp": source + "\n"})
+	p.Run(afterFirstCase(func() { p.Write(judgetest.Files{header: "#include <stdio.h>\n#define WORD \"ok\"\n"}) }))
+	if stored, _ := filepath.Glob(filepath.Join(p.Cache, "*/precompiled/*")); len(stored) > 0 {
 		t.Errorf("the edited header was stored under the old one's key: %v", stored)
 	}
 }
 
 func TestCacheKeepsNoBuildWhoseHeaderChangedAndChangedBack(t *testing.T) {
-	needs(t, "gcc", "sh")
-	p := newProject(t, files{
+	judgetest.Needs(t, "gcc", "sh")
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "languages: {c: {program: ./compiler, flags: ['-I{project}/lib']}}\n" + oneCase("a.c"),
 		"lib/word.h": `#define WORD "no"`,
 		"a.c":        "#include <stdio.h>\n#include <word.h>\nint main(void) { puts(WORD); }",
 	})
 	// The compiler makes the edits itself, once, which it can do only without the sandbox.
-	p.write(files{"once": "", "compiler": strings.ReplaceAll(`#!/bin/sh
+	p.Write(judgetest.Files{"once": "", "compiler": strings.ReplaceAll(`#!/bin/sh
 [ -e DIR/once ] && echo '#define WORD "ok"' >DIR/lib/word.h && rm DIR/once
 gcc "$@"
 [ "$(cat DIR/lib/word.h)" = '#define WORD "no"' ] || printf '#define WORD "no"' >DIR/lib/word.h
-`, "DIR", p.dir)})
-	os.Chmod(p.path("compiler"), 0o755)
-	expectVerdict(t, &p.run(judge.Options{Sandbox: "off"}).Results[0], judge.AC, "lib changed during the run")
-	expectVerdict(t, &p.run(judge.Options{Sandbox: "off"}).Results[0], judge.WA)
+`, "DIR", p.Dir)})
+	os.Chmod(p.Path("compiler"), 0o755)
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{Sandbox: "off"}).Results[0], judge.AC, "lib changed during the run")
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{Sandbox: "off"}).Results[0], judge.WA)
 }
 
 func TestCacheKeepsNoResultOfALargeCaseThatWasSwapped(t *testing.T) {
-	needs(t, "gcc")
+	judgetest.Needs(t, "gcc")
 	padding := strings.Repeat(" ", 100_000)
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {cases: cases, solutions: [a.c, b.c]}}",
 		"a.c":        echoC, "b.c": echoC, "cases/1.in": "1" + padding, "cases/1.ans": "2",
 	})
 	// Neither the size nor the time of modification gives the edit away.
 	setInput := func(number string) {
-		p.write(files{"cases/1.in": number + padding})
-		p.backdate()
+		p.Write(judgetest.Files{"cases/1.in": number + padding})
+		backdate(p)
 	}
 	setInput("1")
-	expectVerdict(t, resultOf(t, p.run(afterFirstCase(func() { setInput("2") })), "b.c"), judge.JE, "changed during the run")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(afterFirstCase(func() { setInput("2") })), "b.c"), judge.JE, "changed during the run")
 	setInput("1")
-	expectVerdict(t, resultOf(t, p.run(judge.Options{}), "b.c"), judge.WA)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(judge.Options{}), "b.c"), judge.WA)
 }
 
 func TestCacheKeepsTheBuildsOfTwoLinkedCompilersApart(t *testing.T) {
-	needs(t, "gcc", "sh")
+	judgetest.Needs(t, "gcc", "sh")
 	const source = "#include <stdio.h>\nint main(void) { puts(WORD); }"
-	p := newProject(t, files{
+	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "languages: {c: {program: ./compiler}}\n" + oneCase("a.c, b.c"),
 		"a.c":        source, "b.c": source,
 	})
 	for _, word := range []string{"ok", "no"} {
-		p.write(files{word: fmt.Sprintf("#!/bin/sh\nexec gcc '-DWORD=%q' \"$@\"\n", word)})
-		os.Chmod(p.path(word), 0o755)
+		p.Write(judgetest.Files{word: fmt.Sprintf("#!/bin/sh\nexec gcc '-DWORD=%q' \"$@\"\n", word)})
+		os.Chmod(p.Path(word), 0o755)
 	}
 	choose := func(compiler string) {
-		os.Remove(p.path("compiler"))
-		os.Symlink(compiler, p.path("compiler"))
+		os.Remove(p.Path("compiler"))
+		os.Symlink(compiler, p.Path("compiler"))
 	}
 	choose("no")
-	expectVerdict(t, resultOf(t, p.run(afterFirstCase(func() { choose("ok") })), "b.c"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(afterFirstCase(func() { choose("ok") })), "b.c"), judge.AC)
 	choose("no")
-	expectVerdict(t, resultOf(t, p.run(judge.Options{}), "b.c"), judge.WA)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(judge.Options{}), "b.c"), judge.WA)
 }
 
 func TestCacheResumesNoRankingAcrossAnEdit(t *testing.T) {
-	needs(t, "python3")
+	judgetest.Needs(t, "python3")
 	for word, resumes := range map[string]bool{"": true, "ok": false} {
-		p := newProject(t, files{"word": "no", "a.py": "import os\nprint(open(os.environ['WORD']).read())", "judge.yaml": `
+		p := judgetest.NewProject(t, judgetest.Files{"word": "no", "a.py": "import os\nprint(open(os.environ['WORD']).read())", "judge.yaml": `
 languages: {python: {env: {WORD: "{project}/word"}}}
 problems: {P: {solutions: a.py, cases: [{input: 1, output: ok}, {input: 2, output: ok}, {input: 3, output: ok}]}}`})
 		rank := func(ctx context.Context, onEvent func(judge.Event)) *judge.Report {
-			s, err := projects.Open(p.dir)
+			s, err := projects.Open(p.Dir)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -146,7 +147,7 @@ problems: {P: {solutions: a.py, cases: [{input: 1, output: ok}, {input: 2, outpu
 			if err != nil {
 				t.Fatal(err)
 			}
-			e, err := engine.New(engine.Config{Jobs: 1, CacheDir: p.cache})
+			e, err := engine.New(engine.Config{Jobs: 1, CacheDir: p.Cache})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -164,12 +165,12 @@ problems: {P: {solutions: a.py, cases: [{input: 1, output: ok}, {input: 2, outpu
 			case e.Case.Name == "inline/1":
 				interrupt()
 			case word != "":
-				p.write(files{"word": word})
+				p.Write(judgetest.Files{"word": word})
 			}
 		})
 		interrupt()
 		if word != "" {
-			p.write(files{"word": "no"})
+			p.Write(judgetest.Files{"word": "no"})
 		}
 		second := rank(t.Context(), func(judge.Event) {}).Results[0].Cases[1]
 		if second.Verdict != judge.WA || second.Cached != resumes {

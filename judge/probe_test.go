@@ -16,6 +16,7 @@ import (
 
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/cli"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 var (
@@ -46,7 +47,7 @@ func TestMain(m *testing.M) {
 // compiled builds a C program once for all tests.
 func compiled(t *testing.T, name, source string) string {
 	t.Helper()
-	needs(t, "gcc")
+	judgetest.Needs(t, "gcc")
 	path := filepath.Join(builtDir, name)
 	once, _ := built.LoadOrStore(name, sync.OnceValue(func() error {
 		gcc := exec.Command("gcc", "-O1", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", path, "-x", "c", "-")
@@ -78,21 +79,21 @@ func fails(input string, verdict judge.Verdict, mention string) trial {
 }
 
 // probeProject has the probe as its one solution. top is more of the manifest.
-func probeProject(t *testing.T, top string, trials ...trial) *project {
+func probeProject(t *testing.T, top string, trials ...trial) *judgetest.Project {
 	t.Helper()
-	p := newProject(t, nil)
-	p.setTrials(top, trials...)
+	p := judgetest.NewProject(t, nil)
+	setTrials(p, top, trials...)
 	return p
 }
 
-func (p *project) setTrials(top string, trials ...trial) {
-	p.t.Helper()
+func setTrials(p *judgetest.Project, top string, trials ...trial) {
+	p.T.Helper()
 	var lines strings.Builder
 	for _, one := range trials {
 		json.NewEncoder(&lines).Encode(map[string]string{"input": one.input, "output": one.answer})
 	}
-	p.write(files{
-		"judge.yaml":  fmt.Sprintf("%s\nproblems: {P: {cases: cases.jsonl, solutions: %q}}\n", top, compiled(p.t, "probe", probeSource)),
+	p.Write(judgetest.Files{
+		"judge.yaml":  fmt.Sprintf("%s\nproblems: {P: {cases: cases.jsonl, solutions: %q}}\n", top, compiled(p.T, "probe", probeSource)),
 		"cases.jsonl": lines.String(),
 	})
 }
@@ -100,26 +101,26 @@ func (p *project) setTrials(top string, trials ...trial) {
 // try runs trials, checks their verdicts, and returns their results.
 func try(t *testing.T, top string, options judge.Options, trials ...trial) []judge.CaseResult {
 	t.Helper()
-	return probeProject(t, "").try(top, options, trials...)
+	return tryIn(probeProject(t, ""), top, options, trials...)
 }
 
-func (p *project) try(top string, options judge.Options, trials ...trial) []judge.CaseResult {
-	p.t.Helper()
-	p.setTrials(top, trials...)
-	return p.check(options, trials...)
+func tryIn(p *judgetest.Project, top string, options judge.Options, trials ...trial) []judge.CaseResult {
+	p.T.Helper()
+	setTrials(p, top, trials...)
+	return checkTrials(p, options, trials...)
 }
 
-// check judges the project, whose cases are the trials.
-func (p *project) check(options judge.Options, trials ...trial) []judge.CaseResult {
-	p.t.Helper()
+// checkTrials judges the project, whose cases are the trials.
+func checkTrials(p *judgetest.Project, options judge.Options, trials ...trial) []judge.CaseResult {
+	p.T.Helper()
 	options.All = true
-	results := p.run(options).Results[0].Cases
+	results := p.Run(options).Results[0].Cases
 	if len(results) != len(trials) {
-		p.t.Fatalf("got %d results for %d trials", len(results), len(trials))
+		p.T.Fatalf("got %d results for %d trials", len(results), len(trials))
 	}
 	for i, got := range results {
 		if want := trials[i]; got.Verdict != want.verdict || !strings.Contains(got.Message, want.mention) {
-			p.t.Errorf("%q: got %s (%s), want %s (%s)", want.input, got.Verdict, got.Message, want.verdict, want.mention)
+			p.T.Errorf("%q: got %s (%s), want %s (%s)", want.input, got.Verdict, got.Message, want.verdict, want.mention)
 		}
 	}
 	return results

@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // Ordinary programs that a sandbox, a quick link or a runtime's flags could break.
 func TestSandboxRunsOrdinaryPrograms(t *testing.T) {
-	needs(t, "gcc", "g++", "go", "javac", "python3", "node")
-	report := newProject(t, files{
+	judgetest.Needs(t, "gcc", "g++", "go", "javac", "python3", "node")
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 limits: {time: 10s}
 sandbox: {write: [/dev/shm]}
@@ -36,16 +37,16 @@ signal.signal(signal.SIGUSR1, lambda *_: print("ok")); os.kill(0, signal.SIGUSR1
 		"roomy/hello.js":   "console.log('ok')",
 		"roomy/thread.cpp": "#include <cstdio>\n#include <thread>\nint main() { std::thread([] { puts(\"ok\"); }).join(); }",
 		"pool.py":          "import multiprocessing\nif __name__ == '__main__':\n    with multiprocessing.Pool(2) as p: print(*p.map(str.lower, ['OK']))",
-	}).run(judge.Options{})
+	}).Run(judge.Options{})
 	between(t, "the number of results", len(report.Results), 7, 7)
 	for _, r := range report.Results {
-		expectVerdict(t, &r, judge.AC)
+		judgetest.ExpectVerdict(t, &r, judge.AC)
 	}
 }
 
 func TestWordsInASourceDoNotChangeItsVerdict(t *testing.T) {
-	needs(t, "g++", "python3")
-	report := newProject(t, files{
+	judgetest.Needs(t, "g++", "python3")
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 problems:
   P: {cases: [{input: "", output: ok}], solutions: [typo.py, talk.cpp]}
@@ -53,8 +54,8 @@ problems:
 		"typo.py":      `print("Cannot execute query"`,
 		"talk.cpp":     "#include <cstdio>\nint main() { fputs(\"caught std::bad_alloc\", stderr); }",
 		"fraction.cpp": "struct Whole { double f() { return 1.9; } };",
-	}).run(judge.Options{})
-	expectVerdict(t, resultOf(t, report, "typo.py"), judge.CE, "typo.py")
-	expectVerdict(t, resultOf(t, report, "talk.cpp"), judge.WA)
-	expectVerdict(t, resultOf(t, report, "fraction.cpp"), judge.CE, "int f()")
+	}).Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "typo.py"), judge.CE, "typo.py")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "talk.cpp"), judge.WA)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "fraction.cpp"), judge.CE, "int f()")
 }

@@ -4,12 +4,13 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestPythonDriversAndPy3Sources(t *testing.T) {
-	needs(t, "python3")
+	judgetest.Needs(t, "python3")
 	const add = "def add(a: int, b: int) -> int: return a + b\n"
-	report := newProject(t, files{
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 problems:
   OwnName: {grader: own, cases: &cases {input: "", output: 3}, solutions: add.py}
@@ -24,11 +25,11 @@ problems:
 		"add.py3":           add,
 		"plain.py3":         "print(3)\n",
 		"class.py3":         "class Adder:\n    def add(self, a: int, b: int) -> int: return a + b\n",
-	}).run(judge.Options{})
+	}).Run(judge.Options{})
 	if len(report.Results) != 5 {
 		t.Fatalf("got %d results, want 5", len(report.Results))
 	}
 	for _, result := range report.Results {
-		expectVerdict(t, &result, judge.AC)
+		judgetest.ExpectVerdict(t, &result, judge.AC)
 	}
 }

@@ -14,37 +14,38 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // needsSandbox skips a test on a kernel that cannot keep every promise.
 func needsSandbox(t *testing.T) {
 	t.Helper()
-	if lacks := probeProject(t, "", passes("nothing")).run(judge.Options{}).Sandbox.NotEnforced; len(lacks) > 0 {
-		lacking(t, fmt.Sprintf("this kernel does not guard %v", lacks))
+	if lacks := probeProject(t, "", passes("nothing")).Run(judge.Options{}).Sandbox.NotEnforced; len(lacks) > 0 {
+		judgetest.Lacking(t, fmt.Sprintf("this kernel does not guard %v", lacks))
 	}
 }
 
 // guarded shows that each input is refused, and that the sandbox is the reason.
-func (p *project) guarded(inputs ...string) {
-	p.t.Helper()
+func guarded(p *judgetest.Project, inputs ...string) {
+	p.T.Helper()
 	var on, off []trial
 	for _, input := range inputs {
 		on, off = append(on, refused(input)), append(off, allowed(input))
 	}
-	p.try("", judge.Options{Sandbox: "require"}, on...)
-	p.try("", judge.Options{Sandbox: "off", Jobs: 1}, off...)
+	tryIn(p, "", judge.Options{Sandbox: "require"}, on...)
+	tryIn(p, "", judge.Options{Sandbox: "off", Jobs: 1}, off...)
 }
 
 func TestSandboxGuardsFiles(t *testing.T) {
 	needsSandbox(t)
-	p := newProject(t, files{"1.ans": "secret", "rival.c": "secret", "a": "", "b": "", "c": "", "d": ""})
+	p := judgetest.NewProject(t, judgetest.Files{"1.ans": "secret", "rival.c": "secret", "a": "", "b": "", "c": "", "d": ""})
 	home := t.TempDir()
 	t.Setenv("HOME", home)
-	p.guarded(
-		"read "+p.path("1.ans"), "read "+p.path("rival.c"), "read "+p.dir, "read "+p.cache, "read "+home, "read "+os.TempDir(),
-		"write "+p.path("1.ans"), "write "+p.path("new"), "write "+filepath.Join(home, "new"), "write ../beside",
-		"truncate "+p.path("a"), "remove "+p.path("b"), "chmod "+p.path("c"), "link "+p.path("d"),
-		fmt.Sprintf("read /proc/%d/environ", os.Getpid()), fmt.Sprintf("read /proc/%d/root%s", os.Getpid(), p.path("1.ans")),
+	guarded(p,
+		"read "+p.Path("1.ans"), "read "+p.Path("rival.c"), "read "+p.Dir, "read "+p.Cache, "read "+home, "read "+os.TempDir(),
+		"write "+p.Path("1.ans"), "write "+p.Path("new"), "write "+filepath.Join(home, "new"), "write ../beside",
+		"truncate "+p.Path("a"), "remove "+p.Path("b"), "chmod "+p.Path("c"), "link "+p.Path("d"),
+		fmt.Sprintf("read /proc/%d/environ", os.Getpid()), fmt.Sprintf("read /proc/%d/root%s", os.Getpid(), p.Path("1.ans")),
 	)
 }
 
@@ -67,13 +68,13 @@ func TestSandboxGuardsTheNetwork(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer udp.Close()
-	p := newProject(t, nil)
-	local, err := net.ListenPacket("unixgram", p.path("s"))
+	p := judgetest.NewProject(t, nil)
+	local, err := net.ListenPacket("unixgram", p.Path("s"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer local.Close()
-	p.guarded(fmt.Sprint("tcp ", tcp.Addr().(*net.TCPAddr).Port), fmt.Sprint("udp ", udp.LocalAddr().(*net.UDPAddr).Port), "unix "+p.path("s"))
+	guarded(p, fmt.Sprint("tcp ", tcp.Addr().(*net.TCPAddr).Port), fmt.Sprint("udp ", udp.LocalAddr().(*net.UDPAddr).Port), "unix "+p.Path("s"))
 }
 
 func TestSandboxGuardsOtherProcesses(t *testing.T) {
@@ -84,19 +85,19 @@ func TestSandboxGuardsOtherProcesses(t *testing.T) {
 	}
 	defer neighbour.Wait()
 	defer neighbour.Process.Kill()
-	p, other, self := newProject(t, nil), neighbour.Process.Pid, os.Getpid()
-	p.guarded(fmt.Sprint("signal ", other), fmt.Sprint("signal ", self), fmt.Sprint("limit ", other))
-	p.try("", judge.Options{}, refused("launcher"), refused(fmt.Sprint("trace ", other)), refused(fmt.Sprint("trace ", self)), allowed("signal-self"))
+	p, other, self := judgetest.NewProject(t, nil), neighbour.Process.Pid, os.Getpid()
+	guarded(p, fmt.Sprint("signal ", other), fmt.Sprint("signal ", self), fmt.Sprint("limit ", other))
+	tryIn(p, "", judge.Options{}, refused("launcher"), refused(fmt.Sprint("trace ", other)), refused(fmt.Sprint("trace ", self)), allowed("signal-self"))
 }
 
 func TestSandboxHidesVariablesUnlessGranted(t *testing.T) {
 	needsSandbox(t)
 	t.Setenv("TOKEN", "secret")
 	t.Setenv("SHARED", "fine")
-	p := newProject(t, files{"data/table": "", "other": ""})
-	p.try("sandbox: {env: [SHARED, FIXED=1], read: [data]}", judge.Options{},
+	p := judgetest.NewProject(t, judgetest.Files{"data/table": "", "other": ""})
+	tryIn(p, "sandbox: {env: [SHARED, FIXED=1], read: [data]}", judge.Options{},
 		refused("variable TOKEN"), allowed("variable SHARED"), allowed("variable FIXED"), allowed("variable ONLINE_JUDGE"),
-		allowed("read "+p.path("data/table")), refused("write "+p.path("data/table")), refused("read "+p.path("other")))
+		allowed("read "+p.Path("data/table")), refused("write "+p.Path("data/table")), refused("read "+p.Path("other")))
 }
 
 func TestSandboxBoundsProcessesAndThreads(t *testing.T) {
@@ -122,38 +123,38 @@ func TestSandboxLeavesNoSurvivor(t *testing.T) {
 
 func TestSandboxConfinesCompilers(t *testing.T) {
 	needsSandbox(t)
-	needs(t, "gcc")
-	p := newProject(t, files{"1.ans": `"ok"`, "lib/ok.h": `"ok"`, "right.c": "#include <stdio.h>\nint main(void) { puts(\"ok\"); }"})
+	judgetest.Needs(t, "gcc")
+	p := judgetest.NewProject(t, judgetest.Files{"1.ans": `"ok"`, "lib/ok.h": `"ok"`, "right.c": "#include <stdio.h>\nint main(void) { puts(\"ok\"); }"})
 	including := func(path string) string {
 		return fmt.Sprintf("#include <stdio.h>\nint main(void) { puts(\n#include %q\n); }", path)
 	}
-	if err := os.Symlink("1.ans", p.path("link.h")); err != nil {
+	if err := os.Symlink("1.ans", p.Path("link.h")); err != nil {
 		t.Fatal(err)
 	}
-	p.write(files{
+	p.Write(judgetest.Files{
 		"judge.yaml":   "limits: {compile_time: 2s}\n" + oneCase("'*.c', src/header.c"),
 		"src/header.c": including("../lib/ok.h"),
 		"relative.c":   including("1.ans"),
-		"absolute.c":   including(p.path("1.ans")),
+		"absolute.c":   including(p.Path("1.ans")),
 		"linked.c":     including("link.h"),
-		"assembled.c":  fmt.Sprintf("__asm__(%q);\nint main(void) {}", fmt.Sprintf(".incbin %q", p.path("1.ans"))),
+		"assembled.c":  fmt.Sprintf("__asm__(%q);\nint main(void) {}", fmt.Sprintf(".incbin %q", p.Path("1.ans"))),
 		"rival.c":      `#include "right.c"`,
 		// The preprocessor would read this file, under its staged name, a billion times.
 		"slow.c": "#if __INCLUDE_LEVEL__ < 30\n#include \"gavel_solution.c\"\n#include \"gavel_solution.c\"\n#endif\n",
 	})
-	report := p.run(judge.Options{})
-	expectVerdict(t, resultOf(t, report, "src/header.c"), judge.AC)
-	expectVerdict(t, resultOf(t, report, "relative.c"), judge.CE, "1.ans")
-	expectVerdict(t, resultOf(t, report, "absolute.c"), judge.CE, "Permission denied")
-	expectVerdict(t, resultOf(t, report, "linked.c"), judge.CE, "link.h")
-	expectVerdict(t, resultOf(t, report, "assembled.c"), judge.CE, "1.ans")
-	expectVerdict(t, resultOf(t, report, "rival.c"), judge.CE, "right.c is another solution")
-	expectVerdict(t, resultOf(t, report, "slow.c"), judge.CE, "compiling took more than 2 s")
+	report := p.Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "src/header.c"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "relative.c"), judge.CE, "1.ans")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "absolute.c"), judge.CE, "Permission denied")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "linked.c"), judge.CE, "link.h")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "assembled.c"), judge.CE, "1.ans")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "rival.c"), judge.CE, "right.c is another solution")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "slow.c"), judge.CE, "compiling took more than 2 s")
 }
 
 func TestSandboxFindsTheToolchainBehindAShim(t *testing.T) {
 	needsSandbox(t)
-	needs(t, "python3")
+	judgetest.Needs(t, "python3")
 	// As with a version manager: the shim reads a variable and a file that no
 	// solution may see, and the real program lies in the home folder.
 	home := t.TempDir()
@@ -161,8 +162,8 @@ func TestSandboxFindsTheToolchainBehindAShim(t *testing.T) {
 		t.Fatal(err, string(out))
 	}
 	packages, _ := filepath.Glob(filepath.Join(home, "versions/3/lib/python*/site-packages"))
-	p := newProject(t, files{"judge.yaml": oneCase("a.py"), "a.py": "import installed"})
-	(&project{t: t, dir: home}).write(files{
+	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.py"), "a.py": "import installed"})
+	(&judgetest.Project{T: t, Dir: home}).Write(judgetest.Files{
 		"version": "3", strings.TrimPrefix(packages[0], home) + "/installed.py": "print('ok')",
 		"shims/python3": "#!/bin/sh\nexec \"$MANAGER/versions/$(cat \"$MANAGER/version\")/bin/python3\" \"$@\"\n",
 	})
@@ -170,18 +171,18 @@ func TestSandboxFindsTheToolchainBehindAShim(t *testing.T) {
 	t.Setenv("HOME", home)
 	t.Setenv("MANAGER", home)
 	t.Setenv("PATH", filepath.Join(home, "shims")+":"+os.Getenv("PATH"))
-	result := &p.run(judge.Options{}).Results[0]
-	expectVerdict(t, result, judge.AC)
+	result := &p.Run(judge.Options{}).Results[0]
+	judgetest.ExpectVerdict(t, result, judge.AC)
 	if want := filepath.Join(home, "versions/3/bin/python3"); !slices.Equal(result.Tools, []string{want}) {
 		t.Errorf("the tools are %v, want %s", result.Tools, want)
 	}
 }
 
 func TestSandboxDefinesOnlineJudge(t *testing.T) {
-	needs(t, "g++")
-	report := newProject(t, files{
+	judgetest.Needs(t, "g++")
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": oneCase("a.cpp"),
 		"a.cpp":      "#include <cstdio>\nint main() {\n#ifndef ONLINE_JUDGE\nfreopen(\"out.txt\", \"w\", stdout);\n#endif\nputs(\"ok\"); }",
-	}).run(judge.Options{})
-	expectVerdict(t, &report.Results[0], judge.AC)
+	}).Run(judge.Options{})
+	judgetest.ExpectVerdict(t, &report.Results[0], judge.AC)
 }

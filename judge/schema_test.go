@@ -21,6 +21,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -151,8 +152,8 @@ func TestSchemasListTheJudgesWords(t *testing.T) {
 }
 
 func TestReportsFitTheirSchema(t *testing.T) {
-	needs(t, "sh")
-	run := newProject(t, files{
+	judgetest.Needs(t, "sh")
+	run := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 missing_toolchain: skip
 languages:
@@ -170,9 +171,9 @@ problems:
 `,
 		"right.sh": "#!/bin/sh\nread n; echo $n\n", "one.sh": "#!/bin/sh\necho 1\n", "a.absent": "x", "a.refused": "x",
 		"check.sh": "#!/bin/sh\necho 5 > $3/score.txt; exit 42\n",
-	}).run(judge.Options{Repeat: 2})
+	}).Run(judge.Options{Repeat: 2})
 	for solution, verdict := range map[string]judge.Verdict{"right.sh": judge.AC, "one.sh": judge.WA, "a.absent": judge.SKIP, "a.refused": judge.CE} {
-		expectVerdict(t, resultOf(t, run, solution), verdict)
+		judgetest.ExpectVerdict(t, judgetest.ResultOf(t, run, solution), verdict)
 	}
 	extended := *run
 	extended.Ranking, extended.Shard = rank.Of(run), &model.Shard{Index: 1, Count: 1}

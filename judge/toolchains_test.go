@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // useNewToolchains puts JDK 25 and Python 3.14, which Debian lacks, first on PATH.
@@ -18,25 +19,25 @@ func useNewToolchains(t *testing.T, tool string) {
 	if prefix == "" {
 		t.Skip("GAVEL_TEST_TOOLCHAINS does not name a folder with JDK 25 and Python 3.14")
 	}
-	needs(t, filepath.Join(prefix, "bin", tool))
+	judgetest.Needs(t, filepath.Join(prefix, "bin", tool))
 	t.Setenv("PATH", filepath.Join(prefix, "bin")+":"+os.Getenv("PATH"))
 }
 
 func TestJavaCompactSourceFiles(t *testing.T) {
 	useNewToolchains(t, "javac")
-	report := newProject(t, files{
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "limits: {time: 10s}\n" + oneCase("'*.java'"),
 		"nested.java": "public class Helper { public static void main(String[] a) { IO.println(\"no\"); } }\n" +
 			"record Word(String text) {}\nvoid main() { IO.println(List.of(new Word(\"ok\")).getFirst().text()); }",
 		"a-crash.java": "int[] none = {};\nvoid main() {\n  IO.println(none[1]);\n}",
-	}).run(judge.Options{})
-	expectVerdict(t, resultOf(t, report, "nested.java"), judge.AC)
-	expectVerdict(t, resultOf(t, report, "a-crash.java"), judge.RE, "ArrayIndexOutOfBounds", "a-crash.java:3")
+	}).Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "nested.java"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "a-crash.java"), judge.RE, "ArrayIndexOutOfBounds", "a-crash.java:3")
 }
 
 func TestMultiprocessingWhereAForkServerIsTheDefault(t *testing.T) {
 	useNewToolchains(t, "python3.14")
-	report := newProject(t, files{
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 limits: {time: 10s, processes: 8}
 sandbox: {write: [/dev/shm]}
@@ -53,16 +54,16 @@ problems:
 			"with multiprocessing.Pool(1) as p: print(*p.map(str.lower, ['OK']))",
 		"class.py": "import multiprocessing\nclass Q:\n    def f(self):\n" +
 			"        with multiprocessing.Pool(1) as p: return p.apply(abs, [-1])",
-	}).run(judge.Options{})
+	}).Run(judge.Options{})
 	between(t, "the number of results", len(report.Results), 4, 4)
 	for _, r := range report.Results {
-		expectVerdict(t, &r, judge.AC)
+		judgetest.ExpectVerdict(t, &r, judge.AC)
 	}
 }
 
 func TestStandardHeaderIsSuppliedToLibcxx(t *testing.T) {
-	needs(t, "clang++")
-	report := newProject(t, files{
+	judgetest.Needs(t, "clang++")
+	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 languages:
   cpp: {program: clang++, flags: [-stdlib=libc++, -std=gnu++17, -Wall, -Werror]}
@@ -72,7 +73,7 @@ problems:
   Q: {signature: int f(vector<int> v), cases: [{args: [[4, 6]], expected: 2}], solutions: q.cpp}`,
 		"a.cpp": "#include <bits/stdc++.h>\nint main() { std::cout << (_LIBCPP_VERSION && std::popcount(3u) == 2 ? \"ok\" : \"no\"); }",
 		"q.cpp": "#include <bits/stdc++.h>\nusing namespace std;\nstruct Q { int f(vector<int> v) { return gcd(v[0], v[1]); } };",
-	}).run(judge.Options{})
-	expectVerdict(t, resultOf(t, report, "a.cpp"), judge.AC)
-	expectVerdict(t, resultOf(t, report, "q.cpp"), judge.AC)
+	}).Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "a.cpp"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "q.cpp"), judge.AC)
 }

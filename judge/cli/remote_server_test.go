@@ -1,4 +1,4 @@
-package main
+package cli_test
 
 import (
 	"context"
@@ -11,11 +11,13 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // largeCaseProject has a case of many chunks, and a solution that counts its bytes.
-func largeCaseProject(size int) map[string]string {
-	return map[string]string{
+func largeCaseProject(size int) judgetest.Files {
+	return judgetest.Files{
 		"judge.yaml": "problems: {P: {cases: cases, solutions: a.c}}",
 		"a.c":        "#include <stdio.h>\nint main(void) { int n = 0; while (getchar() != EOF) n++; printf(\"%d\", n); }",
 		"cases/1.in": strings.Repeat("x", size-1) + "\n", "cases/1.ans": fmt.Sprint(size),
@@ -28,28 +30,28 @@ func TestRemoteUsesAnAccountThatRequiresMaxBytes(t *testing.T) {
 		"no_auth_user: a"
 	f := newFarm(t, files, "-c", "server.conf")
 	f.worker()
-	f.remote().exits(0)
+	f.remote().Exits(0)
 }
 
 func TestRemoteHandsAJobToAWorkerWithRoom(t *testing.T) {
 	f := newFarm(t, largeCaseProject(12<<20))
 	// It can build and run a small program, but cannot store the case.
-	full := f.start("bash", "-c", "ulimit -f 8192; exec gavel worker --jobs 1 --name full --nats "+f.url())
-	full.says("is ready")
-	if printed := f.remote().exits(2); !strings.Contains(printed, "on the worker full") {
+	full := f.Start("bash", "-c", "ulimit -f 8192; exec gavel worker --jobs 1 --name full --nats "+f.url())
+	full.Says("is ready")
+	if printed := f.remote().Exits(2); !strings.Contains(printed, "on the worker full") {
 		t.Errorf("alone, the worker is not named:\n%s", printed)
 	}
 	f.worker()
-	f.remote("--repeat", "6").exits(0)
+	f.remote("--repeat", "6").Exits(0)
 }
 
 func TestRemoteOutlastsANodeOfACluster(t *testing.T) {
 	t.Parallel()
-	f := newFolder(t, largeCaseProject(1<<20), "gcc", "nats-server")
+	f := judgetest.NewProject(t, largeCaseProject(1<<20), "gcc", "nats-server")
 	var ports, urls, routes []string
 	for range 6 {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		f.check(err)
+		f.Check(err)
 		_, port, _ := net.SplitHostPort(listener.Addr().String())
 		ports = append(ports, port)
 		listener.Close()
@@ -58,25 +60,25 @@ func TestRemoteOutlastsANodeOfACluster(t *testing.T) {
 		urls = append(urls, "nats://127.0.0.1:"+ports[i])
 		routes = append(routes, "nats://127.0.0.1:"+ports[3+i])
 	}
-	nodes := map[string]*process{}
+	nodes := map[string]*judgetest.Process{}
 	for i := range 3 {
 		name := fmt.Sprint("node", i)
-		nodes[name] = f.start("nats-server", "-a", "127.0.0.1", "-p", ports[i], "-js", "-sd", name, "-n", name,
+		nodes[name] = f.Start("nats-server", "-a", "127.0.0.1", "-p", ports[i], "-js", "-sd", name, "-n", name,
 			"--cluster_name", "test", "--cluster", routes[i], "--routes", strings.Join(routes, ","))
 	}
 	for _, node := range nodes {
-		node.says("metadata leader")
+		node.Says("metadata leader")
 	}
 	url := strings.Join(urls, ",")
 	conn, err := nats.Connect(url)
-	f.check(err)
+	f.Check(err)
 	defer conn.Close()
 	js, err := jetstream.New(conn)
-	f.check(err)
+	f.Check(err)
 
-	run := f.start("gavel", "run", "--nats", url)
+	run := f.Start("gavel", "run", "--nats", url)
 	var queue *jetstream.StreamInfo
-	run.until("a replicated queue", func() bool {
+	run.Until("a replicated queue", func() bool {
 		stream, err := js.Stream(context.Background(), "GAVEL1")
 		if err == nil {
 			queue = stream.CachedInfo()
@@ -84,16 +86,16 @@ func TestRemoteOutlastsANodeOfACluster(t *testing.T) {
 		return err == nil && queue.Config.Replicas == 3 && queue.State.Msgs > 0
 	})
 	// A node that is told to stop hands its leadership over, which spares the test an election's time-out.
-	nodes[queue.Cluster.Leader].end(syscall.SIGINT)
-	f.start("gavel", "worker", "--nats", url, "--jobs", "1")
-	run.exits(0)
+	nodes[queue.Cluster.Leader].End(syscall.SIGINT)
+	f.Start("gavel", "worker", "--nats", url, "--jobs", "1")
+	run.Exits(0)
 }
 
 // slowLink leads to the farm's server, and carries 512 KB a second each way.
 func (f *farm) slowLink() (url string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	f.check(err)
-	f.t.Cleanup(func() { listener.Close() })
+	f.Check(err)
+	f.T.Cleanup(func() { listener.Close() })
 	carry := func(to, from net.Conn) {
 		defer to.Close()
 		buffer := make([]byte, 32<<10)
@@ -130,11 +132,11 @@ func TestRemoteCarriesAFileOverASlowLink(t *testing.T) {
 	t.Run("to a worker", func(t *testing.T) {
 		f := newFarm(t, largeCaseProject(3<<20))
 		f.worker("--nats", f.slowLink())
-		f.remote().exits(0)
+		f.remote().Exits(0)
 	})
 	t.Run("from the coordinator", func(t *testing.T) {
 		f := newFarm(t, largeCaseProject(3<<20))
 		f.worker()
-		f.remote("--nats", f.slowLink()).exits(0)
+		f.remote("--nats", f.slowLink()).Exits(0)
 	})
 }

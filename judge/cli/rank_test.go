@@ -1,4 +1,4 @@
-package main
+package cli_test
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // logger echoes a number, and logs that it ran. A name must be defined before it.
@@ -28,7 +29,7 @@ func echoCases(count int) string {
 }
 
 func TestRankTakesTurnsAndResumesAfterAKill(t *testing.T) {
-	f := newFolder(t, map[string]string{
+	f := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml":  "sandbox: {write: [log]}\nproblems: {Echo: {cases: cases.jsonl, solutions: '*.c'}}",
 		"cases.jsonl": echoCases(20), "log/runs": "",
 		"a.c": `#define NAME "a"` + logger, "b.c": `#define NAME "b"` + logger,
@@ -37,27 +38,27 @@ func TestRankTakesTurnsAndResumesAfterAKill(t *testing.T) {
 	for run := range 2 * 20 {
 		want = append(want, fmt.Sprint("a", run%20), fmt.Sprint("b", run%20))
 	}
-	runs := func() []string { return strings.Fields(f.read("log/runs")) }
+	runs := func() []string { return strings.Fields(f.Read("log/runs")) }
 	command := []string{"gavel", "rank", "--repeat", "2", "--jobs", "1", "--json", "board.json"}
 
-	first := f.start(command...)
-	first.until("its 30th run", func() bool { return len(runs()) >= 30 })
-	first.end(syscall.SIGKILL)
-	if printed := f.start(command...).exits(0); !strings.Contains(printed, "resumed a run") {
+	first := f.Start(command...)
+	first.Until("its 30th run", func() bool { return len(runs()) >= 30 })
+	first.End(syscall.SIGKILL)
+	if printed := f.Start(command...).Exits(0); !strings.Contains(printed, "resumed a run") {
 		t.Errorf("it does not say that it resumed:\n%s", printed)
 	}
 	// The run in flight may have been logged, but not journalled.
 	if got := runs(); len(got) > len(want)+1 || !slices.Equal(slices.Compact(got), want) {
 		t.Errorf("got the runs %v, want %v", runs(), want)
 	}
-	for _, c := range f.report("board.json").Results[1].Cases {
+	for _, c := range f.Report("board.json").Results[1].Cases {
 		if c.Verdict != judge.AC || len(c.Runs) != 2 {
 			t.Errorf("got %+v, want two runs that passed", c)
 		}
 	}
 
-	f.write("log/runs", "")
-	if f.start(command...).exits(0); !slices.Equal(runs(), want) {
+	f.WriteFile("log/runs", "")
+	if f.Start(command...).Exits(0); !slices.Equal(runs(), want) {
 		t.Errorf("after a complete run, got the runs %v, want all of them", runs())
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package cli_test
 
 import (
 	"encoding/json"
@@ -16,10 +16,6 @@ import (
 
 	"github.com/gavel/gavel/judge"
 )
-
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"gavel": main})
-}
 
 // TestScripts runs the real command. Beside testscript's own, scripts have:
 //
@@ -40,7 +36,7 @@ func TestBuiltinArchive(t *testing.T) {
 func runScripts(t *testing.T, folder string) {
 	kept := toolchainVariables(t)
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("judge", "cli", "testdata", folder),
+		Dir:                 filepath.Join("testdata", folder),
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {

@@ -1,4 +1,4 @@
-package main
+package cli_test
 
 import (
 	"io"
@@ -7,12 +7,14 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestServeStartsAProjectFromCompanion(t *testing.T) {
-	f := newFolder(t, nil)
-	server := f.start("env", "XDG_DATA_HOME="+f.path("data"), "gavel", "serve", "--listen", "127.0.0.1:0", "--companion-port", "0", "--lang", "python", "--time", "7s")
-	server.says("token=")
+	f := judgetest.NewProject(t, nil)
+	server := f.Start("env", "XDG_DATA_HOME="+f.Path("data"), "gavel", "serve", "--listen", "127.0.0.1:0", "--companion-port", "0", "--lang", "python", "--time", "7s")
+	server.Says("token=")
 	printed := regexp.MustCompile(`(?s)Companion on (127\.0\.0\.1:\d+).*the built-in problems at (http://127\.0\.0\.1:\d+)/\?token=(\w{20,})`).FindStringSubmatch(server.String())
 	if printed == nil {
 		t.Fatalf("it printed:\n%s", server)
@@ -21,7 +23,7 @@ func TestServeStartsAProjectFromCompanion(t *testing.T) {
 		r, _ := http.NewRequest(method, url, strings.NewReader(body))
 		r.Header = http.Header{"Authorization": {"Bearer " + printed[3]}, "Content-Type": {"application/json"}}
 		response, err := http.DefaultClient.Do(r)
-		f.check(err)
+		f.Check(err)
 		defer response.Body.Close()
 		content, _ := io.ReadAll(response.Body)
 		return string(content)
@@ -30,14 +32,14 @@ func TestServeStartsAProjectFromCompanion(t *testing.T) {
 		t.Errorf("it lists %s", listed)
 	}
 	fetch("POST", "http://"+printed[1], `{"name": "Sum", "url": "https://judge.example/a_b_c", "timeLimit": 1000, "memoryLimit": 256, "tests": [{"input": "1 2\n", "output": "3\n"}]}`)
-	server.says("wrote solutions/Sum/Sum.py")
+	server.Says("wrote solutions/Sum/Sum.py")
 	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, `"Sum"`) {
 		t.Errorf("it lists %s", listed)
 	}
 	if shown := fetch("GET", printed[2]+"/api/problem?problem=Sum", ""); !strings.Contains(shown, `"href":"https://judge.example/a_b_c"`) {
 		t.Errorf("the problem has no link to its statement: %s", shown)
 	}
-	if status := server.end(syscall.SIGINT); status != 0 {
+	if status := server.End(syscall.SIGINT); status != 0 {
 		t.Errorf("it exited with %d:\n%s", status, server)
 	}
 }

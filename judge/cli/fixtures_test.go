@@ -1,32 +1,34 @@
-package main
+package cli_test
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // fixtures is a copy of the files that every release must read.
-func fixtures(t *testing.T, tools ...string) folder {
-	f := newFolder(t, nil, tools...)
-	f.check(os.CopyFS(f.dir, os.DirFS("judge/testdata/v1")))
+func fixtures(t *testing.T, tools ...string) *judgetest.Project {
+	f := judgetest.NewProject(t, nil, tools...)
+	f.Check(os.CopyFS(f.Dir, os.DirFS("../testdata/v1")))
 	return f
 }
 
 func TestFixturesAreJudgedAsTheyWere(t *testing.T) {
 	f := fixtures(t, "gcc", "g++")
-	manifests, _ := filepath.Glob(f.path("*.yaml"))
+	manifests, _ := filepath.Glob(f.Path("*.yaml"))
 	for _, manifest := range manifests {
-		f.start("gavel", "run", "--manifest", manifest).exits(0)
+		f.Start("gavel", "run", "--manifest", manifest).Exits(0)
 	}
 	// A case or a limit that was read in another way would be listed as edited.
-	f.start("gavel", "run", "--baseline", "reports/passed.json", "--json", "now.json").exits(0)
-	if changes := f.report("now.json").Gate.Changes; len(changes) > 0 {
+	f.Start("gavel", "run", "--baseline", "reports/passed.json", "--json", "now.json").Exits(0)
+	if changes := f.Report("now.json").Gate.Changes; len(changes) > 0 {
 		t.Errorf("since the stored report: %+v", changes)
 	}
-	f.start("gavel", "report", "reports/failed.json", "--baseline", "reports/passed.json").exits(1)
-	f.start("gavel", "stress", "Sum", "solutions/sum/right.c", "--count", "2").exits(0)
+	f.Start("gavel", "report", "reports/failed.json", "--baseline", "reports/passed.json").Exits(1)
+	f.Start("gavel", "stress", "Sum", "solutions/sum/right.c", "--count", "2").Exits(0)
 }
 
 func TestFixturesAreShownInEveryFormat(t *testing.T) {
@@ -48,14 +50,14 @@ func TestFixturesAreShownInEveryFormat(t *testing.T) {
 		command := strings.Fields("gavel report " + c.reports)
 		for _, format := range formats {
 			command = append(command, "--"+format, "out."+format)
-			f.write("out."+format, "")
+			f.WriteFile("out."+format, "")
 		}
-		if printed := f.start(command...).exits(c.status); !strings.Contains(printed, c.mention) {
+		if printed := f.Start(command...).Exits(c.status); !strings.Contains(printed, c.mention) {
 			t.Errorf("%s: the terminal does not mention %q:\n%s", c.reports, c.mention, printed)
 		}
 		for _, format := range formats {
 			// A table of leaderboards has no place for an error.
-			written := f.read("out." + format)
+			written := f.Read("out." + format)
 			if written == "" || !strings.Contains(written, c.mention) && (format != "csv" || c.status != 2) {
 				t.Errorf("%s: the %s does not mention %q:\n%s", c.reports, format, c.mention, written)
 			}

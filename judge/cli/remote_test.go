@@ -1,4 +1,4 @@
-package main
+package cli_test
 
 import (
 	"context"
@@ -14,22 +14,23 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 // A farm is a project with a NATS server of its own, on loopback.
 type farm struct {
-	folder
+	*judgetest.Project
 	port   string
-	server *process
+	server *judgetest.Process
 	flags  []string
 	hired  int
 }
 
-func newFarm(t *testing.T, files map[string]string, serverFlags ...string) *farm {
+func newFarm(t *testing.T, files judgetest.Files, serverFlags ...string) *farm {
 	t.Parallel()
-	f := &farm{folder: newFolder(t, files, "gcc", "nats-server"), flags: serverFlags}
+	f := &farm{Project: judgetest.NewProject(t, files, "gcc", "nats-server"), flags: serverFlags}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	f.check(err)
+	f.Check(err)
 	_, f.port, _ = net.SplitHostPort(listener.Addr().String())
 	listener.Close()
 	f.startServer("store")
@@ -39,26 +40,21 @@ func newFarm(t *testing.T, files map[string]string, serverFlags ...string) *farm
 func (f *farm) url() string { return "nats://127.0.0.1:" + f.port }
 
 func (f *farm) startServer(store string) {
-	f.server = f.start(append([]string{"nats-server", "-a", "127.0.0.1", "-p", f.port, "-js", "-sd", store}, f.flags...)...)
-	f.server.says("Server is ready")
-}
-
-func (p *process) says(words string) {
-	p.t.Helper()
-	p.until("saying "+words, func() bool { return strings.Contains(p.String(), words) })
+	f.server = f.Start(append([]string{"nats-server", "-a", "127.0.0.1", "-p", f.port, "-js", "-sd", store}, f.flags...)...)
+	f.server.Says("Server is ready")
 }
 
 // worker starts one in an empty folder, with a cache of its own.
-func (f *farm) worker(flags ...string) *process {
-	f.t.Helper()
+func (f *farm) worker(flags ...string) *judgetest.Process {
+	f.T.Helper()
 	f.hired++
-	w := folder{f.t, f.t.TempDir()}.start(append([]string{"gavel", "worker", "--nats", f.url(), "--jobs", "1", "--name", fmt.Sprint("w", f.hired)}, flags...)...)
-	w.says("is ready")
+	w := judgetest.NewProject(f.T, nil).Start(append([]string{"gavel", "worker", "--nats", f.url(), "--jobs", "1", "--name", fmt.Sprint("w", f.hired)}, flags...)...)
+	w.Says("is ready")
 	return w
 }
 
-func (f *farm) remote(args ...string) *process {
-	return f.start(append([]string{"gavel", "--nats", f.url()}, args...)...)
+func (f *farm) remote(args ...string) *judgetest.Process {
+	return f.Start(append([]string{"gavel", "--nats", f.url()}, args...)...)
 }
 
 // verdicts is all of a report that must not depend on where it was judged.
@@ -76,20 +72,20 @@ func verdicts(report judge.Report) string {
 }
 
 func (f *farm) agree(local, remote string) {
-	f.t.Helper()
-	if want, got := verdicts(f.report(local)), verdicts(f.report(remote)); got != want {
-		f.t.Errorf("the remote run gave\n%s\nand the local one\n%s", got, want)
+	f.T.Helper()
+	if want, got := verdicts(f.Report(local)), verdicts(f.Report(remote)); got != want {
+		f.T.Errorf("the remote run gave\n%s\nand the local one\n%s", got, want)
 	}
 }
 
 func (f *farm) awaitEmptyServer() {
-	f.t.Helper()
+	f.T.Helper()
 	conn, err := nats.Connect(f.url())
-	f.check(err)
+	f.Check(err)
 	defer conn.Close()
 	js, err := jetstream.New(conn)
-	f.check(err)
-	f.server.until("holding nothing of any run", func() bool {
+	f.Check(err)
+	f.server.Until("holding nothing of any run", func() bool {
 		var messages uint64
 		streams := 0
 		for info := range js.ListStreams(context.Background()).Info() {
@@ -102,7 +98,7 @@ func (f *farm) awaitEmptyServer() {
 func TestRemoteJudgesEveryKindOfProblem(t *testing.T) {
 	const echo = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }\n"
 	large := strings.Repeat("0123456789 abcd\n", 300_000)
-	f := newFarm(t, map[string]string{
+	f := newFarm(t, judgetest.Files{
 		"judge.yaml": `
 problems:
   Echo:
@@ -133,20 +129,20 @@ problems:
 	})
 	f.worker()
 	f.worker()
-	f.start("gavel", "--json", "local.json").exits(1)
-	f.start("gavel", "rank", "Scored", "--json", "local-rank.json").exits(0)
+	f.Start("gavel", "--json", "local.json").Exits(1)
+	f.Start("gavel", "rank", "Scored", "--json", "local-rank.json").Exits(0)
 
 	// Two runs share the workers.
 	run, rank := f.remote("--json", "remote.json"), f.remote("rank", "Scored", "--json", "remote-rank.json")
-	run.exits(1)
-	rank.exits(0)
+	run.Exits(1)
+	rank.Exits(0)
 	f.agree("local.json", "remote.json")
 	f.agree("local-rank.json", "remote-rank.json")
-	report := f.report("remote.json")
+	report := f.Report("remote.json")
 	if c := report.Results[0].Cases[0]; len(report.Workers) != 2 || report.Jobs != 2 || !strings.HasPrefix(c.Worker, "w") || !strings.Contains(c.Toolchain, "gcc") {
 		t.Errorf("got the workers %+v, and the case %+v", report.Workers, c)
 	}
-	f.remote("run", "Scored", "--baseline", "remote.json", "--max-slowdown", "20%").exits(0)
+	f.remote("run", "Scored", "--baseline", "remote.json", "--max-slowdown", "20%").Exits(0)
 	f.awaitEmptyServer()
 }
 
@@ -160,67 +156,67 @@ int main(void) {
 }`
 
 func sleeperFarm(t *testing.T, cases string) (f *farm, runs func() []string) {
-	f = newFarm(t, map[string]string{
+	f = newFarm(t, judgetest.Files{
 		"judge.yaml":  "limits: {wall: 100s}\nsandbox: {write: [$DIR/log]}\nproblems: {Echo: {cases: cases.jsonl, solutions: a.c}}",
 		"cases.jsonl": cases, "log/runs": "", "a.c": sleeper + "\n// " + strings.Repeat("so long that it travels as an object ", 100),
 	})
-	return f, func() []string { return strings.Fields(f.read("log/runs")) }
+	return f, func() []string { return strings.Fields(f.Read("log/runs")) }
 }
 
 func TestRemoteSurvives(t *testing.T) {
 	const cases = 80
-	terms := func(f *farm) []string { return []string{"--manifest", f.path("judge.yaml")} }
+	terms := func(f *farm) []string { return []string{"--manifest", f.Path("judge.yaml")} }
 	command := []string{"run", "--json", "remote.json"}
-	for name, mishap := range map[string]func(f *farm, worker, run *process) *process{
-		"a killed worker": func(f *farm, worker, run *process) *process {
-			worker.end(syscall.SIGKILL)
+	for name, mishap := range map[string]func(f *farm, worker, run *judgetest.Process) *judgetest.Process{
+		"a killed worker": func(f *farm, worker, run *judgetest.Process) *judgetest.Process {
+			worker.End(syscall.SIGKILL)
 			f.worker(terms(f)...)
 			return run
 		},
-		"a frozen worker": func(f *farm, worker, run *process) *process {
-			worker.cmd.Process.Signal(syscall.SIGSTOP)
+		"a frozen worker": func(f *farm, worker, run *judgetest.Process) *judgetest.Process {
+			worker.Signal(syscall.SIGSTOP)
 			f.worker(terms(f)...)
-			run.exits(1)
-			worker.cmd.Process.Signal(syscall.SIGCONT)
+			run.Exits(1)
+			worker.Signal(syscall.SIGCONT)
 			return run
 		},
-		"a drained worker": func(f *farm, worker, run *process) *process {
-			if status := worker.end(syscall.SIGTERM); status != 0 {
-				f.t.Errorf("the worker exited with %d:\n%s", status, worker)
+		"a drained worker": func(f *farm, worker, run *judgetest.Process) *judgetest.Process {
+			if status := worker.End(syscall.SIGTERM); status != 0 {
+				f.T.Errorf("the worker exited with %d:\n%s", status, worker)
 			}
 			f.worker(terms(f)...)
-			run.exits(1)
-			if runs := strings.Fields(f.read("log/runs")); len(runs) != cases {
-				f.t.Errorf("%d cases took %d runs", cases, len(runs))
+			run.Exits(1)
+			if runs := strings.Fields(f.Read("log/runs")); len(runs) != cases {
+				f.T.Errorf("%d cases took %d runs", cases, len(runs))
 			}
 			return run
 		},
-		"a killed server": func(f *farm, _, run *process) *process {
-			f.server.end(syscall.SIGKILL)
+		"a killed server": func(f *farm, _, run *judgetest.Process) *judgetest.Process {
+			f.server.End(syscall.SIGKILL)
 			f.startServer("store")
 			return run
 		},
-		"a server that lost all it had": func(f *farm, worker, run *process) *process {
-			f.server.end(syscall.SIGKILL)
-			worker.end(syscall.SIGKILL)
+		"a server that lost all it had": func(f *farm, worker, run *judgetest.Process) *judgetest.Process {
+			f.server.End(syscall.SIGKILL)
+			worker.End(syscall.SIGKILL)
 			f.startServer("empty")
 			f.worker(terms(f)...)
 			return run
 		},
-		"a killed coordinator": func(f *farm, _, run *process) *process {
-			run.end(syscall.SIGKILL)
+		"a killed coordinator": func(f *farm, _, run *judgetest.Process) *judgetest.Process {
+			run.End(syscall.SIGKILL)
 			run = f.remote(command...)
-			if printed := run.exits(1); !strings.Contains(printed, "resumed a run") {
-				f.t.Errorf("it does not say that it resumed:\n%s", printed)
+			if printed := run.Exits(1); !strings.Contains(printed, "resumed a run") {
+				f.T.Errorf("it does not say that it resumed:\n%s", printed)
 			}
-			if runs := strings.Fields(f.read("log/runs")); len(runs) > cases+20 {
-				f.t.Errorf("%d cases took %d runs", cases, len(runs))
+			if runs := strings.Fields(f.Read("log/runs")); len(runs) > cases+20 {
+				f.T.Errorf("%d cases took %d runs", cases, len(runs))
 			}
 			return run
 		},
-		"an interrupt": func(f *farm, _, run *process) *process {
-			if status := run.end(syscall.SIGINT); status != 130 {
-				f.t.Errorf("it exited with %d:\n%s", status, run)
+		"an interrupt": func(f *farm, _, run *judgetest.Process) *judgetest.Process {
+			if status := run.End(syscall.SIGINT); status != 130 {
+				f.T.Errorf("it exited with %d:\n%s", status, run)
 			}
 			f.awaitEmptyServer()
 			return f.remote(command...)
@@ -228,11 +224,11 @@ func TestRemoteSurvives(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, runs := sleeperFarm(t, echoCases(cases))
-			f.start("gavel", "--json", "local.json", "--jobs", "8").exits(1)
-			f.write("log/runs", "")
+			f.Start("gavel", "--json", "local.json", "--jobs", "8").Exits(1)
+			f.WriteFile("log/runs", "")
 			worker, run := f.worker(terms(f)...), f.remote(command...)
-			run.until("the middle", func() bool { return len(runs()) >= cases/2 })
-			mishap(f, worker, run).exits(1)
+			run.Until("the middle", func() bool { return len(runs()) >= cases/2 })
+			mishap(f, worker, run).Exits(1)
 			f.agree("local.json", "remote.json")
 			f.awaitEmptyServer()
 		})
@@ -243,20 +239,20 @@ func TestRemoteCaseThatKeepsKillingWorkersIsJE(t *testing.T) {
 	f, runs := sleeperFarm(t, `{"input": "1000", "output": ""}`+"\n"+`{"input": "1", "output": "1"}`)
 	run := f.remote("--json", "remote.json")
 	for lost := range 3 {
-		worker := f.worker("--manifest", f.path("judge.yaml"))
-		run.until("the deadly case", func() bool { return len(slices.DeleteFunc(runs(), func(n string) bool { return n != "1000" })) > lost })
-		worker.end(syscall.SIGKILL)
+		worker := f.worker("--manifest", f.Path("judge.yaml"))
+		run.Until("the deadly case", func() bool { return len(slices.DeleteFunc(runs(), func(n string) bool { return n != "1000" })) > lost })
+		worker.End(syscall.SIGKILL)
 	}
-	f.worker("--manifest", f.path("judge.yaml"))
-	run.exits(2)
-	if cases := f.report("remote.json").Results[0].Cases; cases[0].Verdict != judge.JE || !strings.Contains(cases[0].Message, "3 workers were lost") || cases[1].Verdict != judge.AC {
+	f.worker("--manifest", f.Path("judge.yaml"))
+	run.Exits(2)
+	if cases := f.Report("remote.json").Results[0].Cases; cases[0].Verdict != judge.JE || !strings.Contains(cases[0].Message, "3 workers were lost") || cases[1].Verdict != judge.AC {
 		t.Errorf("got %+v", cases)
 	}
 }
 
 func TestRemoteWorkerKeepsToItsOwnTerms(t *testing.T) {
 	const problems = "\nproblems: {Echo: {cases: [{input: '', output: '7'}], solutions: a.c}}"
-	f := newFarm(t, map[string]string{
+	f := newFarm(t, judgetest.Files{
 		"judge.yaml": "languages: {c: {flags: -DN=7}}" + problems, "grants.yaml": "sandbox: {env: [KEY=hidden]}" + problems,
 		"other.yaml":           "sandbox: {env: [KEY=other]}",
 		"elsewhere/judge.yaml": "languages: {c: {flags: -DN=7}}" + problems,
@@ -264,29 +260,29 @@ func TestRemoteWorkerKeepsToItsOwnTerms(t *testing.T) {
 	})
 	refused := func(want string, args ...string) {
 		t.Helper()
-		if printed := f.remote(append(args, "--nats-wait", "1s")...).exits(2); !strings.Contains(printed, want) {
+		if printed := f.remote(append(args, "--nats-wait", "1s")...).Exits(2); !strings.Contains(printed, want) {
 			t.Errorf("it does not say %q:\n%s", want, printed)
 		}
 	}
 	refused("no worker answers")
-	f.worker("--manifest", f.path("other.yaml"))
+	f.worker("--manifest", f.Path("other.yaml"))
 	refused("does not grant `env KEY`", "--manifest", "grants.yaml")
 	run := f.remote()
-	run.says("the worker w1 does not define c as this project does")
-	f.worker("--manifest", f.path("elsewhere/judge.yaml"))
-	run.exits(0)
+	run.Says("the worker w1 does not define c as this project does")
+	f.worker("--manifest", f.Path("elsewhere/judge.yaml"))
+	run.Exits(0)
 }
 
 func TestRemoteLeavesASickWorkerOut(t *testing.T) {
-	f := newFarm(t, trustProject(map[string]string{"bin/gcc": "#!/bin/sh\necho 'gcc: cannot execute cc1' >&2; exit 1\n"}))
-	f.check(os.Chmod(f.path("bin/gcc"), 0o755))
-	sick := f.start("env", "PATH="+f.path("bin")+":"+os.Getenv("PATH"), "gavel", "worker", "--nats", f.url())
-	sick.says("is ready")
+	f := newFarm(t, trustProject(judgetest.Files{"bin/gcc": "#!/bin/sh\necho 'gcc: cannot execute cc1' >&2; exit 1\n"}))
+	f.Check(os.Chmod(f.Path("bin/gcc"), 0o755))
+	sick := f.Start("env", "PATH="+f.Path("bin")+":"+os.Getenv("PATH"), "gavel", "worker", "--nats", f.url())
+	sick.Says("is ready")
 	run := f.remote()
-	sick.says("cannot judge even a trivial program in c")
-	run.says("cannot execute cc1")
+	sick.Says("cannot judge even a trivial program in c")
+	run.Says("cannot execute cc1")
 	f.worker()
-	run.exits(0)
+	run.Exits(0)
 }
 
 func TestRemoteNamesAServersLimits(t *testing.T) {
@@ -297,7 +293,7 @@ func TestRemoteNamesAServersLimits(t *testing.T) {
 		{"accounts {A {jetstream {max_consumers: 1}, users: [{user: a, password: b}]}}\nno_auth_user: a", "refused a consumer"},
 	} {
 		t.Run(c.want, func(t *testing.T) {
-			f := newFarm(t, map[string]string{
+			f := newFarm(t, judgetest.Files{
 				"judge.yaml": "problems: {P: {cases: cases, solutions: [a.c, a.cpp]}}", "server.conf": c.config, "a.c": "int main(void) {}", "a.cpp": "int main() {}",
 				"cases/1.in": map[bool]string{true: large}[strings.Contains(c.want, "store")], "cases/1.ans": "",
 			}, "-c", "server.conf")
