@@ -3,7 +3,7 @@ package judge
 import (
 	"time"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 // A Problem is some cases, and the terms on which they are judged. Its fields are a
@@ -90,11 +90,11 @@ type Submission struct {
 
 type (
 	// A Checker says how output is compared with an answer.
-	Checker = model.Checker
+	Checker = result.Checker
 	// Files names the files that take the place of stdin and stdout.
-	Files = model.Files
+	Files = result.Files
 	// Scoring says how a problem's cases add up to a score.
-	Scoring = model.Scoring
+	Scoring = result.Scoring
 	// A Group is the cases that name it.
-	Group = model.Group
+	Group = result.Group
 )

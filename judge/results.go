@@ -1,37 +1,38 @@
 package judge
 
-import "github.com/gavel/gavel/judge/internal/model"
+import "github.com/gavel/gavel/judge/result"
 
+// Package [result] defines these types, and documents their fields.
 type (
 	// A Report is everything known about a run. It marshals to the JSON report.
-	Report = model.Report
+	Report = result.Report
 	// A Result is the judgement of one solution.
-	Result = model.Result
+	Result = result.Result
 	// A CaseResult is the judgement of one solution on one case.
-	CaseResult = model.CaseResult
+	CaseResult = result.CaseResult
 	// A Verdict is the judgement of a case, or of a solution.
-	Verdict = model.Verdict
+	Verdict = result.Verdict
 	// An Event is news of a run in progress. Its pointers are valid only until
 	// OnEvent returns. Ignore kinds that are not listed here.
-	Event = model.Event
+	Event = result.Event
 )
 
 // The verdicts.
 const (
-	AC   = model.AC   // accepted
-	WA   = model.WA   // wrong answer
-	TLE  = model.TLE  // time limit exceeded
-	MLE  = model.MLE  // memory limit exceeded
-	OLE  = model.OLE  // output limit exceeded
-	RE   = model.RE   // runtime error
-	CE   = model.CE   // compile error
-	JE   = model.JE   // the judge or the data is at fault
-	SKIP = model.SKIP // not run
+	AC   = result.AC   // accepted
+	WA   = result.WA   // wrong answer
+	TLE  = result.TLE  // time limit exceeded
+	MLE  = result.MLE  // memory limit exceeded
+	OLE  = result.OLE  // output limit exceeded
+	RE   = result.RE   // runtime error
+	CE   = result.CE   // compile error
+	JE   = result.JE   // the judge or the data is at fault
+	SKIP = result.SKIP // not run
 )
 
 // The kinds of Event.
 const (
-	RunStarted     = model.RunStarted     // Report is set, without verdicts
-	CaseJudged     = model.CaseJudged     // Problem, Solution and Case are set; a later stop may still turn it into SKIP
-	SolutionJudged = model.SolutionJudged // Problem, Solution and Result are set; these come in order
+	RunStarted     = result.RunStarted     // Report is set, without verdicts
+	CaseJudged     = result.CaseJudged     // Problem, Solution and Case are set; a later stop may still turn it into SKIP
+	SolutionJudged = result.SolutionJudged // Problem, Solution and Result are set; these come in order
 )

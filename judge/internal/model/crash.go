@@ -5,22 +5,6 @@ import (
 	"fmt"
 )
 
-// A Crash is what a runtime or a sanitizer said of a failure.
-type Crash struct {
-	Cause string `json:"cause"`
-	// Frames are those in the user's own files, innermost first.
-	Frames []Frame `json:"frames,omitempty"`
-	// Earlier describes the faults that the program had survived.
-	Earlier []string `json:"earlier,omitempty"`
-}
-
-// A Frame is a line of the user's.
-type Frame struct {
-	File   string `json:"file"`
-	Line   int    `json:"line"`
-	Source string `json:"source"`
-}
-
 // LineOf is a crash's innermost frame, or the zero Frame if none is known.
 func LineOf(c *Crash) Frame {
 	if c == nil || len(c.Frames) == 0 {
@@ -58,14 +42,4 @@ func CrashOf(r *Result, c *CaseResult) *Crash {
 		return d.Crash
 	}
 	return cmp.Or(c.Detail, &Detail{}).Crash
-}
-
-// A Diagnosis follows a verdict of RE or MLE, and never changes it.
-type Diagnosis struct {
-	Case string `json:"case"`
-	// Crash is what was found. Note says why nothing was, or qualifies it.
-	Crash *Crash `json:"crash,omitempty"`
-	Note  string `json:"note,omitempty"`
-	// Debug is a command that runs the case under a debugger.
-	Debug string `json:"debug,omitempty"`
 }

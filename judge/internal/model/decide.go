@@ -2,16 +2,6 @@ package model
 
 import "slices"
 
-// A StopRule says when a solution's remaining cases are not worth running.
-type StopRule string
-
-// The stop rules.
-const (
-	StopAfterTimeouts StopRule = "timeouts"
-	StopAfterFailure  StopRule = "failure"
-	StopNever         StopRule = "never"
-)
-
 // stopAfterFailureOnly is StopAfterFailure without the stop for time-outs. No report holds it.
 const stopAfterFailureOnly StopRule = "failure only"
 

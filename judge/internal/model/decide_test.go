@@ -13,7 +13,7 @@ func verdicts(words string) (list []Verdict) {
 	return list
 }
 
-func result(expect, cases string) Result {
+func newResult(expect, cases string) Result {
 	r := Result{Expect: verdicts(expect)}
 	for _, v := range verdicts(cases) {
 		r.Cases = append(r.Cases, CaseResult{Name: "name", Verdict: v, CPUMS: 1})
@@ -42,7 +42,7 @@ func TestExpectations(t *testing.T) {
 		{"WA", "WA -", WA, false, false},
 	} {
 		for subset, want := range map[bool]bool{false: c.whole, true: c.onSubset} {
-			r := result(c.expect, c.cases)
+			r := newResult(c.expect, c.cases)
 			if Decide(&r, StopAfterTimeouts, subset); r.Verdict != c.verdict || r.AsExpected != want {
 				t.Errorf("expect %s, cases %s, subset %v: got %s, %v; want %s, %v", c.expect, c.cases, subset, r.Verdict, r.AsExpected, c.verdict, want)
 			}
@@ -51,7 +51,7 @@ func TestExpectations(t *testing.T) {
 }
 
 func TestAnUnstableCaseFails(t *testing.T) {
-	r := result("WA", "WA")
+	r := newResult("WA", "WA")
 	r.Cases[0].Unstable = true
 	if Decide(&r, StopNever, false); r.AsExpected {
 		t.Error("it was as expected")
@@ -69,7 +69,7 @@ func TestAStopIsAPositionInArchiveOrder(t *testing.T) {
 		{StopAfterFailure, "- AC WA AC", "SKIP AC WA SKIP"},
 		{StopNever, "TLE TLE TLE TLE AC", "TLE TLE TLE TLE AC"},
 	} {
-		r := result("AC", c.cases)
+		r := newResult("AC", c.cases)
 		Decide(&r, c.rule, false)
 		for i, want := range verdicts(c.want) {
 			if got := r.Cases[i]; got.Verdict != want || got.Name != "name" || (got.CPUMS == 0) != (want == SKIP) {

@@ -62,30 +62,6 @@ type Jury struct {
 	Source Source
 }
 
-// JuryInfo is the reported form of a Jury.
-type JuryInfo struct {
-	Convention Convention `json:"convention"`
-	Name       string     `json:"program"`
-	Args       []string   `json:"args,omitempty"`
-	FullScore  float64    `json:"full_score,omitempty"`
-}
-
-// A Convention is a way of calling a Jury, and of reading its answer.
-type Convention string
-
-// The conventions.
-const (
-	Testlib Convention = "testlib"
-	ICPC    Convention = "icpc"
-	CMS     Convention = "cms" // for checkers only
-)
-
-// Files names the files that take the place of stdin and stdout, if any do.
-type Files struct {
-	Input  string `json:"input,omitempty"`
-	Output string `json:"output,omitempty"`
-}
-
 // IsPlainName reports whether a name can be one of Files.
 func IsPlainName(s string) bool {
 	return s == path.Base(s) && s != "." && s != ".." && s != "/" && !strings.ContainsRune(s, 0)
@@ -176,27 +152,4 @@ func (l Limits) For(language *Language) Limits {
 // A reference has them too, and may be put to a checker in its turn.
 func (l Limits) ForJury() Limits {
 	return Limits{Time: l.Jury, Wall: l.Jury, Jury: l.Jury, Memory: 2 * GB, Output: 64 * MB, Source: 16 * MB, Processes: 16, Compile: max(l.Compile, time.Minute)}
-}
-
-// A Comparison says which differences in white space matter.
-type Comparison string
-
-// The comparisons.
-const (
-	Tokens Comparison = "tokens"
-	Lines  Comparison = "lines"
-	Exact  Comparison = "exact"
-)
-
-// A Checker says how output is compared with an answer.
-type Checker struct {
-	Compare           Comparison `json:"compare"`
-	IgnoreCase        bool       `json:"ignore_case,omitempty"`
-	Tolerance         float64    `json:"tolerance,omitempty"` // absolute or relative
-	AbsoluteTolerance float64    `json:"absolute_tolerance,omitempty"`
-	RelativeTolerance float64    `json:"relative_tolerance,omitempty"`
-	// ASCIICase narrows IgnoreCase to the letters A to Z.
-	ASCIICase bool `json:"ascii_case,omitempty"`
-	// Numeric lets a number be written in any way, even without a tolerance.
-	Numeric bool `json:"numeric,omitempty"`
 }

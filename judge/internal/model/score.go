@@ -6,69 +6,6 @@ import (
 	"slices"
 )
 
-// Scoring says how a problem's cases add up to a score.
-type Scoring struct {
-	Objective Objective `json:"objective"`
-	Groups    []Group   `json:"groups"`
-}
-
-// An Objective says which way a score is better.
-type Objective string
-
-// The objectives.
-const (
-	Maximize Objective = "max"
-	Minimize Objective = "min"
-)
-
-// A Group is the cases that name it. A problem that lists no groups has one, without a name.
-type Group struct {
-	Name   string   `json:"name"`
-	Points *float64 `json:"points,omitempty"` // nil sets no bound
-	Rule   Rule     `json:"rule"`
-	Size   int      `json:"cases"`           // in the whole archive
-	Needs  []string `json:"needs,omitempty"` // earlier groups
-}
-
-// A Rule makes a group's score from those of its cases.
-type Rule string
-
-// The rules.
-const (
-	AllOrNothing Rule = "all"
-	Sum          Rule = "sum"
-	Min          Rule = "min"
-)
-
-// A Mark is a checker's grading of a case that passed.
-type Mark struct {
-	Unit  Unit    `json:"unit"` // "" is no mark: the case earns all that it is worth
-	Value float64 `json:"value"`
-}
-
-// A Unit says what a Mark's value counts.
-type Unit string
-
-// The units.
-const (
-	Points Unit = "points"
-	Share  Unit = "share" // of what the case is worth
-)
-
-// A Range holds the scores that are expected. A nil end is open.
-type Range struct {
-	Least *float64 `json:"least,omitempty"`
-	Most  *float64 `json:"most,omitempty"`
-}
-
-// A GroupResult is what a solution earned in one group.
-type GroupResult struct {
-	Name  string  `json:"name"`
-	Score float64 `json:"score"`
-	// Blocked names a group that this one needs, and that did not pass.
-	Blocked string `json:"blocked,omitempty"`
-}
-
 // atMost allows for scores that were rounded when they were printed.
 func atMost(a, b float64) bool { return a <= b+1e-6*max(1, math.Abs(b)) }
 

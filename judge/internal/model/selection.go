@@ -9,14 +9,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// A Selection is how a run was narrowed. The zero Selection is the whole manifest.
-type Selection struct {
-	Problems []string `json:"problems,omitempty"`
-	Files    bool     `json:"files,omitempty"` // only named files were judged
-	Cases    []string `json:"cases,omitempty"`
-	Language string   `json:"language,omitempty"`
-}
-
 // MatchesCase reports whether a pattern selects the case of this name.
 func MatchesCase(pattern, name string) bool {
 	matches, _ := doublestar.Match(pattern, name)
@@ -28,13 +20,6 @@ func SelectsCase(s Selection, name string) bool {
 	return len(s.Cases) == 0 || slices.ContainsFunc(s.Cases, func(pattern string) bool { return MatchesCase(pattern, name) })
 }
 
-// A Shard is one of several runs that share a selection's cases. Its problems
-// list all those cases, and its results only its own.
-type Shard struct {
-	Index int `json:"index"` // from 1
-	Count int `json:"count"`
-}
-
 // ParseShard reads "2/3".
 func ParseShard(s string) (*Shard, error) {
 	first, second, _ := strings.Cut(s, "/")
@@ -43,7 +28,7 @@ func ParseShard(s string) (*Shard, error) {
 	if index < 1 || index > count {
 		return nil, fmt.Errorf("%q is not a shard; write I/N, with I from 1 to N, such as 2/3", s)
 	}
-	return &Shard{index, count}, nil
+	return &Shard{Index: index, Count: count}, nil
 }
 
 // InShard deals the cases out in turn, since neighbours tend to cost alike, and

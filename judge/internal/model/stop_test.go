@@ -20,7 +20,7 @@ func TestAStopWaitsForTheExpectation(t *testing.T) {
 		{StopAfterTimeouts, "AC", "TLE", "TLE TLE TLE AC", "TLE TLE TLE AC", true},
 		{StopAfterTimeouts, "WA", "TLE", "RE TLE TLE TLE WA", "RE TLE TLE TLE SKIP", false},
 	} {
-		r := result(c.expect, c.cases)
+		r := newResult(c.expect, c.cases)
 		r.Permit = verdicts(c.permit)
 		Decide(&r, c.rule, false)
 		var got []Verdict

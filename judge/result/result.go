@@ -1,0 +1,119 @@
+package result
+
+// A Result is the judgement of one solution.
+type Result struct {
+	// Problem is the name of the problem.
+	Problem string `json:"problem"`
+	// Solution is the solution's name. For a file, that is its path from the manifest's folder.
+	Solution string `json:"solution"`
+	// Language is the name of the solution's language.
+	Language string `json:"language"`
+	// Verdict is that of the first case that failed, or AC if all passed. If no case ran, Message says why.
+	Verdict Verdict `json:"verdict"`
+	// AsExpected says that the solution met Expect, Permit and ExpectScore.
+	// A solution that was skipped for a missing toolchain is as expected too.
+	AsExpected bool `json:"as_expected"`
+	// Expect lists verdicts of which the solution must get at least one.
+	Expect []Verdict `json:"expect"`
+	// Permit lists further verdicts that its cases may get. AC is always allowed.
+	Permit []Verdict `json:"permit,omitempty"`
+	// ExpectScore is the range in which Score must lie, or nil if none was given.
+	ExpectScore *Range `json:"expect_score,omitempty"`
+	// Score is nil unless the problem is scored and all its cases were selected.
+	// Where a lower score is better, every case must also have passed.
+	Score *float64 `json:"score,omitempty"`
+	// Groups has the score of each of the problem's groups.
+	Groups []GroupResult `json:"groups,omitempty"`
+	// Limits are the problem's, after time factors and the language's memory allowance.
+	Limits LimitsInfo `json:"limits"`
+	// Message says why the verdict is CE, JE or SKIP.
+	Message string `json:"message,omitempty"`
+	// CompilerOutput is the first 16 KB and the last 8 KB of what the compiler printed.
+	CompilerOutput string `json:"compiler_output,omitempty"`
+	// Tools names the compiler and the runtime that were really used.
+	Tools []string `json:"tools,omitempty"`
+	// Worker names the worker that first built the solution, in a remote run.
+	Worker string `json:"worker,omitempty"`
+	// Toolchain identifies that worker's compiler and runtime.
+	Toolchain string `json:"toolchain,omitempty"`
+	// SourceHash is a hash of the sources and commands of the solution, the checker and the interactor.
+	SourceHash string `json:"source_hash,omitempty"`
+	// Build is the name of the solution's build in the cache.
+	Build string `json:"build,omitempty"`
+	// BuildCached says that an earlier build was reused.
+	BuildCached bool `json:"build_cached"`
+	// Notes are remarks that do not change the verdict.
+	Notes []string `json:"notes,omitempty"`
+	// Diagnosis explains the first unexpected RE, or else MLE. It is nil if none was investigated.
+	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
+	// Cases are in the problem's order. There are none if the solution was never run.
+	Cases []CaseResult `json:"cases"`
+}
+
+// A CaseResult is the judgement of one solution on one case. If the case was repeated, the
+// measurements are those of the first failure, or else of the slowest run.
+type CaseResult struct {
+	// Name is the name of the case.
+	Name string `json:"name"`
+	// Verdict is the judgement.
+	Verdict Verdict `json:"verdict"`
+	// CPUMS is the CPU time that the solution used.
+	CPUMS float64 `json:"cpu_ms"`
+	// WallMS is the time that passed while it ran.
+	WallMS float64 `json:"wall_ms"`
+	// MemoryKiB is its peak memory.
+	MemoryKiB int64 `json:"memory_kib"`
+	// Cached says that an earlier result was reused, with its measurements.
+	Cached bool `json:"cached"`
+	// Message explains the verdict.
+	Message string `json:"message,omitempty"`
+	// Worker names the worker that judged the case, in a remote run.
+	Worker string `json:"worker,omitempty"`
+	// Toolchain identifies that worker's compiler and runtime.
+	Toolchain string `json:"toolchain,omitempty"`
+	// Mark is the score that a checker or an interactor gave a pass, if any.
+	Mark Mark `json:"mark,omitzero"`
+	// Growth is set by a gate that limits time or memory growth, if it could compare the case.
+	Growth *Growth `json:"growth,omitempty"`
+	// MemoryIsBound says that MemoryKiB is only an upper bound: the true peak may be lower.
+	MemoryIsBound bool `json:"memory_is_bound,omitempty"`
+	// NearMiss marks a pass that came close to the time or memory limit.
+	NearMiss bool `json:"near_miss,omitempty"`
+	// Borderline marks a time-out that might not happen again.
+	Borderline bool `json:"borderline,omitempty"`
+	// Runs lists every run of a case that ran more than once.
+	Runs []Run `json:"runs,omitempty"`
+	// Unstable marks a case whose repeated runs got different verdicts.
+	Unstable bool `json:"unstable,omitempty"`
+	// Detail is the evidence for a failure. Only a solution's first 100 failures have it.
+	Detail *Detail `json:"detail,omitempty"`
+	// Output is nil unless the submission asked for it with KeepOutput.
+	Output *Output `json:"output,omitempty"`
+}
+
+// Output is what a program printed on one case, and how it ended.
+type Output struct {
+	// Stdout is the whole output, or the content of the problem's output file. For a class
+	// problem it is the returned value, as JSON. For an interactive one it is empty.
+	Stdout string `json:"stdout"`
+	// Stderr is the first 16 KB and the last 8 KB of all else that it printed.
+	Stderr string `json:"stderr"`
+	// ExitCode is the program's exit status, or -1 if a signal ended it.
+	ExitCode int `json:"exit_code"`
+	// Signal is a name such as "SIGSEGV", or "". A program that is stopped at a limit gets SIGKILL.
+	Signal string `json:"signal,omitempty"`
+}
+
+// A Run is one of several runs of a case.
+type Run struct {
+	// Verdict is the judgement of this run.
+	Verdict Verdict `json:"verdict"`
+	// CPUMS is the CPU time that the solution used.
+	CPUMS float64 `json:"cpu_ms"`
+	// WallMS is the time that passed while it ran.
+	WallMS float64 `json:"wall_ms"`
+	// MemoryKiB is its peak memory.
+	MemoryKiB int64 `json:"memory_kib"`
+	// Superseded marks a borderline run that does not count, because it was repeated with nothing else running.
+	Superseded bool `json:"superseded,omitempty"`
+}
