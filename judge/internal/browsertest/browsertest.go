@@ -20,17 +20,17 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// patience bounds one step, so that a missing element fails its test and does not hang it.
-const patience = time.Minute
+// stepTimeout bounds one step, so that a missing element fails its test and does not hang it.
+const stepTimeout = time.Minute
 
 // A Tab is a page in a browser of its own. A step that goes wrong ends the test.
 type Tab struct {
 	t   testing.TB
 	ctx context.Context
 
-	mu         sync.Mutex
-	requests   []string
-	complaints []string
+	mu            sync.Mutex
+	requests      []string
+	consoleErrors []string
 }
 
 // Start starts a browser that ends with the test. The test fails if a page
@@ -46,7 +46,7 @@ func Start(t testing.TB) *Tab {
 		t.Skip(err)
 	}
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.StartTimeout(patience),
+		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.StartTimeout(stepTimeout),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // as root, Chromium does not start with it
 		chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true),
@@ -60,8 +60,8 @@ func Start(t testing.TB) *Tab {
 		stopBrowser()
 		tab.mu.Lock()
 		defer tab.mu.Unlock()
-		for _, complaint := range tab.complaints {
-			t.Errorf("in the browser's console: %s", complaint)
+		for _, message := range tab.consoleErrors {
+			t.Errorf("in the browser's console: %s", message)
 		}
 	})
 	if err := chromedp.Listen(ctx, tab.record); err != nil {
@@ -81,11 +81,11 @@ func (tab *Tab) record(event any) {
 		tab.requests = append(tab.requests, e.Request.URL)
 	case *log.EventEntryAdded:
 		if e.Entry.Level != "verbose" {
-			tab.complaints = append(tab.complaints, e.Entry.Text)
+			tab.consoleErrors = append(tab.consoleErrors, e.Entry.Text)
 		}
 	case *runtime.EventExceptionThrown, *runtime.EventConsoleAPICalled:
 		whole, _ := json.Marshal(e)
-		tab.complaints = append(tab.complaints, string(whole))
+		tab.consoleErrors = append(tab.consoleErrors, string(whole))
 	}
 }
 
@@ -99,7 +99,7 @@ func (tab *Tab) Requests() []string {
 // Run performs an action, and returns its value.
 func Run[T any](tab *Tab, action chromedp.Action[T]) T {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	ctx, cancel := context.WithTimeout(tab.ctx, stepTimeout)
 	defer cancel()
 	value, err := chromedp.Run(ctx, action)
 	if err != nil {
@@ -138,10 +138,12 @@ func (tab *Tab) PreferDark() {
 // Await waits until some element that a CSS selector matches has a text in it.
 func (tab *Tab) Await(selector, text string) {
 	tab.t.Helper()
-	for deadline := time.Now().Add(patience); !strings.Contains(strings.Join(tab.Texts(selector), "\n"), text); time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(stepTimeout)
+	for !strings.Contains(strings.Join(tab.Texts(selector), "\n"), text) {
 		if time.Now().After(deadline) {
 			tab.t.Fatalf("%s never came to hold %q; the page says %q", selector, text, tab.Texts("main"))
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 

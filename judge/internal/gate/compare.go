@@ -20,10 +20,11 @@ type Stored struct {
 	Hash string // of the file's content
 }
 
-// CheckBaseline refuses a report whose gaps would let regressions through.
+// CheckBaseline refuses an incomplete report, since regressions in its missing cases would go unnoticed.
 func CheckBaseline(baseline Stored) error {
 	if shard := baseline.Shard; shard != nil && shard.Count > 1 {
-		return model.Faultf(baseline.File, 0, "it is only shard %d of %d; merge the shards with `gavel report`, and use that as the baseline", shard.Index, shard.Count)
+		return model.Faultf(baseline.File, 0, "it is only shard %d of %d; merge the shards with `gavel report`, and use that as the baseline",
+			shard.Index, shard.Count)
 	}
 	return checkFinished(baseline)
 }
@@ -39,13 +40,13 @@ func checkFinished(s Stored) error {
 	return nil
 }
 
-type subject struct{ problem, solution string }
+type solutionKey struct{ problem, solution string }
 
-func resultsOf(report *model.Report) map[subject]*model.Result {
-	results := map[subject]*model.Result{}
+func resultsOf(report *model.Report) map[solutionKey]*model.Result {
+	results := map[solutionKey]*model.Result{}
 	for i := range report.Results {
 		r := &report.Results[i]
-		results[subject{r.Problem, r.Solution}] = r
+		results[solutionKey{r.Problem, r.Solution}] = r
 	}
 	return results
 }
@@ -69,7 +70,7 @@ func casesOf(r *model.Result) map[string]*model.CaseResult {
 // sharesSolution reports whether there is anything to compare.
 func sharesSolution(baseline, report *model.Report) bool {
 	old := resultsOf(baseline)
-	return slices.ContainsFunc(report.Results, func(r model.Result) bool { return old[subject{r.Problem, r.Solution}] != nil })
+	return slices.ContainsFunc(report.Results, func(r model.Result) bool { return old[solutionKey{r.Problem, r.Solution}] != nil })
 }
 
 // sameProgram reports whether two results come from the same sources, flags and checker.
@@ -82,7 +83,8 @@ func passedInBoth(old, r *model.Result) iter.Seq2[*model.CaseResult, *model.Case
 	return func(yield func(before, now *model.CaseResult) bool) {
 		oldCases := casesOf(old)
 		for i := range r.Cases {
-			before, now := oldCases[r.Cases[i].Name], &r.Cases[i]
+			before := oldCases[r.Cases[i].Name]
+			now := &r.Cases[i]
 			if before != nil && before.Verdict == model.AC && now.Verdict == model.AC && !yield(before, now) {
 				return
 			}
@@ -95,13 +97,13 @@ type comparison struct {
 	before, now *model.Report
 }
 
-func (c *comparison) add(kind model.ChangeKind, regression bool, who subject, cases []string, format string, args ...any) {
+func (c *comparison) add(kind model.ChangeKind, regression bool, who solutionKey, cases []string, format string, args ...any) {
 	c.Changes = append(c.Changes, model.Change{
 		Kind: kind, Regression: regression, Problem: who.problem, Solution: who.solution, Cases: cases, Message: fmt.Sprintf(format, args...),
 	})
 }
 
-// aboutBaseline begins each warning of a comparison, which the next one replaces.
+// aboutBaseline begins every warning of a comparison, so that a later comparison can find and replace them.
 const aboutBaseline = "the baseline "
 
 func (c *comparison) warn(format string, args ...any) {
@@ -112,8 +114,8 @@ func newGate(baseline Stored) *model.Gate {
 	return &model.Gate{Baseline: text.Valid(baseline.File), BaselineHash: baseline.Hash, Changes: []model.Change{}}
 }
 
-// Compare gives the report a gate that lists its differences from the baseline.
-// It holds resources to their bounds if Measure has been given the same baseline.
+// Compare gives the report a gate that lists its differences from the baseline. It also checks time and memory against
+// their bounds, if Measure was called with the same baseline.
 func Compare(baseline Stored, report *model.Report) {
 	c := &comparison{newGate(baseline), baseline.Report, report}
 	report.Warnings = slices.DeleteFunc(report.Warnings, func(w string) bool { return strings.HasPrefix(w, aboutBaseline) })
@@ -130,13 +132,15 @@ func Compare(baseline Stored, report *model.Report) {
 		}
 	}
 	for _, old := range c.before.Results {
-		if who := (subject{old.Problem, old.Solution}); results[who] == nil && c.selects(oldProblems[old.Problem], &old) {
+		if who := (solutionKey{old.Problem, old.Solution}); results[who] == nil && c.selects(oldProblems[old.Problem], &old) {
 			c.add(model.Vanished, true, who, nil, "it is no longer judged")
 		}
 	}
 	for i := range report.Results {
 		r := &report.Results[i]
-		switch who, old := (subject{r.Problem, r.Solution}), oldResults[subject{r.Problem, r.Solution}]; {
+		who := solutionKey{r.Problem, r.Solution}
+		old := oldResults[who]
+		switch {
 		case r.Message == model.InOtherShards || model.HasJudgeError(r):
 		case r.Verdict == model.SKIP:
 			if old != nil && old.Verdict != model.SKIP {
@@ -180,14 +184,14 @@ func (c *comparison) compareArchives(before, now *model.ProblemInfo) {
 		return names
 	}
 	if gone := onlyIn(before, now); gone != nil {
-		c.add(model.Vanished, true, subject{problem: now.Name}, gone, "%s", text.List("case", gone))
+		c.add(model.Vanished, true, solutionKey{problem: now.Name}, gone, "%s", text.List("case", gone))
 	}
 	if added := onlyIn(now, before); added != nil {
-		c.add(model.New, false, subject{problem: now.Name}, added, "%s", text.List("case", added))
+		c.add(model.New, false, solutionKey{problem: now.Name}, added, "%s", text.List("case", added))
 	}
 }
 
-func (c *comparison) compareVerdicts(who subject, old, r *model.Result) {
+func (c *comparison) compareVerdicts(who solutionKey, old, r *model.Result) {
 	var broke, fixed, unrun []string
 	oldCases := casesOf(old)
 	for _, now := range r.Cases {
@@ -244,7 +248,7 @@ func describeMiss(r *model.Result) string {
 	return fmt.Sprintf("it is %s, where %s is expected", r.Verdict, model.JoinVerdicts(r.Expect))
 }
 
-func (c *comparison) compareScores(who subject, before, now *model.ProblemInfo, old, r *model.Result) {
+func (c *comparison) compareScores(who solutionKey, before, now *model.ProblemInfo, old, r *model.Result) {
 	if before.Scoring == nil || c.now.Shard != nil {
 		return
 	}
@@ -258,20 +262,23 @@ func (c *comparison) compareScores(who subject, before, now *model.ProblemInfo, 
 	scope := ""
 	switch {
 	case old.Score != nil && r.Score != nil && (bounded || len(same) == len(before.Cases) && len(same) == len(now.Cases)):
-		was, is = *old.Score, *r.Score
+		was = *old.Score
+		is = *r.Score
 	case old.Score != nil && r.Score == nil && c.isWhole(r):
 		c.add(model.Broke, true, who, nil, "it had a score of %s, and now has none", model.FormatScore(*old.Score))
 		return
 	case !bounded:
-		// An open-ended total moves with every input that is added or edited.
+		// An unbounded total changes whenever an input is added or edited, so only comparable cases are added up.
 		scope = " on the cases that both runs passed"
 		var unchecked []string
 		for before, now := range passedInBoth(old, r) {
 			switch {
 			case same[now.Name]:
-				was, is = was+before.Mark.Value, is+now.Mark.Value
+				was += before.Mark.Value
+				is += now.Mark.Value
 			case now.Growth != nil && now.Growth.SideBySide:
-				was, is = was+now.Growth.BaselineMark.Value, is+now.Mark.Value
+				was += now.Growth.BaselineMark.Value
+				is += now.Mark.Value
 			case !sameProgram(old, r):
 				unchecked = append(unchecked, now.Name)
 			}

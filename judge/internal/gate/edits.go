@@ -24,9 +24,11 @@ func sameInput(a, b model.CaseInfo) bool {
 	return a.Hash == b.Hash || a.InputHash != "" && a.InputHash == b.InputHash
 }
 
-// sameInputs tells the cases whose stored measurements and marks still hold.
+// sameInputs returns the names of the cases whose input is unchanged, so that their stored measurements and marks
+// still apply.
 func sameInputs(before, now *model.ProblemInfo) map[string]bool {
-	old, same := infosOf(before), map[string]bool{}
+	old := infosOf(before)
+	same := map[string]bool{}
 	for _, c := range now.Cases {
 		if was, known := old[c.Name]; known && sameInput(was, c) {
 			same[c.Name] = true
@@ -35,7 +37,7 @@ func sameInputs(before, now *model.ProblemInfo) map[string]bool {
 	return same
 }
 
-// asStored leaves out what a baseline cannot have kept.
+// asStored encodes values as JSON, so that a comparison ignores whatever a stored baseline cannot hold.
 func asStored(values ...any) string {
 	data, _ := json.Marshal(values)
 	return string(data)
@@ -59,7 +61,8 @@ func termsOf(p *model.ProblemInfo) []term {
 }
 
 func (c *comparison) listEdits(before, now *model.ProblemInfo) {
-	who, oldTerms := subject{problem: now.Name}, termsOf(before)
+	who := solutionKey{problem: now.Name}
+	oldTerms := termsOf(before)
 	var terms []string
 	for i, t := range termsOf(now) {
 		if t != oldTerms[i] {
@@ -69,7 +72,8 @@ func (c *comparison) listEdits(before, now *model.ProblemInfo) {
 	if terms != nil {
 		c.add(model.Edited, false, who, nil, "its %s", strings.Join(terms, ", "))
 	}
-	old, edited := infosOf(before), map[string][]string{}
+	old := infosOf(before)
+	edited := map[string][]string{}
 	for _, is := range now.Cases {
 		switch was, known := old[is.Name]; {
 		case !known:
@@ -88,8 +92,9 @@ func (c *comparison) listEdits(before, now *model.ProblemInfo) {
 	}
 }
 
-func (c *comparison) listSolutionEdits(who subject, old, r *model.Result) {
-	if was, is := expectation(old), expectation(r); was != is {
+func (c *comparison) listSolutionEdits(who solutionKey, old, r *model.Result) {
+	was, is := expectation(old), expectation(r)
+	if was != is {
 		c.add(model.Edited, false, who, nil, "its expectation went from %s to %s", was, is)
 	}
 	if old.Language != r.Language {
@@ -97,7 +102,7 @@ func (c *comparison) listSolutionEdits(who subject, old, r *model.Result) {
 	}
 }
 
-// expectation words all that is expected of a solution.
+// expectation describes all that is expected of a solution.
 func expectation(r *model.Result) string {
 	inOrder := func(verdicts []model.Verdict) string {
 		return model.JoinVerdicts(slices.Sorted(slices.Values(verdicts)))
@@ -109,7 +114,8 @@ func expectation(r *model.Result) string {
 		words += " (allowing " + inOrder(r.Permit) + ")"
 	}
 	if score := r.ExpectScore; score != nil {
-		if words += " with a score"; score.Least != nil {
+		words += " with a score"
+		if score.Least != nil {
 			words += " from " + model.FormatScore(*score.Least)
 		}
 		if score.Most != nil {

@@ -57,7 +57,10 @@ func TestMergedShardsAreOneRun(t *testing.T) {
 		for i := range cases {
 			cases[i] = choices[random.IntN(len(choices))]
 		}
-		whole := terms{stop: []model.StopRule{model.StopAfterTimeouts, model.StopAfterFailure, model.StopNever}[random.IntN(3)], expect: choices[random.IntN(8)].Verdict}
+		whole := terms{
+			stop:   []model.StopRule{model.StopAfterTimeouts, model.StopAfterFailure, model.StopNever}[random.IntN(3)],
+			expect: choices[random.IntN(8)].Verdict,
+		}
 		if random.IntN(3) == 0 {
 			whole.scoring = &model.Scoring{Objective: model.Maximize, Groups: []model.Group{{Points: new(100.0), Rule: model.Sum, Size: len(cases)}}}
 		}
@@ -94,7 +97,8 @@ func TestOnlyRegressionsFail(t *testing.T) {
 	} {
 		same := terms{stop: model.StopAfterTimeouts, expect: c.expect}
 		now := run(same, verdicts(c.now)...)
-		if Compare(run(same, verdicts(c.before)...), now.Report); changes(now) != c.want || passes(now) == strings.Contains(c.want, "!") {
+		Compare(run(same, verdicts(c.before)...), now.Report)
+		if changes(now) != c.want || passes(now) == strings.Contains(c.want, "!") {
 			t.Errorf("expecting %s, from %s to %s: got %q and ok=%v, want %q", c.expect, c.before, c.now, changes(now), passes(now), c.want)
 		}
 	}
@@ -120,7 +124,8 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 		{model.Minimize, []float64{5, 5, 9}, "new2"},
 	} {
 		now := scored(c.objective, c.now...)
-		if Compare(scored(c.objective, 5, 5), now.Report); changes(now) != c.want {
+		Compare(scored(c.objective, 5, 5), now.Report)
+		if changes(now) != c.want {
 			t.Errorf("%s, from 5 and 5 to %v: got %q, want %q", c.objective, c.now, changes(now), c.want)
 		}
 	}
@@ -132,7 +137,8 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 		before, now := scored(model.Maximize, 5, 5), scored(model.Maximize, 5, 4)
 		before.Problems[0].Cases[1].InputHash, now.Problems[0].Cases[1].InputHash = "old", "old"
 		edit(now)
-		if Compare(before, now.Report); changes(now) != want {
+		Compare(before, now.Report)
+		if changes(now) != want {
 			t.Errorf("got %q, want %q", changes(now), want)
 		}
 	}
@@ -152,9 +158,10 @@ func TestShardsShareOneAllowanceForNoise(t *testing.T) {
 			var shards []Stored
 			for i := range count {
 				shard := timed(c.now, &model.Shard{Index: i + 1, Count: count})
-				if err := Measure(before, shard.Report, Bounds{Slowdown: new(0.2)}, func(*model.Result, []string, int, string) (now, before *model.Result, err error) {
-					return &timed(c.again, nil).Results[0], nil, nil
-				}); err != nil {
+				if err := Measure(before, shard.Report, Bounds{Slowdown: new(0.2)},
+					func(*model.Result, []string, int, string) (now, before *model.Result, err error) {
+						return &timed(c.again, nil).Results[0], nil, nil
+					}); err != nil {
 					t.Fatal(err)
 				}
 				Compare(before, shard.Report)
@@ -164,16 +171,18 @@ func TestShardsShareOneAllowanceForNoise(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if Compare(before, whole); changes(Stored{Report: whole}) != c.want {
+			Compare(before, whole)
+			if changes(Stored{Report: whole}) != c.want {
 				t.Errorf("%v in %d shards: got %+v", c, count, whole.Gate.Changes)
 			}
 		}
 	}
 }
 
-func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
+func TestSlowdownIsMeasuredAgainBeforeItIsReported(t *testing.T) {
 	type times = []float64
-	answer, input := model.CaseInfo{Hash: "new", InputHash: "old"}, model.CaseInfo{Hash: "new", InputHash: "new"}
+	answer := model.CaseInfo{Hash: "new", InputHash: "old"}
+	input := model.CaseInfo{Hash: "new", InputHash: "new"}
 	timed := func(times times) Stored {
 		var cases []model.CaseResult
 		for _, ms := range times {
@@ -195,17 +204,53 @@ func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
 		{name: "one case among many", before: times{1000, 50}, now: times{1000, 100}, again: times{0, 100}, want: "!slower1", asked: trials},
 		{name: "a little on each", before: times{9, 9, 9}, now: times{18, 18, 18}, again: times{18, 18, 18}, want: "!slower012", asked: trials},
 		{name: "a busy moment now", before: times{100}, now: times{180}, again: times{180}, earlier: times{175}, asked: 1},
-		{name: "a busy moment then", before: times{190}, now: times{200}, again: times{200}, earlier: times{100}, want: "!slower0", asked: trials},
+		{
+			name:    "a busy moment then",
+			before:  times{190},
+			now:     times{200},
+			again:   times{200},
+			earlier: times{100},
+			want:    "!slower0",
+			asked:   trials,
+		},
 		{name: "the same program", before: times{100}, now: times{200}, unchanged: true},
-		{name: "more than load explains", before: times{100}, now: times{300}, again: times{300}, unchanged: true, want: "!slower0", asked: trials},
+		{
+			name:      "more than load explains",
+			before:    times{100},
+			now:       times{300},
+			again:     times{300},
+			unchanged: true,
+			want:      "!slower0",
+			asked:     trials,
+		},
 		{name: "another answer", edited: answer, before: times{100}, now: times{200}, again: times{200}, want: "!slower0 edited0", asked: trials},
 		{name: "another input", edited: input, before: times{100}, now: times{200}, want: "unchecked0 edited0"},
-		{name: "another input, side by side", edited: input, before: times{500}, now: times{200}, again: times{200}, earlier: times{100}, want: "!slower0 edited0", asked: trials},
-		{name: "a harder input", edited: input, before: times{10}, now: times{200}, again: times{200}, earlier: times{200}, want: "edited0", asked: 1},
+		{
+			name:    "another input, side by side",
+			edited:  input,
+			before:  times{500},
+			now:     times{200},
+			again:   times{200},
+			earlier: times{100},
+			want:    "!slower0 edited0",
+			asked:   trials,
+		},
+		{
+			name:    "a harder input",
+			edited:  input,
+			before:  times{10},
+			now:     times{200},
+			again:   times{200},
+			earlier: times{200},
+			want:    "edited0",
+			asked:   1,
+		},
 		{name: "a harder input to the same program", edited: input, before: times{10}, now: times{200}, unchanged: true, want: "edited0"},
 		{name: "a slower machine", before: times{100}, now: times{300}, unchanged: true, otherMachine: true},
 	} {
-		before, now, asked := timed(c.before), timed(c.now), 0
+		before := timed(c.before)
+		now := timed(c.now)
+		asked := 0
 		if c.unchanged {
 			before.Results[0].SourceHash, now.Results[0].SourceHash = "same", "same"
 		}
@@ -214,18 +259,22 @@ func TestSlowdownIsMeasuredAgainBeforeItIsBlamed(t *testing.T) {
 		}
 		if c.edited.Hash != "" {
 			c.edited.Name = "0"
-			before.Problems[0].Cases[0], now.Problems[0].Cases[0] = model.CaseInfo{Name: "0", Hash: "old", InputHash: "old"}, c.edited
+			before.Problems[0].Cases[0] = model.CaseInfo{Name: "0", Hash: "old", InputHash: "old"}
+			now.Problems[0].Cases[0] = c.edited
 		}
 		if c.otherMachine {
 			before.Machine.CPU = "another"
 		}
-		err := Measure(before, now.Report, Bounds{Slowdown: new(0.2)}, func(_ *model.Result, _ []string, _ int, build string) (now, before *model.Result, err error) {
-			if asked++; build != "" {
-				before = &timed(c.earlier).Results[0]
-			}
-			return &timed(c.again).Results[0], before, nil
-		})
-		if Compare(before, now.Report); err != nil || changes(now) != c.want || asked != c.asked || passes(now) == strings.Contains(c.want, "!") {
+		err := Measure(before, now.Report, Bounds{Slowdown: new(0.2)},
+			func(_ *model.Result, _ []string, _ int, build string) (now, before *model.Result, err error) {
+				asked++
+				if build != "" {
+					before = &timed(c.earlier).Results[0]
+				}
+				return &timed(c.again).Results[0], before, nil
+			})
+		Compare(before, now.Report)
+		if err != nil || changes(now) != c.want || asked != c.asked || passes(now) == strings.Contains(c.want, "!") {
 			t.Errorf("%s: got %q after %d trials (%v), want %q after %d", c.name, changes(now), asked, err, c.want, c.asked)
 		}
 		if strings.Contains(strings.Join(now.Warnings, ""), "different machine") != c.otherMachine {

@@ -8,52 +8,56 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// A busy neighbour can double a program's CPU time for seconds on end, so times
-// from different moments say little. Where the baseline's own program can be
-// had, its time now takes the place of its stored one; but only up to this
-// factor, beyond which something else has changed, such as a runtime.
-const mostDrift = 2
+// Other load on the machine can double a program's CPU time for seconds, so times from different moments compare
+// badly. If the baseline's program is available, a new measurement of it replaces the stored time. That is accepted up
+// to maxDrift times the stored time; beyond it, something else has changed, such as a runtime.
+const maxDrift = 2
 
-// A suspect is blamed only if this many further trials all show its growth.
+// Growth is reported only if it shows in every one of this many further trials.
 const trials, runsPerTrial = 3, 2
 
-// A Rerun runs a result's solution on some cases again, with nothing beside
-// it. If it has the earlier build, the two take turns, and before is not nil.
+// A Rerun runs a result's solution on some cases again, with nothing else running. If the earlier build is in the
+// cache, the two take turns, and before is its result.
 type Rerun func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error)
 
 // Measure gives a Growth to each case that can have one. Compare must follow.
 func Measure(baseline Stored, report *model.Report, bounds Bounds, rerun Rerun) error {
 	if !sharesSolution(baseline.Report, report) {
-		return model.Faultf(baseline.File, 0, "it has none of this run's solutions, so no growth can be measured; name a report of the same solutions")
+		return model.Faultf(baseline.File, 0,
+			"it has none of this run's solutions, so no growth can be measured; name a report of the same solutions")
 	}
 	report.Gate = newGate(baseline)
-	report.Gate.MaxSlowdown, report.Gate.MaxMemoryGrowth = bounds.Slowdown, bounds.MemoryGrowth
-	drift, totalNoiseMS := float64(mostDrift), float64(timeNoiseMS)
+	report.Gate.MaxSlowdown = bounds.Slowdown
+	report.Gate.MaxMemoryGrowth = bounds.MemoryGrowth
+	drift, totalNoiseMS := float64(maxDrift), float64(timeNoiseMS)
 	if !model.Alike(baseline.Machine, report.Machine) {
 		drift = math.Inf(1)
 	}
 	if report.Shard != nil {
-		// The allowance is the whole's, so a shard must be sure of any part that it uses.
+		// The noise allowance applies once to the merged total, so a shard measures again on any excess at all.
 		totalNoiseMS = 0
 	}
-	oldResults, oldProblems, problems := resultsOf(baseline.Report), problemsOf(baseline.Report), problemsOf(report)
+	oldResults := resultsOf(baseline.Report)
+	oldProblems := problemsOf(baseline.Report)
+	problems := problemsOf(report)
 	for i := range report.Results {
 		r := &report.Results[i]
-		old := oldResults[subject{r.Problem, r.Solution}]
+		old := oldResults[solutionKey{r.Problem, r.Solution}]
 		if old == nil {
 			continue
 		}
-		s := &suspect{old: old, r: r, bounds: bounds, totalNoiseMS: totalNoiseMS, ceilings: map[string]float64{}}
+		s := &growthCheck{old: old, r: r, bounds: bounds, totalNoiseMS: totalNoiseMS, ceilings: map[string]float64{}}
 		same := sameInputs(oldProblems[r.Problem], problems[r.Problem])
 		for before, now := range passedInBoth(old, r) {
 			s.cases = append(s.cases, now)
 			if same[now.Name] {
-				now.Growth, s.ceilings[now.Name] = growth(before, now), max(before.CPUMS, 0.001)*drift
+				now.Growth = growth(before, now)
+				s.ceilings[now.Name] = max(before.CPUMS, 0.001) * drift
 			} else if sameProgram(old, r) {
 				now.Growth = growth(now, now)
 			}
 		}
-		if err := s.try(rerun); err != nil {
+		if err := s.confirm(rerun); err != nil {
 			return err
 		}
 	}
@@ -64,18 +68,19 @@ func growth(before, now *model.CaseResult) *model.Growth {
 	return &model.Growth{BaselineCPUMS: before.CPUMS, CPUMS: now.CPUMS, BaselineMemoryKiB: before.MemoryKiB, MemoryKiB: now.MemoryKiB}
 }
 
-// A suspect is one solution whose resources may have grown.
-type suspect struct {
+// A growthCheck measures one solution again, to confirm that its time or memory has grown.
+type growthCheck struct {
 	old, r       *model.Result
 	bounds       Bounds
 	totalNoiseMS float64
 	cases        []*model.CaseResult // those that passed in both runs
-	// ceilings has the most that the baseline's time may drift to, on each case whose input is the same.
+	// ceilings holds the highest baseline time that is accepted, for each case whose input is unchanged.
 	ceilings map[string]float64
 }
 
-func (s *suspect) try(rerun Rerun) error {
-	unchanged, earlierBuild := sameProgram(s.old, s.r), ""
+func (s *growthCheck) confirm(rerun Rerun) error {
+	unchanged := sameProgram(s.old, s.r)
+	earlierBuild := ""
 	if !unchanged && (s.bounds.Slowdown != nil || len(s.ceilings) < len(s.cases)) {
 		earlierBuild = s.old.Build
 	}
@@ -83,7 +88,7 @@ func (s *suspect) try(rerun Rerun) error {
 		var known measured
 		for _, c := range s.cases {
 			if unchanged {
-				s.rebase(c, c.Growth.CPUMS)
+				s.setBaselineTime(c, c.Growth.CPUMS)
 			}
 			if c.Growth != nil {
 				known = append(known, c)
@@ -92,7 +97,8 @@ func (s *suspect) try(rerun Rerun) error {
 		large, _ := known.large(s.bounds.MemoryGrowth)
 		chosen := slices.Concat(known.slow(s.bounds.Slowdown, s.totalNoiseMS), large)
 		if trial == 0 && earlierBuild != "" {
-			// A baseline from a busy moment would hide a slowdown, and one of other inputs says nothing.
+			// The first trial runs every case: a baseline measured under load would hide a slowdown, and edited inputs have no
+			// baseline.
 			chosen = s.cases
 		}
 		if len(chosen) == 0 || trial == trials {
@@ -110,31 +116,35 @@ func (s *suspect) try(rerun Rerun) error {
 	}
 }
 
-func (s *suspect) rebase(c *model.CaseResult, ms float64) {
+func (s *growthCheck) setBaselineTime(c *model.CaseResult, ms float64) {
 	if ceiling, isStored := s.ceilings[c.Name]; isStored {
 		ms = min(ms, ceiling)
 	}
 	c.Growth.BaselineCPUMS = ms
 }
 
-// update takes in a trial. A run that failed may have ended early, and does not count.
-func (s *suspect) update(byName map[string]*model.CaseResult, now, before *model.Result) {
+// update records the measurements of a trial. A run that failed may have ended early, and does not count.
+func (s *growthCheck) update(byName map[string]*model.CaseResult, now, before *model.Result) {
 	for i, again := range now.Cases {
-		c, beside := byName[again.Name], before != nil && before.Cases[i].Verdict == model.AC
+		c := byName[again.Name]
+		beside := before != nil && before.Cases[i].Verdict == model.AC
 		if c == nil || again.Verdict != model.AC || c.Growth == nil && !beside {
 			continue
 		}
 		if c.Growth == nil {
 			c.Growth = growth(&before.Cases[i], c)
 		}
-		// Noise only ever adds, so the least counts, unless both sides share it.
+		// Noise only increases a measurement, so the minimum counts. Builds that ran side by side share their noise, and use
+		// medians.
 		g := c.Growth
 		for _, run := range again.Runs {
 			g.CPUMS, g.MemoryKiB = min(g.CPUMS, run.CPUMS), min(g.MemoryKiB, run.MemoryKiB)
 		}
 		if beside {
-			g.SideBySide, g.CPUMS, g.BaselineMark = true, model.TypicalTime(again), before.Cases[i].Mark
-			s.rebase(c, model.TypicalTime(before.Cases[i]))
+			g.SideBySide = true
+			g.CPUMS = model.TypicalTime(again)
+			g.BaselineMark = before.Cases[i].Mark
+			s.setBaselineTime(c, model.TypicalTime(before.Cases[i]))
 		}
 	}
 }

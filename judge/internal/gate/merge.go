@@ -46,7 +46,7 @@ func Merge(shards []Stored) (*model.Report, error) {
 	return &merged, nil
 }
 
-// checkShards leaves them in order.
+// checkShards checks that the reports are all the shards of one run, and sorts them by index.
 func checkShards(shards []Stored) error {
 	var faults []error
 	for _, s := range shards {
@@ -60,11 +60,13 @@ func checkShards(shards []Stored) error {
 		return errors.Join(faults...)
 	}
 	slices.SortStableFunc(shards, func(a, b Stored) int { return a.Shard.Index - b.Shard.Index })
-	count, seen := shards[0].Shard.Count, map[int]string{}
+	count := shards[0].Shard.Count
+	seen := map[int]string{}
 	for i, s := range shards {
 		for _, earlier := range shards[:i] {
 			if what := difference(earlier.Report, s.Report); what != "" {
-				return model.Faultf(s.File, 0, "it is a shard of another run than %s: they differ in %s; run every shard on the same commit, with the same flags", earlier.File, what)
+				return model.Faultf(s.File, 0,
+					"it is a shard of another run than %s: they differ in %s; run every shard on the same commit, with the same flags", earlier.File, what)
 			}
 		}
 		if other, repeated := seen[s.Shard.Index]; repeated {
@@ -79,16 +81,20 @@ func checkShards(shards []Stored) error {
 	for seen[first] != "" {
 		first++
 	}
-	return fmt.Errorf("shard %d/%d is missing (%s of %d given); name the report of every shard", first, count, text.Count(len(seen), "shard"), count)
+	return fmt.Errorf("shard %d/%d is missing (%s of %d given); name the report of every shard",
+		first, count, text.Count(len(seen), "shard"), count)
 }
 
 // difference names something that the shards of one run would share, or is "".
 func difference(a, b *model.Report) string {
 	baseline := func(r *model.Report) string { return cmp.Or(r.Gate, &model.Gate{}).BaselineHash }
-	switch same := reflect.DeepEqual; {
+	flags := func(r *model.Report) []any {
+		return []any{r.Stop, r.Repeat, r.TimeFactor, r.Sanitize, r.Selection, boundsOf(r.Gate)}
+	}
+	switch {
 	case a.Shard.Count != b.Shard.Count:
 		return "the number of shards"
-	case !same([]any{a.Stop, a.Repeat, a.TimeFactor, a.Sanitize, a.Selection, boundsOf(a.Gate)}, []any{b.Stop, b.Repeat, b.TimeFactor, b.Sanitize, b.Selection, boundsOf(b.Gate)}):
+	case !reflect.DeepEqual(flags(a), flags(b)):
 		return "their flags"
 	case baseline(a) != baseline(b):
 		return "their baseline"
@@ -120,19 +126,23 @@ func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result 
 	if len(parts) == 0 {
 		parts = shards
 	}
-	merged, judged := parts[0].Results[index], map[string]model.CaseResult{}
+	merged := parts[0].Results[index]
+	judged := map[string]model.CaseResult{}
 	for _, part := range parts {
 		r := part.Results[index]
 		if r.Verdict == model.JE && len(r.Cases) == 0 {
 			return r
 		}
 		if (len(r.Cases) == 0 || len(merged.Cases) == 0) && r.Verdict != merged.Verdict {
-			merged.Message = fmt.Sprintf("it is %s in %s but %s in %s; give every shard the same compilers", merged.Verdict, parts[0].File, r.Verdict, part.File)
-			merged.Verdict, merged.AsExpected, merged.Cases = model.JE, false, []model.CaseResult{}
+			merged.Message = fmt.Sprintf("it is %s in %s but %s in %s; give every shard the same compilers",
+				merged.Verdict, parts[0].File, r.Verdict, part.File)
+			merged.Verdict = model.JE
+			merged.AsExpected = false
+			merged.Cases = []model.CaseResult{}
 			return merged
 		}
 		for _, c := range r.Cases {
-			// Each shard stops no earlier than the whole does. Where it stops is decided anew.
+			// A shard skips only cases that a single run would skip too. Settle decides below which others to skip.
 			if c.Verdict != model.SKIP {
 				judged[c.Name] = c
 			}
@@ -141,12 +151,16 @@ func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result 
 	if len(judged) == 0 {
 		return merged
 	}
-	merged.Cases, merged.Score, merged.Groups = make([]model.CaseResult, len(p.Cases)), nil, nil
+	merged.Cases = make([]model.CaseResult, len(p.Cases))
+	merged.Score = nil
+	merged.Groups = nil
 	detailed := 0
 	for i, info := range p.Cases {
 		c := judged[info.Name]
-		if c.Name = info.Name; c.Detail != nil {
-			if detailed++; detailed > model.MaxDetailed {
+		c.Name = info.Name
+		if c.Detail != nil {
+			detailed++
+			if detailed > model.MaxDetailed {
 				c.Detail = nil
 			}
 		}

@@ -12,7 +12,8 @@ import (
 // OnEngine is the Rerun for the results that an engine gave for a plan, with these options.
 func OnEngine(ctx context.Context, e *engine.Engine, plan *model.Plan, options engine.Options) Rerun {
 	options.OnEvent, options.Shard = nil, nil
-	options.Jobs, options.Interleave = 1, true
+	options.Jobs = 1
+	options.Interleave = true
 	return func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error) {
 		options.Repeat = runs
 		again, err := e.Run(ctx, narrow(plan, r, cases, earlierBuild), options)

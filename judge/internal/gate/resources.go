@@ -8,15 +8,15 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// Growth below these is noise, whatever share it is. The last is what starting
-// a process may cost more on a busy machine, and applies to a total.
+// Growth below these amounts is noise, however large it is as a fraction. startNoiseMS is the extra time that starting
+// a process may take on a busy machine. It is allowed once for each case in a total.
 const (
 	timeNoiseMS    = 10
 	memoryNoiseKiB = 4 * 1024
 	startNoiseMS   = 1
 )
 
-// Bounds are the shares by which resources may grow. Nil is no bound.
+// Bounds are the fractions by which CPU time and memory may grow. Nil is no bound.
 type Bounds struct{ Slowdown, MemoryGrowth *float64 }
 
 func boundsOf(g *model.Gate) Bounds {
@@ -26,7 +26,7 @@ func boundsOf(g *model.Gate) Bounds {
 	return Bounds{g.MaxSlowdown, g.MaxMemoryGrowth}
 }
 
-// takeBounds keeps those of an earlier gate, unless it measured against another baseline.
+// takeBounds copies the bounds of the report's earlier gate, unless that gate measured against another baseline.
 func (c *comparison) takeBounds(earlier *model.Gate) {
 	switch {
 	case boundsOf(earlier) == Bounds{}:
@@ -37,17 +37,22 @@ func (c *comparison) takeBounds(earlier *model.Gate) {
 			}
 		}
 		for _, p := range c.now.Problems {
-			c.add(model.Unchecked, false, subject{problem: p.Name}, nil, "time and memory were not compared, since the run measured them against another baseline")
+			c.add(model.Unchecked, false, solutionKey{problem: p.Name}, nil,
+				"time and memory were not compared, since the run measured them against another baseline")
 		}
 	default:
-		c.MaxSlowdown, c.MaxMemoryGrowth = earlier.MaxSlowdown, earlier.MaxMemoryGrowth
-		if was, is := c.before.Machine, c.now.Machine; !model.Alike(was, is) {
-			c.warn("came from a different machine (%s; this is %s), so times and memory may differ for that reason alone", model.DescribeMachine(was), model.DescribeMachine(is))
+		c.MaxSlowdown = earlier.MaxSlowdown
+		c.MaxMemoryGrowth = earlier.MaxMemoryGrowth
+		was := c.before.Machine
+		is := c.now.Machine
+		if !model.Alike(was, is) {
+			c.warn("came from a different machine (%s; this is %s), so times and memory may differ for that reason alone",
+				model.DescribeMachine(was), model.DescribeMachine(is))
 		}
 	}
 }
 
-// Measured cases are those that have a Growth.
+// measured is a list of cases that have a Growth.
 type measured []*model.CaseResult
 
 func (m measured) where(wanted func(*model.CaseResult) bool) measured {
@@ -63,12 +68,13 @@ func (m measured) names() (names []string) {
 
 func (m measured) totals() (before, now float64) {
 	for _, c := range m {
-		before, now = before+c.Growth.BaselineCPUMS, now+c.Growth.CPUMS
+		before += c.Growth.BaselineCPUMS
+		now += c.Growth.CPUMS
 	}
 	return before, now
 }
 
-// slow is all of them if their total is too slow, or else those that are by themselves.
+// slow returns all the cases if their total time is over the bound, and otherwise those that are over it individually.
 func (m measured) slow(bound *float64, totalNoiseMS float64) measured {
 	if bound == nil {
 		return nil
@@ -79,7 +85,8 @@ func (m measured) slow(bound *float64, totalNoiseMS float64) measured {
 	return m.where(func(c *model.CaseResult) bool { return c.Growth.CPUMS > c.Growth.BaselineCPUMS*(1+*bound)+timeNoiseMS })
 }
 
-// large gives those whose memory has outgrown the bound, and those for which that cannot be told.
+// large returns the cases whose memory grew beyond the bound, and those for which only an upper bound on memory says
+// so.
 func (m measured) large(bound *float64) (surely, perhaps measured) {
 	for _, c := range m {
 		switch {
@@ -93,7 +100,7 @@ func (m measured) large(bound *float64) (surely, perhaps measured) {
 	return surely, perhaps
 }
 
-func (c *comparison) compareResources(who subject, old, r *model.Result) {
+func (c *comparison) compareResources(who solutionKey, old, r *model.Result) {
 	if boundsOf(c.Gate) == (Bounds{}) {
 		return
 	}
@@ -108,7 +115,8 @@ func (c *comparison) compareResources(who subject, old, r *model.Result) {
 	}
 	if unchecked != nil {
 		c.add(model.Unchecked, false, who, unchecked,
-			"time and memory were not compared on %s, whose input was edited: the baseline's build is not in the cache, or fails there", text.List("case", unchecked))
+			"time and memory were not compared on %s, whose input was edited: the baseline's build is not in the cache, or fails there",
+			text.List("case", unchecked))
 	}
 	if slow := all.slow(c.MaxSlowdown, timeNoiseMS); len(slow) > 0 {
 		method := "against the baseline's stored times"
@@ -116,7 +124,8 @@ func (c *comparison) compareResources(who subject, old, r *model.Result) {
 			method = "side by side with the baseline's build"
 		}
 		before, now := slow.totals()
-		c.add(model.Slower, true, who, slow.names(), "CPU time went from %.0f ms to %.0f ms on %s, %s", before, now, text.List("case", slow.names()), method)
+		c.add(model.Slower, true, who, slow.names(), "CPU time went from %.0f ms to %.0f ms on %s, %s",
+			before, now, text.List("case", slow.names()), method)
 	}
 	large, perhaps := all.large(c.MaxMemoryGrowth)
 	if large != nil {
@@ -125,6 +134,7 @@ func (c *comparison) compareResources(who subject, old, r *model.Result) {
 			float64(worst.BaselineMemoryKiB)/1024, float64(worst.MemoryKiB)/1024, text.List("case", large.names()))
 	}
 	if perhaps != nil {
-		c.add(model.Unchecked, false, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known", text.List("case", perhaps.names()))
+		c.add(model.Unchecked, false, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known",
+			text.List("case", perhaps.names()))
 	}
 }

@@ -13,7 +13,7 @@ func LineOf(c *Crash) Frame {
 	return c.Frames[0]
 }
 
-// DescribeCrash words a crash as compilers do an error.
+// DescribeCrash formats a crash like a compiler's error: "file:line: cause".
 func DescribeCrash(c *Crash) string {
 	if len(c.Frames) == 0 {
 		return c.Cause
@@ -21,7 +21,7 @@ func DescribeCrash(c *Crash) string {
 	return Place(c.Frames[0].File, c.Frames[0].Line) + ": " + c.Cause
 }
 
-// TraceCrash is DescribeCrash, and a line for each frame; or "" for nil.
+// TraceCrash returns DescribeCrash followed by a line for each frame, or "" if c is nil.
 func TraceCrash(c *Crash) string {
 	if c == nil {
 		return ""
@@ -36,7 +36,7 @@ func TraceCrash(c *Crash) string {
 	return trace
 }
 
-// CrashOf is the most that is known of how one of a result's cases crashed, or nil.
+// CrashOf returns the crash that the diagnosis found on a case, or else the one in the case's detail, or nil.
 func CrashOf(r *Result, c *CaseResult) *Crash {
 	if d := r.Diagnosis; d != nil && d.Case == c.Name && d.Crash != nil {
 		return d.Crash

@@ -8,7 +8,7 @@ const stopAfterFailureOnly StopRule = "failure only"
 // timeoutsBeforeStop keeps an endless loop from costing minutes.
 const timeoutsBeforeStop = 3
 
-// StopOn gives the rule on a problem. A score needs every case, so time-outs alone do not stop a scored one.
+// StopOn adapts a stop rule to a problem. A score needs every case, so time-outs alone do not stop a scored problem.
 func StopOn(rule StopRule, scoring *Scoring) StopRule {
 	switch {
 	case scoring != nil && rule == StopAfterTimeouts:
@@ -32,16 +32,17 @@ func countsAsTimeout(rule StopRule, v Verdict) bool {
 	return (rule == StopAfterTimeouts || rule == StopAfterFailure) && v == TLE
 }
 
-// MayStop reports whether the stop can come at a case of r with verdict v.
+// MayStop reports whether a case with verdict v can cause r's later cases to be skipped.
 func MayStop(rule StopRule, r *Result, v Verdict) bool {
 	return stopsAtFailure(rule, r, v) || countsAsTimeout(rule, v)
 }
 
-// BeforeStop is how many of the cases, in archive order, come before the stop.
-// Judging more of them can only lower it. A stop never fails a solution: it
-// waits until the solution has either failed or shown a verdict that it expects.
+// BeforeStop returns how many cases, in archive order, count before the rule skips the rest. Judging more cases can
+// only lower the number. Skipping never fails a solution: it begins only once the solution has failed or got a verdict
+// that it expects.
 func BeforeStop(rule StopRule, r *Result) int {
-	timeouts, settled := 0, false
+	timeouts := 0
+	settled := false
 	for i := range r.Cases {
 		v := r.Cases[i].Verdict
 		if stopsAtFailure(rule, r, v) {
@@ -65,7 +66,9 @@ func BeforeStop(rule StopRule, r *Result) int {
 func Decide(r *Result, rule StopRule, subset bool) {
 	end := BeforeStop(rule, r)
 	r.Verdict = AC
-	complete, permitted, shown := true, true, false
+	complete := true
+	permitted := true
+	shown := false
 	for i := range r.Cases {
 		c := &r.Cases[i]
 		if i >= end || c.Verdict == "" {
@@ -83,7 +86,7 @@ func Decide(r *Result, rule StopRule, subset bool) {
 	if !complete && r.Verdict == AC {
 		r.Verdict = SKIP
 	}
-	// No choice of cases excuses a source that should not have compiled.
+	// A source that was expected not to compile has missed its expectation, whichever cases were selected.
 	mustNotCompile := slices.Equal(r.Expect, []Verdict{CE})
 	r.AsExpected = complete && permitted && (shown || subset) && !mustNotCompile
 }
@@ -114,14 +117,15 @@ func Status(report *Report) int {
 	if report.Interrupted {
 		return StatusInterrupted
 	}
-	status, judged := StatusOK, false
+	status := StatusOK
+	judged := false
 	for i := range report.Results {
 		r := &report.Results[i]
 		if HasJudgeError(r) {
 			return StatusError
 		}
 		judged = judged || r.Verdict != SKIP
-		if Blames(report, r) {
+		if FailsRun(report, r) {
 			status = StatusFailed
 		}
 	}

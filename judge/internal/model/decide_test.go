@@ -43,7 +43,8 @@ func TestExpectations(t *testing.T) {
 	} {
 		for subset, want := range map[bool]bool{false: c.whole, true: c.onSubset} {
 			r := newResult(c.expect, c.cases)
-			if Decide(&r, StopAfterTimeouts, subset); r.Verdict != c.verdict || r.AsExpected != want {
+			Decide(&r, StopAfterTimeouts, subset)
+			if r.Verdict != c.verdict || r.AsExpected != want {
 				t.Errorf("expect %s, cases %s, subset %v: got %s, %v; want %s, %v", c.expect, c.cases, subset, r.Verdict, r.AsExpected, c.verdict, want)
 			}
 		}
@@ -53,7 +54,8 @@ func TestExpectations(t *testing.T) {
 func TestAnUnstableCaseFails(t *testing.T) {
 	r := newResult("WA", "WA")
 	r.Cases[0].Unstable = true
-	if Decide(&r, StopNever, false); r.AsExpected {
+	Decide(&r, StopNever, false)
+	if r.AsExpected {
 		t.Error("it was as expected")
 	}
 }
@@ -80,8 +82,10 @@ func TestAStopIsAPositionInArchiveOrder(t *testing.T) {
 }
 
 func TestStatus(t *testing.T) {
-	passed, failed := Result{Verdict: WA, AsExpected: true}, Result{Verdict: AC}
-	skipped, broken := Result{Verdict: SKIP, AsExpected: true}, Result{Verdict: WA, Cases: []CaseResult{{Verdict: WA}, {Verdict: JE}}}
+	passed := Result{Verdict: WA, AsExpected: true}
+	failed := Result{Verdict: AC}
+	skipped := Result{Verdict: SKIP, AsExpected: true}
+	broken := Result{Verdict: WA, Cases: []CaseResult{{Verdict: WA}, {Verdict: JE}}}
 	for name, c := range map[string]struct {
 		report Report
 		want   int

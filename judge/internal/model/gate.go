@@ -2,7 +2,7 @@ package model
 
 import "slices"
 
-// ChangeKinds lists them.
+// ChangeKinds lists every ChangeKind, in the order in which reports show them.
 var ChangeKinds = []ChangeKind{Broke, Slower, Larger, Vanished, Unchecked, Edited, New, Fixed}
 
 // Regressions are the changes that fail the run. The gate may be nil.
@@ -13,8 +13,8 @@ func Regressions(g *Gate) []Change {
 	return slices.DeleteFunc(slices.Clone(g.Changes), func(c Change) bool { return !c.Regression })
 }
 
-// Blames reports whether a result is a reason for the run's status to be 1.
-func Blames(report *Report, r *Result) bool {
+// FailsRun reports whether a result is a reason for the run's status to be 1.
+func FailsRun(report *Report, r *Result) bool {
 	switch {
 	case report.Ranking != nil:
 		return false
@@ -28,7 +28,7 @@ func Blames(report *Report, r *Result) bool {
 
 // KnownFailure reports whether a result missed its expectation, but no worse than in the baseline.
 func KnownFailure(report *Report, r *Result) bool {
-	return report.Gate != nil && !r.AsExpected && !HasJudgeError(r) && r.Message != Interrupted && !Blames(report, r)
+	return report.Gate != nil && !r.AsExpected && !HasJudgeError(r) && r.Message != Interrupted && !FailsRun(report, r)
 }
 
 // Unexpected reports whether a case failed in a way that r's expectation does not allow.

@@ -11,7 +11,7 @@ func Alike(a, b Machine) bool {
 	return a == b
 }
 
-// DescribeMachine words what Alike compares.
+// DescribeMachine formats the fields that Alike compares.
 func DescribeMachine(m Machine) string {
 	return fmt.Sprintf("%s/%s, %s, %d cores", m.OS, m.Arch, m.CPU, m.Cores)
 }

@@ -31,8 +31,8 @@ func ParseShard(s string) (*Shard, error) {
 	return &Shard{Index: index, Count: count}, nil
 }
 
-// InShard deals the cases out in turn, since neighbours tend to cost alike, and
-// returns those of s; or all, if s is nil. before counts earlier problems' cases.
+// InShard returns the cases that belong to shard s, or all of them if s is nil. Cases are assigned round-robin, since
+// neighbouring cases tend to take similar times. before is the number of cases in earlier problems.
 func InShard[Case any](s *Shard, before int, cases []Case) []Case {
 	if s == nil {
 		return cases
@@ -48,7 +48,8 @@ func InShard[Case any](s *Shard, before int, cases []Case) []Case {
 
 // OwnCases lists, by problem, the cases that a run had to judge.
 func OwnCases(report *Report) map[string][]CaseInfo {
-	own, before := map[string][]CaseInfo{}, 0
+	own := map[string][]CaseInfo{}
+	before := 0
 	for _, p := range report.Problems {
 		own[p.Name] = InShard(report.Shard, before, p.Cases)
 		before += len(p.Cases)
@@ -59,7 +60,8 @@ func OwnCases(report *Report) map[string][]CaseInfo {
 // InOtherShards is the message of a Result whose problem has no case in the shard.
 const InOtherShards = "its cases are in other shards"
 
-// CasePattern selects the case of this name. A wildcard stands for NUL, which no argument can hold.
+// CasePattern returns a glob pattern for the case of this name. A NUL, which no command-line argument can hold,
+// becomes a wildcard.
 func CasePattern(name string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "\x00", "?").Replace(name)
 }

@@ -8,10 +8,10 @@ import (
 // A Trial is one solution on one input that is not in the archive.
 type Trial struct {
 	Solution string `json:"solution"`
-	// Result has the verdict AC for any run that ended well, unless Compared.
+	// Unless Compared is set, Result has the verdict AC for any run that ended normally.
 	Result   CaseResult `json:"result"`
 	Compared bool       `json:"compared"`
-	// Output and Answer are whole, but for a class problem's values, which are clipped.
+	// Output and Answer are complete, except that a class problem's values are clipped.
 	Output    string `json:"output"`
 	Answer    string `json:"answer"`
 	Reference string `json:"reference,omitempty"` // that gave the Answer
@@ -27,7 +27,7 @@ type Trial struct {
 // HasEmptyAnswer reports whether the reference printed nothing, which is seldom meant.
 func (t *Trial) HasEmptyAnswer() bool { return t.Reference != "" && strings.TrimSpace(t.Answer) == "" }
 
-// A Search is how far a stress test has got.
+// A Search is the progress of a stress test.
 type Search struct {
 	Seed            int64 // of the first input
 	Tried, Distinct int

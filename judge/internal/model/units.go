@@ -126,7 +126,7 @@ func Milliseconds(d time.Duration) float64 {
 	return float64(d.Microseconds()) / 1000
 }
 
-// FormatScore writes a score without the dust of floating-point sums.
+// FormatScore writes a score rounded to six decimals, which hides floating-point error.
 func FormatScore(score float64) string {
 	if math.Abs(score) < 1e9 {
 		score = math.Round(score*1e6)/1e6 + 0 // no negative zero
@@ -138,7 +138,8 @@ func FormatScore(score float64) string {
 func ParseGrowth(s string) (*float64, error) {
 	number, isPercent := strings.CutSuffix(strings.TrimSpace(s), "%")
 	share, unit, ok := splitQuantity(number)
-	if share /= 100; !ok || !isPercent || unit != "" {
+	share /= 100
+	if !ok || !isPercent || unit != "" {
 		return nil, fmt.Errorf("%q is not a percentage; write it like 20%%", s)
 	}
 	return &share, nil

@@ -24,8 +24,18 @@ func testParser[T comparable](t *testing.T, parse func(string) (T, error), good 
 
 func TestParseDuration(t *testing.T) {
 	testParser(t, ParseDuration,
-		map[string]time.Duration{"2s": 2 * time.Second, " 2 Seconds": 2 * time.Second, "2\u00a0s": 2 * time.Second, ".3s": 300 * time.Millisecond, "1ms": time.Millisecond, "1.5m": 90 * time.Second},
-		map[string][]string{"such as 2s or 500ms": {"", "2", "-1s", "1,5s", "2MB", "s"}, "out of range": {"0s", "0.5ms", "99999999999999999999s"}})
+		map[string]time.Duration{
+			"2s":         2 * time.Second,
+			" 2 Seconds": 2 * time.Second,
+			"2\u00a0s":   2 * time.Second,
+			".3s":        300 * time.Millisecond,
+			"1ms":        time.Millisecond,
+			"1.5m":       90 * time.Second,
+		},
+		map[string][]string{
+			"such as 2s or 500ms": {"", "2", "-1s", "1,5s", "2MB", "s"},
+			"out of range":        {"0s", "0.5ms", "99999999999999999999s"},
+		})
 }
 
 func TestParseSize(t *testing.T) {
@@ -36,7 +46,10 @@ func TestParseSize(t *testing.T) {
 }
 
 func TestParseFactor(t *testing.T) {
-	testParser(t, ParseFactor, map[string]float64{"1.5": 1.5}, map[string][]string{"like 1.5": {"2x", "1,5"}, "0.01 to 100": {"0", "-1", "NaN", "Inf"}})
+	testParser(t, ParseFactor, map[string]float64{"1.5": 1.5}, map[string][]string{
+		"like 1.5":    {"2x", "1,5"},
+		"0.01 to 100": {"0", "-1", "NaN", "Inf"},
+	})
 }
 
 func TestFormatting(t *testing.T) {
@@ -54,13 +67,16 @@ func TestScaledLimits(t *testing.T) {
 	if l := DefaultLimits.Scaled(1.5); l.Time != 3*time.Second || l.Wall != 7*time.Second || l.Memory != 256*MB {
 		t.Errorf("a derived wall limit: %+v", l)
 	}
-	if l := (Limits{Time: 2 * time.Second, Wall: 4 * time.Second, Compile: time.Minute}).Scaled(0.5); l.Time != time.Second || l.Wall != 2*time.Second || l.Compile != time.Minute {
+	if l := (Limits{Time: 2 * time.Second, Wall: 4 * time.Second, Compile: time.Minute}).Scaled(0.5); l.Time != time.Second ||
+		l.Wall != 2*time.Second || l.Compile != time.Minute {
 		t.Errorf("a given wall limit: %+v", l)
 	}
 }
 
 func TestAReferencesCheckerHasASolutionsCheckersLimits(t *testing.T) {
-	if got, want := DefaultLimits.ForJury().ForJury(), DefaultLimits.ForJury(); got != want || got.Time == 0 {
+	got := DefaultLimits.ForJury().ForJury()
+	want := DefaultLimits.ForJury()
+	if got != want || got.Time == 0 {
 		t.Errorf("the limits are %+v, want %+v", got, want)
 	}
 }

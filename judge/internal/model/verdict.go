@@ -15,7 +15,7 @@ func Failed(v Verdict) bool {
 	return v != AC && v != SKIP && v != ""
 }
 
-// JoinVerdicts words a set as "TLE or MLE".
+// JoinVerdicts formats a list as "TLE or MLE".
 func JoinVerdicts(verdicts []Verdict) string {
 	words := make([]string, len(verdicts))
 	for i, v := range verdicts {

@@ -42,7 +42,8 @@ func TestSortingOrdersEveryPanel(t *testing.T) {
 	wantTexts(t, tab, boardNames, append(slowestFirst, "typo.cpp")...)
 	wantTexts(t, tab, gridNames, append(slowestFirst, "typo.cpp")...)
 	wantTexts(t, tab, "#memory .name[title]", slowestFirst...)
-	wantTexts(t, tab, "#cactus .curve title", "wrong.cpp: 2 cases in 2.0 ms", "quick.cpp: 4 cases in 40 ms", "slow.py: 4 cases in 400 ms", "naive.py: 3 cases in 15 ms")
+	wantTexts(t, tab, "#cactus .curve title", "wrong.cpp: 2 cases in 2.0 ms", "quick.cpp: 4 cases in 40 ms",
+		"slow.py: 4 cases in 400 ms", "naive.py: 3 cases in 15 ms")
 
 	tab.Press("#case-order", "M")
 	wantTexts(t, tab, gridCases, "c3", "c1", "c0", "c2")
@@ -114,10 +115,13 @@ func TestRunOutcomes(t *testing.T) {
 			"#outcome": "1 of 5 solutions could not be judged", "#troubles": "slow.pyJE"}},
 		{func(r *model.Report) {
 			r.Results = r.Results[3:]
-			r.Results[1].Verdict, r.Results[1].AsExpected, r.Results[1].Message = model.SKIP, true, "g++ is missing"
+			r.Results[1].Verdict = model.SKIP
+			r.Results[1].AsExpected = true
+			r.Results[1].Message = "g++ is missing"
 		}, map[string]string{"#outcome": "OK: 1 solution as", "header": "1 solution skipped: g++ is missing"}},
 		{func(r *model.Report) { r.Gate = &model.Gate{Baseline: "old.json"} }, map[string]string{
-			"#outcome": "OK: no regressions among 5 solutions, with 2 known failures", "#leaderboard": "wrong.cppWA– AC: known failure", "#gate": "0 changes since old.json"}},
+			"#outcome":     "OK: no regressions among 5 solutions, with 2 known failures",
+			"#leaderboard": "wrong.cppWA– AC: known failure", "#gate": "0 changes since old.json"}},
 		{func(r *model.Report) {
 			r.Gate = &model.Gate{MaxSlowdown: new(0.2), Changes: []model.Change{
 				{Kind: model.Slower, Regression: true, Problem: "Sum", Solution: "Sum/slow.py", Message: "twice the time"},
@@ -163,7 +167,8 @@ func TestRanking(t *testing.T) {
 	tab.Click("nav button:nth-child(2)")
 	wantWithin(t, tab, "#problem", "Ordered by lowest score, then most cases passed")
 	wantTexts(t, tab, "#leaderboard td:first-child", "=1", "=1", "3")
-	wantTexts(t, tab, "#leaderboard tr:nth-child(3) td", "3", "quick.cpp", "AC", "2/2", "40", "50.0%", "16 ms ± 3.0 ms", "1.00×", "8.0 ms", "2.0 MB", "cpp")
+	wantTexts(t, tab, "#leaderboard tr:nth-child(3) td", "3", "quick.cpp", "AC", "2/2", "40",
+		"50.0%", "16 ms ± 3.0 ms", "1.00×", "8.0 ms", "2.0 MB", "cpp")
 	tab.Click(cell(2, 0))
 	wantWithin(t, tab, openDialog, "20 points", "10 ms of 1.00 s", "AC 7.0 ms")
 }
@@ -172,11 +177,18 @@ func TestHostileTextStaysText(t *testing.T) {
 	const markup = `</script><!--<script><img src=x onerror="console.log(1)">&amp;%s`
 	const hostile, shown = markup + "\u2028\u202e\x00\x1b\r\u0085", markup + `\u2028\u202e\x00\x1b\r\u0085`
 	report := newReport()
-	report.Warnings, report.Machine.CPU = []string{hostile}, hostile
+	report.Warnings = []string{hostile}
+	report.Machine.CPU = hostile
 	p := addProblem(report, hostile, 2)
-	p.Signature, p.Cases[0], p.Cases[1].Name = hostile, model.CaseInfo{Name: hostile, Origin: hostile, Group: hostile}, "__proto__"
+	p.Signature = hostile
+	p.Cases[0] = model.CaseInfo{Name: hostile, Origin: hostile, Group: hostile}
+	p.Cases[1].Name = "__proto__"
 	r := addResult(report, "a", 1, model.WA, model.AC)
-	r.Solution, r.Language, r.Message, r.CompilerOutput, r.Notes = "a\n"+hostile, hostile, hostile, hostile, []string{hostile}
+	r.Solution = "a\n" + hostile
+	r.Language = hostile
+	r.Message = hostile
+	r.CompilerOutput = hostile
+	r.Notes = []string{hostile}
 	r.Cases[0].Message = hostile
 	r.Cases[0].Detail = &model.Detail{Input: []model.Field{{Name: hostile, Value: hostile}}, Expected: hostile, Got: hostile,
 		Output: hostile, Transcript: hostile, Stderr: "\xff\n" + hostile, Diff: []model.DiffLine{{Side: model.SideGot, Text: hostile}}}
@@ -213,7 +225,8 @@ func TestNarrowWindowDoesNotScrollSideways(t *testing.T) {
 	tab.Click(cell(3, 1))
 	wantWithin(t, tab, openDialog, "carry lost")
 	for _, selector := range []string{"html", "dialog", "#time"} {
-		if excess := browsertest.Run(tab, chromedp.Evaluate[int](fmt.Sprintf("(e => e.scrollWidth - e.clientWidth)(document.querySelector(%q))", selector))); excess > 0 {
+		if excess := browsertest.Run(tab,
+			chromedp.Evaluate[int](fmt.Sprintf("(e => e.scrollWidth - e.clientWidth)(document.querySelector(%q))", selector))); excess > 0 {
 			t.Errorf("%s is %d pixels too wide", selector, excess)
 		}
 	}

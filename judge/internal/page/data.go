@@ -24,15 +24,15 @@ type packedReport struct {
 
 type packedResult struct {
 	*model.Result
-	Blamed      bool               `json:"blamed"`
+	FailsRun    bool               `json:"blamed"`
 	Known       bool               `json:"known"` // a failure that the baseline has too
 	Regressions []model.ChangeKind `json:"regressions,omitempty"`
-	Broken      bool               `json:"broken"` // the judge failed
+	JudgeError  bool               `json:"broken"` // the judge failed
 	Cases       [][]any            `json:"cases"`
 }
 
-// A packedExtra is what most cases lack. Here and in a packedDetail, an int
-// stands for a text.
+// A packedExtra holds the fields that most cases lack. Here and in a packedDetail, a text is given by its number in
+// the textTable.
 type packedExtra struct {
 	Message int           `json:"m,omitempty"`
 	Mark    model.Mark    `json:"k,omitzero"`
@@ -58,7 +58,8 @@ func (t *textTable) number(s string) int {
 	n, known := t.numbers[s]
 	if !known {
 		n = len(t.texts)
-		t.numbers[s], t.texts = n, append(t.texts, s)
+		t.numbers[s] = n
+		t.texts = append(t.texts, s)
 	}
 	return n
 }
@@ -67,7 +68,8 @@ func (t *textTable) number(s string) int {
 // can end a block.
 func writeData(out *bufio.Writer, report *model.Report) error {
 	head := packedReport{*report, report.Ranking != nil, model.Status(report), model.StandingsOrder}
-	if head.Results = nil; !head.FromRank {
+	head.Results = nil
+	if !head.FromRank {
 		head.Ranking = rank.Of(report)
 	}
 	head.Problems = make([]model.ProblemInfo, len(report.Problems))
@@ -77,7 +79,8 @@ func writeData(out *bufio.Writer, report *model.Report) error {
 		cases := make([]model.CaseInfo, len(p.Cases))
 		for position, c := range p.Cases {
 			c.Hash, c.InputHash = "", ""
-			cases[position], positions[p.Name][c.Name] = c, position
+			cases[position] = c
+			positions[p.Name][c.Name] = position
 		}
 		p.Cases = cases
 		head.Problems[i] = p
@@ -91,7 +94,8 @@ func writeData(out *bufio.Writer, report *model.Report) error {
 	err := writeBlock(out, "results", len(report.Results), func(i int) any {
 		r := &report.Results[i]
 		packed := packedResult{
-			Result: r, Blamed: model.Blames(report, r), Known: model.KnownFailure(report, r), Broken: model.HasJudgeError(r), Cases: make([][]any, 0, len(r.Cases)),
+			Result: r, FailsRun: model.FailsRun(report, r), Known: model.KnownFailure(report, r),
+			JudgeError: model.HasJudgeError(r), Cases: make([][]any, 0, len(r.Cases)),
 		}
 		for _, change := range regressions {
 			if change.Problem == r.Problem && change.Solution == r.Solution && !slices.Contains(packed.Regressions, change.Kind) {
@@ -136,7 +140,9 @@ func (t *textTable) packCase(position int, c model.CaseResult, crash *model.Cras
 	extra := packedExtra{Message: t.number(c.Message), Mark: c.Mark}
 	for _, run := range c.Runs {
 		extra.CPUMS = toMicrosecond(c.CPUMS)
-		extra.Runs = append(extra.Runs, []any{run.Verdict, toMicrosecond(run.CPUMS), toMicrosecond(run.WallMS), run.MemoryKiB, bits(run.Superseded)})
+		extra.Runs = append(extra.Runs, []any{
+			run.Verdict, toMicrosecond(run.CPUMS), toMicrosecond(run.WallMS), run.MemoryKiB, bits(run.Superseded),
+		})
 	}
 	if d := c.Detail; d != nil {
 		extra.Detail = &packedDetail{Texts: [6]int{

@@ -62,14 +62,19 @@ func smallRun() *model.Report {
 	addResult(report, "quick.cpp", 10, AC, AC, AC, AC)
 
 	wrong := addResult(report, "wrong.cpp", 1, AC, WA, AC, WA)
-	wrong.Cases[1].Message, wrong.Cases[1].Detail = "line 2 differs", wrongAnswer("40 2\n", "41")
+	wrong.Cases[1].Message = "line 2 differs"
+	wrong.Cases[1].Detail = wrongAnswer("40 2\n", "41")
 	wrong.Cases[1].Detail.Stderr = "carry lost"
 
 	naive := addResult(report, "naive.py", 5, AC, AC, AC, TLE)
-	naive.Expect, naive.AsExpected, naive.Cases[3].CPUMS = []model.Verdict{TLE}, true, 1200
+	naive.Expect = []model.Verdict{TLE}
+	naive.AsExpected = true
+	naive.Cases[3].CPUMS = 1200
 
 	typo := addResult(report, "typo.cpp", 0)
-	typo.Verdict, typo.Message, typo.CompilerOutput = model.CE, model.DoesNotCompile, "typo.cpp:1: error: no\n    ^"
+	typo.Verdict = model.CE
+	typo.Message = model.DoesNotCompile
+	typo.CompilerOutput = "typo.cpp:1: error: no\n    ^"
 	return report
 }
 
@@ -100,12 +105,15 @@ func largeRanking() *model.Report {
 		}
 		verdicts[499] = model.WA
 		r := addResult(report, fmt.Sprintf("solver%d.cpp", s), 0, verdicts...)
-		pace, details := 0.01+random.Float64()*random.Float64(), 0
+		pace := 0.01 + random.Float64()*random.Float64()
+		details := 0
 		for i := range slices.Backward(r.Cases) {
 			c := &r.Cases[i]
-			c.CPUMS, c.MemoryKiB = 0.5+pace*float64(i)*(1+random.Float64()), 1500+int64(pace*float64(i*random.IntN(400)))
+			c.CPUMS = 0.5 + pace*float64(i)*(1+random.Float64())
+			c.MemoryKiB = 1500 + int64(pace*float64(i*random.IntN(400)))
 			if c.Verdict != model.AC && details < 100 {
-				c.Detail, details = wrongAnswer(strings.Repeat(fmt.Sprintf("%04d ", i), 400), fmt.Sprintf("%d on %d", s, i)), details+1
+				c.Detail = wrongAnswer(strings.Repeat(fmt.Sprintf("%04d ", i), 400), fmt.Sprintf("%d on %d", s, i))
+				details++
 			}
 		}
 	}

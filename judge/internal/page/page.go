@@ -20,12 +20,14 @@ import (
 //go:embed shared/*.css shared/*.js report/*.css report/*.js arena/*.css arena/*.js
 var assets embed.FS
 
-// The paragraph is no noscript, since a server's own policy may be what stops the script.
+// opening is the report's page up to its data. The notice is not in a noscript element, since the script may instead
+// be blocked by the content security policy of a server that hosts the file.
 const opening = `<!doctype html>
 <meta name="generator" content="gavel">
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src '%s'; script-src '%s'; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src '%s'; script-src '%s'; ` +
+	`img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Gavel report</title>
 <link rel="icon" href="data:,">
@@ -61,8 +63,8 @@ const arenaPage = `<!doctype html>
 func Arena() (html []byte, policy string) {
 	style, script := bundle("arena", "*.css"), bundle("arena", "*.js")
 	return fmt.Appendf(nil, arenaPage, style, script), fmt.Sprintf(
-		"default-src 'none'; style-src '%s'; script-src '%s'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "+
-			"require-trusted-types-for 'script'", hashSource(style), hashSource(script))
+		"default-src 'none'; style-src '%s'; script-src '%s'; connect-src 'self'; img-src data:; "+
+			"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'", hashSource(style), hashSource(script))
 }
 
 // bundle joins a page's assets of one kind, the shared ones first.

@@ -55,7 +55,8 @@ func splits(results []*model.Result) []model.Split {
 		}
 		key := fmt.Sprintf("%q", c.failing)
 		if _, seen := known[key]; !seen {
-			known[key], all = len(all), append(all, model.Split{Failing: c.failing})
+			known[key] = len(all)
+			all = append(all, model.Split{Failing: c.failing})
 		}
 		all[known[key]].Cases = append(all[known[key]].Cases, c.name)
 	}

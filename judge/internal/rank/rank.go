@@ -28,14 +28,14 @@ func Of(report *model.Report) *model.Ranking {
 	return ranking
 }
 
-// An entry is a row, with how far its total time may be from the truth.
+// An entry is a row, with the measurement error of its total time.
 type entry struct {
 	model.Row
 	ran   bool
 	noise float64
 }
 
-// wideTie is the ratio of times beyond which a tie is worth more rounds.
+// wideTie is the ratio of slowest to fastest time in a tie above which the board advises more rounds.
 const wideTie = 1.15
 
 func board(p *model.ProblemInfo, results []*model.Result) model.Board {
@@ -48,7 +48,8 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 	if p.Scoring != nil {
 		best := "highest"
 		if p.Scoring.Objective == model.Minimize {
-			best, sign = "lowest", -1
+			best = "lowest"
+			sign = -1
 		}
 		b.Order = best + " score, then " + b.Order
 		if _, bounded := model.FullScore(p.Scoring); !bounded {
@@ -57,8 +58,10 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 			}
 		}
 	}
-	merit := func(e entry) []float64 {
-		score, relative, ran := math.Inf(-1), 0.0, 0.0
+	sortKey := func(e entry) []float64 {
+		score := math.Inf(-1)
+		relative := 0.0
+		ran := 0.0
 		if e.Score != nil {
 			score = sign * round(*e.Score)
 		} else if e.OfBest != nil {
@@ -70,24 +73,28 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 		return []float64{score, float64(e.Passed), relative, ran}
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(slices.Compare(merit(b), merit(a)), cmp.Compare(a.TotalCPUMS, b.TotalCPUMS), cmp.Compare(a.Solution, b.Solution))
+		return cmp.Or(slices.Compare(sortKey(b), sortKey(a)), cmp.Compare(a.TotalCPUMS, b.TotalCPUMS), cmp.Compare(a.Solution, b.Solution))
 	})
 
-	// A tie is judged against its fastest member, so that it cannot creep down the board.
+	// Each row is compared with the fastest member of a tie, so that a chain of small gaps does not become one tie.
 	widest := 1.0
 	for rest := entries; len(rest) > 0; {
-		leader, size := rest[0], 1
-		for size < len(rest) && slices.Equal(merit(leader), merit(rest[size])) && rest[size].TotalCPUMS-leader.TotalCPUMS <= leader.noise+rest[size].noise {
+		leader := rest[0]
+		size := 1
+		for size < len(rest) && slices.Equal(sortKey(leader), sortKey(rest[size])) &&
+			rest[size].TotalCPUMS-leader.TotalCPUMS <= leader.noise+rest[size].noise {
 			size++
 		}
 		place := len(b.Rows) + 1
 		for _, e := range rest[:size] {
-			if e.Place, e.Tied = place, size > 1; e.ran && entries[0].TotalCPUMS > 0 {
+			e.Place = place
+			e.Tied = size > 1
+			if e.ran && entries[0].TotalCPUMS > 0 {
 				e.Ratio = round(e.TotalCPUMS / entries[0].TotalCPUMS)
 			}
 			b.Rows = append(b.Rows, e.Row)
 		}
-		// No number of rounds parts times that differ by only the clock's grain.
+		// More rounds cannot separate times that differ by no more than the clock's resolution.
 		if slowest := rest[size-1].TotalCPUMS; leader.TotalCPUMS > 0 && slowest-leader.TotalCPUMS > 2*leastNoiseMS {
 			widest = max(widest, slowest/leader.TotalCPUMS)
 		}
@@ -96,11 +103,13 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 	if widest > wideTie {
 		b.Advice = fmt.Sprintf("a tie spans %.2f× in time; a higher --repeat may part it", widest)
 	}
-	b.Hardest, b.Splits, b.Catches = hardest(results), splits(results), catches(results)
+	b.Hardest = hardest(results)
+	b.Splits = splits(results)
+	b.Catches = catches(results)
 	return b
 }
 
-// round drops what is only the dust of floating-point sums.
+// round rounds to six decimals, which hides floating-point error.
 func round(x float64) float64 {
 	if math.Abs(x) > 1e9 {
 		return x
@@ -108,8 +117,8 @@ func round(x float64) float64 {
 	return math.Round(x*1e6) / 1e6
 }
 
-// The noise of a total time: a share of each run, which averages out over cases
-// and rounds; a share of the whole, which does not; and the clock's own grain.
+// The noise of a total time has three parts: a fraction of each run, which averages out over cases and rounds; a
+// fraction of the total, which does not; and the clock's resolution.
 const runNoise, steadyNoise, leastNoiseMS = 0.25, 0.025, 0.5
 
 func measure(r *model.Result, cases int) entry {
@@ -120,7 +129,8 @@ func measure(r *model.Result, cases int) entry {
 		if c.Verdict == model.SKIP {
 			continue
 		}
-		if e.ran = true; c.Verdict == model.AC {
+		e.ran = true
+		if c.Verdict == model.AC {
 			e.Passed++
 		}
 		times := model.RunTimes(c)
@@ -131,7 +141,9 @@ func measure(r *model.Result, cases int) entry {
 		for i := range rounds {
 			rounds[i] += times[min(i, len(times)-1)]
 		}
-		e.TotalCPUMS, e.WorstCPUMS, e.MemoryKiB = e.TotalCPUMS+typical, max(e.WorstCPUMS, round(typical)), max(e.MemoryKiB, c.MemoryKiB)
+		e.TotalCPUMS += typical
+		e.WorstCPUMS = max(e.WorstCPUMS, round(typical))
+		e.MemoryKiB = max(e.MemoryKiB, c.MemoryKiB)
 		squares += typical * typical
 	}
 	if e.ran {
@@ -149,7 +161,8 @@ func relativeScores(results []*model.Result, objective model.Objective) []float6
 		}
 		return c.Mark.Value
 	}
-	best, cases := map[string]float64{}, 1
+	best := map[string]float64{}
+	cases := 1
 	for _, r := range results {
 		cases = max(cases, len(r.Cases))
 		for _, c := range r.Cases {
@@ -163,7 +176,7 @@ func relativeScores(results []*model.Result, objective model.Objective) []float6
 	for i, r := range results {
 		for _, c := range r.Cases {
 			if c.Verdict == model.AC {
-				shares[i] += against(earned(c), best[c.Name])
+				shares[i] += fractionOfBest(earned(c), best[c.Name])
 			}
 		}
 		shares[i] = round(shares[i] / float64(cases))
@@ -171,9 +184,9 @@ func relativeScores(results []*model.Result, objective model.Objective) []float6
 	return shares
 }
 
-// against is a score's share of the best. The smaller over the larger serves
-// both objectives, and negative scores too. Across zero there is no ratio.
-func against(own, best float64) float64 {
+// fractionOfBest returns a score relative to the best one, from 0 to 1. Dividing the smaller by the larger works for
+// both objectives, and for negative scores. Scores of opposite signs give 0.
+func fractionOfBest(own, best float64) float64 {
 	switch {
 	case own == best:
 		return 1

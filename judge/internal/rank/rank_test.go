@@ -92,21 +92,27 @@ func TestFirstOnEveryBoardIsFirstOverall(t *testing.T) {
 		{Objective: model.Maximize, Groups: []model.Group{{Rule: model.Sum, Size: 3, Points: new(300.0)}}},
 	}
 	for range 5000 {
-		report, subset := &model.Report{}, random.IntN(5) == 0
+		report := &model.Report{}
+		subset := random.IntN(5) == 0
 		for _, problem := range []string{"A", "B"} {
 			scoring := scorings[random.IntN(len(scorings))]
 			report.Problems = append(report.Problems, model.ProblemInfo{Name: problem, Scoring: scoring, Cases: make([]model.CaseInfo, 3)})
 			for _, file := range []string{"ada.c", "ada.py", "bob.c"} {
 				r := model.Result{Problem: problem, Solution: problem + "/" + file}
 				for i := range 3 {
-					verdict, marks := model.AC, []float64{0, 1, 2, 100, 100, -3}
+					verdict := model.AC
+					marks := []float64{0, 1, 2, 100, 100, -3}
 					if random.IntN(5) == 0 {
 						verdict = model.WA
 					}
 					if scoring == scorings[3] {
 						marks = marks[:5]
 					}
-					r.Cases = append(r.Cases, model.CaseResult{Name: fmt.Sprint(i), Verdict: verdict, Mark: model.Mark{Unit: model.Points, Value: marks[random.IntN(len(marks))]}})
+					r.Cases = append(r.Cases, model.CaseResult{
+						Name:    fmt.Sprint(i),
+						Verdict: verdict,
+						Mark:    model.Mark{Unit: model.Points, Value: marks[random.IntN(len(marks))]},
+					})
 				}
 				model.Settle(&r, model.StopNever, scoring, subset, func(int) string { return "" })
 				report.Results = append(report.Results, r)

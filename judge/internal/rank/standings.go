@@ -15,19 +15,22 @@ func standings(problems []model.ProblemInfo, boards []model.Board) []model.Stand
 	for b, names := range solverNames(boards) {
 		for i, row := range boards[b].Rows {
 			if _, seen := index[names[i]]; !seen {
-				index[names[i]], all = len(all), append(all, model.Standing{Solver: names[i], Places: make([]int, len(boards))})
+				index[names[i]] = len(all)
+				all = append(all, model.Standing{Solver: names[i], Places: make([]int, len(boards))})
 			}
 			s := &all[index[names[i]]]
 			if s.Places[b] != 0 {
 				continue // only a solver's best entry counts
 			}
 			earned := points(&problems[b], row, boards[b].Rows[0])
-			if s.Places[b], s.Points = row.Place, round(s.Points+earned); earned == 1 && !isOpenEnded(&problems[b]) {
+			s.Places[b] = row.Place
+			s.Points = round(s.Points + earned)
+			if earned == 1 && !isOpenEnded(&problems[b]) {
 				s.Solved++
 			}
 		}
 	}
-	merit := func(s model.Standing) []float64 {
+	sortKey := func(s model.Standing) []float64 {
 		places := 0
 		for b, place := range s.Places {
 			places += cmp.Or(place, len(boards[b].Rows)+1)
@@ -35,11 +38,14 @@ func standings(problems []model.ProblemInfo, boards []model.Board) []model.Stand
 		return []float64{float64(s.Solved), s.Points, -float64(places)}
 	}
 	slices.SortFunc(all, func(a, b model.Standing) int {
-		return cmp.Or(slices.Compare(merit(b), merit(a)), cmp.Compare(a.Solver, b.Solver))
+		return cmp.Or(slices.Compare(sortKey(b), sortKey(a)), cmp.Compare(a.Solver, b.Solver))
 	})
 	for i := range all {
-		if all[i].Place = i + 1; i > 0 && slices.Equal(merit(all[i]), merit(all[i-1])) {
-			all[i].Place, all[i].Tied, all[i-1].Tied = all[i-1].Place, true, true
+		all[i].Place = i + 1
+		if i > 0 && slices.Equal(sortKey(all[i]), sortKey(all[i-1])) {
+			all[i].Place = all[i-1].Place
+			all[i].Tied = true
+			all[i-1].Tied = true
 		}
 	}
 	return all
@@ -54,8 +60,8 @@ func isOpenEnded(p *model.ProblemInfo) bool {
 	return !bounded || p.Scoring.Objective == model.Minimize
 }
 
-// points put every problem on the same scale, from 0 to 1. They come from what
-// the board is first ordered by, so no row earns more than one above it.
+// points puts a row's result on a scale from 0 to 1 that all problems share. It uses the board's first sort key, so no
+// row earns more than a row above it.
 func points(p *model.ProblemInfo, row, first model.Row) float64 {
 	passed := float64(row.Passed) / float64(max(1, row.Cases))
 	switch {
@@ -64,7 +70,7 @@ func points(p *model.ProblemInfo, row, first model.Row) float64 {
 	case row.Score == nil || first.Passed == 0:
 		return 0
 	case isOpenEnded(p):
-		return against(round(*row.Score), round(*first.Score))
+		return fractionOfBest(round(*row.Score), round(*first.Score))
 	}
 	if full, _ := model.FullScore(p.Scoring); full > 0 {
 		return round(*row.Score / full)
@@ -72,9 +78,9 @@ func points(p *model.ProblemInfo, row, first model.Row) float64 {
 	return passed
 }
 
-// solverNames tells whose each row is: its path without the problem's name, the
-// extension, and the folders that all share. So A/ada.cpp and B/ada.py are one
-// solver, and so are ada/A.cpp and ada/B.py.
+// solverNames returns the solver of each row on each board. That is the solution's path without the problem's name,
+// the extension, and the folders that all paths share. So A/ada.cpp and B/ada.py are one solver, and so are ada/A.cpp
+// and ada/B.py.
 func solverNames(boards []model.Board) [][]string {
 	parts := make([][][]string, len(boards))
 	var shared []string
@@ -82,8 +88,10 @@ func solverNames(boards []model.Board) [][]string {
 	for b, board := range boards {
 		for _, row := range board.Rows {
 			own := withoutProblem(strings.TrimSuffix(row.Solution, path.Ext(row.Solution)), board.Problem)
-			if folders := own[:len(own)-1]; first {
-				shared, first = folders, false
+			folders := own[:len(own)-1]
+			if first {
+				shared = folders
+				first = false
 			} else {
 				n := 0
 				for n < min(len(shared), len(folders)) && shared[n] == folders[n] {
@@ -106,10 +114,10 @@ func solverNames(boards []model.Board) [][]string {
 func withoutProblem(stem, problem string) []string {
 	var parts []string
 	for part := range strings.SplitSeq(stem, "/") {
-		for _, joint := range []string{"_", "-", "."} {
-			if n := len(problem) + 1; len(part) > n && strings.EqualFold(part[:n], problem+joint) {
+		for _, separator := range []string{"_", "-", "."} {
+			if n := len(problem) + 1; len(part) > n && strings.EqualFold(part[:n], problem+separator) {
 				part = part[n:]
-			} else if len(part) > n && strings.EqualFold(part[len(part)-n:], joint+problem) {
+			} else if len(part) > n && strings.EqualFold(part[len(part)-n:], separator+problem) {
 				part = part[:len(part)-n]
 			}
 		}

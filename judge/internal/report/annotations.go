@@ -20,7 +20,7 @@ const mostAnnotations, annotationSize = 10, 4096
 type annotation struct {
 	file, line, column string
 	title, message     string
-	weight             weight
+	severity           severity
 }
 
 // WriteAnnotations writes GitHub's workflow commands: an error for each reason
@@ -30,19 +30,22 @@ func WriteAnnotations(w io.Writer, report *model.Report, pathOf func(solution st
 	var failures, warnings []annotation
 	for a := range assess(report) {
 		switch worst := a.worst(); {
-		case a.subject == subject{} && worst.weight == isRunError:
+		case a.solutionKey == solutionKey{} && worst.severity == isRunError:
 			failures = append(failures, annotateRunError(runError(report))...)
-		case worst.weight >= isFailure:
+		case worst.severity >= isFailure:
 			failures = append(failures, annotateFailure(a))
 		}
 	}
-	slices.SortStableFunc(failures, func(a, b annotation) int { return cmp.Compare(b.weight, a.weight) })
+	slices.SortStableFunc(failures, func(a, b annotation) int { return cmp.Compare(b.severity, a.severity) })
 	for _, warning := range report.Warnings {
 		warnings = append(warnings, annotation{title: "gavel", message: text.InertLines(warning)})
 	}
 	for _, c := range cmp.Or(report.Gate, &model.Gate{}).Changes {
 		if c.Kind == model.Unchecked {
-			warnings = append(warnings, annotation{title: assessment{subject: subject{c.Problem, c.Solution}}.title(), message: text.Inert(c.Message)})
+			warnings = append(warnings, annotation{
+				title:   assessment{solutionKey: solutionKey{c.Problem, c.Solution}}.title(),
+				message: text.Inert(c.Message),
+			})
 		}
 	}
 
@@ -69,7 +72,7 @@ func annotateRunError(cause string) []annotation {
 	var rest []string
 	for line := range strings.SplitSeq(cause, "\n") {
 		if m := fault.FindStringSubmatch(line); m != nil {
-			placed = append(placed, annotation{file: m[1], line: m[2], title: "gavel", message: text.Inert(line), weight: isRunError})
+			placed = append(placed, annotation{file: m[1], line: m[2], title: "gavel", message: text.Inert(line), severity: isRunError})
 		} else if line != "" {
 			rest = append(rest, text.Inert(line))
 		}
@@ -77,21 +80,25 @@ func annotateRunError(cause string) []annotation {
 	if len(rest) == 0 && len(placed) > 0 {
 		return placed
 	}
-	return slices.Insert(placed, 0, annotation{title: "gavel", message: strings.Join(rest, "\n"), weight: isRunError})
+	return slices.Insert(placed, 0, annotation{title: "gavel", message: strings.Join(rest, "\n"), severity: isRunError})
 }
 
 func annotateFailure(a assessment) annotation {
 	worst := a.worst()
-	note := annotation{title: a.title(), message: inertClip(a.headline(), 1000) + worst.plainExhibits(), weight: worst.weight}
+	note := annotation{title: a.title(), message: inertClip(a.headline(), 1000) + worst.plainEvidence(), severity: worst.severity}
 	if a.result == nil {
 		return note // it vanished, and perhaps its file with it
 	}
-	if note.file = a.solution; a.result.Verdict == model.CE {
+	note.file = a.solution
+	if a.result.Verdict == model.CE {
 		if m := compileErrorPlace(a.solution, a.result.CompilerOutput); m != nil {
-			note.file, note.line, note.column = m[1], m[2], m[3]
+			note.file = m[1]
+			note.line = m[2]
+			note.column = m[3]
 		}
 	} else if crash := worst.crash; crash != nil && len(crash.Frames) > 0 {
-		note.file, note.line = crash.Frames[0].File, strconv.Itoa(crash.Frames[0].Line)
+		note.file = crash.Frames[0].File
+		note.line = strconv.Itoa(crash.Frames[0].Line)
 	}
 	return note
 }
@@ -99,19 +106,22 @@ func annotateFailure(a assessment) annotation {
 // compileErrorPlace matches the file, line and column of the first error in a
 // solution, or in a file inside it. It is nil if the compiler names none.
 func compileErrorPlace(solution, output string) []string {
-	place := regexp.MustCompile(`(?:^|[\s"])(` + regexp.QuoteMeta(text.Valid(solution)) + `(?:/[^\s:"]+)?)(?::|", line )([1-9]\d{0,8})(?::([1-9]\d{0,8}))?`)
-	severity := regexp.MustCompile(`(?:^|: )(?:fatal )?(error|warning|note)[:\[]`)
+	place := regexp.MustCompile(`(?:^|[\s"])(` + regexp.QuoteMeta(text.Valid(solution)) +
+		`(?:/[^\s:"]+)?)(?::|", line )([1-9]\d{0,8})(?::([1-9]\d{0,8}))?`)
+	labelPattern := regexp.MustCompile(`(?:^|: )(?:fatal )?(error|warning|note)[:\[]`)
 	var unlabelled []string
 	previous := ""
 	for line := range strings.Lines(output) {
-		m, label := place.FindStringSubmatch(line), severity.FindStringSubmatch(line)
+		m := place.FindStringSubmatch(line)
+		label := labelPattern.FindStringSubmatch(line)
 		if strings.HasPrefix(strings.TrimSpace(line), "-->") {
-			label = severity.FindStringSubmatch(previous) // rustc gives the place a line of its own
+			label = labelPattern.FindStringSubmatch(previous) // rustc gives the place a line of its own
 		}
 		if m != nil && label != nil && label[1] == "error" {
 			return m
 		}
-		if previous = line; label == nil && unlabelled == nil {
+		previous = line
+		if label == nil && unlabelled == nil {
 			unlabelled = m
 		}
 	}
@@ -126,7 +136,7 @@ func (a annotation) command(kind string, pathOf func(string) string) string {
 		}
 	}
 	if a.file != "" {
-		// A path that had to be spelt out would name no file.
+		// A path that needs escaping would no longer name the file, so it is left out.
 		if path := pathOf(a.file); path != "" && text.Inert(path) == path {
 			add("file", path)
 			add("line", a.line)

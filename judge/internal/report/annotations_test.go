@@ -46,7 +46,8 @@ func TestAnnotationsOutsideTheRepositoryHaveNoPlace(t *testing.T) {
 // checkCommands demands that each line is one whole command, within GitHub's limit.
 func checkCommands(t *testing.T, written string) {
 	t.Helper()
-	command := regexp.MustCompile(`^::(?:error|warning|notice) (?:file=[^,:]+,(?:line=\d+,(?:col=\d+,)?)?)?title=[^,:]+::((?:[^%]|%25|%0A)+)\n$`)
+	command := regexp.MustCompile(
+		`^::(?:error|warning|notice) (?:file=[^,:]+,(?:line=\d+,(?:col=\d+,)?)?)?title=[^,:]+::((?:[^%]|%25|%0A)+)\n$`)
 	for line := range strings.Lines(written) {
 		if m := command.FindStringSubmatch(line); m == nil || len(m[1]) > 4096 || !utf8.ValidString(line) {
 			t.Fatalf("not a command, or too long: %q", line)

@@ -22,10 +22,12 @@ func (t *Terminal) printChanges(report *model.Report) {
 		if c.Kind == model.Unchecked {
 			lead = Caution("  ! " + text.Pad(string(c.Kind), 10))
 		} else if !c.Regression {
-			if harmless++; harmless > most && !t.Verbose {
+			harmless++
+			if harmless > most && !t.Verbose {
 				continue
 			}
-			if lead = Good("  ✓ " + text.Pad(string(c.Kind), 10)); c.Kind == model.Edited {
+			lead = Good("  ✓ " + text.Pad(string(c.Kind), 10))
+			if c.Kind == model.Edited {
 				lead = Plain("  - %s", text.Pad(string(c.Kind), 10))
 			}
 		}

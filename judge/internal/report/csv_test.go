@@ -29,7 +29,9 @@ func TestCSVHasNoFormulas(t *testing.T) {
 func TestCSVKeepsNegativeNumbers(t *testing.T) {
 	report := rankedSample()
 	report.Ranking.Boards[2].Rows[0].Solution = "-2+3.py"
-	if got, want := rendered(t, WriteCSV, report), "\nTour,1,true,'-2+3.py,python,AC,2,2,-20.5,"; !strings.Contains(got, want) {
+	got := rendered(t, WriteCSV, report)
+	want := "\nTour,1,true,'-2+3.py,python,AC,2,2,-20.5,"
+	if !strings.Contains(got, want) {
 		t.Errorf("want %q in:\n%s", want, got)
 	}
 }

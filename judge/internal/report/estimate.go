@@ -10,7 +10,7 @@ import (
 // An estimate follows a run as a whole, and tells how long it has left.
 type estimate struct {
 	model.Progress
-	// Building and resuming go at other speeds, so the pace is taken from after them.
+	// Building and reusing results are much slower or faster than running, so the rate is measured from when they end.
 	since    time.Time
 	measured int
 }
@@ -19,14 +19,16 @@ func (e *estimate) advance(p model.Progress, now time.Time) {
 	if p.Built < p.Solutions || p.Done == p.Reused || e.since.IsZero() {
 		e.since = now
 	}
-	e.Progress, e.measured = p, p.Done-p.Reused
+	e.Progress = p
+	e.measured = p.Done - p.Reused
 }
 
 func (e *estimate) describe(now time.Time) string {
 	if e.Built < e.Solutions {
 		return fmt.Sprintf("building %d/%d", e.Built+1, e.Solutions)
 	}
-	state, elapsed := fmt.Sprintf("%d/%d runs", e.Done, e.Runs), now.Sub(e.since)
+	state := fmt.Sprintf("%d/%d runs", e.Done, e.Runs)
+	elapsed := now.Sub(e.since)
 	if e.measured == 0 || elapsed < time.Second {
 		return state
 	}

@@ -75,7 +75,8 @@ func (e evidence) crash(label string, c *model.Crash) {
 
 // printDiagnosis continues its case's evidence, if nothing has come between.
 func (t *Terminal) printDiagnosis(r *model.Result) {
-	d, e := r.Diagnosis, evidence{Screen: t.Screen, width: t.shown.width}
+	d := r.Diagnosis
+	e := evidence{Screen: t.Screen, width: t.shown.width}
 	if t.shown.solution != r.Solution || t.shown.name != d.Case {
 		t.Line()
 		t.Wrap(Plain("    "), Bold(fmt.Sprintf("%s on case %s", r.Solution, d.Case)))

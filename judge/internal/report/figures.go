@@ -10,7 +10,7 @@ import (
 // has the same in report/board.js.
 type figure struct {
 	title, field string // for people, and in CSV
-	expendable   int    // see tableColumn
+	dropPriority int    // see tableColumn
 	value        func(model.Row) *float64
 	format       func(float64) string
 }
@@ -35,10 +35,16 @@ func figures() []figure {
 		{"score", "score", 0, func(r model.Row) *float64 { return r.Score }, model.FormatScore},
 		{"of best", "of_best", 1, func(r model.Row) *float64 { return r.OfBest }, func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }},
 		{"total CPU", "total_cpu_ms", 0, measured(func(r model.Row) float64 { return r.TotalCPUMS }), formatTime},
-		{"spread", "spread_ms", 3, func(r model.Row) *float64 { return unlessZero(r.SpreadMS) }, func(x float64) string { return "±" + formatTime(x) }},
-		{"ratio", "ratio", 2, func(r model.Row) *float64 { return unlessZero(r.Ratio) }, func(x float64) string { return fmt.Sprintf("%.2f×", x) }},
+		{"spread", "spread_ms", 3, func(r model.Row) *float64 {
+			return unlessZero(r.SpreadMS)
+		}, func(x float64) string { return "±" + formatTime(x) }},
+		{"ratio", "ratio", 2, func(r model.Row) *float64 {
+			return unlessZero(r.Ratio)
+		}, func(x float64) string { return fmt.Sprintf("%.2f×", x) }},
 		{"worst CPU", "worst_cpu_ms", 5, measured(func(r model.Row) float64 { return r.WorstCPUMS }), formatTime},
-		{"memory", "memory_kib", 4, measured(func(r model.Row) float64 { return float64(r.MemoryKiB) }), func(x float64) string { return formatMemory(int64(x), false) }},
+		{"memory", "memory_kib", 4, measured(func(r model.Row) float64 { return float64(r.MemoryKiB) }), func(x float64) string {
+			return formatMemory(int64(x), false)
+		}},
 	}
 }
 

@@ -10,42 +10,42 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A weight is what a finding means for the run, from least to most.
-type weight int
+// A severity is what a finding means for the run. The constants are in increasing order.
+type severity int
 
 const (
-	isPass     weight = iota
-	isAllowed         // a failure that the solution's expectation allows
-	isSkipped         // not run, or a failure that this run does not hold against it
-	isFailure         // a reason for status 1
-	isRunError        // a reason for status 2 or 130
+	isPass     severity = iota
+	isAllowed           // a failure that the solution's expectation allows
+	isSkipped           // not run, or a failure that this run does not hold against it
+	isFailure           // a reason for status 1
+	isRunError          // a reason for status 2 or 130
 )
 
 // A finding is one thing that a CI system shows as a test.
 type finding struct {
-	name    string
-	weight  weight
-	kind    string // a verdict, or a kind of change
-	message string
-	judged  *model.CaseResult // if it is a case of this run
-	crash   *model.Crash
-	log     string
+	name     string
+	severity severity
+	kind     string // a verdict, or a kind of change
+	message  string
+	judged   *model.CaseResult // if it is a case of this run
+	crash    *model.Crash
+	log      string
 }
 
 // An assessment is the findings on a solution, on a problem whose cases
 // changed, or on the run itself.
 type assessment struct {
-	subject
+	solutionKey
 	result   *model.Result // nil unless it is a solution of this run
 	findings []finding
 }
 
-// worst is the first of the weightiest findings.
+// worst returns the first finding of the highest severity.
 func (a assessment) worst() finding {
-	return slices.MaxFunc(a.findings, func(x, y finding) int { return cmp.Compare(x.weight, y.weight) })
+	return slices.MaxFunc(a.findings, func(x, y finding) int { return cmp.Compare(x.severity, y.severity) })
 }
 
-// headline words the worst finding, and names the other failures.
+// headline describes the worst finding, and names the other failures.
 func (a assessment) headline() string {
 	worst := a.worst()
 	line := text.Clip(worst.message, 500)
@@ -54,9 +54,10 @@ func (a assessment) headline() string {
 	}
 	var cases []string
 	for _, f := range a.findings {
-		if name, isCase := strings.CutPrefix(f.name, casePrefix); f.weight < isFailure || f.name == worst.name {
+		if f.severity < isFailure || f.name == worst.name {
 			continue
-		} else if isCase {
+		}
+		if name, isCase := strings.CutPrefix(f.name, casePrefix); isCase {
 			cases = append(cases, name)
 		} else {
 			line += "; " + f.message
@@ -75,25 +76,25 @@ func (a assessment) title() string {
 	return a.problem + ": " + a.solution
 }
 
-// assess is the one reading of a report that the formats for CI share. It has
-// a failure or an error exactly when the exit status is not 0.
+// assess turns a report into the findings that all the formats for CI show. There is a failure or an error among them
+// exactly when the exit status is not 0.
 func assess(report *model.Report) iter.Seq[assessment] {
 	return func(yield func(assessment) bool) {
 		if cause := runError(report); cause != "" {
 			first, rest, _ := strings.Cut(cause, "\n")
-			if !yield(assessment{findings: []finding{{name: "run", weight: isRunError, kind: "error", message: first, log: rest}}}) {
+			if !yield(assessment{findings: []finding{{name: "run", severity: isRunError, kind: "error", message: first, log: rest}}}) {
 				return
 			}
 		}
 		regressions := model.Regressions(report.Gate)
-		pending := map[subject][]model.Change{}
+		pending := map[solutionKey][]model.Change{}
 		for _, change := range regressions {
-			who := subject{change.Problem, change.Solution}
+			who := solutionKey{change.Problem, change.Solution}
 			pending[who] = append(pending[who], change)
 		}
 		finish := func(a assessment) bool {
-			a.addRegressions(pending[a.subject])
-			delete(pending, a.subject)
+			a.addRegressions(pending[a.solutionKey])
+			delete(pending, a.solutionKey)
 			return yield(a)
 		}
 		for i := range report.Results {
@@ -102,7 +103,7 @@ func assess(report *model.Report) iter.Seq[assessment] {
 			}
 		}
 		for _, change := range regressions {
-			if who := (subject{change.Problem, change.Solution}); pending[who] != nil && !finish(assessment{subject: who}) {
+			if who := (solutionKey{change.Problem, change.Solution}); pending[who] != nil && !finish(assessment{solutionKey: who}) {
 				return
 			}
 		}
@@ -125,32 +126,41 @@ func runError(report *model.Report) string {
 const (
 	// casePrefix keeps the names of cases apart from those of other findings.
 	casePrefix = "case "
-	// wholeSolution names the finding that says what no case does.
+	// wholeSolution names the finding about a solution as a whole, such as a compile error.
 	wholeSolution = "solution"
 )
 
 func assessResult(report *model.Report, r *model.Result) assessment {
-	a := assessment{subject: subject{r.Problem, r.Solution}, result: r, findings: make([]finding, 0, len(r.Cases)+1)}
-	miss, excuse := isFailure, ""
+	a := assessment{solutionKey: solutionKey{r.Problem, r.Solution}, result: r, findings: make([]finding, 0, len(r.Cases)+1)}
+	missSeverity := isFailure
+	prefix := ""
 	switch {
 	case report.Ranking != nil:
-		miss, excuse = isSkipped, "only ranked: "
+		missSeverity = isSkipped
+		prefix = "only ranked: "
 	case report.Gate != nil:
-		miss, excuse = isSkipped, "known failure: " // until addRegressions says otherwise
+		missSeverity = isSkipped
+		prefix = "known failure: " // until addRegressions says otherwise
 	}
-	missedOnCase, brokeOnCase := false, false
+	missedOnCase, judgeErrorOnCase := false, false
 	for i := range r.Cases {
 		c := &r.Cases[i]
 		f := finding{name: casePrefix + c.Name, kind: string(c.Verdict), judged: c, crash: model.CrashOf(r, c)}
 		switch {
 		case c.Verdict == model.JE:
-			f.weight, f.message, brokeOnCase = isRunError, caseMessage(c), true
+			f.severity = isRunError
+			f.message = caseMessage(c)
+			judgeErrorOnCase = true
 		case !ran(*c):
-			f.weight, f.message = isSkipped, "not run"
+			f.severity = isSkipped
+			f.message = "not run"
 		case report.Ranking != nil && model.Failed(c.Verdict), !r.AsExpected && (model.Unexpected(r, *c) || c.Unstable):
-			f.weight, f.message, missedOnCase = miss, excuse+caseMessage(c), true
+			f.severity = missSeverity
+			f.message = prefix + caseMessage(c)
+			missedOnCase = true
 		case model.Failed(c.Verdict):
-			f.weight, f.message = isAllowed, "allowed: "+caseMessage(c)
+			f.severity = isAllowed
+			f.message = "allowed: " + caseMessage(c)
 		}
 		a.findings = append(a.findings, f)
 	}
@@ -160,14 +170,17 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 		own.log = r.CompilerOutput
 	}
 	switch {
-	case r.Verdict == model.JE && !brokeOnCase:
-		own.weight, own.message = isRunError, resultMessage(report, r)
-	case missedOnCase || brokeOnCase:
+	case r.Verdict == model.JE && !judgeErrorOnCase:
+		own.severity = isRunError
+		own.message = resultMessage(report, r)
+	case missedOnCase || judgeErrorOnCase:
 		return a
 	case r.Verdict == model.SKIP && r.AsExpected, r.Message == model.Interrupted && report.Interrupted:
-		own.weight, own.message = isSkipped, r.Message
+		own.severity = isSkipped
+		own.message = r.Message
 	case !r.AsExpected && report.Ranking == nil, r.Verdict == model.CE && report.Ranking != nil:
-		own.weight, own.message = miss, excuse+resultMessage(report, r)
+		own.severity = missSeverity
+		own.message = prefix + resultMessage(report, r)
 	case len(r.Cases) > 0:
 		return a
 	}
@@ -198,15 +211,19 @@ func (a *assessment) addRegressions(changes []model.Change) {
 		}
 		for _, name := range names {
 			if _, known := index[name]; !known {
-				index[name], a.findings = len(a.findings), append(a.findings, finding{name: name})
+				index[name] = len(a.findings)
+				a.findings = append(a.findings, finding{name: name})
 			}
 			switch f := &a.findings[index[name]]; {
-			case f.weight >= isFailure:
+			case f.severity >= isFailure:
 				f.message += "; " + change.Message
 			case f.judged != nil && (model.Failed(f.judged.Verdict) || f.judged.Unstable):
-				f.weight, f.message = isFailure, string(change.Kind)+": "+caseMessage(f.judged)
+				f.severity = isFailure
+				f.message = string(change.Kind) + ": " + caseMessage(f.judged)
 			default:
-				f.weight, f.kind, f.message = isFailure, string(change.Kind), string(change.Kind)+": "+change.Message
+				f.severity = isFailure
+				f.kind = string(change.Kind)
+				f.message = string(change.Kind) + ": " + change.Message
 			}
 		}
 	}

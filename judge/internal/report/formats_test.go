@@ -37,7 +37,14 @@ func gatedSample() *model.Report {
 	report.Gate = &model.Gate{Baseline: "main.json", Changes: []model.Change{
 		{Kind: model.Fixed, Problem: "Sum", Solution: "src/right.cpp", Cases: []string{"3"}, Message: "case 3 passes"},
 		{Kind: model.Broke, Regression: true, Problem: "Sum", Solution: "src/漢字.cpp", Cases: []string{"2"}, Message: "case 2 fails"},
-		{Kind: model.Slower, Regression: true, Problem: "Sum", Solution: "src/right.cpp", Cases: []string{"1"}, Message: "2.1 times the CPU time"},
+		{
+			Kind:       model.Slower,
+			Regression: true,
+			Problem:    "Sum",
+			Solution:   "src/right.cpp",
+			Cases:      []string{"1"},
+			Message:    "2.1 times the CPU time",
+		},
 		{Kind: model.Larger, Regression: true, Problem: "Sum", Solution: "src/right.cpp", Message: "40% more memory"},
 		{Kind: model.Vanished, Regression: true, Problem: "Sum", Cases: []string{"4", "5"}, Message: "cases 4, 5 are gone"},
 		{Kind: model.Vanished, Regression: true, Problem: "Sum", Solution: "src/old.py", Message: "it is gone"},
@@ -50,7 +57,12 @@ func gatedSample() *model.Report {
 func rankedSample() *model.Report {
 	report := sample()
 	scoring := &model.Scoring{Objective: model.Minimize, Groups: []model.Group{{Rule: model.Sum, Size: 2}}}
-	report.Problems = append(report.Problems, model.ProblemInfo{Name: "Tour", Scoring: scoring, TotalCases: 2, Cases: []model.CaseInfo{{Name: "a"}, {Name: "b"}}})
+	report.Problems = append(report.Problems, model.ProblemInfo{
+		Name:       "Tour",
+		Scoring:    scoring,
+		TotalCases: 2,
+		Cases:      []model.CaseInfo{{Name: "a"}, {Name: "b"}},
+	})
 	for i, name := range []string{"right.py", "twin.py", "greedy.py", "unlucky.py"} {
 		r := model.Result{Problem: "Tour", Solution: "src/" + name, Language: "python", Expect: []model.Verdict{model.AC}}
 		for _, c := range []string{"a", "b"} {
@@ -88,9 +100,18 @@ func uniformRun(problems, solutions, cases int, filler string) *model.Report {
 		problem := model.ProblemInfo{Name: fmt.Sprint("Problem", p), Cases: make([]model.CaseInfo, cases)}
 		report.Problems = append(report.Problems, problem)
 		for s := range solutions {
-			r := model.Result{Problem: problem.Name, Solution: fmt.Sprintf("submissions/wrong_answer/%s/solver_%d.cpp", problem.Name, s), Expect: []model.Verdict{model.AC}}
+			r := model.Result{
+				Problem:  problem.Name,
+				Solution: fmt.Sprintf("submissions/wrong_answer/%s/solver_%d.cpp", problem.Name, s),
+				Expect:   []model.Verdict{model.AC},
+			}
 			for c := range cases {
-				r.Cases = append(r.Cases, model.CaseResult{Name: fmt.Sprint("secret/large/random_", c), Verdict: model.WA, CPUMS: 1, Message: long[:120]})
+				r.Cases = append(r.Cases, model.CaseResult{
+					Name:    fmt.Sprint("secret/large/random_", c),
+					Verdict: model.WA,
+					CPUMS:   1,
+					Message: long[:120],
+				})
 				if c < 100 {
 					r.Cases[c].Detail = detail
 				}
@@ -113,9 +134,12 @@ func TestFormatsGolden(t *testing.T) {
 }
 
 var hostileTexts = []string{
-	"\x1b[2J\x1b]0;x\a", "::error::x", "\n  ::error::x\r", "##[group]##vso[x]", "\x00\x7f\u009b\u202e\ufffe\uffff", "\xff\xc3", `]]><script>&amp;"'`,
-	"[[ATTACHMENT|/etc/passwd]]", "%0A::stop-commands::x,file=y", "|", `\|`, `\\|`, `\`, "`", "``", "\n```\n# x\n", "\n~~~\n", strings.Repeat("`", 300),
-	" @someone #1 :smile: ", "![x](//example.invalid/x) [y](z)", " https://example.invalid www.example.invalid a@example.invalid ", "<img src=x><!--",
+	"\x1b[2J\x1b]0;x\a", "::error::x", "\n  ::error::x\r", "##[group]##vso[x]",
+	"\x00\x7f\u009b\u202e\ufffe\uffff", "\xff\xc3", `]]><script>&amp;"'`,
+	"[[ATTACHMENT|/etc/passwd]]", "%0A::stop-commands::x,file=y", "|", `\|`, `\\|`, `\`,
+	"`", "``", "\n```\n# x\n", "\n~~~\n", strings.Repeat("`", 300),
+	" @someone #1 :smile: ", "![x](//example.invalid/x) [y](z)",
+	" https://example.invalid www.example.invalid a@example.invalid ", "<img src=x><!--",
 	"**x** _y_ ~~z~~ $a$ ", "1) ", "- [ ] ", "> ", "\n\n    ", "\n---\n", "=1+1", " \t@SUM(A1)", `;"=1`, "\r-1",
 }
 

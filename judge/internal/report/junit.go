@@ -16,14 +16,15 @@ const junitSize = 28_000_000
 // WriteJUnit writes JUnit XML, with a suite for each solution and a test for
 // each case. It has a failure or an error exactly when the exit status is not 0.
 func WriteJUnit(w io.Writer, report *model.Report) error {
-	// Every test must be there, so a dry run finds what room they leave for text.
+	// Every test must be listed, so a dry run finds how many bytes are left for messages and evidence.
 	dry := newJUnitWriter(io.Discard)
 	var total junitCounts
-	needy := 0
+	suitesWithText := 0
 	for a := range assess(report) {
 		dry.suite(a, 0)
-		if total.add(a); a.worst().weight != isPass {
-			needy++
+		total.add(a)
+		if a.worst().severity != isPass {
+			suitesWithText++
 		}
 	}
 	spare := junitSize - dry.written
@@ -31,12 +32,12 @@ func WriteJUnit(w io.Writer, report *model.Report) error {
 	j := newJUnitWriter(w)
 	j.printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gavel\" %s time=\"%.3f\">\n", total, report.WallMS/1000)
 	for a := range assess(report) {
-		if a.worst().weight == isPass {
+		if a.worst().severity == isPass {
 			j.suite(a, 0)
 			continue
 		}
-		spare -= j.suite(a, spare/needy)
-		needy--
+		spare -= j.suite(a, spare/suitesWithText)
+		suitesWithText--
 	}
 	j.printf("</testsuites>\n")
 	return j.out.Flush()
@@ -46,7 +47,7 @@ type junitCounts [isRunError + 1]int
 
 func (c *junitCounts) add(a assessment) {
 	for _, f := range a.findings {
-		c[f.weight]++
+		c[f.severity]++
 	}
 }
 
@@ -95,7 +96,7 @@ func (j *junitWriter) suite(a assessment, room int) (spent int) {
 	class = j.escape(j.classes.claim(text.Inert(class)))
 
 	messages, evidence := make([]string, len(a.findings)), make([]string, len(a.findings))
-	affords := func(cost, limit int) bool {
+	reserve := func(cost, limit int) bool {
 		if spent+cost > limit {
 			return false
 		}
@@ -107,22 +108,22 @@ func (j *junitWriter) suite(a assessment, room int) (spent int) {
 	for w := isRunError; w > isPass && room > 0; w-- {
 		limit := spent + (room-spent)/2
 		for i, f := range a.findings {
-			if f.weight != w {
+			if f.severity != w {
 				continue
 			}
-			if message := j.escape(inertClip(f.message, 500)); affords(2*len(message), limit) {
+			if message := j.escape(inertClip(f.message, 500)); reserve(2*len(message), limit) {
 				messages[i] = message
 			}
 		}
 		for i, f := range a.findings {
-			if f.weight != w || w < isFailure {
+			if f.severity != w || w < isFailure {
 				continue
 			}
-			exhibits := j.escape(f.plainExhibits())
-			if !affords(len(exhibits), room) {
+			evidenceItems := j.escape(f.plainEvidence())
+			if !reserve(len(evidenceItems), room) {
 				break
 			}
-			evidence[i] = exhibits
+			evidence[i] = evidenceItems
 		}
 	}
 
@@ -141,7 +142,7 @@ func (j *junitWriter) outcome(f finding, message, evidence string) {
 	if message == "" {
 		message = kind
 	}
-	switch f.weight {
+	switch f.severity {
 	case isPass:
 		j.printf("/>\n")
 	case isAllowed:
@@ -162,12 +163,13 @@ func (f finding) wallMS() float64 {
 	return f.judged.WallMS
 }
 
-// uniqueNames parts names that spelling out has made alike: GitLab counts only
-// the first test of a name.
+// uniqueNames adds a number to names that escaping has made equal, because GitLab counts only the first test of a
+// name.
 type uniqueNames map[string]int
 
 func (u uniqueNames) claim(name string) string {
-	if u[name]++; u[name] > 1 {
+	u[name]++
+	if u[name] > 1 {
 		return u.claim(fmt.Sprintf("%s (%d)", name, u[name]))
 	}
 	return name

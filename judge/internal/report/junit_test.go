@@ -68,14 +68,19 @@ func parseJUnit(t *testing.T, written string) junitFile {
 func oneOfThese[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
 func randomResult(random *rand.Rand, p *model.ProblemInfo, interrupted bool) model.Result {
-	r := model.Result{Problem: p.Name, Expect: []model.Verdict{oneOfThese(random, model.AC, model.AC, model.AC, model.WA, model.TLE, model.CE)}}
+	r := model.Result{
+		Problem: p.Name,
+		Expect:  []model.Verdict{oneOfThese(random, model.AC, model.AC, model.AC, model.WA, model.TLE, model.CE)},
+	}
 	r.Permit = oneOfThese(random, nil, nil, []model.Verdict{model.WA})
 	switch random.IntN(25) {
 	case 0, 1:
-		r.Verdict, r.AsExpected = model.CE, r.Expect[0] == model.CE
+		r.Verdict = model.CE
+		r.AsExpected = r.Expect[0] == model.CE
 		return r
 	case 2, 3:
-		r.Verdict, r.AsExpected = model.SKIP, true
+		r.Verdict = model.SKIP
+		r.AsExpected = true
 		return r
 	case 4:
 		r.Verdict = model.JE
@@ -87,7 +92,8 @@ func randomResult(random *rand.Rand, p *model.ProblemInfo, interrupted bool) mod
 			c.Verdict = oneOfThese(random, model.WA, model.WA, model.WA, model.TLE, model.TLE, model.TLE, model.RE, model.JE)
 		}
 		if interrupted && random.IntN(3) == 0 {
-			c.Verdict, r.Message = "", model.Interrupted
+			c.Verdict = ""
+			r.Message = model.Interrupted
 		}
 		r.Cases = append(r.Cases, c)
 	}
@@ -130,15 +136,17 @@ func TestJUnitAndAnnotationsAgreeWithTheStatus(t *testing.T) {
 	statuses := map[int]int{}
 	for range 4000 {
 		report := randomReport(random)
-		status, written := model.Status(report), rendered(t, WriteJUnit, report)
+		status := model.Status(report)
+		written := rendered(t, WriteJUnit, report)
 		statuses[status]++
 		file := parseJUnit(t, written)
 		if (file.Failures+file.Errors > 0) != (status != model.StatusOK) || (file.Errors > 0) != (status > model.StatusFailed) {
 			t.Fatalf("the status is %d for %+v, but:\n%s", status, report, written)
 		}
 		for i := range report.Results {
-			if r := &report.Results[i]; status <= model.StatusFailed && report.Ranking == nil && (file.Suites[i].Failures > 0) != model.Blames(report, r) {
-				t.Fatalf("the blame for %+v is wrong in:\n%s", r, written)
+			if r := &report.Results[i]; status <= model.StatusFailed && report.Ranking == nil &&
+				(file.Suites[i].Failures > 0) != model.FailsRun(report, r) {
+				t.Fatalf("whether %+v fails the run is wrong in:\n%s", r, written)
 			}
 		}
 		if commands := rendered(t, annotateInRepo, report); strings.Contains(commands, "::error ") != (status != model.StatusOK) {

@@ -28,15 +28,15 @@ func WriteMarkdown(w io.Writer, report *model.Report) error {
 	var rows []mdSolution
 	var failures []assessment
 	for a := range assess(report) {
-		worst := a.worst().weight
+		worst := a.worst().severity
 		if a.result != nil {
 			rows = append(rows, mdSolution{a.result, worst})
 		}
 		if worst >= isFailure && a.result != nil {
 			// Only these are shown, and a large run's findings need not all be held.
-			a.findings = slices.DeleteFunc(a.findings, func(f finding) bool { return f.weight < isFailure })
+			a.findings = slices.DeleteFunc(a.findings, func(f finding) bool { return f.severity < isFailure })
 			failures = append(failures, a)
-			slices.SortStableFunc(failures, func(a, b assessment) int { return cmp.Compare(b.worst().weight, a.worst().weight) })
+			slices.SortStableFunc(failures, func(a, b assessment) int { return cmp.Compare(b.worst().severity, a.worst().severity) })
 			failures = failures[:min(markdownFailures, len(failures))]
 		}
 	}
@@ -54,10 +54,10 @@ func WriteMarkdown(w io.Writer, report *model.Report) error {
 
 type mdSolution struct {
 	*model.Result
-	worst weight
+	worst severity
 }
 
-func countSolutions(rows []mdSolution, worst weight) (n int) {
+func countSolutions(rows []mdSolution, worst severity) (n int) {
 	for _, row := range rows {
 		if row.worst == worst {
 			n++
@@ -66,8 +66,8 @@ func countSolutions(rows []mdSolution, worst weight) (n int) {
 	return n
 }
 
-// standing is a solution's part in the outcome, in a word or two.
-func (s mdSolution) standing(report *model.Report) string {
+// outcome says in a word or two how a solution did.
+func (s mdSolution) outcome(report *model.Report) string {
 	switch {
 	case s.worst == isRunError:
 		return "not judged"
@@ -102,12 +102,12 @@ func mdOutcome(report *model.Report, rows []mdSolution) string {
 	}
 	counts := map[string]int{}
 	for _, row := range rows {
-		counts[row.standing(report)]++
+		counts[row.outcome(report)]++
 	}
 	var parts []string
-	for _, standing := range []string{"not judged", "failed", "known to fail", "as expected", "ranked", "skipped", "unfinished"} {
-		if counts[standing] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[standing], standing))
+	for _, outcome := range []string{"not judged", "failed", "known to fail", "as expected", "ranked", "skipped", "unfinished"} {
+		if counts[outcome] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
 		}
 	}
 	out += fmt.Sprintf("%s in %s: %s.", text.Count(len(rows), "solution"), formatTime(report.WallMS), strings.Join(parts, ", "))
@@ -158,15 +158,17 @@ func mdSolutions(report *model.Report, rows []mdSolution) string {
 	headings := []string{"Outcome", "Problem", "Solution", "Verdict", "Passed:", "Worst CPU:", "Memory:", "Remarks"}
 	return "### Solutions\n\n" + mdTable(headings, len(rows), markdownTable, func(i int) []string {
 		r := rows[i]
-		standing := r.standing(report)
+		outcome := r.outcome(report)
 		if r.worst >= isFailure {
-			standing = "✗ " + standing
+			outcome = "✗ " + outcome
 		}
 		remarks := resultRemarks(report, r.Result)
 		if len(r.Notes) > 0 {
 			remarks = strings.TrimPrefix(remarks+"; "+strings.Join(r.Notes, "; "), "; ")
 		}
-		return slices.Concat([]string{standing, mdCode(r.Problem), mdCode(r.Solution), mdProse(string(r.Verdict))}, mdFigures(r.Cases), []string{mdProse(remarks)})
+		return slices.Concat([]string{
+			outcome, mdCode(r.Problem), mdCode(r.Solution), mdProse(string(r.Verdict)),
+		}, mdFigures(r.Cases), []string{mdProse(remarks)})
 	})
 }
 
@@ -182,7 +184,9 @@ func mdFigures(cases []model.CaseResult) []string {
 	}
 	slowest := slices.MaxFunc(cases, func(a, b model.CaseResult) int { return cmp.Compare(a.CPUMS, b.CPUMS) })
 	largest := slices.MaxFunc(cases, func(a, b model.CaseResult) int { return cmp.Compare(a.MemoryKiB, b.MemoryKiB) })
-	return []string{fmt.Sprintf("%d/%d", passed, len(cases)), formatTime(slowest.CPUMS), formatMemory(largest.MemoryKiB, largest.MemoryIsBound)}
+	return []string{
+		fmt.Sprintf("%d/%d", passed, len(cases)), formatTime(slowest.CPUMS), formatMemory(largest.MemoryKiB, largest.MemoryIsBound),
+	}
 }
 
 func mdFailures(failures []assessment, total int) string {
@@ -193,7 +197,7 @@ func mdFailures(failures []assessment, total int) string {
 	b.WriteString("### Failures\n\n")
 	for _, a := range failures {
 		fmt.Fprintf(&b, "#### %s on %s\n\n✗ %s\n\n", mdCode(a.solution), mdCode(a.problem), mdProse(a.headline()))
-		for _, e := range a.worst().exhibits() {
+		for _, e := range a.worst().evidenceItems() {
 			if e.isDiff {
 				b.WriteString(e.label + "\n" + mdFence("diff", e.content))
 			} else {

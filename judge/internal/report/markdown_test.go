@@ -19,7 +19,8 @@ import (
 // parseMarkdown counts a document's elements but for text and code spans, and
 // gives the text that is outside code.
 func parseMarkdown(written string) (elements map[string]int, prose string) {
-	source, elements := []byte(written), map[string]int{}
+	source := []byte(written)
+	elements = map[string]int{}
 	var outside strings.Builder
 	document := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(mdtext.NewReader(source))
 	ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -67,12 +68,21 @@ func TestMarkdownFitsAStepSummary(t *testing.T) {
 	long := strings.Repeat("` | ", 500)
 	crowded := func(problems, solutions int) *model.Report {
 		report := uniformRun(problems, solutions, 1, "```")
-		report.Gate, report.Error = &model.Gate{}, strings.Repeat("```\x00", 1<<18)
+		report.Gate = &model.Gate{}
+		report.Error = strings.Repeat("```\x00", 1<<18)
 		for i := range report.Results {
 			r := &report.Results[i]
-			r.Solution, r.Notes = fmt.Sprint(i, long), []string{long}
+			r.Solution = fmt.Sprint(i, long)
+			r.Notes = []string{long}
 			report.Warnings = append(report.Warnings, long)
-			report.Gate.Changes = append(report.Gate.Changes, model.Change{Kind: model.Broke, Regression: true, Problem: r.Problem, Solution: r.Solution, Cases: []string{r.Cases[0].Name}, Message: long})
+			report.Gate.Changes = append(report.Gate.Changes, model.Change{
+				Kind:       model.Broke,
+				Regression: true,
+				Problem:    r.Problem,
+				Solution:   r.Solution,
+				Cases:      []string{r.Cases[0].Name},
+				Message:    long,
+			})
 		}
 		return report
 	}
@@ -100,7 +110,9 @@ func TestMarkdownShowsALargeRankingWhole(t *testing.T) {
 }
 
 func TestMarkdownLeavesPossessivesAsProse(t *testing.T) {
-	if got, want := mdProse("the baseline's build, a'b"), "the baseline's build, `a'b`"; got != want {
+	got := mdProse("the baseline's build, a'b")
+	want := "the baseline's build, `a'b`"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -23,17 +23,17 @@ type progress struct {
 	done   chan struct{}
 
 	mu       sync.Mutex
-	queue    []subject
+	queue    []solutionKey
 	printed  int
 	total    map[string]int // cases, by problem
-	counts   map[subject]*tally
+	counts   map[solutionKey]*tally
 	whole    estimate
 	ofWhole  bool // it follows the whole run, not one solution
 	frame    int
 	onScreen bool
 }
 
-type subject struct{ problem, solution string }
+type solutionKey struct{ problem, solution string }
 
 type tally struct {
 	judged int
@@ -43,7 +43,10 @@ type tally struct {
 func (p *progress) start(screen Screen, report *model.Report, ofWhole bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.screen, p.ofWhole, p.total, p.counts = screen, ofWhole, map[string]int{}, map[subject]*tally{}
+	p.screen = screen
+	p.ofWhole = ofWhole
+	p.total = map[string]int{}
+	p.counts = map[solutionKey]*tally{}
 	if screen.Width == nil {
 		return
 	}
@@ -51,7 +54,7 @@ func (p *progress) start(screen Screen, report *model.Report, ofWhole bool) {
 		p.total[name] = len(cases)
 	}
 	for _, r := range report.Results {
-		p.queue = append(p.queue, subject{r.Problem, r.Solution})
+		p.queue = append(p.queue, solutionKey{r.Problem, r.Solution})
 	}
 	p.done = make(chan struct{})
 	go func() {
@@ -74,13 +77,15 @@ func (p *progress) event(e model.Event) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	switch who := (subject{e.Problem, e.Solution}); e.Kind {
+	who := solutionKey{e.Problem, e.Solution}
+	switch e.Kind {
 	case model.CaseJudged:
 		if p.counts[who] == nil {
 			p.counts[who] = &tally{}
 		}
 		count := p.counts[who]
-		if count.judged++; count.failed == nil && model.Failed(e.Case.Verdict) {
+		count.judged++
+		if count.failed == nil && model.Failed(e.Case.Verdict) {
 			count.failed = &model.CaseResult{Name: e.Case.Name, Verdict: e.Case.Verdict}
 		}
 	case model.SolutionJudged:
@@ -114,13 +119,13 @@ func (p *progress) describe() []Span {
 			state = append(state, verdictSpan(count.failed.Verdict), Dim("on case "+count.failed.Name))
 		}
 	}
-	// A long name must leave room for the news.
+	// A long name is cut to leave room for the counts.
 	name := text.Fit(text.Inert(path.Base(who.solution)), max(8, p.screen.columns()/3))
 	return append([]Span{Plain("[%d/%d] %s  ", p.printed+1, len(p.queue), name)}, state...)
 }
 
-// aside takes the line off the screen while something else is printed.
-func (p *progress) aside(print func()) {
+// whileHidden erases the progress line, and calls print before it can be drawn again.
+func (p *progress) whileHidden(print func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.onScreen {
@@ -133,6 +138,6 @@ func (p *progress) aside(print func()) {
 func (p *progress) stop() {
 	if p.done != nil {
 		close(p.done)
-		p.aside(func() { p.printed = len(p.queue) })
+		p.whileHidden(func() { p.printed = len(p.queue) })
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// solverLabels leaves out the folders that all of a board's solutions share. The
-// rest may say whose each is, and so may any part of a lone solution's path.
+// solverLabels shortens the paths of a board's solutions by the folders that they all share. The rest of a path may
+// identify its author, so it stays. A single solution keeps its whole path.
 func solverLabels(rows []model.Row) map[string]string {
 	shared := ""
 	if len(rows) > 1 {
@@ -44,12 +44,13 @@ func (t *Terminal) printRanking(report *model.Report) {
 	}
 	columns := []*tableColumn{{title: "#"}, {title: "solver", left: true}, {title: "solved"}, {title: "points"}}
 	for i, b := range report.Ranking.Boards {
-		columns = append(columns, &tableColumn{title: b.Problem, expendable: i + 1})
+		columns = append(columns, &tableColumn{title: b.Problem, dropPriority: i + 1})
 	}
 	for _, s := range report.Ranking.Standings {
 		cells := []Span{{Text: formatPlace(s.Place, s.Tied)}, Plain("%s", s.Solver), Plain("%d", s.Solved), Plain("%.3f", s.Points)}
 		for _, place := range s.Places {
-			if cells = append(cells, Plain("%d", place)); place == 0 {
+			cells = append(cells, Plain("%d", place))
+			if place == 0 {
 				cells[len(cells)-1] = Dim("-")
 			}
 		}
@@ -63,11 +64,13 @@ func (t *Terminal) printRanking(report *model.Report) {
 func (t *Terminal) printBoard(b model.Board, labels map[string]string) {
 	columns := []*tableColumn{{title: "#"}, {title: "solution", left: true}, {title: "", left: true}, {title: "passed"}}
 	for _, f := range figures() {
-		columns = append(columns, &tableColumn{title: f.title, expendable: f.expendable})
+		columns = append(columns, &tableColumn{title: f.title, dropPriority: f.dropPriority})
 	}
 	tied := false
 	for _, row := range b.Rows {
-		cells := []Span{{Text: formatPlace(row.Place, row.Tied)}, {Text: labels[row.Solution]}, verdictSpan(row.Verdict), Plain("%d/%d", row.Passed, row.Cases)}
+		cells := []Span{
+			{Text: formatPlace(row.Place, row.Tied)}, {Text: labels[row.Solution]}, verdictSpan(row.Verdict), Plain("%d/%d", row.Passed, row.Cases),
+		}
 		for _, f := range figures() {
 			cells = append(cells, Span{Text: f.shown(row)})
 		}

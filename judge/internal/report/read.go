@@ -33,9 +33,11 @@ func ReadJSON(file string, data []byte) (*model.Report, error) {
 	case isSyntax:
 		return nil, model.Faultf(file, lineAt(syntax.Offset), "it is not whole JSON (%v); %s", err, makeReport)
 	case report.Version > model.ReportVersion:
-		return nil, model.Faultf(file, 0, "it is a report of version %d, but this Gavel reads only version %d; upgrade Gavel", report.Version, model.ReportVersion)
+		return nil, model.Faultf(file, 0, "it is a report of version %d, but this Gavel reads only version %d; upgrade Gavel",
+			report.Version, model.ReportVersion)
 	case isMistyped && mistyped.Field != "":
-		return nil, model.Faultf(file, lineAt(mistyped.Offset), "%s cannot be a JSON %s in a report; %s", mistyped.Field, mistyped.Value, makeReport)
+		return nil, model.Faultf(file, lineAt(mistyped.Offset), "%s cannot be a JSON %s in a report; %s",
+			mistyped.Field, mistyped.Value, makeReport)
 	case err != nil || report.Version < 1:
 		return nil, model.Faultf(file, 0, "it has no version, so it is not a report; %s", makeReport)
 	}
@@ -43,13 +45,13 @@ func ReadJSON(file string, data []byte) (*model.Report, error) {
 		return nil, model.Faultf(file, 0, "%v, so it is damaged or was edited; %s", err, makeReport)
 	}
 	if report.Ranking != nil {
-		// It follows from the results, so what is stored need not be trusted.
+		// The ranking can be computed from the results, so the stored one need not be trusted.
 		report.Ranking = rank.Of(report)
 	}
 	return report, nil
 }
 
-// checkPresence looks for the fields whose absence would read as a zero that means something.
+// checkPresence refuses a report that lacks a field whose zero value would be mistaken for real data.
 func checkPresence(data []byte) error {
 	var fields struct {
 		Results []struct {
@@ -89,7 +91,8 @@ func checkReport(report *model.Report) error {
 	if len(report.Results) == 0 && report.Error == "" {
 		return errors.New("it has no results")
 	}
-	problems, own := map[string]*model.ProblemInfo{}, model.OwnCases(report)
+	problems := map[string]*model.ProblemInfo{}
+	own := model.OwnCases(report)
 	for i, p := range report.Problems {
 		if problems[p.Name] != nil {
 			return fmt.Errorf("it has the problem %q twice", p.Name)
@@ -97,9 +100,10 @@ func checkReport(report *model.Report) error {
 		problems[p.Name] = &report.Problems[i]
 	}
 	known := append([]model.Verdict{model.JE, model.SKIP}, model.Expectable...)
-	seen := map[subject]bool{}
+	seen := map[solutionKey]bool{}
 	for _, r := range report.Results {
-		who, p := subject{r.Problem, r.Solution}, problems[r.Problem]
+		who := solutionKey{r.Problem, r.Solution}
+		p := problems[r.Problem]
 		isCase := func(c model.CaseResult, info model.CaseInfo) bool {
 			return c.Name == info.Name && slices.Contains(known, c.Verdict)
 		}

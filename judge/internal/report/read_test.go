@@ -23,7 +23,8 @@ func stored(t *testing.T, report *model.Report) string {
 
 func TestReadJSON(t *testing.T) {
 	whole := stored(t, sample())
-	if got, err := ReadJSON("r.json", []byte("\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n"))); err != nil || !reflect.DeepEqual(got, sample()) {
+	if got, err := ReadJSON("r.json", []byte("\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n"))); err != nil ||
+		!reflect.DeepEqual(got, sample()) {
 		t.Errorf("got %+v, %v; want what was written", got, err)
 	}
 	for damaged, want := range map[string]string{
@@ -51,7 +52,8 @@ func TestWhatIsReadCanBeShown(t *testing.T) {
 	report := sample()
 	report.Ranking = rank.Of(report)
 	model.Conclude(report)
-	random, shown := rand.New(rand.NewPCG(7, 8)), 0
+	random := rand.New(rand.NewPCG(7, 8))
+	shown := 0
 	for _, whole := range []string{stored(t, sample()), stored(t, report)} {
 		keys := regexp.MustCompile(`"\w+":`).FindAllStringIndex(whole, -1)
 		for range 400 {
@@ -59,7 +61,8 @@ func TestWhatIsReadCanBeShown(t *testing.T) {
 			if read, err := ReadJSON("r.json", []byte(whole[:at]+"x"+whole[at:])); err == nil {
 				var out strings.Builder
 				terminal := Terminal{Screen: Screen{Out: &out}, Again: func(*model.Result, string) string { return "" }}
-				if terminal.Replay(read); out.Len() > 0 {
+				terminal.Replay(read)
+				if out.Len() > 0 {
 					shown++
 				}
 			}
@@ -87,7 +90,9 @@ func TestEstimateLeavesOutBuildsAndResumedRuns(t *testing.T) {
 	}
 	e.advance(model.Progress{Solutions: 2, Built: 2, Runs: 1000, Done: 500, Reused: 500}, at(100))
 	e.advance(model.Progress{Solutions: 2, Built: 2, Runs: 1000, Done: 600, Reused: 500}, at(110))
-	if got, want := e.describe(at(110)), "600/1000 runs, about 40 s left"; got != want {
+	got := e.describe(at(110))
+	want := "600/1000 runs, about 40 s left"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

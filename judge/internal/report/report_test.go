@@ -36,48 +36,70 @@ func golden(t *testing.T, name, got string) {
 // sample is a run with something of every kind to show.
 func sample() *model.Report {
 	limits := model.DefaultLimits.Scaled(1).Info()
-	cases := []model.CaseInfo{{Name: "0", Origin: "statement", Hash: "ab"}, {Name: "1", Origin: "generated"}, {Name: "2", Origin: "generated"}, {Name: "3"}}
+	cases := []model.CaseInfo{
+		{Name: "0", Origin: "statement", Hash: "ab"}, {Name: "1", Origin: "generated"}, {Name: "2", Origin: "generated"}, {Name: "3"},
+	}
 	report := &model.Report{
 		Version: 1, WallMS: 6420, Jobs: 2, TimeFactor: 1, Repeat: 1, Warnings: []string{"Spare has no solutions, so it was not judged"},
 		Sandbox: model.Protection{Mode: "auto", Enforced: []string{"files"}, NotEnforced: []string{}},
 		Problems: []model.ProblemInfo{
 			{Name: "Sum", Limits: limits, Checker: model.Checker{Compare: model.Tokens}, TotalCases: 4, Cases: cases},
-			{Name: "Board", Signature: "int f(vector<string> board)", Limits: limits, Checker: model.Checker{Compare: model.Tokens}, TotalCases: 9, Cases: cases[:1]},
+			{
+				Name:       "Board",
+				Signature:  "int f(vector<string> board)",
+				Limits:     limits,
+				Checker:    model.Checker{Compare: model.Tokens},
+				TotalCases: 9,
+				Cases:      cases[:1],
+			},
 		},
 	}
 	add := func(problem, name string, expect model.Verdict, results ...model.CaseResult) *model.Result {
 		for i := range results {
 			results[i].Name = fmt.Sprint(i)
 		}
-		r := model.Result{Problem: problem, Solution: "src/" + name, Language: "cpp", Expect: []model.Verdict{expect}, Limits: limits, Cases: append([]model.CaseResult{}, results...)}
+		r := model.Result{
+			Problem:  problem,
+			Solution: "src/" + name,
+			Language: "cpp",
+			Expect:   []model.Verdict{expect},
+			Limits:   limits,
+			Cases:    append([]model.CaseResult{}, results...),
+		}
 		model.Decide(&r, model.StopAfterTimeouts, false)
 		report.Results = append(report.Results, r)
 		return &report.Results[len(report.Results)-1]
 	}
 	passed := model.CaseResult{Verdict: model.AC, CPUMS: 0.41, WallMS: 0.62, MemoryKiB: 1400}
 	slow := model.CaseResult{Verdict: model.TLE, CPUMS: 2400, MemoryKiB: 200 << 10, Message: "stopped"}
-	wrong := model.CaseResult{Verdict: model.WA, CPUMS: 12, MemoryKiB: 1500, Message: `line 10, column 29: expected "7", got "8"`, Detail: &model.Detail{
-		Input: []model.Field{{Name: "input", Value: "1 2\n3 4\n"}}, Stderr: "debugging\n",
-		Diff: []model.DiffLine{
-			{Side: model.SideBoth, Line: 9, Text: "3"},
-			{Side: model.SideExpected, Line: 10, Text: "100 200 300 400 500 600 700 7"},
-			{Side: model.SideGot, Line: 10, Text: "100 200 300 400 500 600 700 8"},
-		},
-	}}
+	wrong := model.CaseResult{Verdict: model.WA, CPUMS: 12, MemoryKiB: 1500,
+		Message: `line 10, column 29: expected "7", got "8"`, Detail: &model.Detail{
+			Input: []model.Field{{Name: "input", Value: "1 2\n3 4\n"}}, Stderr: "debugging\n",
+			Diff: []model.DiffLine{
+				{Side: model.SideBoth, Line: 9, Text: "3"},
+				{Side: model.SideExpected, Line: 10, Text: "100 200 300 400 500 600 700 7"},
+				{Side: model.SideGot, Line: 10, Text: "100 200 300 400 500 600 700 8"},
+			},
+		}}
 	add("Sum", "right.cpp", model.AC, passed, passed, passed, passed)
 	add("Sum", "brute_force_with_a_long_name.cpp", model.TLE, slow, slow, slow, slow)
 	add("Sum", "漢字.cpp", model.AC, passed, wrong, wrong, passed)
 	add("Sum", "mended.cpp", model.WA, passed, passed, passed, passed)
 	r := add("Sum", "typo.cpp", model.AC)
-	r.Verdict, r.Message, r.CompilerOutput = model.CE, model.DoesNotCompile, "typo.cpp:1:1: error: no\n    1 | itn main"
+	r.Verdict = model.CE
+	r.Message = model.DoesNotCompile
+	r.CompilerOutput = "typo.cpp:1:1: error: no\n    1 | itn main"
 	r = add("Sum", "other.rs", model.AC)
-	r.Verdict, r.AsExpected, r.Message = model.SKIP, true, "rustc is not installed"
+	r.Verdict = model.SKIP
+	r.AsExpected = true
+	r.Message = "rustc is not installed"
 	board := []model.Field{{Name: "board", Value: "{\"A.N\",\n \"N.A\"}"}}
 	add("Board", "value.cpp", model.AC, model.CaseResult{
 		Verdict: model.WA, Cached: true, Message: "expected 2, got 3", Detail: &model.Detail{Input: board, Expected: "2", Got: "3"},
 	})
 	add("Board", "crash.cpp", model.AC, model.CaseResult{
-		Verdict: model.RE, MemoryKiB: 6000, MemoryIsBound: true, Message: "exit code 10", Detail: &model.Detail{Input: board, Stderr: "terminate called after throwing std::out_of_range"},
+		Verdict: model.RE, MemoryKiB: 6000, MemoryIsBound: true, Message: "exit code 10",
+		Detail: &model.Detail{Input: board, Stderr: "terminate called after throwing std::out_of_range"},
 	})
 	return report
 }
@@ -124,11 +146,22 @@ func TestOnlyCommandsOutgrowTheScreen(t *testing.T) {
 
 func TestProgressLine(t *testing.T) {
 	var out strings.Builder
-	who := subject{"Sum", "src/brute_force_with_a_long_name.cpp"}
-	p := &progress{screen: columns(50), done: make(chan struct{}), queue: []subject{who}, total: map[string]int{"Sum": 4}, counts: map[subject]*tally{}}
+	who := solutionKey{"Sum", "src/brute_force_with_a_long_name.cpp"}
+	p := &progress{
+		screen: columns(50),
+		done:   make(chan struct{}),
+		queue:  []solutionKey{who},
+		total:  map[string]int{"Sum": 4},
+		counts: map[solutionKey]*tally{},
+	}
 	p.screen.Out = &out
 	p.draw()
-	p.event(model.Event{Kind: model.CaseJudged, Problem: who.problem, Solution: who.solution, Case: &model.CaseResult{Name: "\a", Verdict: model.WA}})
+	p.event(model.Event{
+		Kind:     model.CaseJudged,
+		Problem:  who.problem,
+		Solution: who.solution,
+		Case:     &model.CaseResult{Name: "\a", Verdict: model.WA},
+	})
 	p.draw()
 	p.stop()
 	p.draw()
@@ -188,7 +221,8 @@ func poison(v reflect.Value, s string) {
 func TestUntrustedTextStaysInert(t *testing.T) {
 	live := regexp.MustCompile(`(?m)[\x00-\x09\x0b-\x1f\x7f-\x9f\x{202e}]|^\s*::|##\[|##vso\[`)
 	for _, s := range []string{
-		"\x1b[2J\x1b]0;x\a", "::error::x", "\n  ::error::x\r", "a few words ::error::x", "##[group]##vso[x]", "[#\n##", "\x00\x7f\u009b\u202e", "\xff\xc3", "]]><script>",
+		"\x1b[2J\x1b]0;x\a", "::error::x", "\n  ::error::x\r", "a few words ::error::x", "##[group]##vso[x]",
+		"[#\n##", "\x00\x7f\u009b\u202e", "\xff\xc3", "]]><script>",
 	} {
 		report := sample()
 		report.Sandbox.NotEnforced = []string{"files"}

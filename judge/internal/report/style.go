@@ -35,7 +35,7 @@ func Plain(format string, args ...any) Span { return Span{Text: fmt.Sprintf(form
 // Bold makes a Span that stands out.
 func Bold(s string) Span { return Span{s, []color.Attribute{color.Bold}} }
 
-// Dim makes a Span that stands back.
+// Dim makes a faint Span.
 func Dim(s string) Span { return Span{s, []color.Attribute{color.Faint}} }
 
 // Good makes a green Span.
@@ -89,7 +89,7 @@ func (s Screen) render(columns int, spans ...Span) string {
 // Line writes spans as one line, cut to the screen's width.
 func (s Screen) Line(spans ...Span) { fmt.Fprintln(s.Out, s.render(s.columns(), spans...)) }
 
-// Status shows a passing line at the foot of a terminal, in place of the last. Without spans, it erases that.
+// Status replaces the temporary line at the bottom of a terminal. Without spans, it erases that line.
 func (s Screen) Status(spans ...Span) {
 	if s.Width != nil {
 		fmt.Fprint(s.Out, eraseLine+s.render(s.columns()-1, spans...))
@@ -99,26 +99,29 @@ func (s Screen) Status(spans ...Span) {
 // Whole writes a line that must not be cut, such as a command to copy.
 func (s Screen) Whole(spans ...Span) { fmt.Fprintln(s.Out, s.render(math.MaxInt32, spans...)) }
 
-// Wrap writes prose after a lead, folded to the screen's width under its own start.
+// Wrap writes a prefix and then prose. The prose is word-wrapped to the screen, and indented past the prefix.
 func (s Screen) Wrap(lead Span, prose Span) {
 	indent := text.Width(text.Inert(lead.Text))
-	room, line := max(16, s.columns()-indent), ""
+	room := max(16, s.columns()-indent)
+	line := ""
 	for word := range strings.SplitAfterSeq(prose.Text, " ") {
 		if line != "" && text.Width(text.Inert(line+strings.TrimSuffix(word, " "))) > room {
 			s.Whole(lead, Span{line, prose.Style})
-			lead, line = Span{Text: strings.Repeat(" ", indent)}, ""
+			lead = Span{Text: strings.Repeat(" ", indent)}
+			line = ""
 		}
 		line += word
 	}
 	s.Whole(lead, Span{line, prose.Style})
 }
 
-// Block writes a label, and beside it at most some lines of a text.
+// Block writes a label with content beside it, cut off after about most lines.
 func (s Screen) Block(indent int, label string, labelWidth int, content string, most int) {
 	lines := strings.Split(strings.TrimSuffix(content, "\n"), "\n")
 	for i, line := range lines {
 		lead := Dim(strings.Repeat(" ", indent) + text.Pad(label, labelWidth) + "  ")
-		if label = ""; i == most && len(lines) > most+1 {
+		label = ""
+		if i == most && len(lines) > most+1 {
 			s.Line(lead, Dim("… "+text.Count(len(lines)-most, "more line")))
 			return
 		}
@@ -126,15 +129,16 @@ func (s Screen) Block(indent int, label string, labelWidth int, content string, 
 	}
 }
 
-// fold writes a line of evidence after a lead, and continues it under its own
-// start. A cut at the screen's edge would often hide the part that matters.
+// fold writes a prefix and a line of content. A long line continues on further lines, indented past the prefix, since
+// cutting it at the screen's edge would often hide the part that matters.
 func (s Screen) fold(lead []Span, content Span) {
 	const mostColumns = 200
 	indent := 0
 	for _, span := range lead {
 		indent += text.Width(text.Inert(span.Text))
 	}
-	room, rest := max(8, s.columns()-indent), strings.TrimRight(text.Inert(content.Text), " ")
+	room := max(8, s.columns()-indent)
+	rest := strings.TrimRight(text.Inert(content.Text), " ")
 	if s.Width != nil {
 		rest = text.Fit(rest, max(room, mostColumns))
 	}
@@ -148,7 +152,9 @@ func (s Screen) fold(lead []Span, content Span) {
 // Heading writes a problem's name, cases and limits: on one line, if they fit.
 func (s Screen) Heading(p *model.ProblemInfo, remarks ...string) {
 	cases := DescribeCases(p)
-	limits := strings.Join(append([]string{model.FormatDuration(duration(p.Limits.TimeMS)), model.FormatSize(p.Limits.MemoryKiB * model.KB)}, remarks...), "  ")
+	limits := strings.Join(append([]string{
+		model.FormatDuration(duration(p.Limits.TimeMS)), model.FormatSize(p.Limits.MemoryKiB * model.KB),
+	}, remarks...), "  ")
 	if text.Width(text.Inert(p.Name+"  "+cases+"  "+limits)) <= s.columns() {
 		s.Line(Bold(p.Name+"  "), Dim(cases+"  "+limits))
 		return
@@ -189,7 +195,8 @@ func DescribeCases(p *model.ProblemInfo) string {
 	var origins []string
 	counts := map[string]int{}
 	for _, c := range p.Cases {
-		if counts[c.Origin]++; counts[c.Origin] == 1 && c.Origin != "" {
+		counts[c.Origin]++
+		if counts[c.Origin] == 1 && c.Origin != "" {
 			origins = append(origins, c.Origin)
 		}
 	}

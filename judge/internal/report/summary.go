@@ -23,12 +23,13 @@ func (t *Terminal) Finish(report *model.Report) {
 	for _, warning := range report.Warnings {
 		t.Wrap(Caution("note: "), Plain("%s", warning))
 	}
-	var judged, failed, broken, skipped, unfinished int
+	var judged, failed, judgeErrors, skipped, unfinished int
 	var reasons []string
 	for i := range report.Results {
 		switch r := &report.Results[i]; {
 		case r.Verdict == model.SKIP && r.AsExpected:
-			if skipped++; !slices.Contains(reasons, r.Message) {
+			skipped++
+			if !slices.Contains(reasons, r.Message) {
 				reasons = append(reasons, r.Message)
 			}
 			continue
@@ -36,8 +37,8 @@ func (t *Terminal) Finish(report *model.Report) {
 			unfinished++
 			continue
 		case model.HasJudgeError(r):
-			broken++
-		case model.Blames(report, r):
+			judgeErrors++
+		case model.FailsRun(report, r):
 			failed++
 		}
 		judged++
@@ -50,15 +51,16 @@ func (t *Terminal) Finish(report *model.Report) {
 		t.Wrap(Plain(""), Caution(fmt.Sprintf("%s skipped: %s", text.Count(skipped, "solution"), strings.Join(reasons, ", "))))
 	}
 	var summary Span
-	switch all := text.Count(judged, "solution"); {
+	all := text.Count(judged, "solution")
+	switch {
 	case report.Interrupted && t.Ranks:
 		summary = Caution("interrupted; the same command goes on from here")
 	case report.Interrupted:
-		summary = Caution(fmt.Sprintf("interrupted: %s judged (%d failed), %d unfinished", all, failed+broken, unfinished))
+		summary = Caution(fmt.Sprintf("interrupted: %s judged (%d failed), %d unfinished", all, failed+judgeErrors, unfinished))
 	case judged == 0:
 		summary = Bad("nothing was judged")
-	case broken > 0:
-		summary = Bad(fmt.Sprintf("%d of %s could not be judged, and %d failed, %s", broken, all, failed, elapsed))
+	case judgeErrors > 0:
+		summary = Bad(fmt.Sprintf("%d of %s could not be judged, and %d failed, %s", judgeErrors, all, failed, elapsed))
 	case report.Gate != nil:
 		summary = gateSummary(report, all+" "+elapsed)
 	case report.Ranking != nil:

@@ -7,12 +7,13 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A tableColumn is left out of a screen that is too narrow, the most expendable first.
+// A tableColumn is one column of a table. On a narrow screen, those with the highest dropPriority are left out first.
+// One with a dropPriority of 0 always stays.
 type tableColumn struct {
-	title      string
-	left       bool
-	expendable int
-	cells      []Span
+	title        string
+	left         bool
+	dropPriority int
+	cells        []Span
 }
 
 // table leaves out columns that are empty, and cuts the second one to fit.
@@ -20,7 +21,8 @@ func (s Screen) table(columns []*tableColumn) {
 	columns = slices.DeleteFunc(columns, func(c *tableColumn) bool {
 		return !slices.ContainsFunc(c.cells, func(cell Span) bool { return cell.Text != "" })
 	})
-	widths, total := map[*tableColumn]int{}, 0
+	widths := map[*tableColumn]int{}
+	total := 0
 	for _, c := range columns {
 		for _, cell := range append(c.cells, Span{Text: c.title}) {
 			widths[c] = max(widths[c], text.Width(text.Inert(cell.Text)))
@@ -30,8 +32,8 @@ func (s Screen) table(columns []*tableColumn) {
 	const leastName = 20
 	name := columns[1]
 	for total-max(0, widths[name]-leastName) > s.columns() {
-		spare := slices.MaxFunc(columns, func(a, b *tableColumn) int { return a.expendable - b.expendable })
-		if spare.expendable == 0 {
+		spare := slices.MaxFunc(columns, func(a, b *tableColumn) int { return a.dropPriority - b.dropPriority })
+		if spare.dropPriority == 0 {
 			break
 		}
 		total -= widths[spare] + 2
@@ -47,7 +49,8 @@ func (s Screen) table(columns []*tableColumn) {
 			}
 			shown := text.Fit(text.Inert(cell.Text), widths[c])
 			padding := strings.Repeat(" ", max(0, widths[c]-text.Width(shown)))
-			if cell.Text = "  " + padding + shown; c.left {
+			cell.Text = "  " + padding + shown
+			if c.left {
 				cell.Text = "  " + shown + padding
 			}
 			line = append(line, cell)
@@ -58,7 +61,8 @@ func (s Screen) table(columns []*tableColumn) {
 
 func addRow(columns []*tableColumn, cells []Span) {
 	for i, c := range columns {
-		if c.cells = append(c.cells, Span{}); i < len(cells) {
+		c.cells = append(c.cells, Span{})
+		if i < len(cells) {
 			c.cells[len(c.cells)-1] = cells[i]
 		}
 	}

@@ -17,7 +17,7 @@ type Terminal struct {
 	Screen
 	// Verbose adds every case, and the detail of expected failures.
 	Verbose bool
-	// Ranks holds everything back for the leaderboards at the end.
+	// Ranks suppresses the line for each solution, since leaderboards are printed at the end.
 	Ranks bool
 	// Again gives the command that repeats a case.
 	Again func(result *model.Result, caseName string) string
@@ -41,12 +41,12 @@ func (t *Terminal) Event(e model.Event) {
 		t.progress.start(t.Screen, e.Report, t.Ranks)
 	case model.SolutionJudged:
 		if !t.Ranks {
-			t.progress.aside(func() { t.printResult(e.Result) })
+			t.progress.whileHidden(func() { t.printResult(e.Result) })
 		}
 	case model.Diagnosing:
 		t.Status(Dim("running the case again, with the sanitizers…"))
 	case model.Diagnosed:
-		t.progress.aside(func() {
+		t.progress.whileHidden(func() {
 			t.Status()
 			t.printDiagnosis(e.Result)
 		})
@@ -58,7 +58,7 @@ func (t *Terminal) Event(e model.Event) {
 	t.progress.event(e)
 }
 
-// Advance takes news of the run as a whole.
+// Advance records the progress of the whole run.
 func (t *Terminal) Advance(p model.Progress) {
 	t.progress.mu.Lock()
 	defer t.progress.mu.Unlock()
@@ -66,7 +66,9 @@ func (t *Terminal) Advance(p model.Progress) {
 }
 
 // Tell prints a remark between the run's lines. It may be called from any goroutine.
-func (t *Terminal) Tell(remark string) { t.progress.aside(func() { t.Wrap(Plain(""), Dim(remark)) }) }
+func (t *Terminal) Tell(remark string) {
+	t.progress.whileHidden(func() { t.Wrap(Plain(""), Dim(remark)) })
+}
 
 func (t *Terminal) printSetting() {
 	switch s := t.report.Sandbox; {
@@ -80,7 +82,8 @@ func (t *Terminal) printSetting() {
 func (t *Terminal) startProblem(name string) {
 	t.problem = &t.report.Problems[slices.IndexFunc(t.report.Problems, func(p model.ProblemInfo) bool { return p.Name == name })]
 	uses := map[string]int{}
-	t.names, t.longest = map[string]string{}, 0
+	t.names = map[string]string{}
+	t.longest = 0
 	for i := range t.report.Results {
 		if r := &t.report.Results[i]; r.Problem == name {
 			t.names[r.Solution] = path.Base(r.Solution)
@@ -111,7 +114,8 @@ func (t *Terminal) startProblem(name string) {
 		remarks = append(remarks, fmt.Sprintf("shard %d/%d", shard.Index, shard.Count))
 	}
 	t.Heading(t.problem, remarks...)
-	t.started, t.gap = true, false
+	t.started = true
+	t.gap = false
 }
 
 func (t *Terminal) printResult(r *model.Result) {
@@ -127,7 +131,8 @@ func (t *Terminal) printResult(r *model.Result) {
 	if t.gap {
 		t.Line()
 	}
-	t.gap, t.shown = false, evidenceKey{}
+	t.gap = false
+	t.shown = evidenceKey{}
 	t.printSummaryLine(r)
 	for _, note := range r.Notes {
 		t.Wrap(Caution("         note: "), Plain("%s", note))
@@ -153,8 +158,10 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	var worst model.CaseResult
 	passed := 0
 	for _, c := range r.Cases {
-		if worst.CPUMS = max(worst.CPUMS, c.CPUMS); c.MemoryKiB > worst.MemoryKiB {
-			worst.MemoryKiB, worst.MemoryIsBound = c.MemoryKiB, c.MemoryIsBound
+		worst.CPUMS = max(worst.CPUMS, c.CPUMS)
+		if c.MemoryKiB > worst.MemoryKiB {
+			worst.MemoryKiB = c.MemoryKiB
+			worst.MemoryIsBound = c.MemoryIsBound
 		}
 		if c.Verdict == model.AC {
 			passed++
@@ -170,7 +177,9 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	}
 	const leadWidth = 9
 	nameWidth := min(t.longest, max(8, t.columns()-leadWidth-text.Width(figures)))
-	spans := []Span{mark, verdictSpan(r.Verdict), Plain(" %s", text.Pad(text.Fit(t.names[r.Solution], nameWidth), nameWidth)), Plain("%s", figures)}
+	spans := []Span{
+		mark, verdictSpan(r.Verdict), Plain(" %s", text.Pad(text.Fit(t.names[r.Solution], nameWidth), nameWidth)), Plain("%s", figures),
+	}
 
 	remarks := Dim(strings.Join(remarksOn(t.report, t.problem, r), "; "))
 	if !r.AsExpected || slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.NearMiss }) {
@@ -246,7 +255,7 @@ func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result
 	return remarks
 }
 
-// listCases words some cases as "cases 17, 40, 212 and 5 more", or "".
+// listCases formats the wanted cases as "cases 17, 40, 212 and 5 more", or returns "" if there are none.
 func listCases(cases []model.CaseResult, wanted func(model.CaseResult) bool) string {
 	var names []string
 	for _, c := range cases {

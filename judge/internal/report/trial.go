@@ -32,8 +32,9 @@ func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
 	}
 	t.Line()
 	e := t.startEvidence(trial.Solution, trial.Case.Name, c.Detail)
-	// This is what the user asked to see, so only a screen bounds it.
-	if e.most = 200; t.Width == nil || t.Verbose {
+	// The user asked for this output, so it is cut short only on a terminal.
+	e.most = 200
+	if t.Width == nil || t.Verbose {
 		e.most = math.MaxInt32
 	}
 	if withInput {
@@ -54,7 +55,8 @@ func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
 	e.logs(c.Detail, isClass)
 	notes := []string{trial.Invalid, trial.Fault}
 	if trial.HasEmptyAnswer() {
-		notes = append(notes, fmt.Sprintf("the reference %s printed nothing; unless that is the answer, the fault is the reference's", trial.Reference))
+		notes = append(notes,
+			fmt.Sprintf("the reference %s printed nothing; unless that is the answer, the fault is the reference's", trial.Reference))
 	}
 	for _, note := range notes {
 		if note != "" {
@@ -73,7 +75,8 @@ type SearchLine struct {
 func (l *SearchLine) Update(s *model.Search) {
 	switch {
 	case s.Failure != nil:
-		l.Status(Plain("  "), verdictSpan(s.Failure.Result.Verdict), Dim(fmt.Sprintf("on input %d; shrinking, now %s", s.Tried, text.Count(s.Bytes, "byte"))))
+		l.Status(Plain("  "), verdictSpan(s.Failure.Result.Verdict),
+			Dim(fmt.Sprintf("on input %d; shrinking, now %s", s.Tried, text.Count(s.Bytes, "byte"))))
 	case time.Since(l.drawn) > progressPeriod:
 		l.drawn = time.Now()
 		l.Status(Dim(fmt.Sprintf("  %s passed, up to size %d, in %.0f s", text.Count(s.Tried, "input"), s.Size, s.Elapsed.Seconds())))
@@ -87,7 +90,8 @@ func (t *Terminal) PrintSearch(s *model.Search, isClass bool, again string) {
 	switch {
 	case s.Failure == nil && s.Tried == 0:
 	case s.Failure == nil:
-		t.Wrap(Plain(""), Good(fmt.Sprintf("no failure on %s (%d distinct), up to size %d, in %s", text.Count(s.Tried, "input"), s.Distinct, s.Size, seconds(s.Elapsed))))
+		t.Wrap(Plain(""), Good(fmt.Sprintf("no failure on %s (%d distinct), up to size %d, in %s",
+			text.Count(s.Tried, "input"), s.Distinct, s.Size, seconds(s.Elapsed))))
 		if s.Distinct <= s.Tried/10+1 && s.Tried >= 100 && s.Distinct <= s.Size {
 			t.Wrap(Caution("note: "), Plain("the generator seems to ignore its seed, which is its first argument"))
 		}
@@ -100,7 +104,8 @@ func (t *Terminal) PrintSearch(s *model.Search, isClass bool, again string) {
 		} else if s.Steps > 0 {
 			shrunk = fmt.Sprintf("shrunk from %d to %s in %s", s.FoundBytes, text.Count(s.Bytes, "byte"), seconds(s.Shrinking))
 		}
-		t.Wrap(Plain(""), Dim(fmt.Sprintf("input %d failed (seed %d, size %d) after %s; %s", s.Tried, s.FoundSeed, s.Size, seconds(s.Elapsed), shrunk)))
+		t.Wrap(Plain(""),
+			Dim(fmt.Sprintf("input %d failed (seed %d, size %d) after %s; %s", s.Tried, s.FoundSeed, s.Size, seconds(s.Elapsed), shrunk)))
 		for _, note := range s.Notes {
 			t.Wrap(Caution("note: "), Plain("%s", note))
 		}

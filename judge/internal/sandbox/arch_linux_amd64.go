@@ -33,6 +33,7 @@ func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
 
 // failCall makes that call fail without running.
 func failCall(tid int, regs *unix.PtraceRegs, errno unix.Errno) error {
-	regs.Orig_rax, regs.Rax = ^uint64(0), -uint64(errno)
+	regs.Orig_rax = ^uint64(0)
+	regs.Rax = -uint64(errno)
 	return unix.PtraceSetRegs(tid, regs)
 }

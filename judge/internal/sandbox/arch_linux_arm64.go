@@ -19,7 +19,9 @@ var forkCalls = []uint32{unix.SYS_CLONE}
 func callError(regs *unix.PtraceRegs) unix.Errno { return unix.Errno(-regs.Regs[0]) }
 
 // mappingArguments are those of the mmap or mprotect that has just returned.
-func mappingArguments(regs *unix.PtraceRegs) (size, protection uint64) { return regs.Regs[1], regs.Regs[2] }
+func mappingArguments(regs *unix.PtraceRegs) (size, protection uint64) {
+	return regs.Regs[1], regs.Regs[2]
+}
 
 // pendingCall is the number and first argument of the call at which tid is stopped.
 func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
@@ -31,7 +33,8 @@ func failCall(tid int, regs *unix.PtraceRegs, errno unix.Errno) error {
 	const systemCallRegisters = 0x404 // NT_ARM_SYSTEM_CALL
 	none := int32(-1)
 	vector := unix.Iovec{Base: (*byte)(unsafe.Pointer(&none)), Len: 4}
-	_, _, failure := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETREGSET, uintptr(tid), systemCallRegisters, uintptr(unsafe.Pointer(&vector)), 0, 0)
+	_, _, failure := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETREGSET, uintptr(tid),
+		systemCallRegisters, uintptr(unsafe.Pointer(&vector)), 0, 0)
 	if failure != 0 {
 		return failure
 	}

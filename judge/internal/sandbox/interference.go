@@ -12,7 +12,7 @@ import (
 // An Interference is what the machine, as opposed to the program, did to a run.
 type Interference struct {
 	Severity Severity
-	// Cause words it for the user, with the cure.
+	// Cause describes it for the user, and says what to do.
 	Cause string
 }
 
@@ -66,7 +66,9 @@ const (
 // noticeInterference examines a run that has just ended. dir is its working
 // folder, which has not been cleared yet.
 func (p *Process) noticeInterference(dir string) {
-	slot, usage, limits := p.slot, p.usage, p.spec.Limits
+	slot := p.slot
+	usage := p.usage
+	limits := p.spec.Limits
 	if p.paused > min(harmfulPause, limits.Wall/4) {
 		severity := Possible
 		if usage.Ending == WallLimit || usage.Ending == Stopped {

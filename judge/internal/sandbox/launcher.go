@@ -21,8 +21,8 @@ const (
 	launcherSocket   = socket(3)
 )
 
-// Taking over here means that a program or test that imports the judge never
-// enters its own main a second time.
+// A launcher does its work in init, so that the main function of a program or test that imports the judge never runs
+// in it.
 func init() {
 	if scratch := os.Getenv(launcherVariable); scratch != "" && os.Args[0] == launcherName {
 		os.Chdir("/")
@@ -63,7 +63,7 @@ func launcherCommand(self, scratch string) *exec.Cmd {
 func launch() {
 	hideInheritedFiles()
 	prepareLauncher()
-	dog := newWatchdog(launcherSocket)
+	monitor := newWatchdog(launcherSocket)
 	for m, ok := nextRun(); ok; {
 		r, setupErr := decodeRequest(m.body)
 		if setupErr == nil {
@@ -74,7 +74,7 @@ func launch() {
 			// Never unlocked, so the confined thread ends with the goroutine.
 			runtime.LockOSThread()
 			usePromptTimers()
-			m, ok = serve(&r, setupErr, m, dog)
+			m, ok = serve(&r, setupErr, m, monitor)
 			close(done)
 		}()
 		<-done
@@ -82,7 +82,7 @@ func launch() {
 }
 
 // serve runs m, and all repeats of it. It returns the first other request.
-func serve(r *request, setupErr error, m message, dog *watchdog) (next message, ok bool) {
+func serve(r *request, setupErr error, m message, monitor *watchdog) (next message, ok bool) {
 	if r.Spec.Trust == Trusted {
 		r.Features = Features{}
 	}
@@ -95,7 +95,7 @@ func serve(r *request, setupErr error, m message, dog *watchdog) (next message, 
 		var usage Usage
 		err := setupErr
 		if err == nil {
-			usage, err = execute(r, m, dog)
+			usage, err = execute(r, m, monitor)
 		} else {
 			closeAll(m.files...)
 		}
@@ -129,22 +129,22 @@ func nextRun() (message, bool) {
 type supervisor interface {
 	// wait returns when the program, and all that it started, are gone.
 	wait() (Usage, error)
-	// sample and kill are the watchdog's, and may be called during wait.
+	// The watchdog calls sample and kill, possibly during wait.
 	sample() sample
 	kill()
 }
 
-func execute(r *request, m message, dog *watchdog) (Usage, error) {
+func execute(r *request, m message, monitor *watchdog) (Usage, error) {
 	pid, start, err := spawn(r, slices.Concat(r.Spec.Argv, m.args), m.files)
 	closeAll(m.files...)
 	if err != nil {
 		return Usage{}, err
 	}
 	program := supervise(pid, r)
-	dog.watch(program, &r.Spec, start)
+	monitor.watch(program, &r.Spec, start)
 	usage, err := program.wait()
 	usage.Wall = time.Since(start)
-	dog.release(&usage)
+	monitor.release(&usage)
 	if usage.Ending == Signaled && usage.Signal() == unix.SIGXFSZ {
 		usage.Ending = DiskLimit
 	}
@@ -190,7 +190,9 @@ func usageOf(status unix.WaitStatus, rusage *unix.Rusage) Usage {
 		Memory: int64(rusage.Maxrss) * maxrssUnit,
 	}
 	if status.Signaled() {
-		usage.Ending, usage.Code, usage.BySignal = Signaled, int32(status.Signal()), true
+		usage.Ending = Signaled
+		usage.Code = int32(status.Signal())
+		usage.BySignal = true
 	}
 	return usage
 }

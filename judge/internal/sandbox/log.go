@@ -4,8 +4,7 @@ import "fmt"
 
 const logHead, logTail = 16 << 10, 8 << 10
 
-// A clippedLog keeps both ends of a stream: a compiler's first errors matter
-// most, and a crash's last words.
+// A clippedLog keeps both ends of a stream, since a compiler's first errors and a crash's last lines matter most.
 type clippedLog struct {
 	head, tail []byte
 	size       int64

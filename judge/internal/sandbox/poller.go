@@ -8,11 +8,11 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// censusPeriod is long because a census looks at every process on the machine.
-const censusPeriod = 20 * time.Millisecond
+// scanPeriod is long because a scan reads every process on the machine.
+const scanPeriod = 20 * time.Millisecond
 
-// A member is a process as a census sees it.
-type member struct {
+// A processInfo is one process in a scan of the machine.
+type processInfo struct {
 	pid, parent, group int
 	cpu                time.Duration
 	memory             int64
@@ -23,7 +23,7 @@ type member struct {
 type poller struct {
 	pid int
 
-	mu       sync.Mutex // a census may start a process, which wait must not reap
+	mu       sync.Mutex // a scan may start a process, which wait must not reap
 	counted  time.Time
 	cpu      map[int]time.Duration
 	last     sample
@@ -53,25 +53,25 @@ func (p *poller) wait() (Usage, error) {
 			break
 		}
 		if pid == 0 {
-			for _, m := range p.members() {
+			for _, m := range p.programProcesses() {
 				unix.Kill(m.pid, unix.SIGKILL)
 			}
 			time.Sleep(time.Millisecond)
 		}
 	}
 	usage := usageOf(status, &rusage)
-	usage.MemoryIsBound = mayBeLaunchers(usage.Memory)
+	usage.MemoryIsBound = mayBeLauncherSize(usage.Memory)
 	return usage, err
 }
 
-// members are the program's process group, and the launcher's descendants.
-func (p *poller) members() []member {
-	all := census()
+// programProcesses lists the program's process group, and the launcher's descendants.
+func (p *poller) programProcesses() []processInfo {
+	all := scanProcesses()
 	parents := make(map[int]int, len(all))
 	for _, m := range all {
 		parents[m.pid] = m.parent
 	}
-	var members []member
+	var members []processInfo
 	self := os.Getpid()
 	for _, m := range all {
 		ancestor := m.parent
@@ -88,11 +88,11 @@ func (p *poller) members() []member {
 func (p *poller) sample() sample {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.finished || time.Since(p.counted) < censusPeriod {
+	if p.finished || time.Since(p.counted) < scanPeriod {
 		return p.last
 	}
 	p.last.cpu, p.last.memory = 0, 0
-	for _, m := range p.members() {
+	for _, m := range p.programProcesses() {
 		p.cpu[m.pid] = m.cpu
 		p.last.memory += m.memory
 	}

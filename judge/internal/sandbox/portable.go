@@ -42,7 +42,7 @@ func maxStack() int64                                 { return 1 << 30 }
 func growPipe(int)                                    {}
 func forbidsExec(string) bool                         { return false }
 func queuedTime(int) time.Duration                    { return 0 }
-func mayBeLaunchers(memory int64) bool                { return memory < 24<<20 }
+func mayBeLauncherSize(memory int64) bool             { return memory < 24<<20 }
 
 func newPipe(ends *[2]int) error {
 	syscall.ForkLock.RLock()
@@ -69,13 +69,13 @@ func readOnlyFile(dir string, fill func(io.Writer) error) (int, error) {
 	return unix.Open(f.Name(), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 }
 
-func census() []member {
+func scanProcesses() []processInfo {
 	ps := exec.Command("/bin/ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "rss=", "-o", "time=")
 	out, err := ps.Output()
 	if err != nil {
 		return nil
 	}
-	var members []member
+	var members []processInfo
 	for line := range bytes.Lines(out) {
 		fields := strings.Fields(string(line))
 		if len(fields) != 5 {
@@ -83,7 +83,7 @@ func census() []member {
 		}
 		number := func(i int) int { n, _ := strconv.Atoi(fields[i]); return n }
 		if number(0) != ps.Process.Pid {
-			members = append(members, member{number(0), number(1), number(2), parseClock(fields[4]), int64(number(3)) * 1024})
+			members = append(members, processInfo{number(0), number(1), number(2), parseClock(fields[4]), int64(number(3)) * 1024})
 		}
 	}
 	return members

@@ -83,18 +83,18 @@ func unlinkedSize(pid int, seen map[uint64]bool) int64 {
 	return total
 }
 
-// mayBeLaunchers reports whether a child's ru_maxrss might only be the size of
-// the launcher, from which it starts.
-func mayBeLaunchers(memory int64) bool {
+// mayBeLauncherSize reports whether a child's ru_maxrss might only be the size of the launcher, which it inherits at
+// the fork.
+func mayBeLauncherSize(memory int64) bool {
 	const aboveMostLaunchers, slack = 16 << 20, 1 << 20
 	return memory < aboveMostLaunchers ||
 		memory < readProc(os.Getpid(), "status", make([]byte, procBufferSize)).bytes("VmHWM")+slack
 }
 
-func census() []member {
+func scanProcesses() []processInfo {
 	entries, _ := os.ReadDir("/proc")
 	buffer := make([]byte, 1024)
-	var members []member
+	var members []processInfo
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
 		if err != nil {
@@ -108,7 +108,9 @@ func census() []member {
 		}
 		number := func(i int) int { n, _ := strconv.Atoi(fields[i]); return n }
 		const tick = 10 * time.Millisecond
-		members = append(members, member{pid, number(1), number(2), time.Duration(number(11)+number(12)) * tick, int64(number(21) * os.Getpagesize())})
+		members = append(members, processInfo{
+			pid, number(1), number(2), time.Duration(number(11)+number(12)) * tick, int64(number(21) * os.Getpagesize()),
+		})
 	}
 	return members
 }

@@ -38,7 +38,7 @@ type Process struct {
 
 	lastPoll  time.Time
 	polled    bool
-	patience  time.Duration // left, not counting pauses
+	timeLeft  time.Duration // until the launcher counts as hung; pauses do not use it up
 	paused    time.Duration // that the judge itself stood still, as after Ctrl-Z
 	stop      atomic.Bool
 	abortSent bool
@@ -49,7 +49,7 @@ type Process struct {
 }
 
 func newProcess(ctx context.Context, slot *Slot, spec *Spec) (*Process, error) {
-	p := &Process{ctx: ctx, slot: slot, spec: spec, lastPoll: time.Now(), patience: MaxWallStretch*spec.Limits.Wall + launcherGrace}
+	p := &Process{ctx: ctx, slot: slot, spec: spec, lastPoll: time.Now(), timeLeft: MaxWallStretch*spec.Limits.Wall + launcherGrace}
 	if err := newPipe(&p.logPipe); err != nil {
 		return nil, err
 	}
@@ -70,17 +70,17 @@ func (p *Process) Read(b []byte) (int, error) {
 	for !p.drained {
 		logReady, outputReady := p.poll()
 		if logReady {
-			p.log.write(p.slot.buffer[:p.take(p.logPipe[0], p.slot.buffer, p.log.size)])
+			p.log.write(p.slot.buffer[:p.readPipe(p.logPipe[0], p.slot.buffer, p.log.size)])
 		}
 		n := 0
 		if outputReady {
-			n = p.take(p.outputPipe[0], b, p.outputSize)
+			n = p.readPipe(p.outputPipe[0], b, p.outputSize)
 			p.outputSize += int64(n)
 		}
-		if p.flooded() {
+		if p.overOutputLimit() {
 			p.abort()
 		}
-		if p.ended && (!logReady && !outputReady || p.flooded() || p.err != nil) {
+		if p.ended && (!logReady && !outputReady || p.overOutputLimit() || p.err != nil) {
 			p.drained = true
 		}
 		if n > 0 {
@@ -90,18 +90,18 @@ func (p *Process) Read(b []byte) (int, error) {
 	return 0, io.EOF
 }
 
-func (p *Process) flooded() bool {
+func (p *Process) overOutputLimit() bool {
 	return max(p.outputSize, p.log.size) > p.spec.Limits.Output
 }
 
-// take reads from a ready pipe, which has given sofar bytes.
-func (p *Process) take(pipe int, b []byte, sofar int64) int {
+// readPipe reads from a pipe that is ready. sofar is how many bytes were read from it before.
+func (p *Process) readPipe(pipe int, b []byte, sofar int64) int {
 	n, err := descriptor(pipe).Read(b)
 	if err != nil {
 		p.giveUp(err)
 	}
-	const plenty = 64 << 10
-	if sofar < plenty && sofar+int64(n) >= plenty {
+	const growAfter = 64 << 10
+	if sofar < growAfter && sofar+int64(n) >= growAfter {
 		growPipe(pipe)
 	}
 	return n
@@ -119,7 +119,7 @@ func (p *Process) poll() (logReady, outputReady bool) {
 	}
 	if !p.polled {
 		p.polled = true
-		// Go's monitor thread wakes every 20 µs to mind a goroutine that never yields.
+		// Yielding keeps Go's monitor thread from waking every 20 µs to check on a goroutine that never does.
 		runtime.Gosched()
 		p.pollFor(fds[2:], quietPeriod)
 	} else {
@@ -129,7 +129,7 @@ func (p *Process) poll() (logReady, outputReady bool) {
 	if gap := now.Sub(p.lastPoll); gap > shortestPause {
 		p.paused += gap
 	} else {
-		p.patience -= gap
+		p.timeLeft -= gap
 	}
 	p.lastPoll = now
 	switch {
@@ -137,7 +137,7 @@ func (p *Process) poll() (logReady, outputReady bool) {
 		p.receiveUsage()
 		// What the program wrote last may have come after the poll began.
 		return p.poll()
-	case p.patience < 0:
+	case p.timeLeft < 0:
 		p.giveUp(errors.New("it stopped answering"))
 	case p.ctx.Err() != nil || p.stop.Load():
 		p.abort()
@@ -158,7 +158,8 @@ func (p *Process) pollFor(fds []unix.PollFd, timeout time.Duration) {
 func (p *Process) receiveUsage() {
 	m, err := p.slot.socket.receive()
 	if err == nil && m.kind == errorMessage {
-		p.ended, p.err = true, fmt.Errorf("cannot start %s: %s", p.spec.Argv[0], m.body)
+		p.ended = true
+		p.err = fmt.Errorf("cannot start %s: %s", p.spec.Argv[0], m.body)
 		p.slot.last = nil
 		return
 	}
@@ -175,7 +176,8 @@ func (p *Process) abort() {
 	if p.ended || p.abortSent {
 		return
 	}
-	p.abortSent, p.patience = true, launcherGrace
+	p.abortSent = true
+	p.timeLeft = launcherGrace
 	if err := p.slot.socket.send(message{kind: abortMessage}); err != nil {
 		p.giveUp(err)
 	}
@@ -183,7 +185,8 @@ func (p *Process) abort() {
 
 func (p *Process) giveUp(cause error) {
 	if p.err == nil {
-		p.ended, p.err = true, p.slot.lost(cause)
+		p.ended = true
+		p.err = p.slot.launcherFailed(cause)
 	}
 }
 
@@ -210,7 +213,7 @@ func (p *Process) Wait() (Usage, error) {
 	if err := p.ctx.Err(); err != nil {
 		return Usage{}, err
 	}
-	if p.flooded() && (p.usage.Ending <= Signaled || p.usage.Ending == Stopped) {
+	if p.overOutputLimit() && (p.usage.Ending <= Signaled || p.usage.Ending == Stopped) {
 		p.usage.Ending = OutputLimit
 	}
 	return p.usage, nil

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A message is a kind, two lengths, a body, and the further arguments of one run,
-// each ended by NUL. Descriptors ride on its first byte.
+// A message is a kind, two lengths, a body, and the further arguments of one run, each ended by NUL. File descriptors
+// are sent with its first byte.
 const (
 	runMessage   = 'R' // body: a request, or nothing to repeat the last one
 	abortMessage = 'A'
@@ -71,7 +71,8 @@ func (s socket) send(m message) error {
 		if err != nil {
 			return err
 		}
-		data, rights = data[n:], nil
+		data = data[n:]
+		rights = nil
 	}
 	return nil
 }
@@ -104,7 +105,8 @@ func (s socket) receive() (message, error) {
 	for _, fd := range m.files {
 		unix.CloseOnExec(fd)
 	}
-	if _, err = io.ReadFull(descriptor(s), rest); len(rest) > len(m.body) {
+	_, err = io.ReadFull(descriptor(s), rest)
+	if len(rest) > len(m.body) {
 		m.args = strings.Split(string(rest[bodySize:len(rest)-1]), "\x00")
 	}
 	return m, err

@@ -13,17 +13,17 @@ import (
 // side by side only the longest counts.
 type queueClock struct {
 	main int
-	// before holds, for each living task but the main one, what ended was at its birth.
+	// before holds, for each living task but the main one, the value of ended when the task started.
 	before map[int]time.Duration
 	// ended is the longest chain of waits among the tasks that have ended.
 	ended time.Duration
-	// Each birth and death also waits for the tracer's own thread.
+	// Starting and exiting also wait for the tracer's own thread.
 	tracer       int
 	tracerBefore time.Duration
 }
 
-// born and exiting must be called on the tracer's thread.
-func (q *queueClock) born(tid int) {
+// started and exiting must be called on the tracer's thread.
+func (q *queueClock) started(tid int) {
 	if q.before == nil {
 		q.before = map[int]time.Duration{}
 		q.tracer = unix.Gettid()

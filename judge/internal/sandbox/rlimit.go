@@ -45,7 +45,7 @@ func setLimits(l Limits) error {
 // lower is generic because the type of a limit differs between systems.
 func lower[T int64 | uint64](limit *T, value int64) { *limit = min(*limit, T(value)) }
 
-// A Ceiling is a hard limit of the judge's caller, which no program can pass.
+// A Ceiling is a hard resource limit that the judge inherited, and that no program can exceed.
 type Ceiling struct {
 	Flag, What string // Flag is ulimit's
 	Value      int64
@@ -80,7 +80,7 @@ func (c Ceiling) ended(usage Usage, limits Limits) bool {
 	case unix.RLIMIT_FSIZE:
 		return usage.Ending == DiskLimit && c.Value <= limits.Disk
 	case unix.RLIMIT_CPU:
-		// The kernel counts in ticks, so it may strike a little early.
+		// The kernel counts in ticks, so it may send the signal a little early.
 		const slack = 100 * time.Millisecond
 		return usage.Ending == Signaled && usage.CPU+slack >= time.Duration(c.Value)*time.Second
 	}

@@ -92,7 +92,7 @@ type Usage struct {
 	Wall          time.Duration
 	Memory        int64 // peak resident bytes
 	MemoryIsBound bool  // the true peak may be lower
-	Refused       int32 // processes killed at birth
+	Refused       int32 // processes killed as they started
 	Shortage      Shortage
 }
 

@@ -71,15 +71,16 @@ func folderExceeds(root string, limit int64) bool {
 			return nil
 		}
 		if IsShortage(err) {
-			return nil // the program is not to blame, and RLIMIT_FSIZE still bounds each file
+			return nil // the program did not cause this, and RLIMIT_FSIZE still bounds each file
 		}
 		if err != nil {
 			return err // what cannot be measured could be of any size
 		}
 		if info.IsDir() && info.Mode()&0o500 != 0o500 {
-			openUp(root, path)
+			makeReadable(root, path)
 		}
-		if limit -= max(info.Size(), leastFileSize); limit < 0 {
+		limit -= max(info.Size(), leastFileSize)
+		if limit < 0 {
 			return fs.SkipAll
 		}
 		return nil
@@ -87,9 +88,9 @@ func folderExceeds(root string, limit int64) bool {
 	return err != nil || limit < 0
 }
 
-// openUp makes a program's folder readable. The program may be swapping it for
-// a link meanwhile, which os.Root does not follow out of root.
-func openUp(root, path string) {
+// makeReadable makes a program's folder readable. The program may be replacing it with a link meanwhile, which os.Root
+// does not follow out of root.
+func makeReadable(root, path string) {
 	if dir, err := os.OpenRoot(root); err == nil {
 		dir.Chmod("."+strings.TrimPrefix(path, root), 0o700)
 		dir.Close()

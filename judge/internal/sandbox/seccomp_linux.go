@@ -42,7 +42,8 @@ func whenAny(values []uint32, then program) program {
 
 // filter is what a confined thread and its programs may ask of the kernel.
 func filter(trust Trust, f Features) program {
-	allow, deny := result(unix.SECCOMP_RET_ALLOW), fail(unix.EPERM)
+	allow := result(unix.SECCOMP_RET_ALLOW)
+	deny := fail(unix.EPERM)
 	call := func(number uint32, body ...program) program {
 		return when(unix.BPF_JEQ, number, slices.Concat(body...))
 	}
@@ -50,7 +51,8 @@ func filter(trust Trust, f Features) program {
 		return slices.Concat(argument(i), whenAny(values, allow), deny)
 	}
 
-	askTracer, metadata := allow, deny
+	askTracer := allow
+	metadata := deny
 	truncate := deny
 	if f.Landlock >= 3 {
 		truncate = allow
@@ -79,13 +81,13 @@ func filter(trust Trust, f Features) program {
 		// A datagram socket can send to any address, even as one of a pair.
 		call(unix.SYS_SOCKETPAIR, argument(1), program{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: socketType}},
 			whenAny([]uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET}, allow), fail(unix.EACCES)),
-		// An owner is sent signals; a lease holds up the judge's opens.
+		// A file's owner (F_SETOWN) is sent signals, and a lease would block the judge from opening the file.
 		call(unix.SYS_FCNTL, argument(1), whenAny([]uint32{unix.F_SETOWN, unix.F_SETOWN_EX, unix.F_SETLEASE}, deny), allow),
 		call(unix.SYS_IOCTL, argument(1), whenAny([]uint32{fionread, fionbio, fionclex, fioclex}, allow), fail(unix.ENOTTY)),
 		// A process that is not dumpable hides its open files from the watchdog.
 		call(unix.SYS_PRCTL, argument(0), whenAny([]uint32{unix.PR_SET_DUMPABLE, unix.PR_SET_SECCOMP}, deny), allow),
 		call(unix.SYS_TRUNCATE, truncate),
-		// A program may found a process group, but not join one, so its group holds only its kin.
+		// A program may create a process group, but not join one, so its group holds only its own processes.
 		call(unix.SYS_SETPGID, only(1, 0)),
 		call(unix.SYS_PRLIMIT64, only(0, 0)),
 		call(unix.SYS_SCHED_SETAFFINITY, only(0, 0)),
@@ -100,7 +102,8 @@ func restrictCalls(trust Trust, f Features) error {
 	code := filter(trust, f)
 	prog := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
 	// Without SPEC_ALLOW, some kernels slow a filtered program's own code down.
-	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&prog)))
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
+		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&prog)))
 	runtime.KeepAlive(code)
 	if errno != 0 {
 		return errno

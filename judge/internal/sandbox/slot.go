@@ -101,7 +101,7 @@ func (s *Slot) start(ctx context.Context, spec *Spec, args []string, input, outp
 	run.files = []int{input, p.logPipe[1], output}
 	if err := s.socket.send(run); err != nil {
 		p.closePipes()
-		return nil, s.lost(err)
+		return nil, s.launcherFailed(err)
 	}
 	s.last = spec
 	return p, nil
@@ -159,15 +159,17 @@ func (s *Slot) startLauncher() (err error) {
 		unix.Close(ends[0])
 		return err
 	}
-	s.launcher, s.socket, s.last = launcher, socket(ends[0]), nil
+	s.launcher = launcher
+	s.socket = socket(ends[0])
+	s.last = nil
 	if s.buffer == nil {
 		s.buffer = make([]byte, 128<<10)
 	}
 	return nil
 }
 
-// lost ends a launcher that has failed. The slot can be used again.
-func (s *Slot) lost(cause error) error {
+// launcherFailed ends a launcher that has failed, and returns the error to report. The slot can be used again.
+func (s *Slot) launcherFailed(cause error) error {
 	s.launcher.Process.Kill()
 	s.Close()
 	err := fmt.Errorf("the launcher process died (%v)", cause)
@@ -180,7 +182,8 @@ func (s *Slot) Close() {
 	if s.launcher == nil {
 		return
 	}
-	// It is idle, so it has nothing to finish; and it may be stopped.
+	// The launcher is idle, so no work is lost. It is killed because it may be suspended, and would then never see the
+	// socket close.
 	s.launcher.Process.Kill()
 	s.launcher.Wait()
 	unix.Close(int(s.socket))

@@ -17,9 +17,8 @@ const traceOptions = unix.PTRACE_O_EXITKILL | unix.PTRACE_O_TRACEEXIT | unix.PTR
 // maxThreads bounds the threads of a program and its children together.
 const maxThreads = 256
 
-// A tracer supervises a program with ptrace. It stops a task only at its birth,
-// its death and its signals: there it counts it, reads its true peak memory,
-// and keeps its signals among its own kin.
+// A tracer supervises a program with ptrace. It stops a task only when it starts, exits or signals. That lets it count
+// tasks, read their true peak memory, and confine signals to the program's own processes.
 type tracer struct {
 	main   int
 	limits Limits
@@ -43,9 +42,9 @@ type tracer struct {
 
 // A tracee is one process.
 type tracee struct {
-	pid     int
-	cpu     time.Duration
-	lending bool // its memory is in use by a vfork child, and counted there
+	pid             int
+	cpu             time.Duration
+	sharedWithVfork bool // its memory is in use by a vfork child, and counted there
 }
 
 func newTracer(pid int, r *request) *tracer {
@@ -76,7 +75,7 @@ func (t *tracer) wait() (Usage, error) {
 		t.mu.Lock()
 		switch {
 		case !status.Stopped():
-			t.bury(tid)
+			t.removeTask(tid)
 			if tid == t.main {
 				usage = usageOf(status, &rusage)
 				t.endAll()
@@ -99,8 +98,8 @@ func (t *tracer) wait() (Usage, error) {
 	// ru_maxrss also covers the images that the program replaced by exec.
 	switch {
 	case t.peak == 0:
-		usage.MemoryIsBound = mayBeLaunchers(usage.Memory)
-	case usage.Memory < t.peak || mayBeLaunchers(usage.Memory):
+		usage.MemoryIsBound = mayBeLauncherSize(usage.Memory)
+	case usage.Memory < t.peak || mayBeLauncherSize(usage.Memory):
 		usage.Memory = t.peak
 	}
 	usage.CPU = max(usage.CPU, t.deadCPU)
@@ -128,7 +127,7 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) {
 	var seeResult bool
 	process, known := t.tasks[tid]
 	if !known {
-		process = t.admit(tid)
+		process = t.addTask(tid)
 	}
 	switch event := int(status >> 16); {
 	case status.StopSignal() == callStop:
@@ -140,18 +139,18 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) {
 			process.cpu = max(process.cpu, cpuTime(process.pid))
 		}
 	case event == unix.PTRACE_EVENT_SECCOMP:
-		seeResult = t.vetCall(tid)
+		seeResult = t.checkCall(tid)
 	case event == unix.PTRACE_EVENT_VFORK, event == unix.PTRACE_EVENT_VFORK_DONE:
-		process.lending = event == unix.PTRACE_EVENT_VFORK
+		process.sharedWithVfork = event == unix.PTRACE_EVENT_VFORK
 	case event == 0 && (known || status.StopSignal() != unix.SIGSTOP):
 		signal = status.StopSignal()
 	}
 	t.resume(tid, signal, seeResult)
 }
 
-// admit registers a task that has just been born, stopped.
-func (t *tracer) admit(tid int) *tracee {
-	t.queue.born(tid)
+// addTask registers a new task, which is stopped. It kills a process that is over the limit.
+func (t *tracer) addTask(tid int) *tracee {
+	t.queue.started(tid)
 	owner := int(readProc(tid, "status", t.buffer[:]).number("Tgid"))
 	if process := t.tasks[owner]; process != nil {
 		t.tasks[tid] = process
@@ -165,14 +164,15 @@ func (t *tracer) admit(tid int) *tracee {
 	}
 	unconfined(func() { unix.Kill(tid, unix.SIGKILL) })
 	if !t.ending {
-		if t.refused++; t.refused > maxRefused {
+		t.refused++
+		if t.refused > maxRefused {
 			t.endAll()
 		}
 	}
 	return process
 }
 
-func (t *tracer) bury(tid int) {
+func (t *tracer) removeTask(tid int) {
 	delete(t.tasks, tid)
 	if process := t.processes[tid]; process != nil {
 		t.deadCPU += process.cpu
@@ -180,14 +180,14 @@ func (t *tracer) bury(tid int) {
 	}
 }
 
-// vetCall decides on a call that starts a task, or sends a signal. It reports
+// checkCall decides on a call that starts a task, or sends a signal. It reports
 // whether the call is a clone, which the machine may refuse.
-func (t *tracer) vetCall(tid int) (isClone bool) {
+func (t *tracer) checkCall(tid int) (isClone bool) {
 	var regs unix.PtraceRegs
 	err := unix.PtraceGetRegs(tid, &regs)
 	if err == nil {
 		number, first := pendingCall(&regs)
-		// A negative target is the process group that its opposite founded; 0 is the caller's own.
+		// A negative target -N is the process group that N leads, and 0 is the caller's own group.
 		target := int(max(first, -first))
 		isClone = number == unix.SYS_CLONE
 		switch {
@@ -195,7 +195,7 @@ func (t *tracer) vetCall(tid int) (isClone bool) {
 			t.failedCalls[tid] = true
 			err = failCall(tid, &regs, unix.EAGAIN)
 		case !isClone && target != 0 && t.tasks[target] == nil:
-			err = t.vetStranger(tid, &regs, target)
+			err = t.checkUnknownTarget(tid, &regs, target)
 		}
 	}
 	if err != nil && err != unix.ESRCH {
@@ -204,9 +204,9 @@ func (t *tracer) vetCall(tid int) (isClone bool) {
 	return isClone
 }
 
-// vetStranger decides on a signal to a task that the tracer has not met. That
-// may be a child or thread so new that its birth is still to be reported.
-func (t *tracer) vetStranger(tid int, regs *unix.PtraceRegs, target int) error {
+// checkUnknownTarget decides on a signal to a task that the tracer does not know. That may be a child or a thread so
+// new that its start has not been reported yet.
+func (t *tracer) checkUnknownTarget(tid int, regs *unix.PtraceRegs, target int) error {
 	status := readProc(target, "status", t.buffer[:])
 	switch {
 	case len(status) == 0:
@@ -254,7 +254,7 @@ func (t *tracer) sample() sample {
 		status := t.memoryFile(process, "status", "VmRSS")
 		// Page tables are not resident size, but must not grow without bound.
 		t.peak = max(t.peak, status.bytes("VmHWM"), status.bytes("VmPTE"))
-		if !process.lending {
+		if !process.sharedWithVfork {
 			now.memory += status.bytes("VmRSS")
 		}
 	}
@@ -263,7 +263,7 @@ func (t *tracer) sample() sample {
 		// done only where it could change the outcome.
 		now.memory = 0
 		for _, process := range t.processes {
-			if !process.lending {
+			if !process.sharedWithVfork {
 				now.memory += t.memoryFile(process, "smaps_rollup", "Pss").bytes("Pss")
 			}
 		}

@@ -6,8 +6,7 @@ import (
 )
 
 const (
-	// Each look takes a little from the program, so one that is far from its
-	// limits is looked at less often.
+	// Each sample slows the program a little, so one that is far from its limits is sampled less often.
 	closePeriod, farPeriod = 5 * time.Millisecond, 25 * time.Millisecond
 	// fastestGrowth is four times the memory that a program usually can touch in a millisecond.
 	fastestGrowth = 8 << 20
@@ -20,8 +19,8 @@ const (
 type sample struct {
 	cpu    time.Duration
 	memory int64
-	// queued and unlinked are dearer to find, so they are found on demand:
-	// the time spent waiting for a CPU, and the size of open, deleted files.
+	// queued and unlinked are expensive, so they are computed on demand. They give the time spent waiting for a CPU, and
+	// the size of open, deleted files.
 	queued   func() time.Duration
 	unlinked func() int64
 }
@@ -71,8 +70,13 @@ func (w *watchdog) watch(program supervisor, spec *Spec, start time.Time) {
 		default:
 		}
 	}
-	w.program, w.spec, w.start = program, spec, start
-	w.nextDisk, w.peak, w.ending, w.busy = farPeriod, sample{}, Exited, true
+	w.program = program
+	w.spec = spec
+	w.start = start
+	w.nextDisk = farPeriod
+	w.peak = sample{}
+	w.ending = Exited
+	w.busy = true
 }
 
 // release ends the watch, and adds what it saw to usage.
@@ -92,7 +96,9 @@ func (w *watchdog) tick() time.Duration {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.program == nil {
-		if w.asleep, w.busy = !w.busy, false; w.asleep {
+		w.asleep = !w.busy
+		w.busy = false
+		if w.asleep {
 			return 0
 		}
 		return w.pause()
@@ -122,7 +128,8 @@ func (w *watchdog) inspect() Ending {
 	if w.judge.readable() {
 		return Stopped
 	}
-	elapsed, limits := time.Since(w.start), w.spec.Limits
+	elapsed := time.Since(w.start)
+	limits := w.spec.Limits
 	if elapsed < closePeriod {
 		return Exited
 	}

@@ -31,7 +31,8 @@ var roomy = Limits{CPU: time.Minute, Wall: time.Minute, Memory: 1 << 30, Process
 
 // lifetime is how long a program lasts, on the test's own clock.
 func lifetime(w *watchdog, limits Limits, memory int64) time.Duration {
-	start, program := time.Now(), steady{memory, make(chan struct{})}
+	start := time.Now()
+	program := steady{memory, make(chan struct{})}
 	w.watch(program, &Spec{Limits: limits}, start)
 	<-program.killed
 	return time.Since(start)
@@ -51,7 +52,8 @@ func TestWatchdogLooksCloselyNearTheWallLimit(t *testing.T) {
 
 func TestWatchdogForgetsTheRoomOfTheLastProgram(t *testing.T) {
 	small, several := roomy, roomy
-	small.Memory, several.Processes = 16<<20, 4
+	small.Memory = 16 << 20
+	several.Processes = 4
 	for _, limits := range []Limits{small, several} {
 		for last := time.Millisecond; last < 3*farPeriod; last += time.Millisecond {
 			synctest.Test(t, func(t *testing.T) {

@@ -24,7 +24,7 @@ type Workspace struct {
 
 	mu   sync.Mutex
 	path string
-	lock *os.File // held while the run lives, so others can tell litter from work
+	lock *os.File // held while the run lives, so others can tell that it is not abandoned
 }
 
 // NewWorkspace will use the first of parents in which programs can be run.
@@ -112,7 +112,8 @@ func lockFolder(path string) (*os.File, error) {
 	return f, nil
 }
 
-// Sweep is for a long-lived process, whose predecessor's workspace was too young to remove at first.
+// Sweep removes abandoned workspaces. A long-lived process calls it, since its predecessor's was too recent to remove
+// at start-up.
 func (w *Workspace) Sweep() {
 	for _, parent := range w.parents {
 		sweep(parent)
@@ -126,7 +127,7 @@ func sweep(parent string) {
 		if !strings.HasPrefix(entry.Name(), workspacePrefix) {
 			continue
 		}
-		// A young one may be just about to be locked.
+		// A recent workspace may be about to be locked by its owner.
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
 			removeIfAbandoned(filepath.Join(parent, entry.Name()))
 		}

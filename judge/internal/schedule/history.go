@@ -33,8 +33,8 @@ func CaseHash(c model.Case) (model.Digest, error) {
 	return sha256.Sum256(both), err
 }
 
-// A history is what earlier runs found for one program on one problem's terms:
-// a log of results by case hash, in which later entries win.
+// A history holds the results of earlier runs of one program with the same limits and checker. It is a log of results
+// by case hash, in which later entries win.
 type history struct {
 	store       *store.Store
 	key         store.Key
@@ -49,7 +49,7 @@ type history struct {
 	changed string // a file behind the key that has been edited, after which nothing is stored
 }
 
-// An entry without a verdict withdraws an earlier one.
+// An entry is one result in a history. One without a verdict cancels an earlier entry.
 type entry struct {
 	Hash   []byte
 	Result model.CaseResult
@@ -73,13 +73,14 @@ func openHistory(config *Config, t *Task) *history {
 		var batch []entry
 		whole = gob.NewDecoder(bytes.NewReader(frame)).Decode(&batch) == nil && whole
 		for _, e := range batch {
-			if count++; len(e.Hash) == len(model.Digest{}) {
+			count++
+			if len(e.Hash) == len(model.Digest{}) {
 				h.known[model.Digest(e.Hash)] = e.Result
 			}
 		}
 	}
 	if !whole {
-		// What is lost may have withdrawn what is left.
+		// The damaged entries may have cancelled some of the intact ones, so none can be trusted.
 		clear(h.known)
 	}
 	if !whole || count > 3*len(h.known) {
@@ -129,7 +130,8 @@ func (h *history) flush() {
 	if len(h.pending) > 0 && h.changed == "" {
 		h.store.Append(store.Results, h.key, encode(h.pending))
 	}
-	h.pending, h.flushed = h.pending[:0], time.Now()
+	h.pending = h.pending[:0]
+	h.flushed = time.Now()
 }
 
 // lastFailures names the cases that this solution, in any version, failed last.

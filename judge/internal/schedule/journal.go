@@ -11,8 +11,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-// A Journal lets a run that was cut short go on where it was. Unlike a history
-// it holds every measurement, and only until the run is complete.
+// A Journal lets an interrupted run resume. Unlike a history it holds every measurement, and only until the run is
+// complete.
 type Journal struct {
 	store   *store.Store
 	key     store.Key
@@ -32,7 +32,7 @@ func OpenJournal(cache *store.Store, key store.Key, afresh bool) *Journal {
 	}
 	frames, whole := cache.Frames(store.Results, key)
 	if !whole {
-		// Nothing after a torn frame could be read again.
+		// Frames appended after a damaged one could never be read, so the entry is rewritten from its intact frames.
 		cache.Remove(store.Results, key)
 	}
 	for _, frame := range frames {
@@ -43,7 +43,8 @@ func OpenJournal(cache *store.Store, key store.Key, afresh bool) *Journal {
 			j.earlier[model.Digest(frame)] = slices.Clone(frame[sha256.Size:])
 		}
 	}
-	if j.resumes = len(j.earlier) > 0; !j.resumes {
+	j.resumes = len(j.earlier) > 0
+	if !j.resumes {
 		// Made now, so that the first two workers to append do not both make it.
 		cache.Put(store.Results, key, nil)
 	}
@@ -76,7 +77,7 @@ func (j *Journal) take(key model.Digest) model.CaseResult {
 	return result
 }
 
-// Close forgets a run that is complete, and says how many measurements were taken over.
+// Close deletes the journal if the run is complete. It returns how many measurements were reused.
 func (j *Journal) Close(complete bool) int {
 	if complete {
 		j.store.Remove(store.Results, j.key)

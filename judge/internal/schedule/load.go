@@ -8,14 +8,14 @@ import (
 // machineLoad covers every engine of the process, since they all share one machine.
 var machineLoad load
 
-// A load knows whether pieces of work overlap, and can clear the machine for one.
+// A load detects whether pieces of work overlap, and can run one with nothing else running.
 type load struct {
 	gate            sync.RWMutex
 	active, started atomic.Int64
 }
 
-// beside runs work, and reports whether any other ran at the same time.
-func (l *load) beside(work func()) (overlapped bool) {
+// runShared runs work, and reports whether any other ran at the same time.
+func (l *load) runShared(work func()) (overlapped bool) {
 	l.gate.RLock()
 	defer l.gate.RUnlock()
 	ticket := l.started.Add(1)
@@ -25,8 +25,8 @@ func (l *load) beside(work func()) (overlapped bool) {
 	return others || l.started.Load() != ticket
 }
 
-// alone waits for the work under way, and holds back new work while its own runs.
-func (l *load) alone(work func()) {
+// runAlone waits for the work under way, and holds back new work while its own runs.
+func (l *load) runAlone(work func()) {
 	l.gate.Lock()
 	defer l.gate.Unlock()
 	work()

@@ -47,7 +47,7 @@ func (l *Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 	slots := l.lanes[job.Lane]
 	attempts, err := retry(ctx, slots, func() (grade.Outcome, assessment, error) {
 		o, err := grade.Case(ctx, slots, job, c)
-		return o, assessment{failed: err != nil || fellShort(o), doubtful: o.Doubtful}, err
+		return o, assessment{failed: err != nil || mayHaveSuffered(o), doubtful: o.Doubtful}, err
 	})
 	if err != nil {
 		return grade.Outcome{}, err
@@ -58,9 +58,10 @@ func (l *Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 		last.Runs = []model.Run{first, runOf(last)}
 	}
 	disturbed := slots.Interference().Severity != sandbox.Undisturbed
-	last.Uncacheable = last.Uncacheable || len(attempts) > 1 || disturbed && fellShort(last)
+	last.Uncacheable = last.Uncacheable || len(attempts) > 1 || disturbed && mayHaveSuffered(last)
 	return last, nil
 }
 
-// fellShort includes every scored pass, since a score can suffer from the machine as a verdict can.
-func fellShort(o grade.Outcome) bool { return o.Verdict != model.AC || o.Mark.Unit != "" }
+// mayHaveSuffered reports whether the machine could have made an outcome worse. That is true of any failure, and of
+// any scored pass.
+func mayHaveSuffered(o grade.Outcome) bool { return o.Verdict != model.AC || o.Mark.Unit != "" }

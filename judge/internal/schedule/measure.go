@@ -7,12 +7,12 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// resultOf does a worker's run of a case, or recalls it. The result has no
-// verdict while other rounds are to come. needsDetail says that a failure is of
-// no use without its evidence.
+// resultOf runs a worker's case, or reuses a stored result. The result has no verdict while other rounds are to come.
+// needsDetail says that a failure is of no use without its evidence.
 func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (result model.CaseResult, reused bool) {
-	t, c := w.task, w.task.Problem.Cases[w.index]
-	outcome, reused := s.recall(w, c, needsDetail)
+	t := w.task
+	c := w.task.Problem.Cases[w.index]
+	outcome, reused := s.storedOutcome(w, c, needsDetail)
 	var hash model.Digest
 	if !reused {
 		var err error
@@ -37,8 +37,9 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 	return outcome.CaseResult, reused
 }
 
-// recall leaves a case that cannot be read for its run to report.
-func (s *scheduler) recall(w *worker, c model.Case, needsDetail bool) (grade.Outcome, bool) {
+// storedOutcome looks for a reusable result. It finds none for a case that cannot be read, so that running the case
+// reports the error.
+func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (grade.Outcome, bool) {
 	t := w.task
 	reuses := s.History && !s.Rerun && s.Repeat == 1 && len(t.history.known) > 0
 	resumes := s.Journal != nil && s.Journal.resumes
@@ -54,7 +55,8 @@ func (s *scheduler) recall(w *worker, c model.Case, needsDetail bool) (grade.Out
 		stored = t.history.known[hash]
 	}
 	stored.Cached = true
-	return grade.Outcome{CaseResult: stored}, err == nil && (stored.Verdict == model.AC || stored.Verdict != "" && (stored.Detail != nil || !needsDetail))
+	usable := stored.Verdict == model.AC || stored.Verdict != "" && (stored.Detail != nil || !needsDetail)
+	return grade.Outcome{CaseResult: stored}, err == nil && usable
 }
 
 func runOf(o grade.Outcome) model.Run {

@@ -13,9 +13,12 @@ import (
 
 // build takes a task from unbuilt to judging, or else to its verdict.
 func (s *scheduler) build(ctx context.Context, w *worker) {
-	t, result := w.task, w.task.Result
+	t := w.task
+	result := w.task.Result
 	if len(t.Problem.Cases) == 0 {
-		result.Verdict, result.Message, result.AsExpected = model.SKIP, model.InOtherShards, true
+		result.Verdict = model.SKIP
+		result.Message = model.InOtherShards
+		result.AsExpected = true
 		s.progress.Built++
 		s.finish(t)
 		return
@@ -24,7 +27,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	var err error
 	request := build.Request{Problem: t.Problem, Limits: t.Limits, Source: &t.Solution.Source, Expected: s.sources[t.Solution.Language.Name]}
 	s.execute(w, func() {
-		job, err = s.juries.job(ctx, w, request)
+		job, err = s.juryBuilds.job(ctx, w, request)
 		if err == nil && job.Program.Failure == "" {
 			s.prepare(t, job)
 			t.Warning = s.testChecker(ctx, w, t)
@@ -32,10 +35,16 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	})
 	s.progress.Built++
 	if p := job.Program; p != nil {
-		result.CompilerOutput, result.BuildCached, result.Notes, result.Tools = p.Output, p.Cached, p.Notes, p.Tools
-		result.SourceHash, result.Build, result.Worker, result.Toolchain = job.SourceHash(), p.Build, p.Worker, p.Toolchain
+		result.CompilerOutput = p.Output
+		result.BuildCached = p.Cached
+		result.Notes = p.Notes
+		result.Tools = p.Tools
+		result.SourceHash = job.SourceHash()
+		result.Build = p.Build
+		result.Worker = p.Worker
+		result.Toolchain = p.Toolchain
 	}
-	if broken, ok := errors.AsType[*brokenJury](err); ok {
+	if broken, ok := errors.AsType[*juryBuildError](err); ok {
 		result.CompilerOutput = broken.program.Output
 	}
 	if failed, ok := errors.AsType[*build.CompilerError](err); ok {
@@ -46,11 +55,16 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	case ctx.Err() != nil:
 		return
 	case missing && t.Solution.Optional:
-		result.Verdict, result.Message, result.AsExpected = model.SKIP, err.Error(), true
+		result.Verdict = model.SKIP
+		result.Message = err.Error()
+		result.AsExpected = true
 	case err != nil:
-		result.Verdict, result.Message = model.JE, err.Error()
+		result.Verdict = model.JE
+		result.Message = err.Error()
 	case job.Program.Failure != "":
-		result.Verdict, result.Message, result.AsExpected = model.CE, job.Program.Failure, slices.Contains(result.Expect, model.CE)
+		result.Verdict = model.CE
+		result.Message = job.Program.Failure
+		result.AsExpected = slices.Contains(result.Expect, model.CE)
 	default:
 		t.phase = judging
 		s.changed.Broadcast()
@@ -61,8 +75,12 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 }
 
 func (s *scheduler) prepare(t *Task, job *grade.Job) {
-	t.job, t.identity, t.stop = job, store.NewKey(s.World, job.Identity()), model.StopOn(s.Stop, t.Problem.Scoring)
-	t.rounds, t.byRound, t.end = s.Repeat, s.Interleave, len(t.Problem.Cases)
+	t.job = job
+	t.identity = store.NewKey(s.World, job.Identity())
+	t.stop = model.StopOn(s.Stop, t.Problem.Scoring)
+	t.rounds = s.Repeat
+	t.byRound = s.Interleave
+	t.end = len(t.Problem.Cases)
 	var failed []string
 	job.KeepsOutput = s.KeepOutput
 	if s.History {
@@ -75,7 +93,8 @@ func (s *scheduler) prepare(t *Task, job *grade.Job) {
 	}
 	t.order = failingFirst(t.Problem.Cases, failed)
 	if s.Interleave {
-		// Hundreds of programs must wait on disk, not in memory. A failure comes again with the first case.
+		// This writes the program to disk, so that hundreds of them do not wait in memory. If it fails, the first case reports
+		// the error.
 		job.Program.Command()
 	}
 	t.Result.Cases = make([]model.CaseResult, len(t.Problem.Cases))

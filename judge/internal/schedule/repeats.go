@@ -19,7 +19,7 @@ type tally struct {
 	keptRound int
 	runs      [][]model.Run // by round
 	done      int
-	// These are true of some round.
+	// Each of these is set if it was true of any round.
 	uncacheable, unstable, fresh bool
 }
 
@@ -38,25 +38,35 @@ func (r *repeats) add(index, round, rounds int, o grade.Outcome) grade.Outcome {
 		t = &tally{kept: o, keptRound: round, runs: make([][]model.Run, rounds)}
 		r.pending[index] = t
 	}
-	if t.runs[round] = o.Runs; o.Runs == nil {
+	t.runs[round] = o.Runs
+	if o.Runs == nil {
 		t.runs[round] = []model.Run{runOf(o)}
 	}
-	t.uncacheable, t.unstable, t.fresh = t.uncacheable || o.Uncacheable, t.unstable || o.Verdict != t.kept.Verdict, t.fresh || !o.Cached
-	if t.yieldsTo(o, round) {
-		t.kept, t.keptRound = o, round
+	t.uncacheable = t.uncacheable || o.Uncacheable
+	t.unstable = t.unstable || o.Verdict != t.kept.Verdict
+	t.fresh = t.fresh || !o.Cached
+	if t.isReplacedBy(o, round) {
+		t.kept = o
+		t.keptRound = round
 	}
-	if t.done++; t.done < rounds {
+	t.done++
+	if t.done < rounds {
 		return grade.Outcome{}
 	}
 	delete(r.pending, index)
-	if o = t.kept; o.Verdict != model.JE {
-		o.Runs, o.Uncacheable, o.Unstable, o.Cached = slices.Concat(t.runs...), t.uncacheable, t.unstable, !t.fresh
+	o = t.kept
+	if o.Verdict != model.JE {
+		o.Runs = slices.Concat(t.runs...)
+		o.Uncacheable = t.uncacheable
+		o.Unstable = t.unstable
+		o.Cached = !t.fresh
 	}
 	return o
 }
 
-// yieldsTo lets the judge's own failure stand; or else the first failure; or else the slowest pass.
-func (t *tally) yieldsTo(o grade.Outcome, round int) bool {
+// isReplacedBy reports whether o should replace the kept outcome. A JE is preferred, then the first failure, then the
+// slowest pass.
+func (t *tally) isReplacedBy(o grade.Outcome, round int) bool {
 	switch kept := t.kept; {
 	case kept.Verdict == model.JE || o.Verdict == model.JE:
 		return kept.Verdict != model.JE

@@ -43,9 +43,9 @@ func retry[T any](ctx context.Context, slots grade.Slots, work func() (T, assess
 			noticed = findShortage(slots, work)
 		}
 	}
-	crowded := machineLoad.beside(attempt)
-	if noticed.Severity >= sandbox.Possible || crowded && assessed.doubtful {
-		machineLoad.alone(attempt)
+	overlapped := machineLoad.runShared(attempt)
+	if noticed.Severity >= sandbox.Possible || overlapped && assessed.doubtful {
+		machineLoad.runAlone(attempt)
 	}
 	if noticed.Severity == sandbox.Certain {
 		return results, errors.New(noticed.Cause)

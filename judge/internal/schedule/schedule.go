@@ -39,7 +39,7 @@ type Config struct {
 
 type scheduler struct {
 	Config
-	juries         juries
+	juryBuilds     juryBuilds
 	testedCheckers sync.Map       // of *model.Jury
 	sources        map[string]int // by the name of their language
 	stopWaiting    context.CancelFunc
@@ -77,7 +77,7 @@ func (w *worker) release() {
 func Run(ctx context.Context, config Config, tasks []*Task) {
 	s := &scheduler{Config: config, tasks: tasks, sources: map[string]int{}}
 	s.changed = sync.NewCond(&s.mu)
-	defer s.juries.release()
+	defer s.juryBuilds.release()
 	s.progress.Solutions = len(tasks)
 	for _, t := range tasks {
 		s.progress.Runs += len(t.Problem.Cases) * s.Repeat
@@ -121,7 +121,8 @@ func (s *scheduler) work(ctx, waiting context.Context, w *worker) {
 			continue
 		case t.phase == unbuilt:
 			t.phase = building
-			w.task, w.index = t, buildIndex
+			w.task = t
+			w.index = buildIndex
 			s.build(ctx, w)
 		default:
 			w.task = t
@@ -169,7 +170,8 @@ func (s *scheduler) unlocked(work func()) {
 }
 
 func (s *scheduler) judge(ctx context.Context, w *worker) {
-	t, index := w.task, w.index
+	t := w.task
+	index := w.index
 	ctx, w.cancel = context.WithCancel(ctx)
 	defer w.cancel()
 	needsDetail := t.keepsDetail(index)
@@ -214,12 +216,15 @@ func (s *scheduler) finish(t *Task) {
 	case t.Result.Verdict == "":
 		t.Result.Verdict = model.SKIP
 	}
-	t.phase, t.job, t.history, t.order = judged, nil, nil, nil
+	t.phase = judged
+	t.job = nil
+	t.history = nil
+	t.order = nil
 	s.report()
 	s.changed.Broadcast()
 }
 
-// report tells of judged solutions, in order.
+// report emits the events of judged solutions, in order.
 func (s *scheduler) report() {
 	for ; s.reported < len(s.tasks) && s.tasks[s.reported].phase == judged; s.reported++ {
 		result := s.tasks[s.reported].Result

@@ -39,7 +39,10 @@ func (scripted) Grade(ctx context.Context, _ *grade.Job, c model.Case) (grade.Ou
 func judge(t *testing.T, cache *store.Store, rule model.StopRule, jobs int, script []model.Verdict) []string {
 	var sources []archive.Source
 	for i, verdict := range script {
-		sources = append(sources, archive.Source{Origin: string(verdict), Inline: &archive.Record{"input": fmt.Sprint(i), "output": string(verdict)}})
+		sources = append(sources, archive.Source{
+			Origin: string(verdict),
+			Inline: &archive.Record{"input": fmt.Sprint(i), "output": string(verdict)},
+		})
 	}
 	cases, err := archive.Load(nil, nil, sources)
 	if err != nil {
@@ -69,9 +72,11 @@ func TestParallelAndCachedRunsAgreeWithASerialOne(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	cache := store.Open(t.TempDir(), store.DefaultLimit)
 	for round := range 30 {
-		choices, size := []model.Verdict{model.AC, model.AC, model.AC, model.WA, model.TLE}, 1+random.IntN(20)
+		choices := []model.Verdict{model.AC, model.AC, model.AC, model.WA, model.TLE}
+		size := 1 + random.IntN(20)
 		if round%15 == 14 {
-			choices, size = []model.Verdict{model.AC, model.WA, model.WA}, 2*model.MaxDetailed
+			choices = []model.Verdict{model.AC, model.WA, model.WA}
+			size = 2 * model.MaxDetailed
 		}
 		script := make([]model.Verdict, size)
 		for i := range script {

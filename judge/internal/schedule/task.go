@@ -62,7 +62,7 @@ func (t *Task) hasWork() bool {
 	return false
 }
 
-// take follows hasWork.
+// take hands out the next run. Call it only after hasWork has returned true.
 func (t *Task) take() (index, round int) {
 	index, round = t.upcoming()
 	t.next++
@@ -76,7 +76,8 @@ func (t *Task) record(index int, result model.CaseResult) {
 	cases[index] = result
 	if result.Detail != nil {
 		at, _ := slices.BinarySearch(t.detailed, index)
-		if t.detailed = slices.Insert(t.detailed, at, index); len(t.detailed) > model.MaxDetailed {
+		t.detailed = slices.Insert(t.detailed, at, index)
+		if len(t.detailed) > model.MaxDetailed {
 			cases[t.detailed[model.MaxDetailed]].Detail = nil
 			t.detailed = t.detailed[:model.MaxDetailed]
 		}

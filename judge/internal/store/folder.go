@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// PutFolder has fill make an entry that is a folder, and returns its path, or "".
-// Nothing guards its content, so the judge must never read it back.
+// PutFolder makes an entry that is a folder, which fill populates. It returns the folder's path, or "" on failure. The
+// content has no checksum, so the judge must never read it back.
 func (s *Store) PutFolder(kind Kind, key Key, fill func(dir string) error) string {
 	if !s.Writable() {
 		return ""
@@ -22,7 +22,7 @@ func (s *Store) PutFolder(kind Kind, key Key, fill func(dir string) error) strin
 	}
 	defer os.RemoveAll(partial)
 	dir := filepath.Join(parent, hex.EncodeToString(key[:6]))
-	// One that is there has the same content, and someone may be working in it.
+	// An existing folder has the same content, and someone may be working in it, so it is kept.
 	if now := time.Now(); os.Chtimes(dir, now, now) == nil {
 		return dir
 	}

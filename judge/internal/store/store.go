@@ -31,7 +31,7 @@ const (
 	Notes       Kind = "notes"   // hints that change only speed and order
 )
 
-// Kinds lists them.
+// Kinds lists every Kind.
 var Kinds = []Kind{Builds, Precompiled, Results, Crashes, Notes}
 
 // A Key names an entry.
@@ -95,7 +95,8 @@ func (s *Store) Failure() error {
 	return s.failure
 }
 
-// Writable tries the cache, before something dear is made only to be stored.
+// Writable reports whether the cache can be written. Call it before making something expensive whose only use is to be
+// stored.
 func (s *Store) Writable() bool {
 	s.Put(Notes, NewKey("writable"), nil)
 	return s.root != "" && s.Failure() == nil
@@ -118,7 +119,7 @@ func (s *Store) path(kind Kind, key Key) string {
 
 var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
 
-// checksum covers the key too, so an entry is no good under another name.
+// checksum covers the key too, so an entry that is found under another name is refused.
 func checksum(key Key, data []byte) uint32 {
 	return crc32.Update(crc32.Checksum(key[:], castagnoli()), castagnoli(), data)
 }
@@ -145,7 +146,8 @@ func (s *Store) Frames(kind Kind, key Key) (frames [][]byte, whole bool) {
 		if end > int64(len(data)) || binary.BigEndian.Uint32(data[4:]) != checksum(key, data[frameHeader:end]) {
 			break
 		}
-		frames, data = append(frames, data[frameHeader:end]), data[end:]
+		frames = append(frames, data[frameHeader:end])
+		data = data[end:]
 	}
 	return frames, len(data) == 0
 }

@@ -10,7 +10,8 @@ import (
 func TestKeysKeepPartsApart(t *testing.T) {
 	seen := map[Key]int{}
 	for i, key := range []Key{
-		NewKey("ab", "c"), NewKey("a", "bc"), NewKey([]string{"a", "bc"}), NewKey([]string{"ab", "c"}), NewKey([]byte("ab"), "c"), NewKey(1), NewKey("1"),
+		NewKey("ab", "c"), NewKey("a", "bc"), NewKey([]string{"a", "bc"}), NewKey([]string{"ab", "c"}),
+		NewKey([]byte("ab"), "c"), NewKey(1), NewKey("1"),
 	} {
 		if first, clash := seen[key]; clash {
 			t.Errorf("keys %d and %d are the same", first, i)
@@ -20,7 +21,8 @@ func TestKeysKeepPartsApart(t *testing.T) {
 }
 
 func TestAKillDuringAnAppendLosesOnlyThatFrame(t *testing.T) {
-	s, key := Open(t.TempDir(), DefaultLimit), NewKey("log")
+	s := Open(t.TempDir(), DefaultLimit)
+	key := NewKey("log")
 	s.Append(Results, key, []byte("one"))
 	s.Append(Results, key, []byte("two"))
 	data, err := os.ReadFile(s.path(Results, key))
@@ -60,7 +62,8 @@ func TestTrimmingKeepsWhatWasUsedLast(t *testing.T) {
 func TestTrimmingRemovesAbandonedWrites(t *testing.T) {
 	s := Open(t.TempDir(), DefaultLimit)
 	s.Put(Builds, NewKey(1), nil)
-	abandoned, active := filepath.Join(s.root, "builds", temporaryPrefix+"1"), filepath.Join(s.root, "builds", temporaryPrefix+"2")
+	abandoned := filepath.Join(s.root, "builds", temporaryPrefix+"1")
+	active := filepath.Join(s.root, "builds", temporaryPrefix+"2")
 	os.WriteFile(abandoned, nil, 0o600)
 	os.WriteFile(active, nil, 0o600)
 	os.Chtimes(abandoned, time.Unix(1e9, 0), time.Unix(1e9, 0))

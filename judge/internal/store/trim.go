@@ -29,7 +29,7 @@ func (s *Store) Trim() {
 		n, _ := binary.Varint(frame)
 		total += n
 	}
-	// A single frame is a new tally: nothing is known of what is there.
+	// A tally with a single frame is new, so the size of the cache is unknown, and it is trimmed.
 	if whole && total < s.limit/10 && len(frames) > 1 && len(frames) < 1000 {
 		return
 	}
@@ -96,7 +96,8 @@ func (s *Store) Usage(kind Kind) (count int, size int64) {
 		return 0, 0
 	}
 	for _, e := range s.entries(kind) {
-		count, size = count+1, size+e.size
+		count++
+		size += e.size
 	}
 	return count, size
 }

@@ -52,7 +52,8 @@ type evenReader struct {
 
 func (r *evenReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
-	if r.odd = r.odd != (n%2 == 1); r.odd && err == io.EOF {
+	r.odd = r.odd != (n%2 == 1)
+	if r.odd && err == io.EOF {
 		err = errHalfUTF16
 	}
 	return n, err

@@ -10,8 +10,7 @@ import (
 	"golang.org/x/text/width"
 )
 
-// Inert spells out every character of s that a terminal or a CI log would
-// act on or hide, newlines included.
+// Inert escapes every character of s that a terminal or a CI log would act on or hide, newlines included.
 func Inert(s string) string {
 	var b strings.Builder
 	for len(s) > 0 {
@@ -51,7 +50,7 @@ func InertLines(s string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Valid spells out the bytes of s that are not UTF-8, which JSON cannot carry.
+// Valid escapes the bytes of s that are not UTF-8, which JSON cannot carry.
 func Valid(s string) string {
 	if utf8.ValidString(s) {
 		return s
@@ -109,10 +108,11 @@ func Fit(s string, columns int) string {
 	return head + "…"
 }
 
-// Split parts inert text after as much as fits in a number of columns.
+// Split divides inert text after as much as fits in a number of columns.
 func Split(s string, columns int) (head, rest string) {
 	for i, r := range s {
-		if columns -= runeWidth(r); columns < 0 {
+		columns -= runeWidth(r)
+		if columns < 0 {
 			return s[:i], s[i:]
 		}
 	}

@@ -13,7 +13,9 @@ import (
 
 // FuzzDecode checks that unmarked content is never altered, however it is read.
 func FuzzDecode(f *testing.F) {
-	for _, content := range []string{"", "1 2\r\n", "\ufeffa", "\xff\xfea\x00", "\xfe\xff\xd8", "a\x00b\x00", "\xff\xfe\x00\x00", strings.Repeat("\xe9", 70)} {
+	for _, content := range []string{
+		"", "1 2\r\n", "\ufeffa", "\xff\xfea\x00", "\xfe\xff\xd8", "a\x00b\x00", "\xff\xfe\x00\x00", strings.Repeat("\xe9", 70),
+	} {
 		f.Add([]byte(content))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
@@ -49,7 +51,8 @@ func FuzzEncodings(f *testing.F) {
 		}
 		var little, big []byte
 		for _, unit := range utf16.Encode([]rune("\ufeff" + s)) {
-			little, big = binary.LittleEndian.AppendUint16(little, unit), binary.BigEndian.AppendUint16(big, unit)
+			little = binary.LittleEndian.AppendUint16(little, unit)
+			big = binary.BigEndian.AppendUint16(big, unit)
 		}
 		for _, saved := range [][]byte{[]byte("\ufeff" + s), little, big} {
 			if got, err := Decode(saved); err != nil || string(got) != s {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// List words some names as "cases 17, 40, 212 and 5 more", or "". The noun may be empty.
+// List formats names as "cases 17, 40, 212 and 5 more", or returns "" if there are none. The noun may be empty.
 func List(noun string, names []string) string {
 	const most = 3
 	if len(names) == 0 {

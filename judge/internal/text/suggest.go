@@ -7,9 +7,10 @@ import (
 	"github.com/xrash/smetrics"
 )
 
-// Nearest is the choice that word is most likely a slip for, or "".
+// Nearest returns the choice that word is most likely a typo of, or "".
 func Nearest(word string, choices []string) string {
-	best, least := "", max(2, len(word)/3)+1
+	best := ""
+	least := max(2, len(word)/3) + 1
 	for _, choice := range choices {
 		a, b := strings.ToLower(word), strings.ToLower(choice)
 		distance := smetrics.WagnerFischer(a, b, 1, 1, 1)
@@ -18,14 +19,15 @@ func Nearest(word string, choices []string) string {
 		}
 		// Any two very short words are near each other.
 		if shorter := min(len(a), len(b)); distance < least && (distance == 0 || shorter > 2 && distance < shorter) {
-			best, least = choice, distance
+			best = choice
+			least = distance
 		}
 	}
 	return best
 }
 
-// Suggest is the cure for a word that is not one of the choices: the nearest
-// choice if one is near, or else the list.
+// Suggest returns advice for a word that is not one of the choices: the nearest choice if one is near, or else the
+// list.
 func Suggest(word string, choices []string) string {
 	if best := Nearest(word, choices); best != "" {
 		return fmt.Sprintf("did you mean %q?", best)

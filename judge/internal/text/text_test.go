@@ -51,7 +51,9 @@ func TestInert(t *testing.T) {
 
 func TestShortening(t *testing.T) {
 	testFunc(t, func(s string) string { return Clip(s, 4) }, map[string]string{"abcd": "abcd", "abcde": "abcd…", "abcé": "abc…"})
-	testFunc(t, func(s string) string { return Fit(s, 4) }, map[string]string{"漢字": "漢字", "abcde": "abc…", "漢字a": "漢…", "abce\u0301": "abce\u0301"})
+	testFunc(t, func(s string) string {
+		return Fit(s, 4)
+	}, map[string]string{"漢字": "漢字", "abcde": "abc…", "漢字a": "漢…", "abce\u0301": "abce\u0301"})
 	testFunc(t, func(s string) string { return Pad(s, 4) }, map[string]string{"漢": "漢  ", "abcde": "abcde"})
 }
 

@@ -20,8 +20,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// settling lets a save of several steps, or a checkout of many files, finish.
-const settling = 50 * time.Millisecond
+// debounce is how long events must pause, so that a save of several steps, or a checkout of many files, can finish.
+const debounce = 50 * time.Millisecond
 
 // mostFolders bounds how much of a project is watched for files that are not
 // there yet. The folders of those that are there are always watched.
@@ -43,7 +43,7 @@ func New(root string, list func() ([]string, error)) (*Watcher, error) {
 		return nil, fmt.Errorf("cannot watch files: %w", err)
 	}
 	w := &Watcher{events: events, root: root, list: list}
-	if _, err := w.look(); err != nil {
+	if _, err := w.rescan(); err != nil {
 		events.Close()
 		return nil, err
 	}
@@ -56,21 +56,21 @@ func (w *Watcher) Close() { w.events.Close() }
 // Wait returns nil at the next change, or else why it cannot go on.
 func (w *Watcher) Wait(ctx context.Context) error {
 	for {
-		w.hear(ctx, nil)
+		w.awaitEvent(ctx, nil)
 		// A log, say, is written without a pause, so the wait for quiet has a bound.
-		for overdue := time.Now().Add(10 * settling); time.Now().Before(overdue) && w.hear(ctx, time.After(settling)); {
+		for overdue := time.Now().Add(10 * debounce); time.Now().Before(overdue) && w.awaitEvent(ctx, time.After(debounce)); {
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if changed, err := w.look(); changed || err != nil {
+		if changed, err := w.rescan(); changed || err != nil {
 			return err
 		}
 	}
 }
 
-// hear reports whether an event comes before the timeout, if there is one.
-func (w *Watcher) hear(ctx context.Context, timeout <-chan time.Time) bool {
+// awaitEvent reports whether an event comes before the timeout. A nil timeout never expires.
+func (w *Watcher) awaitEvent(ctx context.Context, timeout <-chan time.Time) bool {
 	select {
 	case <-w.events.Events:
 		return true
@@ -82,12 +82,13 @@ func (w *Watcher) hear(ctx context.Context, timeout <-chan time.Time) bool {
 	return false
 }
 
-func (w *Watcher) look() (changed bool, err error) {
+func (w *Watcher) rescan() (changed bool, err error) {
 	for _, dir := range foldersIn(w.root) {
 		w.events.Add(dir) // none of these is needed yet
 	}
 	files, listErr := w.list()
-	hash, watched := sha256.New(), map[string]bool{}
+	hash := sha256.New()
+	watched := map[string]bool{}
 	fmt.Fprintln(hash, listErr)
 	for _, file := range files {
 		real, _ := filepath.EvalSymlinks(file)
@@ -97,7 +98,8 @@ func (w *Watcher) look() (changed bool, err error) {
 			}
 			watched[dir] = true
 			if err := w.events.Add(dir); errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EMFILE) {
-				return false, fmt.Errorf("cannot watch %s, since the system allows no more watches; raise fs.inotify.max_user_watches, or `ulimit -n`", dir)
+				return false, fmt.Errorf("cannot watch %s, since the system allows no more watches; raise fs.inotify.max_user_watches, or `ulimit -n`",
+					dir)
 			}
 		}
 		var stat unix.Stat_t

@@ -88,7 +88,8 @@ func (a *archive) addBand(b band) error {
 	answers := map[string]int{}
 	lastSeed := a.seed + seedsPerCase*b.count
 	for added := 0; added < b.count; {
-		if a.seed++; a.seed > lastSeed {
+		a.seed++
+		if a.seed > lastSeed {
 			return fmt.Errorf("sizes %d to %d gave only %d of %d cases", b.minSize, b.maxSize, added, b.count)
 		}
 		size := b.minSize + a.seed%(b.maxSize-b.minSize+1)

@@ -97,9 +97,11 @@ func tryEverySet(b *builder, c testCase) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	empty, sets := strings.Count(c.input, "."), 1
+	empty := strings.Count(c.input, ".")
+	sets := 1
 	for size := 1; size <= answer && answer != aliceWins; size++ {
-		if sets = sets * (empty - size + 1) / size; sets > maxSets {
+		sets = sets * (empty - size + 1) / size
+		if sets > maxSets {
 			return "", errTooLarge
 		}
 	}

@@ -78,7 +78,8 @@ func playEveryTurn(_ *builder, c testCase) (string, error) {
 			lists[i] = append(lists[i], cellNumbered(number))
 		}
 	}
-	occupied, origins := lists[0], lists[1]
+	occupied := lists[0]
+	origins := lists[1]
 	free := func(at cell) bool {
 		return min(at.row, at.col) >= 0 && max(at.row, at.col) < rhombusSide && !slices.Contains(occupied, at)
 	}
@@ -97,7 +98,8 @@ func playEveryTurn(_ *builder, c testCase) (string, error) {
 		play = func(chain []cell) {
 			at := chain[len(chain)-1]
 			for _, d := range []cell{{0, -1}, {0, 1}, {-1, 0}, {1, 0}, {-1, 1}, {1, -1}} {
-				next, beyond := cell{at.row + d.row, at.col + d.col}, cell{at.row + 2*d.row, at.col + 2*d.col}
+				next := cell{at.row + d.row, at.col + d.col}
+				beyond := cell{at.row + 2*d.row, at.col + 2*d.col}
 				if free(next) && len(chain) == 1 {
 					endOn(next)
 				}

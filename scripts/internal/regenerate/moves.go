@@ -54,7 +54,8 @@ func (s *moveSearch) answer(_ *builder, c testCase) (string, error) {
 func (s *moveSearch) explore(start canvas) {
 	s.classes++
 	s.class[start.index()] = s.classes
-	blacks, whites := start.components(), (framed &^ start).components()
+	blacks := start.components()
+	whites := (framed &^ start).components()
 	for queue := []canvas{start}; len(queue) > 0; queue = queue[1:] {
 		for cells := drawable; cells != 0; cells &= cells - 1 {
 			next := queue[0] ^ cells.first()
@@ -89,7 +90,9 @@ func (c canvas) index() (packed int) {
 // clean looks for a 2 x 2 chessboard, which is the only way to be unclean, and
 // always is: walks that joined both of its diagonals would have to cross.
 func (c canvas) clean() bool {
-	right, below, across := c>>1, c>>stride, c>>(stride+1)
+	right := c >> 1
+	below := c >> stride
+	across := c >> (stride + 1)
 	return (c^right)&(c^below)&^(c^across) == 0
 }
 

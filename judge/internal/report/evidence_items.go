@@ -8,19 +8,23 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// An exhibit is one labelled piece of the evidence for a finding, inert and clipped.
-type exhibit struct {
+// An evidenceItem is one labelled part of the evidence for a finding. Its text is escaped and clipped.
+type evidenceItem struct {
 	label, content string
 	isDiff         bool
 }
 
-// exhibits gives at most about 10 KB.
-func (f finding) exhibits() []exhibit {
+// evidenceItems returns the evidence for a finding, which is at most about 10 KB.
+func (f finding) evidenceItems() []evidenceItem {
 	const mostBytes, mostLines, mostInputs = 1000, 20, 4
-	var all []exhibit
+	var all []evidenceItem
 	add := func(label, content string) {
-		if content = strings.TrimRight(content, "\n"); content != "" {
-			all = append(all, exhibit{label: inertClip(label, 60), content: text.Clip(text.InertLines(text.Clip(content, mostBytes)), mostBytes)})
+		content = strings.TrimRight(content, "\n")
+		if content != "" {
+			all = append(all, evidenceItem{
+				label:   inertClip(label, 60),
+				content: text.Clip(text.InertLines(text.Clip(content, mostBytes)), mostBytes),
+			})
 		}
 	}
 	add("log", f.log)
@@ -41,7 +45,7 @@ func (f finding) exhibits() []exhibit {
 		add("expected", d.Expected)
 		add("got", d.Got)
 		if len(d.Diff) > 0 {
-			all = append(all, exhibit{"diff (- expected, + got)", text.Clip(plainDiff(d.Diff), 3*mostBytes), true})
+			all = append(all, evidenceItem{"diff (- expected, + got)", text.Clip(plainDiff(d.Diff), 3*mostBytes), true})
 		}
 		add("output", d.Output)
 		add("exchange", lastLines(d.Transcript, mostLines))
@@ -71,15 +75,14 @@ func plainDiff(diff []model.DiffLine) string {
 	return strings.Join(lines, "\n")
 }
 
-// plainExhibits is the evidence as lines to follow a message, or "".
-func (f finding) plainExhibits() string {
+// plainEvidence is the evidence as lines to follow a message, or "".
+func (f finding) plainEvidence() string {
 	var b strings.Builder
-	for _, e := range f.exhibits() {
+	for _, e := range f.evidenceItems() {
 		fmt.Fprintf(&b, "\n\n%s\n  %s", e.label, strings.ReplaceAll(e.content, "\n", "\n  "))
 	}
 	return b.String()
 }
 
-// inertClip makes one inert line of about limit bytes at most. Spelling out
-// lengthens text, so it clips afterwards too.
+// inertClip escapes s as one line of at most about limit bytes. Escaping lengthens text, so it clips afterwards too.
 func inertClip(s string, limit int) string { return text.Clip(text.Inert(text.Clip(s, limit)), limit) }
