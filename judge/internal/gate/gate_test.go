@@ -18,7 +18,7 @@ type terms struct {
 	shard   *model.Shard
 }
 
-// run is the report of one solution whose cases end so.
+// run makes the report of one solution with these case results.
 func run(t terms, cases ...model.CaseResult) Stored {
 	p := model.ProblemInfo{Name: "P", TotalCases: len(cases), Scoring: t.scoring}
 	cases = slices.Clone(cases)
@@ -158,10 +158,11 @@ func TestShardsShareOneAllowanceForNoise(t *testing.T) {
 			var shards []Stored
 			for i := range count {
 				shard := timed(c.now, &model.Shard{Index: i + 1, Count: count})
-				if err := Measure(before, shard.Report, Bounds{Slowdown: new(0.2)},
+				err := Measure(before, shard.Report, Bounds{Slowdown: new(0.2)},
 					func(*model.Result, []string, int, string) (now, before *model.Result, err error) {
 						return &timed(c.again, nil).Results[0], nil, nil
-					}); err != nil {
+					})
+				if err != nil {
 					t.Fatal(err)
 				}
 				Compare(before, shard.Report)

@@ -29,7 +29,8 @@ func Measure(baseline Stored, report *model.Report, bounds Bounds, rerun Rerun) 
 	report.Gate = newGate(baseline)
 	report.Gate.MaxSlowdown = bounds.Slowdown
 	report.Gate.MaxMemoryGrowth = bounds.MemoryGrowth
-	drift, totalNoiseMS := float64(maxDrift), float64(timeNoiseMS)
+	drift := float64(maxDrift)
+	totalNoiseMS := float64(timeNoiseMS)
 	if !model.Alike(baseline.Machine, report.Machine) {
 		drift = math.Inf(1)
 	}

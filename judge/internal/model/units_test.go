@@ -67,9 +67,9 @@ func TestScaledLimits(t *testing.T) {
 	if l := DefaultLimits.Scaled(1.5); l.Time != 3*time.Second || l.Wall != 7*time.Second || l.Memory != 256*MB {
 		t.Errorf("a derived wall limit: %+v", l)
 	}
-	if l := (Limits{Time: 2 * time.Second, Wall: 4 * time.Second, Compile: time.Minute}).Scaled(0.5); l.Time != time.Second ||
-		l.Wall != 2*time.Second || l.Compile != time.Minute {
-		t.Errorf("a given wall limit: %+v", l)
+	halved := (Limits{Time: 2 * time.Second, Wall: 4 * time.Second, Compile: time.Minute}).Scaled(0.5)
+	if halved.Time != time.Second || halved.Wall != 2*time.Second || halved.Compile != time.Minute {
+		t.Errorf("a given wall limit: %+v", halved)
 	}
 }
 

@@ -225,8 +225,8 @@ func TestNarrowWindowDoesNotScrollSideways(t *testing.T) {
 	tab.Click(cell(3, 1))
 	wantWithin(t, tab, openDialog, "carry lost")
 	for _, selector := range []string{"html", "dialog", "#time"} {
-		if excess := browsertest.Run(tab,
-			chromedp.Evaluate[int](fmt.Sprintf("(e => e.scrollWidth - e.clientWidth)(document.querySelector(%q))", selector))); excess > 0 {
+		script := fmt.Sprintf("(e => e.scrollWidth - e.clientWidth)(document.querySelector(%q))", selector)
+		if excess := browsertest.Run(tab, chromedp.Evaluate[int](script)); excess > 0 {
 			t.Errorf("%s is %d pixels too wide", selector, excess)
 		}
 	}

@@ -20,7 +20,7 @@ func TestPageNamesItsGenerator(t *testing.T) {
 type meter struct{ total, largest int }
 
 func (m *meter) Write(p []byte) (int, error) {
-	m.total = m.total + len(p)
+	m.total += len(p)
 	m.largest = max(m.largest, len(p))
 	return len(p), nil
 }

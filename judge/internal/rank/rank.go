@@ -147,7 +147,8 @@ func measure(r *model.Result, cases int) entry {
 		squares += typical * typical
 	}
 	if e.ran {
-		e.TotalCPUMS, e.SpreadMS = round(e.TotalCPUMS), round((slices.Max(rounds)-slices.Min(rounds))/2)
+		e.TotalCPUMS = round(e.TotalCPUMS)
+		e.SpreadMS = round((slices.Max(rounds) - slices.Min(rounds)) / 2)
 		e.noise = max(e.SpreadMS, runNoise*math.Sqrt(squares/float64(len(rounds)))) + steadyNoise*e.TotalCPUMS + leastNoiseMS
 	}
 	return e

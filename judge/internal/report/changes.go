@@ -31,11 +31,11 @@ func (t *Terminal) printChanges(report *model.Report) {
 				lead = Plain("  - %s", text.Pad(string(c.Kind), 10))
 			}
 		}
-		who := c.Problem
+		name := c.Problem
 		if c.Solution != "" {
-			who += ", " + c.Solution
+			name += ", " + c.Solution
 		}
-		t.Wrap(lead, Plain("%s: %s", who, c.Message))
+		t.Wrap(lead, Plain("%s: %s", name, c.Message))
 	}
 	if harmless > most && !t.Verbose {
 		t.Line(Dim(fmt.Sprintf("    … %s; --verbose shows them", text.Count(harmless-most, "more change"))))

@@ -31,20 +31,18 @@ func figures() []figure {
 		}
 		return &x
 	}
+	percent := func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }
+	plusMinus := func(x float64) string { return "±" + formatTime(x) }
+	times := func(x float64) string { return fmt.Sprintf("%.2f×", x) }
+	memory := func(x float64) string { return formatMemory(int64(x), false) }
 	return []figure{
 		{"score", "score", 0, func(r model.Row) *float64 { return r.Score }, model.FormatScore},
-		{"of best", "of_best", 1, func(r model.Row) *float64 { return r.OfBest }, func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }},
+		{"of best", "of_best", 1, func(r model.Row) *float64 { return r.OfBest }, percent},
 		{"total CPU", "total_cpu_ms", 0, measured(func(r model.Row) float64 { return r.TotalCPUMS }), formatTime},
-		{"spread", "spread_ms", 3, func(r model.Row) *float64 {
-			return unlessZero(r.SpreadMS)
-		}, func(x float64) string { return "±" + formatTime(x) }},
-		{"ratio", "ratio", 2, func(r model.Row) *float64 {
-			return unlessZero(r.Ratio)
-		}, func(x float64) string { return fmt.Sprintf("%.2f×", x) }},
+		{"spread", "spread_ms", 3, func(r model.Row) *float64 { return unlessZero(r.SpreadMS) }, plusMinus},
+		{"ratio", "ratio", 2, func(r model.Row) *float64 { return unlessZero(r.Ratio) }, times},
 		{"worst CPU", "worst_cpu_ms", 5, measured(func(r model.Row) float64 { return r.WorstCPUMS }), formatTime},
-		{"memory", "memory_kib", 4, measured(func(r model.Row) float64 { return float64(r.MemoryKiB) }), func(x float64) string {
-			return formatMemory(int64(x), false)
-		}},
+		{"memory", "memory_kib", 4, measured(func(r model.Row) float64 { return float64(r.MemoryKiB) }), memory},
 	}
 }
 

@@ -143,12 +143,12 @@ var hostileTexts = []string{
 	"**x** _y_ ~~z~~ $a$ ", "1) ", "- [ ] ", "> ", "\n\n    ", "\n---\n", "=1+1", " \t@SUM(A1)", `;"=1`, "\r-1",
 }
 
-// eachHostileReport visits each sample with each hostile text round all its strings.
+// eachHostileReport visits each sample with each hostile text around all its strings.
 func eachHostileReport(visit func(hostile string, report *model.Report)) {
 	for _, hostile := range hostileTexts {
 		for _, sample := range ciSamples {
 			report := sample()
-			poison(reflect.ValueOf(report), hostile)
+			wrapStrings(reflect.ValueOf(report), hostile)
 			visit(hostile, report)
 		}
 	}

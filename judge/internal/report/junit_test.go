@@ -144,7 +144,8 @@ func TestJUnitAndAnnotationsAgreeWithTheStatus(t *testing.T) {
 			t.Fatalf("the status is %d for %+v, but:\n%s", status, report, written)
 		}
 		for i := range report.Results {
-			if r := &report.Results[i]; status <= model.StatusFailed && report.Ranking == nil &&
+			r := &report.Results[i]
+			if status <= model.StatusFailed && report.Ranking == nil &&
 				(file.Suites[i].Failures > 0) != model.FailsRun(report, r) {
 				t.Fatalf("whether %+v fails the run is wrong in:\n%s", r, written)
 			}
@@ -169,7 +170,7 @@ func TestJUnitWithHostileText(t *testing.T) {
 	})
 }
 
-func TestJUnitPartsNamesThatLookAlike(t *testing.T) {
+func TestJUnitSeparatesNamesThatLookAlike(t *testing.T) {
 	report := uniformRun(1, 3, 3, "x")
 	for i, name := range []string{"a.cpp", "a_cpp", "a_cpp (2)"} {
 		report.Results[i].Solution = name

@@ -166,9 +166,8 @@ func mdSolutions(report *model.Report, rows []mdSolution) string {
 		if len(r.Notes) > 0 {
 			remarks = strings.TrimPrefix(remarks+"; "+strings.Join(r.Notes, "; "), "; ")
 		}
-		return slices.Concat([]string{
-			outcome, mdCode(r.Problem), mdCode(r.Solution), mdProse(string(r.Verdict)),
-		}, mdFigures(r.Cases), []string{mdProse(remarks)})
+		names := []string{outcome, mdCode(r.Problem), mdCode(r.Solution), mdProse(string(r.Verdict))}
+		return slices.Concat(names, mdFigures(r.Cases), []string{mdProse(remarks)})
 	})
 }
 

@@ -23,8 +23,8 @@ func stored(t *testing.T, report *model.Report) string {
 
 func TestReadJSON(t *testing.T) {
 	whole := stored(t, sample())
-	if got, err := ReadJSON("r.json", []byte("\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n"))); err != nil ||
-		!reflect.DeepEqual(got, sample()) {
+	got, err := ReadJSON("r.json", []byte("\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n")))
+	if err != nil || !reflect.DeepEqual(got, sample()) {
 		t.Errorf("got %+v, %v; want what was written", got, err)
 	}
 	for damaged, want := range map[string]string{

@@ -196,19 +196,19 @@ func TestJSON(t *testing.T) {
 	golden(t, "verbose.txt", replay(&read, &Terminal{Verbose: true}))
 }
 
-// poison puts s round every string in v, but for the judge's own fixed words.
-func poison(v reflect.Value, s string) {
+// wrapStrings puts s around every string in v, except the judge's own fixed words.
+func wrapStrings(v reflect.Value, s string) {
 	switch v.Kind() {
 	case reflect.Pointer:
-		poison(v.Elem(), s)
+		wrapStrings(v.Elem(), s)
 	case reflect.Slice:
 		for i := range v.Len() {
-			poison(v.Index(i), s)
+			wrapStrings(v.Index(i), s)
 		}
 	case reflect.Struct:
 		for field, value := range v.Fields() {
 			if field.Name != "Side" {
-				poison(value, s)
+				wrapStrings(value, s)
 			}
 		}
 	case reflect.String:
@@ -226,7 +226,7 @@ func TestUntrustedTextStaysInert(t *testing.T) {
 	} {
 		report := sample()
 		report.Sandbox.NotEnforced = []string{"files"}
-		poison(reflect.ValueOf(report), s)
+		wrapStrings(reflect.ValueOf(report), s)
 		shown := []string{writeJSON(t, report), replay(report, &Terminal{Verbose: true})}
 		if strings.Contains(shown[0], "<script>") {
 			t.Error("the JSON cannot be put in a web page")

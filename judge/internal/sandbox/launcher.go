@@ -63,7 +63,7 @@ func launcherCommand(self, scratch string) *exec.Cmd {
 func launch() {
 	hideInheritedFiles()
 	prepareLauncher()
-	monitor := newWatchdog(launcherSocket)
+	watcher := newWatchdog(launcherSocket)
 	for m, ok := nextRun(); ok; {
 		r, setupErr := decodeRequest(m.body)
 		if setupErr == nil {
@@ -74,7 +74,7 @@ func launch() {
 			// Never unlocked, so the confined thread ends with the goroutine.
 			runtime.LockOSThread()
 			usePromptTimers()
-			m, ok = serve(&r, setupErr, m, monitor)
+			m, ok = serve(&r, setupErr, m, watcher)
 			close(done)
 		}()
 		<-done
@@ -82,7 +82,7 @@ func launch() {
 }
 
 // serve runs m, and all repeats of it. It returns the first other request.
-func serve(r *request, setupErr error, m message, monitor *watchdog) (next message, ok bool) {
+func serve(r *request, setupErr error, m message, watcher *watchdog) (next message, ok bool) {
 	if r.Spec.Trust == Trusted {
 		r.Features = Features{}
 	}
@@ -95,7 +95,7 @@ func serve(r *request, setupErr error, m message, monitor *watchdog) (next messa
 		var usage Usage
 		err := setupErr
 		if err == nil {
-			usage, err = execute(r, m, monitor)
+			usage, err = execute(r, m, watcher)
 		} else {
 			closeAll(m.files...)
 		}
@@ -134,17 +134,17 @@ type supervisor interface {
 	kill()
 }
 
-func execute(r *request, m message, monitor *watchdog) (Usage, error) {
+func execute(r *request, m message, watcher *watchdog) (Usage, error) {
 	pid, start, err := spawn(r, slices.Concat(r.Spec.Argv, m.args), m.files)
 	closeAll(m.files...)
 	if err != nil {
 		return Usage{}, err
 	}
 	program := supervise(pid, r)
-	monitor.watch(program, &r.Spec, start)
+	watcher.watch(program, &r.Spec, start)
 	usage, err := program.wait()
 	usage.Wall = time.Since(start)
-	monitor.release(&usage)
+	watcher.release(&usage)
 	if usage.Ending == Signaled && usage.Signal() == unix.SIGXFSZ {
 		usage.Ending = DiskLimit
 	}

@@ -71,7 +71,7 @@ func (p *poller) programProcesses() []processInfo {
 	for _, m := range all {
 		parents[m.pid] = m.parent
 	}
-	var members []processInfo
+	var processes []processInfo
 	self := os.Getpid()
 	for _, m := range all {
 		ancestor := m.parent
@@ -79,10 +79,10 @@ func (p *poller) programProcesses() []processInfo {
 			ancestor = parents[ancestor]
 		}
 		if m.group == p.pid || ancestor == self {
-			members = append(members, m)
+			processes = append(processes, m)
 		}
 	}
-	return members
+	return processes
 }
 
 func (p *poller) sample() sample {

@@ -81,7 +81,10 @@ func scanProcesses() []processInfo {
 		if len(fields) != 5 {
 			continue
 		}
-		number := func(i int) int { n, _ := strconv.Atoi(fields[i]); return n }
+		number := func(i int) int {
+			n, _ := strconv.Atoi(fields[i])
+			return n
+		}
 		if number(0) != ps.Process.Pid {
 			members = append(members, processInfo{number(0), number(1), number(2), parseClock(fields[4]), int64(number(3)) * 1024})
 		}

@@ -106,7 +106,10 @@ func scanProcesses() []processInfo {
 		if len(fields) < 22 {
 			continue
 		}
-		number := func(i int) int { n, _ := strconv.Atoi(fields[i]); return n }
+		number := func(i int) int {
+			n, _ := strconv.Atoi(fields[i])
+			return n
+		}
 		const tick = 10 * time.Millisecond
 		members = append(members, processInfo{
 			pid, number(1), number(2), time.Duration(number(11)+number(12)) * tick, int64(number(21) * os.Getpagesize()),

@@ -38,8 +38,8 @@ func lifetime(w *watchdog, limits Limits, memory int64) time.Duration {
 	return time.Since(start)
 }
 
-// Nothing checks the wall limit after a run, so a late look lets a program pass.
-func TestWatchdogLooksCloselyNearTheWallLimit(t *testing.T) {
+// Nothing checks the wall limit after a run, so a late sample lets a program pass.
+func TestWatchdogSamplesOftenNearTheWallLimit(t *testing.T) {
 	limits := roomy
 	for limits.Wall = 100 * time.Millisecond; limits.Wall < 130*time.Millisecond; limits.Wall += time.Millisecond {
 		synctest.Test(t, func(t *testing.T) {
@@ -50,7 +50,7 @@ func TestWatchdogLooksCloselyNearTheWallLimit(t *testing.T) {
 	}
 }
 
-func TestWatchdogForgetsTheRoomOfTheLastProgram(t *testing.T) {
+func TestWatchdogForgetsTheLimitsOfTheLastProgram(t *testing.T) {
 	small, several := roomy, roomy
 	small.Memory = 16 << 20
 	several.Processes = 4
