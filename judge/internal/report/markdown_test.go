@@ -42,14 +42,14 @@ func parseMarkdown(written string) (elements map[string]int, prose string) {
 func TestMarkdownWithHostileText(t *testing.T) {
 	for name, sample := range ciSamples {
 		harmless := sample()
-		poison(reflect.ValueOf(harmless), "x")
+		wrapStrings(reflect.ValueOf(harmless), "x")
 		want, _ := parseMarkdown(rendered(t, WriteMarkdown, harmless))
 		if want["HTMLBlock"] != 1 || name != "error" && want["Table"] == 0 {
 			t.Fatalf("%s has %v", name, want)
 		}
 		for _, hostile := range hostileTexts {
 			report := sample()
-			poison(reflect.ValueOf(report), hostile)
+			wrapStrings(reflect.ValueOf(report), hostile)
 			written := rendered(t, WriteMarkdown, report)
 			got, prose := parseMarkdown(written)
 			if !maps.Equal(got, want) {
