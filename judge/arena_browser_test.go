@@ -20,7 +20,8 @@ var screenshots = flag.String("screenshots", "", "a folder for pictures of the a
 
 func photograph(t *testing.T, tab *browsertest.Tab, name string) {
 	if *screenshots != "" {
-		if err := os.WriteFile(filepath.Join(*screenshots, name+".png"), browsertest.Run(tab, chromedp.CaptureScreenshot()), 0o644); err != nil {
+		picture := browsertest.Run(tab, chromedp.CaptureScreenshot())
+		if err := os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -28,7 +29,8 @@ func photograph(t *testing.T, tab *browsertest.Tab, name string) {
 
 func paste(tab *browsertest.Tab, selector, text string) {
 	browsertest.Run(tab, chromedp.Evaluate[bool](fmt.Sprintf(
-		`{ const e = document.querySelector(%q); e.focus(); e.select(); document.execCommand("insertText", false, %q); e.scrollTop = 0; true }`, selector, text)))
+		`{ const e = document.querySelector(%q); e.focus(); e.select(); `+
+			`document.execCommand("insertText", false, %q); e.scrollTop = 0; true }`, selector, text)))
 }
 
 func draftIn(tab *browsertest.Tab) string {
@@ -36,6 +38,7 @@ func draftIn(tab *browsertest.Tab) string {
 }
 
 func TestArenaFromAWrongSolutionToARightOne(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "go")
 	tab, submissions := browsertest.Start(t), t.TempDir()
 	url, stop := serveArena(t, "..", submissions)
@@ -70,7 +73,8 @@ func TestArenaFromAWrongSolutionToARightOne(t *testing.T) {
 	tab.Await("#detail dt", "input")
 	tab.Click("#cases .WA")
 	tab.Await("#detail .line.got", "+")
-	if expected, got := tab.Texts("#detail .line.expected pre"), tab.Texts("#detail .line.got pre"); len(expected) == 0 || slices.Equal(expected, got) {
+	expected, got := tab.Texts("#detail .line.expected pre"), tab.Texts("#detail .line.got pre")
+	if len(expected) == 0 || slices.Equal(expected, got) {
 		t.Errorf("the diff has %q and %q", expected, got)
 	}
 	photograph(t, tab, "arena")
@@ -117,12 +121,14 @@ func TestArenaFromAWrongSolutionToARightOne(t *testing.T) {
 }
 
 func TestArenaKeepsTextAsTextAndIndents(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3")
 	const markup = `<img src=x onerror="document.title='run'">`
 	tab := browsertest.Start(t)
 	url, _ := serveArena(t, judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `problems: {"<b>#1 %": {statement: s.md, cases: [{name: "<i>", input: "<script>", output: "1"}]}}`,
-		"s.md":       "Some *stress*, " + markup + " and [a link](javascript:alert(1)).\n\n<div>\n" + markup + "\n</div>\n\n![p](http://127.0.0.1:1/p.png)\n",
+		"s.md": "Some *stress*, " + markup + " and [a link](javascript:alert(1)).\n\n<div>\n" +
+			markup + "\n</div>\n\n![p](http://127.0.0.1:1/p.png)\n",
 	}).Dir, t.TempDir())
 	tab.Do(chromedp.Navigate(url + "/?token=" + arenaToken))
 	tab.Click("main a")
@@ -163,6 +169,7 @@ func openArena(t *testing.T, project judgetest.Files) *browsertest.Tab {
 }
 
 func TestArenaKeepsTheDraftWhileSubmissionsAreRead(t *testing.T) {
+	t.Parallel()
 	tab := openArena(t, judgetest.Files{"judge.yaml": "problems: {P: {cases: [{input: '', output: ''}]}}"})
 	for _, s := range [][2]string{{"first", "CE"}, {"int main(void) {}", "AC"}} {
 		paste(tab, "#source", s[0])
@@ -188,7 +195,9 @@ func TestArenaKeepsTheDraftWhileSubmissionsAreRead(t *testing.T) {
 }
 
 func TestArenaShowsScores(t *testing.T) {
-	tab := openArena(t, judgetest.Files{"judge.yaml": `problems: {P: {cases: [{name: a, input: "", output: ""}, {name: b, input: "", output: "1"}],
+	t.Parallel()
+	tab := openArena(t, judgetest.Files{"judge.yaml": `problems: {P: {
+  cases: [{name: a, input: "", output: ""}, {name: b, input: "", output: "1"}],
   groups: {easy: {cases: a, points: 30}, hard: {cases: b, points: 70}}}}`})
 	tab.Click("#submit")
 	tab.Await("#status", "score 30/100")
@@ -200,6 +209,7 @@ func TestArenaShowsScores(t *testing.T) {
 }
 
 func TestArenaShowsOneCaseAmongMany(t *testing.T) {
+	t.Parallel()
 	tab := openArena(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {cases: many.jsonl}}",
 		"many.jsonl": fmt.Sprintf(`{"input": %q, "output": "1"}`+"\n", strings.Repeat("1 ", 1000)) +
@@ -212,7 +222,8 @@ func TestArenaShowsOneCaseAmongMany(t *testing.T) {
 	tab.Click("#submit")
 	tab.Await("#status", "401/402")
 	if !browsertest.Run(tab, chromedp.Evaluate[bool](
-		`document.querySelector("#cases .WA").getBoundingClientRect().bottom <= document.querySelector("#cases").getBoundingClientRect().bottom`)) {
+		`document.querySelector("#cases .WA").getBoundingClientRect().bottom <= `+
+			`document.querySelector("#cases").getBoundingClientRect().bottom`)) {
 		t.Error("the failure is out of sight in the grid")
 	}
 	tab.Press("#cases .AC", kb.Enter)

@@ -78,6 +78,7 @@ func submissionOf(source string) string {
 const quietProject = "limits: {wall: 5m}\nproblems: {Quiet: {cases: [{input: '', output: ''}]}}"
 
 func TestArenaRefusesOtherPages(t *testing.T) {
+	t.Parallel()
 	submissions := t.TempDir()
 	url, _ := serveArena(t, judgetest.NewProject(t, judgetest.Files{"judge.yaml": quietProject}).Dir, submissions)
 	body := submissionOf("int main(void) {}")
@@ -122,18 +123,21 @@ func TestArenaBoundsItsQueueAndCancels(t *testing.T) {
 	}
 	sleeping.Body.Close()
 	for _, response := range waiting {
-		if news, _ := io.ReadAll(response.Body); !strings.Contains(string(news), `"ahead"`) || !strings.Contains(string(news), `"verdict":"AC","as_expected":true`) {
+		news, _ := io.ReadAll(response.Body)
+		if !strings.Contains(string(news), `"ahead"`) || !strings.Contains(string(news), `"verdict":"AC","as_expected":true`) {
 			t.Errorf("a request that waited got %s", news)
 		}
 	}
 }
 
 func TestCompanionAddsAContest(t *testing.T) {
+	t.Parallel()
 	dir := judgetest.NewProject(t, judgetest.Files{"judge.yaml": "# Mine\n" + quietProject + "\n"}).Dir
 	var told []string
-	server := httptest.NewServer(&arena.Companion{Dir: dir, Language: build.Languages()[1], Tell: func(o importer.Outcome, skeleton string, err error) {
+	tell := func(o importer.Outcome, skeleton string, err error) {
 		told = append(told, strings.Join(append(o.Unhonoured, o.Name, skeleton), " "))
-	}})
+	}
+	server := httptest.NewServer(&arena.Companion{Dir: dir, Language: build.Languages()[1], Tell: tell})
 	defer server.Close()
 	send := func(status int, fields string, headers ...string) {
 		t.Helper()
@@ -164,7 +168,8 @@ func TestCompanionAddsAContest(t *testing.T) {
 	send(403, `"name": "E"`, "Origin", "null")
 	send(403, `"name": "E"`, "Host", "rebound.example")
 	send(415, `"name": "E"`, "Content-Type", "text/plain")
-	if after := contentOf(t, filepath.Join(dir, "judge.yaml")); string(after) != string(before) || string(contentOf(t, skeleton)) != "my work" ||
+	after := contentOf(t, filepath.Join(dir, "judge.yaml"))
+	if string(after) != string(before) || string(contentOf(t, skeleton)) != "my work" ||
 		string(contentOf(t, filepath.Join(dir, "cases/ASum/examples/1.in"))) != "1 2\n" {
 		t.Errorf("something was overwritten; the manifest is\n%s", after)
 	}
@@ -172,13 +177,16 @@ func TestCompanionAddsAContest(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if names := strings.Join(projects.Names(s.Problems), " "); names != "Quiet ASum _.._B__x" || s.Problems[1].Limits.Memory != 64<<20 || s.Problems[1].Limits.Time.Seconds() != 1.5 ||
+	names := strings.Join(projects.Names(s.Problems), " ")
+	if names != "Quiet ASum _.._B__x" || s.Problems[1].Limits.Memory != 64<<20 ||
+		s.Problems[1].Limits.Time.Seconds() != 1.5 ||
 		s.Problems[2].Files.Input != "b.in" || !strings.HasPrefix(string(before), "# Mine") || !strings.Contains(told[2], "interactive") {
 		t.Errorf("got the problems %s, the news %q, and\n%s", names, told, before)
 	}
 }
 
 func TestArenaOpensAStoredSubmission(t *testing.T) {
+	t.Parallel()
 	url, _ := serveArena(t, "testdata/v1", "testdata/v1/submissions")
 	get := func(path string) (answer map[string]any) {
 		r, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, url+path, nil)
@@ -194,16 +202,19 @@ func TestArenaOpensAStoredSubmission(t *testing.T) {
 		return answer
 	}
 	const id = "20261225-154008-251335"
-	if err := firstLoss("the list", []any{map[string]any{"id": id, "verdict": "WA"}}, get("/api/submissions?problem=Scored")["submissions"]); err != nil {
+	listed := []any{map[string]any{"id": id, "verdict": "WA"}}
+	if err := firstLoss("the list", listed, get("/api/submissions?problem=Scored")["submissions"]); err != nil {
 		t.Error(err)
 	}
 	var submission any
 	var report struct{ Results [1]any }
 	stem := "testdata/v1/submissions/" + id
-	if err := cmp.Or(json.Unmarshal(contentOf(t, stem+".json"), &submission), json.Unmarshal(contentOf(t, stem+".report.json"), &report)); err != nil {
+	err := cmp.Or(json.Unmarshal(contentOf(t, stem+".json"), &submission), json.Unmarshal(contentOf(t, stem+".report.json"), &report))
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := firstLoss(id, map[string]any{"submission": submission, "result": report.Results[0]}, get("/api/submission?id="+id)); err != nil {
+	stored := map[string]any{"submission": submission, "result": report.Results[0]}
+	if err := firstLoss(id, stored, get("/api/submission?id="+id)); err != nil {
 		t.Error(err)
 	}
 }

@@ -54,6 +54,7 @@ func backdate(p *judgetest.Project) {
 const echoC = "#include <stdio.h>\nint main(void) { int n; if (scanf(\"%d\", &n) == 1) printf(\"%d\", n); }\n"
 
 func TestCacheRunsOnlyWhatChanged(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {cases: cases, solutions: [a.c, b.c, {path: bad.c, expect: CE}]}}",
@@ -117,6 +118,7 @@ func TestCacheForgetsLuck(t *testing.T) {
 }
 
 func TestCacheNeverTrustsACaseThatHasVaried(t *testing.T) {
+	t.Parallel()
 	p := probeProject(t, "", allowed("coin"))
 	p.Run(judge.Options{Repeat: 60})
 	for range 3 {
@@ -127,6 +129,7 @@ func TestCacheNeverTrustsACaseThatHasVaried(t *testing.T) {
 }
 
 func TestCacheNoticesHeadersOutsideTheProject(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc")
 	library := judgetest.NewProject(t, nil)
 	p := judgetest.NewProject(t, judgetest.Files{
@@ -148,6 +151,7 @@ type knob struct {
 }
 
 func TestCacheAlwaysAgreesWithAFreshRun(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "python3", "sh")
 	knobs := []knob{
 		{"source", []string{"0", "1", "oops("}},
@@ -178,7 +182,8 @@ problems:
   Q: {signature: %s f(int n), cases: [{args: [1], expected: 1}], solutions: q.py}`,
 				v["flag"], v["variable"], v["checker"], v["memory"], v["returns"]),
 			"cc": "#!/bin/sh\nexec gcc -DCOMPILER=" + v["compiler"] + " \"$@\"\n",
-			"src/a.c": "#include <stdio.h>\n#include <stdlib.h>\n#include <granted.h>\n#include \"a.h\"\nint main(void) { int n; scanf(\"%d\", &n);\n" +
+			"src/a.c": "#include <stdio.h>\n#include <stdlib.h>\n#include <granted.h>\n#include \"a.h\"\n" +
+				"int main(void) { int n; scanf(\"%d\", &n);\n" +
 				"printf(\"%d\\n\", n + HEADER + NESTED + GRANTED + FLAG + COMPILER + atoi(getenv(\"EXTRA\")) + " + v["source"] + "); }",
 			"src/a.h":           "#include \"../lib/nested.h\"\n#define HEADER " + v["header"],
 			"lib/nested.h":      "#define NESTED " + v["nested"],
@@ -252,6 +257,7 @@ problems:
 }
 
 func TestCacheDamageNeverChangesAVerdict(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {cases: [{input: 1, output: 1}, {input: 2, output: 3}], solutions: '*.c'}}",
@@ -290,6 +296,7 @@ func TestCacheDamageNeverChangesAVerdict(t *testing.T) {
 }
 
 func TestCachePrecompiledHeaderChangesNoMeaning(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "g++")
 	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.cpp")})
 	headers := func() []string { paths, _ := filepath.Glob(filepath.Join(p.Cache, "*/precompiled/*")); return paths }

@@ -9,6 +9,7 @@ import (
 )
 
 func TestCheckerThatAcceptsAnything(t *testing.T) {
+	t.Parallel()
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `languages: {shell: {extensions: [.shell], run: [sh, "{source}"]}}
 problems:
@@ -30,10 +31,13 @@ problems:
 }
 
 func TestCheckerThatFailedIsTestedAgain(t *testing.T) {
+	t.Parallel()
 	const manifest = `languages: {shell: {extensions: [.shell], run: [sh, "{source}"]}}
 problems: {P: {checker: {testlib: slow.shell}, cases: [{input: a, output: ok}], solutions: a.shell}}
 `
-	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": manifest + "limits: {checker_time: 50ms}", "slow.shell": "sleep 0.3", "a.shell": "echo ok"})
+	p := judgetest.NewProject(t, judgetest.Files{
+		"judge.yaml": manifest + "limits: {checker_time: 50ms}", "slow.shell": "sleep 0.3", "a.shell": "echo ok",
+	})
 	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.JE)
 	p.Write(judgetest.Files{"judge.yaml": manifest})
 	if warnings := p.Run(judge.Options{}).Warnings; len(warnings) != 1 {

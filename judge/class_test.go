@@ -43,7 +43,8 @@ func (c classProblem) judgeEach(t *testing.T, submissions map[string]submission)
 			}
 			result := c.judge(t, name, s)
 			judgetest.ExpectVerdict(t, result, s.verdict, s.mentions...)
-			if said := judgetest.Explanation(result); strings.Contains(said, "gavel_solution") || s.verdict == judge.CE && strings.Contains(said, "gavel_") {
+			said := judgetest.Explanation(result)
+			if strings.Contains(said, "gavel_solution") || s.verdict == judge.CE && strings.Contains(said, "gavel_") {
 				t.Errorf("the explanation names files that the user never wrote:\n%s", said)
 			}
 		})
@@ -59,8 +60,9 @@ func (c classProblem) judge(t *testing.T, name string, s submission) *judge.Resu
 	if s.language != "" {
 		s.language = ", language: " + s.language
 	}
-	p := judgetest.NewProject(t, judgetest.Files{
-		"judge.yaml": fmt.Sprintf("version: 1\n%s\nproblems:\n  %s:\n    signature: %q\n    cases: [cases.jsonl]\n    solutions: [{path: %s%s}]\n",
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": fmt.Sprintf("version: 1\n%s\nproblems:\n  %s:\n    signature: %q\n"+
+			"    cases: [cases.jsonl]\n    solutions: [{path: %s%s}]\n",
 			c.languages, c.class, c.signature, name, s.language),
 		"cases.jsonl": strings.Join(c.cases, "\n"),
 		name:          s.source,
@@ -75,13 +77,15 @@ func classCase(args, expected string) string {
 var sumProblem = classProblem{signature: "int total(vector<int> values)", cases: []string{classCase("[40, 3, -1]", "42")}}
 
 func TestClassValuesRoundTrip(t *testing.T) {
+	t.Parallel()
 	for _, kind := range []struct{ cpp, java, golang, one, row string }{
 		{"int", "int", "int", "-2147483648", "2147483647, 0, -1"},
 		{"long long", "long", "int64", "-9223372036854775808", "9223372036854775807, 9007199254740993"},
 		{"double", "double", "float64", "-1.7976931348623157e308", "0.1, 5e-324, 3, -7.25E7"},
 		{"bool", "boolean", "bool", "true", "false, true"},
 		{"char", "char", "byte", `"\u0000"`, `" ", "'", "\"", "\\", "\n", "\u007f"`},
-		{"std::string", "String", "string", `""`, `"\"a\", 'b' \\", "x\u0000y", "\r\n\t", "  two  spaces ", "é世😀", "` + strings.Repeat("long ", 20000) + `"`},
+		{"std::string", "String", "string", `""`, `"\"a\", 'b' \\", "x\u0000y", "\r\n\t", "  two  spaces ", "é世😀", "` +
+			strings.Repeat("long ", 20000) + `"`},
 	} {
 		t.Run(kind.java, func(t *testing.T) {
 			t.Parallel()
@@ -112,7 +116,8 @@ struct Task {
     }
 }`)},
 				"echo.py": {source: "class Task:\n    def stack(self, grid, row, one):\n        return grid + [tuple(row), [one]]\n"},
-				"echo.go": {source: spell("package main\nfunc stack(grid [][]GO, row []GO, one GO) [][]GO { return append(grid, row, []GO{one}) }\n")},
+				"echo.go": {source: spell("package main\n" +
+					"func stack(grid [][]GO, row []GO, one GO) [][]GO { return append(grid, row, []GO{one}) }\n")},
 			})
 		})
 	}
@@ -192,9 +197,10 @@ func TestClassWithoutParameters(t *testing.T) {
 	t.Parallel()
 	classProblem{signature: "long long big()", cases: []string{classCase("", "9007199254740993")}}.judgeEach(t, map[string]submission{
 		"headerless.cpp": {source: "struct Task { static long long big() { return 9007199254740993; } };"},
-		"string.java":    {source: "class String {} class Object {} class System {} public class Task { public long big() { return 9007199254740993L; } }"},
-		"exact.go":       {source: "package main\nfunc big() int64 { return 9007199254740993 }"},
-		"exact.py":       {source: "class Task:\n    def big(self): return 2**53 + 1"},
+		"string.java": {source: "class String {} class Object {} class System {} " +
+			"public class Task { public long big() { return 9007199254740993L; } }"},
+		"exact.go": {source: "package main\nfunc big() int64 { return 9007199254740993 }"},
+		"exact.py": {source: "class Task:\n    def big(self): return 2**53 + 1"},
 		"rounded.py": {
 			source:  "class Task:\n    def big(self): return 2**53",
 			verdict: judge.WA, mentions: []string{"expected 9007199254740993, got 9007199254740992"},
@@ -236,14 +242,16 @@ func TestClassCPPCompilesAsItDoesAlone(t *testing.T) {
 	t.Parallel()
 	const total = "int total(vector<int> values)"
 	var macros strings.Builder
-	for word := range strings.FieldsSeq("read write list size value data type get put call first second T R P0 a0 Int Array std vector for return const") {
+	const words = "read write list size value data type get put call first second T R P0 a0 Int Array std vector for return const"
+	for word := range strings.FieldsSeq(words) {
 		fmt.Fprintf(&macros, "#define %s @\n", word)
 	}
 	sumProblem.judgeEach(t, map[string]submission{
 		"int_is_long.cpp":    {source: sumCPP("#define int long long", "int total(const vector<int> &values) const", "signed main() {}")},
 		"long_reference.cpp": {source: sumCPP("#define int long long", "static int total(vector<int> &values) noexcept", "main() {}")},
 		"macros.cpp":         {source: sumCPP("#define total solve\n#define Task Renamed", total, macros.String())},
-		"globals.cpp": {source: sumCPP("int read, write, open, close, list, size, value, input, output, cursor, place, span, call, T, Int;\nstruct plain {};",
+		"globals.cpp": {source: sumCPP("int read, write, open, close, list, size, value, input, output, cursor, place, "+
+			"span, call, T, Int;\nstruct plain {};",
 			total, "int Task;")},
 		"overloads.cpp": {source: sumCPP("",
 			"int total(int) { return 0; } int total(vector<int>, int) { return 0; } int total(vector<double>) { return 0; }\n"+total, "")},
@@ -282,7 +290,8 @@ struct Task {
 	classProblem{
 		signature: "String[] pick(String[] words, boolean[] keep, double d, char c)",
 		cases:     []string{classCase(`["a", "b"], [false], 0, "c"`, `["b"]`)},
-		languages: "languages:\n  old: {base: cpp, flags: [-std=c++11, " + strict + "]}\n  new: {base: cpp, flags: [-std=c++2b, " + strict + "]}",
+		languages: "languages:\n  old: {base: cpp, flags: [-std=c++11, " + strict + "]}\n" +
+			"  new: {base: cpp, flags: [-std=c++2b, " + strict + "]}",
 	}.judgeEach(t, map[string]submission{
 		"old.cpp":   {source: source, language: "old"},
 		"new.cpp":   {source: source, language: "new"},
@@ -292,7 +301,8 @@ struct Task {
 
 func TestClassMayShareADriversName(t *testing.T) {
 	t.Parallel()
-	classProblem{class: "String", signature: "bool get(int n)", cases: []string{classCase("3", "true"), classCase("4", "false")}}.judgeEach(t, map[string]submission{
+	problem := classProblem{class: "String", signature: "bool get(int n)", cases: []string{classCase("3", "true"), classCase("4", "false")}}
+	problem.judgeEach(t, map[string]submission{
 		"odd.cpp":     {source: "struct String { bool get(int n) { return n % 2; } };"},
 		"String.java": {source: "public class String { public boolean get(int n) { return n % 2 == 1; } }"},
 	})
@@ -312,7 +322,8 @@ func TestClassReturnsThatAreNoValue(t *testing.T) {
 		},
 		"give.py": {
 			"class Task:\n    def give(self, n): return [None, 'ab', ['a', 2], {'a': 0, 'b': 1}, 7][n]",
-			[]string{"returned None" + unfit, "returned 'ab'" + unfit, "returned ['a', 2]" + unfit, "returned {'a': 0, 'b': 1}" + unfit, "returned 7" + unfit},
+			[]string{"returned None" + unfit, "returned 'ab'" + unfit, "returned ['a', 2]" + unfit,
+				"returned {'a': 0, 'b': 1}" + unfit, "returned 7" + unfit},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -329,7 +340,8 @@ func TestClassReturnsThatAreNoValue(t *testing.T) {
 		})
 	}
 	python := func(value, message string) submission {
-		return submission{source: "class Task:\n    def total(self, values): return " + value, verdict: judge.WA, mentions: []string{message}}
+		source := "class Task:\n    def total(self, values): return " + value
+		return submission{source: source, verdict: judge.WA, mentions: []string{message}}
 	}
 	sumProblem.judgeEach(t, map[string]submission{
 		"float.py":   python("42.0", "returned 42.0, which is not of type int"),
@@ -345,7 +357,8 @@ func TestClassThatDoesNotReturnIsRE(t *testing.T) {
 		return submission{source: source, verdict: judge.RE, mentions: []string{"exited without returning"}}
 	}
 	sumProblem.judgeEach(t, map[string]submission{
-		"exits.cpp":  exits("#include <cstdio>\n#include <cstdlib>\n#include <vector>\nstruct Task { int total(std::vector<int>) { puts(\"42\"); exit(0); } };"),
+		"exits.cpp": exits("#include <cstdio>\n#include <cstdlib>\n#include <vector>\n" +
+			"struct Task { int total(std::vector<int>) { puts(\"42\"); exit(0); } };"),
 		"exits.java": exits("class Task { int total(int[] values) { System.exit(0); return 42; } }"),
 		"exits.py":   exits("import sys\nclass Task:\n    def total(self, values): sys.exit()"),
 		"exits.go":   exits("package main\nimport \"os\"\nfunc total([]int) int { os.Exit(0); return 42 }"),
@@ -374,13 +387,14 @@ func TestClassThatCannotBeCalledSaysWhatWasExpected(t *testing.T) {
 		"private.cpp":   fails(judge.CE, sumCPP("", "private: int total(vector<int> values)", ""), cpp, "private"),
 		"scalar.cpp":    fails(judge.CE, "struct Task { int total(int value) { return value; } };", cpp),
 		"class.java":    fails(judge.CE, "class Tusk { int total(int[] values) { return 42; } }", "there is no Task", java),
-		"noted.java":    fails(judge.CE, "class Task { private int total(int[] v) { new java.util.ArrayList().add(1); return 42; } }", java, "private"),
-		"method.py":     fails(judge.CE, "class Task:\n    def sum(self, values): return 42", "there is no total", python),
-		"outside.py":    fails(judge.RE, "class Task: pass\ndef total(values): return 42", python),
-		"selfless.py":   fails(judge.RE, "class Task:\n    def total(values): return 42", python, "2 were given"),
-		"name.go":       fails(judge.CE, "package main\nfunc Total([]int) int { return 42 }", "there is no total", golang),
-		"types.go":      fails(judge.CE, "package main\nfunc total([]int32) int { return 42 }", golang, "cannot use []int as []int32"),
-		"package.go":    fails(judge.CE, "package task\nfunc total([]int) int { return 42 }", golang),
+		"noted.java": fails(judge.CE, "class Task { private int total(int[] v) { new java.util.ArrayList().add(1); return 42; } }",
+			java, "private"),
+		"method.py":   fails(judge.CE, "class Task:\n    def sum(self, values): return 42", "there is no total", python),
+		"outside.py":  fails(judge.RE, "class Task: pass\ndef total(values): return 42", python),
+		"selfless.py": fails(judge.RE, "class Task:\n    def total(values): return 42", python, "2 were given"),
+		"name.go":     fails(judge.CE, "package main\nfunc Total([]int) int { return 42 }", "there is no total", golang),
+		"types.go":    fails(judge.CE, "package main\nfunc total([]int32) int { return 42 }", golang, "cannot use []int as []int32"),
+		"package.go":  fails(judge.CE, "package task\nfunc total([]int) int { return 42 }", golang),
 	})
 }
 
@@ -393,12 +407,13 @@ func TestClassCompileErrorsNameTheUsersLine(t *testing.T) {
 	sumProblem.judgeEach(t, map[string]submission{
 		"dir/typo.cpp": at("dir/typo.cpp:5:", cut+"struct Task {\n    int total() { return missing; }\n};\n"),
 		"brace.cpp":    at("brace.cpp:3:", "struct Task {\n    int total() { return 0;\n};\n"),
-		"template.cpp": at("template.cpp:3:", "#include <vector>\nstruct Task {\n    template <class V> int total(V v) { return v.sum(); }\n};\n"),
-		"brace.java":   at("brace.java:3:", "public class Task {\n    int total(int[] values) { return 0;\n}\n"),
-		"both.java":    at("both.java:2:", "class Task {\n    private int total(int[] values) { return missing; }\n}\n"),
-		"colon.py":     at(`"colon.py", line 2`, "class Task:\n    def total(self, values)\n        return 0\n"),
-		"dir/typo.go":  at("dir/typo.go:5:32:", cut+"package main\nfunc total([]int) int { return missing }\n"),
-		"brace.go":     at("brace.go:2:", "package main\nfunc total([]int) int { return 0"),
+		"template.cpp": at("template.cpp:3:",
+			"#include <vector>\nstruct Task {\n    template <class V> int total(V v) { return v.sum(); }\n};\n"),
+		"brace.java":  at("brace.java:3:", "public class Task {\n    int total(int[] values) { return 0;\n}\n"),
+		"both.java":   at("both.java:2:", "class Task {\n    private int total(int[] values) { return missing; }\n}\n"),
+		"colon.py":    at(`"colon.py", line 2`, "class Task:\n    def total(self, values)\n        return 0\n"),
+		"dir/typo.go": at("dir/typo.go:5:32:", cut+"package main\nfunc total([]int) int { return missing }\n"),
+		"brace.go":    at("brace.go:2:", "package main\nfunc total([]int) int { return 0"),
 	})
 }
 
@@ -414,7 +429,8 @@ func TestClassSkeletonsCompile(t *testing.T) {
 				t.Fatal(err)
 			}
 			skeletons := map[string]submission{}
-			for name, syntax := range map[string]model.Syntax{"new.cpp": model.CPP, "new.java": model.Java, "new.py": model.Python, "new.go": model.Go} {
+			syntaxes := map[string]model.Syntax{"new.cpp": model.CPP, "new.java": model.Java, "new.py": model.Python, "new.go": model.Go}
+			for name, syntax := range syntaxes {
 				skeletons[name] = submission{source: harness.Skeleton(syntax, sig)}
 			}
 			classProblem{signature: c.head + params, cases: []string{classCase(args, c.zero)}}.judgeEach(t, skeletons)
@@ -434,9 +450,10 @@ func TestProgramSkeletonsCompile(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			judgetest.Needs(t, c.tool)
-			p := judgetest.NewProject(t, judgetest.Files{
-				"judge.yaml": "version: 1\nproblems:\n  Quiet:\n    cases: [{input: \"1\\n\", output: \"\"}]\n    solutions: [" + c.name + "]\n",
-				c.name:       harness.Skeleton(c.syntax, nil),
+			p := warmProject(t, judgetest.Files{
+				"judge.yaml": "version: 1\nproblems:\n  Quiet:\n    cases: [{input: \"1\\n\", output: \"\"}]\n" +
+					"    solutions: [" + c.name + "]\n",
+				c.name: harness.Skeleton(c.syntax, nil),
 			})
 			judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(judge.Options{Jobs: 1}), c.name), judge.AC)
 		})

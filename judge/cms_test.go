@@ -13,6 +13,7 @@ import (
 const cmsJury = "#!/bin/sh\ninput=$1 answer=$2 output=$3; shift 3; . ./$input\n"
 
 func TestCMSChecker(t *testing.T) {
+	t.Parallel()
 	juryProject(t, "checker: {cms: jury, args: [more]}", cmsJury,
 		trial{`echo 1.0; echo "$(cat $output) $(cat $answer) $1" >&2`, "fine", judge.AC, "ok fine more"},
 		passes("echo 0 >&2; echo 1; echo 0"),
@@ -29,6 +30,7 @@ func TestCMSChecker(t *testing.T) {
 }
 
 func TestCMSCheckerGivesShares(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "sh")
 	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
@@ -59,6 +61,7 @@ problems:
 }
 
 func TestCMSConventionIsOnlyForCheckers(t *testing.T) {
+	t.Parallel()
 	manifest := "problems: {P: {interactor: {cms: jury}, cases: {input: x}}}"
 	_, err := judge.Open(judgetest.NewProject(t, judgetest.Files{"judge.yaml": manifest, "jury": cmsJury}).Path("judge.yaml"))
 	if err == nil || !strings.Contains(err.Error(), "only for checkers") {

@@ -104,6 +104,7 @@ func (c *command) sleeper() (launcher, solution int) {
 }
 
 func TestFaultSignalToTheJudge(t *testing.T) {
+	t.Parallel()
 	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 130, syscall.SIGKILL: -1} {
 		p := probeProject(t, "limits: {wall: 60s}", passes("nothing"), passes("sleep 50000"), passes("nothing"))
 		c := newCommand(p, nil, "--jobs", "1").start()
@@ -112,7 +113,8 @@ func TestFaultSignalToTheJudge(t *testing.T) {
 		report := c.finish(status)
 		eventually(t, "no process survives", func() bool { return !alive(launcher) && !alive(solution) })
 		if signal != syscall.SIGKILL {
-			if got := judgetest.Verdicts(report.Results[0]); got != "AC SKIP SKIP" || report.OK || !report.Interrupted || !strings.Contains(c.stderr.String(), "1/3") {
+			got := judgetest.Verdicts(report.Results[0])
+			if got != "AC SKIP SKIP" || report.OK || !report.Interrupted || !strings.Contains(c.stderr.String(), "1/3") {
 				t.Errorf("after %v: %s, ok %v\n%s", signal, got, report.OK, &c.stderr)
 			}
 		}
@@ -122,6 +124,7 @@ func TestFaultSignalToTheJudge(t *testing.T) {
 }
 
 func TestFaultDeadLauncher(t *testing.T) {
+	t.Parallel()
 	p := probeProject(t, "", passes("sleep 700"), passes("nothing"))
 	c := newCommand(p, nil, "--jobs", "1").start()
 	launcher, solution := c.sleeper()
@@ -138,12 +141,14 @@ func TestFaultDeadLauncher(t *testing.T) {
 		eventually(t, "the solution ends", func() bool { return !alive(solution) })
 	}
 	result := &c.finish(2).Results[0]
-	if judgetest.ExpectVerdict(t, result, judge.JE, "launcher"); judgetest.Verdicts(*result) != "JE AC" {
+	judgetest.ExpectVerdict(t, result, judge.JE, "launcher")
+	if judgetest.Verdicts(*result) != "JE AC" {
 		t.Errorf("got %s, want JE AC", judgetest.Verdicts(*result))
 	}
 }
 
 func TestFaultPausedJudge(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "limits: {time: 1s, wall: 1s}\n" + oneCase("a.c"),
@@ -158,6 +163,7 @@ func TestFaultPausedJudge(t *testing.T) {
 }
 
 func TestFaultClosedStdout(t *testing.T) {
+	t.Parallel()
 	p := probeProject(t, "", passes("nothing"))
 	reader, closed, err := os.Pipe()
 	if err != nil {
@@ -183,6 +189,7 @@ func TestFaultClosedStdout(t *testing.T) {
 const helloC = "#include <stdio.h>\nint main(void) { puts(\"ok\"); }\n"
 
 func TestFaultFullDisk(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc")
 	smallDisk := func(variable, size string) []string { return onSmallDisk(t, variable, "size="+size) }
 	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.c"), "a.c": helloC})
@@ -213,6 +220,7 @@ func TestFaultUnusableFolders(t *testing.T) {
 }
 
 func TestFaultUnusualPaths(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "g++", "go", "javac", "python3", "rustc", "node")
 	const odd = "-a b'\"$(x);*?[{}]:%s#é\n,=@\\"
 	p := judgetest.NewProject(t, nil)
@@ -232,13 +240,15 @@ func TestFaultUnusualPaths(t *testing.T) {
 }
 
 func TestFaultKernelWithoutAFeature(t *testing.T) {
+	t.Parallel()
 	needsSandbox(t)
 	restrict := compiled(t, "restrict", restrictSource)
 	p := probeProject(t, "", passes("nothing"), passes("touch 300"), passes("null 0"), passes("assert 0"))
 	for lacks, unguarded := range map[string]string{"namespaces": "", "landlock": "files, environment", "ptrace": "signals, processes"} {
 		c := newCommand(p, []string{restrict, lacks}).start()
 		report := c.finish(1)
-		if got := judgetest.Verdicts(report.Results[0]); got != "AC MLE RE RE" || strings.Join(report.Sandbox.NotEnforced, ", ") != unguarded {
+		got := judgetest.Verdicts(report.Results[0])
+		if got != "AC MLE RE RE" || strings.Join(report.Sandbox.NotEnforced, ", ") != unguarded {
 			t.Errorf("without %s: got %s, and %v is not enforced", lacks, got, report.Sandbox.NotEnforced)
 		}
 		if report.Results[0].Cases[0].MemoryIsBound != (lacks == "ptrace") {
@@ -252,6 +262,7 @@ func TestFaultKernelWithoutAFeature(t *testing.T) {
 }
 
 func TestFaultCallersLimits(t *testing.T) {
+	t.Parallel()
 	p := probeProject(t, "", passes("descend 1000000"), passes("touch 200"))
 	under := func(ulimit string) *command {
 		return newCommand(p, []string{"sh", "-c", ulimit + ` && exec "$@"`, "sh"}).start()
@@ -263,6 +274,7 @@ func TestFaultCallersLimits(t *testing.T) {
 }
 
 func TestFaultInheritedDescriptor(t *testing.T) {
+	t.Parallel()
 	p := probeProject(t, "", refused("descriptor 3"), refused("descriptor 4"), refused("descriptor 9"))
 	newCommand(p, []string{"sh", "-c", `exec "$@" 3<cases.jsonl 4<cases.jsonl 9<cases.jsonl`, "sh"}).start().finish(0)
 }
@@ -287,6 +299,7 @@ func TestFaultNothingLeaks(t *testing.T) {
 }
 
 func TestFaultRunsShareACacheThatIsCleared(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "python3")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml":  "problems: {P: {cases: cases.jsonl, solutions: [a.c, a.py, {path: b.c, expect: WA}]}}",

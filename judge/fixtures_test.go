@@ -18,6 +18,7 @@ import (
 // A key that the schema gains needs a manifest of its own beside the first,
 // which never changes.
 func TestFixturesUseEveryKeyOfAManifest(t *testing.T) {
+	t.Parallel()
 	s := loadSchema(t, "manifest")
 	used := map[*jsonschema.Schema]bool{}
 	var mark func(value any, part *jsonschema.Schema)
@@ -65,6 +66,7 @@ func TestFixturesUseEveryKeyOfAManifest(t *testing.T) {
 }
 
 func TestFixturesLoseNoFieldOfAReport(t *testing.T) {
+	t.Parallel()
 	s := loadSchema(t, "report")
 	for name, stored := range contentsOf(t, "testdata/v1/reports/*.json") {
 		read, err := report.ReadJSON(name, stored)
@@ -73,7 +75,9 @@ func TestFixturesLoseNoFieldOfAReport(t *testing.T) {
 		}
 		var written bytes.Buffer
 		var before, after any
-		if err := cmp.Or(s.check(stored), report.WriteJSON(&written, read), json.Unmarshal(stored, &before), json.Unmarshal(written.Bytes(), &after)); err != nil {
+		err = cmp.Or(s.check(stored), report.WriteJSON(&written, read),
+			json.Unmarshal(stored, &before), json.Unmarshal(written.Bytes(), &after))
+		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if err := firstLoss(name, before, after); err != nil {
 			t.Error(err)

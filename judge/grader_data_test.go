@@ -8,6 +8,7 @@ import (
 )
 
 func TestAGradersDataIsInTheWorkingFolder(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "python3")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `

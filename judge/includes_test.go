@@ -11,6 +11,7 @@ import (
 )
 
 func TestLocalModulesAreCopiedHoweverTheyAreNamed(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3", "node")
 	solutions := judgetest.Files{
 		"star.py":      "from k import *\nprint(m.V + inner.V)",
@@ -40,6 +41,7 @@ func TestLocalModulesAreCopiedHoweverTheyAreNamed(t *testing.T) {
 }
 
 func TestAModuleThatWasNotCopiedIsExplained(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3", "node")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml":  oneCase("path.py, computed.js"),
@@ -51,11 +53,12 @@ func TestAModuleThatWasNotCopiedIsExplained(t *testing.T) {
 	const cure = `env: {PYTHONPATH: "{project}/FOLDER"}`
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "path.py"), judge.RE, "No module named 'word'", "not copied", cure)
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "computed.js"), judge.RE, "./lib/word", "not copied")
-	p.Write(judgetest.Files{"judge.yaml": "languages: {python: {" + strings.Replace(cure, "FOLDER", "lib", 1) + "}}\n" + oneCase("path.py")})
+	p.WriteFile("judge.yaml", "languages: {python: {"+strings.Replace(cure, "FOLDER", "lib", 1)+"}}\n"+oneCase("path.py"))
 	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.AC)
 }
 
 func TestAMainFromAnotherFileGetsANote(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "python3", "node", "rustc")
 	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `

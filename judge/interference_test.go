@@ -41,6 +41,7 @@ func expectMachineError(t *testing.T, p *judgetest.Project, wrapper []string, me
 }
 
 func TestFaultShortOfDisk(t *testing.T) {
+	t.Parallel()
 	// These programs ignore the failure, and leave no trace of it on the disk.
 	expectMachineError(t, probeProject(t, "", allowed("spill 10")), onSmallDisk(t, "TMPDIR", "size=4m"), "is full")
 	expectMachineError(t, probeProject(t, "", allowed("open 100")), onSmallDisk(t, "TMPDIR", "nr_inodes=30"), "is full")
@@ -53,6 +54,7 @@ func TestFaultShortOfDisk(t *testing.T) {
 }
 
 func TestFaultCheckerShortOfDisk(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {checker: {testlib: check.py}, cases: [{input: '', output: ok}], solutions: a.py}}",
@@ -63,11 +65,13 @@ func TestFaultCheckerShortOfDisk(t *testing.T) {
 }
 
 func TestFaultShortOfDescriptors(t *testing.T) {
+	t.Parallel()
 	expectMachineError(t, probeProject(t, "", allowed("open 100")), underUlimit("-n 64"), "ulimit -n")
 	try(t, "", judge.Options{}, trial{"open 2000", "allowed", judge.WA, ""})
 }
 
 func TestFaultShortOfMemoryOrTime(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3")
 	greedy := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.py"), "a.py": "[0] * 10**12"})
 	judgetest.ExpectVerdict(t, &newCommand(greedy, underUlimit("-v 4000000")).start().finish(1).Results[0], judge.MLE)
@@ -96,6 +100,7 @@ func TestFaultShortOfProcesses(t *testing.T) {
 }
 
 func TestFaultSolutionKilledFromOutside(t *testing.T) {
+	t.Parallel()
 	c := newCommand(probeProject(t, "", passes("sleep 500")), nil).start()
 	_, solution := c.sleeper()
 	syscall.Kill(solution, syscall.SIGKILL)
@@ -132,6 +137,7 @@ func (c *command) freeze(name string, period time.Duration) {
 }
 
 func TestFaultPausedCompiler(t *testing.T) {
+	t.Parallel()
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `limits: {compile_time: 1s}
 languages: {slow: {extensions: [.slow], compile: [sh, -c, "sleep 0.4; sleep 0.4"], run: [cat, "{source}"]}}
@@ -144,6 +150,7 @@ languages: {slow: {extensions: [.slow], compile: [sh, -c, "sleep 0.4; sleep 0.4"
 }
 
 func TestFaultPausedChecker(t *testing.T) {
+	t.Parallel()
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `limits: {checker_time: 2s}
 languages: {shell: {extensions: [.shell], run: [sh, "{source}"]}}
@@ -175,8 +182,10 @@ func TestFaultBusyCPUHoldsUpThreadsInTurn(t *testing.T) {
 }
 
 func TestFaultCompilerThatDies(t *testing.T) {
+	t.Parallel()
 	p := judgetest.NewProject(t, judgetest.Files{
-		"judge.yaml": `languages: {odd: {extensions: [.odd], compile: [sh, -c, "echo no config file; kill -ABRT $$"], run: [cat, "{source}"]}}
+		"judge.yaml": `languages: {odd: {extensions: [.odd],
+  compile: [sh, -c, "echo no config file; kill -ABRT $$"], run: [cat, "{source}"]}}
 ` + oneCase("a.odd"),
 		"a.odd": "ok",
 	})

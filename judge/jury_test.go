@@ -50,8 +50,10 @@ func TestTestlibChecker(t *testing.T) {
 }
 
 func TestICPCChecker(t *testing.T) {
+	t.Parallel()
 	juryProject(t, "checker: {icpc: jury}", icpcJury,
-		trial{`echo "$(cat) $(cat $answer)" >${feedback}judgemessage.txt; test ! -e seen && : >seen && exit 42`, "fine", judge.AC, "ok fine"},
+		trial{`echo "$(cat) $(cat $answer)" >${feedback}judgemessage.txt; test ! -e seen && : >seen && exit 42`,
+			"fine", judge.AC, "ok fine"},
 		passes("test ! -e seen && : >seen && exit 42"),
 		fails("echo too far >${feedback}teammessage.txt; exit 43", judge.WA, "too far"),
 		fails(": >${feedback}score.txt; exit 42", judge.JE, "not a number"),
@@ -61,10 +63,12 @@ func TestICPCChecker(t *testing.T) {
 }
 
 func TestCheckerIsBuiltOnceAndIsPartOfTheKey(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc")
 	checker := func(code string) judgetest.Files { return judgetest.Files{"check/code.h": "#define CODE " + code} }
 	p := judgetest.NewProject(t, judgetest.Files{
-		"judge.yaml":   "problems: {P: {checker: {icpc: check}, cases: [cases, {input: 2, checker_args: [strict]}], solutions: [a.c, b.c]}}",
+		"judge.yaml": "problems: {P: {checker: {icpc: check}, cases: [cases, {input: 2, checker_args: [strict]}], " +
+			"solutions: [a.c, b.c]}}",
 		"check/main.c": "int code(int strict);\nint main(int argc, char **argv) { return code(argc > 4); }",
 		"check/code.c": "#include \"code.h\"\nint code(int strict) { return strict ? 43 : CODE; }",
 		"cases/1.in":   "1", "a.c": helloC, "b.c": helloC,
@@ -82,6 +86,7 @@ func TestCheckerIsBuiltOnceAndIsPartOfTheKey(t *testing.T) {
 }
 
 func TestCheckerOfAClassProblem(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3")
 	method := func(body string) string { return "class Split:\n    def parts(self, n, label): return " + body }
 	report := judgetest.NewProject(t, judgetest.Files{
@@ -124,7 +129,8 @@ func interact(t *testing.T, problem, jury string, trials ...trial) []judge.CaseR
 	t.Helper()
 	p := probeProject(t, "", trials...)
 	p.Write(judgetest.Files{"jury": jury, "talker.c": talkerC, "check": "#!/bin/sh\ngrep -q good $2",
-		"judge.yaml": fmt.Sprintf("problems: {P: {cases: cases.jsonl, solutions: talker.c, limits: {time: 1s, wall: 1500ms, checker_time: 2s}, %s}}", problem)})
+		"judge.yaml": fmt.Sprintf("problems: {P: {cases: cases.jsonl, solutions: talker.c, "+
+			"limits: {time: 1s, wall: 1500ms, checker_time: 2s}, %s}}", problem)})
 	return checkTrials(p, judge.Options{}, trials...)
 }
 
@@ -153,6 +159,7 @@ func TestInteractionBlamesTheRightSide(t *testing.T) {
 }
 
 func TestInteractionWithASolutionThatExitsAtOnce(t *testing.T) {
+	t.Parallel()
 	var trials []trial
 	for range 200 {
 		trials = append(trials, fails("echo quit; printf %100000s x; read n || exit 43", judge.WA, ""))
@@ -161,6 +168,7 @@ func TestInteractionWithASolutionThatExitsAtOnce(t *testing.T) {
 }
 
 func TestTestlibInteractorAndItsChecker(t *testing.T) {
+	t.Parallel()
 	interact(t, "interactor: {testlib: jury}, checker: {testlib: check}", testlibJury,
 		passes("echo double 2; read n; echo good >$output"),
 		fails("echo double 2; read n; echo bad >$output", judge.WA, ""),
@@ -169,6 +177,7 @@ func TestTestlibInteractorAndItsChecker(t *testing.T) {
 }
 
 func TestMultiPass(t *testing.T) {
+	t.Parallel()
 	const again = "echo '%s' >${feedback}nextpass.in; : >${feedback}notes; exit 42"
 	juryProject(t, "checker: {icpc: jury}, passes: 2", icpcJury,
 		passes(fmt.Sprintf(again, "test -e ${feedback}notes && exit 42")),
@@ -180,6 +189,7 @@ func TestMultiPass(t *testing.T) {
 }
 
 func TestNamedFiles(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {files: {input: in.txt, output: out.txt}, cases: cases, solutions: '*.py'}}",
@@ -197,8 +207,9 @@ func TestNamedFiles(t *testing.T) {
 }
 
 func TestFoldersAndGraders(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "g++", "go", "javac", "python3", "rustc", "node")
-	report := judgetest.NewProject(t, judgetest.Files{
+	report := warmProject(t, judgetest.Files{
 		"judge.yaml": `
 problems:
   Folder: {cases: &one [{input: "", output: ok}], solutions: [folder/*, {path: two, entry: b.py}]}
@@ -215,8 +226,10 @@ problems:
 		"folder/py/other.py":    "", "folder/py/word.txt": "ok",
 		"two/a.py": "print('no')", "two/b.py": "print('ok')",
 
-		"mains/main.py": "from solution import word\nprint(word)", "stubbed/py/main.py": "print('stub')", "stubbed/py/solution.py": "word = 'ok'",
-		"mains/main.c": "#include <stdio.h>\nextern char word[];\nint main(void) { puts(word); }", "stubbed/c/main.c": "int main(void) {}", "stubbed/c/word.c": "char word[] = \"ok\";",
+		"mains/main.py":      "from solution import word\nprint(word)",
+		"stubbed/py/main.py": "print('stub')", "stubbed/py/solution.py": "word = 'ok'",
+		"mains/main.c":     "#include <stdio.h>\nextern char word[];\nint main(void) { puts(word); }",
+		"stubbed/c/main.c": "int main(void) {}", "stubbed/c/word.c": "char word[] = \"ok\";",
 
 		"grader/grader.cpp":  "#include <cstdio>\n#include \"word.h\"\nint main() { puts(word()); }",
 		"grader/word.h":      "const char *word();",
@@ -237,6 +250,7 @@ problems:
 }
 
 func TestScores(t *testing.T) {
+	t.Parallel()
 	const cases = `
       - {name: s/1, input: "echo 0 >${feedback}score.txt; exit 42"}
       - {name: a/1, input: ": ; exit 42"}
@@ -268,17 +282,20 @@ func TestScores(t *testing.T) {
 		} else if strings.Contains(judgetest.Verdicts(result), "JE") {
 			got = "JE"
 		}
-		if got += fmt.Sprint(" ", result.AsExpected); got != c.want {
+		got += fmt.Sprint(" ", result.AsExpected)
+		if got != c.want {
 			t.Errorf("%s with %s: got %s, want %s (%s)", c.scoring, c.expectation, got, c.want, judgetest.Verdicts(result))
 		}
 	}
 }
 
 func TestTestlibMarks(t *testing.T) {
+	t.Parallel()
 	judged := func(says string, options judge.Options) *judge.Report {
 		p := probeProject(t, "", passes(": ; "+says), passes(": ; exit 0"))
 		p.Write(judgetest.Files{"jury": testlibJury, "judge.yaml": fmt.Sprintf(
-			"problems: {P: {cases: cases.jsonl, solutions: %q, checker: {testlib: jury}, groups: {g: {cases: '**', points: 20, rule: sum}}}}",
+			"problems: {P: {cases: cases.jsonl, solutions: %q, checker: {testlib: jury}, "+
+				"groups: {g: {cases: '**', points: 20, rule: sum}}}}",
 			compiled(t, "probe", probeSource))})
 		return p.Run(options)
 	}
@@ -293,8 +310,10 @@ func TestTestlibMarks(t *testing.T) {
 	} {
 		report := judged(says, judge.Options{})
 		if r := &report.Results[0]; r.Verdict != judge.AC || *r.Score != want || report.OK != (want == 20) {
-			t.Errorf("%s: got %s, %+v and ok %v, want a score of %v\n%s", says, r.Verdict, r.Groups, report.OK, want, judgetest.Explanation(r))
+			t.Errorf("%s: got %s, %+v and ok %v, want a score of %v\n%s",
+				says, r.Verdict, r.Groups, report.OK, want, judgetest.Explanation(r))
 		}
 	}
-	judgetest.ExpectVerdict(t, &judged("echo points 11 >&2; exit 7", judge.Options{Cases: []string{"cases/0"}}).Results[0], judge.JE, "worth 10")
+	tooMany := judged("echo points 11 >&2; exit 7", judge.Options{Cases: []string{"cases/0"}})
+	judgetest.ExpectVerdict(t, &tooMany.Results[0], judge.JE, "worth 10")
 }

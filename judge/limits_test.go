@@ -60,6 +60,7 @@ func TestLimitsOnSource(t *testing.T) {
 }
 
 func TestLimitsScaleWithTimeFactor(t *testing.T) {
+	t.Parallel()
 	report := probeProject(t, "", passes("spin 2400")).Run(judge.Options{TimeFactor: 1.5})
 	judgetest.ExpectVerdict(t, &report.Results[0], judge.AC)
 	if report.TimeFactor != 1.5 || report.Results[0].Limits.TimeMS != 3000 {

@@ -62,13 +62,15 @@ func TestMeasuresCountOnlyTouchedGlobals(t *testing.T) {
 	judgetest.Needs(t, "gcc")
 	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": oneCase("global.c"),
-		"global.c":   "#include <stdio.h>\nvolatile char table[1 << 30];\nint main(void) { for (int i = 0; i < 1 << 20; i++) table[i] = 1; puts(\"ok\"); }",
+		"global.c": "#include <stdio.h>\nvolatile char table[1 << 30];\n" +
+			"int main(void) { for (int i = 0; i < 1 << 20; i++) table[i] = 1; puts(\"ok\"); }",
 	}).Run(judge.Options{})
 	judgetest.ExpectVerdict(t, &report.Results[0], judge.AC, "declares 1024 MB", "some judges")
 }
 
 func TestMeasuresCountAllCPUTime(t *testing.T) {
-	results := try(t, "", judge.Options{}, fails("spin 30000", judge.TLE, "2 s"), fails("calls", judge.TLE, ""), fails("spin-twice", judge.TLE, ""))
+	results := try(t, "", judge.Options{},
+		fails("spin 30000", judge.TLE, "2 s"), fails("calls", judge.TLE, ""), fails("spin-twice", judge.TLE, ""))
 	for _, r := range results {
 		between(t, "ms when stopped", r.CPUMS, 2400, 2500)
 	}
@@ -115,13 +117,15 @@ int main(void) { int n; if (scanf("%d", &n) == 1) while (n-- > 0) kept = memset(
 	"a.cpp": `#include <cstdio>
 char *volatile kept;
 int main() { long n; if (scanf("%ld", &n) != 1) return 1;
-  if (n > 500) kept = new char[n << 36]; else while (n-- > 0) { kept = new char[1 << 20]; for (int i = 0; i < 1 << 20; i += 4096) kept[i] = 1; }
+  if (n > 500) kept = new char[n << 36];
+  else while (n-- > 0) { kept = new char[1 << 20]; for (int i = 0; i < 1 << 20; i += 4096) kept[i] = 1; }
   puts("ok"); }`,
 	"a.go": `package main
 import ("bytes"; "fmt")
 var kept [][]byte
 func down(n int) int { if n == 0 { return 0 }; return down(n-1) + 1 }
-func main() { var n int; fmt.Scan(&n); if n < 0 { down(1000000) }; for range n { kept = append(kept, bytes.Repeat([]byte{1}, 1<<20)) }; fmt.Println("ok") }`,
+func main() { var n int; fmt.Scan(&n); if n < 0 { down(1000000) }
+  for range n { kept = append(kept, bytes.Repeat([]byte{1}, 1<<20)) }; fmt.Println("ok") }`,
 	"a.java": `public class Main {
   static int down(int n) { return n == 0 ? 0 : down(n - 1) + 1; }
   static byte[] kept;

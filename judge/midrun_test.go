@@ -30,6 +30,7 @@ func afterFirstCase(edit func()) judge.Options {
 }
 
 func TestCacheKeepsNoResultAfterAGrantedFileChanges(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3")
 	const reads = "import os, sys\nword = open(os.environ['WORD']).read()\n"
 	for role, contents := range map[string]judgetest.Files{
@@ -57,6 +58,7 @@ problems:
 }
 
 func TestCacheKeepsNoHeaderPrecompiledAfterAnEdit(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "g++")
 	// A small header of this name is quick to precompile.
 	const header = "lib/bits/stdc++.h"
@@ -76,6 +78,7 @@ func TestCacheKeepsNoHeaderPrecompiledAfterAnEdit(t *testing.T) {
 }
 
 func TestCacheKeepsNoBuildWhoseHeaderChangedAndChangedBack(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "sh")
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "languages: {c: {program: ./compiler, flags: ['-I{project}/lib']}}\n" + oneCase("a.c"),
@@ -94,6 +97,7 @@ gcc "$@"
 }
 
 func TestCacheKeepsNoResultOfALargeCaseThatWasSwapped(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc")
 	padding := strings.Repeat(" ", 100_000)
 	p := judgetest.NewProject(t, judgetest.Files{
@@ -106,12 +110,14 @@ func TestCacheKeepsNoResultOfALargeCaseThatWasSwapped(t *testing.T) {
 		backdate(p)
 	}
 	setInput("1")
-	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(afterFirstCase(func() { setInput("2") })), "b.c"), judge.JE, "changed during the run")
+	swapped := p.Run(afterFirstCase(func() { setInput("2") }))
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, swapped, "b.c"), judge.JE, "changed during the run")
 	setInput("1")
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(judge.Options{}), "b.c"), judge.WA)
 }
 
 func TestCacheKeepsTheBuildsOfTwoLinkedCompilersApart(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "sh")
 	const source = "#include <stdio.h>\nint main(void) { puts(WORD); }"
 	p := judgetest.NewProject(t, judgetest.Files{
@@ -133,9 +139,11 @@ func TestCacheKeepsTheBuildsOfTwoLinkedCompilersApart(t *testing.T) {
 }
 
 func TestCacheResumesNoRankingAcrossAnEdit(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3")
 	for word, resumes := range map[string]bool{"": true, "ok": false} {
-		p := judgetest.NewProject(t, judgetest.Files{"word": "no", "a.py": "import os\nprint(open(os.environ['WORD']).read())", "judge.yaml": `
+		const source = "import os\nprint(open(os.environ['WORD']).read())"
+		p := judgetest.NewProject(t, judgetest.Files{"word": "no", "a.py": source, "judge.yaml": `
 languages: {python: {env: {WORD: "{project}/word"}}}
 problems: {P: {solutions: a.py, cases: [{input: 1, output: ok}, {input: 2, output: ok}, {input: 3, output: ok}]}}`})
 		rank := func(ctx context.Context, onEvent func(judge.Event)) *judge.Report {

@@ -12,10 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/fstest"
 
 	"github.com/gavel/gavel/judge"
-	"github.com/gavel/gavel/judge/cli"
 	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
@@ -25,30 +23,14 @@ var (
 	//go:embed testdata/restrict.c
 	restrictSource string
 
-	builtDir string
-	built    sync.Map
+	built sync.Map
 )
-
-// asCommand in the environment makes the test binary the gavel command.
-const asCommand = "GAVEL_TEST_AS_COMMAND"
-
-func TestMain(m *testing.M) {
-	if os.Getenv(asCommand) != "" {
-		os.Exit(cli.Main(os.Args, fstest.MapFS{}))
-	}
-	var err error
-	if builtDir, err = os.MkdirTemp("", "gavel-test-"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(builtDir)
-	m.Run()
-}
 
 // compiled builds a C program once for all tests.
 func compiled(t *testing.T, name, source string) string {
 	t.Helper()
 	judgetest.Needs(t, "gcc")
-	path := filepath.Join(builtDir, name)
+	path := filepath.Join(sharedDir, name)
 	once, _ := built.LoadOrStore(name, sync.OnceValue(func() error {
 		gcc := exec.Command("gcc", "-O1", "-Wall", "-Wextra", "-Werror", "-pthread", "-o", path, "-x", "c", "-")
 		gcc.Stdin = strings.NewReader(source)

@@ -11,8 +11,9 @@ import (
 
 // Ordinary programs that a sandbox, a quick link or a runtime's flags could break.
 func TestSandboxRunsOrdinaryPrograms(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "gcc", "g++", "go", "javac", "python3", "node")
-	report := judgetest.NewProject(t, judgetest.Files{
+	report := warmProject(t, judgetest.Files{
 		"judge.yaml": `
 limits: {time: 10s}
 sandbox: {write: [/dev/shm]}
@@ -30,13 +31,15 @@ func main() { kept = fill(140 << 20); for range 400 { last = fill(1 << 20) }; os
 		"usual/garbage.java": `public class Main {
   static int[] kept;
   static int down(int n) { return n == 0 ? 0 : down(n - 1) + 1; }
-  public static void main(String[] a) { for (int i = 0; i < 20; i++) kept = new int[5000000]; if (down(1000000) > 0) System.out.println("ok"); } }`,
+  public static void main(String[] a) {
+    for (int i = 0; i < 20; i++) kept = new int[5000000]; if (down(1000000) > 0) System.out.println("ok"); } }`,
 		"usual/calls.py": `import os, signal
 open("f", "w").write("abc"); os.truncate("f", 1)
 signal.signal(signal.SIGUSR1, lambda *_: print("ok")); os.kill(0, signal.SIGUSR1)`,
 		"roomy/hello.js":   "console.log('ok')",
 		"roomy/thread.cpp": "#include <cstdio>\n#include <thread>\nint main() { std::thread([] { puts(\"ok\"); }).join(); }",
-		"pool.py":          "import multiprocessing\nif __name__ == '__main__':\n    with multiprocessing.Pool(2) as p: print(*p.map(str.lower, ['OK']))",
+		"pool.py": "import multiprocessing\nif __name__ == '__main__':\n" +
+			"    with multiprocessing.Pool(2) as p: print(*p.map(str.lower, ['OK']))",
 	}).Run(judge.Options{})
 	between(t, "the number of results", len(report.Results), 7, 7)
 	for _, r := range report.Results {
@@ -45,6 +48,7 @@ signal.signal(signal.SIGUSR1, lambda *_: print("ok")); os.kill(0, signal.SIGUSR1
 }
 
 func TestWordsInASourceDoNotChangeItsVerdict(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "g++", "python3")
 	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `

@@ -8,6 +8,7 @@ import (
 )
 
 func TestPythonDriversAndPy3Sources(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "python3")
 	const add = "def add(a: int, b: int) -> int: return a + b\n"
 	report := judgetest.NewProject(t, judgetest.Files{

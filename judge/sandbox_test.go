@@ -50,6 +50,7 @@ func TestSandboxGuardsFiles(t *testing.T) {
 }
 
 func TestSandboxGivesAnEmptyBoundedScratchFolder(t *testing.T) {
+	t.Parallel()
 	needsSandbox(t)
 	try(t, "limits: {output: 8MB}", judge.Options{Jobs: 1},
 		passes("litter"), passes("litter"), allowed("write here"), allowed("read /dev/stdin"), refused("alter-input"),
@@ -57,6 +58,7 @@ func TestSandboxGivesAnEmptyBoundedScratchFolder(t *testing.T) {
 }
 
 func TestSandboxGuardsTheNetwork(t *testing.T) {
+	t.Parallel()
 	needsSandbox(t)
 	tcp, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
@@ -74,10 +76,12 @@ func TestSandboxGuardsTheNetwork(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer local.Close()
-	guarded(p, fmt.Sprint("tcp ", tcp.Addr().(*net.TCPAddr).Port), fmt.Sprint("udp ", udp.LocalAddr().(*net.UDPAddr).Port), "unix "+p.Path("s"))
+	guarded(p, fmt.Sprint("tcp ", tcp.Addr().(*net.TCPAddr).Port), fmt.Sprint("udp ", udp.LocalAddr().(*net.UDPAddr).Port),
+		"unix "+p.Path("s"))
 }
 
 func TestSandboxGuardsOtherProcesses(t *testing.T) {
+	t.Parallel()
 	needsSandbox(t)
 	neighbour := exec.Command("sleep", "60")
 	if err := neighbour.Start(); err != nil {
@@ -87,7 +91,8 @@ func TestSandboxGuardsOtherProcesses(t *testing.T) {
 	defer neighbour.Process.Kill()
 	p, other, self := judgetest.NewProject(t, nil), neighbour.Process.Pid, os.Getpid()
 	guarded(p, fmt.Sprint("signal ", other), fmt.Sprint("signal ", self), fmt.Sprint("limit ", other))
-	tryIn(p, "", judge.Options{}, refused("launcher"), refused(fmt.Sprint("trace ", other)), refused(fmt.Sprint("trace ", self)), allowed("signal-self"))
+	tryIn(p, "", judge.Options{},
+		refused("launcher"), refused(fmt.Sprint("trace ", other)), refused(fmt.Sprint("trace ", self)), allowed("signal-self"))
 }
 
 func TestSandboxHidesVariablesUnlessGranted(t *testing.T) {
@@ -110,6 +115,7 @@ func TestSandboxBoundsProcessesAndThreads(t *testing.T) {
 }
 
 func TestSandboxLeavesNoSurvivor(t *testing.T) {
+	t.Parallel()
 	needsSandbox(t)
 	for _, run := range []struct{ top, mode string }{{"", "auto"}, {"limits: {processes: 2}", "auto"}, {"", "off"}} {
 		// The answer is wrong on purpose, so that the diff gives the child's id.
@@ -124,7 +130,7 @@ func TestSandboxLeavesNoSurvivor(t *testing.T) {
 func TestSandboxConfinesCompilers(t *testing.T) {
 	needsSandbox(t)
 	judgetest.Needs(t, "gcc")
-	p := judgetest.NewProject(t, judgetest.Files{"1.ans": `"ok"`, "lib/ok.h": `"ok"`, "right.c": "#include <stdio.h>\nint main(void) { puts(\"ok\"); }"})
+	p := judgetest.NewProject(t, judgetest.Files{"1.ans": `"ok"`, "lib/ok.h": `"ok"`, "right.c": helloC})
 	including := func(path string) string {
 		return fmt.Sprintf("#include <stdio.h>\nint main(void) { puts(\n#include %q\n); }", path)
 	}
@@ -179,10 +185,12 @@ func TestSandboxFindsTheToolchainBehindAShim(t *testing.T) {
 }
 
 func TestSandboxDefinesOnlineJudge(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "g++")
 	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": oneCase("a.cpp"),
-		"a.cpp":      "#include <cstdio>\nint main() {\n#ifndef ONLINE_JUDGE\nfreopen(\"out.txt\", \"w\", stdout);\n#endif\nputs(\"ok\"); }",
+		"a.cpp": "#include <cstdio>\nint main() {\n#ifndef ONLINE_JUDGE\n" +
+			"freopen(\"out.txt\", \"w\", stdout);\n#endif\nputs(\"ok\"); }",
 	}).Run(judge.Options{})
 	judgetest.ExpectVerdict(t, &report.Results[0], judge.AC)
 }

@@ -90,10 +90,12 @@ func faultsOf(manifest []byte) []string {
 	if err == nil {
 		return nil
 	}
-	return slices.DeleteFunc(strings.Split(err.Error(), "\n"), regexp.MustCompile(`does not exist|nothing matches|no case matches`).MatchString)
+	aboutFiles := regexp.MustCompile(`does not exist|nothing matches|no case matches`)
+	return slices.DeleteFunc(strings.Split(err.Error(), "\n"), aboutFiles.MatchString)
 }
 
 func TestReportSchemaHasTheFieldsOfAReport(t *testing.T) {
+	t.Parallel()
 	s := loadSchema(t, "report")
 	types := map[reflect.Kind]string{
 		reflect.Struct: "object", reflect.Slice: "array", reflect.String: "string", reflect.Bool: "boolean",
@@ -101,7 +103,8 @@ func TestReportSchemaHasTheFieldsOfAReport(t *testing.T) {
 	}
 	var compare func(where string, goType reflect.Type, part *jsonschema.Schema)
 	compare = func(where string, goType reflect.Type, part *jsonschema.Schema) {
-		if part = s.follow(part); goType.Kind() == reflect.Pointer {
+		part = s.follow(part)
+		if goType.Kind() == reflect.Pointer {
 			goType = goType.Elem()
 		}
 		if want := types[goType.Kind()]; want == "" || part.Type != want && !slices.Contains(part.Types, want) {
@@ -138,6 +141,7 @@ func TestReportSchemaHasTheFieldsOfAReport(t *testing.T) {
 }
 
 func TestSchemasListTheJudgesWords(t *testing.T) {
+	t.Parallel()
 	inManifest, inReport := loadSchema(t, "manifest").Schema().Definitions, loadSchema(t, "report").Schema().Definitions
 	for part, words := range map[*jsonschema.Schema]any{
 		inManifest["verdict"]:                 model.Expectable,
@@ -152,6 +156,7 @@ func TestSchemasListTheJudgesWords(t *testing.T) {
 }
 
 func TestReportsFitTheirSchema(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "sh")
 	run := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
@@ -172,7 +177,9 @@ problems:
 		"right.sh": "#!/bin/sh\nread n; echo $n\n", "one.sh": "#!/bin/sh\necho 1\n", "a.absent": "x", "a.refused": "x",
 		"check.sh": "#!/bin/sh\necho 5 > $3/score.txt; exit 42\n",
 	}).Run(judge.Options{Repeat: 2})
-	for solution, verdict := range map[string]judge.Verdict{"right.sh": judge.AC, "one.sh": judge.WA, "a.absent": judge.SKIP, "a.refused": judge.CE} {
+	for solution, verdict := range map[string]judge.Verdict{
+		"right.sh": judge.AC, "one.sh": judge.WA, "a.absent": judge.SKIP, "a.refused": judge.CE,
+	} {
 		judgetest.ExpectVerdict(t, judgetest.ResultOf(t, run, solution), verdict)
 	}
 	extended := *run
@@ -180,7 +187,9 @@ problems:
 	extended.Gate = &model.Gate{Baseline: "old.json", MaxSlowdown: new(0.2), Changes: []model.Change{{Kind: model.Broke, Problem: "Echo"}}}
 
 	s := loadSchema(t, "report")
-	for name, r := range map[string]*judge.Report{"run": run, "ranked and gated": &extended, "error": {Version: model.ReportVersion, Error: "judge.yaml:1: no"}} {
+	for name, r := range map[string]*judge.Report{
+		"run": run, "ranked and gated": &extended, "error": {Version: model.ReportVersion, Error: "judge.yaml:1: no"},
+	} {
 		var written bytes.Buffer
 		if err := cmp.Or(report.WriteJSON(&written, r), s.check(written.Bytes())); err != nil {
 			t.Errorf("%s: %v\n%s", name, err, &written)
@@ -204,7 +213,8 @@ func manifestKeys(t *testing.T, s schema) map[string][]string {
 			walk(around, choice)
 		}
 		for key, inner := range part.Properties {
-			if keys[around] = append(keys[around], key); inner.Description == "" {
+			keys[around] = append(keys[around], key)
+			if inner.Description == "" {
 				t.Errorf("%s has no description for editors", fmt.Sprintf(around, key))
 			}
 			walk(fmt.Sprintf(around, "{"+key+": %s}"), inner)
@@ -221,6 +231,7 @@ func manifestKeys(t *testing.T, s schema) map[string][]string {
 }
 
 func TestManifestSchemaHasTheKeysOfTheParser(t *testing.T) {
+	t.Parallel()
 	keys := manifestKeys(t, loadSchema(t, "manifest"))
 	if len(keys) < 10 {
 		t.Fatalf("mappings are missing from %v", keys)
@@ -247,6 +258,7 @@ func TestManifestSchemaHasTheKeysOfTheParser(t *testing.T) {
 }
 
 func TestOwnManifestsFitTheSchema(t *testing.T) {
+	t.Parallel()
 	manifests := contentsOf(t, "../judge.yaml")
 	for name, archive := range contentsOf(t, "cli/starter.txtar", "cli/testdata/script/*.txtar") {
 		for _, file := range txtar.Parse(archive).Files {
@@ -270,6 +282,7 @@ func TestOwnManifestsFitTheSchema(t *testing.T) {
 // Most examples are a few keys of the top level or of a problem, and some give a
 // key twice to show its forms. So each key is tried alone, in its place.
 func TestManifestsInTheDocsFitTheSchema(t *testing.T) {
+	t.Parallel()
 	s, tried := loadSchema(t, "manifest"), 0
 	for name, page := range contentsOf(t, "../docs/manifest.md", "../docs/judging.md", "../docs/languages.md") {
 		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(page, -1) {
@@ -299,6 +312,7 @@ func TestManifestsInTheDocsFitTheSchema(t *testing.T) {
 }
 
 func TestManifestSchemaAgreesWithTheParserOnValues(t *testing.T) {
+	t.Parallel()
 	s := loadSchema(t, "manifest")
 	problem := func(keys string) string { return "problems: {A: {cases: c, " + keys + "}}" }
 	for valid, manifests := range map[bool][]string{
@@ -311,14 +325,18 @@ func TestManifestSchemaAgreesWithTheParserOnValues(t *testing.T) {
 			"problems: {A: {cases: [{name: 1, input: 007, output: 1.50}, {input: '', output: ''}]}}",
 		},
 		false: {
-			"version: 1", "problems: {}", "problems: [A]", "problems: {A: {}}", "problems: {A: {cases: []}}", "problems: {A: {cases: [{paht: c}]}}",
+			"version: 1", "problems: {}", "problems: [A]", "problems: {A: {}}", "problems: {A: {cases: []}}",
+			"problems: {A: {cases: [{paht: c}]}}",
 			"version: 2\n" + problem(""), "x-shared: 1\n" + problem(""), "missing_toolchain: ignore\n" + problem(""),
-			problem("limits: {time: 2}"), problem("limits: {memory: 256}"), problem("limits: {time: 2MB}"), problem("limits: {processes: 129}"),
+			problem("limits: {time: 2}"), problem("limits: {memory: 256}"), problem("limits: {time: 2MB}"),
+			problem("limits: {processes: 129}"),
 			problem("checker: words"), problem("checker: {tolerance: 1}"), problem("checker: {testlib: a.c, icpc: b.c}"),
 			problem("checker: {testlib: a.c, tolerance: 0.1}"), problem("interactor: i.c"), problem("interactor: {args: [a]}"),
 			problem("checker: {cms: a.c, icpc: b.c}"), problem("checker: {ignore_case: latin}"), problem("checker: {numeric: 0}"),
-			problem("solutions: [{expect: WA}]"), problem("solutions: {path: a.c, expect: JE}"), problem("solutions: {path: a.c, permit: [CE]}"),
-			problem("objective: max, solutions: {path: a.c, score: [1, 2, 3]}"), problem("groups: {g: {points: 1}}"), problem("groups: {g: {cases: a, points: -1}}"),
+			problem("solutions: [{expect: WA}]"), problem("solutions: {path: a.c, expect: JE}"),
+			problem("solutions: {path: a.c, permit: [CE]}"),
+			problem("objective: max, solutions: {path: a.c, score: [1, 2, 3]}"), problem("groups: {g: {points: 1}}"),
+			problem("groups: {g: {cases: a, points: -1}}"),
 		},
 	} {
 		for _, manifest := range manifests {

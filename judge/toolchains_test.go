@@ -62,6 +62,7 @@ problems:
 }
 
 func TestStandardHeaderIsSuppliedToLibcxx(t *testing.T) {
+	t.Parallel()
 	judgetest.Needs(t, "clang++")
 	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `

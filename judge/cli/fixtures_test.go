@@ -17,6 +17,7 @@ func fixtures(t *testing.T, tools ...string) *judgetest.Project {
 }
 
 func TestFixturesAreJudgedAsTheyWere(t *testing.T) {
+	t.Parallel()
 	f := fixtures(t, "gcc", "g++")
 	manifests, _ := filepath.Glob(f.Path("*.yaml"))
 	for _, manifest := range manifests {
@@ -32,6 +33,7 @@ func TestFixturesAreJudgedAsTheyWere(t *testing.T) {
 }
 
 func TestFixturesAreShownInEveryFormat(t *testing.T) {
+	t.Parallel()
 	f := fixtures(t)
 	for _, c := range []struct {
 		reports string

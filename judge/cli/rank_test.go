@@ -29,6 +29,7 @@ func echoCases(count int) string {
 }
 
 func TestRankTakesTurnsAndResumesAfterAKill(t *testing.T) {
+	t.Parallel()
 	f := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml":  "sandbox: {write: [log]}\nproblems: {Echo: {cases: cases.jsonl, solutions: '*.c'}}",
 		"cases.jsonl": echoCases(20), "log/runs": "",
@@ -58,7 +59,8 @@ func TestRankTakesTurnsAndResumesAfterAKill(t *testing.T) {
 	}
 
 	f.WriteFile("log/runs", "")
-	if f.Start(command...).Exits(0); !slices.Equal(runs(), want) {
+	f.Start(command...).Exits(0)
+	if !slices.Equal(runs(), want) {
 		t.Errorf("after a complete run, got the runs %v, want all of them", runs())
 	}
 }

@@ -20,12 +20,13 @@ import (
 // A farm is a project with a NATS server of its own, on loopback.
 type farm struct {
 	*judgetest.Project
-	port   string
-	server *judgetest.Process
-	flags  []string
-	hired  int
+	port    string
+	server  *judgetest.Process
+	flags   []string
+	workers int
 }
 
+// newFarm makes its test a parallel one.
 func newFarm(t *testing.T, files judgetest.Files, serverFlags ...string) *farm {
 	t.Parallel()
 	f := &farm{Project: judgetest.NewProject(t, files, "gcc", "nats-server"), flags: serverFlags}
@@ -47,8 +48,9 @@ func (f *farm) startServer(store string) {
 // worker starts one in an empty folder, with a cache of its own.
 func (f *farm) worker(flags ...string) *judgetest.Process {
 	f.T.Helper()
-	f.hired++
-	w := judgetest.NewProject(f.T, nil).Start(append([]string{"gavel", "worker", "--nats", f.url(), "--jobs", "1", "--name", fmt.Sprint("w", f.hired)}, flags...)...)
+	f.workers++
+	command := []string{"gavel", "worker", "--nats", f.url(), "--jobs", "1", "--name", fmt.Sprint("w", f.workers)}
+	w := judgetest.NewProject(f.T, nil).Start(append(command, flags...)...)
 	w.Says("is ready")
 	return w
 }
@@ -63,7 +65,8 @@ func verdicts(report judge.Report) string {
 	for _, r := range report.Results {
 		fmt.Fprintln(&b, r.Problem, r.Solution, r.Verdict, r.AsExpected, r.Message, r.SourceHash, r.Notes, r.Groups)
 		for _, c := range r.Cases {
-			if fmt.Fprintln(&b, " ", c.Name, c.Verdict, c.Message, c.Mark); c.Detail != nil {
+			fmt.Fprintln(&b, " ", c.Name, c.Verdict, c.Message, c.Mark)
+			if c.Detail != nil {
 				fmt.Fprintln(&b, "   ", c.Detail.Input, c.Detail.Diff, c.Detail.Got, c.Detail.Transcript)
 			}
 		}
@@ -120,12 +123,16 @@ problems:
     solutions: s/odd.c
 `,
 		"cases.jsonl": echoCases(300), "few.jsonl": echoCases(4), "large/big.in": large, "large/big.ans": large,
-		"s/echo.c": echo, "s/broken.c": "int main(", "s/loop.c": "int main(void) { for (volatile long i = 0; i < 1e10; i++); }", "s/thief.c": `#include "echo.c"`,
-		"s/odd.c": "#include \"../lib/io.h\"\nint main(void) { int n = get(); printf(\"%d\\n\", n % 50 == 3 ? 0 : n); }", "lib/io.h": "#include <stdio.h>\nstatic int get(void) { int n; scanf(\"%d\", &n); return n; }",
+		"s/echo.c": echo, "s/broken.c": "int main(",
+		"s/loop.c": "int main(void) { for (volatile long i = 0; i < 1e10; i++); }", "s/thief.c": `#include "echo.c"`,
+		"s/odd.c":         "#include \"../lib/io.h\"\nint main(void) { int n = get(); printf(\"%d\\n\", n % 50 == 3 ? 0 : n); }",
+		"lib/io.h":        "#include <stdio.h>\nstatic int get(void) { int n; scanf(\"%d\", &n); return n; }",
 		"s/folder/main.c": "int copy(void); int main(void) { copy(); }", "s/folder/copy.c": strings.Replace(echo, "main", "copy", 1),
 		"s/twice.cpp": "#include <vector>\nstruct Twice { std::vector<int> twice(int n) { return {n, n}; } };",
-		"check.c":     "#include <stdio.h>\nint main(int c, char **v) { int a, b; fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }",
-		"talk.c":      "#include <stdio.h>\nint main(int c, char **v) { int a, b; fscanf(fopen(v[1], \"r\"), \"%d\", &a); printf(\"%d\\n\", a); fflush(stdout); scanf(\"%d\", &b); return a == b ? 42 : 43; }",
+		"check.c": "#include <stdio.h>\nint main(int c, char **v) { int a, b; fscanf(fopen(v[2], \"r\"), \"%d\", &a); " +
+			"fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }",
+		"talk.c": "#include <stdio.h>\nint main(int c, char **v) { int a, b; fscanf(fopen(v[1], \"r\"), \"%d\", &a); " +
+			"printf(\"%d\\n\", a); fflush(stdout); scanf(\"%d\", &b); return a == b ? 42 : 43; }",
 	})
 	f.worker()
 	f.worker()
@@ -139,7 +146,8 @@ problems:
 	f.agree("local.json", "remote.json")
 	f.agree("local-rank.json", "remote-rank.json")
 	report := f.Report("remote.json")
-	if c := report.Results[0].Cases[0]; len(report.Workers) != 2 || report.Jobs != 2 || !strings.HasPrefix(c.Worker, "w") || !strings.Contains(c.Toolchain, "gcc") {
+	c := report.Results[0].Cases[0]
+	if len(report.Workers) != 2 || report.Jobs != 2 || !strings.HasPrefix(c.Worker, "w") || !strings.Contains(c.Toolchain, "gcc") {
 		t.Errorf("got the workers %+v, and the case %+v", report.Workers, c)
 	}
 	f.remote("run", "Scored", "--baseline", "remote.json", "--max-slowdown", "20%").Exits(0)
@@ -164,6 +172,7 @@ func sleeperFarm(t *testing.T, cases string) (f *farm, runs func() []string) {
 }
 
 func TestRemoteSurvives(t *testing.T) {
+	t.Parallel()
 	const cases = 80
 	terms := func(f *farm) []string { return []string{"--manifest", f.Path("judge.yaml")} }
 	command := []string{"run", "--json", "remote.json"}
@@ -240,12 +249,15 @@ func TestRemoteCaseThatKeepsKillingWorkersIsJE(t *testing.T) {
 	run := f.remote("--json", "remote.json")
 	for lost := range 3 {
 		worker := f.worker("--manifest", f.Path("judge.yaml"))
-		run.Until("the deadly case", func() bool { return len(slices.DeleteFunc(runs(), func(n string) bool { return n != "1000" })) > lost })
+		run.Until("the deadly case", func() bool {
+			return len(slices.DeleteFunc(runs(), func(n string) bool { return n != "1000" })) > lost
+		})
 		worker.End(syscall.SIGKILL)
 	}
 	f.worker("--manifest", f.Path("judge.yaml"))
 	run.Exits(2)
-	if cases := f.Report("remote.json").Results[0].Cases; cases[0].Verdict != judge.JE || !strings.Contains(cases[0].Message, "3 workers were lost") || cases[1].Verdict != judge.AC {
+	cases := f.Report("remote.json").Results[0].Cases
+	if cases[0].Verdict != judge.JE || !strings.Contains(cases[0].Message, "3 workers were lost") || cases[1].Verdict != judge.AC {
 		t.Errorf("got %+v", cases)
 	}
 }
@@ -286,6 +298,7 @@ func TestRemoteLeavesASickWorkerOut(t *testing.T) {
 }
 
 func TestRemoteNamesAServersLimits(t *testing.T) {
+	t.Parallel()
 	large := strings.Repeat("x", 3<<20)
 	for _, c := range []struct{ config, want string }{
 		{"max_payload: 65536", "raise its max_payload"},
@@ -294,7 +307,8 @@ func TestRemoteNamesAServersLimits(t *testing.T) {
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			f := newFarm(t, judgetest.Files{
-				"judge.yaml": "problems: {P: {cases: cases, solutions: [a.c, a.cpp]}}", "server.conf": c.config, "a.c": "int main(void) {}", "a.cpp": "int main() {}",
+				"judge.yaml":  "problems: {P: {cases: cases, solutions: [a.c, a.cpp]}}",
+				"server.conf": c.config, "a.c": "int main(void) {}", "a.cpp": "int main() {}",
 				"cases/1.in": map[bool]string{true: large}[strings.Contains(c.want, "store")], "cases/1.ans": "",
 			}, "-c", "server.conf")
 			if !strings.Contains(c.want, "payload") {

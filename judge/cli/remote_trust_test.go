@@ -57,7 +57,8 @@ func TestRemoteLogsInWithAnNKey(t *testing.T) {
 	user, _ := nkeys.CreateUser()
 	seed, _ := user.Seed()
 	public, _ := user.PublicKey()
-	f := newFarm(t, trustProject(judgetest.Files{"user.nk": string(seed), "server.conf": "authorization {users: [{nkey: " + public + "}]}"}), "-c", "server.conf")
+	config := "authorization {users: [{nkey: " + public + "}]}"
+	f := newFarm(t, trustProject(judgetest.Files{"user.nk": string(seed), "server.conf": config}), "-c", "server.conf")
 	f.worker("--nats-creds", f.Path("user.nk"))
 	f.Start("gavel", "run", "--nats", f.openURL(""), "--nats-creds", "user.nk").Exits(0)
 	f.refuses("neither NATS credentials nor", "gavel", "run", "--nats", f.url(), "--nats-creds", "a.c")
@@ -66,12 +67,14 @@ func TestRemoteLogsInWithAnNKey(t *testing.T) {
 func TestRemoteUsesCertificates(t *testing.T) {
 	key, _ := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	template := &x509.Certificate{
-		SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true, IPAddresses: []net.IP{net.IPv4zero, {127, 0, 0, 1}},
+		SerialNumber: big.NewInt(1), NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
+		IPAddresses: []net.IP{net.IPv4zero, {127, 0, 0, 1}},
 	}
 	cert, _ := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	secret, _ := x509.MarshalPKCS8PrivateKey(key)
 	f := newFarm(t, trustProject(judgetest.Files{
-		"cert.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})), "key.pem": string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})),
+		"cert.pem": string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert})),
+		"key.pem":  string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: secret})),
 	}), "--tlsverify", "--tlscert", "cert.pem", "--tlskey", "key.pem", "--tlscacert", "cert.pem")
 	flags := []string{"--nats-ca", f.Path("cert.pem"), "--nats-cert", f.Path("cert.pem"), "--nats-key", f.Path("key.pem")}
 	f.worker(flags...)

@@ -24,7 +24,10 @@ import (
 //	summarize FILE       print a JSON report as a line for each solution
 //	again                print the commands that the last output says repeat a case
 //	unquoted FILE TEXT   write TEXT to FILE, reading Go's escapes in both
-func TestScripts(t *testing.T) { runScripts(t, "script") }
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	runScripts(t, "script")
+}
 
 func TestBuiltinArchive(t *testing.T) {
 	if testing.Short() {

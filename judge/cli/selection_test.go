@@ -8,6 +8,7 @@ import (
 )
 
 func TestASourceBesideListedSolutionsIsNamed(t *testing.T) {
+	t.Parallel()
 	const program = "int main(void) {}"
 	f := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `problems:
@@ -26,6 +27,7 @@ func TestASourceBesideListedSolutionsIsNamed(t *testing.T) {
 }
 
 func TestFailFastKeepsAnExpectedScore(t *testing.T) {
+	t.Parallel()
 	f := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `problems:
   P:

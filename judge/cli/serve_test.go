@@ -12,10 +12,14 @@ import (
 )
 
 func TestServeStartsAProjectFromCompanion(t *testing.T) {
+	t.Parallel()
 	f := judgetest.NewProject(t, nil)
-	server := f.Start("env", "XDG_DATA_HOME="+f.Path("data"), "gavel", "serve", "--listen", "127.0.0.1:0", "--companion-port", "0", "--lang", "python", "--time", "7s")
+	server := f.Start("env", "XDG_DATA_HOME="+f.Path("data"), "gavel", "serve",
+		"--listen", "127.0.0.1:0", "--companion-port", "0", "--lang", "python", "--time", "7s")
 	server.Says("token=")
-	printed := regexp.MustCompile(`(?s)Companion on (127\.0\.0\.1:\d+).*the built-in problems at (http://127\.0\.0\.1:\d+)/\?token=(\w{20,})`).FindStringSubmatch(server.String())
+	addresses := regexp.MustCompile(`(?s)Companion on (127\.0\.0\.1:\d+).*` +
+		`the built-in problems at (http://127\.0\.0\.1:\d+)/\?token=(\w{20,})`)
+	printed := addresses.FindStringSubmatch(server.String())
 	if printed == nil {
 		t.Fatalf("it printed:\n%s", server)
 	}
@@ -31,7 +35,8 @@ func TestServeStartsAProjectFromCompanion(t *testing.T) {
 	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, "Balance") || !strings.Contains(listed, "7 s") {
 		t.Errorf("it lists %s", listed)
 	}
-	fetch("POST", "http://"+printed[1], `{"name": "Sum", "url": "https://judge.example/a_b_c", "timeLimit": 1000, "memoryLimit": 256, "tests": [{"input": "1 2\n", "output": "3\n"}]}`)
+	fetch("POST", "http://"+printed[1], `{"name": "Sum", "url": "https://judge.example/a_b_c", "timeLimit": 1000, "memoryLimit": 256, `+
+		`"tests": [{"input": "1 2\n", "output": "3\n"}]}`)
 	server.Says("wrote solutions/Sum/Sum.py")
 	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, `"Sum"`) {
 		t.Errorf("it lists %s", listed)

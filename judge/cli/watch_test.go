@@ -10,10 +10,12 @@ import (
 )
 
 func TestWatchFollowsEveryKindOfChange(t *testing.T) {
+	t.Parallel()
 	const manifest = "limits: {time: 10m}\nproblems: {Sum: {cases: cases, solutions: 's/*.c'}}\n"
 	f := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": manifest, "cases/1.in": "1 2", "cases/1.ans": "3", "lib/op.h": "#define OP a - b\n",
-		"s/a.c": "#include <stdio.h>\n#include <unistd.h>\n#include \"../lib/op.h\"\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", OP); }\n",
+		"s/a.c": "#include <stdio.h>\n#include <unistd.h>\n#include \"../lib/op.h\"\n" +
+			"int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", OP); }\n",
 	}, "gcc")
 	// Writing to a cache inside the project must not start another run.
 	f.Cache = f.Path(".cache")
