@@ -2,7 +2,6 @@ package judge
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -24,10 +24,10 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 	m = &model.Problem{Project: terms, Name: p.Name, Limits: p.Limits.model(), Checker: p.Checker, Passes: p.Passes, Files: p.Files}
 	m.Checker.Compare = cmp.Or(m.Checker.Compare, model.Tokens)
 	m.Checker.IgnoreCase = m.Checker.IgnoreCase || m.Checker.ASCIICase
-	if m.Signature, err = p.signature(); err != nil {
+	if m.Kind, err = p.kind(); err != nil {
 		return nil, err
 	}
-	if m.Signature != nil && !model.HasTolerance(m.Checker) && !m.Checker.Numeric {
+	if m.Kind.Name == model.ClassKind && !model.HasTolerance(m.Checker) && !m.Checker.Numeric {
 		m.Checker.Tolerance = model.ClassTolerance
 	}
 	if p.CustomChecker != nil && p.Checker != (Checker{}) {
@@ -44,7 +44,7 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 	}
 	m.Cases = make([]model.Case, len(p.Cases))
 	for i, c := range p.Cases {
-		if m.Cases[i], err = c.model(m.Signature, i); err != nil {
+		if m.Cases[i], err = c.model(kind.Of(m.Kind), i); err != nil {
 			return nil, err
 		}
 	}
@@ -52,18 +52,21 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 	return m, model.Validate(m)
 }
 
-func (p Problem) signature() (*model.Signature, error) {
+func (p Problem) kind() (model.Kind, error) {
 	class := cmp.Or(p.Class, p.Name)
 	switch {
 	case p.Signature == "" && p.Class != "":
-		return nil, model.FieldErrorf("Class", "there is a class but no Signature; add one")
+		return model.Kind{}, model.FieldErrorf("Class", "there is a class but no Signature; add one")
 	case p.Signature == "":
-		return nil, nil
+		return model.Kind{}, nil
 	case !harness.IsIdentifier(class):
-		return nil, model.FieldErrorf("Class", "%q cannot be the name of a class; use letters, digits and _", class)
+		return model.Kind{}, model.FieldErrorf("Class", "%q cannot be the name of a class; use letters, digits and _", class)
 	}
 	signature, err := harness.ParseSignature(class, p.Signature)
-	return signature, model.InField("Signature", err)
+	if err != nil {
+		return model.Kind{}, model.InField("Signature", err)
+	}
+	return model.ClassOf(signature), nil
 }
 
 func (l Limits) model() model.Limits {
@@ -75,13 +78,13 @@ func (l Limits) model() model.Limits {
 	}
 }
 
-func (c Case) model(signature *model.Signature, index int) (model.Case, error) {
+func (c Case) model(k kind.Kind, index int) (model.Case, error) {
 	m := model.Case{Name: cmp.Or(c.Name, strconv.Itoa(index+1)), Group: c.Group, CheckerArgs: c.CheckerArgs}
 	fail := func(field string, err error) (model.Case, error) {
 		return m, model.InField(fmt.Sprintf("Cases[%d].%s", index, field), err)
 	}
 	var err error
-	if m.Input, err = caseContent(c.Input, signature, harness.EncodeArgs); err != nil {
+	if m.Input, err = k.ReadInput(c.Input); err != nil {
 		return fail("Input", err)
 	}
 	if c.NoAnswer && c.Output != "" {
@@ -90,25 +93,8 @@ func (c Case) model(signature *model.Signature, index int) (model.Case, error) {
 	if c.NoAnswer {
 		return m, nil
 	}
-	m.Answer, err = caseContent(c.Output, signature, harness.EncodeExpected)
+	m.Answer, err = k.ReadAnswer(c.Output)
 	return fail("Output", err)
-}
-
-func caseContent(written string, signature *model.Signature, encode func(*model.Signature, any) ([]byte, error)) (model.Blob, error) {
-	if signature == nil {
-		return model.Text(written), nil
-	}
-	if !json.Valid([]byte(written)) {
-		return nil, errors.New("it is not JSON, as a class problem needs")
-	}
-	decoder := json.NewDecoder(strings.NewReader(written))
-	decoder.UseNumber()
-	var value any
-	if err := decoder.Decode(&value); err != nil {
-		return nil, err
-	}
-	encoded, err := encode(signature, value)
-	return model.Bytes(encoded), err
 }
 
 // withDefaults is a copy of a scoring, completed as a manifest's is.
@@ -162,7 +148,7 @@ func (s Submission) model(languages *manifest.Languages, problem *model.Problem,
 		return solution, options, err
 	}
 	graderFS, _ := fileSystem(".", grader) // the problem has checked it
-	err = languages.Complete(&source, problem.Signature, graderFS, slices.Sorted(maps.Keys(grader)))
+	err = languages.Complete(&source, problem.Kind, graderFS, slices.Sorted(maps.Keys(grader)))
 	if err != nil {
 		err = model.FieldErrorf("Language", "the source %w", err)
 	}

@@ -15,25 +15,28 @@ import (
 // mayImport holds the direction in which data flows. Every package may also
 // import model and text.
 var mayImport = map[string]string{
-	"model": "", "text": "", "machine": "", "store": "", "sandbox": "", "harness": "", "rank": "", "crash": "", "watch": "",
+	"model": "result", "text": "", "machine": "", "store": "", "sandbox": "", "harness": "", "rank": "", "crash": "", "watch": "",
+	"memo":      "",
+	"language":  "crash harness memo sandbox store",
+	"kind":      "check harness language",
 	"report":    "rank",
-	"archive":   "harness",
+	"archive":   "harness kind",
 	"check":     "harness",
-	"build":     "archive harness sandbox store",
-	"manifest":  "archive build harness yaml.v3",
-	"grade":     "build check crash harness sandbox store",
+	"build":     "archive kind language memo sandbox store",
+	"manifest":  "archive build harness kind language yaml.v3",
+	"grade":     "build check kind language sandbox store",
 	"schedule":  "build grade sandbox store",
-	"importer":  "archive disk draft harness icpc manifest polygon topcoder yaml.v3",
-	"engine":    "build grade harness machine sandbox schedule store",
-	"project":   "archive build harness manifest",
-	"diagnosis": "build crash engine grade",
+	"importer":  "archive disk draft harness icpc kind manifest polygon topcoder yaml.v3",
+	"engine":    "build grade kind machine sandbox schedule store",
+	"project":   "archive build kind language manifest",
+	"diagnosis": "build crash engine grade language",
 	"gate":      "engine",
-	"trial":     "build diagnosis engine grade harness",
+	"trial":     "build diagnosis engine grade kind",
 	"stress":    "engine harness trial",
-	"remote":    "archive build engine grade harness schedule store",
-	"save":      "archive disk draft importer manifest project",
+	"remote":    "archive build engine grade harness kind language schedule store",
+	"save":      "archive disk draft importer kind manifest project",
 	"disk":      "archive",
-	"arena":     "companion diagnosis disk draft engine harness importer manifest page project report trial",
+	"arena":     "companion diagnosis disk draft engine importer kind language manifest page project report trial",
 	"page":      "rank",
 
 	"importer/draft":     "archive",
@@ -43,6 +46,7 @@ var mayImport = map[string]string{
 	"importer/topcoder":  "archive draft harness",
 
 	"browsertest": "",
+	"judgetest":   "judge",
 }
 
 func foldersIn(t *testing.T, parent string) (names []string) {
@@ -76,8 +80,8 @@ func TestImportsGoOneWay(t *testing.T) {
 			if watched && !slices.Contains(strings.Fields(allowed), path.Base(imported)) {
 				t.Errorf("%s imports %s", name, imported)
 			}
-			// Package browsertest looks for a browser. No entry above allows it, so only tests import it.
-			if imported == "os/exec" && name != "sandbox" && name != "browsertest" {
+			// Packages browsertest and judgetest look for tools. No entry above allows them, so only tests import them.
+			if imported == "os/exec" && name != "sandbox" && name != "browsertest" && name != "judgetest" {
 				t.Errorf("%s starts processes outside the sandbox", name)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -86,7 +87,7 @@ func (a *app) tryInput(c *cli.Context) error {
 		terminal.Status(report.Dim("  building"))
 		show := func(t *model.Trial) {
 			terminal.Status()
-			terminal.PrintTrial(t, problem.Signature != nil, false)
+			terminal.PrintTrial(t, kind.Of(problem.Kind).ReturnsValue(), false)
 		}
 		given := trial.Input{Name: name, Text: input, TimeFactor: setup.timeFactor, Show: show, OnEvent: terminal.Event}
 		tried, err = trial.Try(c.Context, setup.engine, *problem, given)

@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/disk"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -55,10 +55,10 @@ func (a *app) new(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	skeleton := harness.Skeleton(language.Syntax, problem.Signature)
+	skeleton, err := kind.Of(problem.Kind).Skeleton(language)
 	switch {
-	case skeleton == "" && problem.Signature != nil:
-		return fmt.Errorf("%s is a class problem, which cannot be solved in %s; use cpp, java, python or go", problem.Name, language.Name)
+	case err != nil:
+		return fmt.Errorf("%s %w", problem.Name, err)
 	case skeleton == "" || len(language.Extensions) == 0:
 		return fmt.Errorf("there is no skeleton for %s; start from an empty file", language.Name)
 	case file == "-":

@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/stress"
@@ -100,7 +101,9 @@ func (a *app) stress(c *cli.Context) error {
 		terminal.Status(report.Dim("  building"))
 	}
 	options.OnProgress = (&report.SearchLine{Screen: terminal.Screen}).Update
-	options.Show = func(s *model.Search) { terminal.PrintSearch(s, problem.Signature != nil, stressAgain(c, s)) }
+	options.Show = func(s *model.Search) {
+		terminal.PrintSearch(s, kind.Of(problem.Kind).ReturnsValue(), stressAgain(c, s))
+	}
 	options.OnEvent, options.TimeFactor = terminal.Event, setup.timeFactor
 	search, err := stress.Run(c.Context, setup.engine, problem, options)
 	setup.engine.Precompile(c.Context, terminal.Event)

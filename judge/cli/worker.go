@@ -10,8 +10,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/remote"
@@ -71,7 +71,7 @@ func (a *app) work(c *cli.Context) error {
 			Warnings: engine.CeilingWarnings(2 * model.GB),
 		},
 		// It also serves the projects that keep the built-in languages.
-		Languages: append(build.Languages(), p.Languages.All...),
+		Languages: append(language.Builtin(), p.Languages.All...),
 		Project:   p.Terms(),
 		Engine:    e,
 		Log:       func(remark string) { logger.Print(text.Inert(remark)) },

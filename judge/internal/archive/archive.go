@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -37,7 +38,7 @@ type found struct {
 
 type loader struct {
 	project *origin
-	sig     *model.Signature
+	kind    kind.Kind
 	cases   []found
 	faults  []error
 	inlines int
@@ -49,10 +50,13 @@ func (l *loader) failf(file string, line int, format string, args ...any) {
 	l.faults = append(l.faults, model.Faultf(file, line, format, args...))
 }
 
-// Load finds a problem's cases, in archive order. sig is nil for a stdin/stdout
-// problem. The error joins every fault that was found.
-func Load(fsys fs.FS, sig *model.Signature, sources []Source) ([]model.Case, error) {
-	l := &loader{project: &origin{fsys: fsys}, sig: sig}
+// Load finds a problem's cases, in archive order. A nil kind is stdin/stdout.
+// The error joins every fault that was found.
+func Load(fsys fs.FS, k kind.Kind, sources []Source) ([]model.Case, error) {
+	if k == nil {
+		k = kind.Of(model.Kind{})
+	}
+	l := &loader{project: &origin{fsys: fsys}, kind: k}
 	for _, source := range sources {
 		first, faults := len(l.cases), len(l.faults)
 		l.answerOptional = source.AnswerOptional

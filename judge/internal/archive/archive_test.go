@@ -13,6 +13,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -36,7 +37,11 @@ func (f files) zip(t *testing.T) string {
 }
 
 func loadPaths(fsys fs.FS, sig *model.Signature, paths ...string) ([]model.Case, error) {
-	return Load(fsys, sig, []Source{{Paths: paths, Base: ".", File: "judge.yaml", Line: 7}})
+	var k model.Kind
+	if sig != nil {
+		k = model.ClassOf(sig)
+	}
+	return Load(fsys, kind.Of(k), []Source{{Paths: paths, Base: ".", File: "judge.yaml", Line: 7}})
 }
 
 func read(blob model.Blob) (string, error) {

@@ -67,9 +67,8 @@ func (p *pairing) name(key string) string {
 
 // addPairs makes a case of each input and its answer, and a fault of the rest.
 func (l *loader) addPairs(from *origin, p *pairing, holder string) {
-	if l.sig != nil && len(p.pairs) > 0 {
-		l.failf(from.prefix+p.base, 0, "it holds stdin/stdout cases, but the problem has a signature; "+
-			`write the cases in a .jsonl file as {"args": [...], "expected": ...}, or remove the signature`)
+	if err := l.kind.CheckPairs(); err != nil && len(p.pairs) > 0 {
+		l.failf(from.prefix+p.base, 0, "%v", err)
 		return
 	}
 	for _, double := range p.doubles {

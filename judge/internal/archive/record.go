@@ -185,9 +185,9 @@ func hasLoneSurrogate(line []byte) bool {
 
 // addRecord adds a case, under its own name or else the one given.
 func (l *loader) addRecord(r Record, name, holder, file string, line int) {
-	input, answer, err := r.contents(l.sig, l.answerOptional)
+	input, answer, err := l.kind.ReadRecord(r, l.answerOptional)
 	if own, named := r["name"]; named && err == nil {
-		if name, _ = textOf(own); strings.TrimSpace(name) == "" {
+		if name, _ = harness.TextOf(own); strings.TrimSpace(name) == "" {
 			err = errors.New("the name is empty or not text; write one in quotes, or leave it out")
 		}
 		holder = ""
@@ -197,52 +197,4 @@ func (l *loader) addRecord(r Record, name, holder, file string, line int) {
 		return
 	}
 	l.cases = append(l.cases, found{model.Case{Name: name, Input: model.Bytes(input), Answer: model.Bytes(answer)}, holder, file, line})
-}
-
-func (r Record) contents(sig *model.Signature, answerOptional bool) (input, answer []byte, err error) {
-	has := func(key string) bool { _, ok := r[key]; return ok }
-	own, foreign, kind := []string{"input", "output"}, []string{"args", "expected"}, "has no signature"
-	if sig != nil {
-		own, foreign, kind = foreign, own, "has a signature"
-	}
-	for i := range own {
-		if has(foreign[i]) {
-			return nil, nil, fmt.Errorf("the problem %s, so its cases have %s and %s, not %s", kind, own[0], own[1], foreign[i])
-		}
-	}
-	if answerOptional && !has(own[1]) {
-		own = own[:1]
-	}
-	for _, key := range own {
-		if !has(key) {
-			return nil, nil, fmt.Errorf("the case has no %q; add it", key)
-		}
-	}
-	if sig != nil {
-		if input, err = harness.EncodeArgs(sig, r["args"]); err == nil && has("expected") {
-			answer, err = harness.EncodeExpected(sig, r["expected"])
-		}
-		return input, answer, err
-	}
-	var texts [2]string
-	for i, key := range own {
-		var ok bool
-		if texts[i], ok = textOf(r[key]); !ok {
-			return nil, nil, fmt.Errorf("the %s is not text; write it in quotes", key)
-		}
-	}
-	return []byte(texts[0]), []byte(texts[1]), nil
-}
-
-// textOf takes a number as it was written: 1.50 stays 1.50.
-func textOf(value any) (string, bool) {
-	switch value := value.(type) {
-	case string:
-		return value, true
-	case harness.Plain:
-		return string(value), true
-	case json.Number:
-		return string(value), true
-	}
-	return "", false
 }

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/importer/companion"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -64,7 +64,7 @@ func (c *Companion) add(ctx context.Context, body []byte) (outcome importer.Outc
 	// It is not listed as a solution, since it would fail every run until it is one.
 	name := path.Join("solutions", p.Name, p.Name+c.Language.Extensions[0])
 	if _, err := os.Lstat(filepath.Join(c.Dir, name)); errors.Is(err, fs.ErrNotExist) {
-		skeleton, p.Files = name, append(p.Files, draft.File{Path: name, Data: []byte(harness.Skeleton(c.Language.Syntax, nil))})
+		skeleton, p.Files = name, append(p.Files, draft.File{Path: name, Data: []byte(language.Of(c.Language).Skeleton)})
 	}
 	result, err := importer.Add(ctx, c.Dir, []draft.Problem{p})
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -87,8 +87,9 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	s.Selection.ReplaceLimits(&p.Limits)
 	info := engine.Describe(p)
 	view := problemView{
-		problemSummary: summarize(p), Title: served.Title, Key: served.Submissions + "/" + p.Name, IsClass: p.Signature != nil,
-		Terms: project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: layOut(p.Statement, statement),
+		problemSummary: summarize(p), Title: served.Title, Key: served.Submissions + "/" + p.Name,
+		IsClass: kind.Of(p.Kind).ReturnsValue(),
+		Terms:   project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: layOut(p.Statement, statement),
 	}
 	for _, c := range project.Examples(p) {
 		fields, err := project.ShowCase(p, c)
@@ -99,8 +100,9 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 		view.Input = cmp.Or(view.Input, typed(fields[:inputFields(p)]))
 	}
 	for _, language := range served.Languages.All {
-		if !language.Prebuilt() && (p.Signature == nil || harness.HasDriver(language.Syntax)) {
-			view.Languages = append(view.Languages, languageView{language.Name, harness.Skeleton(language.Syntax, p.Signature)})
+		skeleton, err := kind.Of(p.Kind).Skeleton(language)
+		if err == nil && !language.Prebuilt() {
+			view.Languages = append(view.Languages, languageView{language.Name, skeleton})
 		}
 	}
 	return view, nil
@@ -125,10 +127,7 @@ func showCase(served Project, query url.Values) (any, error) {
 
 // inputFields is how many of a case's fields come before its answer.
 func inputFields(p *model.Problem) int {
-	if p.Signature == nil {
-		return 1
-	}
-	return len(p.Signature.Params)
+	return kind.Of(p.Kind).InputFields()
 }
 
 // typed is an input as a user would type it, or nothing if its fields were clipped.

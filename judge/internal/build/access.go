@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -21,7 +22,8 @@ func systemPaths() []string {
 	}
 	paths = append(paths, "/nix/store", "/etc/ld.so.cache", "/etc/ld.so.conf", "/etc/ld.so.conf.d", "/etc/localtime", "/etc/timezone",
 		"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies")
-	for _, pattern := range []string{"/etc/java*", "/etc/python*", "/etc/pypy*", "/etc/ld-musl-*"} {
+	settings := language.FromAll(func(s *language.Support) []string { return s.Settings })
+	for _, pattern := range append(settings, "/etc/ld-musl-*") {
 		found, _ := filepath.Glob(pattern)
 		paths = append(paths, found...)
 	}

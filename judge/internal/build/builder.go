@@ -1,5 +1,6 @@
 // Package build turns a solution into a program that the sandbox can run.
-// Languages are data, and what is built is cached by content.
+// What is built is cached by content. What is particular to a language or to a
+// kind of problem is asked of packages language and kind.
 package build
 
 import (
@@ -14,7 +15,8 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -29,23 +31,29 @@ type toolchain struct {
 	files snapshot // of all that the key was made from
 }
 
-// unchanged reports whether work that has been done with the toolchain may be stored under its key.
-func (t *toolchain) unchanged() bool { return t.files.changed() == "" }
+// Key implements language.Toolchain.
+func (t *toolchain) Key() store.Key { return t.key }
 
-func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, language *model.Language) (*toolchain, error) {
+// Unchanged implements language.Toolchain.
+func (t *toolchain) Unchanged() bool { return t.files.changed() == "" }
+
+// Path implements language.Toolchain.
+func (t *toolchain) Path(name string) string { return t.tools[name].path }
+
+func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.Language) (*toolchain, error) {
 	outdated := func(t *toolchain) bool {
 		for _, tool := range t.tools {
 			if b.moved(tool) {
 				return true
 			}
 		}
-		return !t.unchanged()
+		return !t.Unchanged()
 	}
-	key := store.NewKey(*language, b.Project.Dir, b.Project.Grants)
-	return b.toolchains.current(key, outdated, func() (*toolchain, error) {
+	key := store.NewKey(*l, b.Project.Dir, b.Project.Grants)
+	return b.toolchains.Current(key, outdated, func() (*toolchain, error) {
 		t := &toolchain{tools: map[string]*tool{}, read: systemPaths()}
 		var identities []string
-		for _, name := range programs(language) {
+		for _, name := range programs(l) {
 			found, err := b.findTool(ctx, slot, name)
 			if err != nil {
 				return nil, err
@@ -55,37 +63,62 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, language *m
 			t.files = append(t.files, found.files...)
 			identities = append(identities, found.identity)
 		}
-		granted := slices.Concat(b.Project.Grants.Read, b.namedPaths(language))
+		granted := slices.Concat(b.Project.Grants.Read, b.namedPaths(l))
 		t.read = append(carve(t.read, b.private()), granted...)
-		if language.Syntax == model.C || language.Syntax == model.CPP {
-			granted = append(granted, "/usr/local/include") // where libraries are put by hand
-		}
+		granted = append(granted, language.Of(l).Libraries...)
 		for _, path := range granted {
 			t.files.add(path, true)
 			identities = append(identities, fingerprint(path))
 		}
-		t.key = store.NewKey(identities, b.Project.Grants.Write, sandbox.Ceilings(), language.Syntax, language.Compile, language.Flags, b.Project.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
+		t.key = store.NewKey(identities, b.Project.Grants.Write, sandbox.Ceilings(), l.Syntax, l.Compile, l.Flags,
+			b.Project.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
 		return t, nil
 	})
 }
 
 // A plan is everything that goes into one compilation.
 type plan struct {
-	language  *model.Language
-	toolchain *toolchain
-	sig       *model.Signature
-	limits    model.Limits
-	expected  int
-	name      string // of the solution, for messages
-	extension string
-	source    []byte
-	home      string // the solution's folder among the includes
-	includes  map[string][]byte
-	// What a folder or a grader adds: further files to compile, and what starts
-	// the program in the solution's place.
-	companions   []string
-	script, main string
-	data         map[string][]byte // a grader's files that are not sources, by name
+	language    *model.Language
+	toolchain   *toolchain
+	problemKind model.Kind
+	limits      model.Limits
+	hooks       language.Build
+	name        string // of the solution, for messages
+	extension   string
+	source      []byte
+	home        string // the solution's folder among the includes
+	includes    map[string][]byte
+	parts       language.Parts
+	data        map[string][]byte // a grader's files that are not sources, by name
+}
+
+func (b *Builder) newPlan(request Request, t *toolchain) *plan {
+	solution := request.Source
+	p := &plan{
+		language: solution.Language, toolchain: t, problemKind: request.Problem.Kind, limits: request.Limits,
+		name: path.Join(solution.Name, solution.Entry),
+	}
+	p.hooks = language.Build{
+		Language: p.language, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
+		Store: b.Store, Work: b.Work, Shared: &b.shared,
+		NewCompilation: func(name string, source []byte) (*sandbox.Spec, error) { return b.newCompilation(p, name, source) },
+	}
+	return p
+}
+
+func (p *plan) support() *language.Support { return language.Of(p.language) }
+
+func (p *plan) kind() kind.Kind { return kind.Of(p.problemKind) }
+
+func (p *plan) wrap(source []byte) language.Unit {
+	return p.kind().Wrap(p.language, source, p.extension)
+}
+
+func (p *plan) extraFiles() (forCompiler, forProgram map[string][]byte) {
+	if extra := p.support().ExtraFiles; extra != nil {
+		return extra(&p.hooks)
+	}
+	return nil, nil
 }
 
 // A Request asks for a source to be built.
@@ -107,8 +140,7 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 	if err != nil {
 		return nil, err
 	}
-	p := &plan{language: language, toolchain: t, sig: request.Problem.Signature, limits: limits, expected: request.Expected}
-	p.name = path.Join(solution.Name, solution.Entry)
+	p := b.newPlan(request, t)
 	program := &Program{builder: b, plan: p}
 	for _, name := range programs(language) {
 		program.Tools = append(program.Tools, text.Valid(t.tools[name].path))
@@ -152,12 +184,12 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 		program.Running = runningKey(language)
 		// The machine may have caused a failure, which the caller looks into.
 		disturbed := program.Failure != "" && slot.Interference().Severity != sandbox.Undisturbed
-		if lasting && !disturbed && t.unchanged() {
+		if lasting && !disturbed && t.Unchanged() {
 			b.Store.Put(store.Builds, program.Key, program.artifact.encode())
 		}
 	}
 	if program.Failure == "" {
-		program.classData = b.classData(ctx, slot, p)
+		program.prepareRun(ctx, slot)
 	}
 	if size := declaredSize(program.Files[exeFile]); size > limits.Memory {
 		program.Notes = append(program.Notes, fmt.Sprintf(
@@ -175,7 +207,7 @@ func (b *Builder) recall(ctx context.Context, slot *sandbox.Slot, program *Progr
 		program.Failure = "that build is no longer in the cache"
 		return
 	}
-	program.classData = b.classData(ctx, slot, program.plan)
+	program.prepareRun(ctx, slot)
 }
 
 func runningKey(l *model.Language) store.Key {
@@ -189,17 +221,15 @@ func runningKey(l *model.Language) store.Key {
 const artifactVersion = 5
 
 func (p *plan) key(sources store.Key) store.Key {
+	forCompiler, forProgram := p.extraFiles()
 	parts := []any{
-		artifactVersion, fallbackHeader, startupSource, p.toolchain.key,
-		p.name, p.home, sources, p.keepsSources(), p.companions, p.script, p.main,
+		artifactVersion, filesKey(forCompiler), filesKey(forProgram), p.toolchain.key,
+		p.name, p.home, sources, p.keepsSources(), p.parts, p.problemKind,
 	}
 	if command := strings.Join(slices.Concat(p.language.Compile, p.language.Flags), " "); strings.Contains(command, "_mb}") || strings.Contains(command, "_kb}") {
 		parts = append(parts, p.limits.Memory)
 	}
-	if p.sig != nil {
-		parts = append(parts, harness.Expectation(p.language.Syntax, p.sig)) // a cached failure may quote it
-	}
-	return store.NewKey(append(parts, filesKey(p.data), filesKey(p.unit(p.source).Files))...)
+	return store.NewKey(append(parts, filesKey(p.data), filesKey(p.wrap(p.source).Files))...)
 }
 
 func filesKey(files map[string][]byte) store.Key {
@@ -208,10 +238,6 @@ func filesKey(files map[string][]byte) store.Key {
 		parts = append(parts, name, files[name])
 	}
 	return store.NewKey(parts...)
-}
-
-func (p *plan) unit(source []byte) harness.Unit {
-	return harness.Prepare(p.language.Syntax, p.sig, source, p.extension)
 }
 
 func (p *plan) keepsSources() bool {

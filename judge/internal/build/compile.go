@@ -14,9 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
-
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -24,11 +23,11 @@ import (
 
 // The folders of a build, and of an installed program.
 const (
-	sourceDir = harness.SourceDir
-	outDir    = "gavel_out"
-	tempDir   = "gavel_tmp"
+	sourceDir = language.SourceDir
+	outDir    = language.OutDir
+	tempDir   = language.TempDir
 	dataDir   = "gavel_data"
-	exeFile   = outDir + "/solution"
+	exeFile   = language.ExeFile
 )
 
 const systemPath = "/usr/local/bin:/usr/bin:/bin"
@@ -70,20 +69,22 @@ func (b *Builder) expand(p *plan, command []string, root, main string, sources [
 
 func (p *plan) staged(name string) string { return path.Join(sourceDir, p.home, name) }
 
-// searchPath lets a tool that is a script find its siblings.
-func (p *plan) searchPath() string {
+func (p *plan) searchPath() string { return "PATH=" + strings.Join(p.searchDirs(), ":") }
+
+// searchDirs let a tool that is a script find its siblings.
+func (p *plan) searchDirs() []string {
 	var dirs []string
 	for _, name := range programs(p.language) {
 		dirs = append(dirs, filepath.Dir(p.toolchain.tools[name].path))
 	}
-	return "PATH=" + strings.Join(append(slices.Compact(dirs), systemPath), ":")
+	return append(slices.Compact(dirs), filepath.SplitList(systemPath)...)
 }
 
 // compileCommand is the language's own, for a build's folder.
 func (b *Builder) compileCommand(p *plan, sources []string) []string {
 	argv := b.expand(p, p.language.Compile, "", "", sources)
-	if takesFallbackHeader(p.language) {
-		argv = append(argv, "-idirafter", fallbackDir)
+	if extra := p.support().CompileArgs; extra != nil {
+		argv = append(argv, extra(p.language)...)
 	}
 	return argv
 }
@@ -95,33 +96,13 @@ func (b *Builder) compilerSpec(p *plan, dir string, sources []string) *sandbox.S
 		Read: p.toolchain.read, Limits: compileLimits(p.limits.Compile),
 	}
 	env := []string{p.searchPath(), "LANG=C.UTF-8", "TMPDIR=" + filepath.Join(dir, tempDir)}
-	if p.language.Syntax == model.Go {
-		cache := b.goCache(dir)
-		spec.Write = []string{cache}
-		env = append(env, "GOCACHE="+cache, "GOPATH="+filepath.Join(dir, "gopath"), "GOENV=off", "GOWORK=off", "GOPROXY=off",
-			"GOTOOLCHAIN=local", "CGO_ENABLED=0", "GOMAXPROCS=4")
+	if compilerEnv := p.support().CompilerEnv; compilerEnv != nil {
+		own, writable := compilerEnv(&p.hooks, dir)
+		env = append(env, own...)
+		spec.Write = writable
 	}
 	spec.Env = mergeEnv(env, b.Project.Grants.Env)
 	return spec
-}
-
-// goCache prefers the user's own, in which the standard library is already
-// compiled. That is safe because building Go runs none of the solution's code.
-func (b *Builder) goCache(fallback string) string {
-	candidates := []string{os.Getenv("GOCACHE")}
-	if dir, err := os.UserCacheDir(); err == nil {
-		candidates = append(candidates, filepath.Join(dir, "go-build"))
-	}
-	for _, dir := range candidates {
-		if filepath.IsAbs(dir) && os.MkdirAll(dir, 0o777) == nil && unix.Access(dir, unix.W_OK) == nil && !sandbox.DiskIsFull(dir) {
-			return dir
-		}
-	}
-	shared, err := b.spareGoCache.get("", func() (string, error) { return b.Work.MakeDir("go-cache") })
-	if err != nil {
-		return filepath.Join(fallback, "go-cache")
-	}
-	return shared
 }
 
 // mergeEnv joins lists of NAME=value, later values replacing earlier ones.
@@ -142,8 +123,17 @@ func (b *Builder) makeBuildDir(files map[string][]byte) (string, error) {
 	return dir, cmp.Or(writeFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700), os.Mkdir(filepath.Join(dir, tempDir), 0o700))
 }
 
+// newCompilation is language.Build.NewCompilation.
+func (b *Builder) newCompilation(p *plan, name string, source []byte) (*sandbox.Spec, error) {
+	name = path.Join(sourceDir, name)
+	dir, err := b.makeBuildDir(map[string][]byte{name: source})
+	spec := b.compilerSpec(p, dir, []string{name})
+	spec.Limits = compileLimits(model.DefaultLimits.Compile)
+	return spec, err
+}
+
 // stage lays a unit out for the compiler, which is to be given sources.
-func (p *plan) stage(unit harness.Unit) (files map[string][]byte, sources []string, a artifact) {
+func (p *plan) stage(unit language.Unit) (files map[string][]byte, sources []string, a artifact) {
 	files = map[string][]byte{}
 	for name, content := range p.includes {
 		files[path.Join(sourceDir, name)] = content
@@ -151,37 +141,56 @@ func (p *plan) stage(unit harness.Unit) (files map[string][]byte, sources []stri
 	for name, content := range unit.Files {
 		files[p.staged(name)] = content
 	}
-	a = artifact{Files: map[string][]byte{}, Own: p.staged(unit.Own), Script: cmp.Or(p.script, p.staged(unit.Script)), Main: cmp.Or(p.main, unit.Main)}
+	a = artifact{
+		Files: map[string][]byte{}, Own: p.staged(unit.Own),
+		Script: cmp.Or(p.parts.Script, p.staged(unit.Script)), Main: cmp.Or(p.parts.Main, unit.Main),
+	}
 	if p.keepsSources() {
 		a.Files = maps.Clone(files)
 	}
-	if takesFallbackHeader(p.language) {
-		files[fallbackDir+"/bits/stdc++.h"] = fallbackHeader
-	}
-	if p.mayUseForkServer() {
-		a.Files[startupFile] = startupSource
-	}
-	if p.language.Syntax == model.Go {
-		// Files named on the command line get the toolchain's own language
-		// version, whatever this says.
-		files["go.mod"] = []byte("module gavel\n\ngo 1.21\n")
-	}
+	forCompiler, forProgram := p.extraFiles()
+	maps.Copy(files, forCompiler)
+	maps.Copy(a.Files, forProgram)
 	for name, content := range p.data {
 		a.Files[path.Join(dataDir, name)] = content
 	}
 	for _, name := range unit.Compile {
 		sources = append(sources, p.staged(name))
 	}
-	if p.script != "" && !p.keepsSources() {
-		sources = []string{p.script}
-	} else if !slices.Contains(unit.Link, "-c") {
-		sources = append(sources, p.companions...)
+	if p.parts.Script != "" && !p.keepsSources() {
+		sources = []string{p.parts.Script}
+	} else if !unit.Alone {
+		sources = append(sources, p.parts.Companions...)
 	}
 	return files, sources, a
 }
 
+// compileSolution builds the source as its kind of problem demands. lasting says that the outcome may be cached.
+func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *plan) (a artifact, lasting bool, err error) {
+	source := kind.Source{Language: p.language, Name: p.name, Extension: p.extension, Text: p.source, Includes: p.includes}
+	result, err := p.kind().Compile(source, func(unit language.Unit) (kind.Compilation, error) {
+		built, cacheable, err := b.compile(ctx, slot, p, unit)
+		a = built
+		return kind.Compilation{Failure: a.Failure, Output: a.Output, CPU: a.CPU, Cacheable: cacheable}, err
+	})
+	a.Failure = result.Failure
+	a.Output = result.Output
+	a.CPU = result.CPU
+	if a.Failure != "" {
+		a.Files = nil
+	}
+	return a, result.Cacheable, err
+}
+
+func (p *plan) runCompiler(ctx context.Context, slot *sandbox.Slot, spec *sandbox.Spec, source []byte) (sandbox.Usage, string, error) {
+	if run := p.support().RunCompiler; run != nil {
+		return run(ctx, slot, &p.hooks, spec, source)
+	}
+	return slot.Run(ctx, spec)
+}
+
 // compile runs the compiler on a unit. lasting says that the outcome may be cached.
-func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit harness.Unit) (a artifact, lasting bool, err error) {
+func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit language.Unit) (a artifact, lasting bool, err error) {
 	files, sources, a := p.stage(unit)
 	if len(p.language.Compile) == 0 {
 		return a, true, nil
@@ -193,7 +202,7 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	}
 	spec := b.compilerSpec(p, dir, sources)
 	spec.Argv = append(spec.Argv, unit.Link...)
-	usage, log, err := b.runCompiler(ctx, slot, p, spec, unit.Files[unit.Own])
+	usage, log, err := p.runCompiler(ctx, slot, spec, unit.Files[unit.Own])
 	if err != nil {
 		return a, false, err
 	}
@@ -214,8 +223,11 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	if _, made := a.Files[exeFile]; !made && slices.Contains(p.language.Run, "{exe}") {
 		return a, false, fmt.Errorf("the compile command of %s made no {exe}; correct the language in the manifest", p.language.Name)
 	}
-	if p.language.Syntax == model.Go && !isExecutable(a.Files[exeFile]) {
-		a.Files, a.Failure = nil, "it is not in package main"
+	if check := p.support().CheckExecutable; check != nil {
+		a.Failure = check(a.Files[exeFile])
+	}
+	if a.Failure != "" {
+		a.Files = nil
 	}
 	return a, true, nil
 }
@@ -228,10 +240,14 @@ func (p *plan) userRoot() string {
 // inUserTerms puts the user's own paths in place of those of the copies.
 func (p *plan) inUserTerms(log, root, own string) string {
 	userRoot := p.userRoot()
-	return strings.NewReplacer(
-		root+"/"+own, p.name, own, p.name, root+"/"+sourceDir+"/", userRoot, sourceDir+"/", userRoot,
-		path.Base(own), path.Base(p.name), "# command-line-arguments\n", "",
-	).Replace(log)
+	pairs := []string{
+		root + "/" + own, p.name, own, p.name, root + "/" + sourceDir + "/", userRoot, sourceDir + "/", userRoot,
+		path.Base(own), path.Base(p.name),
+	}
+	for _, noise := range language.FromAll(func(s *language.Support) []string { return s.CompilerNoise }) {
+		pairs = append(pairs, noise, "")
+	}
+	return strings.NewReplacer(pairs...).Replace(log)
 }
 
 // collect reads what the compiler made.
@@ -244,3 +260,6 @@ func collect(dir string, files map[string][]byte) error {
 		return err
 	})
 }
+
+// Placeholders are the words that a language's commands may hold.
+var Placeholders = []string{"{source}", "{exe}", "{out}", "{flags}", "{main}", "{memory_mb}", "{memory_kb}", "{stack_kb}", "{heap_mb}", "{project}"}

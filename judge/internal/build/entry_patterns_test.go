@@ -12,14 +12,14 @@ func TestAScriptThatOnlyCallsAnothersMainGetsANote(t *testing.T) {
 		source   string
 		borrowed bool
 	}{
-		{model.JavaScript, `import {main} from "./m.mjs"; main();`, true},
-		{model.JavaScript, "import * as m from './m.mjs'\nawait m.main()", true},
-		{model.JavaScript, `'use strict'; const {main} = require("./m"); process.exit(main());`, true},
-		{model.JavaScript, `import {f} from "./m.mjs"; console.log(f());`, false},
-		{model.Python, "import sys, lib\nsys.exit(lib.main())\n", true},
-		{model.Python, "'''doc'''\nimport lib\nlib.main()\n", true},
-		{model.Python, "import sys, lib\nif __name__=='__main__':\n  raise SystemExit(lib.main(sys.argv))\n", true},
-		{model.Python, "import lib\nlib.main(int(input()))\n", false},
+		{"javascript", `import {main} from "./m.mjs"; main();`, true},
+		{"javascript", "import * as m from './m.mjs'\nawait m.main()", true},
+		{"javascript", `'use strict'; const {main} = require("./m"); process.exit(main());`, true},
+		{"javascript", `import {f} from "./m.mjs"; console.log(f());`, false},
+		{"python", "import sys, lib\nsys.exit(lib.main())\n", true},
+		{"python", "'''doc'''\nimport lib\nlib.main()\n", true},
+		{"python", "import sys, lib\nif __name__=='__main__':\n  raise SystemExit(lib.main(sys.argv))\n", true},
+		{"python", "import lib\nlib.main(int(input()))\n", false},
 	} {
 		p := plan{language: &model.Language{Syntax: c.syntax}, source: []byte(c.source), includes: map[string][]byte{"lib": []byte("work()")}}
 		if notes := p.borrowedEntry(&model.Source{Name: "a"}); len(notes) > 0 != c.borrowed {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -38,13 +39,13 @@ func compilerFault(usage sandbox.Usage, log string, source []byte) error {
 	if usage.Refused > 0 {
 		return errors.New("started too many processes")
 	}
+	signs := append(language.FromAll(func(s *language.Support) []string { return s.CompilerFaults }),
+		"no space left on device", "disk quota exceeded", "killed signal terminated", "terminated with signal", "signal: killed",
+		"cannot execute", "error while loading shared libraries", "cannot allocate memory", "resource temporarily unavailable",
+		"cannot find 'ld'", "too many open files",
+	)
 	for line := range strings.Lines(log) {
-		for _, sign := range []string{
-			"no space left on device", "disk quota exceeded", "killed signal terminated", "terminated with signal", "signal: killed",
-			"cannot execute", "error while loading shared libraries", "cannot allocate memory", "resource temporarily unavailable",
-			"error occurred during initialization of vm", "linker `cc` not found", "cannot find 'ld'", "go-build/",
-			"too many open files", "unable to create native thread", "failed to create new os thread",
-		} {
+		for _, sign := range signs {
 			// A compiler quotes the source, which could say anything.
 			if strings.Contains(strings.ToLower(line), sign) && !bytes.Contains(bytes.ToLower(source), []byte(sign)) {
 				return fmt.Errorf("could not do its work: %s", text.Clip(strings.TrimSpace(line), 300))

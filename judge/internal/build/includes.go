@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -19,63 +20,20 @@ import (
 
 const maxIncludes, maxIncludeSize = 2000, 16 * model.MB
 
-// An includeRule finds the local files that sources of one syntax name.
-type includeRule struct {
-	extensions string // only code is taken, never a case
-	pattern    string
-	// candidates turns the pattern's groups into paths, given the including file
-	// and the solution's folder. A path that ends in /* stands for a folder's files.
-	candidates func(groups []string, from, home string) []string
-}
-
-func beside(from, name string, suffixes ...string) []string {
-	if path.IsAbs(name) {
-		return nil
-	}
-	var paths []string
-	for _, suffix := range suffixes {
-		paths = append(paths, path.Join(path.Dir(from), name+suffix))
-	}
-	return paths
-}
-
-var cIncludes = includeRule{
-	".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .c .cc .cpp .cxx",
-	`(?m)^\s*#\s*(?:include|define\s+\w+)\s*"([^"\n]+)"`,
-	func(g []string, from, _ string) []string { return beside(from, g[1], "") },
-}
-
-var includeRules = map[model.Syntax]includeRule{
-	model.C:      cIncludes,
-	model.CPP:    cIncludes,
-	model.Python: {".py", pythonImport, pythonCandidates},
-	model.Rust: {
-		".rs", `\bmod\s+(\w+)\s*;|(?:path\s*=|include!\s*\()\s*"([^"\n]+)"`,
-		func(g []string, from, _ string) []string {
-			inner := strings.TrimSuffix(from, ".rs") + "/mod.rs"
-			return slices.Concat(beside(from, g[1], ".rs", "/mod.rs"), beside(inner, g[1], ".rs", "/mod.rs"), beside(from, g[2], ""))
-		},
-	},
-	model.JavaScript: {
-		".js .cjs .mjs", `(?:require\s*\(|import\s*\(?|from)\s*['"\x60](\.[^'"\x60\n]*)['"\x60]`,
-		func(g []string, from, _ string) []string { return beside(from, g[1], "", ".js", "/index.js") },
-	},
-}
-
 // addIncludes adds to files, which are by their paths in the solution's file
 // system, the local files that they name. It returns a note on each other
 // solution that was asked for in vain.
 func (b *Builder) addIncludes(solution *model.Source, main string, files map[string][]byte) (withheld []string) {
-	rule, ok := includeRules[solution.Language.Syntax]
-	if !ok {
+	rule := language.Of(solution.Language).Includes
+	if rule == nil {
 		return nil
 	}
-	pattern, extensions := regexp.MustCompile(rule.pattern), strings.Fields(rule.extensions)
+	pattern, extensions := regexp.MustCompile(rule.Pattern), strings.Fields(rule.Extensions)
 	tried := map[string]bool{}
 	var scan func(from string, content []byte)
 	scan = func(from string, content []byte) {
 		for _, groups := range pattern.FindAllStringSubmatch(string(content), -1) {
-			for _, name := range expandFolders(solution.FS, rule.candidates(groups, from, path.Dir(main))) {
+			for _, name := range expandFolders(solution.FS, rule.Candidates(groups, from, path.Dir(main)), rule.PackageFile) {
 				if _, have := files[name]; have || tried[name] || len(files) >= maxIncludes {
 					continue
 				}
@@ -103,7 +61,7 @@ func (b *Builder) addIncludes(solution *model.Source, main string, files map[str
 }
 
 // expandFolders replaces each FOLDER/* by the modules and packages that the folder may hold.
-func expandFolders(fsys fs.FS, names []string) []string {
+func expandFolders(fsys fs.FS, names []string, packageFile string) []string {
 	var expanded []string
 	for _, name := range names {
 		if path.Base(name) != "*" {
@@ -113,7 +71,7 @@ func expandFolders(fsys fs.FS, names []string) []string {
 		entries, _ := fs.ReadDir(fsys, path.Dir(name))
 		for _, entry := range entries {
 			inner := path.Join(path.Dir(name), entry.Name())
-			expanded = append(expanded, inner, inner+"/__init__.py")
+			expanded = append(expanded, inner, path.Join(inner, packageFile))
 		}
 	}
 	return expanded

@@ -2,6 +2,7 @@ package build
 
 import (
 	"bytes"
+	"context"
 	"encoding/gob"
 	"errors"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -51,9 +53,9 @@ type Program struct {
 	// Worker and Toolchain say where it was built, if not here.
 	Worker, Toolchain string
 
-	builder   *Builder
-	plan      *plan
-	classData string
+	builder *Builder
+	plan    *plan
+	runHook language.RunHook
 
 	install sync.Once
 	dir     string
@@ -69,6 +71,12 @@ func Elsewhere(key store.Key, failure, output string) *Program {
 	return p
 }
 
+func (p *Program) prepareRun(ctx context.Context, slot *sandbox.Slot) {
+	if prepare := p.plan.support().PrepareRun; prepare != nil {
+		p.runHook = prepare(ctx, slot, &p.plan.hooks)
+	}
+}
+
 // Command is how to run the program: its arguments, variables and readable paths.
 func (p *Program) Command() (sandbox.Spec, error) {
 	p.install.Do(func() {
@@ -76,7 +84,6 @@ func (p *Program) Command() (sandbox.Spec, error) {
 			return
 		}
 		p.err = writeFiles(p.dir, p.Files, 0o500)
-		_, hasStartup := p.Files[startupFile]
 		for name := range p.Files {
 			if path.Dir(name) == dataDir {
 				p.data = append(p.data, filepath.Join(p.dir, name))
@@ -93,13 +100,8 @@ func (p *Program) Command() (sandbox.Spec, error) {
 			Read:  append([]string{p.dir}, p.plan.toolchain.read...),
 			Write: p.builder.Project.Grants.Write,
 		}
-		if hasStartup {
-			p.spec.Env = prependPythonPath(p.spec.Env, filepath.Join(p.dir, path.Dir(startupFile)))
-		}
-		// The cache's own path may hold a colon, at which a JVM would split it.
-		if link := filepath.Join(p.dir, "classes.jsa"); p.classData != "" && os.Symlink(p.classData, link) == nil {
-			p.spec.Argv = slices.Insert(p.spec.Argv, 1, "-XX:SharedArchiveFile="+link, "-Xshare:auto")
-			p.spec.Read = append(p.spec.Read, p.classData)
+		if p.runHook != nil {
+			p.runHook(&p.spec, p.dir)
 		}
 	})
 	return p.spec, p.err

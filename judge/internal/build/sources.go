@@ -9,13 +9,9 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
-
-// compiledTogether holds the syntaxes whose compilers take every source of a
-// program. In the others, one file names the rest.
-var compiledTogether = []model.Syntax{model.C, model.CPP, model.Go, model.Java}
 
 // readSources gathers into the plan a solution's file or folder, its grader and
 // its includes. size counts its own files; over the limit, nothing more is read.
@@ -37,12 +33,12 @@ func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, with
 		return size, nil, nil
 	}
 
-	language := p.language
-	isSource := func(name string) bool { return slices.Contains(language.Extensions, path.Ext(name)) }
+	support := p.support()
+	extensions := p.language.Extensions
+	isSource := func(name string) bool { return slices.Contains(extensions, path.Ext(name)) }
 	p.extension = path.Ext(main)
-	// Python runs a .py3 file, but does not import one.
-	if len(language.Extensions) > 0 && (!isSource(main) || p.extension == ".py3") {
-		p.extension = language.Extensions[0]
+	if len(extensions) > 0 && (!isSource(main) || slices.Contains(support.Unimportable, p.extension)) {
+		p.extension = extensions[0]
 	}
 	files := map[string][]byte{}
 	add := func(name string, from model.File) (err error) {
@@ -80,7 +76,7 @@ func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, with
 	}
 	withheld = b.addIncludes(solution, main, files)
 
-	together := slices.Contains(compiledTogether, language.Syntax)
+	together := support.CompiledTogether
 	if !slices.Contains(grader, main) && (together || len(own)+len(grader) == 1) {
 		delete(files, main)
 	}
@@ -95,26 +91,15 @@ func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, with
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(own, grader)))) {
 		content, kept := files[name]
 		if kept && isSource(name) {
-			p.addCompanion(path.Join(sourceDir, within(name)), content, slices.Contains(grader, name))
+			staged := path.Join(sourceDir, within(name))
+			support.AddCompanion(&p.parts, language.Companion{
+				Path: staged, Content: content, OfGrader: slices.Contains(grader, name), Beside: path.Dir(staged) == p.staged(""),
+			})
 		}
 	}
+	p.hooks.Source = p.source
+	p.hooks.Includes = p.includes
 	return size, withheld, nil
-}
-
-// addCompanion finds the part that a further source plays in the program.
-func (p *plan) addCompanion(staged string, content []byte, ofGrader bool) {
-	stem := strings.ToLower(strings.TrimSuffix(path.Base(staged), path.Ext(staged)))
-	switch syntax := p.language.Syntax; {
-	case syntax == model.Go && (strings.HasSuffix(stem, "_test") || path.Dir(staged) != p.staged("")):
-	case slices.Contains(compiledTogether, syntax):
-		p.companions = append(p.companions, staged)
-		if syntax == model.Java && ofGrader && p.main == "" {
-			p.main = harness.JavaMain(content, strings.TrimSuffix(path.Base(staged), ".java"))
-		}
-	case path.Base(p.script) == "__main__.py": // Python's own name for the start outranks the others
-	case ofGrader && (stem == "grader" || stem == "main" || stem == "__main__"):
-		p.script = staged
-	}
 }
 
 const maxFolderFiles = 2000

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -84,28 +85,10 @@ func resolve(path string) string {
 	return path
 }
 
-// A locator asks a program where it really is.
-type locator struct {
-	names  []string // without a version
-	args   []string
-	answer string // a pattern whose groups are the paths
-	isHome bool   // the first path is the folder that holds bin/NAME
-}
-
-const firstLine, javaHome = `(?m)^(/.*)$`, `java\.home = (.*?)(?:/jre)?\n`
-
-var locators = []locator{
-	{[]string{"python", "pypy"}, []string{"-I", "-c", "import sys; print(sys.executable); print(sys.base_prefix)"}, `(?m)^(/.*)\n(/.*)$`, false},
-	{[]string{"node"}, []string{"-p", "process.execPath"}, firstLine, false},
-	{[]string{"rustc"}, []string{"--print", "sysroot"}, firstLine, true},
-	{[]string{"go"}, []string{"env", "GOROOT"}, firstLine, true},
-	{[]string{"javac"}, []string{"-J-XshowSettings:properties", "-version"}, javaHome, true},
-	{[]string{"java"}, []string{"-XshowSettings:properties", "-version"}, javaHome, true},
-}
-
 // mayBeShim spares real programs the cost of being asked where they are.
-func mayBeShim(path string) bool {
-	if slices.Contains([]string{"rustup", "rustc", "mise", "volta-shim", "snap", "proto-shim"}, filepath.Base(resolve(path))) ||
+func mayBeShim(path string, known language.Tool) bool {
+	shims := append([]string{"mise", "volta-shim", "snap", "proto-shim"}, known.Shims...)
+	if slices.Contains(shims, filepath.Base(resolve(path))) ||
 		runtime.GOOS == "darwin" || exists(filepath.Join(filepath.Dir(path), "../pyvenv.cfg")) {
 		return true
 	}
@@ -131,17 +114,16 @@ func (b *Builder) moved(t *tool) bool {
 
 func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string) (*tool, error) {
 	outdated := func(t *tool) bool { return b.moved(t) || t.files.changed() != "" }
-	return b.tools.current(toolKey{name, b.Project.Dir}, outdated, func() (*tool, error) {
+	return b.tools.Current(toolKey{name, b.Project.Dir}, outdated, func() (*tool, error) {
 		path, err := b.lookPath(name)
 		if err != nil {
 			return nil, err
 		}
 		t := &tool{name: name, found: path, path: path}
 		t.files.add(path, false)
-		base := strings.TrimRight(filepath.Base(name), "0123456789.")
-		i := slices.IndexFunc(locators, func(l locator) bool { return slices.Contains(l.names, base) })
-		if i >= 0 && mayBeShim(path) {
-			if err := b.locate(ctx, slot, t, locators[i], base); err != nil {
+		known, base := language.ToolAt(name)
+		if known.LocateArgs != nil && mayBeShim(path, known) {
+			if err := b.locate(ctx, slot, t, known, base); err != nil {
 				return nil, err
 			}
 		}
@@ -154,11 +136,8 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 		// The linker's cache is rewritten whenever a system library changes, and
 		// a folder of packages whenever one is installed or upgraded.
 		watched := []string{resolve(t.path), "/etc/ld.so.cache"}
-		if base == "python" || base == "pypy" {
-			for _, prefix := range []string{filepath.Dir(filepath.Dir(t.path)), "/usr/local"} {
-				packages, _ := filepath.Glob(filepath.Join(prefix, "lib*/p*y*/*-packages"))
-				watched = append(watched, packages...)
-			}
+		if known.Packages != nil {
+			watched = append(watched, known.Packages(t.path)...)
 		}
 		t.identity = t.path
 		for _, path := range watched {
@@ -170,9 +149,10 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 }
 
 // locate runs a shim as the user would, with their variables, in the project.
-func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l locator, name string) error {
+func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l language.Tool, name string) error {
 	spec := &sandbox.Spec{
-		Argv: append([]string{t.path}, l.args...), Env: append(os.Environ(), "RUSTUP_AUTO_INSTALL=0"), Dir: b.Project.Dir, Trust: sandbox.Trusted,
+		Argv: append([]string{t.path}, l.LocateArgs...), Env: append(os.Environ(), l.LocateEnv...),
+		Dir: b.Project.Dir, Trust: sandbox.Trusted,
 		Limits: compileLimits(time.Minute),
 	}
 	spec.Limits.Disk = 0
@@ -180,13 +160,13 @@ func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l loc
 	if err != nil {
 		return err
 	}
-	paths := regexp.MustCompile(l.answer).FindStringSubmatch(log)
+	paths := regexp.MustCompile(l.LocatePattern).FindStringSubmatch(log)
 	if !usage.Succeeded() || paths == nil {
 		first, _, _ := strings.Cut(strings.TrimSpace(log), "\n")
 		return &MissingError{t.path, fmt.Sprintf("does not work (%s)", text.Clip(first, 200))}
 	}
 	real, others := paths[1], paths[2:]
-	if l.isHome {
+	if l.LocatesHome {
 		real, others = filepath.Join(real, "bin", name), paths[1:]
 	}
 	if exists(real) {

@@ -66,7 +66,7 @@ func AnyValue(t model.Type, returned io.Reader) (*Difference, error) {
 
 // Unfit is the difference of a solution that returned something of another type.
 func Unfit(description string, t model.Type) *Difference {
-	return &Difference{Message: fmt.Sprintf("returned %s, which is not of type %s", description, harness.TypeName(model.CPP, t))}
+	return &Difference{Message: fmt.Sprintf("returned %s, which is not of type %s", description, harness.Notation.TypeName(t))}
 }
 
 const headSize = 32 << 10
@@ -98,7 +98,7 @@ func (c *valueComparison) compare(t model.Type) (place, fault string) {
 		}
 		return "", ""
 	}
-	got, want := c.got.Scalar(t.Kind), c.want.Scalar(t.Kind)
+	got, want := c.got.Scalar(t.Scalar), c.want.Scalar(t.Scalar)
 	same, remark := got == want, ""
 	switch want := want.(type) {
 	case float64:

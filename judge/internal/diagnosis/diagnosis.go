@@ -12,6 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -97,16 +98,17 @@ func (d diagnoser) diagnose(ctx context.Context, c model.Case, verdict model.Ver
 
 // findFault returns what the sanitizers found, or why they did not; or both, if it may not be the cause.
 func (d diagnoser) findFault(ctx context.Context, c model.Case) (*model.Crash, string) {
-	strict := build.Sanitized(d.Source.Language)
+	strict := language.Sanitized(d.Source.Language)
 	if strict == nil {
 		return nil, ""
 	}
 	first, note := d.sanitize(ctx, strict, c)
-	if first == nil || !crash.IsSurvivable(first.Cause) {
+	if first == nil || !language.IsSurvivable(d.Source.Language, first.Cause) {
 		return first, note
 	}
 	// Many a hash overflows and does no harm.
-	if fatal, _ := d.sanitize(ctx, build.Lenient(d.Source.Language), c); fatal != nil && !crash.IsSurvivable(fatal.Cause) {
+	fatal, _ := d.sanitize(ctx, language.Lenient(d.Source.Language), c)
+	if fatal != nil && !language.IsSurvivable(d.Source.Language, fatal.Cause) {
 		return fatal, ""
 	}
 	return first, "that is not fatal in itself, but the sanitizers found nothing that is"
@@ -121,14 +123,14 @@ func (d diagnoser) findOverflow(ctx context.Context, c model.Case) *model.Crash 
 		return nil
 	}
 	trace := o.Detail.Crash
-	if !crash.IsOverflow(trace) && !strings.Contains(o.Message, "SIGSEGV") {
+	if !language.IsStackOverflow(d.Source.Language, trace) && !strings.Contains(o.Message, "SIGSEGV") {
 		return nil
 	}
-	if variant := build.Sanitized(d.Source.Language); variant != nil {
+	if variant := language.Sanitized(d.Source.Language); variant != nil {
 		trace, _ = d.sanitize(ctx, variant, c)
 	}
 	found := &model.Crash{Cause: fmt.Sprintf("the stack alone takes more than %s: %s", model.FormatSize(d.Limits.Stack), crash.WhyStacksGrow)}
-	if crash.IsOverflow(trace) {
+	if language.IsStackOverflow(d.Source.Language, trace) {
 		found.Frames = trace.Frames
 	}
 	return found

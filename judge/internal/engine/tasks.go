@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -70,9 +70,7 @@ func Describe(p *model.Problem) model.ProblemInfo {
 	if p.Interactor != nil {
 		info.Interactor = &p.Interactor.JuryInfo
 	}
-	if p.Signature != nil {
-		info.Signature = harness.Declaration(model.CPP, p.Signature)
-	}
+	info.Signature = kind.Of(p.Kind).Declaration()
 	info.Cases = make([]model.CaseInfo, len(p.Cases))
 	for i, c := range p.Cases {
 		info.Cases[i] = model.CaseInfo{Name: c.Name, Origin: c.Origin, Group: c.Group}

@@ -10,14 +10,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/check"
-	"github.com/gavel/gavel/judge/internal/crash"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -64,21 +62,12 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 
 // keepOutput adds to an outcome what the program printed, and how it ended.
 func (j *Job) keepOutput(outcome *Outcome, e evidence) {
-	outcome.Answer = e.output
 	output := &model.Output{Stderr: j.Program.InUserTerms(e.log), ExitCode: int(e.usage.Code)}
 	if e.usage.BySignal {
 		output.ExitCode = -1
 		output.Signal = unix.SignalName(e.usage.Signal())
 	}
-	if sig := j.Problem.Signature; sig == nil {
-		output.Stdout = string(e.output)
-	} else {
-		outcome.Answer = harness.ValueOfReply(sig.Returns, e.output)
-		var value strings.Builder
-		if outcome.Answer != nil && harness.WriteJSON(&value, sig.Returns, harness.NewDecoder(bytes.NewReader(outcome.Answer))) == nil {
-			output.Stdout = value.String()
-		}
-	}
+	outcome.Answer, output.Stdout = j.kind().KeepOutput(e.output)
 	outcome.Output = output
 }
 
@@ -164,20 +153,15 @@ func openRegular(path string) (*os.File, error) {
 }
 
 func (j *Job) compare(output io.Reader, answer model.Blob) (*check.Difference, error) {
-	if sig := j.Problem.Signature; answer == nil && sig != nil {
-		return check.AnyValue(sig.Returns, output)
-	} else if answer == nil {
-		return nil, nil
+	if answer == nil {
+		return j.kind().Compare(j.Problem.Checker, output, nil)
 	}
 	want, err := answer.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer want.Close()
-	if sig := j.Problem.Signature; sig != nil {
-		return check.Value(j.Problem.Checker, sig.Returns, output, want)
-	}
-	return check.Text(j.Problem.Checker, output, want)
+	return j.kind().Compare(j.Problem.Checker, output, want)
 }
 
 // explain adds a failure's evidence to its result.
@@ -188,11 +172,11 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 	}
 	log := j.Program.InUserTerms(e.log)
 	// Elsewhere, a trace may be one that the program caught and printed.
-	read := crash.ReadThread
+	read := language.ReadThreadCrash
 	if result.Verdict == model.RE || result.Verdict == model.MLE && e.usage.Ending <= sandbox.Signaled && !e.usage.Succeeded() {
-		read = crash.Read
+		read = language.ReadCrash
 	}
-	detail.Crash, log = read(j.Language.Syntax, log, j.Program.Frame)
+	detail.Crash, log = read(j.Language, log, j.Program.Frame)
 	detail.Stderr, detail.Transcript = bothEnds(log), e.transcript
 	input, err := c.Input.Open()
 	if err != nil {
@@ -200,14 +184,14 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 	}
 	defer input.Close()
 	result.Detail = detail
-	if detail.Input, err = harness.DescribeInput(j.Problem.Signature, input); err != nil {
+	if detail.Input, err = j.kind().DescribeInput(input); err != nil {
 		return err
 	}
 	if e.pass > 1 {
 		detail.Input = append(detail.Input, model.Field{Name: fmt.Sprintf("pass %d", e.pass), Value: e.passInput})
 	}
-	if result.Verdict != model.AC && j.Problem.Signature == nil && j.Interactor == nil && strings.Contains(detail.Input[0].Value, "\r\n") {
-		result.Message += "; note that the input's lines end in CRLF"
+	if note := j.kind().InputNote(detail.Input); note != "" && result.Verdict != model.AC && j.Interactor == nil {
+		result.Message += "; " + note
 	}
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 
 	"github.com/gavel/gavel/judge/internal/check"
-	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -74,7 +73,7 @@ func hear(ctx context.Context, slots Slots, job *Job, c model.Case) (e evidence,
 	}
 }
 
-// layOut gives the jury the case: as it is, or for a class problem as JSON.
+// layOut gives the jury the case, in the form that the kind of problem chooses.
 func (h *hearing) layOut() error {
 	for name, blob := range map[string]model.Blob{inputFile: h.c.Input, answerFile: h.c.Answer} {
 		if blob == nil {
@@ -84,20 +83,11 @@ func (h *hearing) layOut() error {
 		if err != nil {
 			return err
 		}
-		err = h.save(name, func(w io.Writer) error {
-			switch sig := h.Problem.Signature; {
-			case sig == nil:
-				_, err := io.Copy(w, content)
-				return err
-			case name == inputFile:
-				return harness.WriteArgsJSON(w, sig, harness.NewDecoder(content))
-			default:
-				if d := harness.NewDecoder(content); !d.AtEnd() {
-					return harness.WriteJSON(w, sig.Returns, d)
-				}
-				return nil
-			}
-		})
+		write := h.kind().WriteAnswer
+		if name == inputFile {
+			write = h.kind().WriteInput
+		}
+		err = h.save(name, func(w io.Writer) error { return write(w, content) })
 		if content.Close(); err != nil {
 			return err
 		}
@@ -138,28 +128,8 @@ func (h *hearing) pass(input func() (io.ReadCloser, error)) (e evidence, err err
 
 func (h *hearing) saveOutput(output io.Reader) (difference *check.Difference, err error) {
 	err = h.save(outputFile, func(w io.Writer) error {
-		sig := h.Problem.Signature
-		if sig == nil {
-			_, err := io.Copy(w, output)
-			return err
-		}
-		d := harness.NewDecoder(output)
-		unfit, isValue := d.Reply()
-		var err error
-		if isValue {
-			err = harness.WriteJSON(w, sig.Returns, d)
-		}
-		switch {
-		case d.Err() != nil:
-			return check.ErrNoValue
-		case errors.Is(err, harness.ErrNotJSON):
-			difference = &check.Difference{Message: "returned " + err.Error()}
-		case !isValue:
-			difference = check.Unfit(unfit, sig.Returns)
-		default:
-			return err
-		}
-		return nil
+		difference, err = h.kind().WriteOutput(w, output)
+		return err
 	})
 	return difference, err
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -38,6 +39,8 @@ type Settings struct {
 // Lanes is the number of lanes.
 const Lanes = 4
 
+func (j *Job) kind() kind.Kind { return kind.Of(j.Problem.Kind) }
+
 // Release frees the job's programs.
 func (j *Job) Release() {
 	j.Program.Release()
@@ -57,7 +60,7 @@ func (j *Job) Identity() store.Key {
 		}
 		return store.NewKey(running(program, jury.Source.Language), jury.Convention, jury.Args, jury.FullScore)
 	}
-	return store.NewKey(running(j.Program, j.Language), j.Limits, p.Checker, *cmp.Or(p.Signature, &model.Signature{}),
+	return store.NewKey(running(j.Program, j.Language), j.Limits, p.Checker, p.Kind,
 		jury(j.Checker, p.CustomChecker), jury(j.Interactor, p.Interactor), p.Passes, p.Files, p.Scoring != nil)
 }
 
@@ -87,11 +90,8 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		*j.spec, j.err = j.Program.Command()
 		j.spec.Limits = sandboxLimits(j.Limits)
 		j.spec.Limits.CPU = j.Limits.Scaled(killFactor).Time
-		switch files := j.Problem.Files; {
-		case j.Problem.Signature != nil:
-			j.spec.Output = 3
-		case files.Output == "":
-			j.spec.Output = 1
+		if j.Problem.Files.Output == "" {
+			j.spec.Output = j.kind().OutputDescriptor()
 		}
 		if j.spec.KeepScratch = j.Problem.Files != (model.Files{}); j.Problem.Files.Input != "" {
 			j.spec.Input = 3

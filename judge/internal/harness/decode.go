@@ -56,8 +56,8 @@ func (d *Decoder) text() string {
 }
 
 // Scalar reads an int64, float64, bool, byte or string.
-func (d *Decoder) Scalar(kind model.Kind) any {
-	switch kind {
+func (d *Decoder) Scalar(scalar model.Scalar) any {
+	switch scalar {
 	case model.Double:
 		return math.Float64frombits(uint64(d.Int()))
 	case model.Bool:
@@ -93,7 +93,7 @@ func ValueOfReply(t model.Type, reply []byte) []byte {
 // Value reads a scalar, or an array as a []any.
 func (d *Decoder) Value(t model.Type) any {
 	if t.Depth == 0 {
-		return d.Scalar(t.Kind)
+		return d.Scalar(t.Scalar)
 	}
 	list := []any{}
 	for n := d.Int(); int64(len(list)) < n && d.err == nil; {

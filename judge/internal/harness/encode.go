@@ -36,7 +36,7 @@ func EncodeArgs(sig *model.Signature, args any) ([]byte, error) {
 	}
 	if len(list) != len(sig.Params) {
 		return nil, fmt.Errorf("args has %s, but `%s` takes %d; write one item for each parameter, an array as a list inside the list",
-			text.Count(len(list), "item"), Declaration(model.CPP, sig), len(sig.Params))
+			text.Count(len(list), "item"), Notation.Declaration(sig), len(sig.Params))
 	}
 	var wire []byte
 	for i, p := range sig.Params {
@@ -88,7 +88,7 @@ func appendWord(wire []byte, word int64) []byte {
 // convert's errors continue the name of the value: "[2] is null, ...".
 func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 	misfit := func(cure string) ([]byte, error) {
-		return nil, fmt.Errorf(" is %s, but its type is %s; %s", describe(value), TypeName(model.CPP, t), cure)
+		return nil, fmt.Errorf(" is %s, but its type is %s; %s", describe(value), Notation.TypeName(t), cure)
 	}
 	if t.Depth > 0 {
 		list, ok := value.([]any)
@@ -117,7 +117,7 @@ func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 	case bool:
 		bare = strconv.FormatBool(value)
 	}
-	switch t.Kind {
+	switch t.Scalar {
 	case model.Int, model.Long:
 		n, err := strconv.ParseInt(bare, 10, 64)
 		if errors.Is(err, strconv.ErrRange) {
@@ -126,7 +126,7 @@ func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 		if err != nil {
 			return misfit("write a whole number in digits, without quotes")
 		}
-		if t.Kind == model.Int && int64(int32(n)) != n {
+		if t.Scalar == model.Int && int64(int32(n)) != n {
 			return misfit("it does not fit in 32 bits, so use long long in the signature")
 		}
 		return appendWord(wire, n), nil
@@ -168,4 +168,17 @@ func describe(value any) string {
 		return strconv.Quote(text.Clip(value, 40))
 	}
 	return text.Clip(fmt.Sprint(value), 40)
+}
+
+// TextOf reads a scalar as text. It takes a number as it was written: 1.50 stays 1.50.
+func TextOf(value any) (string, bool) {
+	switch value := value.(type) {
+	case string:
+		return value, true
+	case Plain:
+		return string(value), true
+	case json.Number:
+		return string(value), true
+	}
+	return "", false
 }

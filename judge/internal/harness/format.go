@@ -49,13 +49,13 @@ func format(b *strings.Builder, t model.Type, d *Decoder, indent int) {
 		}
 	}
 	if t.Depth == 0 {
-		if scalar := d.Scalar(t.Kind); b.Len() <= formatLimit {
+		if scalar := d.Scalar(t.Scalar); b.Len() <= formatLimit {
 			write(Literal(scalar))
 		}
 		return
 	}
 	separator := ", "
-	if t.Depth > 1 || t.Kind == model.String {
+	if t.Depth > 1 || t.Scalar == model.String {
 		separator = ",\n" + strings.Repeat(" ", indent+1)
 	}
 	write("{")
@@ -68,14 +68,8 @@ func format(b *strings.Builder, t model.Type, d *Decoder, indent int) {
 	write("}")
 }
 
-// DescribeInput reads a case's input, to be shown: a field for each argument,
-// or the beginning of the text if sig is nil.
+// DescribeInput reads a case's input, to be shown: a field for each argument.
 func DescribeInput(sig *model.Signature, input io.Reader) ([]model.Field, error) {
-	if sig == nil {
-		const limit = 1000
-		head, err := io.ReadAll(io.LimitReader(input, limit+1))
-		return []model.Field{{Name: "input", Value: text.Valid(text.Clip(string(head), limit))}}, err
-	}
 	d := NewDecoder(input)
 	fields := make([]model.Field, len(sig.Params))
 	for i, p := range sig.Params {

@@ -55,7 +55,7 @@ func writeJSON(out *bufio.Writer, t model.Type, d *Decoder) error {
 	if t.Depth > 0 {
 		return writeList(out, d.Int(), func(int64) error { return writeJSON(out, t.Elem(), d) })
 	}
-	value := d.Scalar(t.Kind)
+	value := d.Scalar(t.Scalar)
 	if c, isChar := value.(byte); isChar {
 		value = string([]byte{c})
 	}

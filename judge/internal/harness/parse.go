@@ -32,7 +32,7 @@ func parseList(sig *model.Signature, data []byte) ([]byte, error) {
 	var args any
 	err := d.Decode(&args)
 	if _, end := d.Token(); err != nil || end != io.EOF || !utf8.Valid(data) {
-		return nil, fmt.Errorf("it is not the arguments of `%s`; write them as one JSON list, or one after another as the examples are", Declaration(model.CPP, sig))
+		return nil, fmt.Errorf("it is not the arguments of `%s`; write them as one JSON list, or one after another as the examples are", Notation.Declaration(sig))
 	}
 	return EncodeArgs(sig, args)
 }

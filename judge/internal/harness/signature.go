@@ -1,6 +1,5 @@
-// Package harness turns a class problem into a program: it reads signatures,
-// carries typed values to and from solutions, and writes each language's
-// driver and skeleton.
+// Package harness reads and writes the signatures of class problems, and the wire
+// format that carries typed values to and from their solutions.
 package harness
 
 import (
@@ -14,7 +13,7 @@ import (
 
 const maxDepth = 8
 
-var kindsBySpelling = map[string]model.Kind{
+var scalarsBySpelling = map[string]model.Scalar{
 	"int": model.Int, "int32_t": model.Int,
 	"long": model.Long, "int64_t": model.Long,
 	"double": model.Double,
@@ -119,7 +118,7 @@ func (p *signatureParser) parseType() model.Type {
 		t.Depth++
 	}
 	spelling := p.name()
-	kind, known := kindsBySpelling[spelling]
+	scalar, known := scalarsBySpelling[spelling]
 	switch {
 	case spelling == "":
 		p.failAt("a type")
@@ -131,7 +130,7 @@ func (p *signatureParser) parseType() model.Type {
 	case !known:
 		p.fail("%q is not a type that can be passed; use int, long long, double, bool, char, string, or arrays of them", spelling)
 	}
-	t.Kind = kind
+	t.Scalar = scalar
 	for range t.Depth {
 		p.expect(">")
 	}

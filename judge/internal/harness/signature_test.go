@@ -28,7 +28,7 @@ func TestSignatureSpellings(t *testing.T) {
 		"bool f(int, String[])":                                     "bool f(int arg0, vector<string> arg1)",
 		"int\u00a0f(\n\tint\u00a0a_1\n)":                            "int f(int a_1)",
 	} {
-		if got := Declaration(model.CPP, parse(t, written)); got != want {
+		if got := Notation.Declaration(parse(t, written)); got != want {
 			t.Errorf("%q is read as %q, want %q", written, got, want)
 		}
 	}
@@ -54,20 +54,6 @@ func TestSignatureErrors(t *testing.T) {
 	} {
 		if _, err := ParseSignature("Task", written); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got error %v, want %q", written, err, want)
-		}
-	}
-}
-
-func TestDeclarationAvoidsReservedWords(t *testing.T) {
-	sig := parse(t, "boolean select(long[] from, char[][] native, String union, double range)")
-	for syntax, want := range map[model.Syntax]string{
-		model.CPP:    "bool select(vector<long long> from, vector<vector<char>> native, string union_, double range)",
-		model.Java:   "boolean select(long[] from, char[][] native_, String union, double range)",
-		model.Python: "def select(self, from_: list[int], native: list[list[str]], union: str, range: float) -> bool",
-		model.Go:     "func select_(from []int64, native [][]byte, union string, range_ float64) bool",
-	} {
-		if got := Declaration(syntax, sig); got != want {
-			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

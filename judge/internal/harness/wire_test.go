@@ -121,7 +121,7 @@ func TestClippedArgumentLeavesTheNextIntact(t *testing.T) {
 }
 
 func TestFalseLengthIsAnEarlyEnd(t *testing.T) {
-	for _, claimed := range []model.Type{{Kind: model.String}, {Kind: model.Int, Depth: 1}} {
+	for _, claimed := range []model.Type{{Scalar: model.String}, {Scalar: model.Int, Depth: 1}} {
 		d := NewDecoder(bytes.NewReader(appendWord(nil, math.MaxInt64)))
 		if Format(claimed, d); d.Err() == nil {
 			t.Errorf("%v: no error", claimed)
@@ -139,7 +139,7 @@ func drawValue(t *rapid.T, of model.Type) (written, decoded any) {
 		}
 		return items, wanted
 	}
-	switch of.Kind {
+	switch of.Scalar {
 	case model.Int:
 		n := int64(rapid.Int32().Draw(t, "int"))
 		return json.Number(strconv.FormatInt(n, 10)), n
@@ -162,7 +162,7 @@ func drawValue(t *rapid.T, of model.Type) (written, decoded any) {
 
 func decodeValue(d *Decoder, of model.Type) any {
 	if of.Depth == 0 {
-		return d.Scalar(of.Kind)
+		return d.Scalar(of.Scalar)
 	}
 	items := []any{}
 	for range d.Int() {
@@ -176,7 +176,7 @@ func TestEveryValueRoundTrips(t *testing.T) {
 		seed.Set("1")
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		of := model.Type{Kind: model.Kind(rapid.IntRange(0, int(model.String)).Draw(t, "kind")), Depth: rapid.IntRange(0, 3).Draw(t, "depth")}
+		of := model.Type{Scalar: model.Scalar(rapid.IntRange(0, int(model.String)).Draw(t, "kind")), Depth: rapid.IntRange(0, 3).Draw(t, "depth")}
 		written, want := drawValue(t, of)
 		wire, err := EncodeExpected(&model.Signature{Returns: of}, written)
 		if err != nil {

@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -40,20 +39,18 @@ func FreeName(folder, prefix string, cases []model.Case) string {
 
 // CaseFiles returns the files that store a case. The answer comes first, so that an input is never written
 // without one.
-func CaseFiles(sig *model.Signature, name string, c model.Case) ([]draft.File, error) {
+func CaseFiles(k kind.Kind, name string, c model.Case) ([]draft.File, error) {
 	input, inputErr := contentOf(c.Input)
 	answer, answerErr := contentOf(c.Answer)
-	if err := errors.Join(inputErr, answerErr); err != nil || sig == nil {
-		return []draft.File{{Path: name + ".ans", Data: answer}, {Path: name + ".in", Data: input}}, err
+	if err := errors.Join(inputErr, answerErr); err != nil {
+		return nil, err
 	}
-	var args, expected bytes.Buffer
-	err := errors.Join(
-		harness.WriteArgsJSON(&args, sig, harness.NewDecoder(bytes.NewReader(input))),
-		harness.WriteJSON(&expected, sig.Returns, harness.NewDecoder(bytes.NewReader(answer))),
-	)
-	line := fmt.Appendf(nil, `{"name": %q, "args": %s, "expected": %s}`+"\n",
-		path.Base(name), bytes.TrimSpace(args.Bytes()), bytes.TrimSpace(expected.Bytes()))
-	return []draft.File{{Path: name + ".jsonl", Data: line}}, err
+	stored, err := k.Files(name, input, answer)
+	var files []draft.File
+	for _, file := range stored {
+		files = append(files, draft.File{Path: file.Path, Data: file.Data})
+	}
+	return files, err
 }
 
 // AnswerFile returns the file for the answer of a case whose input is on disk already.

@@ -29,7 +29,7 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	}
 	switch {
 	case checker.Compare == model.Tokens:
-	case problem.Signature != nil:
+	case problem.Kind.Name == model.ClassKind:
 		p.failf(n, "a class problem's values are compared by their type, not as %s; remove that", checker.Compare)
 	case checker.Numeric:
 		p.failf(n, "`numeric` needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)

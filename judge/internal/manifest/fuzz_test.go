@@ -35,7 +35,7 @@ func outcome(t *testing.T, manifest string) string {
 			t.Fatalf("accepted %+v", p)
 		}
 		seen[p.Name] = true
-		fmt.Fprintln(&summary, p.Name, limits, p.Checker, p.Signature)
+		fmt.Fprintln(&summary, p.Name, limits, p.Checker, p.Kind)
 		names := map[string]bool{}
 		for _, c := range p.Cases {
 			if c.Name == "" || names[c.Name] {

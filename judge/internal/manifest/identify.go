@@ -12,19 +12,20 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // Complete works out what a solution of the problem does not say of itself: its
 // language, its entry and its grader. Its errors continue the solution's name.
 func (p *Problem) Complete(s *model.Source) error {
-	return p.languages.Complete(s, p.Signature, p.fsys, p.grader)
+	return p.languages.Complete(s, p.Kind, p.fsys, p.grader)
 }
 
-// Complete is Problem.Complete for a problem with this signature, whose grader is some files in graderFS.
-func (l *Languages) Complete(s *model.Source, sig *model.Signature, graderFS fs.FS, grader []string) error {
-	if err := l.identify(s, sig); err != nil {
+// Complete is Problem.Complete for a problem of this kind, whose grader is some files in graderFS.
+func (l *Languages) Complete(s *model.Source, k model.Kind, graderFS fs.FS, grader []string) error {
+	if err := l.identify(s, k); err != nil {
 		return err
 	}
 	s.Grader = nil
@@ -44,13 +45,13 @@ func (l *Languages) OfFile(name string) *model.Language {
 	return l.byExtension[strings.ToLower(path.Ext(name))]
 }
 
-func (l *Languages) identify(s *model.Source, sig *model.Signature) error {
+func (l *Languages) identify(s *model.Source, k model.Kind) error {
 	info, err := fs.Stat(s.FS, s.Path)
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot be read: %w", archive.Reason(err))
 	case info.IsDir():
-		if err := l.findEntry(s, sig); err != nil {
+		if err := l.findEntry(s, k); err != nil {
 			return err
 		}
 	case !info.Mode().IsRegular():
@@ -64,17 +65,15 @@ func (l *Languages) identify(s *model.Source, sig *model.Signature) error {
 	}
 	isProgram := func() bool { return build.IsProgram(head(s.FS, main, 4)) }
 	if s.Language == nil && isProgram() {
-		s.Language = l.find(build.Executable)
+		s.Language = l.find(language.Executable)
 	}
 	switch language := s.Language; {
 	case language == nil:
 		return errors.New("is in no known language; name one with `language:` or --lang, or add one under `languages:`")
 	case language.Prebuilt() && !isProgram():
 		return errors.New("is not a program for this system; build it, or begin it with a #! line")
-	case sig != nil && !harness.HasDriver(language.Syntax):
-		return fmt.Errorf("is in %s, but a class problem needs C++, Java, Python or Go", language.Name)
 	}
-	return nil
+	return kind.Of(k).CheckLanguage(s.Language)
 }
 
 func head(fsys fs.FS, name string, size int64) []byte {
@@ -88,7 +87,7 @@ func head(fsys fs.FS, name string, size int64) []byte {
 }
 
 // findEntry chooses the file that a folder's program starts from.
-func (l *Languages) findEntry(s *model.Source, sig *model.Signature) error {
+func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 	files, err := build.FolderFiles(s.FS, s.Path)
 	if err != nil {
 		return fmt.Errorf("cannot be read: %w", archive.Reason(err))
@@ -110,10 +109,7 @@ func (l *Languages) findEntry(s *model.Source, sig *model.Signature) error {
 	sources := slices.DeleteFunc(files, func(name string) bool {
 		return language == nil || !slices.Contains(language.Extensions, path.Ext(name)) && l.OfFile(name) != language
 	})
-	start := `\bmain\s*\(|__main__`
-	if sig != nil {
-		start = `\b(class|struct)\s+` + sig.Class + `\b|\bfunc\s+` + sig.Method + `\b`
-	}
+	start := kind.Of(k).StartPattern()
 	starts := func(name string) bool { return regexp.MustCompile(start).Match(head(s.FS, name, model.MB)) }
 	isMain := func(name string) bool {
 		return strings.Trim(strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))), "_") == "main" && path.Dir(name) == path.Clean(s.Path)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -25,7 +26,7 @@ type Languages struct {
 }
 
 func builtinLanguages() *Languages {
-	l := &Languages{All: build.Languages(), byExtension: map[string]*model.Language{}}
+	l := &Languages{All: language.Builtin(), byExtension: map[string]*model.Language{}}
 	for _, language := range slices.Backward(l.All) {
 		for _, extension := range language.Extensions {
 			l.byExtension[extension] = language

@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -42,10 +43,10 @@ type Problem struct {
 func (p *Problem) WithCases() (*model.Problem, error) {
 	loaded := p.Problem
 	var err error
-	loaded.Cases, err = archive.Load(p.fsys, p.Signature, p.sources)
+	loaded.Cases, err = archive.Load(p.fsys, kind.Of(p.Kind), p.sources)
 	if err == nil && p.savedIn != "" {
 		var saved []model.Case
-		saved, err = archive.Load(p.savedIn, p.Signature, p.savedSources())
+		saved, err = archive.Load(p.savedIn, kind.Of(p.Kind), p.savedSources())
 		loaded.Cases = append(loaded.Cases, saved...)
 	}
 	if err == nil && len(p.sources) > 0 {

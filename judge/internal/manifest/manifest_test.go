@@ -106,7 +106,7 @@ problems:
 	equal(t, "checker", sum.Checker, model.Checker{Compare: model.Tokens, Tolerance: 1e-6, IgnoreCase: true})
 	equal(t, "merged checker", merged.Checker, model.Checker{Compare: model.Lines})
 	equal(t, "class tolerance", class.Checker.Tolerance, 1e-9)
-	equal(t, "class", class.Signature.Class, "Other")
+	equal(t, "class", class.Kind.Signature.Class, "Other")
 	equal(t, "origin", sum.Cases[0].Origin, "generated")
 	var solutions []string
 	for _, s := range sum.Solutions {

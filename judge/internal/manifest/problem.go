@@ -47,7 +47,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	for _, item := range p.items(fields["cases"]) {
 		p.readCases(problem, item)
 	}
-	if fields["signature"] != nil && problem.Signature == nil {
+	if fields["signature"] != nil && problem.Kind.Name != model.ClassKind {
 		problem.sources = nil // nothing true can be said of them
 	}
 	listed := map[string]listing{}
@@ -70,8 +70,10 @@ func (p *parser) readSignature(problem *Problem, key, signature, class *yaml.Nod
 		}
 		p.failf(key, "%q cannot be the name of a class; name the class with `class:`, in letters, digits and _", name)
 	}
-	set(&p.reader, &problem.Signature, signature, "signature", func(s string) (*model.Signature, error) { return harness.ParseSignature(name, s) })
-	if problem.Signature != nil {
+	var parsed *model.Signature
+	set(&p.reader, &parsed, signature, "signature", func(s string) (*model.Signature, error) { return harness.ParseSignature(name, s) })
+	if parsed != nil {
+		problem.Kind = model.ClassOf(parsed)
 		problem.Checker.Tolerance = model.ClassTolerance
 	}
 }

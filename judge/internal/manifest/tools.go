@@ -15,7 +15,7 @@ func (p *parser) readTools(problem *Problem, fields map[string]*yaml.Node) {
 }
 
 // CompleteTool is Problem.Complete for a program that is no solution.
-func (l *Languages) CompleteTool(s *model.Source) error { return l.identify(s, nil) }
+func (l *Languages) CompleteTool(s *model.Source) error { return l.identify(s, model.Kind{}) }
 
 func (p *parser) readProgram(n *yaml.Node, what string, complete func(*model.Source) error) *model.Source {
 	if n == nil {

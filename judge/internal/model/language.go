@@ -1,19 +1,8 @@
 package model
 
-// A Syntax is a family of languages that share a way of naming local files
-// and, for class problems, a driver.
+// A Syntax names a family of languages that share a file in package language.
+// The zero Syntax is one that the judge knows nothing about.
 type Syntax string
-
-// The syntaxes. The zero Syntax is one that the judge knows nothing about.
-const (
-	C          Syntax = "c"
-	CPP        Syntax = "cpp"
-	Go         Syntax = "go"
-	Java       Syntax = "java"
-	Python     Syntax = "python"
-	Rust       Syntax = "rust"
-	JavaScript Syntax = "javascript"
-)
 
 // A Language says how to build and run a solution. Its commands are argument
 // lists with {placeholders}; no shell reads them.

@@ -13,8 +13,8 @@ import (
 type Problem struct {
 	Project       *Project
 	Name          string
-	Statement     string     // path in the project, or ""
-	Signature     *Signature // nil for a stdin/stdout problem
+	Statement     string // path in the project, or ""
+	Kind          Kind
 	Limits        Limits
 	Checker       Checker
 	CustomChecker *Jury // in place of Checker

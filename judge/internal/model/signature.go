@@ -14,12 +14,12 @@ type Param struct {
 	Type Type
 }
 
-// A Kind is a type without its array dimensions.
-type Kind int
+// A Scalar is a type without its array dimensions.
+type Scalar int
 
-// The kinds.
+// The scalars.
 const (
-	Int Kind = iota
+	Int Scalar = iota
 	Long
 	Double
 	Bool
@@ -27,11 +27,11 @@ const (
 	String
 )
 
-// A Type is a Kind inside Depth arrays.
+// A Type is a Scalar inside Depth arrays.
 type Type struct {
-	Kind  Kind
-	Depth int
+	Scalar Scalar
+	Depth  int
 }
 
 // Elem is the type of an array's elements.
-func (t Type) Elem() Type { return Type{t.Kind, t.Depth - 1} }
+func (t Type) Elem() Type { return Type{t.Scalar, t.Depth - 1} }

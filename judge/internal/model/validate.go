@@ -62,7 +62,7 @@ func validateChecker(p *Problem) error {
 		return fmt.Errorf("a tolerance is out of range; use a small number such as 1e-6")
 	case c.Tolerance > 0 && c.AbsoluteTolerance+c.RelativeTolerance > 0:
 		return fmt.Errorf("the tolerance is both the absolute and the relative one; give it alone, or them")
-	case c.Compare != Tokens && (p.Signature != nil || c.Numeric || HasTolerance(c)):
+	case c.Compare != Tokens && (p.Kind.Name == ClassKind || c.Numeric || HasTolerance(c)):
 		return fmt.Errorf("numbers and a class problem's values cannot be compared as %s; use tokens", c.Compare)
 	}
 	return nil
@@ -84,7 +84,7 @@ func validateProcedure(p *Problem) error {
 		return FieldErrorf("CustomChecker.FullScore", "it must be above 0")
 	case badScore(interactor):
 		return FieldErrorf("Interactor.FullScore", "it must be above 0")
-	case p.Signature != nil && (interactor != nil || p.Passes > 1 || p.Files != Files{}):
+	case p.Kind.Name == ClassKind && (interactor != nil || p.Passes > 1 || p.Files != Files{}):
 		return FieldErrorf("Signature", "a class problem cannot have an interactor, passes or named files")
 	case interactor != nil && p.Files != Files{}:
 		return FieldErrorf("Files", "an interactive solution uses stdin and stdout")

@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -88,10 +88,7 @@ func (s *Project) newIndex(problems []*manifest.Problem) *problemIndex {
 
 // declarationsOf lists what marks a source as a solution of a class problem.
 func declarationsOf(p *manifest.Problem) []string {
-	if p.Signature == nil {
-		return nil
-	}
-	return []string{"class " + p.Signature.Class, "func " + harness.MethodName(model.Go, p.Signature)}
+	return kind.Of(p.Kind).Declarations()
 }
 
 var declarationPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(class|struct|func)\s+(\w+)`) })

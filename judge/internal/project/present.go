@@ -1,15 +1,15 @@
 package project
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -40,39 +40,33 @@ func Examples(p *model.Problem) []model.Case {
 
 // ShowCase gives a case's input, and then its answer if it has one, clipped.
 func ShowCase(p *model.Problem, c model.Case) ([]model.Field, error) {
-	var answerAs *model.Signature
-	answerName := "output"
-	if p.Signature != nil {
-		answerAs, answerName = &model.Signature{Params: []model.Param{{Type: p.Signature.Returns}}}, "returns"
-	}
-	describe := func(sig *model.Signature, blob model.Blob) ([]model.Field, error) {
-		content, err := blob.Open()
-		if err != nil {
-			return nil, err
-		}
-		defer content.Close()
-		return harness.DescribeInput(sig, content)
-	}
-	fields, err := describe(p.Signature, c.Input)
+	k := kind.Of(p.Kind)
+	fields, err := describeBlob(c.Input, k.DescribeInput)
 	if digest, _ := c.Answer.Digest(); err != nil || digest == sha256.Sum256(nil) {
 		return fields, err
 	}
-	answer, err := describe(answerAs, c.Answer)
+	answer, err := describeBlob(c.Answer, k.DescribeAnswer)
 	if err != nil {
 		return nil, err
 	}
-	return append(fields, model.Field{Name: answerName, Value: answer[0].Value}), nil
+	return append(fields, answer), nil
+}
+
+func describeBlob[T any](blob model.Blob, describe func(io.Reader) (T, error)) (description T, err error) {
+	content, err := blob.Open()
+	if err != nil {
+		return description, err
+	}
+	defer content.Close()
+	return describe(content)
 }
 
 // Kind says how a solution gets its input.
 func Kind(p *model.Problem) string {
-	switch {
-	case p.Interactor != nil:
+	if p.Interactor != nil {
 		return "interactive"
-	case p.Signature == nil:
-		return cmp.Or(p.Files.Input, "stdin") + " and " + cmp.Or(p.Files.Output, "stdout")
 	}
-	return fmt.Sprintf("class %s: %s", p.Signature.Class, harness.Declaration(model.CPP, p.Signature))
+	return kind.Of(p.Kind).Describe(p.Files)
 }
 
 // DescribeTerms words the lesser limits, and how output is checked.
@@ -89,7 +83,8 @@ func describeChecker(p *model.Problem) string {
 		return "checked by " + p.CustomChecker.Name
 	}
 	words := map[model.Comparison]string{model.Tokens: "compared as tokens", model.Lines: "compared as lines", model.Exact: "compared exactly"}[p.Checker.Compare]
-	if p.Signature != nil {
+	k := kind.Of(p.Kind)
+	if k.ReturnsValue() {
 		words = "compared by value"
 	}
 	if p.Checker.ASCIICase {
@@ -97,10 +92,10 @@ func describeChecker(p *model.Problem) string {
 	} else if p.Checker.IgnoreCase {
 		words += ", ignoring case"
 	}
-	if p.Checker.Numeric && p.Signature == nil {
+	if p.Checker.Numeric && !k.ReturnsValue() {
 		words += ", numbers by value"
 	}
-	if p.Checker.Tolerance > 0 && (p.Signature == nil || p.Signature.Returns.Kind == model.Double) {
+	if p.Checker.Tolerance > 0 && k.HasFractions() {
 		words += fmt.Sprintf(", numbers within %g", p.Checker.Tolerance)
 	}
 	if p.Checker.AbsoluteTolerance > 0 {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -189,7 +189,7 @@ func (sel *Selection) apply(p *model.Problem, terms *model.Project, solutions []
 	sel.ReplaceLimits(&p.Limits)
 	for i := range solutions {
 		if sel.Sanitize {
-			solutions[i].Language = cmp.Or(build.Sanitized(solutions[i].Language), solutions[i].Language)
+			solutions[i].Language = cmp.Or(language.Sanitized(solutions[i].Language), solutions[i].Language)
 		}
 	}
 }

@@ -127,7 +127,7 @@ func (se *search) otherProblem(name, inside string) *manifest.Problem {
 		return other
 	}
 	guess, _ := all.guess(wholeDisk, filepath.Join(se.Dir, path))
-	if guess != nil && guess.Signature != nil && !slices.Contains(se.selected.byName[fold(guess.Name)], guess) {
+	if guess != nil && len(declarationsOf(guess)) > 0 && !slices.Contains(se.selected.byName[fold(guess.Name)], guess) {
 		return guess // by its class
 	}
 	return nil

@@ -71,6 +71,9 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 		return nil, nil, errors.New("the job's lane is out of range")
 	}
 	p := &model.Problem{Project: w.Project, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
+	if p.Files != (model.Files{}) && j.Solution.Declaration != "" {
+		return nil, nil, errors.New("a class problem cannot have named files")
+	}
 	if j.Scored {
 		p.Scoring = &model.Scoring{}
 	}
@@ -80,12 +83,15 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 		if language == nil {
 			return nil, nil, fmt.Errorf("the language of %s is not one of its own", s.Name)
 		}
-		solution, sig, err := s.solution(language, read)
+		solution, err := s.solution(language, read)
 		if err != nil {
 			return nil, nil, err
 		}
-		if solutions = append(solutions, solution); i == 0 {
-			p.Signature = sig
+		solutions = append(solutions, solution)
+		if i == 0 {
+			if p.Kind, err = s.kind(language); err != nil {
+				return nil, nil, err
+			}
 		}
 	}
 	if j.Checker != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -24,9 +25,8 @@ func describe(request build.Request) (s source, notes []string, err error) {
 		Name: solution.Name, Path: solution.Path, Entry: solution.Entry, Build: solution.Build,
 		Definition: definitionOf(solution.Language), Limits: request.Limits, Expected: request.Expected,
 	}
-	if sig := request.Problem.Signature; sig != nil {
-		s.Class, s.Declaration = sig.Class, harness.Declaration(model.CPP, sig)
-	}
+	s.Class = request.Problem.Kind.Signature.Class
+	s.Declaration = kind.Of(request.Problem.Kind).Declaration()
 	add := func(fsys fs.FS, name string, ofGrader bool) error {
 		content, err := fs.ReadFile(fsys, name)
 		if err != nil {
@@ -47,13 +47,13 @@ func describe(request build.Request) (s source, notes []string, err error) {
 }
 
 // solution is the inverse of describe. Its files are in memory, so no path in it reaches the worker's disk.
-func (s *source) solution(language *model.Language, read func(file) ([]byte, error)) (*model.Source, *model.Signature, error) {
+func (s *source) solution(language *model.Language, read func(file) ([]byte, error)) (*model.Source, error) {
 	own, grader := memoryFS{}, memoryFS{}
 	solution := &model.Source{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language}
 	for _, f := range s.Files {
 		content, err := read(f.Content)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		if !f.OfGrader {
 			own[inMemory(f.Path)] = &fstest.MapFile{Data: content}
@@ -61,14 +61,23 @@ func (s *source) solution(language *model.Language, read func(file) ([]byte, err
 		}
 		grader[inMemory(f.Path)], solution.Grader = &fstest.MapFile{Data: content}, append(solution.Grader, model.File{FS: grader, Path: f.Path})
 	}
+	return solution, nil
+}
+
+// kind decides the kind of problem that a source is built for, and fails unless its language can solve that.
+func (s *source) kind(language *model.Language) (model.Kind, error) {
 	if s.Declaration == "" {
-		return solution, nil, nil
+		return model.Kind{}, nil
 	}
-	if !harness.IsIdentifier(s.Class) || !harness.HasDriver(language.Syntax) {
-		return nil, nil, errors.New("the job's class cannot be built")
+	signature, err := harness.ParseSignature(s.Class, s.Declaration)
+	if err != nil {
+		return model.Kind{}, err
 	}
-	sig, err := harness.ParseSignature(s.Class, s.Declaration)
-	return solution, sig, err
+	class := model.ClassOf(signature)
+	if !harness.IsIdentifier(s.Class) || kind.Of(class).CheckLanguage(language) != nil {
+		return model.Kind{}, errors.New("the job's class cannot be built")
+	}
+	return class, nil
 }
 
 // A memoryFS takes every path that a manifest may hold: absolute, or through "..".

@@ -14,8 +14,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -64,11 +64,11 @@ func Work(ctx context.Context, server Server, host Host) error {
 		runs:  lruCache[string, struct{}]{capacity: 16, discard: func(struct{}) {}},
 		jobs:  lruCache[jobKey, *builtJob]{capacity: 256, discard: (*builtJob).Release},
 	}
-	for _, language := range host.Languages {
-		w.languages[definitionOf(language)] = language
-		if variant := build.Sanitized(language); variant != nil {
+	for _, l := range host.Languages {
+		w.languages[definitionOf(l)] = l
+		if variant := language.Sanitized(l); variant != nil {
 			w.languages[definitionOf(variant)] = variant
-			w.languages[definitionOf(build.Lenient(language))] = build.Lenient(language)
+			w.languages[definitionOf(language.Lenient(l))] = language.Lenient(l)
 		}
 	}
 	for range host.Info.Slots {

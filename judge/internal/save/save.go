@@ -13,6 +13,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -113,12 +114,12 @@ func addAnswer(p *project.Project, name string, c model.Case) error {
 func addListedCase(ctx context.Context, locked *disk.Folder, problem *model.Problem, prefix string, c model.Case) ([]draft.File, error) {
 	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
 	// A save that was killed may have written this case, but not yet listed its folder.
-	written, _ := archive.Load(archive.Dir(locked.Path()), problem.Signature, []archive.Source{{Paths: []string{folder}}})
+	written, _ := archive.Load(archive.Dir(locked.Path()), kind.Of(problem.Kind), []archive.Source{{Paths: []string{folder}}})
 	name, found := importer.WithInput(written, c.Input)
 	if !found {
 		name = importer.FreeName(filepath.Join(locked.Path(), folder), prefix, problem.Cases)
 	}
-	files, err := importer.CaseFiles(problem.Signature, path.Join(folder, name), c)
+	files, err := importer.CaseFiles(kind.Of(problem.Kind), path.Join(folder, name), c)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +145,7 @@ func addUnlistedCase(ctx context.Context, r Request, problem *model.Problem) ([]
 	}
 	defer locked.Unlock()
 	name := importer.FreeName(dir, prefix, problem.Cases)
-	files, err := importer.CaseFiles(problem.Signature, path.Join(folder, name), c)
+	files, err := importer.CaseFiles(kind.Of(problem.Kind), path.Join(folder, name), c)
 	if err != nil {
 		return nil, err
 	}

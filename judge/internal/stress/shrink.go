@@ -87,8 +87,8 @@ func (s *shrinker) regenerate(ctx context.Context, deadline time.Time) error {
 // reduce applies each reduction for as long as it helps, until none does.
 func (s *shrinker) reduce(ctx context.Context, deadline time.Time) error {
 	reductions := textReductions
-	if sig := s.runner.Problem().Signature; sig != nil {
-		reductions = valueReductions(sig)
+	if k := s.runner.Problem().Kind; k.Name == model.ClassKind {
+		reductions = valueReductions(&k.Signature)
 	}
 	for before := (*failure)(nil); before != s.best; {
 		before = s.best

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/grade"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -67,10 +67,8 @@ func (r *Runner) Generate(ctx context.Context, seed int64, size int) ([]byte, er
 		return nil, r.fault(generator, o)
 	case len(bytes.TrimSpace(o.Answer)) == 0:
 		return nil, &Fault{message: fmt.Sprintf("the generator %s printed nothing", r.sources[generator].Name)}
-	case r.problem.Signature == nil:
-		return o.Answer, nil
 	}
-	input, err := harness.ParseArgs(r.problem.Signature, o.Answer)
+	input, err := kind.Of(r.problem.Kind).ParseInput(o.Answer)
 	if err != nil {
 		return nil, &Fault{message: fmt.Sprintf("the generator %s printed %q, but %v", r.sources[generator].Name, text.Clip(string(o.Answer), 60), err)}
 	}
@@ -79,12 +77,9 @@ func (r *Runner) Generate(ctx context.Context, seed int64, size int) ([]byte, er
 
 // AsText gives an input as a validator reads it.
 func (r *Runner) AsText(input []byte) []byte {
-	if r.problem.Signature == nil {
-		return input
-	}
-	var list bytes.Buffer
-	harness.WriteArgsJSON(&list, r.problem.Signature, harness.NewDecoder(bytes.NewReader(input))) // what is unfit is cut short, and refused
-	return list.Bytes()
+	var written bytes.Buffer
+	kind.Of(r.problem.Kind).WriteInput(&written, bytes.NewReader(input)) // what is unfit is cut short, and refused
+	return written.Bytes()
 }
 
 // icpcValid is how an ICPC package's validator accepts.
@@ -159,8 +154,5 @@ func (r *Runner) Judge(ctx context.Context, input []byte) (*model.Trial, error) 
 }
 
 func (r *Runner) shown(output []byte) string {
-	if sig := r.problem.Signature; sig != nil && output != nil {
-		return harness.Format(sig.Returns, harness.NewDecoder(bytes.NewReader(output)))
-	}
-	return text.Valid(string(output))
+	return kind.Of(r.problem.Kind).FormatAnswer(output)
 }

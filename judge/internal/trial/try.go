@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -22,8 +22,8 @@ type Input struct {
 // Try runs a problem's first solution on an input, whatever the problem's own programs make of that.
 func Try(ctx context.Context, e *engine.Engine, problem model.Problem, input Input) (*model.Trial, error) {
 	content, err := text.Decode(input.Text)
-	if sig := problem.Signature; err == nil && sig != nil {
-		content, err = harness.ParseArgs(sig, content)
+	if err == nil {
+		content, err = kind.Of(problem.Kind).ParseInput(content)
 	}
 	if err != nil {
 		return nil, model.Faultf(input.Name, 0, "%v", err)

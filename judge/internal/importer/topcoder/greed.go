@@ -100,21 +100,21 @@ func (r *greedReader) value(t model.Type) any {
 			items = append(items, r.value(t.Elem()))
 		}
 		return items
-	case t.Kind == model.String || t.Kind == model.Char:
+	case t.Scalar == model.String || t.Scalar == model.Char:
 		// Greed takes a statement's quotes away, and leaves its escapes.
 		s, ok := unescape(l.text)
 		if !ok {
 			s = l.text
 		}
-		if t.Kind == model.Char && len(s) == 3 && s[0] == '\'' && s[2] == '\'' {
+		if t.Scalar == model.Char && len(s) == 3 && s[0] == '\'' && s[2] == '\'' {
 			s = s[1:2]
 		}
-		if t.Kind == model.Char && len(s) != 1 {
+		if t.Scalar == model.Char && len(s) != 1 {
 			r.fail(valueOf(t))
 		}
 		return s
 	}
-	value, ok := scalar(t.Kind, l.trimmed())
+	value, ok := scalar(t.Scalar, l.trimmed())
 	if !ok {
 		r.fail(valueOf(t))
 	}

@@ -67,15 +67,15 @@ func newCases(format, name string, sig *model.Signature, file caseFile, cases []
 	return p, nil
 }
 
-// declaration keeps the method's own name, which harness.Declaration would
+// declaration keeps the method's own name, which harness.Notation.Declaration would
 // change if C++ reserves it.
 func declaration(sig *model.Signature) string {
-	s := harness.TypeName(model.CPP, sig.Returns) + " " + sig.Method + "("
+	s := harness.Notation.TypeName(sig.Returns) + " " + sig.Method + "("
 	for i, p := range sig.Params {
 		if i > 0 {
 			s += ", "
 		}
-		s += harness.TypeName(model.CPP, p.Type) + " " + p.Name
+		s += harness.Notation.TypeName(p.Type) + " " + p.Name
 	}
 	return s + ")"
 }

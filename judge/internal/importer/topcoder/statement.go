@@ -112,7 +112,7 @@ func readJudgingHints(p *draft.Problem, sig *model.Signature, prose []line) {
 		p.Unhonoured = append(p.Unhonoured,
 			"The statement says \""+m[0]+"\": if several answers are right, only the listed one passes until you add a checker.")
 	}
-	if sig.Returns.Kind != model.Double {
+	if sig.Returns.Scalar != model.Double {
 		return
 	}
 	var exponents []string

@@ -187,16 +187,16 @@ func (s *scanner) value(t model.Type, inArray bool) any {
 	switch {
 	case t.Depth > 0:
 		return s.array(t)
-	case t.Kind == model.String:
+	case t.Scalar == model.String:
 		return s.quoted(inArray)
-	case t.Kind == model.Char:
+	case t.Scalar == model.Char:
 		return s.character()
 	}
 	word := s.rest()
 	if end := strings.IndexAny(word, blanks+",}]"); end >= 0 {
 		word = word[:end]
 	}
-	value, ok := scalar(t.Kind, word)
+	value, ok := scalar(t.Scalar, word)
 	if !ok {
 		return s.fail(valueOf(t))
 	}
@@ -204,10 +204,10 @@ func (s *scanner) value(t model.Type, inArray bool) any {
 	return value
 }
 
-func valueOf(t model.Type) string { return "a value of type " + harness.TypeName(model.CPP, t) }
+func valueOf(t model.Type) string { return "a value of type " + harness.Notation.TypeName(t) }
 
 // scalar reads a number or a truth value, and respells it as JSON.
-func scalar(kind model.Kind, word string) (any, bool) {
+func scalar(kind model.Scalar, word string) (any, bool) {
 	word = strings.ReplaceAll(word, "\u2212", "-")
 	switch kind {
 	case model.Bool:
@@ -245,7 +245,7 @@ func (s *scanner) character() any {
 		width, at = 3, 1
 	}
 	if rest == "" || rest[at] < ' ' || rest[at] > '~' || s.escaped && width == 1 {
-		return s.fail(valueOf(model.Type{Kind: model.Char}))
+		return s.fail(valueOf(model.Type{Scalar: model.Char}))
 	}
 	s.pos += width
 	return rest[at : at+1]

@@ -1,30 +1,6 @@
-package harness
+package language
 
 import "testing"
-
-func TestCutKeepsLineNumbers(t *testing.T) {
-	for name, c := range map[string]struct{ source, want string }{
-		"two blocks": {"a\n// BEGIN CUT HERE\nb\n// END CUT HERE\nc\n  //BEGIN CUT HERE\n\t// END CUT HERE", "a\n\n\n\nc\n\n\n"},
-		"CRLF":       {"a\r\n// BEGIN CUT HERE\r\nb\r\n// END CUT HERE\r\nc\r\n", "a\r\n\n\n\nc\r\n"},
-		"Python":     {"# BEGIN CUT HERE\nb\n# END CUT HERE\nc\n", "\n\n\nc\n"},
-	} {
-		if got := string(Cut([]byte(c.source))); got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
-	}
-}
-
-func TestCutNeedsBothMarkers(t *testing.T) {
-	for _, source := range []string{
-		"a\n// BEGIN CUT HERE\nb\n",
-		"a\n// END CUT HERE\nb\n// BEGIN CUT HERE\n",
-		"s = \"// BEGIN CUT HERE\";\nb\nt = \"// END CUT HERE\";\n",
-	} {
-		if got := string(Cut([]byte(source))); got != source {
-			t.Errorf("%q became %q", source, got)
-		}
-	}
-}
 
 func TestOutlineJava(t *testing.T) {
 	const main = " public static void main(String[] a) {} "
@@ -51,14 +27,5 @@ func TestRenameMainTouchesOnlyNames(t *testing.T) {
 	const want = "package main // main\nfunc mAIN() { println(\"main\", remain); mAIN() }\n"
 	if got := string(renameMain([]byte(source))); got != want {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestMentionsWholeWords(t *testing.T) {
-	source := []byte("struct Sums { int add_all(); };")
-	for name, want := range map[string]bool{"Sums": true, "Sum": false, "add": false, "add_all": true} {
-		if got := Mentions(source, name); got != want {
-			t.Errorf("%s: got %v", name, got)
-		}
 	}
 }

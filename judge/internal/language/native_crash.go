@@ -1,4 +1,4 @@
-package crash
+package language
 
 import (
 	"cmp"
@@ -7,27 +7,20 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// WhyStacksGrow follows the news that one has grown too large.
-const WhyStacksGrow = "the recursion is endless or too deep, or a local array is too large"
-
-const stackOverflow = "the stack overflowed: " + WhyStacksGrow
-
-// survivable matches the faults after which build.Lenient lets a program go on.
+// survivable matches the faults after which Lenient lets a program go on.
 const survivable = `(?:signed integer overflow|negation of|division of|shift exponent|left shift of)`
 
-// IsSurvivable reports whether a cause is one that an ordinary build does not die of.
-func IsSurvivable(cause string) bool { return pattern(`\A` + survivable).MatchString(cause) }
-
 // readNative reads the C and C++ libraries' last words, and the sanitizers'.
-func readNative(log string) *trace {
-	reports := pattern(`^.+?:\d+:(?:\d+:)? runtime error: `+survivable+`.*\n(?: +#\d+ .*\n)*\n?`).FindAllStringIndex(log, -1)
+func readNative(log string) *crash.Trace {
+	reports := crash.Pattern(`^.+?:\d+:(?:\d+:)? runtime error: `+survivable+`.*\n(?: +#\d+ .*\n)*\n?`).FindAllStringIndex(log, -1)
 	if reports == nil {
 		return readFault(log)
 	}
-	var faults []*trace
+	var faults []*crash.Trace
 	for _, at := range reports {
 		faults = append(faults, readFault(log[at[0]:at[1]]))
 	}
@@ -35,34 +28,37 @@ func readNative(log string) *trace {
 		faults = append(faults, fatal)
 	}
 	t := faults[len(faults)-1]
-	t.start, t.earlier = reports[0][0], faults[:len(faults)-1]
+	t.Start, t.Earlier = reports[0][0], faults[:len(faults)-1]
 	return t
 }
 
-func readFault(log string) *trace {
-	t := &trace{start: len(log)}
+func readFault(log string) *crash.Trace {
+	t := &crash.Trace{Start: len(log)}
 	for _, read := range []func(string) (int, string){readContainer, readAssertion, readException, readUndefined, readAddress} {
 		if start, cause := read(log); cause != "" {
-			t.start, t.cause = min(t.start, start), cmp.Or(t.cause, cause)
+			t.Start, t.Cause = min(t.Start, start), cmp.Or(t.Cause, cause)
 		}
 	}
-	if t.cause == "" {
+	if t.Cause == "" {
 		return nil
 	}
-	t.cause = strings.ReplaceAll(t.cause, "basic_string", "string")
-	report := log[t.start:]
+	t.Cause = strings.ReplaceAll(t.Cause, "basic_string", "string")
+	report := log[t.Start:]
 	// Later stacks tell where memory was allocated, not where the program was.
-	stack := pattern(`(?:^ +#\d+ .*\n)+`).FindString(report)
-	t.places = slices.Concat(findAll(`^(.+?):(\d+):(?:\d+:)? runtime error: `, report), findAll(`^ +#\d+ (?:0x\S+ in .* )?(.+?):(\d+)(?::\d+)?$`, stack),
-		findAll(`^[^:\n]*: (.+?):(\d+): .*Assertion `, report))
+	stack := crash.Pattern(`(?:^ +#\d+ .*\n)+`).FindString(report)
+	t.Places = slices.Concat(
+		crash.FindAll(`^(.+?):(\d+):(?:\d+:)? runtime error: `, report),
+		crash.FindAll(`^ +#\d+ (?:0x\S+ in .* )?(.+?):(\d+)(?::\d+)?$`, stack),
+		crash.FindAll(`^[^:\n]*: (.+?):(\d+): .*Assertion `, report),
+	)
 	return t
 }
 
 // readContainer reads the checks of libstdc++'s debug mode.
 func readContainer(log string) (int, string) {
-	start, m := last(`^/.*:\d+:\n(?:In function:\n(?:.+\n)*\n)?Error: ((?:.+\n)+)`, log)
+	start, m := crash.Last(`^/.*:\d+:\n(?:In function:\n(?:.+\n)*\n)?Error: ((?:.+\n)+)`, log)
 	if m == nil {
-		if start, m = last(`^/.*:\d+: .*std::(?:__\w+::)?(\w+)<.*>::(\w+|operator\[\])\(.*Assertion '(.*)' failed`, log); m == nil {
+		if start, m = crash.Last(`^/.*:\d+: .*std::(?:__\w+::)?(\w+)<.*>::(\w+|operator\[\])\(.*Assertion '(.*)' failed`, log); m == nil {
 			return 0, ""
 		}
 		container := m[1]
@@ -75,13 +71,16 @@ func readContainer(log string) (int, string) {
 		return start, fmt.Sprintf("%s() of %s needs %s", m[2], withArticle(container), m[3])
 	}
 	cause, container := strings.TrimSuffix(strings.Join(strings.Fields(m[1]), " "), "."), "container"
-	if named := find(`type = (?:\S*::)?(\w+)<`, log[start:]); named != nil && !strings.Contains(named[1], "iterator") {
+	if named := crash.Find(`type = (?:\S*::)?(\w+)<`, log[start:]); named != nil && !strings.Contains(named[1], "iterator") {
 		container = named[1]
 	}
-	if index := find(`out-of-bounds index (-?\d+), but container only holds (\d+)`, cause); index != nil {
+	if index := crash.Find(`out-of-bounds index (-?\d+), but container only holds (\d+)`, cause); index != nil {
 		return start, fmt.Sprintf("index %s is outside %s of %s", index[1], withArticle(container), index[2])
 	}
-	return start, strings.NewReplacer("an empty container", "an empty "+container, "a singular iterator", "an iterator that is unset, or no longer valid").Replace(cause)
+	return start, strings.NewReplacer(
+		"an empty container", "an empty "+container,
+		"a singular iterator", "an iterator that is unset, or no longer valid",
+	).Replace(cause)
 }
 
 func withArticle(noun string) string {
@@ -92,7 +91,7 @@ func withArticle(noun string) string {
 }
 
 func readAssertion(log string) (int, string) {
-	start, m := last("^[^:\n]*: .+:\\d+: .*Assertion `(.*)' failed", log)
+	start, m := crash.Last("^[^:\n]*: .+:\\d+: .*Assertion `(.*)' failed", log)
 	if m == nil {
 		return 0, ""
 	}
@@ -100,11 +99,11 @@ func readAssertion(log string) (int, string) {
 }
 
 func readException(log string) (int, string) {
-	start, m := last(`terminate called after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?`, log)
+	start, m := crash.Last(`terminate called after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?`, log)
 	if m == nil {
 		return 0, ""
 	}
-	if index := find(`\(which is (\d+)\) >=? this->size\(\) \(which is (\d+)\)`, m[2]); index != nil {
+	if index := crash.Find(`\(which is (\d+)\) >=? this->size\(\) \(which is (\d+)\)`, m[2]); index != nil {
 		n, _ := strconv.ParseUint(index[1], 10, 64)
 		container, _, _ := strings.Cut(m[2], "::")
 		return start, fmt.Sprintf("index %d is outside %s of %s", int64(n), withArticle(cmp.Or(container, "container")), index[2])
@@ -116,11 +115,11 @@ func readException(log string) (int, string) {
 }
 
 func readUndefined(log string) (int, string) {
-	start, m := last(`^.+?:\d+:(?:\d+:)? runtime error: (.*)`, log)
+	start, m := crash.Last(`^.+?:\d+:(?:\d+:)? runtime error: (.*)`, log)
 	if m == nil {
 		return 0, ""
 	}
-	if index := find(`^index (-?\d+) out of bounds for type '[^[]*\[(\d+)\]`, m[1]); index != nil {
+	if index := crash.Find(`^index (-?\d+) out of bounds for type '[^[]*\[(\d+)\]`, m[1]); index != nil {
 		return start, fmt.Sprintf("index %s is outside an array of %s", index[1], index[2])
 	}
 	if strings.HasPrefix(m[1], "execution reached the end of a value-returning function") {
@@ -130,17 +129,17 @@ func readUndefined(log string) (int, string) {
 }
 
 func readAddress(log string) (int, string) {
-	start, m := last(`(?:AddressSanitizer:DEADLYSIGNAL\n)?(?:=+\n)?==\d+==ERROR: AddressSanitizer: (.*)`, log)
+	start, m := crash.Last(`(?:AddressSanitizer:DEADLYSIGNAL\n)?(?:=+\n)?==\d+==ERROR: AddressSanitizer: (.*)`, log)
 	if m == nil {
 		return 0, ""
 	}
 	report, access := log[start:], "an access"
-	if sized := find(`^(READ|WRITE) of size (\d+)`, report); sized != nil {
+	if sized := crash.Find(`^(READ|WRITE) of size (\d+)`, report); sized != nil {
 		access = fmt.Sprintf("a %s of %s", strings.ToLower(sized[1]), count(sized[2], "byte"))
 	}
 	switch kind, _, _ := strings.Cut(m[1], " "); kind {
 	case "stack-overflow":
-		return start, stackOverflow
+		return start, crash.StackOverflow
 	case "SEGV":
 		if strings.Contains(report, "address points to the zero page") {
 			return start, "a null pointer is followed"
@@ -154,14 +153,16 @@ func readAddress(log string) (int, string) {
 		return start, access + " is of memory that was freed"
 	case "stack-use-after-scope", "stack-use-after-return":
 		return start, access + " is of a variable that no longer exists"
-	case "heap-buffer-overflow", "global-buffer-overflow", "stack-buffer-overflow", "stack-buffer-underflow", "dynamic-stack-buffer-overflow":
+	case "heap-buffer-overflow", "global-buffer-overflow", "stack-buffer-overflow",
+		"stack-buffer-underflow", "dynamic-stack-buffer-overflow":
 		return start, access + " is " + describeOverflow(report)
 	}
-	return start, pattern(` on (?:unknown )?(?:address )?0x.*`).ReplaceAllString(m[1], "")
+	return start, crash.Pattern(` on (?:unknown )?(?:address )?0x.*`).ReplaceAllString(m[1], "")
 }
 
 func describeOverflow(report string) string {
-	if m := find(`is located \d+ bytes (to the right of|after|to the left of|before) (?:(\d+)-byte region|global variable '([^']*)')`, report); m != nil {
+	const located = `is located \d+ bytes (to the right of|after|to the left of|before) (?:(\d+)-byte region|global variable '([^']*)')`
+	if m := crash.Find(located, report); m != nil {
 		side := "past the end of "
 		if m[1] == "to the left of" || m[1] == "before" {
 			side = "before the start of "
@@ -171,7 +172,7 @@ func describeOverflow(report string) string {
 		}
 		return side + "a block of " + count(m[2], "byte")
 	}
-	if m := find(`'([^'\n]*)'.* <== Memory access`, report); m != nil {
+	if m := crash.Find(`'([^'\n]*)'.* <== Memory access`, report); m != nil {
 		return "outside " + m[1]
 	}
 	return "outside an array"

@@ -1,4 +1,4 @@
-package harness
+package language
 
 import "testing"
 
@@ -13,7 +13,7 @@ func TestTheUsualJavaMainIsPreferred(t *testing.T) {
 		"class A{ void main(){} static class B{ static void main(String[] a){} } }":                   "A$B",
 		"class A{ static void main(String[] a){} } public class P{ static void main(String[] a){} }":  "P",
 	} {
-		if got := JavaMain([]byte(source), "file"); got != want {
+		if got := javaMain([]byte(source), "file"); got != want {
 			t.Errorf("%s starts from %q, want %q", source, got, want)
 		}
 	}

@@ -1,0 +1,123 @@
+package kind
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/check"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/language"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// stdio is the kind whose solutions are whole programs that read text and print text.
+type stdio struct{}
+
+func (stdio) CheckLanguage(*model.Language) error { return nil }
+
+func (stdio) Skeleton(l *model.Language) (string, error) { return language.Of(l).Skeleton, nil }
+
+func (stdio) Wrap(l *model.Language, source []byte, extension string) language.Unit {
+	return language.Of(l).Unit(source, extension)
+}
+
+func (k stdio) Compile(source Source, compile func(language.Unit) (Compilation, error)) (Compilation, error) {
+	return compile(k.Wrap(source.Language, source.Text, source.Extension))
+}
+
+func (stdio) ToDebug(_ *model.Language, source []byte) []byte { return source }
+
+func (stdio) Entry(rule *language.EntryRule) (what, pattern string) { return "main", rule.Entry }
+
+func (stdio) StartPattern() string { return `\bmain\s*\(|__main__` }
+
+func (stdio) Declarations() []string { return nil }
+
+func (stdio) ReadRecord(record map[string]any, answerOptional bool) (input, answer []byte, err error) {
+	if err := textKeys.check(record, valueKeys, "has no signature", answerOptional); err != nil {
+		return nil, nil, err
+	}
+	var texts [2]string
+	for i, key := range textKeys {
+		value, given := record[key]
+		written, isText := harness.TextOf(value)
+		if given && !isText {
+			return nil, nil, fmt.Errorf("the %s is not text; write it in quotes", key)
+		}
+		texts[i] = written
+	}
+	return []byte(texts[0]), []byte(texts[1]), nil
+}
+
+func (stdio) CheckPairs() error { return nil }
+
+func (stdio) ReadInput(written string) (model.Blob, error) { return model.Text(written), nil }
+
+func (stdio) ReadAnswer(written string) (model.Blob, error) { return model.Text(written), nil }
+
+func (stdio) ParseInput(typed []byte) ([]byte, error) { return typed, nil }
+
+func (stdio) Files(name string, input, answer []byte) ([]File, error) {
+	return []File{{name + ".ans", answer}, {name + ".in", input}}, nil
+}
+
+func (stdio) OutputDescriptor() int { return 1 }
+
+func (stdio) Compare(rule model.Checker, output, answer io.Reader) (*check.Difference, error) {
+	if answer == nil {
+		return nil, nil
+	}
+	return check.Text(rule, output, answer)
+}
+
+func (stdio) KeepOutput(output []byte) (answer []byte, printed string) { return output, string(output) }
+
+func (stdio) WriteInput(w io.Writer, input io.Reader) error {
+	_, err := io.Copy(w, input)
+	return err
+}
+
+func (k stdio) WriteAnswer(w io.Writer, answer io.Reader) error { return k.WriteInput(w, answer) }
+
+func (k stdio) WriteOutput(w io.Writer, output io.Reader) (*check.Difference, error) {
+	return nil, k.WriteInput(w, output)
+}
+
+func (stdio) Describe(files model.Files) string {
+	return cmp.Or(files.Input, "stdin") + " and " + cmp.Or(files.Output, "stdout")
+}
+
+func (stdio) Declaration() string { return "" }
+
+func (stdio) ReturnsValue() bool { return false }
+
+func (stdio) HasFractions() bool { return true }
+
+func (stdio) InputFields() int { return 1 }
+
+func (stdio) DescribeInput(input io.Reader) ([]model.Field, error) {
+	field, err := describeText("input", input)
+	return []model.Field{field}, err
+}
+
+func (stdio) DescribeAnswer(answer io.Reader) (model.Field, error) {
+	return describeText("output", answer)
+}
+
+func describeText(name string, content io.Reader) (model.Field, error) {
+	const limit = 1000
+	head, err := io.ReadAll(io.LimitReader(content, limit+1))
+	return model.Field{Name: name, Value: text.Valid(text.Clip(string(head), limit))}, err
+}
+
+func (stdio) InputNote(input []model.Field) string {
+	if strings.Contains(input[0].Value, "\r\n") {
+		return "note that the input's lines end in CRLF"
+	}
+	return ""
+}
+
+func (stdio) FormatAnswer(answer []byte) string { return text.Valid(string(answer)) }

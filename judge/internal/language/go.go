@@ -1,0 +1,192 @@
+package language
+
+import (
+	_ "embed"
+	"fmt"
+	"go/scanner"
+	"go/token"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+var goSupport = Support{
+	Syntax:      "go",
+	Definitions: goDefinitions,
+	Skeleton: `package main
+
+import (
+	"bufio"
+	"os"
+)
+
+var in, out = bufio.NewReader(os.Stdin), bufio.NewWriter(os.Stdout)
+
+func main() {
+	defer out.Flush()
+}
+`,
+	Class: &goClass,
+	Tools: []Tool{{
+		Names:      []string{"go"},
+		LocateArgs: []string{"env", "GOROOT"}, LocatePattern: firstPath, LocatesHome: true,
+		VersionArg: "version", VersionEnv: []string{"GOTOOLCHAIN=local"},
+	}},
+	CompilerFaults:   []string{"go-build/", "failed to create new os thread"},
+	CompilerNoise:    []string{"# command-line-arguments\n"},
+	CompiledTogether: true,
+	addCompanion:     addGoCompanion,
+	ExtraFiles:       goFiles,
+	CompilerEnv:      goCompilerEnv,
+	CheckExecutable:  checkGoExecutable,
+	readCrash:        readGo,
+	Debug:            debugGo,
+	LineDirective:    func(file string) string { return "//line " + file + ":1\n" },
+}
+
+func goDefinitions() []*model.Language {
+	return []*model.Language{{
+		Name: "go", Extensions: strings.Fields(".go"),
+		Compile: strings.Fields("go build -ldflags=-w {flags} -o {exe} {source}"),
+		Run:     strings.Fields("{exe}"),
+		// CPU time is summed over threads, so it must not depend on the cores.
+		Env:         []string{"GOMAXPROCS=1", "GOMEMLIMIT={heap_mb}MiB"},
+		OutOfMemory: []string{"runtime: out of memory", "fatal error: out of memory"},
+		Hello:       "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(\"hello\") }\n",
+	}}
+}
+
+// addGoCompanion leaves out tests, and the files of other packages.
+func addGoCompanion(parts *Parts, file Companion) {
+	if file.Beside && !strings.HasSuffix(strings.ToLower(file.stem()), "_test") {
+		parts.Companions = append(parts.Companions, file.Path)
+	}
+}
+
+// goFiles puts the sources in a module called gavel. Files named on the command
+// line get the toolchain's own language version, whatever go.mod says.
+func goFiles(*Build) (forCompiler, forProgram map[string][]byte) {
+	return map[string][]byte{"go.mod": []byte("module gavel\n\ngo 1.21\n")}, nil
+}
+
+func goCompilerEnv(b *Build, dir string) (env, writable []string) {
+	cache := goCache(b, dir)
+	env = []string{
+		"GOCACHE=" + cache, "GOPATH=" + filepath.Join(dir, "gopath"),
+		"GOENV=off", "GOWORK=off", "GOPROXY=off", "GOTOOLCHAIN=local", "CGO_ENABLED=0", "GOMAXPROCS=4",
+	}
+	return env, []string{cache}
+}
+
+// goCache prefers the user's own, in which the standard library is already
+// compiled. That is safe because building Go runs none of the solution's code.
+func goCache(b *Build, fallback string) string {
+	candidates := []string{os.Getenv("GOCACHE")}
+	if dir, err := os.UserCacheDir(); err == nil {
+		candidates = append(candidates, filepath.Join(dir, "go-build"))
+	}
+	for _, dir := range candidates {
+		if filepath.IsAbs(dir) && os.MkdirAll(dir, 0o777) == nil && unix.Access(dir, unix.W_OK) == nil && !sandbox.DiskIsFull(dir) {
+			return dir
+		}
+	}
+	shared, err := remember(b, store.NewKey("go-cache"), func() (string, error) { return b.Work.MakeDir("go-cache") })
+	if err != nil {
+		return filepath.Join(fallback, "go-cache")
+	}
+	return shared
+}
+
+func checkGoExecutable(content []byte) string {
+	if !IsExecutable(content) {
+		return "it is not in package main"
+	}
+	return ""
+}
+
+var goSpelling = harness.Spelling{
+	Scalars: [...]string{"int", "int64", "float64", "bool", "byte", "string"},
+	Array:   "[]%s", Param: "%[2]s %[1]s", Method: "func %[2]s(%[3]s) %[1]s",
+	Reserved: `break case chan const continue default defer else fallthrough for func go goto if import init interface main
+		map package range return select struct switch type var`,
+}
+
+var goClass = Class{
+	Title:       "Go",
+	Position:    4,
+	Spelling:    &goSpelling,
+	Zeros:       [...]string{"0", "0", "0", "false", "' '", `""`},
+	Empty:       "nil",
+	Skeleton:    "package main\n\n%[2]s {\n\treturn %[3]s\n}\n",
+	Function:    "func",
+	Expected:    "expected `%[2]s` in package main",
+	AddDriver:   addGoDriver,
+	DriverError: `\.go:[\d:]+ (.*)`,
+	Reword: func(reason string) string {
+		mismatch := regexp.MustCompile(`^cannot use .* \(value of (?:\w+ )?type (.*)\) as (.*) value in argument .*`)
+		return mismatch.ReplaceAllString(reason, "cannot use $1 as $2")
+	},
+}
+
+//go:embed drivers/godriver/driver.go
+var goDriver string
+
+// addGoDriver keeps the driver's work in a package of its own, where the
+// contestant's names cannot shadow built-ins such as len.
+func addGoDriver(c *Class, u *Unit, sig *model.Signature) {
+	codec := func(t model.Type) string {
+		return strings.Repeat(DriverMark+".Array(", t.Depth) + DriverMark + "." + scalarNames[t.Scalar] + strings.Repeat(")", t.Depth)
+	}
+	args := mapParams(sig, func(_ int, t model.Type) string { return codec(t) + ".Get()" })
+	main := DriverMark + ".go"
+	u.Compile = append(u.Compile, main)
+	u.Files[u.Own] = renameMain(u.Files[u.Own])
+	u.Files[DriverMark+"/driver.go"] = []byte(goDriver)
+	u.Files[main] = fmt.Appendf(nil, "package main\n\nimport %[1]s \"gavel/%s/%[1]s\"\n\nfunc main() { %[3]s.Reply(%s(%s)) }\n",
+		DriverMark, SourceDir, codec(sig.Returns), c.Name(sig.Method), args)
+}
+
+// renameMain sets the contestant's own main aside, without moving a column.
+func renameMain(source []byte) []byte {
+	renamed := slices.Clone(source)
+	file := token.NewFileSet().AddFile("", -1, len(source))
+	var s scanner.Scanner
+	s.Init(file, source, nil, 0)
+	for previous := token.ILLEGAL; previous != token.EOF; {
+		pos, kind, name := s.Scan()
+		if kind == token.IDENT && name == "main" && previous != token.PACKAGE {
+			copy(renamed[file.Offset(pos):], "mAIN")
+		}
+		previous = kind
+	}
+	return renamed
+}
+
+func readGo(log string) *crash.Trace {
+	start, head := crash.Last(`(?:runtime: goroutine stack exceeds.*\n.*\n)?(?:\bpanic|fatal error): (?:runtime error: )?(.*)`, log)
+	if head == nil || !strings.Contains(log[start:], "\ngoroutine ") {
+		return nil
+	}
+	return &crash.Trace{Start: start, Cause: head[1], Places: crash.FindAll(`^\t(.+):(\d+)(?: \+0x.*| fp=.*)?$`, log[start:])}
+}
+
+func debugGo(d DebugSession) []string {
+	if len(d.Compile) == 0 {
+		return nil
+	}
+	if at := slices.Index(d.Compile, "-ldflags=-w"); at >= 0 {
+		d.Compile[at] = "-gcflags=-N -l"
+	}
+	return []string{text.ShellWords(d.Compile), d.gdb("runtime.fatalpanic", "runtime.throw", "runtime.fatal")}
+}

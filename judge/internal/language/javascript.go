@@ -1,0 +1,72 @@
+package language
+
+import (
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+var javaScriptSupport = Support{
+	Syntax:      "javascript",
+	Definitions: javaScriptDefinitions,
+	Skeleton:    "const lines = require(\"fs\").readFileSync(0, \"utf8\").split(\"\\n\");\n",
+	Tools:       []Tool{{Names: []string{"node"}, LocateArgs: []string{"-p", "process.execPath"}, LocatePattern: firstPath}},
+	Includes: &IncludeRule{
+		Extensions: ".js .cjs .mjs",
+		Pattern:    `(?:require\s*\(|import\s*\(?|from)\s*['"\x60](\.[^'"\x60\n]*)['"\x60]`,
+		Candidates: func(groups []string, from, _ string) []string { return beside(from, groups[1], "", ".js", "/index.js") },
+	},
+	Entry: &EntryRule{
+		Ignored: slashComments + `|^#![^\n]*|['"]use strict['"]|` + javaScriptImport + "|" + mainCall,
+		Entry:   scriptEntry,
+	},
+	readCrash:     readJavaScript,
+	stackOverflow: "RangeError: Maximum call stack",
+	Debug:         debugJavaScript,
+}
+
+// javaScriptImport matches an import, with any names that it gives to what it imports.
+const javaScriptImport = `(?:(?:const|let|var)\b[\w$\s{},:]+=\s*)?(?:await\s+)?` +
+	`(?:require\s*\(|import\b[\w$\s{},*]*\bfrom|import\s*\(?)\s*['"][^'"\n]*['"]\s*\)?`
+
+func javaScriptDefinitions() []*model.Language {
+	return []*model.Language{{
+		Name: "javascript", Extensions: strings.Fields(".js .cjs .mjs"),
+		Compile:         strings.Fields("node --check {source}"),
+		Run:             strings.Fields("node --max-old-space-size={memory_mb} --stack-size={stack_kb} {flags} {source}"),
+		MemoryAllowance: 64 * model.MB,
+		OutOfMemory: []string{
+			"JavaScript heap out of memory",
+			"Array buffer allocation failed",
+			"Fatal JavaScript out of memory",
+			"Fatal JavaScript invalid size",
+		},
+		Hello: "console.log('hello');\n",
+	}}
+}
+
+// readJavaScript reads a place, its line with a caret below, and then what was thrown.
+func readJavaScript(log string) *crash.Trace {
+	start, m := crash.Last(`^(?:file://)?(.+):(\d+)\n.*\n[ \t]*\^+\n+(.+)`, log)
+	if m == nil {
+		return nil
+	}
+	callers := crash.FindAll(`^ +at (?:.* \()?(?:file://)?(.+):(\d+):\d+\)?(?: \{)?$`, log[start:])
+	return &crash.Trace{Start: start, Cause: explainMissingModule(m[3]), Places: append([][]string{m}, callers...)}
+}
+
+// explainMissingModule adds that the solution runs as a copy, which its author cannot see.
+func explainMissingModule(cause string) string {
+	cause = strings.TrimSpace(cause)
+	if crash.Pattern(`\AError.*: Cannot find (?:module|package) `).MatchString(cause) {
+		return cause + "; if it is a file of yours, it was not copied with the solution: name it by a literal relative path, " +
+			"or make the solution a folder"
+	}
+	return cause
+}
+
+func debugJavaScript(d DebugSession) []string {
+	const address = "127.0.0.1:9229"
+	return d.attach("--inspect-brk="+address, d.Run[0], "inspect", address)
+}

@@ -1,0 +1,154 @@
+// Package language holds all that is particular to a programming language, in a
+// file for each. Other packages call the hooks of a Support, and never ask which
+// language they have.
+//
+// Every launcher runs this package's initialisation, so a Support holds only
+// constants and functions, and patterns are compiled when they are used.
+package language
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+)
+
+// all lists the built-in languages. Where several share an extension, the first has it.
+var all = []*Support{&cSupport, &cppSupport, &goSupport, &javaSupport, &pythonSupport, &rustSupport, &javaScriptSupport}
+
+// A Support is what the judge knows about the languages of one syntax. Only
+// Syntax and Definitions are required.
+type Support struct {
+	Syntax model.Syntax
+	// Definitions returns the built-in languages. Builtin fills in their Syntax and TimeFactor.
+	Definitions func() []*model.Language
+	// Skeleton is the start of a program that reads stdin.
+	Skeleton string
+	// Class is nil if class problems cannot be solved in the language.
+	Class *Class
+
+	// Tools describe its compilers and runtimes.
+	Tools []Tool
+	// Settings are globs of the system's files that its tools read.
+	Settings []string
+	// Libraries are folders whose content can change a build.
+	Libraries []string
+	// CompilerFaults are what its compiler prints, in lower case, when the source is not to blame.
+	CompilerFaults []string
+	// CompilerNoise is text in its compiler's output that tells the user nothing.
+	CompilerNoise []string
+
+	// Includes finds the local files that a source names.
+	Includes *IncludeRule
+	// Entry recognises the source that starts a program.
+	Entry *EntryRule
+	// CompiledTogether says that the compiler takes every source of a program. Otherwise one file names the rest.
+	CompiledTogether bool
+	// Unimportable lists the extensions of sources that can be run, but not imported.
+	Unimportable []string
+	// addCompanion replaces the default rule of AddCompanion.
+	addCompanion func(parts *Parts, file Companion)
+	// unit replaces the default layout of Unit.
+	unit func(source []byte) Unit
+
+	// ExtraFiles returns files of the judge's own, for the compiler's folder and for the built program's.
+	ExtraFiles func(b *Build) (forCompiler, forProgram map[string][]byte)
+	// CompileArgs are added to the compile command.
+	CompileArgs func(l *model.Language) []string
+	// CompilerEnv returns variables for a compiler that runs in dir, and further folders that it may write.
+	CompilerEnv func(b *Build, dir string) (env, writable []string)
+	// RunCompiler takes the place of running spec as it is. source is the solution's file as the compiler sees it.
+	RunCompiler func(ctx context.Context, slot *sandbox.Slot, b *Build, spec *sandbox.Spec, source []byte) (sandbox.Usage, string, error)
+	// CheckExecutable says why what the compiler made is not a program, or returns "".
+	CheckExecutable func(content []byte) string
+	// PrepareRun is called for each program that has been built, or found in the cache. It may return nil.
+	PrepareRun func(ctx context.Context, slot *sandbox.Slot, b *Build) RunHook
+
+	// readCrash parses the crash that ends a log, or returns nil.
+	readCrash func(log string) *crash.Trace
+	// threadDeath matches the whole of what the runtime prints when a thread dies alone.
+	threadDeath string
+	// stackOverflow begins the runtime's own name for a stack that ran out.
+	stackOverflow string
+	// sanitize returns the variant that Sanitized or Lenient describes, or nil.
+	sanitize func(l *model.Language, lenient bool) *model.Language
+	// survivable matches the causes after which the lenient variant goes on.
+	survivable string
+
+	// Debug returns the lines of shell that build a program and stop it where it fails, or nil.
+	Debug func(d DebugSession) []string
+	// LineDirective has a debugger show the user's own file in place of the copy.
+	LineDirective func(file string) string
+}
+
+// Of returns the support for a language. It has no hooks if the judge does not know the syntax.
+func Of(l *model.Language) *Support {
+	for _, support := range all {
+		if support.Syntax == l.Syntax {
+			return support
+		}
+	}
+	return &Support{}
+}
+
+// Executable is the language of ready-built programs.
+const Executable = "executable"
+
+// Builtin returns the built-in languages.
+func Builtin() []*model.Language {
+	var languages []*model.Language
+	for _, support := range all {
+		for _, l := range support.Definitions() {
+			l.Syntax = support.Syntax
+			l.TimeFactor = 1
+			languages = append(languages, l)
+		}
+	}
+	return append(languages, &model.Language{Name: Executable, Run: []string{"{exe}"}, TimeFactor: 1})
+}
+
+// FromAll joins one list of every language. It serves what belongs to a tool,
+// since a language of the user's own may run on any runtime, as Kotlin does on Java's.
+func FromAll[T any](list func(*Support) []T) []T {
+	var joined []T
+	for _, support := range all {
+		joined = append(joined, list(support)...)
+	}
+	return joined
+}
+
+// A Tool describes a compiler or a runtime.
+type Tool struct {
+	Names []string // without a version
+	// Shims are the names of programs that stand in for it, and are not scripts.
+	Shims []string
+	// LocateArgs, with the variables LocateEnv, make a shim print where the real program is.
+	LocateArgs, LocateEnv []string
+	// LocatePattern matches that answer. Its groups are the paths.
+	LocatePattern string
+	// LocatesHome says that the first path is the folder that holds bin/NAME.
+	LocatesHome bool
+	// VersionArg replaces --version, and VersionEnv holds variables for that call.
+	VersionArg string
+	VersionEnv []string
+	// Packages lists the folders that change when a library is installed for the program at path.
+	Packages func(path string) []string
+}
+
+// firstPath is the LocatePattern of a tool that prints one path.
+const firstPath = `(?m)^(/.*)$`
+
+// ToolAt describes the program at a path, and gives its name without a version. An unknown program has the zero Tool.
+func ToolAt(path string) (tool Tool, name string) {
+	name = strings.TrimRight(filepath.Base(path), "0123456789.")
+	for _, tool := range FromAll(func(s *Support) []Tool { return s.Tools }) {
+		if slices.Contains(tool.Names, name) {
+			return tool, name
+		}
+	}
+	return Tool{}, name
+}
