@@ -15,10 +15,10 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge/internal/arena"
-	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/judgetest"
+	"github.com/gavel/gavel/judge/internal/language"
 	projects "github.com/gavel/gavel/judge/internal/project"
 )
 
@@ -137,7 +137,7 @@ func TestCompanionAddsAContest(t *testing.T) {
 	tell := func(o importer.Outcome, skeleton string, err error) {
 		told = append(told, strings.Join(append(o.Unhonoured, o.Name, skeleton), " "))
 	}
-	server := httptest.NewServer(&arena.Companion{Dir: dir, Language: build.Languages()[1], Tell: tell})
+	server := httptest.NewServer(&arena.Companion{Dir: dir, Language: language.Builtin()[1], Tell: tell})
 	defer server.Close()
 	send := func(status int, fields string, headers ...string) {
 		t.Helper()

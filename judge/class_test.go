@@ -11,6 +11,7 @@ import (
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/judgetest"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -429,9 +430,9 @@ func TestClassSkeletonsCompile(t *testing.T) {
 				t.Fatal(err)
 			}
 			skeletons := map[string]submission{}
-			syntaxes := map[string]model.Syntax{"new.cpp": model.CPP, "new.java": model.Java, "new.py": model.Python, "new.go": model.Go}
+			syntaxes := map[string]model.Syntax{"new.cpp": "cpp", "new.java": "java", "new.py": "python", "new.go": "go"}
 			for name, syntax := range syntaxes {
-				skeletons[name] = submission{source: harness.Skeleton(syntax, sig)}
+				skeletons[name] = submission{source: language.Of(&model.Language{Syntax: syntax}).Class.SkeletonOf(sig)}
 			}
 			classProblem{signature: c.head + params, cases: []string{classCase(args, c.zero)}}.judgeEach(t, skeletons)
 		})
@@ -444,8 +445,8 @@ func TestProgramSkeletonsCompile(t *testing.T) {
 		name, tool string
 		syntax     model.Syntax
 	}{
-		{"new.c", "gcc", model.C}, {"new.cpp", "g++", model.CPP}, {"new.go", "go", model.Go}, {"new.java", "javac", model.Java},
-		{"new.py", "python3", model.Python}, {"new.rs", "rustc", model.Rust}, {"new.js", "node", model.JavaScript},
+		{"new.c", "gcc", "c"}, {"new.cpp", "g++", "cpp"}, {"new.go", "go", "go"}, {"new.java", "javac", "java"},
+		{"new.py", "python3", "python"}, {"new.rs", "rustc", "rust"}, {"new.js", "node", "javascript"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -453,7 +454,7 @@ func TestProgramSkeletonsCompile(t *testing.T) {
 			p := warmProject(t, judgetest.Files{
 				"judge.yaml": "version: 1\nproblems:\n  Quiet:\n    cases: [{input: \"1\\n\", output: \"\"}]\n" +
 					"    solutions: [" + c.name + "]\n",
-				c.name: harness.Skeleton(c.syntax, nil),
+				c.name: language.Of(&model.Language{Syntax: c.syntax}).Skeleton,
 			})
 			judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(judge.Options{Jobs: 1}), c.name), judge.AC)
 		})
