@@ -70,8 +70,8 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	if j.Settings.Lane < 0 || j.Settings.Lane >= grade.Lanes {
 		return nil, nil, errors.New("the job's lane is out of range")
 	}
-	p := &model.Problem{Project: w.Project, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
-	if p.Files != (model.Files{}) && j.Solution.Declaration != "" {
+	p := &model.Problem{Project: w.Project, Kind: j.Solution.Kind, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
+	if p.Files != (model.Files{}) && j.Solution.Kind.Name == model.ClassKind {
 		return nil, nil, errors.New("a class problem cannot have named files")
 	}
 	if j.Scored {
@@ -89,7 +89,7 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 		}
 		solutions = append(solutions, solution)
 		if i == 0 {
-			if p.Kind, err = s.kind(language); err != nil {
+			if err := validateKind(s.Kind, language); err != nil {
 				return nil, nil, err
 			}
 		}

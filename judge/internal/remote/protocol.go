@@ -36,7 +36,7 @@ const (
 
 // revision is to be raised when a job gains a field that an older worker would ignore. It goes into
 // the names of queues, so such a worker never takes the job, while the subjects that a server permits stay the same.
-const revision = 3
+const revision = 4
 
 func runSubject(run, token string) string { return runPrefix + run + "." + token }
 
@@ -117,7 +117,7 @@ type jury struct {
 type source struct {
 	Name, Path, Entry, Build string
 	Definition               string
-	Class, Declaration       string // of a class problem
+	Kind                     model.Kind // of the problem that it is built for
 	Limits                   model.Limits
 	Expected                 int
 	Files                    []sourceFile

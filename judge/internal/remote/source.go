@@ -2,7 +2,6 @@ package remote
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -11,8 +10,6 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/harness"
-	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -23,10 +20,8 @@ func describe(request build.Request) (s source, notes []string, err error) {
 	builder := build.Builder{Project: request.Problem.Project}
 	s = source{
 		Name: solution.Name, Path: solution.Path, Entry: solution.Entry, Build: solution.Build,
-		Definition: definitionOf(solution.Language), Limits: request.Limits, Expected: request.Expected,
+		Definition: definitionOf(solution.Language), Limits: request.Limits, Expected: request.Expected, Kind: request.Problem.Kind,
 	}
-	s.Class = request.Problem.Kind.Signature.Class
-	s.Declaration = kind.Of(request.Problem.Kind).Declaration()
 	add := func(fsys fs.FS, name string, ofGrader bool) error {
 		content, err := fs.ReadFile(fsys, name)
 		if err != nil {
@@ -62,22 +57,6 @@ func (s *source) solution(language *model.Language, read func(file) ([]byte, err
 		grader[inMemory(f.Path)], solution.Grader = &fstest.MapFile{Data: content}, append(solution.Grader, model.File{FS: grader, Path: f.Path})
 	}
 	return solution, nil
-}
-
-// kind decides the kind of problem that a source is built for, and fails unless its language can solve that.
-func (s *source) kind(language *model.Language) (model.Kind, error) {
-	if s.Declaration == "" {
-		return model.Kind{}, nil
-	}
-	signature, err := harness.ParseSignature(s.Class, s.Declaration)
-	if err != nil {
-		return model.Kind{}, err
-	}
-	class := model.ClassOf(signature)
-	if !harness.IsIdentifier(s.Class) || kind.Of(class).CheckLanguage(language) != nil {
-		return model.Kind{}, errors.New("the job's class cannot be built")
-	}
-	return class, nil
 }
 
 // A memoryFS takes every path that a manifest may hold: absolute, or through "..".
