@@ -60,8 +60,8 @@ func (b *Builder) installation(path string) []string {
 	return []string{prefix}
 }
 
-// carve replaces each path that holds a private folder by its other contents.
-func carve(paths, private []string) []string {
+// excludePrivate replaces each path that holds a private folder by its other contents.
+func excludePrivate(paths, private []string) []string {
 	var kept []string
 	for _, path := range paths {
 		path = resolve(path)
@@ -71,7 +71,7 @@ func carve(paths, private []string) []string {
 			entries, _ := os.ReadDir(path)
 			for _, entry := range entries {
 				if entry.Type()&fs.ModeSymlink == 0 {
-					kept = append(kept, carve([]string{filepath.Join(path, entry.Name())}, private)...)
+					kept = append(kept, excludePrivate([]string{filepath.Join(path, entry.Name())}, private)...)
 				}
 			}
 		default:

@@ -10,14 +10,15 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-func TestCarveLeavesOutAProjectInsideASystemFolder(t *testing.T) {
+func TestExcludePrivateLeavesOutAProjectInsideASystemFolder(t *testing.T) {
 	share := resolve(t.TempDir())
 	in := func(name string) string { return filepath.Join(share, name) }
 	for _, dir := range []string{"java", "contest/tools", "contest/project/cases"} {
 		os.MkdirAll(in(dir), 0o700)
 	}
 	os.Symlink(in("contest/project"), in("shortcut"))
-	if got, want := carve([]string{share}, []string{in("contest/project")}), []string{in("contest/tools"), in("java")}; !slices.Equal(got, want) {
+	if got, want := excludePrivate([]string{share}, []string{in("contest/project")}),
+		[]string{in("contest/tools"), in("java")}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -64,7 +64,7 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.La
 			identities = append(identities, found.identity)
 		}
 		granted := slices.Concat(b.Project.Grants.Read, b.namedPaths(l))
-		t.read = append(carve(t.read, b.private()), granted...)
+		t.read = append(excludePrivate(t.read, b.private()), granted...)
 		granted = append(granted, language.Of(l).Libraries...)
 		for _, path := range granted {
 			t.files.add(path, true)
@@ -93,10 +93,10 @@ type plan struct {
 }
 
 func (b *Builder) newPlan(request Request, t *toolchain) *plan {
-	solution := request.Source
+	src := request.Source
 	p := &plan{
-		language: solution.Language, toolchain: t, problemKind: request.Problem.Kind, limits: request.Limits,
-		name: path.Join(solution.Name, solution.Entry),
+		language: src.Language, toolchain: t, problemKind: request.Problem.Kind, limits: request.Limits,
+		name: path.Join(src.Name, src.Entry),
 	}
 	p.hooks = language.Build{
 		Language: p.language, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
@@ -134,8 +134,9 @@ type Request struct {
 // Program with a Failure; an error is the judge's own.
 func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (*Program, error) {
 	b := &Builder{Host: h, Project: request.Problem.Project}
-	solution, limits := request.Source, request.Limits
-	language := solution.Language
+	src := request.Source
+	limits := request.Limits
+	language := src.Language
 	t, err := b.toolchain(ctx, slot, language)
 	if err != nil {
 		return nil, err
@@ -146,22 +147,23 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 		program.Tools = append(program.Tools, text.Valid(t.tools[name].path))
 	}
 	defer func() { program.Build = hex.EncodeToString(program.Key[:]) }()
-	unreadable := func(err error) error { return fmt.Errorf("cannot read %s: %w", solution.Name, archive.Reason(err)) }
+	unreadable := func(err error) error { return fmt.Errorf("cannot read %s: %w", src.Name, archive.Reason(err)) }
 
-	if solution.Build != "" {
-		b.recall(ctx, slot, program, solution.Build)
+	if src.Build != "" {
+		b.recall(ctx, slot, program, src.Build)
 		return program, nil
 	}
 	if language.Prebuilt() {
-		content, err := fs.ReadFile(solution.FS, solution.Path)
+		content, err := fs.ReadFile(src.FS, src.Path)
 		if err != nil {
 			return nil, unreadable(err)
 		}
-		program.Sources, program.Files = store.NewKey(content), map[string][]byte{exeFile: content}
+		program.Sources = store.NewKey(content)
+		program.Files = map[string][]byte{exeFile: content}
 		program.Key = store.NewKey(t.key, program.Sources)
 		return program, nil
 	}
-	size, withheld, err := b.readSources(p, solution)
+	size, withheld, err := b.readSources(p, src)
 	if err != nil {
 		return nil, unreadable(err)
 	}
@@ -169,7 +171,7 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 		program.Failure = fmt.Sprintf("the source is %d bytes, over the limit of %s", size, model.FormatSize(limits.Source))
 		return program, nil
 	}
-	program.Notes = append(withheld, p.borrowedEntry(solution)...)
+	program.Notes = append(withheld, p.borrowedEntry(src)...)
 
 	sources := store.NewKey(p.source, filesKey(p.includes))
 	program.Sources = store.NewKey(sources, language.Compile, language.Flags, runningKey(language))
@@ -177,14 +179,14 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 	if data, ok := b.Store.Get(store.Builds, program.Key); ok && program.artifact.decode(data) == nil && program.CPU <= limits.Compile {
 		program.Cached = true
 	} else {
-		var lasting bool
-		if program.artifact, lasting, err = b.compileSolution(ctx, slot, p); err != nil {
+		var cacheable bool
+		if program.artifact, cacheable, err = b.compileSolution(ctx, slot, p); err != nil {
 			return nil, err
 		}
 		program.Running = runningKey(language)
 		// The machine may have caused a failure, which the caller looks into.
 		disturbed := program.Failure != "" && slot.Interference().Severity != sandbox.Undisturbed
-		if lasting && !disturbed && t.Unchanged() {
+		if cacheable && !disturbed && t.Unchanged() {
 			b.Store.Put(store.Builds, program.Key, program.artifact.encode())
 		}
 	}
@@ -226,7 +228,8 @@ func (p *plan) key(sources store.Key) store.Key {
 		artifactVersion, filesKey(forCompiler), filesKey(forProgram), p.toolchain.key,
 		p.name, p.home, sources, p.keepsSources(), p.parts, p.problemKind,
 	}
-	if command := strings.Join(slices.Concat(p.language.Compile, p.language.Flags), " "); strings.Contains(command, "_mb}") || strings.Contains(command, "_kb}") {
+	if command := strings.Join(slices.Concat(p.language.Compile, p.language.Flags), " "); strings.Contains(command, "_mb}") ||
+		strings.Contains(command, "_kb}") {
 		parts = append(parts, p.limits.Memory)
 	}
 	return store.NewKey(append(parts, filesKey(p.data), filesKey(p.wrap(p.source).Files))...)

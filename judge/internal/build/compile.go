@@ -120,7 +120,8 @@ func (b *Builder) makeBuildDir(files map[string][]byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return dir, cmp.Or(writeFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700), os.Mkdir(filepath.Join(dir, tempDir), 0o700))
+	return dir, cmp.Or(writeFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700),
+		os.Mkdir(filepath.Join(dir, tempDir), 0o700))
 }
 
 // newCompilation is language.Build.NewCompilation.
@@ -165,8 +166,8 @@ func (p *plan) stage(unit language.Unit) (files map[string][]byte, sources []str
 	return files, sources, a
 }
 
-// compileSolution builds the source as its kind of problem demands. lasting says that the outcome may be cached.
-func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *plan) (a artifact, lasting bool, err error) {
+// compileSolution builds the source as its kind of problem demands. cacheable says that the outcome may be cached.
+func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *plan) (a artifact, cacheable bool, err error) {
 	source := kind.Source{Language: p.language, Name: p.name, Extension: p.extension, Text: p.source, Includes: p.includes}
 	result, err := p.kind().Compile(source, func(unit language.Unit) (kind.Compilation, error) {
 		built, cacheable, err := b.compile(ctx, slot, p, unit)
@@ -189,8 +190,8 @@ func (p *plan) runCompiler(ctx context.Context, slot *sandbox.Slot, spec *sandbo
 	return slot.Run(ctx, spec)
 }
 
-// compile runs the compiler on a unit. lasting says that the outcome may be cached.
-func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit language.Unit) (a artifact, lasting bool, err error) {
+// compile runs the compiler on a unit. cacheable says that the outcome may be cached.
+func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit language.Unit) (a artifact, cacheable bool, err error) {
 	files, sources, a := p.stage(unit)
 	if len(p.language.Compile) == 0 {
 		return a, true, nil
@@ -212,7 +213,8 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 		return a, false, &CompilerError{Summary: fmt.Sprintf("%s %v", filepath.Base(spec.Argv[0]), err), Output: a.Output}
 	}
 	if !usage.Succeeded() {
-		a.Files, a.Failure = nil, describeCompileFailure(usage, spec.Limits)
+		a.Files = nil
+		a.Failure = describeCompileFailure(usage, spec.Limits)
 		// A header that is missing now may be installed by the next run.
 		missing := strings.Contains(log, "No such file") || strings.Contains(log, "file not found")
 		return a, usage.Ending == sandbox.Exited && !missing, nil
@@ -262,4 +264,6 @@ func collect(dir string, files map[string][]byte) error {
 }
 
 // Placeholders are the words that a language's commands may hold.
-var Placeholders = []string{"{source}", "{exe}", "{out}", "{flags}", "{main}", "{memory_mb}", "{memory_kb}", "{stack_kb}", "{heap_mb}", "{project}"}
+var Placeholders = []string{
+	"{source}", "{exe}", "{out}", "{flags}", "{main}", "{memory_mb}", "{memory_kb}", "{stack_kb}", "{heap_mb}", "{project}",
+}

@@ -21,20 +21,22 @@ import (
 // DebugFolder keeps in the cache all that runs one case of a solution under a
 // debugger, with nothing of the judge's. It returns the command to give, or ""
 // if the language has no known debugger, or the folder cannot be made.
-func (b *Builder) DebugFolder(ctx context.Context, slot *sandbox.Slot, problem *model.Problem, limits model.Limits, solution *model.Source, input model.Blob) string {
-	t, err := b.toolchain(ctx, slot, solution.Language)
-	support := language.Of(solution.Language)
-	if err != nil || support.Debug == nil || solution.Language.Prebuilt() || problem.Interactor != nil {
+func (b *Builder) DebugFolder(
+	ctx context.Context, slot *sandbox.Slot, problem *model.Problem, limits model.Limits, src *model.Source, input model.Blob,
+) string {
+	t, err := b.toolchain(ctx, slot, src.Language)
+	support := language.Of(src.Language)
+	if err != nil || support.Debug == nil || src.Language.Prebuilt() || problem.Interactor != nil {
 		return ""
 	}
-	p := b.newPlan(Request{Problem: problem, Limits: limits, Source: solution}, t)
-	if _, _, err := b.readSources(p, solution); err != nil {
+	p := b.newPlan(Request{Problem: problem, Limits: limits, Source: src}, t)
+	if _, _, err := b.readSources(p, src); err != nil {
 		return ""
 	}
 	unit := p.wrap(p.kind().ToDebug(p.language, p.source))
 	files, sources, built := p.stage(unit)
-	if disk, ok := solution.FS.(archive.Dir); ok && support.LineDirective != nil {
-		original := disk.Path(path.Join(solution.Path, solution.Entry))
+	if disk, ok := src.FS.(archive.Dir); ok && support.LineDirective != nil {
+		original := disk.Path(path.Join(src.Path, src.Entry))
 		if !strings.ContainsFunc(original, unicode.IsControl) {
 			files[built.Own] = slices.Concat([]byte(support.LineDirective(original)), files[built.Own])
 		}

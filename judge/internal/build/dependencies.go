@@ -14,19 +14,20 @@ import (
 
 // Files lists a solution's own files and those that it or its grader includes,
 // by their paths in its file system. notes tell of those that are withheld.
-func (b *Builder) Files(solution *model.Source) (names, notes []string, err error) {
-	main, own := path.Join(solution.Path, solution.Entry), []string{solution.Path}
-	if solution.Entry != "" {
-		if own, err = FolderFiles(solution.FS, solution.Path); err != nil {
-			return nil, nil, fmt.Errorf("cannot read %s: %w", solution.Name, archive.Reason(err))
+func (b *Builder) Files(src *model.Source) (names, notes []string, err error) {
+	main := path.Join(src.Path, src.Entry)
+	own := []string{src.Path}
+	if src.Entry != "" {
+		if own, err = FolderFiles(src.FS, src.Path); err != nil {
+			return nil, nil, fmt.Errorf("cannot read %s: %w", src.Name, archive.Reason(err))
 		}
 	}
 	files := map[string][]byte{}
 	for _, name := range own {
-		files[name], _ = readSource(solution.FS, name) // whoever reads it next says why not
+		files[name], _ = readSource(src.FS, name) // whoever reads it next says why not
 	}
 	var standIns []string
-	for _, file := range solution.Grader {
+	for _, file := range src.Grader {
 		name := path.Join(path.Dir(main), path.Base(file.Path))
 		if !slices.Contains(own, name) {
 			standIns = append(standIns, name)
@@ -34,30 +35,31 @@ func (b *Builder) Files(solution *model.Source) (names, notes []string, err erro
 		content, _ := readSource(file.FS, file.Path)
 		files[name] = slices.Concat(files[name], []byte("\n"), content)
 	}
-	notes = b.addIncludes(solution, main, files)
+	notes = b.addIncludes(src, main, files)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return slices.Contains(standIns, name) }), notes, nil
 }
 
 // Dependencies lists the files on disk whose change would alter a solution's build.
-func (b *Builder) Dependencies(solution *model.Source) (paths []string) {
+func (b *Builder) Dependencies(src *model.Source) (paths []string) {
 	add := func(fsys fs.FS, name string) {
 		if disk, ok := fsys.(archive.Dir); ok {
 			paths = append(paths, disk.Path(name))
 		}
 	}
-	names, _, _ := b.Files(solution)
+	names, _, _ := b.Files(src)
 	for _, name := range names {
-		add(solution.FS, name)
+		add(src.FS, name)
 	}
-	for _, file := range solution.Grader {
+	for _, file := range src.Grader {
 		add(file.FS, file.Path)
 	}
 	const mostGranted = 2000
-	for _, root := range slices.Concat(b.Project.Grants.Read, b.namedPaths(solution.Language)) {
+	for _, root := range slices.Concat(b.Project.Grants.Read, b.namedPaths(src.Language)) {
 		left := mostGranted
 		filepath.WalkDir(resolve(root), func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !archive.IsLitter(entry.Name()) {
-				paths, left = append(paths, name), left-1
+				paths = append(paths, name)
+				left--
 			}
 			if left == 0 {
 				return fs.SkipAll

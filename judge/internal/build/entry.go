@@ -15,9 +15,9 @@ import (
 // there is that other file's work, and would not compile if it were sent alone.
 
 // borrowedEntry returns a note if a solution's main, or the class of a class problem, is in a file that it includes.
-func (p *plan) borrowedEntry(solution *model.Source) []string {
+func (p *plan) borrowedEntry(src *model.Source) []string {
 	rule := p.support().Entry
-	if rule == nil || len(p.includes) == 0 || len(solution.Grader) > 0 {
+	if rule == nil || len(p.includes) == 0 || len(src.Grader) > 0 {
 		return nil
 	}
 	what, pattern := p.kind().Entry(rule)
@@ -33,7 +33,7 @@ func (p *plan) borrowedEntry(solution *model.Source) []string {
 			continue
 		}
 		name := path.Clean(p.userRoot() + staged)
-		if contains(path.Clean(solution.Name), name) {
+		if contains(path.Clean(src.Name), name) {
 			return nil // a folder's files are all its own
 		}
 		if notes == nil {

@@ -23,31 +23,33 @@ const maxIncludes, maxIncludeSize = 2000, 16 * model.MB
 // addIncludes adds to files, which are by their paths in the solution's file
 // system, the local files that they name. It returns a note on each other
 // solution that was asked for in vain.
-func (b *Builder) addIncludes(solution *model.Source, main string, files map[string][]byte) (withheld []string) {
-	rule := language.Of(solution.Language).Includes
+func (b *Builder) addIncludes(src *model.Source, main string, files map[string][]byte) (withheld []string) {
+	rule := language.Of(src.Language).Includes
 	if rule == nil {
 		return nil
 	}
-	pattern, extensions := regexp.MustCompile(rule.Pattern), strings.Fields(rule.Extensions)
+	pattern := regexp.MustCompile(rule.Pattern)
+	extensions := strings.Fields(rule.Extensions)
 	tried := map[string]bool{}
 	var scan func(from string, content []byte)
 	scan = func(from string, content []byte) {
 		for _, groups := range pattern.FindAllStringSubmatch(string(content), -1) {
-			for _, name := range expandFolders(solution.FS, rule.Candidates(groups, from, path.Dir(main)), rule.PackageFile) {
+			for _, name := range expandFolders(src.FS, rule.Candidates(groups, from, path.Dir(main)), rule.PackageFile) {
 				if _, have := files[name]; have || tried[name] || len(files) >= maxIncludes {
 					continue
 				}
 				tried[name] = true
-				info, err := fs.Stat(solution.FS, name)
-				real := realPath(solution.FS, name)
-				if err != nil || !info.Mode().IsRegular() || info.Size() > maxIncludeSize || !slices.Contains(extensions, strings.ToLower(path.Ext(real))) {
+				info, err := fs.Stat(src.FS, name)
+				real := realPath(src.FS, name)
+				if err != nil || !info.Mode().IsRegular() || info.Size() > maxIncludeSize ||
+					!slices.Contains(extensions, strings.ToLower(path.Ext(real))) {
 					continue
 				}
 				if b.Project.IsSolution != nil && b.Project.IsSolution(real) {
 					withheld = append(withheld, path.Base(name)+" is another solution, so it cannot be included")
 					continue
 				}
-				if included, err := readSource(solution.FS, name); err == nil {
+				if included, err := readSource(src.FS, name); err == nil {
 					files[name] = included
 					scan(name, included)
 				}

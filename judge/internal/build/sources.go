@@ -15,15 +15,16 @@ import (
 
 // readSources gathers into the plan a solution's file or folder, its grader and
 // its includes. size counts its own files; over the limit, nothing more is read.
-func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, withheld []string, err error) {
-	main, own := path.Join(solution.Path, solution.Entry), []string{solution.Path}
-	if solution.Entry != "" {
-		if own, err = FolderFiles(solution.FS, solution.Path); err != nil {
+func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld []string, err error) {
+	main := path.Join(src.Path, src.Entry)
+	own := []string{src.Path}
+	if src.Entry != "" {
+		if own, err = FolderFiles(src.FS, src.Path); err != nil {
 			return 0, nil, err
 		}
 	}
 	for _, name := range own {
-		info, err := fs.Stat(solution.FS, name)
+		info, err := fs.Stat(src.FS, name)
 		if err != nil {
 			return 0, nil, err
 		}
@@ -50,7 +51,7 @@ func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, with
 		return err
 	}
 	for _, name := range own {
-		if err := add(name, model.File{FS: solution.FS, Path: name}); err != nil {
+		if err := add(name, model.File{FS: src.FS, Path: name}); err != nil {
 			return 0, nil, err
 		}
 	}
@@ -58,7 +59,7 @@ func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, with
 	beside := func(name string) string { return path.Join(path.Dir(main), name) }
 	var grader []string
 	p.data = map[string][]byte{}
-	for _, file := range solution.Grader {
+	for _, file := range src.Grader {
 		name := beside(path.Base(file.Path))
 		if err := add(name, file); err != nil {
 			return 0, nil, fmt.Errorf("its grader's %s: %w", file.Path, archive.Reason(err))
@@ -68,13 +69,13 @@ func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, with
 		}
 		// A single file is built under a name of ours, so it never clashes; but a
 		// folder's entry is then a stand-in for the grader's.
-		if name == main && solution.Entry != "" {
+		if name == main && src.Entry != "" {
 			p.source = files[main]
 		} else {
 			grader = append(grader, name)
 		}
 	}
-	withheld = b.addIncludes(solution, main, files)
+	withheld = b.addIncludes(src, main, files)
 
 	together := support.CompiledTogether
 	if !slices.Contains(grader, main) && (together || len(own)+len(grader) == 1) {
@@ -84,7 +85,8 @@ func (b *Builder) readSources(p *plan, solution *model.Source) (size int64, with
 		files[imported] = p.source
 	}
 	home, within := layOut(main, slices.Collect(maps.Keys(files)))
-	p.home, p.includes = home, map[string][]byte{}
+	p.home = home
+	p.includes = map[string][]byte{}
 	for name, content := range files {
 		p.includes[within(name)] = content
 	}

@@ -51,7 +51,8 @@ func (c *cursor) fill(n int) {
 		}
 		got, err := c.source.Read(c.window[len(c.window):bufferSize])
 		c.window = c.window[:len(c.window)+got]
-		if c.ended = err != nil; err != io.EOF {
+		c.ended = err != nil
+		if err != io.EOF {
 			c.err = err
 		}
 	}

@@ -30,7 +30,8 @@ func (e *excerpt) stepBack() {
 	}
 	e.before, e.lines, e.number = e.before[:last], slices.Insert(e.lines, 0, e.before[last]), e.number-1
 	if len(e.lines) > linesAfter {
-		e.lines, e.cut = e.lines[:linesAfter], true
+		e.lines = e.lines[:linesAfter]
+		e.cut = true
 	}
 }
 
@@ -67,7 +68,8 @@ func (c *cursor) excerpt(back int, keepSpace bool) excerpt {
 			e.cut = true
 			break
 		}
-		line, at := tidy(line), 0
+		line := tidy(line)
+		at := 0
 		if len(e.lines) == 0 && len(line) > 2*lineBefore {
 			at = min(pos-start, len(line))
 		}
@@ -79,7 +81,8 @@ func (c *cursor) excerpt(back int, keepSpace bool) excerpt {
 // diff aligns the lines around the difference. Lines that the checker would
 // accept count as the same, so only real faults are marked.
 func (c *comparison) diff() []model.DiffLine {
-	back, keepSpace := c.intoTokens(), c.Compare == model.Exact
+	back := c.intoTokens()
+	keepSpace := c.Compare == model.Exact
 	got, want := c.got.excerpt(back, keepSpace), c.want.excerpt(back, keepSpace)
 	// Where one line stopped short, its cursor has gone on to the next.
 	inStep := got.midLine == want.midLine

@@ -13,7 +13,8 @@ import (
 
 // FuzzNumber holds parseNumber to a regular expression and strconv.
 func FuzzNumber(f *testing.F) {
-	for _, token := range []string{"0", "-1.5", "+.5", "5.", "1e-7", "9999999999999999999", ".0000000000000000001", "18446744073709551616", "1e999", "0x1p2", "1_0", "nan", "-", "1.2.3"} {
+	for _, token := range []string{"0", "-1.5", "+.5", "5.", "1e-7", "9999999999999999999", ".0000000000000000001",
+		"18446744073709551616", "1e999", "0x1p2", "1_0", "nan", "-", "1.2.3"} {
 		f.Add(token)
 	}
 	f.Fuzz(func(t *testing.T, token string) {

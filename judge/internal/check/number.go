@@ -75,7 +75,8 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // parseNumber reads a decimal number. Unlike strconv, it takes no hexadecimal,
 // underscores, infinity or NaN.
 func parseNumber(token []byte) (float64, bool) {
-	rest, sign := token, 1.0
+	rest := token
+	sign := 1.0
 	if len(rest) > 0 && (rest[0] == '-' || rest[0] == '+') {
 		if rest[0] == '-' {
 			sign = -1
@@ -83,7 +84,9 @@ func parseNumber(token []byte) (float64, bool) {
 		rest = rest[1:]
 	}
 	var mantissa uint64
-	digits, point, end := 0, -1, 0
+	digits := 0
+	point := -1
+	end := 0
 	for ; end < len(rest); end++ {
 		if digit := rest[end] - '0'; digit <= 9 {
 			mantissa = mantissa*10 + uint64(digit)

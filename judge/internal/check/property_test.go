@@ -59,7 +59,8 @@ func (r *chunkedReader) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	n := copy(p[:min(len(p), r.sizes[r.reads%len(r.sizes)])], r.text)
-	r.text, r.reads = r.text[n:], r.reads+1
+	r.text = r.text[n:]
+	r.reads++
 	return n, nil
 }
 
@@ -91,7 +92,8 @@ func TestTextAgreesWithNaiveComparer(t *testing.T) {
 		for _, family := range rapid.SliceOfN(rapid.IntRange(0, len(families)-1), 0, 14).Draw(t, "families") {
 			pick := func() string { return families[family][rapid.IntRange(0, len(families[family])-1).Draw(t, "piece")] }
 			piece := pick()
-			if output += piece; rapid.Bool().Draw(t, "vary") {
+			output += piece
+			if rapid.Bool().Draw(t, "vary") {
 				piece = pick()
 			}
 			answer += piece
@@ -103,7 +105,9 @@ func TestTextAgreesWithNaiveComparer(t *testing.T) {
 		if whole != nil && !slices.ContainsFunc(whole.Detail.Diff, func(l model.DiffLine) bool { return l.Side != model.SideBoth }) {
 			t.Fatalf("the diff marks nothing: %+v", whole)
 		}
-		chunked, err := Text(rule, &chunkedReader{text: output, sizes: sizes.Draw(t, "output sizes")}, &chunkedReader{text: answer, sizes: sizes.Draw(t, "answer sizes")})
+		chunked, err := Text(rule, &chunkedReader{text: output, sizes: sizes.Draw(t, "output sizes")}, &chunkedReader{
+			text: answer, sizes: sizes.Draw(t, "answer sizes"),
+		})
 		if err != nil || !reflect.DeepEqual(whole, chunked) {
 			t.Fatalf("read whole: %+v\nin chunks: %+v, %v", whole, chunked, err)
 		}

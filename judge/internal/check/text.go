@@ -172,7 +172,8 @@ func skipSpacing(a, b []byte) (i, j int) {
 // commonPrefix goes by words, and by blocks once a long match seems likely.
 func commonPrefix(a, b []byte) int {
 	const word, block = 8, 4096
-	size, n := min(len(a), len(b)), 0
+	size := min(len(a), len(b))
+	n := 0
 	for n+word <= size {
 		if x := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); x != 0 {
 			return n + bits.TrailingZeros64(x)/8

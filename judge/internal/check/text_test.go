@@ -27,7 +27,8 @@ func compareText(t *testing.T, rule model.Checker, output, answer string) Differ
 	if err != nil {
 		t.Fatal(err)
 	}
-	slow, err := Text(rule, iotest.OneByteReader(strings.NewReader(output)), iotest.DataErrReader(iotest.OneByteReader(strings.NewReader(answer))))
+	slow, err := Text(rule, iotest.OneByteReader(strings.NewReader(output)),
+		iotest.DataErrReader(iotest.OneByteReader(strings.NewReader(answer))))
 	if err != nil || !reflect.DeepEqual(whole, slow) {
 		t.Errorf("read whole: %+v\nbyte by byte: %+v, %v", whole, slow, err)
 	}
@@ -170,7 +171,8 @@ func TestDifferencesAtBufferEdges(t *testing.T) {
 }
 
 func TestRunsLongerThanTheBuffer(t *testing.T) {
-	digits, spaces := strings.Repeat("7", 2*bufferSize), strings.Repeat(" ", 2*bufferSize)
+	digits := strings.Repeat("7", 2*bufferSize)
+	spaces := strings.Repeat(" ", 2*bufferSize)
 	tail := digits[:shownBefore]
 	want := fmt.Sprintf(`line 1, column %d: expected "…%s1", got "…%[2]s2"`, len(digits)+1, tail)
 	for _, rule := range []model.Checker{byTokens, byLines, exactly, anyCase, roughly} {

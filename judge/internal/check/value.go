@@ -41,7 +41,8 @@ func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Diffe
 	}
 	got := harness.NewDecoder(&gotHead)
 	got.Reply()
-	d.Detail.Got, d.Message = harness.Format(t, got), fault
+	d.Detail.Got = harness.Format(t, got)
+	d.Message = fault
 	if place != "" {
 		d.Message = fmt.Sprintf("at %s: %s", place, fault)
 	}
@@ -99,7 +100,8 @@ func (c *valueComparison) compare(t model.Type) (place, fault string) {
 		return "", ""
 	}
 	got, want := c.got.Scalar(t.Scalar), c.want.Scalar(t.Scalar)
-	same, remark := got == want, ""
+	same := got == want
+	remark := ""
 	switch want := want.(type) {
 	case float64:
 		if same = toleranceOf(c.Checker).admits(got.(float64), want); !same {

@@ -36,7 +36,8 @@ func newChannel(record *transcript, prefix string) (*channel, error) {
 		c.close()
 		return nil, err
 	}
-	c.write, c.writerEnded = near, make(chan struct{})
+	c.write = near
+	c.writerEnded = make(chan struct{})
 	c.busy.Go(func() {
 		defer from.Close()
 		defer write.Close()
@@ -46,7 +47,7 @@ func newChannel(record *transcript, prefix string) (*channel, error) {
 				// If the writer is ending, the judge must learn of that first.
 				select {
 				case <-c.writerEnded:
-				case <-time.After(lastWordPeriod):
+				case <-time.After(exitGracePeriod):
 				}
 				return
 			}
@@ -129,12 +130,15 @@ func (t *transcript) add(prefix string, data []byte) {
 			}
 			t.text = append(t.text, prefix...)
 		}
-		if t.text, t.speaker = append(t.text, line...), prefix; line[len(line)-1] == '\n' {
+		t.text = append(t.text, line...)
+		t.speaker = prefix
+		if line[len(line)-1] == '\n' {
 			t.speaker = ""
 		}
 	}
 	if t.messages++; t.messages > maxMessages || len(t.text) > maxRecorded {
-		if t.cut = true; t.full != nil {
+		t.cut = true
+		if t.full != nil {
 			close(t.full)
 		}
 	}

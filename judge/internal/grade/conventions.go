@@ -26,12 +26,12 @@ func juryArgs(convention model.Convention) []string {
 	return []string{inputFile, outputFile, answerFile}
 }
 
-func (h *hearing) readExit(jury *model.Jury, code int32, log string) (ruling, error) {
+func (jc *juryCase) readExit(jury *model.Jury, code int32, log string) (juryResult, error) {
 	switch jury.Convention {
 	case model.ICPC:
-		return h.readICPC(code, log)
+		return jc.readICPC(code, log)
 	case model.CMS:
-		return readCMS(jury, code, h.printed, log)
+		return readCMS(jury, code, jc.printed, log)
 	}
 	return readTestlib(code, log)
 }
@@ -44,9 +44,9 @@ var cmsMessages = map[string]string{
 }
 
 // readCMS takes the score from the first line of stdout. The exit code only says whether the checker worked.
-func readCMS(jury *model.Jury, code int32, stdout, log string) (ruling, error) {
+func readCMS(jury *model.Jury, code int32, stdout, log string) (juryResult, error) {
 	message := oneLine(log)
-	r := ruling{message: cmp.Or(cmsMessages[message], message)}
+	r := juryResult{message: cmp.Or(cmsMessages[message], message)}
 	if code != 0 {
 		return r, fmt.Errorf("exited with code %d, not 0", code)
 	}
@@ -78,23 +78,25 @@ func parseMark(unit model.Unit, written string) (model.Mark, error) {
 	return model.Mark{Unit: unit, Value: value}, nil
 }
 
-func (h *hearing) readICPC(code int32, log string) (r ruling, err error) {
+func (jc *juryCase) readICPC(code int32, log string) (r juryResult, err error) {
 	const accepted, wrong = 42, 43
-	r.message = cmp.Or(h.newMessage("judgemessage.txt"), h.newMessage("teammessage.txt"))
+	r.message = cmp.Or(jc.newMessage("judgemessage.txt"), jc.newMessage("teammessage.txt"))
 	if code != accepted && code != wrong {
 		return r, fmt.Errorf("exited with code %d, not 42 or 43", code)
 	}
-	if r.message, r.refused = cmp.Or(r.message, oneLine(log)), code == wrong; r.refused {
+	r.message = cmp.Or(r.message, oneLine(log))
+	r.refused = code == wrong
+	if r.refused {
 		return r, nil
 	}
 	for name, unit := range map[string]model.Unit{"score.txt": model.Points, "score_multiplier.txt": model.Share} {
-		if _, err := os.Lstat(h.path(feedbackDir + name)); err != nil {
+		if _, err := os.Lstat(jc.path(feedbackDir + name)); err != nil {
 			continue
 		}
 		if r.mark.Unit != "" {
 			return r, errors.New("wrote both score.txt and score_multiplier.txt")
 		}
-		if r.mark, err = parseMark(unit, h.readText(feedbackDir+name, 200)); err != nil {
+		if r.mark, err = parseMark(unit, jc.readText(feedbackDir+name, 200)); err != nil {
 			return r, err
 		}
 	}
@@ -102,20 +104,22 @@ func (h *hearing) readICPC(code int32, log string) (r ruling, err error) {
 }
 
 // newMessage is what a feedback file has gained since the last pass.
-func (h *hearing) newMessage(name string) string {
-	whole, earlier := h.readText(feedbackDir+name, messageLimit), h.heard[name]
-	h.heard[name] = whole
+func (jc *juryCase) newMessage(name string) string {
+	whole := jc.readText(feedbackDir+name, messageLimit)
+	earlier := jc.feedback[name]
+	jc.feedback[name] = whole
 	return oneLine(strings.TrimPrefix(whole, earlier))
 }
 
 // readTestlib goes by the exit code, and asks stderr only what that leaves open.
 // There, a checker's debugging may come before testlib's words, even on the same
 // line, and the contestant's own text may come after them.
-func readTestlib(code int32, log string) (r ruling, err error) {
+func readTestlib(code int32, log string) (r juryResult, err error) {
 	says := func(signs ...string) bool {
 		return slices.ContainsFunc(signs, func(sign string) bool {
 			before, _, found := strings.Cut(log, sign)
-			return found && !strings.Contains(before, "wrong answer") && !strings.Contains(before, "wrong output format") && !strings.Contains(before, "FAIL ")
+			return found && !strings.Contains(before, "wrong answer") && !strings.Contains(before, "wrong output format") &&
+				!strings.Contains(before, "FAIL ")
 		})
 	}
 	r.message = oneLine(log)

@@ -28,7 +28,7 @@ type Outcome struct {
 	Uncacheable bool
 	// Doubtful says that other work on the machine may have caused the verdict.
 	Doubtful bool
-	// ExitCode is that of an RE which is nothing else.
+	// ExitCode is set only for an RE whose sole cause is a non-zero exit code.
 	ExitCode int
 	// Answer is the output in the form of a case's answer, if the job keeps it. It is
 	// nil for a class solution that returned no value.
@@ -40,9 +40,11 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	var e evidence
 	var err error
 	if job.Checker != nil || job.Interactor != nil {
-		e, err = hear(ctx, slots, job, c)
+		e, err = runWithJury(ctx, slots, job, c)
 	} else {
-		e, err = job.run(ctx, slots.Solution, c.Input.Open, c.Args, func(output io.Reader) (*check.Difference, error) { return job.compare(output, c.Answer) })
+		e, err = job.run(ctx, slots.Solution, c.Input.Open, c.Args, func(output io.Reader) (*check.Difference, error) {
+			return job.compare(output, c.Answer)
+		})
 	}
 	if err != nil {
 		return Outcome{}, err
@@ -72,7 +74,10 @@ func (j *Job) keepOutput(outcome *Outcome, e evidence) {
 }
 
 // run runs the solution on an input, and has its output consumed as it comes.
-func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadCloser, error), args []string, consume func(io.Reader) (*check.Difference, error)) (e evidence, err error) {
+func (j *Job) run(
+	ctx context.Context, slot *sandbox.Slot, open func() (io.ReadCloser, error), args []string,
+	consume func(io.Reader) (*check.Difference, error),
+) (e evidence, err error) {
 	spec, err := j.solutionSpec()
 	if err != nil {
 		return e, err
@@ -132,7 +137,9 @@ func (j *Job) run(ctx context.Context, slot *sandbox.Slot, open func() (io.ReadC
 			take(output)
 		}
 	}
-	if e.log, e.noValue = process.Log(), errors.Is(consumeErr, check.ErrNoValue); e.noValue {
+	e.log = process.Log()
+	e.noValue = errors.Is(consumeErr, check.ErrNoValue)
+	if e.noValue {
 		return e, nil
 	}
 	return e, consumeErr
@@ -177,7 +184,8 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 		read = language.ReadCrash
 	}
 	detail.Crash, log = read(j.Language, log, j.Program.Frame)
-	detail.Stderr, detail.Transcript = bothEnds(log), e.transcript
+	detail.Stderr = bothEnds(log)
+	detail.Transcript = e.transcript
 	input, err := c.Input.Open()
 	if err != nil {
 		return err

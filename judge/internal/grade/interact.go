@@ -10,40 +10,40 @@ import (
 
 const (
 	// An interactor that refuses a move often says so and exits, and the solution
-	// fails on hearing it. Which of the two processes is gone first is then a
+	// fails on reading that. Which of the two processes is gone first is then a
 	// race, so a failed solution's end is kept from the interactor this long.
-	lastWordPeriod = 100 * time.Millisecond
+	exitGracePeriod = 100 * time.Millisecond
 	// More unread bytes than backlog mean that the solution outran the interactor.
 	backlog = 1024
 )
 
 // interact runs the solution against the interactor, with a transcript if the
 // conversation is short enough for that not to slow it.
-func (h *hearing) interact() (evidence, error) {
+func (jc *juryCase) interact() (evidence, error) {
 	// Between passes the interactor keeps notes, so it cannot be started again.
-	record := newTranscript(h.Problem.Passes <= 1)
-	e, err := h.converse(record)
-	if record.overflowed() && h.ctx.Err() == nil {
-		os.Remove(h.path(outputFile))
-		if err := errors.Join(sandbox.RemoveAll(h.path(feedbackDir)), os.Mkdir(h.path(feedbackDir), 0o700)); err != nil {
+	record := newTranscript(jc.Problem.Passes <= 1)
+	e, err := jc.runInteraction(record)
+	if record.overflowed() && jc.ctx.Err() == nil {
+		os.Remove(jc.path(outputFile))
+		if err := errors.Join(sandbox.RemoveAll(jc.path(feedbackDir)), os.Mkdir(jc.path(feedbackDir), 0o700)); err != nil {
 			return e, err
 		}
-		e, err = h.converse(nil)
+		e, err = jc.runInteraction(nil)
 	}
 	e.transcript = record.String()
 	return e, err
 }
 
-// A party is one of the two running programs.
-type party struct {
+// A child is the running solution or the running interactor.
+type child struct {
 	*sandbox.Process
 	done  chan struct{}
 	usage sandbox.Usage
 	err   error
 }
 
-func follow(process *sandbox.Process) *party {
-	p := &party{Process: process, done: make(chan struct{})}
+func follow(process *sandbox.Process) *child {
+	p := &child{Process: process, done: make(chan struct{})}
 	go func() {
 		p.usage, p.err = process.Wait()
 		close(p.done)
@@ -51,7 +51,7 @@ func follow(process *sandbox.Process) *party {
 	return p
 }
 
-func (p *party) endsWithin(period time.Duration) bool {
+func (p *child) endsWithin(period time.Duration) bool {
 	select {
 	case <-p.done:
 		return true
@@ -60,28 +60,28 @@ func (p *party) endsWithin(period time.Duration) bool {
 	}
 }
 
-func (p *party) end() {
+func (p *child) end() {
 	p.Stop()
 	<-p.done
 }
 
-func (h *hearing) start(toSolution, toInteractor *channel) (solution, interactor *party, err error) {
-	interactorSpec, err := h.jurySpec(interactorRole, juryArgs(h.Problem.Interactor.Convention))
+func (jc *juryCase) start(toSolution, toInteractor *channel) (solution, interactor *child, err error) {
+	interactorSpec, err := jc.jurySpec(interactorRole, juryArgs(jc.Problem.Interactor.Convention))
 	if err != nil {
 		return nil, nil, err
 	}
-	solutionSpec, err := h.solutionSpec()
+	solutionSpec, err := jc.solutionSpec()
 	if err != nil {
 		return nil, nil, err
 	}
-	process, err := h.slots.Jury.Connect(h.ctx, interactorSpec, toInteractor.read, toSolution.write)
+	process, err := jc.slots.Jury.Connect(jc.ctx, interactorSpec, toInteractor.read, toSolution.write)
 	if err != nil {
 		return nil, nil, err
 	}
 	interactor = follow(process)
 	toSolution.passOnClose()
-	if err = h.linkData(h.slots.Solution); err == nil {
-		process, err = h.slots.Solution.Connect(h.ctx, solutionSpec, toSolution.read, toInteractor.write)
+	if err = jc.linkData(jc.slots.Solution); err == nil {
+		process, err = jc.slots.Solution.Connect(jc.ctx, solutionSpec, toSolution.read, toInteractor.write)
 	}
 	if err != nil {
 		interactor.end()
@@ -90,9 +90,9 @@ func (h *hearing) start(toSolution, toInteractor *channel) (solution, interactor
 	return follow(process), interactor, nil
 }
 
-// converse holds each pipe's writing end until it knows how its writer ended.
+// runInteraction runs both programs once. It holds each pipe's writing end until it knows how its writer ended.
 // So neither program can learn of the other's end before the judge does.
-func (h *hearing) converse(record *transcript) (e evidence, err error) {
+func (jc *juryCase) runInteraction(record *transcript) (e evidence, err error) {
 	toSolution, err := newChannel(record, "< ")
 	if err != nil {
 		return e, err
@@ -103,26 +103,27 @@ func (h *hearing) converse(record *transcript) (e evidence, err error) {
 		return e, err
 	}
 	defer toInteractor.close()
-	solution, interactor, err := h.start(toSolution, toInteractor)
+	solution, interactor, err := jc.start(toSolution, toInteractor)
 	if err != nil {
 		return e, err
 	}
 	defer interactor.end()
 	defer solution.end()
 
-	var r ruling
-	var ruleErr error
-	rule := func() {
-		if ruleErr = interactor.err; ruleErr == nil {
-			r, ruleErr = h.readRuling(interactorRole, interactor.usage, interactor.Log())
+	var r juryResult
+	var resultErr error
+	readInteractor := func() {
+		if resultErr = interactor.err; resultErr == nil {
+			r, resultErr = jc.readResult(interactorRole, interactor.usage, interactor.Log())
 		}
 	}
 	select {
 	case <-record.overflow():
 		return e, nil
 	case <-interactor.done:
-		if rule(); ruleErr != nil || r.refused {
-			e.overruled = true
+		readInteractor()
+		if resultErr != nil || r.refused {
+			e.rejectedEarly = true
 			solution.end()
 		}
 		toSolution.end()
@@ -134,28 +135,32 @@ func (h *hearing) converse(record *transcript) (e evidence, err error) {
 		}
 		toSolution.drain()
 		if !solution.usage.Succeeded() {
-			if interactor.endsWithin(lastWordPeriod) && solution.usage.Ending <= sandbox.Signaled {
-				rule()
-				e.overruled = ruleErr != nil || r.refused
+			if interactor.endsWithin(exitGracePeriod) && solution.usage.Ending <= sandbox.Signaled {
+				readInteractor()
+				e.rejectedEarly = resultErr != nil || r.refused
 			}
 			behind := toInteractor.unread() > backlog
 			interactor.end()
 			if u := solution.usage; u.Ending == sandbox.WallLimit && !behind && isIdle(u) && interactor.usage.CPU > u.Wall/2 {
-				rule()
+				readInteractor()
 			}
-			e.flooded = behind
+			e.inputBacklog = behind
 			break
 		}
 		toInteractor.end()
-		if !interactor.endsWithin(h.Limits.Wall-solution.usage.Wall) && toInteractor.unread() > backlog {
-			solution.usage.Ending, solution.usage.Wall, e.flooded = sandbox.WallLimit, h.Limits.Wall, true
+		if !interactor.endsWithin(jc.Limits.Wall-solution.usage.Wall) && toInteractor.unread() > backlog {
+			solution.usage.Ending = sandbox.WallLimit
+			solution.usage.Wall = jc.Limits.Wall
+			e.inputBacklog = true
 			break
 		}
-		interactor.endsWithin(h.Limits.Jury)
+		interactor.endsWithin(jc.Limits.Jury)
 		interactor.end()
-		rule()
+		readInteractor()
 	}
-	e.usage, e.log, e.interactive = solution.usage, solution.Log(), true
+	e.usage = solution.usage
+	e.log = solution.Log()
+	e.interactive = true
 	e.accept(r)
-	return e, errors.Join(solution.err, ruleErr)
+	return e, errors.Join(solution.err, resultErr)
 }

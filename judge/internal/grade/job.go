@@ -76,12 +76,14 @@ func (j *Job) SourceHash() string {
 	return hex.EncodeToString(hash[:])
 }
 
-// A run is killed at killFactor times its limit, so that a near thing can be
-// told from an endless loop.
+// A run is killed at killFactor times its limit, so that a program that is slightly
+// too slow can be told from an endless loop.
 const killFactor = 1.2
 
 func sandboxLimits(l model.Limits) sandbox.Limits {
-	return sandbox.Limits{CPU: l.Time, Wall: l.Wall, Memory: l.Memory, Stack: cmp.Or(l.Stack, l.Memory), Output: l.Output, Disk: l.Output, Processes: l.Processes}
+	return sandbox.Limits{
+		CPU: l.Time, Wall: l.Wall, Memory: l.Memory, Stack: cmp.Or(l.Stack, l.Memory), Output: l.Output, Disk: l.Output, Processes: l.Processes,
+	}
 }
 
 func (j *Job) solutionSpec() (*sandbox.Spec, error) {
@@ -93,7 +95,8 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		if j.Problem.Files.Output == "" {
 			j.spec.Output = j.kind().OutputDescriptor()
 		}
-		if j.spec.KeepScratch = j.Problem.Files != (model.Files{}); j.Problem.Files.Input != "" {
+		j.spec.KeepScratch = j.Problem.Files != (model.Files{})
+		if j.Problem.Files.Input != "" {
 			j.spec.Input = 3
 		}
 	})

@@ -24,51 +24,54 @@ const (
 	interactorRole role = "interactor"
 )
 
-// A ruling is what a checker or an interactor made of a run.
-type ruling struct {
+// A juryResult is a checker's or an interactor's decision on a run.
+type juryResult struct {
 	refused bool
 	message string
 	mark    model.Mark
 }
 
-func (h *hearing) jury(r role) (*model.Jury, *build.Program) {
+func (jc *juryCase) jury(r role) (*model.Jury, *build.Program) {
 	if r == checkerRole {
-		return h.Problem.CustomChecker, h.Checker
+		return jc.Problem.CustomChecker, jc.Checker
 	}
-	return h.Problem.Interactor, h.Interactor
+	return jc.Problem.Interactor, jc.Interactor
 }
 
 // jurySpec returns the same Spec for the same arguments, so that a launcher
 // need not confine itself anew for each case.
-func (h *hearing) jurySpec(r role, files []string) (*sandbox.Spec, error) {
-	jury, program := h.jury(r)
+func (jc *juryCase) jurySpec(r role, files []string) (*sandbox.Spec, error) {
+	jury, program := jc.jury(r)
 	args := jury.Args
-	if h.c.CheckerArgs != nil && (r == checkerRole || h.Checker == nil) {
-		args = h.c.CheckerArgs
+	if jc.c.CheckerArgs != nil && (r == checkerRole || jc.Checker == nil) {
+		args = jc.c.CheckerArgs
 	}
 	key := fmt.Sprintf("%s %q", r, args)
-	if spec, ok := h.jurySpecs.Load(key); ok {
+	if spec, ok := jc.jurySpecs.Load(key); ok {
 		return spec.(*sandbox.Spec), nil
 	}
 	spec, err := program.Command()
 	if err != nil {
 		return nil, err
 	}
-	spec.Argv, spec.KeepScratch, spec.Limits = slices.Concat(spec.Argv, files, args), true, sandboxLimits(h.Limits.ForJury())
-	spec.Limits.Disk = h.Limits.Output + 4*model.GB // the case's own files lie there too
+	spec.Argv = slices.Concat(spec.Argv, files, args)
+	spec.KeepScratch = true
+	spec.Limits = sandboxLimits(jc.Limits.ForJury())
+	spec.Limits.Disk = jc.Limits.Output + 4*model.GB // the case's own files lie there too
 	if jury.Convention == model.CMS {
 		spec.Output = 1
 	}
 	if r == interactorRole {
-		// It must outlast any solution; interact sees to its ending.
-		spec.Output, spec.Limits.Wall = 1, 2*(spec.Limits.Wall+sandbox.MaxWallStretch*h.Limits.Wall)
+		// The interactor must be able to run longer than any solution; interact stops it.
+		spec.Output = 1
+		spec.Limits.Wall = 2 * (spec.Limits.Wall + sandbox.MaxWallStretch*jc.Limits.Wall)
 	}
-	stored, _ := h.jurySpecs.LoadOrStore(key, &spec)
+	stored, _ := jc.jurySpecs.LoadOrStore(key, &spec)
 	return stored.(*sandbox.Spec), nil
 }
 
-func (h *hearing) readText(name string, limit int) string {
-	f, err := openRegular(h.path(name))
+func (jc *juryCase) readText(name string, limit int) string {
+	f, err := openRegular(jc.path(name))
 	if err != nil {
 		return ""
 	}
@@ -93,17 +96,17 @@ func oneLine(message string) string {
 	return text.Valid(message)
 }
 
-// readRuling fails if the program ended in any way that its convention lacks.
-func (h *hearing) readRuling(r role, usage sandbox.Usage, log string) (result ruling, err error) {
-	jury, program := h.jury(r)
+// readResult fails if the program ended in any way that its convention lacks.
+func (jc *juryCase) readResult(r role, usage sandbox.Usage, log string) (result juryResult, err error) {
+	jury, program := jc.jury(r)
 	log = program.InUserTerms(log)
 	switch usage.Ending {
 	case sandbox.Exited:
-		result, err = h.readExit(jury, usage.Code, log)
+		result, err = jc.readExit(jury, usage.Code, log)
 	case sandbox.Signaled:
 		err = fmt.Errorf("crashed with %s", unix.SignalName(usage.Signal()))
 	case sandbox.CPULimit, sandbox.WallLimit, sandbox.Stopped:
-		err = fmt.Errorf("did not finish in time (checker_time is %s)", model.FormatDuration(h.Limits.Jury))
+		err = fmt.Errorf("did not finish in time (checker_time is %s)", model.FormatDuration(jc.Limits.Jury))
 	default:
 		err = errors.New("passed its limit on memory, output or processes")
 	}
@@ -114,14 +117,14 @@ func (h *hearing) readRuling(r role, usage sandbox.Usage, log string) (result ru
 	case err != nil || result.mark.Unit == "":
 	case result.mark.Unit == model.Share && !(result.mark.Value >= 0 && result.mark.Value <= 1+1e-9):
 		err = fmt.Errorf("gave %g of full marks, which is not from 0 to 1", result.mark.Value)
-	case h.Problem.Scoring == nil && result.mark != model.Mark{Unit: model.Share, Value: 1}:
+	case jc.Problem.Scoring == nil && result.mark != model.Mark{Unit: model.Share, Value: 1}:
 		err = errors.New("gave a score, but the problem has no `groups` or `objective`; add one")
 	}
 	if err == nil {
 		return result, nil
 	}
 	if said := cmp.Or(result.message, oneLine(log)); said != "" {
-		return ruling{}, fmt.Errorf("the %s %s %w; it said: %s", r, jury.Name, err, said)
+		return juryResult{}, fmt.Errorf("the %s %s %w; it said: %s", r, jury.Name, err, said)
 	}
-	return ruling{}, fmt.Errorf("the %s %s %w", r, jury.Name, err)
+	return juryResult{}, fmt.Errorf("the %s %s %w", r, jury.Name, err)
 }

@@ -7,7 +7,8 @@ type Slots struct{ Solution, Jury *sandbox.Slot }
 
 // Interference is the more severe of the two slots'.
 func (s Slots) Interference() sandbox.Interference {
-	solution, jury := s.Solution.Interference(), s.Jury.Interference()
+	solution := s.Solution.Interference()
+	jury := s.Jury.Interference()
 	if jury.Severity > solution.Severity {
 		return jury
 	}

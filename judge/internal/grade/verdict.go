@@ -26,21 +26,22 @@ type evidence struct {
 	output     []byte // if the job keeps it
 
 	// What a checker or an interactor adds.
-	praise      string // its message for a pass
-	mark        model.Mark
-	pass        int // of a multi-pass problem
-	passInput   string
-	interactive bool
-	overruled   bool // the interactor ended first, and not by accepting
-	flooded     bool // the interactor had much left to read
-	transcript  string
+	acceptMessage string // its message for a pass
+	mark          model.Mark
+	pass          int // of a multi-pass problem
+	passInput     string
+	interactive   bool
+	rejectedEarly bool // the interactor ended first, and not by accepting
+	inputBacklog  bool // the interactor had much left to read
+	transcript    string
 }
 
-func (e *evidence) accept(r ruling) {
+func (e *evidence) accept(r juryResult) {
 	if r.refused {
 		e.difference = &check.Difference{Message: cmp.Or(r.message, "refused, without a message")}
 	} else {
-		e.praise, e.mark = r.message, cmp.Or(r.mark, e.mark)
+		e.acceptMessage = r.message
+		e.mark = cmp.Or(r.mark, e.mark)
 	}
 }
 
@@ -48,18 +49,20 @@ func isIdle(u sandbox.Usage) bool { return u.CPU < u.Wall/20 }
 
 // decide is the one place that says which verdict outranks which.
 func (j *Job) decide(e evidence) Outcome {
-	u, limits := e.usage, j.Limits
+	u := e.usage
+	limits := j.Limits
 	o := Outcome{CaseResult: model.CaseResult{
 		CPUMS: model.Milliseconds(u.CPU), WallMS: model.Milliseconds(u.Wall), MemoryKiB: u.Memory / model.KB, MemoryIsBound: u.MemoryIsBound,
 	}}
 	give := func(verdict model.Verdict, format string, args ...any) {
-		o.Verdict, o.Message = verdict, text.Valid(fmt.Sprintf(format, args...))
+		o.Verdict = verdict
+		o.Message = text.Valid(fmt.Sprintf(format, args...))
 	}
 	passed := u.Succeeded() && !e.noValue && e.difference == nil
 	outOfMemory := func(sign string) bool { return strings.Contains(e.log, sign) }
 
 	switch {
-	case e.overruled:
+	case e.rejectedEarly:
 		give(model.WA, "%s", e.difference.Message)
 	case u.Ending == sandbox.MemoryLimit, u.Memory > limits.Memory && !u.MemoryIsBound:
 		give(model.MLE, "used more than %s of memory", model.FormatSize(limits.Memory))
@@ -71,10 +74,12 @@ func (j *Job) decide(e evidence) Outcome {
 		give(model.TLE, "stopped, over the limit of %s of CPU time", model.FormatDuration(limits.Time))
 	case u.CPU > limits.Time:
 		give(model.TLE, "needed %s of CPU time, just over the limit of %s", model.FormatDuration(u.CPU), model.FormatDuration(limits.Time))
-		o.Borderline, o.Uncacheable, o.Doubtful = true, true, true
+		o.Borderline = true
+		o.Uncacheable = true
+		o.Doubtful = true
 	case u.Ending == sandbox.WallLimit:
 		give(model.TLE, "stopped at the wall limit of %s", model.FormatDuration(limits.Wall))
-		idle := isIdle(u) && !e.flooded
+		idle := isIdle(u) && !e.inputBacklog
 		if idle {
 			o.Message += fmt.Sprintf("; it was idle, using only %s of CPU time", model.FormatDuration(u.CPU))
 		}
@@ -83,10 +88,11 @@ func (j *Job) decide(e evidence) Outcome {
 			if e.transcript == "" {
 				o.Message += " (nothing came from the interactor either)"
 			}
-		} else if e.flooded {
+		} else if e.inputBacklog {
 			o.Message += "; it wrote faster than the interactor read"
 		}
-		o.Uncacheable, o.Doubtful = true, !idle
+		o.Uncacheable = true
+		o.Doubtful = !idle
 	case !passed && slices.ContainsFunc(j.Language.OutOfMemory, outOfMemory):
 		give(model.MLE, "ran out of memory")
 	case u.Ending == sandbox.ProcessLimit:
@@ -101,14 +107,17 @@ func (j *Job) decide(e evidence) Outcome {
 	case e.difference != nil:
 		give(model.WA, "%s", e.difference.Message)
 	default:
-		o.Verdict, o.Message, o.Mark = model.AC, e.praise, e.mark
+		o.Verdict = model.AC
+		o.Message = e.acceptMessage
+		o.Mark = e.mark
 	}
 
 	near := float64(u.CPU) >= nearTime*float64(limits.Time) || float64(u.Wall) >= nearTime*float64(limits.Wall) ||
 		float64(u.Memory) >= nearMemory*float64(limits.Memory) && !u.MemoryIsBound
 	switch o.Verdict {
 	case model.AC, model.WA, model.RE:
-		o.NearMiss, o.Uncacheable = near && o.Verdict == model.AC, o.Uncacheable || near
+		o.NearMiss = near && o.Verdict == model.AC
+		o.Uncacheable = o.Uncacheable || near
 	case model.MLE:
 		o.Uncacheable = u.Ending != sandbox.MemoryLimit && passed
 	}

@@ -22,22 +22,25 @@ func exchanged(lines string) fact {
 	return func(e *evidence) { e.interactive, e.transcript = true, lines }
 }
 
-func differs(e *evidence)        { e.difference = &check.Difference{Message: "100% wrong"} }
-func returnsNothing(e *evidence) { e.noValue = true }
-func exitsWith3(e *evidence)     { e.usage.Code = 3 }
-func logsNoMemory(e *evidence)   { e.log = "Traceback\nMemoryError\n" }
-func memoryIsBound(e *evidence)  { e.usage.MemoryIsBound = true }
-func floods(e *evidence)         { e.flooded = true }
-func forkRefused(e *evidence)    { e.usage.Refused = 1 }
-func inPass2(e *evidence)        { e.pass = 2 }
-func praised(e *evidence)        { e.praise = "well done" }
+func differs(e *evidence)             { e.difference = &check.Difference{Message: "100% wrong"} }
+func returnsNothing(e *evidence)      { e.noValue = true }
+func exitsWith3(e *evidence)          { e.usage.Code = 3 }
+func logsNoMemory(e *evidence)        { e.log = "Traceback\nMemoryError\n" }
+func memoryIsBound(e *evidence)       { e.usage.MemoryIsBound = true }
+func floods(e *evidence)              { e.inputBacklog = true }
+func forkRefused(e *evidence)         { e.usage.Refused = 1 }
+func inPass2(e *evidence)             { e.pass = 2 }
+func acceptedWithMessage(e *evidence) { e.acceptMessage = "well done" }
 
 func aborts(e *evidence) {
-	e.usage.Ending, e.usage.Code, e.usage.BySignal = sandbox.Signaled, int32(syscall.SIGABRT), true
+	e.usage.Ending = sandbox.Signaled
+	e.usage.Code = int32(syscall.SIGABRT)
+	e.usage.BySignal = true
 }
 
 func interactorRefuses(e *evidence) {
-	e.overruled, e.difference = true, &check.Difference{Message: "bad move"}
+	e.rejectedEarly = true
+	e.difference = &check.Difference{Message: "bad move"}
 }
 
 // decideOn decides a run with these facts, under limits of 1 s of CPU time, 3 s of wall time and 100 MB.
@@ -83,8 +86,8 @@ func TestDecide(t *testing.T) {
 		message, flags string
 	}{
 		{"a pass", nil, model.AC, "", ""},
-		{"a checker's message", []fact{praised}, model.AC, "well done", ""},
-		{"a difference", []fact{differs, praised}, model.WA, "100% wrong", ""},
+		{"a checker's message", []fact{acceptedWithMessage}, model.AC, "well done", ""},
+		{"a difference", []fact{differs, acceptedWithMessage}, model.WA, "100% wrong", ""},
 
 		// Each row here adds what ranks lower, which must not count.
 		{"no value", []fact{returnsNothing, differs}, model.RE, "exited without returning a value", ""},

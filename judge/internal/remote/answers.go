@@ -11,15 +11,15 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// A request is JE once it has cost so many workers, or has so often not got through.
+// A request is JE once it has lost maxLostWorkers workers, or has failed to be delivered maxRetries times.
 // It is tried once a second, and must outlast a cluster's election of a new leader.
-const mostLost, mostSetbacks = 3, 30
+const maxLostWorkers, maxRetries = 3, 30
 
 // claimed reports whether a worker is to go on with a batch.
 func (c *Coordinator) claimed(claim claim) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	f := c.flights[claim.Batch]
+	f := c.pending[claim.Batch]
 	if f == nil {
 		return false
 	}
@@ -27,12 +27,14 @@ func (c *Coordinator) claimed(claim claim) bool {
 	q.served = time.Now()
 	switch {
 	case !slices.ContainsFunc(f.requests, func(r *request) bool { return r.ctx.Err() == nil }):
-		c.land(f, len(f.requests))
+		c.finishBatch(f, len(f.requests))
 		return false
 	case claim.Renewal:
 		return true
 	case !f.claimed:
-		f.claimed, q.unclaimed, q.taken = true, q.unclaimed-1, q.taken+1
+		f.claimed = true
+		q.unclaimed--
+		q.taken++
 		return true
 	}
 	for _, r := range f.requests {
@@ -40,18 +42,19 @@ func (c *Coordinator) claimed(claim claim) bool {
 	}
 	switch {
 	case len(f.requests) > 1:
-		c.land(f, 0)
-	case f.requests[0].lost >= mostLost:
-		c.fail(f, fmt.Errorf("%d workers were lost while they had this; it may be what kills them, as by taking all their memory", mostLost))
+		c.finishBatch(f, 0)
+	case f.requests[0].lost >= maxLostWorkers:
+		c.fail(f, fmt.Errorf("%d workers were lost while they had this; it may be what kills them, as by taking all their memory",
+			maxLostWorkers))
 	default:
 		return true
 	}
 	return false
 }
 
-// setBack leaves a flight for the audit to submit again, unless that has been tried enough.
-func (c *Coordinator) setBack(f *flight, cause error) {
-	if f.requests[0].setbacks++; f.requests[0].setbacks >= mostSetbacks {
+// retryLater leaves a batch for the audit to submit again, unless that has been tried enough.
+func (c *Coordinator) retryLater(f *pendingBatch, cause error) {
+	if f.requests[0].retries++; f.requests[0].retries >= maxRetries {
 		c.fail(f, cause)
 	}
 }
@@ -60,7 +63,7 @@ func (c *Coordinator) setBack(f *flight, cause error) {
 func (c *Coordinator) answered(r *results) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	f := c.flights[r.Batch]
+	f := c.pending[r.Batch]
 	if f == nil {
 		return
 	}
@@ -69,25 +72,28 @@ func (c *Coordinator) answered(r *results) {
 	switch isBuild := f.requests[0].c == nil; {
 	case r.Lacks != nil:
 		c.uploads.forget(*r.Lacks)
-		c.setBack(f, fmt.Errorf("the worker %s %s", r.Worker.Name, r.Error))
+		c.retryLater(f, fmt.Errorf("the worker %s %s", r.Worker.Name, r.Error))
 	case r.Error != "":
-		c.land(f, len(f.requests))
+		c.finishBatch(f, len(f.requests))
 		for _, request := range f.requests {
 			f.task.handOver(request, r.Worker.Name, answer{err: fmt.Errorf("on the worker %s: %s", r.Worker.Name, r.Error)})
 		}
 	case isBuild && r.Built != nil:
-		c.land(f, 1)
-		f.requests[0].done <- answer{built: r.Built, Outcome: grade.Outcome{CaseResult: model.CaseResult{Worker: r.Worker.Name, Toolchain: r.Toolchain}}}
+		c.finishBatch(f, 1)
+		f.requests[0].done <- answer{
+			built: r.Built, Outcome: grade.Outcome{CaseResult: model.CaseResult{Worker: r.Worker.Name, Toolchain: r.Toolchain}},
+		}
 	case isBuild || len(r.Outcomes) > len(f.requests):
 		c.fail(f, fmt.Errorf("the worker %s answered what it was not asked", r.Worker.Name))
 	default:
 		if count := time.Duration(len(r.Outcomes)); count > 0 {
 			f.task.pace = max(1, (cmp.Or(f.task.pace, r.Busy/count)+r.Busy/count)/2)
 		}
-		c.land(f, len(r.Outcomes))
+		c.finishBatch(f, len(r.Outcomes))
 		for i, o := range r.Outcomes {
 			a := answer{Outcome: o.Outcome}
-			a.Worker, a.Toolchain = r.Worker.Name, r.Toolchain
+			a.Worker = r.Worker.Name
+			a.Toolchain = r.Toolchain
 			if o.Error != "" {
 				a.err = errors.New(o.Error)
 				f.task.handOver(f.requests[i], r.Worker.Name, a)
@@ -129,7 +135,9 @@ func (c *Coordinator) offered(o offer) {
 	switch q := c.queues[o.Queue]; {
 	case q == nil:
 	case o.Refusal == "":
-		q.served, q.everFit, q.told = time.Now(), true, false
+		q.served = time.Now()
+		q.everFit = true
+		q.told = false
 		q.fit[o.Worker] = q.calls
 	default:
 		delete(q.fit, o.Worker)

@@ -22,9 +22,9 @@ func (c *Coordinator) audit() {
 		queued, err := c.queued()
 		var remarks []string
 		c.mu.Lock()
-		for _, f := range c.flights {
+		for _, f := range c.pending {
 			if err == nil && !f.sent.IsZero() && f.sent.Before(start) && queued[f.subject(c.run)] == 0 {
-				c.land(f, 0)
+				c.finishBatch(f, 0)
 			} else if len(f.avoid) > 0 && !f.claimed && !f.task.queue.hasWorkerBut(f.avoid) {
 				c.fail(f, f.requests[0].failure)
 			}
@@ -41,7 +41,7 @@ func (c *Coordinator) audit() {
 		for _, remark := range remarks {
 			c.Tell(remark)
 		}
-		c.nudge()
+		c.wakeDispatcher()
 	}
 }
 

@@ -47,8 +47,8 @@ type link struct {
 const unauthenticated = "%s is beyond loopback, and %s; whoever reaches it could run code on workers, read cases and forge verdicts; " +
 	"give both sides credentials, or pass --nats-allow-unauthenticated"
 
-// survey reads the URLs. No error quotes them, since they may hold a password.
-func (s Server) survey() (shown string, beyondLoopback, authenticates bool, err error) {
+// parseURLs reads the URLs. No error quotes them, since they may hold a password.
+func (s Server) parseURLs() (shown string, beyondLoopback, authenticates bool, err error) {
 	var hosts []string
 	everyURLHasUser := true
 	for address := range strings.SplitSeq(s.URL, ",") {
@@ -58,12 +58,15 @@ func (s Server) survey() (shown string, beyondLoopback, authenticates bool, err 
 			address = "nats://" + address
 		}
 		u, err := url.Parse(address)
-		if err != nil || isTorn || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" || u.Scheme != "nats" && u.Scheme != "tls" {
-			return "", false, false, errors.New("--nats is not a server's URL; write nats://HOST:PORT or tls://HOST:PORT, with %XX for any / ? # or , in a password")
+		if err != nil || isTorn || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" ||
+			u.Scheme != "nats" && u.Scheme != "tls" {
+			return "", false, false, errors.New("--nats is not a server's URL; write nats://HOST:PORT or tls://HOST:PORT, " +
+				"with %XX for any / ? # or , in a password")
 		}
 		ip, _ := netip.ParseAddr(u.Hostname())
 		beyondLoopback = beyondLoopback || !ip.IsLoopback() && u.Hostname() != "localhost"
-		hosts, everyURLHasUser = append(hosts, u.Scheme+"://"+u.Host), everyURLHasUser && u.User != nil
+		hosts = append(hosts, u.Scheme+"://"+u.Host)
+		everyURLHasUser = everyURLHasUser && u.User != nil
 	}
 	return strings.Join(hosts, ","), beyondLoopback, everyURLHasUser || s.Credentials+s.Cert+s.User+s.Token != "", nil
 }
@@ -97,7 +100,7 @@ func (s Server) options() ([]nats.Option, error) {
 
 // connect calls tell when the server goes or comes, or objects to something.
 func (s Server) connect(ctx context.Context, role string, tell func(string)) (*link, error) {
-	shown, beyondLoopback, authenticates, err := s.survey()
+	shown, beyondLoopback, authenticates, err := s.parseURLs()
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +121,8 @@ func (s Server) connect(ctx context.Context, role string, tell func(string)) (*l
 	var askedForCert atomic.Bool
 	isOpen := func(conn *nats.Conn) bool { return guarded && !conn.AuthRequired() && !askedForCert.Load() }
 	l.Conn, err = nats.Connect(s.URL, append(options, noteCertRequests(&askedForCert),
-		nats.Name("gavel "+role), nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond), nats.PingInterval(lease), nats.NoCallbacksAfterClientClose(),
+		nats.Name("gavel "+role), nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond), nats.PingInterval(lease),
+		nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(*nats.Conn, error) {
 			l.mu.Lock()
 			l.drop()

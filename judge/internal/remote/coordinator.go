@@ -43,8 +43,8 @@ type Coordinator struct {
 
 	mu      sync.Mutex
 	queues  map[string]*queue
-	flights map[uint64]*flight
-	serial  uint64 // of requests and flights
+	pending map[uint64]*pendingBatch
+	serial  uint64 // the last number given to a request or a batch
 	workers map[string]model.Worker
 }
 
@@ -56,7 +56,7 @@ func Coordinate(ctx context.Context, config Config) (*Coordinator, error) {
 	}
 	c := &Coordinator{
 		Config: config, link: link, run: strings.ToLower(rand.Text()[:16]), wake: make(chan struct{}, 1),
-		queues: map[string]*queue{}, flights: map[uint64]*flight{}, workers: map[string]model.Worker{},
+		queues: map[string]*queue{}, pending: map[uint64]*pendingBatch{}, workers: map[string]model.Worker{},
 	}
 	c.uploads = uploads{link: link, bucket: bucketPrefix + c.run, turns: make(chan struct{}, 8)}
 	if _, err := link.Subscribe(runSubject(c.run, "*"), c.receive); err != nil {
@@ -101,5 +101,5 @@ func (c *Coordinator) receive(m *nats.Msg) {
 	if m.Reply != "" {
 		m.Respond(reply)
 	}
-	c.nudge()
+	c.wakeDispatcher()
 }

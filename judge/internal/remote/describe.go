@@ -34,11 +34,13 @@ func (c *Coordinator) worker(name string) (w model.Worker, known bool) {
 func (c *Coordinator) Describe(report *model.Report, comparesTimes bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	used, toolchains := map[string]bool{}, map[string][]string{}
+	used := map[string]bool{}
+	toolchains := map[string][]string{}
 	for _, r := range report.Results {
 		used[r.Worker] = true
 		for _, one := range r.Cases {
-			if used[one.Worker] = true; one.Toolchain != "" && !slices.Contains(toolchains[r.Language], one.Toolchain) {
+			used[one.Worker] = true
+			if one.Toolchain != "" && !slices.Contains(toolchains[r.Language], one.Toolchain) {
 				toolchains[r.Language] = append(toolchains[r.Language], one.Toolchain)
 			}
 		}
@@ -51,17 +53,20 @@ func (c *Coordinator) Describe(report *model.Report, comparesTimes bool) {
 			continue
 		}
 		if report.Workers = append(report.Workers, w); len(report.Workers) == 1 {
-			report.Machine, report.Sandbox.Enforced = w.Machine, slices.Clone(w.Sandbox.Enforced)
+			report.Machine = w.Machine
+			report.Sandbox.Enforced = slices.Clone(w.Sandbox.Enforced)
 		}
 		for _, guard := range w.Sandbox.NotEnforced {
-			if report.Sandbox.Enforced = slices.DeleteFunc(report.Sandbox.Enforced, func(g string) bool { return g == guard }); !slices.Contains(report.Sandbox.NotEnforced, guard) {
+			report.Sandbox.Enforced = slices.DeleteFunc(report.Sandbox.Enforced, func(g string) bool { return g == guard })
+			if !slices.Contains(report.Sandbox.NotEnforced, guard) {
 				report.Sandbox.NotEnforced = append(report.Sandbox.NotEnforced, guard)
 			}
 		}
 		for _, warning := range w.Warnings {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("on the worker %s, %s", name, warning))
 		}
-		if report.Jobs += w.Slots; len(w.Sandbox.NotEnforced) > 0 {
+		report.Jobs += w.Slots
+		if len(w.Sandbox.NotEnforced) > 0 {
 			unconfined = append(unconfined, name)
 		}
 		if machine := model.DescribeMachine(w.Machine); !slices.Contains(machines, machine) {
@@ -82,7 +87,8 @@ func (c *Coordinator) Describe(report *model.Report, comparesTimes bool) {
 	}
 	for _, language := range slices.Sorted(maps.Keys(toolchains)) {
 		if len(toolchains[language]) > 1 {
-			warn("the workers have different toolchains for %s: %s", language, strings.Join(slices.Sorted(slices.Values(toolchains[language])), "; "))
+			warn("the workers have different toolchains for %s: %s", language,
+				strings.Join(slices.Sorted(slices.Values(toolchains[language])), "; "))
 		}
 	}
 }

@@ -11,11 +11,15 @@ import (
 
 func TestRankIsWarnedOfUnlikeWorkers(t *testing.T) {
 	c := &Coordinator{Config: Config{Cache: &store.Store{}}, workers: map[string]model.Worker{
-		"a":    {Name: "a", Slots: 2, Machine: model.Machine{CPU: "fast"}, Sandbox: model.Protection{Enforced: []string{"files", "network"}}},
-		"b":    {Name: "b", Slots: 1, Machine: model.Machine{CPU: "slow"}, Sandbox: model.Protection{Enforced: []string{"network"}, NotEnforced: []string{"files"}}},
+		"a": {Name: "a", Slots: 2, Machine: model.Machine{CPU: "fast"}, Sandbox: model.Protection{Enforced: []string{"files", "network"}}},
+		"b": {Name: "b", Slots: 1, Machine: model.Machine{CPU: "slow"},
+			Sandbox: model.Protection{Enforced: []string{"network"}, NotEnforced: []string{"files"}}},
 		"idle": {Name: "idle", Slots: 9},
 	}}
-	report := &model.Report{Results: []model.Result{{Language: "c", Cases: []model.CaseResult{{Worker: "a", Toolchain: "gcc 12"}, {Worker: "b", Toolchain: "gcc 14"}}}}}
+	report := &model.Report{
+		Results: []model.Result{{Language: "c",
+			Cases: []model.CaseResult{{Worker: "a", Toolchain: "gcc 12"}, {Worker: "b", Toolchain: "gcc 14"}}}},
+	}
 	c.Describe(report, true)
 	warnings := strings.Join(report.Warnings, "\n")
 	for _, want := range []string{"unlike machines", "gcc 12; gcc 14", "not fully confined on worker b"} {

@@ -12,8 +12,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// A batch is sized to take about batchTime, in which a round trip is lost.
-const batchTime, mostCases = 100 * time.Millisecond, 256
+// A batch is sized to take about batchTime, so that the cost of a round trip is small beside it.
+const batchTime, maxBatchCases = 100 * time.Millisecond, 256
 
 // A queue is the work that has the same needs.
 type queue struct {
@@ -22,7 +22,7 @@ type queue struct {
 
 	tasks            []*task // that have requests waiting
 	waiting          int
-	unclaimed, taken int // flights
+	unclaimed, taken int // counts of pending batches
 
 	served   time.Time // when a fit worker was last heard of
 	everFit  bool
@@ -38,7 +38,7 @@ type queue struct {
 type task struct {
 	queue   *queue
 	job     file
-	files   []parcel
+	files   []outgoingFile
 	waiting []*request
 	pace    time.Duration // of a case; 0 until one is known
 }
@@ -50,8 +50,8 @@ type request struct {
 	c      *model.Case
 	done   chan answer
 
-	lost     int // workers that vanished while they had it
-	setbacks int // times that it could not be sent, or its files not fetched
+	lost    int // workers that vanished while they had it
+	retries int // times that it could not be sent, or its files not fetched
 
 	failedOn []string // the workers that gave an error for it
 	failure  error    // the last of those errors
@@ -63,8 +63,8 @@ type answer struct {
 	err   error
 }
 
-// A flight is a batch that has not been answered.
-type flight struct {
+// A pendingBatch is a batch that has not been answered.
+type pendingBatch struct {
 	id       uint64
 	task     *task
 	requests []*request
@@ -79,10 +79,10 @@ func (c *Coordinator) submit(ctx context.Context, t *task, one *model.Case) (ans
 	c.serial++
 	r.serial = c.serial
 	t.enqueue(r)
-	hungry := t.queue.hasRoom()
+	hasRoom := t.queue.hasRoom()
 	c.mu.Unlock()
-	if hungry {
-		c.nudge()
+	if hasRoom {
+		c.wakeDispatcher()
 	}
 	select {
 	case a := <-r.done:
@@ -109,7 +109,7 @@ func (t *task) enqueue(r *request) {
 // the supply follows their number, and little is sent that a stop makes needless.
 func (q *queue) hasRoom() bool { return q.unclaimed < max(2, q.taken) }
 
-func (c *Coordinator) nudge() {
+func (c *Coordinator) wakeDispatcher() {
 	select {
 	case c.wake <- struct{}{}:
 	default:
@@ -128,8 +128,9 @@ func (c *Coordinator) dispatch() {
 			for q.waiting > 0 && q.hasRoom() {
 				if t, requests := q.takeBatch(); len(requests) > 0 {
 					c.serial++
-					f := &flight{id: c.serial, task: t, requests: requests, avoid: requests[0].failedOn}
-					c.flights[f.id], q.unclaimed = f, q.unclaimed+1
+					f := &pendingBatch{id: c.serial, task: t, requests: requests, avoid: requests[0].failedOn}
+					c.pending[f.id] = f
+					q.unclaimed++
 					c.busy.Go(func() { c.send(f) })
 				}
 			}
@@ -144,7 +145,7 @@ func (q *queue) takeBatch() (t *task, requests []*request) {
 	size := 1
 	if t.pace > 0 {
 		// Towards the end they shrink, so that the workers finish together.
-		size = max(1, min(int(batchTime/t.pace), mostCases, q.waiting/(2*max(1, q.taken))))
+		size = max(1, min(int(batchTime/t.pace), maxBatchCases, q.waiting/(2*max(1, q.taken))))
 	}
 	for len(t.waiting) > 0 && len(requests) < size {
 		r := t.waiting[0]
@@ -152,8 +153,11 @@ func (q *queue) takeBatch() (t *task, requests []*request) {
 		if len(requests) > 0 && (r.lost > 0 || !slices.Equal(r.failedOn, requests[0].failedOn)) {
 			break
 		}
-		if t.waiting, q.waiting = t.waiting[1:], q.waiting-1; r.ctx.Err() == nil {
-			if requests = append(requests, r); r.lost > 0 {
+		t.waiting = t.waiting[1:]
+		q.waiting--
+		if r.ctx.Err() == nil {
+			requests = append(requests, r)
+			if r.lost > 0 {
 				break
 			}
 		}
@@ -164,17 +168,17 @@ func (q *queue) takeBatch() (t *task, requests []*request) {
 	return t, requests
 }
 
-func (f *flight) subject(run string) string {
+func (f *pendingBatch) subject(run string) string {
 	return fmt.Sprintf("%s%s.%s.%d", jobsPrefix, f.task.queue.name, run, f.id)
 }
 
-func (c *Coordinator) send(f *flight) {
+func (c *Coordinator) send(f *pendingBatch) {
 	ctx, done := c.link.whileConnected(c.ctx)
 	defer done()
-	b, parcels, unreadable := c.fill(f)
+	b, outgoing, unreadable := c.fill(f)
 	var err error
 	if unreadable == nil {
-		err = c.uploads.send(ctx, parcels)
+		err = c.uploads.send(ctx, outgoing)
 	}
 	if fault, ok := errors.AsType[*unreadableError](err); ok {
 		unreadable = fault.error
@@ -185,27 +189,30 @@ func (c *Coordinator) send(f *flight) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch f.sent = time.Now(); {
-	case c.flights[f.id] == nil:
+	f.sent = time.Now()
+	switch {
+	case c.pending[f.id] == nil:
 	case unreadable != nil && len(f.requests) == 1:
-		c.land(f, 1)
+		c.finishBatch(f, 1)
 		f.requests[0].done <- answer{err: unreadable}
 	case unreadable != nil:
 		// Sent one by one, only the case at fault fails.
 		f.task.pace = 0
-		c.land(f, 0)
+		c.finishBatch(f, 0)
 	case isFull(err):
-		c.giveUp(f.task.queue, fmt.Errorf("the storage of %s is full; it must hold all of a run's cases and sources, so raise its max_file_store, or use --shard", c.link.shown))
+		c.giveUp(f.task.queue, fmt.Errorf("the storage of %s is full; it must hold all of a run's cases and sources, "+
+			"so raise its max_file_store, or use --shard", c.link.shown))
 	case err != nil && c.link.IsConnected():
-		c.setBack(f, fmt.Errorf("cannot send it to %s: %w", c.link.shown, err))
+		c.retryLater(f, fmt.Errorf("cannot send it to %s: %w", c.link.shown, err))
 	}
-	c.nudge()
+	c.wakeDispatcher()
 }
 
-// fill reads a flight's cases. The worker leaves alone those that did not fit, so they come back.
-func (c *Coordinator) fill(f *flight) (*batch, []parcel, error) {
+// fill reads a batch's cases. The worker leaves alone those that did not fit, so they come back.
+func (c *Coordinator) fill(f *pendingBatch) (*batch, []outgoingFile, error) {
 	b := &batch{Run: c.run, ID: f.id, Needs: f.task.queue.needs, Job: f.task.job, Avoid: f.avoid}
-	parcels, size := slices.Clone(f.task.files), 0
+	outgoing := slices.Clone(f.task.files)
+	size := 0
 	for _, r := range f.requests {
 		if r.c == nil || size > messageSize {
 			break
@@ -221,17 +228,18 @@ func (c *Coordinator) fill(f *flight) (*batch, []parcel, error) {
 		if err := cmp.Or(inputErr, answerErr); err != nil {
 			return nil, nil, err
 		}
-		one.Input, one.Answer = input.file, answer.file
+		one.Input = input.file
+		one.Answer = answer.file
 		b.Cases = append(b.Cases, one)
-		parcels = append(parcels, input, answer)
+		outgoing = append(outgoing, input, answer)
 		size += len(input.Data) + len(answer.Data) + len(fmt.Sprint(one.Case))
 	}
-	return b, parcels, nil
+	return b, outgoing, nil
 }
 
-// land ends a flight. Its requests after the first few that are answered wait again.
-func (c *Coordinator) land(f *flight, answered int) {
-	delete(c.flights, f.id)
+// finishBatch forgets a pending batch. Its first `answered` requests are done, and the rest are queued again.
+func (c *Coordinator) finishBatch(f *pendingBatch, answered int) {
+	delete(c.pending, f.id)
 	if q := f.task.queue; f.claimed {
 		q.taken--
 	} else {
@@ -242,8 +250,8 @@ func (c *Coordinator) land(f *flight, answered int) {
 	}
 }
 
-func (c *Coordinator) fail(f *flight, err error) {
-	c.land(f, len(f.requests))
+func (c *Coordinator) fail(f *pendingBatch, err error) {
+	c.finishBatch(f, len(f.requests))
 	for _, r := range f.requests {
 		r.done <- answer{err: err}
 	}

@@ -29,12 +29,12 @@ func (c *Coordinator) Release() {}
 
 // Build has one worker build a source. Every other builds it when it first needs to.
 func (c *Coordinator) Build(ctx context.Context, request build.Request) (*build.Program, error) {
-	solution := request.Source
+	src := request.Source
 	source, withheld, err := describe(request)
 	if err != nil {
 		return nil, err
 	}
-	t, err := c.newTask(&job{Solution: source}, request.Problem.Project, solution.Language)
+	t, err := c.newTask(&job{Solution: source}, request.Problem.Project, src.Language)
 	if err != nil {
 		return nil, err
 	}
@@ -44,9 +44,14 @@ func (c *Coordinator) Build(ctx context.Context, request build.Request) (*build.
 	}
 	// Its key is the same whichever worker built it, so that a run can be resumed.
 	program := build.Elsewhere(store.NewKey(source.Name, source.Definition, source.Build, a.built.Sources), a.built.Failure, a.built.Output)
-	program.Build, program.Sources, program.Cached, program.Tools = a.built.Build, a.built.Sources, a.built.Cached, a.built.Tools
-	program.Notes, program.Worker, program.Toolchain = append(withheld, a.built.Notes...), a.Worker, a.Toolchain
-	c.sources.Store(program, &origin{source, solution.Language})
+	program.Build = a.built.Build
+	program.Sources = a.built.Sources
+	program.Cached = a.built.Cached
+	program.Tools = a.built.Tools
+	program.Notes = append(withheld, a.built.Notes...)
+	program.Worker = a.Worker
+	program.Toolchain = a.Toolchain
+	c.sources.Store(program, &origin{source, src.Language})
 	return program, nil
 }
 
@@ -91,11 +96,12 @@ func (c *Coordinator) newTask(j *job, project *model.Project, languages ...*mode
 	t := &task{}
 	for _, s := range j.sources() {
 		for _, f := range s.Files {
-			t.files = append(t.files, parcel{f.Content, f.file})
+			t.files = append(t.files, outgoingFile{f.Content, f.file})
 		}
 	}
 	described, err := pack(model.Bytes(encode(j)))
-	t.job, t.files = described.file, append(t.files, described)
+	t.job = described.file
+	t.files = append(t.files, described)
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -72,15 +72,18 @@ func (w *worker) handle(draining context.Context, m jetstream.Msg, placed chan<-
 	}
 	w.freeSlot()
 	if r != nil && ctx.Err() == nil {
-		r.Batch, r.Worker, r.Error = b.ID, w.Info, text.Valid(r.Error)
+		r.Batch = b.ID
+		r.Worker = w.Info
+		r.Error = text.Valid(r.Error)
 		if _, err := w.link.Request(runSubject(b.Run, resultsToken), encode(r), requestTimeout); errors.Is(err, nats.ErrMaxPayload) {
-			w.link.Publish(runSubject(b.Run, resultsToken), encode(results{Batch: b.ID, Worker: w.Info, Error: "its results exceed the server's max_payload"}))
+			w.link.Publish(runSubject(b.Run, resultsToken),
+				encode(results{Batch: b.ID, Worker: w.Info, Error: "its results exceed the server's max_payload"}))
 		}
 	}
 }
 
-func (w *worker) claim(ctx context.Context, b *batch, isRenewal bool, patience time.Duration) (bool, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (w *worker) claim(ctx context.Context, b *batch, isRenewal bool, timeout time.Duration) (bool, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	reply, err := w.link.RequestWithContext(ctx, runSubject(b.Run, claimToken), encode(claim{b.ID, isRenewal}))
 	return err == nil && len(reply.Data) > 0, err
@@ -122,20 +125,25 @@ func (w *worker) do(ctx, draining context.Context, b *batch) (r *results) {
 	}
 	defer release()
 	p := j.Program
-	if r.Toolchain = j.toolchain; len(b.Cases) == 0 {
-		r.Built = &built{Failure: p.Failure, Output: p.Output, Build: p.Build, Sources: p.Sources, Cached: p.Cached, Notes: p.Notes, Tools: p.Tools}
+	r.Toolchain = j.toolchain
+	if len(b.Cases) == 0 {
+		r.Built = &built{
+			Failure: p.Failure, Output: p.Output, Build: p.Build, Sources: p.Sources, Cached: p.Cached, Notes: p.Notes, Tools: p.Tools,
+		}
 		return r
 	}
 	if p.Failure != "" {
 		return fail(fmt.Errorf("it was built elsewhere, but here, with %s, %s; give the workers one toolchain", j.toolchain, p.Failure))
 	}
-	start, size := time.Now(), 0
+	start := time.Now()
+	size := 0
 	for _, one := range b.Cases {
 		o, err := w.grade(ctx, j.Job, b.Run, one)
 		if err != nil {
 			return fail(err)
 		}
-		r.Outcomes, r.Busy = append(r.Outcomes, o), time.Since(start)
+		r.Outcomes = append(r.Outcomes, o)
+		r.Busy = time.Since(start)
 		size += len(o.Message) + len(o.Error) + len(o.Answer)
 		if o.Output != nil {
 			size += len(o.Output.Stdout) + len(o.Output.Stderr)

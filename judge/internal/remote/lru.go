@@ -34,12 +34,14 @@ func (s *lruCache[K, V]) take(key K, make func() (V, int64, error)) (value V, re
 	s.mu.Lock()
 	item := s.items[key]
 	if item == nil {
-		if item = (&lruEntry[K, V]{key: key}); s.items == nil {
+		item = &lruEntry[K, V]{key: key}
+		if s.items == nil {
 			s.items = map[K]*lruEntry[K, V]{}
 		}
 		s.items[key] = item
 	}
-	if item.users++; item.idle != nil {
+	item.users++
+	if item.idle != nil {
 		s.idle.Remove(item.idle)
 		item.idle = nil
 	}
@@ -50,7 +52,8 @@ func (s *lruCache[K, V]) take(key K, make func() (V, int64, error)) (value V, re
 		defer func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			if s.weight += item.weight; item.err != nil {
+			s.weight += item.weight
+			if item.err != nil {
 				s.weight -= item.weight
 				delete(s.items, key)
 			}

@@ -37,12 +37,14 @@ func (w *worker) prepare(ctx context.Context, b *batch) (*builtJob, func(), erro
 			return struct{}{}, 1, nil
 		})
 		release()
-		problem, solution, err := w.problemOf(&j, read)
+		problem, src, err := w.problemOf(&j, read)
 		if err != nil {
 			return nil, 0, err
 		}
-		made := &builtJob{toolchain: w.Engine.Version(ctx, w.Project, solution.Language)}
-		made.Job, err = w.Engine.Build(ctx, build.Request{Problem: problem, Limits: j.Solution.Limits, Source: solution, Expected: j.Solution.Expected})
+		made := &builtJob{toolchain: w.Engine.Version(ctx, w.Project, src.Language)}
+		made.Job, err = w.Engine.Build(ctx, build.Request{
+			Problem: problem, Limits: j.Solution.Limits, Source: src, Expected: j.Solution.Expected,
+		})
 		made.Settings = j.Settings
 		for _, program := range []*build.Program{made.Program, made.Checker, made.Interactor} {
 			// Hundreds of programs must wait on disk, not in memory.
@@ -57,14 +59,15 @@ func (w *worker) prepare(ctx context.Context, b *batch) (*builtJob, func(), erro
 	})
 }
 
-// problemOf holds a job to what a manifest could have said.
+// problemOf rebuilds the problem of a job. It refuses values that no manifest could have given.
 func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Problem, *model.Source, error) {
 	for _, name := range []string{j.Files.Input, j.Files.Output} {
 		if name != "" && !model.IsPlainName(name) {
 			return nil, nil, fmt.Errorf("%q is not a plain file name", name)
 		}
 	}
-	if l := j.Solution.Limits; l.Processes < 1 || l.Processes > model.MostProcesses || min(l.Time, l.Wall, l.Compile) <= 0 || min(l.Memory, l.Output) <= 0 {
+	if l := j.Solution.Limits; l.Processes < 1 || l.Processes > model.MostProcesses || min(l.Time, l.Wall, l.Compile) <= 0 ||
+		min(l.Memory, l.Output) <= 0 {
 		return nil, nil, errors.New("the job's limits are out of range")
 	}
 	if j.Settings.Lane < 0 || j.Settings.Lane >= grade.Lanes {
@@ -77,17 +80,17 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	if j.Scored {
 		p.Scoring = &model.Scoring{}
 	}
-	var solutions []*model.Source
+	var sources []*model.Source
 	for i, s := range j.sources() {
 		language := w.languages[s.Definition]
 		if language == nil {
 			return nil, nil, fmt.Errorf("the language of %s is not one of its own", s.Name)
 		}
-		solution, err := s.solution(language, read)
+		src, err := s.toModel(language, read)
 		if err != nil {
 			return nil, nil, err
 		}
-		solutions = append(solutions, solution)
+		sources = append(sources, src)
 		if i == 0 {
 			if err := validateKind(s.Kind, language); err != nil {
 				return nil, nil, err
@@ -95,10 +98,10 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 		}
 	}
 	if j.Checker != nil {
-		p.CustomChecker = &model.Jury{JuryInfo: j.Checker.Info, Source: *solutions[1]}
+		p.CustomChecker = &model.Jury{JuryInfo: j.Checker.Info, Source: *sources[1]}
 	}
 	if j.Interactor != nil {
-		p.Interactor = &model.Jury{JuryInfo: j.Interactor.Info, Source: *solutions[len(solutions)-1]}
+		p.Interactor = &model.Jury{JuryInfo: j.Interactor.Info, Source: *sources[len(sources)-1]}
 	}
-	return p, solutions[0], nil
+	return p, sources[0], nil
 }

@@ -31,7 +31,10 @@ const (
 	jobsPrefix   = "gavel1.jobs." // then the queue, the run and the batch
 	runPrefix    = "gavel1.run."  // then the run, and one of the following
 
-	claimToken, resultsToken, offerToken, pingToken = "claim", "results", "offer", "ping"
+	claimToken   = "claim"
+	resultsToken = "results"
+	offerToken   = "offer"
+	pingToken    = "ping"
 )
 
 // revision is to be raised when a job gains a field that an older worker would ignore. It goes into

@@ -16,11 +16,11 @@ import (
 
 // describe gathers what a worker needs to build a solution as it would be built here.
 func describe(request build.Request) (s source, notes []string, err error) {
-	solution := request.Source
+	src := request.Source
 	builder := build.Builder{Project: request.Problem.Project}
 	s = source{
-		Name: solution.Name, Path: solution.Path, Entry: solution.Entry, Build: solution.Build,
-		Definition: definitionOf(solution.Language), Limits: request.Limits, Expected: request.Expected, Kind: request.Problem.Kind,
+		Name: src.Name, Path: src.Path, Entry: src.Entry, Build: src.Build,
+		Definition: definitionOf(src.Language), Limits: request.Limits, Expected: request.Expected, Kind: request.Problem.Kind,
 	}
 	add := func(fsys fs.FS, name string, ofGrader bool) error {
 		content, err := fs.ReadFile(fsys, name)
@@ -31,20 +31,21 @@ func describe(request build.Request) (s source, notes []string, err error) {
 		s.Files = append(s.Files, sourceFile{name, ofGrader, p.blob, p.file})
 		return err
 	}
-	names, notes, err := builder.Files(solution)
+	names, notes, err := builder.Files(src)
 	for _, name := range names {
-		err = cmp.Or(err, add(solution.FS, name, false))
+		err = cmp.Or(err, add(src.FS, name, false))
 	}
-	for _, f := range solution.Grader {
+	for _, f := range src.Grader {
 		err = cmp.Or(err, add(f.FS, f.Path, true))
 	}
 	return s, notes, err
 }
 
-// solution is the inverse of describe. Its files are in memory, so no path in it reaches the worker's disk.
-func (s *source) solution(language *model.Language, read func(file) ([]byte, error)) (*model.Source, error) {
-	own, grader := memoryFS{}, memoryFS{}
-	solution := &model.Source{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language}
+// toModel is the inverse of describe. Its files are in memory, so no path in it reaches the worker's disk.
+func (s *source) toModel(language *model.Language, read func(file) ([]byte, error)) (*model.Source, error) {
+	own := memoryFS{}
+	grader := memoryFS{}
+	src := &model.Source{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language}
 	for _, f := range s.Files {
 		content, err := read(f.Content)
 		if err != nil {
@@ -54,9 +55,9 @@ func (s *source) solution(language *model.Language, read func(file) ([]byte, err
 			own[inMemory(f.Path)] = &fstest.MapFile{Data: content}
 			continue
 		}
-		grader[inMemory(f.Path)], solution.Grader = &fstest.MapFile{Data: content}, append(solution.Grader, model.File{FS: grader, Path: f.Path})
+		grader[inMemory(f.Path)], src.Grader = &fstest.MapFile{Data: content}, append(src.Grader, model.File{FS: grader, Path: f.Path})
 	}
-	return solution, nil
+	return src, nil
 }
 
 // A memoryFS takes every path that a manifest may hold: absolute, or through "..".

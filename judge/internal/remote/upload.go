@@ -12,19 +12,19 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// A parcel is a file, and where the coordinator reads it.
-type parcel struct {
+// An outgoingFile is a file to upload, with the blob that the coordinator reads it from.
+type outgoingFile struct {
 	file
 	blob model.Blob
 }
 
-func pack(blob model.Blob) (parcel, error) {
+func pack(blob model.Blob) (outgoingFile, error) {
 	content, err := blob.Open()
 	if err != nil {
-		return parcel{}, err
+		return outgoingFile{}, err
 	}
 	defer content.Close()
-	p := parcel{blob: blob}
+	p := outgoingFile{blob: blob}
 	if p.Data, err = io.ReadAll(io.LimitReader(content, inlineSize+1)); err != nil {
 		return p, err
 	}
@@ -54,8 +54,8 @@ type uploads struct {
 // An unreadableError is the file's fault, so trying again is of no use.
 type unreadableError struct{ error }
 
-func (u *uploads) send(ctx context.Context, parcels []parcel) error {
-	for _, p := range parcels {
+func (u *uploads) send(ctx context.Context, outgoing []outgoingFile) error {
+	for _, p := range outgoing {
 		if !p.Stored {
 			continue
 		}
@@ -127,7 +127,7 @@ func (u *uploads) reserve(ctx context.Context, size int) error {
 	return err
 }
 
-func (u *uploads) put(ctx context.Context, p parcel) error {
+func (u *uploads) put(ctx context.Context, p outgoingFile) error {
 	u.turns <- struct{}{}
 	defer func() { <-u.turns }()
 	store, err := u.open(ctx)

@@ -56,7 +56,8 @@ const forgetAfter = time.Minute
 
 // Work serves runs until ctx ends. Then it finishes the cases in hand, and hands back the rest.
 func Work(ctx context.Context, server Server, host Host) error {
-	cache, workspace := host.Engine.Cache(), host.Engine.Workspace()
+	cache := host.Engine.Cache()
+	workspace := host.Engine.Workspace()
 	w := &worker{
 		Host: host, languages: map[string]*model.Language{}, grants: grantNames(host.Project.Grants, host.Project.Dir),
 		free: make(chan struct{}, host.Info.Slots), called: map[string]time.Time{}, freed: make(chan struct{}),
@@ -133,7 +134,8 @@ func (w *worker) answerCall(ctx context.Context, m *nats.Msg) {
 		return
 	}
 	if _, serving := w.called[o.Queue]; o.Refusal == "" {
-		if w.called[o.Queue] = time.Now(); !serving {
+		w.called[o.Queue] = time.Now()
+		if !serving {
 			w.busy.Go(func() { w.serve(ctx, o.Queue) })
 		}
 	}
@@ -154,7 +156,8 @@ func (w *worker) serve(ctx context.Context, queue string) {
 		if consumer == nil {
 			consumer, err = w.link.consumer(ctx, queue)
 		}
-		if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.Code != http.StatusNotFound && refused.ErrorCode != jetstream.JSErrCodeJetStreamNotEnabled {
+		if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.Code != http.StatusNotFound &&
+			refused.ErrorCode != jetstream.JSErrCodeJetStreamNotEnabled {
 			if failures++; failures > 20 {
 				w.backOff(queue, "is refused a consumer by the server: "+refused.Description)
 			}
@@ -188,7 +191,8 @@ func (w *worker) serve(ctx context.Context, queue string) {
 func (w *worker) awaitRoom(ctx context.Context, queue string) bool {
 	for {
 		w.mu.Lock()
-		wanted, freed := ctx.Err() == nil && time.Since(w.called[queue]) < forgetAfter && w.backoffReason(queue) == "", w.freed
+		wanted := ctx.Err() == nil && time.Since(w.called[queue]) < forgetAfter && w.backoffReason(queue) == ""
+		freed := w.freed
 		if !wanted {
 			delete(w.called, queue)
 		}

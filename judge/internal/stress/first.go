@@ -17,7 +17,8 @@ func (h *searcher) first(ctx context.Context, attempts iter.Seq[attempt]) (found
 	defer stop()
 	var mu sync.Mutex
 	var group sync.WaitGroup
-	taken, running := 0, map[int]context.CancelFunc{}
+	taken := 0
+	running := map[int]context.CancelFunc{}
 	for range h.jobs {
 		group.Go(func() {
 			mu.Lock()
@@ -29,12 +30,15 @@ func (h *searcher) first(ctx context.Context, attempts iter.Seq[attempt]) (found
 				}
 				own, cancel := context.WithCancel(ctx)
 				at := taken
-				taken, running[at] = taken+1, cancel
+				taken++
+				running[at] = cancel
 				mu.Unlock()
 				f, fault := try(own)
 				mu.Lock()
 				if own.Err() == nil && (f != nil || fault != nil) {
-					found, position, err = f, at, fault
+					found = f
+					position = at
+					err = fault
 					for later, cancel := range running {
 						if later > at {
 							cancel()

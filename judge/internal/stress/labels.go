@@ -112,7 +112,8 @@ func dropVertexLines(l lines, offer func(lines) bool) {
 		if len(rows) < 2 || from == nil || to == nil {
 			continue
 		}
-		largest, first := max(1, slices.Max(from), slices.Max(to)), min(1, slices.Min(from), slices.Min(to))
+		largest := max(1, slices.Max(from), slices.Max(to))
+		first := min(1, slices.Min(from), slices.Min(to))
 		edgeCounts := l.counts(starts[0], equalTo(len(rows)))
 		for _, vertexCount := range l.counts(starts[0], func(n int64, _ spot) bool { return n >= largest }) {
 			vertices, _ := l.number(vertexCount)
@@ -120,12 +121,14 @@ func dropVertexLines(l lines, offer func(lines) bool) {
 				edited := l.renamed(r, slices.Concat(starts, ends)).lowered(1, vertexCount)
 				// A line of its own may have a value for each vertex.
 				for i, line := range edited {
-					if at := int(r.label - first); i > vertexCount.line && !slices.Contains(rows, i) && int64(len(line)) == vertices && at < len(line) && vertices > 1 {
+					if at := int(r.label - first); i > vertexCount.line && !slices.Contains(rows, i) && int64(len(line)) == vertices &&
+						at < len(line) && vertices > 1 {
 						edited[i] = without(line, span{at, at + 1})
 					}
 				}
 				edited = slices.Concat(edited[:rows[0]], withoutRows(edited[rows[0]:], r.rows))
-				if !offerCounted(edited, len(r.rows), slices.DeleteFunc(slices.Clone(edgeCounts), func(at spot) bool { return at == vertexCount }), offer) {
+				if !offerCounted(edited, len(r.rows),
+					slices.DeleteFunc(slices.Clone(edgeCounts), func(at spot) bool { return at == vertexCount }), offer) {
 					return
 				}
 			}
@@ -142,7 +145,8 @@ func dropIndexTokens(l lines, offer func(lines) bool) {
 		for r := range indexRemovals(l.numbers(spots)) {
 			edited := l.renamed(r, spots)
 			edited[i] = withoutRows(edited[i], r.rows)
-			if !offerCounted(edited, 1, l.counts(spots[0], func(n int64, _ spot) bool { return n == int64(len(line)) || n == int64(len(line))+1 }), offer) {
+			if !offerCounted(edited, 1, l.counts(spots[0],
+				func(n int64, _ spot) bool { return n == int64(len(line)) || n == int64(len(line))+1 }), offer) {
 				return
 			}
 		}
@@ -234,7 +238,8 @@ func (g graph) offerWithout(r removal, args *value, offer func() bool) bool {
 				edges.scalar = int64(g.rows)
 			}
 		}
-		if vertices.scalar = n; !more {
+		vertices.scalar = n
+		if !more {
 			return false
 		}
 	}

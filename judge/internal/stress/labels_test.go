@@ -18,7 +18,8 @@ func isStarryTree(n, first int, from, to []int) bool {
 	if n < 1 || len(from) != n-1 || len(to) != n-1 {
 		return false
 	}
-	group, degree := make([]int, n), make([]int, n)
+	group := make([]int, n)
+	degree := make([]int, n)
 	for i := range group {
 		group[i] = i
 	}
@@ -87,7 +88,8 @@ func TestShuffledLabelsShrink(t *testing.T) {
 			return len(head) == 1 && isStarryTree(head[0], 1, column(rest, 0), column(rest, 1))
 		}},
 		"counted edges, and values": {append([][]int{{n, n - 1}, p}, edges...), 5, func(head []int, rest [][]int) bool {
-			return len(head) == 2 && head[0] == head[1]+1 && len(rest) > 0 && len(rest[0]) == head[0] && isStarryTree(head[0], 1, column(rest[1:], 0), column(rest[1:], 1))
+			return len(head) == 2 && head[0] == head[1]+1 && len(rest) > 0 && len(rest[0]) == head[0] &&
+				isStarryTree(head[0], 1, column(rest[1:], 0), column(rest[1:], 1))
 		}},
 		"parents": {[][]int{{n}, parents}, 5, func(head []int, rest [][]int) bool {
 			return len(head) == 1 && len(rest) == 1 && len(rest[0]) == head[0] && isStarryParents(rest[0])
@@ -124,10 +126,14 @@ func TestShuffledLabelsShrink(t *testing.T) {
 		want       int
 		fails      func() bool
 	}{
-		"int f(int n, vector<int> a, vector<int> b)": {[]any{n, column(edges, 0), column(edges, 1)}, []any{&size, &a, &b}, 5, func() bool { return isStarryTree(size, 1, a, b) }},
-		"int f(int n, vector<vector<int>> edges)":    {[]any{n, edges}, []any{&size, &pairs}, 5, func() bool { return isStarryTree(size, 1, column(pairs, 0), column(pairs, 1)) }},
-		"int f(vector<int> parents)":                 {[]any{parents}, []any{&a}, 5, func() bool { size = len(a); return isStarryParents(a) }},
-		"int f(int n, vector<int> p)":                {[]any{n, p}, []any{&size, &a}, 3, func() bool { return size == len(a) && fallsTwice(a) }},
+		"int f(int n, vector<int> a, vector<int> b)": {[]any{n, column(edges, 0), column(edges, 1)}, []any{&size, &a, &b}, 5, func() bool {
+			return isStarryTree(size, 1, a, b)
+		}},
+		"int f(int n, vector<vector<int>> edges)": {[]any{n, edges}, []any{&size, &pairs}, 5, func() bool {
+			return isStarryTree(size, 1, column(pairs, 0), column(pairs, 1))
+		}},
+		"int f(vector<int> parents)":  {[]any{parents}, []any{&a}, 5, func() bool { size = len(a); return isStarryParents(a) }},
+		"int f(int n, vector<int> p)": {[]any{n, p}, []any{&size, &a}, 3, func() bool { return size == len(a) && fallsTwice(a) }},
 	} {
 		sig, err := harness.ParseSignature("C", signature)
 		if err != nil {
@@ -141,7 +147,8 @@ func TestShuffledLabelsShrink(t *testing.T) {
 		fails := func(input []byte) bool {
 			var list bytes.Buffer
 			into := slices.Clone(c.into)
-			return harness.WriteArgsJSON(&list, sig, harness.NewDecoder(bytes.NewReader(input))) == nil && json.Unmarshal(list.Bytes(), &into) == nil && c.fails()
+			return harness.WriteArgsJSON(&list, sig, harness.NewDecoder(bytes.NewReader(input))) == nil &&
+				json.Unmarshal(list.Bytes(), &into) == nil && c.fails()
 		}
 		if !fails(least(t, valueReductions(sig), input, fails)) || size != c.want {
 			t.Errorf("%s: got a size of %d, want %d", signature, size, c.want)

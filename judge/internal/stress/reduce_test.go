@@ -79,12 +79,16 @@ func TestValuesShrinkByType(t *testing.T) {
 	}{
 		{"int f(vector<string> board)", `{"a.bc", "...X", "d...", ".e.."}`, `[["X"]]`, func(args []any) bool {
 			rows := args[0].([]any)
-			return strings.Contains(fmt.Sprint(rows), "X") && !slices.ContainsFunc(rows, func(row any) bool { return len(row.(string)) != len(rows) })
+			return strings.Contains(fmt.Sprint(rows), "X") && !slices.ContainsFunc(rows, func(row any) bool {
+				return len(row.(string)) != len(rows)
+			})
 		}},
-		{"int f(int n, vector<int> a, vector<double> b, bool c)", `3 {5, -900, 7} {1.5, 2.25, 3.75} true`, `[1, [-101], [0], false]`, func(args []any) bool {
-			a := args[1].([]any)
-			return args[0] == int64(len(a)) && len(a) == len(args[2].([]any)) && slices.ContainsFunc(a, func(x any) bool { return x.(int64) < -100 })
-		}},
+		{"int f(int n, vector<int> a, vector<double> b, bool c)", `3 {5, -900, 7} {1.5, 2.25, 3.75} true`, `[1, [-101], [0], false]`,
+			func(args []any) bool {
+				a := args[1].([]any)
+				return args[0] == int64(len(a)) && len(a) == len(args[2].([]any)) &&
+					slices.ContainsFunc(a, func(x any) bool { return x.(int64) < -100 })
+			}},
 		{"int f(vector<vector<long long>> a, char c)", `{{1, 2, 3}, {4, 77}}, 'x'`, `[[[77]], "x"]`, func(args []any) bool {
 			return strings.Contains(fmt.Sprint(args[0]), "77")
 		}},
@@ -98,7 +102,8 @@ func TestValuesShrinkByType(t *testing.T) {
 			t.Fatal(err)
 		}
 		input = least(t, valueReductions(sig), input, func(input []byte) bool {
-			d, args := harness.NewDecoder(bytes.NewReader(input)), []any{}
+			d := harness.NewDecoder(bytes.NewReader(input))
+			args := []any{}
 			for _, p := range sig.Params {
 				args = append(args, d.Value(p.Type))
 			}

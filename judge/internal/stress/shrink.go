@@ -41,9 +41,11 @@ func (h *searcher) shrink(ctx context.Context, found *failure) error {
 	switch h.search.Shrinking = time.Since(s.start); {
 	case ctx.Err() != nil:
 	case !h.runner.Validates():
-		h.search.Notes = append(h.search.Notes, "only the generator's own inputs were tried; with a validator, this one could be cut down further")
+		h.search.Notes = append(h.search.Notes, "only the generator's own inputs were tried; "+
+			"with a validator, this one could be cut down further")
 	case h.search.Shrinking >= h.ShrinkFor:
-		h.search.Notes = append(h.search.Notes, fmt.Sprintf("shrinking was stopped after %s; --shrink-for gives it longer", model.FormatDuration(h.ShrinkFor)))
+		h.search.Notes = append(h.search.Notes,
+			fmt.Sprintf("shrinking was stopped after %s; --shrink-for gives it longer", model.FormatDuration(h.ShrinkFor)))
 	}
 	return err
 }
@@ -53,7 +55,9 @@ func (s *shrinker) keep(f *failure) {
 		if s.best != nil {
 			search.Steps++
 		}
-		s.best, search.Failure, search.Bytes = f, f.trial, len(s.runner.AsText(f.input))
+		s.best = f
+		search.Failure = f.trial
+		search.Bytes = len(s.runner.AsText(f.input))
 	})
 }
 
@@ -98,7 +102,8 @@ func (s *shrinker) reduce(ctx context.Context, deadline time.Time) error {
 				f, position, err := s.first(ctx, func(yield func(attempt) bool) {
 					skip := passed
 					for input := range reduction(s.best.input) {
-						if skip--; !time.Now().Before(deadline) || skip < 0 && !yield(func(ctx context.Context) (*failure, error) { return s.try(ctx, input) }) {
+						skip--
+						if !time.Now().Before(deadline) || skip < 0 && !yield(func(ctx context.Context) (*failure, error) { return s.try(ctx, input) }) {
 							return
 						}
 					}

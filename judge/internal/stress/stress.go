@@ -27,7 +27,7 @@ type Options struct {
 	TimeFactor float64
 	// OnProgress is never called concurrently.
 	OnProgress func(*model.Search)
-	// Show gets the outcome before a crash is looked into. OnEvent hears of what follows.
+	// Show gets the outcome before a crash is looked into. OnEvent gets the later events.
 	Show    func(*model.Search)
 	OnEvent func(model.Event)
 }
@@ -79,7 +79,8 @@ func (h *searcher) findAndShrink(ctx context.Context) (*model.Search, error) {
 	h.search.Original = found.trial
 	foundAt := time.Now()
 	if err = h.shrink(ctx, found); err == nil && !h.isRepeatable(ctx, found.input, foundAt) && ctx.Err() == nil {
-		h.search.Notes = append(h.search.Notes, fmt.Sprintf("the generator does not make the same input again from seed %d, so the command below may not find this failure; "+
+		h.search.Notes = append(h.search.Notes, fmt.Sprintf("the generator does not make the same input again from seed %d, "+
+			"so the command below may not find this failure; "+
 			"seed it with its first argument and nothing else, or keep the failure with --save", h.search.FoundSeed))
 	}
 	return &h.search, err
@@ -93,10 +94,13 @@ func (h *searcher) update(change func(*model.Search)) {
 }
 
 func (h *searcher) find(ctx context.Context) (*failure, error) {
-	start, distinct, hashing := time.Now(), map[uint64]bool{}, maphash.MakeSeed()
+	start := time.Now()
+	distinct := map[uint64]bool{}
+	hashing := maphash.MakeSeed()
 	found, position, err := h.first(ctx, func(yield func(attempt) bool) {
 		for i := 0; (h.Count == 0 || i < h.Count) && (h.For == 0 || i == 0 || time.Since(start) < h.For); i++ {
-			seed, size := h.Seed+int64(i), sizeAt(i, h.Size)
+			seed := h.Seed + int64(i)
+			size := sizeAt(i, h.Size)
 			if !yield(func(ctx context.Context) (*failure, error) {
 				input, err := h.generateValid(ctx, seed, size)
 				if err != nil {
@@ -108,7 +112,10 @@ func (h *searcher) find(ctx context.Context) (*failure, error) {
 				}
 				h.update(func(s *model.Search) {
 					distinct[maphash.Bytes(hashing, input)] = true
-					s.Tried, s.Distinct, s.Size, s.Elapsed = s.Tried+1, len(distinct), max(s.Size, size), time.Since(start)
+					s.Tried++
+					s.Distinct = len(distinct)
+					s.Size = max(s.Size, size)
+					s.Elapsed = time.Since(start)
 				})
 				if t.Result.Verdict == model.AC {
 					return nil, nil
@@ -119,7 +126,8 @@ func (h *searcher) find(ctx context.Context) (*failure, error) {
 			}
 		}
 	})
-	seed, size := h.Seed+int64(position), sizeAt(position, h.Size)
+	seed := h.Seed + int64(position)
+	size := sizeAt(position, h.Size)
 	if fault, ok := errors.AsType[*trial.Fault](err); ok && fault.TooSlow && size > 1 {
 		return nil, fmt.Errorf("on seed %d, size %d, %w; the %s before it passed; keep inputs within its reach, as with --size %d",
 			seed, size, err, text.Count(position, "input"), max(1, size*3/4))
@@ -127,7 +135,10 @@ func (h *searcher) find(ctx context.Context) (*failure, error) {
 		return nil, fmt.Errorf("on seed %d, size %d, %w", seed, size, err)
 	}
 	if found != nil {
-		h.search.Tried, h.search.Size, h.search.FoundSeed, h.search.FoundBytes = position+1, size, seed, len(h.runner.AsText(found.input))
+		h.search.Tried = position + 1
+		h.search.Size = size
+		h.search.FoundSeed = seed
+		h.search.FoundBytes = len(h.runner.AsText(found.input))
 	}
 	return found, nil
 }

@@ -11,7 +11,8 @@ import (
 // Text has no types, so these guess at its counts and grids. The validator
 // knows which guess is right.
 var textReductions = []reduction{
-	onLines(dropLines), onLines(dropVertexLines), onLines(dropTokens), onLines(dropIndexTokens), onLines(dropChars), onLines(simplifyTokens), onLines(repaintTokens),
+	onLines(dropLines), onLines(dropVertexLines), onLines(dropTokens), onLines(dropIndexTokens), onLines(dropChars),
+	onLines(simplifyTokens), onLines(repaintTokens),
 }
 
 // lines are a text's tokens. An edit copies what it changes.
@@ -159,7 +160,8 @@ func (l lines) blocks(measure func(line []string) int) [][]int {
 		if measure(line) == 0 {
 			continue
 		}
-		if single = append(single, []int{i}); i > 0 && measure(l[i-1]) == measure(line) {
+		single = append(single, []int{i})
+		if i > 0 && measure(l[i-1]) == measure(line) {
 			blocks[len(blocks)-1] = append(blocks[len(blocks)-1], i)
 		} else {
 			blocks = append(blocks, []int{i})

@@ -79,7 +79,8 @@ func valueReductions(sig *model.Signature) []reduction {
 	for _, edit := range []edit{dropInStep, dropRowAndColumn, dropAlone, dropLabels, simplifyNumbers, simplifyChars} {
 		reductions = append(reductions, func(input []byte) iter.Seq[[]byte] {
 			return func(yield func([]byte) bool) {
-				d, args := harness.NewDecoder(bytes.NewReader(input)), &value{isList: true}
+				d := harness.NewDecoder(bytes.NewReader(input))
+				args := &value{isList: true}
 				for _, p := range sig.Params {
 					args.items = append(args.items, newValue(d.Value(p.Type)))
 				}
@@ -139,11 +140,13 @@ func groupsOf(axes []axis) [][]axis {
 			name := ""
 			for i, b := range axes {
 				if a.len() == b.len() && related(a, b) {
-					group, name = append(group, b), name+" "+strconv.Itoa(i)
+					group = append(group, b)
+					name = name + " " + strconv.Itoa(i)
 				}
 			}
 			if !seen[name] {
-				seen[name], groups = true, append(groups, group)
+				seen[name] = true
+				groups = append(groups, group)
 			}
 		}
 	}
@@ -165,7 +168,8 @@ func drop(args *value, group []axis, drops []span, offer func() bool) bool {
 		if arg.scalar == length {
 			arg.scalar = length - int64(drops[0].len())
 			more := offer()
-			if arg.scalar = length; !more {
+			arg.scalar = length
+			if !more {
 				return false
 			}
 		}
@@ -192,15 +196,18 @@ func dropRowAndColumn(args *value, offer func() bool) {
 			continue
 		}
 		each := min(group[0].len(), int(math.Pow(mostOffers, 1/float64(len(group)))))
-		choices, offers := make([][]int, len(group)), 1
+		choices := make([][]int, len(group))
+		offers := 1
 		for i, a := range group {
-			choices[i], offers = byRedundancy(a)[:each], offers*each
+			choices[i] = byRedundancy(a)[:each]
+			offers = offers * each
 		}
 		for n := range offers {
 			drops := make([]span, len(group))
 			for i := range drops {
 				at := choices[i][n%each]
-				drops[i], n = span{at, at + 1}, n/each
+				drops[i] = span{at, at + 1}
+				n = n / each
 			}
 			if !drop(args, group, drops, offer) {
 				return
@@ -211,11 +218,13 @@ func dropRowAndColumn(args *value, offer func() bool) {
 
 // byRedundancy puts first the rows that are most like the next, and so least missed.
 func byRedundancy(a axis) []int {
-	order, differences := make([]int, a.len()), make([]int, a.len())
+	order := make([]int, a.len())
+	differences := make([]int, a.len())
 	for i := range order {
 		order[i] = i
 		for _, v := range a.arrays {
-			here, next := v.items[i].all(), v.items[(i+1)%len(order)].all()
+			here := v.items[i].all()
+			next := v.items[(i+1)%len(order)].all()
 			for j := range min(len(here), len(next)) {
 				if here[j].scalar != next[j].scalar || here[j].char != next[j].char {
 					differences[i]++

@@ -38,7 +38,10 @@ func (r *Runner) controlFault(o grade.Outcome) *Fault {
 	if r.problem.Interactor != nil {
 		role, jury = "interactor", r.problem.Interactor
 	}
-	return &Fault{message: fmt.Sprintf("the %s %s refuses the reference %s too: %s; mend one of the two", role, jury.Source.Name, r.sources[reference].Name, describeFailure(o))}
+	return &Fault{
+		message: fmt.Sprintf("the %s %s refuses the reference %s too: %s; mend one of the two", role, jury.Source.Name,
+			r.sources[reference].Name, describeFailure(o)),
+	}
 }
 
 // describeFailure is the most telling thing that is known of a failure.
@@ -70,7 +73,9 @@ func (r *Runner) Generate(ctx context.Context, seed int64, size int) ([]byte, er
 	}
 	input, err := kind.Of(r.problem.Kind).ParseInput(o.Answer)
 	if err != nil {
-		return nil, &Fault{message: fmt.Sprintf("the generator %s printed %q, but %v", r.sources[generator].Name, text.Clip(string(o.Answer), 60), err)}
+		return nil, &Fault{
+			message: fmt.Sprintf("the generator %s printed %q, but %v", r.sources[generator].Name, text.Clip(string(o.Answer), 60), err),
+		}
 	}
 	return input, nil
 }
@@ -126,7 +131,9 @@ func (r *Runner) Judge(ctx context.Context, input []byte) (*model.Trial, error) 
 			fault = &Fault{message: fmt.Sprintf("the reference %s crashed in a thread: %s", r.sources[reference].Name, describeFailure(o))}
 			break
 		}
-		t.Case.Answer, t.Answer, t.Reference = model.Bytes(o.Answer), r.shown(o.Answer), r.sources[reference].Name
+		t.Case.Answer = model.Bytes(o.Answer)
+		t.Answer = r.shown(o.Answer)
+		t.Reference = r.sources[reference].Name
 	}
 	t.Compared = t.Case.Answer != nil
 	if !t.Compared && job.Checker != nil {
@@ -136,7 +143,8 @@ func (r *Runner) Judge(ctx context.Context, input []byte) (*model.Trial, error) 
 	if err != nil {
 		return nil, err
 	}
-	t.Result, t.Output = o.CaseResult, r.shown(o.Answer)
+	t.Result = o.CaseResult
+	t.Output = r.shown(o.Answer)
 	t.Result.Output = nil // the trial has it
 	if o.Verdict != model.AC && t.Compared && r.control != nil {
 		own, err := r.engine.Grade(ctx, r.control, t.Case)

@@ -81,7 +81,8 @@ func (r *Runner) request(role role) build.Request {
 	request := build.Request{Problem: r.problem.ForTools(), Limits: r.limits.ForJury(), Source: r.sources[role]}
 	switch role {
 	case solution:
-		request.Problem, request.Limits = r.problem, r.limits
+		request.Problem = r.problem
+		request.Limits = r.limits
 	case reference:
 		unchecked := *r.problem
 		unchecked.CustomChecker, unchecked.Interactor = nil, nil

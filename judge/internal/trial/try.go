@@ -14,7 +14,7 @@ type Input struct {
 	Name       string // for messages
 	Text       []byte
 	TimeFactor float64
-	// Show gets the trial before a crash is looked into. OnEvent hears of what follows.
+	// Show gets the trial before a crash is looked into. OnEvent gets the later events.
 	Show    func(*model.Trial)
 	OnEvent func(model.Event)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// tellAfter is how long a queue waits for a fit worker in silence.
+// tellAfter is how long a queue waits for a suitable worker before the user is told.
 const tellAfter = 3 * time.Second
 
 // checkServed calls for workers, and returns what the user should be told of a wait.
@@ -26,13 +26,15 @@ func (c *Coordinator) checkServed(q *queue, serverErr error) (remark string) {
 	if silence < min(tellAfter, c.Wait) {
 		return ""
 	}
-	reason, uninstalled := "no worker answers; start one with `gavel worker --nats URL`", len(q.refusals) > 0 && !q.everFit
+	reason := "no worker answers; start one with `gavel worker --nats URL`"
+	uninstalled := len(q.refusals) > 0 && !q.everFit
 	if names := slices.Sorted(maps.Keys(q.refusals)); len(names) > 0 {
 		reason = fmt.Sprintf("the worker %s %s", names[0], q.refusals[names[0]].Refusal)
 		uninstalled = uninstalled && !slices.ContainsFunc(names, func(name string) bool { return !q.refusals[name].Uninstalled })
 	}
 	if serverErr != nil {
-		reason, uninstalled = fmt.Sprintf("%s does not answer: %v", c.link.shown, serverErr), false
+		reason = fmt.Sprintf("%s does not answer: %v", c.link.shown, serverErr)
+		uninstalled = false
 	}
 	// The last call must have had time to be answered.
 	if silence < max(c.Wait, renewal+renewal/2) {
@@ -53,7 +55,7 @@ func (c *Coordinator) checkServed(q *queue, serverErr error) (remark string) {
 // giveUp fails all of a queue's work, now and later.
 func (c *Coordinator) giveUp(q *queue, cause error) {
 	q.failure = cause
-	for _, f := range c.flights {
+	for _, f := range c.pending {
 		if f.task.queue == q {
 			c.fail(f, q.failure)
 		}
@@ -64,7 +66,8 @@ func (c *Coordinator) giveUp(q *queue, cause error) {
 		}
 		t.waiting = nil
 	}
-	q.tasks, q.waiting = nil, 0
+	q.tasks = nil
+	q.waiting = 0
 }
 
 // GaveUp reports whether some work was left undone for want of a worker or the server.
