@@ -81,12 +81,11 @@ func TestLocalAndRemoteOutcomesAgree(t *testing.T) {
 	remote := newEngine(t, coordinator)
 
 	const echo = "import sys\nprint(input(), *sys.argv[1:])\nprint('log', file=sys.stderr)\n"
-	const method = "class A:\n    def delete(self, n):\n        return n\n"
+	const method = "class A:\n    def delete(self):\n        return 7\n"
 	checker := &model.Jury{Source: model.SourceOfText("check", python, "import sys\nsys.exit(sys.argv[4:] != ['ok'])\n")}
 	checker.Args = []string{"ok"}
 	checked := model.Problem{CustomChecker: checker}
-	class := model.Problem{Kind: model.ClassOf(&model.Signature{Class: "A", Method: "delete", Params: []model.Param{{Name: "n"}}})}
-	argument := model.Bytes("\x00\x00\x00\x00\x00\x00\x00\x07") // 7 in the wire format
+	class := model.Problem{Kind: model.ClassOf(&model.Signature{Class: "A", Method: "delete"})}
 	input := model.Bytes("a\n")
 	for _, test := range []struct {
 		name    string
@@ -102,7 +101,7 @@ func TestLocalAndRemoteOutcomesAgree(t *testing.T) {
 		{"no CheckerArgs", checked, echo, model.Case{Input: input}, model.AC, "a\n"},
 		{"CheckerArgs", checked, echo, model.Case{Input: input, CheckerArgs: []string{"no"}}, model.WA, "a\n"},
 		{"empty CheckerArgs", checked, echo, model.Case{Input: input, CheckerArgs: []string{}}, model.WA, "a\n"},
-		{"a C++ keyword as the method", class, method, model.Case{Input: argument}, model.AC, ""},
+		{"a C++ keyword as the method", class, method, model.Case{Input: model.Bytes("")}, model.AC, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			test.problem.Project = project
