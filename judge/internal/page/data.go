@@ -24,7 +24,7 @@ type packedReport struct {
 
 type packedResult struct {
 	*model.Result
-	FailsRun    bool               `json:"blamed"`
+	FailsRun    bool               `json:"fails_run"`
 	Known       bool               `json:"known"` // a failure that the baseline has too
 	Regressions []model.ChangeKind `json:"regressions,omitempty"`
 	JudgeError  bool               `json:"broken"` // the judge failed

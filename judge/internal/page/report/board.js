@@ -71,7 +71,7 @@ function boardColumns(problem, withExpectations) {
     { title: "Solution", key: (s) => s.label, show: (s) => solutionLink(s) },
     { title: "Verdict", key: (s) => verdictOrder.indexOf(s.result.verdict), show: (s) => badge(s.result.verdict) },
   ];
-  if (withExpectations) columns.push({ title: "Expected", key: (s) => (s.result.blamed ? -1 : Number(s.result.as_expected)), show: expectation });
+  if (withExpectations) columns.push({ title: "Expected", key: (s) => (s.result.fails_run ? -1 : Number(s.result.as_expected)), show: expectation });
   columns.push(figureColumn("Passed", (row) => row.passed, (passed, s) => `${passed}/${s.result.cases.length}`, true));
   if (scoring) columns.push(figureColumn("Score", (row) => row.score, (_, s) => describeScore(s.result, scoring), scoring.objective === "max"));
   if (problem.board.rows.some((row) => row.of_best !== undefined)) {

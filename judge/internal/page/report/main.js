@@ -5,7 +5,7 @@
 
 /** @param {Problem} problem */
 function troubleCount(problem) {
-  return problem.solutions.filter(({ result }) => result.blamed || result.broken).length;
+  return problem.solutions.filter(({ result }) => result.fails_run || result.broken).length;
 }
 
 function showReport() {
@@ -29,7 +29,7 @@ function showReport() {
   startDialog(withExpectations);
   fill(/** @type {HTMLElement} */ (document.querySelector("main")), [
     el("header", "", el("h1", "", title), el("p", { id: "outcome", class: `notice ${tone}` }, text), ...notices(report, solutions)),
-    // A gate's changes already name whatever it blames.
+    // A gate's changes already name the solutions that fail it.
     report.gate && gateChanges(report.gate, problems),
     troubles(report.gate ? solutions.filter((s) => s.result.broken) : solutions, withExpectations),
     report.from_rank && standings(report),

@@ -81,7 +81,7 @@ function gateChanges(gate, problems) {
  * @param {boolean} withExpectations
  */
 function troubles(solutions, withExpectations) {
-  const blamed = solutions.filter(({ result }) => result.broken || (result.blamed && result.verdict !== "SKIP"));
+  const failing = solutions.filter(({ result }) => result.broken || (result.fails_run && result.verdict !== "SKIP"));
   /** @type {Column<Solution>[]} */
   const columns = [
     { title: "Problem", key: (s) => s.result.problem, show: (s) => s.result.problem },
@@ -89,7 +89,7 @@ function troubles(solutions, withExpectations) {
     { title: "Verdict", key: (s) => s.result.verdict, show: (s) => badge(s.result.broken ? "JE" : s.result.verdict) },
   ];
   if (withExpectations) columns.push({ title: "Expected", key: (s) => String(s.result.expect), show: expectation });
-  return blamed.length > 0 && el("section", "", el("h2", "", "Needs attention"), sortableTable("troubles", columns, blamed).element);
+  return failing.length > 0 && el("section", "", el("h2", "", "Needs attention"), sortableTable("troubles", columns, failing).element);
 }
 
 /** @param {PackedReport} report */

@@ -50,7 +50,7 @@ function problemFilters(problem) {
     wants: (s) => matches(s.label, controls.solution) &&
       (controls.verdict.selectedIndex === 0 || /** @type {Set<Verdict>} */ (verdictsOf.get(s)).has(verdicts[controls.verdict.selectedIndex - 1])) &&
       (controls.language.selectedIndex === 0 || s.result.language === languages[controls.language.selectedIndex - 1]) &&
-      !(controls.unexpected.checked && s.result.as_expected && !s.result.blamed),
+      !(controls.unexpected.checked && s.result.as_expected && !s.result.fails_run),
     /** @param {Solution[]} solutions */
     cases: (solutions) => problem.cases
       .filter((c) => matches(c.name, controls.caseName) || matches(problem.info.cases[c.position].group || "", controls.caseName))

@@ -94,7 +94,7 @@ interface Result {
   language: string;
   verdict: Verdict;
   as_expected: boolean;
-  blamed: boolean;
+  fails_run: boolean;
   known: boolean;
   regressions?: string[];
   broken: boolean;
