@@ -93,7 +93,11 @@ func TestEngineTakesAllTheTermsOfAManifest(t *testing.T) {
 
 func TestEngineJudgesClassesAndFolders(t *testing.T) {
 	e := newEngine(t, judge.Config{})
-	problem := judge.Problem{Name: "Mean", Signature: "double mean(vector<int> a)", Cases: []judge.Case{{Input: "[[1, 1, 2]]", Output: "1.3333333333"}}}
+	problem := judge.Problem{
+		Name:      "Mean",
+		Signature: "double mean(vector<int> a)",
+		Cases:     []judge.Case{{Input: "[[1, 1, 2]]", Output: "1.3333333333"}},
+	}
 	submission := judge.Submission{
 		Language: "py", KeepOutput: true, Files: map[string]string{"lib/sums.py": "total = sum"},
 		Source: "from lib.sums import total\nclass Mean:\n  def mean(self, a):\n    print('note')\n    return total(a) / len(a)\n",
@@ -130,11 +134,17 @@ func TestEngineErrorsNameFields(t *testing.T) {
 	e := newEngine(t, judge.Config{Languages: []judge.Language{{Name: "absent", Run: []string{"no-such-runtime", "{source}"}}}})
 	class := judge.Problem{Name: "A", Signature: "int f(int a)", Cases: []judge.Case{{Input: "[1]", Output: "1"}}}
 	for field, change := range map[string]func(*judge.Problem, *judge.Submission){
-		"Problem.Cases":               func(p *judge.Problem, _ *judge.Submission) { p.Cases = nil },
-		"Problem.Cases[1].Name":       func(p *judge.Problem, _ *judge.Submission) { p.Cases = []judge.Case{{Name: "2"}, {}} },
-		"Problem.Cases[0].Group":      func(p *judge.Problem, _ *judge.Submission) { p.Cases = []judge.Case{{Group: "g"}} },
-		"Problem.Cases[0].Input":      func(p *judge.Problem, _ *judge.Submission) { p.Name, p.Signature = "A", "int f(int a)" },
-		"Problem.Signature":           func(p *judge.Problem, _ *judge.Submission) { p.Name, p.Signature = "A", "int f(" },
+		"Problem.Cases":          func(p *judge.Problem, _ *judge.Submission) { p.Cases = nil },
+		"Problem.Cases[1].Name":  func(p *judge.Problem, _ *judge.Submission) { p.Cases = []judge.Case{{Name: "2"}, {}} },
+		"Problem.Cases[0].Group": func(p *judge.Problem, _ *judge.Submission) { p.Cases = []judge.Case{{Group: "g"}} },
+		"Problem.Cases[0].Input": func(p *judge.Problem, _ *judge.Submission) {
+			p.Name = "A"
+			p.Signature = "int f(int a)"
+		},
+		"Problem.Signature": func(p *judge.Problem, _ *judge.Submission) {
+			p.Name = "A"
+			p.Signature = "int f("
+		},
 		"Problem.Limits.Time":         func(p *judge.Problem, _ *judge.Submission) { p.Limits.Time = 2 },
 		"Problem.Limits.Memory":       func(p *judge.Problem, _ *judge.Submission) { p.Limits.Memory = 256 },
 		"Problem.Checker":             func(p *judge.Problem, _ *judge.Submission) { p.Checker.Compare = "roughly" },
@@ -143,10 +153,14 @@ func TestEngineErrorsNameFields(t *testing.T) {
 		"Problem.Interactor.Language": func(p *judge.Problem, _ *judge.Submission) { p.Interactor = &judge.Program{} },
 		"Submission.Language":         func(p *judge.Problem, _ *judge.Submission) { *p = class },
 		"Submission.Files":            func(_ *judge.Problem, s *judge.Submission) { s.Files = map[string]string{"../a": ""} },
-		"Submission.FailFast":         func(_ *judge.Problem, s *judge.Submission) { s.All, s.FailFast = true, true },
-		"Submission.Repeat":           func(_ *judge.Problem, s *judge.Submission) { s.Repeat = -1 },
+		"Submission.FailFast": func(_ *judge.Problem, s *judge.Submission) {
+			s.All = true
+			s.FailFast = true
+		},
+		"Submission.Repeat": func(_ *judge.Problem, s *judge.Submission) { s.Repeat = -1 },
 	} {
-		problem, submission := judge.Problem{Cases: okCase}, shell("echo ok")
+		problem := judge.Problem{Cases: okCase}
+		submission := shell("echo ok")
 		change(&problem, &submission)
 		_, err := e.Judge(t.Context(), problem, submission)
 		if fault, ok := errors.AsType[*judge.FieldError](err); !ok || fault.Field != field || strings.Contains(fault.Reason, "--") {
@@ -182,7 +196,8 @@ func TestEngineCallersShareItsJobs(t *testing.T) {
 }
 
 func TestEngineIsSharedByRunsThatOverlap(t *testing.T) {
-	dir, cache := t.TempDir(), t.TempDir()
+	dir := t.TempDir()
+	cache := t.TempDir()
 	manifest := fmt.Sprintf(`sandbox: {write: [%[1]q], env: {DIR: %[1]q}}
 problems: {P: {limits: {processes: 3}, cases: [{input: "", output: ok}], solutions: a}}`, dir)
 	project := t.TempDir()
@@ -193,7 +208,8 @@ problems: {P: {limits: {processes: 3}, cases: [{input: "", output: ok}], solutio
 		t.Fatal(err)
 	}
 	run := func(onEvent func(judge.Event)) {
-		if report, err := suite.Run(t.Context(), judge.Options{Jobs: 1, Rerun: true, CacheDir: cache, OnEvent: onEvent}); err != nil || !report.OK {
+		report, err := suite.Run(t.Context(), judge.Options{Jobs: 1, Rerun: true, CacheDir: cache, OnEvent: onEvent})
+		if err != nil || !report.OK {
 			t.Errorf("got %+v, %v", report, err)
 		}
 	}

@@ -12,7 +12,7 @@ type (
 	CaseResult = result.CaseResult
 	// A Verdict is the judgement of a case, or of a solution.
 	Verdict = result.Verdict
-	// An Event is news of a run in progress. Its pointers are valid only until
+	// An Event reports a run's progress. Its pointers are valid only until
 	// OnEvent returns. Ignore kinds that are not listed here.
 	Event = result.Event
 )

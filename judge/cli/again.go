@@ -16,12 +16,12 @@ import (
 
 // again is the command that repeats one case, from the current folder.
 func again(c *cli.Context, p target, r *model.Result, caseName string) string {
-	flags := slices.Concat(flagWith("case", model.CasePattern(caseName)), sameTerms(c), sameFlags(c, "repeat"))
+	flags := slices.Concat(flagWith("case", model.CasePattern(caseName)), sameJudgingFlags(c), sameFlags(c, "repeat"))
 	return runCommandLine(p, r.Problem, solutionPath(p, r.Solution), flags)
 }
 
-// sameTerms gives the flags with which another command judges as this one does.
-func sameTerms(c *cli.Context) []string {
+// sameJudgingFlags gives the flags with which another command judges as this one does.
+func sameJudgingFlags(c *cli.Context) []string {
 	flags := append(sameProject(c), sameFlags(c, "lang", "time", "memory", "time-factor", "sandbox")...)
 	if c.Bool("sanitize") {
 		flags = append(flags, "--sanitize")
@@ -60,7 +60,7 @@ func solutionPath(p target, name string) string {
 	return name
 }
 
-// runCommandLine words a run so that no name is taken for a flag or a problem.
+// runCommandLine writes a run command so that no name is taken for a flag or a problem.
 func runCommandLine(p target, problem, file string, flags []string) string {
 	if _, err := p.Problem(file); err == nil && p.Found == nil || strings.HasPrefix(file, "-") {
 		file = "./" + file

@@ -20,7 +20,8 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 	if len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
 		return args, nil
 	}
-	takesValue, longName := map[string]bool{}, map[string]string{}
+	takesValue := map[string]bool{}
+	longName := map[string]string{}
 	var names []string
 	for _, command := range commands {
 		names = append(names, command.Name)
@@ -49,7 +50,8 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 		}
 		name, _, hasValue := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 		// cli/v2 refuses -j beside --jobs, where a later flag should win.
-		flags, given = append(flags, strings.Replace(arg, name, cmp.Or(longName[name], name), 1)), append(given, name)
+		flags = append(flags, strings.Replace(arg, name, cmp.Or(longName[name], name), 1))
+		given = append(given, name)
 		if takesValue[name] && !hasValue {
 			if i+1 == len(args) || strings.HasPrefix(args[i+1], "--") {
 				lacksValue = cmp.Or(lacksValue, arg)
@@ -67,7 +69,9 @@ func arrange(args []string, commands []*cli.Command) ([]string, error) {
 		if len(words) == 1 || words[1] == "help" {
 			return []string{"--help"}, nil
 		}
-		words, flags, given = words[1:2], []string{"--help"}, nil
+		words = words[1:2]
+		flags = []string{"--help"}
+		given = nil
 	}
 	at := slices.Index(names, words[0])
 	if at < 0 {

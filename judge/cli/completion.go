@@ -93,7 +93,7 @@ func (a *app) completionCommand() *cli.Command {
 
 // complete prints what the last of some words could become.
 func (a *app) complete(words []string) {
-	if words = partValues(words); len(words) == 0 {
+	if words = splitFlagValues(words); len(words) == 0 {
 		words = []string{""}
 	}
 	typed := words[len(words)-1]
@@ -108,8 +108,8 @@ func (a *app) complete(words []string) {
 	}
 }
 
-// partValues makes two words of --flag=value, which bash sends as three.
-func partValues(words []string) (parted []string) {
+// splitFlagValues makes two words of --flag=value, which bash sends as three.
+func splitFlagValues(words []string) (parted []string) {
 	for i, word := range words {
 		switch flag, value, joined := strings.Cut(word, "="); {
 		case word == "=" && i > 0 && strings.HasPrefix(words[i-1], "-"):
@@ -125,7 +125,7 @@ func partValues(words []string) (parted []string) {
 	return parted
 }
 
-// offers goes by the help: a flag's `FILE`, and the words of a command's ArgsUsage.
+// offers derives the completions from the help: a flag's `FILE`, and the words of a command's ArgsUsage.
 func (a *app) offers(before []string, typed string) (offers []string, files bool) {
 	commands := a.commands()
 	command := commands[0]

@@ -70,7 +70,8 @@ func (a *app) doctor(c *cli.Context) error {
 	}
 	out.Line()
 	m := result.Machine
-	out.Wrap(report.Bold("Machine  "), report.Plain("%s/%s %s, %s, %s by default", m.OS, m.Arch, m.Kernel, text.Count(m.Cores, "core"), text.Count(result.Jobs, "job")))
+	out.Wrap(report.Bold("Machine  "),
+		report.Plain("%s/%s %s, %s, %s by default", m.OS, m.Arch, m.Kernel, text.Count(m.Cores, "core"), text.Count(result.Jobs, "job")))
 	if a.status = model.Status(result); a.status == model.StatusError {
 		a.status = model.StatusFailed
 	}
@@ -84,9 +85,11 @@ func printHello(out report.Screen, r *model.Result) {
 	case model.SKIP:
 		out.Wrap(report.Dim(fmt.Sprintf("  - %-12s ", r.Language)), report.Dim(r.Message))
 	default:
-		message, log := r.Message, r.CompilerOutput
+		message := r.Message
+		log := r.CompilerOutput
 		for _, one := range r.Cases {
-			if message = one.Message; one.Detail != nil {
+			message = one.Message
+			if one.Detail != nil {
 				log = cmp.Or(one.Detail.Stderr, log)
 			}
 		}

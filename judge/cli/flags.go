@@ -31,8 +31,8 @@ func sanitizeFlag() cli.Flag {
 	return toggle("sanitize", "build C and C++ with the sanitizers, to find what passes by luck")
 }
 
-// refuseBeside fails if a flag is given with any of some others.
-func refuseBeside(c *cli.Context, name, reason string, others ...string) error {
+// refuseCombination fails if a flag is given with any of some others.
+func refuseCombination(c *cli.Context, name, reason string, others ...string) error {
 	if at := slices.IndexFunc(others, c.IsSet); at >= 0 && c.IsSet(name) {
 		return fmt.Errorf("--%s %s, so it cannot go with --%s; leave one out", name, reason, others[at])
 	}
@@ -63,7 +63,7 @@ type judgingOptions struct {
 	wait   time.Duration
 }
 
-// readJudgingOptions leaves alone what the command has no flag for.
+// readJudgingOptions reads the judging flags. An option keeps its default if the command has no flag for it.
 func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 	o := judgingOptions{
 		selection: project.Selection{Cases: c.StringSlice("case"), Language: c.String("lang"), Sanitize: c.Bool("sanitize")},

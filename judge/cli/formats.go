@@ -68,8 +68,10 @@ func checkOutputs(c *cli.Context, problems, inputs []string) (usable []format, _
 		case path != "-":
 			err = f.checkPath(path)
 		}
-		if faults = append(faults, err); err == nil {
-			written[absolute], usable = f.flag, append(usable, f)
+		faults = append(faults, err)
+		if err == nil {
+			written[absolute] = f.flag
+			usable = append(usable, f)
 		}
 	}
 	return usable, errors.Join(faults...)
@@ -81,7 +83,7 @@ func sameFile(a, b string) bool {
 	return a == b && a != "-" || firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// checkPath catches `--json mine.cpp`.
+// checkPath refuses a report path that looks like a mistake, as in `--json mine.cpp`.
 func (f format) checkPath(path string) error {
 	info, err := os.Stat(path)
 	switch {
@@ -108,7 +110,7 @@ func (f format) wrote(path string) bool {
 	return slices.ContainsFunc(strings.SplitN(string(head), "\n", 3), func(line string) bool { return strings.HasPrefix(line, f.mark) })
 }
 
-// human is where text for people goes: stdout, unless a report has that.
+// human returns the stream for human-readable text: stdout, unless a report is written there.
 func (a *app) human(c *cli.Context) *output {
 	if slices.ContainsFunc(formats(), func(f format) bool { return c.String(f.flag) == "-" }) {
 		return a.stderr
@@ -132,5 +134,5 @@ func (a *app) publish(c *cli.Context, p target, outputs []format, result *model.
 			faults = append(faults, disk.Write(path, true, write))
 		}
 	}
-	return errors.Join(append(faults, a.tellGitHub(c, p, result))...)
+	return errors.Join(append(faults, a.reportToGitHub(c, p, result))...)
 }

@@ -38,7 +38,7 @@ type gateOptions struct {
 
 func (b gateOptions) boundsResources() bool { return b.bounds != gate.Bounds{} }
 
-// adapt has the run do all that the comparison needs.
+// adapt sets the run options that the comparison with the baseline needs.
 func (b gateOptions) adapt(options *engine.Options) {
 	options.Rerun = options.Rerun || b.boundsResources()
 	if b.baseline.Report != nil && b.baseline.Stop == model.StopNever {
@@ -78,17 +78,19 @@ func (b gateOptions) compare(ctx context.Context, result *model.Report, rerun ga
 	if b.boundsResources() {
 		start := time.Now()
 		var told *model.Result
-		err := gate.Measure(b.baseline, result, b.bounds, func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error) {
-			if r != told {
-				told = r
-				terminal.Tell(fmt.Sprintf("measuring %s again, alone", r.Solution))
-			}
-			return rerun(r, cases, runs, earlierBuild)
-		})
+		err := gate.Measure(b.baseline, result, b.bounds,
+			func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error) {
+				if r != told {
+					told = r
+					terminal.Tell(fmt.Sprintf("measuring %s again, alone", r.Solution))
+				}
+				return rerun(r, cases, runs, earlierBuild)
+			})
 		result.WallMS += model.Milliseconds(time.Since(start))
 		if ctx.Err() != nil {
 			// What was not measured to the end must not count as a regression.
-			result.Interrupted, result.Gate = true, nil
+			result.Interrupted = true
+			result.Gate = nil
 			return nil
 		}
 		if err != nil {

@@ -14,9 +14,9 @@ import (
 	"github.com/gavel/gavel/judge/internal/report"
 )
 
-// tellGitHub annotates the failing files and adds to the step's summary, under
+// reportToGitHub annotates the failing files and adds to the step's summary, under
 // GitHub Actions. A shard leaves that to the merged whole, which may differ.
-func (a *app) tellGitHub(c *cli.Context, p target, result *model.Report) error {
+func (a *app) reportToGitHub(c *cli.Context, p target, result *model.Report) error {
 	if os.Getenv("GITHUB_ACTIONS") != "true" || result.Shard != nil {
 		return nil
 	}

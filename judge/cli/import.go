@@ -26,7 +26,11 @@ Examples:
   gavel import system-tests.html --replace-cases`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be imported, and write nothing", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "replace-cases", Usage: "put TopCoder system tests in place of their problem's cases, not after them", DisableDefaultText: true},
+			&cli.BoolFlag{
+				Name:               "replace-cases",
+				Usage:              "put TopCoder system tests in place of their problem's cases, not after them",
+				DisableDefaultText: true,
+			},
 			&cli.StringSliceFlag{Name: "skip", Usage: "leave out the problem or package called `NAME`", KeepSpace: true},
 		},
 		Action: a.importPaths,
@@ -40,7 +44,7 @@ func (a *app) importPaths(c *cli.Context) error {
 	}
 	options := importer.Options{
 		DryRun: c.Bool("dry-run"), ReplaceCases: c.Bool("replace-cases"),
-		Skip: c.StringSlice("skip"), OnWait: a.tellWaiting,
+		Skip: c.StringSlice("skip"), OnWait: a.printWaiting,
 	}
 	result, err := importer.Import(c.Context, ".", paths, options)
 	if err != nil && c.Err() != nil {
@@ -77,7 +81,8 @@ func (a *app) printOutcome(o importer.Outcome) {
 		return
 	}
 	verb := map[importer.Change]string{
-		importer.Added: "added", importer.CasesAdded: "added cases to", importer.CasesReplaced: "replaced the cases of", importer.Unchanged: "already have",
+		importer.Added: "added", importer.CasesAdded: "added cases to",
+		importer.CasesReplaced: "replaced the cases of", importer.Unchanged: "already have",
 	}[o.Change]
 	line := fmt.Sprintf("%s %s (%s): %s, %s", verb, o.Name, o.Format, text.Count(o.Cases, "case"), text.Count(o.Solutions, "solution"))
 	fmt.Fprintln(a.stdout, text.Inert(line))

@@ -89,7 +89,7 @@ func (a *app) writeStarter(ctx context.Context, dir string, files []txtar.File, 
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	folder, err := disk.Lock(ctx, dir, a.tellWaiting)
+	folder, err := disk.Lock(ctx, dir, a.printWaiting)
 	if err != nil {
 		return err
 	}

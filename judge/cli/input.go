@@ -55,7 +55,7 @@ func (a *app) setUpTrial(c *cli.Context) (t trialSetup, err error) {
 	if t.terminal, err = a.terminal(c, t.target); err != nil {
 		return t, err
 	}
-	t.target.tellGuesses(t.terminal.Screen)
+	t.target.printGuesses(t.terminal.Screen)
 	var options judgingOptions
 	t.problem, options, err = a.selectOne(c, t.target)
 	if err == nil && c.Bool("save") {
@@ -76,7 +76,8 @@ func (a *app) tryInput(c *cli.Context) error {
 		return err
 	}
 	defer setup.engine.Close()
-	problem, terminal := setup.problem, setup.terminal
+	problem := setup.problem
+	terminal := setup.terminal
 	name := c.String("input")
 	input, err := a.readInput(c.Context, name)
 	var tried *model.Trial

@@ -22,7 +22,7 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 	if err != nil || !p.isBuiltin || c.Bool("builtin") {
 		return p, err
 	}
-	problems, files, err := a.sortArguments(p, c.Args().Slice())
+	problems, files, err := a.classifyArguments(p, c.Args().Slice())
 	if err != nil || len(problems) > 0 || len(files) == 0 {
 		return p, nil
 	}
@@ -39,7 +39,7 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 	if err != nil {
 		return p, err
 	}
-	// Whoever brings inputs of their own, and no class, has a problem of their own.
+	// A file that comes with its own inputs and declares no built-in class is not taken for a built-in problem.
 	if c.IsSet("input") || c.IsSet("generator") ||
 		slices.ContainsFunc(loose.Found, func(f project.Found) bool { return len(f.Inputs) > 0 || p.Guess(f.File) == nil }) {
 		return target{Project: loose}, nil
@@ -52,11 +52,12 @@ const noFile = `%s is a folder, and there is no judge.yaml here or above; name t
   gavel %s %s   judges a file on the cases beside it
   gavel %[2]s PROBLEM %[4]s   takes the folder as one solution of a built-in problem`
 
-// tellGuesses says which files were given a built-in problem by their names alone.
-func (p target) tellGuesses(out report.Screen) {
+// printGuesses says which files were given a built-in problem by their names alone.
+func (p target) printGuesses(out report.Screen) {
 	for _, file := range p.guessed {
 		out.Wrap(report.Caution("note: "), report.Plain(
-			"%s has no cases beside it, so by its name or folder it is taken for the built-in class problem %s; if it reads stdin, add %s.in and %[3]s.ans",
+			"%s has no cases beside it, so by its name or folder it is taken for the built-in class "+
+				"problem %s; if it reads stdin, add %s.in and %[3]s.ans",
 			file, p.Guess(file).Name, strings.TrimSuffix(file, filepath.Ext(file))))
 	}
 }
@@ -66,9 +67,9 @@ const noCases = `there is no judge.yaml here or above, and no case for %s beside
   gavel run %[4]s --input FILE   runs it on an input without an answer
   gavel run PROBLEM %[4]s        judges it on a built-in problem; gavel list names them`
 
-// tellFound says which cases each loose file has. One that has none is an error.
-func (p target) tellFound(out report.Screen) error {
-	p.tellGuesses(out)
+// printFoundCases says which cases each loose file has. One that has none is an error.
+func (p target) printFoundCases(out report.Screen) error {
+	p.printGuesses(out)
 	var faults []error
 	for _, f := range p.Found {
 		if len(f.Inputs) == 0 {

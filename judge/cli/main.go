@@ -30,9 +30,9 @@ type app struct {
 func Main(args []string, builtin fs.FS) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	// Once it is tidying up, a second Ctrl-C ends it at once.
+	// During the cleanup after a first Ctrl-C, a second one ends the process at once.
 	context.AfterFunc(ctx, stop)
-	// A closed pipe becomes an error to handle, not sudden death.
+	// A write to a closed pipe returns an error instead of killing the process with SIGPIPE.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
@@ -68,7 +68,8 @@ func (a *app) commands() []*cli.Command {
 
 func (a *app) define(commands []*cli.Command) *cli.App {
 	for _, command := range commands {
-		command.HideHelpCommand, command.CustomHelpTemplate = true, commandHelp
+		command.HideHelpCommand = true
+		command.CustomHelpTemplate = commandHelp
 		command.OnUsageError = func(_ *cli.Context, err error, _ bool) error {
 			return fmt.Errorf("%w; see `gavel help %s`", err, command.Name)
 		}

@@ -45,7 +45,8 @@ func (a *app) new(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	file, name := c.Args().Get(1), "cpp"
+	file := c.Args().Get(1)
+	name := "cpp"
 	if c.IsSet("lang") {
 		name = c.String("lang")
 	} else if extension := filepath.Ext(file); extension != "" {
@@ -67,7 +68,7 @@ func (a *app) new(c *cli.Context) error {
 	case file == "":
 		file = strings.TrimLeft(strings.ReplaceAll(problem.Name, "/", "_"), ".-") + language.Extensions[0]
 	}
-	folder, err := disk.Lock(c.Context, p.Dir, a.tellWaiting)
+	folder, err := disk.Lock(c.Context, p.Dir, a.printWaiting)
 	if err != nil {
 		return err
 	}

@@ -51,7 +51,8 @@ func (a *app) report(c *cli.Context) error {
 func (a *app) replay(c *cli.Context, p target, files []string) (*model.Report, error) {
 	terminal, screenErr := a.terminal(c, p)
 	gating, gateErr := readGateOptions(c)
-	stored, faults := make([]gate.Stored, len(files)), make([]error, len(files))
+	stored := make([]gate.Stored, len(files))
+	faults := make([]error, len(files))
 	for i, file := range files {
 		stored[i], faults[i] = readStored(file)
 	}
@@ -66,7 +67,8 @@ func (a *app) replay(c *cli.Context, p target, files []string) (*model.Report, e
 		return nil, fmt.Errorf("the run of %s judged nothing: %s", files[0], result.Error)
 	case stored[0].Shard != nil && result.Gate != nil && result.Gate.BaselineHash != gating.baseline.Hash:
 		if gating.baseline.Report != nil {
-			return nil, model.Faultf(gating.baseline.File, 0, "it is not the baseline that the shards had; name their %s, as it was then", result.Gate.Baseline)
+			return nil, model.Faultf(gating.baseline.File, 0,
+				"it is not the baseline that the shards had; name their %s, as it was then", result.Gate.Baseline)
 		}
 		return nil, fmt.Errorf("the shards had a baseline, which their whole must be held to as well; add --baseline %s", result.Gate.Baseline)
 	case gating.baseline.Report != nil && result.Stop == model.StopAfterFailure:

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -18,7 +17,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/rank"
-	"github.com/gavel/gavel/judge/internal/remote"
 	"github.com/gavel/gavel/judge/internal/report"
 )
 
@@ -58,14 +56,14 @@ Examples:
 }
 
 func (a *app) chooseRun(c *cli.Context) error {
-	ofArchive := []string{"case", "all", "fail-fast", "repeat", "baseline", "max-slowdown", "max-memory-growth", "shard", "nats"}
+	archiveFlags := []string{"case", "all", "fail-fast", "repeat", "baseline", "max-slowdown", "max-memory-growth", "shard", "nats"}
 	for _, f := range formats() {
-		ofArchive = append(ofArchive, f.flag)
+		archiveFlags = append(archiveFlags, f.flag)
 	}
 	err := cmp.Or(
-		refuseBeside(c, "input", "judges no cases and writes no report", ofArchive...),
-		refuseBeside(c, "watch", "runs again and again", "save"),
-		refuseBeside(c, "sanitize", "changes time and memory", "max-slowdown", "max-memory-growth"),
+		refuseCombination(c, "input", "judges no cases and writes no report", archiveFlags...),
+		refuseCombination(c, "watch", "runs again and again", "save"),
+		refuseCombination(c, "sanitize", "changes time and memory", "max-slowdown", "max-memory-growth"),
 	)
 	once := a.run
 	if c.IsSet("input") {
@@ -88,7 +86,7 @@ const noManifest = `there is no judge.yaml here or above, so there is nothing to
   gavel %[1]s --builtin      judges the whole built-in archive
   gavel init               starts a project here`
 
-// run serves rank too, which is the same but for its order and its report.
+// run implements both run and rank, which differ only in the order of judging and in the report.
 func (a *app) run(c *cli.Context) error {
 	p, err := a.openForFiles(c)
 	var problems []string
@@ -113,7 +111,7 @@ func (a *app) selectingOptions(c *cli.Context, p target) (judgingOptions, error)
 	case p.Found != nil:
 		options.selection.Files = c.Args().Slice()
 	default:
-		options.selection.Problems, options.selection.Files, err = a.sortArguments(p, c.Args().Slice())
+		options.selection.Problems, options.selection.Files, err = a.classifyArguments(p, c.Args().Slice())
 	}
 	return options, err
 }
@@ -131,16 +129,20 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.tellFound(terminal.Screen); err != nil {
+	if err := p.printFoundCases(terminal.Screen); err != nil {
 		return nil, err
 	}
-	run, selectPlan := options.run, p.Select
-	run.OnEvent, run.OnProgress = terminal.Event, terminal.Advance
+	run := options.run
+	selectPlan := p.Select
+	run.OnEvent = terminal.Event
+	run.OnProgress = terminal.Advance
 	gating.adapt(&run)
 	terminal.Ranks = c.Command.Name == "rank"
 	if terminal.Ranks {
 		// Every case is measured afresh and in turns, unless a run that was cut short is resumed.
-		run.Stop, run.Interleave, run.Reuse = model.StopNever, true, engine.ReuseUnfinished
+		run.Stop = model.StopNever
+		run.Interleave = true
+		run.Reuse = engine.ReuseUnfinished
 		selectPlan = p.SelectSolvers
 	}
 	plan, err := selectPlan(c.Context, options.selection)
@@ -170,43 +172,14 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 	return result, err
 }
 
-// openEngine makes the engine for a plan: on this machine, or with the server's workers.
-func (o judgingOptions) openEngine(ctx context.Context, plan *model.Plan, tell func(string)) (e *engine.Engine, closeAll func(), err error) {
-	if o.server == nil || ctx.Err() != nil {
-		if err := project.CheckInstalled(plan); err != nil {
-			return nil, nil, err
-		}
-		e, err = engine.New(o.engine)
-		return e, e.Close, err
-	}
-	cache, err := engine.OpenCache("")
-	if err != nil {
-		return nil, nil, err
-	}
-	confined := o.engine.Sandbox == engine.SandboxRequire
-	coordinator, err := remote.Coordinate(ctx, remote.Config{Server: *o.server, Wait: o.wait, Confined: confined, Cache: cache, Tell: tell})
-	if err != nil {
-		return nil, nil, err
-	}
-	o.engine.Remote = coordinator
-	if e, err = engine.New(o.engine); err != nil {
-		coordinator.Close()
-		return nil, nil, err
-	}
-	return e, func() {
-		coordinator.Close()
-		e.Close()
-	}, nil
-}
-
 func (a *app) terminal(c *cli.Context, p target) (t *report.Terminal, err error) {
 	t = &report.Terminal{Verbose: c.Bool("verbose"), Again: func(r *model.Result, name string) string { return again(c, p, r, name) }}
 	t.Screen, err = screen(c, a.human(c))
 	return t, err
 }
 
-// sortArguments tells problems from files. A problem's exact name wins.
-func (a *app) sortArguments(p target, args []string) (problems, files []string, err error) {
+// classifyArguments separates problem names from files. An argument that is exactly a problem's name is that problem.
+func (a *app) classifyArguments(p target, args []string) (problems, files []string, err error) {
 	for _, arg := range args {
 		problem := p.Lookup(arg)
 		info, notFile := os.Stat(arg)

@@ -34,7 +34,14 @@ func (a *app) save(c *cli.Context, p target, problem, prefix string, t *model.Tr
 	case t.Case.Answer == nil:
 		return errors.New("the input is not saved, since nothing gave it an answer; name a right solution with --reference")
 	}
-	request := save.Request{Project: p.Project, Problem: problem, Prefix: prefix, Case: t.Case, InputFile: c.String("input"), OnWait: a.tellWaiting}
+	request := save.Request{
+		Project:   p.Project,
+		Problem:   problem,
+		Prefix:    prefix,
+		Case:      t.Case,
+		InputFile: c.String("input"),
+		OnWait:    a.printWaiting,
+	}
 	saved, err := save.Case(c.Context, request)
 	if err != nil {
 		return fmt.Errorf("the input is not saved: %w", err)
@@ -58,6 +65,6 @@ func (a *app) save(c *cli.Context, p target, problem, prefix string, t *model.Tr
 	return nil
 }
 
-func (a *app) tellWaiting() {
+func (a *app) printWaiting() {
 	fmt.Fprintln(a.stderr, "gavel: waiting for another command that is writing into this project")
 }

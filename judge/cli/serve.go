@@ -105,9 +105,11 @@ func (a *app) openArena(c *cli.Context) (arena.Project, error) {
 	if err != nil {
 		return arena.Project{}, err
 	}
-	served, dir := arena.Project{Project: p.Project, Title: "the built-in problems", Submissions: c.String("submissions")}, ""
+	served := arena.Project{Project: p.Project, Title: "the built-in problems", Submissions: c.String("submissions")}
+	dir := ""
 	if !p.isBuiltin {
-		served.Title, dir = filepath.Base(p.Dir), p.Dir
+		served.Title = filepath.Base(p.Dir)
+		dir = p.Dir
 	}
 	if served.Submissions == "" {
 		served.Submissions, err = arena.SubmissionsFolder(dir)
@@ -128,7 +130,8 @@ func (a *app) openCompanion(c *cli.Context, p arena.Project) (net.Listener, *are
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort("127.0.0.1", cmp.Or(c.String("companion-port"), companionPort)))
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot listen for Competitive Companion: %w; name another of its ports with --companion-port, such as 10045", err)
+		return nil, nil, fmt.Errorf("cannot listen for Competitive Companion: %w; name another of its ports with "+
+			"--companion-port, such as 10045", err)
 	}
 	return listener, &arena.Companion{Dir: p.Dir, Language: language, Tell: func(outcome importer.Outcome, skeleton string, err error) {
 		if err != nil {

@@ -40,7 +40,8 @@ func readServer(c *cli.Context, o *judgingOptions) error {
 	}
 	o.wait = time.Minute
 	o.server = &remote.Server{
-		URL: c.String("nats"), Credentials: c.String("nats-creds"), CA: c.String("nats-ca"), Cert: c.String("nats-cert"), Key: c.String("nats-key"),
+		URL: c.String("nats"), Credentials: c.String("nats-creds"), CA: c.String("nats-ca"),
+		Cert: c.String("nats-cert"), Key: c.String("nats-key"),
 		User: os.Getenv("NATS_USER"), Password: os.Getenv("NATS_PASSWORD"), Token: os.Getenv("NATS_TOKEN"),
 		AllowUnauthenticated: c.Bool("nats-allow-unauthenticated"),
 	}

@@ -88,7 +88,8 @@ func (a *app) stress(c *cli.Context) error {
 		return err
 	}
 	defer setup.engine.Close()
-	problem, terminal := setup.problem, setup.terminal
+	problem := setup.problem
+	terminal := setup.terminal
 	against := "for crashes and limits only, since there is no reference"
 	switch {
 	case problem.Interactor != nil || problem.Passes > 1:
@@ -97,14 +98,16 @@ func (a *app) stress(c *cli.Context) error {
 		against = "against " + problem.Reference.Name
 	}
 	if problem.Generator != nil {
-		terminal.Wrap(report.Bold(problem.Name+"  "), report.Dim(fmt.Sprintf("%s %s, from seed %d", problem.Solutions[0].Name, against, options.Seed)))
+		terminal.Wrap(report.Bold(problem.Name+"  "),
+			report.Dim(fmt.Sprintf("%s %s, from seed %d", problem.Solutions[0].Name, against, options.Seed)))
 		terminal.Status(report.Dim("  building"))
 	}
 	options.OnProgress = (&report.SearchLine{Screen: terminal.Screen}).Update
 	options.Show = func(s *model.Search) {
 		terminal.PrintSearch(s, kind.Of(problem.Kind).ReturnsValue(), stressAgain(c, s))
 	}
-	options.OnEvent, options.TimeFactor = terminal.Event, setup.timeFactor
+	options.OnEvent = terminal.Event
+	options.TimeFactor = setup.timeFactor
 	search, err := stress.Run(c.Context, setup.engine, problem, options)
 	setup.engine.Precompile(c.Context, terminal.Event)
 	terminal.Status()
@@ -124,6 +127,7 @@ func (a *app) stress(c *cli.Context) error {
 
 // stressAgain is the command that finds the same failure, on any machine.
 func stressAgain(c *cli.Context, s *model.Search) string {
-	flags := slices.Concat(sameFlags(c, "generator", "validator", "reference", "size"), sameTerms(c), []string{"--seed", fmt.Sprint(s.Seed), "--count", fmt.Sprint(s.Tried)})
+	flags := slices.Concat(sameFlags(c, "generator", "validator", "reference", "size"),
+		sameJudgingFlags(c), []string{"--seed", fmt.Sprint(s.Seed), "--count", fmt.Sprint(s.Tried)})
 	return commandLine("stress", c.Args().Slice(), flags)
 }

@@ -17,7 +17,7 @@ import (
 
 const clearScreen = "\x1b[H\x1b[2J"
 
-// watch does once again whenever what it depends on changes, until it is interrupted.
+// watch repeats the run whenever a file that it depends on changes, until it is interrupted.
 func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 	out, err := screen(c, a.stdout)
 	if err != nil {
@@ -41,7 +41,8 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 		if out.Width != nil {
 			fmt.Fprint(a.stdout, clearScreen)
 		}
-		run, done := *c, make(chan struct{})
+		run := *c
+		done := make(chan struct{})
 		var cancel context.CancelFunc
 		run.Context, cancel = context.WithCancel(c.Context)
 		go func() {

@@ -23,7 +23,7 @@ type Source struct {
 	CheckerArgs []string
 	// AnswerOptional gives a case that has no answer an empty one.
 	AnswerOptional bool
-	// Where the manifest has it.
+	// These give the entry's position in the manifest.
 	File string
 	Line int
 }
@@ -58,18 +58,20 @@ func Load(fsys fs.FS, k kind.Kind, sources []Source) ([]model.Case, error) {
 	}
 	l := &loader{project: &origin{fsys: fsys}, kind: k}
 	for _, source := range sources {
-		first, faults := len(l.cases), len(l.faults)
+		first := len(l.cases)
+		faults := len(l.faults)
 		l.answerOptional = source.AnswerOptional
 		l.load(source)
 		for i := first; i < len(l.cases); i++ {
-			l.cases[i].Origin, l.cases[i].CheckerArgs = source.Origin, source.CheckerArgs
+			l.cases[i].Origin = source.Origin
+			l.cases[i].CheckerArgs = source.CheckerArgs
 		}
 		if len(l.cases) == first && len(l.faults) == faults {
 			l.failf(source.File, source.Line, "no cases in %s; a folder holds NAME.in with NAME.ans or NAME.out, a .jsonl file a case a line",
 				strings.Join(source.Paths[:min(3, len(source.Paths))], ", "))
 		}
 	}
-	l.settleNames()
+	l.resolveNameClashes()
 	cases := make([]model.Case, len(l.cases))
 	for i := range l.cases {
 		cases[i] = l.cases[i].Case
@@ -113,9 +115,9 @@ func (l *loader) load(source Source) {
 	l.loadLoose(source, loose)
 }
 
-// settleNames puts their folders' names in front of the cases of folders that
+// resolveNameClashes puts their folders' names in front of the cases of folders that
 // clash, and reports the clashes that remain.
-func (l *loader) settleNames() {
+func (l *loader) resolveNameClashes() {
 	const mostFolders = 8
 	for depth := 1; depth <= mostFolders; depth++ {
 		clashing := map[string]bool{}
@@ -129,7 +131,8 @@ func (l *loader) settleNames() {
 		}
 		for i := range l.cases {
 			if c := &l.cases[i]; clashing[c.holder] && c.holder != "." && c.holder != "/" {
-				c.Name, c.holder = path.Base(c.holder)+"/"+c.Name, path.Dir(c.holder)
+				c.Name = path.Base(c.holder) + "/" + c.Name
+				c.holder = path.Dir(c.holder)
 			}
 		}
 	}

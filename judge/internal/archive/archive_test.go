@@ -62,7 +62,13 @@ func TestContents(t *testing.T) {
 		"c/x.jsonl": "\ufeff" + `{"input": 1.50, "output": "\ud83d\ude00\\ud83d"}` + "\r\n\r\n" + `{"name": 7, "input": "", "output": "b"}`,
 		"z.zip":     files{"in/9.in": "zipped", "in/9.ans": "too", "__MACOSX/in/9.in": ""}.zip(t),
 	}.fs()
-	want := [][3]string{{"1", "  raw\r\n\x00", "answer"}, {"2", "a", ""}, {"x/0", "1.50", `😀\ud83d`}, {"7", "", "b"}, {"in/9", "zipped", "too"}}
+	want := [][3]string{
+		{"1", "  raw\r\n\x00", "answer"},
+		{"2", "a", ""},
+		{"x/0", "1.50", `😀\ud83d`},
+		{"7", "", "b"},
+		{"in/9", "zipped", "too"},
+	}
 	cases, err := loadPaths(fsys, nil, "c", "z.zip")
 	if err != nil || len(cases) != len(want) {
 		t.Fatalf("got %d cases, %v", len(cases), err)
@@ -113,9 +119,11 @@ func TestLineFaultsComeAtOnce(t *testing.T) {
 		{`[1]`, `bad JSON: the line is not an object; write each case as one {...} on a line of its own`},
 		{`{"input": "", "output": ""} {}`, `bad JSON: something follows the case; write each case as one {...} on a line of its own`},
 	}
-	content, want := "\n", []string{}
+	content := "\n"
+	want := []string{}
 	for i, line := range lines {
-		content, want = content+line[0]+"\n", append(want, model.Place("x.jsonl", i+2)+": "+line[1])
+		content += line[0] + "\n"
+		want = append(want, model.Place("x.jsonl", i+2)+": "+line[1])
 	}
 	if _, err := loadPaths(files{"x.jsonl": content}.fs(), nil, "x.jsonl"); err == nil || err.Error() != strings.Join(want, "\n") {
 		t.Errorf("got\n%v\nwant\n%s", err, strings.Join(want, "\n"))
@@ -123,7 +131,8 @@ func TestLineFaultsComeAtOnce(t *testing.T) {
 }
 
 func TestLinesThatEndInCarriageReturns(t *testing.T) {
-	if cases, err := loadPaths(files{"x.jsonl": strings.Repeat(`{"input": "", "output": ""}`+"\r", 2)}.fs(), nil, "x.jsonl"); len(cases) != 2 || err != nil {
+	cases, err := loadPaths(files{"x.jsonl": strings.Repeat(`{"input": "", "output": ""}`+"\r", 2)}.fs(), nil, "x.jsonl")
+	if len(cases) != 2 || err != nil {
 		t.Errorf("got %d cases, %v", len(cases), err)
 	}
 }
@@ -135,7 +144,7 @@ func TestAJSONArrayIsOneFault(t *testing.T) {
 	}
 }
 
-func TestAmbiguousEncodingBlamesTheFile(t *testing.T) {
+func TestAmbiguousEncodingNamesTheFile(t *testing.T) {
 	cases, err := loadPaths(files{"c/1.in": "", "c/1.ans": "3\x00\n\x00"}.fs(), nil, "c")
 	if err != nil {
 		t.Fatal(err)

@@ -19,7 +19,8 @@ func BenchmarkLoad(b *testing.B) {
 		b.Run(fmt.Sprintf(layout[0], 1), func(b *testing.B) {
 			folder := files{}
 			for i := range pairs {
-				folder[fmt.Sprintf(layout[0], i)], folder[fmt.Sprintf(layout[1], i)] = "", ""
+				folder[fmt.Sprintf(layout[0], i)] = ""
+				folder[fmt.Sprintf(layout[1], i)] = ""
 			}
 			entries, _ := folder.fs().ReadDir(".")
 			b.ReportAllocs()

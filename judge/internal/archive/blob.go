@@ -107,7 +107,7 @@ func (b *fileBlob) read() (small []byte, large io.ReadCloser, err error) {
 	return small, nil, nil
 }
 
-// Open also sees to the digest, which whoever judges a case will want next.
+// Open also computes the digest, since the caller that judges the case needs it next.
 func (b *fileBlob) Open() (io.ReadCloser, error) {
 	small, large, err := b.read()
 	if err != nil {
@@ -127,7 +127,9 @@ func (b *fileBlob) Open() (io.ReadCloser, error) {
 func (b *fileBlob) Digest() (model.Digest, error) {
 	b.hashOnce.Do(func() {
 		small, large, err := b.read()
-		if b.digest, b.hashErr = sha256.Sum256(small), err; large != nil {
+		b.digest = sha256.Sum256(small)
+		b.hashErr = err
+		if large != nil {
 			defer large.Close()
 			hash := sha256.New()
 			_, b.hashErr = io.Copy(hash, large)

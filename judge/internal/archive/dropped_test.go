@@ -41,7 +41,8 @@ func TestNoCaseIsDroppedOrTakenTwice(t *testing.T) {
 		cases, err := archive.Load(fsys, nil, []archive.Source{{Paths: paths, Base: "c"}})
 		var names []string
 		for _, one := range cases {
-			if names = append(names, one.Name); err == nil {
+			names = append(names, one.Name)
+			if err == nil {
 				_, err = one.Answer.Digest()
 			}
 		}

@@ -122,7 +122,8 @@ func AnswerFolders(fsys fs.FS, dir string) (folders []string) {
 	}
 	entries, _ := fs.ReadDir(fsys, path.Dir(dir))
 	for _, entry := range entries {
-		name, role := path.Join(path.Dir(dir), entry.Name()), roleOfWord(entry.Name())
+		name := path.Join(path.Dir(dir), entry.Name())
+		role := roleOfWord(entry.Name())
 		if role != other && role != input && isFolder(fsys, name, entry) {
 			folders = append(folders, name)
 		}
@@ -157,10 +158,12 @@ func (l *loader) loadZip(name string) {
 // loadLoose takes inputs that were named one by one or by a glob, and finds
 // their answers where the layout puts them.
 func (l *loader) loadLoose(source Source, names []string) {
-	listed, dirs := make(map[string]bool, len(names)), map[string]bool{}
+	listed := make(map[string]bool, len(names))
+	dirs := map[string]bool{}
 	for _, name := range names {
 		dir, _ := path.Split(name)
-		listed[name], dirs[dir] = true, true
+		listed[name] = true
+		dirs[dir] = true
 	}
 	for _, dir := range slices.Collect(maps.Keys(dirs)) {
 		if f := newFolder(dir, path.Dir(source.Base)); f.role == input {

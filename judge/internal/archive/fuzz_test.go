@@ -42,7 +42,13 @@ func FuzzRecord(f *testing.F) {
 // FuzzLayout adds two files to a folder. They must not quietly alter its case,
 // serve twice, or be dropped when their extension says what they are.
 func FuzzLayout(f *testing.F) {
-	for _, names := range [][2]string{{"1.in", "1.OUT"}, {"01", "01.a"}, {"in/1.txt", "out/1.txt"}, {"x/input.txt", "x/expected_output.txt"}, {"in_.1", "a.in.txt"}} {
+	for _, names := range [][2]string{
+		{"1.in", "1.OUT"},
+		{"01", "01.a"},
+		{"in/1.txt", "out/1.txt"},
+		{"x/input.txt", "x/expected_output.txt"},
+		{"in_.1", "a.in.txt"},
+	} {
 		f.Add(names[0], names[1])
 	}
 	f.Fuzz(func(t *testing.T, a, b string) {

@@ -30,7 +30,8 @@ func describe(cases []model.Case, err error) string {
 	for _, c := range cases {
 		input, inputErr := read(c.Input)
 		answer, answerErr := read(c.Answer)
-		words, err = append(words, fmt.Sprintf("%s=%s,%s", c.Name, input, answer)), errors.Join(err, inputErr, answerErr)
+		words = append(words, fmt.Sprintf("%s=%s,%s", c.Name, input, answer))
+		err = errors.Join(err, inputErr, answerErr)
 	}
 	if err != nil {
 		return err.Error()
@@ -55,7 +56,11 @@ func TestLayoutsInFoldersZipsAndGlobs(t *testing.T) {
 		{"01 01.a 02 02.A big big.a 1.2 1.2.a README libx.a gen.py", "*", "01=01,01.a 1.2=1.2,1.2.a 02=02,02.A big=big,big.a"},
 		{"01 01.a 02 02.a", "0?", "01=01,01.a 02=02,02.a"},
 		{"input1.txt output1.txt Input2.TXT OUTPUT2.txt notes-in-english.txt", "[iI]nput*", "1=input1.txt,output1.txt 2=Input2.TXT,OUTPUT2.txt"},
-		{"in_1.txt out_1.txt input.2 output.2 3-input.txt 3-output.txt", "*", "1=in_1.txt,out_1.txt 2=input.2,output.2 3=3-input.txt,3-output.txt"},
+		{
+			"in_1.txt out_1.txt input.2 output.2 3-input.txt 3-output.txt",
+			"*",
+			"1=in_1.txt,out_1.txt 2=input.2,output.2 3=3-input.txt,3-output.txt",
+		},
 		{"sample_input_1.txt sample_output_1.txt", "*input*", "sample_1=sample_input_1.txt,sample_output_1.txt"},
 		{"input1.txt output1.txt expected_output1.txt", "input*", "1=input1.txt,expected_output1.txt"},
 		{"input.txt output.txt", "input.txt", "input=input.txt,output.txt"},
@@ -146,7 +151,8 @@ func TestOptionalAnswersAndCheckerArgs(t *testing.T) {
 }
 
 func TestLinksMayLeadOutOfTheFolder(t *testing.T) {
-	dir, elsewhere := t.TempDir(), t.TempDir()
+	dir := t.TempDir()
+	elsewhere := t.TempDir()
 	if err := errors.Join(os.CopyFS(elsewhere, selfNamed(".", "data results/2").fs()), os.CopyFS(dir, selfNamed(".", "1.ans in/2").fs()),
 		os.Symlink(filepath.Join(elsewhere, "data"), filepath.Join(dir, "1.in")),
 		os.Symlink(filepath.Join(elsewhere, "results"), filepath.Join(dir, "out"))); err != nil {

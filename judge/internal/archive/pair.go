@@ -17,7 +17,7 @@ type pair struct{ key, input, output, answer string }
 
 // A pairing is some files, sorted into cases.
 type pairing struct {
-	survey
+	classifier
 	base    string // the folder that names start from
 	pairs   []pair
 	doubles [][2]string // files that would have the same role in the same case
@@ -30,7 +30,7 @@ func pairFiles(files []string, base string, wanted map[string]bool) *pairing {
 	if roleOfWord(path.Base(base)) != other {
 		root = path.Dir(base)
 	}
-	p := &pairing{survey: surveyFiles(files, root), base: base, pairs: make([]pair, 0, len(files)/2)}
+	p := &pairing{classifier: newClassifier(files, root), base: base, pairs: make([]pair, 0, len(files)/2)}
 	index := make(map[string]int, len(files)/2)
 	for _, file := range files {
 		key, role := p.classify(file)
@@ -39,7 +39,8 @@ func pairFiles(files []string, base string, wanted map[string]bool) *pairing {
 			continue
 		}
 		if !known {
-			at, index[key] = len(p.pairs), len(p.pairs)
+			at = len(p.pairs)
+			index[key] = len(p.pairs)
 			p.pairs = append(p.pairs, pair{key: key})
 		}
 		slot := [...]*string{input: &p.pairs[at].input, output: &p.pairs[at].output, answer: &p.pairs[at].answer}[role]
@@ -85,7 +86,11 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 		switch answer := cmp.Or(files.answer, files.output); {
 		case answer == "" && !l.answerOptional:
 			advice, lacking := p.missing(files.input)
-			l.faults = append(l.faults, &model.Fault{File: from.prefix + files.input, Cause: "this input has no answer; add " + advice, Lacks: from.prefix + lacking})
+			l.faults = append(l.faults, &model.Fault{
+				File:  from.prefix + files.input,
+				Cause: "this input has no answer; add " + advice,
+				Lacks: from.prefix + lacking,
+			})
 		case files.input == "" && isCompilerOutput(path.Base(answer)):
 		case isCompilerOutput(path.Base(answer)) && isELF(from.fsys, answer):
 			l.failf(from.prefix+answer, 0, "this is a compiled program, not the answer to %s; put the answer in a.ans", path.Base(files.input))

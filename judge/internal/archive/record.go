@@ -69,9 +69,11 @@ func (l *loader) loadLines(from *origin, name string) {
 	if !bytes.ContainsRune(bytes.TrimSpace(data), '\n') {
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
 	}
-	number, position := 0, 0
+	number := 0
+	position := 0
 	for line := range bytes.Lines(data) {
-		if number++; len(bytes.TrimSpace(line)) == 0 {
+		number++
+		if len(bytes.TrimSpace(line)) == 0 {
 			continue
 		}
 		if record, err := parseRecord(line); err != nil {
@@ -147,7 +149,8 @@ func parseRecord(line []byte) (Record, error) {
 }
 
 func nestsTooDeep(line []byte) bool {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for at := 0; at < len(line) && depth <= maxNesting; at++ {
 		switch c := line[at]; {
 		case c == '"':
@@ -167,7 +170,8 @@ func nestsTooDeep(line []byte) bool {
 // hasLoneSurrogate finds the escapes that encoding/json silently replaces.
 func hasLoneSurrogate(line []byte) bool {
 	half := func(at int, second string) bool {
-		return at+5 < len(line) && line[at] == '\\' && line[at+1] == 'u' && line[at+2]|0x20 == 'd' && strings.IndexByte(second, line[at+3]|0x20) >= 0
+		return at+5 < len(line) && line[at] == '\\' && line[at+1] == 'u' && line[at+2]|0x20 == 'd' &&
+			strings.IndexByte(second, line[at+3]|0x20) >= 0
 	}
 	for at := 0; at < len(line); at++ {
 		switch {

@@ -24,7 +24,7 @@ const (
 var errManyEntries = fmt.Errorf("it has more than %d entries, or their list is over %d MB; unpack it, and name the folder",
 	maxZipEntries, maxZipIndex>>20)
 
-// OpenZip opens a zip as a file system, after vetting every entry. The result
+// OpenZip opens a zip as a file system, after validating every entry. The result
 // needs no closing: it holds a descriptor only while one of its files is open.
 // An error does not name the zip, which is left to the caller.
 func OpenZip(fsys fs.FS, name string) (fs.FS, error) {
@@ -39,10 +39,10 @@ func OpenZip(fsys fs.FS, name string) (fs.FS, error) {
 	switch {
 	case errors.Is(err, zip.ErrFormat):
 		return nil, errors.New("it is not a zip, or is cut short; fetch or pack it again")
-	case err != nil && !errors.Is(err, zip.ErrInsecurePath): // vetEntries names the entry
+	case err != nil && !errors.Is(err, zip.ErrInsecurePath): // validateEntries names the entry
 		return nil, Reason(err)
 	}
-	if err := vetEntries(r.File); err != nil {
+	if err := validateEntries(r.File); err != nil {
 		return nil, err
 	}
 	// Package zip trips over a folder that is listed twice, and lists the top one itself.
@@ -57,19 +57,20 @@ func OpenZip(fsys fs.FS, name string) (fs.FS, error) {
 	return &zipFS{r, file}, nil
 }
 
-// vetEntries also gives each entry the name that it has in the file system.
-func vetEntries(entries []*zip.File) error {
+// validateEntries also gives each entry the name that it has in the file system.
+func validateEntries(entries []*zip.File) error {
 	kinds := make(map[string]bool, len(entries))
 	room := uint64(maxZipUnpacked)
 	for _, entry := range entries {
 		written := entry.Name
 		if !utf8.ValidString(written) {
-			// The format's own encoding, and that of Explorer in the West.
+			// This is the zip format's default encoding, which Windows Explorer also uses in Western locales.
 			written, _ = charmap.CodePage437.NewDecoder().String(written)
 		}
 		slashed := strings.ReplaceAll(written, `\`, "/")
-		name, folder := path.Clean(slashed), strings.HasSuffix(slashed, "/") || entry.Mode().IsDir()
-		err := vetEntry(entry, slashed, folder)
+		name := path.Clean(slashed)
+		folder := strings.HasSuffix(slashed, "/") || entry.Mode().IsDir()
+		err := validateEntry(entry, slashed, folder)
 		if err == nil {
 			err = claim(kinds, name, folder)
 		}
@@ -82,14 +83,15 @@ func vetEntries(entries []*zip.File) error {
 			return fmt.Errorf("it unpacks to more than %d GB; unpack it, and name the folder", maxZipUnpacked>>30)
 		}
 		room -= entry.UncompressedSize64
-		if entry.Name = name; folder {
+		entry.Name = name
+		if folder {
 			entry.Name += "/"
 		}
 	}
 	return nil
 }
 
-func vetEntry(entry *zip.File, name string, folder bool) error {
+func validateEntry(entry *zip.File, name string, folder bool) error {
 	const encrypted = 1
 	onDrive := len(name) >= 3 && name[0]|0x20 >= 'a' && name[0]|0x20 <= 'z' && name[1:3] == ":/"
 	switch {

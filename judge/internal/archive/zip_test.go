@@ -54,7 +54,9 @@ func TestZipNamesFromOtherTools(t *testing.T) {
 func TestZipRefusals(t *testing.T) {
 	link, locked, lzma, large := stored("link"), stored("locked"), stored("lzma"), stored("large")
 	link.SetMode(fs.ModeSymlink)
-	locked.Flags, lzma.Method, large.UncompressedSize64 = 1, 14, maxZipUnpacked
+	locked.Flags = 1
+	lzma.Method = 14
+	large.UncompressedSize64 = maxZipUnpacked
 	for want, header := range map[string]zip.FileHeader{
 		`the entry "/1.in" has an absolute path`:                     stored("/1.in"),
 		`the entry "C:\\1.in" has an absolute path`:                  stored(`C:\1.in`),
@@ -76,18 +78,21 @@ func TestZipRefusals(t *testing.T) {
 }
 
 func TestAZipWithTooManyEntries(t *testing.T) {
-	folder, entries := &zip.File{FileHeader: zip.FileHeader{Name: "a/"}}, make([]*zip.File, maxZipEntries+1)
+	folder := &zip.File{FileHeader: zip.FileHeader{Name: "a/"}}
+	entries := make([]*zip.File, maxZipEntries+1)
 	for i := range entries {
 		entries[i] = folder
 	}
-	if err := vetEntries(entries); err != errManyEntries {
+	if err := validateEntries(entries); err != errManyEntries {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAZipEntryThatIsNotAsDeclared(t *testing.T) {
 	longer, shorter, altered := stored("1.in"), stored("1.in"), stored("1.in")
-	longer.UncompressedSize64, shorter.UncompressedSize64, altered.CRC32 = 2, 9, 1
+	longer.UncompressedSize64 = 2
+	shorter.UncompressedSize64 = 9
+	altered.CRC32 = 1
 	for _, header := range []zip.FileHeader{longer, shorter, altered} {
 		if got, want := loadEntry(zipOf(t, header, stored("1.ans")), "z.zip"), "z.zip/1.in: "+errDamaged.Error(); got != want {
 			t.Errorf("got %s, want %s", got, want)

@@ -34,7 +34,8 @@ func (z *zipFile) acquire() error {
 		if err != nil {
 			return err
 		}
-		if err = z.adopt(f); z.open == nil {
+		err = z.adopt(f)
+		if z.open == nil {
 			f.Close()
 		}
 		if err != nil {
@@ -51,12 +52,14 @@ func (z *zipFile) adopt(f fs.File) error {
 	case err != nil:
 		return err
 	case z.seen == nil:
-		z.seen, z.size = &now, now.size
+		z.seen = &now
+		z.size = now.size
 	case *z.seen != now:
 		return errChanged
 	}
 	if content, ok := f.(io.ReaderAt); ok {
-		z.content, z.open = content, f
+		z.content = content
+		z.open = f
 		return nil
 	}
 	if now.size > maxZipInMemory {
@@ -74,7 +77,8 @@ func (z *zipFile) release() {
 	defer z.mu.Unlock()
 	if z.users--; z.users == 0 && z.open != nil {
 		z.open.Close()
-		z.content, z.open = nil, nil
+		z.content = nil
+		z.open = nil
 	}
 }
 

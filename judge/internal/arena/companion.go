@@ -64,7 +64,8 @@ func (c *Companion) add(ctx context.Context, body []byte) (outcome importer.Outc
 	// It is not listed as a solution, since it would fail every run until it is one.
 	name := path.Join("solutions", p.Name, p.Name+c.Language.Extensions[0])
 	if _, err := os.Lstat(filepath.Join(c.Dir, name)); errors.Is(err, fs.ErrNotExist) {
-		skeleton, p.Files = name, append(p.Files, draft.File{Path: name, Data: []byte(language.Of(c.Language).Skeleton)})
+		skeleton = name
+		p.Files = append(p.Files, draft.File{Path: name, Data: []byte(language.Of(c.Language).Skeleton)})
 	}
 	result, err := importer.Add(ctx, c.Dir, []draft.Problem{p})
 	if err != nil {

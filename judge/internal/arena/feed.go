@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// A feed sends news as lines of JSON. Sending never waits for the browser, which
+// A feed sends progress messages as lines of JSON. Sending never waits for the browser, which
 // would hold up the run, and so its measurements.
 type feed struct {
 	mu      sync.Mutex
@@ -20,7 +20,8 @@ type feed struct {
 // startFeed calls abandon if the browser stops reading.
 func startFeed(w http.ResponseWriter, abandon func()) *feed {
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	f, control := &feed{stop: make(chan struct{})}, http.NewResponseController(w)
+	f := &feed{stop: make(chan struct{})}
+	control := http.NewResponseController(w)
 	f.stopped.Go(func() {
 		defer control.SetWriteDeadline(time.Time{})
 		for last := false; !last; {
@@ -42,7 +43,7 @@ func startFeed(w http.ResponseWriter, abandon func()) *feed {
 	return f
 }
 
-func (f *feed) send(n news) {
+func (f *feed) send(n progressMessage) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	json.NewEncoder(&f.pending).Encode(n)

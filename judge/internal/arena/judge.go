@@ -23,8 +23,8 @@ type request struct {
 	Input    string `json:"input"`
 }
 
-// news is one line of the answer. Each has one of these.
-type news struct {
+// A progressMessage is one line of the response. Exactly one of its fields is set.
+type progressMessage struct {
 	Ahead     int               `json:"ahead,omitempty"`
 	Started   *started          `json:"started,omitempty"`
 	Case      *model.CaseResult `json:"case,omitempty"`
@@ -52,8 +52,8 @@ func (s *Server) judge(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	var asked request
-	if json.Unmarshal(body, &asked) != nil || !slices.Contains([]string{"examples", "input", "submit"}, asked.Mode) {
+	var req request
+	if json.Unmarshal(body, &req) != nil || !slices.Contains([]string{"examples", "input", "submit"}, req.Mode) {
 		http.Error(w, "the body needs a problem, a language, a source, and the mode examples, input or submit", http.StatusBadRequest)
 		return
 	}
@@ -61,43 +61,44 @@ func (s *Server) judge(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	out := startFeed(w, cancel)
 	defer out.close()
-	out.send(news{Ahead: ahead})
-	if err := s.queue.inTurn(ctx, func() error { return s.run(ctx, asked, out.send) }); err != nil {
-		out.send(news{Error: err.Error()})
+	out.send(progressMessage{Ahead: ahead})
+	if err := s.queue.runInTurn(ctx, func() error { return s.run(ctx, req, out.send) }); err != nil {
+		out.send(progressMessage{Error: err.Error()})
 	} else if ctx.Err() == nil {
-		out.send(news{Done: true})
+		out.send(progressMessage{Done: true})
 	}
 }
 
-func (s *Server) run(ctx context.Context, asked request, tell func(news)) error {
+func (s *Server) run(ctx context.Context, req request, send func(progressMessage)) error {
 	served, err := s.Open()
 	if err != nil {
 		return err
 	}
-	p, err := served.load(asked.Problem)
+	p, err := served.load(req.Problem)
 	if err != nil {
 		return err
 	}
-	language, err := served.Languages.Named(asked.Language)
+	language, err := served.Languages.Named(req.Language)
 	if err != nil {
 		return err
 	}
-	source := model.SourceOfText("solution", language, asked.Source)
+	source := model.SourceOfText("solution", language, req.Source)
 	selection := s.Selection
 	selection.Problems = []string{p.Name}
-	onEvent := eventsAsNews(tell)
+	onEvent := eventsAsMessages(send)
 	defer s.Engine.Precompile(ctx, onEvent)
-	switch asked.Mode {
+	switch req.Mode {
 	case "input":
 		problem, err := served.SelectOneSource(selection, source)
 		if err != nil {
 			return err
 		}
-		input := trial.Input{Name: "your input", Text: []byte(asked.Input), TimeFactor: s.TimeFactor, OnEvent: onEvent}
+		input := trial.Input{Name: "your input", Text: []byte(req.Input), TimeFactor: s.TimeFactor, OnEvent: onEvent}
 		input.Show = func(t *model.Trial) {
 			shown := *t
-			shown.Output, shown.Answer = text.Clip(t.Output, 100*model.KB), text.Clip(t.Answer, 100*model.KB)
-			tell(news{Trial: &shown})
+			shown.Output = text.Clip(t.Output, 100*model.KB)
+			shown.Answer = text.Clip(t.Answer, 100*model.KB)
+			send(progressMessage{Trial: &shown})
 		}
 		_, err = trial.Try(ctx, s.Engine, *problem, input)
 		return err
@@ -108,7 +109,7 @@ func (s *Server) run(ctx context.Context, asked request, tell func(news)) error 
 		_, err = s.judgeSource(ctx, served, selection, source, onEvent)
 		return err
 	}
-	kept, err := keepSubmission(served.Submissions, p.Name, language.Name, asked.Source)
+	kept, err := saveSubmission(served.Submissions, p.Name, language.Name, req.Source)
 	if err != nil {
 		return err
 	}
@@ -119,9 +120,9 @@ func (s *Server) run(ctx context.Context, asked request, tell func(news)) error 
 	return kept.conclude(served.Submissions, report)
 }
 
-func (s *Server) judgeSource(ctx context.Context, served Project, selection project.Selection, source model.Source, onEvent func(model.Event)) (
-	*model.Report, error,
-) {
+func (s *Server) judgeSource(
+	ctx context.Context, served Project, selection project.Selection, source model.Source, onEvent func(model.Event),
+) (*model.Report, error) {
 	plan, err := served.SelectSource(selection, source)
 	if err != nil {
 		return nil, err
@@ -136,17 +137,17 @@ func (s *Server) judgeSource(ctx context.Context, served Project, selection proj
 	return report, err
 }
 
-func eventsAsNews(tell func(news)) func(model.Event) {
+func eventsAsMessages(send func(progressMessage)) func(model.Event) {
 	return func(e model.Event) {
 		switch e.Kind {
 		case model.RunStarted:
-			tell(news{Started: &started{e.Report.Problems[0].Cases, e.Report.Results[0].Limits, e.Report.Problems[0].Scoring}})
+			send(progressMessage{Started: &started{e.Report.Problems[0].Cases, e.Report.Results[0].Limits, e.Report.Problems[0].Scoring}})
 		case model.CaseJudged:
-			tell(news{Case: e.Case})
+			send(progressMessage{Case: e.Case})
 		case model.SolutionJudged:
-			tell(news{Result: e.Result})
+			send(progressMessage{Result: e.Result})
 		case model.Diagnosed:
-			tell(news{Diagnosis: e.Result.Diagnosis})
+			send(progressMessage{Diagnosis: e.Result.Diagnosis})
 		}
 	}
 }

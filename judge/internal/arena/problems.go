@@ -22,7 +22,11 @@ type problemSummary struct {
 }
 
 func summarize(p *model.Problem) problemSummary {
-	return problemSummary{Name: p.Name, Kind: project.Kind(p), Limits: model.FormatDuration(p.Limits.Time) + ", " + model.FormatSize(p.Limits.Memory)}
+	return problemSummary{
+		Name:   p.Name,
+		Kind:   project.Kind(p),
+		Limits: model.FormatDuration(p.Limits.Time) + ", " + model.FormatSize(p.Limits.Memory),
+	}
 }
 
 func (s *Server) listProblems(served Project, _ url.Values) (any, error) {
@@ -89,7 +93,7 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	view := problemView{
 		problemSummary: summarize(p), Title: served.Title, Key: served.Submissions + "/" + p.Name,
 		IsClass: kind.Of(p.Kind).ReturnsValue(),
-		Terms:   project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: layOut(p.Statement, statement),
+		Terms:   project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: parseStatement(p.Statement, statement),
 	}
 	for _, c := range project.Examples(p) {
 		fields, err := project.ShowCase(p, c)
@@ -97,7 +101,7 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 			return nil, err
 		}
 		view.Examples = append(view.Examples, example{c.Name, fields})
-		view.Input = cmp.Or(view.Input, typed(fields[:inputFields(p)]))
+		view.Input = cmp.Or(view.Input, inputAsTyped(fields[:inputFields(p)]))
 	}
 	for _, language := range served.Languages.All {
 		skeleton, err := kind.Of(p.Kind).Skeleton(language)
@@ -130,8 +134,8 @@ func inputFields(p *model.Problem) int {
 	return kind.Of(p.Kind).InputFields()
 }
 
-// typed is an input as a user would type it, or nothing if its fields were clipped.
-func typed(input []model.Field) (text string) {
+// inputAsTyped returns an input as a user would type it, or nothing if its fields were clipped.
+func inputAsTyped(input []model.Field) (text string) {
 	for _, field := range input {
 		if strings.HasSuffix(field.Value, "…") {
 			return ""

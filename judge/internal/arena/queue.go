@@ -2,13 +2,13 @@ package arena
 
 import "context"
 
-// mostWaiting bounds the requests behind the one that is being judged.
-const mostWaiting = 4
+// maxWaiting bounds the requests behind the one that is being judged.
+const maxWaiting = 4
 
 // A queue judges one request at a time, since each has the whole machine.
 type queue struct{ places, turn chan struct{} }
 
-func newQueue() queue { return queue{make(chan struct{}, 1+mostWaiting), make(chan struct{}, 1)} }
+func newQueue() queue { return queue{make(chan struct{}, 1+maxWaiting), make(chan struct{}, 1)} }
 
 // join fails if the queue is full. Otherwise the caller must leave.
 func (q queue) join() (ahead int, ok bool) {
@@ -22,8 +22,8 @@ func (q queue) join() (ahead int, ok bool) {
 
 func (q queue) leave() { <-q.places }
 
-// inTurn does work when its turn comes, unless ctx ends first.
-func (q queue) inTurn(ctx context.Context, work func() error) error {
+// runInTurn does work when its turn comes, unless ctx ends first.
+func (q queue) runInTurn(ctx context.Context, work func() error) error {
 	select {
 	case q.turn <- struct{}{}:
 		defer func() { <-q.turn }()

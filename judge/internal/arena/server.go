@@ -64,7 +64,8 @@ func (s *Server) Handler() http.Handler {
 	routes.HandleFunc("POST /api/judge", s.judge)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
-			"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cross-Origin-Resource-Policy": "same-origin",
+			"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff",
+			"Referrer-Policy": "same-origin", "Cross-Origin-Resource-Policy": "same-origin",
 		} {
 			w.Header().Set(name, value)
 		}
@@ -79,7 +80,8 @@ func (s *Server) Handler() http.Handler {
 		case origin != "" && origin != "http://"+r.Host:
 			http.Error(w, "other pages cannot use this server", http.StatusForbidden)
 		case subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) != 1:
-			http.Error(w, "the token is missing, or is that of an earlier server; open the address that gavel serve printed", http.StatusUnauthorized)
+			http.Error(w, "the token is missing, or is that of an earlier server; open the address that gavel serve printed",
+				http.StatusUnauthorized)
 		default:
 			routes.ServeHTTP(w, r)
 		}
@@ -128,7 +130,11 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 
 // Serve answers on a listener until ctx ends, and returns when its requests have.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return ctx }}
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

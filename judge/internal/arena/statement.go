@@ -21,8 +21,8 @@ type element struct {
 	Children []any  `json:"children"`
 }
 
-// layOut reads a statement as Markdown if its name says so, and else as plain text.
-func layOut(name, statement string) []any {
+// parseStatement reads a statement as Markdown if its name says so, and else as plain text.
+func parseStatement(name, statement string) []any {
 	if statement = strings.ReplaceAll(statement, "\r\n", "\n"); statement == "" {
 		return []any{}
 	}
@@ -41,7 +41,7 @@ func layOut(name, statement string) []any {
 // formula matches $$…$$, and $…$ without a space just inside, which prices have.
 const formula = "\\$\\$[^$`]+\\$\\$|\\$[^$`\\s]([^$`\n]*[^$`\\s])?\\$"
 
-// masked is added to an ASCII character to hide it from the parser, among those for private use.
+// masked is an offset that moves an ASCII character into Unicode's private use area, where the parser ignores it.
 const masked rune = 0xF0000
 
 func mask(s string) string {
@@ -63,10 +63,12 @@ func unmask(s []byte) string {
 }
 
 var tags = map[blackfriday.NodeType]string{
-	blackfriday.Paragraph: "p", blackfriday.Heading: "h3", blackfriday.BlockQuote: "blockquote", blackfriday.List: "ul", blackfriday.Item: "li",
+	blackfriday.Paragraph: "p", blackfriday.Heading: "h3", blackfriday.BlockQuote: "blockquote",
+	blackfriday.List: "ul", blackfriday.Item: "li",
 	blackfriday.Emph: "em", blackfriday.Strong: "strong", blackfriday.Code: "code", blackfriday.CodeBlock: "pre", blackfriday.HTMLBlock: "pre",
 	blackfriday.Hardbreak: "br", blackfriday.HorizontalRule: "hr",
-	blackfriday.Table: "table", blackfriday.TableHead: "thead", blackfriday.TableBody: "tbody", blackfriday.TableRow: "tr", blackfriday.TableCell: "td",
+	blackfriday.Table: "table", blackfriday.TableHead: "thead", blackfriday.TableBody: "tbody",
+	blackfriday.TableRow: "tr", blackfriday.TableCell: "td",
 }
 
 func childrenOf(parent *blackfriday.Node) []any {
@@ -90,7 +92,8 @@ func childrenOf(parent *blackfriday.Node) []any {
 		case node.Type == blackfriday.Image:
 			e.Children = slices.Concat([]any{"[picture " + destination + " "}, e.Children, []any{"]"})
 		case node.Type == blackfriday.Link && (strings.HasPrefix(destination, "https://") || strings.HasPrefix(destination, "http://")):
-			e.Tag, e.Href = "a", destination
+			e.Tag = "a"
+			e.Href = destination
 		}
 		children = append(children, e)
 	}

@@ -27,7 +27,7 @@ func TestLayOutLosesNothingOfAStatement(t *testing.T) {
 		"Limits:\n- one\n- two":                        "p(Limits:)ul(li(p(one))li(p(two)))",
 		"- one\n\n```\n1 2\n3\n```\nafter":             "ul(li(p(one)))pre(1 2\n3)p(after)",
 	} {
-		if got := sketch(layOut("s.md", statement)); got != want {
+		if got := sketch(parseStatement("s.md", statement)); got != want {
 			t.Errorf("%q is laid out as %q, want %q", statement, got, want)
 		}
 	}

@@ -56,8 +56,8 @@ func SubmissionsFolder(project string) (string, error) {
 	return filepath.Join(data, "gavel", "submissions", name), nil
 }
 
-// keepSubmission comes before judging, so that a source is never lost with the server.
-func keepSubmission(dir, problem, language, source string) (*submission, error) {
+// saveSubmission is called before judging, so that a source is never lost with the server.
+func saveSubmission(dir, problem, language, source string) (*submission, error) {
 	now := time.Now().UTC()
 	s := &submission{
 		Version: submissionVersion, ID: strings.Replace(now.Format("20060102-150405.000000"), ".", "-", 1), Time: now,
@@ -75,15 +75,19 @@ func (s *submission) write(dir string, replace bool) error {
 
 func (s *submission) conclude(dir string, judged *model.Report) error {
 	result := &judged.Results[0]
-	if s.Cases = len(judged.Problems[0].Cases); !judged.Interrupted {
-		s.Verdict, s.Score = result.Verdict, result.Score
+	s.Cases = len(judged.Problems[0].Cases)
+	if !judged.Interrupted {
+		s.Verdict = result.Verdict
+		s.Score = result.Score
 	}
 	for _, c := range result.Cases {
 		if c.Verdict == model.AC {
 			s.Passed++
 		}
 	}
-	if err := disk.Write(filepath.Join(dir, s.ID+reportSuffix), false, func(w io.Writer) error { return report.WriteJSON(w, judged) }); err != nil {
+	if err := disk.Write(filepath.Join(dir, s.ID+reportSuffix), false, func(w io.Writer) error {
+		return report.WriteJSON(w, judged)
+	}); err != nil {
 		return err
 	}
 	return s.write(dir, true)
@@ -104,14 +108,15 @@ func readSubmission(dir, id string) (s submission, err error) {
 	return s, nil
 }
 
-// readSubmissions lists them, the latest first, with what is wrong with any other.
+// readSubmissions lists the saved submissions, latest first, and reports the files that it cannot read.
 func readSubmissions(dir string) (all []submission, faults []string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, []string{err.Error()}
 	}
 	for _, entry := range slices.Backward(entries) {
-		if id, ok := strings.CutSuffix(entry.Name(), submissionSuffix); ok && !strings.HasSuffix(entry.Name(), reportSuffix) && !strings.HasPrefix(id, ".") {
+		if id, ok := strings.CutSuffix(entry.Name(), submissionSuffix); ok && !strings.HasSuffix(entry.Name(), reportSuffix) &&
+			!strings.HasPrefix(id, ".") {
 			if s, err := readSubmission(dir, id); err != nil {
 				faults = append(faults, err.Error())
 			} else {
@@ -126,7 +131,8 @@ func listSubmissions(served Project, query url.Values) (any, error) {
 	all, faults := readSubmissions(served.Submissions)
 	own := []submission{}
 	for _, s := range all {
-		if s.Source = ""; s.Problem == query.Get("problem") {
+		s.Source = ""
+		if s.Problem == query.Get("problem") {
 			own = append(own, s)
 		}
 	}
@@ -149,9 +155,10 @@ func showSubmission(served Project, query url.Values) (any, error) {
 	if err == nil {
 		stored, err = report.ReadJSON(name, data)
 	}
-	// The source can be had even if its report cannot.
+	// The source is returned even if its report cannot be read.
 	if err == nil && len(stored.Results) == 1 && len(stored.Problems) == 1 {
-		shown["result"], shown["scoring"] = stored.Results[0], stored.Problems[0].Scoring
+		shown["result"] = stored.Results[0]
+		shown["scoring"] = stored.Problems[0].Scoring
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		shown["error"] = err.Error()
 	}

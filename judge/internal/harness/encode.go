@@ -109,9 +109,12 @@ func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 	isText := false
 	switch value := value.(type) {
 	case string:
-		quoted, isText = value, true
+		quoted = value
+		isText = true
 	case Plain:
-		quoted, bare, isText = string(value), string(value), true
+		quoted = string(value)
+		bare = string(value)
+		isText = true
 	case json.Number:
 		bare = string(value)
 	case bool:

@@ -47,7 +47,8 @@ func wireLength(wire []byte, of model.Type) int {
 	if len(wire) < 8 {
 		return -1
 	}
-	length, count := 8, int64(0)
+	length := 8
+	count := int64(0)
 	for _, b := range wire[:8] {
 		count = count<<8 | int64(b)
 	}

@@ -32,13 +32,15 @@ func parseList(sig *model.Signature, data []byte) ([]byte, error) {
 	var args any
 	err := d.Decode(&args)
 	if _, end := d.Token(); err != nil || end != io.EOF || !utf8.Valid(data) {
-		return nil, fmt.Errorf("it is not the arguments of `%s`; write them as one JSON list, or one after another as the examples are", Notation.Declaration(sig))
+		return nil, fmt.Errorf("it is not the arguments of `%s`; write them as one JSON list, or one after another as the examples are",
+			Notation.Declaration(sig))
 	}
 	return EncodeArgs(sig, args)
 }
 
 func statementToJSON(data []byte) []byte {
-	list, depth := []byte("["), 0
+	list := []byte("[")
+	depth := 0
 	for _, token := range regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[\w.+-]+|\S`).FindAll(data, -1) {
 		switch first := token[0]; {
 		case first == ',' && depth == 0:
@@ -48,9 +50,11 @@ func statementToJSON(data []byte) []byte {
 		}
 		switch token[0] {
 		case '{', '[':
-			token, depth = []byte("["), depth+1
+			token = []byte("[")
+			depth++
 		case '}', ']':
-			token, depth = []byte("]"), depth-1
+			token = []byte("]")
+			depth--
 		case '\'':
 			if char, err := strconv.Unquote(string(token)); err == nil {
 				token, _ = json.Marshal(char)

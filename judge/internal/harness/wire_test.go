@@ -87,7 +87,11 @@ func TestPlainMeansWhatItsTypeWants(t *testing.T) {
 
 func TestFormat(t *testing.T) {
 	for _, c := range []struct{ typeName, value, want string }{
-		{"long[]", `[9007199254740993, 9223372036854775807, -9223372036854775808]`, "{9007199254740993, 9223372036854775807, -9223372036854775808}"},
+		{
+			"long[]",
+			`[9007199254740993, 9223372036854775807, -9223372036854775808]`,
+			"{9007199254740993, 9223372036854775807, -9223372036854775808}",
+		},
 		{"double[]", `[2, -0.1, 7.5E7, 1e-12, 1e300]`, "{2.0, -0.1, 75000000.0, 1e-12, 1e+300}"},
 		{"bool[]", `[true, false]`, "{true, false}"},
 		{"char[]", `["a", "'", "\n", "\u007f"]`, `{'a', '\'', '\n', '\x7f'}`},
@@ -132,10 +136,12 @@ func TestFalseLengthIsAnEarlyEnd(t *testing.T) {
 // drawValue returns a value as a case holds it, and as a Decoder should give it.
 func drawValue(t *rapid.T, of model.Type) (written, decoded any) {
 	if of.Depth > 0 {
-		items, wanted := []any{}, []any{}
+		items := []any{}
+		wanted := []any{}
 		for range rapid.IntRange(0, 3).Draw(t, "length") {
 			item, want := drawValue(t, of.Elem())
-			items, wanted = append(items, item), append(wanted, want)
+			items = append(items, item)
+			wanted = append(wanted, want)
 		}
 		return items, wanted
 	}

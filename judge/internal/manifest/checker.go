@@ -21,8 +21,10 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	checker := &problem.Checker
 	if n.Kind != yaml.MappingNode {
 		const ignoreCase = "ignore_case"
-		if set(&p.reader, &checker.Compare, n, "checker", oneOf(model.Tokens, model.Lines, model.Exact, ignoreCase)); checker.Compare == ignoreCase {
-			checker.Compare, checker.IgnoreCase = model.Tokens, true
+		set(&p.reader, &checker.Compare, n, "checker", oneOf(model.Tokens, model.Lines, model.Exact, ignoreCase))
+		if checker.Compare == ignoreCase {
+			checker.Compare = model.Tokens
+			checker.IgnoreCase = true
 		}
 	} else if !p.readCheckerKeys(problem, n) {
 		return
@@ -41,7 +43,8 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 // readCheckerKeys reports whether the checker is a built-in one.
 func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
 	builtinKeys := []string{"compare", "ignore_case", "numeric", "tolerance", "absolute_tolerance", "relative_tolerance"}
-	checker, fields := &problem.Checker, p.fields(n, "the checker", slices.Concat(builtinKeys, juryKeys)...)
+	checker := &problem.Checker
+	fields := p.fields(n, "the checker", slices.Concat(builtinKeys, juryKeys)...)
 	given := func(key string) bool { return fields[key] != nil }
 	if slices.ContainsFunc(juryKeys, given) {
 		if i := slices.IndexFunc(builtinKeys, given); i >= 0 {
@@ -61,7 +64,8 @@ func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
 	})
 	set(&p.reader, &checker.Numeric, fields["numeric"], "numeric", parseBool)
 	if given("absolute_tolerance") || given("relative_tolerance") {
-		if checker.Tolerance = 0; given("tolerance") {
+		checker.Tolerance = 0
+		if given("tolerance") {
 			p.failf(fields["tolerance"], "tolerance is both the absolute and the relative one; give it alone, or them")
 		}
 	}
@@ -76,7 +80,8 @@ func toleranceBelow(bound float64) func(string) (float64, error) {
 		tolerance, err := parseNumber(s)
 		switch {
 		case err == nil && tolerance >= 10 && strings.ContainsAny(s, "eE"):
-			err = fmt.Errorf("%s would accept almost any number; did you mean %s?", s, strings.NewReplacer("e+", "e-", "e", "e-").Replace(strings.ToLower(s)))
+			err = fmt.Errorf("%s would accept almost any number; did you mean %s?", s,
+				strings.NewReplacer("e+", "e-", "e", "e-").Replace(strings.ToLower(s)))
 		case err == nil && !(tolerance >= 0 && tolerance < bound):
 			err = fmt.Errorf("%s is out of range; use a number from 0 to below %g, such as 1e-6", s, bound)
 		}
@@ -106,11 +111,12 @@ func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yam
 	if source == nil {
 		return nil
 	}
-	jury.Name, jury.Source = source.Name, *source
+	jury.Name = source.Name
+	jury.Source = *source
 	return jury
 }
 
-// readProcedure reads how a solution is run: with whom, how often, on which files.
+// readProcedure reads how a solution is run: its interactor, its number of passes, and its input and output files.
 func (p *parser) readProcedure(problem *Problem, fields map[string]*yaml.Node) {
 	for _, key := range []string{"interactor", "passes", "files"} {
 		if fields[key] != nil && fields["signature"] != nil {

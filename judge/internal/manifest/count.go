@@ -27,7 +27,8 @@ func countValues(text string, limit int) (count, line int) {
 		switch b := c.text[c.at]; {
 		case b == '\n':
 			c.at++
-			c.lineStart, c.key = c.at, -1
+			c.lineStart = c.at
+			c.key = -1
 		case b == ' ' || b == '\t':
 			c.at++
 		case b == '#', b == '%' && c.at == c.lineStart:
@@ -92,7 +93,8 @@ func (c *counter) flowToken(b byte) {
 		c.at++
 		return
 	case ',':
-		top.begun, top.paired = false, false
+		top.begun = false
+		top.paired = false
 		c.at++
 		return
 	}

@@ -111,7 +111,8 @@ func TestFaultsThatEndReading(t *testing.T) {
 		{"version: 1\n# caf\xe9\n", 2, "save the file as UTF-8"},
 	} {
 		_, _, err := load(t, c.manifest)
-		if got := fmt.Sprint(err); !strings.HasPrefix(got, fmt.Sprintf("judge.yaml:%d: ", c.line)) || !strings.Contains(got, c.cure) || strings.Contains(got, "\n") {
+		if got := fmt.Sprint(err); !strings.HasPrefix(got, fmt.Sprintf("judge.yaml:%d: ", c.line)) || !strings.Contains(got, c.cure) ||
+			strings.Contains(got, "\n") {
 			t.Errorf("%q: got %v\nwant one fault on line %d with %q", c.manifest, err, c.line, c.cure)
 		}
 	}
@@ -129,7 +130,8 @@ func TestAliasesThatExplodeOrLoop(t *testing.T) {
 		"problems: {P: {signature: int f(int a), cases: {expected: 1, args: [" + tower("[1]", "&a%d [%s]") + "]}}}": "use fewer aliases",
 		"limits: {<<: [" + tower("{time: 1s}", "&a%d {<<: [%s]}") + "]}":                                            "use fewer aliases",
 		"limits: {<<: [" + tower("{time: 1s, time: 2s}", "&a%d {<<: [%s]}") + "]}":                                  "use fewer aliases",
-		"problems: {P: {signature: int f(int a), cases: {expected: 1, args: &a [*a, *a]}}}":                         "an alias inside its own anchor",
+		"problems: {P: {signature: int f(int a), cases: {expected: 1, args: &a [*a, *a]}}}": "" +
+			"an alias inside its own anchor",
 		"problems: &a {<<: [*a, *a]}": "an alias inside its own anchor",
 	} {
 		if _, _, err := load(t, manifest); !strings.Contains(fmt.Sprint(err), want) || strings.Count(err.Error(), "\n") > 1 {

@@ -60,7 +60,8 @@ func FuzzManifest(f *testing.F) {
 		"version: 1\nlimits: {time: 2 s, memory: 256mb}\nproblems:\n  A:\n    cases: c\n    solutions: [{path: '*.py', expect: [WA, TLE]}]\n",
 		"problems:\n  A: &a\n    checker: {tolerance: 1e-6}\n    cases:\n      - input: |\n          007\n        output: 1.50\n  B: {<<: *a}\n",
 		"problems:\n  A:\n    signature: int f(vector<int> a)\n    cases: {name: x, args: [[1]], expected: 2}\n",
-		"problems:\n  A:\n    checker: {testlib: check.cpp}\n    cases: [c/*.in, {input: 1}]\n    groups: {g: {cases: '1', points: 5, rule: min}}\n" +
+		"problems:\n  A:\n    checker: {testlib: check.cpp}\n    cases: [c/*.in, {input: 1}]\n    " +
+			"groups: {g: {cases: '1', points: 5, rule: min}}\n" +
 			"    solutions: {path: a.py, score: [0, .inf]}\n",
 		"problems:\n  A: {cases: c, interactor: {icpc: a.py, args: [x]}, passes: 2}\n",
 		"a: &a [*a]\n", "problems:\n\tA:\n", "---\n---\n", "",

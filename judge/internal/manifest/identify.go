@@ -98,7 +98,8 @@ func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 		}
 		return nil
 	}
-	counts, language := map[*model.Language]int{}, s.Language
+	counts := map[*model.Language]int{}
+	language := s.Language
 	for _, name := range files {
 		if own := l.OfFile(name); own != nil && s.Language == nil {
 			if counts[own]++; counts[own] > counts[language] {
@@ -112,7 +113,8 @@ func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 	start := kind.Of(k).StartPattern()
 	starts := func(name string) bool { return regexp.MustCompile(start).Match(head(s.FS, name, model.MB)) }
 	isMain := func(name string) bool {
-		return strings.Trim(strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))), "_") == "main" && path.Dir(name) == path.Clean(s.Path)
+		return strings.Trim(strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))), "_") == "main" &&
+			path.Dir(name) == path.Clean(s.Path)
 	}
 	for _, fits := range []func(string) bool{func(string) bool { return true }, isMain, starts} {
 		if fitting := slices.DeleteFunc(slices.Clone(sources), func(name string) bool { return !fits(name) }); len(fitting) == 1 {
@@ -123,5 +125,6 @@ func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 	if len(sources) == 0 {
 		return errors.New("is a folder without sources; name a file, or the language")
 	}
-	return fmt.Errorf("is a folder, and no one file in it starts the program; name that with `entry:`, or judge each file, as in %s", path.Join(s.Path, "*"+path.Ext(sources[0])))
+	return fmt.Errorf("is a folder, and no one file in it starts the program; name that with `entry:`, or judge each file, as in %s",
+		path.Join(s.Path, "*"+path.Ext(sources[0])))
 }

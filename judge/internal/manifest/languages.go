@@ -95,12 +95,14 @@ func (p *parser) readLanguages(n *yaml.Node) {
 		return
 	}
 	for _, entry := range p.pairs(n, "languages") {
-		name, before := entry.key.Value, len(p.faults)
+		name := entry.key.Value
+		before := len(p.faults)
 		fields := p.fields(entry.value, "language "+name,
 			"base", "program", "extensions", "compile", "flags", "run", "env", "time_factor", "memory_allowance", "out_of_memory", "hello")
 		language := p.Languages.find(name)
 		if alias, err := p.Languages.Named(name); language == nil && err == nil && fields["run"] == nil && fields["base"] == nil {
-			language, name = alias, alias.Name
+			language = alias
+			name = alias.Name
 		}
 		if language == nil {
 			language = &model.Language{TimeFactor: 1}
@@ -143,7 +145,8 @@ func (p *parser) readLanguage(language *model.Language, fields map[string]*yaml.
 		language.Extensions = nil
 		for _, extension := range p.readTexts(fields["extensions"], "an extension") {
 			extension = "." + strings.TrimLeft(extension, "*.")
-			language.Extensions, p.Languages.byExtension[extension] = append(language.Extensions, extension), language
+			language.Extensions = append(language.Extensions, extension)
+			p.Languages.byExtension[extension] = language
 		}
 	}
 	if fields["out_of_memory"] != nil {
@@ -174,7 +177,8 @@ func (p *parser) readTexts(n *yaml.Node, what string) []string {
 func (p *parser) readCommand(n *yaml.Node, what string) []string {
 	words := p.readTexts(n, "a word of "+what)
 	if n.Kind == yaml.ScalarNode {
-		if words = strings.Fields(n.Value); strings.ContainsAny(n.Value, `"'|&;<>`) {
+		words = strings.Fields(n.Value)
+		if strings.ContainsAny(n.Value, `"'|&;<>`) {
 			p.failf(n, "%s is not read by a shell; write it as a list, with an item for each argument", what)
 		}
 	}

@@ -84,7 +84,7 @@ func parse(fsys fs.FS, name, shown string, termsOnly bool) (*Manifest, error) {
 	if len(p.faults) == 0 {
 		return p.Manifest, nil
 	}
-	// There will be no run, so the cases' faults are worth the wait now.
+	// The manifest is already invalid, so load the cases too and report all the errors at once.
 	faults := p.faults
 	for _, problem := range p.Problems {
 		if _, err := problem.WithCases(); err != nil {
@@ -121,7 +121,8 @@ func (p *parser) readRoot(root *yaml.Node) {
 	p.readGrants(fields["sandbox"])
 	missing := "error"
 	set(&p.reader, &missing, fields["missing_toolchain"], "missing_toolchain", oneOf("error", "skip"))
-	if p.optional = missing == "skip"; p.termsOnly {
+	p.optional = missing == "skip"
+	if p.termsOnly {
 		return
 	}
 

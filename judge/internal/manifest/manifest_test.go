@@ -21,7 +21,8 @@ func load(t *testing.T, manifest string) (*Manifest, []*model.Problem, error) {
 	pairs := func(stems string) fstest.MapFS {
 		fsys := fstest.MapFS{}
 		for stem := range strings.FieldsSeq(stems) {
-			fsys[stem+".in"], fsys[stem+".ans"] = &fstest.MapFile{}, &fstest.MapFile{}
+			fsys[stem+".in"] = &fstest.MapFile{}
+			fsys[stem+".ans"] = &fstest.MapFile{}
 		}
 		return fsys
 	}
@@ -46,7 +47,8 @@ func load(t *testing.T, manifest string) (*Manifest, []*model.Problem, error) {
 	var problems []*model.Problem
 	for _, p := range m.Problems {
 		problem, fault := p.WithCases()
-		problems, err = append(problems, problem), errors.Join(err, fault)
+		problems = append(problems, problem)
+		err = errors.Join(err, fault)
 	}
 	return m, problems, err
 }
@@ -98,8 +100,18 @@ problems:
   Merged: {<<: *sum, checker: lines}
   Class: {class: Other, signature: "int f(int a)", cases: [{args: [1], expected: 2}]}
 `)
-	sum, merged, class := problems[0], problems[1], problems[2]
-	limits := model.Limits{Time: time.Second, Memory: 128 << 20, Output: 64 << 20, Source: 1 << 20, Processes: 1, Compile: time.Minute, Jury: 10 * time.Second}
+	sum := problems[0]
+	merged := problems[1]
+	class := problems[2]
+	limits := model.Limits{
+		Time:      time.Second,
+		Memory:    128 << 20,
+		Output:    64 << 20,
+		Source:    1 << 20,
+		Processes: 1,
+		Compile:   time.Minute,
+		Jury:      10 * time.Second,
+	}
 	equal(t, "limits", sum.Limits, limits)
 	equal(t, "merged limits", merged.Limits, limits)
 	equal(t, "default time", class.Limits.Time, 2*time.Second)
@@ -180,7 +192,8 @@ problems:
 	equal(t, "programs", []string{find("pypy").Compile[0], find("pypy").Run[0], find("python").Run[0]}, []string{"pypy3", "pypy3", "python3"})
 	equal(t, "factors", []float64{find("pypy").TimeFactor, find("python").TimeFactor}, []float64{2, 1})
 	equal(t, "added", problems[0].Solutions[0].Language, &model.Language{
-		Name: "kotlin", Extensions: []string{".kt"}, Compile: []string{"kotlinc", "{source}"}, Run: []string{"kotlin", "{main}"}, Env: []string{"A=b"}, TimeFactor: 1,
+		Name: "kotlin", Extensions: []string{".kt"}, Compile: []string{"kotlinc", "{source}"},
+		Run: []string{"kotlin", "{main}"}, Env: []string{"A=b"}, TimeFactor: 1,
 	})
 	equal(t, "a base keeps its extension", problems[0].Solutions[1].Language.Name, "python")
 	equal(t, "the change is this manifest's alone", slices.Contains(builtinLanguages().find("cpp").Flags, "-O0"), false)

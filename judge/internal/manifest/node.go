@@ -81,12 +81,14 @@ func (r *reader) pairs(n *yaml.Node, what string) []pair {
 		case first != nil:
 			r.failf(key, "%q appears twice in %s, first on line %d; remove or rename one", key.Value, what, first.Line)
 		default:
-			seen[key.Value], own = key, append(own, pair{key, value})
+			seen[key.Value] = key
+			own = append(own, pair{key, value})
 		}
 	}
 	for _, p := range merged {
 		if seen[p.key.Value] == nil {
-			seen[p.key.Value], own = p.key, append(own, p)
+			seen[p.key.Value] = p.key
+			own = append(own, p)
 		}
 	}
 	return own
@@ -123,7 +125,7 @@ func (r *reader) items(n *yaml.Node) []*yaml.Node {
 	return items
 }
 
-// scalar reads a value as it was written. A missing one is no fault.
+// scalar reads a value as it was written. A missing value is not an error.
 func (r *reader) scalar(n *yaml.Node, what string) (string, bool) {
 	switch {
 	case n == nil:

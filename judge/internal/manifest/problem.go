@@ -17,7 +17,11 @@ import (
 )
 
 func (m *Manifest) newProblem(name string, limits model.Limits) *Problem {
-	return &Problem{fsys: m.FS, languages: m.Languages, Problem: model.Problem{Name: name, Limits: limits, Checker: model.Checker{Compare: model.Tokens}}}
+	return &Problem{
+		fsys:      m.FS,
+		languages: m.Languages,
+		Problem:   model.Problem{Name: name, Limits: limits, Checker: model.Checker{Compare: model.Tokens}},
+	}
 }
 
 func (p *parser) readProblem(key, n *yaml.Node) {
@@ -78,7 +82,7 @@ func (p *parser) readSignature(problem *Problem, key, signature, class *yaml.Nod
 	}
 }
 
-// expand finds what a path or a glob names, and demands that there is something.
+// expand returns the files that a path or a glob names, and reports an error if there are none.
 func (p *parser) expand(n *yaml.Node, what string) []string {
 	pattern, ok := p.scalar(n, "the path of "+what)
 	if !ok {
@@ -101,7 +105,8 @@ func (p *parser) suggestPath(missing string) string {
 		return "write paths with forward slashes"
 	}
 	// Find the first part of the path that is wrong.
-	dir, rest := path.Dir(path.Clean(missing)), ""
+	dir := path.Dir(path.Clean(missing))
+	rest := ""
 	name := path.Base(missing)
 	entries, err := fs.ReadDir(p.FS, dir)
 	for err != nil && dir != "." && dir != "/" {
@@ -123,13 +128,15 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 	fields := map[string]*yaml.Node{"path": n}
 	if n.Kind == yaml.MappingNode {
 		before := len(p.faults)
-		if fields = p.fields(n, "a case", append([]string{"path", "origin", "checker_args"}, archive.RecordKeys...)...); len(p.faults) > before {
+		fields = p.fields(n, "a case", append([]string{"path", "origin", "checker_args"}, archive.RecordKeys...)...)
+		if len(p.faults) > before {
 			return
 		}
 	}
 	set(&p.reader, &source.Origin, fields["origin"], "origin", parseText)
 	if args := fields["checker_args"]; args != nil {
-		if source.CheckerArgs = append([]string{}, p.readTexts(args, "an argument")...); !problem.hasJury {
+		source.CheckerArgs = append([]string{}, p.readTexts(args, "an argument")...)
+		if !problem.hasJury {
 			p.failf(args, "the problem has no custom checker or interactor to take checker_args; remove them")
 		}
 	}
@@ -149,7 +156,8 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 		if source.Paths = p.expand(where, "the cases"); len(source.Paths) == 0 {
 			return
 		}
-		if source.Base = path.Dir(source.Paths[0]); source.Paths[0] != path.Clean(where.Value) {
+		source.Base = path.Dir(source.Paths[0])
+		if source.Paths[0] != path.Clean(where.Value) {
 			source.Base, _ = doublestar.SplitPattern(path.Clean(where.Value))
 		}
 	}

@@ -45,7 +45,8 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 	}
 	var earlier []string
 	for _, entry := range p.pairs(groups, "groups") {
-		group, before := model.Group{Name: entry.key.Value, Rule: model.Sum}, len(p.faults)
+		group := model.Group{Name: entry.key.Value, Rule: model.Sum}
+		before := len(p.faults)
 		fields := p.fields(entry.value, "group "+group.Name, "cases", "points", "rule", "needs")
 		if group.Name == "" || len(p.items(fields["cases"])) == 0 && len(p.faults) == before {
 			p.failf(entry.key, "a group needs a name and `cases`, which are globs of case names")
@@ -57,7 +58,8 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 		}
 		set(&p.reader, &group.Points, fields["points"], "points", func(s string) (*float64, error) {
 			points, err := parseScore(s)
-			if group.Rule = model.AllOrNothing; err == nil && points < 0 {
+			group.Rule = model.AllOrNothing
+			if err == nil && points < 0 {
 				err = errors.New("a group cannot be worth less than 0")
 			}
 			return &points, err
@@ -69,13 +71,15 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 			p.failf(entry.key, "group %s is all or nothing, and nothing would be the best score to minimise; say `rule: sum`", group.Name)
 		}
 		for _, need := range p.readTexts(fields["needs"], "a group's name") {
-			if group.Needs = append(group.Needs, need); len(earlier) == 0 {
+			group.Needs = append(group.Needs, need)
+			if len(earlier) == 0 {
 				p.failf(fields["needs"], "%s needs %q, but no group comes before it; list that one first", group.Name, need)
 			} else if !slices.Contains(earlier, need) {
 				p.failf(fields["needs"], "%s needs %q, which is not an earlier group; %s", group.Name, need, text.Suggest(need, earlier))
 			}
 		}
-		scoring.Groups, earlier = append(scoring.Groups, group), append(earlier, group.Name)
+		scoring.Groups = append(scoring.Groups, group)
+		earlier = append(earlier, group.Name)
 	}
 }
 
@@ -93,14 +97,17 @@ func (p *Problem) assignGroups(loaded *model.Problem) error {
 			if matches, _ := doublestar.Match(m.pattern, c.Name); !matches && m.pattern != c.Name {
 				continue
 			}
-			if matched = true; c.Group != "" && c.Group != m.group {
-				faults = append(faults, model.Faultf(m.file, m.line, "case %s is already in group %s; narrow the pattern, and let %s have `needs: %[2]s`", c.Name, c.Group, m.group))
+			matched = true
+			if c.Group != "" && c.Group != m.group {
+				faults = append(faults, model.Faultf(m.file, m.line,
+					"case %s is already in group %s; narrow the pattern, and let %s have `needs: %[2]s`", c.Name, c.Group, m.group))
 				break
 			}
 			c.Group = m.group
 		}
 		if !matched {
-			faults = append(faults, model.Faultf(m.file, m.line, "no case matches %q; a pattern matches a whole name, such as %q", m.pattern, cases[0].Name))
+			faults = append(faults,
+				model.Faultf(m.file, m.line, "no case matches %q; a pattern matches a whole name, such as %q", m.pattern, cases[0].Name))
 		}
 	}
 	sizes := map[string]int{}

@@ -34,7 +34,8 @@ func checkExpandedSize(root *yaml.Node, file string) error {
 	sizes := map[*yaml.Node]int{} // of the anchored nodes that have ended
 	var walk func(*yaml.Node) error
 	walk = func(n *yaml.Node) error {
-		before, size := count, 1
+		before := count
+		size := 1
 		if n.Kind == yaml.AliasNode {
 			size = sizes[n.Alias]
 		}

@@ -36,8 +36,10 @@ func (p *parser) readSolutions(problem *Problem, n *yaml.Node, listed map[string
 	set(&p.reader, &common.Language, fields["language"], "language", p.Languages.Named)
 	set(&p.reader, &common.Entry, fields["entry"], "entry", parseText)
 	for _, name := range p.expand(fields["path"], "the solution") {
-		solution, here := common, listing{n.Line, len(problem.Solutions), name != path.Clean(fields["path"].Value)}
-		solution.Name, solution.Path = text.Valid(name), name
+		solution := common
+		here := listing{n.Line, len(problem.Solutions), name != path.Clean(fields["path"].Value)}
+		solution.Name = text.Valid(name)
+		solution.Path = name
 		first, repeated := listed[name]
 		if fields["language"] != nil && common.Language == nil || repeated && here.byGlob && !first.byGlob {
 			continue
@@ -46,10 +48,12 @@ func (p *parser) readSolutions(problem *Problem, n *yaml.Node, listed map[string
 		case err != nil:
 			p.failf(n, "%s %v", name, err)
 		case !repeated:
-			listed[name], problem.Solutions = here, append(problem.Solutions, solution)
+			listed[name] = here
+			problem.Solutions = append(problem.Solutions, solution)
 		case first.byGlob && !here.byGlob:
 			here.index = first.index
-			listed[name], problem.Solutions[first.index] = here, solution
+			listed[name] = here
+			problem.Solutions[first.index] = solution
 		default:
 			p.failf(n, "%s is already listed on line %d; list it once", name, first.line)
 		}
@@ -70,14 +74,18 @@ func (p *parser) readExpectation(s *model.Solution, problem *Problem, fields map
 	}
 	s.Expect = verdicts("expect", model.Expectable)
 	if fields["permit"] != nil {
-		s.Permit = slices.DeleteFunc(verdicts("permit", append([]model.Verdict{model.AC}, model.Permissible...)), func(v model.Verdict) bool { return v == model.AC })
+		s.Permit = slices.DeleteFunc(verdicts("permit", append([]model.Verdict{model.AC}, model.Permissible...)), func(v model.Verdict) bool {
+			return v == model.AC
+		})
 	}
 	if n := fields["score"]; n != nil {
-		if s.Score = p.readRange(n); problem.Scoring == nil {
+		s.Score = p.readRange(n)
+		if problem.Scoring == nil {
 			p.failf(n, "the problem has no score to expect; give it `groups` or an `objective`")
 		}
 		if fields["expect"] == nil && fields["permit"] == nil {
-			s.Expect, s.Permit = append([]model.Verdict{model.AC}, model.Permissible...), model.Permissible
+			s.Expect = append([]model.Verdict{model.AC}, model.Permissible...)
+			s.Permit = model.Permissible
 		}
 	}
 	if len(s.Expect) == 0 {

@@ -76,29 +76,33 @@ func normalize(data []byte, file string) ([]byte, error) {
 
 // syntaxFault finds the line and the cure where yaml.v3 gives neither.
 func syntaxFault(file string, lines [][]byte, err error) error {
-	line, cause := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	line := 1
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
 	if m := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(cause); m != nil {
 		line, _ = strconv.Atoi(m[1])
 		cause = m[2]
 	}
 	cure := "check the indentation and brackets here and just below, and put quotes round text that holds `: `, `#`, `*`, `[` or `{`"
-	blame := func(from, to int, pattern, remedy string) {
+	locateCause := func(from, to int, pattern, remedy string) {
 		to = min(to, len(lines))
 		from = min(max(0, from), to)
 		if i := slices.IndexFunc(lines[from:to], regexp.MustCompile(pattern).Match); i >= 0 {
-			line, cure = from+i+1, remedy
+			line = from + i + 1
+			cure = remedy
 		}
 	}
 	switch anchor := regexp.MustCompile(`^unknown anchor '(.*)'`).FindStringSubmatch(cause); {
 	case anchor != nil:
-		blame(0, len(lines), `(^|[\s\[{,])\*`+regexp.QuoteMeta(anchor[1]), "define it earlier with &"+anchor[1]+", or put quotes round a glob that begins with *")
+		locateCause(0, len(lines), `(^|[\s\[{,])\*`+regexp.QuoteMeta(anchor[1]),
+			"define it earlier with &"+anchor[1]+", or put quotes round a glob that begins with *")
 	case strings.HasPrefix(cause, "control characters"):
-		blame(0, len(lines), `[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]`, `remove it, or write it as an escape in double quotes, like "\x1b"`)
+		locateCause(0, len(lines), `[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f]`,
+			`remove it, or write it as an escape in double quotes, like "\x1b"`)
 	default:
 		near := line
-		blame(near-2, near+1, `:\x{a0}`, "the space after the colon is a no-break space; type it again")
-		blame(near-1, near+1, "^```", "remove the Markdown fence")
-		blame(near-1, near+1, `^ *\t`, "indent with spaces, not tabs")
+		locateCause(near-2, near+1, `:\x{a0}`, "the space after the colon is a no-break space; type it again")
+		locateCause(near-1, near+1, "^```", "remove the Markdown fence")
+		locateCause(near-1, near+1, `^ *\t`, "indent with spaces, not tabs")
 	}
 	return model.Faultf(file, line, "bad YAML: %s; %s", cause, cure)
 }

@@ -35,7 +35,8 @@ func (p *parser) readProgram(n *yaml.Node, what string, complete func(*model.Sou
 
 // readSource reads one program, by its path and the language and entry among fields.
 func (p *parser) readSource(where *yaml.Node, fields map[string]*yaml.Node, what string, complete func(*model.Source) error) *model.Source {
-	source, before := &model.Source{FS: p.FS}, len(p.faults)
+	source := &model.Source{FS: p.FS}
+	before := len(p.faults)
 	paths := p.expand(where, what)
 	if len(paths) > 1 {
 		p.failf(where, "%d files match, but %s is one program; name one, or their folder", len(paths), what)
@@ -45,7 +46,8 @@ func (p *parser) readSource(where *yaml.Node, fields map[string]*yaml.Node, what
 	if len(p.faults) > before || len(paths) == 0 {
 		return nil
 	}
-	source.Name, source.Path = text.Valid(paths[0]), paths[0]
+	source.Name = text.Valid(paths[0])
+	source.Path = paths[0]
 	if err := complete(source); err != nil {
 		p.failf(where, "%s %v", source.Name, err)
 		return nil

@@ -54,7 +54,8 @@ func (p *Problem) CaseFiles() ([]string, error) {
 	dir, onDisk := p.fsys.(archive.Dir)
 	sources := p.sources
 	if !onDisk {
-		dir, sources = p.savedIn, p.savedSources()
+		dir = p.savedIn
+		sources = p.savedSources()
 		loaded.Cases = slices.DeleteFunc(loaded.Cases, func(c model.Case) bool { return c.Origin != SavedOrigin })
 	}
 	files := archive.Files(dir, sources, loaded.Cases)

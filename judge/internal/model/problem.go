@@ -129,13 +129,22 @@ type Limits struct {
 const MostProcesses = 128
 
 // DefaultLimits apply where a manifest is silent.
-var DefaultLimits = Limits{Time: 2 * time.Second, Memory: 256 * MB, Output: 64 * MB, Source: MB, Processes: 1, Compile: time.Minute, Jury: 10 * time.Second}
+var DefaultLimits = Limits{
+	Time:      2 * time.Second,
+	Memory:    256 * MB,
+	Output:    64 * MB,
+	Source:    MB,
+	Processes: 1,
+	Compile:   time.Minute,
+	Jury:      10 * time.Second,
+}
 
 // Scaled multiplies the time limits by factor, and makes Wall explicit.
 func (l Limits) Scaled(factor float64) Limits {
 	scale := func(d time.Duration) time.Duration { return time.Duration(float64(d) * factor) }
 	l.Time, l.Wall = scale(l.Time), scale(l.Wall)
-	l.Compile, l.Jury = max(l.Compile, scale(l.Compile)), max(l.Jury, scale(l.Jury))
+	l.Compile = max(l.Compile, scale(l.Compile))
+	l.Jury = max(l.Jury, scale(l.Jury))
 	if l.Wall == 0 {
 		l.Wall = 2*l.Time + time.Second
 	}
@@ -151,5 +160,14 @@ func (l Limits) For(language *Language) Limits {
 // ForJury gives the limits of the checker or the interactor of a solution that has l.
 // A reference has them too, and may be put to a checker in its turn.
 func (l Limits) ForJury() Limits {
-	return Limits{Time: l.Jury, Wall: l.Jury, Jury: l.Jury, Memory: 2 * GB, Output: 64 * MB, Source: 16 * MB, Processes: 16, Compile: max(l.Compile, time.Minute)}
+	return Limits{
+		Time:      l.Jury,
+		Wall:      l.Jury,
+		Jury:      l.Jury,
+		Memory:    2 * GB,
+		Output:    64 * MB,
+		Source:    16 * MB,
+		Processes: 16,
+		Compile:   max(l.Compile, time.Minute),
+	}
 }

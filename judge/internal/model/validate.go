@@ -69,7 +69,8 @@ func validateChecker(p *Problem) error {
 }
 
 func validateProcedure(p *Problem) error {
-	checker, interactor := p.CustomChecker, p.Interactor
+	checker := p.CustomChecker
+	interactor := p.Interactor
 	follows := func(jury *Jury, conventions ...Convention) bool {
 		return jury != nil && slices.Contains(conventions, jury.Convention)
 	}

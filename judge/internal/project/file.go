@@ -28,9 +28,9 @@ type solutionKey struct {
 	name    string
 }
 
-func (s *Project) newAssignment(selected *problemIndex, sel *Selection, language *model.Language) *assignment {
+func (proj *Project) newAssignment(selected *problemIndex, sel *Selection, language *model.Language) *assignment {
 	return &assignment{
-		Project: s, selected: selected, named: len(sel.Problems) > 0, inFS: sel.FilesInFS, language: language,
+		Project: proj, selected: selected, named: len(sel.Problems) > 0, inFS: sel.FilesInFS, language: language,
 		solutions: map[*manifest.Problem][]model.Solution{}, added: map[solutionKey]bool{},
 	}
 }
@@ -67,11 +67,13 @@ func (a *assignment) assign(file string) error {
 	p := a.selected.problems[0]
 	_, fileOnDisk := source.FS.(archive.Dir)
 	_, manifestOnDisk := a.FS.(archive.Dir)
-	// A file on disk has nothing to do with a manifest that is not, unless the user or the file says so.
+	// A file on disk is matched to a manifest that is not on disk only if the user or the file names the problem.
 	if len(a.selected.problems) > 1 || !a.named && fileOnDisk && !manifestOnDisk {
-		fsys, name := source.FS, source.Path
+		fsys := source.FS
+		name := source.Path
 		if fileOnDisk {
-			fsys, name = wholeDisk, filepath.Join(a.Dir, name)
+			fsys = wholeDisk
+			name = filepath.Join(a.Dir, name)
 		}
 		var candidates []*manifest.Problem
 		p, candidates = a.selected.guess(fsys, name)
@@ -111,24 +113,24 @@ func (a *assignment) locate(file string) (model.Source, []listing, error) {
 }
 
 // pathOf leads from the project's folder to a file that is named from the current one.
-func (s *Project) pathOf(file string) (string, error) {
+func (proj *Project) pathOf(file string) (string, error) {
 	parent, name := filepath.Split(file)
 	dir, err := realDir(parent)
 	if err != nil {
 		return "", err
 	}
-	return filepath.Rel(s.Dir, filepath.Join(dir, name))
+	return filepath.Rel(proj.Dir, filepath.Join(dir, name))
 }
 
 // Declares reports whether a file has the class or the method of one of the project's problems.
-func (s *Project) Declares(file string) bool {
+func (proj *Project) Declares(file string) bool {
 	absolute, _ := filepath.Abs(file)
-	return len(s.index().declaredIn(wholeDisk, absolute)) > 0
+	return len(proj.index().declaredIn(wholeDisk, absolute)) > 0
 }
 
 // Guess is the problem that a file's class, name or folder tells, or nil.
-func (s *Project) Guess(file string) *manifest.Problem {
+func (proj *Project) Guess(file string) *manifest.Problem {
 	absolute, _ := filepath.Abs(file)
-	p, _ := s.index().guess(wholeDisk, absolute)
+	p, _ := proj.index().guess(wholeDisk, absolute)
 	return p
 }

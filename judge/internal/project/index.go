@@ -48,12 +48,12 @@ func identify(path string, info fs.FileInfo) fileID {
 func fold(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 
 // index covers all the problems. None may be added after its first use.
-func (s *Project) index() *problemIndex {
-	s.indexing.Do(func() { s.indexed = s.newIndex(s.Problems) })
-	return s.indexed
+func (proj *Project) index() *problemIndex {
+	proj.indexing.Do(func() { proj.indexed = proj.newIndex(proj.Problems) })
+	return proj.indexed
 }
 
-func (s *Project) newIndex(problems []*manifest.Problem) *problemIndex {
+func (proj *Project) newIndex(problems []*manifest.Problem) *problemIndex {
 	x := &problemIndex{
 		problems: problems, byName: map[string][]*manifest.Problem{}, byDeclaration: map[string][]*manifest.Problem{},
 		bySolution: map[string][]listing{}, helpers: map[string]bool{},
@@ -76,7 +76,7 @@ func (s *Project) newIndex(problems []*manifest.Problem) *problemIndex {
 	x.byFile = sync.OnceValue(func() map[fileID][]listing {
 		byFile := map[fileID][]listing{}
 		for _, listed := range listings {
-			if info, err := os.Stat(archive.Dir(s.Dir).Path(listed.solution.Path)); err == nil {
+			if info, err := os.Stat(archive.Dir(proj.Dir).Path(listed.solution.Path)); err == nil {
 				id := identify(listed.solution.Path, info)
 				byFile[id] = append(byFile[id], listed)
 			}

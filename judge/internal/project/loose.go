@@ -52,11 +52,12 @@ func Loose(files []string, language string) (*Project, error) {
 	return s, nil
 }
 
-func (s *Project) findCases(file string) Found {
-	dir, stems := path.Dir(file), []string{stemOf(file)}
-	entries, _ := fs.ReadDir(s.FS, dir)
+func (proj *Project) findCases(file string) Found {
+	dir := path.Dir(file)
+	stems := []string{stemOf(file)}
+	entries, _ := fs.ReadDir(proj.FS, dir)
 	for _, entry := range entries {
-		if s.Languages.OfFile(entry.Name()) != nil {
+		if proj.Languages.OfFile(entry.Name()) != nil {
 			stems = append(stems, stemOf(entry.Name()))
 		}
 	}
@@ -64,5 +65,5 @@ func (s *Project) findCases(file string) Found {
 	if isLetter(stems[0]) {
 		folders = slices.Concat(stems, strings.Split("abcdefghijklmnopqrstuvwxyz", ""))
 	}
-	return apportion(file, stems, archive.Beside(s.FS, dir, folders))
+	return casesOfFile(file, stems, archive.Beside(proj.FS, dir, folders))
 }

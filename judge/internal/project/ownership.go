@@ -19,11 +19,12 @@ type Found struct {
 	owner           string // the stem that its own cases are named for, if it has any
 }
 
-// apportion decides which cases are a file's, given the stems of the solutions
-// in its folder. A case too many is seen at once, and one too few may be a
+// casesOfFile decides which cases are a file's, given the stems of the solutions
+// in its folder. An extra case is noticed at once, but a missing one may give a
 // false AC; so in doubt it takes a case, or at least lists it among the Others.
-func apportion(file string, stems []string, cases []archive.Loose) Found {
-	found, own := Found{File: file}, stemOf(file)
+func casesOfFile(file string, stems []string, cases []archive.Loose) Found {
+	found := Found{File: file}
+	own := stemOf(file)
 	stems = append([]string{own}, stems...)
 	var names, paths, owners []string
 	for _, c := range cases {
@@ -41,21 +42,24 @@ func apportion(file string, stems []string, cases []archive.Loose) Found {
 		if len(owner) > len(found.owner) && isNamedFor(own, owner) {
 			found.owner = owner
 		}
-		names, paths, owners = append(names, name), append(paths, c.Path), append(owners, owner)
+		names = append(names, name)
+		paths = append(paths, c.Path)
+		owners = append(owners, owner)
 	}
 
 	hasOwn := found.owner != ""
-	hasRival := slices.ContainsFunc(owners, func(owner string) bool { return owner != "" && owner != found.owner && !isPlain(owner) })
+	hasRival := slices.ContainsFunc(owners, func(owner string) bool { return owner != "" && owner != found.owner && !isGenericName(owner) })
 	// Beside apples1.in, pears1.in is for a solution that is yet to be written.
 	isAnothers := func(name string) bool {
-		return !isPlain(name) && !isNumbering(name) && !isPlain(found.owner) && (strings.ContainsFunc(name, unicode.IsDigit) || slices.Contains(names, found.owner))
+		return !isGenericName(name) && !isNumbering(name) && !isGenericName(found.owner) &&
+			(strings.ContainsFunc(name, unicode.IsDigit) || slices.Contains(names, found.owner))
 	}
 	for i, owner := range owners {
 		switch {
-		case !hasOwn && isPlain(owner), hasOwn && owner == found.owner, hasOwn && owner == "" && !hasRival && !isAnothers(names[i]):
+		case !hasOwn && isGenericName(owner), hasOwn && owner == found.owner, hasOwn && owner == "" && !hasRival && !isAnothers(names[i]):
 			found.Inputs = append(found.Inputs, paths[i])
 		case hasOwn && isLetter(found.owner) && isLetter(owner) && owner[0] != found.owner[0] && slices.Contains(stems, owner):
-			// It is plainly another problem's, in a contest.
+			// The case clearly belongs to another problem of a contest.
 		default:
 			found.Others = append(found.Others, paths[i])
 		}
@@ -111,10 +115,10 @@ func isLetter(stem string) bool {
 	return stem != "" && stem[0] >= 'a' && stem[0] <= 'z' && (len(stem) == 1 || len(stem) == 2 && isNumbering(stem[1:]))
 }
 
-var plainWords = strings.Fields("test tests testcase sample samples example examples ex case cases data secret input in mine stress")
+var genericWords = strings.Fields("test tests testcase sample samples example examples ex case cases data secret input in mine stress")
 
-// isPlain holds for a name that tells no problem from another, such as sample-1; and for none.
-func isPlain(name string) bool {
+// isGenericName reports whether a name is empty or identifies no problem, such as sample-1.
+func isGenericName(name string) bool {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
-	return name == "" || len(words) > 0 && slices.Contains(plainWords, words[0])
+	return name == "" || len(words) > 0 && slices.Contains(genericWords, words[0])
 }

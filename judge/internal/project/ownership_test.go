@@ -49,7 +49,7 @@ func TestWhoseCasesAreWhose(t *testing.T) {
 		for name := range strings.FieldsSeq(c.cases) {
 			cases = append(cases, archive.Loose{Path: name, Name: name, HasAnswer: true})
 		}
-		found := apportion(c.file+".py", strings.Fields(c.neighbours), cases)
+		found := casesOfFile(c.file+".py", strings.Fields(c.neighbours), cases)
 		got := [3]string{strings.Join(found.Inputs, " "), strings.Join(found.Others, " "), found.savingPrefix("mine")}
 		if want := [3]string{c.takes, c.mentions, c.savesAs}; got != want {
 			t.Errorf("%s beside %q, with %s: got %q, want %q", c.file, c.neighbours, c.cases, got, want)

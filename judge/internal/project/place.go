@@ -19,7 +19,7 @@ func (f Found) SavingPlace(fsys fs.FS, sharedPrefix string) (folder, prefix stri
 	return path.Join(dir, archive.CaseFolders[max(0, at)]), f.savingPrefix(sharedPrefix)
 }
 
-// savingPrefix keeps a new case from other solutions, unless they share all the rest.
+// savingPrefix names a new case so that other solutions do not pick it up, unless they share all the existing cases.
 func (f Found) savingPrefix(shared string) string {
 	switch {
 	case f.owner != "":

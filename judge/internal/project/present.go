@@ -15,11 +15,11 @@ import (
 )
 
 // Statement is a problem's text without its title, or "".
-func (s *Project) Statement(p *model.Problem) (string, error) {
+func (proj *Project) Statement(p *model.Problem) (string, error) {
 	if p.Statement == "" {
 		return "", nil
 	}
-	statement, err := fs.ReadFile(s.FS, p.Statement)
+	statement, err := fs.ReadFile(proj.FS, p.Statement)
 	if err == nil {
 		statement, err = text.Decode(statement)
 	}
@@ -69,10 +69,11 @@ func Kind(p *model.Problem) string {
 	return kind.Of(p.Kind).Describe(p.Files)
 }
 
-// DescribeTerms words the lesser limits, and how output is checked.
+// DescribeTerms describes the wall, output and source limits, and how output is checked.
 func DescribeTerms(p *model.Problem) string {
 	l := p.Limits.Scaled(1)
-	return fmt.Sprintf("wall %s, output %s, source %s; %s", model.FormatDuration(l.Wall), model.FormatSize(l.Output), model.FormatSize(l.Source), describeChecker(p))
+	return fmt.Sprintf("wall %s, output %s, source %s; %s", model.FormatDuration(l.Wall),
+		model.FormatSize(l.Output), model.FormatSize(l.Source), describeChecker(p))
 }
 
 func describeChecker(p *model.Problem) string {
@@ -82,7 +83,11 @@ func describeChecker(p *model.Problem) string {
 	case p.CustomChecker != nil:
 		return "checked by " + p.CustomChecker.Name
 	}
-	words := map[model.Comparison]string{model.Tokens: "compared as tokens", model.Lines: "compared as lines", model.Exact: "compared exactly"}[p.Checker.Compare]
+	words := map[model.Comparison]string{
+		model.Tokens: "compared as tokens",
+		model.Lines:  "compared as lines",
+		model.Exact:  "compared exactly",
+	}[p.Checker.Compare]
 	k := kind.Of(p.Kind)
 	if k.ReturnsValue() {
 		words = "compared by value"

@@ -102,7 +102,7 @@ func Find() (string, error) {
 		return "", fmt.Errorf("the current folder cannot be used: %w", err)
 	}
 	for up := ""; ; up, dir = up+"../", filepath.Dir(dir) {
-		// Even one that cannot be read must not be passed over for another.
+		// An unreadable manifest is returned too, so that one further up is not used by mistake.
 		if _, err := os.Lstat(filepath.Join(dir, manifest.FileName)); err == nil {
 			return up + manifest.FileName, nil
 		}
@@ -113,8 +113,8 @@ func Find() (string, error) {
 }
 
 // Lookup finds a problem by name, in any case of letters if that is unambiguous. It returns nil if there is none.
-func (s *Project) Lookup(name string) *manifest.Problem {
-	alike := s.index().byName[fold(name)]
+func (proj *Project) Lookup(name string) *manifest.Problem {
+	alike := proj.index().byName[fold(name)]
 	for _, p := range alike {
 		if p.Name == name || len(alike) == 1 {
 			return p
@@ -124,11 +124,11 @@ func (s *Project) Lookup(name string) *manifest.Problem {
 }
 
 // Problem is Lookup with an error that suggests a name.
-func (s *Project) Problem(name string) (*manifest.Problem, error) {
-	if p := s.Lookup(name); p != nil {
+func (proj *Project) Problem(name string) (*manifest.Problem, error) {
+	if p := proj.Lookup(name); p != nil {
 		return p, nil
 	}
-	return nil, fmt.Errorf("there is no problem %q; %s", name, text.Suggest(name, Names(s.Problems)))
+	return nil, fmt.Errorf("there is no problem %q; %s", name, text.Suggest(name, Names(proj.Problems)))
 }
 
 // Names lists the names of problems.
@@ -142,7 +142,8 @@ func Names(problems []*manifest.Problem) []string {
 
 // WithCases reads the cases of some problems, and reports all their faults.
 func WithCases(problems []*manifest.Problem) ([]*model.Problem, error) {
-	loaded, faults := make([]*model.Problem, len(problems)), make([]error, len(problems))
+	loaded := make([]*model.Problem, len(problems))
+	faults := make([]error, len(problems))
 	for i, p := range problems {
 		loaded[i], faults[i] = p.WithCases()
 	}
@@ -150,14 +151,14 @@ func WithCases(problems []*manifest.Problem) ([]*model.Problem, error) {
 }
 
 // Lists reports whether the manifest has a solution of this name.
-func (s *Project) Lists(name string) bool {
-	return len(s.index().bySolution[name]) > 0
+func (proj *Project) Lists(name string) bool {
+	return len(proj.index().bySolution[name]) > 0
 }
 
-// sources lists the programs that could give an answer away.
-func (s *Project) sources() []model.Source {
+// sources lists the solutions, jury programs and references, which a solution must not include.
+func (proj *Project) sources() []model.Source {
 	var all []model.Source
-	for _, p := range s.Problems {
+	for _, p := range proj.Problems {
 		all = append(all, sourcesOf(p.Solutions)...)
 		all = append(all, p.JurySources()...)
 		if p.Reference != nil {
@@ -177,7 +178,7 @@ func sourcesOf(solutions []model.Solution) []model.Source {
 
 // Terms are what the engine needs to know of the project. No program may include
 // one of the manifest's solutions, or one of rivals.
-func (s *Project) Terms(rivals ...model.Source) *model.Project {
-	isSolution := build.AmongSources(func() []model.Source { return append(s.sources(), rivals...) })
-	return &model.Project{Dir: s.Dir, Grants: s.Grants, IsSolution: isSolution}
+func (proj *Project) Terms(rivals ...model.Source) *model.Project {
+	isSolution := build.AmongSources(func() []model.Source { return append(proj.sources(), rivals...) })
+	return &model.Project{Dir: proj.Dir, Grants: proj.Grants, IsSolution: isSolution}
 }

@@ -38,31 +38,31 @@ type choice struct {
 }
 
 // Select applies a selection. Whatever matches nothing is an error. If ctx ends first, the plan is empty.
-func (s *Project) Select(ctx context.Context, sel Selection) (*model.Plan, error) {
-	chosen, err := s.choose(ctx, &sel)
+func (proj *Project) Select(ctx context.Context, sel Selection) (*model.Plan, error) {
+	chosen, err := proj.choose(ctx, &sel)
 	if ctx.Err() != nil {
 		return &model.Plan{}, nil
 	}
-	plan, err := s.plan(chosen, err, &sel, s.Terms())
+	plan, err := proj.plan(chosen, err, &sel, proj.Terms())
 	if err == nil && len(sel.Files) == 0 {
-		plan.Warnings = append(plan.Warnings, s.noteUnlisted(chosen.problems)...)
+		plan.Warnings = append(plan.Warnings, proj.noteUnlisted(chosen.problems)...)
 	}
 	return plan, err
 }
 
 // SelectSolvers is Select for a comparison. A folder among the files holds many solutions, and none may include another.
-func (s *Project) SelectSolvers(ctx context.Context, sel Selection) (*model.Plan, error) {
+func (proj *Project) SelectSolvers(ctx context.Context, sel Selection) (*model.Plan, error) {
 	if len(sel.Files) == 0 {
-		return s.Select(ctx, sel)
+		return proj.Select(ctx, sel)
 	}
 	var notes []string
-	trial, err := s.assignmentFor(&sel)
+	trial, err := proj.assignmentFor(&sel)
 	if err == nil {
 		sel.Files, notes, err = solvers(ctx, sel.Files, trial)
 	}
 	var chosen choice
 	if err == nil {
-		chosen, err = s.choose(ctx, &sel)
+		chosen, err = proj.choose(ctx, &sel)
 	}
 	if ctx.Err() != nil {
 		return &model.Plan{}, nil
@@ -72,21 +72,21 @@ func (s *Project) SelectSolvers(ctx context.Context, sel Selection) (*model.Plan
 	for _, solutions := range chosen.solutions {
 		rivals = append(rivals, sourcesOf(solutions)...)
 	}
-	return s.plan(chosen, err, &sel, s.Terms(rivals...))
+	return proj.plan(chosen, err, &sel, proj.Terms(rivals...))
 }
 
 // SelectSource is Select for a source that is not a file, as the solution of the one problem that sel names.
-func (s *Project) SelectSource(sel Selection, source model.Source) (*model.Plan, error) {
-	chosen, err := s.chooseSource(&sel, source)
-	plan, err := s.plan(chosen, err, &sel, s.Terms())
+func (proj *Project) SelectSource(sel Selection, source model.Source) (*model.Plan, error) {
+	chosen, err := proj.chooseSource(&sel, source)
+	plan, err := proj.plan(chosen, err, &sel, proj.Terms())
 	if err == nil {
 		plan.Selection.Files = true
 	}
 	return plan, err
 }
 
-func (s *Project) chooseSource(sel *Selection, source model.Source) (choice, error) {
-	p, err := s.Problem(sel.Problems[0])
+func (proj *Project) chooseSource(sel *Selection, source model.Source) (choice, error) {
+	p, err := proj.Problem(sel.Problems[0])
 	if err != nil {
 		return choice{}, err
 	}
@@ -97,23 +97,23 @@ func (s *Project) chooseSource(sel *Selection, source model.Source) (choice, err
 	return choice{problems: []*manifest.Problem{p}, solutions: solutions}, nil
 }
 
-func (s *Project) assignmentFor(sel *Selection) (*assignment, error) {
-	problems, err := s.Named(sel.Problems)
+func (proj *Project) assignmentFor(sel *Selection) (*assignment, error) {
+	problems, err := proj.Named(sel.Problems)
 	if err != nil {
 		return nil, model.InField("Problems", err)
 	}
 	var language *model.Language
 	if sel.Language != "" {
-		if language, err = s.Languages.Named(sel.Language); err != nil {
+		if language, err = proj.Languages.Named(sel.Language); err != nil {
 			return nil, model.InField("Language", err)
 		}
 	}
-	return s.newAssignment(s.newIndex(problems), sel, language), nil
+	return proj.newAssignment(proj.newIndex(problems), sel, language), nil
 }
 
 // choose may choose some problems even with an error.
-func (s *Project) choose(ctx context.Context, sel *Selection) (choice, error) {
-	assigned, err := s.assignmentFor(sel)
+func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error) {
+	assigned, err := proj.assignmentFor(sel)
 	if err != nil {
 		return choice{}, err
 	}
@@ -127,8 +127,9 @@ func (s *Project) choose(ctx context.Context, sel *Selection) (choice, error) {
 	if err := errors.Join(faults...); err != nil {
 		return choice{}, err
 	}
-	chosen, language := choice{solutions: assigned.solutions}, assigned.language
-	inOtherLanguage := func(s model.Solution) bool { return language != nil && s.Language != language }
+	chosen := choice{solutions: assigned.solutions}
+	language := assigned.language
+	inOtherLanguage := func(proj model.Solution) bool { return language != nil && proj.Language != language }
 	for _, p := range assigned.selected.problems {
 		if len(sel.Files) == 0 {
 			chosen.solutions[p] = slices.DeleteFunc(slices.Clone(p.Solutions), inOtherLanguage)
@@ -154,7 +155,7 @@ func (s *Project) choose(ctx context.Context, sel *Selection) (choice, error) {
 }
 
 // plan reads the cases of a choice. It reports their faults together with choiceErr.
-func (s *Project) plan(chosen choice, choiceErr error, sel *Selection, terms *model.Project) (*model.Plan, error) {
+func (proj *Project) plan(chosen choice, choiceErr error, sel *Selection, terms *model.Project) (*model.Plan, error) {
 	problems, casesErr := WithCases(chosen.problems)
 	if err := errors.Join(choiceErr, casesErr); err != nil {
 		return nil, err
@@ -162,14 +163,14 @@ func (s *Project) plan(chosen choice, choiceErr error, sel *Selection, terms *mo
 	if err := selectCases(problems, sel.Cases); err != nil {
 		return nil, err
 	}
-	plan := &model.Plan{Selection: s.describeSelection(sel), Sanitize: sel.Sanitize, Warnings: chosen.warnings}
+	plan := &model.Plan{Selection: proj.describeSelection(sel), Sanitize: sel.Sanitize, Warnings: chosen.warnings}
 	sanitized := false
 	for i, p := range problems {
 		switch {
 		case len(p.Cases) > 0:
 			sel.apply(p, terms, chosen.solutions[chosen.problems[i]])
 			plan.Problems = append(plan.Problems, p)
-			sanitized = sanitized || slices.ContainsFunc(p.Solutions, func(s model.Solution) bool { return s.Language.Sanitized })
+			sanitized = sanitized || slices.ContainsFunc(p.Solutions, func(proj model.Solution) bool { return proj.Language.Sanitized })
 		case len(sel.Problems)+len(sel.Files) > 0:
 			patterns := strings.Join(sel.Cases, " or ")
 			return nil, model.FieldErrorf("Cases", "no case of %s matches %s; leave the problem out, or add a --case", p.Name, patterns)
@@ -185,7 +186,8 @@ func (s *Project) plan(chosen choice, choiceErr error, sel *Selection, terms *mo
 
 // apply makes a copy of a manifest's problem ready for the engine.
 func (sel *Selection) apply(p *model.Problem, terms *model.Project, solutions []model.Solution) {
-	p.Project, p.Solutions = terms, solutions
+	p.Project = terms
+	p.Solutions = solutions
 	sel.ReplaceLimits(&p.Limits)
 	for i := range solutions {
 		if sel.Sanitize {
@@ -197,20 +199,21 @@ func (sel *Selection) apply(p *model.Problem, terms *model.Project, solutions []
 // ReplaceLimits applies Time and Memory.
 func (sel *Selection) ReplaceLimits(limits *model.Limits) {
 	if sel.Time != 0 {
-		limits.Time, limits.Wall = sel.Time, 0
+		limits.Time = sel.Time
+		limits.Wall = 0
 	}
 	limits.Memory = cmp.Or(sel.Memory, limits.Memory)
 }
 
-// describeSelection follows choose, which has found every name to be known.
-func (s *Project) describeSelection(sel *Selection) model.Selection {
+// describeSelection must be called after choose, which checks that every name exists.
+func (proj *Project) describeSelection(sel *Selection) model.Selection {
 	selected := model.Selection{Files: len(sel.Files) > 0, Cases: sel.Cases}
 	if len(sel.Problems) > 0 {
-		problems, _ := s.Named(sel.Problems)
+		problems, _ := proj.Named(sel.Problems)
 		selected.Problems = Names(problems)
 	}
 	if sel.Language != "" && !selected.Files {
-		language, _ := s.Languages.Named(sel.Language)
+		language, _ := proj.Languages.Named(sel.Language)
 		selected.Language = language.Name
 	}
 	return selected
@@ -224,30 +227,32 @@ func in(language *model.Language) string {
 }
 
 // Named returns the named problems in the manifest's order, or all if none is named.
-func (s *Project) Named(names []string) ([]*manifest.Problem, error) {
+func (proj *Project) Named(names []string) ([]*manifest.Problem, error) {
 	named := map[*manifest.Problem]bool{}
 	for _, name := range names {
-		p, err := s.Problem(name)
+		p, err := proj.Problem(name)
 		if err != nil {
 			return nil, err
 		}
 		named[p] = true
 	}
-	return slices.DeleteFunc(slices.Clone(s.Problems), func(p *manifest.Problem) bool { return len(names) > 0 && !named[p] }), nil
+	return slices.DeleteFunc(slices.Clone(proj.Problems), func(p *manifest.Problem) bool { return len(names) > 0 && !named[p] }), nil
 }
 
 func selectCases(problems []*model.Problem, patterns []string) error {
 	if len(patterns) == 0 {
 		return nil
 	}
-	example, used := problems[0].Cases[0].Name, make([]bool, len(patterns))
+	example := problems[0].Cases[0].Name
+	used := make([]bool, len(patterns))
 	for _, p := range problems {
 		total := len(p.Cases)
 		p.Cases = slices.DeleteFunc(p.Cases, func(c model.Case) bool {
 			wanted := false
 			for i, pattern := range patterns {
 				if model.MatchesCase(pattern, c.Name) {
-					wanted, used[i] = true, true
+					wanted = true
+					used[i] = true
 				}
 			}
 			return !wanted

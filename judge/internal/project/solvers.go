@@ -96,7 +96,7 @@ func (se *search) consider(name, inside string) {
 	if other := se.otherProblem(name, inside); other != nil {
 		se.leave(name, "meant for "+other.Name)
 	} else if err := se.assign(name); err != nil {
-		// The cure is for a file that was named.
+		// The error's advice applies only to a file that the user named.
 		cause, _, _ := strings.Cut(err.Error(), ";")
 		se.leave(name, strings.Replace(cause, name, "it", 1))
 	} else {
@@ -107,7 +107,8 @@ func (se *search) consider(name, inside string) {
 // otherProblem is the problem outside the selection that a file is for, if any.
 // Of its path, only the part inside the named folder is a clue.
 func (se *search) otherProblem(name, inside string) *manifest.Problem {
-	path, all := se.nameOf(name), se.index()
+	path := se.nameOf(name)
+	all := se.index()
 	if listings := all.bySolution[path]; len(listings) > 0 {
 		if len(se.selected.bySolution[path]) > 0 {
 			return nil
@@ -133,16 +134,16 @@ func (se *search) otherProblem(name, inside string) *manifest.Problem {
 	return nil
 }
 
-func (s *Project) isOneProgram(folder string) bool {
+func (proj *Project) isOneProgram(folder string) bool {
 	entries, _ := os.ReadDir(folder)
-	return s.Lists(s.nameOf(folder)) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+	return proj.Lists(proj.nameOf(folder)) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
 		stem := strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))
-		return strings.EqualFold(strings.Trim(stem, "_"), "main") && s.Languages.OfFile(entry.Name()) != nil
+		return strings.EqualFold(strings.Trim(stem, "_"), "main") && proj.Languages.OfFile(entry.Name()) != nil
 	})
 }
 
 // nameOf is what reports call a file, or "" if that cannot be told.
-func (s *Project) nameOf(file string) string {
-	path, _ := s.pathOf(file)
+func (proj *Project) nameOf(file string) string {
+	path, _ := proj.pathOf(file)
 	return path
 }

@@ -12,9 +12,9 @@ import (
 
 // Dependencies lists the files on disk, but for the manifest, that a run would read.
 // With an error, it still lists those that it knows of.
-func (s *Project) Dependencies(ctx context.Context, sel Selection) ([]string, error) {
-	chosen, err := s.choose(ctx, &sel)
-	terms := s.Terms()
+func (proj *Project) Dependencies(ctx context.Context, sel Selection) ([]string, error) {
+	chosen, err := proj.choose(ctx, &sel)
+	terms := proj.Terms()
 	var files []string
 	for _, p := range chosen.problems {
 		cases, casesErr := p.CaseFiles()

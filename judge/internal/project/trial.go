@@ -15,47 +15,47 @@ type Tools struct{ Generator, Validator, Reference string }
 
 // SelectOne finds the one solution that sel chooses, to be tried on inputs outside the
 // archive. The problem has that solution alone, and no cases.
-func (s *Project) SelectOne(ctx context.Context, sel Selection, tools Tools) (*model.Problem, error) {
-	chosen, err := s.choose(ctx, &sel)
+func (proj *Project) SelectOne(ctx context.Context, sel Selection, tools Tools) (*model.Problem, error) {
+	chosen, err := proj.choose(ctx, &sel)
 	if err != nil {
 		return nil, err
 	}
-	return s.one(chosen, &sel, tools)
+	return proj.one(chosen, &sel, tools)
 }
 
 // SelectOneSource is SelectOne for a source that is not a file.
-func (s *Project) SelectOneSource(sel Selection, source model.Source) (*model.Problem, error) {
-	chosen, err := s.chooseSource(&sel, source)
+func (proj *Project) SelectOneSource(sel Selection, source model.Source) (*model.Problem, error) {
+	chosen, err := proj.chooseSource(&sel, source)
 	if err != nil {
 		return nil, err
 	}
-	return s.one(chosen, &sel, Tools{})
+	return proj.one(chosen, &sel, Tools{})
 }
 
-func (s *Project) one(chosen choice, sel *Selection, tools Tools) (*model.Problem, error) {
+func (proj *Project) one(chosen choice, sel *Selection, tools Tools) (*model.Problem, error) {
 	listed := chosen.problems[0]
 	if len(chosen.problems) > 1 || len(chosen.solutions[listed]) > 1 {
 		return nil, errors.New("this takes one solution of one problem; name the problem and the file")
 	}
 	problem := listed.Problem
-	sel.apply(&problem, s.Terms(), chosen.solutions[listed])
+	sel.apply(&problem, proj.Terms(), chosen.solutions[listed])
 	replace := func(tool **model.Source, file string, complete func(*model.Source) error) error {
 		if file == "" {
 			return nil
 		}
-		path, err := s.pathOf(file)
+		path, err := proj.pathOf(file)
 		if err != nil {
 			return fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
 		}
-		*tool = &model.Source{Name: text.Valid(path), FS: archive.Dir(s.Dir), Path: path}
+		*tool = &model.Source{Name: text.Valid(path), FS: archive.Dir(proj.Dir), Path: path}
 		if err := complete(*tool); err != nil {
 			return fmt.Errorf("%s %w", file, err)
 		}
 		return nil
 	}
 	return &problem, errors.Join(
-		replace(&problem.Generator, tools.Generator, s.Languages.CompleteTool),
-		replace(&problem.Validator, tools.Validator, s.Languages.CompleteTool),
+		replace(&problem.Generator, tools.Generator, proj.Languages.CompleteTool),
+		replace(&problem.Validator, tools.Validator, proj.Languages.CompleteTool),
 		replace(&problem.Reference, tools.Reference, listed.Complete),
 	)
 }

@@ -14,10 +14,10 @@ import (
 
 // noteUnlisted names the sources that lie beside some problems' solutions, and
 // that the manifest has no use for. They would go unjudged in silence.
-func (s *Project) noteUnlisted(problems []*manifest.Problem) []string {
-	dir, onDisk := s.FS.(archive.Dir)
+func (proj *Project) noteUnlisted(problems []*manifest.Problem) []string {
+	dir, onDisk := proj.FS.(archive.Dir)
 	// Without a manifest, the user has named all that is to be judged.
-	if !onDisk || s.Found != nil {
+	if !onDisk || proj.Found != nil {
 		return nil
 	}
 	folders := map[string]bool{}
@@ -31,16 +31,16 @@ func (s *Project) noteUnlisted(problems []*manifest.Problem) []string {
 		entries, _ := fs.ReadDir(dir, folder)
 		for _, entry := range entries {
 			name := path.Join(folder, entry.Name())
-			if strings.HasPrefix(entry.Name(), ".") || s.Lists(name) {
+			if strings.HasPrefix(entry.Name(), ".") || proj.Lists(name) {
 				continue
 			}
-			if entry.IsDir() && s.isOneProgram(dir.Path(name)) || !entry.IsDir() && s.Languages.OfFile(name) != nil {
+			if entry.IsDir() && proj.isOneProgram(dir.Path(name)) || !entry.IsDir() && proj.Languages.OfFile(name) != nil {
 				unlisted = append(unlisted, name)
 			}
 		}
 	}
 	if len(unlisted) > 0 {
-		used := s.usedPaths()
+		used := proj.usedPaths()
 		unlisted = slices.DeleteFunc(unlisted, func(name string) bool { return used[name] })
 	}
 	if len(unlisted) == 0 {
@@ -50,7 +50,7 @@ func (s *Project) noteUnlisted(problems []*manifest.Problem) []string {
 }
 
 // usedPaths holds the files of all the manifest's programs, with what they include, and the folders above them.
-func (s *Project) usedPaths() map[string]bool {
+func (proj *Project) usedPaths() map[string]bool {
 	used := map[string]bool{}
 	mark := func(names []string) {
 		for _, name := range names {
@@ -59,12 +59,12 @@ func (s *Project) usedPaths() map[string]bool {
 			}
 		}
 	}
-	programs := s.sources()
-	for _, p := range s.Problems {
+	programs := proj.sources()
+	for _, p := range proj.Problems {
 		programs = append(programs, p.Tools()...)
 		mark(p.GraderFiles())
 	}
-	builder := build.Builder{Project: s.Terms()}
+	builder := build.Builder{Project: proj.Terms()}
 	for i := range programs {
 		// A program that cannot be read is reported when it is built.
 		names, _, _ := builder.Files(&programs[i])

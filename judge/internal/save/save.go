@@ -84,7 +84,7 @@ func Case(ctx context.Context, r Request) (Saved, error) {
 	return Saved{Input: files[len(files)-1].Path, Answer: files[0].Path}, nil
 }
 
-// lackingAnswer is where the answer belongs, if input is one of the problem's own files and has none.
+// lackingAnswer returns the path where the answer belongs, if input is one of the problem's own files and has none.
 func lackingAnswer(p *project.Project, input string, faults error) string {
 	given, err := os.Stat(input)
 	for _, fault := range model.Flatten(faults) {
@@ -130,7 +130,9 @@ func addListedCase(ctx context.Context, locked *disk.Folder, problem *model.Prob
 // addUnlistedCase writes a new case of a built-in problem or a loose file. With
 // no project to lock, it locks the folder that the case goes into.
 func addUnlistedCase(ctx context.Context, r Request, problem *model.Problem) ([]draft.File, error) {
-	p, prefix, c := r.Project, r.Prefix, r.Case
+	p := r.Project
+	prefix := r.Prefix
+	c := r.Case
 	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
 	if p.Found != nil {
 		folder, prefix = p.Found[0].SavingPlace(p.FS, prefix)

@@ -69,7 +69,8 @@ func ranking(p project) {
 	p.run(*gavelPath, "rank", "entries", "--case", "0")
 	argv := []string{*gavelPath, "rank", "entries", "--json", "board.json", "--html", "board.html"}
 	whole := p.watch(argv...)
-	printRow("own memory, ranking 200 solvers by 500 cases", whole.megabytes, "MB", target{most: 300}, fmt.Sprintf("%.0f s", whole.elapsed.Seconds()))
+	printRow("own memory, ranking 200 solvers by 500 cases", whole.megabytes, "MB",
+		target{most: 300}, fmt.Sprintf("%.0f s", whole.elapsed.Seconds()))
 
 	killed := p.command(argv...)
 	check(killed.Start())

@@ -49,7 +49,8 @@ func tinyCases(p project) {
 	p.write("judge.yaml", "problems: {Sum: {cases: cases, solutions: sum.cpp}}")
 	p.run("g++", "-O2", "-o", "sum", "sum.cpp")
 	p.gavel()()
-	floor, oneJob := p.floor(1000, "./sum"), p.gavel("--rerun", "--jobs", "1")
+	floor := p.floor(1000, "./sum")
+	oneJob := p.gavel("--rerun", "--jobs", "1")
 	loop := p.timed("bash", "-c", `for i in {0..999}; do timeout 2 ./sum <cases/$i.in | cmp -s - cases/$i.ans || exit 1; done`)
 	compare("1000 C++ cases, 1 job / floor", target{most: 0.6}, *rounds, oneJob, floor)
 	compare("  a timeout and cmp loop / floor", target{}, (*rounds+2)/3, loop, floor)
@@ -77,7 +78,8 @@ func editAndJudge(p project) {
 			return edit()
 		}
 		// A class has no main, so plain g++ is spared the link.
-		plain, name := p.timed("g++", "-O2", kind.plainFlag, "mine.cpp"), strings.ToLower(kind.problem)
+		plain := p.timed("g++", "-O2", kind.plainFlag, "mine.cpp")
+		name := strings.ToLower(kind.problem)
 		cold()
 		compare("empty cache, then 266 cases, "+name+" / g++ -O2", target{most: 1.4}, *rounds, cold, plain)
 		once := edit()
@@ -98,7 +100,8 @@ func runtimes(p project) {
 	python := p.run("python3", "-c", "import sys; print(sys.executable)")
 	java := p.run("sh", "-c", `java -XshowSettings:properties -version 2>&1 | sed -n 's/.*java.home = //p'`) + "/bin/java"
 	row := func(name string, most float64, file string, bare ...string) {
-		compare("266 "+name+", 1 job / bare loop", target{most: most}, (*rounds+2)/3, p.gavel("--rerun", "--jobs", "1", file), p.floor(266, bare...))
+		compare("266 "+name+", 1 job / bare loop", target{most: most}, (*rounds+2)/3,
+			p.gavel("--rerun", "--jobs", "1", file), p.floor(266, bare...))
 	}
 	row("Python cases", 1.1, "sum.py", python, "sum.py")
 	row("Java cases with BufferedReader", 1, "Reader.java", java, "-cp", ".", "Reader")
@@ -144,8 +147,10 @@ func scale(p project) {
 			return seen.elapsed * 10_000 / cases
 		}
 	}
-	compare("time a case, 100,000 cases / 10,000", target{most: 1.15}, (*rounds+2)/3, each("Large", 100_000, &large), each("Small", 10_000, &small))
+	compare("time a case, 100,000 cases / 10,000", target{most: 1.15}, (*rounds+2)/3,
+		each("Large", 100_000, &large), each("Small", 10_000, &small))
 	printRow("own memory at 100,000 cases", large.megabytes, "MB", target{most: 200}, fmt.Sprintf("%.0f MB at 10,000", small.megabytes))
-	printRow("  most open descriptors at 100,000 cases", float64(large.descriptors), "", target{}, fmt.Sprintf("%d at 10,000", small.descriptors))
+	printRow("  most open descriptors at 100,000 cases", float64(large.descriptors), "",
+		target{}, fmt.Sprintf("%d at 10,000", small.descriptors))
 	printRow("  processes and files left behind", float64(large.left), "", target{}, "")
 }

@@ -67,7 +67,8 @@ func (p project) write(name, content string) {
 
 func (p project) command(argv ...string) *exec.Cmd {
 	c := exec.Command(argv[0], argv[1:]...)
-	c.Dir, c.Env = string(p), append(os.Environ(), "GAVEL_CACHE="+p.path("cache"), "TMPDIR="+p.path("tmp"))
+	c.Dir = string(p)
+	c.Env = append(os.Environ(), "GAVEL_CACHE="+p.path("cache"), "TMPDIR="+p.path("tmp"))
 	return c
 }
 
@@ -101,9 +102,11 @@ func gavelRun(args ...string) []string {
 type target struct{ most, least float64 }
 
 func printRow(name string, figure float64, unit string, t target, remark string) {
-	bound, outcome := "", ""
+	bound := ""
+	outcome := ""
 	if t != (target{}) {
-		bound, outcome = fmt.Sprintf("≤ %g %s", t.most, unit), "met"
+		bound = fmt.Sprintf("≤ %g %s", t.most, unit)
+		outcome = "met"
 		if t.least > 0 {
 			bound = fmt.Sprintf("≥ %g %s", t.least, unit)
 		}
@@ -124,9 +127,12 @@ func compare(name string, t target, count int, a, b trial) {
 		} else {
 			y, x = b(), a()
 		}
-		as, bs, ratios = append(as, 1000*x.Seconds()), append(bs, 1000*y.Seconds()), append(ratios, float64(x)/float64(y))
+		as = append(as, 1000*x.Seconds())
+		bs = append(bs, 1000*y.Seconds())
+		ratios = append(ratios, float64(x)/float64(y))
 	}
-	printRow(name, median(ratios), "x", t, fmt.Sprintf("%.0f ms, %.0f ms; %.3g to %.3g", median(as), median(bs), slices.Min(ratios), slices.Max(ratios)))
+	printRow(name, median(ratios), "x", t,
+		fmt.Sprintf("%.0f ms, %.0f ms; %.3g to %.3g", median(as), median(bs), slices.Min(ratios), slices.Max(ratios)))
 }
 
 func median(values []float64) float64 {

@@ -47,7 +47,8 @@ func manyMachines(p project) {
 	p.writeSums("many", many)
 	p.write("sum.cpp", sumCPP)
 	p.write("busy.c", busyC)
-	p.write("judge.yaml", "problems: {Tiny: {cases: tiny, solutions: sum.cpp}, Busy: {cases: busy, solutions: busy.c}, Many: {cases: many, solutions: sum.cpp}}")
+	p.write("judge.yaml", "problems: {Tiny: {cases: tiny, solutions: sum.cpp}, Busy: {cases: busy, solutions: "+
+		"busy.c}, Many: {cases: many, solutions: sum.cpp}}")
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(err)
 	address := listener.Addr().String()
@@ -60,13 +61,16 @@ func manyMachines(p project) {
 	}
 	p.gavel("--case", "0")()
 	row := func(name, problem string, most float64) {
-		compare(name+", two workers / 2 jobs", target{most: most}, (*rounds+1)/2, p.gavel(problem, "--nats", address), p.gavel(problem, "--rerun", "--jobs", "2"))
+		compare(name+", two workers / 2 jobs", target{most: most}, (*rounds+1)/2,
+			p.gavel(problem, "--nats", address), p.gavel(problem, "--rerun", "--jobs", "2"))
 	}
 	row("200 cases of 20 ms", "Busy", 1.15)
 	row("2000 tiny cases", "Tiny", 2)
 
-	before, run := cpuSeconds(server), p.command(gavelRun("Many", "--nats", address)...)
+	before := cpuSeconds(server)
+	run := p.command(gavelRun("Many", "--nats", address)...)
 	check(run.Run())
-	printRow("thousand cases a CPU second, coordinator", many/1000/(run.ProcessState.UserTime()+run.ProcessState.SystemTime()).Seconds(), "", target{}, "")
+	printRow("thousand cases a CPU second, coordinator",
+		many/1000/(run.ProcessState.UserTime()+run.ProcessState.SystemTime()).Seconds(), "", target{}, "")
 	printRow("thousand cases a CPU second, server", many/1000/(cpuSeconds(server)-before), "", target{}, "")
 }

@@ -20,7 +20,8 @@ type footprint struct {
 
 // watch runs Gavel, and samples it and its launchers through /proc.
 func (p project) watch(argv ...string) footprint {
-	c, start := p.command(argv...), time.Now()
+	c := p.command(argv...)
+	start := time.Now()
 	check(c.Start())
 	done := make(chan error)
 	go func() { done <- c.Wait() }()
@@ -29,7 +30,8 @@ func (p project) watch(argv ...string) footprint {
 	for {
 		select {
 		case err := <-done:
-			if f.elapsed = time.Since(start); err != nil {
+			f.elapsed = time.Since(start)
+			if err != nil {
 				log.Fatalf("%v: %v", argv, err)
 			}
 			for pid, peak := range peaks {
@@ -38,13 +40,13 @@ func (p project) watch(argv ...string) footprint {
 					f.left++
 				}
 			}
-			litter, _ := os.ReadDir(p.path("tmp"))
-			f.left += len(litter)
+			leftovers, _ := os.ReadDir(p.path("tmp"))
+			f.left += len(leftovers)
 			return f
 		case <-time.After(min(5*time.Millisecond+time.Since(start)/50, 50*time.Millisecond)):
 		}
 		descriptors := 0
-		for _, pid := range family(c.Process.Pid) {
+		for _, pid := range processTree(c.Process.Pid) {
 			open, _ := os.ReadDir("/proc/" + pid + "/fd")
 			descriptors += len(open)
 			peaks[pid] = max(peaks[pid], statusField(pid, "VmHWM")/1024)
@@ -53,8 +55,8 @@ func (p project) watch(argv ...string) footprint {
 	}
 }
 
-// family is the judge and its children, which are its launchers.
-func family(judge int) []string {
+// processTree is the judge and its children, which are its launchers.
+func processTree(judge int) []string {
 	pids := []string{strconv.Itoa(judge)}
 	all, _ := filepath.Glob("/proc/[0-9]*")
 	for _, path := range all {

@@ -5,32 +5,33 @@ import (
 	"strings"
 )
 
-// A survey knows enough of some files to tell the role of each, where that
+// A classifier tells whether each of a set of files is an input or an answer, where that
 // depends on its folder or its neighbours.
-type survey struct {
+type classifier struct {
 	folders map[string]*folder // by path, with the slash that path.Split leaves
 }
 
 type folder struct {
 	hasDotA bool // so files without an extension are inputs
 	// For a folder such as in/ or out/, and for those inside it:
-	role   role
-	above  string // the path up to that folder's name,
-	word   string // the name,
-	below  string // and the rest, with a slash at each end
-	facing string // the name of the folder beside it that has the other role, or ""
+	role     role
+	above    string // the path up to that folder'c name,
+	word     string // the name,
+	below    string // and the rest, with a slash at each end
+	opposite string // the name of the folder beside it that has the other role, or ""
 }
 
-// surveyFiles looks for folders such as in/ only in what follows root.
-func surveyFiles(files []string, root string) survey {
-	s := survey{map[string]*folder{}}
-	inputs, answers := map[string]bool{}, []string{}
+// newClassifier looks for folders such as in/ only in what follows root.
+func newClassifier(files []string, root string) classifier {
+	c := classifier{map[string]*folder{}}
+	inputs := map[string]bool{}
+	answers := []string{}
 	for _, file := range files {
 		dir, name := path.Split(file)
-		f := s.folders[dir]
+		f := c.folders[dir]
 		if f == nil {
 			f = newFolder(dir, root)
-			s.folders[dir] = f
+			c.folders[dir] = f
 		}
 		f.hasDotA = f.hasDotA || hasExtension(name, ".a") && !isCompilerOutput(name)
 		if f.role == other {
@@ -47,11 +48,11 @@ func surveyFiles(files []string, root string) survey {
 	// A folder that holds both halves of a case is ordinary, whatever it is called.
 	for _, key := range answers {
 		if dir, _ := path.Split(key); inputs[key] {
-			s.folders[dir].role = other
+			c.folders[dir].role = other
 		}
 	}
-	s.faceFolders()
-	return s
+	c.matchOppositeFolders()
+	return c
 }
 
 func newFolder(dir, root string) *folder {
@@ -66,27 +67,28 @@ func newFolder(dir, root string) *folder {
 	return &folder{}
 }
 
-func (s survey) faceFolders() {
+func (c classifier) matchOppositeFolders() {
 	type side struct {
 		above   string
 		isInput bool
 	}
 	words := map[side]string{}
-	for _, f := range s.folders {
+	for _, f := range c.folders {
 		if at := (side{f.above, f.role == input}); f.role != other {
 			words[at] = max(words[at], f.word)
 		}
 	}
-	for _, f := range s.folders {
-		f.facing = words[side{f.above, f.role != input}]
+	for _, f := range c.folders {
+		f.opposite = words[side{f.above, f.role != input}]
 	}
 }
 
-// classify gives a file's role, and the key that it shares with the other file
+// classify gives a file'c role, and the key that it shares with the other file
 // of its case: a path, from which the case is named.
-func (s survey) classify(file string) (key string, r role) {
+func (c classifier) classify(file string) (key string, r role) {
 	dir, name := path.Split(file)
-	f, m := s.folders[dir], markOf(name)
+	f := c.folders[dir]
+	m := markOf(name)
 	switch {
 	case f.decides(name, m):
 		if r = f.role; r == output && m.role == answer {
@@ -109,19 +111,20 @@ func (f *folder) decides(name string, m mark) bool {
 	switch {
 	case f.role == other || m.role == other && isNeverACase(name):
 		return false
-	case f.facing != "":
+	case f.opposite != "":
 		return true
 	}
 	return m.role == other && (hasExtension(name, ".txt") || isNumber(name) || f.role == input && hasNoExtension(name))
 }
 
 // missing says what to add to complete the case of a file, and gives its path.
-func (s survey) missing(file string) (advice, lacking string) {
+func (c classifier) missing(file string) (advice, lacking string) {
 	dir, name := path.Split(file)
-	f, m := s.folders[dir], markOf(name)
-	switch key, _ := s.classify(file); {
+	f := c.folders[dir]
+	m := markOf(name)
+	switch key, _ := c.classify(file); {
 	case f.decides(name, m):
-		word := f.facing
+		word := f.opposite
 		if word == "" {
 			word = oppositeWord(f.word)
 		}
@@ -147,7 +150,7 @@ func isCompilerOutput(name string) bool {
 	return name == "a.out" || strings.HasPrefix(name, "lib") && strings.HasSuffix(name, ".a")
 }
 
-// inside is a path as seen from a folder that holds it.
+// inside returns name relative to dir, or unchanged if it is not in dir.
 func inside(name, dir string) string {
 	if rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, "/")); ok && strings.HasPrefix(rest, "/") {
 		return rest[1:]
