@@ -5,6 +5,24 @@ package model
 type Kind struct {
 	Name      KindName
 	Signature Signature // of a class problem
+	// Syntax is the one in which Prefix and Tests are written.
+	Syntax Syntax
+	// Prefix is source that goes before the solution. A stdin or call problem in another syntax goes without it.
+	Prefix string
+	// Tests is source that goes after the solution of a test program: Prefix + solution + "\n" + Tests is the program.
+	Tests string
+	Call  Call // of a call problem
+}
+
+// A Call says what the cases of a call problem call. Such a case holds a JSON
+// array of arguments as its input, and a JSON value as its answer, both as text.
+type Call struct {
+	// Function is a method of class Solution if the source has that class, or else a function.
+	Function string
+	// IntegerKeys has those keys of maps that spell integers passed, and compared, as integers.
+	IntegerKeys bool
+	// WrappedAnswer has an answer that is a list of one item accept that item too.
+	WrappedAnswer bool
 }
 
 // A KindName tells the kinds of problem apart.
@@ -14,7 +32,12 @@ type KindName string
 const (
 	StdioKind KindName = ""
 	ClassKind KindName = "class"
+	TestKind  KindName = "tests"
+	CallKind  KindName = "call"
 )
 
 // ClassOf is the kind of a problem whose solutions define a method.
 func ClassOf(signature *Signature) Kind { return Kind{Name: ClassKind, Signature: *signature} }
+
+// TestCases returns the one case of a TestKind problem.
+func TestCases() []Case { return []Case{{Name: "tests", Input: Text(""), Answer: Text("")}} }
