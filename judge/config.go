@@ -69,6 +69,9 @@ func (l Language) define(languages *manifest.Languages) error {
 	if err := cmp.Or(checkVariables(l.Env), model.CheckFactor(cmp.Or(l.TimeFactor, 1))); err != nil {
 		return err
 	}
+	if l.MemoryAllowance < 0 || l.MemoryAllowance > 1024*model.GB {
+		return fmt.Errorf("the MemoryAllowance of %d is out of range; use 0 to 2^40 bytes", l.MemoryAllowance)
+	}
 	return languages.Define(l.Name, l.Base, func(language *model.Language) {
 		replace := func(field *[]string, value []string) {
 			if value != nil {
@@ -88,8 +91,8 @@ func (l Language) define(languages *manifest.Languages) error {
 
 func checkVariables(env []string) error {
 	for _, setting := range env {
-		if !strings.Contains(setting, "=") {
-			return fmt.Errorf("%q has no value; write NAME=value", setting)
+		if strings.Index(setting, "=") < 1 || strings.ContainsRune(setting, 0) {
+			return fmt.Errorf("%q is not a variable; write NAME=value", setting)
 		}
 	}
 	return nil

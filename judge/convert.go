@@ -182,6 +182,11 @@ func fileSystem(dir string, files map[string]string) (fstest.MapFS, error) {
 		if !fs.ValidPath(name) || name == "." || strings.ContainsRune(name, 0) {
 			return nil, fmt.Errorf("%q is not a path inside a folder; write one such as lib/a.h", name)
 		}
+		for parent := path.Dir(name); parent != "."; parent = path.Dir(parent) {
+			if _, isFile := files[parent]; isFile {
+				return nil, fmt.Errorf("%s is both a file and a folder; rename one", parent)
+			}
+		}
 		fsys[path.Join(dir, name)] = &fstest.MapFile{Data: []byte(content)}
 	}
 	return fsys, nil

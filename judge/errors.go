@@ -63,7 +63,7 @@ func publicError(prefix string, err error) error {
 // withoutCommandAdvice drops the cure of a "cause; cure" message if that needs the command line.
 func withoutCommandAdvice(message string) string {
 	cause, cure, _ := strings.Cut(message, "; ")
-	if strings.Contains(cure, " --") || strings.Contains(cure, "gavel ") {
+	if strings.Contains(cure, " --") || strings.Contains(cure, "gavel ") || strings.Contains(cure, " before it") {
 		return cause
 	}
 	return message

@@ -134,7 +134,7 @@ func interact(t *testing.T, problem, jury string, trials ...trial) []judge.CaseR
 	return checkTrials(p, judge.Options{}, trials...)
 }
 
-func TestInteractionBlamesTheRightSide(t *testing.T) {
+func TestInteractionFaultsTheRightSide(t *testing.T) {
 	const say = ">${feedback}judgemessage.txt"
 	results := interact(t, "interactor: {icpc: jury}", icpcJury,
 		passes("echo double 21; read n; test $n = 42 && exit 42"),

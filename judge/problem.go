@@ -78,7 +78,8 @@ type Submission struct {
 	// Language is a name such as "cpp", "python" or "java", or an extension such as "py".
 	Language string
 	Source   string
-	// Files holds its other files, by their paths from the source, which is then called main.
+	// Files holds its other files, by their paths from the source, which is then called main. They
+	// can be included or imported. Data to be opened at run time belongs in Problem.Grader.
 	Files map[string]string
 
 	All      bool // do not stop after the third TLE

@@ -17,26 +17,6 @@ import (
 // maxColumns bounds the length of a line. A tab counts as one column.
 const maxColumns = 140
 
-// notYetPlain lists the folders that TestCodeIsPlain skips. It does not skip the folders inside them.
-var notYetPlain = []string{
-	"judge",
-	"judge/cli",
-	"judge/internal/archive",
-	"judge/internal/arena",
-	"judge/internal/build",
-	"judge/internal/check",
-	"judge/internal/crash",
-	"judge/internal/grade",
-	"judge/internal/harness",
-	"judge/internal/manifest",
-	"judge/internal/model",
-	"judge/internal/project",
-	"judge/internal/remote",
-	"judge/internal/stress",
-	"judge/internal/trial",
-	"scripts/internal/bench",
-}
-
 func TestCodeIsPlain(t *testing.T) {
 	module := os.DirFS("..")
 	err := fs.WalkDir(module, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -47,7 +27,7 @@ func TestCodeIsPlain(t *testing.T) {
 		if entry.IsDir() && (hidden || name == "solutions" || entry.Name() == "testdata") {
 			return fs.SkipDir
 		}
-		if entry.IsDir() || path.Ext(name) != ".go" || slices.Contains(notYetPlain, path.Dir(name)) {
+		if entry.IsDir() || path.Ext(name) != ".go" {
 			return nil
 		}
 		source, err := fs.ReadFile(module, name)

@@ -41,7 +41,7 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 	for _, entry := range entries {
 		if name := path.Join(dir, entry.Name()); isFolder(fsys, name, entry) {
 			folders = append(folders, name)
-		} else if !IsLitter(entry.Name()) {
+		} else if !IsJunkFile(entry.Name()) {
 			own = append(own, name)
 		}
 	}

@@ -26,7 +26,7 @@ func (l *loader) walk(files []string, from *origin, dir string, depth int) []str
 			_, brokenLink = fs.Stat(from.fsys, name)
 		}
 		switch {
-		case IsLitter(entry.Name()):
+		case IsJunkFile(entry.Name()):
 		case errors.Is(brokenLink, fs.ErrNotExist):
 			l.failf(from.prefix+name, 0, "this link leads nowhere, so cases may be missing; mend it, or remove it")
 		case brokenLink != nil:
@@ -103,7 +103,7 @@ func InputsIn(fsys fs.FS, dir string) (inputs []string) {
 	entries, _ := fs.ReadDir(fsys, dir)
 	var files []string
 	for _, entry := range entries {
-		if name := path.Join(dir, entry.Name()); !isFolder(fsys, name, entry) && !IsLitter(entry.Name()) {
+		if name := path.Join(dir, entry.Name()); !isFolder(fsys, name, entry) && !IsJunkFile(entry.Name()) {
 			files = append(files, name)
 		}
 	}
@@ -175,7 +175,7 @@ func (l *loader) loadLoose(source Source, names []string) {
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
 		entries, _ := fs.ReadDir(l.project.fsys, path.Clean(dir))
 		for _, entry := range entries {
-			if name := dir + entry.Name(); !listed[name] && !entry.IsDir() && !IsLitter(entry.Name()) {
+			if name := dir + entry.Name(); !listed[name] && !entry.IsDir() && !IsJunkFile(entry.Name()) {
 				names = append(names, name)
 			}
 		}

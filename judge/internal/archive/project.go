@@ -56,7 +56,7 @@ func Expand(fsys fs.FS, pattern string) ([]string, error) {
 	found, err := doublestar.Glob(subFS{fsys, base}, rest, doublestar.WithFailOnIOErrors())
 	var names []string
 	for _, name := range found {
-		if !slices.ContainsFunc(strings.Split(name, "/"), IsLitter) {
+		if !slices.ContainsFunc(strings.Split(name, "/"), IsJunkFile) {
 			names = append(names, path.Join(base, name))
 		}
 	}
@@ -75,8 +75,8 @@ type subFS struct {
 
 func (s subFS) Open(name string) (fs.File, error) { return s.fsys.Open(path.Join(s.dir, name)) }
 
-// IsLitter recognises what editors and archivers leave beside real files.
-func IsLitter(name string) bool {
+// IsJunkFile recognises what editors and archivers leave beside real files.
+func IsJunkFile(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".bak", ".orig", ".swp":
 		return true

@@ -57,7 +57,7 @@ func (b *Builder) Dependencies(src *model.Source) (paths []string) {
 	for _, root := range slices.Concat(b.Project.Grants.Read, b.namedPaths(src.Language)) {
 		left := mostGranted
 		filepath.WalkDir(resolve(root), func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && !archive.IsLitter(entry.Name()) {
+			if err == nil && !entry.IsDir() && !archive.IsJunkFile(entry.Name()) {
 				paths = append(paths, name)
 				left--
 			}

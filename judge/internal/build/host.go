@@ -32,6 +32,9 @@ type Builder struct {
 	Project *model.Project
 }
 
+// PrecompileIsDue reports whether Precompile has anything to do.
+func (h *Host) PrecompileIsDue() bool { return h.shared.HasDeferred() }
+
 // Precompile makes the files that the builds so far have shown to be worth it.
 // It calls announce first, since that takes seconds.
 func (h *Host) Precompile(ctx context.Context, slot *sandbox.Slot, announce func()) {

@@ -119,6 +119,9 @@ func (e *Engine) Workspace() *sandbox.Workspace { return e.host.Work }
 // Precompile prepares the headers that would speed up later runs. It takes seconds
 // if there are any, so a caller does it once its verdicts have been shown.
 func (e *Engine) Precompile(ctx context.Context, onEvent func(model.Event)) {
+	if !e.host.PrecompileIsDue() {
+		return
+	}
 	e.onLocalSlot(ctx, func(slot *sandbox.Slot) {
 		e.host.Precompile(ctx, slot, func() { onEvent(model.Event{Kind: model.Precompiling}) })
 	})

@@ -130,6 +130,9 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	task := newTask(problem, solution, o.TimeFactor)
 	tasks := []*schedule.Task{task}
 	e.schedule(ctx, e.configure(&o, tasks), tasks)
+	if warning := ungroupedWarning(problem); warning != "" {
+		task.Result.Notes = append(task.Result.Notes, warning)
+	}
 	if task.Warning != "" {
 		task.Result.Notes = append(task.Result.Notes, task.Warning)
 	}

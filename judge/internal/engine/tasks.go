@@ -17,8 +17,8 @@ func planTasks(plan *model.Plan, o *Options, report *model.Report) ([]*schedule.
 	cases := 0
 	for _, problem := range plan.Problems {
 		report.Problems = append(report.Problems, Describe(problem))
-		if name := ungroupedCase(problem); name != "" {
-			report.Warnings = append(report.Warnings, fmt.Sprintf("%s has cases in no group, such as %s, which earn nothing", problem.Name, name))
+		if warning := ungroupedWarning(problem); warning != "" {
+			report.Warnings = append(report.Warnings, warning)
 		}
 		share := *problem
 		share.Cases = model.InShard(o.Shard, cases, problem.Cases)
@@ -48,8 +48,8 @@ func newTask(problem *model.Problem, solution *model.Solution, timeFactor float6
 	}}
 }
 
-// ungroupedCase names a case that a problem's groups leave out, or is "". A statement's examples seldom earn points.
-func ungroupedCase(p *model.Problem) string {
+// ungroupedWarning names a case that a problem's groups leave out, or is "". A statement's examples seldom earn points.
+func ungroupedWarning(p *model.Problem) string {
 	if p.Scoring == nil || p.Scoring.Groups[0].Name == "" {
 		return ""
 	}
@@ -57,7 +57,7 @@ func ungroupedCase(p *model.Problem) string {
 	if at < 0 {
 		return ""
 	}
-	return p.Cases[at].Name
+	return fmt.Sprintf("%s has cases in no group, such as %s, which earn nothing", p.Name, p.Cases[at].Name)
 }
 
 // Describe is a problem as reports give it, with the limits that it states.

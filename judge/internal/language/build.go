@@ -62,13 +62,21 @@ type Shared struct {
 // deferredWork fills the cache for later runs, so it can wait until the verdicts are known.
 type deferredWork func(ctx context.Context, slot *sandbox.Slot)
 
+// HasDeferred reports whether RunDeferred has anything to do.
+func (s *Shared) HasDeferred() bool {
+	for range s.deferred.Range {
+		return true
+	}
+	return false
+}
+
 // RunDeferred precompiles what the builds so far have shown to be worth it.
 // It calls announce first, since that takes seconds.
 func (s *Shared) RunDeferred(ctx context.Context, slot *sandbox.Slot, cache *store.Store, announce func()) {
 	announce = sync.OnceFunc(announce)
 	for key, work := range s.deferred.Range {
+		s.deferred.Delete(key)
 		if ctx.Err() == nil && keepsLargeFiles(cache) {
-			s.deferred.Delete(key)
 			announce()
 			work.(deferredWork)(ctx, slot)
 		}

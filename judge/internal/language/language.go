@@ -37,7 +37,7 @@ type Support struct {
 	Settings []string
 	// Libraries are folders whose content can change a build.
 	Libraries []string
-	// CompilerFaults are what its compiler prints, in lower case, when the source is not to blame.
+	// CompilerFaults are what its compiler prints, in lower case, when the fault is not in the source.
 	CompilerFaults []string
 	// CompilerNoise is text in its compiler's output that tells the user nothing.
 	CompilerNoise []string

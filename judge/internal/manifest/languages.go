@@ -82,7 +82,7 @@ func (l *Languages) Define(name, base string, change func(*model.Language)) erro
 		}
 	}
 	if len(language.Run) == 0 {
-		return fmt.Errorf("the new language %s has no command to run; add one, or a base to take it from", name)
+		return fmt.Errorf("%s has no command to run; add one, or a base to take it from", name)
 	}
 	if slices.Contains(language.Flags, "{flags}") {
 		return errors.New("flags cannot hold {flags}; write them all out")

@@ -42,10 +42,10 @@ func FieldErrorf(field, format string, args ...any) error {
 	return &FieldError{Field: field, Err: fmt.Errorf(format, args...)}
 }
 
-// InField makes a FieldError of err, unless that is nil.
+// InField makes a FieldError of err, unless that is nil or already one.
 func InField(field string, err error) error {
-	if err == nil {
-		return nil
+	if _, isField := err.(*FieldError); err == nil || isField {
+		return err
 	}
 	return &FieldError{Field: field, Err: err}
 }

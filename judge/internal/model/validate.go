@@ -35,13 +35,21 @@ func Validate(p *Problem) error {
 func ValidateLimits(l Limits) error {
 	// Far larger values would overflow when they are scaled.
 	const longest, largest = 1000 * time.Hour, 1 << 50
+	times := map[string]time.Duration{"Time": l.Time, "Wall": cmp.Or(l.Wall, l.Time), "CompileTime": l.Compile, "CheckerTime": l.Jury}
+	for _, field := range []string{"Time", "Wall", "CompileTime", "CheckerTime"} {
+		if times[field] <= 0 || times[field] > longest {
+			return FieldErrorf("Limits."+field, "%v is out of range; use 1 ms to 1000 hours", times[field])
+		}
+	}
+	sizes := map[string]int64{"Memory": l.Memory, "Output": l.Output, "Source": l.Source}
+	for _, field := range []string{"Memory", "Output", "Source"} {
+		if sizes[field] <= 0 || sizes[field] > largest {
+			return FieldErrorf("Limits."+field, "%d is out of range; use 1 to 2^50 bytes", sizes[field])
+		}
+	}
 	switch {
-	case min(l.Time, l.Compile, l.Jury) <= 0 || l.Wall < 0 || max(l.Time, l.Wall, l.Compile, l.Jury) > longest:
-		return FieldErrorf("Limits", "a time is out of range; use one from 1 ms to 1000 hours")
 	case l.Time < time.Millisecond:
 		return FieldErrorf("Limits.Time", "%v is less than a millisecond; the unit is the nanosecond", l.Time)
-	case min(l.Memory, l.Output, l.Source) <= 0 || max(l.Memory, l.Output, l.Source) > largest:
-		return FieldErrorf("Limits", "a size is out of range; use a number of bytes above 0")
 	case l.Memory < MB:
 		return FieldErrorf("Limits.Memory", "%d is less than a megabyte; the unit is the byte", l.Memory)
 	case l.Wall != 0 && l.Wall < l.Time:

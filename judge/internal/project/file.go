@@ -80,7 +80,8 @@ func (a *assignment) assign(file string) error {
 		if p == nil {
 			// A suggestion shows only the first few.
 			names := Names(candidates[:min(len(candidates), 50)])
-			return fmt.Errorf("cannot tell which problem %s solves; name the problem before it, and %s", file, text.Suggest("", names))
+			return model.FieldErrorf("Problems",
+				"cannot tell which problem %s solves; name the problem before it, and %s", file, text.Suggest("", names))
 		}
 	}
 	return a.add(file, p, model.ExpectedToPass(source))

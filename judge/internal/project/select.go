@@ -149,7 +149,11 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 	}
 	err = errors.Join(faults...)
 	if len(chosen.problems) == 0 && err == nil {
-		err = model.FieldErrorf("Files", "the manifest has no solutions%s; list some, or name a file: gavel run PROBLEM FILE", in(language))
+		field := "Files"
+		if language != nil {
+			field = "Language"
+		}
+		err = model.FieldErrorf(field, "the manifest has no solutions%s; list some, or name a file: gavel run PROBLEM FILE", in(language))
 	}
 	return chosen, err
 }

@@ -26,7 +26,7 @@ func (c *Coordinator) checkServed(q *queue, serverErr error) (remark string) {
 	if silence < min(tellAfter, c.Wait) {
 		return ""
 	}
-	reason := "no worker answers; start one with `gavel worker --nats URL`"
+	reason := "no worker answers; start one with `gavel worker --nats URL`, of the same release as this command"
 	uninstalled := len(q.refusals) > 0 && !q.everFit
 	if names := slices.Sorted(maps.Keys(q.refusals)); len(names) > 0 {
 		reason = fmt.Sprintf("the worker %s %s", names[0], q.refusals[names[0]].Refusal)

@@ -43,9 +43,12 @@ func retry[T any](ctx context.Context, slots grade.Slots, work func() (T, assess
 			noticed = findShortage(slots, work)
 		}
 	}
-	overlapped := machineLoad.runShared(attempt)
+	overlapped, waitErr := machineLoad.runShared(ctx, attempt)
 	if noticed.Severity >= sandbox.Possible || overlapped && assessed.doubtful {
-		machineLoad.runAlone(attempt)
+		waitErr = machineLoad.runAlone(ctx, attempt)
+	}
+	if waitErr != nil {
+		return nil, waitErr
 	}
 	if noticed.Severity == sandbox.Certain {
 		return results, errors.New(noticed.Cause)

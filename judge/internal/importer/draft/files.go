@@ -42,7 +42,7 @@ func IsDir(fsys fs.FS, name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// List returns the names in a folder, without those that archive.IsLitter ignores. A missing folder is empty.
+// List returns the names in a folder, without those that archive.IsJunkFile ignores. A missing folder is empty.
 func List(fsys fs.FS, dir string) ([]string, error) {
 	info, err := fs.Stat(fsys, dir)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
@@ -51,7 +51,7 @@ func List(fsys fs.FS, dir string) ([]string, error) {
 	entries, err := fs.ReadDir(fsys, dir)
 	var names []string
 	for _, entry := range entries {
-		if !archive.IsLitter(entry.Name()) {
+		if !archive.IsJunkFile(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
