@@ -17,7 +17,8 @@ func TestCompletionReadsTheHelpRightly(t *testing.T) {
 		"run": "P files", "stress": "P files", "rank": "P files", "new": "P files", "list": "P", "show": "P",
 		"init": "files", "import": "files", "report": "files", "cache": "show clear", "completion": "bash zsh fish",
 	}
-	takeFiles := strings.Fields("manifest input generator validator reference baseline json junit markdown csv html nats-creds nats-ca nats-cert nats-key")
+	takeFiles := strings.Fields("manifest input generator validator reference baseline json junit markdown csv html " +
+		"nats-creds nats-ca nats-cert nats-key")
 	for _, command := range a.commands() {
 		offers, files := a.offers([]string{command.Name}, "")
 		if files {
@@ -28,7 +29,8 @@ func TestCompletionReadsTheHelpRightly(t *testing.T) {
 		}
 		for _, flag := range command.VisibleFlags() {
 			name := flag.Names()[0]
-			if _, files := a.offers([]string{command.Name, "--" + name}, ""); flag.(cli.DocGenerationFlag).TakesValue() && files != slices.Contains(takeFiles, name) {
+			_, files := a.offers([]string{command.Name, "--" + name}, "")
+			if flag.(cli.DocGenerationFlag).TakesValue() && files != slices.Contains(takeFiles, name) {
 				t.Errorf("%s --%s is offered files: %v", command.Name, name, files)
 			}
 		}

@@ -53,7 +53,8 @@ func FuzzLayout(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, a, b string) {
 		for _, name := range []string{a, b} {
-			if !fs.ValidPath(name) || name == "." || slices.ContainsFunc(strings.Split(name, "/"), IsJunkFile) || strings.Contains(name, ".files/") ||
+			if !fs.ValidPath(name) || name == "." || slices.ContainsFunc(strings.Split(name, "/"), IsJunkFile) ||
+				strings.Contains(name, ".files/") ||
 				strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b, a+"/") || strings.HasPrefix(name, "kept.") {
 				return
 			}
