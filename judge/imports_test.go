@@ -36,7 +36,9 @@ var mayImport = map[string]string{
 	"remote":    "archive build engine grade harness kind language schedule store",
 	"save":      "archive disk draft importer kind manifest project",
 	"disk":      "archive",
-	"arena":     "companion diagnosis disk draft engine importer kind language manifest page project report trial",
+	"arena":     "companion diagnosis disk draft engine importer kind language manifest page project report trial web",
+	"api":       "engine manifest project web",
+	"web":       "",
 	"page":      "rank",
 
 	"importer/draft":     "archive",

@@ -27,13 +27,17 @@ const arenaAddress, companionPort = "127.0.0.1:7420", "10043"
 func (a *app) serveCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "serve",
-		Usage: "solve the problems in a browser",
+		Usage: "solve the problems in a browser, or judge over HTTP",
 		Description: `Prints an address with a token in it. Whoever has that can run code here.
+With --api, programs post their sources instead. GAVEL_TOKEN then sets the token,
+the sandbox is required, and --time and --memory are the most that a request gets.
 
 Examples:
   gavel serve
-  gavel serve --companion --lang python`,
+  gavel serve --companion --lang python
+  gavel serve --api`,
 		Flags: slices.Concat([]cli.Flag{
+			toggle("api", "serve the HTTP API, by default on "+apiAddress+", in place of the arena"),
 			option("listen", "listen on `HOST:PORT` (default: "+arenaAddress+", or any free port of loopback)"),
 			option("submissions", "keep submissions in `FOLDER` (default: under ~/.local/share/gavel)"),
 			toggle("companion", "add the problems that the Competitive Companion extension sends"),
@@ -51,6 +55,9 @@ func (a *app) serve(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Bool("api") {
+		return a.serveAPI(c, options)
+	}
 	receives := c.Bool("companion") || c.IsSet("companion-port")
 	if c.IsSet("lang") && !receives {
 		return errors.New("--lang is for the skeletons of --companion; add that, or choose the language in the page")
@@ -66,12 +73,9 @@ func (a *app) serve(c *cli.Context) error {
 		return err
 	}
 	defer server.Engine.Close()
-	listener, err := net.Listen("tcp", cmp.Or(c.String("listen"), arenaAddress))
-	if errors.Is(err, syscall.EADDRINUSE) && !c.IsSet("listen") {
-		listener, err = net.Listen("tcp", "127.0.0.1:0")
-	}
+	listener, err := listen(c, arenaAddress)
 	if err != nil {
-		return fmt.Errorf("cannot listen: %w; give --listen another HOST:PORT", err)
+		return err
 	}
 	defer listener.Close()
 	server.Host, _, _ = net.SplitHostPort(c.String("listen"))
@@ -88,6 +92,26 @@ func (a *app) serve(c *cli.Context) error {
 		fmt.Fprintf(a.stdout, "receiving problems from Competitive Companion on %s\n", port.Addr())
 		receiving.Go(func() { arena.Serve(ctx, port, handler) })
 	}
+	address := a.announce(listener)
+	fmt.Fprintf(a.stdout, "submissions are kept in %s\n", text.Inert(project.Submissions))
+	fmt.Fprintf(a.stdout, "serving %s at http://%s/?token=%s\n", text.Inert(project.Title), address, server.Token)
+	return arena.Serve(ctx, listener, server.Handler())
+}
+
+// listen takes any free port of loopback if the usual address is in use, and --listen names no other.
+func listen(c *cli.Context, usual string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", cmp.Or(c.String("listen"), usual))
+	if errors.Is(err, syscall.EADDRINUSE) && !c.IsSet("listen") {
+		listener, err = net.Listen("tcp", "127.0.0.1:0")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen: %w; give --listen another HOST:PORT", err)
+	}
+	return listener, nil
+}
+
+// announce warns of a listener beyond loopback, and returns the address at which this machine reaches it.
+func (a *app) announce(listener net.Listener) string {
 	address := *listener.Addr().(*net.TCPAddr)
 	if !address.IP.IsLoopback() {
 		fmt.Fprintln(a.stdout, "note: this listens beyond loopback, without encryption; whoever sees the token can run code here")
@@ -95,9 +119,7 @@ func (a *app) serve(c *cli.Context) error {
 	if address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1)
 	}
-	fmt.Fprintf(a.stdout, "submissions are kept in %s\n", text.Inert(project.Submissions))
-	fmt.Fprintf(a.stdout, "serving %s at http://%s/?token=%s\n", text.Inert(project.Title), &address, server.Token)
-	return arena.Serve(ctx, listener, server.Handler())
+	return address.String()
 }
 
 func (a *app) openArena(c *cli.Context) (arena.Project, error) {

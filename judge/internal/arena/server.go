@@ -3,21 +3,19 @@ package arena
 
 import (
 	"context"
-	"crypto/subtle"
 	"encoding/json"
-	"io"
 	"mime"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/page"
 	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/web"
 )
 
 // A Project is the project that is served, as it is now.
@@ -43,9 +41,6 @@ type Server struct {
 	queue queue
 }
 
-// maxRequest is room for a source and an input of several megabytes.
-const maxRequest = 16 * model.MB
-
 // Handler routes the requests that pass the guards.
 func (s *Server) Handler() http.Handler {
 	s.queue = newQueue()
@@ -70,7 +65,7 @@ func (s *Server) Handler() http.Handler {
 			w.Header().Set(name, value)
 		}
 		// Only the page takes the token from its URL. A form or a link cannot set a header.
-		token := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+		token := web.Bearer(r)
 		if r.URL.Path == "/" {
 			token = r.URL.Query().Get("token")
 		}
@@ -79,7 +74,7 @@ func (s *Server) Handler() http.Handler {
 			http.Error(w, "this server does not go by that name; open the address that gavel serve printed", http.StatusForbidden)
 		case origin != "" && origin != "http://"+r.Host:
 			http.Error(w, "other pages cannot use this server", http.StatusForbidden)
-		case subtle.ConstantTimeCompare([]byte(token), []byte(s.Token)) != 1:
+		case !web.SameToken(token, s.Token):
 			http.Error(w, "the token is missing, or is that of an earlier server; open the address that gavel serve printed",
 				http.StatusUnauthorized)
 		default:
@@ -118,33 +113,14 @@ func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 		http.Error(w, "the body must be application/json", http.StatusUnsupportedMediaType)
 		return nil, false
 	}
-	control := http.NewResponseController(w)
-	control.SetReadDeadline(time.Now().Add(time.Minute))
-	defer control.SetReadDeadline(time.Time{})
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+	body, err := web.ReadBody(w, r)
 	if err != nil {
-		http.Error(w, "the request is incomplete, or larger than "+model.FormatSize(maxRequest), http.StatusRequestEntityTooLarge)
+		http.Error(w, "the request is incomplete, or larger than "+model.FormatSize(web.MaxBody), http.StatusRequestEntityTooLarge)
 	}
 	return body, err == nil
 }
 
 // Serve answers on a listener until ctx ends, and returns when its requests have.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		BaseContext:       func(net.Listener) context.Context { return ctx },
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	// A browser may hold a connection on which it has asked nothing yet.
-	patience, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-	defer cancel()
-	server.Shutdown(patience)
-	return nil
+	return web.Serve(ctx, listener, handler, web.Cancel)
 }

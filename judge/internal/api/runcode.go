@@ -1,0 +1,168 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// maxRunOutput is lower than a problem's limit on output, because run_code holds the output in memory.
+const maxRunOutput = 8 * model.MB
+
+// compileTimedOut is in the message of a CE whose compiler passed its time limit.
+const compileTimedOut = "compiling took more than"
+
+// A runRequest is the body of SandboxFusion's run_code.
+type runRequest struct {
+	code, language, stdin      string
+	compileTimeout, runTimeout float64
+	memoryMB                   float64
+	files                      map[string]*string
+	fetchFiles                 []string
+}
+
+type runAnswer struct {
+	Status        string            `json:"status"`
+	Message       string            `json:"message"`
+	CompileResult *commandResult    `json:"compile_result"`
+	RunResult     *commandResult    `json:"run_result"`
+	Files         map[string][]byte `json:"files"`
+}
+
+type commandResult struct {
+	Status        string   `json:"status"`
+	ExecutionTime *float64 `json:"execution_time"`
+	ReturnCode    *int     `json:"return_code"`
+	Stdout        string   `json:"stdout"`
+	Stderr        string   `json:"stderr"`
+}
+
+// runCode is POST /TOKEN/run_code. It judges the code on one case that any output passes.
+func (s *Server) runCode(ctx context.Context, body []byte) (any, error) {
+	request := runRequest{compileTimeout: 10, runTimeout: 10, memoryMB: -1}
+	err := decode(body, false, map[string]field{
+		"code":            {&request.code, "the program's text", true},
+		"language":        {&request.language, `a name such as "python"`, true},
+		"stdin":           {&request.stdin, "a string", false},
+		"compile_timeout": {&request.compileTimeout, "a number of seconds", false},
+		"run_timeout":     {&request.runTimeout, "a number of seconds", false},
+		"memory_limit_MB": {&request.memoryMB, "a number of megabytes, or -1", false},
+		"files":           {&request.files, "an object from paths to base64", false},
+		"fetch_files":     {&request.fetchFiles, "a list of paths", false},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if request.language == "nodejs" {
+		request.language = "javascript"
+	}
+	language, err := s.languages().OfText(request.language)
+	if err != nil {
+		return nil, model.InField("language", err)
+	}
+	limits, err := request.limits(s.ceiling)
+	if err != nil {
+		return nil, err
+	}
+	problem := &model.Problem{
+		Name: "run_code", Limits: limits, Checker: model.Checker{Compare: model.Tokens},
+		Cases: []model.Case{{Name: "stdin", Input: model.Text(request.stdin)}},
+	}
+	source := model.SourceOfText("solution", language, request.code)
+	folder, err := newFolder(request.files, request.fetchFiles)
+	if err == nil {
+		err = folder.addTo(problem, &source)
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.run(ctx, problem, source, engine.Options{KeepOutput: true})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	answer := asRunAnswer(result, language)
+	answer.Files = folder.fetched
+	return answer, nil
+}
+
+// limits lowers what is over the server's limits. It cannot refuse that, since clients send their defaults unasked.
+func (r *runRequest) limits(most model.Limits) (model.Limits, error) {
+	limits := most
+	if r.runTimeout < 0.001 {
+		return limits, model.FieldErrorf("run_timeout", "it is less than a millisecond; give a number of seconds")
+	}
+	if r.compileTimeout < 0.001 {
+		return limits, model.FieldErrorf("compile_timeout", "it is less than a millisecond; give a number of seconds")
+	}
+	duration := func(seconds float64, most time.Duration) time.Duration {
+		return time.Duration(min(seconds, most.Seconds()) * float64(time.Second))
+	}
+	limits.Time = duration(r.runTimeout, most.Time)
+	// A busy loop must reach its CPU limit first. At the wall limit it would be run again, with every other request paused.
+	limits.Wall = limits.Time * 3 / 2
+	limits.Compile = duration(r.compileTimeout, most.Compile)
+	limits.Output = maxRunOutput
+	if r.memoryMB > 0 {
+		limits.Memory = int64(min(max(r.memoryMB, 1)*model.MB, float64(most.Memory)))
+	}
+	return limits, nil
+}
+
+func asRunAnswer(result *model.Result, language *model.Language) runAnswer {
+	compiled := &commandResult{Status: "Finished", ReturnCode: new(0), Stderr: result.CompilerOutput}
+	answer := runAnswer{Status: "Failed", Message: result.Message}
+	// An interpreter only checks the syntax beforehand. SandboxFusion reports such an error as the run's.
+	interpreted := len(language.Compile) == 0 || language.Compile[0] == language.Run[0]
+	if !interpreted {
+		answer.CompileResult = compiled
+	}
+	if result.Verdict == model.CE {
+		compiled.ReturnCode = new(1)
+		compiled.Stderr = cmp.Or(compiled.Stderr, result.Message)
+		if strings.Contains(result.Message, compileTimedOut) {
+			compiled.Status = "TimeLimitExceeded"
+			compiled.ReturnCode = nil
+		}
+		if interpreted {
+			compiled.ExecutionTime = new(0.0)
+			answer.RunResult = compiled
+		}
+		return answer
+	}
+	if len(result.Cases) == 0 {
+		return runAnswer{Status: "SandboxError", Message: result.Message}
+	}
+	run := result.Cases[0]
+	if run.Verdict == model.JE || run.Output == nil {
+		return runAnswer{Status: "SandboxError", Message: run.Message}
+	}
+	answer.Message = run.Message
+	answer.RunResult = asCommandResult(run)
+	if run.Verdict == model.AC {
+		answer.Status = "Success"
+	}
+	return answer
+}
+
+func asCommandResult(run model.CaseResult) *commandResult {
+	result := &commandResult{Status: "Finished", ExecutionTime: new(run.WallMS / 1000), Stdout: run.Output.Stdout, Stderr: run.Output.Stderr}
+	switch {
+	case run.Verdict == model.TLE:
+		result.Status = "TimeLimitExceeded"
+	case run.Output.Signal != "":
+		result.ReturnCode = new(-int(unix.SignalNum(run.Output.Signal)))
+	case run.Verdict != model.AC && run.Output.ExitCode == 0:
+		// It passed a limit, but ended before it could be stopped. Clients go by the code alone.
+		result.ReturnCode = new(-int(syscall.SIGKILL))
+	default:
+		result.ReturnCode = new(run.Output.ExitCode)
+	}
+	return result
+}
