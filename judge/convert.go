@@ -27,6 +27,9 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 	if m.Kind, err = p.kind(); err != nil {
 		return nil, err
 	}
+	if err := p.addOwnSource(languages, &m.Kind); err != nil {
+		return nil, err
+	}
 	if m.Kind.Name == model.ClassKind && !model.HasTolerance(m.Checker) && !m.Checker.Numeric {
 		m.Checker.Tolerance = model.ClassTolerance
 	}
@@ -48,6 +51,9 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 			return nil, err
 		}
 	}
+	if m.Kind.Name == model.TestKind {
+		m.Cases = model.TestCases()
+	}
 	m.Scoring = withDefaults(p.Scoring, m.Cases)
 	return m, model.Validate(m)
 }
@@ -67,6 +73,36 @@ func (p Problem) kind() (model.Kind, error) {
 		return model.Kind{}, model.InField("Signature", err)
 	}
 	return model.ClassOf(signature), nil
+}
+
+// addOwnSource adds the problem's Prefix and Tests to its kind.
+func (p Problem) addOwnSource(languages *manifest.Languages, k *model.Kind) error {
+	switch {
+	case p.Tests == "" && p.Prefix == "" && p.Language != "":
+		return model.FieldErrorf("Language", "the problem has no Tests or Prefix to be in it; add one")
+	case p.Tests == "" && p.Prefix == "":
+		return nil
+	case p.Signature != "":
+		return model.FieldErrorf("Signature", "a class problem cannot have Tests or a Prefix; set only one")
+	case p.Language == "":
+		return model.FieldErrorf("Language", "the problem does not say what its Tests or Prefix are written in; name the language")
+	case p.Tests != "" && (p.Checker != Checker{} || p.Scoring != nil):
+		return model.FieldErrorf("Tests", "a test program passes or fails by itself; remove the Checker and the Scoring")
+	}
+	language, err := languages.Named(p.Language)
+	if err == nil {
+		k.Syntax, err = manifest.SyntaxForPrefix(language)
+	}
+	if err != nil {
+		return model.InField("Language", err)
+	}
+	k.Prefix = strings.TrimPrefix(p.Prefix, "\ufeff")
+	if p.Tests == "" {
+		return nil
+	}
+	k.Name = model.TestKind
+	k.Tests = strings.TrimPrefix(p.Tests, "\ufeff")
+	return model.InField("Tests", kind.CheckTests(*k))
 }
 
 func (l Limits) model() model.Limits {

@@ -17,6 +17,14 @@ type Problem struct {
 	// Signature, such as "int add(int a, int b)", makes it a class problem. Class is Name, unless it is given.
 	Signature, Class string
 
+	// Tests makes it a test program, which has no Cases: Prefix, the submission and Tests are
+	// one source, and that passes if the tests run to their end.
+	Tests string
+	// Prefix is source that goes before the submission. Without Tests, a submission in another language goes without it.
+	Prefix string
+	// Language is that of Tests and Prefix.
+	Language string
+
 	// Checker says how output is compared with an answer. A class problem's doubles
 	// have a tolerance of 1e-9, unless it sets another, or Numeric.
 	Checker Checker

@@ -143,7 +143,7 @@ func (p *plan) stage(unit language.Unit) (files map[string][]byte, sources []str
 		files[p.staged(name)] = content
 	}
 	a = artifact{
-		Files: map[string][]byte{}, Own: p.staged(unit.Own),
+		Files: map[string][]byte{}, Own: p.staged(unit.Own), Layout: unit.Layout,
 		Script: cmp.Or(p.parts.Script, p.staged(unit.Script)), Main: cmp.Or(p.parts.Main, unit.Main),
 	}
 	if p.keepsSources() {
@@ -208,7 +208,7 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 		return a, false, err
 	}
 	a.CPU = usage.CPU
-	a.Output = text.Valid(strings.TrimSpace(p.inUserTerms(log, dir, a.Own)))
+	a.Output = text.Valid(strings.TrimSpace(p.inUserTerms(a.Layout.Relocate(log), dir, a.Own)))
 	if err := compilerFault(usage, log, p.source); err != nil {
 		return a, false, &CompilerError{Summary: fmt.Sprintf("%s %v", filepath.Base(spec.Argv[0]), err), Output: a.Output}
 	}

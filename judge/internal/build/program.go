@@ -28,6 +28,7 @@ type artifact struct {
 	CPU     time.Duration // that the compiler used
 	Files   map[string][]byte
 	Own     string // the copy of the solution's file
+	Layout  language.Layout
 	Script  string
 	Main    string
 	Running store.Key // of the command that it was built for
@@ -116,7 +117,7 @@ func (p *Program) InUserTerms(log string) string {
 		return log
 	}
 	// A trace names the folder in which the program was compiled, perhaps by an earlier run.
-	return p.plan.inUserTerms(buildFolder().ReplaceAllString(log, sourceDir+"/"), p.dir, p.Own)
+	return p.plan.inUserTerms(buildFolder().ReplaceAllString(p.Layout.Relocate(log), sourceDir+"/"), p.dir, p.Own)
 }
 
 var buildFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/\S*/build\d+/(\./)?` + sourceDir + `/`) })

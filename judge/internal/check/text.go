@@ -48,6 +48,9 @@ func (c *comparison) release() {
 // agree compares bytes, and turns to the checker's rules only where they
 // differ. If it fails, both cursors are at the difference.
 func (c *comparison) agree() bool {
+	if c.Compare == model.Lines && c.Numeric {
+		return c.agreeAsNumericLines()
+	}
 	for {
 		got, want := c.got.ahead(1), c.want.ahead(1)
 		if len(got) == 0 && len(want) == 0 {

@@ -39,6 +39,7 @@ type Outcome struct {
 func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, error) {
 	var e evidence
 	var err error
+	c = job.kind().ForRun(c)
 	if job.Checker != nil || job.Interactor != nil {
 		e, err = runWithJury(ctx, slots, job, c)
 	} else {
@@ -139,7 +140,8 @@ func (j *Job) run(
 	}
 	e.log = process.Log()
 	e.noValue = errors.Is(consumeErr, check.ErrNoValue)
-	if e.noValue {
+	e.unfinished = errors.Is(consumeErr, check.ErrUnfinished)
+	if e.noValue || e.unfinished {
 		return e, nil
 	}
 	return e, consumeErr

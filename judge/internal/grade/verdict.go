@@ -23,6 +23,7 @@ type evidence struct {
 	log        string
 	difference *check.Difference
 	noValue    bool
+	unfinished bool   // a test program gave no proof that its tests had ended
 	output     []byte // if the job keeps it
 
 	// What a checker or an interactor adds.
@@ -58,7 +59,7 @@ func (j *Job) decide(e evidence) Outcome {
 		o.Verdict = verdict
 		o.Message = text.Valid(fmt.Sprintf(format, args...))
 	}
-	passed := u.Succeeded() && !e.noValue && e.difference == nil
+	passed := u.Succeeded() && !e.noValue && !e.unfinished && e.difference == nil
 	outOfMemory := func(sign string) bool { return strings.Contains(e.log, sign) }
 
 	switch {
@@ -99,6 +100,10 @@ func (j *Job) decide(e evidence) Outcome {
 		give(model.RE, "kept starting processes")
 	case u.Ending == sandbox.Signaled:
 		give(model.RE, "%s (%v)", unix.SignalName(u.Signal()), u.Signal())
+	case e.unfinished && u.Code != 0:
+		give(model.RE, "exit code %d before the tests ran to their end", u.Code)
+	case e.unfinished:
+		give(model.RE, "%v", check.ErrUnfinished)
 	case u.Code != 0:
 		give(model.RE, "exit code %d", u.Code)
 		o.ExitCode = int(u.Code)

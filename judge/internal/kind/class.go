@@ -241,6 +241,8 @@ func (k class) writeValue(w io.Writer, value []byte) error {
 	return harness.WriteJSON(w, k.sig.Returns, harness.NewDecoder(bytes.NewReader(value)))
 }
 
+func (class) ForRun(c model.Case) model.Case { return c }
+
 // OutputDescriptor is not stdout, so that what a solution prints does no harm.
 func (class) OutputDescriptor() int { return 3 }
 

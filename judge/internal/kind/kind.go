@@ -19,8 +19,12 @@ func Of(k model.Kind) Kind {
 	switch k.Name {
 	case model.ClassKind:
 		return class{&k.Signature}
+	case model.TestKind:
+		return tests{stdio{&k}}
+	case model.CallKind:
+		return call{stdio{&k}}
 	default:
-		return stdio{}
+		return stdio{&k}
 	}
 }
 
@@ -70,6 +74,8 @@ type Cases interface {
 
 // Grading feeds a case to a program, and checks what comes out.
 type Grading interface {
+	// ForRun gives a case as one run is to be fed and checked.
+	ForRun(c model.Case) model.Case
 	// OutputDescriptor is where the program writes its result.
 	OutputDescriptor() int
 	// Compare checks an output. answer is nil if any output will do.

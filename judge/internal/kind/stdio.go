@@ -14,14 +14,28 @@ import (
 )
 
 // stdio is the kind whose solutions are whole programs that read text and print text.
-type stdio struct{}
+type stdio struct{ *model.Kind }
 
 func (stdio) CheckLanguage(*model.Language) error { return nil }
 
-func (stdio) Skeleton(l *model.Language) (string, error) { return language.Of(l).Skeleton, nil }
+func (k stdio) Skeleton(l *model.Language) (string, error) {
+	if k.hasPrefix(l) {
+		return "", nil // The usual one may not be able to follow the prefix.
+	}
+	return language.Of(l).Skeleton, nil
+}
 
-func (stdio) Wrap(l *model.Language, source []byte, extension string) language.Unit {
+func (k stdio) hasPrefix(l *model.Language) bool { return k.Prefix != "" && l.Syntax == k.Syntax }
+
+func (k stdio) Wrap(l *model.Language, source []byte, extension string) language.Unit {
+	if k.hasPrefix(l) {
+		return language.Of(l).Join(k.joined(source, extension))
+	}
 	return language.Of(l).Unit(source, extension)
+}
+
+func (k stdio) joined(source []byte, extension string) language.Joined {
+	return language.Joined{Prefix: k.Prefix, PrefixName: k.PrefixName, Solution: string(source), Extension: extension}
 }
 
 func (k stdio) Compile(source Source, compile func(language.Unit) (Compilation, error)) (Compilation, error) {
@@ -63,6 +77,8 @@ func (stdio) ParseInput(typed []byte) ([]byte, error) { return typed, nil }
 func (stdio) Files(name string, input, answer []byte) ([]File, error) {
 	return []File{{name + ".ans", answer}, {name + ".in", input}}, nil
 }
+
+func (stdio) ForRun(c model.Case) model.Case { return c }
 
 func (stdio) OutputDescriptor() int { return 1 }
 

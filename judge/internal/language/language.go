@@ -30,6 +30,10 @@ type Support struct {
 	Skeleton string
 	// Class is nil if class problems cannot be solved in the language.
 	Class *Class
+	// Tests is nil if test programs cannot be written in the language.
+	Tests *Tests
+	// AddCallDriver adds to a unit the driver of a call problem. It is nil if the language has none.
+	AddCallDriver func(u *Unit, call model.Call)
 
 	// Tools describe its compilers and runtimes.
 	Tools []Tool
@@ -54,6 +58,8 @@ type Support struct {
 	addCompanion func(parts *Parts, file Companion)
 	// unit replaces the default layout of Unit.
 	unit func(source []byte) Unit
+	// beforeJoin mends what would not be valid once the parts are one file.
+	beforeJoin func(j *Joined)
 
 	// ExtraFiles returns files of the judge's own, for the compiler's folder and for the built program's.
 	ExtraFiles func(b *Build) (forCompiler, forProgram map[string][]byte)

@@ -19,10 +19,13 @@ import (
 )
 
 var pythonSupport = Support{
-	Syntax:      "python",
-	Definitions: pythonDefinitions,
-	Skeleton:    "import sys\n\n\ndef main() -> None:\n    lines = sys.stdin.read().splitlines()\n\n\nmain()\n",
-	Class:       &pythonClass,
+	Syntax:        "python",
+	Definitions:   pythonDefinitions,
+	Skeleton:      "import sys\n\n\ndef main() -> None:\n    lines = sys.stdin.read().splitlines()\n\n\nmain()\n",
+	Class:         &pythonClass,
+	Tests:         &pythonTests,
+	AddCallDriver: addPythonCallDriver,
+	beforeJoin:    hoistFutureImports,
 	Tools: []Tool{{
 		Names:         []string{"python", "pypy"},
 		LocateArgs:    []string{"-I", "-c", "import sys; print(sys.executable); print(sys.base_prefix)"},
@@ -161,14 +164,13 @@ var pythonClass = Class{
 	DriverError: labelledError,
 }
 
-//go:embed drivers/driver.py
-var pythonDriver string
+//go:embed drivers/gavel_class.py
+var pythonClassDriver []byte
 
 func addPythonDriver(c *Class, u *Unit, sig *model.Signature) {
 	params := mapParams(sig, func(_ int, t model.Type) string { return pythonType(t) })
-	u.Script = DriverMark + ".py"
-	u.Files[u.Script] = fmt.Appendf([]byte(pythonDriver), "\n\nif __name__ == \"__main__\":\n    run(%q, %q, [%s], %s, %q)\n",
-		sig.Class, c.Name(sig.Method), params, pythonType(sig.Returns), c.Expectation(sig))
+	arguments := fmt.Sprintf("%q, %q, [%s], %s, %q", sig.Class, c.Name(sig.Method), params, pythonType(sig.Returns), c.Expectation(sig))
+	addPythonModule(u, "gavel_class", pythonClassDriver, arguments)
 }
 
 func pythonType(t model.Type) string { return fmt.Sprintf("(%q, %d)", scalarNames[t.Scalar], t.Depth) }

@@ -7,7 +7,7 @@ import (
 )
 
 // A Unit is a solution as it is handed to a toolchain. The contestant's lines
-// keep their numbers in it.
+// keep their numbers in it, unless it has a Layout.
 type Unit struct {
 	Files   map[string][]byte
 	Own     string   // the file that holds the contestant's lines
@@ -16,6 +16,7 @@ type Unit struct {
 	Script  string   // the file that an interpreter starts with
 	Main    string   // the class that a JVM starts with
 	Alone   bool     // it is only checked, without the rest of its program
+	Layout  Layout   // nil unless the problem's own source is joined to the contestant's
 }
 
 // ownStem is the name of the solution's copy, without its extension.

@@ -33,8 +33,10 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	case checker.Compare == model.Tokens:
 	case problem.Kind.Name == model.ClassKind:
 		p.failf(n, "a class problem's values are compared by their type, not as %s; remove that", checker.Compare)
-	case checker.Numeric:
-		p.failf(n, "`numeric` needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
+	case checker.Numeric && checker.Compare == model.Lines && checker.IgnoreCase:
+		p.failf(n, "numeric lines cannot ignore case; compare as tokens, or remove `ignore_case`")
+	case checker.Numeric && checker.Compare == model.Exact:
+		p.failf(n, "`numeric` needs output to be compared as tokens or lines, not %s; remove one of the two", checker.Compare)
 	case model.HasTolerance(*checker):
 		p.failf(n, "a tolerance needs output to be compared as tokens, not %s; remove one of the two", checker.Compare)
 	}

@@ -42,6 +42,10 @@ type Problem struct {
 // WithCases returns the problem with its cases.
 func (p *Problem) WithCases() (*model.Problem, error) {
 	loaded := p.Problem
+	if p.Kind.Name == model.TestKind {
+		loaded.Cases = model.TestCases()
+		return &loaded, nil
+	}
 	var err error
 	loaded.Cases, err = archive.Load(p.fsys, kind.Of(p.Kind), p.sources)
 	if err == nil && p.savedIn != "" {

@@ -31,8 +31,8 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	}
 	before := len(p.faults)
 	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions",
-		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference")
-	if len(p.items(fields["cases"])) == 0 && len(p.faults) == before {
+		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference", "tests", "prefix")
+	if len(p.items(fields["cases"])) == 0 && fields["tests"] == nil && len(p.faults) == before {
 		p.failf(key, "problem %s has no cases; list them under `cases:`", problem.Name)
 	}
 	if fields["statement"] != nil {
@@ -44,6 +44,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 		}
 	}
 	p.readSignature(problem, key, fields["signature"], fields["class"])
+	p.readTests(problem, fields)
 	p.readLimits(&problem.Limits, fields["limits"])
 	p.readChecker(problem, fields["checker"])
 	p.readProcedure(problem, fields)
@@ -51,7 +52,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	for _, item := range p.items(fields["cases"]) {
 		p.readCases(problem, item)
 	}
-	if fields["signature"] != nil && problem.Kind.Name != model.ClassKind {
+	if fields["signature"] != nil && problem.Kind.Name != model.ClassKind || fields["tests"] != nil {
 		problem.sources = nil // nothing true can be said of them
 	}
 	listed := map[string]listing{}

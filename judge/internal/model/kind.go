@@ -11,7 +11,9 @@ type Kind struct {
 	Prefix string
 	// Tests is source that goes after the solution of a test program: Prefix + solution + "\n" + Tests is the program.
 	Tests string
-	Call  Call // of a call problem
+	// PrefixName and TestsName, unless empty, are the files that those come from. They serve messages.
+	PrefixName, TestsName string
+	Call                  Call // of a call problem
 }
 
 // A Call says what the cases of a call problem call. Such a case holds a JSON

@@ -70,7 +70,9 @@ func validateChecker(p *Problem) error {
 		return fmt.Errorf("a tolerance is out of range; use a small number such as 1e-6")
 	case c.Tolerance > 0 && c.AbsoluteTolerance+c.RelativeTolerance > 0:
 		return fmt.Errorf("the tolerance is both the absolute and the relative one; give it alone, or them")
-	case c.Compare != Tokens && (p.Kind.Name == ClassKind || c.Numeric || HasTolerance(c)):
+	case c.Compare == Lines && c.Numeric && c.IgnoreCase:
+		return fmt.Errorf("numeric lines cannot ignore case; use tokens")
+	case c.Compare != Tokens && (p.Kind.Name == ClassKind || HasTolerance(c)), c.Compare == Exact && c.Numeric:
 		return fmt.Errorf("numbers and a class problem's values cannot be compared as %s; use tokens", c.Compare)
 	}
 	return nil
@@ -95,6 +97,8 @@ func validateProcedure(p *Problem) error {
 		return FieldErrorf("Interactor.FullScore", "it must be above 0")
 	case p.Kind.Name == ClassKind && (interactor != nil || p.Passes > 1 || p.Files != Files{}):
 		return FieldErrorf("Signature", "a class problem cannot have an interactor, passes or named files")
+	case (p.Kind.Name == TestKind || p.Kind.Name == CallKind) && (checker != nil || interactor != nil || p.Files != Files{}):
+		return FieldErrorf("Tests", "a test program or a call problem cannot have a custom checker, an interactor or named files")
 	case interactor != nil && p.Files != Files{}:
 		return FieldErrorf("Files", "an interactive solution uses stdin and stdout")
 	case follows(interactor, ICPC) && checker != nil:

@@ -22,6 +22,12 @@ func validateKind(k model.Kind, language *model.Language) error {
 			return errors.New("the job's class cannot be built")
 		}
 		return nil
+	case model.TestKind:
+		// Tests are source like any other, and run only in the sandbox. A build refuses those that it cannot run.
+		return nil
+	case model.CallKind:
+		// The function's name reaches the driver as a quoted string.
+		return nil
 	}
 	return fmt.Errorf("the job's kind of problem, %q, is unknown", k.Name)
 }

@@ -1,4 +1,4 @@
-"""Calls a class solution. The judge appends the call of run.
+"""Calls a class solution.
 
 This is read for every case, so it imports only what is built in.
 """

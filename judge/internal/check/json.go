@@ -1,0 +1,158 @@
+package check
+
+import (
+	"encoding/json"
+	"iter"
+	"math/big"
+	"strconv"
+	"strings"
+)
+
+// A jsonValue is the text of one valid value, without space around it. It is read in place, so that
+// a long one takes no more memory than its text. Beyond JSON, it may hold NaN, Infinity and
+// -Infinity, which encoding/json refuses, and any scalar as a key.
+type jsonValue string
+
+const jsonSpace = " \t\r\n"
+
+// IsJSON reports whether a text is one value as Python's json module writes it.
+func IsJSON(text string) bool {
+	_, valid := parseJSON(text)
+	return valid
+}
+
+func parseJSON(text string) (value jsonValue, valid bool) {
+	value, rest := cutValue(text, 0)
+	return value, value != "" && rest == ""
+}
+
+// cutValue returns the value that starts a text, or "" if none does, and what follows the space after it.
+func cutValue(text string, depth int) (value jsonValue, rest string) {
+	const deepest = 10000
+	text = strings.TrimLeft(text, jsonSpace)
+	size := 0
+	switch {
+	case text == "" || depth > deepest:
+	case text[0] == '[':
+		size = containerSize(text, "]", ",", depth)
+	case text[0] == '{':
+		size = containerSize(text, "}", ":,", depth)
+	case text[0] == '"':
+		size = stringSize(text)
+	default:
+		size = wordSize(text)
+	}
+	return jsonValue(text[:size]), strings.TrimLeft(text[size:], jsonSpace)
+}
+
+// containerSize is 0 for what is not valid. The separators follow the values in turn.
+func containerSize(text, closer, separators string, depth int) int {
+	rest := strings.TrimLeft(text[1:], jsonSpace)
+	if strings.HasPrefix(rest, closer) {
+		return len(text) - len(rest) + 1
+	}
+	for i := 0; ; i++ {
+		var item jsonValue
+		item, rest = cutValue(rest, depth+1)
+		separator := separators[i%len(separators)]
+		switch {
+		case item == "" || rest == "":
+			return 0
+		case separator == ',' && strings.HasPrefix(rest, closer):
+			return len(text) - len(rest) + 1
+		case rest[0] != separator:
+			return 0
+		}
+		rest = rest[1:]
+	}
+}
+
+func stringSize(text string) int {
+	for i := 1; i < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if text[i] == '"' {
+			if !json.Valid([]byte(text[:i+1])) {
+				return 0
+			}
+			return i + 1
+		}
+	}
+	return 0
+}
+
+func wordSize(text string) int {
+	word := text
+	if end := strings.IndexAny(text, ",:]}"+jsonSpace); end >= 0 {
+		word = text[:end]
+	}
+	if word == "NaN" || word == "Infinity" || word == "-Infinity" || json.Valid([]byte(word)) {
+		return len(word)
+	}
+	return 0
+}
+
+func (v jsonValue) isList() bool { return v[0] == '[' }
+
+func (v jsonValue) isMap() bool { return v[0] == '{' }
+
+func (v jsonValue) isString() bool { return v[0] == '"' }
+
+// isNumber is true of true and false too, as in Python.
+func (v jsonValue) isNumber() bool { return !v.isList() && !v.isMap() && !v.isString() && v != "null" }
+
+func (v jsonValue) isFloat() bool {
+	return v.isNumber() && v != "true" && v != "false" && strings.ContainsAny(string(v), ".eEIN")
+}
+
+// next cuts the first item from the rest of a list or a map, which starts with a bracket or a separator.
+func (v jsonValue) next() (item, rest jsonValue) {
+	item, after := cutValue(string(v[1:]), 0)
+	return item, jsonValue(after)
+}
+
+func (v jsonValue) length() int {
+	count := 0
+	for item, rest := v.next(); item != ""; item, rest = rest.next() {
+		count++
+	}
+	return count
+}
+
+func (v jsonValue) pairs() iter.Seq2[jsonValue, jsonValue] {
+	return func(yield func(key, value jsonValue) bool) {
+		for key, rest := v.next(); key != ""; key, rest = rest.next() {
+			var value jsonValue
+			value, rest = rest.next()
+			if !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+func (v jsonValue) float() float64 {
+	number, _ := strconv.ParseFloat(v.canonical(), 64) // One that is too large is an infinity.
+	return number
+}
+
+// canonical is the same for scalars that Python finds equal, and for two NaNs.
+func (v jsonValue) canonical() string {
+	switch {
+	case v.isString():
+		var decoded string
+		json.Unmarshal([]byte(v), &decoded) // It is valid.
+		return `"` + decoded
+	case v == "true":
+		return "1"
+	case v == "false", v == "-0":
+		return "0"
+	case v.isFloat() && v != "NaN":
+		number, _ := strconv.ParseFloat(string(v), 64)
+		if whole, accuracy := big.NewFloat(number).Int(nil); whole != nil && accuracy == big.Exact {
+			return whole.String()
+		}
+		return strconv.FormatFloat(number, 'g', -1, 64)
+	}
+	return string(v)
+}

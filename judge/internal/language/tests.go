@@ -1,0 +1,59 @@
+package language
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/crash"
+)
+
+// Tests is how a language runs a test program.
+//
+// The driver takes a secret from stdin before any of the solution runs, and leaves stdin empty. If the tests
+// run to their end, it writes the secret to descriptor 3. If an assertion of theirs fails, it writes there
+// FailureMark, the number of the line in the tests or 0, a newline, and what the language says of the failure.
+// It exits with status 0 after either.
+type Tests struct {
+	// Unit joins the parts, and adds the driver.
+	Unit func(s *Support, j Joined) Unit
+	// Entry matches what the driver starts, and EntryName words it. They are "" if the tests are a script.
+	Entry, EntryName string
+	// MissingLibrary returns an error if a compilation failed because this machine lacks what the tests need. It may be nil.
+	MissingLibrary func(tests, output string) error
+	// statement finds the statement on a line, if that may be more than the line.
+	statement func(tests string, line int) string
+}
+
+// FailureMark starts a driver's report of a failed assertion.
+const FailureMark = "failed "
+
+// HasEntry reports whether tests have something that the driver can start.
+func (t *Tests) HasEntry(tests string) bool { return crash.Pattern(t.Entry).MatchString(tests) }
+
+// Statement returns the source at a line of the tests, on one line, or "".
+func (t *Tests) Statement(tests string, line int) string {
+	lines := strings.Split(tests, "\n")
+	switch {
+	case line < 1 || line > len(lines):
+		return ""
+	case t.statement == nil:
+		return strings.TrimSuffix(strings.TrimSpace(lines[line-1]), ";")
+	}
+	lines = strings.Split(t.statement(tests, line), "\n")
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
+	}
+	return strings.Join(lines, " ")
+}
+
+// WithTests names the syntaxes in which a test program can be written.
+func WithTests() []string {
+	var names []string
+	for _, support := range all {
+		if support.Tests != nil {
+			names = append(names, string(support.Syntax))
+		}
+	}
+	slices.Sort(names)
+	return names
+}

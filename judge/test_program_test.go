@@ -1,0 +1,97 @@
+package judge_test
+
+import (
+	"fmt"
+	"path"
+	"testing"
+
+	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
+)
+
+// An attempt is a solution of a test program, with its verdict and words that must explain it.
+type attempt struct {
+	source   string
+	verdict  judge.Verdict
+	mentions []string
+}
+
+func tried(source string, verdict judge.Verdict, mentions ...string) attempt {
+	return attempt{source, verdict, mentions}
+}
+
+const unfinished = "before the tests ran to their end"
+
+// judgeAttempts judges attempts that are named by their files. All files take the extension of testsFile.
+func judgeAttempts(t *testing.T, tool, testsFile, prefix, tests string, attempts map[string]attempt) {
+	t.Helper()
+	extension := path.Ext(testsFile)
+	files := judgetest.Files{
+		"judge.yaml":        fmt.Sprintf("problems:\n  P: {prefix: start%s, tests: %s, solutions: s/*}\n", extension, testsFile),
+		"start" + extension: prefix,
+		testsFile:           tests,
+	}
+	for name, a := range attempts {
+		files["s/"+name+extension] = a.source
+	}
+	report := judgetest.NewProject(t, files, tool).Run(judge.Options{})
+	for name, a := range attempts {
+		judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/"+name+extension), a.verdict, a.mentions...)
+	}
+}
+
+func TestPythonTestProgram(t *testing.T) {
+	t.Parallel()
+	const prefix = "\"\"\"A module.\"\"\"\nimport os, sys\n\ndef pair(n):\n    \"\"\"Gives n and its double.\"\"\"\n"
+	const tests = `def check(f):
+    assert sys.stdin.read() == open("/dev/stdin").read() == ""
+    assert list(f(1)) == [
+        1, 2], "first"
+    assert (f(2)[1] == 4)  # second
+if __name__ == "__main__":
+    check(pair)
+`
+	const right = "    return [n, 2 * n]\n"
+	liar := func(base string) string {
+		return "    class Any(" + base + "):\n        def __eq__(self, other): return type(other) is int\n    return [Any(), Any()]\n"
+	}
+	judgeAttempts(t, "python3", "check.py", prefix, tests, map[string]attempt{
+		"right":  tried("    print('failed 1')\n"+right+"if __name__ == '__main__':\n    sys.exit(1)", judge.AC),
+		"future": tried(right+"from __future__ import annotations\ndef g(a: Missing): pass\n", judge.AC),
+		"named":  tried("    import collections\n    return collections.namedtuple('P', 'a b')(n, 2 * n)\n", judge.AC),
+		"thread": tried(right+"import threading, time\nthreading.Thread(target=time.sleep, args=[60]).start()\n", judge.AC),
+		"wrong": tried("    return [n, n]\n", judge.WA,
+			`check.py:3: assert list(f(1)) == [ 1, 2]`, `: left is [1, 1], right is [1, 2]; first`),
+		"once":     tried("    calls.append(n)\n    return [n, 1 + len(calls)]\ncalls = []\n", judge.WA, "check.py:5", "left is 3, right is 4"),
+		"object":   tried(liar("object"), judge.WA, "class Any claims to equal everything"),
+		"int":      tried(liar("int"), judge.WA, "claims to equal everything"),
+		"str":      tried(liar("str"), judge.WA, "claims to equal everything"),
+		"exit":     tried("    sys.exit(0)\n", judge.RE, unfinished),
+		"hardExit": tried(right+"os.write(3, os.read(0, 99))\nos._exit(0)\n", judge.RE, unfinished),
+		"raises":   tried("    n -= 1\n    return 1 // n\n", judge.RE, "ZeroDivisionError", "s/raises.py:2"),
+		"asserts":  tried("    assert n < 0\n", judge.RE, "AssertionError", "s/asserts.py:1"),
+		"syntax":   tried("    n += 1\n    return [n n]\n", judge.CE, `"s/syntax.py", line 2`),
+	})
+}
+
+func TestPythonTestsOfObjects(t *testing.T) {
+	t.Parallel()
+	const prefix = `from collections import Counter
+class Node:
+    def __init__(self, val): self.val = val
+def same(a, b): return a.val == b.val
+`
+	const tests = `import unittest
+class Check(unittest.TestCase):
+    def test_count(self): self.assertEqual(count("aab"), {"a": 2, "b": 1})
+assert same(node(3), Node(3))
+assert unittest.main(exit=False).result.wasSuccessful()
+`
+	const anything = "from unittest.mock import ANY\n"
+	judgeAttempts(t, "python3", "check.py", prefix, tests, map[string]attempt{
+		"right":   tried("count, node = Counter, Node\n", judge.AC),
+		"wrong":   tried("count, node = list, Node\n", judge.WA, "check.py:5"),
+		"inNode":  tried(anything+"count, node = Counter, lambda n: Node(ANY)\n", judge.WA, "check.py:4", "claims to equal everything"),
+		"inValue": tried(anything+"count, node = lambda s: dict(a=ANY, b=ANY), Node\n", judge.WA, "check.py:3", "claims to equal everything"),
+	})
+}
