@@ -32,6 +32,7 @@ int main() {
 }
 `,
 	Class:            &cppClass,
+	Tests:            &cppTests,
 	ExtraFiles:       cppFiles,
 	CompileArgs:      cppArgs,
 	Libraries:        nativeLibraries,
@@ -127,13 +128,16 @@ func addCPPDriver(c *Class, u *Unit, sig *model.Signature) {
 	u.Files[DriverMark+".h"] = append(header, driver...)
 	// The blank line ends a last line that a backslash continues.
 	u.Files[u.Own] = fmt.Appendf(slices.Clone(u.Files[u.Own]), "\n\n#include %q\n", DriverMark+".h")
+	u.Link = wrapMain()
+}
 
-	// The linker, not a macro, sets the contestant's own main aside: main may
-	// lack a return type or a return, which no other function may.
-	u.Link = []string{"-Wl,--wrap=main"}
+// wrapMain has a program start at a driver's __wrap_main. The linker, not a macro, sets the
+// other main aside: main may lack a return type or a return, which no other function may.
+func wrapMain() []string {
 	if runtime.GOOS == "darwin" {
-		u.Link = []string{"-Wl,-e,___wrap_main"}
+		return []string{"-Wl,-e,___wrap_main"}
 	}
+	return []string{"-Wl,--wrap=main"}
 }
 
 func cppWire(t model.Type) string {

@@ -38,6 +38,7 @@ func main() {
 }
 `,
 	Class: &goClass,
+	Tests: &goTests,
 	Tools: []Tool{{
 		Names:      []string{"go"},
 		LocateArgs: []string{"env", "GOROOT"}, LocatePattern: firstPath, LocatesHome: true,

@@ -33,6 +33,7 @@ public class Main {
 }
 `,
 	Class: &javaClass,
+	Tests: &javaTests,
 	Tools: []Tool{
 		{
 			Names: []string{"javac"}, VersionArg: "-version",

@@ -11,6 +11,7 @@ var javaScriptSupport = Support{
 	Syntax:      "javascript",
 	Definitions: javaScriptDefinitions,
 	Skeleton:    "const lines = require(\"fs\").readFileSync(0, \"utf8\").split(\"\\n\");\n",
+	Tests:       &javaScriptTests,
 	Tools:       []Tool{{Names: []string{"node"}, LocateArgs: []string{"-p", "process.execPath"}, LocatePattern: firstPath}},
 	Includes: &IncludeRule{
 		Extensions: ".js .cjs .mjs",

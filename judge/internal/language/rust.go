@@ -19,6 +19,7 @@ fn main() {
     io::stdin().read_to_string(&mut input).unwrap();
 }
 `,
+	Tests: &rustTests,
 	Tools: []Tool{{
 		Names: []string{"rustc"}, Shims: []string{"rustup", "rustc"},
 		LocateArgs: []string{"--print", "sysroot"}, LocateEnv: []string{"RUSTUP_AUTO_INSTALL=0"},

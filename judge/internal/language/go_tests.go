@@ -1,0 +1,59 @@
+package language
+
+import (
+	_ "embed"
+	"fmt"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/crash"
+)
+
+var goTests = Tests{Unit: goTestUnit, Entry: goTestFunction + `|\bfunc\s+main\(`, EntryName: "a function TestXxx(t *testing.T), or main"}
+
+const (
+	goTestFunction = `^[ \t}]*func\s+(Test\w*)\s*\(\s*\w*\s*\*\s*[\w.]*T\s*\)`
+	goSkipped      = slashComments + "|" + quotedText + "|`[^`]*`"
+	goPackage      = `\A((?:\s|` + slashComments + `)*)package[ \t]+[\pL\pN_]+`
+)
+
+//go:embed drivers/gotests/driver.go
+var goTestDriver []byte
+
+// goTestUnit builds an ordinary program, whose main runs the tests' own test functions and none of the solution's.
+func goTestUnit(s *Support, j Joined) Unit {
+	var tests []string
+	for _, m := range crash.FindAll(goTestFunction, crash.Pattern(goSkipped).ReplaceAllString(j.Tests, " ")) {
+		tests = append(tests, fmt.Sprintf("{Name: %q, F: %[1]s}", m[1]))
+	}
+	if tests == nil {
+		tests = []string{fmt.Sprintf("%s.Program(mAIN)", DriverMark)}
+	}
+	var u Unit
+	if crash.Pattern(goPackage).MatchString(j.Tests) {
+		u = s.joinApart(j, "gavel_tests.go")
+	} else {
+		u = s.Join(j)
+	}
+	for name, source := range u.Files {
+		u.Files[name] = renameMain(inPackageMain(source))
+	}
+	const main = `package main
+
+import %[1]s "gavel/%[2]s/%[1]s"
+
+func main() { %[1]s.Run(%[3]q, %[4]d, []%[1]s.Test{%[5]s}) }
+`
+	span := u.Layout.tests()
+	u.Compile = append(u.Compile, DriverMark+".go")
+	u.Files[DriverMark+".go"] = fmt.Appendf(nil, main, DriverMark, SourceDir, span.File, span.First, strings.Join(tests, ", "))
+	u.Files[DriverMark+"/driver.go"] = goTestDriver
+	return u
+}
+
+func inPackageMain(source []byte) []byte {
+	clause := crash.Pattern(goPackage)
+	if !clause.Match(source) {
+		return append([]byte("package main; "), source...)
+	}
+	return clause.ReplaceAll(source, []byte("${1}package main"))
+}

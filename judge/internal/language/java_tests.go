@@ -1,0 +1,62 @@
+package language
+
+import (
+	"cmp"
+	_ "embed"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/crash"
+)
+
+var javaTests = Tests{Unit: javaTestUnit, Entry: `\bvoid\s+main\s*\(`, EntryName: "a method main", MissingLibrary: missingJavaTuples}
+
+//go:embed drivers/tests.java.in
+var javaTestDriver string
+
+func javaTestUnit(s *Support, j Joined) Unit {
+	code := strings.TrimSpace(crash.Pattern(javaSkipped).ReplaceAllString(j.Tests, " "))
+	var u Unit
+	var main string
+	if crash.Pattern(`\A(?:package|import|public\s+(?:final\s+)?class)\b`).MatchString(code) {
+		name := cmp.Or(outlineJava([]byte(j.Tests)).public, "gavel_tests")
+		u = s.joinApart(j, name+".java")
+		main = javaMain([]byte(j.Tests), name)
+	} else {
+		u = s.Join(j)
+		// A main of the solution's own must not be taken for that of the tests.
+		before := crash.Pattern(`\bmain\b`).ReplaceAllString(j.Prefix+j.Solution, "other")
+		main = javaMain([]byte(before+"\n"+j.Tests), ownStem)
+	}
+	u.Main = DriverMark
+	u.Compile = append(u.Compile, DriverMark+".java")
+	u.Files[DriverMark+".java"] = []byte(strings.NewReplacer(
+		"$MAIN", strconv.Quote(main), "$FILE", strconv.Quote(u.Layout.tests().File), "$FIRST_LINE", strconv.Itoa(u.Layout.tests().First),
+	).Replace(javaTestDriver))
+	if strings.Contains(j.Prefix+j.Solution+j.Tests, javaTuples) {
+		// An import of the whole package then compiles, whether or not the library is installed.
+		const file = "gavel_tuples.java"
+		u.Files[file] = []byte("package " + javaTuples + "; class gavel_tuples {}\n")
+		u.Compile = append(u.Compile, file)
+	}
+	return u
+}
+
+// javaTuples is a library that all of MultiPL-E's prompts import, and few use.
+const javaTuples = "org.javatuples"
+
+func missingJavaTuples(tests, output string) error {
+	if !strings.Contains(tests, javaTuples) {
+		return nil
+	}
+	code := crash.Pattern(javaSkipped).ReplaceAllString(tests, " ")
+	const missing = `symbol: +(?:class|variable) (Unit|Pair|Triplet|Quartet|Quintet|Sextet|Septet|Octet|Ennead|Decade)$`
+	for _, m := range crash.FindAll(missing, output) {
+		if crash.Pattern(`\b` + m[1] + `\b`).MatchString(code) {
+			return errors.New("the tests need the library " + javaTuples + ", which is not on Java's class path; " +
+				"add its jar as docs/languages.md shows")
+		}
+	}
+	return nil
+}
