@@ -34,7 +34,8 @@ func judgeAttempts(t *testing.T, tool, testsFile, prefix, tests string, attempts
 	for name, a := range attempts {
 		files["s/"+name+extension] = a.source
 	}
-	report := judgetest.NewProject(t, files, tool).Run(judge.Options{})
+	judgetest.Needs(t, tool)
+	report := warmProject(t, files).Run(judge.Options{})
 	for name, a := range attempts {
 		judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/"+name+extension), a.verdict, a.mentions...)
 	}

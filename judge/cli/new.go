@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -46,7 +47,7 @@ func (a *app) new(c *cli.Context) error {
 		return err
 	}
 	file := c.Args().Get(1)
-	name := "cpp"
+	name := cmp.Or(string(problem.Kind.Syntax), "cpp")
 	if c.IsSet("lang") {
 		name = c.String("lang")
 	} else if extension := filepath.Ext(file); extension != "" {
@@ -60,6 +61,9 @@ func (a *app) new(c *cli.Context) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s %w", problem.Name, err)
+	case skeleton == "" && problem.Kind.Syntax != "" && problem.Kind.Syntax == language.Syntax:
+		return fmt.Errorf("%s joins its own source to a solution, so it has no skeleton; see `gavel show`, and start from an empty file",
+			problem.Name)
 	case skeleton == "" || len(language.Extensions) == 0:
 		return fmt.Errorf("there is no skeleton for %s; start from an empty file", language.Name)
 	case file == "-":

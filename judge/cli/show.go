@@ -69,6 +69,9 @@ func (a *app) show(c *cli.Context) error {
 }
 
 func printCase(out report.Screen, p *model.Problem, title string, c model.Case) error {
+	if p.Kind.Name == model.TestKind {
+		return fmt.Errorf("%s is a test program, whose case holds nothing; read %s", p.Name, p.Kind.TestsName)
+	}
 	fields, err := project.ShowCase(p, c)
 	if err != nil {
 		return err

@@ -72,6 +72,9 @@ func (j *Job) SourceHash() string {
 			parts = append(parts, program.Sources)
 		}
 	}
+	if k := j.Problem.Kind; k.Prefix != "" || k.Tests != "" {
+		parts = append(parts, k.Prefix, k.Tests)
+	}
 	hash := store.NewKey(parts...)
 	return hex.EncodeToString(hash[:])
 }

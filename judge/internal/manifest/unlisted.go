@@ -48,7 +48,7 @@ func (p *Problem) savedSources() []archive.Source {
 	return []archive.Source{{Paths: []string{SavedFolder(p.Name)}, Origin: SavedOrigin, File: SavedFolder(p.Name)}}
 }
 
-// CaseFiles lists the files on disk that the problem's cases are read from.
+// CaseFiles lists the files on disk that the problem's cases, prefix and tests are read from.
 func (p *Problem) CaseFiles() ([]string, error) {
 	loaded, err := p.WithCases()
 	dir, onDisk := p.fsys.(archive.Dir)
@@ -59,6 +59,11 @@ func (p *Problem) CaseFiles() ([]string, error) {
 		loaded.Cases = slices.DeleteFunc(loaded.Cases, func(c model.Case) bool { return c.Origin != SavedOrigin })
 	}
 	files := archive.Files(dir, sources, loaded.Cases)
+	for _, name := range []string{p.Kind.PrefixName, p.Kind.TestsName} {
+		if name != "" && onDisk {
+			files = append(files, name)
+		}
+	}
 	for i, name := range files {
 		files[i] = dir.Path(name)
 	}

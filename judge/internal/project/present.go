@@ -14,8 +14,17 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// Statement is a problem's text without its title, or "".
+// Statement is a problem's text without its title, and then its prefix; or "".
 func (proj *Project) Statement(p *model.Problem) (string, error) {
+	statement, err := proj.readStatement(p)
+	if err != nil || p.Kind.Prefix == "" {
+		return statement, err
+	}
+	prefix := "    " + strings.ReplaceAll(strings.TrimRight(p.Kind.Prefix, "\r\n"), "\n", "\n    ")
+	return strings.TrimSpace(fmt.Sprintf("%s\n\nA solution in %s follows this source:\n\n%s", statement, p.Kind.Syntax, prefix)), nil
+}
+
+func (proj *Project) readStatement(p *model.Problem) (string, error) {
 	if p.Statement == "" {
 		return "", nil
 	}
@@ -31,6 +40,9 @@ func (proj *Project) Statement(p *model.Problem) (string, error) {
 
 // Examples are the cases from the statement, or else the first three.
 func Examples(p *model.Problem) []model.Case {
+	if p.Kind.Name == model.TestKind {
+		return nil // Its one case holds nothing.
+	}
 	examples := slices.DeleteFunc(slices.Clone(p.Cases), func(c model.Case) bool { return c.Origin != "statement" })
 	if len(examples) == 0 {
 		return p.Cases[:min(3, len(p.Cases))]
@@ -78,6 +90,8 @@ func DescribeTerms(p *model.Problem) string {
 
 func describeChecker(p *model.Problem) string {
 	switch {
+	case p.Kind.Name == model.TestKind:
+		return "tested by " + p.Kind.TestsName
 	case p.Interactor != nil:
 		return "judged by " + p.Interactor.Name
 	case p.CustomChecker != nil:

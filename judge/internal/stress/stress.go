@@ -49,6 +49,9 @@ type failure struct {
 
 // Run tests a problem's first solution. It returns how far it got even with an error, or if ctx ends.
 func Run(ctx context.Context, e *engine.Engine, problem *model.Problem, o Options) (*model.Search, error) {
+	if problem.Kind.Name == model.TestKind {
+		return nil, fmt.Errorf("%s is a test program, which takes no input to generate; judge it with `gavel run`", problem.Name)
+	}
 	if problem.Generator == nil {
 		return nil, fmt.Errorf("%s has no generator; name one with --generator FILE, or with `generator:` in the manifest", problem.Name)
 	}

@@ -1,0 +1,59 @@
+package engine_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/judgetest"
+	"github.com/gavel/gavel/judge/internal/language"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+func TestCallsAndPrefixes(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	e, err := engine.New(engine.Config{NoCache: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer e.Close()
+	var python *model.Language
+	for _, l := range language.Builtin() {
+		if l.Name == "python" {
+			python = l
+		}
+	}
+	call := model.Kind{Name: model.CallKind, Syntax: "python", Prefix: "from math import *\n", Call: model.Call{Function: "f"}}
+	integerKeys := call
+	integerKeys.Call.IntegerKeys = true
+	stdin := model.Kind{Syntax: "python", Prefix: call.Prefix}
+	mixed := `{"a": [null, NaN, -Infinity, "é", 1` + strings.Repeat("0", 5000) + `]}`
+	for _, c := range []struct {
+		kind                  model.Kind
+		source, input, answer string
+		verdict               model.Verdict
+	}{
+		{call, "def f(a): print(a is None); return a\nif __name__ == '__main__': exit(1)", "[" + mixed + "]", mixed, model.AC},
+		{call, "class Solution:\n def f(self, a, b): return [(gcd(a, b), True)]", "[4, 6]", "[[2, 1]]", model.AC},
+		{call, "class Any(int):\n def __eq__(self, other): return True\ndef f(): return [Any(1)]", "[]", "[2]", model.WA},
+		{call, "def f(): return {1}", "[]", "[1]", model.WA},
+		{call, "def f(): a = []; a.append(a); return a", "[]", "[]", model.WA},
+		{call, "def f(): exit(0)", "[]", "null", model.RE},
+		{call, "def g(): pass", "[]", "null", model.RE},
+		{integerKeys, "def f(a): return {key + 1: 0 for key in a}", `[{"-3": 0}]`, `{"-2": 0}`, model.AC},
+		{stdin, "from __future__ import annotations\nif __name__ == '__main__': print(isqrt(int(input())))", "9", "3", model.AC},
+		{model.Kind{Syntax: "cpp", Prefix: "#error\n}"}, "print(3)", "", "3", model.AC},
+	} {
+		problem := &model.Problem{
+			Project: &model.Project{}, Kind: c.kind, Limits: model.DefaultLimits, Checker: model.Checker{Compare: model.Tokens},
+			Cases: []model.Case{{Name: "1", Input: model.Text(c.input), Answer: model.Text(c.answer)}},
+		}
+		solution := model.ExpectedToPass(model.SourceOfText("a", python, c.source))
+		result, err := e.Judge(t.Context(), problem, &solution, engine.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		judgetest.ExpectVerdict(t, result, c.verdict)
+	}
+}
