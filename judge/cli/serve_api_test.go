@@ -176,6 +176,8 @@ func TestAPIJudges(t *testing.T) {
 		{"print(input())", `{"checker": "exact", "cases": [{"input": "\ud83d\ude00 \/", "output": "😀 /\n"}]}`, "AC"},
 		{"print(1.01)", `{"checker": {"tolerance": 0.1}, "cases": {"input": "", "output": 1}}`, "AC"},
 		{method, `{"signature": "long twice(long x)", "cases": [{"args": [9007199254740993], "expected": 18014398509481986}]}`, "AC"},
+		{"def root(x): return math.isqrt(x)", `{"prefix": "import math\n", "tests": "assert root(9) == 3"}`, "AC"},
+		{"def root(x): return x", `{"tests": "assert root(9) == 3"}`, "WA"},
 		{"print(3)", `{"checker": ` + odd + `, "cases": [{"input": ""}]}`, "AC"},
 		{"print(4)", `{"checker": ` + odd + `, "cases": [{"input": ""}]}`, "WA"},
 		{sum, `{"groups": {"all": {"cases": "a", "points": 7}}, "cases": [{"name": "a", "input": "1", "output": "1"}]}`, "AC"},
