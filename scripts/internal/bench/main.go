@@ -24,6 +24,7 @@ func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	groups := []group{
+		{"http", manyClients},
 		{"cases", tinyCases}, {"edit", editAndJudge}, {"runtimes", runtimes}, {"output", largeOutput}, {"scale", scale},
 		{"gate", gateOnBusyCores}, {"rank", ranking}, {"stress", stress}, {"remote", manyMachines}, {"engine", longLivedEngine},
 	}
