@@ -96,3 +96,25 @@ assert unittest.main(exit=False).result.wasSuccessful()
 		"inValue": tried(anything+"count, node = lambda s: dict(a=ANY, b=ANY), Node\n", judge.WA, "check.py:3", "claims to equal everything"),
 	})
 }
+
+func TestEngineJudgesTestProgramsGivenAsValues(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	engine, err := judge.NewEngine(judge.Config{CacheDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	problem := judge.Problem{Language: "python", Prefix: "def f():\n", Tests: "assert f() == 1\n"}
+	submission := judge.Submission{Language: "python", Source: "    return 2"}
+	result, err := engine.Judge(t.Context(), problem, submission)
+	if err != nil {
+		t.Fatal(err)
+	}
+	judgetest.ExpectVerdict(t, result, judge.WA, "tests:1: assert f() == 1: left is 2, right is 1")
+
+	problem.Cases = []judge.Case{{Input: "1"}}
+	if _, err := engine.Judge(t.Context(), problem, submission); err == nil {
+		t.Error("a test program was given cases, and no error came")
+	}
+}

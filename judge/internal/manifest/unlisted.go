@@ -26,6 +26,11 @@ func (m *Manifest) AddProblem(name string, inputs []string, base string) *Proble
 // GraderFiles lists the files that are built with the problem's solutions, in any language.
 func (p *Problem) GraderFiles() []string { return p.grader }
 
+// JoinedFiles lists the files of the problem's prefix and tests.
+func (p *Problem) JoinedFiles() []string {
+	return slices.DeleteFunc([]string{p.Kind.PrefixName, p.Kind.TestsName}, func(name string) bool { return name == "" })
+}
+
 // SavedOrigin is the origin of the cases in SavedFolder.
 const SavedOrigin = "saved"
 
@@ -59,10 +64,8 @@ func (p *Problem) CaseFiles() ([]string, error) {
 		loaded.Cases = slices.DeleteFunc(loaded.Cases, func(c model.Case) bool { return c.Origin != SavedOrigin })
 	}
 	files := archive.Files(dir, sources, loaded.Cases)
-	for _, name := range []string{p.Kind.PrefixName, p.Kind.TestsName} {
-		if name != "" && onDisk {
-			files = append(files, name)
-		}
+	if onDisk {
+		files = append(files, p.JoinedFiles()...)
 	}
 	for i, name := range files {
 		files[i] = dir.Path(name)

@@ -63,6 +63,7 @@ func (proj *Project) usedPaths() map[string]bool {
 	for _, p := range proj.Problems {
 		programs = append(programs, p.Tools()...)
 		mark(p.GraderFiles())
+		mark(p.JoinedFiles())
 	}
 	builder := build.Builder{Project: proj.Terms()}
 	for i := range programs {
