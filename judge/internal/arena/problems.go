@@ -92,8 +92,8 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	info := engine.Describe(p)
 	view := problemView{
 		problemSummary: summarize(p), Title: served.Title, Key: served.Submissions + "/" + p.Name,
-		IsClass: kind.Of(p.Kind).ReturnsValue(),
-		Terms:   project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: parseStatement(p.Statement, statement),
+		IsClass: kind.Of(p.Kind).ReturnsValue(), Examples: []example{},
+		Terms: project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: parseStatement(p.Statement, statement),
 	}
 	for _, c := range project.Examples(p) {
 		fields, err := project.ShowCase(p, c)
