@@ -273,6 +273,13 @@ func TestAPIRunsCode(t *testing.T) {
 	files := jsonObject{"helper.py": []byte("NAME = 'data.txt'"), "./data.txt": []byte("given"), "none": nil}
 	s.expectRun(jsonObject{"code": "import helper; print(open(helper.NAME).read())", "files": files},
 		jsonObject{"run_result.stdout": "given\n"})
+	s.project.WriteFile("private", "not for clients")
+	code := fmt.Sprintf("import os\nopen('d/log', 'a').write('b')\ntry: os.symlink(%q, 'link')\nexcept OSError: pass",
+		s.project.Path("private"))
+	s.expectRun(jsonObject{"code": code, "files": jsonObject{"d/log": []byte("a")}, "fetch_files": []string{"d/log", "d", "link", "none"}},
+		jsonObject{"status": "Success", "files": jsonObject{"d/log": "YWI="}})
+	s.expectRun(jsonObject{"code": "import os; print(os.listdir())"}, jsonObject{"run_result.stdout": "[]\n"})
+	s.expectRun(jsonObject{"code": "", "files": jsonObject{"a": "", "a/b": ""}}, jsonObject{"field": "files"})
 	s.expectRun(jsonObject{"code": "", "files": jsonObject{"../out": ""}}, jsonObject{"field": "files"})
 	s.expectRun(jsonObject{"code": "", "files": jsonObject{"a": "not base64"}}, jsonObject{"field": "files"})
 	s.expectRun(jsonObject{"code": "", "fetch_files": []string{s.project.Path("a")}}, jsonObject{"field": "fetch_files"})

@@ -2,13 +2,19 @@ package api
 
 import (
 	"encoding/base64"
+	"fmt"
+	"io"
 	"io/fs"
+	"maps"
+	"os"
 	"path"
 	"strings"
+	"syscall"
 	"testing/fstest"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/web"
 )
 
 // maxFiles bounds each of files and fetch_files.
@@ -58,23 +64,63 @@ func checkPath(field, name string) error {
 	return nil
 }
 
-// addTo puts the files beside the source, where it can import them, and those that are not sources in its working folder.
-func (f *folder) addTo(_ *model.Problem, source *model.Source) error {
-	if len(f.wanted) > 0 {
-		return model.FieldErrorf("fetch_files", "this server returns no files; have the program print what you need")
+// addTo has the files put in the working folder, and beside the source, where it can import them.
+func (f *folder) addTo(problem *model.Problem, source *model.Source) error {
+	if f.given[source.Path] != nil {
+		return model.FieldErrorf("files", "%s is what the code itself is called; give that file another name", source.Path)
 	}
-	beside := source.FS.(fstest.MapFS)
+	// The limit on output bounds the working folder too, where even an empty file or folder counts as a block.
+	const block = 4 * model.KB
 	for name, file := range f.given {
-		isSource := path.Ext(name) == path.Ext(source.Path)
-		switch {
-		case name == source.Path:
-			return model.FieldErrorf("files", "%s is what the code itself is called; give that file another name", name)
-		case !isSource && !model.IsPlainName(name):
-			return model.FieldErrorf("files", "%q is in a folder, as only a source can be; give it a plain name", name)
-		case !isSource:
-			source.Grader = append(source.Grader, model.File{FS: f.given, Path: name})
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if f.given[dir] != nil {
+				return model.FieldErrorf("files", "%q is both a file and a folder; rename one", dir)
+			}
 		}
-		beside[name] = file
+		problem.Limits.Output += int64(len(file.Data)) + block
+	}
+	maps.Copy(source.FS.(fstest.MapFS), f.given)
+	if len(f.given)+len(f.wanted) > 0 {
+		problem.Folder = f
 	}
 	return nil
+}
+
+// Fill implements model.Folder.
+func (f *folder) Fill(dir string) error { return os.CopyFS(dir, f.given) }
+
+// Collect implements model.Folder. It leaves out whatever is not a regular file inside dir.
+func (f *folder) Collect(dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	clear(f.fetched)
+	room := int64(web.MaxBody)
+	for _, name := range f.wanted {
+		content, err := readRegular(root, name, room+1)
+		if err != nil {
+			continue
+		}
+		room -= int64(len(content))
+		if room < 0 {
+			return fmt.Errorf("the files to fetch are over %s in all; ask for fewer", model.FormatSize(web.MaxBody))
+		}
+		f.fetched[name] = content
+	}
+	return nil
+}
+
+func readRegular(root *os.Root, name string, most int64) ([]byte, error) {
+	// Without O_NONBLOCK, a named pipe would hang the server here.
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return nil, fs.ErrInvalid
+	}
+	return io.ReadAll(io.LimitReader(file, most))
 }

@@ -91,6 +91,12 @@ func (j *Job) run(
 	if spec.KeepScratch {
 		defer slot.ClearScratch()
 	}
+	folder := j.Problem.Folder
+	if folder != nil {
+		if err := folder.Fill(dir); err != nil {
+			return e, err
+		}
+	}
 	if files.Input != "" {
 		// A link to the sealed copy cannot be altered, and takes none of the scratch folder.
 		if err := os.Symlink("/dev/fd/3", filepath.Join(dir, files.Input)); err != nil {
@@ -125,6 +131,11 @@ func (j *Job) run(
 	}
 	if e.usage, err = process.Wait(); err != nil {
 		return e, err
+	}
+	if folder != nil {
+		if err := folder.Collect(dir); err != nil {
+			return e, err
+		}
 	}
 	if files.Output != "" && e.usage.Succeeded() {
 		output, err := openRegular(filepath.Join(dir, files.Output))

@@ -98,7 +98,7 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		if j.Problem.Files.Output == "" {
 			j.spec.Output = j.kind().OutputDescriptor()
 		}
-		j.spec.KeepScratch = j.Problem.Files != (model.Files{})
+		j.spec.KeepScratch = j.Problem.Files != (model.Files{}) || j.Problem.Folder != nil
 		if j.Problem.Files.Input != "" {
 			j.spec.Input = 3
 		}

@@ -21,6 +21,7 @@ type Problem struct {
 	Interactor    *Jury
 	Passes        int // the most times that a case may run the solution; 0 is once
 	Files         Files
+	Folder        Folder   // may be nil
 	Scoring       *Scoring // nil if cases only pass or fail
 	// These serve stress tests, and may be nil.
 	Generator, Validator, Reference *Source

@@ -31,3 +31,10 @@ func (l Limits) Info() LimitsInfo {
 // MaxDetailed bounds a report's size: evidence is kept only for a solution's
 // first failures, in archive order.
 const MaxDetailed = 100
+
+// RestoreEmptyLists follows gob, which turns an empty list into nil. A report would show that as null.
+func RestoreEmptyLists(c *CaseResult) {
+	if c.Detail != nil && c.Detail.Input == nil {
+		c.Detail.Input = []Field{}
+	}
+}

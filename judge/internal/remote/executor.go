@@ -66,10 +66,7 @@ func (c *Coordinator) Grade(ctx context.Context, j *grade.Job, one model.Case) (
 		return grade.Outcome{}, err
 	}
 	a, err := c.submit(ctx, t, &one)
-	// Gob turns an empty list into nil, which a report would show as null.
-	if a.Detail != nil && a.Detail.Input == nil {
-		a.Detail.Input = []model.Field{}
-	}
+	model.RestoreEmptyLists(&a.CaseResult)
 	return a.Outcome, err
 }
 

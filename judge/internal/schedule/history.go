@@ -75,6 +75,7 @@ func openHistory(config *Config, t *Task) *history {
 		for _, e := range batch {
 			count++
 			if len(e.Hash) == len(model.Digest{}) {
+				model.RestoreEmptyLists(&e.Result)
 				h.known[model.Digest(e.Hash)] = e.Result
 			}
 		}
