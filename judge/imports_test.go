@@ -40,6 +40,7 @@ var mayImport = map[string]string{
 	"api":       "engine manifest project web",
 	"web":       "",
 	"page":      "rank",
+	"dataset":   "",
 
 	"importer/draft":     "archive",
 	"importer/companion": "draft",

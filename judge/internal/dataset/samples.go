@@ -1,0 +1,166 @@
+package dataset
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// maxSampleBytes bounds a record of samples.
+const maxSampleBytes = 32 * model.MB
+
+// A Sample is one attempt at a task.
+type Sample struct {
+	File string
+	// Line is where its record begins. Several samples may have the same.
+	Line     int
+	TaskID   string
+	Language string // "" if the sample names none
+	Code     string
+	// Whole says that Code is a solution, not a completion.
+	Whole bool
+	// Fields is the sample as a JSON object on one line. It is nil if the record is not a JSON object.
+	Fields json.RawMessage
+	// Err, unless nil, is a *model.Fault that says why the sample cannot be judged.
+	Err error
+}
+
+// Samples streams the samples in a file called name. It never reads ahead for more than the record that it is about to give.
+func Samples(r io.Reader, name string) iter.Seq[Sample] {
+	return func(yield func(Sample) bool) {
+		input, err := decode(bufio.NewReaderSize(r, bufferBytes))
+		if err != nil {
+			yield(Sample{File: name, Err: model.Faultf(name, 0, "%v", err)})
+			return
+		}
+		for r := range jsonRecords(input, maxSampleBytes) {
+			for sample := range samplesIn(r) {
+				sample.File = name
+				sample.Line = r.line
+				if sample.Err != nil {
+					sample.Err = model.Faultf(name, r.line, "%v", sample.Err)
+				}
+				if !yield(sample) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func samplesIn(r record) iter.Seq[Sample] {
+	one := func(sample Sample) iter.Seq[Sample] { return func(yield func(Sample) bool) { yield(sample) } }
+	if r.err != nil {
+		return one(Sample{Err: r.err})
+	}
+	var compact bytes.Buffer
+	if json.Compact(&compact, r.data) != nil {
+		return one(Sample{Err: whyNoObject(r.data)})
+	}
+	fields, err := parseObject(compact.Bytes())
+	if err != nil {
+		return one(Sample{Err: err})
+	}
+	sample := Sample{Fields: compact.Bytes(), Language: fields.optionalText("language")}
+	sample.TaskID = fields.id("task_id", "question_id", "name")
+	switch {
+	case fields.has("solution"):
+		sample.Whole = true
+		sample.Code = fields.text("solution")
+	case fields.has("completion"):
+		sample.Code = fields.text("completion")
+	case fields.has("code_list"):
+		sample.Whole = true
+		return listedSamples(sample, fields, "code_list", "solution")
+	case fields.has("completions"):
+		sample.Language = multiPLELanguage(sample.Language)
+		return listedSamples(sample, fields, "completions", "completion")
+	default:
+		fields.fail("it has no code; add the field completion or solution")
+	}
+	sample.Err = fields.err
+	return one(sample)
+}
+
+// listedSamples gives a sample for each item of a list, as if it had a line of its own with the item in the field codeField.
+// The record's lists are left out of that line, since they are about all its samples.
+func listedSamples(shared Sample, fields *object, listField, codeField string) iter.Seq[Sample] {
+	return func(yield func(Sample) bool) {
+		items := fields.list(listField)
+		if fields.err != nil {
+			shared.Err = fields.err
+			yield(shared)
+			return
+		}
+		head := fmt.Appendf(nil, `{"task_id":%s`, quote(shared.TaskID))
+		for _, name := range fields.names {
+			if value := fields.values[name]; value[0] != '[' && name != "task_id" && name != codeField {
+				head = fmt.Appendf(head, ",%s:%s", quote(name), value)
+			}
+		}
+		for _, item := range items {
+			sample := shared
+			sample.Fields = fmt.Appendf(nil, "%s,%s:%s}", head, quote(codeField), item)
+			if item[0] != '"' || json.Unmarshal(item, &sample.Code) != nil {
+				sample.Err = errors.New("an item of " + listField + " is not a string; make it one")
+			}
+			if !yield(sample) {
+				return
+			}
+		}
+	}
+}
+
+func quote(s string) []byte {
+	quoted, _ := json.Marshal(s)
+	return quoted
+}
+
+// LastFencedBlock returns the content of the last block of Markdown code in a reply, or the reply itself if it has none.
+// A block that is never closed, as in a reply that was cut off, counts only if it is the only one.
+func LastFencedBlock(reply string) string {
+	var last, block strings.Builder
+	var fence, indent string
+	closed := false
+	for line := range strings.Lines(reply) {
+		trimmed := strings.TrimSpace(line)
+		switch {
+		case fence == "":
+			fence = openingFence(trimmed)
+			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+			block.Reset()
+		case strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "":
+			fence = ""
+			closed = true
+			last.Reset()
+			last.WriteString(block.String())
+		default:
+			block.WriteString(strings.TrimPrefix(line, indent))
+		}
+	}
+	switch {
+	case closed:
+		return last.String()
+	case fence != "":
+		return block.String()
+	}
+	return reply
+}
+
+// openingFence returns the three or more backticks or tildes with which a line opens a block, or "".
+func openingFence(line string) string {
+	for _, mark := range []string{"`", "~"} {
+		info := strings.TrimLeft(line, mark)
+		if len(line)-len(info) >= 3 && !strings.Contains(info, "`") {
+			return line[:len(line)-len(info)]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,248 @@
+// Package dataset reads public data sets of problems, and files of samples, as they are published.
+//
+// A file is a run of records (records.go, parquet.go). A format (format.go) turns one record into a Task.
+// A Set keeps only the place of each record, and reads it again when its task is wanted.
+package dataset
+
+import (
+	"bufio"
+	"container/list"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"iter"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+const (
+	// maxProblemBytes bounds a record of a problem, which is in memory while it is read.
+	maxProblemBytes = 256 * model.MB
+	// cacheBytes bounds the tasks that a Set keeps.
+	cacheBytes = 16 * model.MB
+)
+
+// A Set is an index of a file of problems. It is safe for concurrent use.
+type Set struct {
+	path    string
+	file    *os.File
+	spool   *spool
+	records io.ReaderAt // file, or spool if the file cannot be read at an offset
+	seed    maphash.Seed
+	entries map[string]*entry
+	faults  []error
+
+	// mutex guards the cache. It is held while a task is read, so that only one record is in memory at a time.
+	mutex  sync.Mutex
+	recent list.List // of *entry with a task, the last used first
+	cached int64
+}
+
+// An entry is the place of one problem's record.
+type entry struct {
+	id             string
+	format         *format
+	line           int
+	offset, length int64
+	hash           uint64
+
+	fault   error
+	casesAt int64 // where the spool has the task's cases, or -1
+	task    *Task
+	used    *list.Element
+}
+
+// Open indexes a file of problems. What cannot be read at an offset is copied to a nameless file in spoolDir.
+func Open(ctx context.Context, path, spoolDir string) (*Set, error) {
+	if path == "-" {
+		return nil, errors.New("problems cannot come from stdin; name a file")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	s := &Set{path: path, file: file, spool: &spool{dir: spoolDir}, seed: maphash.MakeSeed(), entries: map[string]*entry{}}
+	if err := s.index(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// readRecords chooses a reader by the file's first bytes. inPlace says that the records' offsets are offsets in the file.
+func (s *Set) readRecords() (records iter.Seq[record], inPlace bool, err error) {
+	info, err := s.file.Stat()
+	if err != nil {
+		return nil, false, err
+	}
+	if info.IsDir() {
+		return nil, false, errors.New("it is a folder; name a file of problems")
+	}
+	input := bufio.NewReaderSize(s.file, bufferBytes)
+	decoded, err := decode(input)
+	if err != nil {
+		return nil, false, err
+	}
+	return jsonRecords(decoded, maxProblemBytes), decoded == input && info.Mode().IsRegular(), nil
+}
+
+func (s *Set) index(ctx context.Context) error {
+	records, inPlace, err := s.readRecords()
+	if err != nil {
+		return s.faultAt(0, err)
+	}
+	s.records = s.spool
+	if inPlace {
+		s.records = s.file
+	}
+	for r := range records {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		e, err := s.add(r)
+		if err != nil {
+			s.faults = append(s.faults, s.faultAt(r.line, err))
+		}
+		if e != nil && !inPlace {
+			e.offset = s.spool.size
+			if err := s.spool.writeAt(r.data, e.offset); err != nil {
+				return err
+			}
+		}
+	}
+	switch {
+	case len(s.entries) > 0:
+		return nil
+	case len(s.faults) > 0:
+		return s.faults[0]
+	}
+	return model.Faultf(s.path, 0, "it has no problems; name a file with a record for each")
+}
+
+// add returns the entry that it made for a record, or nil if the record is bad or is a copy of an earlier one.
+func (s *Set) add(r record) (*entry, error) {
+	if r.err != nil {
+		return nil, r.err
+	}
+	fields, err := parseObject(r.data)
+	if err != nil {
+		return nil, err
+	}
+	format, err := formatOf(fields)
+	if err != nil {
+		return nil, err
+	}
+	id := fields.id(format.ids...)
+	if fields.err != nil {
+		return nil, fields.err
+	}
+	hash := maphash.Bytes(s.seed, r.data)
+	earlier := s.entries[keyOf(id)]
+	switch {
+	case earlier == nil:
+		e := &entry{id: id, format: format, line: r.line, offset: r.offset, length: int64(len(r.data)), hash: hash, casesAt: -1}
+		s.entries[keyOf(id)] = e
+		return e, nil
+	case earlier.hash == hash:
+		return nil, nil
+	}
+	// Nothing says which of the two a sample means, so neither is used.
+	err = fmt.Errorf("line %d has another problem called %q; remove or rename one", earlier.line, id)
+	earlier.fault = s.faultAt(r.line, err)
+	return nil, err
+}
+
+// keyOf makes "Mbpp/11", which is how EvalPlus and its users write MBPP's ids, the same as "11".
+func keyOf(id string) string {
+	set, number, found := strings.Cut(id, "/")
+	if found && strings.EqualFold(set, "mbpp") {
+		return number
+	}
+	return id
+}
+
+func (s *Set) faultAt(line int, err error) error { return model.Faultf(s.path, line, "%v", err) }
+
+// Faults lists the records that could not be indexed, each as a *model.Fault. A mistake inside a record's tests is found by Task.
+func (s *Set) Faults() []error { return s.faults }
+
+// Len is the number of problems.
+func (s *Set) Len() int { return len(s.entries) }
+
+// Has reports whether a problem has this id.
+func (s *Set) Has(id string) bool { return s.entries[keyOf(id)] != nil }
+
+// Task reads a problem, or finds it in the cache. Its cases can be read until the Set is closed.
+func (s *Set) Task(id string) (*Task, error) {
+	e := s.entries[keyOf(id)]
+	if e == nil {
+		return nil, model.Faultf(s.path, 0, "no problem is called %q", id)
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if e.fault != nil {
+		return nil, e.fault
+	}
+	if e.task != nil {
+		s.recent.MoveToFront(e.used)
+		return e.task, nil
+	}
+	task, err := s.read(e)
+	if err != nil {
+		e.fault = s.faultAt(e.line, err)
+		return nil, e.fault
+	}
+	e.task = task
+	e.used = s.recent.PushFront(e)
+	s.cached += task.size()
+	for s.cached > cacheBytes && s.recent.Len() > 1 {
+		oldest := s.recent.Remove(s.recent.Back()).(*entry)
+		s.cached -= oldest.task.size()
+		oldest.task = nil
+		oldest.used = nil
+	}
+	return task, nil
+}
+
+func (s *Set) read(e *entry) (*Task, error) {
+	data := make([]byte, e.length)
+	_, err := s.records.ReadAt(data, e.offset)
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	if maphash.Bytes(s.seed, data) != e.hash {
+		return nil, errors.New("the file changed while it was in use; run again")
+	}
+	fields, err := parseObject(data)
+	if err != nil {
+		return nil, err
+	}
+	// A task that is read again writes the same bytes to the same place, so the spool does not grow.
+	if e.casesAt < 0 {
+		e.casesAt = s.spool.size
+	}
+	task := newTask(e.id, sha256.Sum256(data), &caseWriter{spool: s.spool, offset: e.casesAt})
+	err = e.format.read(fields, task)
+	if fields.err != nil {
+		err = fields.err
+	}
+	if err == nil {
+		err = task.validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s problem %q: %w", e.format.name, e.id, err)
+	}
+	return task, nil
+}
+
+// Close releases the file and the spool.
+func (s *Set) Close() {
+	s.file.Close()
+	s.spool.close()
+}
