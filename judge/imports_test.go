@@ -30,6 +30,7 @@ var mayImport = map[string]string{
 	"engine":    "build grade kind machine sandbox schedule store",
 	"project":   "archive build kind language manifest",
 	"diagnosis": "build crash engine grade language",
+	"score":     "dataset engine manifest project report store",
 	"gate":      "engine",
 	"trial":     "build diagnosis engine grade kind",
 	"stress":    "engine harness trial",

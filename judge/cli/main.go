@@ -45,7 +45,7 @@ func Main(args []string, builtin fs.FS) int {
 	}
 	if errors.Is(a.stdout.err, syscall.EPIPE) {
 		// A reader such as head has seen enough, which needs no message. But verdicts that were cut short must not pass.
-		if len(args) > 0 && slices.Contains([]string{"run", "stress", "rank", "report"}, args[0]) {
+		if len(args) > 0 && slices.Contains([]string{"run", "stress", "rank", "score", "report"}, args[0]) {
 			return model.StatusError
 		}
 	} else if err == nil && a.stdout.err != nil {
@@ -61,7 +61,7 @@ func Main(args []string, builtin fs.FS) int {
 func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
 		a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.importCommand(),
-		a.stressCommand(), a.rankCommand(), a.reportCommand(), a.serveCommand(), a.workerCommand(),
+		a.stressCommand(), a.rankCommand(), a.scoreCommand(), a.reportCommand(), a.serveCommand(), a.workerCommand(),
 		a.doctorCommand(), a.cacheCommand(), a.completionCommand(), a.manCommand(),
 	}
 }

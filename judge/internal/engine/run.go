@@ -27,6 +27,8 @@ type Options struct {
 	// Rerun measures afresh, and still stores what Reuse says.
 	Rerun      bool
 	KeepOutput bool
+	// Expected, unless 0, is how many sources the caller has to judge over all its calls. Some builds speed up when many are coming.
+	Expected int
 
 	// OnEvent and OnProgress are never called concurrently. The run waits for them.
 	OnEvent    func(model.Event)
@@ -142,7 +144,7 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {
 	config := schedule.Config{
 		Pool: e.pool, Turn: turn, Store: e.host.Store, World: e.world,
-		Stop: o.Stop, Repeat: o.Repeat, Interleave: o.Interleave, KeepOutput: o.KeepOutput,
+		Stop: o.Stop, Repeat: o.Repeat, Interleave: o.Interleave, KeepOutput: o.KeepOutput, Expected: o.Expected,
 		History: o.Reuse == ReuseResults, Rerun: o.Rerun, Emit: o.OnEvent, Advance: o.OnProgress,
 	}
 	if o.EventsMayBlock {

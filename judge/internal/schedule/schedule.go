@@ -28,6 +28,8 @@ type Config struct {
 	// solutions then take turns on each case, a round at a time.
 	Interleave bool
 	KeepOutput bool
+	// Expected is the least that a build.Request gives as its own.
+	Expected int
 	// History has results stored, and reused unless Rerun is set.
 	History, Rerun bool
 	// Journal, unless nil, lets the run be resumed. It does not go with History.

@@ -1,0 +1,210 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/dataset"
+	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/score"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+func (a *app) scoreCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "score",
+		Usage:     "judge files of samples on a data set, and work out pass@k",
+		ArgsUsage: "SAMPLES ...",
+		Description: `A sample is a JSON line with task_id, and completion or solution. Exits 0
+however the samples did, 2 for bad input or a JE, and 130 if interrupted.
+The same command resumes a run that was cut short.
+
+Examples:
+  gavel score a.jsonl --problems HumanEval.jsonl.gz   pass@k on a data set
+  gavel score a.jsonl b.jsonl --out results.jsonl     on the project's problems
+  gavel score - --problems mbpp.jsonl --out -         answer each line of a pipe`,
+		Flags: slices.Concat([]cli.Flag{
+			option("problems", "take the tasks from the data set in `FILE`, not from the project"),
+			option("k", "work out pass@k for each k in `LIST` (default: 1,10,100)"),
+			option("out", "write a JSON line for each sample to `FILE`; here and below, - is stdout"),
+			option("summary", "write the scores as JSON to `FILE`"),
+			toggle("fenced", "take each sample's code from the last fenced block of a chat reply"),
+			toggle("all", "run every case of a sample, even after a failure"),
+			toggle("rerun", "start afresh, even if an earlier run was cut short"),
+			option("shard", "judge only part `I/N` of the tasks"),
+		}, judgingFlags("the `LANGUAGE` of samples that name none"), coordinatorFlags(), []cli.Flag{colorFlag()}, projectFlags()),
+		Action: a.score,
+	}
+}
+
+func (a *app) score(c *cli.Context) error {
+	options, err := readJudgingOptions(c)
+	config := score.Config{
+		Remote: options.server != nil, Selection: options.selection, Options: options.run, Fenced: c.Bool("fenced"), K: []int{1, 10, 100},
+	}
+	config.Options.Reuse = engine.ReuseNothing
+	if !c.Bool("all") {
+		config.Options.Stop = model.StopAfterFailure
+	}
+	if err := errors.Join(err, parseFlag(c, "k", &config.K, parseKs)); err != nil {
+		return err
+	}
+	if config.Project, err = a.scoringProject(c); err != nil {
+		return err
+	}
+	config.Inputs, err = openSamples(c)
+	defer func() {
+		for _, input := range config.Inputs {
+			input.File.Close()
+		}
+	}()
+	if err := errors.Join(err, a.checkScoreOutputs(c, config)); err != nil {
+		return err
+	}
+	human := a.stdout
+	if c.String("out") == "-" || c.String("summary") == "-" {
+		human = a.stderr
+	}
+	table, err := screen(c, human)
+	if err != nil {
+		return err
+	}
+
+	progress := score.NewProgress(a.progressScreen(c))
+	tell := func(remark string) { progress.WhileHidden(func() { fmt.Fprintln(a.stderr, "gavel:", text.Inert(remark)) }) }
+	config.OnJudged = progress.Advance
+	config.OnFault = func(err error) {
+		a.status = model.StatusError
+		progress.WhileHidden(func() { a.printError(err) })
+	}
+	var closeEngine func()
+	if config.Engine, closeEngine, err = options.openEngine(c.Context, &model.Plan{}, tell); err != nil {
+		return err
+	}
+	defer closeEngine()
+	summary, err := a.runScore(c, config, progress)
+	if c.Context.Err() != nil {
+		a.status = model.StatusInterrupted
+	}
+	if summary == nil {
+		return err
+	}
+	var asked []int
+	if c.IsSet("k") {
+		asked = config.K
+	}
+	summary.Print(table, asked)
+	switch path := c.String("summary"); path {
+	case "":
+		return nil
+	case "-":
+		return summary.WriteJSON(a.stdout)
+	default:
+		return disk.Write(path, true, summary.WriteJSON)
+	}
+}
+
+// runScore opens the data set and the file of results, and judges. If it is interrupted before that, it returns nothing.
+func (a *app) runScore(c *cli.Context, config score.Config, progress *score.Progress) (summary *score.Summary, err error) {
+	if c.IsSet("problems") {
+		spool, err := config.Engine.Workspace().MakeDir("problems")
+		if err != nil {
+			return nil, err
+		}
+		progress.Say("reading " + c.String("problems"))
+		config.Set, err = dataset.Open(c.Context, c.String("problems"), spool)
+		progress.Say("")
+		if err != nil && c.Context.Err() != nil {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		defer config.Set.Close()
+		if faults := config.Set.Faults(); len(faults) > 0 {
+			config.OnFault(errors.Join(faults...))
+		}
+	}
+	closeOut := func() error { return nil }
+	if c.IsSet("out") {
+		if config.Out, closeOut, err = a.createResults(c.String("out")); err != nil {
+			return nil, err
+		}
+	}
+	stop := progress.Show(config)
+	summary, err = score.Run(c.Context, config)
+	stop()
+	if err = errors.Join(err, closeOut()); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", c.String("out"), archive.Reason(err))
+	}
+	return summary, nil
+}
+
+// createResults writes in place, unlike a report, so that each result can be read as soon as it is known.
+func (a *app) createResults(path string) (out io.Writer, closeOut func() error, err error) {
+	if path == "-" {
+		return a.stdout, func() error { return nil }, nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot write %s: %w", path, archive.Reason(err))
+	}
+	return file, file.Close, nil
+}
+
+// progressScreen is stderr, unless the bar would get in the way of lines that are typed or results that are printed.
+func (a *app) progressScreen(c *cli.Context) report.Screen {
+	bar, _ := screen(c, a.stderr)
+	results, _ := screen(c, a.stdout)
+	if c.String("out") == "-" && (results.Width != nil || slices.Contains(c.Args().Slice(), "-")) {
+		bar.Width = nil
+	}
+	return bar
+}
+
+// scoringProject has the problems, or with --problems only the languages and the grants.
+func (a *app) scoringProject(c *cli.Context) (*project.Project, error) {
+	if err := refuseCombination(c, "problems", "names the tasks", "builtin"); err != nil {
+		return nil, err
+	}
+	var p target
+	path, err := manifestPath(c)
+	switch {
+	case err != nil:
+	case c.String("problems") == "-":
+		err = errors.New("--problems is read more than once, so it cannot be stdin; name a file")
+	case c.IsSet("problems"):
+		p.Project, err = project.OpenTerms(path)
+	default:
+		p, err = a.openProject(c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var language *model.Language
+	return p.Project, parseFlag(c, "lang", &language, p.Languages.Named)
+}
+
+func parseKs(list string) ([]int, error) {
+	var ks []int
+	for word := range strings.SplitSeq(list, ",") {
+		k, err := parseCount(strings.TrimSpace(word))
+		if err != nil {
+			return nil, err
+		}
+		ks = append(ks, k)
+	}
+	slices.Sort(ks)
+	return slices.Compact(ks), nil
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/schedule"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// These keys let a caller keep whole results without building anything. With a source's text and the
+// Options, LanguageKey and ProblemKey cover all that can change what Judge returns.
+
+// LanguageKey identifies the judge, the machine, the sandbox, the grants and a language as it is installed now.
+// In a remote run it knows only the language's definition.
+func (e *Engine) LanguageKey(ctx context.Context, project *model.Project, language *model.Language) (store.Key, error) {
+	var toolchain store.Key
+	var err error
+	if e.config.Remote == nil {
+		builder := build.Builder{Host: e.host, Project: project}
+		e.onLocalSlot(ctx, func(slot *sandbox.Slot) { toolchain, err = builder.ToolchainKey(ctx, slot, language) })
+	}
+	if ctx.Err() != nil {
+		return store.Key{}, ctx.Err()
+	}
+	return store.NewKey(e.world, e.config.Sandbox, project.Grants, *language, toolchain), err
+}
+
+// ProblemKey identifies a problem's terms, its cases, its own programs, and the grader that a solution is given.
+func (e *Engine) ProblemKey(ctx context.Context, problem *model.Problem, grader []model.File) (store.Key, error) {
+	info, err := json.Marshal(Describe(problem))
+	if err != nil {
+		return store.Key{}, err
+	}
+	parts := []any{info, problem.Kind, problem.Limits}
+	for _, c := range problem.Cases {
+		hash, err := schedule.CaseHash(c)
+		if err != nil {
+			return store.Key{}, err
+		}
+		parts = append(parts, hash[:], c.Args)
+	}
+	files := append([]model.File{}, grader...)
+	builder := build.Builder{Project: problem.Project}
+	for _, source := range problem.JurySources() {
+		language, err := e.LanguageKey(ctx, problem.Project, source.Language)
+		if err != nil {
+			return store.Key{}, err
+		}
+		parts = append(parts, language, source.Entry)
+		names, _, err := builder.Files(&source)
+		if err != nil {
+			return store.Key{}, err
+		}
+		for _, name := range names {
+			files = append(files, model.File{FS: source.FS, Path: name})
+		}
+	}
+	for _, file := range files {
+		content, err := fs.ReadFile(file.FS, file.Path)
+		if err != nil {
+			return store.Key{}, err
+		}
+		parts = append(parts, file.Path, content)
+	}
+	return store.NewKey(parts...), nil
+}

@@ -1,0 +1,109 @@
+package score
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// An outcome is what a line of results adds to its sample. A line that is not a valid sample has the verdict SKIP.
+type outcome struct {
+	// Passed is nil if the sample was not judged, so that nobody counts it as a failure.
+	Passed      *bool         `json:"passed"`
+	Verdict     model.Verdict `json:"verdict"`
+	Message     string        `json:"message"`
+	CasesPassed int           `json:"cases_passed"`
+	CasesTotal  int           `json:"cases_total"`
+	CPUMS       float64       `json:"cpu_ms"`
+	MemoryKiB   int64         `json:"memory_kib"`
+}
+
+var outcomeFields = []string{"passed", "verdict", "message", "cases_passed", "cases_total", "cpu_ms", "memory_kib"}
+
+const maxMessage = 1000
+
+func (o outcome) passed() bool { return o.Passed != nil && *o.Passed }
+
+func unjudged(verdict model.Verdict, err error) outcome {
+	return outcome{Verdict: verdict, Message: clip(err.Error())}
+}
+
+// clip copies the message, so that a short piece does not keep a long text in memory.
+func clip(message string) string { return strings.Clone(text.Valid(text.Clip(message, maxMessage))) }
+
+// outcomeOf sums up what Engine.Judge returned.
+func outcomeOf(result *model.Result, err error) outcome {
+	if err != nil {
+		return unjudged(model.JE, err)
+	}
+	o := outcome{Verdict: result.Verdict, CasesTotal: len(result.Cases)}
+	for _, c := range result.Cases {
+		if c.Verdict == model.AC {
+			o.CasesPassed++
+		}
+		o.CPUMS = max(o.CPUMS, c.CPUMS)
+		o.MemoryKiB = max(o.MemoryKiB, c.MemoryKiB)
+	}
+	if model.HasJudgeError(result) || result.Verdict == model.SKIP {
+		o.Verdict = model.JE
+	} else {
+		o.Passed = new(result.AsExpected)
+	}
+	o.Message = clip(explain(result, o.Verdict))
+	return o
+}
+
+// explain says why a result has its verdict.
+func explain(result *model.Result, verdict model.Verdict) string {
+	at := slices.IndexFunc(result.Cases, func(c model.CaseResult) bool { return c.Verdict == verdict })
+	switch {
+	case result.AsExpected:
+		return ""
+	case verdict == model.AC && result.Score != nil:
+		return fmt.Sprintf("it scored %g, which is less than full marks", *result.Score)
+	case at < 0:
+		return strings.TrimSpace(result.Message + "\n" + result.CompilerOutput)
+	}
+	c := result.Cases[at]
+	message := c.Message
+	if d := c.Detail; d != nil && d.Crash != nil && !strings.Contains(message, d.Crash.Cause) {
+		message += ": " + d.Crash.Cause
+	}
+	if len(result.Cases) > 1 {
+		return fmt.Sprintf("case %s: %s", c.Name, message)
+	}
+	return message
+}
+
+// encode makes an item's line of results. The outcome replaces any of the sample's own fields that have the same names.
+func (it *item) encode() []byte {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	write := func(value any, then byte) {
+		encoder.Encode(value)
+		line.Bytes()[line.Len()-1] = then // in place of the encoder's newline
+	}
+	line.WriteByte('{')
+	fields := json.NewDecoder(bytes.NewReader(it.fields))
+	opening, _ := fields.Token()
+	for opening == json.Delim('{') && fields.More() {
+		name, _ := fields.Token()
+		var value json.RawMessage
+		if fields.Decode(&value) != nil {
+			break
+		}
+		if !slices.Contains(outcomeFields, fmt.Sprint(name)) {
+			write(name, ':')
+			write(value, ',')
+		}
+	}
+	own := line.Len()
+	encoder.Encode(it.outcome)
+	return slices.Delete(line.Bytes(), own, own+1) // the outcome's own opening brace
+}

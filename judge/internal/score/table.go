@@ -1,0 +1,140 @@
+package score
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A row of the table has a cell for each file.
+type row struct {
+	label string
+	cells []report.Span
+}
+
+// Print writes the table, with the files side by side, and the notes below it. asked lists the k that the user named.
+func (s *Summary) Print(screen report.Screen, asked []int) {
+	rows := s.rows()
+	columns := math.MaxInt32
+	if screen.Width != nil {
+		columns = screen.Width()
+	}
+	labelWidth := 0
+	widths := make([]int, len(s.Scores))
+	for _, r := range rows {
+		labelWidth = max(labelWidth, len(r.label))
+		for i, cell := range r.cells {
+			widths[i] = max(widths[i], text.Width(text.Inert(cell.Text)))
+		}
+	}
+	// The files that do not fit beside the others go on in another table.
+	const gap = 3
+	for first := 0; first < len(widths); {
+		end := first + 1
+		for used := labelWidth + gap + widths[first]; end < len(widths) && used+gap+widths[end] <= columns; end++ {
+			used += gap + widths[end]
+		}
+		if first > 0 {
+			screen.Line()
+		}
+		for _, r := range rows {
+			line := []report.Span{report.Dim(text.Pad(r.label, labelWidth))}
+			for i := first; i < end; i++ {
+				padding := gap + widths[i] - text.Width(text.Inert(r.cells[i].Text))
+				line = append(line, report.Plain("%*s", padding, ""), r.cells[i])
+			}
+			screen.Line(line...)
+		}
+		first = end
+	}
+	for i, note := range s.notes(asked) {
+		if i == 0 {
+			screen.Line()
+		}
+		screen.Wrap(report.Caution("note: "), report.Plain("%s", note))
+	}
+}
+
+func (s *Summary) rows() []row {
+	var rows []row
+	add := func(label string, cell func(Score) report.Span) {
+		r := row{label: label}
+		for _, score := range s.Scores {
+			r.cells = append(r.cells, cell(score))
+		}
+		rows = append(rows, r)
+	}
+	add("", func(score Score) report.Span { return report.Bold(shownName(score.Samples)) })
+	add("tasks", func(score Score) report.Span { return report.Plain("%d", score.Tasks) })
+	add("samples", func(score Score) report.Span { return report.Plain("%d", score.Judged) })
+	var ks []int
+	for _, score := range s.Scores {
+		for k := range score.PassAtK {
+			ks = append(ks, k)
+		}
+	}
+	slices.Sort(ks)
+	for _, k := range slices.Compact(ks) {
+		add(fmt.Sprintf("pass@%d", k), func(score Score) report.Span {
+			if chance, ok := score.PassAtK[k]; ok {
+				return report.Bold(fmt.Sprintf("%.1f%%", 100*chance))
+			}
+			return report.Dim("-")
+		})
+		add("  95% interval", func(score Score) report.Span {
+			if interval, ok := score.Intervals[k]; ok {
+				return report.Dim(fmt.Sprintf("%.1f to %.1f", 100*interval[0], 100*interval[1]))
+			}
+			return report.Dim("-")
+		})
+	}
+	for _, verdict := range slices.Concat(model.Expectable, []model.Verdict{model.JE, model.SKIP}) {
+		if !slices.ContainsFunc(s.Scores, func(score Score) bool { return score.Verdicts[verdict] > 0 }) {
+			continue
+		}
+		label := string(verdict)
+		if verdict == model.SKIP {
+			label = "bad lines"
+		}
+		add(label, func(score Score) report.Span {
+			count := strconv.Itoa(score.Verdicts[verdict])
+			if count != "0" && !slices.Contains(model.Expectable, verdict) {
+				return report.Bad(count)
+			}
+			return report.Span{Text: count}
+		})
+	}
+	return rows
+}
+
+func (s *Summary) notes(asked []int) []string {
+	var notes []string
+	add := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	if s.Interrupted {
+		add("interrupted, so this is only a part of the samples; the same command resumes")
+	}
+	if s.Resumed > 0 {
+		add("resumed a run that was cut short, and kept its results for %s; --rerun would have started afresh", text.Count(s.Resumed, "sample"))
+	}
+	if s.Shard != nil {
+		add("these are only the tasks of shard %d/%d", s.Shard.Index, s.Shard.Count)
+	}
+	for _, score := range s.Scores {
+		name := shownName(score.Samples)
+		if missing := score.TasksWithoutSamples; missing > 0 && !s.Interrupted {
+			add("%s has no samples for %s, which pass@k leaves out", name, text.Count(missing, "task"))
+		}
+		if failed := score.Verdicts[model.JE]; failed > 0 {
+			add("the judge failed on %s of %s, which pass@k leaves out", text.Count(failed, "sample"), name)
+		}
+		if at := slices.IndexFunc(asked, func(k int) bool { return k > score.fewest }); at >= 0 && score.Tasks > 0 {
+			add("pass@%d needs %[1]d samples of every task, but a task of %s has only %d", asked[at], name, score.fewest)
+		}
+	}
+	return append(notes, s.Warnings...)
+}
