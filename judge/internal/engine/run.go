@@ -150,9 +150,12 @@ func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {
 	if o.EventsMayBlock {
 		config.Turn = 0
 	}
-	if e.config.Remote != nil {
+	switch {
+	case e.config.Remote != nil:
 		config.Jobs = e.config.Remote.Size()
-	} else {
+	case o.Jobs == 1:
+		config.Jobs = 1 // finding how much memory is free would take longer than a short solution
+	default:
 		config.Jobs = e.Jobs(mostMemory(tasks))
 	}
 	if o.Jobs > 0 {

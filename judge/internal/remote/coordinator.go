@@ -10,6 +10,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 )
@@ -38,8 +40,8 @@ type Coordinator struct {
 	wake    chan struct{}
 	uploads uploads
 
-	sources sync.Map // of *build.Program to its *origin
-	tasks   sync.Map // of *grade.Job to the function that makes its *task
+	sources weakMap[build.Program, *origin]
+	tasks   weakMap[grade.Job, *lazyTask]
 
 	mu      sync.Mutex
 	queues  map[string]*queue

@@ -18,6 +18,13 @@ type origin struct {
 	language *model.Language
 }
 
+// A lazyTask is made by the first of a job's cases.
+type lazyTask struct {
+	once sync.Once
+	task *task
+	err  error
+}
+
 // Size is large, so that there are enough cases under way to make batches of.
 func (c *Coordinator) Size() int { return 8192 }
 
@@ -51,21 +58,18 @@ func (c *Coordinator) Build(ctx context.Context, request build.Request) (*build.
 	program.Notes = append(withheld, a.built.Notes...)
 	program.Worker = a.Worker
 	program.Toolchain = a.Toolchain
-	c.sources.Store(program, &origin{source, src.Language})
+	c.sources.get(program, &origin{source, src.Language})
 	return program, nil
 }
 
 // Grade implements schedule.Executor.
 func (c *Coordinator) Grade(ctx context.Context, j *grade.Job, one model.Case) (grade.Outcome, error) {
-	once, known := c.tasks.Load(j)
-	if !known {
-		once, _ = c.tasks.LoadOrStore(j, sync.OnceValues(func() (*task, error) { return c.taskOf(j) }))
+	t := c.tasks.get(j, &lazyTask{})
+	t.once.Do(func() { t.task, t.err = c.taskOf(j) })
+	if t.err != nil {
+		return grade.Outcome{}, t.err
 	}
-	t, err := once.(func() (*task, error))()
-	if err != nil {
-		return grade.Outcome{}, err
-	}
-	a, err := c.submit(ctx, t, &one)
+	a, err := c.submit(ctx, t.task, &one)
 	model.RestoreEmptyLists(&a.CaseResult)
 	return a.Outcome, err
 }
@@ -73,9 +77,9 @@ func (c *Coordinator) Grade(ctx context.Context, j *grade.Job, one model.Case) (
 func (c *Coordinator) taskOf(j *grade.Job) (*task, error) {
 	var languages []*model.Language
 	sourceOf := func(program *build.Program) source {
-		o, _ := c.sources.Load(program)
-		languages = append(languages, o.(*origin).language)
-		return o.(*origin).source
+		o := c.sources.get(program, nil)
+		languages = append(languages, o.language)
+		return o.source
 	}
 	p := j.Problem
 	described := &job{Solution: sourceOf(j.Program), Compare: p.Checker, Passes: p.Passes, Files: p.Files, Scored: p.Scoring != nil}

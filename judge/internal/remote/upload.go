@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -41,6 +42,9 @@ type uploads struct {
 	bucket string
 	turns  chan struct{}
 	sent   sync.Map // of model.Digest to the function that sends it, once
+	// sent is emptied after every maxRemembered files. From then on overflowed is set, and the server is asked what it has.
+	count      atomic.Int64
+	overflowed atomic.Bool
 
 	mu    sync.Mutex
 	store jetstream.ObjectStore
@@ -51,6 +55,8 @@ type uploads struct {
 	used   int64
 }
 
+const maxRemembered = 1 << 14
+
 // An unreadableError is the file's fault, so trying again is of no use.
 type unreadableError struct{ error }
 
@@ -59,7 +65,11 @@ func (u *uploads) send(ctx context.Context, outgoing []outgoingFile) error {
 		if !p.Stored {
 			continue
 		}
-		once, _ := u.sent.LoadOrStore(p.Digest, sync.OnceValue(func() error { return u.put(ctx, p) }))
+		once, known := u.sent.LoadOrStore(p.Digest, sync.OnceValue(func() error { return u.put(ctx, p) }))
+		if !known && u.count.Add(1)%maxRemembered == 0 {
+			u.overflowed.Store(true)
+			u.sent.Clear()
+		}
 		if err := once.(func() error)(); err != nil {
 			u.forget(p.Digest)
 			return err
@@ -73,6 +83,7 @@ func (u *uploads) forget(digest model.Digest) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	u.store = nil
+	u.overflowed.Store(false) // the server may still list a file whose content it has lost
 	u.sent.Delete(digest)
 }
 
@@ -134,13 +145,19 @@ func (u *uploads) put(ctx context.Context, p outgoingFile) error {
 	if err != nil {
 		return err
 	}
+	name := hex.EncodeToString(p.Digest[:])
+	if u.overflowed.Load() {
+		if _, err := store.GetInfo(ctx, name); err == nil {
+			return nil
+		}
+	}
 	content, err := p.blob.Open()
 	if err != nil {
 		return &unreadableError{err}
 	}
 	defer content.Close()
 	source := &pacedReader{Reader: content, ctx: ctx, uploads: u}
-	meta := jetstream.ObjectMeta{Name: hex.EncodeToString(p.Digest[:]), Opts: &jetstream.ObjectMetaOptions{ChunkSize: chunkSize}}
+	meta := jetstream.ObjectMeta{Name: name, Opts: &jetstream.ObjectMetaOptions{ChunkSize: chunkSize}}
 	_, err = store.Put(ctx, meta, source)
 	return err
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"io/fs"
 	"os"
@@ -44,23 +45,32 @@ func (s *Store) TrimIfGrown() {
 	}
 }
 
+// An entry is small, since trimming holds one for each of up to half a million files.
 type entry struct {
-	fs.FileInfo
-	path string
+	kind Kind
+	name string
+	used int64 // in nanoseconds of Unix time
 	size int64 // of a folder, all that it holds
 }
 
-func (s *Store) entries(kind Kind) []entry {
-	dir := filepath.Join(s.root, string(kind))
-	found, _ := os.ReadDir(dir)
-	var entries []entry
-	for _, e := range found {
-		if info, err := e.Info(); err == nil {
-			found := entry{info, filepath.Join(dir, e.Name()), info.Size()}
+func (s *Store) pathOf(e *entry) string { return filepath.Join(s.root, string(e.kind), e.name) }
+
+func (s *Store) entries(kind Kind) []*entry {
+	dir, err := os.Open(filepath.Join(s.root, string(kind)))
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	var entries []*entry
+	for err == nil {
+		var found []fs.FileInfo
+		found, err = dir.Readdir(1024)
+		for _, info := range found {
+			e := &entry{kind, info.Name(), info.ModTime().UnixNano(), info.Size()}
 			if info.IsDir() {
-				found.size = folderSize(found.path)
+				e.size = folderSize(s.pathOf(e))
 			}
-			entries = append(entries, found)
+			entries = append(entries, e)
 		}
 	}
 	return entries
@@ -68,19 +78,19 @@ func (s *Store) entries(kind Kind) []entry {
 
 // trim removes what was used longest ago, and what killed runs left half written.
 func (s *Store) trim(target int64) {
-	var all []entry
+	var all []*entry
 	for _, kind := range Kinds {
 		all = append(all, s.entries(kind)...)
 	}
-	slices.SortFunc(all, func(a, b entry) int { return b.ModTime().Compare(a.ModTime()) })
+	slices.SortFunc(all, func(a, b *entry) int { return cmp.Compare(b.used, a.used) })
 	for _, e := range all {
 		size := max(e.size, blockSize)
-		if strings.HasPrefix(e.Name(), temporaryPrefix) {
-			if time.Since(e.ModTime()) > 10*time.Minute {
-				os.RemoveAll(e.path)
+		if strings.HasPrefix(e.name, temporaryPrefix) {
+			if time.Since(time.Unix(0, e.used)) > 10*time.Minute {
+				os.RemoveAll(s.pathOf(e))
 			}
 		} else if size > target {
-			os.RemoveAll(e.path)
+			os.RemoveAll(s.pathOf(e))
 		} else {
 			target -= size
 		}
@@ -109,7 +119,7 @@ func (s *Store) Clear() error {
 	}
 	for _, kind := range Kinds {
 		for _, e := range s.entries(kind) {
-			if err := os.RemoveAll(e.path); err != nil {
+			if err := os.RemoveAll(s.pathOf(e)); err != nil {
 				return err
 			}
 		}
