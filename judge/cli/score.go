@@ -31,9 +31,9 @@ however the samples did, 2 for bad input or a JE, and 130 if interrupted.
 The same command resumes a run that was cut short.
 
 Examples:
-  gavel score a.jsonl --problems HumanEval.jsonl.gz   pass@k on a data set
-  gavel score a.jsonl b.jsonl --out results.jsonl     on the project's problems
-  gavel score - --problems mbpp.jsonl --out -         answer each line of a pipe`,
+  gavel score a.jsonl --problems mbpp.jsonl   pass@k on a data set
+  gavel score a.jsonl b.jsonl --out r.jsonl   on the project's problems
+  gavel score - --out -                       answer a pipe line by line`,
 		Flags: slices.Concat([]cli.Flag{
 			option("problems", "take the tasks from the data set in `FILE`, not from the project"),
 			option("k", "work out pass@k for each k in `LIST` (default: 1,10,100)"),
