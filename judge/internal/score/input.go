@@ -89,10 +89,11 @@ func (c *Config) Count(ctx context.Context, most int) (count int, exact bool) {
 
 // taskOf spells a sample's task as its data set or its project does.
 func (c *Config) taskOf(sample dataset.Sample) string {
-	if c.Set == nil {
-		if p := c.Project.Lookup(sample.TaskID); p != nil {
-			return p.Name
-		}
+	if c.Set != nil {
+		return c.Set.Spelling(sample.TaskID)
+	}
+	if p := c.Project.Lookup(sample.TaskID); p != nil {
+		return p.Name
 	}
 	return sample.TaskID
 }

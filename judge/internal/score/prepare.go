@@ -89,7 +89,7 @@ func (r *run) onDataSet(sample dataset.Sample) (*submission, error) {
 	if err := r.Project.Languages.Complete(&source, problem.Kind, nil, nil); err != nil {
 		return nil, fmt.Errorf("the sample %w", err)
 	}
-	key := store.NewKey(task.Digest[:], sample.Whole, []byte(code))
+	key := store.NewKey(task.Digest[:], sample.Whole, []byte(sample.Code))
 	return &submission{problem: problem, solution: model.ExpectedToPass(source), key: key}, nil
 }
 
