@@ -41,7 +41,7 @@ func outcomeOf(result *model.Result, err error) outcome {
 	if err != nil {
 		return unjudged(model.JE, err)
 	}
-	o := outcome{Verdict: result.Verdict, CasesTotal: len(result.Cases)}
+	o := outcome{Verdict: result.Verdict}
 	for _, c := range result.Cases {
 		if c.Verdict == model.AC {
 			o.CasesPassed++

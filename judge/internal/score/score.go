@@ -163,6 +163,7 @@ func (r *run) start(ctx context.Context, sample dataset.Sample) *future {
 			return
 		}
 		f.outcome = outcomeOf(result, err)
+		f.CasesTotal = len(s.problem.Cases) // a result lists none if the source does not compile
 		if f.Verdict != model.JE {
 			r.journal.add(s.key, f.outcome)
 		}
