@@ -82,7 +82,9 @@ func (a *app) score(c *cli.Context) error {
 	}
 
 	progress := score.NewProgress(a.progressScreen(c))
-	tell := func(remark string) { progress.WhileHidden(func() { fmt.Fprintln(a.stderr, "gavel:", text.Inert(remark)) }) }
+	tell := func(remark string) {
+		progress.WhileHidden(func() { fmt.Fprintln(a.stderr, "gavel:", text.Inert(remark)) })
+	}
 	config.OnJudged = progress.Advance
 	config.OnFault = func(err error) {
 		a.status = model.StatusError
