@@ -30,7 +30,7 @@ func NewEngine(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, publicError("Config.", err)
 	}
-	inner, err := engine.New(engine.Config{Jobs: config.Jobs, Sandbox: config.Sandbox, CacheDir: config.CacheDir})
+	inner, err := engine.New(engine.Config{Jobs: config.Jobs, Sandbox: config.Sandbox, CacheDir: config.CacheDir, ColdStart: config.ColdStart})
 	if err != nil {
 		return nil, publicError("Config.", err)
 	}

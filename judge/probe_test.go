@@ -74,11 +74,22 @@ func setTrials(p *judgetest.Project, top string, trials ...trial) {
 	for _, one := range trials {
 		json.NewEncoder(&lines).Encode(map[string]string{"input": one.input, "output": one.answer})
 	}
+	solution := compiled(p.T, "probe", probeSource)
+	if os.Getenv(throughPython) != "" {
+		os.Remove(p.Path("probe"))
+		p.Check(os.Symlink(solution, p.Path("probe")))
+		solution = "probe.py"
+		p.WriteFile(solution, "import os\nos.execv(os.environ['PROBE'], ['probe'])")
+		top += "\nlanguages: {python: {env: {PROBE: '{project}/probe'}}}"
+	}
 	p.Write(judgetest.Files{
-		"judge.yaml":  fmt.Sprintf("%s\nproblems: {P: {cases: cases.jsonl, solutions: %q}}\n", top, compiled(p.T, "probe", probeSource)),
+		"judge.yaml":  fmt.Sprintf("%s\nproblems: {P: {cases: cases.jsonl, solutions: %q}}\n", top, solution),
 		"cases.jsonl": lines.String(),
 	})
 }
+
+// throughPython in the environment has the probe started by a Python solution, and so in a forked process.
+const throughPython = "GAVEL_TEST_THROUGH_PYTHON"
 
 // try runs trials, checks their verdicts, and returns their results.
 func try(t *testing.T, top string, options judge.Options, trials ...trial) []judge.CaseResult {

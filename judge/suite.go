@@ -49,6 +49,7 @@ type Options struct {
 	Rerun      bool          // ignore stored results, but keep builds
 	Sandbox    string        // "auto" (the default), "require" or "off"
 	CacheDir   string        // in place of $GAVEL_CACHE or the user's cache folder
+	ColdStart  bool          // start Python afresh for every case, and do not fork it
 
 	// OnEvent hears of progress, one event at a time. The run waits for it.
 	OnEvent func(Event)
@@ -58,7 +59,7 @@ type Options struct {
 // Report.OK. If ctx ends first, Run returns what is known so far together with
 // the context's error; after any other error, nothing was judged.
 //
-// Runs that overlap, and have the same Jobs, Sandbox and CacheDir, share those jobs.
+// Runs that overlap, and have the same Jobs, Sandbox, CacheDir and ColdStart, share those jobs.
 func (s *Suite) Run(ctx context.Context, o Options) (*Report, error) {
 	report, err := s.run(ctx, o)
 	if err != nil {
@@ -80,7 +81,7 @@ func (s *Suite) run(ctx context.Context, o Options) (*Report, error) {
 	case o.Memory < 0:
 		return nil, model.FieldErrorf("Memory", "it cannot be negative")
 	}
-	e, release, err := shareEngine(engine.Config{Jobs: o.Jobs, Sandbox: o.Sandbox, CacheDir: o.CacheDir})
+	e, release, err := shareEngine(engine.Config{Jobs: o.Jobs, Sandbox: o.Sandbox, CacheDir: o.CacheDir, ColdStart: o.ColdStart})
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,12 @@ func judgingFlags(langUsage string) []cli.Flag {
 		option("memory", "replace the memory limit with `SIZE`, such as 512MB"),
 		option("time-factor", "multiply time limits by `X`, for a slower machine"),
 		&cli.StringFlag{Name: "sandbox", Value: "auto", Usage: "`MODE` is auto, require (refuse to run without it) or off"},
+		coldStartFlag(),
 	}
+}
+
+func coldStartFlag() cli.Flag {
+	return toggle("cold-start", "start Python afresh for every case, and do not fork it")
 }
 
 // judgingOptions are the flags of a command that runs solutions, sorted by who takes them.
@@ -67,7 +72,7 @@ type judgingOptions struct {
 func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 	o := judgingOptions{
 		selection: project.Selection{Cases: c.StringSlice("case"), Language: c.String("lang"), Sanitize: c.Bool("sanitize")},
-		engine:    engine.Config{Sandbox: c.String("sandbox")},
+		engine:    engine.Config{Sandbox: c.String("sandbox"), ColdStart: c.Bool("cold-start")},
 		run:       engine.Options{Reuse: engine.ReuseResults, Rerun: c.Bool("rerun")},
 	}
 	err := errors.Join(

@@ -51,6 +51,8 @@ func readServer(c *cli.Context, o *judgingOptions) error {
 		return errors.New("with --nats, the workers decide how much runs at once; give --jobs to them")
 	case o.engine.Sandbox == "off":
 		return errors.New("with --nats, the workers decide on their sandbox; give --sandbox off to them")
+	case o.engine.ColdStart:
+		return errors.New("with --nats, the workers decide how they start Python; give --cold-start to them")
 	}
 	return parseFlag(c, "nats-wait", &o.wait, parseSpan)
 }

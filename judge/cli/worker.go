@@ -34,6 +34,7 @@ Examples:
 			option("name", "appear in reports as `NAME` (default: the host's name and the process id)"),
 			option("manifest", "take languages and sandbox grants from `FILE`"),
 			&cli.StringFlag{Name: "sandbox", Value: "require", Usage: "`MODE` is require (refuse to run without it), auto or off"},
+			coldStartFlag(),
 		}),
 		Action: a.work,
 	}

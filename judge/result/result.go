@@ -44,6 +44,9 @@ type Result struct {
 	BuildCached bool `json:"build_cached"`
 	// Notes are remarks that do not change the verdict.
 	Notes []string `json:"notes,omitempty"`
+	// ColdStart says why a Python solution's cases were not forked from a started interpreter. It is empty if they
+	// were, or if the caller asked for that.
+	ColdStart string `json:"cold_start,omitempty"`
 	// Diagnosis explains the first unexpected RE, or else MLE. It is nil if none was investigated.
 	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
 	// Cases are in the problem's order. There are none if the solution was never run.

@@ -28,7 +28,8 @@ type toolchain struct {
 	tools map[string]*tool // by the name that the language's commands use
 	read  []string
 	key   store.Key
-	files snapshot // of all that the key was made from
+	files snapshot  // of all that the key was made from
+	state store.Key // of files
 }
 
 // Key implements language.Toolchain.
@@ -70,6 +71,7 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.La
 			t.files.add(path, true)
 			identities = append(identities, fingerprint(path))
 		}
+		t.state = store.NewKey(t.files)
 		t.key = store.NewKey(identities, b.Project.Grants.Write, sandbox.Ceilings(), l.Syntax, l.Compile, l.Flags,
 			b.Project.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
 		return t, nil

@@ -193,7 +193,7 @@ func (p *plan) runCompiler(ctx context.Context, slot *sandbox.Slot, spec *sandbo
 // compile runs the compiler on a unit. cacheable says that the outcome may be cached.
 func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit language.Unit) (a artifact, cacheable bool, err error) {
 	files, sources, a := p.stage(unit)
-	if len(p.language.Compile) == 0 {
+	if len(p.language.Compile) == 0 || b.checkInServer(ctx, slot, p, &a, sources) {
 		return a, true, nil
 	}
 	dir, err := b.makeBuildDir(files)

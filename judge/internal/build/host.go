@@ -17,6 +17,8 @@ type Host struct {
 	Work     *sandbox.Workspace
 	Features sandbox.Features
 	Machine  model.Machine
+	// ColdStart keeps programs from being forked from a started interpreter.
+	ColdStart bool
 
 	tools      memo.Map[toolKey, *tool]
 	toolchains memo.Map[store.Key, *toolchain]

@@ -53,6 +53,8 @@ type Program struct {
 	Tools   []string // the real compiler and runtime
 	// Worker and Toolchain say where it was built, if not here.
 	Worker, Toolchain string
+	// NotForked says why its runs start afresh, if its language's usually do not. Command sets it.
+	NotForked string
 
 	builder *Builder
 	plan    *plan
@@ -81,31 +83,37 @@ func (p *Program) prepareRun(ctx context.Context, slot *sandbox.Slot) {
 // Command is how to run the program: its arguments, variables and readable paths.
 func (p *Program) Command() (sandbox.Spec, error) {
 	p.install.Do(func() {
-		if p.dir, p.err = p.builder.Work.MakeDir("program"); p.err != nil {
-			return
+		spec, whyNot := p.builder.scriptSpec(p.plan, &p.artifact)
+		if whyNot != nil {
+			p.NotForked = whyNot.Error()
 		}
-		p.err = writeFiles(p.dir, p.Files, 0o500)
-		for name := range p.Files {
-			if path.Dir(name) == dataDir {
-				p.data = append(p.data, filepath.Join(p.dir, name))
-			}
+		if spec.Script != nil {
+			p.spec, p.dir = spec, sandbox.ScriptFolder
+		} else {
+			p.err = p.writeToDisk()
 		}
 		p.Files = nil
-		expand := func(words []string) []string {
-			return p.builder.expand(p.plan, words, p.dir+"/", p.Main, []string{p.Script})
-		}
-		language := p.plan.language
-		p.spec = sandbox.Spec{
-			Argv:  expand(language.Run),
-			Env:   mergeEnv([]string{p.plan.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}, expand(language.Env), p.builder.Project.Grants.Env),
-			Read:  append([]string{p.dir}, p.plan.toolchain.read...),
-			Write: p.builder.Project.Grants.Write,
-		}
-		if p.runHook != nil {
-			p.runHook(&p.spec, p.dir)
-		}
 	})
 	return p.spec, p.err
+}
+
+func (p *Program) writeToDisk() (err error) {
+	if p.dir, err = p.builder.Work.MakeDir("program"); err != nil {
+		return err
+	}
+	if err := writeFiles(p.dir, p.Files, 0o500); err != nil {
+		return err
+	}
+	for name := range p.Files {
+		if isDataFile(name) {
+			p.data = append(p.data, filepath.Join(p.dir, name))
+		}
+	}
+	p.spec = p.builder.runSpec(p.plan, &p.artifact, p.dir)
+	if p.runHook != nil {
+		p.runHook(&p.spec, p.dir)
+	}
+	return nil
 }
 
 // DataFiles are the paths of its grader's files that are not sources. Command puts them on disk.
@@ -147,6 +155,10 @@ func (p *Program) Frame(file string, line int) (model.Frame, bool) {
 // Intact fails if something has removed the program from under the run, which
 // an interpreter would report as if the solution had crashed.
 func (p *Program) Intact() error {
+	// The sandbox checks a script's files itself.
+	if p.spec.Script != nil {
+		return nil
+	}
 	if _, err := os.Stat(p.dir); err == nil {
 		return nil
 	}
@@ -168,7 +180,7 @@ func (p *Program) Snapshot() store.Key {
 	if p == nil || p.plan == nil {
 		return store.Key{}
 	}
-	return store.NewKey(p.plan.toolchain.files)
+	return p.plan.toolchain.state
 }
 
 // Release frees the program's memory and files. The program may be nil.
@@ -177,7 +189,7 @@ func (p *Program) Release() {
 		return
 	}
 	p.Files = nil
-	if p.dir != "" {
+	if p.dir != "" && p.spec.Script == nil {
 		sandbox.RemoveAll(p.dir)
 	}
 }

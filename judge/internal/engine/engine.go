@@ -30,6 +30,8 @@ type Config struct {
 	// CacheDir, unless empty, takes the place of the usual cache. NoCache does without one.
 	CacheDir string
 	NoCache  bool
+	// ColdStart starts a new interpreter for every case.
+	ColdStart bool
 	// Remote, unless nil, builds and runs programs in place of this machine.
 	Remote Remote
 }
@@ -75,6 +77,7 @@ func New(config Config) (*Engine, error) {
 		}
 	}
 	host := &build.Host{Store: cache, Work: sandbox.NewWorkspace(workspaceParents(cache)...), Features: features, Machine: machine.Describe()}
+	host.ColdStart = config.ColdStart
 	e := &Engine{config: config, host: host, protection: protection}
 	jobs := config.Jobs
 	if jobs == 0 {
@@ -85,7 +88,7 @@ func New(config Config) (*Engine, error) {
 	if config.Remote != nil {
 		e.pool = config.Remote
 	}
-	e.world = store.NewKey(ownIdentity(), host.Machine, features, sandbox.Ceilings(), config.Remote != nil)
+	e.world = store.NewKey(ownIdentity(), host.Machine, features, sandbox.Ceilings(), config.Remote != nil, config.ColdStart)
 	return e, nil
 }
 

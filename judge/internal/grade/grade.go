@@ -4,6 +4,7 @@ package grade
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,24 +34,23 @@ type Outcome struct {
 	// Answer is the output in the form of a case's answer, if the job keeps it. It is
 	// nil for a class solution that returned no value.
 	Answer []byte
+	// NotForked says why the program was started afresh, if its language's usually are not.
+	NotForked string
 }
 
 // Case judges one case. An error is the judge's own failure, never the solution's.
 func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, error) {
-	var e evidence
-	var err error
 	c = job.kind().ForRun(c)
-	if job.Checker != nil || job.Interactor != nil {
-		e, err = runWithJury(ctx, slots, job, c)
-	} else {
-		e, err = job.run(ctx, slots.Solution, c.Input.Open, c.Args, func(output io.Reader) (*check.Difference, error) {
-			return job.compare(output, c.Answer)
-		})
+	e, err := job.runCase(ctx, slots, c)
+	if err == nil && job.needsFreshStart(e.usage) {
+		job.startsAfresh.Store(true)
+		e, err = job.runCase(ctx, slots, c)
 	}
 	if err != nil {
 		return Outcome{}, err
 	}
 	outcome := job.decide(e)
+	outcome.NotForked = cmp.Or(job.Program.NotForked, e.notForked)
 	if outcome.Verdict == model.RE {
 		err = job.Program.Intact()
 	}
@@ -61,6 +61,17 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 		err = job.explain(&outcome.CaseResult, c, e)
 	}
 	return outcome, err
+}
+
+func (j *Job) runCase(ctx context.Context, slots Slots, c model.Case) (evidence, error) {
+	slots.Solution.StartAfresh(j.startsAfresh.Load())
+	defer slots.Solution.StartAfresh(false)
+	if j.Checker != nil || j.Interactor != nil {
+		return runWithJury(ctx, slots, j, c)
+	}
+	return j.run(ctx, slots.Solution, c.Input.Open, c.Args, func(output io.Reader) (*check.Difference, error) {
+		return j.compare(output, c.Answer)
+	})
 }
 
 // keepOutput adds to an outcome what the program printed, and how it ended.
@@ -150,6 +161,7 @@ func (j *Job) run(
 		}
 	}
 	e.log = process.Log()
+	e.notForked = process.NotForked()
 	e.noValue = errors.Is(consumeErr, check.ErrNoValue)
 	e.unfinished = errors.Is(consumeErr, check.ErrUnfinished)
 	if e.noValue || e.unfinished {

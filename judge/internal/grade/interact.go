@@ -160,6 +160,7 @@ func (jc *juryCase) runInteraction(record *transcript) (e evidence, err error) {
 	}
 	e.usage = solution.usage
 	e.log = solution.Log()
+	e.notForked = solution.NotForked()
 	e.interactive = true
 	e.accept(r)
 	return e, errors.Join(solution.err, resultErr)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/hex"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/kind"
@@ -20,6 +21,9 @@ type Job struct {
 	// Checker and Interactor are nil unless the problem has them.
 	Program, Checker, Interactor *build.Program
 	Settings
+
+	// startsAfresh is set once a case has come near a limit, since more are likely to.
+	startsAfresh atomic.Bool
 
 	once      sync.Once
 	spec      *sandbox.Spec // a Slot keeps the last one, and must not keep the whole job through it

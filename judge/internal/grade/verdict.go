@@ -21,6 +21,7 @@ const nearTime, nearMemory = 0.8, 0.9
 type evidence struct {
 	usage      sandbox.Usage
 	log        string
+	notForked  string
 	difference *check.Difference
 	noValue    bool
 	unfinished bool   // a test program gave no proof that its tests had ended
@@ -117,8 +118,7 @@ func (j *Job) decide(e evidence) Outcome {
 		o.Mark = e.mark
 	}
 
-	near := float64(u.CPU) >= nearTime*float64(limits.Time) || float64(u.Wall) >= nearTime*float64(limits.Wall) ||
-		float64(u.Memory) >= nearMemory*float64(limits.Memory) && !u.MemoryIsBound
+	near := j.isNearLimit(u)
 	switch o.Verdict {
 	case model.AC, model.WA, model.RE:
 		o.NearMiss = near && o.Verdict == model.AC
@@ -135,4 +135,16 @@ func (j *Job) decide(e evidence) Outcome {
 		o.Message = fmt.Sprintf("in pass %d: %s", e.pass, o.Message)
 	}
 	return o
+}
+
+// isNearLimit reports whether a run used most of a limit, or more.
+func (j *Job) isNearLimit(u sandbox.Usage) bool {
+	return float64(u.CPU) >= nearTime*float64(j.Limits.Time) || float64(u.Wall) >= nearTime*float64(j.Limits.Wall) ||
+		float64(u.Memory) >= nearMemory*float64(j.Limits.Memory) && !u.MemoryIsBound
+}
+
+// needsFreshStart reports whether a forked run was too close a call to count. One that was stopped for its time is
+// not: it passed the point of being killed without the interpreter's start, which a fresh run would have on top.
+func (j *Job) needsFreshStart(u sandbox.Usage) bool {
+	return u.Forked && u.Ending != sandbox.CPULimit && u.Ending != sandbox.WallLimit && j.isNearLimit(u)
 }

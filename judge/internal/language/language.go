@@ -74,6 +74,10 @@ type Support struct {
 	// PrepareRun is called for each program that has been built, or found in the cache. It may return nil.
 	PrepareRun func(ctx context.Context, slot *sandbox.Slot, b *Build) RunHook
 
+	// Fork describes the server from which a program with these files and variables can be forked, or says why there
+	// is none. It gives only the server's own files and variables. A Task for that server is a source to check.
+	Fork func(b *Build, files map[string][]byte, env []string) (*sandbox.Script, error)
+
 	// readCrash parses the crash that ends a log, or returns nil.
 	readCrash func(log string) *crash.Trace
 	// threadDeath matches the whole of what the runtime prints when a thread dies alone.

@@ -42,6 +42,7 @@ var pythonSupport = Support{
 	addCompanion: addPythonCompanion,
 	ExtraFiles:   pythonFiles,
 	PrepareRun:   func(context.Context, *sandbox.Slot, *Build) RunHook { return useStartupFile },
+	Fork:         forkPython,
 	readCrash:    readPython,
 	threadDeath: `Exception in thread .*:\n` + traceback +
 		`(?:\n(?:During handling of|The above exception was) .*\n\n` + traceback + `)*`,

@@ -137,6 +137,9 @@ func (t *Terminal) printResult(r *model.Result) {
 	for _, note := range r.Notes {
 		t.Wrap(Caution("         note: "), Plain("%s", note))
 	}
+	if t.Verbose && r.ColdStart != "" {
+		t.Wrap(Caution("         note: "), Plain("the interpreter was started afresh: %s", r.ColdStart))
+	}
 	if t.Verbose {
 		t.printCases(r)
 	}

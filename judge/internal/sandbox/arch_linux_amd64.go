@@ -23,8 +23,8 @@ var forkCalls = []uint32{unix.SYS_CLONE, unix.SYS_FORK, unix.SYS_VFORK}
 // callError is the error of the call that has just returned, if it failed.
 func callError(regs *unix.PtraceRegs) unix.Errno { return unix.Errno(-regs.Rax) }
 
-// mappingArguments are those of the mmap or mprotect that has just returned.
-func mappingArguments(regs *unix.PtraceRegs) (size, protection uint64) { return regs.Rsi, regs.Rdx }
+// laterArguments are the second and the third of the current call.
+func laterArguments(regs *unix.PtraceRegs) (second, third uint64) { return regs.Rsi, regs.Rdx }
 
 // pendingCall is the number and first argument of the call at which tid is stopped.
 func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
@@ -35,5 +35,11 @@ func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
 func failCall(tid int, regs *unix.PtraceRegs, errno unix.Errno) error {
 	regs.Orig_rax = ^uint64(0)
 	regs.Rax = -uint64(errno)
+	return unix.PtraceSetRegs(tid, regs)
+}
+
+// replaceCall has that call run as another, with the same arguments.
+func replaceCall(tid int, regs *unix.PtraceRegs, number int32) error {
+	regs.Orig_rax = uint64(number)
 	return unix.PtraceSetRegs(tid, regs)
 }

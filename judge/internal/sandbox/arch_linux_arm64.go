@@ -18,8 +18,8 @@ var forkCalls = []uint32{unix.SYS_CLONE}
 // callError is the error of the call that has just returned, if it failed.
 func callError(regs *unix.PtraceRegs) unix.Errno { return unix.Errno(-regs.Regs[0]) }
 
-// mappingArguments are those of the mmap or mprotect that has just returned.
-func mappingArguments(regs *unix.PtraceRegs) (size, protection uint64) {
+// laterArguments are the second and the third of the current call.
+func laterArguments(regs *unix.PtraceRegs) (second, third uint64) {
 	return regs.Regs[1], regs.Regs[2]
 }
 
@@ -30,14 +30,21 @@ func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
 
 // failCall makes that call fail without running.
 func failCall(tid int, regs *unix.PtraceRegs, errno unix.Errno) error {
-	const systemCallRegisters = 0x404 // NT_ARM_SYSTEM_CALL
-	none := int32(-1)
-	vector := unix.Iovec{Base: (*byte)(unsafe.Pointer(&none)), Len: 4}
-	_, _, failure := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETREGSET, uintptr(tid),
-		systemCallRegisters, uintptr(unsafe.Pointer(&vector)), 0, 0)
-	if failure != 0 {
-		return failure
+	if err := replaceCall(tid, regs, -1); err != nil {
+		return err
 	}
 	regs.Regs[0] = -uint64(errno)
 	return unix.PtraceSetRegs(tid, regs)
+}
+
+// replaceCall has that call run as another, with the same arguments.
+func replaceCall(tid int, _ *unix.PtraceRegs, number int32) error {
+	const systemCallRegisters = 0x404 // NT_ARM_SYSTEM_CALL
+	vector := unix.Iovec{Base: (*byte)(unsafe.Pointer(&number)), Len: 4}
+	_, _, failure := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETREGSET, uintptr(tid), systemCallRegisters,
+		uintptr(unsafe.Pointer(&vector)), 0, 0)
+	if failure != 0 {
+		return failure
+	}
+	return nil
 }

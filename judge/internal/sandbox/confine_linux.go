@@ -159,3 +159,30 @@ func allow(ruleset uintptr, fd int, access uint64) error {
 	}
 	return nil
 }
+
+// nestingRuleset takes no access to files away. A process that applies it is in a domain below its
+// parent's, and Landlock lets no process look into, or from version 6 signal, one that is above it.
+func nestingRuleset(abi int) (int, error) {
+	attr := unix.LandlockRulesetAttr{Handled_access_fs: unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK}
+	if abi >= 2 {
+		// Every layer forbids moving files between folders, unless it has a rule that allows it.
+		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_REFER
+	}
+	if abi >= 6 {
+		attr.Scoped = unix.LANDLOCK_SCOPE_SIGNAL
+	}
+	ruleset, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
+	if errno != 0 {
+		return 0, errno
+	}
+	root, err := unix.Open("/", unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err == nil {
+		err = allow(ruleset, root, attr.Handled_access_fs)
+		unix.Close(root)
+	}
+	if err != nil {
+		unix.Close(int(ruleset))
+		return 0, err
+	}
+	return int(ruleset), nil
+}

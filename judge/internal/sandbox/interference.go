@@ -41,10 +41,7 @@ func (s *Slot) ResetInterference() { s.interference = Interference{} }
 
 // TraceCalls has later runs stop at every system call, so that any refusal by
 // the kernel is seen. That makes their times useless.
-func (s *Slot) TraceCalls(on bool) {
-	s.traceCalls = on
-	s.last = nil
-}
+func (s *Slot) TraceCalls(on bool) { s.traceCalls = on }
 
 func (s *Slot) notice(severity Severity, format string, args ...any) {
 	if severity > s.interference.Severity {

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -81,7 +82,7 @@ func launch() {
 	}
 }
 
-// serve runs m, and all repeats of it. It returns the first other request.
+// serve runs m, and all later requests that need the same confinement. It returns the first other one.
 func serve(r *request, setupErr error, m message, watcher *watchdog) (next message, ok bool) {
 	if r.Spec.Trust == Trusted {
 		r.Features = Features{}
@@ -91,17 +92,15 @@ func serve(r *request, setupErr error, m message, watcher *watchdog) (next messa
 		held, setupErr = confineThread(r)
 		defer closeAll(held...)
 	}
+	var servers forkServers
+	defer servers.close()
 	for {
-		var usage Usage
+		var reply message
 		err := setupErr
 		if err == nil {
-			usage, err = execute(r, m, watcher)
+			reply, err = execute(r, m, watcher, &servers)
 		} else {
 			closeAll(m.files...)
-		}
-		reply := message{kind: usageMessage}
-		if err == nil {
-			reply.body, err = binary.Append(nil, binary.LittleEndian, &usage)
 		}
 		if err != nil {
 			reply = message{kind: errorMessage, body: []byte(err.Error())}
@@ -109,9 +108,24 @@ func serve(r *request, setupErr error, m message, watcher *watchdog) (next messa
 		if launcherSocket.send(reply) != nil {
 			return message{}, false
 		}
-		if m, ok = nextRun(); !ok || len(m.body) > 0 {
-			return m, ok
+		if m, ok = nextRun(); !ok {
+			return m, false
 		}
+		if len(m.body) == 0 {
+			continue
+		}
+		if r.Spec.Script == nil || setupErr != nil {
+			return m, true
+		}
+		other, err := decodeRequest(m.body)
+		if err != nil || !r.confinesLike(&other) {
+			return m, true
+		}
+		// Only Linux has scripts, and there any thread may set limits.
+		if old := r.Spec.Limits; other.Spec.Limits.Stack != old.Stack || other.Spec.Limits.Disk != old.Disk {
+			setupErr = setLimits(other.Spec.Limits)
+		}
+		r = &other
 	}
 }
 
@@ -134,43 +148,68 @@ type supervisor interface {
 	kill()
 }
 
-func execute(r *request, m message, watcher *watchdog) (Usage, error) {
-	pid, start, err := spawn(r, slices.Concat(r.Spec.Argv, m.args), m.files)
+// execute runs a program to its end, and returns the reply for the judge.
+func execute(r *request, m message, watcher *watchdog, servers *forkServers) (message, error) {
+	reply := message{kind: usageMessage}
+	program, start, notForked, err := startProgram(r, m, servers)
 	closeAll(m.files...)
 	if err != nil {
-		return Usage{}, err
+		return reply, err
 	}
-	program := supervise(pid, r)
+	if notForked != nil {
+		reply.args = []string{strings.ReplaceAll(notForked.Error(), "\x00", "")}
+	}
 	watcher.watch(program, &r.Spec, start)
 	usage, err := program.wait()
 	usage.Wall = time.Since(start)
 	watcher.release(&usage)
+	if err != nil {
+		return reply, err
+	}
+	usage.CPU += usage.StartCPU
+	usage.Wall += usage.StartWall
 	if usage.Ending == Signaled && usage.Signal() == unix.SIGXFSZ {
 		usage.Ending = DiskLimit
 	}
-	return usage, err
+	reply.body, err = binary.Append(nil, binary.LittleEndian, &usage)
+	return reply, err
 }
 
-func spawn(r *request, argv []string, files []int) (pid int, start time.Time, err error) {
-	if len(files) != 3 {
-		return 0, start, fmt.Errorf("got %d of its 3 descriptors; raise the limit on open files", len(files))
+// startProgram forks a Script from a server if it can, and otherwise says why not and starts a new process.
+func startProgram(r *request, m message, servers *forkServers) (program supervisor, start time.Time, notForked, err error) {
+	if len(m.files) != 3 {
+		return nil, start, nil, fmt.Errorf("got %d of its 3 descriptors; raise the limit on open files", len(m.files))
 	}
-	stdin, log, output := uintptr(files[0]), uintptr(files[1]), uintptr(files[2])
-	attr := &syscall.ProcAttr{Dir: r.Spec.Dir, Env: r.Spec.Env, Files: []uintptr{stdin, log, log}, Sys: processAttributes(r.Features)}
+	stdin, log, output := uintptr(m.files[0]), uintptr(m.files[1]), uintptr(m.files[2])
+	files := []uintptr{stdin, log, log}
 	switch r.Spec.Output {
 	case 1:
-		attr.Files[1] = output
+		files[1] = output
 	case 3:
-		attr.Files = append(attr.Files, output)
+		files = append(files, output)
 	}
 	if r.Spec.Input == 3 {
 		empty, err := unix.Open(os.DevNull, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 		if err != nil {
-			return 0, start, err
+			return nil, start, nil, err
 		}
 		defer unix.Close(empty)
-		attr.Files = append([]uintptr{uintptr(empty)}, attr.Files[1], log, stdin)
+		files = []uintptr{uintptr(empty), files[1], log, stdin}
 	}
+	argv := slices.Concat(r.Spec.Argv, m.args)
+	if r.Spec.Script != nil && !r.Afresh && !r.TraceCalls {
+		if program, start, notForked = servers.fork(r, argv, files); notForked == nil {
+			return program, start, nil, nil
+		}
+	}
+	pid, start, err := spawn(argv, &syscall.ProcAttr{Dir: r.Spec.Dir, Env: r.Spec.Env, Files: files, Sys: processAttributes(r.Features)})
+	if err != nil {
+		return nil, start, nil, err
+	}
+	return supervise(pid, r, servers), start, notForked, nil
+}
+
+func spawn(argv []string, attr *syscall.ProcAttr) (pid int, start time.Time, err error) {
 	start = time.Now()
 	pid, err = syscall.ForkExec(argv[0], argv, attr)
 	// A file that the judge has just written can still be open in a launcher

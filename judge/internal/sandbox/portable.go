@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -32,17 +33,17 @@ func Detect() Features { return Features{} }
 // OwnExecutable names the running binary.
 func OwnExecutable() (string, error) { return os.Executable() }
 
-func startWithLazyTimers(launcher *exec.Cmd) error    { return launcher.Start() }
-func usePromptTimers()                                {}
-func prepareLauncher()                                {}
-func confineThread(*request) ([]int, error)           { return nil, nil }
-func processAttributes(Features) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
-func supervise(pid int, _ *request) supervisor        { return newPoller(pid) }
-func maxStack() int64                                 { return 1 << 30 }
-func growPipe(int)                                    {}
-func forbidsExec(string) bool                         { return false }
-func queuedTime(int) time.Duration                    { return 0 }
-func mayBeLauncherSize(memory int64) bool             { return memory < 24<<20 }
+func startWithLazyTimers(launcher *exec.Cmd) error             { return launcher.Start() }
+func usePromptTimers()                                         {}
+func prepareLauncher()                                         {}
+func confineThread(*request) ([]int, error)                    { return nil, nil }
+func processAttributes(Features) *syscall.SysProcAttr          { return &syscall.SysProcAttr{Setpgid: true} }
+func supervise(pid int, _ *request, _ *forkServers) supervisor { return newPoller(pid) }
+func maxStack() int64                                          { return 1 << 30 }
+func growPipe(int)                                             {}
+func forbidsExec(string) bool                                  { return false }
+func queuedTime(int) time.Duration                             { return 0 }
+func mayBeLauncherSize(memory int64) bool                      { return memory < 24<<20 }
 
 func newPipe(ends *[2]int) error {
 	syscall.ForkLock.RLock()
@@ -100,4 +101,13 @@ func parseClock(clock string) time.Duration {
 		seconds = seconds*60 + n
 	}
 	return time.Duration(seconds * float64(time.Second))
+}
+
+// forkServers are never used here, since CanFork is false.
+type forkServers struct{}
+
+func (*forkServers) close() {}
+
+func (*forkServers) fork(*request, []string, []uintptr) (supervisor, time.Time, error) {
+	return nil, time.Time{}, errors.ErrUnsupported
 }

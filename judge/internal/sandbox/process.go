@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -28,6 +29,7 @@ const (
 type Process struct {
 	ctx  context.Context
 	slot *Slot
+	link *link
 	spec *Spec
 
 	// The judge keeps the writing ends open too: the launcher, not end of
@@ -35,6 +37,8 @@ type Process struct {
 	logPipe, outputPipe [2]int
 	log                 clippedLog
 	outputSize          int64
+	scriptFolder        string
+	notForked           string
 
 	lastPoll  time.Time
 	polled    bool
@@ -48,8 +52,9 @@ type Process struct {
 	err       error
 }
 
-func newProcess(ctx context.Context, slot *Slot, spec *Spec) (*Process, error) {
-	p := &Process{ctx: ctx, slot: slot, spec: spec, lastPoll: time.Now(), timeLeft: MaxWallStretch*spec.Limits.Wall + launcherGrace}
+func newProcess(ctx context.Context, slot *Slot, l *link, spec *Spec) (*Process, error) {
+	p := &Process{ctx: ctx, slot: slot, link: l, scriptFolder: slot.scripts.path,
+		spec: spec, lastPoll: time.Now(), timeLeft: MaxWallStretch*spec.Limits.Wall + launcherGrace}
 	if err := newPipe(&p.logPipe); err != nil {
 		return nil, err
 	}
@@ -111,7 +116,7 @@ func (p *Process) poll() (logReady, outputReady bool) {
 	fds := [...]unix.PollFd{
 		{Fd: int32(p.logPipe[0]), Events: unix.POLLIN},
 		{Fd: int32(p.outputPipe[0]), Events: unix.POLLIN},
-		{Fd: int32(p.slot.socket), Events: unix.POLLIN},
+		{Fd: int32(p.link.socket), Events: unix.POLLIN},
 	}
 	if p.ended {
 		p.pollFor(fds[:2], 0)
@@ -156,14 +161,15 @@ func (p *Process) pollFor(fds []unix.PollFd, timeout time.Duration) {
 }
 
 func (p *Process) receiveUsage() {
-	m, err := p.slot.socket.receive()
+	m, err := p.link.socket.receive()
 	if err == nil && m.kind == errorMessage {
 		p.ended = true
 		p.err = fmt.Errorf("cannot start %s: %s", p.spec.Argv[0], m.body)
-		p.slot.last = nil
+		p.link.last, p.link.sent = nil, request{}
 		return
 	}
 	if err == nil {
+		p.notForked = strings.Join(m.args, "")
 		_, err = binary.Decode(m.body, binary.LittleEndian, &p.usage)
 	}
 	if err != nil {
@@ -178,7 +184,7 @@ func (p *Process) abort() {
 	}
 	p.abortSent = true
 	p.timeLeft = launcherGrace
-	if err := p.slot.socket.send(message{kind: abortMessage}); err != nil {
+	if err := p.link.socket.send(message{kind: abortMessage}); err != nil {
 		p.giveUp(err)
 	}
 }
@@ -199,6 +205,12 @@ func (p *Process) Wait() (Usage, error) {
 	p.closePipes()
 	if p.err != nil {
 		return Usage{}, p.err
+	}
+	if p.spec.Script != nil && !p.usage.Succeeded() {
+		if err := p.slot.scripts.intact(); err != nil {
+			p.slot.Close()
+			return Usage{}, err
+		}
 	}
 	p.noticeInterference(cmp.Or(p.spec.Dir, p.slot.scratch.path))
 	if p.spec.Dir == "" && !p.slot.scratch.isEmpty() {
@@ -223,4 +235,12 @@ func (p *Process) Wait() (Usage, error) {
 func (p *Process) Stop() { p.stop.Store(true) }
 
 // Log is the beginning and the end of what the program logged.
-func (p *Process) Log() string { return p.log.String() }
+func (p *Process) Log() string {
+	if p.spec.Script != nil {
+		return strings.ReplaceAll(p.log.String(), p.scriptFolder, ScriptFolder)
+	}
+	return p.log.String()
+}
+
+// NotForked says why a Script that has ended was started afresh against the Slot's wish, or is "".
+func (p *Process) NotForked() string { return p.notForked }

@@ -17,7 +17,7 @@ import (
 const (
 	runMessage   = 'R' // body: a request, or nothing to repeat the last one
 	abortMessage = 'A'
-	usageMessage = 'U'
+	usageMessage = 'U' // its argument, if it has one, says why a Script was not forked
 	errorMessage = 'E' // the launcher could not start the program
 
 	headerSize = 9
@@ -28,6 +28,16 @@ type request struct {
 	Spec       Spec
 	Features   Features
 	TraceCalls bool
+	// Afresh keeps a Script from being forked.
+	Afresh bool
+}
+
+// confinesLike reports whether a thread that is confined for r may serve other too.
+func (r *request) confinesLike(other *request) bool {
+	a, b := &r.Spec, &other.Spec
+	// Only scripts share a thread, for the sake of their servers. Their Version changes if a readable path is replaced.
+	return a.Script != nil && b.Script != nil && a.Trust == b.Trust && a.Dir == b.Dir &&
+		slices.Equal(a.Read, b.Read) && slices.Equal(a.Write, b.Write) && a.Script.Version == b.Script.Version
 }
 
 func (r request) encode() ([]byte, error) {

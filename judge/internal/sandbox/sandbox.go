@@ -43,6 +43,8 @@ type Spec struct {
 	Input int
 	// KeepScratch leaves the scratch folder for the caller to read, and clear.
 	KeepScratch bool
+	// Script, unless nil, lets the process be forked from a started interpreter. It needs Features.CanFork, and no Dir.
+	Script *Script
 }
 
 // Trust says how tightly a program is confined.
@@ -94,6 +96,9 @@ type Usage struct {
 	MemoryIsBound bool  // the true peak may be lower
 	Refused       int32 // processes killed as they started
 	Shortage      Shortage
+	// Forked says that the process came from a fork server. CPU and Wall then include the server's own start.
+	Forked              bool
+	StartCPU, StartWall time.Duration
 }
 
 // Succeeded reports whether the program ended by itself with status 0.

@@ -44,7 +44,7 @@ func shortageOf(tid int, limits Limits) Shortage {
 		return shortOfProcesses
 	case errno == unix.ENOMEM && (hasCeiling(unix.RLIMIT_AS) || hasCeiling(unix.RLIMIT_DATA)):
 		// Runtimes reserve far more than they use. But to ask for so much writable memory is the program's own doing.
-		size, protection := mappingArguments(&regs)
+		size, protection := laterArguments(&regs)
 		if number == unix.SYS_MREMAP || size > uint64(limits.Memory) && protection&unix.PROT_WRITE != 0 {
 			return noShortage
 		}

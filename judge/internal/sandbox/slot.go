@@ -6,27 +6,37 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"reflect"
 	"slices"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// A Slot runs programs one at a time. It starts its launcher when it is first
-// needed, and again if that one has died.
+// A Slot runs programs one at a time. It starts a launcher when that is first
+// needed, and again if it has died.
 type Slot struct {
 	features Features
 	work     *Workspace
 	ceilings []Ceiling
 
+	// Scripts have a launcher of their own, so that its fork servers outlive the other programs between them.
+	forPrograms, forScripts link
+	scratch                 *scratch
+	scripts                 scriptFolder
+	buffer                  []byte
+
+	traceCalls, afresh bool
+	interference       Interference
+}
+
+// A link is the judge's side of one launcher.
+type link struct {
 	launcher *exec.Cmd
 	socket   socket
-	scratch  *scratch
-	last     *Spec
-	buffer   []byte
-
-	traceCalls   bool
-	interference Interference
+	// last is the Spec of the last run, and sent is the request that was made of it.
+	last *Spec
+	sent request
 }
 
 // NewSlot makes a slot whose scratch folder lies in work.
@@ -36,20 +46,27 @@ func NewSlot(features Features, work *Workspace) *Slot {
 
 // Scratch is the folder in which the next program without a Dir will work.
 func (s *Slot) Scratch() (string, error) {
-	if s.launcher == nil {
-		if err := s.startLauncher(); err != nil {
+	if s.scratch == nil {
+		var err error
+		if s.scratch, err = newScratch(s.work); err != nil {
 			return "", fmt.Errorf("cannot start a launcher: %w", err)
 		}
+	}
+	if s.buffer == nil {
+		s.buffer = make([]byte, 128<<10)
 	}
 	return s.scratch.path, nil
 }
 
 // ClearScratch empties that folder, or failing that replaces it.
 func (s *Slot) ClearScratch() {
-	if s.launcher != nil && s.scratch.clear() != nil {
+	if s.scratch != nil && s.scratch.clear() != nil {
 		s.Close()
 	}
 }
+
+// StartAfresh has later runs of a Script start their own interpreter.
+func (s *Slot) StartAfresh(on bool) { s.afresh = on }
 
 // Start runs spec on a private, read-only copy of stdin, which may be nil. args
 // follow the Spec's own. The caller must Wait for the process before it starts another.
@@ -78,20 +95,32 @@ func (s *Slot) start(ctx context.Context, spec *Spec, args []string, input, outp
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	run := message{kind: runMessage, args: args}
-	if spec != s.last {
-		r := request{*spec, s.features, s.traceCalls}
-		if spec.Dir == "" {
-			r.Spec.Dir = s.scratch.path
-			r.Spec.Env = slices.Concat(spec.Env, []string{"HOME=" + s.scratch.path, "TMPDIR=" + s.scratch.path})
+	l := &s.forPrograms
+	if spec.Script != nil {
+		l = &s.forScripts
+	}
+	if l.launcher == nil {
+		if err := l.start(s.scratch.path); err != nil {
+			return nil, fmt.Errorf("cannot start a launcher: %w", err)
 		}
+	}
+	run := message{kind: runMessage, args: args}
+	r := l.sent
+	if spec != l.last || r.TraceCalls != s.traceCalls || r.Afresh != s.afresh {
+		l.last = nil
 		var err error
-		if run.body, err = r.encode(); err != nil {
+		if r, err = s.requestFor(spec); err != nil {
 			return nil, err
+		}
+		// Many scripts differ only in their files.
+		if spec.Script == nil || !reflect.DeepEqual(r, l.sent) {
+			if run.body, err = r.encode(); err != nil {
+				return nil, err
+			}
 		}
 	}
 
-	p, err := newProcess(ctx, s, spec)
+	p, err := newProcess(ctx, s, l, spec)
 	if err != nil {
 		return nil, err
 	}
@@ -99,12 +128,38 @@ func (s *Slot) start(ctx context.Context, spec *Spec, args []string, input, outp
 		output = p.outputPipe[1]
 	}
 	run.files = []int{input, p.logPipe[1], output}
-	if err := s.socket.send(run); err != nil {
+	if err := l.socket.send(run); err != nil {
 		p.closePipes()
 		return nil, s.launcherFailed(err)
 	}
-	s.last = spec
+	l.last, l.sent = spec, r
 	return p, nil
+}
+
+// requestFor fills in the slot's folders, and puts a Script's files in place.
+func (s *Slot) requestFor(spec *Spec) (request, error) {
+	r := request{Spec: *spec, Features: s.features, TraceCalls: s.traceCalls, Afresh: s.afresh}
+	if spec.Dir == "" {
+		r.Spec.Dir = s.scratch.path
+		r.Spec.Env = slices.Concat(spec.Env, []string{"HOME=" + s.scratch.path, "TMPDIR=" + s.scratch.path})
+	}
+	if spec.Script == nil {
+		return r, nil
+	}
+	var err error
+	if s.scripts.path == "" {
+		s.scripts.files = map[string][]byte{}
+		s.scripts.path, err = s.work.MakeDir("script")
+	}
+	if err == nil {
+		err = s.scripts.hold(spec.Script.Files)
+	}
+	if err != nil {
+		s.Close() // so that no half of this script is left for the next
+		return r, err
+	}
+	s.scripts.resolve(&r.Spec)
+	return r, nil
 }
 
 // Run runs a program that needs no input, and returns its log.
@@ -128,19 +183,11 @@ func (s *Slot) copyInput(stdin io.Reader) (int, error) {
 	})
 }
 
-func (s *Slot) startLauncher() (err error) {
+func (l *link) start(scratch string) error {
 	self, err := OwnExecutable()
 	if err != nil {
 		return err
 	}
-	if s.scratch, err = newScratch(s.work); err != nil {
-		return err
-	}
-	defer func() {
-		if err != nil {
-			s.scratch.remove()
-		}
-	}()
 	syscall.ForkLock.RLock()
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 	if err == nil {
@@ -153,40 +200,46 @@ func (s *Slot) startLauncher() (err error) {
 	}
 	far := os.NewFile(uintptr(ends[1]), "launcher")
 	defer far.Close()
-	launcher := launcherCommand(self, s.scratch.path)
+	launcher := launcherCommand(self, scratch)
 	launcher.ExtraFiles = []*os.File{far}
 	if err := startWithLazyTimers(launcher); err != nil {
 		unix.Close(ends[0])
 		return err
 	}
-	s.launcher = launcher
-	s.socket = socket(ends[0])
-	s.last = nil
-	if s.buffer == nil {
-		s.buffer = make([]byte, 128<<10)
-	}
+	*l = link{launcher: launcher, socket: socket(ends[0])}
 	return nil
 }
 
-// launcherFailed ends a launcher that has failed, and returns the error to report. The slot can be used again.
+func (l *link) close() {
+	if l.launcher == nil {
+		return
+	}
+	// The launcher is idle, so no work is lost. It is killed because it may be suspended, and would then never see the
+	// socket close.
+	l.launcher.Process.Kill()
+	l.launcher.Wait()
+	unix.Close(int(l.socket))
+	*l = link{}
+}
+
+// launcherFailed ends the launchers after one has failed, and returns the error to report. The slot can be used again.
 func (s *Slot) launcherFailed(cause error) error {
-	s.launcher.Process.Kill()
 	s.Close()
 	err := fmt.Errorf("the launcher process died (%v)", cause)
 	s.notice(Certain, "%v", err)
 	return err
 }
 
-// Close ends the launcher, and removes the scratch folder.
+// Close ends the launchers, and removes the slot's folders.
 func (s *Slot) Close() {
-	if s.launcher == nil {
-		return
+	s.forPrograms.close()
+	s.forScripts.close()
+	if s.scratch != nil {
+		s.scratch.remove()
+		s.scratch = nil
 	}
-	// The launcher is idle, so no work is lost. It is killed because it may be suspended, and would then never see the
-	// socket close.
-	s.launcher.Process.Kill()
-	s.launcher.Wait()
-	unix.Close(int(s.socket))
-	s.scratch.remove()
-	s.launcher = nil
+	if s.scripts.path != "" {
+		RemoveAll(s.scripts.path)
+		s.scripts = scriptFolder{}
+	}
 }

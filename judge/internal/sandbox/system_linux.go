@@ -62,9 +62,13 @@ func processAttributes(f Features) *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Ptrace: f.Trace, Pdeathsig: unix.SIGKILL}
 }
 
-func supervise(pid int, r *request) supervisor {
+func supervise(pid int, r *request, servers *forkServers) supervisor {
 	if r.Features.Trace {
-		return newTracer(pid, r)
+		t := newTracer(pid, r)
+		if len(servers.running) > 0 {
+			t.servers = servers
+		}
+		return t
 	}
 	return newPoller(pid)
 }

@@ -26,13 +26,19 @@ type tracer struct {
 	allCalls   bool
 	dir        string
 	roomBefore int64 // on the disk that holds dir, if allCalls is set
+	// servers is nil unless the thread traces some. forkedFrom is nil unless the program comes from one.
+	servers    *forkServers
+	forkedFrom *forkServer
 
-	mu          sync.Mutex
-	tasks       map[int]*tracee // by thread id; threads share their process's
-	processes   map[int]*tracee // the living ones that count
-	deadCPU     time.Duration
-	peak        int64
+	mu        sync.Mutex
+	tasks     map[int]*tracee // by thread id; threads share their process's
+	processes map[int]*tracee // the living ones that count
+	deadCPU   time.Duration
+	peak      int64
+	// expected holds the processes whose parents have reported them, until they report themselves. It is kept only beside servers.
+	expected    map[int]bool
 	refused     int
+	replaced    bool // the main process has become another program
 	shortage    Shortage
 	queue       queueClock
 	failedCalls map[int]bool // the tasks whose current call the tracer itself has failed
@@ -51,7 +57,7 @@ func newTracer(pid int, r *request) *tracer {
 	main := &tracee{pid: pid}
 	t := &tracer{
 		main: pid, limits: r.Spec.Limits, allCalls: r.TraceCalls, dir: r.Spec.Dir, queue: queueClock{main: pid},
-		tasks: map[int]*tracee{pid: main}, processes: map[int]*tracee{pid: main}, failedCalls: map[int]bool{},
+		tasks: map[int]*tracee{pid: main}, processes: map[int]*tracee{pid: main}, failedCalls: map[int]bool{}, expected: map[int]bool{},
 	}
 	if t.allCalls {
 		t.roomBefore = freeSpace(t.dir)
@@ -62,7 +68,7 @@ func newTracer(pid int, r *request) *tracer {
 func (t *tracer) wait() (Usage, error) {
 	var usage Usage
 	var failure error
-	for started := false; ; {
+	for started := t.forkedFrom != nil; !t.allGone(); {
 		var status unix.WaitStatus
 		var rusage unix.Rusage
 		tid, err := unix.Wait4(-1, &status, unix.WALL, &rusage)
@@ -74,6 +80,7 @@ func (t *tracer) wait() (Usage, error) {
 		}
 		t.mu.Lock()
 		switch {
+		case t.servers != nil && t.servers.claim(tid, status):
 		case !status.Stopped():
 			t.removeTask(tid)
 			if tid == t.main {
@@ -99,16 +106,37 @@ func (t *tracer) wait() (Usage, error) {
 	switch {
 	case t.peak == 0:
 		usage.MemoryIsBound = mayBeLauncherSize(usage.Memory)
-	case usage.Memory < t.peak || mayBeLauncherSize(usage.Memory):
+	case usage.Memory < t.peak || t.forkedFrom != nil || mayBeLauncherSize(usage.Memory):
 		usage.Memory = t.peak
 	}
 	usage.CPU = max(usage.CPU, t.deadCPU)
 	usage.Refused = int32(t.refused)
 	usage.Shortage = t.shortage
+	if t.forkedFrom != nil {
+		usage.Forked = true
+		usage.StartCPU, usage.StartWall = t.forkedFrom.start.cpu, t.forkedFrom.start.wall
+	}
 	if t.refused > maxRefused {
 		usage.Ending = ProcessLimit
 	}
 	return usage, failure
+}
+
+// allGone is for a thread with servers, which always has children left. A process whose parent was killed
+// before it could report it may be missed. That has never run, and addTask kills it in a later run.
+func (t *tracer) allGone() bool {
+	return t.servers != nil && len(t.tasks) == 0 && len(t.expected) == 0
+}
+
+// peakOf is a process's peak memory. A forked one gets back the pages of files that only its server has touched,
+// and is spared what only a server needs.
+func (t *tracer) peakOf(status procFile) int64 {
+	peak := status.bytes("VmHWM")
+	if t.forkedFrom != nil && !t.replaced && peak > 0 {
+		start := t.forkedFrom.start
+		peak = max(1, peak+max(0, start.fileMemory-status.bytes("RssFile"))-start.ownMemory)
+	}
+	return peak
 }
 
 // resume lets a stopped task go on with a signal, which may be 0. If seeResult
@@ -129,15 +157,21 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) {
 	if !known {
 		process = t.addTask(tid)
 	}
-	switch event := int(status >> 16); {
+	event := eventOf(status)
+	if t.servers != nil && (event == unix.PTRACE_EVENT_FORK || event == unix.PTRACE_EVENT_VFORK || event == unix.PTRACE_EVENT_CLONE) {
+		t.expect(newTaskOf(tid))
+	}
+	switch {
 	case status.StopSignal() == callStop:
 		t.examineCall(tid)
 	case event == unix.PTRACE_EVENT_EXIT:
 		t.queue.exiting(tid)
 		if t.processes[process.pid] == process {
-			t.peak = max(t.peak, readProc(tid, "status", t.buffer[:]).bytes("VmHWM"))
+			t.peak = max(t.peak, t.peakOf(readProc(tid, "status", t.buffer[:])))
 			process.cpu = max(process.cpu, cpuTime(process.pid))
 		}
+	case event == unix.PTRACE_EVENT_EXEC:
+		t.replaced = t.replaced || process.pid == t.main
 	case event == unix.PTRACE_EVENT_SECCOMP:
 		seeResult = t.checkCall(tid)
 	case event == unix.PTRACE_EVENT_VFORK, event == unix.PTRACE_EVENT_VFORK_DONE:
@@ -151,19 +185,21 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) {
 // addTask registers a new task, which is stopped. It kills a process that is over the limit.
 func (t *tracer) addTask(tid int) *tracee {
 	t.queue.started(tid)
-	owner := int(readProc(tid, "status", t.buffer[:]).number("Tgid"))
-	if process := t.tasks[owner]; process != nil {
+	status := readProc(tid, "status", t.buffer[:])
+	isLeftOver := t.servers != nil && !t.expected[tid] && t.tasks[int(status.number("PPid"))] == nil
+	delete(t.expected, tid)
+	if process := t.tasks[int(status.number("Tgid"))]; process != nil {
 		t.tasks[tid] = process
 		return process
 	}
 	process := &tracee{pid: tid}
 	t.tasks[tid] = process
-	if !t.ending && len(t.processes) < t.limits.Processes {
+	if !t.ending && !isLeftOver && len(t.processes) < t.limits.Processes {
 		t.processes[tid] = process
 		return process
 	}
 	unconfined(func() { unix.Kill(tid, unix.SIGKILL) })
-	if !t.ending {
+	if !t.ending && !isLeftOver {
 		t.refused++
 		if t.refused > maxRefused {
 			t.endAll()
@@ -172,7 +208,17 @@ func (t *tracer) addTask(tid int) *tracee {
 	return process
 }
 
+// expect notes a task that its parent has reported, unless it has already come, and perhaps gone.
+func (t *tracer) expect(tid int) {
+	var info unix.Siginfo
+	const peek = unix.WEXITED | unix.WSTOPPED | unix.WNOHANG | unix.WNOWAIT | unix.WALL
+	if t.tasks[tid] == nil && tid != 0 && unix.Waitid(unix.P_PID, tid, &info, peek, nil) == nil {
+		t.expected[tid] = true
+	}
+}
+
 func (t *tracer) removeTask(tid int) {
+	delete(t.expected, tid)
 	delete(t.tasks, tid)
 	if process := t.processes[tid]; process != nil {
 		t.deadCPU += process.cpu
@@ -253,7 +299,7 @@ func (t *tracer) sample() sample {
 		now.cpu += process.cpu
 		status := t.memoryFile(process, "status", "VmRSS")
 		// Page tables are not resident size, but must not grow without bound.
-		t.peak = max(t.peak, status.bytes("VmHWM"), status.bytes("VmPTE"))
+		t.peak = max(t.peak, t.peakOf(status), status.bytes("VmPTE"))
 		if !process.sharedWithVfork {
 			now.memory += status.bytes("VmRSS")
 		}

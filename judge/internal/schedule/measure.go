@@ -9,10 +9,10 @@ import (
 
 // resultOf runs a worker's case, or reuses a stored result. The result has no verdict while other rounds are to come.
 // needsDetail says that a failure is of no use without its evidence.
-func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (result model.CaseResult, reused bool) {
+func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (outcome grade.Outcome, reused bool) {
 	t := w.task
 	c := w.task.Problem.Cases[w.index]
-	outcome, reused := s.storedOutcome(w, c, needsDetail)
+	outcome, reused = s.storedOutcome(w, c, needsDetail)
 	var hash model.Digest
 	if !reused {
 		var err error
@@ -34,7 +34,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 	if t.history != nil && !reused && outcome.Verdict != "" && outcome.Verdict != model.JE {
 		t.history.add(hash, outcome)
 	}
-	return outcome.CaseResult, reused
+	return outcome, reused
 }
 
 // storedOutcome looks for a reusable result. It finds none for a case that cannot be read, so that running the case

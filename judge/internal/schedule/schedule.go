@@ -3,12 +3,15 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Config is what is the same for all of a run's tasks.
@@ -177,17 +180,18 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 	ctx, w.cancel = context.WithCancel(ctx)
 	defer w.cancel()
 	needsDetail := t.keepsDetail(index)
-	var result model.CaseResult
+	var outcome grade.Outcome
 	var reused bool
-	s.execute(w, func() { result, reused = s.resultOf(ctx, w, needsDetail) })
+	s.execute(w, func() { outcome, reused = s.resultOf(ctx, w, needsDetail) })
 	t.running--
 	s.progress.Done++
 	if reused {
 		s.progress.Reused++
 	}
-	if ctx.Err() == nil && result.Verdict != "" {
+	if ctx.Err() == nil && outcome.Verdict != "" {
+		t.Result.ColdStart = cmp.Or(t.Result.ColdStart, text.Valid(outcome.NotForked))
 		end := t.end
-		t.record(index, result)
+		t.record(index, outcome.CaseResult)
 		s.Emit(model.Event{Kind: model.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
 		if t.end < end {
 			s.cancelBeyondStop(t)

@@ -101,9 +101,9 @@ func runtimes(p project) {
 	java := p.run("sh", "-c", `java -XshowSettings:properties -version 2>&1 | sed -n 's/.*java.home = //p'`) + "/bin/java"
 	row := func(name string, most float64, file string, bare ...string) {
 		compare("266 "+name+", 1 job / bare loop", target{most: most}, (*rounds+2)/3,
-			p.gavel("--rerun", "--jobs", "1", file), p.floor(266, bare...))
+			p.gavel("--rerun", "--cold-start", "--jobs", "1", file), p.floor(266, bare...))
 	}
-	row("Python cases", 1.1, "sum.py", python, "sum.py")
+	row("Python cases with --cold-start", 1.1, "sum.py", python, "sum.py")
 	row("Java cases with BufferedReader", 1, "Reader.java", java, "-cp", ".", "Reader")
 	row("Java cases with Scanner", 1, "Scan.java", java, "-cp", ".", "Scan")
 }

@@ -1,0 +1,75 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/store"
+)
+
+// runSpec is the command of an artifact whose files are in dir.
+func (b *Builder) runSpec(p *plan, a *artifact, dir string) sandbox.Spec {
+	expand := func(words []string) []string { return b.expand(p, words, dir+"/", a.Main, []string{a.Script}) }
+	always := []string{p.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}
+	return sandbox.Spec{
+		Argv:  expand(p.language.Run),
+		Env:   mergeEnv(always, expand(p.language.Env), b.Project.Grants.Env),
+		Read:  append([]string{dir}, p.toolchain.read...),
+		Write: b.Project.Grants.Write,
+	}
+}
+
+// scriptSpec is the command of an artifact whose runs can be forked from a started interpreter. Otherwise
+// its Script is nil, and whyNot is set if the language's programs usually can be.
+func (b *Builder) scriptSpec(p *plan, a *artifact) (spec sandbox.Spec, whyNot error) {
+	fork := p.support().Fork
+	switch {
+	case fork == nil || b.ColdStart:
+		return spec, nil
+	case !b.Features.CanFork():
+		return spec, errors.New("forking needs the whole sandbox")
+	case slices.ContainsFunc(slices.Collect(maps.Keys(a.Files)), isDataFile):
+		return spec, errors.New("its grader has data files")
+	}
+	spec = b.runSpec(p, a, sandbox.ScriptFolder)
+	script, whyNot := fork(&p.hooks, a.Files, spec.Env)
+	if whyNot != nil {
+		return spec, whyNot
+	}
+	maps.Copy(script.Files, a.Files)
+	script.ServerArgv = spec.Argv
+	version := store.NewKey(p.toolchain.key, p.toolchain.state)
+	script.Version = hex.EncodeToString(version[:])
+	spec.Script = script
+	return spec, nil
+}
+
+func isDataFile(name string) bool { return path.Dir(name) == dataDir }
+
+// checkInServer has a fork server do the compile command's work on one source, and reports whether that passed in
+// silence. In any other event the command itself must be run, so that its own words are the ones that are shown.
+func (b *Builder) checkInServer(ctx context.Context, slot *sandbox.Slot, p *plan, a *artifact, sources []string) bool {
+	if len(sources) != 1 {
+		return false
+	}
+	spec, _ := b.scriptSpec(p, a)
+	if spec.Script == nil {
+		return false
+	}
+	spec.Argv = b.expand(p, p.language.Compile, sandbox.ScriptFolder+"/", "", sources)
+	spec.Script.Task = path.Join(sandbox.ScriptFolder, sources[0])
+	// With the stack and the disk of its runs, the check can share their server.
+	run := p.limits.For(p.language)
+	spec.Limits = compileLimits(p.limits.Compile)
+	spec.Limits.Stack = cmp.Or(run.Stack, run.Memory)
+	spec.Limits.Disk = run.Output
+	usage, log, err := slot.Run(ctx, &spec)
+	a.CPU = usage.CPU
+	return err == nil && usage.Succeeded() && log == ""
+}
