@@ -79,6 +79,10 @@ func readError(err error) error {
 	return err
 }
 
+func tooLong(limit int) error {
+	return fmt.Errorf("the record is over %d MB; shorten it or leave it out", limit/model.MB)
+}
+
 // jsonRecords reads JSON Lines, one array, or indented objects. It gives each record as soon as its end has arrived.
 // A record of more than limit bytes is passed over, and given as a mistake.
 func jsonRecords(input *bufio.Reader, limit int) iter.Seq[record] {
@@ -177,7 +181,7 @@ func (r *recordReader) read(scan func(piece []byte) (int, bool)) record {
 	for piece := r.available(); len(piece) > 0; piece = r.available() {
 		length, ended := scan(piece)
 		if r.offset-result.offset+int64(length) > int64(r.limit) {
-			result.err = fmt.Errorf("the record is over %d MB; shorten it or leave it out", r.limit/model.MB)
+			result.err = tooLong(r.limit)
 		} else {
 			r.buffer = append(r.buffer, piece[:length]...)
 		}

@@ -85,6 +85,9 @@ func (s *Set) readRecords() (records iter.Seq[record], inPlace bool, err error) 
 		return nil, false, errors.New("it is a folder; name a file of problems")
 	}
 	input := bufio.NewReaderSize(s.file, bufferBytes)
+	if info.Mode().IsRegular() && beginsWith(input, parquetMagic) {
+		return parquetRecords(s.file, info.Size()), false, nil
+	}
 	decoded, err := decode(input)
 	if err != nil {
 		return nil, false, err
