@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/base64"
@@ -69,7 +68,7 @@ func addLiveCodeBenchCases(task *Task, group string, content []byte) (err error)
 			return err
 		}
 	}
-	for r := range jsonRecords(bufio.NewReader(array), maxCaseBytes) {
+	for r := range jsonRecords(buffered(array), maxCaseBytes) {
 		if r.err != nil {
 			return r.err
 		}

@@ -1,11 +1,12 @@
 package dataset
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
-	"math"
+	"maps"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -76,11 +77,12 @@ func (p *parquetRows) next() (data []byte, err error) {
 	if err := p.reader.Read(&row); err != nil {
 		return nil, err
 	}
-	for name, value := range row {
-		// JSON has no NaN, which is how pandas writes a missing number.
-		if number, ok := value.(float64); ok && math.IsNaN(number) {
-			row[name] = nil
+	data = []byte{'{'}
+	for _, name := range slices.Sorted(maps.Keys(row)) {
+		// A value that JSON cannot hold, such as NaN, counts as missing.
+		if value, err := json.Marshal(row[name]); err == nil {
+			data = fmt.Appendf(data, "%s:%s,", quote(name), value)
 		}
 	}
-	return json.Marshal(row)
+	return append(bytes.TrimSuffix(data, []byte{','}), '}'), nil
 }

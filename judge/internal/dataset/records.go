@@ -29,6 +29,23 @@ type record struct {
 	err    error
 }
 
+// buffered returns a reader whose first error lasts. A plain bufio.Reader would forget an error that Peek has met.
+func buffered(r io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(&lastingError{Reader: r}, bufferBytes)
+}
+
+type lastingError struct {
+	io.Reader
+	err error
+}
+
+func (r *lastingError) Read(p []byte) (n int, err error) {
+	if r.err == nil {
+		n, r.err = r.Reader.Read(p)
+	}
+	return n, r.err
+}
+
 // beginsWith reports whether a prefix comes next. It waits for a byte only if those before it match, so it never stalls a pipe.
 func beginsWith(input *bufio.Reader, prefix string) bool {
 	for n := 1; n <= len(prefix); n++ {
@@ -47,7 +64,7 @@ func decode(input *bufio.Reader) (*bufio.Reader, error) {
 		if err != nil {
 			return nil, readError(err)
 		}
-		input = bufio.NewReaderSize(unpacked, bufferBytes)
+		input = buffered(unpacked)
 	}
 	others := map[string]string{
 		"PK\x03\x04": "a zip archive", "\x28\xb5\x2f\xfd": "packed with zstd", "\xfd7zXZ": "packed with xz", "BZh": "packed with bzip2",
@@ -69,7 +86,7 @@ func decode(input *bufio.Reader) (*bufio.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return bufio.NewReaderSize(decoded, bufferBytes), nil
+	return buffered(decoded), nil
 }
 
 func readError(err error) error {

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -35,7 +34,7 @@ type Sample struct {
 // Samples streams the samples in a file called name. It never reads ahead for more than the record that it is about to give.
 func Samples(r io.Reader, name string) iter.Seq[Sample] {
 	return func(yield func(Sample) bool) {
-		input, err := decode(bufio.NewReaderSize(r, bufferBytes))
+		input, err := decode(buffered(r))
 		if err != nil {
 			yield(Sample{File: name, Err: model.Faultf(name, 0, "%v", err)})
 			return

@@ -5,7 +5,6 @@
 package dataset
 
 import (
-	"bufio"
 	"container/list"
 	"context"
 	"crypto/sha256"
@@ -84,7 +83,7 @@ func (s *Set) readRecords() (records iter.Seq[record], inPlace bool, err error) 
 	if info.IsDir() {
 		return nil, false, errors.New("it is a folder; name a file of problems")
 	}
-	input := bufio.NewReaderSize(s.file, bufferBytes)
+	input := buffered(s.file)
 	if info.Mode().IsRegular() && beginsWith(input, parquetMagic) {
 		return parquetRecords(s.file, info.Size()), false, nil
 	}
