@@ -130,6 +130,8 @@ type Request struct {
 	Source  *model.Source
 	// Expected is how many sources in this language the caller has to build, or 0 if that is not known.
 	Expected int
+	// OneOff keeps an interpreted source out of the cache. Storing it would cost about as much as checking it again.
+	OneOff bool
 }
 
 // Build compiles a source, or takes it from the cache. A compile error is a
@@ -188,7 +190,8 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 		program.Running = runningKey(language)
 		// The machine may have caused a failure, which the caller looks into.
 		disturbed := program.Failure != "" && slot.Interference().Severity != sandbox.Undisturbed
-		if cacheable && !disturbed && t.Unchanged() {
+		worthKeeping := !request.OneOff || !p.keepsSources()
+		if cacheable && worthKeeping && !disturbed && t.Unchanged() {
 			b.Store.Put(store.Builds, program.Key, program.artifact.encode())
 		}
 	}

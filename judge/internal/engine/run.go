@@ -29,6 +29,8 @@ type Options struct {
 	KeepOutput bool
 	// Expected, unless 0, is how many sources the caller has to judge over all its calls. Some builds speed up when many are coming.
 	Expected int
+	// OneOff says that the sources are unlikely to be judged again.
+	OneOff bool
 
 	// OnEvent and OnProgress are never called concurrently. The run waits for them.
 	OnEvent    func(model.Event)
@@ -144,7 +146,7 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {
 	config := schedule.Config{
 		Pool: e.pool, Turn: turn, Store: e.host.Store, World: e.world,
-		Stop: o.Stop, Repeat: o.Repeat, Interleave: o.Interleave, KeepOutput: o.KeepOutput, Expected: o.Expected,
+		Stop: o.Stop, Repeat: o.Repeat, Interleave: o.Interleave, KeepOutput: o.KeepOutput, Expected: o.Expected, OneOff: o.OneOff,
 		History: o.Reuse == ReuseResults, Rerun: o.Rerun, Emit: o.OnEvent, Advance: o.OnProgress,
 	}
 	if o.EventsMayBlock {

@@ -83,6 +83,7 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	// The builder only asks whether a good many are coming.
 	const plenty = 64
 	r.Options.Expected, _ = r.Count(ctx, plenty)
+	r.Options.OneOff = true
 	r.journal = openJournal(r.Engine.Cache(), r.journalKey(), r.Options.Rerun)
 
 	work, cancel := context.WithCancel(ctx)
