@@ -73,6 +73,10 @@ func TestProblemsWithCases(t *testing.T) {
 			model.Call{}, model.Checker{Compare: model.Tokens, Numeric: true}, []string{"1\n", "4\n5", "2\n3", "6"},
 		},
 		{
+			fields{"name": "a", "public_tests": fields{"input": []string{""}, "output": []string{"1000000000000000001"}}}, model.Call{},
+			model.Checker{Compare: model.Tokens, IgnoreCase: true, ASCIICase: true, Numeric: true}, []string{"", "1000000000000000001"},
+		},
+		{
 			appsRow(`{"inputs": ["1"], "outputs": ["0.5"]}`),
 			model.Call{}, model.Checker{Compare: model.Tokens, AbsoluteTolerance: 1e-3, RelativeTolerance: 1e-5}, []string{"1", "0.5"},
 		},

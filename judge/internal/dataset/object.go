@@ -46,6 +46,9 @@ func whyNoObject(data []byte) error {
 	if bytes.HasPrefix(data, []byte("version https://git-lfs")) {
 		return errors.New("it is a Git LFS pointer, not the data; run git lfs pull")
 	}
+	if bytes.Contains(data, []byte("}\r{")) {
+		return errors.New("its lines end in CR alone; save it with LF or CRLF")
+	}
 	var syntax *json.SyntaxError
 	if errors.As(json.Unmarshal(data, new(struct{})), &syntax) {
 		return fmt.Errorf("it is not valid JSON (%v, at byte %d); mend it or remove it", syntax, syntax.Offset)

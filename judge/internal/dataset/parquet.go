@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -42,7 +43,7 @@ func parquetRecords(file io.ReaderAt, size int64) iter.Seq[record] {
 type parquetRows struct {
 	file   io.ReaderAt
 	size   int64
-	reader *parquet.Reader
+	reader *parquet.GenericReader[any]
 }
 
 func (p *parquetRows) open() error {
@@ -56,7 +57,7 @@ func (p *parquetRows) open() error {
 			columns[field.Name()] = field
 		}
 	}
-	p.reader = parquet.NewReader(file, parquet.NewSchema("problem", columns))
+	p.reader = parquet.NewGenericReader[any](file, parquet.NewSchema("problem", columns))
 	return nil
 }
 
@@ -73,10 +74,11 @@ func (p *parquetRows) next() (data []byte, err error) {
 			return nil, err
 		}
 	}
-	row := map[string]any{}
-	if err := p.reader.Read(&row); err != nil {
-		return nil, err
+	rows := make([]any, 1)
+	if n, err := p.reader.Read(rows); n == 0 || err != nil && err != io.EOF {
+		return nil, cmp.Or(err, io.ErrNoProgress)
 	}
+	row, _ := rows[0].(map[string]any)
 	data = []byte{'{'}
 	for _, name := range slices.Sorted(maps.Keys(row)) {
 		// A value that JSON cannot hold, such as NaN, counts as missing.

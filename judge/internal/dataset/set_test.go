@@ -161,6 +161,7 @@ func TestFilesWithoutProblemsSayWhy(t *testing.T) {
 	}{
 		{"", "no problems", 0},
 		{"[]", "no problems", 0},
+		{"{}\r{}\r", "CR alone", 1},
 		{"PK\x03\x04rest", "zip", 0},
 		{"version https://git-lfs.github.com/spec/v1\n", "git lfs pull", 1},
 		{gzipped(line(assertion(1, strings.Repeat("abc", 99))))[:40], "cut short", 1},
