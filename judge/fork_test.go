@@ -184,6 +184,18 @@ func TestForkIsRefusedWithAReason(t *testing.T) {
 	}
 }
 
+func TestRepeatedCasesAreNotForked(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	p := judgetest.NewProject(t, judgetest.Files{
+		"judge.yaml": `problems: {P: {cases: [{input: 1, output: "False"}], solutions: a.py}}`,
+		"a.py":       "print" + isForked,
+	})
+	if r := p.Run(judge.Options{Repeat: 2}).Results[0]; r.Verdict != judge.AC || !strings.Contains(r.ColdStart, "repeated") {
+		t.Errorf("got %s, and the reason %q", r.Verdict, r.ColdStart)
+	}
+}
+
 func TestMeasuresOfForkedRuns(t *testing.T) {
 	e := forkingEngine(t, judge.Config{})
 	const source = "import re, typing\na = bytearray(b'x') * (int(input()) * 30 << 20)"

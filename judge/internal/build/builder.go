@@ -84,6 +84,7 @@ type plan struct {
 	toolchain   *toolchain
 	problemKind model.Kind
 	limits      model.Limits
+	repeated    bool
 	hooks       language.Build
 	name        string // of the solution, for messages
 	extension   string
@@ -98,7 +99,7 @@ func (b *Builder) newPlan(request Request, t *toolchain) *plan {
 	src := request.Source
 	p := &plan{
 		language: src.Language, toolchain: t, problemKind: request.Problem.Kind, limits: request.Limits,
-		name: path.Join(src.Name, src.Entry),
+		name: path.Join(src.Name, src.Entry), repeated: request.Repeated,
 	}
 	p.hooks = language.Build{
 		Language: p.language, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
@@ -132,6 +133,8 @@ type Request struct {
 	Expected int
 	// OneOff keeps an interpreted source out of the cache. Storing it would cost about as much as checking it again.
 	OneOff bool
+	// Repeated says that cases will be run several times to see whether their verdicts vary.
+	Repeated bool
 }
 
 // Build compiles a source, or takes it from the cache. A compile error is a

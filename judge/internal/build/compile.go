@@ -38,6 +38,16 @@ func compileLimits(cpu time.Duration) sandbox.Limits {
 	}
 }
 
+// compileLimits gives an interpreter that checks a source the stack with which it will read that source again in a run.
+func (p *plan) compileLimits() sandbox.Limits {
+	limits := compileLimits(p.limits.Compile)
+	if p.keepsSources() {
+		run := p.limits.For(p.language)
+		limits.Stack = cmp.Or(run.Stack, run.Memory)
+	}
+	return limits
+}
+
 // expand fills in a command's placeholders. root is the folder that holds
 // sourceDir and outDir, with a trailing slash, or "" for the current one.
 func (b *Builder) expand(p *plan, command []string, root, main string, sources []string) []string {
@@ -93,7 +103,7 @@ func (b *Builder) compileCommand(p *plan, sources []string) []string {
 func (b *Builder) compilerSpec(p *plan, dir string, sources []string) *sandbox.Spec {
 	spec := &sandbox.Spec{
 		Argv: b.compileCommand(p, sources), Dir: dir, Trust: sandbox.Compiler,
-		Read: p.toolchain.read, Limits: compileLimits(p.limits.Compile),
+		Read: p.toolchain.read, Limits: p.compileLimits(),
 	}
 	env := []string{p.searchPath(), "LANG=C.UTF-8", "TMPDIR=" + filepath.Join(dir, tempDir)}
 	if compilerEnv := p.support().CompilerEnv; compilerEnv != nil {

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -32,6 +31,8 @@ func (b *Builder) scriptSpec(p *plan, a *artifact) (spec sandbox.Spec, whyNot er
 	switch {
 	case fork == nil || b.ColdStart:
 		return spec, nil
+	case p.repeated:
+		return spec, errors.New("its cases are repeated, and forked processes would all have the same addresses")
 	case !b.Features.CanFork():
 		return spec, errors.New("forking needs the whole sandbox")
 	case slices.ContainsFunc(slices.Collect(maps.Keys(a.Files)), isDataFile):
@@ -64,11 +65,9 @@ func (b *Builder) checkInServer(ctx context.Context, slot *sandbox.Slot, p *plan
 	}
 	spec.Argv = b.expand(p, p.language.Compile, sandbox.ScriptFolder+"/", "", sources)
 	spec.Script.Task = path.Join(sandbox.ScriptFolder, sources[0])
-	// With the stack and the disk of its runs, the check can share their server.
-	run := p.limits.For(p.language)
-	spec.Limits = compileLimits(p.limits.Compile)
-	spec.Limits.Stack = cmp.Or(run.Stack, run.Memory)
-	spec.Limits.Disk = run.Output
+	spec.Limits = p.compileLimits()
+	// With the same limit as its runs, the check can share their server.
+	spec.Limits.Disk = p.limits.For(p.language).Output
 	usage, log, err := slot.Run(ctx, &spec)
 	a.CPU = usage.CPU
 	return err == nil && usage.Succeeded() && log == ""

@@ -29,9 +29,14 @@ const preloadable = `array bisect calendar cmath collections collections.abc con
 	fractions functools graphlib hashlib heapq json numbers numpy operator pprint queue random re sortedcontainers statistics string
 	struct textwrap threading traceback typing unicodedata warnings`
 
-// topLevelImport matches only a statement that is not indented, since every run is sure to execute that.
-var topLevelImport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([^#;\r\n]+))`)
+// openingImport matches the first statement of a source if that is an import, with the comments and the docstring before it.
+var openingImport = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		skipped  = `(?:[ \t]*(?:#.*)?\r?\n|"""(?:[^"\\]|"[^"\\]|""[^"\\])*""")*`
+		from     = `from[ \t]+([\w.]+)[ \t]+import\b[ \t]*(?:\([\w\s,]*\)|[\w \t,*]+)`
+		imported = `import[ \t]+([\w \t,.]+)`
+	)
+	return regexp.MustCompile(`\A` + skipped + `(?:` + from + `|` + imported + `)(?:;[ \t]*)?`)
 })
 
 // forkPython is Support.Fork.
@@ -92,32 +97,33 @@ func driversAmong(files map[string][]byte) (names []string) {
 	return names
 }
 
-// modulesToPreload lists the modules that a program would import anyway. A server
-// has no others, since a module that is merely loaded can make a wrong program work.
+// modulesToPreload lists the modules that a program imports before it does anything else. A server
+// has no others, since a module that is loaded too early can make a wrong program work.
 func modulesToPreload(files map[string][]byte) []string {
 	var modules []string
 	allowed := strings.Fields(preloadable)
-	add := func(module string) {
-		if slices.Contains(allowed, module) {
-			modules = append(modules, module)
-		}
-	}
 	for _, content := range files {
-		for line := range strings.Lines(string(content)) {
-			if !strings.HasPrefix(line, "import") && !strings.HasPrefix(line, "from") {
-				continue
-			}
-			match := topLevelImport().FindStringSubmatch(line)
-			if match == nil {
-				continue
-			}
-			for item := range strings.SplitSeq(match[1]+match[2], ",") {
-				if words := strings.Fields(item); len(words) > 0 {
-					add(words[0])
-				}
+		for _, module := range openingImports(string(content)) {
+			if slices.Contains(allowed, module) {
+				modules = append(modules, module)
 			}
 		}
 	}
 	slices.Sort(modules)
 	return slices.Compact(modules)
+}
+
+func openingImports(source string) (modules []string) {
+	for {
+		match := openingImport().FindStringSubmatch(source)
+		if match == nil {
+			return modules
+		}
+		source = source[len(match[0]):]
+		for item := range strings.SplitSeq(match[1]+match[2], ",") {
+			if words := strings.Fields(item); len(words) > 0 {
+				modules = append(modules, words[0])
+			}
+		}
+	}
 }

@@ -43,7 +43,7 @@ func (w *worker) prepare(ctx context.Context, b *batch) (*builtJob, func(), erro
 		}
 		made := &builtJob{toolchain: w.Engine.Version(ctx, w.Project, src.Language)}
 		made.Job, err = w.Engine.Build(ctx, build.Request{
-			Problem: problem, Limits: j.Solution.Limits, Source: src, Expected: j.Solution.Expected,
+			Problem: problem, Limits: j.Solution.Limits, Source: src, Expected: j.Solution.Expected, Repeated: j.Solution.Repeated,
 		})
 		made.Settings = j.Settings
 		for _, program := range []*build.Program{made.Program, made.Checker, made.Interactor} {

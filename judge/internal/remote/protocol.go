@@ -123,6 +123,7 @@ type source struct {
 	Kind                     model.Kind // of the problem that it is built for
 	Limits                   model.Limits
 	Expected                 int
+	Repeated                 bool
 	Files                    []sourceFile
 }
 

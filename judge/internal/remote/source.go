@@ -21,6 +21,7 @@ func describe(request build.Request) (s source, notes []string, err error) {
 	s = source{
 		Name: src.Name, Path: src.Path, Entry: src.Entry, Build: src.Build,
 		Definition: definitionOf(src.Language), Limits: request.Limits, Expected: request.Expected, Kind: request.Problem.Kind,
+		Repeated: request.Repeated,
 	}
 	add := func(fsys fs.FS, name string, ofGrader bool) error {
 		content, err := fs.ReadFile(fsys, name)

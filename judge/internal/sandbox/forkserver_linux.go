@@ -34,6 +34,8 @@ const (
 	maxServers = 6
 	// maxFailures bounds the memory of servers that could not start.
 	maxFailures = 100
+	// maxTries is how often a server may fail to start before it is given up. The cause may be a passing one.
+	maxTries = 3
 	// maxMessage is what a forked process must be ready to read.
 	maxMessage = 4096
 	// serverStartLimit must be well below launcherGrace.
@@ -43,7 +45,7 @@ const (
 // forkServers are those of one confined thread, which traces them all.
 type forkServers struct {
 	running []*forkServer // the one that was used last comes last
-	failed  map[string]error
+	failed  map[string][]error
 	ruleset int // 0 until it is needed
 }
 
@@ -103,8 +105,8 @@ func (f *forkServers) serverFor(r *request, stdin uintptr) (*forkServer, error) 
 	inputType := input.Mode & unix.S_IFMT
 	script, limits := r.Spec.Script, r.Spec.Limits
 	key := fmt.Sprintf("%q %q %q %s %d %d %d", script.ServerArgv, script.ServerEnv, r.Spec.Env, script.Version, inputType, limits.Stack, limits.Disk)
-	if err := f.failed[key]; err != nil {
-		return nil, err
+	if failures := f.failed[key]; len(failures) == maxTries {
+		return nil, failures[0]
 	}
 	if at := slices.IndexFunc(f.running, func(s *forkServer) bool { return s.key == key }); at >= 0 {
 		server := f.running[at]
@@ -118,11 +120,12 @@ func (f *forkServers) serverFor(r *request, stdin uintptr) (*forkServer, error) 
 	if err := server.launch(r, inputType); err != nil {
 		f.stop(server)
 		if f.failed == nil || len(f.failed) >= maxFailures {
-			f.failed = map[string]error{}
+			f.failed = map[string][]error{}
 		}
-		f.failed[key] = err
+		f.failed[key] = append(f.failed[key], err)
 		return nil, err
 	}
+	delete(f.failed, key)
 	f.running = append(f.running, server)
 	return server, nil
 }
@@ -229,17 +232,18 @@ func (s *forkServer) awaitReady(start time.Time) error {
 	buffer := make([]byte, procBufferSize)
 	var cpuBefore, wallBefore time.Duration
 	var memoryBefore int64
-	for call := range 4 {
+	// Each mark ends a stretch of the start. The stretches alternate between any interpreter's work and a server's own.
+	for _, isServersOwn := range []bool{false, true, false, true} {
 		if _, err := awaitKillCall(&s.pid); err != nil {
 			return err
 		}
 		status := readProc(pid, "status", buffer)
 		cpu, wall, memory := cpuTime(pid), time.Since(start), status.bytes("VmRSS")
-		if call%2 == 0 {
+		if isServersOwn {
+			s.start.ownMemory += max(0, memory-memoryBefore)
+		} else {
 			s.start.cpu += cpu - cpuBefore
 			s.start.wall += wall - wallBefore
-		} else {
-			s.start.ownMemory += max(0, memory-memoryBefore)
 		}
 		s.start.fileMemory = status.bytes("RssFile")
 		cpuBefore, wallBefore, memoryBefore = cpu, wall, memory

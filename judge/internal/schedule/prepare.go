@@ -26,7 +26,9 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	var job *grade.Job
 	var err error
 	expected := max(s.Expected, s.sources[t.Solution.Language.Name])
-	request := build.Request{Problem: t.Problem, Limits: t.Limits, Source: &t.Solution.Source, Expected: expected, OneOff: s.OneOff}
+	request := build.Request{
+		Problem: t.Problem, Limits: t.Limits, Source: &t.Solution.Source, Expected: expected, OneOff: s.OneOff, Repeated: s.Repeat > 1,
+	}
 	s.execute(w, func() {
 		job, err = s.juryBuilds.job(ctx, w, request)
 		if err == nil && job.Program.Failure == "" {

@@ -28,6 +28,29 @@ if TYPE_CHECKING:
 for name in set(sys.modules) - known_modules:
     del sys.modules[name]
 
+# A script may replace any attribute of a module, so what its end needs is set aside here.
+__builtins__ = dict(vars(sys.modules["builtins"]))  # type: ignore
+exit_at_once, process_time = os._exit, time.process_time
+stdout, stderr = sys.stdout, sys.stderr
+
+# Through gc a script can hide objects from has_cleanup, and through the others it can leave output in the C library.
+hiding_modules = ["gc", "_ctypes", "_cffi_backend"]
+flush_c_library = None
+WEAK_REFERENCE = sys.modules["_weakref"].ref
+RETURN = compile("", "", "exec").co_code[-2]
+
+TYPICAL_SCRIPT = """
+def main(words):
+    a, b = map(int, words.strip().split())
+    return [str(a + i) for i in range(b) if a < b]
+"".join(main("1 2"))
+"""
+
+script = sys.argv[0]
+script_frame: "list[FrameType]" = []
+collections_before = 0
+link = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, SOCKET)
+
 
 def install() -> None:
     """Is called by sitecustomize, of which it leaves no trace."""
@@ -86,16 +109,21 @@ def serve() -> None:
     global collections_before
     # The launcher learns of a case's end by tracing it, so the kernel may reap it.
     _signal.signal(_signal.SIGCHLD, _signal.SIG_IGN)
-    os.kill(0, 0)
+    mark_for_launcher()
     warm_up()
     # The collector seldom visits its oldest generation, so that stays shared with the forked processes.
     gc.collect()
     collections_before = count_collections()
-    os.kill(0, 0)
+    mark_for_launcher()
     while os.read(SOCKET, 1):
         if os.fork() == 0:
             return
     os._exit(0)
+
+
+def mark_for_launcher() -> None:
+    """Starts or ends work that only a server does, which the launcher leaves out of the measured start."""
+    os.kill(0, 0)
 
 
 def warm_up() -> None:
@@ -168,12 +196,14 @@ def end_quickly() -> None:
     Threads have been joined and other exit handlers run. Wherever this returns, Python ends as it always does.
     """
     try:
-        if ran_to_its_end() and time.process_time() < QUICK_SECONDS and not has_cleanup():
-            sys.stdout.flush()
-            sys.stderr.flush()
+        if sys.gettrace() or sys.getprofile():
+            return
+        if ran_to_its_end() and process_time() < QUICK_SECONDS and not has_cleanup():
+            stdout.flush()
+            stderr.flush()
             if flush_c_library:
                 flush_c_library(None)
-            os._exit(0)
+            exit_at_once(0)
     except Exception:
         pass
 
@@ -191,34 +221,18 @@ def count_collections() -> int:
 
 def has_cleanup() -> bool:
     """Reports whether freeing the interpreter might do anything: close a file, or call a finaliser."""
-    if sys.stdout is not sys.__stdout__ or sys.stderr is not sys.__stderr__ or _thread._count():
+    if sys.stdout is not stdout or sys.stderr is not stderr or _thread._count():
         return True
     made = gc.get_objects(0) + gc.get_objects(1)
     if count_collections() != collections_before or not sys.modules.keys().isdisjoint(hiding_modules):
         return True  # the script may have objects that are not in that list
-    kinds = set(map(type, made))
-    kinds.update(item for item in made if isinstance(item, type))
+    # Unlike isinstance, issubclass of a type runs none of the script's methods.
+    classes = [item for item in made if issubclass(type(item), type)]
+    if any(issubclass(item, type) for item in classes):
+        return True  # looking at a class would run the methods of the script's metaclass
+    kinds = set(map(type, made)).union(classes)
     if any(hasattr(kind, "__del__") for kind in kinds):
         return True
-    callbacks = [item.__callback__ for item in made if isinstance(item, WEAK_REFERENCE) and item.__callback__]
+    callbacks = [item.__callback__ for item in made if issubclass(type(item), WEAK_REFERENCE) and item.__callback__ is not None]
     # Abstract base classes tidy their caches with a built-in function of this name.
     return any(type(callback) is not type(len) or callback.__name__ != "_destroy" for callback in callbacks)
-
-
-# Through gc a script can hide objects from has_cleanup, and through the others it can leave output in the C library.
-hiding_modules = ["gc", "_ctypes", "_cffi_backend"]
-flush_c_library = None
-WEAK_REFERENCE = sys.modules["_weakref"].ref
-RETURN = compile("", "", "exec").co_code[-2]
-
-TYPICAL_SCRIPT = """
-def main(words):
-    a, b = map(int, words.strip().split())
-    return [str(a + i) for i in range(b) if a < b]
-"".join(main("1 2"))
-"""
-
-script = sys.argv[0]
-script_frame: "list[FrameType]" = []
-collections_before = 0
-link = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, SOCKET)
