@@ -85,6 +85,7 @@ type plan struct {
 	problemKind model.Kind
 	limits      model.Limits
 	repeated    bool
+	unchecked   bool
 	hooks       language.Build
 	name        string // of the solution, for messages
 	extension   string
@@ -99,7 +100,7 @@ func (b *Builder) newPlan(request Request, t *toolchain) *plan {
 	src := request.Source
 	p := &plan{
 		language: src.Language, toolchain: t, problemKind: request.Problem.Kind, limits: request.Limits,
-		name: path.Join(src.Name, src.Entry), repeated: request.Repeated,
+		name: path.Join(src.Name, src.Entry), repeated: request.Repeated, unchecked: request.Unchecked,
 	}
 	p.hooks = language.Build{
 		Language: p.language, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
@@ -133,6 +134,8 @@ type Request struct {
 	Expected int
 	// OneOff keeps an interpreted source out of the cache. Storing it would cost about as much as checking it again.
 	OneOff bool
+	// Unchecked leaves out a syntax check that a fork server would make. Such a build is not cached.
+	Unchecked bool
 	// Repeated says that cases will be run several times to see whether their verdicts vary.
 	Repeated bool
 }
@@ -193,7 +196,7 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 		program.Running = runningKey(language)
 		// The machine may have caused a failure, which the caller looks into.
 		disturbed := program.Failure != "" && slot.Interference().Severity != sandbox.Undisturbed
-		worthKeeping := !request.OneOff || !p.keepsSources()
+		worthKeeping := !program.Unchecked && !(request.OneOff && p.keepsSources())
 		if cacheable && worthKeeping && !disturbed && t.Unchanged() {
 			b.Store.Put(store.Builds, program.Key, program.artifact.encode())
 		}

@@ -32,6 +32,8 @@ type artifact struct {
 	Script  string
 	Main    string
 	Running store.Key // of the command that it was built for
+	// Unchecked says that the source may have a syntax error.
+	Unchecked bool
 }
 
 func (a *artifact) encode() []byte {

@@ -63,6 +63,10 @@ func (b *Builder) checkInServer(ctx context.Context, slot *sandbox.Slot, p *plan
 	if spec.Script == nil {
 		return false
 	}
+	if p.unchecked {
+		a.Unchecked = true
+		return true
+	}
 	spec.Argv = b.expand(p, p.language.Compile, sandbox.ScriptFolder+"/", "", sources)
 	spec.Script.Task = path.Join(sandbox.ScriptFolder, sources[0])
 	spec.Limits = p.compileLimits()

@@ -131,9 +131,22 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
-	task := newTask(problem, solution, o.TimeFactor)
-	tasks := []*schedule.Task{task}
-	e.schedule(ctx, e.configure(&o, tasks), tasks)
+	judge := func(unchecked bool) *schedule.Task {
+		tasks := []*schedule.Task{newTask(problem, solution, o.TimeFactor)}
+		config := e.configure(&o, tasks)
+		config.Unchecked = unchecked
+		e.schedule(ctx, config, tasks)
+		return tasks[0]
+	}
+	// A Python test program runs once, and checking its syntax takes as long. Only a crash can be due to that syntax.
+	unchecked := o.OneOff && e.config.Remote == nil && problem.Kind.Name == model.TestKind
+	task := judge(unchecked)
+	if task.Unchecked && task.Result.Verdict == model.RE {
+		// Any other verdict is dropped, since it would be a second chance.
+		if checked := judge(false); checked.Result.Verdict == model.CE || checked.Result.Verdict == model.JE || ctx.Err() != nil {
+			task = checked
+		}
+	}
 	if warning := ungroupedWarning(problem); warning != "" {
 		task.Result.Notes = append(task.Result.Notes, warning)
 	}

@@ -27,7 +27,8 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	var err error
 	expected := max(s.Expected, s.sources[t.Solution.Language.Name])
 	request := build.Request{
-		Problem: t.Problem, Limits: t.Limits, Source: &t.Solution.Source, Expected: expected, OneOff: s.OneOff, Repeated: s.Repeat > 1,
+		Problem: t.Problem, Limits: t.Limits, Source: &t.Solution.Source, Expected: expected,
+		OneOff: s.OneOff, Unchecked: s.Unchecked, Repeated: s.Repeat > 1,
 	}
 	s.execute(w, func() {
 		job, err = s.juryBuilds.job(ctx, w, request)
@@ -46,6 +47,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		result.Build = p.Build
 		result.Worker = p.Worker
 		result.Toolchain = p.Toolchain
+		t.Unchecked = p.Unchecked
 	}
 	if broken, ok := errors.AsType[*juryBuildError](err); ok {
 		result.CompilerOutput = broken.program.Output

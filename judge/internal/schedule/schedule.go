@@ -33,8 +33,8 @@ type Config struct {
 	KeepOutput bool
 	// Expected is the least that a build.Request gives as its own.
 	Expected int
-	// OneOff is passed on in each build.Request.
-	OneOff bool
+	// OneOff and Unchecked are passed on in each build.Request.
+	OneOff, Unchecked bool
 	// History has results stored, and reused unless Rerun is set.
 	History, Rerun bool
 	// Journal, unless nil, lets the run be resumed. It does not go with History.

@@ -15,6 +15,8 @@ type Task struct {
 	Limits   model.Limits  // with time factors
 	Result   *model.Result // to be filled in
 	Warning  string        // about the problem, for the report
+	// Unchecked says that the build left out the syntax check.
+	Unchecked bool
 
 	phase    phase
 	stop     model.StopRule
