@@ -60,7 +60,7 @@ func (a *app) score(c *cli.Context) error {
 	if err := errors.Join(err, parseFlag(c, "k", &config.K, parseKs)); err != nil {
 		return err
 	}
-	if config.Project, err = a.scoringProject(c); err != nil {
+	if config.Project, config.Builtin, err = a.scoringProjects(c); err != nil {
 		return err
 	}
 	config.Inputs, err = openSamples(c)
@@ -130,6 +130,9 @@ func (a *app) runScore(c *cli.Context, config score.Config, progress *score.Prog
 		if err != nil && c.Context.Err() != nil {
 			return nil, nil
 		}
+		if unread, ok := err.(*os.PathError); ok && unread.Path == c.String("problems") {
+			return nil, fmt.Errorf("cannot read %s: %w", unread.Path, archive.Reason(err))
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -175,27 +178,32 @@ func (a *app) progressScreen(c *cli.Context) report.Screen {
 	return bar
 }
 
-// scoringProject has the problems, or with --problems only the languages and the grants.
-func (a *app) scoringProject(c *cli.Context) (*project.Project, error) {
+// scoringProjects gives the project that has the problems, or with --problems only the languages and the grants.
+// builtin is nil unless the built-in problems stand behind those of a project.
+func (a *app) scoringProjects(c *cli.Context) (own, builtin *project.Project, err error) {
 	if err := refuseCombination(c, "problems", "names the tasks", "builtin"); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var p target
+	projects := make([]*project.Project, 1)
 	path, err := manifestPath(c)
 	switch {
 	case err != nil:
 	case c.String("problems") == "-":
 		err = errors.New("--problems is read more than once, so it cannot be stdin; name a file")
 	case c.IsSet("problems"):
-		p.Project, err = project.OpenTerms(path)
+		projects[0], err = project.OpenTerms(path)
 	default:
-		p, err = a.openProject(c)
+		projects, err = a.openWithBuiltin(c)
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	own = projects[0]
+	if len(projects) > 1 {
+		builtin = projects[1]
 	}
 	var language *model.Language
-	return p.Project, parseFlag(c, "lang", &language, p.Languages.Named)
+	return own, builtin, parseFlag(c, "lang", &language, own.Languages.Named)
 }
 
 func parseKs(list string) ([]int, error) {

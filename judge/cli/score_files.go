@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -70,7 +69,9 @@ func (a *app) checkScoreOutputs(c *cli.Context, config score.Config) error {
 		case exists && slices.ContainsFunc(read, func(info os.FileInfo) bool { return os.SameFile(info, written) }):
 			faults = append(faults, fmt.Errorf("--%s would overwrite %s, which this command reads; name another file", f.flag, path))
 		case path == "-":
-		case exists && holdsOtherRecords(path):
+		case strings.EqualFold(filepath.Ext(path), ".gz"):
+			faults = append(faults, fmt.Errorf("--%s writes plain text, but %s is named as gzip; leave out .gz", f.flag, path))
+		case exists && written.Size() > 0 && !holdsScoreOutput(path):
 			faults = append(faults, fmt.Errorf("--%s would overwrite %s, which holds no results; name another file, or remove it", f.flag, path))
 		default:
 			faults = append(faults, f.checkPath(path))
@@ -79,17 +80,11 @@ func (a *app) checkScoreOutputs(c *cli.Context, config score.Config) error {
 	return errors.Join(faults...)
 }
 
-// holdsOtherRecords reports whether a file begins with a JSON object that gavel score did not write. That is what
-// `--out *.jsonl` would destroy.
-func holdsOtherRecords(path string) bool {
+func holdsScoreOutput(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	var record map[string]json.RawMessage
-	if json.NewDecoder(bufio.NewReader(file)).Decode(&record) != nil {
-		return false
-	}
-	return len(record) > 0 && record["passed"] == nil && record["scores"] == nil
+	return score.IsOutput(file)
 }

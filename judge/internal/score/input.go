@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/gavel/gavel/judge/internal/dataset"
+	"github.com/gavel/gavel/judge/internal/project"
 )
 
 // An Input is an open file of samples.
@@ -92,7 +93,7 @@ func (c *Config) taskOf(sample dataset.Sample) string {
 	if c.Set != nil {
 		return c.Set.Spelling(sample.TaskID)
 	}
-	if p := c.Project.Lookup(sample.TaskID); p != nil {
+	if p := c.projectOf(sample.TaskID).Lookup(sample.TaskID); p != nil {
 		return p.Name
 	}
 	return sample.TaskID
@@ -102,7 +103,15 @@ func (c *Config) isTask(id string) bool {
 	if c.Set != nil {
 		return c.Set.Has(id)
 	}
-	return c.Project.Lookup(id) != nil
+	return c.projectOf(id).Lookup(id) != nil
+}
+
+// projectOf gives the project in which to look for a task.
+func (c *Config) projectOf(id string) *project.Project {
+	if c.Builtin != nil && c.Project.Lookup(id) == nil && c.Builtin.Lookup(id) != nil {
+		return c.Builtin
+	}
+	return c.Project
 }
 
 func (c *Config) taskCount() int {

@@ -94,7 +94,7 @@ func (r *run) onDataSet(sample dataset.Sample) (*submission, error) {
 }
 
 func (r *run) onProject(ctx context.Context, sample dataset.Sample) (*submission, error) {
-	listed, err := r.Project.Problem(sample.TaskID)
+	listed, err := r.projectOf(sample.TaskID).Problem(sample.TaskID)
 	if err != nil {
 		return nil, fmt.Errorf("%w; for a data set, add --problems FILE", err)
 	}

@@ -23,6 +23,8 @@ type Config struct {
 	Remote bool
 	// Project gives the languages and the grants. It gives the tasks too, unless there is a Set.
 	Project *project.Project
+	// Builtin, unless nil, has the tasks that Project lacks. None of them counts as a task without samples.
+	Builtin *project.Project
 	Set     *dataset.Set
 	Inputs  []Input
 	// Selection gives the default language, and the limits that replace the tasks' own.
@@ -93,8 +95,10 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	cancel()
 	r.judging.Wait()
 
-	summary := r.summarize(tallies)
-	summary.Interrupted = ctx.Err() != nil
+	summary := r.summarize(tallies, ctx.Err() != nil)
+	if err == nil && !summary.Interrupted {
+		r.tellEmptyFiles(tallies)
+	}
 	summary.Resumed = r.journal.resumed
 	// After a JE the journal stays, so that the next run judges only what this one could not.
 	r.journal.close(err == nil && !summary.Interrupted && !summary.HasJudgeError())
@@ -211,6 +215,7 @@ func (r *run) collect(ctx context.Context, tallies []tally) error {
 	told := map[string]bool{}
 	for it := r.queue.pop(flush); it != nil && err == nil; it = r.queue.pop(flush) {
 		t := &tallies[it.input]
+		t.read++
 		if r.isTask(it.task) {
 			t.see(it.task)
 		}
@@ -234,6 +239,16 @@ func (r *run) collect(ctx context.Context, tallies []tally) error {
 		}
 	}
 	return out.Flush()
+}
+
+// tellEmptyFiles leaves out pipes, since a client may rightly close one without having asked anything.
+func (r *run) tellEmptyFiles(tallies []tally) {
+	for i, input := range r.Inputs {
+		info, err := input.File.Stat()
+		if tallies[i].read == 0 && err == nil && info.Mode().IsRegular() {
+			r.OnFault(model.Faultf(shownName(input.Name), 0, "it has no samples; write a JSON line for each, with task_id and its code"))
+		}
+	}
 }
 
 // tellFault names every bad line, but each cause of JE only once, since a missing compiler would repeat for every sample.

@@ -38,7 +38,10 @@ type Score struct {
 	Judged   int                   `json:"judged"`
 	Verdicts map[model.Verdict]int `json:"verdicts"`
 	// TasksWithoutSamples counts the tasks that the file never names, in any shard.
-	TasksWithoutSamples int `json:"tasks_without_samples"`
+	// It is nil if the run was interrupted, since the rest of the file may name them.
+	TasksWithoutSamples *int `json:"tasks_without_samples,omitempty"`
+	// TasksNotJudged counts the tasks whose samples were all bad lines or JE.
+	TasksNotJudged int `json:"tasks_not_judged"`
 
 	// fewest is the least number of judged samples that one of the Tasks has.
 	fewest int
@@ -56,9 +59,10 @@ func (s *Summary) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encod
 type tally struct {
 	tasks    map[string]*taskTally
 	verdicts map[model.Verdict]int
+	read     int // in any shard
 }
 
-type taskTally struct{ judged, passed int }
+type taskTally struct{ judged, passed, notJudged int }
 
 func newTallies(files int) []tally {
 	tallies := make([]tally, files)
@@ -79,21 +83,35 @@ func (t *tally) add(task string, o outcome) {
 	t.verdicts[o.Verdict]++
 	if o.Passed != nil {
 		t.tasks[task].judged++
+	} else if t.tasks[task] != nil {
+		t.tasks[task].notJudged++
 	}
 	if o.passed() {
 		t.tasks[task].passed++
 	}
 }
 
-func (r *run) summarize(tallies []tally) *Summary {
-	summary := &Summary{Version: 1, Shard: r.Options.Shard, Warnings: r.warnings()}
+func (r *run) summarize(tallies []tally, interrupted bool) *Summary {
+	summary := &Summary{Version: 1, Shard: r.Options.Shard, Interrupted: interrupted, Warnings: r.warnings()}
 	for i, t := range tallies {
 		score := t.score(r.K)
 		score.Samples = r.Inputs[i].Name
-		score.TasksWithoutSamples = r.taskCount() - len(t.tasks)
+		if !interrupted {
+			score.TasksWithoutSamples = new(r.tasksWithoutSamples(t))
+		}
 		summary.Scores = append(summary.Scores, score)
 	}
 	return summary
+}
+
+func (r *run) tasksWithoutSamples(t tally) int {
+	missing := r.taskCount()
+	for id := range t.tasks {
+		if r.projectOf(id) == r.Project {
+			missing--
+		}
+	}
+	return missing
 }
 
 func (r *run) warnings() []string {
@@ -118,6 +136,8 @@ func (t *tally) score(ks []int) Score {
 		if task := t.tasks[id]; task.judged > 0 {
 			tasks = append(tasks, task)
 			s.Judged += task.judged
+		} else if task.notJudged > 0 {
+			s.TasksNotJudged++
 		}
 	}
 	s.Tasks = len(tasks)

@@ -126,8 +126,11 @@ func (s *Summary) notes(asked []int) []string {
 	}
 	for _, score := range s.Scores {
 		name := shownName(score.Samples)
-		if missing := score.TasksWithoutSamples; missing > 0 && !s.Interrupted {
-			add("%s has no samples for %s, which pass@k leaves out", name, text.Count(missing, "task"))
+		if missing := score.TasksWithoutSamples; missing != nil && *missing > 0 {
+			add("%s has no samples for %s, which pass@k leaves out", name, text.Count(*missing, "task"))
+		}
+		if score.TasksNotJudged > 0 {
+			add("%s has no sample that could be judged for %s, which pass@k leaves out", name, text.Count(score.TasksNotJudged, "task"))
 		}
 		if failed := score.Verdicts[model.JE]; failed > 0 {
 			add("the judge failed on %s of %s, which pass@k leaves out", text.Count(failed, "sample"), name)
