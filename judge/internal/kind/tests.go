@@ -27,7 +27,8 @@ func (k tests) name() string { return cmp.Or(k.TestsName, "tests") }
 
 // CheckTests fails if a test program cannot be run, whatever the solution.
 func CheckTests(k model.Kind) error {
-	rule := tests{stdio{&k}}.support().Tests
+	support := tests{stdio{&k}}.support()
+	rule := support.Tests
 	switch {
 	case rule == nil:
 		return fmt.Errorf("tests cannot be run in this language; write them in one of %s", strings.Join(language.WithTests(), ", "))
@@ -35,6 +36,8 @@ func CheckTests(k model.Kind) error {
 		return errors.New("the tests are empty, so a pass would prove nothing")
 	case !rule.HasEntry(k.Tests):
 		return fmt.Errorf("the tests have nothing to start; give them %s", rule.EntryName)
+	case support.OnlyDefines(k.Tests):
+		return errors.New("the tests only define or import things, so any solution would pass; call each test at their end, as in test_add()")
 	}
 	return nil
 }

@@ -92,7 +92,7 @@ func (l Layout) Relocate(log string) string {
 	margin := crash.Pattern(`\A( *(\d+)) \|`)
 	var relocated strings.Builder
 	quoted := ""
-	for line := range strings.Lines(log) {
+	for line := range strings.Lines(withoutPythonInstruments(log)) {
 		if m := margin.FindStringSubmatch(line); m != nil {
 			number, _ := strconv.Atoi(m[2])
 			_, number = l.find(quoted, number)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/judge/internal/crash"
 )
 
 // instrumentPython adds to the tests the calls that drivers/gavel_tests.py describes. Each call returns
@@ -24,6 +26,35 @@ func instrumentPython(tests string) string {
 	}
 	p.insert(len(tests), "")
 	return p.out.String()
+}
+
+// withoutPythonInstruments takes those calls out of the lines that a log quotes.
+func withoutPythonInstruments(log string) string {
+	if !strings.Contains(log, "__gavel_") {
+		return log
+	}
+	var plain strings.Builder
+	changed := false
+	for line := range strings.Lines(log) {
+		// The marks below a changed line would point at the wrong columns.
+		if changed && strings.Trim(line, " ^~\n") == "" {
+			continue
+		}
+		restored := crash.Pattern(`, __gavel_sides__\(\d+\)`).ReplaceAllString(line, "")
+		calls := crash.Pattern(`__gavel_vet__\(|__gavel_(?:note|sides)__\(\d+, `).FindAllStringIndex(restored, -1)
+		for _, call := range slices.Backward(calls) {
+			rest := restored[call[1]:]
+			// The added newline tells a bracket that ends the line from one that a later line closes.
+			_, end := scanPython(rest+"\n", 0, 1)
+			if end <= len(rest) {
+				rest = rest[:end-1] + rest[end:]
+			}
+			restored = restored[:call[0]] + rest
+		}
+		changed = restored != line
+		plain.WriteString(restored)
+	}
+	return plain.String()
 }
 
 // A pythonInstrumenter copies a source from left to right, with insertions.
