@@ -21,14 +21,18 @@ import (
 func readBody(w http.ResponseWriter, r *http.Request) ([]byte, bool) {
 	body, err := web.ReadBody(w, r)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		// Many clients read no answer until they have sent everything, and would see only a broken connection.
-		http.NewResponseController(w).SetReadDeadline(time.Now().Add(5 * time.Second))
-		io.Copy(io.Discard, r.Body)
-		refuse(w, http.StatusRequestEntityTooLarge, fmt.Errorf("the body is larger than %s; send less", model.FormatSize(web.MaxBody)))
+		refuse(w, r, http.StatusRequestEntityTooLarge, fmt.Errorf("the body is larger than %s; send less", model.FormatSize(web.MaxBody)))
 	} else if err != nil {
-		refuse(w, http.StatusBadRequest, errors.New("the body ended early, or took over a minute to arrive; send it again"))
+		refuse(w, r, http.StatusBadRequest, errors.New("the body ended early, or took over a minute to arrive; send it again"))
 	}
 	return body, err == nil
+}
+
+// discardBody reads what is left of a body, for a few seconds at most. Many clients read no
+// answer until they have sent everything, and would see only a broken connection.
+func discardBody(w http.ResponseWriter, r *http.Request) {
+	http.NewResponseController(w).SetReadDeadline(time.Now().Add(5 * time.Second))
+	io.Copy(io.Discard, r.Body)
 }
 
 // A field is one key of a request's object.

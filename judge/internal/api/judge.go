@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -42,7 +43,7 @@ func (s *Server) judge(ctx context.Context, body []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	language, err := s.languages().OfText(languageName)
+	language, err := s.language(languageName)
 	if err != nil {
 		return nil, model.InField("language", err)
 	}
@@ -68,6 +69,15 @@ func (s *Server) judge(ctx context.Context, body []byte) (any, error) {
 }
 
 func (s *Server) languages() *manifest.Languages { return s.config.Projects[0].Languages }
+
+// language finds a request's language. For an unknown name, it suggests none that it would refuse.
+func (s *Server) language(name string) (*model.Language, error) {
+	offered := *s.languages()
+	if _, err := offered.Named(text.Clip(name, 100)); err != nil {
+		offered.All = slices.DeleteFunc(slices.Clone(offered.All), (*model.Language).Prebuilt)
+	}
+	return offered.OfText(name)
+}
 
 // inlineProblem reads a request's own problem, and completes the source for it.
 func (s *Server) inlineProblem(object []byte, source *model.Source) (*model.Problem, error) {

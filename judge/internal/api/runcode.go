@@ -63,7 +63,7 @@ func (s *Server) runCode(ctx context.Context, body []byte) (any, error) {
 	if request.language == "nodejs" {
 		request.language = "javascript"
 	}
-	language, err := s.languages().OfText(request.language)
+	language, err := s.language(request.language)
 	if err != nil {
 		return nil, model.InField("language", err)
 	}

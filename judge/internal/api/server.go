@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -67,16 +68,16 @@ func (s *Server) Handler() http.Handler {
 	routes := http.NewServeMux()
 	route := func(method, path string, handler http.HandlerFunc) {
 		routes.HandleFunc(method+" "+path, handler)
-		routes.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+		routes.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Allow", method)
-			refuse(w, http.StatusMethodNotAllowed, fmt.Errorf("this route takes only %s", method))
+			refuse(w, r, http.StatusMethodNotAllowed, fmt.Errorf("this route takes only %s", method))
 		})
 	}
 	route("GET", "/health", s.health)
 	route("POST", "/v1/judge", s.queued(web.Bearer, s.judge))
 	route("POST", "/{token}/run_code", s.queued(func(r *http.Request) string { return r.PathValue("token") }, s.runCode))
-	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
-		refuse(w, http.StatusNotFound, errors.New("there is no such route; use POST /v1/judge, POST /TOKEN/run_code or GET /health"))
+	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		refuse(w, r, http.StatusNotFound, errors.New("there is no such route; use POST /v1/judge, POST /TOKEN/run_code or GET /health"))
 	})
 	return routes
 }
@@ -103,7 +104,8 @@ func (s *Server) queued(token func(*http.Request) string, work func(context.Cont
 	return func(w http.ResponseWriter, r *http.Request) {
 		if !web.SameToken(token(r), s.config.Token) {
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, http.StatusUnauthorized, errors.New("the token is missing or wrong; use GAVEL_TOKEN's, or the one that the server printed"))
+			err := errors.New("the token is missing or wrong; use GAVEL_TOKEN's, or the one that the server printed")
+			refuse(w, r, http.StatusUnauthorized, err)
 			return
 		}
 		select {
@@ -111,7 +113,7 @@ func (s *Server) queued(token func(*http.Request) string, work func(context.Cont
 			defer func() { <-s.admitted }()
 		default:
 			w.Header().Set("Retry-After", "1")
-			refuse(w, http.StatusTooManyRequests, fmt.Errorf("%d requests are under way; try again in a moment", maxRequests))
+			refuse(w, r, http.StatusTooManyRequests, fmt.Errorf("%d requests are under way; try again in a moment", maxRequests))
 			return
 		}
 		body, ok := s.readInTurn(w, r)
@@ -125,9 +127,9 @@ func (s *Server) queued(token func(*http.Request) string, work func(context.Cont
 			// A client that has closed only its own half must not take a cancelled request for a success.
 			panic(http.ErrAbortHandler)
 		case isClients:
-			refuse(w, http.StatusBadRequest, err)
+			refuse(w, r, http.StatusBadRequest, err)
 		case err != nil:
-			refuse(w, http.StatusInternalServerError, err)
+			refuse(w, r, http.StatusInternalServerError, err)
 		default:
 			answer(w, http.StatusOK, value)
 		}
@@ -179,11 +181,14 @@ func answer(w http.ResponseWriter, status int, value any) {
 	json.NewEncoder(w).Encode(value)
 }
 
-func refuse(w http.ResponseWriter, status int, err error) {
+func refuse(w http.ResponseWriter, r *http.Request, status int, err error) {
+	discardBody(w, r)
 	refusal := map[string]string{"error": err.Error()}
 	if mistake, ok := errors.AsType[*model.FieldError](err); ok && mistake.Field != "" {
 		refusal["field"] = mistake.Field
-		refusal["error"] = mistake.Field + ": " + err.Error()
+		// The manifest's parser begins some of its messages with the key.
+		key := mistake.Field[strings.LastIndex(mistake.Field, ".")+1:]
+		refusal["error"] = mistake.Field + ": " + strings.TrimPrefix(err.Error(), key+": ")
 	}
 	answer(w, status, refusal)
 }
