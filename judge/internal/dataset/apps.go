@@ -3,6 +3,7 @@ package dataset
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"sync"
@@ -67,18 +68,27 @@ func readAPPS(fields *object, task *Task) error {
 }
 
 func addAPPSStdinCases(task *Task, inputs, answers [][]byte) error {
-	task.problem.Checker.Numeric = true
+	hasFraction := false
+	longestInteger := 0
 	for i := range inputs {
 		input, inputIsText := joinLines(inputs[i])
 		answer, answerIsText := joinLines(answers[i])
 		if !inputIsText || !answerIsText {
 			return fmt.Errorf("test %d is neither text nor a list of lines; mend the record", i+1)
 		}
-		// The reference allows these errors in whole numbers too, and so takes 1000001 for 1000000.
-		if fraction().MatchString(answer) {
-			task.problem.Checker = model.Checker{Compare: model.Tokens, AbsoluteTolerance: 1e-3, RelativeTolerance: 1e-5}
+		hasFraction = hasFraction || fraction().MatchString(answer)
+		for word := range strings.FieldsSeq(answer) {
+			if digits := strings.TrimPrefix(word, "-"); strings.Trim(digits, "0123456789") == "" {
+				longestInteger = max(longestInteger, len(digits))
+			}
 		}
 		task.addCase("test", input, answer)
+	}
+	task.problem.Checker.Numeric = !hasFraction
+	if hasFraction {
+		// The reference's relative tolerance is always 1e-5, and so takes 1000001 for 1000000.
+		task.problem.Checker.AbsoluteTolerance = 1e-3
+		task.problem.Checker.RelativeTolerance = math.Pow10(-max(5, longestInteger))
 	}
 	return nil
 }

@@ -36,6 +36,8 @@ func TestTestProgramsArePutTogetherAsTheirHarnessesDo(t *testing.T) {
 		{multiple("rs", "fn f() {", "}\nT"), false, "@", "fn f() {@\n}\nT", "rust", 15},
 		{multiple("rs", "fn f() {", "}\nT"), true, "@", "@\n\nT\n", "rust", 15},
 		{multiple("go_test.go", "P", "T"), true, "package a\nimport \"fmt\"", "package a; import \"testing\"\nimport \"fmt\"\nT", "go", 15},
+		{multiple("rs", "fn f() {", "}\nT"), true, "fn main () {}", "fn sample_main() {}\n\nT\n", "rust", 15},
+		{multiple("go_test.go", "package a\nP", "T"), true, "F", "package a; import \"fmt\"; import \"testing\"\nF\nT", "go", 15},
 		{java, false, "@", "class P { f() {@\n } main() {} }", "java", 15},
 		{java, false, "Pair", "class P { f() {Pair\n } main() {} }\n" + javaPair, "java", 15},
 		{java, true, "class P { f() {} }", "import java.util.*;\nclass P { f() {} \n main() {} }\n", "java", 15},
@@ -79,6 +81,11 @@ func TestProblemsWithCases(t *testing.T) {
 		{
 			appsRow(`{"inputs": ["1"], "outputs": ["0.5"]}`),
 			model.Call{}, model.Checker{Compare: model.Tokens, AbsoluteTolerance: 1e-3, RelativeTolerance: 1e-5}, []string{"1", "0.5"},
+		},
+		{
+			appsRow(`{"inputs": ["1", "2"], "outputs": ["0.5", "-1000000"]}`),
+			model.Call{}, model.Checker{Compare: model.Tokens, AbsoluteTolerance: 1e-3, RelativeTolerance: 1e-7},
+			[]string{"1", "0.5", "2", "-1000000"},
 		},
 		{
 			appsRow(`{"fn_name": "f", "inputs": [[123456789012345678901234567890, null]], "outputs": [[Infinity]]}`),

@@ -22,25 +22,25 @@ func readMultiPLE(fields *object, task *Task) error {
 	language := multiPLELanguage(fields.text("language"))
 	task.prompt = fields.text("prompt")
 	task.setTests(language, "", fields.text("tests"), 15*time.Second)
-	task.adapt = adaptMultiPLE
+	task.adapt = func(kind *model.Kind, code string, whole bool) string {
+		if whole {
+			code = fitWholeSolution(kind, task.prompt, code)
+		}
+		if kind.Syntax == "java" {
+			code = replaceJavatuples(kind, code)
+		}
+		return code
+	}
 	return nil
 }
 
-func adaptMultiPLE(kind *model.Kind, code string, whole bool) string {
-	if whole {
-		code = fitWholeSolution(kind, code)
-	}
-	if kind.Syntax == "java" {
-		code = replaceJavatuples(kind, code)
-	}
-	return code
-}
-
 // fitWholeSolution mends tests that were written to follow the prompt and an unfinished function.
-func fitWholeSolution(kind *model.Kind, code string) string {
+func fitWholeSolution(kind *model.Kind, prompt, code string) string {
 	if rest, closes := strings.CutPrefix(strings.TrimSpace(kind.Tests), "}"); closes {
 		kind.Tests = rest + "\n"
 	}
+	// The tests bring their own main.
+	code = mainFunction().ReplaceAllString(code, "$1 sample_main(")
 	switch kind.Syntax {
 	case "cpp":
 		kind.Prefix = "#include <assert.h>\n#include <bits/stdc++.h>\n"
@@ -51,6 +51,9 @@ func fitWholeSolution(kind *model.Kind, code string) string {
 			return code[:end]
 		}
 	case "go":
+		if !goPackageClause().MatchString(code) {
+			code = goPackageClause().FindString(prompt) + "\n" + code
+		}
 		for _, name := range []string{`"testing"`, `"fmt"`} {
 			if !strings.Contains(code, name) {
 				code = goPackageClause().ReplaceAllString(code, "$0; import "+name)
@@ -61,6 +64,7 @@ func fitWholeSolution(kind *model.Kind, code string) string {
 }
 
 var (
+	mainFunction     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(int|fn|void)\s+main\s*\(`) })
 	goPackageClause  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^package \w+`) })
 	javatuplesImport = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`import org\.javatuples\.(\*|Pair);`) })
 )

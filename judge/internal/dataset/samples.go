@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -82,7 +81,7 @@ func samplesIn(r record) iter.Seq[Sample] {
 		sample.Language = multiPLELanguage(sample.Language)
 		return listedSamples(sample, fields, "completions", "completion")
 	default:
-		fields.fail("it has no code; add the field completion or solution")
+		fields.fail(`it has no code; give completion or solution as a string, which is "" for a generation that failed`)
 	}
 	sample.Err = fields.err
 	return one(sample)
@@ -93,6 +92,9 @@ func samplesIn(r record) iter.Seq[Sample] {
 func listedSamples(shared Sample, fields *object, listField, codeField string) iter.Seq[Sample] {
 	return func(yield func(Sample) bool) {
 		items := fields.list(listField)
+		if fields.err == nil && len(items) == 0 {
+			fields.fail("its %s is empty; add a sample, or remove the record", listField)
+		}
 		if fields.err != nil {
 			shared.Err = fields.err
 			yield(shared)
@@ -120,46 +122,4 @@ func listedSamples(shared Sample, fields *object, listField, codeField string) i
 func quote(s string) []byte {
 	quoted, _ := json.Marshal(s)
 	return quoted
-}
-
-// LastFencedBlock returns the content of the last block of Markdown code in a reply, or the reply itself if it has none.
-// A block that is never closed, as in a reply that was cut off, counts only if it is the only one.
-func LastFencedBlock(reply string) string {
-	var last, block strings.Builder
-	var fence, indent string
-	closed := false
-	for line := range strings.Lines(reply) {
-		trimmed := strings.TrimSpace(line)
-		switch {
-		case fence == "":
-			fence = openingFence(trimmed)
-			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-			block.Reset()
-		case strings.HasPrefix(trimmed, fence) && strings.Trim(trimmed, fence[:1]) == "":
-			fence = ""
-			closed = true
-			last.Reset()
-			last.WriteString(block.String())
-		default:
-			block.WriteString(strings.TrimPrefix(line, indent))
-		}
-	}
-	switch {
-	case closed:
-		return last.String()
-	case fence != "":
-		return block.String()
-	}
-	return reply
-}
-
-// openingFence returns the three or more backticks or tildes with which a line opens a block, or "".
-func openingFence(line string) string {
-	for _, mark := range []string{"`", "~"} {
-		info := strings.TrimLeft(line, mark)
-		if len(line)-len(info) >= 3 && !strings.Contains(info, "`") {
-			return line[:len(line)-len(info)]
-		}
-	}
-	return ""
 }

@@ -51,6 +51,8 @@ func TestABadSampleCostsNoOther(t *testing.T) {
 		`{"task_id": "a"}`:                    "no code",
 		`{"task_id": "a", "solution": ["x"]}`: "solution is not a string",
 		`{"name": "a", "completions": "x"}`:   "not a list",
+		`{"name": "a", "code_list": []}`:      "is empty",
+		`{"name": "a", "completion": null}`:   "generation that failed",
 		`{"name": "a", "code_list": [null]}`:  "not a string",
 		strings.Repeat("x", maxSampleBytes+1): "over 32 MB",
 	} {
@@ -136,6 +138,10 @@ func TestLastFencedBlock(t *testing.T) {
 		"~~~\na\n~~~":                              "a\n",
 		"```inline``` first\n```\na\n```":          "a\n",
 		"```\na\n```\n```\ncut":                    "a\n",
+		"<think>hm</think>```python\na\n```":       "a\n",
+		"Here it is: ```c++\na\n```\nDone.":        "a\n",
+		"<answer>```py\na\n```</answer>":           "a\n",
+		"Title\n~~~~~~\n```\na\n```":               "a\n",
 		"```\ncut":                                 "cut",
 	} {
 		if got := LastFencedBlock(reply); got != want {

@@ -248,3 +248,11 @@ func (s *Set) Close() {
 	s.file.Close()
 	s.spool.close()
 }
+
+// Spelling returns an id as the data set spells it, without reading the task. An unknown id is returned as it is.
+func (s *Set) Spelling(id string) string {
+	if e := s.entries[keyOf(id)]; e != nil {
+		return e.id
+	}
+	return id
+}

@@ -104,7 +104,8 @@ func (f *forkServers) serverFor(r *request, stdin uintptr) (*forkServer, error) 
 	}
 	inputType := input.Mode & unix.S_IFMT
 	script, limits := r.Spec.Script, r.Spec.Limits
-	key := fmt.Sprintf("%q %q %q %s %d %d %d", script.ServerArgv, script.ServerEnv, r.Spec.Env, script.Version, inputType, limits.Stack, limits.Disk)
+	key := fmt.Sprintf("%q %q %q %s %d %d %d",
+		script.ServerArgv, script.ServerEnv, r.Spec.Env, script.Version, inputType, limits.Stack, limits.Disk)
 	if failures := f.failed[key]; len(failures) == maxTries {
 		return nil, failures[0]
 	}
