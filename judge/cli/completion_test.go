@@ -15,10 +15,10 @@ func TestCompletionReadsTheHelpRightly(t *testing.T) {
 	a := &app{builtin: fstest.MapFS{"judge.yaml": {Data: []byte(`problems: {P: {cases: [{input: "", output: ""}]}}`)}}}
 	arguments := map[string]string{
 		"run": "P files", "stress": "P files", "rank": "P files", "new": "P files", "list": "P", "show": "P",
-		"init": "files", "import": "files", "report": "files", "cache": "show clear", "completion": "bash zsh fish",
+		"init": "files", "import": "files", "report": "files", "score": "files", "cache": "show clear", "completion": "bash zsh fish",
 	}
 	takeFiles := strings.Fields("manifest input generator validator reference baseline json junit markdown csv html " +
-		"nats-creds nats-ca nats-cert nats-key")
+		"problems out summary nats-creds nats-ca nats-cert nats-key")
 	for _, command := range a.commands() {
 		offers, files := a.offers([]string{command.Name}, "")
 		if files {
