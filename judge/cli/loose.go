@@ -19,6 +19,11 @@ import (
 // built-in archive knows it makes up problems from the cases near them.
 func (a *app) openForFiles(c *cli.Context) (target, error) {
 	p, err := a.openProject(c)
+	if !p.isBuiltin {
+		if loose := looseUnderManifest(c, p); loose != nil {
+			return target{Project: loose}, nil
+		}
+	}
 	if err != nil || !p.isBuiltin || c.Bool("builtin") {
 		return p, err
 	}
@@ -35,17 +40,41 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 			return p, nil
 		}
 	}
-	loose, err := project.Loose(files, c.String("lang"))
+	loose, err := project.Loose("", files, c.String("lang"))
 	if err != nil {
 		return p, err
 	}
 	// A file that comes with its own inputs and declares no built-in class is not taken for a built-in problem.
 	if c.IsSet("input") || c.IsSet("generator") ||
-		slices.ContainsFunc(loose.Found, func(f project.Found) bool { return len(f.Inputs) > 0 || p.Guess(f.File) == nil }) {
+		slices.ContainsFunc(loose.Found, func(f project.Found) bool { return len(f.Inputs)+len(f.Written) > 0 || p.Guess(f.File) == nil }) {
 		return target{Project: loose}, nil
 	}
 	p.guessed = files
 	return p, nil
+}
+
+// looseUnderManifest returns nil unless every argument is a file for which the manifest has settings, but no problem.
+// The target has no project if the manifest could not be opened with its problems.
+func looseUnderManifest(c *cli.Context, p target) *project.Project {
+	files := c.Args().Slice()
+	isNoFile := func(name string) bool {
+		info, err := os.Stat(name)
+		return err != nil || info.IsDir() || p.Project != nil && p.Lookup(name) != nil
+	}
+	path, err := manifestPath(c)
+	if err != nil || len(files) == 0 || slices.ContainsFunc(files, isNoFile) {
+		return nil
+	}
+	loose, err := project.Loose(path, files, c.String("lang"))
+	switch {
+	case err != nil:
+		return nil
+	case loose.OnlySettings:
+		return loose
+	case p.Project == nil, c.IsSet("manifest"), slices.ContainsFunc(loose.Found, func(f project.Found) bool { return !p.Disowns(f) }):
+		return nil
+	}
+	return loose
 }
 
 const noFile = `%s is a folder, and there is no judge.yaml here or above; name the files to judge
@@ -62,7 +91,7 @@ func (p target) printGuesses(out report.Screen) {
 	}
 }
 
-const noCases = `there is no judge.yaml here or above, and no case for %s beside it or in tests/, test/ or samples/%s
+const noCases = `no judge.yaml lists a problem here, and there is no case for %s beside it or in tests/, test/ or samples/%s
   %s.in with %[3]s.ans   would be one
   gavel run %[4]s --input FILE   runs it on an input without an answer
   gavel run PROBLEM %[4]s        judges it on a built-in problem; gavel list names them`
@@ -72,6 +101,10 @@ func (p target) printFoundCases(out report.Screen) error {
 	p.printGuesses(out)
 	var faults []error
 	for _, f := range p.Found {
+		for _, name := range f.Written {
+			out.Wrap(report.Caution("note: "), report.Plain(
+				"%s names %s and may have written it, so that is not taken for an answer; if it is one, rename it and its input", f.File, name))
+		}
 		if len(f.Inputs) == 0 {
 			others := ""
 			if len(f.Others) > 0 {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -19,8 +20,9 @@ var packageFolders = []string{"data/sample", "data/secret"}
 type Loose struct {
 	Path string
 	// Name is the case's, inside the folder in which it was looked for.
-	Name      string
-	HasAnswer bool
+	Name string
+	// Answer is the file that holds the answer, or "" if there is none.
+	Answer string
 }
 
 // Beside finds the cases in dir, and at any depth in its CaseFolders, in
@@ -32,7 +34,7 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 		for _, c := range p.pairs {
 			// A program called 1234 looks like an input.
 			if c.input != "" && !isELF(fsys, c.input) {
-				found = append(found, Loose{c.input, p.name(c.key), c.output+c.answer != ""})
+				found = append(found, Loose{c.input, p.name(c.key), cmp.Or(c.answer, c.output)})
 			}
 		}
 	}
@@ -64,7 +66,7 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 		take(files, base)
 		for _, name := range files {
 			if hasExtension(name, ".jsonl") || hasExtension(name, ".zip") {
-				found = append(found, Loose{name, stem(inside(name, base)), true})
+				found = append(found, Loose{name, stem(inside(name, base)), name})
 			}
 		}
 	}

@@ -81,7 +81,7 @@ func Inline(object []byte, languages *Languages, language *model.Language, defau
 	if valueOf(root, "signature") != nil {
 		name.Value = "Solution" // A problem's name is the default for its class.
 	}
-	p := &parser{reader: reader{file: "problem"}, Manifest: &Manifest{FS: r.files, Languages: languages}, limits: defaults}
+	p := &parser{reader: reader{file: "problem"}, Manifest: &Manifest{FS: r.files, Languages: languages, limits: defaults}}
 	p.readProblem(name, root)
 	if err := cmp.Or(p.tooDeep, errors.Join(p.faults...)); err != nil {
 		return nil, r.inField(err)

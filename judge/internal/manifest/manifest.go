@@ -25,6 +25,9 @@ type Manifest struct {
 	Problems  []*Problem
 	Languages *Languages
 	Grants    model.Grants
+	// OnlySettings says that the file has no problems, which only LoadTerms allows.
+	OnlySettings bool
+	limits       model.Limits // of a problem that sets none
 }
 
 // A Problem knows where its cases are, and reads them when asked.
@@ -62,7 +65,6 @@ func (p *Problem) WithCases() (*model.Problem, error) {
 type parser struct {
 	reader
 	*Manifest
-	limits    model.Limits
 	optional  bool
 	termsOnly bool
 }
@@ -80,7 +82,7 @@ func parse(fsys fs.FS, name, shown string, termsOnly bool) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys), limits: model.DefaultLimits, termsOnly: termsOnly}
+	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys), termsOnly: termsOnly}
 	p.readRoot(root)
 	if p.tooDeep != nil {
 		return nil, p.tooDeep
@@ -126,14 +128,14 @@ func (p *parser) readRoot(root *yaml.Node) {
 	missing := "error"
 	set(&p.reader, &missing, fields["missing_toolchain"], "missing_toolchain", oneOf("error", "skip"))
 	p.optional = missing == "skip"
+	problems := fields["problems"]
+	p.OnlySettings = problems == nil || isNull(problems) || problems.Kind == yaml.MappingNode && len(problems.Content) == 0
 	if p.termsOnly {
 		return
 	}
-
-	problems := fields["problems"]
-	if problems == nil || isNull(problems) || problems.Kind == yaml.MappingNode && len(problems.Content) == 0 {
+	if p.OnlySettings {
 		if len(p.faults) == 0 {
-			p.failf(cmp.Or(problems, root), "there are no problems; list them by name under `problems:`")
+			p.failf(cmp.Or(problems, root), "there are no problems; list them by name under `problems:`, or name a file to judge: gavel run FILE")
 		}
 		return
 	}

@@ -10,12 +10,14 @@ import (
 )
 
 // Empty is the manifest of a folder that has none.
-func Empty(fsys fs.FS) *Manifest { return &Manifest{FS: fsys, Languages: builtinLanguages()} }
+func Empty(fsys fs.FS) *Manifest {
+	return &Manifest{FS: fsys, Languages: builtinLanguages(), limits: model.DefaultLimits}
+}
 
-// AddProblem adds a stdin/stdout problem on the default terms. Its cases are
+// AddProblem adds a stdin/stdout problem with the manifest's limits. Its cases are
 // named from the folder base.
 func (m *Manifest) AddProblem(name string, inputs []string, base string) *Problem {
-	p := m.newProblem(name, model.DefaultLimits)
+	p := m.newProblem(name, m.limits)
 	if len(inputs) > 0 {
 		p.sources = []archive.Source{{Paths: inputs, Base: base, File: base}}
 	}

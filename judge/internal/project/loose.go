@@ -1,9 +1,12 @@
 package project
 
 import (
+	"bytes"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,12 +17,13 @@ import (
 )
 
 // Loose makes a project of files that no manifest knows. Each has the cases that
-// lie near it, and files with the same cases share a problem.
-func Loose(files []string, language string) (*Project, error) {
-	s, err := OpenTerms("")
+// lie near it, and files with the same cases share a problem. They get the settings of the manifest at manifestPath, unless that is "".
+func Loose(manifestPath string, files []string, language string) (*Project, error) {
+	s, err := OpenTerms(manifestPath)
 	if err != nil {
 		return nil, err
 	}
+	s.Path = "" // so that a saved case goes beside the file, and not into the manifest
 	s.Found = []Found{}
 	var given *model.Language
 	if language != "" {
@@ -65,5 +69,56 @@ func (proj *Project) findCases(file string) Found {
 	if isLetter(stems[0]) {
 		folders = slices.Concat(stems, strings.Split("abcdefghijklmnopqrstuvwxyz", ""))
 	}
-	return casesOfFile(file, stems, archive.Beside(proj.FS, dir, folders))
+	cases := archive.Beside(proj.FS, dir, folders)
+	found := casesOfFile(file, stems, cases)
+
+	// A template that redirects stdout to output.txt leaves its last output there, which would pass for the answer.
+	source, _ := fs.ReadFile(proj.FS, file)
+	for _, c := range cases {
+		at := slices.Index(found.Inputs, c.Path)
+		if at >= 0 && c.Answer != "" && quotesPath(source, strings.TrimPrefix(c.Answer, dir+"/")) {
+			found.Inputs = slices.Delete(found.Inputs, at, at+1)
+			found.Written = append(found.Written, c.Answer)
+		}
+	}
+	return found
+}
+
+// quotesPath reports whether a source has a string that is this relative path, or a longer path that ends in it.
+func quotesPath(source []byte, name string) bool {
+	for rest := source; ; {
+		before, after, found := bytes.Cut(rest, []byte(name))
+		if !found {
+			return false
+		}
+		if len(before) > 0 && len(after) > 0 && strings.IndexByte(quotes+`/\`, before[len(before)-1]) >= 0 &&
+			strings.IndexByte(quotes, after[0]) >= 0 {
+			return true
+		}
+		rest = after
+	}
+}
+
+const quotes = "\"'`"
+
+// Disowns reports whether a file that was found with cases is better judged on those than on one of the project's problems.
+func (proj *Project) Disowns(found Found) bool {
+	file := filepath.Join(proj.Dir, found.File)
+	// Any file may be meant for a project's only problem, so there its cases must be named for it.
+	if len(found.Inputs) == 0 || len(proj.Problems) == 1 && found.owner == "" || proj.Guess(file) != nil {
+		return false
+	}
+	if info, err := os.Stat(file); err != nil || len(proj.index().byFile()[identify(found.File, info)]) > 0 {
+		return false
+	}
+	// A problem's cases must keep its checker and its limits.
+	for _, p := range proj.Problems {
+		files, err := p.CaseFiles()
+		if err != nil || slices.ContainsFunc(found.Inputs, func(input string) bool {
+			return slices.Contains(files, archive.Dir(proj.Dir).Path(input))
+		}) {
+			return false
+		}
+	}
+	return true
 }

@@ -16,7 +16,9 @@ type Found struct {
 	Inputs []string
 	// Others are left out, but might be its own. Scratch is input.txt or the like, without an answer.
 	Others, Scratch []string
-	owner           string // the stem that its own cases are named for, if it has any
+	// Written are answers that the file's own source names. Their cases are left out.
+	Written []string
+	owner   string // the stem that its own cases are named for, if it has any
 }
 
 // casesOfFile decides which cases are a file's, given the stems of the solutions
@@ -28,7 +30,7 @@ func casesOfFile(file string, stems []string, cases []archive.Loose) Found {
 	stems = append([]string{own}, stems...)
 	var names, paths, owners []string
 	for _, c := range cases {
-		if !c.HasAnswer && c.Name == "input" {
+		if c.Answer == "" && c.Name == "input" {
 			found.Scratch = append(found.Scratch, c.Path)
 			continue
 		}

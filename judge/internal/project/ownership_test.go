@@ -47,7 +47,7 @@ func TestWhoseCasesAreWhose(t *testing.T) {
 	} {
 		var cases []archive.Loose
 		for name := range strings.FieldsSeq(c.cases) {
-			cases = append(cases, archive.Loose{Path: name, Name: name, HasAnswer: true})
+			cases = append(cases, archive.Loose{Path: name, Name: name, Answer: name})
 		}
 		found := casesOfFile(c.file+".py", strings.Fields(c.neighbours), cases)
 		got := [3]string{strings.Join(found.Inputs, " "), strings.Join(found.Others, " "), found.savingPrefix("mine")}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -48,6 +49,10 @@ func (proj *Project) one(chosen choice, sel *Selection, tools Tools) (*model.Pro
 			return fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
 		}
 		*tool = &model.Source{Name: text.Valid(path), FS: archive.Dir(proj.Dir), Path: path}
+		// A program of the solution's file type is written for the same compiler, such as the one that --lang named.
+		if solution := problem.Solutions[0].Source; sel.Language != "" && filepath.Ext(path) == filepath.Ext(solution.Path) {
+			(*tool).Language, _ = proj.Languages.Named(sel.Language)
+		}
 		if err := complete(*tool); err != nil {
 			return fmt.Errorf("%s %w", file, err)
 		}
