@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"strconv"
@@ -24,19 +25,24 @@ func (t tolerance) admits(got, want float64) bool {
 	return distance <= max(t.absolute, t.relative*size)+slack*max(size, t.absolute) && distance <= math.MaxFloat64
 }
 
-// admitsText is false unless both tokens are numbers. Without a tolerance it
-// goes by their digits, since different numbers may round to one float.
+// admitsText is false unless both tokens are numbers. Where only equal ones are close
+// enough, it goes by their digits, since different numbers may round to one float.
 func (t tolerance) admitsText(gotText, wantText []byte) bool {
 	got, gotNumber := parseNumber(gotText)
 	want, wantNumber := parseNumber(wantText)
 	if !gotNumber || !wantNumber {
 		return false
 	}
-	if t == (tolerance{}) {
+	// Below 1e14, admits tells integers apart by itself.
+	belowOne := max(t.absolute, t.relative*math.Abs(want)) < 1
+	if t == (tolerance{}) || belowOne && math.Abs(want) > 1e14 && isInteger(gotText) && isInteger(wantText) {
 		return exactValue(gotText) == exactValue(wantText)
 	}
 	return t.admits(got, want)
 }
+
+// isInteger takes a token that parseNumber has accepted.
+func isInteger(token []byte) bool { return !bytes.ContainsAny(token, ".eE") }
 
 // An exactNumber is a number as 0.digits times a power of ten. Equal numbers have equal fields.
 type exactNumber struct {

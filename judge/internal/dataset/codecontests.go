@@ -2,18 +2,12 @@ package dataset
 
 import (
 	"cmp"
-	"regexp"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 var codeContests = format{name: "CodeContests", marks: []string{"public_tests"}, ids: []string{"name"}, read: readCodeContests}
-
-// longNumber finds integers that a tolerance, which works on doubles, may not tell from their neighbours.
-var longNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{15}`) })
 
 func readCodeContests(fields *object, task *Task) error {
 	var limit struct{ Seconds, Nanos int32 }
@@ -28,7 +22,6 @@ func readCodeContests(fields *object, task *Task) error {
 	}
 	problem.Files = model.Files{Input: fields.optionalText("input_file"), Output: fields.optionalText("output_file")}
 
-	var hasFraction, hasLongNumber bool
 	for _, group := range []string{"public", "private", "generated"} {
 		var tests struct{ Input, Output []string }
 		fields.get(group+"_tests", "an object of the lists input and output", &tests)
@@ -38,13 +31,7 @@ func readCodeContests(fields *object, task *Task) error {
 		for i, input := range tests.Input {
 			task.addCase(group, input, tests.Output[i])
 		}
-		hasFraction = hasFraction || slices.ContainsFunc(tests.Output, fraction().MatchString)
-		hasLongNumber = hasLongNumber || slices.ContainsFunc(tests.Output, longNumber().MatchString)
 	}
 	problem.Checker = model.Checker{Compare: model.Tokens, IgnoreCase: true, ASCIICase: true, AbsoluteTolerance: 1e-5}
-	if hasLongNumber && !hasFraction {
-		problem.Checker.AbsoluteTolerance = 0
-		problem.Checker.Numeric = true
-	}
 	return nil
 }

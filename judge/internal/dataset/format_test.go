@@ -76,7 +76,7 @@ func TestProblemsWithCases(t *testing.T) {
 		},
 		{
 			fields{"name": "a", "public_tests": fields{"input": []string{""}, "output": []string{"1000000000000000001"}}}, model.Call{},
-			model.Checker{Compare: model.Tokens, IgnoreCase: true, ASCIICase: true, Numeric: true}, []string{"", "1000000000000000001"},
+			model.Checker{Compare: model.Tokens, IgnoreCase: true, ASCIICase: true, AbsoluteTolerance: 1e-5}, []string{"", "1000000000000000001"},
 		},
 		{
 			appsRow(`{"inputs": ["1"], "outputs": ["0.5"]}`),
