@@ -80,9 +80,9 @@ func (c Ceiling) ended(usage Usage, limits Limits) bool {
 	case unix.RLIMIT_FSIZE:
 		return usage.Ending == DiskLimit && c.Value <= limits.Disk
 	case unix.RLIMIT_CPU:
-		// The kernel counts in ticks, so it may send the signal a little early.
-		const slack = 100 * time.Millisecond
-		return usage.Ending == Signaled && usage.CPU+slack >= time.Duration(c.Value)*time.Second
+		// The kernel counts in ticks, so on a busy machine it may send the signal well before the measured time is up.
+		byCeiling := usage.Signal() == unix.SIGKILL || usage.Signal() == unix.SIGXCPU
+		return usage.Ending == Signaled && byCeiling && 2*usage.CPU >= time.Duration(c.Value)*time.Second
 	}
 	return false
 }
