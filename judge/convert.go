@@ -15,6 +15,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -89,9 +90,9 @@ func (p Problem) addOwnSource(languages *manifest.Languages, k *model.Kind) erro
 	case p.Tests != "" && (p.Checker != Checker{} || p.Scoring != nil):
 		return model.FieldErrorf("Tests", "a test program passes or fails by itself; remove the Checker and the Scoring")
 	}
-	language, err := languages.Named(p.Language)
+	written, err := languages.Named(p.Language)
 	if err == nil {
-		k.Syntax, err = manifest.SyntaxForPrefix(language)
+		k.Syntax, err = language.SyntaxForPrefix(written)
 	}
 	if err != nil {
 		return model.InField("Language", err)

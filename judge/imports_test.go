@@ -41,7 +41,7 @@ var mayImport = map[string]string{
 	"api":       "engine manifest project web",
 	"web":       "",
 	"page":      "rank",
-	"dataset":   "",
+	"dataset":   "language",
 
 	"importer/draft":     "archive",
 	"importer/companion": "draft",

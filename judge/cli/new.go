@@ -12,6 +12,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -53,24 +54,24 @@ func (a *app) new(c *cli.Context) error {
 	} else if extension := filepath.Ext(file); extension != "" {
 		name = extension[1:]
 	}
-	language, err := p.Languages.Named(name)
+	chosen, err := p.Languages.Named(name)
 	if err != nil {
 		return err
 	}
-	skeleton, err := kind.Of(problem.Kind).Skeleton(language)
+	skeleton, err := kind.Of(problem.Kind).Skeleton(chosen)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s %w", problem.Name, err)
-	case skeleton == "" && problem.Kind.Syntax != "" && problem.Kind.Syntax == language.Syntax:
+	case skeleton == "" && language.CanJoin(problem.Kind, chosen):
 		return fmt.Errorf("%s joins its own source to a solution, so it has no skeleton; see `gavel show`, and start from an empty file",
 			problem.Name)
-	case skeleton == "" || len(language.Extensions) == 0:
-		return fmt.Errorf("there is no skeleton for %s; start from an empty file", language.Name)
+	case skeleton == "" || len(chosen.Extensions) == 0:
+		return fmt.Errorf("there is no skeleton for %s; start from an empty file", chosen.Name)
 	case file == "-":
 		fmt.Fprint(a.stdout, skeleton)
 		return nil
 	case file == "":
-		file = strings.TrimLeft(strings.ReplaceAll(problem.Name, "/", "_"), ".-") + language.Extensions[0]
+		file = strings.TrimLeft(strings.ReplaceAll(problem.Name, "/", "_"), ".-") + chosen.Extensions[0]
 	}
 	folder, err := disk.Lock(c.Context, p.Dir, a.printWaiting)
 	if err != nil {
@@ -83,8 +84,8 @@ func (a *app) new(c *cli.Context) error {
 		return err
 	}
 	flags := sameProject(c)
-	if usual, _ := p.Languages.Named(strings.TrimPrefix(filepath.Ext(file), ".")); usual != language {
-		flags = append(flags, "--lang", language.Name)
+	if usual, _ := p.Languages.Named(strings.TrimPrefix(filepath.Ext(file), ".")); usual != chosen {
+		flags = append(flags, "--lang", chosen.Name)
 	}
 	fmt.Fprintf(a.stdout, "wrote %s; judge it with: %s\n", text.Inert(file), runCommandLine(p, problem.Name, file, flags))
 	return nil

@@ -20,6 +20,7 @@ func TestTestProgramsArePutTogetherAsTheirHarnessesDo(t *testing.T) {
 	multiple := func(language, prompt, tests string) fields {
 		return fields{"name": "a", "language": language, "prompt": prompt, "tests": tests}
 	}
+	javaPair := string(must(os.ReadFile("../language/drivers/pair.java.in")))
 	java := multiple("java", "import org.javatuples.*;class P { f() {", " } main() {} }")
 	for _, c := range []struct {
 		record                  fields
@@ -40,6 +41,7 @@ func TestTestProgramsArePutTogetherAsTheirHarnessesDo(t *testing.T) {
 		{multiple("go_test.go", "package a\nP", "T"), true, "F", "package a; import \"fmt\"; import \"testing\"\nF\nT", "go", 15},
 		{java, false, "@", "class P { f() {@\n } main() {} }", "java", 15},
 		{java, false, "Pair", "class P { f() {Pair\n } main() {} }\n" + javaPair, "java", 15},
+		{java, true, "class P {} // {1}", "import java.util.*;\nclass P {\n main() {} }\n", "java", 15},
 		{java, true, "class P { f() {} }", "import java.util.*;\nclass P { f() {} \n main() {} }\n", "java", 15},
 	} {
 		task := must(open(t, line(c.record)).Task("a"))

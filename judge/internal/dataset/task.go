@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -45,9 +46,9 @@ func (t *Task) Program(code string, whole bool) (*model.Problem, string) {
 }
 
 // setTests makes the task a test program in one of the built-in languages, each of which is named as its syntax is.
-func (t *Task) setTests(language, prefix, tests string, limit time.Duration) {
-	t.Language = language
-	t.problem.Kind = model.Kind{Name: model.TestKind, Syntax: model.Syntax(language), Prefix: prefix, Tests: tests}
+func (t *Task) setTests(name, prefix, tests string, limit time.Duration) {
+	t.Language = name
+	t.problem.Kind = model.Kind{Name: model.TestKind, Syntax: language.SyntaxNamed(name), Prefix: prefix, Tests: tests}
 	t.problem.Cases = model.TestCases()
 	t.problem.Limits.Time = limit
 }

@@ -25,7 +25,9 @@ func (k stdio) Skeleton(l *model.Language) (string, error) {
 	return language.Of(l).Skeleton, nil
 }
 
-func (k stdio) hasPrefix(l *model.Language) bool { return k.Prefix != "" && l.Syntax == k.Syntax }
+func (k stdio) hasPrefix(l *model.Language) bool {
+	return k.Prefix != "" && language.CanJoin(*k.Kind, l)
+}
 
 func (k stdio) Wrap(l *model.Language, source []byte, extension string) language.Unit {
 	if k.hasPrefix(l) {

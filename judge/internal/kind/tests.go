@@ -21,7 +21,7 @@ type tests struct{ stdio }
 
 var errNoCases = errors.New("the problem is a test program, which takes no input and has no cases; add to its tests instead")
 
-func (k tests) support() *language.Support { return language.Of(&model.Language{Syntax: k.Syntax}) }
+func (k tests) support() *language.Support { return language.OfSyntax(k.Syntax) }
 
 func (k tests) name() string { return cmp.Or(k.TestsName, "tests") }
 
@@ -43,7 +43,7 @@ func CheckTests(k model.Kind) error {
 }
 
 func (k tests) CheckLanguage(l *model.Language) error {
-	if l.Syntax != k.Syntax || k.support().Tests == nil {
+	if !language.CanJoin(*k.Kind, l) || k.support().Tests == nil {
 		return fmt.Errorf("is in %s, but the problem's tests are in %s", l.Name, k.Syntax)
 	}
 	return nil

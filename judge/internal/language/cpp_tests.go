@@ -8,7 +8,12 @@ import (
 	"github.com/gavel/gavel/judge/internal/crash"
 )
 
-var cppTests = Tests{Unit: cppTestUnit, Entry: nativeEntry.Entry, EntryName: "a function main"}
+var cppTests = Tests{Unit: cppTestUnit, Entry: nativeEntry.Entry, EntryName: "a function main", FitWhole: fitWholeCPP}
+
+func fitWholeCPP(j *Joined, _ string) {
+	setMainAside(j, "int")
+	j.Prefix = "#include <assert.h>\n#include <bits/stdc++.h>\n"
+}
 
 //go:embed drivers/tests.cpp.in
 var cppTestDriver []byte

@@ -8,7 +8,22 @@ import (
 	"github.com/gavel/gavel/judge/internal/crash"
 )
 
-var goTests = Tests{Unit: goTestUnit, Entry: goTestFunction + `|\bfunc\s+main\(`, EntryName: "a function TestXxx(t *testing.T), or main"}
+var goTests = Tests{
+	Unit: goTestUnit, Entry: goTestFunction + `|\bfunc\s+main\(`, EntryName: "a function TestXxx(t *testing.T), or main",
+	FitWhole: fitWholeGo,
+}
+
+func fitWholeGo(j *Joined, prompt string) {
+	packageClause := crash.Pattern(`(?m)^package \w+`)
+	if !packageClause.MatchString(j.Solution) {
+		j.Solution = packageClause.FindString(prompt) + "\n" + j.Solution
+	}
+	for _, name := range []string{`"testing"`, `"fmt"`} {
+		if !strings.Contains(j.Solution, name) {
+			j.Solution = packageClause.ReplaceAllString(j.Solution, "$0; import "+name)
+		}
+	}
+}
 
 const (
 	goTestFunction = `^[ \t}]*func\s+(Test\w*)\s*\(\s*\w*\s*\*\s*[\w.]*T\s*\)`

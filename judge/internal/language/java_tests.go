@@ -10,7 +10,10 @@ import (
 	"github.com/gavel/gavel/judge/internal/crash"
 )
 
-var javaTests = Tests{Unit: javaTestUnit, Entry: `\bvoid\s+main\s*\(`, EntryName: "a method main", MissingLibrary: missingJavaTuples}
+var javaTests = Tests{
+	Unit: javaTestUnit, Entry: `\bvoid\s+main\s*\(`, EntryName: "a method main", MissingLibrary: missingJavaTuples,
+	FitWhole: fitWholeJava, ReplaceLibraries: replaceJavaTuples,
+}
 
 //go:embed drivers/tests.java.in
 var javaTestDriver string
@@ -45,6 +48,31 @@ func javaTestUnit(s *Support, j Joined) Unit {
 
 // javaTuples is a library that all of MultiPL-E's prompts import, and few use.
 const javaTuples = "org.javatuples"
+
+//go:embed drivers/pair.java.in
+var javaPair string
+
+// replaceJavaTuples supplies Pair, which is all of that library that MultiPL-E's tests use.
+func replaceJavaTuples(j *Joined) {
+	imported := crash.Pattern(`import org\.javatuples\.(\*|Pair);`)
+	j.Prefix = imported.ReplaceAllString(j.Prefix, "")
+	if strings.Contains(j.Prefix+j.Solution+j.Tests, "Pair") && !strings.Contains(j.Solution, "\nclass Pair") {
+		j.Tests += "\n" + javaPair
+	}
+	j.Solution = imported.ReplaceAllString(j.Solution, "")
+}
+
+// fitWholeJava opens the solution's last class, since the tests are a method of that, and close it.
+func fitWholeJava(j *Joined, _ string) {
+	setMainAside(j, "void")
+	j.Prefix = "import java.util.*;\n"
+	code := crash.Pattern(javaSkipped).ReplaceAllStringFunc(j.Solution, func(skipped string) string {
+		return strings.Repeat(" ", len(skipped))
+	})
+	if end := strings.LastIndex(code, "}"); end >= 0 {
+		j.Solution = j.Solution[:end]
+	}
+}
 
 func missingJavaTuples(tests, output string) error {
 	if !strings.Contains(tests, javaTuples) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // A Joined is a solution, with the problem's own source that goes before and after it.
@@ -127,3 +128,17 @@ func replaceInCode(source, skipped, pattern string, replace func(found string, a
 	}
 	return replaced.String() + source[done:]
 }
+
+// SyntaxForPrefix gives the syntax of a language in which a problem has source of its own.
+func SyntaxForPrefix(l *model.Language) (model.Syntax, error) {
+	if l.Syntax == "" {
+		return "", fmt.Errorf("a prefix or tests cannot be in %s; use a built-in language, or one that is based on one", l.Name)
+	}
+	return l.Syntax, nil
+}
+
+// CanJoin reports whether a problem has source of its own that can be joined to a solution in this language.
+func CanJoin(k model.Kind, l *model.Language) bool { return k.Syntax != "" && k.Syntax == l.Syntax }
+
+// SyntaxNamed gives the syntax of the built-in language that has this name.
+func SyntaxNamed(name string) model.Syntax { return model.Syntax(name) }

@@ -96,9 +96,12 @@ type Support struct {
 }
 
 // Of returns the support for a language. It has no hooks if the judge does not know the syntax.
-func Of(l *model.Language) *Support {
+func Of(l *model.Language) *Support { return OfSyntax(l.Syntax) }
+
+// OfSyntax is Of for the source that a problem has of its own.
+func OfSyntax(syntax model.Syntax) *Support {
 	for _, support := range all {
-		if support.Syntax == l.Syntax {
+		if support.Syntax == syntax {
 			return support
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-var rustTests = Tests{Unit: rustTestUnit, Entry: rustMain, EntryName: "a function main"}
+var rustTests = Tests{Unit: rustTestUnit, Entry: rustMain, EntryName: "a function main", FitWhole: fitWholeRust}
+
+func fitWholeRust(j *Joined, _ string) { setMainAside(j, "fn") }
 
 const rustMain = `\bfn[ \t]+main[ \t]*\(`
 

@@ -20,12 +20,21 @@ type Tests struct {
 	Entry, EntryName string
 	// MissingLibrary returns an error if a compilation failed because this machine lacks what the tests need. It may be nil.
 	MissingLibrary func(tests, output string) error
+	// FitWhole mends the parts if the tests were written to follow a prompt, but get a whole solution. It may be nil.
+	FitWhole func(j *Joined, prompt string)
+	// ReplaceLibraries stands in for what public data sets import, and few machines have. It may be nil.
+	ReplaceLibraries func(j *Joined)
 	// statement finds the statement on a line, if that may be more than the line.
 	statement func(tests string, line int) string
 }
 
 // FailureMark starts a driver's report of a failed assertion.
 const FailureMark = "failed "
+
+// setMainAside renames a solution's own main, since the tests bring theirs. The keyword is the one before the name.
+func setMainAside(j *Joined, keyword string) {
+	j.Solution = crash.Pattern(`\b`+keyword+`\s+main\s*\(`).ReplaceAllString(j.Solution, keyword+" sample_main(")
+}
 
 // HasEntry reports whether tests have something that the driver can start.
 func (t *Tests) HasEntry(tests string) bool { return crash.Pattern(t.Entry).MatchString(tests) }

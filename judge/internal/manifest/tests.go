@@ -1,13 +1,13 @@
 package manifest
 
 import (
-	"fmt"
 	"io/fs"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -24,7 +24,11 @@ func (p *parser) readTests(problem *Problem, fields map[string]*yaml.Node) {
 		if fields["signature"] != nil {
 			p.failf(n, "a class problem cannot have `prefix`; remove that, or the signature")
 		}
-		k.PrefixName, k.Prefix, k.Syntax = p.readOwnSource(n, "the prefix")
+		if name, prefix, written := p.readOwnSource(n, "the prefix"); written != nil {
+			k.PrefixName = name
+			k.Prefix = prefix
+			k.Syntax = written.Syntax
+		}
 	}
 	n := fields["tests"]
 	if n == nil {
@@ -35,11 +39,12 @@ func (p *parser) readTests(problem *Problem, fields map[string]*yaml.Node) {
 			p.failf(fields[key], "a test program cannot have `%s`; remove that, or `tests`", key)
 		}
 	}
-	name, tests, syntax := p.readOwnSource(n, "the tests")
-	if syntax == "" {
+	name, tests, written := p.readOwnSource(n, "the tests")
+	if written == nil {
 		return
 	}
-	if k.Syntax != "" && k.Syntax != syntax {
+	syntax := written.Syntax
+	if k.PrefixName != "" && !language.CanJoin(*k, written) {
 		p.failf(fields["prefix"], "the prefix is in %s, but the tests are in %s; write both in one language", k.Syntax, syntax)
 	}
 	*k = model.Kind{Name: model.TestKind, Syntax: syntax, Prefix: k.Prefix, PrefixName: k.PrefixName, Tests: tests, TestsName: name}
@@ -48,14 +53,14 @@ func (p *parser) readTests(problem *Problem, fields map[string]*yaml.Node) {
 	}
 }
 
-// readOwnSource reads one file, whose extension gives its language. After a fault, the syntax is "".
-func (p *parser) readOwnSource(n *yaml.Node, what string) (name, source string, syntax model.Syntax) {
+// readOwnSource reads one file, whose extension gives its language. After a fault, the language is nil.
+func (p *parser) readOwnSource(n *yaml.Node, what string) (name, source string, written *model.Language) {
 	paths := p.expand(n, what)
 	if len(paths) > 1 {
 		p.failf(n, "%d files match; name one as %s", len(paths), what)
 	}
 	if len(paths) != 1 {
-		return "", "", ""
+		return "", "", nil
 	}
 	name = paths[0]
 	content, err := fs.ReadFile(p.FS, name)
@@ -64,23 +69,15 @@ func (p *parser) readOwnSource(n *yaml.Node, what string) (name, source string, 
 	}
 	if err != nil {
 		p.failf(n, "cannot read %s: %v; name a source file as %s", name, archive.Reason(err), what)
-		return "", "", ""
+		return "", "", nil
 	}
-	language := p.Languages.OfFile(name)
-	if language == nil {
+	if written = p.Languages.OfFile(name); written == nil {
 		p.failf(n, "%s is in no known language; give it the extension of one, such as .py", name)
-		return "", "", ""
+		return "", "", nil
 	}
-	if syntax, err = SyntaxForPrefix(language); err != nil {
+	if _, err = language.SyntaxForPrefix(written); err != nil {
 		p.failf(n, "%s: %v", name, err)
+		return "", "", nil
 	}
-	return name, string(content), syntax
-}
-
-// SyntaxForPrefix gives the syntax of a language in which a problem has source of its own.
-func SyntaxForPrefix(l *model.Language) (model.Syntax, error) {
-	if l.Syntax == "" {
-		return "", fmt.Errorf("a prefix or tests cannot be in %s; use a built-in language, or one that is based on one", l.Name)
-	}
-	return l.Syntax, nil
+	return name, string(content), written
 }
