@@ -65,14 +65,16 @@ func looseUnderManifest(c *cli.Context, p target) *project.Project {
 	if err != nil || len(files) == 0 || slices.ContainsFunc(files, isNoFile) {
 		return nil
 	}
-	loose, err := project.Loose(path, files, c.String("lang"))
-	switch {
-	case err != nil:
-		return nil
-	case loose.OnlySettings:
-		return loose
-	case p.Project == nil, c.IsSet("manifest"), slices.ContainsFunc(loose.Found, func(f project.Found) bool { return !p.Disowns(f) }):
-		return nil
+	var loose *project.Project
+	// The first file is tried alone, since looking for the cases of thousands of solvers takes long.
+	for _, some := range [][]string{files[:1], files} {
+		if loose, err = project.Loose(path, some, c.String("lang")); err != nil {
+			return nil
+		}
+		isOwned := func(f project.Found) bool { return p.Project == nil || c.IsSet("manifest") || !p.Disowns(f) }
+		if !loose.OnlySettings && slices.ContainsFunc(loose.Found, isOwned) {
+			return nil
+		}
 	}
 	return loose
 }
