@@ -180,6 +180,5 @@ func (a *app) projectOf(words []string) (target, error) {
 	if err != nil || path == "" || slices.Contains(words, "--builtin") {
 		return a.openBuiltin()
 	}
-	s, err := project.Open(path)
-	return target{Project: s}, err
+	return a.openManifest(project.ManifestIn(path))
 }

@@ -3,13 +3,16 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -18,7 +21,7 @@ import (
 func (a *app) doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",
-		Usage: "show the protections in force, and try each language",
+		Usage: "show the settings and protections in force, and try each language",
 		Description: `It compiles and runs a real program in each language, without the cache. It exits
 1 if a language is installed but does not work.`,
 		Flags:  append([]cli.Flag{colorFlag()}, projectFlags()...),
@@ -38,6 +41,8 @@ func (a *app) doctor(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	printSettings(out, p)
+	out.Line()
 	out.Line(report.Bold("Sandbox"), report.Dim("  a solution…"))
 	for _, guard := range sandbox.Detect().Guards() {
 		if guard.Enforced {
@@ -76,6 +81,36 @@ func (a *app) doctor(c *cli.Context) error {
 		a.status = model.StatusFailed
 	}
 	return nil
+}
+
+// printSettings shows each setting in force, and where it came from.
+func printSettings(out report.Screen, p target) {
+	out.Line(report.Bold("Settings"))
+	show := func(key, value, origin string) {
+		out.Line(report.Plain("  %s: %s", key, value), report.Dim("  from "+origin))
+	}
+	for _, setting := range p.Settings {
+		show(setting.Key, setting.Value, fmt.Sprintf("%s:%d", setting.File, setting.Line))
+	}
+	personal := project.PersonalSettings()
+	_, absent := os.Stat(personal)
+	if !p.isBuiltin {
+		if len(p.Settings) == 0 {
+			out.Line(report.Dim("  the defaults"))
+		}
+		if absent == nil {
+			out.Wrap(report.Plain("  "), report.Dim(personal+" holds for loose files, but not for the problems of "+p.Path))
+		}
+		return
+	}
+	for _, name := range language.SearchVariables() {
+		if value := os.Getenv(name); value != "" {
+			show("include", value, "$"+name)
+		}
+	}
+	if absent != nil && personal != "" {
+		out.Wrap(report.Plain("  "), report.Dim("personal settings would be read from "+personal))
+	}
 }
 
 func printHello(out report.Screen, r *model.Result) {

@@ -19,7 +19,7 @@ import (
 // built-in archive knows it makes up problems from the cases near them.
 func (a *app) openForFiles(c *cli.Context) (target, error) {
 	p, err := a.openProject(c)
-	if !p.isBuiltin {
+	if err == nil && !p.isBuiltin {
 		if loose := looseUnderManifest(c, p); loose != nil {
 			return target{Project: loose}, nil
 		}
@@ -40,7 +40,7 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 			return p, nil
 		}
 	}
-	loose, err := project.Loose("", files, c.String("lang"))
+	loose, err := project.Loose(p.settings, files, c.String("lang"))
 	if err != nil {
 		return p, err
 	}
@@ -54,12 +54,11 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 }
 
 // looseUnderManifest returns nil unless every argument is a file for which the manifest has settings, but no problem.
-// The target has no project if the manifest could not be opened with its problems.
 func looseUnderManifest(c *cli.Context, p target) *project.Project {
 	files := c.Args().Slice()
 	isNoFile := func(name string) bool {
 		info, err := os.Stat(name)
-		return err != nil || info.IsDir() || p.Project != nil && p.Lookup(name) != nil
+		return err != nil || info.IsDir() || p.Lookup(name) != nil
 	}
 	path, err := manifestPath(c)
 	if err != nil || len(files) == 0 || slices.ContainsFunc(files, isNoFile) {
@@ -71,15 +70,15 @@ func looseUnderManifest(c *cli.Context, p target) *project.Project {
 		if loose, err = project.Loose(path, some, c.String("lang")); err != nil {
 			return nil
 		}
-		isOwned := func(f project.Found) bool { return p.Project == nil || c.IsSet("manifest") || !p.Disowns(f) }
-		if !loose.OnlySettings && slices.ContainsFunc(loose.Found, isOwned) {
+		isOwned := func(f project.Found) bool { return c.IsSet("manifest") || !p.Disowns(f) }
+		if slices.ContainsFunc(loose.Found, isOwned) {
 			return nil
 		}
 	}
 	return loose
 }
 
-const noFile = `%s is a folder, and there is no judge.yaml here or above; name the files to judge
+const noFile = `%s is a folder, and no judge.yaml here or above lists a problem; name the files to judge
   gavel %s %s   judges a file on the cases beside it
   gavel %[2]s PROBLEM %[4]s   takes the folder as one solution of a built-in problem`
 

@@ -21,6 +21,7 @@ func projectFlags() []cli.Flag {
 type target struct {
 	*project.Project
 	isBuiltin bool
+	settings  string   // the manifest without problems that the built-in ones are under, or ""
 	guessed   []string // the files that only a name ties to a built-in problem
 }
 
@@ -43,16 +44,31 @@ func (a *app) openProject(c *cli.Context) (target, error) {
 	if err != nil {
 		return target{}, err
 	}
+	return a.openManifest(path)
+}
+
+// openManifest gives the built-in problems, under the user's settings, if the path is "" or has only settings.
+func (a *app) openManifest(path string) (target, error) {
 	if path != "" {
 		s, err := project.Open(path)
-		return target{Project: s}, err
+		if err == nil || !project.HasOnlySettings(path) {
+			return target{Project: s}, err
+		}
+	} else if !inProject() {
+		path, _ = project.Find()
 	}
-	p, err := a.openBuiltin()
+	s, err := project.OpenBuiltin(a.builtin, path)
 	// In a project, such cases are the project's own.
-	if around, _ := project.Find(); err == nil && around == "" {
-		p.AddSaved(archive.Dir(p.Dir))
+	if err == nil && !inProject() {
+		s.AddSaved(archive.Dir(s.Dir))
 	}
-	return p, err
+	return target{Project: s, isBuiltin: true, settings: path}, err
+}
+
+// inProject reports whether the nearest manifest lists problems.
+func inProject() bool {
+	around, _ := project.Find()
+	return around != "" && !project.HasOnlySettings(around)
 }
 
 func (a *app) openBuiltin() (target, error) {

@@ -80,7 +80,7 @@ func (a *app) chooseRun(c *cli.Context) error {
 	return once(c)
 }
 
-const noManifest = `there is no judge.yaml here or above, so there is nothing to judge
+const noManifest = `no judge.yaml here or above lists a problem, so there is nothing to judge
   gavel %s FILE           judges a file on the cases beside it
   gavel %[1]s Balance FILE   judges a file on a built-in problem; gavel list names them
   gavel %[1]s --builtin      judges the whole built-in archive

@@ -9,13 +9,12 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/save"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 func (p target) canSave() error {
-	if around, _ := project.Find(); p.isBuiltin && around != "" {
+	if p.isBuiltin && inProject() {
 		return errors.New("--save cannot add to a built-in problem inside another project; run it outside this one")
 	}
 	if p.Path != "" && filepath.Base(p.Path) != manifest.FileName {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -70,7 +71,7 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 func (a *app) sources(c *cli.Context) ([]string, error) {
 	manifest, _ := manifestPath(c)
 	var files []string
-	for _, name := range append(c.Args().Slice(), manifest, c.String("input"), c.String("baseline")) {
+	for _, name := range slices.Concat(c.Args().Slice(), project.SettingsPaths(manifest), []string{c.String("input"), c.String("baseline")}) {
 		if info, err := os.Stat(name); err == nil && !info.IsDir() {
 			files = append(files, name)
 		}

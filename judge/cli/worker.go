@@ -55,6 +55,8 @@ func (a *app) work(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	// A job brings the library files that it needs, so the worker's own must not add to them.
+	p.Include = nil
 	e, err := engine.New(options.engine)
 	if err != nil && options.engine.Sandbox == engine.SandboxRequire {
 		return fmt.Errorf("%w\na worker runs other people's code; to do without the sandbox, pass --sandbox auto", err)

@@ -90,7 +90,8 @@ type plan struct {
 	name        string // of the solution, for messages
 	extension   string
 	source      []byte
-	home        string // the solution's folder among the includes
+	home        string   // the solution's folder among the includes
+	libraries   []string // the folders among the includes that are on the search path
 	includes    map[string][]byte
 	parts       language.Parts
 	data        map[string][]byte // a grader's files that are not sources, by name
@@ -203,6 +204,8 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 	}
 	if program.Failure == "" {
 		program.prepareRun(ctx, slot)
+	} else {
+		program.Notes = append(program.Notes, b.noteHiddenInclude(p, src, program.Output)...)
 	}
 	if size := declaredSize(program.Files[exeFile]); size > limits.Memory {
 		program.Notes = append(program.Notes, fmt.Sprintf(
@@ -243,7 +246,7 @@ func (p *plan) key(sources store.Key) store.Key {
 		strings.Contains(command, "_kb}") {
 		parts = append(parts, p.limits.Memory)
 	}
-	return store.NewKey(append(parts, filesKey(p.data), filesKey(p.wrap(p.source).Files))...)
+	return store.NewKey(append(parts, p.libraries, filesKey(p.data), filesKey(p.wrap(p.source).Files))...)
 }
 
 func filesKey(files map[string][]byte) store.Key {

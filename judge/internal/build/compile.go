@@ -111,7 +111,7 @@ func (b *Builder) compilerSpec(p *plan, dir string, sources []string) *sandbox.S
 		env = append(env, own...)
 		spec.Write = writable
 	}
-	spec.Env = mergeEnv(env, b.Project.Grants.Env)
+	spec.Env = p.withLibraryPath(mergeEnv(env, b.Project.Grants.Env), p.libraries, "")
 	return spec
 }
 
@@ -153,7 +153,7 @@ func (p *plan) stage(unit language.Unit) (files map[string][]byte, sources []str
 		files[p.staged(name)] = content
 	}
 	a = artifact{
-		Files: map[string][]byte{}, Own: p.staged(unit.Own), Layout: unit.Layout,
+		Files: map[string][]byte{}, Own: p.staged(unit.Own), Layout: unit.Layout, Libraries: p.libraries,
 		Script: cmp.Or(p.parts.Script, p.staged(unit.Script)), Main: cmp.Or(p.parts.Main, unit.Main),
 	}
 	if p.keepsSources() {

@@ -13,8 +13,9 @@ import (
 )
 
 // Files lists a solution's own files and those that it or its grader includes,
-// by their paths in its file system. notes tell of those that are withheld.
+// by their paths in the file system that WithLibraries gives it. notes tell of those that are withheld.
 func (b *Builder) Files(src *model.Source) (names, notes []string, err error) {
+	src = b.WithLibraries(src)
 	main := path.Join(src.Path, src.Entry)
 	own := []string{src.Path}
 	if src.Entry != "" {

@@ -29,30 +29,35 @@ func (b *Builder) addIncludes(src *model.Source, main string, files map[string][
 		return nil
 	}
 	pattern := regexp.MustCompile(rule.Pattern)
-	extensions := strings.Fields(rule.Extensions)
 	tried := map[string]bool{}
 	var scan func(from string, content []byte)
 	scan = func(from string, content []byte) {
 		for _, groups := range pattern.FindAllStringSubmatch(string(content), -1) {
-			for _, name := range expandFolders(src.FS, rule.Candidates(groups, from, path.Dir(main)), rule.PackageFile) {
+			candidates := rule.Candidates(groups, from, path.Dir(main))
+			for _, library := range src.Libraries {
+				// A library offers what a file at its top would find.
+				candidates = append(candidates, rule.Candidates(groups, path.Join(library, "file"), library)...)
+			}
+			for _, name := range expandFolders(src.FS, candidates, rule.PackageFile) {
 				if _, have := files[name]; have || tried[name] || len(files) >= maxIncludes {
 					continue
 				}
 				tried[name] = true
 				info, err := fs.Stat(src.FS, name)
+				if err != nil || !info.Mode().IsRegular() || info.Size() > maxIncludeSize {
+					continue
+				}
 				real := realPath(src.FS, name)
-				if err != nil || !info.Mode().IsRegular() || info.Size() > maxIncludeSize ||
-					!slices.Contains(extensions, strings.ToLower(path.Ext(real))) {
+				included, isCode := readCode(rule, src.FS, name, path.Ext(real))
+				if !isCode {
 					continue
 				}
 				if b.Project.IsSolution != nil && b.Project.IsSolution(real) {
 					withheld = append(withheld, path.Base(name)+" is another solution, so it cannot be included")
 					continue
 				}
-				if included, err := readSource(src.FS, name); err == nil {
-					files[name] = included
-					scan(name, included)
-				}
+				files[name] = included
+				scan(name, included)
 			}
 		}
 	}
@@ -60,6 +65,16 @@ func (b *Builder) addIncludes(src *model.Source, main string, files map[string][
 		scan(name, files[name])
 	}
 	return withheld
+}
+
+// readCode reads a file, unless it could be a case or an answer.
+func readCode(rule *language.IncludeRule, fsys fs.FS, name, extension string) (content []byte, isCode bool) {
+	named := slices.Contains(strings.Fields(rule.Extensions), strings.ToLower(extension))
+	if !named && (extension != "" || rule.Unnamed == "") {
+		return nil, false
+	}
+	content, err := readSource(fsys, name)
+	return content, err == nil && (named || regexp.MustCompile(rule.Unnamed).Match(content))
 }
 
 // expandFolders replaces each FOLDER/* by the modules and packages that the folder may hold.
@@ -81,6 +96,9 @@ func expandFolders(fsys fs.FS, names []string, packageFile string) []string {
 
 // realPath follows links, so that one cannot pass an answer off as a header.
 func realPath(fsys fs.FS, name string) string {
+	if libraries, ok := fsys.(libraryFS); ok {
+		fsys = libraries.holder(name)
+	}
 	if disk, ok := fsys.(interface{ Path(string) string }); ok {
 		return resolve(disk.Path(name))
 	}
@@ -115,18 +133,18 @@ func readSource(fsys fs.FS, name string) ([]byte, error) {
 	return text.Decode(data)
 }
 
-// layOut puts a solution's files under one folder, keeping their relative
-// places. home is where the solution itself lies within that.
-func layOut(main string, files []string) (home string, within func(name string) string) {
-	// Paths that climb out of the project need made-up folders to climb through.
-	const climb = "/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_"
-	absolute := func(name string) string { return path.Join(climb, name) }
-	root := path.Dir(absolute(main))
-	for _, name := range files {
-		for !contains(root, absolute(name)) {
+// anchored makes a path absolute. One that climbs out of the project gets made-up folders to climb through.
+func anchored(name string) string { return path.Join("/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_", name) }
+
+// layOut puts a solution's files and libraries under one folder, keeping their
+// relative places. home is where the solution itself lies within that.
+func layOut(main string, names []string) (home string, within func(name string) string) {
+	root := path.Dir(anchored(main))
+	for _, name := range names {
+		for !contains(root, anchored(name)) {
 			root = path.Dir(root)
 		}
 	}
-	within = func(name string) string { return path.Join(".", strings.TrimPrefix(absolute(name), root)) }
+	within = func(name string) string { return path.Join(".", strings.TrimPrefix(anchored(name), root)) }
 	return within(path.Dir(main)), within
 }

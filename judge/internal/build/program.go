@@ -31,7 +31,9 @@ type artifact struct {
 	Layout  language.Layout
 	Script  string
 	Main    string
-	Running store.Key // of the command that it was built for
+	// Libraries are the folders that are on the search path, under the folder of the sources.
+	Libraries []string
+	Running   store.Key // of the command that it was built for
 	// Unchecked says that the source may have a syntax error.
 	Unchecked bool
 }

@@ -16,9 +16,10 @@ import (
 func (b *Builder) runSpec(p *plan, a *artifact, dir string) sandbox.Spec {
 	expand := func(words []string) []string { return b.expand(p, words, dir+"/", a.Main, []string{a.Script}) }
 	always := []string{p.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}
+	env := mergeEnv(always, expand(p.language.Env), b.Project.Grants.Env)
 	return sandbox.Spec{
 		Argv:  expand(p.language.Run),
-		Env:   mergeEnv(always, expand(p.language.Env), b.Project.Grants.Env),
+		Env:   p.withLibraryPath(env, a.Libraries, dir+"/"),
 		Read:  append([]string{dir}, p.toolchain.read...),
 		Write: b.Project.Grants.Write,
 	}

@@ -16,6 +16,7 @@ import (
 // readSources gathers into the plan a solution's file or folder, its grader and
 // its includes. size counts its own files; over the limit, nothing more is read.
 func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld []string, err error) {
+	src = b.WithLibraries(src)
 	main := path.Join(src.Path, src.Entry)
 	own := []string{src.Path}
 	if src.Entry != "" {
@@ -84,8 +85,13 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 	if imported := beside("solution" + p.extension); len(grader) > 0 && !together && files[imported] == nil {
 		files[imported] = p.source
 	}
-	home, within := layOut(main, slices.Collect(maps.Keys(files)))
+	names := slices.Collect(maps.Keys(files))
+	libraries := librariesInUse(src.Libraries, names)
+	home, within := layOut(main, append(names, libraries...))
 	p.home = home
+	for _, library := range libraries {
+		p.libraries = append(p.libraries, within(library))
+	}
 	p.includes = map[string][]byte{}
 	for name, content := range files {
 		p.includes[within(name)] = content

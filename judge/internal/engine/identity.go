@@ -52,7 +52,8 @@ func (e *Engine) ProblemKey(ctx context.Context, problem *model.Problem, grader 
 			return store.Key{}, err
 		}
 		parts = append(parts, language, source.Entry)
-		names, _, err := builder.Files(&source)
+		source := builder.WithLibraries(&source)
+		names, _, err := builder.Files(source)
 		if err != nil {
 			return store.Key{}, err
 		}

@@ -13,7 +13,7 @@ var cSupport = Support{
 	Definitions:      cDefinitions,
 	Skeleton:         "#include <stdio.h>\n\nint main(void) {\n    return 0;\n}\n",
 	Libraries:        nativeLibraries,
-	Includes:         &nativeIncludes,
+	Includes:         nativeIncludes("C_INCLUDE_PATH"),
 	Entry:            &nativeEntry,
 	CompiledTogether: true,
 	RunCompiler:      compileC,

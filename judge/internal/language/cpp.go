@@ -36,7 +36,7 @@ int main() {
 	ExtraFiles:       cppFiles,
 	CompileArgs:      cppArgs,
 	Libraries:        nativeLibraries,
-	Includes:         &nativeIncludes,
+	Includes:         nativeIncludes("CPLUS_INCLUDE_PATH"),
 	Entry:            &nativeEntry,
 	CompiledTogether: true,
 	RunCompiler:      compileCPP,
@@ -192,7 +192,7 @@ type header struct {
 // macro or a pragma there could change what the header means.
 func startsWithStandardHeader(source []byte) bool {
 	const comments = `\A(?:\s|//(?:[^\n]*[^\\\s])?[ \t\r]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*`
-	return regexp.MustCompile(comments + `#[ \t]*include[ \t]*<bits/stdc\+\+\.h>`).Match(source)
+	return regexp.MustCompile(comments + `#[ \t]*include[ \t]*[<"]bits/stdc\+\+\.h[>"]`).Match(source)
 }
 
 // canPrecompile reports whether a command is GCC's, and reads no file before the source.
@@ -210,6 +210,11 @@ func canPrecompile(argv []string) bool {
 func addHeader(ctx context.Context, slot *sandbox.Slot, b *Build, spec *sandbox.Spec, source []byte) error {
 	if !canPrecompile(spec.Argv) || !startsWithStandardHeader(source) {
 		return nil
+	}
+	for name := range b.Includes {
+		if strings.HasSuffix(name, "bits/stdc++.h") { // the user's own
+			return nil
+		}
 	}
 	key := store.NewKey("bits/stdc++.h", b.Toolchain.Key())
 	h, _ := remember(b, key, func() (*header, error) {

@@ -23,10 +23,16 @@ import (
 // nativeLibraries is where libraries are put by hand.
 var nativeLibraries = []string{"/usr/local/include"}
 
-var nativeIncludes = IncludeRule{
-	Extensions: ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .c .cc .cpp .cxx",
-	Pattern:    `(?m)^\s*#\s*(?:include|define\s+\w+)\s*"([^"\n]+)"`,
-	Candidates: func(groups []string, from, _ string) []string { return beside(from, groups[1], "") },
+// nativeIncludes takes the variable that names include folders for one of the two languages.
+func nativeIncludes(searchVariable string) *IncludeRule {
+	return &IncludeRule{
+		Extensions:      ".h .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .tpp .c .cc .cpp .cxx",
+		Pattern:         `(?m)^\s*#\s*(?:include|define\s+\w+)\s*(?:"([^"\n]+)"|<([^>\n]+)>)`,
+		Candidates:      func(groups []string, from, _ string) []string { return beside(from, groups[1]+groups[2], "") },
+		Unnamed:         `(?m)^\s*#\s*(?:include|pragma|define|ifn?def)\b`,
+		SearchVariables: []string{"CPATH", searchVariable},
+		Missing:         `fatal error: (?:cannot open file )?'?([^'\n]+?)'?(?:: No such file|: Permission denied| file not found)`,
+	}
 }
 
 var nativeEntry = EntryRule{Ignored: slashComments + "|" + quotedText, Entry: `\bmain\s*\([^;{}]*\{`}

@@ -33,7 +33,10 @@ var pythonSupport = Support{
 		Packages:      pythonPackages,
 	}},
 	Settings: []string{"/etc/python*", "/etc/pypy*"},
-	Includes: &IncludeRule{Extensions: ".py", Pattern: pythonImport, Candidates: pythonCandidates, PackageFile: "__init__.py"},
+	Includes: &IncludeRule{
+		Extensions: ".py", Pattern: pythonImport, Candidates: pythonCandidates, PackageFile: "__init__.py",
+		SearchVariables: []string{"PYTHONPATH"},
+	},
 	Entry: &EntryRule{
 		Ignored: `#[^\n]*|"""(?s:.*?)"""|'''(?s:.*?)'''|` + pythonImport + `|if\s+__name__\s*==\s*.__main__.\s*:|` + mainCall,
 		Entry:   scriptEntry,
@@ -207,8 +210,8 @@ func explainFailedImport(cause string) string {
 	const notInPackage = `\AImportError: cannot import name '.*' from '.*' \((?:unknown location|.*__init__\.py)\)`
 	cause = strings.TrimSpace(cause)
 	if crash.Pattern(`\AModuleNotFoundError: |` + notInPackage).MatchString(cause) {
-		return cause + `; if it is a file of yours, it was not copied with the solution: name it in a plain import, ` +
-			`or give the language env: {PYTHONPATH: "{project}/FOLDER"}`
+		return cause + `; if it is a file of yours, it was not copied with the solution: name it in a plain import ` +
+			`and list its folder under include: in judge.yaml, or give the language env: {PYTHONPATH: "{project}/FOLDER"}`
 	}
 	return cause
 }

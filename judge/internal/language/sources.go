@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -77,6 +78,19 @@ type IncludeRule struct {
 	Candidates func(groups []string, from, home string) []string
 	// PackageFile makes a folder one of the modules that /* stands for.
 	PackageFile string
+	// Unnamed, unless empty, matches the content of a file that is code though it has no extension.
+	Unnamed string
+	// SearchVariables name folders in which the language's tools look for includes. The judge sets the first.
+	SearchVariables []string
+	// Missing matches a compiler's complaint of an include that it cannot open. Its group is the name.
+	Missing string
+}
+
+// SearchVariables lists the variables that name include folders for any language.
+func SearchVariables() []string {
+	names := FromAll(func(s *Support) []string { return cmp.Or(s.Includes, &IncludeRule{}).SearchVariables })
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func beside(from, name string, suffixes ...string) []string {

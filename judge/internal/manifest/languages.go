@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -223,38 +221,4 @@ func (p *parser) readEnv(n *yaml.Node) []string {
 		}
 	}
 	return env
-}
-
-func (p *parser) readGrants(n *yaml.Node) {
-	if n == nil {
-		return
-	}
-	fields := p.fields(n, "sandbox", "read", "write", "env")
-	p.Grants.Env = p.readEnv(fields["env"])
-	if env := fields["env"]; env != nil && env.Kind != yaml.MappingNode {
-		for _, item := range p.items(env) {
-			if !strings.Contains(item.Value, "=") {
-				p.Grants.Inherited = append(p.Grants.Inherited, item.Value)
-			}
-		}
-	}
-	p.Grants.Read, p.Grants.Write = p.readPaths(fields["read"]), p.readPaths(fields["write"])
-}
-
-func (p *parser) readPaths(n *yaml.Node) []string {
-	var paths []string
-	dir, onDisk := p.FS.(archive.Dir)
-	for _, item := range p.items(n) {
-		if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(item.Value, "~/") {
-			item = &yaml.Node{Kind: yaml.ScalarNode, Value: filepath.Join(home, item.Value[2:]), Line: item.Line}
-		}
-		for _, name := range p.expand(item, "a granted file") {
-			if !onDisk {
-				p.failf(item, "only a project on disk can grant paths; remove them")
-				return nil
-			}
-			paths = append(paths, dir.Path(name))
-		}
-	}
-	return paths
 }

@@ -25,9 +25,13 @@ type Manifest struct {
 	Problems  []*Problem
 	Languages *Languages
 	Grants    model.Grants
-	// OnlySettings says that the file has no problems, which only LoadTerms allows.
-	OnlySettings bool
-	limits       model.Limits // of a problem that sets none
+	// Include lists the absolute folders in which headers and modules are looked for.
+	Include []string
+	// Settings lists the top-level values in force.
+	Settings  []Setting
+	limits    model.Limits // of a problem that sets none
+	templates []template
+	optional  bool // a missing toolchain skips a solution
 }
 
 // A Problem knows where its cases are, and reads them when asked.
@@ -65,25 +69,23 @@ func (p *Problem) WithCases() (*model.Problem, error) {
 type parser struct {
 	reader
 	*Manifest
-	optional  bool
-	termsOnly bool
 }
 
-// Load reads the manifest called name in fsys. Messages call it shown.
-func Load(fsys fs.FS, name, shown string) (*Manifest, error) { return parse(fsys, name, shown, false) }
-
-// LoadTerms is Load without the problems, whose files need not be there.
-func LoadTerms(fsys fs.FS, name, shown string) (*Manifest, error) {
-	return parse(fsys, name, shown, true)
-}
-
-func parse(fsys fs.FS, name, shown string, termsOnly bool) (*Manifest, error) {
+// Load reads the manifest called name in fsys, which messages call shown. The settings are laid over its own.
+func Load(fsys fs.FS, name, shown string, settings ...SettingsFile) (*Manifest, error) {
 	root, err := parseYAML(fsys, name, shown)
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys), termsOnly: termsOnly}
-	p.readRoot(root)
+	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys)}
+	fields := p.readSettings(root)
+	if _, onDisk := fsys.(archive.Dir); !onDisk {
+		p.Settings = nil // They are not in a file that a user could open.
+	}
+	if err := p.ApplySettings(settings); err != nil {
+		return nil, err
+	}
+	p.readProblems(root, fields["problems"])
 	if p.tooDeep != nil {
 		return nil, p.tooDeep
 	}
@@ -111,29 +113,8 @@ func parse(fsys fs.FS, name, shown string, termsOnly bool) (*Manifest, error) {
 	return nil, errors.Join(slices.CompactFunc(faults, func(a, b error) bool { return a.Error() == b.Error() })...)
 }
 
-func (p *parser) readRoot(root *yaml.Node) {
-	if root.Kind == yaml.MappingNode {
-		// A newer manifest's unknown keys would only distract from the cause.
-		for i := 0; i+1 < len(root.Content); i += 2 {
-			if version := p.resolve(root.Content[i+1]); root.Content[i].Value == "version" && version.Value != "1" {
-				p.failf(version, "version is %s, but this Gavel reads only version 1; write `version: 1`, or upgrade Gavel", describe(version))
-				return
-			}
-		}
-	}
-	fields := p.fields(root, "the manifest", "version", "limits", "languages", "sandbox", "missing_toolchain", "problems")
-	p.readLimits(&p.limits, fields["limits"])
-	p.readLanguages(fields["languages"])
-	p.readGrants(fields["sandbox"])
-	missing := "error"
-	set(&p.reader, &missing, fields["missing_toolchain"], "missing_toolchain", oneOf("error", "skip"))
-	p.optional = missing == "skip"
-	problems := fields["problems"]
-	p.OnlySettings = problems == nil || isNull(problems) || problems.Kind == yaml.MappingNode && len(problems.Content) == 0
-	if p.termsOnly {
-		return
-	}
-	if p.OnlySettings {
+func (p *parser) readProblems(root, problems *yaml.Node) {
+	if isEmpty(problems) {
 		if len(p.faults) == 0 {
 			p.failf(cmp.Or(problems, root), "there are no problems; list them by name under `problems:`, or name a file to judge: gavel run FILE")
 		}

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"regexp"
@@ -18,6 +19,13 @@ import (
 )
 
 const maxSize = 16 * model.MB
+
+// An emptyFault says that a file has nothing but comments, which is no fault in a file of settings.
+type emptyFault struct{ error }
+
+func (e emptyFault) Unwrap() error { return e.error }
+
+func saysEmpty(err error) bool { return errors.As(err, &emptyFault{}) }
 
 func parseYAML(fsys fs.FS, name, shown string) (*yaml.Node, error) {
 	if info, err := fs.Stat(fsys, name); err == nil && info.Size() > maxSize {
@@ -41,7 +49,7 @@ func parseYAML(fsys fs.FS, name, shown string) (*yaml.Node, error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	var document, second yaml.Node
 	if err = decoder.Decode(&document); err == io.EOF {
-		return nil, model.Faultf(shown, 1, "the manifest is empty; `gavel init` in a new folder writes one to start from")
+		return nil, emptyFault{model.Faultf(shown, 1, "the manifest is empty; `gavel init` in a new folder writes one to start from")}
 	}
 	if err == nil {
 		if err = decoder.Decode(&second); err == nil && !isNull(second.Content[0]) {

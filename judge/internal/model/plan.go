@@ -15,6 +15,10 @@ type Project struct {
 	// Dir is the absolute folder that {project} stands for.
 	Dir    string
 	Grants Grants
+	// Include lists the absolute folders in which headers and modules are looked for.
+	Include []string
+	// UsesSearchVariables adds the folders in the caller's variables, such as PYTHONPATH.
+	UsesSearchVariables bool
 	// IsSolution reports whether a file, named by its real path, belongs to a solution.
 	// No other may include it. It is nil if no solutions are known.
 	IsSolution func(path string) bool

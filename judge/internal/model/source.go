@@ -13,6 +13,8 @@ type Source struct {
 	Language *Language
 	Entry    string // the file that a folder starts from, relative to it; "" for a file
 	Grader   []File // put beside it
+	// Libraries are the folders of FS in which includes are looked for. Package build fills them in from the project.
+	Libraries []string
 	// Build, unless empty, names a build in the cache that runs in place of the source.
 	Build string
 }

@@ -19,7 +19,7 @@ import (
 // Loose makes a project of files that no manifest knows. Each has the cases that
 // lie near it, and files with the same cases share a problem. They get the settings of the manifest at manifestPath, unless that is "".
 func Loose(manifestPath string, files []string, language string) (*Project, error) {
-	s, err := OpenTerms(manifestPath)
+	s, err := OpenSettings(manifestPath)
 	if err != nil {
 		return nil, err
 	}

@@ -5,7 +5,6 @@ package project
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -28,6 +27,9 @@ type Project struct {
 	// Found is nil unless there is no manifest, and the problems were made up for some files.
 	Found []Found
 
+	// isPersonal says that the user's own settings and variables apply, as they never do to a manifest's problems.
+	isPersonal bool
+
 	indexing sync.Once
 	indexed  *problemIndex
 }
@@ -41,45 +43,18 @@ func ManifestIn(path string) string {
 }
 
 // Open reads the manifest at path, or the one in that folder.
-func Open(path string) (*Project, error) { return open(path, manifest.Load) }
-
-func open(path string, load func(fsys fs.FS, name, shown string) (*manifest.Manifest, error)) (*Project, error) {
+func Open(path string) (*Project, error) {
 	path = ManifestIn(path)
 	parent, name := filepath.Split(path)
 	dir, err := realDir(parent)
 	if err != nil {
 		return nil, model.Faultf(path, 0, "cannot read the manifest: %v", archive.Reason(err))
 	}
-	m, err := load(archive.Dir(dir), name, path)
+	m, err := manifest.Load(archive.Dir(dir), name, path)
 	if err != nil {
 		return nil, err
 	}
 	return &Project{Manifest: m, Dir: dir, Path: path}, nil
-}
-
-// OpenTerms reads only the languages and the grants of the manifest at path. If path is "", it gives the defaults.
-func OpenTerms(path string) (*Project, error) {
-	if path != "" {
-		return open(path, manifest.LoadTerms)
-	}
-	dir, err := realDir("")
-	if err != nil {
-		return nil, fmt.Errorf("the current folder cannot be used: %w", err)
-	}
-	return &Project{Manifest: manifest.Empty(archive.Dir(dir)), Dir: dir}, nil
-}
-
-// OpenFS reads the manifest at the root of fsys.
-func OpenFS(fsys fs.FS) (*Project, error) {
-	dir, err := realDir("")
-	if err != nil {
-		return nil, fmt.Errorf("the current folder cannot be used: %w", err)
-	}
-	m, err := manifest.Load(fsys, manifest.FileName, manifest.FileName)
-	if err != nil {
-		return nil, err
-	}
-	return &Project{Manifest: m, Dir: dir}, nil
 }
 
 // realDir resolves links before it resolves "..", as the system does.
@@ -180,5 +155,5 @@ func sourcesOf(solutions []model.Solution) []model.Source {
 // one of the manifest's solutions, or one of rivals.
 func (proj *Project) Terms(rivals ...model.Source) *model.Project {
 	isSolution := build.AmongSources(func() []model.Source { return append(proj.sources(), rivals...) })
-	return &model.Project{Dir: proj.Dir, Grants: proj.Grants, IsSolution: isSolution}
+	return &model.Project{Dir: proj.Dir, Grants: proj.Grants, Include: proj.Include, UsesSearchVariables: proj.isPersonal, IsSolution: isSolution}
 }

@@ -39,7 +39,7 @@ const (
 
 // revision is to be raised when a job gains a field that an older worker would ignore. It goes into
 // the names of queues, so such a worker never takes the job, while the subjects that a server permits stay the same.
-const revision = 4
+const revision = 5
 
 func runSubject(run, token string) string { return runPrefix + run + "." + token }
 
@@ -125,6 +125,7 @@ type source struct {
 	Expected                 int
 	Repeated                 bool
 	Files                    []sourceFile
+	Libraries                []string
 }
 
 type sourceFile struct {

@@ -16,12 +16,12 @@ import (
 
 // describe gathers what a worker needs to build a solution as it would be built here.
 func describe(request build.Request) (s source, notes []string, err error) {
-	src := request.Source
 	builder := build.Builder{Project: request.Problem.Project}
+	src := builder.WithLibraries(request.Source)
 	s = source{
 		Name: src.Name, Path: src.Path, Entry: src.Entry, Build: src.Build,
 		Definition: definitionOf(src.Language), Limits: request.Limits, Expected: request.Expected, Kind: request.Problem.Kind,
-		Repeated: request.Repeated,
+		Repeated: request.Repeated, Libraries: src.Libraries,
 	}
 	add := func(fsys fs.FS, name string, ofGrader bool) error {
 		content, err := fs.ReadFile(fsys, name)
@@ -46,7 +46,7 @@ func describe(request build.Request) (s source, notes []string, err error) {
 func (s *source) toModel(language *model.Language, read func(file) ([]byte, error)) (*model.Source, error) {
 	own := memoryFS{}
 	grader := memoryFS{}
-	src := &model.Source{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language}
+	src := &model.Source{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language, Libraries: s.Libraries}
 	for _, f := range s.Files {
 		content, err := read(f.Content)
 		if err != nil {

@@ -1,0 +1,74 @@
+package build
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// noteHiddenInclude explains a compiler's complaint of a missing file that does exist outside the sandbox.
+func (b *Builder) noteHiddenInclude(p *plan, src *model.Source, log string) []string {
+	rule := p.support().Includes
+	disk, onDisk := src.FS.(archive.Dir)
+	if rule == nil || rule.Missing == "" || !onDisk {
+		return nil
+	}
+	groups := regexp.MustCompile(rule.Missing).FindStringSubmatch(log)
+	if groups == nil {
+		return nil
+	}
+	name := groups[1]
+	isFile := func(file string) bool {
+		info, err := os.Stat(file)
+		return err == nil && info.Mode().IsRegular()
+	}
+	const hidden = "%s exists, but the sandbox hides it; "
+	grant := func(file string) []string {
+		return []string{fmt.Sprintf(hidden+"add this to judge.yaml: sandbox: {read: [%q]}", b.shown(file), b.shown(file))}
+	}
+	if path.IsAbs(name) && isFile(name) {
+		return grant(name)
+	}
+	home := filepath.Dir(disk.Path(path.Join(src.Path, src.Entry)))
+	for _, folder := range append([]string{home}, LibraryFolders(b.Project, p.language)...) {
+		file := filepath.Join(folder, name)
+		if isFile(file) && (b.Project.IsSolution == nil || !b.Project.IsSolution(resolve(file))) {
+			return []string{fmt.Sprintf(hidden+"only headers are copied, and this could be a case; give it an extension such as %s",
+				b.shown(file), strings.Fields(rule.Extensions)[0])}
+		}
+	}
+	for _, folder := range append(searchVariableFolders(rule), likelyLibraries(home)...) {
+		if file := filepath.Join(folder, name); isFile(file) && filepath.Clean(folder) != home {
+			return []string{fmt.Sprintf(hidden+"add this to judge.yaml: include: [%q]", b.shown(file), b.shown(folder))}
+		}
+	}
+	return nil
+}
+
+// likelyLibraries lists the folders above a source's, and the folders in those, nearest first.
+func likelyLibraries(home string) (folders []string) {
+	const levels = 4
+	for range levels {
+		folders = append(folders, home)
+		entries, _ := os.ReadDir(home)
+		for _, entry := range entries {
+			folders = append(folders, filepath.Join(home, entry.Name()))
+		}
+		home = filepath.Dir(home)
+	}
+	return folders
+}
+
+// shown spells an absolute path as a manifest would: from the project's folder, if it is inside that.
+func (b *Builder) shown(name string) string {
+	if relative, err := filepath.Rel(b.Project.Dir, name); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return name
+}

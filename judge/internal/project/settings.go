@@ -1,0 +1,126 @@
+package project
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// PersonalSettings is where the user's own settings would be, or "" if there is no configuration folder.
+func PersonalSettings() string {
+	dir, err := os.UserConfigDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "gavel", "settings.yaml")
+}
+
+// HasOnlySettings reports whether there is a manifest at path that lists no problems.
+func HasOnlySettings(path string) bool {
+	return manifest.HasOnlySettings(archive.Dir(filepath.Dir(path)), filepath.Base(path))
+}
+
+// SettingsPaths lists the files whose settings hold for what no manifest lists, weakest first: the personal
+// settings, each manifest without problems above the one at path, and that one. The path may be "".
+func SettingsPaths(path string) []string {
+	var paths []string
+	if path != "" {
+		paths = append(paths, path)
+		dir, _ := realDir(filepath.Dir(path))
+		for dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+			if above := filepath.Join(dir, manifest.FileName); HasOnlySettings(above) {
+				paths = append(paths, above)
+			}
+		}
+	}
+	if _, err := os.Lstat(PersonalSettings()); err == nil {
+		paths = append(paths, PersonalSettings())
+	}
+	slices.Reverse(paths)
+	return paths
+}
+
+// settingsFiles locates files of settings for a project in the absolute folder projectDir.
+func settingsFiles(projectDir string, paths []string) ([]manifest.SettingsFile, error) {
+	var files []manifest.SettingsFile
+	for _, path := range paths {
+		parent, name := filepath.Split(path)
+		dir, err := realDir(parent)
+		if err != nil {
+			return nil, model.Faultf(path, 0, "cannot read the manifest: %v", archive.Reason(err))
+		}
+		fromProject, _ := filepath.Rel(projectDir, dir) // both are absolute
+		files = append(files, manifest.SettingsFile{Dir: archive.Dir(dir), Name: name, Shown: path, FromProject: fromProject})
+	}
+	return files, nil
+}
+
+// OpenTerms reads only the settings of the manifest at path. If path is "", it gives the defaults.
+func OpenTerms(path string) (*Project, error) {
+	if path == "" {
+		return withSettings("", nil)
+	}
+	path = ManifestIn(path)
+	return withSettings(path, []string{path})
+}
+
+// OpenSettings gives a project without problems that has the settings for loose files. The path may be "".
+func OpenSettings(manifestPath string) (*Project, error) {
+	proj, err := withSettings(manifestPath, SettingsPaths(manifestPath))
+	if err == nil {
+		proj.isPersonal = true
+	}
+	return proj, err
+}
+
+func withSettings(manifestPath string, paths []string) (*Project, error) {
+	parent, _ := filepath.Split(manifestPath)
+	dir, err := realDir(parent)
+	if err != nil && manifestPath == "" {
+		return nil, fmt.Errorf("the current folder cannot be used: %w", err)
+	}
+	files, err := settingsFiles(dir, paths)
+	if err != nil {
+		return nil, err
+	}
+	m := manifest.Empty(archive.Dir(dir))
+	if err := m.ApplySettings(files); err != nil {
+		return nil, err
+	}
+	return &Project{Manifest: m, Dir: dir, Path: manifestPath}, nil
+}
+
+// OpenFS reads the manifest at the root of fsys.
+func OpenFS(fsys fs.FS) (*Project, error) { return openFS(fsys, nil) }
+
+// OpenBuiltin is OpenFS under the settings for loose files. The path may be "".
+func OpenBuiltin(fsys fs.FS, manifestPath string) (*Project, error) {
+	proj, err := openFS(fsys, SettingsPaths(manifestPath))
+	if err == nil {
+		proj.isPersonal = true
+	}
+	return proj, err
+}
+
+func openFS(fsys fs.FS, settings []string) (*Project, error) {
+	dir, err := realDir("")
+	if err != nil {
+		return nil, fmt.Errorf("the current folder cannot be used: %w", err)
+	}
+	files, err := settingsFiles(dir, settings)
+	if err != nil {
+		return nil, err
+	}
+	m, err := manifest.Load(fsys, manifest.FileName, manifest.FileName, files...)
+	if err != nil {
+		return nil, err
+	}
+	return &Project{Manifest: m, Dir: dir}, nil
+}
