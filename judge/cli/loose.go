@@ -45,7 +45,7 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 		return p, err
 	}
 	// A file that comes with its own inputs and declares no built-in class is not taken for a built-in problem.
-	if c.IsSet("input") || c.IsSet("generator") ||
+	if c.IsSet("input") || c.IsSet("generator") || c.Bool("play") ||
 		slices.ContainsFunc(loose.Found, func(f project.Found) bool { return len(f.Inputs)+len(f.Written) > 0 || p.Guess(f.File) == nil }) {
 		return target{Project: loose}, nil
 	}

@@ -21,6 +21,8 @@ type Terminal struct {
 	Ranks bool
 	// Again gives the command that repeats a case.
 	Again func(result *model.Result, caseName string) string
+	// Locate, unless nil, finds the input of a case that is too long to be shown: its file, if it has one, and a command that prints it.
+	Locate func(result *model.Result, caseName string) (file, command string)
 
 	report   *model.Report
 	progress progress
