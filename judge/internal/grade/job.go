@@ -38,6 +38,8 @@ type Settings struct {
 	// Lane is below Lanes. Jobs that take turns should have different lanes: each
 	// lane has its own launchers, which need not then confine themselves anew for every run.
 	Lane int
+	// Player, unless nil, converses with the solution in place of a case's input.
+	Player *Player
 }
 
 // Lanes is the number of lanes.

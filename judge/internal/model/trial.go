@@ -20,6 +20,9 @@ type Trial struct {
 	Fault   string `json:"fault,omitempty"`
 	// CompilerOutput goes with a CE.
 	CompilerOutput string `json:"compiler_output,omitempty"`
+	// AnswerGiven says that the user gave the Answer, and Played that the user saw the output and the log as they came.
+	AnswerGiven bool `json:"-"`
+	Played      bool `json:"-"`
 	// Case is the input with the reference's answer, or else with the solution's own.
 	Case Case `json:"-"`
 }

@@ -36,6 +36,7 @@ type Process struct {
 	// file, says when the program is over, whoever else holds a pipe.
 	logPipe, outputPipe [2]int
 	log                 clippedLog
+	logCopy             io.Writer
 	outputSize          int64
 	scriptFolder        string
 	notForked           string
@@ -75,7 +76,11 @@ func (p *Process) Read(b []byte) (int, error) {
 	for !p.drained {
 		logReady, outputReady := p.poll()
 		if logReady {
-			p.log.write(p.slot.buffer[:p.readPipe(p.logPipe[0], p.slot.buffer, p.log.size)])
+			logged := p.slot.buffer[:p.readPipe(p.logPipe[0], p.slot.buffer, p.log.size)]
+			p.log.write(logged)
+			if p.logCopy != nil {
+				p.logCopy.Write(logged)
+			}
 		}
 		n := 0
 		if outputReady {
@@ -233,6 +238,9 @@ func (p *Process) Wait() (Usage, error) {
 
 // Stop asks, from any goroutine, for the program to be ended soon.
 func (p *Process) Stop() { p.stop.Store(true) }
+
+// CopyLog has the log written to w too, as it comes. Call it before Read or Wait.
+func (p *Process) CopyLog(w io.Writer) { p.logCopy = w }
 
 // Log is the beginning and the end of what the program logged.
 func (p *Process) Log() string {

@@ -43,6 +43,10 @@ func TestTextKeepsItsCounts(t *testing.T) {
 		"parallel arrays": {"4 9\n5 6 70 8\n1 2 3 4\n", "1 0\n70\n0\n", func(l [][]string, text string) bool {
 			return len(l) == 3 && len(l[0]) == 2 && counted(l[0][0], len(l[1])) && len(l[1]) == len(l[2]) && slices.Contains(l[1], "70")
 		}},
+		"blanks at the ends of lines": {"3\n5 70 8 \n", "1\n70\n", func(_ [][]string, text string) bool {
+			tokens := strings.Fields(text)
+			return len(tokens) > 1 && counted(tokens[0], len(tokens)-1) && slices.Contains(tokens, "70")
+		}},
 		"edges": {"9 3\n1 2\n7 7\n4 5\n", "0 1\n7 7\n", func(l [][]string, text string) bool {
 			return len(l[0]) == 2 && counted(l[0][1], len(l)-1) && strings.Contains(text, "\n7 7\n")
 		}},

@@ -30,16 +30,24 @@ type shrinker struct {
 func (h *searcher) shrink(ctx context.Context, found *failure) error {
 	s := &shrinker{searcher: h, start: time.Now()}
 	s.keep(found)
+	deadline := s.start.Add(h.ShrinkFor)
 	budget := h.ShrinkFor
-	if h.runner.Validates() {
+	if _, hasTests := readBatch(found.input); hasTests || h.runner.Validates() {
 		budget /= 4
 	}
 	err := s.regenerate(ctx, s.start.Add(budget))
+	generated := s.best
+	if err == nil {
+		err = s.dropTests(ctx, deadline)
+	}
 	if err == nil && h.runner.Validates() {
-		err = s.reduce(ctx, s.start.Add(h.ShrinkFor))
+		err = s.reduce(ctx, deadline)
 	}
 	switch h.search.Shrinking = time.Since(s.start); {
 	case ctx.Err() != nil:
+	case !h.runner.Validates() && s.best != generated:
+		h.search.Notes = append(h.search.Notes, "the first line was taken for a count of tests, and whole tests were dropped; "+
+			"with a validator, what is left could be cut down further")
 	case !h.runner.Validates():
 		h.search.Notes = append(h.search.Notes, "only the generator's own inputs were tried; "+
 			"with a validator, this one could be cut down further")

@@ -11,8 +11,8 @@ import (
 // Text has no types, so these guess at its counts and grids. The validator
 // knows which guess is right.
 var textReductions = []reduction{
-	onLines(dropLines), onLines(dropVertexLines), onLines(dropTokens), onLines(dropIndexTokens), onLines(dropChars),
-	onLines(simplifyTokens), onLines(repaintTokens),
+	onLines(trimLines), onLines(dropLines), onLines(dropVertexLines), onLines(dropTokens), onLines(dropIndexTokens),
+	onLines(dropChars), onLines(simplifyTokens), onLines(repaintTokens),
 }
 
 // lines are a text's tokens. An edit copies what it changes.
@@ -96,6 +96,15 @@ func offerCounted(edited lines, lost int, counts []spot, offer func(lines) bool)
 		}
 	}
 	return (len(counts) < 2 || offer(edited.lowered(lost, counts...))) && offer(edited)
+}
+
+// trimLines drops the blanks that generators leave at the ends of lines, which would be counted as tokens.
+func trimLines(l lines, offer func(lines) bool) {
+	trimmed := make(lines, len(l))
+	for i, line := range l {
+		trimmed[i] = strings.Split(strings.TrimRight(strings.Join(line, " "), " \t\r"), " ")
+	}
+	offer(trimmed)
 }
 
 func dropLines(l lines, offer func(lines) bool) {

@@ -3,6 +3,7 @@ package trial
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -108,31 +109,50 @@ func (r *Runner) Validate(ctx context.Context, input []byte) (string, error) {
 	return "", r.fault(validator, o)
 }
 
+// Answer runs the reference alone. If that fails, the error is a Fault.
+func (r *Runner) Answer(ctx context.Context, input []byte) ([]byte, error) {
+	o, err := r.run(ctx, reference, model.Case{Input: model.Bytes(input)})
+	switch {
+	case err != nil:
+		return nil, err
+	case o.Verdict != model.AC:
+		return nil, r.fault(reference, o)
+	case o.Detail.Crash != nil:
+		return nil, &Fault{message: fmt.Sprintf("the reference %s crashed in a thread: %s", r.sources[reference].Name, describeFailure(o))}
+	}
+	return o.Answer, nil
+}
+
 // Judge runs the reference, and then the solution. If the reference fails, the
 // solution is still run, without an answer, and the error is a Fault.
 func (r *Runner) Judge(ctx context.Context, input []byte) (*model.Trial, error) {
+	return r.judge(ctx, input, nil)
+}
+
+// judge asks the reference only if it is given no answer.
+func (r *Runner) judge(ctx context.Context, input []byte, given model.Bytes) (*model.Trial, error) {
 	t := &model.Trial{Solution: r.sources[solution].Name, Case: model.Case{Name: "input", Input: model.Bytes(input)}}
 	var fault error
 	job := r.jobs[solution]
 	switch {
+	case given != nil:
+		t.Case.Answer = given
+		t.Answer = r.shown(given)
+		t.AnswerGiven = true
 	case r.problem.Interactor != nil || r.problem.Passes > 1:
 		// What a solution prints alone means nothing here.
 		t.Case.Answer = model.Bytes(nil)
 	case r.jobs[reference] != nil:
-		o, err := r.run(ctx, reference, t.Case)
+		answer, err := r.Answer(ctx, input)
+		if _, failed := errors.AsType[*Fault](err); failed {
+			fault = err
+			break
+		}
 		if err != nil {
 			return nil, err
 		}
-		if o.Verdict != model.AC {
-			fault = r.fault(reference, o)
-			break
-		}
-		if o.Detail.Crash != nil {
-			fault = &Fault{message: fmt.Sprintf("the reference %s crashed in a thread: %s", r.sources[reference].Name, describeFailure(o))}
-			break
-		}
-		t.Case.Answer = model.Bytes(o.Answer)
-		t.Answer = r.shown(o.Answer)
+		t.Case.Answer = model.Bytes(answer)
+		t.Answer = r.shown(answer)
 		t.Reference = r.sources[reference].Name
 	}
 	t.Compared = t.Case.Answer != nil

@@ -2,6 +2,7 @@ package trial
 
 import (
 	"context"
+	"io"
 
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/kind"
@@ -11,8 +12,11 @@ import (
 
 // An Input is a text of the user's to run a solution on, and the way to tell of the outcome.
 type Input struct {
-	Name       string // for messages
-	Text       []byte
+	Name string // for messages
+	Text []byte
+	// Answer takes the reference's place, if it has an AnswerName.
+	AnswerName string
+	Answer     []byte
 	TimeFactor float64
 	// Show gets the trial before a crash is looked into. OnEvent gets the later events.
 	Show    func(*model.Trial)
@@ -28,6 +32,14 @@ func Try(ctx context.Context, e *engine.Engine, problem model.Problem, input Inp
 	if err != nil {
 		return nil, model.Faultf(input.Name, 0, "%v", err)
 	}
+	var answer model.Bytes
+	if input.AnswerName != "" {
+		answer, err = parseAnswer(kind.Of(problem.Kind), input.Answer)
+		if err != nil {
+			return nil, model.Faultf(input.AnswerName, 0, "%v", err)
+		}
+		problem.Reference = nil
+	}
 	problem.Generator = nil
 	r, err := Build(ctx, e, &problem, input.TimeFactor)
 	if err != nil {
@@ -36,7 +48,7 @@ func Try(ctx context.Context, e *engine.Engine, problem model.Problem, input Inp
 	defer r.Close()
 	t := r.CompileError()
 	if t == nil {
-		if t, err = r.validateAndJudge(ctx, content); err != nil {
+		if t, err = r.validateAndJudge(ctx, content, answer); err != nil {
 			return nil, err
 		}
 	}
@@ -45,12 +57,30 @@ func Try(ctx context.Context, e *engine.Engine, problem model.Problem, input Inp
 	return t, nil
 }
 
-func (r *Runner) validateAndJudge(ctx context.Context, input []byte) (*model.Trial, error) {
+// parseAnswer gives a typed answer in the form that a case holds it. An empty answer is not nil.
+func parseAnswer(k kind.Kind, typed []byte) (model.Bytes, error) {
+	decoded, err := text.Decode(typed)
+	if err != nil {
+		return nil, err
+	}
+	blob, err := k.ReadAnswer(string(decoded))
+	if err != nil {
+		return nil, err
+	}
+	content, err := blob.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(content)
+}
+
+func (r *Runner) validateAndJudge(ctx context.Context, input []byte, answer model.Bytes) (*model.Trial, error) {
 	objection, err := r.Validate(ctx, input)
 	if err != nil {
 		return nil, err
 	}
-	t, err := r.Judge(ctx, input)
+	t, err := r.judge(ctx, input, answer)
 	if t == nil {
 		return nil, err
 	}
