@@ -78,19 +78,16 @@ func (a *app) tryInput(c *cli.Context) error {
 	defer setup.engine.Close()
 	problem := setup.problem
 	terminal := setup.terminal
-	name := c.String("input")
-	input, err := a.readInput(c.Context, name)
+	given, err := a.readOwnCase(c)
 	var tried *model.Trial
 	if err == nil {
-		if name == "-" {
-			name = "stdin"
-		}
 		terminal.Status(report.Dim("  building"))
-		show := func(t *model.Trial) {
+		given.Show = func(t *model.Trial) {
 			terminal.Status()
 			terminal.PrintTrial(t, kind.Of(problem.Kind).ReturnsValue(), false)
 		}
-		given := trial.Input{Name: name, Text: input, TimeFactor: setup.timeFactor, Show: show, OnEvent: terminal.Event}
+		given.TimeFactor = setup.timeFactor
+		given.OnEvent = terminal.Event
 		tried, err = trial.Try(c.Context, setup.engine, *problem, given)
 		setup.engine.Precompile(c.Context, terminal.Event)
 		terminal.Status()
@@ -106,26 +103,56 @@ func (a *app) tryInput(c *cli.Context) error {
 	case tried.Result.Verdict != model.AC:
 		a.status = model.StatusFailed
 	}
-	if !c.Bool("save") || tried.Result.Verdict == model.CE {
+	if !c.Bool("save") {
+		return nil
+	}
+	if tried.Result.Verdict == model.CE {
+		fmt.Fprintln(a.stdout, "\nnot saved, since the solution does not compile")
 		return nil
 	}
 	return a.save(c, setup.target, problem.Name, "mine", tried)
 }
 
-// readInput reads stdin once, however often a watch asks for it.
-func (a *app) readInput(ctx context.Context, name string) ([]byte, error) {
-	if name == "-" && a.stdin != nil {
-		return a.stdin, nil
+// readOwnCase reads what --input and --answer name.
+func (a *app) readOwnCase(c *cli.Context) (given trial.Input, err error) {
+	if c.String("input") == "-" && c.String("answer") == "-" && !term.IsTerminal(int(os.Stdin.Fd())) {
+		return given, errors.New("--input and --answer can both be - only if you type them; put one in a file")
 	}
+	given.Name, given.Text, err = a.readFlagFile(c, "input")
+	if err == nil && c.IsSet("answer") {
+		given.AnswerName, given.Answer, err = a.readFlagFile(c, "answer")
+	}
+	return given, err
+}
+
+// readFlagFile reads the file that a flag names. It reads an input from stdin once, however often a watch asks for it.
+func (a *app) readFlagFile(c *cli.Context, flag string) (name string, content []byte, err error) {
+	name = c.String(flag)
+	if name != "-" {
+		content, err = a.readText(c.Context, flag, name)
+		return name, content, err
+	}
+	if flag == "input" && a.stdin != nil {
+		return "stdin", a.stdin, nil
+	}
+	content, err = a.readText(c.Context, flag, name)
+	if flag == "input" {
+		a.stdin = content
+	}
+	return "stdin", content, err
+}
+
+// readText reads a file, or stdin for -. what is the word for it in messages.
+func (a *app) readText(ctx context.Context, what, name string) ([]byte, error) {
 	source := os.Stdin
 	if name != "-" {
 		var err error
 		if source, err = os.Open(name); err != nil {
-			return nil, fmt.Errorf("cannot read the input %s: %w", name, archive.Reason(err))
+			return nil, fmt.Errorf("cannot read the %s %s: %w", what, name, archive.Reason(err))
 		}
 		defer source.Close()
 	} else if term.IsTerminal(int(source.Fd())) {
-		fmt.Fprintln(a.stderr, "type the input, and then Ctrl-D")
+		fmt.Fprintf(a.stderr, "type the %s, and then Ctrl-D\n", what)
 	}
 	var input []byte
 	done := make(chan error, 1)
@@ -142,11 +169,8 @@ func (a *app) readInput(ctx context.Context, name string) ([]byte, error) {
 			err = errors.New("it is larger than 1 GB")
 		}
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the input %s: %w", name, archive.Reason(err))
+			return nil, fmt.Errorf("cannot read the %s %s: %w", what, name, archive.Reason(err))
 		}
-	}
-	if name == "-" {
-		a.stdin = input
 	}
 	return input, nil
 }

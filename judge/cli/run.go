@@ -34,12 +34,15 @@ Examples:
   gavel run Balance mine.cpp --case '1?'  one file, on cases 10 to 19
   gavel run a.cpp --watch                 the cases beside a file, at every save
   gavel run a.cpp --input mine.txt        once, on an input of your own
+  gavel run a.cpp --play                  answer an interactive solution by hand
   gavel run --json report.json            keep a report too`,
 		Flags: slices.Concat([]cli.Flag{
 			caseFlag(),
 			toggle("watch", "judge again whenever a source, a case or the manifest changes"),
 			option("input", "run one solution on the input in `FILE`, or - for stdin"),
+			option("answer", "judge that --input against the answer in `FILE`"),
 			referenceFlag(), validatorFlag(),
+			toggle("play", "run one solution with you as its interactor"),
 			toggle("save", "keep the --input as a case"), sanitizeFlag(),
 			toggle("all", "go on after a solution's third TLE"),
 			toggle("fail-fast", "stop a solution at its first unexpected failure"),
@@ -62,6 +65,9 @@ func (a *app) chooseRun(c *cli.Context) error {
 	}
 	err := cmp.Or(
 		refuseCombination(c, "input", "judges no cases and writes no report", archiveFlags...),
+		refuseCombination(c, "play", "judges no cases and writes no report", archiveFlags...),
+		refuseCombination(c, "play", "reads what you type, once", "input", "watch", "interactor", "checker", "tolerance"),
+		refuseCombination(c, "answer", "gives the answer", "reference"),
 		refuseCombination(c, "watch", "runs again and again", "save"),
 		refuseCombination(c, "sanitize", "changes time and memory", "max-slowdown", "max-memory-growth"),
 	)
@@ -70,6 +76,10 @@ func (a *app) chooseRun(c *cli.Context) error {
 		once = a.tryInput
 	} else if at := slices.IndexFunc([]string{"save", "reference", "validator"}, c.IsSet); at >= 0 {
 		err = errors.New("--save, --reference and --validator are for an input of your own; add --input FILE, or see `gavel help stress`")
+	} else if c.IsSet("answer") {
+		err = errors.New("--answer is for an input of your own; add --input FILE")
+	} else if c.Bool("play") {
+		once = a.play
 	}
 	switch {
 	case err != nil:
@@ -149,6 +159,11 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	terminal.Locate = func(r *model.Result, name string) (file, command string) { return locateInput(c, p, plan, r, name) }
+	watches := watchesCases(c, plan)
+	if watches {
+		keepOutputs(&run)
+	}
 	e, closeEngine, err := options.openEngine(c.Context, plan, terminal.Tell)
 	if err != nil {
 		return nil, err
@@ -157,6 +172,9 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 	result, err := e.Run(c.Context, plan, run)
 	if err != nil {
 		return nil, err
+	}
+	if watches {
+		dropOutputs(result)
 	}
 	if terminal.Ranks {
 		result.Ranking = rank.Of(result)

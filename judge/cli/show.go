@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 func (a *app) showCommand() *cli.Command {
@@ -21,9 +24,11 @@ func (a *app) showCommand() *cli.Command {
 
 Examples:
   gavel show Balance
-  gavel show Balance --case 17`,
+  gavel show Balance --case 17
+  gavel show a.cpp --case a-1 --raw`,
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "case", Usage: "print only the case called `NAME`"}, colorFlag(),
+			&cli.StringFlag{Name: "case", Usage: "print only the case called `NAME`"},
+			toggle("raw", "print that case's whole input, and nothing else; PROBLEM may be a file with cases beside it"), colorFlag(),
 		}, projectFlags()...),
 		Action: a.show,
 	}
@@ -34,17 +39,20 @@ func (a *app) show(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Bool("raw") {
+		return a.showInput(c)
+	}
 	out, problems, opened, err := a.readProblems(c, names)
 	if err != nil {
 		return err
 	}
 	p := problems[0]
-	if name := c.String("case"); c.IsSet("case") {
-		at := slices.IndexFunc(p.Cases, func(one model.Case) bool { return one.Name == name })
-		if at < 0 {
-			return fmt.Errorf("%s has no case %q; `gavel list --cases` shows their names", p.Name, name)
+	if c.IsSet("case") {
+		one, err := caseNamed(p, c.String("case"))
+		if err != nil {
+			return err
 		}
-		return printCase(out, p, "Case", p.Cases[at])
+		return printCase(out, p, "Case", one)
 	}
 
 	printHeading(out, p)
@@ -66,6 +74,56 @@ func (a *app) show(c *cli.Context) error {
 		}
 	}
 	return nil
+}
+
+func caseNamed(p *model.Problem, name string) (model.Case, error) {
+	at := slices.IndexFunc(p.Cases, func(one model.Case) bool { return one.Name == name })
+	if at < 0 {
+		return model.Case{}, fmt.Errorf("%s has no case %q; `gavel list --cases` shows their names", p.Name, name)
+	}
+	return p.Cases[at], nil
+}
+
+// showInput prints a case's input in the form that --input takes.
+func (a *app) showInput(c *cli.Context) error {
+	if !c.IsSet("case") {
+		return errors.New("--raw prints the input of one case; name it with --case")
+	}
+	p, err := a.openForFiles(c)
+	if err != nil {
+		return err
+	}
+	listed, err := p.Problem(c.Args().First())
+	if p.Found != nil {
+		listed, err = p.Problems[0], nil
+	}
+	if err != nil {
+		return err
+	}
+	problem, err := listed.WithCases()
+	if err != nil {
+		return err
+	}
+	one, err := caseNamed(problem, c.String("case"))
+	if err != nil {
+		return err
+	}
+	input, err := one.Input.Open()
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	out, err := screen(c, a.stdout)
+	if err != nil {
+		return err
+	}
+	if out.Width == nil {
+		return kind.Of(problem.Kind).WriteInput(a.stdout, input)
+	}
+	var whole strings.Builder
+	err = kind.Of(problem.Kind).WriteInput(&whole, input)
+	fmt.Fprintln(a.stdout, text.InertLines(strings.TrimSuffix(whole.String(), "\n")))
+	return err
 }
 
 func printCase(out report.Screen, p *model.Problem, title string, c model.Case) error {

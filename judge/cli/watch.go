@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,8 +28,11 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 	if _, err := readJudgingOptions(c); err != nil {
 		return err
 	}
+	if c.String("answer") == "-" {
+		return errors.New("--watch reads the answer again and again; put it in a file")
+	}
 	if c.String("input") == "-" {
-		if _, err := a.readInput(c.Context, "-"); err != nil {
+		if _, _, err := a.readFlagFile(c, "input"); err != nil {
 			return err
 		}
 	}
@@ -71,7 +75,8 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 func (a *app) sources(c *cli.Context) ([]string, error) {
 	manifest, _ := manifestPath(c)
 	var files []string
-	for _, name := range slices.Concat(c.Args().Slice(), project.SettingsPaths(manifest), []string{c.String("input"), c.String("baseline")}) {
+	named := []string{c.String("input"), c.String("answer"), c.String("baseline")}
+	for _, name := range slices.Concat(c.Args().Slice(), project.SettingsPaths(manifest), named) {
 		if info, err := os.Stat(name); err == nil && !info.IsDir() {
 			files = append(files, name)
 		}

@@ -65,6 +65,11 @@ func (t *Terminal) printDetail(r *model.Result) {
 	if r.Verdict == model.CE || r.Verdict == model.JE && len(r.Cases) == 0 || t.Verbose && r.CompilerOutput != "" {
 		t.printBuild(r)
 	}
+	for i, c := range r.Cases {
+		if c.Verdict == model.AC && c.Output != nil && c.Output.Stderr != "" {
+			t.printStderr(r, &r.Cases[i])
+		}
+	}
 	// The judge's own failure matters most, then whatever was not expected.
 	for _, wanted := range []func(model.CaseResult) bool{
 		func(c model.CaseResult) bool { return c.Verdict == model.JE },
@@ -76,6 +81,15 @@ func (t *Terminal) printDetail(r *model.Result) {
 			return
 		}
 	}
+}
+
+// printStderr shows what a passing case logged.
+func (t *Terminal) printStderr(r *model.Result, c *model.CaseResult) {
+	t.Line()
+	t.gap = true
+	t.Wrap(Bold(fmt.Sprintf("    case %s  ", c.Name)), Plain("%s", c.Verdict))
+	e := t.startEvidence(r.Solution, c.Name, &model.Detail{})
+	e.logs(&model.Detail{Stderr: c.Output.Stderr}, t.problem.Signature != "")
 }
 
 func (t *Terminal) printBuild(r *model.Result) {
@@ -109,7 +123,9 @@ func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
 
 	d := cmp.Or(c.Detail, &model.Detail{})
 	e := t.startEvidence(r.Solution, c.Name, d)
-	e.inputs(d)
+	if e.inputs(d) && t.Locate != nil {
+		e.place(t.Locate(r, c.Name))
+	}
 	e.block("expected", d.Expected)
 	e.block("got", d.Got)
 	t.printDiff(d.Diff, e.lead)

@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -40,10 +42,24 @@ func (e evidence) block(label, content string) {
 	}
 }
 
-func (e evidence) inputs(d *model.Detail) {
+// inputs reports whether a part of the input was left out.
+func (e evidence) inputs(d *model.Detail) (cut bool) {
+	const longLine = 200 // beyond which a terminal's line may be cut
 	for _, field := range d.Input {
 		e.block(field.Name, field.Value)
+		lines := strings.Split(strings.TrimSuffix(field.Value, "\n"), "\n")
+		cut = cut || strings.Contains(field.Value, "…") || len(lines) > e.most+1 ||
+			e.Width != nil && slices.ContainsFunc(lines, func(line string) bool { return text.Width(text.Inert(line)) > longLine })
 	}
+	return cut
+}
+
+// place tells how to see a case's whole input.
+func (e evidence) place(file, command string) {
+	if file != "" {
+		e.Whole(e.lead("file"), Plain("%s", file))
+	}
+	e.Whole(e.lead("see all"), Plain("%s", command))
 }
 
 func (e evidence) logs(d *model.Detail, isClass bool) {

@@ -30,21 +30,25 @@ func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
 	if c.Message != "" {
 		t.Wrap(Plain("%*s", detailIndent+3, ""), Plain("%s", c.Message))
 	}
-	t.Line()
 	e := t.startEvidence(trial.Solution, trial.Case.Name, c.Detail)
+	if trial.Played {
+		e.crash("crash", c.Detail.Crash)
+		return
+	}
+	t.Line()
 	// The user asked for this output, so it is cut short only on a terminal.
 	e.most = 200
 	if t.Width == nil || t.Verbose {
 		e.most = math.MaxInt32
 	}
-	if withInput {
-		e.inputs(c.Detail)
+	if withInput && e.inputs(c.Detail) {
+		e.Line(e.lead(""), Dim("--save keeps all of it, as a case"))
 	}
 	got := "output"
 	if isClass {
 		got = "returned"
 	}
-	if trial.Reference != "" {
+	if trial.Reference != "" || trial.AnswerGiven {
 		e.block("expected", cmp.Or(trial.Answer, "(nothing)"))
 		got = "got"
 	}
