@@ -178,7 +178,7 @@ func TestCompanionAddsAContest(t *testing.T) {
 		t.Fatal(err)
 	}
 	names := strings.Join(projects.Names(s.Problems), " ")
-	if names != "Quiet ASum _.._B__x" || s.Problems[1].Limits.Memory != 64<<20 ||
+	if names != "Quiet ASum B_x" || s.Problems[1].Limits.Memory != 64<<20 ||
 		s.Problems[1].Limits.Time.Seconds() != 1.5 ||
 		s.Problems[2].Files.Input != "b.in" || !strings.HasPrefix(string(before), "# Mine") || !strings.Contains(told[2], "interactive") {
 		t.Errorf("got the problems %s, the news %q, and\n%s", names, told, before)

@@ -5,14 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/language"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -20,11 +24,13 @@ func (a *app) newCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "new",
 		Usage:     "write the skeleton of a solution",
-		ArgsUsage: "PROBLEM [FILE]",
+		ArgsUsage: "FILE | PROBLEM [FILE]",
 		Description: `The file is named after the problem unless you name it; - is stdout. An existing
-file is never overwritten.
+file is never overwritten. A program that reads stdin starts from your template,
+if the settings name one under "templates".
 
 Examples:
+  gavel new a.cpp
   gavel new Balance --lang python
   gavel new Balance mine.cpp`,
 		Flags: append([]cli.Flag{
@@ -43,18 +49,15 @@ func (a *app) new(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(args) == 1 && p.Lookup(args[0]) == nil && (filepath.Ext(args[0]) != "" || args[0] == "-") {
+		return a.newFile(c, p, args[0])
+	}
 	problem, err := p.Problem(args[0])
 	if err != nil {
 		return err
 	}
 	file := c.Args().Get(1)
-	name := cmp.Or(string(problem.Kind.Syntax), "cpp")
-	if c.IsSet("lang") {
-		name = c.String("lang")
-	} else if extension := filepath.Ext(file); extension != "" {
-		name = extension[1:]
-	}
-	chosen, err := p.Languages.Named(name)
+	chosen, err := languageOfNew(c, p, file, string(problem.Kind.Syntax))
 	if err != nil {
 		return err
 	}
@@ -65,28 +68,88 @@ func (a *app) new(c *cli.Context) error {
 	case skeleton == "" && language.CanJoin(problem.Kind, chosen):
 		return fmt.Errorf("%s joins its own source to a solution, so it has no skeleton; see `gavel show`, and start from an empty file",
 			problem.Name)
-	case skeleton == "" || len(chosen.Extensions) == 0:
+	case kind.Of(problem.Kind).OutputDescriptor() == 1:
+		skeleton, err = programSkeleton(c, chosen)
+		if err != nil {
+			return err
+		}
+	}
+	if skeleton == "" || len(chosen.Extensions) == 0 {
 		return fmt.Errorf("there is no skeleton for %s; start from an empty file", chosen.Name)
-	case file == "-":
+	}
+	if file == "" {
+		file = strings.TrimLeft(strings.ReplaceAll(problem.Name, "/", "_"), ".-") + chosen.Extensions[0]
+	}
+	err = a.writeSkeleton(c, p, file, skeleton, runCommandLine(p, problem.Name, file, flagsOfNew(c, p, file, chosen)))
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; name another file: gavel new %s FILE", file, text.ShellWord(problem.Name))
+	}
+	return err
+}
+
+// newFile starts a solution that belongs to no problem.
+func (a *app) newFile(c *cli.Context, p target, file string) error {
+	chosen, err := languageOfNew(c, p, file, "")
+	if err != nil {
+		return err
+	}
+	skeleton, err := programSkeleton(c, chosen)
+	if err != nil {
+		return err
+	}
+	if skeleton == "" {
+		return fmt.Errorf("there is no skeleton for %s; name a file of your own under `templates` in the settings", chosen.Name)
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, archive.Reason(err))
+	}
+	err = a.writeSkeleton(c, p, file, skeleton, commandLine("run", []string{file}, flagsOfNew(c, p, file, chosen)))
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists; name another file", file)
+	}
+	return err
+}
+
+// languageOfNew goes by --lang, then by the file's extension, and then by the problem's syntax, which may be "".
+func languageOfNew(c *cli.Context, p target, file, syntax string) (*model.Language, error) {
+	name := cmp.Or(strings.TrimPrefix(filepath.Ext(file), "."), syntax, "cpp")
+	if c.IsSet("lang") {
+		name = c.String("lang")
+	}
+	return p.Languages.Named(name)
+}
+
+func programSkeleton(c *cli.Context, l *model.Language) (string, error) {
+	path, err := manifestPath(c)
+	if err != nil {
+		return "", err
+	}
+	return project.ProgramSkeleton(path, l)
+}
+
+// flagsOfNew gives the flags with which the new file is judged in its language.
+func flagsOfNew(c *cli.Context, p target, file string, chosen *model.Language) []string {
+	flags := sameProject(c)
+	if usual, _ := p.Languages.Named(strings.TrimPrefix(filepath.Ext(file), ".")); usual != chosen {
+		flags = append(flags, "--lang", chosen.Name)
+	}
+	return flags
+}
+
+// writeSkeleton creates a file, and names the command that judges it. The file - is stdout.
+func (a *app) writeSkeleton(c *cli.Context, p target, file, skeleton, command string) error {
+	if file == "-" {
 		fmt.Fprint(a.stdout, skeleton)
 		return nil
-	case file == "":
-		file = strings.TrimLeft(strings.ReplaceAll(problem.Name, "/", "_"), ".-") + chosen.Extensions[0]
 	}
 	folder, err := disk.Lock(c.Context, p.Dir, a.printWaiting)
 	if err != nil {
 		return err
 	}
 	defer folder.Unlock()
-	if err := disk.Create(file, []byte(skeleton)); errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s already exists; name another file: gavel new %s FILE", file, text.ShellWord(problem.Name))
-	} else if err != nil {
+	if err := disk.Create(file, []byte(skeleton)); err != nil {
 		return err
 	}
-	flags := sameProject(c)
-	if usual, _ := p.Languages.Named(strings.TrimPrefix(filepath.Ext(file), ".")); usual != chosen {
-		flags = append(flags, "--lang", chosen.Name)
-	}
-	fmt.Fprintf(a.stdout, "wrote %s; judge it with: %s\n", text.Inert(file), runCommandLine(p, problem.Name, file, flags))
+	fmt.Fprintf(a.stdout, "wrote %s; judge it with: %s\n", text.Inert(file), command)
 	return nil
 }

@@ -35,12 +35,14 @@ the sandbox is required, and --time and --memory are the most that a request get
 Examples:
   gavel serve
   gavel serve --companion --lang python
+  gavel serve --companion --flat
   gavel serve --api`,
 		Flags: slices.Concat([]cli.Flag{
 			toggle("api", "serve the HTTP API, by default on "+apiAddress+", in place of the arena"),
 			option("listen", "listen on `HOST:PORT` (default: "+arenaAddress+", or any free port of loopback)"),
 			option("submissions", "keep submissions in `FOLDER` (default: under ~/.local/share/gavel)"),
 			toggle("companion", "add the problems that the Competitive Companion extension sends"),
+			toggle("flat", "write each as a.cpp beside its cases, in a folder for its contest"),
 			option("companion-port", "receive them on `PORT` of loopback (default: "+companionPort+")"),
 		}, judgingFlags("write their skeletons in `LANGUAGE` (default: cpp)"), projectFlags()),
 		Action: a.serve,
@@ -58,7 +60,7 @@ func (a *app) serve(c *cli.Context) error {
 	if c.Bool("api") {
 		return a.serveAPI(c, options)
 	}
-	receives := c.Bool("companion") || c.IsSet("companion-port")
+	receives := c.Bool("companion") || c.IsSet("companion-port") || c.Bool("flat")
 	if c.IsSet("lang") && !receives {
 		return errors.New("--lang is for the skeletons of --companion; add that, or choose the language in the page")
 	}
@@ -140,7 +142,11 @@ func (a *app) openArena(c *cli.Context) (arena.Project, error) {
 }
 
 func (a *app) openCompanion(c *cli.Context, p arena.Project) (net.Listener, *arena.Companion, error) {
-	if path, _ := manifestPath(c); c.Bool("builtin") || path != "" && filepath.Base(path) != manifest.FileName {
+	path, _ := manifestPath(c)
+	dir := filepath.Dir(path)
+	if c.Bool("flat") {
+		dir = "."
+	} else if c.Bool("builtin") || path != "" && filepath.Base(path) != manifest.FileName {
 		return nil, nil, fmt.Errorf("--companion adds problems to a %s; leave out --builtin or --manifest", manifest.FileName)
 	}
 	language, err := p.Languages.Named(cmp.Or(c.String("lang"), "cpp"))
@@ -155,13 +161,15 @@ func (a *app) openCompanion(c *cli.Context, p arena.Project) (net.Listener, *are
 		return nil, nil, fmt.Errorf("cannot listen for Competitive Companion: %w; name another of its ports with "+
 			"--companion-port, such as 10045", err)
 	}
-	return listener, &arena.Companion{Dir: p.Dir, Language: language, Tell: func(outcome importer.Outcome, skeleton string, err error) {
+	receiver := &arena.Companion{Dir: dir, Language: language, Settings: path, Flat: c.Bool("flat")}
+	receiver.Tell = func(outcome importer.Outcome, skeleton string, err error) {
 		if err != nil {
 			a.printError(err)
 			return
 		}
 		if a.printOutcome(outcome); skeleton != "" {
-			fmt.Fprintln(a.stdout, "  wrote", text.Inert(skeleton))
+			fmt.Fprintln(a.stdout, "  wrote", text.Inert(filepath.Join(dir, skeleton)))
 		}
-	}}, nil
+	}
+	return listener, receiver, nil
 }

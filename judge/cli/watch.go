@@ -85,6 +85,11 @@ func (a *app) sources(c *cli.Context) ([]string, error) {
 	if err != nil {
 		return files, err
 	}
+	for _, found := range p.Found {
+		if sidecar := p.SidecarOf(found); sidecar != "" {
+			files = append(files, filepath.Join(p.Dir, sidecar))
+		}
+	}
 	if c.IsSet("input") {
 		problem, _, err := a.selectOne(c, p)
 		if err != nil {

@@ -6,17 +6,17 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/importer/companion"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
-	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 )
 
 // A Companion adds the problems that the Competitive Companion extension sends
@@ -24,6 +24,10 @@ import (
 type Companion struct {
 	Dir      string
 	Language *model.Language // of the skeletons
+	// Settings is the path of the manifest that may name a template, or "".
+	Settings string
+	// Flat puts each solution beside its cases, in a folder for each contest, and leaves the manifest alone.
+	Flat bool
 	// Tell gets what became of a problem, with the skeleton that was written, if any; or else an error.
 	Tell func(outcome importer.Outcome, skeleton string, err error)
 
@@ -58,18 +62,67 @@ func (c *Companion) add(ctx context.Context, body []byte) (outcome importer.Outc
 	if err != nil {
 		return outcome, "", err
 	}
-	if p.LeftOut != "" {
-		return importer.Outcome{Name: p.Name, Change: importer.LeftOut, Unhonoured: []string{p.LeftOut}}, "", nil
+	source, err := project.ProgramSkeleton(c.Settings, c.Language)
+	if err != nil {
+		return outcome, "", err
+	}
+	place, err := c.place(p)
+	if err != nil {
+		return outcome, "", err
 	}
 	// It is not listed as a solution, since it would fail every run until it is one.
-	name := path.Join("solutions", p.Name, p.Name+c.Language.Extensions[0])
+	var files []draft.File
+	name := place.Stem + c.Language.Extensions[0]
 	if _, err := os.Lstat(filepath.Join(c.Dir, name)); errors.Is(err, fs.ErrNotExist) {
 		skeleton = name
-		p.Files = append(p.Files, draft.File{Path: name, Data: []byte(language.Of(c.Language).Skeleton)})
+		files = append(files, draft.File{Path: name, Data: []byte(source)})
 	}
-	result, err := importer.Add(ctx, c.Dir, []draft.Problem{p})
+	// A manifest's problem must have cases.
+	if c.Flat || len(p.Examples) == 0 {
+		outcome, err = c.addBeside(ctx, p, place, files)
+		return outcome, skeleton, err
+	}
+	listed := p.Listed(place.Name)
+	listed.Files = append(listed.Files, files...)
+	result, err := importer.Add(ctx, c.Dir, []draft.Problem{listed})
 	if err != nil {
 		return outcome, "", err
 	}
 	return result.Outcomes[0], skeleton, nil
+}
+
+func (c *Companion) place(p *companion.Problem) (companion.Place, error) {
+	if c.Flat {
+		return p.InContestFolder(os.DirFS(c.Dir)), nil
+	}
+	var listed []string
+	path := project.ManifestIn(c.Dir)
+	if _, err := os.Lstat(path); err == nil && !project.HasOnlySettings(path) {
+		opened, err := project.Open(path)
+		if err != nil {
+			return companion.Place{}, err
+		}
+		listed = project.Names(opened.Problems)
+	}
+	return p.InProject(os.DirFS(c.Dir), listed), nil
+}
+
+// addBeside writes a problem next to its solution, with some other files. One that is there already keeps the user's edits.
+func (c *Companion) addBeside(ctx context.Context, p *companion.Problem, at companion.Place, files []draft.File) (importer.Outcome, error) {
+	outcome := importer.Outcome{Name: p.Title, Format: companion.Format, Change: importer.Unchanged, Cases: len(p.Examples)}
+	if !at.Known {
+		outcome.Change = importer.Added
+		outcome.Unhonoured = p.Unhonoured
+		files = append(files, p.Beside(at.Stem)...)
+	}
+	folder, err := disk.Lock(ctx, c.Dir, nil)
+	if err != nil {
+		return outcome, err
+	}
+	defer folder.Unlock()
+	var added []disk.File
+	for _, f := range files {
+		added = append(added, disk.File{Path: f.Path, Fill: disk.Bytes(f.Data)})
+	}
+	return outcome, folder.Add(ctx, added, nil)
 }

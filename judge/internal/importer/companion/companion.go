@@ -1,12 +1,10 @@
-// Package companion reads what the Competitive Companion browser extension sends.
+// Package companion reads what the Competitive Companion browser extension sends, and finds a place for it.
 package companion
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"strings"
 	"time"
@@ -14,6 +12,9 @@ import (
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 )
+
+// Format names the source of these problems, for people.
+const Format = "Competitive Companion"
 
 type message struct {
 	Name, Group, URL string
@@ -25,59 +26,90 @@ type message struct {
 	Languages        struct{ Java struct{ TaskClass string } }
 }
 
-// Read makes a problem of one message. A contest is a message for each problem.
-func Read(data []byte) (draft.Problem, error) {
+// An Example is a case from a problem's statement.
+type Example struct{ Input, Answer string }
+
+// A Problem is what one message says. A contest is a message for each problem.
+type Problem struct {
+	Title, Group, URL string
+	Interactive       bool
+	Limits            draft.Limits
+	Files             model.Files
+	// Examples is empty for an interactive problem, whose examples are conversations and not cases.
+	Examples []Example
+	// Unhonoured has a sentence for each thing that the user must see to.
+	Unhonoured []string
+	taskClass  string
+}
+
+// Read reads one message.
+func Read(data []byte) (*Problem, error) {
 	var m message
 	if err := json.Unmarshal(data, &m); err != nil || strings.TrimSpace(m.Name) == "" {
-		return draft.Problem{}, errors.New("it is not a problem from Competitive Companion, which has a `name` and `tests`")
+		return nil, errors.New("it is not a problem from Competitive Companion, which has a `name` and `tests`")
 	}
-	const longestName = 80
-	name := []rune(strings.ReplaceAll(draft.SafeName(cmp.Or(m.Languages.Java.TaskClass, m.Name)), " ", "_"))
-	p := draft.Problem{Name: string(name[:min(len(name), longestName)]), Format: "Competitive Companion", Given: m.Name}
-	switch {
-	case m.Interactive:
-		p.LeftOut = "it is interactive, and its page has no interactor"
-	case len(m.Tests) == 0:
-		p.LeftOut = "its page has no examples"
+	p := &Problem{
+		Title: strings.Join(strings.Fields(m.Name), " "), Group: m.Group, URL: m.URL, Interactive: m.Interactive,
+		taskClass: m.Languages.Java.TaskClass,
 	}
+	p.readLimits(m)
+	if m.Interactive {
+		p.note("it is interactive, and no interactor is sent; answer a solution yourself with --play, or give one with --interactor")
+		return p, nil
+	}
+	return p, errors.Join(p.readFiles(m), p.readExamples(m))
+}
+
+func (p *Problem) note(sentence string) { p.Unhonoured = append(p.Unhonoured, sentence) }
+
+func (p *Problem) readLimits(m message) {
 	const day, terabyte = 24 * 3600 * 1000, 1 << 20
 	if m.TimeLimit >= 1 && m.TimeLimit <= day {
 		p.Limits.Time = time.Duration(m.TimeLimit) * time.Millisecond
 	} else {
-		p.Unhonoured = append(p.Unhonoured, "it has no usable time limit, so the default applies")
+		p.note("it has no usable time limit, so the default applies")
 	}
 	if m.MemoryLimit >= 1 && m.MemoryLimit <= terabyte {
 		p.Limits.Memory = int64(m.MemoryLimit) * model.MB
 	} else {
-		p.Unhonoured = append(p.Unhonoured, "it has no usable memory limit, so the default applies")
+		p.note("it has no usable memory limit, so the default applies")
+	}
+}
+
+func (p *Problem) readFiles(m message) error {
+	if m.Input.Type == "regex" {
+		p.note("its input is a file that a pattern names; here it is stdin")
+		return nil
 	}
 	if m.Input.Type == "file" {
-		p.InputFile = m.Input.FileName
-	} else if m.Input.Type == "regex" {
-		p.Unhonoured = append(p.Unhonoured, "its input is a file that a pattern names; here it is stdin")
+		p.Files.Input = m.Input.FileName
 	}
-	if m.Output.Type == "file" && m.Input.Type != "regex" {
-		p.OutputFile = m.Output.FileName
+	if m.Output.Type == "file" {
+		p.Files.Output = m.Output.FileName
 	}
+	for _, name := range []string{p.Files.Input, p.Files.Output} {
+		if name != "" && !model.IsPlainName(name) {
+			return fmt.Errorf("%s uses the file %q, which is not a plain file name", p.Title, name)
+		}
+	}
+	return nil
+}
 
-	folder := path.Join("cases", p.Name)
-	p.Statement = folder + "/statement.md"
-	p.Cases = []draft.Cases{{Path: folder + "/examples", Origin: "statement"}}
-	p.Files = []draft.File{{Path: p.Statement, Data: fmt.Appendf(nil, "# %s\n\n%s\n\nThe statement is at %s\n", m.Name, m.Group, m.URL)}}
+func (p *Problem) readExamples(m message) error {
+	fraction := regexp.MustCompile(`\d\.\d`)
 	hasFractions := false
 	for i, test := range m.Tests {
 		if test.Input == nil || test.Output == nil {
-			return draft.Problem{}, fmt.Errorf("test %d of %s lacks its `input` or its `output`", i+1, p.Name)
+			return fmt.Errorf("test %d of %s lacks its `input` or its `output`", i+1, p.Title)
 		}
-		stem := fmt.Sprintf("%s/examples/%d", folder, i+1)
-		p.Files = append(p.Files,
-			draft.File{Path: stem + ".in", Data: []byte(*test.Input)},
-			draft.File{Path: stem + ".ans", Data: []byte(*test.Output)})
-		hasFractions = hasFractions || regexp.MustCompile(`\d\.\d`).MatchString(*test.Output)
+		p.Examples = append(p.Examples, Example{*test.Input, *test.Output})
+		hasFractions = hasFractions || fraction.MatchString(*test.Output)
 	}
 	if hasFractions {
-		p.Unhonoured = append(p.Unhonoured,
-			"its answers have fractions, but no tolerance is sent; add the statement's, as in `checker: {tolerance: 1e-6}`")
+		p.note("its answers have fractions, but no tolerance is sent; add the statement's, as in `checker: {tolerance: 1e-6}`")
 	}
-	return p, nil
+	if len(p.Examples) == 0 {
+		p.note("its page has no examples; add a case with --input, --answer and --save")
+	}
+	return nil
 }

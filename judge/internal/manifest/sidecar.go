@@ -1,0 +1,39 @@
+package manifest
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+)
+
+// ApplySidecar lays the terms in a file such as a.problem.yaml over those of a loose solution's problem.
+// The file's paths start from its own folder.
+func (m *Manifest) ApplySidecar(problem *Problem, dir archive.Dir, name string) error {
+	root, err := parseYAML(dir, name, name)
+	if saysEmpty(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	own := *m
+	own.FS = archive.Dir(dir.Path(path.Dir(name)))
+	p := &parser{reader: reader{file: name}, Manifest: &own}
+	fields := p.fields(root, "the problem", "title", "url", "limits", "checker", "interactor", "files")
+	var title string
+	set(&p.reader, &title, fields["title"], "title", parseText)
+	p.readLimits(&problem.Limits, fields["limits"])
+	p.readChecker(problem, fields["checker"])
+	p.readProcedure(problem, fields)
+	if problem.hasJury {
+		for i := range problem.sources {
+			problem.sources[i].AnswerOptional = true
+		}
+	}
+	if title != "" && !slices.ContainsFunc(m.Problems, func(other *Problem) bool { return other.Name == title }) {
+		problem.Name = title
+	}
+	return cmp.Or(p.tooDeep, errors.Join(p.faults...))
+}

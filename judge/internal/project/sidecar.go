@@ -1,0 +1,38 @@
+package project
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// SidecarOf is the path in the project of the file that has a loose solution's terms, or "".
+// a_brute.cpp shares a.problem.yaml, as it does the cases of a.cpp.
+func (proj *Project) SidecarOf(found Found) string {
+	dir := path.Dir(found.File)
+	entries, _ := fs.ReadDir(proj.FS, dir)
+	shared := ""
+	for _, entry := range entries {
+		stem, isSidecar := strings.CutSuffix(strings.ToLower(entry.Name()), model.SidecarSuffix)
+		if isSidecar && stem == stemOf(found.File) {
+			return path.Join(dir, entry.Name())
+		}
+		if isSidecar && stem == found.owner && stem != "" {
+			shared = path.Join(dir, entry.Name())
+		}
+	}
+	return shared
+}
+
+// applySidecar gives a problem that was made up for a file the terms that lie beside that file, if any do.
+func (proj *Project) applySidecar(problem *manifest.Problem, found Found) error {
+	name := proj.SidecarOf(found)
+	if name == "" {
+		return nil
+	}
+	return proj.ApplySidecar(problem, archive.Dir(proj.Dir), name)
+}
