@@ -23,6 +23,7 @@ func again(c *cli.Context, p target, r *model.Result, caseName string) string {
 // sameJudgingFlags gives the flags with which another command judges as this one does.
 func sameJudgingFlags(c *cli.Context) []string {
 	flags := append(sameProject(c), sameFlags(c, "lang", "time", "memory", "time-factor", "sandbox")...)
+	flags = append(flags, sameFlags(c, "tolerance", "checker", "interactor", "flags")...)
 	for _, name := range []string{"sanitize", "cold-start"} {
 		if c.Bool(name) {
 			flags = append(flags, "--"+name)

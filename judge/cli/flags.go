@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/remote"
@@ -54,6 +56,16 @@ func judgingFlags(langUsage string) []cli.Flag {
 	}
 }
 
+// overrideFlags replace what a manifest would say, for one command.
+func overrideFlags() []cli.Flag {
+	return []cli.Flag{
+		option("tolerance", "accept numbers that are within `X`, absolute or relative, such as 1e-6"),
+		option("checker", "compare by tokens, lines, exact or ignore_case, or run the testlib checker in `FILE` (or icpc:FILE, cms:FILE)"),
+		option("interactor", "let the solution talk to the testlib interactor in `FILE` (or icpc:FILE)"),
+		option("flags", "add `WORDS` to the language's flags, such as \"-DLOCAL -std=c++20\""),
+	}
+}
+
 func coldStartFlag() cli.Flag {
 	return toggle("cold-start", "start Python afresh for every case, and do not fork it")
 }
@@ -75,6 +87,8 @@ func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 		engine:    engine.Config{Sandbox: c.String("sandbox"), ColdStart: c.Bool("cold-start")},
 		run:       engine.Options{Reuse: engine.ReuseResults, Rerun: c.Bool("rerun")},
 	}
+	o.selection.Override = manifest.Override{Tolerance: c.String("tolerance"), Checker: c.String("checker"), Interactor: c.String("interactor")}
+	o.selection.Flags = strings.Fields(c.String("flags"))
 	err := errors.Join(
 		parseFlag(c, "jobs", &o.engine.Jobs, parseCount),
 		parseFlag(c, "repeat", &o.run.Repeat, parseCount),

@@ -48,7 +48,7 @@ Examples:
 			toggle("fail-fast", "stop a solution at its first unexpected failure"),
 			toggle("rerun", "ignore stored results, but keep builds"),
 			option("repeat", "run each case `N` times, and fail a verdict that varies"),
-		}, judgingFlags(languageOfFiles), []cli.Flag{
+		}, judgingFlags(languageOfFiles), overrideFlags(), []cli.Flag{
 			baselineFlag(),
 			option("max-slowdown", "fail if CPU time has grown by more than `P`, such as 20%, since the baseline"),
 			option("max-memory-growth", "fail if memory has grown by more than `P` since the baseline"),

@@ -39,7 +39,9 @@ Examples:
 			option("size", "make `N` the largest size (default: 100)"),
 			option("shrink-for", "shrink a failure for at most `D` (default: 30s)"),
 			toggle("save", "keep the failure as a case"), sanitizeFlag(),
-		}, judgingFlags("the `LANGUAGE` of the solution"), []cli.Flag{colorFlag(), toggle("verbose", "clip nothing", "v")}, projectFlags()),
+		}, judgingFlags("the `LANGUAGE` of the solution"), overrideFlags(), []cli.Flag{
+			colorFlag(), toggle("verbose", "clip nothing", "v"),
+		}, projectFlags()),
 		Action: a.stress,
 	}
 }

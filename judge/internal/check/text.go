@@ -27,6 +27,7 @@ func Text(rule model.Checker, output, answer io.Reader) (*Difference, error) {
 	var difference *Difference
 	if !c.agree() {
 		difference = &Difference{c.explain(), model.Detail{Diff: c.diff()}}
+		difference.Message += c.nearMiss()
 	}
 	if c.want.err != nil {
 		return nil, c.want.err

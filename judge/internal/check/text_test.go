@@ -52,7 +52,7 @@ func TestTextMessages(t *testing.T) {
 		{byTokens, "12", "1 2", `line 1, column 1: expected "1", got "12"`},
 		{byTokens, "1", "12", `line 1, column 1: expected "12", got "1"`},
 		{byTokens, "1\n2 35\n", "1 2 34", `line 2, column 3: expected "34", got "35"`},
-		{byTokens, "yes", "YES", `line 1, column 1: expected "YES", got "yes"`},
+		{byTokens, "yes", "YES", `line 1, column 1: expected "YES", got "yes"; only the letter case differs`},
 		{byTokens, "1.0", "1", `line 1, column 1: expected "1", got "1.0"`},
 		{byTokens, "", "1\n", `the output ends early: line 1 of the answer goes on with "1"`},
 		{byTokens, "1\n", "1\n2\n", `the output ends early: line 2 of the answer goes on with "2"`},

@@ -12,6 +12,10 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
+const ignoreCase = "ignore_case"
+
+var conventions = []model.Convention{model.Testlib, model.ICPC, model.CMS}
+
 var juryKeys = []string{string(model.Testlib), string(model.ICPC), string(model.CMS), "language", "entry", "args", "full_score"}
 
 func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
@@ -20,7 +24,6 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	}
 	checker := &problem.Checker
 	if n.Kind != yaml.MappingNode {
-		const ignoreCase = "ignore_case"
 		set(&p.reader, &checker.Compare, n, "checker", oneOf(model.Tokens, model.Lines, model.Exact, ignoreCase))
 		if checker.Compare == ignoreCase {
 			checker.Compare = model.Tokens
@@ -94,7 +97,7 @@ func toleranceBelow(bound float64) func(string) (float64, error) {
 func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yaml.Node, what string) *model.Jury {
 	problem.hasJury = true
 	jury := &model.Jury{JuryInfo: model.JuryInfo{Args: p.readTexts(fields["args"], "an argument")}}
-	given := slices.DeleteFunc([]model.Convention{model.Testlib, model.ICPC, model.CMS}, func(convention model.Convention) bool {
+	given := slices.DeleteFunc(slices.Clone(conventions), func(convention model.Convention) bool {
 		return fields[string(convention)] == nil
 	})
 	if len(given) != 1 {

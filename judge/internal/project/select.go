@@ -28,6 +28,10 @@ type Selection struct {
 	Memory int64
 	// Sanitize builds C and C++ solutions with the sanitizers.
 	Sanitize bool
+	// Override replaces the problems' checkers and interactors.
+	Override manifest.Override
+	// Flags are added to those of the solutions' language.
+	Flags []string
 }
 
 // A choice is some problems whose cases have not been read yet, each with its selected solutions.
@@ -155,7 +159,7 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 		}
 		err = model.FieldErrorf(field, "the manifest has no solutions%s; list some, or name a file: gavel run PROBLEM FILE", in(language))
 	}
-	return chosen, err
+	return chosen, errors.Join(err, proj.override(&chosen, sel))
 }
 
 // plan reads the cases of a choice. It reports their faults together with choiceErr.
@@ -168,6 +172,7 @@ func (proj *Project) plan(chosen choice, choiceErr error, sel *Selection, terms 
 		return nil, err
 	}
 	plan := &model.Plan{Selection: proj.describeSelection(sel), Sanitize: sel.Sanitize, Warnings: chosen.warnings}
+	terms = sel.termsFor(terms)
 	sanitized := false
 	for i, p := range problems {
 		switch {

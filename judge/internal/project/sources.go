@@ -14,7 +14,7 @@ import (
 // With an error, it still lists those that it knows of.
 func (proj *Project) Dependencies(ctx context.Context, sel Selection) ([]string, error) {
 	chosen, err := proj.choose(ctx, &sel)
-	terms := proj.Terms()
+	terms := sel.termsFor(proj.Terms())
 	var files []string
 	for _, p := range chosen.problems {
 		cases, casesErr := p.CaseFiles()

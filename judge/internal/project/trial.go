@@ -39,7 +39,8 @@ func (proj *Project) one(chosen choice, sel *Selection, tools Tools) (*model.Pro
 		return nil, errors.New("this takes one solution of one problem; name the problem and the file")
 	}
 	problem := listed.Problem
-	sel.apply(&problem, proj.Terms(), chosen.solutions[listed])
+	solution := chosen.solutions[listed][0].Source // before it is sanitized
+	sel.apply(&problem, sel.termsFor(proj.Terms()), chosen.solutions[listed])
 	replace := func(tool **model.Source, file string, complete func(*model.Source) error) error {
 		if file == "" {
 			return nil
@@ -49,9 +50,9 @@ func (proj *Project) one(chosen choice, sel *Selection, tools Tools) (*model.Pro
 			return fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
 		}
 		*tool = &model.Source{Name: text.Valid(path), FS: archive.Dir(proj.Dir), Path: path}
-		// A program of the solution's file type is written for the same compiler, such as the one that --lang named.
-		if solution := problem.Solutions[0].Source; sel.Language != "" && filepath.Ext(path) == filepath.Ext(solution.Path) {
-			(*tool).Language, _ = proj.Languages.Named(sel.Language)
+		// A program of the solution's file type is written for the same compiler, with what --lang and --flags gave.
+		if (sel.Language != "" || len(sel.Flags) > 0) && filepath.Ext(path) == filepath.Ext(solution.Path) {
+			(*tool).Language = solution.Language
 		}
 		if err := complete(*tool); err != nil {
 			return fmt.Errorf("%s %w", file, err)

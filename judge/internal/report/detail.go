@@ -115,7 +115,7 @@ func (t *Terminal) printBuild(r *model.Result) {
 func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
 	t.Line()
 	t.gap = true
-	message := c.Message
+	message := withHint(c.Message)
 	if c.Verdict != r.Verdict || c.Verdict != model.WA {
 		message = fmt.Sprintf("%s: %s", c.Verdict, message)
 	}

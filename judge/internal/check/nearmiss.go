@@ -1,0 +1,44 @@
+package check
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// The tolerances that statements ask for, strictest first. A greater error is not one of late decimals.
+var usualTolerances = [...]float64{1e-9, 1e-6, 1e-5, 1e-4}
+
+// nearMiss goes on from a difference, and says so if the whole output would pass but for letter case or late decimals.
+func (c *comparison) nearMiss() string {
+	if c.Compare != model.Tokens {
+		return ""
+	}
+	if !c.IgnoreCase && c.skipLetterCase() {
+		c.IgnoreCase = true
+		if c.agree() {
+			return "; " + model.OnlyCaseDiffers
+		}
+		return ""
+	}
+	if c.tolerance != (tolerance{}) {
+		return ""
+	}
+	for _, allowed := range usualTolerances {
+		for c.skipLateDecimals(allowed) {
+			if c.agree() {
+				return fmt.Sprintf("; %s1e%d", model.OnlyDecimalsDiffer, int(math.Round(math.Log10(allowed))))
+			}
+		}
+	}
+	return ""
+}
+
+// skipLateDecimals moves past two numbers that are close, if the answer is not a whole number.
+func (c *comparison) skipLateDecimals(allowed float64) bool {
+	c.tolerance = tolerance{allowed, allowed}
+	defer func() { c.tolerance = tolerance{} }()
+	return bytes.ContainsRune(c.want.token(c.intoTokens()), '.') && c.skipCloseNumbers()
+}

@@ -1,0 +1,3 @@
+from doubling import twice
+
+print(twice(int(input())))
