@@ -17,7 +17,7 @@ func TestCompletionReadsTheHelpRightly(t *testing.T) {
 		"run": "P files", "stress": "P files", "rank": "P files", "new": "P files", "list": "P", "show": "P",
 		"init": "files", "import": "files", "report": "files", "score": "files", "cache": "show clear", "completion": "bash zsh fish",
 	}
-	takeFiles := strings.Fields("manifest input generator validator reference baseline json junit markdown csv html " +
+	takeFiles := strings.Fields("manifest input checker interactor generator validator reference baseline json junit markdown csv html " +
 		"problems out summary nats-creds nats-ca nats-cert nats-key")
 	for _, command := range a.commands() {
 		offers, files := a.offers([]string{command.Name}, "")
