@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"strings"
@@ -35,4 +36,10 @@ func (proj *Project) applySidecar(problem *manifest.Problem, found Found) error 
 		return nil
 	}
 	return proj.ApplySidecar(problem, archive.Dir(proj.Dir), name)
+}
+
+// IsSidecarFault reports whether err is a fault in the terms beside a file. Such a file must not be judged on other terms.
+func IsSidecarFault(err error) bool {
+	fault, ok := errors.AsType[*model.Fault](err)
+	return ok && strings.HasSuffix(strings.ToLower(fault.File), model.SidecarSuffix)
 }
