@@ -42,6 +42,7 @@ var mayImport = map[string]string{
 	"web":       "",
 	"page":      "rank",
 	"dataset":   "language",
+	"bundle":    "archive language",
 
 	"importer/draft":     "archive",
 	"importer/companion": "draft",
