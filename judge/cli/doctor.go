@@ -23,8 +23,9 @@ func (a *app) doctorCommand() *cli.Command {
 		Name:  "doctor",
 		Usage: "show the settings and protections in force, and try each language",
 		Description: `It compiles and runs a real program in each language, without the cache. It exits
-1 if a language is installed but does not work.`,
-		Flags:  append([]cli.Flag{colorFlag()}, projectFlags()...),
+1 if a language is installed but does not work. Kotlin's compiler takes seconds, so
+it is tried only with --lang, or if a solution in the manifest needs it.`,
+		Flags:  append([]cli.Flag{option("lang", "try only `LANGUAGE`"), colorFlag()}, projectFlags()...),
 		Action: a.doctor,
 	}
 }
@@ -38,6 +39,10 @@ func (a *app) doctor(c *cli.Context) error {
 		return err
 	}
 	p, err := a.openProject(c)
+	if err != nil {
+		return err
+	}
+	tried, untried, err := languagesToTry(c, p)
 	if err != nil {
 		return err
 	}
@@ -59,7 +64,7 @@ func (a *app) doctor(c *cli.Context) error {
 		return err
 	}
 	defer uncached.Close()
-	plan := &model.Plan{Problems: []*model.Problem{build.Hello(p.Terms(), p.Languages.All...)}}
+	plan := &model.Plan{Problems: []*model.Problem{build.Hello(p.Terms(), tried...)}}
 	result, err := uncached.Run(c.Context, plan, engine.Options{OnEvent: func(e model.Event) {
 		if e.Kind == model.SolutionJudged {
 			printHello(out, e.Result)
@@ -68,10 +73,12 @@ func (a *app) doctor(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, language := range p.Languages.All {
-		if language.Hello == "" && !language.Prebuilt() {
-			out.Wrap(report.Dim(fmt.Sprintf("  - %-12s ", language.Name)), report.Dim("not tried; give it a `hello` program in the manifest"))
+	for _, l := range untried {
+		reason := "installed, but slow to try; `gavel doctor --lang " + l.Name + "` does"
+		if l.Hello == "" {
+			reason = "not tried; give it a `hello` program in the manifest"
 		}
+		out.Wrap(report.Dim(fmt.Sprintf("  - %-12s ", l.Name)), report.Dim(reason))
 	}
 	out.Line()
 	m := result.Machine
@@ -111,6 +118,35 @@ func printSettings(out report.Screen, p target) {
 	if absent != nil && personal != "" {
 		out.Wrap(report.Plain("  "), report.Dim("personal settings would be read from "+personal))
 	}
+}
+
+// languagesToTry leaves out the languages that have no hello program, and the slow ones that nobody has asked for.
+func languagesToTry(c *cli.Context, p target) (tried, untried []*model.Language, err error) {
+	all := p.Languages.All
+	wanted := map[*model.Language]bool{}
+	if c.IsSet("lang") {
+		only, err := p.Languages.Named(c.String("lang"))
+		if err != nil {
+			return nil, nil, err
+		}
+		all = []*model.Language{only}
+		wanted[only] = true
+	}
+	for _, problem := range p.Problems {
+		for _, solution := range problem.Solutions {
+			wanted[solution.Language] = true
+		}
+	}
+	builder := build.Builder{Project: p.Terms()}
+	for _, l := range all {
+		isSlow := language.Of(l).SlowCompiler && builder.Installed(l) == nil
+		if l.Hello == "" && !l.Prebuilt() || isSlow && !wanted[l] {
+			untried = append(untried, l)
+		} else {
+			tried = append(tried, l)
+		}
+	}
+	return tried, untried, nil
 }
 
 func printHello(out report.Screen, r *model.Result) {

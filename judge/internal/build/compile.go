@@ -225,6 +225,9 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	if !usage.Succeeded() {
 		a.Files = nil
 		a.Failure = describeCompileFailure(usage, spec.Limits)
+		if explain := p.support().ExplainFailure; explain != nil && usage.Ending == sandbox.Exited {
+			a.Failure = cmp.Or(explain(log), a.Failure)
+		}
 		// A header that is missing now may be installed by the next run.
 		missing := strings.Contains(log, "No such file") || strings.Contains(log, "file not found")
 		return a, usage.Ending == sandbox.Exited && !missing, nil

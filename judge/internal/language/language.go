@@ -18,7 +18,10 @@ import (
 )
 
 // all lists the built-in languages. Where several share an extension, the first has it.
-var all = []*Support{&cSupport, &cppSupport, &goSupport, &javaSupport, &pythonSupport, &rustSupport, &javaScriptSupport}
+var all = []*Support{
+	&cSupport, &cppSupport, &goSupport, &javaSupport, &pythonSupport, &rustSupport, &javaScriptSupport,
+	&kotlinSupport, &pypySupport, &cSharpSupport,
+}
 
 // A Support is what the judge knows about the languages of one syntax. Only
 // Syntax and Definitions are required.
@@ -26,6 +29,8 @@ type Support struct {
 	Syntax model.Syntax
 	// Definitions returns the built-in languages. Builtin fills in their Syntax and TimeFactor.
 	Definitions func() []*model.Language
+	// replaceable marks languages that manifests defined for themselves before they were built in.
+	replaceable bool
 	// Skeleton is the start of a program that reads stdin.
 	Skeleton string
 	// Class is nil if class problems cannot be solved in the language.
@@ -43,6 +48,10 @@ type Support struct {
 	Libraries []string
 	// CompilerFaults are what its compiler prints, in lower case, when the fault is not in the source.
 	CompilerFaults []string
+	// SlowCompiler says that even a hello program takes seconds to build, so it is tried only on demand.
+	SlowCompiler bool
+	// ExplainFailure returns the message for a CE whose cure the compiler does not give, or "".
+	ExplainFailure func(log string) string
 	// CompilerNoise is text in its compiler's output that tells the user nothing.
 	CompilerNoise []string
 
@@ -122,6 +131,18 @@ func Builtin() []*model.Language {
 		}
 	}
 	return append(languages, &model.Language{Name: Executable, Run: []string{"{exe}"}, TimeFactor: 1})
+}
+
+// Replaceable lists the built-in languages that give way to a user's own definition of the same name, and lend it nothing.
+func Replaceable() []string {
+	return FromAll(func(s *Support) (names []string) {
+		if s.replaceable {
+			for _, l := range s.Definitions() {
+				names = append(names, l.Name)
+			}
+		}
+		return names
+	})
 }
 
 // FromAll joins one list of every language. It serves what belongs to a tool,

@@ -26,6 +26,7 @@ fn main() {
 		LocatePattern: firstPath, LocatesHome: true,
 	}},
 	CompilerFaults: []string{"linker `cc` not found"},
+	ExplainFailure: explainMissingCrate,
 	Includes: &IncludeRule{
 		Extensions: ".rs",
 		Pattern:    `\bmod\s+(\w+)\s*;|(?:path\s*=|include!\s*\()\s*"([^"\n]+)"`,
@@ -52,6 +53,17 @@ func rustCandidates(groups []string, from, _ string) []string {
 	module, file := groups[1], groups[2]
 	inner := strings.TrimSuffix(from, ".rs") + "/mod.rs"
 	return slices.Concat(beside(from, module, ".rs", "/mod.rs"), beside(inner, module, ".rs", "/mod.rs"), beside(from, file, ""))
+}
+
+// explainMissingCrate knows the words of old and new compilers. A path that starts with a capital names a type, not a crate.
+func explainMissingCrate(log string) string {
+	const missing = "can't find crate for `|(?:undeclared (?:crate|type) or module|unlinked crate|missing crate|" +
+		"might be missing crate|cannot find module or crate) `[a-z]"
+	if !crash.Pattern(missing).MatchString(log) {
+		return ""
+	}
+	return "it does not compile; if it needs a crate, run `cargo build --release` " +
+		"and judge the executable in target/release"
 }
 
 func readRust(log string) *crash.Trace {

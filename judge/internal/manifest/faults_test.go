@@ -48,7 +48,7 @@ problems:
     solutions:
       - src/s.c
       - src/s.c                                   # is already listed on line 40; list it once
-      - src/s.kt                                  # is in no known language; name one
+      - src/s.pas                                 # is in no known language; name one
       - src                                       # no one file in it starts the program
       - {expect: WA}                              # has no path; add
       - {path: src/s.py, expect: JE}              # use one of: AC, WA, TLE, MLE, OLE, RE, CE

@@ -21,10 +21,11 @@ import (
 type Languages struct {
 	All         []*model.Language
 	byExtension map[string]*model.Language
+	replaceable []string // the names that makeWayFor may still remove
 }
 
 func builtinLanguages() *Languages {
-	l := &Languages{All: language.Builtin(), byExtension: map[string]*model.Language{}}
+	l := &Languages{All: language.Builtin(), byExtension: map[string]*model.Language{}, replaceable: language.Replaceable()}
 	for _, language := range slices.Backward(l.All) {
 		for _, extension := range language.Extensions {
 			l.byExtension[extension] = language
@@ -59,6 +60,11 @@ func (l *Languages) Define(name, base string, change func(*model.Language)) erro
 	if name == "" {
 		return errors.New("it has no name; give it one")
 	}
+	var own model.Language
+	change(&own)
+	if base != name && (base != "" || len(own.Run) > 0) {
+		l.makeWayFor(name)
+	}
 	language := l.find(name)
 	if language == nil {
 		language = &model.Language{TimeFactor: 1}
@@ -76,7 +82,7 @@ func (l *Languages) Define(name, base string, change func(*model.Language)) erro
 	change(language)
 	if !slices.Equal(language.Extensions, inherited) {
 		for _, extension := range language.Extensions {
-			l.byExtension[extension] = language
+			l.claim(extension, language)
 		}
 	}
 	if len(language.Run) == 0 {
@@ -97,6 +103,9 @@ func (p *parser) readLanguages(n *yaml.Node) {
 		before := len(p.faults)
 		fields := p.fields(entry.value, "language "+name,
 			"base", "program", "extensions", "compile", "flags", "run", "env", "time_factor", "memory_allowance", "out_of_memory", "hello")
+		if base := fields["base"]; base == nil && fields["run"] != nil || base != nil && base.Value != name {
+			p.Languages.makeWayFor(name)
+		}
 		language := p.Languages.find(name)
 		if alias, err := p.Languages.Named(name); language == nil && err == nil && fields["run"] == nil && fields["base"] == nil {
 			language = alias
@@ -144,7 +153,7 @@ func (p *parser) readLanguage(language *model.Language, fields map[string]*yaml.
 		for _, extension := range p.readTexts(fields["extensions"], "an extension") {
 			extension = "." + strings.TrimLeft(extension, "*.")
 			language.Extensions = append(language.Extensions, extension)
-			p.Languages.byExtension[extension] = language
+			p.Languages.claim(extension, language)
 		}
 	}
 	if fields["out_of_memory"] != nil {

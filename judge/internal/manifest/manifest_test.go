@@ -36,7 +36,8 @@ func load(t *testing.T, manifest string) (*Manifest, []*model.Problem, error) {
 	for name, content := range map[string]string{
 		FileName: manifest, "all.zip": zipped.String(), "lone/1.in": "", "notes.txt": "", "empty.jsonl": "",
 		"extra.jsonl": line + `{"name": "own", "input": "", "output": ""}` + "\n\n" + line, "more/extra.jsonl": line,
-		"src/s10.cpp": "", "src/s2.cpp": "", "src/s.py": "", "src/s.c": "", "src/s.kt": "", "src/tool": "#!/bin/sh\n",
+		"src/s10.cpp": "", "src/s2.cpp": "", "src/s.py": "", "src/s.c": "", "src/s.kt": "", "src/s.pas": "",
+		"src/tool": "#!/bin/sh\n",
 	} {
 		fsys[name] = &fstest.MapFile{Data: []byte(content)}
 	}

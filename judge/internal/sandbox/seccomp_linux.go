@@ -91,6 +91,8 @@ func filter(trust Trust, f Features) program {
 		call(unix.SYS_SETPGID, only(1, 0)),
 		call(unix.SYS_PRLIMIT64, only(0, 0)),
 		call(unix.SYS_SCHED_SETAFFINITY, only(0, 0)),
+		// Mono sets the ordinary policy on each new thread, and aborts if it cannot. The call succeeds without being made.
+		call(unix.SYS_SCHED_SETSCHEDULER, fail(0)),
 		// The tracer's requests, none of which attaches to a process.
 		call(unix.SYS_PTRACE, only(0, unix.PTRACE_TRACEME, unix.PTRACE_SETOPTIONS, unix.PTRACE_CONT, unix.PTRACE_SYSCALL,
 			unix.PTRACE_GETEVENTMSG, unix.PTRACE_GETREGSET, unix.PTRACE_SETREGSET)),

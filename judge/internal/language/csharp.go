@@ -1,0 +1,63 @@
+package language
+
+import (
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+var cSharpSupport = Support{
+	Syntax:      "csharp",
+	Definitions: cSharpDefinitions,
+	Skeleton: `using System;
+
+class Program {
+    static void Main() {
+        string[] lines = Console.In.ReadToEnd().Split('\n');
+    }
+}
+`,
+	Settings:         []string{"/etc/mono"},
+	CompiledTogether: true,
+	CompilerEnv:      func(*Build, string) (env, writable []string) { return []string{noSharedArea}, nil },
+	replaceable:      true,
+	readCrash:        readMono,
+	stackOverflow:    "StackOverflowException",
+}
+
+// noSharedArea keeps Mono from publishing its counters in /dev/shm.
+const noSharedArea = "MONO_DISABLE_SHARED_AREA=1"
+
+func cSharpDefinitions() []*model.Language {
+	return []*model.Language{{
+		Name: "csharp", Extensions: strings.Fields(".cs"),
+		Compile: strings.Fields("mcs -define:ONLINE_JUDGE -debug -codepage:utf8 {flags} -out:{out}/solution.exe {source}"),
+		Flags:   strings.Fields("-optimize+ -unsafe -r:System.Numerics"),
+		// With --debug a trace has line numbers. The code is optimised all the same.
+		Run: strings.Fields("mono --debug {out}/solution.exe"),
+		// A bound on the heap has garbage collected in time. The concurrent collector would only add CPU time.
+		Env:             []string{noSharedArea, "MONO_GC_PARAMS=major=marksweep,max-heap-size={memory_mb}m"},
+		MemoryAllowance: 64 * model.MB,
+		OutOfMemory:     []string{"System.OutOfMemoryException", "Garbage collector could not allocate"},
+		Hello:           "class Program { static void Main() { System.Console.WriteLine(\"hello\"); } }\n",
+	}}
+}
+
+// readMono reads an unhandled exception, which Mono may print twice. Of nested exceptions, the innermost is the cause.
+func readMono(log string) *crash.Trace {
+	const fatal = `\[ERROR\] FATAL UNHANDLED EXCEPTION: `
+	start, head := crash.Last(`\n?^Unhandled Exception:\n(.+)`, log)
+	if head == nil {
+		start, head = crash.Last(`^`+fatal+`(.+)`, log)
+	}
+	if head == nil {
+		return nil
+	}
+	nested := strings.Split(head[1], " ---> ")
+	return &crash.Trace{
+		Start:  start,
+		Cause:  strings.TrimPrefix(nested[len(nested)-1], "System."),
+		Places: crash.FindAll(`^  at .* in (.+):(\d+) ?$`, log[start:]),
+	}
+}
