@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
@@ -27,6 +29,24 @@ func (proj *Project) SidecarOf(found Found) string {
 		}
 	}
 	return shared
+}
+
+// withoutRivals drops the cases that are named for another problem with a sidecar, if the file has one too.
+// There is then no doubt whose they are.
+func (proj *Project) withoutRivals(found Found) Found {
+	own := proj.SidecarOf(found)
+	caseNumber := regexp.MustCompile(`-\d+\.in$`)
+	isRivals := func(input string) bool {
+		sidecar := caseNumber.ReplaceAllString(input, model.SidecarSuffix)
+		if own == "" || sidecar == input || sidecar == own {
+			return false
+		}
+		_, err := fs.Stat(proj.FS, sidecar)
+		return err == nil
+	}
+	found.Inputs = slices.DeleteFunc(found.Inputs, isRivals)
+	found.Others = slices.DeleteFunc(found.Others, isRivals)
+	return found
 }
 
 // applySidecar gives a problem that was made up for a file the terms that lie beside that file, if any do.
