@@ -18,7 +18,7 @@ func TestCompletionReadsTheHelpRightly(t *testing.T) {
 		"init": "files", "import": "files", "report": "files", "score": "files", "cache": "show clear", "completion": "bash zsh fish",
 	}
 	takeFiles := strings.Fields("manifest input checker interactor generator validator reference baseline json junit markdown csv html " +
-		"problems out summary nats-creds nats-ca nats-cert nats-key")
+		"answer problems out summary nats-creds nats-ca nats-cert nats-key")
 	for _, command := range a.commands() {
 		offers, files := a.offers([]string{command.Name}, "")
 		if files {
