@@ -28,11 +28,15 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 	if m.Kind, err = p.kind(); err != nil {
 		return nil, err
 	}
+	m.Kind.Prelude = model.Prelude(p.Prelude)
+	if err := kind.CheckPrelude(m.Kind); err != nil {
+		return nil, model.InField("Prelude", err)
+	}
 	if err := p.addOwnSource(languages, &m.Kind); err != nil {
 		return nil, err
 	}
 	if m.Kind.Name == model.ClassKind && !model.HasTolerance(m.Checker) && !m.Checker.Numeric {
-		m.Checker.Tolerance = model.ClassTolerance
+		m.Checker.Tolerance = m.Kind.Prelude.Tolerance()
 	}
 	if p.CustomChecker != nil && p.Checker != (Checker{}) {
 		return nil, model.FieldErrorf("Checker", "it means nothing beside a CustomChecker; set only one")
@@ -60,7 +64,7 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 }
 
 func (p Problem) kind() (model.Kind, error) {
-	class := cmp.Or(p.Class, p.Name)
+	class := cmp.Or(p.Class, model.Prelude(p.Prelude).DefaultClass(p.Name))
 	switch {
 	case p.Signature == "" && p.Class != "":
 		return model.Kind{}, model.FieldErrorf("Class", "there is a class but no Signature; add one")

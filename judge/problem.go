@@ -16,6 +16,9 @@ type Problem struct {
 
 	// Signature, such as "int add(int a, int b)", makes it a class problem. Class is Name, unless it is given.
 	Signature, Class string
+	// Prelude, if it is "leetcode", gives a class problem's solutions that site's headers, imports and node types. Class is
+	// then Solution by default, doubles have a tolerance of 1e-5, and a case's Input may be written as `nums = [2,7], target = 9`.
+	Prelude string
 
 	// Tests makes it a test program, which has no Cases: Prefix, the submission and Tests are
 	// one source, and that passes if the tests run to their end.

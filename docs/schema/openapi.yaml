@@ -102,6 +102,7 @@ components:
         limits: {$ref: "manifest.schema.json#/definitions/limits"}
         signature: {type: string}
         class: {type: string}
+        prelude: {enum: [leetcode]}
         tests: {type: string}
         prefix: {type: string}
         checker:
@@ -118,8 +119,8 @@ components:
       additionalProperties: false
       properties:
         name: {type: [string, number]}
-        input: {type: [string, number]}
-        output: {type: [string, number]}
+        input: {type: [string, number, array]}
+        output: {type: [string, number, boolean, array]}
         args: {type: array}
         expected: {description: What the method returns.}
         origin: {type: string}

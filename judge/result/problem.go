@@ -72,6 +72,8 @@ type Checker struct {
 	ASCIICase bool `json:"ascii_case,omitempty"`
 	// Numeric compares numbers by value, so that 1.0 equals 1, even without a tolerance.
 	Numeric bool `json:"numeric,omitempty"`
+	// AnyOrder is how many levels of a class problem's returned array, from the outermost, may be in any order.
+	AnyOrder int `json:"any_order,omitempty"`
 }
 
 // A Comparison says which differences in white space matter.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // ErrNoValue means that a class solution ended without returning.
@@ -21,7 +22,9 @@ func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Diffe
 	c := valueComparison{rule, harness.NewDecoder(io.TeeReader(returned, &gotHead)), harness.NewDecoder(io.TeeReader(answer, &wantHead))}
 	unfit, isValue := c.got.Reply()
 	var place, fault string
-	if isValue {
+	if isValue && rule.AnyOrder > 0 {
+		place, fault = c.compareInAnyOrder(t)
+	} else if isValue {
 		place, fault = c.compare(t)
 	}
 	switch {
@@ -67,6 +70,9 @@ func AnyValue(t model.Type, returned io.Reader) (*Difference, error) {
 
 // Unfit is the difference of a solution that returned something of another type.
 func Unfit(description string, t model.Type) *Difference {
+	if description == harness.Cycle {
+		return &Difference{Message: "returned " + description}
+	}
 	return &Difference{Message: fmt.Sprintf("returned %s, which is not of type %s", description, harness.Notation.TypeName(t))}
 }
 
@@ -87,6 +93,9 @@ type valueComparison struct {
 
 // compare returns the indices and the wording of the first fault, if any.
 func (c *valueComparison) compare(t model.Type) (place, fault string) {
+	if t.IsNode() {
+		return c.compareNodes()
+	}
 	if t.Depth > 0 {
 		got, want := c.got.Int(), c.want.Int()
 		if got != want {
@@ -121,6 +130,20 @@ func (c *valueComparison) compare(t model.Type) (place, fault string) {
 		return "", fmt.Sprintf("expected %q, got %q", around([]byte(want), at, 40, 40), around([]byte(got), at, 40, 40))
 	}
 	return "", fmt.Sprintf("expected %s, got %s%s", harness.Literal(want), harness.Literal(got), remark)
+}
+
+// compareNodes is compare for a list or a tree. The first item that differs says more of a tree than its length does.
+func (c *valueComparison) compareNodes() (place, fault string) {
+	gotLength, wantLength := c.got.Int(), c.want.Int()
+	for i := range min(gotLength, wantLength) {
+		if got, want := c.got.Node(), c.want.Node(); got != want {
+			return fmt.Sprintf("[%d]", i), fmt.Sprintf("expected %s, got %s", harness.Literal(want), harness.Literal(got))
+		}
+	}
+	if gotLength != wantLength {
+		return "", fmt.Sprintf("expected %s, got %d", text.Count(int(wantLength), "item"), gotLength)
+	}
+	return "", ""
 }
 
 func (c *valueComparison) equalFold(got, want string) bool {

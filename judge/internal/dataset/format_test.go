@@ -71,7 +71,7 @@ func TestProblemsWithCases(t *testing.T) {
 		cases   []string
 	}{
 		{live("{}"), model.Call{}, model.Checker{Compare: model.Lines, Numeric: true}, []string{"1\n2", "3", "[3]\n\"a\"\n", "4"}},
-		{live(`{"func_name": "f"}`), model.Call{Function: "f"}, tokens, []string{"[1,2]", "3", `[[3],"a"]`, "4"}},
+		{live(`{"func_name": "f"}`), model.Call{Function: "f", Nodes: true}, tokens, []string{"[1,2]", "3", `[[3],"a"]`, "4"}},
 		{
 			appsRow(`{"inputs": ["1\n", ["2", "3"]], "outputs": [["4", "5"], "6"]}`),
 			model.Call{}, model.Checker{Compare: model.Tokens, Numeric: true}, []string{"1\n", "4\n5", "2\n3", "6"},

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -22,19 +23,10 @@ var liveCodeBench = format{
 // maxCaseBytes bounds one of LiveCodeBench's cases, which is in memory while it is unpacked.
 const maxCaseBytes = 64 * model.MB
 
-// liveCodeBenchPrelude gives samples the names that the reference harness does. The order decides between names such as pow.
-func liveCodeBenchPrelude() string {
-	modules := strings.Fields("string re datetime collections heapq bisect copy math " +
-		"random statistics itertools functools operator io sys json")
-	var prelude strings.Builder
-	for _, module := range append(modules, "builtins", "typing") {
-		fmt.Fprintf(&prelude, "from %s import *\n", module)
-	}
-	fmt.Fprintf(&prelude, "import %s\n", strings.Join(modules, ", "))
-	prelude.WriteString("sys.setrecursionlimit(50000)\n")
-	prelude.WriteString("getattr(sys, 'set_int_max_str_digits', int)(50000)\n")
-	return prelude.String()
-}
+// liveCodeBenchPrelude gives samples the names and the limits that the reference harness does, which has them from LeetCode.
+const liveCodeBenchPrelude = language.PythonPrelude + `sys.setrecursionlimit(50000)
+getattr(sys, 'set_int_max_str_digits', int)(50000)
+`
 
 func readLiveCodeBench(fields *object, task *Task) error {
 	metadata := fields.embeddedObject("metadata")
@@ -43,12 +35,12 @@ func readLiveCodeBench(fields *object, task *Task) error {
 		return metadata.err
 	}
 	task.problem.Limits.Time = 6 * time.Second
-	task.problem.Kind = model.Kind{Syntax: "python", Prefix: liveCodeBenchPrelude()}
+	task.problem.Kind = model.Kind{Syntax: "python", Prefix: liveCodeBenchPrelude}
 	if function == "" {
 		task.problem.Checker = model.Checker{Compare: model.Lines, Numeric: true}
 	} else {
 		task.problem.Kind.Name = model.CallKind
-		task.problem.Kind.Call.Function = function
+		task.problem.Kind.Call = model.Call{Function: function, Nodes: true}
 	}
 	for _, group := range []string{"public", "private"} {
 		field := group + "_test_cases"

@@ -33,6 +33,9 @@ func (d *Decoder) AtEnd() bool {
 // Discard passes over n bytes, or as many as there are.
 func (d *Decoder) Discard(n int) { d.source.Discard(n) }
 
+// Read gives the rest of the stream as it is.
+func (d *Decoder) Read(p []byte) (int, error) { return d.source.Read(p) }
+
 // Int reads a word: a number, or the length of an array.
 func (d *Decoder) Int() int64 {
 	if d.err != nil {
@@ -90,14 +93,21 @@ func ValueOfReply(t model.Type, reply []byte) []byte {
 	return nil
 }
 
-// Value reads a scalar, or an array as a []any.
+// Value reads a scalar, or an array, a list or a tree as a []any.
 func (d *Decoder) Value(t model.Type) any {
-	if t.Depth == 0 {
+	if !t.IsSequence() {
 		return d.Scalar(t.Scalar)
 	}
 	list := []any{}
 	for n := d.Int(); int64(len(list)) < n && d.err == nil; {
-		list = append(list, d.Value(t.Elem()))
+		list = append(list, d.item(t))
 	}
 	return list
+}
+
+func (d *Decoder) item(sequence model.Type) any {
+	if sequence.IsNode() {
+		return d.Node()
+	}
+	return d.Value(sequence.Elem())
 }

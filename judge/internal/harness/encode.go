@@ -18,7 +18,7 @@ import (
 // but a string is one big-endian 64-bit word: a double as its bits, a bool as 0
 // or 1, a char as its code. A string is a word for its length, then its UTF-8;
 // an array is a word for its length, then its elements. Nothing is escaped, so
-// nothing can be lost.
+// nothing can be lost. Lists and trees are arrays: see nodes.go.
 //
 // A driver reads the arguments from stdin. It replies on descriptor 3 with the
 // word 0 and the value, or with the word 1 and a string that describes
@@ -66,6 +66,8 @@ func AppendValue(wire []byte, value any) []byte {
 			wire = AppendValue(wire, item)
 		}
 		return wire
+	case nil:
+		return appendWord(wire, nullWord)
 	case string:
 		return append(appendWord(wire, int64(len(value))), value...)
 	case float64:
@@ -90,10 +92,13 @@ func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 	misfit := func(cure string) ([]byte, error) {
 		return nil, fmt.Errorf(" is %s, but its type is %s; %s", describe(value), Notation.TypeName(t), cure)
 	}
-	if t.Depth > 0 {
+	if t.IsSequence() {
 		list, ok := value.([]any)
-		if !ok {
+		if !ok && (value != nil || !t.IsNode()) {
 			return misfit("write a list in [ ]")
+		}
+		if t.IsNode() {
+			return convertNodes(wire, t, list)
 		}
 		wire = appendWord(wire, int64(len(list)))
 		for i, item := range list {
@@ -129,7 +134,7 @@ func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 		if err != nil {
 			return misfit("write a whole number in digits, without quotes")
 		}
-		if t.Scalar == model.Int && int64(int32(n)) != n {
+		if t.Scalar == model.Int && !t.Loose && int64(int32(n)) != n {
 			return misfit("it does not fit in 32 bits, so use long long in the signature")
 		}
 		return appendWord(wire, n), nil

@@ -17,6 +17,8 @@ const formatLimit = 3000
 // Literal writes a Decoder's scalar as a TopCoder statement would.
 func Literal(scalar any) string {
 	switch v := scalar.(type) {
+	case nil:
+		return "null"
 	case string:
 		return strconv.Quote(text.Clip(v, formatLimit))
 	case byte:
@@ -47,6 +49,17 @@ func format(b *strings.Builder, t model.Type, d *Decoder, indent int) {
 				b.WriteString("…")
 			}
 		}
+	}
+	if t.IsNode() {
+		write("[")
+		for i, n := int64(0), d.Int(); i < n && d.Err() == nil; i++ {
+			if i > 0 {
+				write(",")
+			}
+			write(Literal(d.Node()))
+		}
+		write("]")
+		return
 	}
 	if t.Depth == 0 {
 		if scalar := d.Scalar(t.Scalar); b.Len() <= formatLimit {

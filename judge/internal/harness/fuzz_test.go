@@ -17,6 +17,7 @@ func FuzzSignature(f *testing.F) {
 	for _, declaration := range []string{
 		"int f()", "long long f(void)", "public String[] f(int[][] a, char b[]);", "double f(const std::vector<vector<bool>>& a, string)",
 		"int f(int a, int a)", "float f(", "int f(int, int arg0)",
+		"def f(self, a: List[Optional['TreeNode']]) -> None:", "func f(a, b []*ListNode) (n int64) {", "List<int[]> f(List<Long>[] a)",
 	} {
 		f.Add(declaration)
 	}
@@ -25,7 +26,14 @@ func FuzzSignature(f *testing.F) {
 		if err != nil {
 			return
 		}
-		java := Spelling{Scalars: [...]string{"int", "long", "double", "boolean", "char", "String"}, Array: "%s[]"}
+		java := Spelling{Scalars: [model.ScalarCount]string{"int", "long", "double", "boolean", "char", "String", "ListNode", "TreeNode"}}
+		java.Array = "%s[]"
+		// These marks belong to one language's spelling.
+		sig.Returns = model.Type{Scalar: sig.Returns.Scalar, Depth: sig.Returns.Depth}
+		sig.Void = false
+		for i, p := range sig.Params {
+			sig.Params[i].Type = model.Type{Scalar: p.Type.Scalar, Depth: p.Type.Depth}
+		}
 		for _, spelling := range []Spelling{Notation, java} {
 			var params []string
 			for _, p := range sig.Params {

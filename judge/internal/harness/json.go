@@ -55,6 +55,12 @@ func writeJSON(out *bufio.Writer, t model.Type, d *Decoder) error {
 	if t.Depth > 0 {
 		return writeList(out, d.Int(), func(int64) error { return writeJSON(out, t.Elem(), d) })
 	}
+	if t.IsNode() {
+		return writeList(out, d.Int(), func(int64) error {
+			out.WriteString(Literal(d.Node()))
+			return d.Err()
+		})
+	}
 	value := d.Scalar(t.Scalar)
 	if c, isChar := value.(byte); isChar {
 		value = string([]byte{c})

@@ -13,11 +13,14 @@ import (
 )
 
 // ParseArgs reads a class problem's arguments as a person or a generator writes
-// them: one JSON list, or one after another as in a TopCoder statement.
+// them: one JSON list, one after another as in a TopCoder statement, or by name as in a LeetCode example.
 func ParseArgs(sig *model.Signature, data []byte) ([]byte, error) {
 	wire, listErr := parseList(sig, data)
 	if listErr == nil {
 		return wire, nil
+	}
+	if exampleLabel().Match(data) || len(exampleName().FindSubmatch(data)[1]) > 0 {
+		return ParseExampleInput(sig, data)
 	}
 	wire, err := parseList(sig, statementToJSON(data))
 	if err != nil && bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) {

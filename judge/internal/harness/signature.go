@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -14,13 +15,18 @@ import (
 const maxDepth = 8
 
 var scalarsBySpelling = map[string]model.Scalar{
-	"int": model.Int, "int32_t": model.Int,
-	"long": model.Long, "int64_t": model.Long,
-	"double": model.Double,
-	"bool":   model.Bool, "boolean": model.Bool,
-	"char":   model.Char,
+	"int": model.Int, "int32_t": model.Int, "Integer": model.Int,
+	"long": model.Long, "int64_t": model.Long, "Long": model.Long, "int64": model.Long,
+	"double": model.Double, "Double": model.Double, "float64": model.Double,
+	"bool": model.Bool, "boolean": model.Bool, "Boolean": model.Bool,
+	"char": model.Char, "Character": model.Char,
 	"string": model.String, "String": model.String,
+	"ListNode": model.ListNode, "TreeNode": model.TreeNode,
 }
+
+// ErrManyCalls refuses what LeetCode calls a design problem.
+var ErrManyCalls = errors.New("a class with a sequence of calls cannot be a class problem, " +
+	"which calls one method once; write the calls as a test program, under `tests:`")
 
 // IsIdentifier reports whether name can name a class or method in every language.
 func IsIdentifier(name string) bool {
@@ -32,46 +38,64 @@ func IsIdentifier(name string) bool {
 	return name != ""
 }
 
-// ParseSignature reads a method's declaration, in C++ or Java spelling.
+// ParseSignature reads a method's declaration in C++, Java, Python or Go. It may stand in
+// a class, among comments and with an empty body, as in the code that LeetCode starts from.
 func ParseSignature(class, declaration string) (*model.Signature, error) {
-	tokens := regexp.MustCompile(`\w+|[^\s\p{Zs}]`).FindAllString(strings.ReplaceAll(declaration, "std::", ""), -1)
-	p := &signatureParser{tokens: slices.DeleteFunc(tokens, func(t string) bool {
-		return slices.Contains([]string{"public", "static", "final", "const", "&", ";"}, t)
-	})}
-	sig := &model.Signature{Class: class, Returns: p.parseType()}
-	if sig.Method = p.name(); sig.Method == "" {
-		p.failAt("the method's name")
+	p := &signatureParser{tokens: signatureTokens(declaration), sig: &model.Signature{Class: class}}
+	if p.hasManyCalls() {
+		return nil, ErrManyCalls
 	}
-	p.expect("(")
-	if slices.Equal(p.tokens, []string{"void", ")"}) {
-		p.accept("void")
+	isOtherClass := false // than that of LeetCode's problems of one call
+	if p.accept("class") {
+		isOtherClass = p.name() != "Solution"
+		p.skip("{", ":")
 	}
-	for p.err == nil && !p.accept(")") {
-		if len(sig.Params) > 0 && !p.accept(",") {
-			p.failAt(`"," or ")"`)
-		}
-		param := model.Param{Type: p.parseType(), Name: p.name()}
-		param.Type = p.brackets(param.Type)
-		if param.Name == "" {
-			param.Name = fmt.Sprintf("arg%d", len(sig.Params))
-		}
-		if slices.ContainsFunc(sig.Params, func(other model.Param) bool { return other.Name == param.Name }) {
-			p.fail("two parameters are called %q; rename one", param.Name)
-		}
-		sig.Params = append(sig.Params, param)
+	p.skip(":") // after public
+	switch {
+	case p.accept("def"):
+		p.parsePython()
+	case p.accept("func"):
+		p.parseGo()
+	default:
+		p.parseC()
+	}
+	p.skip("{", "}", ":", "pass", ".")
+	if p.err == nil && slices.Contains(p.tokens, "(") && isOtherClass {
+		return nil, ErrManyCalls
 	}
 	if len(p.tokens) > 0 {
 		p.failAt("nothing more")
 	}
+	if changed := p.sig.Changed(); changed >= 0 {
+		p.sig.Returns = p.sig.Params[changed].Type
+	} else if p.sig.Void {
+		p.fail("a method that returns nothing has to change an argument, but this takes no array, list or tree; give it a return type")
+	}
 	if p.err != nil {
 		return nil, p.err
 	}
-	return sig, nil
+	return p.sig, nil
+}
+
+func signatureTokens(declaration string) []string {
+	const comments = `//.*|#.*|/\*(?s:.*?)\*/|"""(?s:.*?)"""`
+	declaration = regexp.MustCompile(comments).ReplaceAllString(strings.ReplaceAll(declaration, "std::", ""), " ")
+	tokens := regexp.MustCompile(`\w+|->|[^\s\p{Zs}]`).FindAllString(declaration, -1)
+	return slices.DeleteFunc(tokens, func(t string) bool {
+		return slices.Contains([]string{"public", "static", "final", "const", "&", ";", "'", `"`}, t)
+	})
 }
 
 type signatureParser struct {
 	tokens []string
+	sig    *model.Signature
 	err    error
+}
+
+// hasManyCalls looks for a constructor, in any of the languages.
+func (p *signatureParser) hasManyCalls() bool {
+	code := strings.Join(p.tokens, " ")
+	return regexp.MustCompile(`\bdef __init__ |\bfunc Constructor |^func \( |^(class \w+ \{ (: )?)?[A-Z]\w* \( `).MatchString(code)
 }
 
 func (p *signatureParser) fail(format string, args ...any) {
@@ -88,12 +112,22 @@ func (p *signatureParser) failAt(wanted string) {
 	p.fail("expected %s, found %s; write it like `int count(vector<string> board)`", wanted, found)
 }
 
+func (p *signatureParser) isAt(tokens ...string) bool {
+	return len(p.tokens) > 0 && slices.Contains(tokens, p.tokens[0])
+}
+
 func (p *signatureParser) accept(token string) bool {
-	if len(p.tokens) == 0 || p.tokens[0] != token {
+	if !p.isAt(token) {
 		return false
 	}
 	p.tokens = p.tokens[1:]
 	return true
+}
+
+func (p *signatureParser) skip(tokens ...string) {
+	for p.isAt(tokens...) {
+		p.tokens = p.tokens[1:]
+	}
 }
 
 func (p *signatureParser) expect(token string) {
@@ -111,12 +145,32 @@ func (p *signatureParser) name() string {
 	return name
 }
 
-func (p *signatureParser) parseType() model.Type {
-	var t model.Type
-	for p.accept("vector") {
-		p.expect("<")
-		t.Depth++
+// parseCall reads the method's name and its parameters. An ignored word may stand in the first one's place.
+func (p *signatureParser) parseCall(ignored string, parseParam func() model.Param) {
+	if p.sig.Method = p.name(); p.sig.Method == "" {
+		p.failAt("the method's name")
 	}
+	p.expect("(")
+	if p.accept(ignored) {
+		p.accept(",")
+	}
+	for p.err == nil && !p.accept(")") {
+		if len(p.sig.Params) > 0 && !p.accept(",") {
+			p.failAt(`"," or ")"`)
+		}
+		param := parseParam()
+		if param.Name == "" {
+			param.Name = fmt.Sprintf("arg%d", len(p.sig.Params))
+		}
+		if slices.ContainsFunc(p.sig.Params, func(other model.Param) bool { return other.Name == param.Name }) {
+			p.fail("two parameters are called %q; rename one", param.Name)
+		}
+		p.sig.Params = append(p.sig.Params, param)
+	}
+}
+
+// parseScalar reads the name of a scalar type.
+func (p *signatureParser) parseScalar() model.Type {
 	spelling := p.name()
 	scalar, known := scalarsBySpelling[spelling]
 	switch {
@@ -128,21 +182,14 @@ func (p *signatureParser) parseType() model.Type {
 		p.accept("long")
 		p.accept("int")
 	case !known:
-		p.fail("%q is not a type that can be passed; use int, long long, double, bool, char, string, or arrays of them", spelling)
+		p.fail("%q is not a type that can be passed; use int, long long, double, bool, char, string, ListNode, TreeNode, "+
+			"or arrays of them", spelling)
 	}
-	t.Scalar = scalar
-	for range t.Depth {
-		p.expect(">")
-	}
-	return p.brackets(t)
+	return model.Type{Scalar: scalar}
 }
 
-func (p *signatureParser) brackets(t model.Type) model.Type {
-	for p.accept("[") {
-		p.expect("]")
-		t.Depth++
-	}
-	if t.Depth > maxDepth {
+func (p *signatureParser) arrayOf(t model.Type) model.Type {
+	if t.Depth++; t.Depth > maxDepth {
 		p.fail("arrays may nest %d deep at most", maxDepth)
 	}
 	return t

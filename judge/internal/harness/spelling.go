@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,18 +11,24 @@ import (
 
 // A Spelling is a way of writing a signature.
 type Spelling struct {
-	Scalars  [6]string // by model.Scalar
-	Array    string    // the format of an array type, given that of its elements
-	Param    string    // a format, given the type and the name
-	Method   string    // a format, given the return type, the name and the parameters
-	Receiver string    // a parameter that comes before the signature's, or ""
-	Reserved string    // words that cannot name a method or a parameter
+	Scalars [model.ScalarCount]string
+	Array   string // the format of an array type, given that of its elements
+	// List, unless empty, is the format of an array that is marked as a list. Boxed has the scalars that are spelled otherwise in one.
+	List     string
+	Boxed    [model.ScalarCount]string
+	Void     string // the return type of a method that returns nothing
+	Changed  string // follows the type of the array that such a method changes
+	Param    string // a format, given the type and the name
+	Method   string // a format, given the return type, the name and the parameters
+	Receiver string // a parameter that comes before the signature's, or ""
+	Reserved string // words that cannot name a method or a parameter
 }
 
 // Notation is how messages and reports write a signature, whatever the solution's language. It is that of C++.
 var Notation = Spelling{
-	Scalars: [...]string{"int", "long long", "double", "bool", "char", "string"},
-	Array:   "vector<%s>", Param: "%s %s", Method: "%s %s(%s)",
+	Scalars: [...]string{"int", "long long", "double", "bool", "char", "string", "ListNode*", "TreeNode*", "char"},
+	Void:    "void", Changed: "&",
+	Array: "vector<%s>", Param: "%s %s", Method: "%s %s(%s)",
 	Reserved: `alignas alignof and and_eq asm auto bitand bitor bool break case catch char class compl concept const
 		consteval constexpr constinit continue decltype default delete do double else enum explicit export extern
 		false float for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or
@@ -32,6 +39,13 @@ var Notation = Spelling{
 
 // TypeName spells a type.
 func (s *Spelling) TypeName(t model.Type) string {
+	if t.IsList() && s.List != "" {
+		element := s.TypeName(t.Elem())
+		if t.Depth == 1 {
+			element = cmp.Or(s.Boxed[t.Scalar], element)
+		}
+		return fmt.Sprintf(s.List, element)
+	}
 	if t.Depth > 0 {
 		return fmt.Sprintf(s.Array, s.TypeName(t.Elem()))
 	}
@@ -52,8 +66,16 @@ func (s *Spelling) Declaration(sig *model.Signature) string {
 	if s.Receiver != "" {
 		params = append(params, s.Receiver)
 	}
-	for _, p := range sig.Params {
-		params = append(params, fmt.Sprintf(s.Param, s.TypeName(p.Type), s.Name(p.Name)))
+	for i, p := range sig.Params {
+		typeName := s.TypeName(p.Type)
+		if i == sig.Changed() && p.Type.Depth > 0 {
+			typeName += s.Changed
+		}
+		params = append(params, fmt.Sprintf(s.Param, typeName, s.Name(p.Name)))
 	}
-	return fmt.Sprintf(s.Method, s.TypeName(sig.Returns), s.Name(sig.Method), strings.Join(params, ", "))
+	returns := s.TypeName(sig.Returns)
+	if sig.Void {
+		returns = s.Void
+	}
+	return strings.TrimSpace(fmt.Sprintf(s.Method, returns, s.Name(sig.Method), strings.Join(params, ", ")))
 }

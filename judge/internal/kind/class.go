@@ -20,7 +20,10 @@ import (
 
 // class is the kind whose solutions define a method. A driver calls it, and
 // the arguments and the returned value travel in the harness's wire format.
-type class struct{ sig *model.Signature }
+type class struct {
+	sig        *model.Signature
+	hasPrelude bool
+}
 
 // classLanguages lists the languages that have a driver, as in "a, b or c".
 func classLanguages(name func(*language.Support) string) string {
@@ -41,7 +44,9 @@ func (class) CheckLanguage(l *model.Language) error {
 }
 
 func (k class) Skeleton(l *model.Language) (string, error) {
-	if c := language.Of(l).Class; c != nil {
+	if c := language.Of(l).Class; c != nil && k.hasPrelude {
+		return c.SkeletonInPrelude(k.sig), nil
+	} else if c != nil {
 		return c.SkeletonOf(k.sig), nil
 	}
 	names := classLanguages(func(s *language.Support) string { return string(s.Syntax) })
@@ -49,9 +54,26 @@ func (k class) Skeleton(l *model.Language) (string, error) {
 }
 
 func (k class) Wrap(l *model.Language, source []byte, extension string) language.Unit {
-	support := language.Of(l)
-	unit := support.Unit(source, extension)
-	support.Class.AddDriver(support.Class, &unit, k.sig)
+	return k.withDriver(Source{Language: l, Text: source, Extension: extension}, source)
+}
+
+// unit lays some text of a source out, with the prelude but without the driver. The prelude leaves out the types that own defines.
+func (k class) unit(source Source, own []byte) language.Unit {
+	support := language.Of(source.Language)
+	if k.hasPrelude {
+		return support.WithPrelude(language.Pasted{Source: string(source.Text), Own: string(own), Extension: source.Extension, Signature: k.sig})
+	}
+	return support.Unit(source.Text, source.Extension)
+}
+
+func (k class) withDriver(source Source, own []byte) language.Unit {
+	c := language.Of(source.Language).Class
+	unit := k.unit(source, own)
+	sig := k.sig
+	if k.hasPrelude {
+		sig = c.AsDeclared(sig, source.Text)
+	}
+	c.AddDriver(c, &unit, sig)
 	return unit
 }
 
@@ -61,25 +83,31 @@ func (k class) Compile(source Source, compile func(language.Unit) (Compilation, 
 	if name := k.missingName(c, source); name != "" {
 		return Compilation{Failure: fmt.Sprintf("there is no %s: %s", name, c.Expectation(k.sig)), Cacheable: true}, nil
 	}
-	submitted := cut(source.Text)
-	result, err := compile(k.Wrap(source.Language, submitted, source.Extension))
+	submitted := source
+	submitted.Text = cut(source.Text)
+	own := submitted.withIncludes()
+	first := k.withDriver(submitted, own)
+	result, err := compile(first)
 	if err != nil || result.Failure == "" {
 		return result, err
 	}
-	if !bytes.Equal(submitted, source.Text) {
-		// The rest may need something inside a CUT HERE block.
-		whole, err := compile(k.Wrap(source.Language, source.Text, source.Extension))
-		result.Cacheable = result.Cacheable && whole.Cacheable
-		whole.Cacheable = result.Cacheable
-		if err != nil || whole.Failure == "" {
-			return whole, err
+	// The rest may need something inside a CUT HERE block, and a definition of a node may be one that #ifdef leaves out.
+	for _, other := range []language.Unit{k.withDriver(source, source.withIncludes()), k.withDriver(submitted, nil)} {
+		if maps.EqualFunc(other.Files, first.Files, bytes.Equal) {
+			continue
+		}
+		retried, err := compile(other)
+		result.Cacheable = result.Cacheable && retried.Cacheable
+		retried.Cacheable = result.Cacheable
+		if err != nil || retried.Failure == "" {
+			return retried, err
 		}
 	}
 	if !strings.Contains(result.Output, language.DriverMark) || strings.Contains(result.Output, "undefined reference") {
 		return result, nil
 	}
 	if c.CheckAlone != nil {
-		alone := language.Of(source.Language).Unit(submitted, source.Extension)
+		alone := k.unit(submitted, own)
 		alone.Link = c.CheckAlone
 		alone.Alone = true
 		own, err := compile(alone)
@@ -90,9 +118,14 @@ func (k class) Compile(source Source, compile func(language.Unit) (Compilation, 
 	return k.withoutDriver(c, source.Name, result), nil
 }
 
+// withIncludes is the text of a source, and of all that it includes.
+func (s Source) withIncludes() []byte {
+	return bytes.Join(append(slices.Collect(maps.Values(s.Includes)), s.Text), []byte("\n"))
+}
+
 // missingName returns the name of the class or of the method if the source never mentions it, or else "".
 func (k class) missingName(c *language.Class, source Source) string {
-	all := bytes.Join(append(slices.Collect(maps.Values(source.Includes)), source.Text), []byte("\n"))
+	all := source.withIncludes()
 	if c.Function == "" && !mentions(all, k.sig.Class) {
 		return k.sig.Class
 	}
@@ -181,6 +214,10 @@ func (k class) StartPattern() string {
 
 func (k class) Declarations() []string {
 	declarations := []string{"class " + k.sig.Class}
+	if k.hasPrelude {
+		// All of LeetCode's problems have the same class.
+		declarations[0] += "." + k.sig.Method
+	}
 	for _, support := range language.WithClasses() {
 		if c := support.Class; c.Function != "" {
 			declarations = append(declarations, c.Function+" "+c.Name(k.sig.Method))
@@ -190,6 +227,9 @@ func (k class) Declarations() []string {
 }
 
 func (k class) ReadRecord(record map[string]any, answerOptional bool) (input, answer []byte, err error) {
+	if _, isExample := record["input"]; isExample && k.hasPrelude {
+		return k.readExample(record, answerOptional)
+	}
 	if err := valueKeys.check(record, textKeys, "has a signature", answerOptional); err != nil {
 		return nil, nil, err
 	}
@@ -206,6 +246,10 @@ func (class) CheckPairs() error {
 }
 
 func (k class) ReadInput(written string) (model.Blob, error) {
+	if k.hasPrelude {
+		input, err := k.ParseInput([]byte(written))
+		return model.Bytes(input), err
+	}
 	return k.readJSON(written, harness.EncodeArgs)
 }
 
@@ -311,6 +355,9 @@ func (k class) DescribeInput(input io.Reader) ([]model.Field, error) {
 func (k class) DescribeAnswer(answer io.Reader) (model.Field, error) {
 	d := harness.NewDecoder(answer)
 	value := harness.Format(k.sig.Returns, d)
+	if k.sig.Void {
+		return model.Field{Name: k.sig.Params[k.sig.Changed()].Name + " after", Value: value}, d.Err()
+	}
 	return model.Field{Name: "returns", Value: value}, d.Err()
 }
 

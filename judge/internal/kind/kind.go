@@ -18,7 +18,7 @@ import (
 func Of(k model.Kind) Kind {
 	switch k.Name {
 	case model.ClassKind:
-		return class{&k.Signature}
+		return class{&k.Signature, k.Prelude != ""}
 	case model.TestKind:
 		return tests{stdio{&k}}
 	case model.CallKind:
@@ -53,7 +53,7 @@ type Sources interface {
 	Entry(rule *language.EntryRule) (what, pattern string)
 	// StartPattern matches the file that starts a folder's program, in any language.
 	StartPattern() string
-	// Declarations lists what marks a source as a solution of this very problem, such as "class Sum".
+	// Declarations lists what marks a source as a solution of this very problem, such as "class Sum" or "class Solution.twoSum".
 	Declarations() []string
 }
 

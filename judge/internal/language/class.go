@@ -20,9 +20,14 @@ type Class struct {
 	Title    string
 	Position int
 	*harness.Spelling
-	Zeros    [6]string // by model.Scalar
-	Empty    string    // an array without elements; %s is its type
-	Skeleton string    // a format, given the class, the method and a value
+	Zeros [model.ScalarCount]string
+	// Empty is an array without elements, and EmptyList one that is marked as a list, if that differs. %s is its type.
+	Empty, EmptyList string
+	// Skeleton is a format, given the class, the method and its body. Header goes before it, unless there is a prelude.
+	Header, Skeleton string
+	// Return is the format of the statement that returns a value.
+	Return  string
+	Prelude Prelude
 	// Function is the keyword that declares a function, in a language whose solutions are not classes.
 	Function string
 	// Expected is the format of what a solution has to define, given the class and the method. It may be "".
@@ -52,12 +57,20 @@ func (c *Class) Expectation(sig *model.Signature) string {
 }
 
 // SkeletonOf is the start of a solution.
-func (c *Class) SkeletonOf(sig *model.Signature) string {
+func (c *Class) SkeletonOf(sig *model.Signature) string { return c.Header + c.definition(sig) }
+
+func (c *Class) definition(sig *model.Signature) string {
 	value := c.Zeros[sig.Returns.Scalar]
-	if sig.Returns.Depth > 0 {
+	if sig.Returns.IsList() && c.EmptyList != "" {
+		value = c.EmptyList
+	} else if sig.Returns.Depth > 0 {
 		value = strings.ReplaceAll(c.Empty, "%s", c.TypeName(sig.Returns))
 	}
-	return fmt.Sprintf(c.Skeleton, sig.Class, c.Declaration(sig), value)
+	body := fmt.Sprintf(c.Return, value)
+	if sig.Void {
+		body = strings.Replace(c.Return, " %s", "", 1)
+	}
+	return fmt.Sprintf(c.Skeleton, sig.Class, c.Declaration(sig), body)
 }
 
 // WithClasses returns the languages that can solve class problems, in the order in which messages list them.
@@ -68,7 +81,7 @@ func WithClasses() []*Support {
 }
 
 // scalarNames are the drivers' own names for the scalars.
-var scalarNames = [...]string{"Int", "Long", "Double", "Bool", "Char", "String"}
+var scalarNames = [...]string{"Int", "Long", "Double", "Bool", "Char", "String", "ListNode", "TreeNode", "Letter"}
 
 // mapParams makes a comma-separated list with an item for each parameter.
 func mapParams(sig *model.Signature, item func(i int, t model.Type) string) string {

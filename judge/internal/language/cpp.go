@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -61,13 +62,18 @@ func cppDefinitions() []*model.Language {
 	return []*model.Language{define("cpp", "gnu++17"), define("cpp20", "gnu++20"), define("cpp23", "gnu++2b")}
 }
 
+const cppHeader = "#include <bits/stdc++.h>\nusing namespace std;\n"
+
 var cppClass = Class{
 	Title:       "C++",
 	Position:    1,
 	Spelling:    &harness.Notation,
-	Zeros:       [...]string{"0", "0", "0.0", "false", "' '", `""`},
+	Zeros:       [model.ScalarCount]string{"0", "0", "0.0", "false", "' '", `""`, "nullptr", "nullptr"},
 	Empty:       "{}",
-	Skeleton:    "#include <bits/stdc++.h>\nusing namespace std;\n\nclass %s {\npublic:\n    %s {\n        return %s;\n    }\n};\n",
+	Header:      cppHeader + "\n",
+	Skeleton:    "class %s {\npublic:\n    %s {\n        %s\n    }\n};\n",
+	Return:      "return %s;",
+	Prelude:     cppPrelude,
 	AddDriver:   addCPPDriver,
 	DebugsWhole: true,
 	// An unclosed brace, say, is reported in the driver that follows it.
@@ -92,7 +98,8 @@ func addCPPDriver(c *Class, u *Unit, sig *model.Signature) {
 	numbered := func(format string) string {
 		return mapParams(sig, func(i int, _ model.Type) string { return fmt.Sprintf(format, i) })
 	}
-	qualify := strings.NewReplacer("vector", "::std::vector", "string", "::std::string", "<", "< ")
+	qualify := strings.NewReplacer("vector", "::std::vector", "string", "::std::string", "<", "< ",
+		"ListNode", "::ListNode", "TreeNode", "::TreeNode")
 	typed := func(format string) string {
 		return mapParams(sig, func(_ int, t model.Type) string { return fmt.Sprintf(format, qualify.Replace(c.TypeName(t))) })
 	}
@@ -102,12 +109,23 @@ func addCPPDriver(c *Class, u *Unit, sig *model.Signature) {
 		fmt.Fprintf(&reads, "typedef typename plain<P%[1]d>::type T%[1]d; T%[1]d a%[1]d = %s::template get<T%[1]d>();\n",
 			i, cppWire(p.Type))
 	}
+	args := mapParams(sig, func(i int, _ model.Type) string {
+		if i == sig.Changed() {
+			return fmt.Sprintf("a%d", i)
+		}
+		return fmt.Sprintf("static_cast<P%[1]d &&>(a%[1]d)", i)
+	})
+	result := fmt.Sprintf("object->%s(%s)", method, args)
+	if sig.Void {
+		result = fmt.Sprintf("(void(%s), a%d)", result, sig.Changed())
+	}
 	driver := strings.NewReplacer(
 		"$CLASS_PARAMS", strings.TrimSuffix(", "+numbered("class P%d"), ", "),
 		"$CLASS", sig.Class,
 		"$METHOD", method,
 		"$PARAMS", numbered("P%d"),
-		"$ARGS", numbered("static_cast<P%[1]d &&>(a%[1]d)"),
+		"$RESULT", result,
+		"$CYCLE", strconv.Quote(harness.Cycle),
 		"$VALUES", typed("%s"),
 		"$REFERENCES", typed("%s &"),
 		"$SOME_VALUES", typed("some< %s >()"),

@@ -117,7 +117,7 @@ func checkGoExecutable(content []byte) string {
 }
 
 var goSpelling = harness.Spelling{
-	Scalars: [...]string{"int", "int64", "float64", "bool", "byte", "string"},
+	Scalars: [...]string{"int", "int64", "float64", "bool", "byte", "string", "*ListNode", "*TreeNode", "byte"},
 	Array:   "[]%s", Param: "%[2]s %[1]s", Method: "func %[2]s(%[3]s) %[1]s",
 	Reserved: `break case chan const continue default defer else fallthrough for func go goto if import init interface main
 		map package range return select struct switch type var`,
@@ -127,15 +127,18 @@ var goClass = Class{
 	Title:       "Go",
 	Position:    4,
 	Spelling:    &goSpelling,
-	Zeros:       [...]string{"0", "0", "0", "false", "' '", `""`},
+	Zeros:       [model.ScalarCount]string{"0", "0", "0", "false", "' '", `""`, "nil", "nil"},
 	Empty:       "nil",
-	Skeleton:    "package main\n\n%[2]s {\n\treturn %[3]s\n}\n",
+	Header:      "package main\n\n",
+	Skeleton:    "%[2]s {\n\t%[3]s\n}\n",
+	Return:      "return %s",
+	Prelude:     goPrelude,
 	Function:    "func",
 	Expected:    "expected `%[2]s` in package main",
 	AddDriver:   addGoDriver,
 	DriverError: `\.go:[\d:]+ (.*)`,
 	Reword: func(reason string) string {
-		mismatch := regexp.MustCompile(`^cannot use .* \(value of (?:\w+ )?type (.*)\) as (.*) value in argument .*`)
+		mismatch := regexp.MustCompile(`^cannot use .* \((?:value|variable) of (?:\w+ )?type (.*)\) as (.*) value in argument .*`)
 		return mismatch.ReplaceAllString(reason, "cannot use $1 as $2")
 	},
 }
@@ -146,16 +149,31 @@ var goDriver string
 // addGoDriver keeps the driver's work in a package of its own, where the
 // contestant's names cannot shadow built-ins such as len.
 func addGoDriver(c *Class, u *Unit, sig *model.Signature) {
-	codec := func(t model.Type) string {
-		return strings.Repeat(DriverMark+".Array(", t.Depth) + DriverMark + "." + scalarNames[t.Scalar] + strings.Repeat(")", t.Depth)
+	// The fields of a node are reached through a function, since the type belongs to package main.
+	fields := [model.ScalarCount]string{
+		model.ListNode: "(func(n *ListNode) (*int, **ListNode) { return &n.Val, &n.Next })",
+		model.TreeNode: "(func(n *TreeNode) (*int, **TreeNode, **TreeNode) { return &n.Val, &n.Left, &n.Right })",
 	}
-	args := mapParams(sig, func(_ int, t model.Type) string { return codec(t) + ".Get()" })
+	codec := func(t model.Type) string {
+		scalar := DriverMark + "." + scalarNames[t.Scalar] + fields[t.Scalar]
+		return strings.Repeat(DriverMark+".Array(", t.Depth) + scalar + strings.Repeat(")", t.Depth)
+	}
+	var body strings.Builder
+	for i, p := range sig.Params {
+		fmt.Fprintf(&body, "gavel_%d := %s.Get()\n", i, codec(p.Type))
+	}
+	result := c.Name(sig.Method) + "(" + mapParams(sig, func(i int, _ model.Type) string { return fmt.Sprintf("gavel_%d", i) }) + ")"
+	if sig.Void {
+		body.WriteString(result + "\n")
+		result = fmt.Sprintf("gavel_%d", sig.Changed())
+	}
+	fmt.Fprintf(&body, "%s.Reply(%s)\n", codec(sig.Returns), result)
 	main := DriverMark + ".go"
 	u.Compile = append(u.Compile, main)
 	u.Files[u.Own] = renameMain(u.Files[u.Own])
 	u.Files[DriverMark+"/driver.go"] = []byte(goDriver)
-	u.Files[main] = fmt.Appendf(nil, "package main\n\nimport %[1]s \"gavel/%s/%[1]s\"\n\nfunc main() { %[3]s.Reply(%s(%s)) }\n",
-		DriverMark, SourceDir, codec(sig.Returns), c.Name(sig.Method), args)
+	u.Files[main] = fmt.Appendf(nil, "package main\n\nimport %[1]s \"gavel/%s/%[1]s\"\n\nfunc main() {\n%[3]s}\n",
+		DriverMark, SourceDir, body.String())
 }
 
 // renameMain sets the contestant's own main aside, without moving a column.

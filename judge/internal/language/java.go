@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -204,8 +203,10 @@ func (o javaOutline) qualified(class string) string {
 }
 
 var javaSpelling = harness.Spelling{
-	Scalars: [...]string{"int", "long", "double", "boolean", "char", "String"},
-	Array:   "%s[]", Param: "%s %s", Method: "%s %s(%s)",
+	Scalars: [...]string{"int", "long", "double", "boolean", "char", "String", "ListNode", "TreeNode", "char"},
+	Boxed:   [model.ScalarCount]string{"Integer", "Long", "Double", "Boolean", "Character", model.Letter: "Character"},
+	List:    "List<%s>", Void: "void",
+	Array: "%s[]", Param: "%s %s", Method: "%s %s(%s)",
 	Reserved: `abstract assert boolean break byte case catch char class const continue default do double else enum extends
 		false final finally float for goto if implements import instanceof int interface long native new null package
 		private protected public return short static strictfp super switch synchronized this throw throws transient
@@ -216,56 +217,16 @@ var javaClass = Class{
 	Title:       "Java",
 	Position:    2,
 	Spelling:    &javaSpelling,
-	Zeros:       [...]string{"0", "0", "0.0", "false", "' '", `""`},
+	Zeros:       [model.ScalarCount]string{"0", "0", "0.0", "false", "' '", `""`, "null", "null"},
 	Empty:       "new %s {}",
-	Skeleton:    "import java.util.*;\n\npublic class %s {\n    public %s {\n        return %s;\n    }\n}\n",
+	EmptyList:   "new ArrayList<>()",
+	Header:      "import java.util.*;\n\npublic ",
+	Skeleton:    "class %s {\n    public %s {\n        %s\n    }\n}\n",
+	Return:      "return %s;",
+	Prelude:     javaPrelude,
 	AddDriver:   addJavaDriver,
 	ErrorPrefix: "error: ",
 	DriverError: labelledError,
-}
-
-//go:embed drivers/driver.java.in
-var javaDriverTemplate string
-
-func addJavaDriver(_ *Class, u *Unit, sig *model.Signature) {
-	const file = DriverMark + ".java"
-	o := outlineJava(u.Files[u.Own])
-	u.Main = o.qualified(DriverMark)
-	u.Compile = append(u.Compile, file)
-	u.Files[file] = javaDriver(o.pkg, sig)
-}
-
-func javaDriver(pkg string, sig *model.Signature) []byte {
-	// The contestant may well have a class called String.
-	name := func(t model.Type) string {
-		return strings.Replace(javaSpelling.TypeName(t), "String", "java.lang.String", 1)
-	}
-	getter := func(t model.Type) string { return fmt.Sprintf("get%s%d()", scalarNames[t.Scalar], t.Depth) }
-	var methods, reads strings.Builder
-	written := map[model.Type]bool{}
-	for _, p := range append([]model.Param{{Type: sig.Returns}}, sig.Params...) {
-		for t := p.Type; t.Depth > 0 && !written[t]; t = t.Elem() {
-			written[t] = true
-			fmt.Fprintf(&methods,
-				"static %[1]s %[2]s { %[1]s a = new %[3]s; for (int i = 0; i < a.length; i++) a[i] = %[4]s; return a; }\n",
-				name(t), getter(t), strings.Replace(name(t), "[]", "[getInt0()]", 1), getter(t.Elem()))
-			fmt.Fprintf(&methods,
-				"static void put(%s a) { if (a == null) { unfit = true; return; } put(a.length); for (%s v : a) put(v); }\n",
-				name(t), name(t.Elem()))
-		}
-	}
-	for i, p := range sig.Params {
-		fmt.Fprintf(&reads, "%s a%d = %s;\n", name(p.Type), i, getter(p.Type))
-	}
-	if pkg != "" {
-		pkg = "package " + pkg + ";"
-	}
-	return []byte(strings.NewReplacer(
-		"$PACKAGE", pkg, "$CLASS", sig.Class, "$METHODS", methods.String(),
-		"$METHOD", javaSpelling.Name(sig.Method), "$READS", reads.String(),
-		"$RETURNS", name(sig.Returns),
-		"$ARGS", mapParams(sig, func(i int, _ model.Type) string { return fmt.Sprintf("a%d", i) }),
-	).Replace(javaDriverTemplate))
 }
 
 //go:embed drivers/Warm.java

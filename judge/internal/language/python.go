@@ -150,7 +150,8 @@ func useStartupFile(spec *sandbox.Spec, dir string) {
 
 var pythonSpelling = harness.Spelling{
 	Receiver: "self",
-	Scalars:  [...]string{"int", "int", "float", "bool", "str", "str"},
+	Scalars:  [...]string{"int", "int", "float", "bool", "str", "str", "Optional[ListNode]", "Optional[TreeNode]", "str"},
+	Void:     "None",
 	Array:    "list[%s]", Param: "%[2]s: %[1]s", Method: "def %[2]s(%[3]s) -> %[1]s",
 	Reserved: `False None True and as assert async await break class continue def del elif else except finally for from
 		global if import in is lambda nonlocal not or pass raise return self try while with yield`,
@@ -160,9 +161,11 @@ var pythonClass = Class{
 	Title:       "Python",
 	Position:    3,
 	Spelling:    &pythonSpelling,
-	Zeros:       [...]string{"0", "0", "0.0", "False", `" "`, `""`},
+	Zeros:       [model.ScalarCount]string{"0", "0", "0.0", "False", `" "`, `""`, "None", "None"},
 	Empty:       "[]",
-	Skeleton:    "class %s:\n    %s:\n        return %s\n",
+	Skeleton:    "class %s:\n    %s:\n        %s\n",
+	Return:      "return %s",
+	Prelude:     pythonPrelude,
 	AddDriver:   addPythonDriver,
 	ErrorPrefix: "error: ",
 	DriverError: labelledError,
@@ -171,10 +174,17 @@ var pythonClass = Class{
 //go:embed drivers/gavel_class.py
 var pythonClassDriver []byte
 
+//go:embed drivers/gavel_nodes.py
+var pythonNodes []byte
+
 func addPythonDriver(c *Class, u *Unit, sig *model.Signature) {
 	params := mapParams(sig, func(_ int, t model.Type) string { return pythonType(t) })
-	arguments := fmt.Sprintf("%q, %q, [%s], %s, %q", sig.Class, c.Name(sig.Method), params, pythonType(sig.Returns), c.Expectation(sig))
+	arguments := fmt.Sprintf("%q, %q, [%s], %s, %d, %q",
+		sig.Class, c.Name(sig.Method), params, pythonType(sig.Returns), sig.Changed(), c.Expectation(sig))
 	addPythonModule(u, "gavel_class", pythonClassDriver, arguments)
+	if sig.Uses(model.ListNode) || sig.Uses(model.TreeNode) {
+		u.Files["gavel_nodes.py"] = pythonNodes
+	}
 }
 
 func pythonType(t model.Type) string { return fmt.Sprintf("(%q, %d)", scalarNames[t.Scalar], t.Depth) }

@@ -84,7 +84,9 @@ func checkForkable(b *Build, files map[string][]byte, env []string) error {
 
 // driversAmong names the judge's own modules that a program has. It goes by their content, since a server runs nothing else.
 func driversAmong(files map[string][]byte) (names []string) {
-	drivers := map[string][]byte{"gavel_class": pythonClassDriver, "gavel_call": pythonCallDriver, "gavel_tests": pythonTestDriver}
+	drivers := map[string][]byte{
+		"gavel_class": pythonClassDriver, "gavel_call": pythonCallDriver, "gavel_tests": pythonTestDriver, "gavel_nodes": pythonNodes,
+	}
 	for name, content := range drivers {
 		if bytes.Equal(files[path.Join(SourceDir, name+".py")], content) {
 			names = append(names, name)

@@ -33,25 +33,25 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 }
 
 func addPythonCallDriver(u *Unit, call model.Call) {
-	integerKeys := "False"
-	if call.IntegerKeys {
-		integerKeys = "True"
+	truth := map[bool]string{false: "False", true: "True"}
+	addPythonModule(u, "gavel_call", pythonCallDriver, fmt.Sprintf("%q, %s, %s", call.Function, truth[call.IntegerKeys], truth[call.Nodes]))
+	if call.Nodes {
+		u.Files["gavel_nodes.py"] = pythonNodes
 	}
-	addPythonModule(u, "gavel_call", pythonCallDriver, fmt.Sprintf("%q, %s", call.Function, integerKeys))
 }
+
+// pythonSkipped matches comments and strings.
+const pythonSkipped = `#.*|"""(?s:\\.|.)*?"""|'''(?s:\\.|.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
 
 // hoistFutureImports moves them to the first line, the only place where Python takes them.
 func hoistFutureImports(j *Joined) {
-	const (
-		skipped = `#.*|"""(?s:\\.|.)*?"""|'''(?s:\\.|.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
-		future  = `^from[ \t]+__future__[ \t]+import\b[ \t]*(?:\([\w\s,]*\)|[\w \t,]+)(?:;[ \t]*)?`
-	)
+	const future = `^from[ \t]+__future__[ \t]+import\b[ \t]*(?:\([\w\s,]*\)|[\w \t,]+)(?:;[ \t]*)?`
 	var imports []string
 	for _, part := range []*string{&j.Prefix, &j.Solution, &j.Tests} {
 		if !strings.Contains(*part, "__future__") {
 			continue
 		}
-		*part = replaceInCode(*part, skipped, future, func(found string, _ int) string {
+		*part = replaceInCode(*part, pythonSkipped, future, func(found string, _ int) string {
 			imports = append(imports, strings.TrimSuffix(strings.Join(strings.Fields(found), " "), ";"))
 			return strings.Repeat("\n", strings.Count(found, "\n"))
 		})

@@ -24,10 +24,15 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	}
 	checker := &problem.Checker
 	if n.Kind != yaml.MappingNode {
-		set(&p.reader, &checker.Compare, n, "checker", oneOf(model.Tokens, model.Lines, model.Exact, ignoreCase))
-		if checker.Compare == ignoreCase {
+		const anyOrder = "any_order"
+		set(&p.reader, &checker.Compare, n, "checker", oneOf(model.Tokens, model.Lines, model.Exact, ignoreCase, anyOrder))
+		switch checker.Compare {
+		case ignoreCase:
 			checker.Compare = model.Tokens
 			checker.IgnoreCase = true
+		case anyOrder:
+			checker.Compare = model.Tokens
+			checker.AnyOrder = 1
 		}
 	} else if !p.readCheckerKeys(problem, n) {
 		return
@@ -47,7 +52,7 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 
 // readCheckerKeys reports whether the checker is a built-in one.
 func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
-	builtinKeys := []string{"compare", "ignore_case", "numeric", "tolerance", "absolute_tolerance", "relative_tolerance"}
+	builtinKeys := []string{"compare", "ignore_case", "numeric", "tolerance", "absolute_tolerance", "relative_tolerance", "any_order"}
 	checker := &problem.Checker
 	fields := p.fields(n, "the checker", slices.Concat(builtinKeys, juryKeys)...)
 	given := func(key string) bool { return fields[key] != nil }
@@ -68,6 +73,13 @@ func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
 		return ignores || checker.ASCIICase, nil
 	})
 	set(&p.reader, &checker.Numeric, fields["numeric"], "numeric", parseBool)
+	set(&p.reader, &checker.AnyOrder, fields["any_order"], "any_order", func(s string) (int, error) {
+		levels, err := strconv.Atoi(s)
+		if err != nil || levels < 1 {
+			return 0, fmt.Errorf("%q is not a number of levels; use 1 for the outermost array, or 2 for those in it too", s)
+		}
+		return levels, nil
+	})
 	if given("absolute_tolerance") || given("relative_tolerance") {
 		checker.Tolerance = 0
 		if given("tolerance") {

@@ -47,10 +47,10 @@ func inlineShape() shape {
 	group := shapeWith("cases points rule needs", nil)
 	cases := shapeWith("name input output args expected origin checker_args", nil)
 	cases.isObject = true
-	return shapeWith("signature class passes objective", map[string]shape{
+	return shapeWith("signature class prelude passes objective", map[string]shape{
 		"cases":      cases,
 		"limits":     shapeWith("time wall memory output source processes compile_time checker_time", nil),
-		"checker":    shapeWith(jury+" compare ignore_case numeric tolerance absolute_tolerance relative_tolerance", juries),
+		"checker":    shapeWith(jury+" compare ignore_case numeric tolerance absolute_tolerance relative_tolerance any_order", juries),
 		"interactor": shapeWith(jury, juries),
 		"groups":     {anyKey: &group},
 		"tests":      source,

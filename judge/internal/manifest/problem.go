@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -31,7 +33,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	}
 	before := len(p.faults)
 	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions",
-		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference", "tests", "prefix")
+		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference", "tests", "prefix", "prelude")
 	if len(p.items(fields["cases"])) == 0 && fields["tests"] == nil && len(p.faults) == before {
 		p.failf(key, "problem %s has no cases; list them under `cases:`", problem.Name)
 	}
@@ -43,16 +45,19 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 			}
 		}
 	}
-	p.readSignature(problem, key, fields["signature"], fields["class"])
+	p.readSignature(problem, key, fields)
 	p.readTests(problem, fields)
 	p.readLimits(&problem.Limits, fields["limits"])
 	p.readChecker(problem, fields["checker"])
+	if err := model.ValidateAnyOrder(&problem.Problem); err != nil && len(p.faults) == before {
+		p.failf(fields["checker"], "%v", err)
+	}
 	p.readProcedure(problem, fields)
 	p.readScoring(problem, fields["groups"], fields["objective"])
 	for _, item := range p.items(fields["cases"]) {
 		p.readCases(problem, item)
 	}
-	if fields["signature"] != nil && problem.Kind.Name != model.ClassKind || fields["tests"] != nil {
+	if cmp.Or(fields["signature"], fields["prelude"]) != nil && problem.Kind.Name != model.ClassKind || fields["tests"] != nil {
 		problem.sources = nil // nothing true can be said of them
 	}
 	listed := map[string]listing{}
@@ -63,8 +68,12 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	p.Problems = append(p.Problems, problem)
 }
 
-func (p *parser) readSignature(problem *Problem, key, signature, class *yaml.Node) {
-	name := problem.Name
+func (p *parser) readSignature(problem *Problem, key *yaml.Node, fields map[string]*yaml.Node) {
+	signature := fields["signature"]
+	class := fields["class"]
+	var prelude model.Prelude
+	set(&p.reader, &prelude, fields["prelude"], "prelude", oneOf(model.LeetCode))
+	name := prelude.DefaultClass(problem.Name)
 	set(&p.reader, &name, class, "class", parseText)
 	switch {
 	case signature == nil && class != nil:
@@ -79,7 +88,13 @@ func (p *parser) readSignature(problem *Problem, key, signature, class *yaml.Nod
 	set(&p.reader, &parsed, signature, "signature", func(s string) (*model.Signature, error) { return harness.ParseSignature(name, s) })
 	if parsed != nil {
 		problem.Kind = model.ClassOf(parsed)
-		problem.Checker.Tolerance = model.ClassTolerance
+		problem.Checker.Tolerance = prelude.Tolerance()
+	} else if signature != nil {
+		return
+	}
+	problem.Kind.Prelude = prelude
+	if err := kind.CheckPrelude(problem.Kind); err != nil && (prelude != "" || fields["prelude"] == nil) {
+		p.failf(cmp.Or(fields["prelude"], signature), "%v", err)
 	}
 }
 

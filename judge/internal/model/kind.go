@@ -5,6 +5,7 @@ package model
 type Kind struct {
 	Name      KindName
 	Signature Signature // of a class problem
+	Prelude   Prelude   // of a class problem, or ""
 	// Syntax is the one in which Prefix and Tests are written.
 	Syntax Syntax
 	// Prefix is source that goes before the solution. A stdin or call problem in another syntax goes without it.
@@ -25,6 +26,30 @@ type Call struct {
 	IntegerKeys bool
 	// WrappedAnswer has an answer that is a list of one item accept that item too.
 	WrappedAnswer bool
+	// Nodes has lists and trees, where the function's annotations name them, passed and returned as a class problem's are.
+	Nodes bool
+}
+
+// A Prelude names the headers, imports and types that a site gives every solution.
+type Prelude string
+
+// LeetCode is the only prelude.
+const LeetCode Prelude = "leetcode"
+
+// DefaultClass is the name of a problem's class, unless the problem gives one.
+func (p Prelude) DefaultClass(problem string) string {
+	if p != "" {
+		return "Solution"
+	}
+	return problem
+}
+
+// Tolerance is the default for a class problem's doubles: LeetCode's, or else TopCoder's.
+func (p Prelude) Tolerance() float64 {
+	if p != "" {
+		return 1e-5
+	}
+	return ClassTolerance
 }
 
 // A KindName tells the kinds of problem apart.

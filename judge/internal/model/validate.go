@@ -75,6 +75,19 @@ func validateChecker(p *Problem) error {
 	case c.Compare != Tokens && (p.Kind.Name == ClassKind || HasTolerance(c)), c.Compare == Exact && c.Numeric:
 		return fmt.Errorf("numbers and a class problem's values cannot be compared as %s; use tokens", c.Compare)
 	}
+	return ValidateAnyOrder(p)
+}
+
+// ValidateAnyOrder fails if the checker would disregard the order of arrays that the answer does not have.
+func ValidateAnyOrder(p *Problem) error {
+	levels := p.Checker.AnyOrder
+	depth := p.Kind.Signature.Returns.Depth
+	switch {
+	case levels != 0 && depth == 0:
+		return fmt.Errorf("only a class problem that returns an array can take it in any order; remove that, or use a custom checker")
+	case levels < 0 || levels > depth:
+		return fmt.Errorf("%d levels of arrays cannot be in any order, since the answer has %d; use 1 for the outermost", levels, depth)
+	}
 	return nil
 }
 

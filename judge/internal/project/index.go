@@ -23,6 +23,7 @@ type problemIndex struct {
 	problems      []*manifest.Problem
 	byName        map[string][]*manifest.Problem // folded
 	byDeclaration map[string][]*manifest.Problem
+	sharedClasses map[string]bool // the classes that tell a problem only together with a method
 	bySolution    map[string][]listing
 	byFile        func() map[fileID][]listing // reads the disk at its first call
 	helpers       map[string]bool             // the names of checkers, interactors, generators and validators
@@ -56,13 +57,16 @@ func (proj *Project) index() *problemIndex {
 func (proj *Project) newIndex(problems []*manifest.Problem) *problemIndex {
 	x := &problemIndex{
 		problems: problems, byName: map[string][]*manifest.Problem{}, byDeclaration: map[string][]*manifest.Problem{},
-		bySolution: map[string][]listing{}, helpers: map[string]bool{},
+		bySolution: map[string][]listing{}, helpers: map[string]bool{}, sharedClasses: map[string]bool{},
 	}
 	var listings []listing
 	for _, p := range problems {
 		x.byName[fold(p.Name)] = append(x.byName[fold(p.Name)], p)
 		for _, declaration := range declarationsOf(p) {
 			x.byDeclaration[declaration] = append(x.byDeclaration[declaration], p)
+			if class, _, hasMethod := strings.Cut(declaration, "."); hasMethod {
+				x.sharedClasses[class] = true
+			}
 		}
 		for i, solution := range p.Solutions {
 			listed := listing{p, &p.Solutions[i]}
@@ -93,6 +97,8 @@ func declarationsOf(p *manifest.Problem) []string {
 
 var declarationPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(class|struct|func)\s+(\w+)`) })
 
+var callPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)\s*\(`) })
+
 // wholeDisk takes absolute paths.
 const wholeDisk = archive.Dir("/")
 
@@ -105,10 +111,20 @@ func (x *problemIndex) declaredIn(fsys fs.FS, name string) (declared []string) {
 	defer f.Close()
 	source, _ := io.ReadAll(io.LimitReader(f, 4*model.MB))
 	source, _ = text.Decode(source)
-	for _, m := range declarationPattern().FindAllSubmatch(source, -1) {
-		declaration := strings.Replace(string(m[1]), "struct", "class", 1) + " " + string(m[2])
+	add := func(declaration string) {
 		if len(x.byDeclaration[declaration]) > 0 && !slices.Contains(declared, declaration) {
 			declared = append(declared, declaration)
+		}
+	}
+	searched := map[string]bool{}
+	for _, m := range declarationPattern().FindAllSubmatch(source, -1) {
+		declaration := strings.Replace(string(m[1]), "struct", "class", 1) + " " + string(m[2])
+		add(declaration)
+		if x.sharedClasses[declaration] && !searched[declaration] {
+			searched[declaration] = true
+			for _, call := range callPattern().FindAllSubmatch(source, -1) {
+				add(declaration + "." + string(call[1]))
+			}
 		}
 	}
 	return declared

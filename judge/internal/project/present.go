@@ -106,6 +106,11 @@ func describeChecker(p *model.Problem) string {
 	if k.ReturnsValue() {
 		words = "compared by value"
 	}
+	if p.Checker.AnyOrder > 1 {
+		words += fmt.Sprintf(", %d levels in any order", p.Checker.AnyOrder)
+	} else if p.Checker.AnyOrder == 1 {
+		words += ", in any order"
+	}
 	if p.Checker.ASCIICase {
 		words += ", ignoring the case of A to Z"
 	} else if p.Checker.IgnoreCase {

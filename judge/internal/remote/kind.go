@@ -18,7 +18,7 @@ func validateKind(k model.Kind, language *model.Language) error {
 	case model.StdioKind:
 		return nil
 	case model.ClassKind:
-		if !isValidSignature(k.Signature) || kind.Of(k).CheckLanguage(language) != nil {
+		if !isValidSignature(k.Signature) || kind.CheckPrelude(k) != nil || kind.Of(k).CheckLanguage(language) != nil {
 			return errors.New("the job's class cannot be built")
 		}
 		return nil
@@ -41,9 +41,12 @@ func isValidSignature(signature model.Signature) bool {
 		}
 		seen[param.Name] = true
 	}
+	if changed := signature.Changed(); signature.Void && (changed < 0 || signature.Params[changed].Type != signature.Returns) {
+		return false
+	}
 	return harness.IsIdentifier(signature.Class) && harness.IsIdentifier(signature.Method) && isValidType(signature.Returns)
 }
 
 func isValidType(t model.Type) bool {
-	return t.Scalar >= model.Int && t.Scalar <= model.String && t.Depth >= 0 && t.Depth <= maxArrayDepth
+	return t.Scalar >= model.Int && t.Scalar <= model.TreeNode && t.Depth >= 0 && t.Depth <= maxArrayDepth
 }

@@ -138,7 +138,9 @@ func TestWorkerRefusesInvalidKinds(t *testing.T) {
 		model.ClassOf(&model.Signature{Class: "A", Method: "f()"}),
 		model.ClassOf(&model.Signature{Class: "A", Method: "f", Params: []model.Param{{Name: "a b"}}}),
 		model.ClassOf(&model.Signature{Class: "A", Method: "f", Params: []model.Param{{Name: "a"}, {Name: "a"}}}),
-		model.ClassOf(&model.Signature{Class: "A", Method: "f", Returns: model.Type{Scalar: model.String + 1}}),
+		model.ClassOf(&model.Signature{Class: "A", Method: "f", Returns: model.Type{Scalar: model.Letter}}),
+		model.ClassOf(&model.Signature{Class: "A", Method: "f", Returns: model.Type{Scalar: model.TreeNode}}),
+		model.ClassOf(&model.Signature{Class: "A", Method: "f", Void: true}),
 		model.ClassOf(&model.Signature{Class: "A", Method: "f", Returns: model.Type{Depth: maxArrayDepth + 1}}),
 	} {
 		if validateKind(k, builtin(t, "python")) == nil {

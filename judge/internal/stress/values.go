@@ -20,6 +20,7 @@ type value struct {
 	items  []*value
 	isList bool
 	isText bool
+	isTree bool // its items are those of a tree, level by level
 }
 
 func newValue(decoded any) *value {
@@ -36,6 +37,8 @@ func newValue(decoded any) *value {
 			v.items = append(v.items, newValue(c))
 		}
 		return v
+	case nil:
+		return &value{scalar: absent{}}
 	case byte:
 		return &value{char: decoded}
 	}
@@ -55,7 +58,13 @@ func (v *value) plain() any {
 		for i, item := range v.items {
 			items[i] = item.plain()
 		}
+		if v.isTree {
+			// An edit that knows nothing of trees may have left items without a parent.
+			items, _ = harness.TrimTree(items)
+		}
 		return items
+	case v.scalar == absent{}:
+		return nil
 	case v.scalar == nil:
 		return v.char
 	}
@@ -76,13 +85,15 @@ type edit func(args *value, offer func() bool)
 
 func valueReductions(sig *model.Signature) []reduction {
 	var reductions []reduction
-	for _, edit := range []edit{dropInStep, dropRowAndColumn, dropAlone, dropLabels, simplifyNumbers, simplifyChars} {
+	for _, edit := range []edit{pruneTrees, dropInStep, dropRowAndColumn, dropAlone, dropLabels, simplifyNumbers, simplifyChars} {
 		reductions = append(reductions, func(input []byte) iter.Seq[[]byte] {
 			return func(yield func([]byte) bool) {
 				d := harness.NewDecoder(bytes.NewReader(input))
 				args := &value{isList: true}
 				for _, p := range sig.Params {
-					args.items = append(args.items, newValue(d.Value(p.Type)))
+					arg := newValue(d.Value(p.Type))
+					markTrees(arg, p.Type)
+					args.items = append(args.items, arg)
 				}
 				edit(args, func() bool {
 					var wire []byte

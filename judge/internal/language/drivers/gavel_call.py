@@ -42,14 +42,17 @@ def encode(value: object, dumps: object, depth: int) -> str:
     raise Unfit
 
 
-def call(name: str, args: "list[object]") -> object:
+def call(name: str, args: "list[object]", has_nodes: bool) -> "tuple[object, object]":
+    """Returns the function, and what that returned."""
     try:
         module = __import__("gavel_solution")
         owner = getattr(module, "Solution", None)
         function = getattr(owner() if callable(owner) and hasattr(owner, name) else module, name, None)
         if not callable(function):
             sys.exit("expected a function %s, or class Solution with that method" % name)
-        return function(*args)
+        if has_nodes:
+            args = __import__("gavel_nodes").build_arguments(module, function, args)
+        return function, function(*args)
     except Exception as failure:
         # The traceback is to start in the solution's own lines, if it has any.
         trace = failure.__traceback__
@@ -58,7 +61,7 @@ def call(name: str, args: "list[object]") -> object:
         sys.exit(1)
 
 
-def run(name: str, integer_keys: bool) -> None:
+def run(name: str, integer_keys: bool, has_nodes: bool) -> None:
     from json import dumps, loads
 
     # Values may be integers of any size, but the solution keeps Python's usual limit.
@@ -67,11 +70,13 @@ def run(name: str, integer_keys: bool) -> None:
     limit_digits(0)
     args = loads(sys.stdin.buffer.read(), object_pairs_hook=with_integer_keys if integer_keys else None)
     limit_digits(usual)
-    result = call(name, args)
+    function, result = call(name, args, has_nodes)
     limit_digits(0)
     try:
+        if has_nodes:
+            result = __import__("gavel_nodes").flatten_result(function, result)
         text = "=" + encode(result, dumps, 0)
-    except (Unfit, RecursionError, ValueError, OverflowError, AttributeError):
+    except (Unfit, RecursionError, TypeError, ValueError, OverflowError, AttributeError):
         text = "!" + repr(result)[:300]
     with open(3, "wb") as reply:
         reply.write(text.encode("utf-8", "replace"))

@@ -5,6 +5,9 @@ This is read for every case, so it imports only what is built in.
 import sys
 from _struct import error, pack, unpack_from  # type: ignore
 
+NODES = ("ListNode", "TreeNode")
+NULL = -1 << 63  # a missing child in a tree
+
 
 class Unfit(Exception):
     """The method returned something that is not of its type."""
@@ -16,6 +19,8 @@ class Reader:
         self.at = 0
 
     def get(self, kind: str, depth: int) -> object:
+        if kind in NODES and not depth:
+            return [None if word == NULL else word for word in self.get("Long", 1)]  # type: ignore
         code = "d" if kind == "Double" else "q"
         self.at += 8
         word: int = unpack_from(">q" if depth else ">" + code, self.data, self.at - 8)[0]
@@ -38,6 +43,10 @@ def put(out: bytearray, kind: str, depth: int, value: object) -> None:
         out += pack(">q", len(items))
         for item in items:
             put(out, kind, depth - 1, item)
+    elif kind in NODES:
+        if NULL in value:  # type: ignore
+            raise Unfit
+        put(out, "Long", 1, [NULL if item is None else item for item in value])  # type: ignore
     elif kind in ("String", "Char"):
         if not isinstance(value, str):
             raise Unfit
@@ -53,11 +62,15 @@ def put(out: bytearray, kind: str, depth: int, value: object) -> None:
         out += pack(">d" if kind == "Double" else ">q", value)
 
 
-def call(cls: str, method: str, args: "list[object]", expectation: str) -> object:
+def call(cls: str, method: str, params: "list[tuple[str, int]]", args: "list[object]", expectation: str) -> object:
     try:
-        solution = getattr(__import__("gavel_solution"), cls, None)
+        module = __import__("gavel_solution")
+        solution = getattr(module, cls, None)
         if not hasattr(solution, method) or not callable(solution):
             sys.exit(expectation)
+        for i, (kind, depth) in enumerate(params):
+            if kind in NODES:
+                args[i] = __import__("gavel_nodes").build(module, kind, depth, args[i])
         return getattr(solution(), method)(*args)
     except Exception as failure:
         # The traceback is to start in the contestant's own lines.
@@ -68,14 +81,22 @@ def call(cls: str, method: str, args: "list[object]", expectation: str) -> objec
         sys.exit(1 if own else expectation)
 
 
-def run(cls: str, method: str, params: "list[tuple[str, int]]", returns: "tuple[str, int]", expectation: str) -> None:
+def run(cls: str, method: str, params: "list[tuple[str, int]]", returns: "tuple[str, int]", changed: int, expectation: str) -> None:
+    """Replies with what the method returns; or, unless changed is negative, with that argument."""
     reader = Reader()
     args = [reader.get(*param) for param in params]
     del reader
-    result = call(cls, method, args, expectation)
+    result = call(cls, method, params, args, expectation)
+    if changed >= 0:
+        result = args[changed]
     out = bytearray(8)
     try:
+        if returns[0] in NODES:
+            result = __import__("gavel_nodes").flatten(*returns, result)
         put(out, *returns, result)
+    except RecursionError as cycle:
+        out = bytearray(pack(">q", 1))
+        put(out, "String", 0, str(cycle))
     except (Unfit, TypeError, OverflowError, error):
         out = bytearray(pack(">q", 1))
         huge = isinstance(result, int) and result.bit_length() > 600
