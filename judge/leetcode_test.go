@@ -117,7 +117,7 @@ func TestLeetCodeVoidMethods(t *testing.T) {
 			"a.cpp": `struct ListNode { int val; ListNode *next; ListNode(int x) : val(x), next(NULL) {} };
 struct Solution {
     void fill(long long big, ListNode* head, vector<vector<char>>& grid) {
-        head->val = big / 10000000000;
+        head->val = big / 10000000000 + set<int>().contains(1);
         head->next->val = grid[0][1];
         if (big < 0) head->next->next->next = head->next;
     }
@@ -158,7 +158,10 @@ func TestLeetCodeProblemAsAValue(t *testing.T) {
 		Cases: []judge.Case{{Input: "head = [1,3]", Output: "[1.00000,0.33333]"}, {Input: "[[6,3]]", Output: "[1, 2]"}},
 	}
 	const head = "class Solution:\n    def thirds(self, head):\n        return "
-	for body, want := range map[string][2]string{"[head.val / 3, head.next.val / 3]": {"AC", ""}, "head.missing": {"RE", "solution.py:3: AttributeError"}} {
+	for body, want := range map[string][2]string{
+		"[head.val / 3, head.next.val / 3]": {"AC", ""},
+		"head.missing":                      {"RE", "solution.py:3: AttributeError"},
+	} {
 		result, err := engine.Judge(t.Context(), problem, judge.Submission{Language: "python", Source: head + body})
 		if err != nil {
 			t.Fatal(err)

@@ -61,7 +61,9 @@ func (k class) Wrap(l *model.Language, source []byte, extension string) language
 func (k class) unit(source Source, own []byte) language.Unit {
 	support := language.Of(source.Language)
 	if k.hasPrelude {
-		return support.WithPrelude(language.Pasted{Source: string(source.Text), Own: string(own), Extension: source.Extension, Signature: k.sig})
+		return support.WithPrelude(language.Pasted{
+			Language: source.Language, Source: string(source.Text), Own: string(own), Extension: source.Extension, Signature: k.sig,
+		})
 	}
 	return support.Unit(source.Text, source.Extension)
 }
@@ -108,7 +110,7 @@ func (k class) Compile(source Source, compile func(language.Unit) (Compilation, 
 	}
 	if c.CheckAlone != nil {
 		alone := k.unit(submitted, own)
-		alone.Link = c.CheckAlone
+		alone.Link = append(alone.Link, c.CheckAlone...)
 		alone.Alone = true
 		own, err := compile(alone)
 		if err != nil || own.Failure != "" {

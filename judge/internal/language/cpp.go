@@ -48,6 +48,8 @@ int main() {
 	LineDirective:    nativeLineDirective,
 }
 
+const defaultStandard = "gnu++17"
+
 func cppDefinitions() []*model.Language {
 	define := func(name, standard string) *model.Language {
 		return &model.Language{
@@ -59,7 +61,7 @@ func cppDefinitions() []*model.Language {
 			Hello:       "#include <iostream>\nint main() { std::cout << \"hello\\n\"; }\n",
 		}
 	}
-	return []*model.Language{define("cpp", "gnu++17"), define("cpp20", "gnu++20"), define("cpp23", "gnu++2b")}
+	return []*model.Language{define("cpp", defaultStandard), define("cpp20", "gnu++20"), define("cpp23", "gnu++2b")}
 }
 
 const cppHeader = "#include <bits/stdc++.h>\nusing namespace std;\n"
@@ -146,7 +148,7 @@ func addCPPDriver(c *Class, u *Unit, sig *model.Signature) {
 	u.Files[DriverMark+".h"] = append(header, driver...)
 	// The blank line ends a last line that a backslash continues.
 	u.Files[u.Own] = fmt.Appendf(slices.Clone(u.Files[u.Own]), "\n\n#include %q\n", DriverMark+".h")
-	u.Link = wrapMain()
+	u.Link = append(u.Link, wrapMain()...)
 }
 
 // wrapMain has a program start at a driver's __wrap_main. The linker, not a macro, sets the
@@ -197,7 +199,8 @@ const missed, headerDir = "missed", "gavel_header"
 // A header is a precompiled bits/stdc++.h, for one toolchain and its flags.
 type header struct {
 	key          store.Key
-	missedBefore bool // by an earlier run
+	args         []string // for the compiler, beside the toolchain's own
+	missedBefore bool     // by an earlier run
 
 	mu    sync.Mutex
 	path  string // of a file that this run has checked or made
@@ -234,10 +237,14 @@ func addHeader(ctx context.Context, slot *sandbox.Slot, b *Build, spec *sandbox.
 			return nil
 		}
 	}
-	key := store.NewKey("bits/stdc++.h", b.Toolchain.Key())
+	var args []string
+	if slices.Contains(spec.Argv, siteStandard) {
+		args = []string{siteStandard}
+	}
+	key := store.NewKey("bits/stdc++.h", b.Toolchain.Key(), strings.Join(args, " "))
 	h, _ := remember(b, key, func() (*header, error) {
 		note, _ := b.Store.Get(store.Notes, key)
-		return &header{key: key, path: b.Store.File(store.Precompiled, key), missedBefore: string(note) == missed}, nil
+		return &header{key: key, args: args, path: b.Store.File(store.Precompiled, key), missedBefore: string(note) == missed}, nil
 	})
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -290,7 +297,7 @@ func makeHeader(ctx context.Context, slot *sandbox.Slot, b *Build, h *header) {
 	if err != nil {
 		return
 	}
-	spec.Argv = append(spec.Argv, "-c")
+	spec.Argv = slices.Concat(spec.Argv, h.args, []string{"-c"})
 	usage, _, err := slot.Run(ctx, spec)
 	if err == nil && usage.Succeeded() && b.Toolchain.Unchanged() {
 		b.Store.PutFile(store.Precompiled, h.key, filepath.Join(spec.Dir, ExeFile))

@@ -16,12 +16,15 @@ type Prelude struct {
 	Types map[string]string
 	// Comment starts a comment of one line, and Skipped matches all comments and strings.
 	Comment, Skipped string
+	// args, unless nil, gives further arguments for the compiler.
+	args func(l *model.Language) []string
 	// join makes the unit. types holds the definitions that the solution needs.
 	join func(s *Support, j Joined, types string) Unit
 }
 
 // Pasted is a solution as LeetCode takes it.
 type Pasted struct {
+	Language          *model.Language
 	Source, Extension string
 	// Own is the code in which to look for the solution's own definitions of the prelude's types.
 	Own       string
@@ -38,7 +41,11 @@ func (s *Support) WithPrelude(p Pasted) Unit {
 			`\b` + name + `\s+struct\b`)
 		return hasWord(used, name) && !defines.MatchString(own)
 	})
-	return prelude.join(s, Joined{Solution: p.Source, Extension: p.Extension, PrefixName: "prelude"}, types)
+	u := prelude.join(s, Joined{Solution: p.Source, Extension: p.Extension, PrefixName: "prelude"}, types)
+	if prelude.args != nil {
+		u.Link = prelude.args(p.Language)
+	}
+	return u
 }
 
 // SkeletonInPrelude is the start of a solution as LeetCode gives it, with the types that it uses in a comment.
