@@ -24,6 +24,8 @@ type Job struct {
 
 	// startsAfresh is set once a case has come near a limit, since more are likely to.
 	startsAfresh atomic.Bool
+	// usesFiles is set once a case has shown that the solution needs its PossibleFiles.
+	usesFiles atomic.Bool
 
 	once      sync.Once
 	spec      *sandbox.Spec // a Slot keeps the last one, and must not keep the whole job through it
@@ -47,6 +49,8 @@ const Lanes = 4
 
 func (j *Job) kind() kind.Kind { return kind.Of(j.Problem.Kind) }
 
+func (j *Job) mayUseFiles() bool { return len(j.Problem.PossibleFiles) > 0 && j.Interactor == nil }
+
 // Release frees the job's programs.
 func (j *Job) Release() {
 	j.Program.Release()
@@ -67,7 +71,7 @@ func (j *Job) Identity() store.Key {
 		return store.NewKey(running(program, jury.Source.Language), jury.Convention, jury.Args, jury.FullScore)
 	}
 	return store.NewKey(running(j.Program, j.Language), j.Limits, p.Checker, p.Kind,
-		jury(j.Checker, p.CustomChecker), jury(j.Interactor, p.Interactor), p.Passes, p.Files, p.Scoring != nil)
+		jury(j.Checker, p.CustomChecker), jury(j.Interactor, p.Interactor), p.Passes, p.Files, p.PossibleFiles, p.Scoring != nil)
 }
 
 // SourceHash identifies the sources of the job's programs, on any machine.
@@ -107,6 +111,11 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		j.spec.KeepScratch = j.Problem.Files != (model.Files{}) || j.Problem.Folder != nil
 		if j.Problem.Files.Input != "" {
 			j.spec.Input = 3
+		}
+		if j.mayUseFiles() {
+			j.spec.KeepScratch = true
+			j.spec.Input = 3
+			j.spec.AlsoStdin = true
 		}
 	})
 	return j.spec, j.err

@@ -21,6 +21,8 @@ type Problem struct {
 	Interactor    *Jury
 	Passes        int // the most times that a case may run the solution; 0 is once
 	Files         Files
+	// PossibleFiles are those that a loose source names. A solution gets them only if it does without the standard streams.
+	PossibleFiles []Files
 	Folder        Folder   // may be nil
 	Scoring       *Scoring // nil if cases only pass or fail
 	// These serve stress tests, and may be nil.
@@ -75,6 +77,8 @@ type Case struct {
 	Origin string
 	Input  Blob
 	Answer Blob // nil if any output will do
+	// Unanswered says that the Answer is nil because it is not known. The output is then shown, and neither passes nor fails.
+	Unanswered bool
 	// Args are for the program's command line.
 	Args []string
 	// CheckerArgs, unless nil, replace those of a custom checker or interactor.

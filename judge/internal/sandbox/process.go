@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"strings"
 	"sync/atomic"
@@ -40,6 +41,9 @@ type Process struct {
 	outputSize          int64
 	scriptFolder        string
 	notForked           string
+	// stdin shares its offset with the program's. It is nil unless the Spec has AlsoStdin.
+	stdin     *os.File
+	readStdin bool
 
 	lastPoll  time.Time
 	polled    bool
@@ -208,6 +212,11 @@ func (p *Process) Wait() (Usage, error) {
 		p.Read(p.slot.buffer)
 	}
 	p.closePipes()
+	if p.stdin != nil {
+		offset, _ := p.stdin.Seek(0, io.SeekCurrent)
+		p.readStdin = offset > 0
+		p.stdin.Close()
+	}
 	if p.err != nil {
 		return Usage{}, p.err
 	}
@@ -249,6 +258,10 @@ func (p *Process) Log() string {
 	}
 	return p.log.String()
 }
+
+// ReadStdin reports whether a program with AlsoStdin, which has ended, read from descriptor 0.
+// Opening /dev/stdin anew, or mapping it, does not count.
+func (p *Process) ReadStdin() bool { return p.readStdin }
 
 // NotForked says why a Script that has ended was started afresh against the Slot's wish, or is "".
 func (p *Process) NotForked() string { return p.notForked }

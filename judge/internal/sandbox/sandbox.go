@@ -41,6 +41,8 @@ type Spec struct {
 	Output int
 	// Input is the descriptor that the input is on: 0, or 3 with an empty stdin.
 	Input int
+	// AlsoStdin puts an input that is on descriptor 3 on stdin too. Process.ReadStdin then says whether it was read there.
+	AlsoStdin bool
 	// KeepScratch leaves the scratch folder for the caller to read, and clear.
 	KeepScratch bool
 	// Script, unless nil, lets the process be forked from a started interpreter. It needs Features.CanFork, and no Dir.
