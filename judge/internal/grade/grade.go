@@ -66,6 +66,9 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 func (j *Job) runCase(ctx context.Context, slots Slots, c model.Case) (evidence, error) {
 	slots.Solution.StartAfresh(j.startsAfresh.Load())
 	defer slots.Solution.StartAfresh(false)
+	if j.Player != nil {
+		return j.play(ctx, slots.Solution)
+	}
 	if j.Checker != nil || j.Interactor != nil {
 		return runWithJury(ctx, slots, j, c)
 	}
