@@ -20,8 +20,8 @@ import (
 func (a *app) openForFiles(c *cli.Context) (target, error) {
 	p, err := a.openProject(c)
 	if err == nil && !p.isBuiltin {
-		if loose := looseUnderManifest(c, p); loose != nil {
-			return target{Project: loose}, nil
+		if loose, err := looseUnderManifest(c, p); loose != nil || err != nil {
+			return target{Project: loose}, err
 		}
 	}
 	if err != nil || !p.isBuiltin || c.Bool("builtin") {
@@ -54,7 +54,7 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 }
 
 // looseUnderManifest returns nil unless every argument is a file for which the manifest has settings, but no problem.
-func looseUnderManifest(c *cli.Context, p target) *project.Project {
+func looseUnderManifest(c *cli.Context, p target) (*project.Project, error) {
 	files := c.Args().Slice()
 	isNoFile := func(name string) bool {
 		info, err := os.Stat(name)
@@ -62,20 +62,22 @@ func looseUnderManifest(c *cli.Context, p target) *project.Project {
 	}
 	path, err := manifestPath(c)
 	if err != nil || len(files) == 0 || slices.ContainsFunc(files, isNoFile) {
-		return nil
+		return nil, nil
 	}
 	var loose *project.Project
 	// The first file is tried alone, since looking for the cases of thousands of solvers takes long.
 	for _, some := range [][]string{files[:1], files} {
-		if loose, err = project.Loose(path, some, c.String("lang")); err != nil {
-			return nil
+		if loose, err = project.Loose(path, some, c.String("lang")); project.IsSidecarFault(err) {
+			return nil, err
+		} else if err != nil {
+			return nil, nil
 		}
 		isOwned := func(f project.Found) bool { return c.IsSet("manifest") || !p.Disowns(f) }
 		if slices.ContainsFunc(loose.Found, isOwned) {
-			return nil
+			return nil, nil
 		}
 	}
-	return loose
+	return loose, nil
 }
 
 const noFile = `%s is a folder, and no judge.yaml here or above lists a problem; name the files to judge
@@ -95,6 +97,7 @@ func (p target) printGuesses(out report.Screen) {
 const noCases = `no judge.yaml lists a problem here, and there is no case for %s beside it or in tests/, test/ or samples/%s
   %s.in with %[3]s.ans   would be one
   gavel run %[4]s --input FILE   runs it on an input without an answer
+  gavel run %[4]s --play         lets you answer it, if it is interactive
   gavel run PROBLEM %[4]s        judges it on a built-in problem; gavel list names them`
 
 // printFoundCases says which cases each loose file has. One that has none is an error.

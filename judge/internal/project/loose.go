@@ -37,15 +37,18 @@ func Loose(manifestPath string, files []string, language string) (*Project, erro
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
 		}
-		found := s.findCases(name)
+		found := s.withoutRivals(s.findCases(name))
 		s.Found = append(s.Found, found)
-		key := strings.Join(found.Inputs, "\x00")
+		key := s.SidecarOf(found) + "\x00" + strings.Join(found.Inputs, "\x00")
 		if byCases[key] == nil {
 			title := titleOf(name)
 			if slices.Contains(Names(s.Problems), title) {
 				title = name
 			}
 			byCases[key] = s.AddProblem(text.Valid(title), found.Inputs, path.Dir(name))
+			if err := s.applySidecar(byCases[key], found); err != nil {
+				return nil, err
+			}
 		}
 		solution := model.ExpectedToPass(model.Source{Name: text.Valid(name), FS: s.FS, Path: name, Language: given})
 		if err := byCases[key].Complete(&solution.Source); err != nil {
@@ -105,7 +108,8 @@ const quotes = "\"'`"
 func (proj *Project) Disowns(found Found) bool {
 	file := filepath.Join(proj.Dir, found.File)
 	// Any file may be meant for a project's only problem, so there its cases must be named for it.
-	if len(found.Inputs) == 0 || len(proj.Problems) == 1 && found.owner == "" || proj.Guess(file) != nil {
+	inDoubt := len(found.Inputs) == 0 || len(proj.Problems) == 1 && found.owner == "" || proj.Guess(file) != nil
+	if inDoubt && proj.SidecarOf(found) == "" {
 		return false
 	}
 	if info, err := os.Stat(file); err != nil || len(proj.index().byFile()[identify(found.File, info)]) > 0 {
