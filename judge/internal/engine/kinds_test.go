@@ -27,6 +27,8 @@ func TestCallsAndPrefixes(t *testing.T) {
 	call := model.Kind{Name: model.CallKind, Syntax: "python", Prefix: "from math import *\n", Call: model.Call{Function: "f"}}
 	integerKeys := call
 	integerKeys.Call.IntegerKeys = true
+	nodes := model.Kind{Name: model.CallKind, Syntax: "python", Prefix: language.PythonPrelude, Call: model.Call{Function: "f", Nodes: true}}
+	const onNodes = "class Solution:\n def f(self, n: int, a: List[Optional[ListNode]]) -> 'TreeNode':\n  "
 	stdin := model.Kind{Syntax: "python", Prefix: call.Prefix}
 	mixed := `{"a": [null, NaN, -Infinity, "é", 1` + strings.Repeat("0", 5000) + `]}`
 	for _, c := range []struct {
@@ -41,6 +43,8 @@ func TestCallsAndPrefixes(t *testing.T) {
 		{call, "def f(): a = []; a.append(a); return a", "[]", "[]", model.WA},
 		{call, "def f(): exit(0)", "[]", "null", model.RE},
 		{call, "def g(): pass", "[]", "null", model.RE},
+		{nodes, onNodes + "return TreeNode(n, a[1], TreeNode(a[0].next.val))", "[1, [[2, 3], []]]", "[1, null, 3]", model.AC},
+		{nodes, onNodes + "t = TreeNode(); t.left = t; return t", "[1, []]", "[0]", model.WA},
 		{integerKeys, "def f(a): return {key + 1: 0 for key in a}", `[{"-3": 0}]`, `{"-2": 0}`, model.AC},
 		{stdin, "from __future__ import annotations\nif __name__ == '__main__': print(isqrt(int(input())))", "9", "3", model.AC},
 		{model.Kind{Syntax: "cpp", Prefix: "#error\n}"}, "print(3)", "", "3", model.AC},

@@ -12,7 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-const ignoreCase = "ignore_case"
+const ignoreCase, anyOrder = "ignore_case", "any_order"
 
 var conventions = []model.Convention{model.Testlib, model.ICPC, model.CMS}
 
@@ -24,7 +24,6 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	}
 	checker := &problem.Checker
 	if n.Kind != yaml.MappingNode {
-		const anyOrder = "any_order"
 		set(&p.reader, &checker.Compare, n, "checker", oneOf(model.Tokens, model.Lines, model.Exact, ignoreCase, anyOrder))
 		switch checker.Compare {
 		case ignoreCase:
@@ -36,6 +35,9 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 		}
 	} else if !p.readCheckerKeys(problem, n) {
 		return
+	}
+	if err := model.ValidateAnyOrder(&problem.Problem); err != nil && len(p.faults) == 0 {
+		p.failf(n, "%v", err)
 	}
 	switch {
 	case checker.Compare == model.Tokens:

@@ -19,7 +19,7 @@ type Override struct {
 }
 
 // CheckerModes are the built-in checkers that need no further keys.
-var CheckerModes = []string{string(model.Tokens), string(model.Lines), string(model.Exact), ignoreCase}
+var CheckerModes = []string{string(model.Tokens), string(model.Lines), string(model.Exact), ignoreCase, anyOrder}
 
 // Overridden returns a copy of a problem with an override, which is read by the rules of a manifest.
 // locate turns the path of a program into one from the folder of in.

@@ -49,9 +49,6 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	p.readTests(problem, fields)
 	p.readLimits(&problem.Limits, fields["limits"])
 	p.readChecker(problem, fields["checker"])
-	if err := model.ValidateAnyOrder(&problem.Problem); err != nil && len(p.faults) == before {
-		p.failf(fields["checker"], "%v", err)
-	}
 	p.readProcedure(problem, fields)
 	p.readScoring(problem, fields["groups"], fields["objective"])
 	for _, item := range p.items(fields["cases"]) {
