@@ -31,7 +31,8 @@ func (a *app) play(c *cli.Context) error {
 	game.OnStart = func() {
 		terminal.Status()
 		if term.IsTerminal(int(os.Stdin.Fd())) {
-			terminal.Wrap(report.Plain(""), report.Dim("type the judge's lines; the solution's follow > once it flushes them; Ctrl-D ends its input"))
+			const hint = "type the judge's lines; the solution's follow > once it flushes them; Ctrl-D ends its input"
+			terminal.Wrap(report.Plain(""), report.Dim(hint))
 		}
 	}
 	game.Show = func(t *model.Trial) {

@@ -31,7 +31,7 @@ func (a *app) save(c *cli.Context, p target, problem, prefix string, t *model.Tr
 	case t.Fault != "":
 		return errors.New("the input is not saved, since the reference failed on it")
 	case t.Case.Answer == nil:
-		return errors.New("the input is not saved, since nothing gave it an answer; give one with --answer, or name a right solution with --reference")
+		return errors.New("the input is not saved, since nothing gave it an answer; give --answer, or a right solution with --reference")
 	}
 	request := save.Request{
 		Project:   p.Project,

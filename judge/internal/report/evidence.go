@@ -46,8 +46,13 @@ func (e evidence) block(label, content string) {
 func (e evidence) inputs(d *model.Detail) (cut bool) {
 	const longLine = 200 // beyond which a terminal's line may be cut
 	for _, field := range d.Input {
-		e.block(field.Name, field.Value)
 		lines := strings.Split(strings.TrimSuffix(field.Value, "\n"), "\n")
+		shown := field.Value
+		// The report holds only the start of such an input, so its other lines cannot be counted.
+		if strings.HasSuffix(shown, "…") && len(lines) > e.most+1 {
+			shown = strings.Join(lines[:e.most], "\n") + "\n…"
+		}
+		e.block(field.Name, shown)
 		cut = cut || strings.Contains(field.Value, "…") || len(lines) > e.most+1 ||
 			e.Width != nil && slices.ContainsFunc(lines, func(line string) bool { return text.Width(text.Inert(line)) > longLine })
 	}
