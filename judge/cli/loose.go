@@ -20,8 +20,12 @@ import (
 func (a *app) openForFiles(c *cli.Context) (target, error) {
 	p, err := a.openProject(c)
 	if err == nil && !p.isBuiltin {
-		if loose, err := looseUnderManifest(c, p); loose != nil || err != nil {
-			return target{Project: loose}, err
+		loose, err := looseUnderManifest(c, p)
+		if err != nil {
+			return target{}, err
+		}
+		if loose != nil {
+			return target{Project: loose}, checkSuites(c, loose)
 		}
 	}
 	if err != nil || !p.isBuiltin || c.Bool("builtin") {
@@ -33,7 +37,11 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 	}
 	for _, file := range files {
 		info, err := os.Stat(file)
-		if err == nil && info.IsDir() && c.Command.Name != "rank" && p.Guess(file) == nil {
+		isContest := err == nil && info.IsDir() && c.Command.Name != "rank" && p.Guess(file) == nil
+		if isContest && judgesCases(c) {
+			continue
+		}
+		if isContest {
 			return p, fmt.Errorf(noFile, file, c.Command.Name, text.ShellWord(filepath.Join(file, "a.cpp")), text.ShellWord(file))
 		}
 		if err != nil || info.IsDir() || p.Declares(file) {
@@ -44,13 +52,34 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 	if err != nil {
 		return p, err
 	}
+	isOwnProblem := func(f project.Found) bool {
+		return f.Suite != nil || len(f.Inputs)+len(f.Written) > 0 || p.Guess(f.File) == nil
+	}
 	// A file that comes with its own inputs and declares no built-in class is not taken for a built-in problem.
 	if c.IsSet("input") || c.IsSet("generator") || c.Bool("play") ||
-		slices.ContainsFunc(loose.Found, func(f project.Found) bool { return len(f.Inputs)+len(f.Written) > 0 || p.Guess(f.File) == nil }) {
-		return target{Project: loose}, nil
+		slices.ContainsFunc(loose.Found, isOwnProblem) {
+		return target{Project: loose}, checkSuites(c, loose)
 	}
 	p.guessed = files
 	return p, nil
+}
+
+// judgesCases reports whether a command judges the cases that were found, and not inputs of its own.
+func judgesCases(c *cli.Context) bool {
+	return (c.Command.Name == "run" || c.Command.Name == "rank") && !c.IsSet("input") && !c.Bool("play")
+}
+
+// checkSuites refuses a file of cph's or cargo-compete's that is broken, or whose cases would get wrong verdicts as they are.
+func checkSuites(c *cli.Context, loose *project.Project) error {
+	var faults []error
+	for _, f := range loose.Found {
+		faults = append(faults, f.Fault)
+		if f.Suite != nil && f.Suite.Needs != "" && judgesCases(c) && !c.IsSet(f.Suite.Needs) {
+			faults = append(faults, fmt.Errorf("%s says that %s needs its problem's %s; name one with --%[3]s FILE",
+				f.Suite.Files[0], f.File, f.Suite.Needs))
+		}
+	}
+	return errors.Join(faults...)
 }
 
 // looseUnderManifest returns nil unless every argument is a file for which the manifest has settings, but no problem.
@@ -105,24 +134,32 @@ func (p target) printFoundCases(out report.Screen) error {
 	p.printGuesses(out)
 	var faults []error
 	for _, f := range p.Found {
-		for _, name := range f.Written {
+		for _, w := range f.Written {
 			out.Wrap(report.Caution("note: "), report.Plain(
-				"%s names %s and may have written it, so that is not taken for an answer; if it is one, rename it and its input", f.File, name))
+				"%s names %s and may have written it, so that is not taken for an answer; if it is one, copy it to %s", w.By, w.Answer, w.Safe))
 		}
-		if len(f.Inputs) == 0 {
+		if f.Suite != nil && f.Suite.Note != "" {
+			out.Wrap(report.Caution("note: "), report.Plain("%s: %s", f.Suite.Files[0], f.Suite.Note))
+		}
+		if len(f.Paths()) == 0 {
 			others := ""
 			if len(f.Others) > 0 {
 				others = fmt.Sprintf(" (not named for it: %s)", text.List("", f.Others))
 			}
+			if f.Suite != nil {
+				others += ", nor in " + f.Suite.Files[0]
+			}
 			faults = append(faults, fmt.Errorf(noCases, f.File, others, strings.TrimSuffix(f.File, filepath.Ext(f.File)), text.ShellWord(f.File)))
 			continue
 		}
-		out.Wrap(report.Plain(""), report.Dim(fmt.Sprintf("found for %s: %s", f.File, text.List("", f.Inputs))))
+		out.Wrap(report.Plain(""), report.Dim(fmt.Sprintf("found for %s: %s", f.File, text.List("", f.Paths()))))
 		if len(f.Others) > 0 {
 			out.Wrap(report.Caution("note: "), report.Plain("left out, as not named for it: %s", text.List("", f.Others)))
 		}
 		for _, name := range f.Scratch {
-			out.Wrap(report.Caution("note: "), report.Plain("%s has no answer, so it is not judged; --input runs it", name))
+			if f.HasCases() {
+				out.Wrap(report.Caution("note: "), report.Plain("%s has no answer, so it is not judged; --input runs it", name))
+			}
 		}
 	}
 	return errors.Join(faults...)

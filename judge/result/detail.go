@@ -12,7 +12,7 @@ type Detail struct {
 	Diff []DiffLine `json:"diff,omitempty"`
 	// Transcript has an interaction's lines: the solution's after "> ", and the interactor's after "< ".
 	Transcript string `json:"transcript,omitempty"`
-	// Output is the beginning of the output that a custom checker refused.
+	// Output is the beginning of the output that a custom checker refused, or that has no answer to compare with.
 	Output string `json:"output,omitempty"`
 	// Stderr is what the solution wrote to stderr. For a class problem it includes stdout.
 	Stderr string `json:"stderr,omitempty"`

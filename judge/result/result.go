@@ -88,6 +88,10 @@ type CaseResult struct {
 	Runs []Run `json:"runs,omitempty"`
 	// Unstable marks a case whose repeated runs got different verdicts.
 	Unstable bool `json:"unstable,omitempty"`
+	// Unanswered marks a case that ran to its end, but has no answer to compare with. It is SKIP, and Detail has its output.
+	Unanswered bool `json:"unanswered,omitempty"`
+	// Files names the files that a solution outside a manifest used in place of stdin and stdout.
+	Files Files `json:"files,omitzero"`
 	// Detail is the evidence for a failure. Only a solution's first 100 failures have it.
 	Detail *Detail `json:"detail,omitempty"`
 	// Output is nil unless the submission asked for it with KeepOutput.

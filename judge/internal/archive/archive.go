@@ -23,6 +23,13 @@ type Source struct {
 	CheckerArgs []string
 	// AnswerOptional gives a case that has no answer an empty one.
 	AnswerOptional bool
+	// Given are cases that have been read already, from the files GivenIn.
+	Given   []model.Case
+	GivenIn []string
+	// IsLoose says that no manifest lists these cases.
+	IsLoose bool
+	// KeepsUnanswered makes a case of an input that has no answer. Otherwise that is a fault, or left out if it is Given.
+	KeepsUnanswered bool
 	// These give the entry's position in the manifest.
 	File string
 	Line int
@@ -43,7 +50,7 @@ type loader struct {
 	faults  []error
 	inlines int
 
-	answerOptional bool // of the source that is being loaded
+	answerOptional, keepsUnanswered bool // of the source that is being loaded
 }
 
 func (l *loader) failf(file string, line int, format string, args ...any) {
@@ -61,12 +68,13 @@ func Load(fsys fs.FS, k kind.Kind, sources []Source) ([]model.Case, error) {
 		first := len(l.cases)
 		faults := len(l.faults)
 		l.answerOptional = source.AnswerOptional
+		l.keepsUnanswered = source.KeepsUnanswered
 		l.load(source)
 		for i := first; i < len(l.cases); i++ {
 			l.cases[i].Origin = source.Origin
 			l.cases[i].CheckerArgs = source.CheckerArgs
 		}
-		if len(l.cases) == first && len(l.faults) == faults {
+		if len(l.cases) == first && len(l.faults) == faults && source.Given == nil {
 			l.failf(source.File, source.Line, "no cases in %s; a folder holds NAME.in with NAME.ans or NAME.out, a .jsonl file a case a line",
 				strings.Join(source.Paths[:min(3, len(source.Paths))], ", "))
 		}
@@ -80,6 +88,11 @@ func Load(fsys fs.FS, k kind.Kind, sources []Source) ([]model.Case, error) {
 }
 
 func (l *loader) load(source Source) {
+	for _, c := range source.Given {
+		if !c.Unanswered || l.keepsUnanswered {
+			l.cases = append(l.cases, found{c, path.Dir(source.File), source.File, 0})
+		}
+	}
 	if source.Inline != nil {
 		l.addRecord(*source.Inline, fmt.Sprintf("inline/%d", l.inlines), "", source.File, source.Line)
 		l.inlines++

@@ -77,6 +77,7 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 func Files(fsys fs.FS, sources []Source, cases []model.Case) []string {
 	var files []string
 	for _, source := range sources {
+		files = append(files, source.GivenIn...)
 		for _, name := range source.Paths {
 			if info, err := fs.Stat(fsys, name); err == nil && info.IsDir() {
 				for _, inner := range new(loader).walk(nil, &origin{fsys: fsys}, name, 0) {

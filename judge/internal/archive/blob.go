@@ -29,6 +29,11 @@ type fileBlob struct {
 	seen    version
 }
 
+// File is the text of a file, which is read when it is needed.
+func File(fsys fs.FS, name string) model.Blob {
+	return &fileBlob{from: &origin{fsys: fsys}, path: name}
+}
+
 // A file up to this size is read in one go, and hashed from the same bytes.
 const smallFile = 32 << 10
 

@@ -84,6 +84,9 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 	l.cases = slices.Grow(l.cases, len(p.pairs))
 	for _, files := range p.pairs {
 		switch answer := cmp.Or(files.answer, files.output); {
+		case answer == "" && !l.answerOptional && l.keepsUnanswered:
+			c := model.Case{Name: p.name(files.key), Input: &fileBlob{from: from, path: files.input}, Unanswered: true}
+			l.cases = append(l.cases, found{c, holder, from.prefix + files.input, 0})
 		case answer == "" && !l.answerOptional:
 			advice, lacking := p.missing(files.input)
 			l.faults = append(l.faults, &model.Fault{

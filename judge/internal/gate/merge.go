@@ -143,7 +143,7 @@ func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result 
 		}
 		for _, c := range r.Cases {
 			// A shard skips only cases that a single run would skip too. Settle decides below which others to skip.
-			if c.Verdict != model.SKIP {
+			if c.Verdict != model.SKIP || c.Unanswered {
 				judged[c.Name] = c
 			}
 		}

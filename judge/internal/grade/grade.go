@@ -54,10 +54,15 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	if outcome.Verdict == model.RE {
 		err = job.Program.Intact()
 	}
+	outcome.Files = e.files
+	outcome.Unanswered = job.cannotJudge(c) && outcome.Verdict == model.AC
+	if outcome.Unanswered {
+		outcome.Message = "it ran, but there is no answer to compare with"
+	}
 	if job.KeepsOutput {
 		job.keepOutput(&outcome, e)
 	}
-	if (outcome.Verdict != model.AC || job.KeepsOutput) && err == nil {
+	if (outcome.Verdict != model.AC || job.KeepsOutput || outcome.Unanswered) && err == nil {
 		err = job.explain(&outcome.CaseResult, c, e)
 	}
 	return outcome, err
@@ -69,12 +74,30 @@ func (j *Job) runCase(ctx context.Context, slots Slots, c model.Case) (evidence,
 	if j.Player != nil {
 		return j.play(ctx, slots.Solution)
 	}
+	if j.cannotJudge(c) {
+		return j.runUnanswered(ctx, slots.Solution, c)
+	}
 	if j.Checker != nil || j.Interactor != nil {
 		return runWithJury(ctx, slots, j, c)
 	}
-	return j.run(ctx, slots.Solution, c.Input.Open, c.Args, func(output io.Reader) (*check.Difference, error) {
-		return j.compare(output, c.Answer)
-	})
+	compare := func(output io.Reader) (*check.Difference, error) { return j.compare(output, c.Answer) }
+	return j.run(ctx, slots.Solution, attempt{open: c.Input.Open, args: c.Args, consume: compare})
+}
+
+// cannotJudge reports whether a case lacks an answer that it needs. A checker may read the answer, so only an interactor does without.
+func (j *Job) cannotJudge(c model.Case) bool { return c.Unanswered && j.Interactor == nil }
+
+// runUnanswered keeps the beginning of the output, to be shown.
+func (j *Job) runUnanswered(ctx context.Context, slot *sandbox.Slot, c model.Case) (evidence, error) {
+	const most = 16_000
+	var head []byte
+	keep := func(output io.Reader) (_ *check.Difference, err error) {
+		head, err = io.ReadAll(io.LimitReader(output, most+1))
+		return nil, err
+	}
+	e, err := j.run(ctx, slot, attempt{open: c.Input.Open, args: c.Args, consume: keep})
+	e.unchecked = text.Valid(text.Clip(string(head), most))
+	return e, err
 }
 
 // keepOutput adds to an outcome what the program printed, and how it ended.
@@ -88,11 +111,17 @@ func (j *Job) keepOutput(outcome *Outcome, e evidence) {
 	outcome.Output = output
 }
 
-// run runs the solution on an input, and has its output consumed as it comes.
-func (j *Job) run(
-	ctx context.Context, slot *sandbox.Slot, open func() (io.ReadCloser, error), args []string,
-	consume func(io.Reader) (*check.Difference, error),
-) (e evidence, err error) {
+// An attempt is what one run of the solution reads, and what takes its output.
+type attempt struct {
+	open    func() (io.ReadCloser, error)
+	args    []string
+	consume func(io.Reader) (*check.Difference, error)
+	// withFiles also puts the input under each name in the problem's PossibleFiles.
+	withFiles bool
+}
+
+// runOnce runs the solution on an input, and has its output consumed as it comes.
+func (j *Job) runOnce(ctx context.Context, slot *sandbox.Slot, a attempt) (e evidence, err error) {
 	spec, err := j.solutionSpec()
 	if err != nil {
 		return e, err
@@ -111,13 +140,10 @@ func (j *Job) run(
 			return e, err
 		}
 	}
-	if files.Input != "" {
-		// A link to the sealed copy cannot be altered, and takes none of the scratch folder.
-		if err := os.Symlink("/dev/fd/3", filepath.Join(dir, files.Input)); err != nil {
-			return e, err
-		}
+	if err := j.linkInput(dir, a.withFiles); err != nil {
+		return e, err
 	}
-	input, err := open()
+	input, err := a.open()
 	if err != nil {
 		return e, err
 	}
@@ -125,7 +151,7 @@ func (j *Job) run(
 		input.Close()
 		return e, err
 	}
-	process, err := slot.Start(ctx, spec, input, args...)
+	process, err := slot.Start(ctx, spec, input, a.args...)
 	input.Close()
 	if err != nil {
 		return e, err
@@ -138,9 +164,13 @@ func (j *Job) run(
 			}
 			output = bytes.NewReader(e.output)
 		}
-		e.difference, consumeErr = consume(output)
+		e.difference, consumeErr = a.consume(output)
 	}
-	if files.Output == "" {
+	if j.mayUseFiles() {
+		stdout := io.TeeReader(process, &e.stdout)
+		take(stdout)
+		io.Copy(io.Discard, stdout) // A failure to read is one of the run, which Wait reports.
+	} else if files.Output == "" {
 		take(process)
 	}
 	if e.usage, err = process.Wait(); err != nil {
@@ -150,6 +180,11 @@ func (j *Job) run(
 		if err := folder.Collect(dir); err != nil {
 			return e, err
 		}
+	}
+	if j.mayUseFiles() {
+		e.readStdin = process.ReadStdin()
+		e.files = j.usedFiles(dir, a.withFiles, e.stdout.size > 0)
+		files.Output = e.files.Output
 	}
 	if files.Output != "" && e.usage.Succeeded() {
 		output, err := openRegular(filepath.Join(dir, files.Output))
@@ -201,7 +236,7 @@ func (j *Job) compare(output io.Reader, answer model.Blob) (*check.Difference, e
 
 // explain adds a failure's evidence to its result.
 func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error {
-	detail := &model.Detail{}
+	detail := &model.Detail{Output: e.unchecked}
 	if result.Verdict == model.WA {
 		*detail = e.difference.Detail
 	}

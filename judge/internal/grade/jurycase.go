@@ -118,7 +118,7 @@ func (jc *juryCase) pass(input func() (io.ReadCloser, error)) (e evidence, err e
 	case jc.Interactor != nil:
 		e, err = jc.interact()
 	default:
-		e, err = jc.run(jc.ctx, jc.slots.Solution, input, jc.c.Args, jc.saveOutput)
+		e, err = jc.run(jc.ctx, jc.slots.Solution, attempt{open: input, args: jc.c.Args, consume: jc.saveOutput})
 	}
 	if err != nil || jc.Checker == nil || jc.decide(e).Verdict != model.AC {
 		return e, err

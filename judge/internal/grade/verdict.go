@@ -26,6 +26,12 @@ type evidence struct {
 	noValue    bool
 	unfinished bool   // a test program gave no proof that its tests had ended
 	output     []byte // if the job keeps it
+	unchecked  string // the beginning of an output that has no answer
+
+	// These are known only if the problem has PossibleFiles.
+	readStdin bool
+	stdout    fingerprint
+	files     model.Files // those that it used
 
 	// What a checker or an interactor adds.
 	acceptMessage string // its message for a pass

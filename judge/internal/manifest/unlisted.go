@@ -19,7 +19,7 @@ func Empty(fsys fs.FS) *Manifest {
 func (m *Manifest) AddProblem(name string, inputs []string, base string) *Problem {
 	p := m.newProblem(name, m.limits)
 	if len(inputs) > 0 {
-		p.sources = []archive.Source{{Paths: inputs, Base: base, File: base}}
+		p.sources = []archive.Source{{Paths: inputs, Base: base, File: base, IsLoose: true}}
 	}
 	m.Problems = append(m.Problems, p)
 	return p
@@ -57,7 +57,7 @@ func (p *Problem) savedSources() []archive.Source {
 
 // CaseFiles lists the files on disk that the problem's cases, prefix and tests are read from.
 func (p *Problem) CaseFiles() ([]string, error) {
-	loaded, err := p.WithCases()
+	loaded, err := p.ToRun()
 	dir, onDisk := p.fsys.(archive.Dir)
 	sources := p.sources
 	if !onDisk {

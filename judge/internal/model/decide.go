@@ -69,11 +69,17 @@ func Decide(r *Result, rule StopRule, subset bool) {
 	complete := true
 	permitted := true
 	shown := false
+	unanswered := 0
 	for i := range r.Cases {
 		c := &r.Cases[i]
 		if i >= end || c.Verdict == "" {
 			complete = complete && i >= end
 			*c = CaseResult{Name: c.Name, Verdict: SKIP}
+			continue
+		}
+		if c.Unanswered && !c.Unstable {
+			c.Verdict = SKIP
+			unanswered++
 			continue
 		}
 		if r.Verdict == AC {
@@ -89,6 +95,23 @@ func Decide(r *Result, rule StopRule, subset bool) {
 	// A source that was expected not to compile has missed its expectation, whichever cases were selected.
 	mustNotCompile := slices.Equal(r.Expect, []Verdict{CE})
 	r.AsExpected = complete && permitted && (shown || subset) && !mustNotCompile
+	if unanswered > 0 && unanswered == len(r.Cases) {
+		r.Verdict = SKIP
+		r.Message = NoAnswers
+		r.AsExpected = true
+	}
+}
+
+// HasUnanswered reports whether a solution ran on an input that has no answer.
+func HasUnanswered(r Result) bool {
+	return slices.ContainsFunc(r.Cases, func(c CaseResult) bool { return c.Unanswered })
+}
+
+// LacksOnlyAnswers reports whether nothing failed, but some output could not be checked, so that the run is no pass.
+func LacksOnlyAnswers(report *Report) bool {
+	fails := func(r Result) bool { return FailsRun(report, &r) }
+	return slices.ContainsFunc(report.Results, HasUnanswered) && !slices.ContainsFunc(report.Results, fails) &&
+		len(Regressions(report.Gate)) == 0
 }
 
 // Settle is Decide, and then Score if the problem has one. groupOf names the group of a case.
@@ -130,7 +153,7 @@ func Status(report *Report) int {
 		}
 	}
 	switch {
-	case !judged || report.Error != "":
+	case !judged || report.Error != "" || LacksOnlyAnswers(report):
 		return StatusError
 	case len(Regressions(report.Gate)) > 0:
 		return StatusFailed
@@ -147,6 +170,9 @@ func Conclude(report *Report) int {
 
 // Interrupted is the message of a Result that the run ended before finishing.
 const Interrupted = "interrupted"
+
+// NoAnswers is the message of a Result whose cases all ran, and all lack an answer.
+const NoAnswers = "no input has an answer"
 
 // DoesNotCompile is the message of a CE that the compiler's output explains.
 const DoesNotCompile = "it does not compile"

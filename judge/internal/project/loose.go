@@ -1,9 +1,7 @@
 package project
 
 import (
-	"bytes"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,99 +14,102 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// Loose makes a project of files that no manifest knows. Each has the cases that
-// lie near it, and files with the same cases share a problem. They get the settings of the manifest at manifestPath, unless that is "".
-func Loose(manifestPath string, files []string, language string) (*Project, error) {
-	s, err := OpenSettings(manifestPath)
+// A looseFile is a solution that no manifest knows, with what was found for it.
+type looseFile struct {
+	Found
+	source model.Source
+	given  string // its path from the current folder
+}
+
+// Loose makes a project of files that no manifest knows, or of the solutions in folders. Each has the cases that lie near
+// it, and files with the same cases share a problem. They get the settings of the manifest at manifestPath, unless that is "".
+func Loose(manifestPath string, names []string, language string) (*Project, error) {
+	proj, err := OpenSettings(manifestPath)
 	if err != nil {
 		return nil, err
 	}
-	s.Path = "" // so that a saved case goes beside the file, and not into the manifest
-	s.Found = []Found{}
+	proj.Path = "" // so that a saved case goes beside the file, and not into the manifest
+	proj.Found = []Found{}
+	proj.inFolder = map[string][]string{}
+	proj.leftOut = leftOut{}
 	var given *model.Language
 	if language != "" {
-		if given, err = s.Languages.Named(language); err != nil {
+		if given, err = proj.Languages.Named(language); err != nil {
 			return nil, err
 		}
 	}
+	f := &finder{Project: proj, names: map[string][]string{}, mentions: map[string][]string{}}
 	byCases := map[string]*manifest.Problem{}
-	for _, file := range files {
-		name, err := s.pathOf(file)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
+	for _, name := range names {
+		files := make([]looseFile, 1)
+		if info, statErr := os.Stat(name); statErr == nil && info.IsDir() {
+			files, err = f.solutionsIn(name, given)
+		} else {
+			files[0], err = f.read(name, given)
 		}
-		found := s.withoutRivals(s.findCases(name))
-		s.Found = append(s.Found, found)
-		key := s.SidecarOf(found) + "\x00" + strings.Join(found.Inputs, "\x00")
-		if byCases[key] == nil {
-			title := titleOf(name)
-			if slices.Contains(Names(s.Problems), title) {
-				title = name
-			}
-			byCases[key] = s.AddProblem(text.Valid(title), found.Inputs, path.Dir(name))
-			if err := s.applySidecar(byCases[key], found); err != nil {
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if err := proj.addLoose(file, byCases); err != nil {
 				return nil, err
 			}
 		}
-		solution := model.ExpectedToPass(model.Source{Name: text.Valid(name), FS: s.FS, Path: name, Language: given})
-		if err := byCases[key].Complete(&solution.Source); err != nil {
-			return nil, fmt.Errorf("%s %w", file, err)
-		}
-		byCases[key].Solutions = append(byCases[key].Solutions, solution)
 	}
-	return s, nil
+	return proj, nil
 }
 
-func (proj *Project) findCases(file string) Found {
-	dir := path.Dir(file)
-	stems := []string{stemOf(file)}
-	entries, _ := fs.ReadDir(proj.FS, dir)
-	for _, entry := range entries {
-		if proj.Languages.OfFile(entry.Name()) != nil {
-			stems = append(stems, stemOf(entry.Name()))
-		}
+func (f *finder) read(file string, language *model.Language) (looseFile, error) {
+	name, err := f.pathOf(file)
+	if err != nil {
+		return looseFile{}, fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
 	}
-	folders := stems
-	if isLetter(stems[0]) {
-		folders = slices.Concat(stems, strings.Split("abcdefghijklmnopqrstuvwxyz", ""))
+	source := model.Source{Name: text.Valid(name), FS: f.FS, Path: name, Language: language}
+	if err := f.Languages.Complete(&source, model.Kind{}, nil, nil); err != nil {
+		return looseFile{}, fmt.Errorf("%s %w", file, err)
 	}
-	cases := archive.Beside(proj.FS, dir, folders)
-	found := casesOfFile(file, stems, cases)
-
-	// A template that redirects stdout to output.txt leaves its last output there, which would pass for the answer.
-	source, _ := fs.ReadFile(proj.FS, file)
-	for _, c := range cases {
-		at := slices.Index(found.Inputs, c.Path)
-		if at >= 0 && c.Answer != "" && quotesPath(source, strings.TrimPrefix(c.Answer, dir+"/")) {
-			found.Inputs = slices.Delete(found.Inputs, at, at+1)
-			found.Written = append(found.Written, c.Answer)
-		}
-	}
-	return found
+	return looseFile{f.find(source), source, file}, nil
 }
 
-// quotesPath reports whether a source has a string that is this relative path, or a longer path that ends in it.
-func quotesPath(source []byte, name string) bool {
-	for rest := source; ; {
-		before, after, found := bytes.Cut(rest, []byte(name))
-		if !found {
-			return false
-		}
-		if len(before) > 0 && len(after) > 0 && strings.IndexByte(quotes+`/\`, before[len(before)-1]) >= 0 &&
-			strings.IndexByte(quotes, after[0]) >= 0 {
-			return true
-		}
-		rest = after
+func (proj *Project) addLoose(file looseFile, byCases map[string]*manifest.Problem) error {
+	proj.Found = append(proj.Found, file.Found)
+	suiteFile := ""
+	if file.Suite != nil {
+		suiteFile = file.Suite.Files[0]
 	}
+	key := strings.Join(append(file.Paths(), proj.SidecarOf(file.Found), suiteFile), "\x00")
+	p := byCases[key]
+	if p == nil {
+		title := titleOf(file.File)
+		// In a contest's folder, each problem's solution may be called main.
+		if slices.Contains(Names(proj.Problems), title) || len(proj.inFolder) > 0 && strings.EqualFold(title, "main") {
+			title = file.File
+		}
+		p = proj.AddProblem(text.Valid(title), file.Inputs, path.Dir(file.File))
+		p.AddUnanswered(file.unanswered)
+		if file.Suite != nil {
+			p.AddSuite(file.Suite)
+		}
+		if err := proj.applySidecar(p, file.Found); err != nil {
+			return err
+		}
+		byCases[key] = p
+	}
+	for _, files := range file.files {
+		if p.Files == (model.Files{}) && !slices.Contains(p.PossibleFiles, files) {
+			p.PossibleFiles = append(p.PossibleFiles, files)
+		}
+	}
+	p.Solutions = append(p.Solutions, model.ExpectedToPass(file.source))
+	return nil
 }
-
-const quotes = "\"'`"
 
 // Disowns reports whether a file that was found with cases is better judged on those than on one of the project's problems.
 func (proj *Project) Disowns(found Found) bool {
 	file := filepath.Join(proj.Dir, found.File)
 	// Any file may be meant for a project's only problem, so there its cases must be named for it.
-	inDoubt := len(found.Inputs) == 0 || len(proj.Problems) == 1 && found.owner == "" || proj.Guess(file) != nil
+	isNamed := found.owner != "" || found.Suite != nil
+	inDoubt := !found.HasCases() || len(proj.Problems) == 1 && !isNamed || proj.Guess(file) != nil
 	if inDoubt && proj.SidecarOf(found) == "" {
 		return false
 	}

@@ -8,17 +8,47 @@ import (
 	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // Found is what lies near a file that no manifest knows. Its lists name inputs.
 type Found struct {
 	File   string
 	Inputs []string
-	// Others are left out, but might be its own. Scratch is input.txt or the like, without an answer.
+	// Others are left out, but might be its own. Scratch is input.txt or the like, without an answer to trust.
 	Others, Scratch []string
-	// Written are answers that the file's own source names. Their cases are left out.
-	Written []string
-	owner   string // the stem that its own cases are named for, if it has any
+	Written         []Written
+	// Suite is what cph or cargo-compete keeps for the file, or nil. Fault says why it could not be read.
+	Suite *manifest.Suite
+	Fault error
+
+	owner      string          // the stem that its own cases are named for, if it has any
+	unanswered []archive.Loose // the Scratch, if that is run
+	parts      []string        // the file, and those that it includes
+	files      []model.Files   // that they may open
+}
+
+// A Written answer is not trusted, since a source or a script may have put its last output there.
+type Written struct {
+	Answer, By string
+	Safe       string // a name under which it would be trusted
+}
+
+// HasCases reports whether the file has more than Scratch.
+func (f Found) HasCases() bool {
+	return len(f.Inputs) > 0 || f.Suite != nil && len(f.Suite.Cases) > 0
+}
+
+// Paths lists the files that hold the inputs on which the file is run.
+func (f Found) Paths() []string {
+	switch {
+	case !f.HasCases():
+		return slices.Clone(f.Scratch)
+	case f.Suite != nil:
+		return slices.Concat(f.Suite.Files, f.Inputs)
+	}
+	return slices.Clone(f.Inputs)
 }
 
 // casesOfFile decides which cases are a file's, given the stems of the solutions

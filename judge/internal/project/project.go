@@ -26,6 +26,9 @@ type Project struct {
 	Path string
 	// Found is nil unless there is no manifest, and the problems were made up for some files.
 	Found []Found
+	// inFolder lists the loose solutions in each folder that was named, and leftOut its other sources.
+	inFolder map[string][]string
+	leftOut  leftOut
 
 	// isPersonal says that the user's own settings and variables apply, as they never do to a manifest's problems.
 	isPersonal bool
@@ -120,7 +123,7 @@ func WithCases(problems []*manifest.Problem) ([]*model.Problem, error) {
 	loaded := make([]*model.Problem, len(problems))
 	faults := make([]error, len(problems))
 	for i, p := range problems {
-		loaded[i], faults[i] = p.WithCases()
+		loaded[i], faults[i] = p.ToRun()
 	}
 	return loaded, errors.Join(faults...)
 }

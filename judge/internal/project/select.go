@@ -122,7 +122,7 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 		return choice{}, err
 	}
 	var faults []error
-	for _, file := range sel.Files {
+	for _, file := range proj.expandFolders(sel.Files) {
 		if ctx.Err() != nil {
 			return choice{}, ctx.Err()
 		}
@@ -131,7 +131,7 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 	if err := errors.Join(faults...); err != nil {
 		return choice{}, err
 	}
-	chosen := choice{solutions: assigned.solutions}
+	chosen := choice{solutions: assigned.solutions, warnings: proj.leftOut.notes()}
 	language := assigned.language
 	inOtherLanguage := func(proj model.Solution) bool { return language != nil && proj.Language != language }
 	for _, p := range assigned.selected.problems {

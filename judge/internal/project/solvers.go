@@ -21,13 +21,13 @@ type search struct {
 	*assignment // a trial one, to learn which files can be assigned
 	ctx         context.Context
 	found       []string
-	leftOut     map[string][]string // the files, by the reason
+	leftOut     leftOut
 }
 
 // solvers puts the solutions that each folder holds in the place of its name.
 // The notes name what it left out.
 func solvers(ctx context.Context, names []string, trial *assignment) (files, notes []string, err error) {
-	se := &search{assignment: trial, ctx: ctx, leftOut: map[string][]string{}}
+	se := &search{assignment: trial, ctx: ctx, leftOut: leftOut{}}
 	for _, name := range names {
 		if info, err := os.Stat(name); err != nil || !info.IsDir() || se.Lists(se.nameOf(name)) {
 			se.found = append(se.found, name)
@@ -39,18 +39,21 @@ func solvers(ctx context.Context, names []string, trial *assignment) (files, not
 			return nil, nil, ctx.Err()
 		}
 		if len(se.found) == before {
-			lines := append([]string{name + " holds no solver; name the solvers' files, or their folder"}, se.notes()...)
+			lines := append([]string{name + " holds no solver; name the solvers' files, or their folder"}, se.leftOut.notes()...)
 			return nil, nil, errors.New(strings.Join(lines, "\n  "))
 		}
 	}
-	return se.found, se.notes(), nil
+	return se.found, se.leftOut.notes(), nil
 }
 
 func (se *search) leave(name, reason string) { se.leftOut[reason] = append(se.leftOut[reason], name) }
 
-func (se *search) notes() (notes []string) {
-	for _, reason := range slices.Sorted(maps.Keys(se.leftOut)) {
-		notes = append(notes, noteLeftOut(se.leftOut[reason], reason))
+// leftOut holds the files of a folder that are not judged, by the reason.
+type leftOut map[string][]string
+
+func (l leftOut) notes() (notes []string) {
+	for _, reason := range slices.Sorted(maps.Keys(l)) {
+		notes = append(notes, noteLeftOut(l[reason], reason))
 	}
 	return notes
 }

@@ -83,6 +83,7 @@ func (c *Coordinator) taskOf(j *grade.Job) (*task, error) {
 	}
 	p := j.Problem
 	described := &job{Solution: sourceOf(j.Program), Compare: p.Checker, Passes: p.Passes, Files: p.Files, Scored: p.Scoring != nil}
+	described.PossibleFiles = p.PossibleFiles
 	described.Settings = j.Settings
 	if j.Checker != nil {
 		described.Checker = &jury{p.CustomChecker.JuryInfo, sourceOf(j.Checker)}

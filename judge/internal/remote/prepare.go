@@ -61,7 +61,11 @@ func (w *worker) prepare(ctx context.Context, b *batch) (*builtJob, func(), erro
 
 // problemOf rebuilds the problem of a job. It refuses values that no manifest could have given.
 func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Problem, *model.Source, error) {
-	for _, name := range []string{j.Files.Input, j.Files.Output} {
+	names := []string{j.Files.Input, j.Files.Output}
+	for _, files := range j.PossibleFiles {
+		names = append(names, files.Input, files.Output)
+	}
+	for _, name := range names {
 		if name != "" && !model.IsPlainName(name) {
 			return nil, nil, fmt.Errorf("%q is not a plain file name", name)
 		}
@@ -74,7 +78,8 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 		return nil, nil, errors.New("the job's lane is out of range")
 	}
 	p := &model.Problem{Project: w.Project, Kind: j.Solution.Kind, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
-	if p.Files != (model.Files{}) && j.Solution.Kind.Name == model.ClassKind {
+	p.PossibleFiles = j.PossibleFiles
+	if (p.Files != model.Files{} || len(p.PossibleFiles) > 0) && j.Solution.Kind.Name == model.ClassKind {
 		return nil, nil, errors.New("a class problem cannot have named files")
 	}
 	if j.Scored {

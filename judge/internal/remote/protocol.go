@@ -107,6 +107,7 @@ type job struct {
 	Compare             model.Checker
 	Passes              int
 	Files               model.Files
+	PossibleFiles       []model.Files
 	Scored              bool
 	Settings            grade.Settings
 }

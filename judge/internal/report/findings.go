@@ -117,6 +117,8 @@ func runError(report *model.Report) string {
 		return report.Error
 	case report.Interrupted:
 		return "the run was interrupted"
+	case model.LacksOnlyAnswers(report):
+		return notAFullPass(report)
 	case !slices.ContainsFunc(report.Results, func(r model.Result) bool { return r.Verdict != model.SKIP }):
 		return "nothing was judged"
 	}
@@ -151,6 +153,9 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 			f.severity = isRunError
 			f.message = caseMessage(c)
 			judgeErrorOnCase = true
+		case c.Unanswered && !c.Unstable:
+			f.severity = isSkipped
+			f.message = c.Message
 		case !ran(*c):
 			f.severity = isSkipped
 			f.message = "not run"

@@ -75,6 +75,8 @@ func (s mdSolution) outcome(report *model.Report) string {
 		return "failed"
 	case s.Message == model.Interrupted:
 		return "unfinished"
+	case model.HasUnanswered(*s.Result) && s.AsExpected:
+		return "short of answers"
 	case s.Verdict == model.SKIP:
 		return "skipped"
 	case report.Ranking != nil:
@@ -105,7 +107,7 @@ func mdOutcome(report *model.Report, rows []mdSolution) string {
 		counts[row.outcome(report)]++
 	}
 	var parts []string
-	for _, outcome := range []string{"not judged", "failed", "known to fail", "as expected", "ranked", "skipped", "unfinished"} {
+	for _, outcome := range []string{"not judged", "failed", "known to fail", "short of answers", "as expected", "ranked", "skipped", "unfinished"} {
 		if counts[outcome] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
 		}

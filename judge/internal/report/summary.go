@@ -27,6 +27,7 @@ func (t *Terminal) Finish(report *model.Report) {
 	var reasons []string
 	for i := range report.Results {
 		switch r := &report.Results[i]; {
+		case r.Message == model.NoAnswers:
 		case r.Verdict == model.SKIP && r.AsExpected:
 			skipped++
 			if !slices.Contains(reasons, r.Message) {
@@ -61,6 +62,8 @@ func (t *Terminal) Finish(report *model.Report) {
 		summary = Bad("nothing was judged")
 	case judgeErrors > 0:
 		summary = Bad(fmt.Sprintf("%d of %s could not be judged, and %d failed, %s", judgeErrors, all, failed, elapsed))
+	case model.LacksOnlyAnswers(report):
+		summary = Caution(fmt.Sprintf("%s; %s ran %s", notAFullPass(report), all, elapsed))
 	case report.Gate != nil:
 		summary = gateSummary(report, all+" "+elapsed)
 	case report.Ranking != nil:

@@ -139,6 +139,9 @@ func (t *Terminal) printResult(r *model.Result) {
 	for _, note := range r.Notes {
 		t.Wrap(Caution("         note: "), Plain("%s", note))
 	}
+	if note := filesNote(r); note != "" {
+		t.Wrap(Caution("         note: "), Plain("%s", note))
+	}
 	if t.Verbose && r.ColdStart != "" {
 		t.Wrap(Caution("         note: "), Plain("the interpreter was started afresh: %s", r.ColdStart))
 	}
@@ -148,13 +151,34 @@ func (t *Terminal) printResult(r *model.Result) {
 	if !r.AsExpected || t.Verbose {
 		t.printDetail(r)
 	}
+	t.printUnanswered(r)
 }
 
-func ran(c model.CaseResult) bool { return c.Verdict != model.SKIP }
+// filesNote says which files a loose solution used in place of the standard streams, or is "".
+func filesNote(r *model.Result) string {
+	var files model.Files
+	for _, c := range r.Cases {
+		if files.Output == "" && c.Files != (model.Files{}) {
+			files = c.Files
+		}
+	}
+	var clauses []string
+	if files.Input != "" {
+		clauses = append(clauses, "it does not read stdin, so it was given "+files.Input)
+	}
+	if files.Output != "" {
+		clauses = append(clauses, "its output was taken from "+files.Output)
+	}
+	return strings.Join(clauses, "; ")
+}
+
+func ran(c model.CaseResult) bool { return c.Verdict != model.SKIP || c.Unanswered }
 
 func (t *Terminal) printSummaryLine(r *model.Result) {
 	mark := Bad("  ✗ ")
 	switch {
+	case r.AsExpected && model.HasUnanswered(*r):
+		mark = Caution("  ? ")
 	case r.Verdict == model.SKIP:
 		mark = Dim("  - ")
 	case r.AsExpected:
@@ -232,6 +256,7 @@ func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result
 		remarks = append(remarks, "expected "+model.JoinVerdicts(r.Expect))
 	}
 	list("", func(c model.CaseResult) bool { return model.Unexpected(r, c) })
+	list("no answer for ", func(c model.CaseResult) bool { return c.Unanswered && r.Message != model.NoAnswers })
 	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
 	list("borderline on ", func(c model.CaseResult) bool { return c.Borderline })
 	list("near a limit on ", func(c model.CaseResult) bool { return c.NearMiss })

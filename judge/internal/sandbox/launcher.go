@@ -188,7 +188,9 @@ func startProgram(r *request, m message, servers *forkServers) (program supervis
 	case 3:
 		files = append(files, output)
 	}
-	if r.Spec.Input == 3 {
+	if r.Spec.AlsoStdin {
+		files = append(files, stdin)
+	} else if r.Spec.Input == 3 {
 		empty, err := unix.Open(os.DevNull, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 		if err != nil {
 			return nil, start, nil, err

@@ -78,8 +78,13 @@ func (s *Slot) Start(ctx context.Context, spec *Spec, stdin io.Reader, args ...s
 	if err != nil {
 		return nil, fmt.Errorf("cannot prepare the input: %w", err)
 	}
-	defer unix.Close(input)
-	return s.start(ctx, spec, args, input, -1)
+	p, err := s.start(ctx, spec, args, input, -1)
+	if err == nil && spec.AlsoStdin {
+		p.stdin = os.NewFile(uintptr(input), "stdin")
+	} else {
+		unix.Close(input)
+	}
+	return p, err
 }
 
 // Connect is Start for a program whose input and output are the caller's pipes.

@@ -27,6 +27,9 @@ func CaseHash(c model.Case) (model.Digest, error) {
 		answer, err = c.Answer.Digest()
 	}
 	both := append(input[:], answer[:]...)
+	if c.Unanswered {
+		both = append(both, 1)
+	}
 	for _, arg := range c.CheckerArgs {
 		both = append(append(both, arg...), 0)
 	}

@@ -23,7 +23,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 		if err != nil {
 			outcome = grade.Outcome{CaseResult: model.CaseResult{Verdict: model.JE, Message: err.Error()}}
 		}
-		if !needsDetail || outcome.Verdict == model.AC {
+		if !needsDetail || outcome.Verdict == model.AC && !outcome.Unanswered {
 			outcome.Detail = nil
 		}
 		if s.Journal != nil && err == nil {
@@ -55,7 +55,7 @@ func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (gr
 		stored = t.history.known[hash]
 	}
 	stored.Cached = true
-	usable := stored.Verdict == model.AC || stored.Verdict != "" && (stored.Detail != nil || !needsDetail)
+	usable := stored.Verdict == model.AC && !stored.Unanswered || stored.Verdict != "" && (stored.Detail != nil || !needsDetail)
 	return grade.Outcome{CaseResult: stored}, err == nil && usable
 }
 

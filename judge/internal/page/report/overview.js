@@ -16,6 +16,8 @@ function outcome(report, solutions) {
   if (report.interrupted) return { tone: "caution", text: `! Interrupted: ${all} judged, and cases that were not are SKIP` };
   if (judged.length === 0 || report.error) return { tone: "bad", text: "✗ Nothing was judged" };
   if (broken > 0) return { tone: "bad", text: `✗ ${broken} of ${all} could not be judged` };
+  // All that is left to give status 2 is an input without an answer.
+  if (report.status === 2) return { tone: "caution", text: `! Not a full pass: ${all} judged, but some inputs have no answer` };
   if (report.from_rank) return { tone: "good", text: `${all} ranked on ${count(report.problems.length, "problem")}` };
   const passed = report.status === 0;
   let words = passed ? `${all} as expected` : `${unexpected} of ${all} not as expected`;

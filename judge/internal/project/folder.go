@@ -1,0 +1,125 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// mostInFolder bounds the entries that are searched, since a folder may be named by mistake.
+const mostInFolder = 100_000
+
+// buildFolders hold what tools made or fetched.
+var buildFolders = []string{"target", "node_modules", "venv", "CMakeFiles"}
+
+// sourcesIn lists the sources in a folder, at any depth.
+func (f *finder) sourcesIn(folder string) (files []string, err error) {
+	seen := 0
+	root := strings.TrimSuffix(folder, "/") + "/" // so that a link to a folder is followed
+	err = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+		seen++
+		switch {
+		case err != nil:
+			return fmt.Errorf("cannot read %s: %w", name, archive.Reason(err))
+		case seen > mostInFolder:
+			return fmt.Errorf("%s holds more than %d files; name a folder inside it", folder, mostInFolder)
+		case name == root:
+		case !entry.IsDir():
+			if f.Languages.OfFile(name) != nil && !archive.IsJunkFile(entry.Name()) {
+				files = append(files, name)
+			}
+		case archive.IsJunkFile(entry.Name()) || slices.Contains(buildFolders, entry.Name()):
+			return fs.SkipDir
+		case hasProblems(name):
+			f.leaveOut(name, "a project of its own, with a "+manifest.FileName)
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return files, err
+}
+
+func hasProblems(folder string) bool {
+	path := filepath.Join(folder, manifest.FileName)
+	_, err := os.Lstat(path)
+	return err == nil && !HasOnlySettings(path)
+}
+
+// solutionsIn finds the sources in a folder that have cases, and leaves the others out.
+func (f *finder) solutionsIn(folder string, language *model.Language) ([]looseFile, error) {
+	files, err := f.sourcesIn(folder)
+	if err != nil {
+		return nil, err
+	}
+	var all, solutions []looseFile
+	included := map[string]bool{}
+	for _, file := range files {
+		if language != nil && f.Languages.OfFile(file).Syntax != language.Syntax {
+			f.leaveOut(file, "not in "+language.Name)
+			continue
+		}
+		loose, err := f.read(file, language)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, loose)
+		for _, part := range loose.parts {
+			included[part] = included[part] || part != loose.File && !isHelper(file)
+		}
+	}
+	for _, loose := range all {
+		hasOwn := loose.Suite != nil || loose.owner == stemOf(loose.File)
+		switch {
+		case loose.Fault == nil && loose.Suite != nil && loose.Suite.Needs != "":
+			f.leaveOut(loose.given, "cannot be judged without --"+loose.Suite.Needs)
+		case loose.Fault == nil && !loose.HasCases() && len(loose.Written) == 0:
+			f.leaveOut(loose.given, "no cases")
+		case !hasOwn && isHelper(loose.File):
+			f.leaveOut(loose.given, "not a solution, by the name")
+		case !hasOwn && included[loose.File]:
+			f.leaveOut(loose.given, "part of another source")
+		case loose.Fault == nil && !loose.HasCases() && loose.owner == "":
+			f.leaveOut(loose.given, "no answer that can be trusted")
+		default:
+			solutions = append(solutions, loose)
+			f.inFolder[folder] = append(f.inFolder[folder], loose.given)
+		}
+	}
+	if len(solutions) == 0 {
+		first := fmt.Sprintf("%s holds no solution with cases, such as a.cpp beside a1.in and a1.out, so nothing was judged", folder)
+		return nil, errors.New(strings.Join(append([]string{first}, f.leftOut.notes()...), "\n  "))
+	}
+	return solutions, nil
+}
+
+func (f *finder) leaveOut(name, reason string) { f.leftOut[reason] = append(f.leftOut[reason], name) }
+
+var helperWords = strings.Fields(`gen generator generate genrand rand random brute bruteforce bf naive slow stress
+	check checker validator validate interactor grader template templates tmpl`)
+
+// isHelper reports whether a source's name, such as gen.py or a_brute.cpp, says that it is not the solution to judge.
+func isHelper(file string) bool {
+	words := strings.FieldsFunc(stemOf(file), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(helperWords, word) })
+}
+
+// expandFolders puts the solutions that were found in each folder in the place of its name.
+func (proj *Project) expandFolders(names []string) (files []string) {
+	for _, name := range names {
+		if inside, isFolder := proj.inFolder[name]; isFolder {
+			files = append(files, inside...)
+		} else {
+			files = append(files, name)
+		}
+	}
+	return files
+}
