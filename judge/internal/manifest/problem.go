@@ -69,7 +69,10 @@ func (p *parser) readSignature(problem *Problem, key *yaml.Node, fields map[stri
 	signature := fields["signature"]
 	class := fields["class"]
 	var prelude model.Prelude
-	set(&p.reader, &prelude, fields["prelude"], "prelude", oneOf(model.LeetCode))
+	if n := fields["prelude"]; n != nil {
+		prelude = model.LeetCode // even if it is misspelled, so that one fault does not lead to others
+		set(&p.reader, &prelude, n, "prelude", oneOf(model.LeetCode))
+	}
 	name := prelude.DefaultClass(problem.Name)
 	set(&p.reader, &name, class, "class", parseText)
 	switch {
@@ -90,7 +93,7 @@ func (p *parser) readSignature(problem *Problem, key *yaml.Node, fields map[stri
 		return
 	}
 	problem.Kind.Prelude = prelude
-	if err := kind.CheckPrelude(problem.Kind); err != nil && (prelude != "" || fields["prelude"] == nil) {
+	if err := kind.CheckPrelude(problem.Kind); err != nil {
 		p.failf(cmp.Or(fields["prelude"], signature), "%v", err)
 	}
 }
