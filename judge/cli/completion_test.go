@@ -16,7 +16,7 @@ func TestCompletionReadsTheHelpRightly(t *testing.T) {
 	arguments := map[string]string{
 		"run": "P files", "stress": "P files", "rank": "P files", "new": "P files", "list": "P", "show": "P",
 		"bundle": "files",
-		"init": "files", "import": "files", "report": "files", "score": "files", "cache": "show clear", "completion": "bash zsh fish",
+		"init":   "files", "import": "files", "report": "files", "score": "files", "cache": "show clear", "completion": "bash zsh fish",
 	}
 	takeFiles := strings.Fields("manifest input checker interactor generator validator reference baseline json junit markdown csv html " +
 		"answer problems out summary nats-creds nats-ca nats-cert nats-key")
