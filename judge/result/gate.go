@@ -42,10 +42,25 @@ type Change struct {
 	Problem string `json:"problem"`
 	// Solution is the name of the solution, or "" if it is the problem that changed.
 	Solution string `json:"solution,omitempty"`
-	// Cases names the cases concerned.
+	// Cases names the cases concerned. A failed case that a regression names is a new failure, and any other is known.
 	Cases []string `json:"cases,omitempty"`
+	// Figures has both values for each of Cases, if time, memory or a score changed. The largest change comes first.
+	Figures []Figure `json:"figures,omitempty"`
+	// OldNames has the baseline's name for each of Cases that was renamed, or else for the solution.
+	OldNames []string `json:"old_names,omitempty"`
 	// Message describes the change. It names some of the cases, but not the problem or the solution.
 	Message string `json:"message"`
+}
+
+// A Figure is what one case measured or scored in the baseline, and in this run.
+// It is CPU time in milliseconds for Slower, memory in KiB for Larger, and a score for Broke and Fixed.
+type Figure struct {
+	// Case is the name of the case.
+	Case string `json:"case"`
+	// Before is the baseline's value.
+	Before float64 `json:"before"`
+	// After is this run's value.
+	After float64 `json:"after"`
 }
 
 // A ChangeKind says how a run differs from its baseline.
@@ -58,6 +73,8 @@ const (
 	Larger    ChangeKind = "larger"    // its memory grew by more than MaxMemoryGrowth
 	Vanished  ChangeKind = "vanished"  // something that the baseline judged is missing
 	Unchecked ChangeKind = "unchecked" // a comparison could not be made
+	Removed   ChangeKind = "removed"   // something is missing, and the manifest says that this is intended
+	Renamed   ChangeKind = "renamed"   // a solution or some cases have new names, and the same content
 	Edited    ChangeKind = "edited"    // cases, or the terms on which they are judged, were changed
 	New       ChangeKind = "new"       // something is not in the baseline
 	Fixed     ChangeKind = "fixed"     // a solution does better than it did
