@@ -87,7 +87,9 @@ func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 		engine:    engine.Config{Sandbox: c.String("sandbox"), ColdStart: c.Bool("cold-start")},
 		run:       engine.Options{Reuse: engine.ReuseResults, Rerun: c.Bool("rerun")},
 	}
-	o.selection.Override = manifest.Override{Tolerance: c.String("tolerance"), Checker: c.String("checker"), Interactor: c.String("interactor")}
+	o.selection.Override = manifest.Override{
+		Tolerance: c.String("tolerance"), Checker: c.String("checker"), Interactor: c.String("interactor"),
+	}
 	o.selection.Flags = strings.Fields(c.String("flags"))
 	err := errors.Join(
 		parseFlag(c, "jobs", &o.engine.Jobs, parseCount),

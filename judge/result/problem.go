@@ -20,6 +20,8 @@ type ProblemInfo struct {
 	Files Files `json:"files,omitzero"`
 	// Scoring is nil if cases only pass or fail.
 	Scoring *Scoring `json:"scoring,omitempty"`
+	// Order is the manifest's order for a leaderboard: "total", "relative", or "" if it names none.
+	Order string `json:"order,omitempty"`
 	// TotalCases counts all the problem's cases, selected or not.
 	TotalCases int `json:"total_cases"`
 	// Cases lists the selected cases.

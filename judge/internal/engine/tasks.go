@@ -63,7 +63,7 @@ func ungroupedWarning(p *model.Problem) string {
 // Describe is a problem as reports give it, with the limits that it states.
 func Describe(p *model.Problem) model.ProblemInfo {
 	info := model.ProblemInfo{Name: p.Name, Limits: p.Limits.Scaled(1).Info(), Checker: p.Checker,
-		TotalCases: len(p.Cases) + p.OmittedCases, Passes: p.Passes, Files: p.Files, Scoring: p.Scoring}
+		TotalCases: len(p.Cases) + p.OmittedCases, Passes: p.Passes, Files: p.Files, Scoring: p.Scoring, Order: p.Order}
 	if p.CustomChecker != nil {
 		info.CustomChecker = &p.CustomChecker.JuryInfo
 	}

@@ -186,3 +186,6 @@ func ToolAt(path string) (tool Tool, name string) {
 	}
 	return Tool{}, name
 }
+
+// SameSyntax reports whether two languages read the same sources, as cpp and cpp20 do.
+func SameSyntax(a, b *model.Language) bool { return a.Syntax == b.Syntax && a.Syntax != "" }

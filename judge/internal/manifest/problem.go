@@ -33,7 +33,8 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	}
 	before := len(p.faults)
 	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions",
-		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference", "tests", "prefix", "prelude")
+		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference", "tests", "prefix", "prelude",
+		"order")
 	if len(p.items(fields["cases"])) == 0 && fields["tests"] == nil && len(p.faults) == before {
 		p.failf(key, "problem %s has no cases; list them under `cases:`", problem.Name)
 	}
@@ -51,6 +52,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	p.readChecker(problem, fields["checker"])
 	p.readProcedure(problem, fields)
 	p.readScoring(problem, fields["groups"], fields["objective"])
+	p.readOrder(problem, fields["order"])
 	for _, item := range p.items(fields["cases"]) {
 		p.readCases(problem, item)
 	}

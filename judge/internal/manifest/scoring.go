@@ -83,6 +83,13 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 	}
 }
 
+func (p *parser) readOrder(problem *Problem, n *yaml.Node) {
+	set(&p.reader, &problem.Order, n, "order", oneOf(model.TotalOrder, model.RelativeOrder))
+	if n != nil && problem.Scoring == nil {
+		p.failf(n, "the problem has no score to order by; give it an `objective`, or remove `order`")
+	}
+}
+
 // assignGroups sets the group of each of a problem's cases, and each group's size.
 func (p *Problem) assignGroups(loaded *model.Problem) error {
 	if p.Scoring == nil {

@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -155,14 +156,14 @@ func (p *parser) readTemplates(n *yaml.Node) {
 		return
 	}
 	for _, entry := range p.pairs(n, "templates") {
-		var language *model.Language
-		set(&p.reader, &language, entry.key, "templates", p.Languages.Named)
+		var named *model.Language
+		set(&p.reader, &named, entry.key, "templates", p.Languages.Named)
 		paths := p.expand(underHome(entry.value), "a template")
 		if len(paths) > 1 {
 			p.failf(entry.value, "%d files match, but a template is one file; name it", len(paths))
 		}
-		if language != nil && len(paths) == 1 {
-			p.templates = append(p.templates, template{language, model.File{FS: p.FS, Path: paths[0]}})
+		if named != nil && len(paths) == 1 {
+			p.templates = append(p.templates, template{named, model.File{FS: p.FS, Path: paths[0]}})
 		}
 	}
 }
@@ -171,7 +172,7 @@ func (p *parser) readTemplates(n *yaml.Node) {
 func (m *Manifest) Template(l *model.Language) (source string, found bool, err error) {
 	var file *model.File
 	for _, t := range m.templates {
-		if t.language.Syntax == l.Syntax && l.Syntax != "" {
+		if language.SameSyntax(t.language, l) {
 			file = &t.file
 		}
 	}

@@ -25,6 +25,7 @@ type Problem struct {
 	PossibleFiles []Files
 	Folder        Folder   // may be nil
 	Scoring       *Scoring // nil if cases only pass or fail
+	Order         string   // of its leaderboard: TotalOrder, RelativeOrder, or "" if none was named
 	// These serve stress tests, and may be nil.
 	Generator, Validator, Reference *Source
 
@@ -33,6 +34,12 @@ type Problem struct {
 	// OmittedCases counts the archive's cases that were not selected.
 	OmittedCases int
 }
+
+// The orders of a leaderboard.
+const (
+	TotalOrder    = "total"    // by the sum of the cases' scores
+	RelativeOrder = "relative" // by the mean share of each case's best score
+)
 
 // ForTools is the problem as its checker, generator and validator are built for it.
 func (p *Problem) ForTools() *Problem { return &Problem{Project: p.Project} }

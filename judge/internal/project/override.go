@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -60,7 +61,7 @@ func addFlags(chosen *choice, flags []string) error {
 				first = l
 			}
 			switch {
-			case l.Syntax != first.Syntax:
+			case l.Name != first.Name && !language.SameSyntax(l, first):
 				return fmt.Errorf("--flags would go to both %s and %s; name the files of one language, or choose one with --lang", first.Name, l.Name)
 			case !slices.Contains(slices.Concat(l.Compile, l.Run), "{flags}"):
 				return fmt.Errorf("--flags: no command of %s takes flags; leave them out", l.Name)

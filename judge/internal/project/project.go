@@ -158,5 +158,7 @@ func sourcesOf(solutions []model.Solution) []model.Source {
 // one of the manifest's solutions, or one of rivals.
 func (proj *Project) Terms(rivals ...model.Source) *model.Project {
 	isSolution := build.AmongSources(func() []model.Source { return append(proj.sources(), rivals...) })
-	return &model.Project{Dir: proj.Dir, Grants: proj.Grants, Include: proj.Include, UsesSearchVariables: proj.isPersonal, IsSolution: isSolution}
+	return &model.Project{
+		Dir: proj.Dir, Grants: proj.Grants, Include: proj.Include, UsesSearchVariables: proj.isPersonal, IsSolution: isSolution,
+	}
 }
