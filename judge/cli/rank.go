@@ -22,7 +22,8 @@ Examples:
 			caseFlag(),
 			option("repeat", "run each case `N` times, and take the median"),
 			toggle("rerun", "start afresh, even after a run that was cut short"),
-		}, judgingFlags(languageOfFiles), overrideFlags(), coordinatorFlags(), reportFlags("list every finding under a leaderboard"), projectFlags()),
+		}, judgingFlags(languageOfFiles), overrideFlags(), coordinatorFlags(),
+			reportFlags("list every finding under a leaderboard"), projectFlags()),
 		Action: a.run,
 	}
 }
