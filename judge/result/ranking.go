@@ -14,8 +14,14 @@ type Board struct {
 	Problem string `json:"problem"`
 	// Order says in words how the rows are ordered.
 	Order string `json:"order"`
+	// Relative says that the rows are ordered by OfBest, and not by Score.
+	Relative bool `json:"relative,omitempty"`
 	// Rows has the solutions, best first.
 	Rows []Row `json:"rows"`
+	// Lead compares the scores of the first two rows. It is nil unless both have scores on several cases.
+	Lead *Lead `json:"lead,omitempty"`
+	// Notes say in words what Lead shows, and whether the other order has another winner.
+	Notes []string `json:"notes,omitempty"`
 	// Advice suggests how to break a tie between many solutions.
 	Advice string `json:"advice,omitempty"`
 	// Hardest holds up to ten cases that the most solutions failed.
@@ -45,7 +51,7 @@ type Row struct {
 	// Score is its score, or nil if it has none.
 	Score *float64 `json:"score,omitempty"`
 	// OfBest is the mean, over the cases, of its score relative to the best score on that case.
-	// It runs from 0 to 1, and is set only for a scored problem that defines no full marks.
+	// It runs from 0 to 1, and is set for a scored problem that defines no full marks, and on a Relative board.
 	OfBest *float64 `json:"of_best,omitempty"`
 	// TotalCPUMS is the sum of its cases' CPU times.
 	TotalCPUMS float64 `json:"total_cpu_ms"`
@@ -58,6 +64,18 @@ type Row struct {
 	// Ratio is its total time divided by that of the fastest solution in first place.
 	// It is 0 for a solution that never ran.
 	Ratio float64 `json:"ratio,omitempty"`
+}
+
+// A Lead compares the first row of a Board with the second, case by case.
+type Lead struct {
+	// Better counts the cases on which the first did better.
+	Better int `json:"better"`
+	// Worse counts those on which it did worse.
+	Worse int `json:"worse"`
+	// Equal counts the rest.
+	Equal int `json:"equal"`
+	// PValue is the chance of so large a gap between two solutions that are equally good.
+	PValue float64 `json:"p_value"`
 }
 
 // A HardCase is a case that some solutions failed.

@@ -27,6 +27,7 @@ type (
 	Ranking     = result.Ranking
 	Board       = result.Board
 	Row         = result.Row
+	Lead        = result.Lead
 	HardCase    = result.HardCase
 	Split       = result.Split
 	Catch       = result.Catch
