@@ -63,6 +63,19 @@ type Figure struct {
 	After float64 `json:"after"`
 }
 
+// A Removal declares that a solution, some cases or a whole problem were removed on purpose.
+// It counts only against a baseline that does not have the same declaration.
+type Removal struct {
+	// Problem is the name of the problem. Without a Solution or a Case, the whole problem was removed.
+	Problem string `json:"problem"`
+	// Solution is the name of a solution, or a glob.
+	Solution string `json:"solution,omitempty"`
+	// Case is the name of a case, or a glob.
+	Case string `json:"case,omitempty"`
+	// Reason is for reviewers.
+	Reason string `json:"reason,omitempty"`
+}
+
 // A ChangeKind says how a run differs from its baseline.
 type ChangeKind string
 

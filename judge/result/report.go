@@ -43,6 +43,8 @@ type Report struct {
 	Workers []Worker `json:"workers,omitempty"`
 	// Warnings are notes about the run as a whole.
 	Warnings []string `json:"warnings,omitempty"`
+	// Removed lists what the manifest says was removed on purpose.
+	Removed []Removal `json:"removed,omitempty"`
 	// Gate is the comparison with a baseline, or nil if there was none.
 	Gate *Gate `json:"gate,omitempty"`
 	// Ranking is set only by gavel rank, which ignores what is expected of solutions.

@@ -27,6 +27,8 @@ type Options struct {
 	// Rerun measures afresh, and still stores what Reuse says.
 	Rerun      bool
 	KeepOutput bool
+	// MoreDetailed is how many failures of each solution keep their evidence, beyond model.MaxDetailed.
+	MoreDetailed int
 	// Expected, unless 0, is how many sources the caller has to judge over all its calls. Some builds speed up when many are coming.
 	Expected int
 	// OneOff says that the sources are unlikely to be judged again.
@@ -77,7 +79,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 	}
 	report := &model.Report{
 		Version: model.ReportVersion, TimeFactor: o.TimeFactor, Repeat: o.Repeat, Stop: o.Stop, Shard: o.Shard,
-		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings),
+		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings), Removed: plan.Removed,
 		Machine: e.host.Machine, Sandbox: e.protection,
 	}
 	tasks, err := planTasks(plan, &o, report)

@@ -26,6 +26,7 @@ func planTasks(plan *model.Plan, o *Options, report *model.Report) ([]*schedule.
 		cases += len(problem.Cases)
 		for i := range problem.Solutions {
 			task := newTask(&share, &problem.Solutions[i], o.TimeFactor)
+			task.MoreDetailed = o.MoreDetailed
 			tasks = append(tasks, task)
 			report.Results = append(report.Results, *task.Result)
 		}

@@ -27,6 +27,8 @@ type Manifest struct {
 	Grants    model.Grants
 	// Include lists the absolute folders in which headers and modules are looked for.
 	Include []string
+	// Removed lists what was removed on purpose, for a comparison with a baseline.
+	Removed []model.Removal
 	// Settings lists the top-level values in force.
 	Settings  []Setting
 	limits    model.Limits // of a problem that sets none
@@ -86,6 +88,7 @@ func Load(fsys fs.FS, name, shown string, settings ...SettingsFile) (*Manifest, 
 		return nil, err
 	}
 	p.readProblems(root, fields["problems"])
+	p.readRemoved(fields["removed"])
 	if p.tooDeep != nil {
 		return nil, p.tooDeep
 	}

@@ -102,7 +102,7 @@ func (p *parser) readSettings(root *yaml.Node) map[string]*yaml.Node {
 			}
 		}
 	}
-	fields := p.fields(root, "the manifest", slices.Concat([]string{"version"}, settingKeys, []string{"problems"})...)
+	fields := p.fields(root, "the manifest", slices.Concat([]string{"version"}, settingKeys, []string{"problems", "removed"})...)
 	p.readLimits(&p.limits, fields["limits"])
 	p.readLanguages(fields["languages"])
 	p.readInclude(fields["include"])

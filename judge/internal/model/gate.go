@@ -1,9 +1,25 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gavel/gavel/judge/result"
+)
+
+// These are documented in package result.
+type (
+	Figure  = result.Figure
+	Removal = result.Removal
+)
+
+// These are documented in package result.
+const (
+	Removed = result.Removed
+	Renamed = result.Renamed
+)
 
 // ChangeKinds lists every ChangeKind, in the order in which reports show them.
-var ChangeKinds = []ChangeKind{Broke, Slower, Larger, Vanished, Unchecked, Edited, New, Fixed}
+var ChangeKinds = []ChangeKind{Broke, Slower, Larger, Vanished, Unchecked, Removed, Renamed, Edited, New, Fixed}
 
 // Regressions are the changes that fail the run. The gate may be nil.
 func Regressions(g *Gate) []Change {
@@ -24,6 +40,28 @@ func FailsRun(report *Report, r *Result) bool {
 		})
 	}
 	return !r.AsExpected
+}
+
+// NewFailures is the set of r's failed cases that a regression names. The gate may be nil.
+func NewFailures(g *Gate, r *Result) map[string]bool {
+	if g == nil {
+		return nil
+	}
+	named := map[string]bool{}
+	for _, change := range g.Changes {
+		if change.Regression && change.Problem == r.Problem && change.Solution == r.Solution {
+			for _, name := range change.Cases {
+				named[name] = true
+			}
+		}
+	}
+	failures := map[string]bool{}
+	for _, c := range r.Cases {
+		if named[c.Name] && (Failed(c.Verdict) || c.Unstable) {
+			failures[c.Name] = true
+		}
+	}
+	return failures
 }
 
 // KnownFailure reports whether a result missed its expectation, but no worse than in the baseline.

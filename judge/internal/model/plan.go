@@ -4,10 +4,11 @@ package model
 type Plan struct {
 	// Problems hold only the cases and the solutions that were selected.
 	Problems []*Problem
-	// Selection, Sanitize and Warnings go into the report.
+	// Selection, Sanitize, Warnings and Removed go into the report.
 	Selection Selection
 	Sanitize  bool
 	Warnings  []string
+	Removed   []Removal
 }
 
 // A Project is what the programs of some problems have in common.

@@ -171,7 +171,7 @@ func (proj *Project) plan(chosen choice, choiceErr error, sel *Selection, terms 
 	if err := selectCases(problems, sel.Cases); err != nil {
 		return nil, err
 	}
-	plan := &model.Plan{Selection: proj.describeSelection(sel), Sanitize: sel.Sanitize, Warnings: chosen.warnings}
+	plan := &model.Plan{Selection: proj.describeSelection(sel), Sanitize: sel.Sanitize, Warnings: chosen.warnings, Removed: proj.Removed}
 	terms = sel.termsFor(terms)
 	sanitized := false
 	for i, p := range problems {

@@ -107,7 +107,8 @@ func mdOutcome(report *model.Report, rows []mdSolution) string {
 		counts[row.outcome(report)]++
 	}
 	var parts []string
-	for _, outcome := range []string{"not judged", "failed", "known to fail", "short of answers", "as expected", "ranked", "skipped", "unfinished"} {
+	order := []string{"not judged", "failed", "known to fail", "short of answers", "as expected", "ranked", "skipped", "unfinished"}
+	for _, outcome := range order {
 		if counts[outcome] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
 		}

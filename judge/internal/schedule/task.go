@@ -17,6 +17,8 @@ type Task struct {
 	Warning  string        // about the problem, for the report
 	// Unchecked says that the build left out the syntax check.
 	Unchecked bool
+	// MoreDetailed is how many failures keep their evidence, beyond model.MaxDetailed.
+	MoreDetailed int
 
 	phase    phase
 	stop     model.StopRule
@@ -43,8 +45,10 @@ const (
 	judged
 )
 
+func (t *Task) maxDetailed() int { return model.MaxDetailed + t.MoreDetailed }
+
 func (t *Task) keepsDetail(index int) bool {
-	return len(t.detailed) < model.MaxDetailed || index < t.detailed[model.MaxDetailed-1]
+	return len(t.detailed) < t.maxDetailed() || index < t.detailed[t.maxDetailed()-1]
 }
 
 func (t *Task) upcoming() (index, round int) {
@@ -79,9 +83,9 @@ func (t *Task) record(index int, result model.CaseResult) {
 	if result.Detail != nil {
 		at, _ := slices.BinarySearch(t.detailed, index)
 		t.detailed = slices.Insert(t.detailed, at, index)
-		if len(t.detailed) > model.MaxDetailed {
-			cases[t.detailed[model.MaxDetailed]].Detail = nil
-			t.detailed = t.detailed[:model.MaxDetailed]
+		if len(t.detailed) > t.maxDetailed() {
+			cases[t.detailed[t.maxDetailed()]].Detail = nil
+			t.detailed = t.detailed[:t.maxDetailed()]
 		}
 	}
 	if model.MayStop(t.stop, t.Result, result.Verdict) {
