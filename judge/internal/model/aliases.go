@@ -15,6 +15,8 @@ type (
 	Gate        = result.Gate
 	Growth      = result.Growth
 	Change      = result.Change
+	Figure      = result.Figure
+	Removal     = result.Removal
 	ChangeKind  = result.ChangeKind
 	ProblemInfo = result.ProblemInfo
 	LimitsInfo  = result.LimitsInfo
@@ -69,6 +71,8 @@ const (
 	Larger    = result.Larger
 	Vanished  = result.Vanished
 	Unchecked = result.Unchecked
+	Removed   = result.Removed
+	Renamed   = result.Renamed
 	Edited    = result.Edited
 	New       = result.New
 	Fixed     = result.Fixed

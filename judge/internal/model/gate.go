@@ -1,22 +1,6 @@
 package model
 
-import (
-	"slices"
-
-	"github.com/gavel/gavel/judge/result"
-)
-
-// These are documented in package result.
-type (
-	Figure  = result.Figure
-	Removal = result.Removal
-)
-
-// These are documented in package result.
-const (
-	Removed = result.Removed
-	Renamed = result.Renamed
-)
+import "slices"
 
 // ChangeKinds lists every ChangeKind, in the order in which reports show them.
 var ChangeKinds = []ChangeKind{Broke, Slower, Larger, Vanished, Unchecked, Removed, Renamed, Edited, New, Fixed}
