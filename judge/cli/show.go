@@ -100,7 +100,7 @@ func (a *app) showInput(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	problem, err := listed.WithCases()
+	problem, err := listed.ToRun()
 	if err != nil {
 		return err
 	}

@@ -98,6 +98,8 @@ func (a *app) stress(c *cli.Context) error {
 		against = "against " + cmp.Or(problem.Interactor, problem.CustomChecker).Name
 	case problem.Reference != nil:
 		against = "against " + problem.Reference.Name
+	case problem.ChecksAlone:
+		against = "against " + problem.CustomChecker.Name
 	}
 	if problem.Generator != nil {
 		terminal.Wrap(report.Bold(problem.Name+"  "),

@@ -47,6 +47,7 @@ func (p *Problem) Overridden(o Override, in *Manifest, locate func(string) strin
 			r.readChecker(&changed, scalarNode(o.Checker))
 		} else {
 			r.readChecker(&changed, juryNode(o.Checker, locate))
+			changed.ChecksAlone = true
 		}
 	})
 	read("tolerance", o.Tolerance, func(r *parser) {

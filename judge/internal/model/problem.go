@@ -18,6 +18,7 @@ type Problem struct {
 	Limits        Limits
 	Checker       Checker
 	CustomChecker *Jury // in place of Checker
+	ChecksAlone   bool  // in a trial without a reference, the CustomChecker is run with an empty answer
 	Interactor    *Jury
 	Passes        int // the most times that a case may run the solution; 0 is once
 	Files         Files

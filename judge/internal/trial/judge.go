@@ -142,6 +142,8 @@ func (r *Runner) judge(ctx context.Context, input []byte, given model.Bytes) (*m
 	case r.problem.Interactor != nil || r.problem.Passes > 1:
 		// What a solution prints alone means nothing here.
 		t.Case.Answer = model.Bytes(nil)
+	case r.problem.ChecksAlone && r.jobs[reference] == nil:
+		t.Case.Answer = model.Bytes(nil)
 	case r.jobs[reference] != nil:
 		answer, err := r.Answer(ctx, input)
 		if _, failed := errors.AsType[*Fault](err); failed {
