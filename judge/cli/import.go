@@ -84,7 +84,10 @@ func (a *app) printOutcome(o importer.Outcome) {
 		importer.Added: "added", importer.CasesAdded: "added cases to",
 		importer.CasesReplaced: "replaced the cases of", importer.Unchanged: "already have",
 	}[o.Change]
-	line := fmt.Sprintf("%s %s (%s): %s, %s", verb, o.Name, o.Format, text.Count(o.Cases, "case"), text.Count(o.Solutions, "solution"))
+	line := fmt.Sprintf("%s %s (%s): %s", verb, o.Name, o.Format, text.Count(o.Cases, "case"))
+	if o.Solutions > 0 {
+		line += ", " + text.Count(o.Solutions, "solution")
+	}
 	fmt.Fprintln(a.stdout, text.Inert(line))
 	for _, note := range o.Unhonoured {
 		fmt.Fprintln(a.stdout, "  not honoured:", text.Inert(note))

@@ -32,8 +32,9 @@ func (m *Manifest) ApplySidecar(problem *Problem, dir archive.Dir, name string) 
 			problem.sources[i].AnswerOptional = true
 		}
 	}
-	if title != "" && !slices.ContainsFunc(m.Problems, func(other *Problem) bool { return other.Name == title }) {
-		problem.Name = title
+	if slices.ContainsFunc(m.Problems, func(other *Problem) bool { return other != problem && other.Name == title }) {
+		title += " (" + name + ")"
 	}
+	problem.Name = cmp.Or(title, problem.Name)
 	return cmp.Or(p.tooDeep, errors.Join(p.faults...))
 }
