@@ -82,31 +82,52 @@ func checkSuites(c *cli.Context, loose *project.Project) error {
 	return errors.Join(faults...)
 }
 
-// looseUnderManifest returns nil unless every argument is a file for which the manifest has settings, but no problem.
+// mostLookedInto is how many files are all searched for cases even though the first belongs to a manifest's problem.
+// Searching beside thousands of solvers takes long.
+const mostLookedInto = 100
+
+// looseUnderManifest returns nil unless the arguments are files and folders for which the manifest has settings, but no problem.
 func looseUnderManifest(c *cli.Context, p target) (*project.Project, error) {
-	files := c.Args().Slice()
-	isNoFile := func(name string) bool {
+	names := c.Args().Slice()
+	isRanking := c.Command.Name == "rank"
+	isManifests := func(name string) bool {
 		info, err := os.Stat(name)
-		return err != nil || info.IsDir() || p.Lookup(name) != nil
+		return err != nil || p.Lookup(name) != nil || info.IsDir() && (isRanking || !judgesCases(c) || p.Claims(name))
 	}
 	path, err := manifestPath(c)
-	if err != nil || len(files) == 0 || slices.ContainsFunc(files, isNoFile) {
+	if err != nil || len(names) == 0 || c.IsSet("manifest") || slices.ContainsFunc(names, isManifests) {
 		return nil, nil
 	}
-	var loose *project.Project
-	// The first file is tried alone, since looking for the cases of thousands of solvers takes long.
-	for _, some := range [][]string{files[:1], files} {
-		if loose, err = project.Loose(path, some, c.String("lang")); project.IsSidecarFault(err) {
-			return nil, err
-		} else if err != nil {
-			return nil, nil
+	isOwned := func(f project.Found) bool {
+		// A solver's own tests/ must not take the place of the cases on which all are ranked.
+		return !p.Disowns(f) || isRanking && len(p.Problems) == 1 && !f.IsNamed()
+	}
+	open := func(names []string) (*project.Project, error) {
+		loose, err := project.LooseExcept(path, names, c.String("lang"), isOwned)
+		if err != nil && !project.IsSidecarFault(err) {
+			return nil, nil // The manifest's way of reading the arguments reports it.
 		}
-		isOwned := func(f project.Found) bool { return c.IsSet("manifest") || !p.Disowns(f) }
-		if slices.ContainsFunc(loose.Found, isOwned) {
-			return nil, nil
+		return loose, err
+	}
+	if isRanking || len(names) > mostLookedInto {
+		if first, err := open(names[:1]); first == nil || isOwned(first.Found[0]) {
+			return nil, err
 		}
 	}
-	return loose, nil
+	loose, err := open(names)
+	if loose == nil {
+		return nil, err
+	}
+	owned := slices.IndexFunc(loose.Found, isOwned)
+	free := slices.IndexFunc(loose.Found, func(f project.Found) bool { return !isOwned(f) })
+	switch {
+	case owned < 0:
+		return loose, nil
+	case free < 0 || isRanking:
+		return nil, nil
+	}
+	return nil, fmt.Errorf("%s has cases of its own, but %s is taken for a solution of a problem in %s; "+
+		"judge them in two commands, or name the problem before them", loose.Found[free].Given, loose.Found[owned].Given, path)
 }
 
 const noFile = `%s is a folder, and no judge.yaml here or above lists a problem; name the files to judge
@@ -136,7 +157,8 @@ func (p target) printFoundCases(out report.Screen) error {
 	for _, f := range p.Found {
 		for _, w := range f.Written {
 			out.Wrap(report.Caution("note: "), report.Plain(
-				"%s names %s and may have written it, so that is not taken for an answer; if it is one, copy it to %s", w.By, w.Answer, w.Safe))
+				"%s names %s and may have written it, so that is not taken for an answer; if it is one, copy it to %s",
+				solutionPath(p, w.By), solutionPath(p, w.Answer), solutionPath(p, w.Safe)))
 		}
 		if f.Suite != nil && f.Suite.Note != "" {
 			out.Wrap(report.Caution("note: "), report.Plain("%s: %s", f.Suite.Files[0], f.Suite.Note))
@@ -149,7 +171,8 @@ func (p target) printFoundCases(out report.Screen) error {
 			if f.Suite != nil {
 				others += ", nor in " + f.Suite.Files[0]
 			}
-			faults = append(faults, fmt.Errorf(noCases, f.File, others, strings.TrimSuffix(f.File, filepath.Ext(f.File)), text.ShellWord(f.File)))
+			stem := solutionPath(p, strings.TrimSuffix(f.File, filepath.Ext(f.File)))
+			faults = append(faults, fmt.Errorf(noCases, f.Given, others, stem, text.ShellWord(f.Given)))
 			continue
 		}
 		out.Wrap(report.Plain(""), report.Dim(fmt.Sprintf("found for %s: %s", f.File, text.List("", f.Paths()))))

@@ -18,6 +18,7 @@ import (
 // A finder looks for the cases of loose files. It remembers what it has read, since a folder may hold hundreds.
 type finder struct {
 	*Project
+	isOwned  func(Found) bool    // by a manifest's problem
 	names    map[string][]string // of each folder's entries
 	mentions map[string][]string // by each file
 }

@@ -80,18 +80,20 @@ func (f *finder) solutionsIn(folder string, language *model.Language) ([]looseFi
 		hasOwn := loose.Suite != nil || loose.owner == stemOf(loose.File)
 		switch {
 		case loose.Fault == nil && loose.Suite != nil && loose.Suite.Needs != "":
-			f.leaveOut(loose.given, "cannot be judged without --"+loose.Suite.Needs)
+			f.leaveOut(loose.Given, "cannot be judged without --"+loose.Suite.Needs)
 		case loose.Fault == nil && !loose.HasCases() && len(loose.Written) == 0:
-			f.leaveOut(loose.given, "no cases")
+			f.leaveOut(loose.Given, "no cases")
 		case !hasOwn && isHelper(loose.File):
-			f.leaveOut(loose.given, "not a solution, by the name")
+			f.leaveOut(loose.Given, "not a solution, by the name")
+		case f.isOwned(loose.Found):
+			f.leaveOut(loose.Given, "taken for a solution of a problem in "+manifest.FileName+"; judge it by its name")
 		case !hasOwn && included[loose.File]:
-			f.leaveOut(loose.given, "part of another source")
+			f.leaveOut(loose.Given, "part of another source")
 		case loose.Fault == nil && !loose.HasCases() && loose.owner == "":
-			f.leaveOut(loose.given, "no answer that can be trusted")
+			f.leaveOut(loose.Given, "no answer that can be trusted")
 		default:
 			solutions = append(solutions, loose)
-			f.inFolder[folder] = append(f.inFolder[folder], loose.given)
+			f.inFolder[folder] = append(f.inFolder[folder], loose.Given)
 		}
 	}
 	if len(solutions) == 0 {
@@ -104,7 +106,7 @@ func (f *finder) solutionsIn(folder string, language *model.Language) ([]looseFi
 func (f *finder) leaveOut(name, reason string) { f.leftOut[reason] = append(f.leftOut[reason], name) }
 
 var helperWords = strings.Fields(`gen generator generate genrand rand random brute bruteforce bf naive slow stress
-	check checker validator validate interactor grader template templates tmpl`)
+	check checker chk val validator validate inter interactor grader template templates tmpl`)
 
 // isHelper reports whether a source's name, such as gen.py or a_brute.cpp, says that it is not the solution to judge.
 func isHelper(file string) bool {

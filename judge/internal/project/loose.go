@@ -18,12 +18,16 @@ import (
 type looseFile struct {
 	Found
 	source model.Source
-	given  string // its path from the current folder
 }
 
 // Loose makes a project of files that no manifest knows, or of the solutions in folders. Each has the cases that lie near
 // it, and files with the same cases share a problem. They get the settings of the manifest at manifestPath, unless that is "".
 func Loose(manifestPath string, names []string, language string) (*Project, error) {
+	return LooseExcept(manifestPath, names, language, func(Found) bool { return false })
+}
+
+// LooseExcept is Loose, but leaves out of each folder the files that belong to a manifest's problems.
+func LooseExcept(manifestPath string, names []string, language string, isOwned func(Found) bool) (*Project, error) {
 	proj, err := OpenSettings(manifestPath)
 	if err != nil {
 		return nil, err
@@ -38,7 +42,7 @@ func Loose(manifestPath string, names []string, language string) (*Project, erro
 			return nil, err
 		}
 	}
-	f := &finder{Project: proj, names: map[string][]string{}, mentions: map[string][]string{}}
+	f := &finder{Project: proj, isOwned: isOwned, names: map[string][]string{}, mentions: map[string][]string{}}
 	byCases := map[string]*manifest.Problem{}
 	for _, name := range names {
 		files := make([]looseFile, 1)
@@ -68,7 +72,12 @@ func (f *finder) read(file string, language *model.Language) (looseFile, error) 
 	if err := f.Languages.Complete(&source, model.Kind{}, nil, nil); err != nil {
 		return looseFile{}, fmt.Errorf("%s %w", file, err)
 	}
-	return looseFile{f.find(source), source, file}, nil
+	found := f.find(source)
+	if built := f.builtFrom(source); built != nil && len(found.Paths()) == 0 {
+		found = f.find(*built)
+	}
+	found.Given = file
+	return looseFile{found, source}, nil
 }
 
 func (proj *Project) addLoose(file looseFile, byCases map[string]*manifest.Problem) error {
@@ -104,16 +113,24 @@ func (proj *Project) addLoose(file looseFile, byCases map[string]*manifest.Probl
 	return nil
 }
 
+// Claims reports whether the manifest lists a file or a folder, or its name or its class gives a problem.
+func (proj *Project) Claims(name string) bool {
+	inProject, _ := proj.pathOf(name)
+	return proj.lists(inProject) || proj.Guess(name) != nil
+}
+
+func (proj *Project) lists(name string) bool {
+	info, err := os.Stat(filepath.Join(proj.Dir, name))
+	return err == nil && len(proj.index().byFile()[identify(name, info)]) > 0
+}
+
 // Disowns reports whether a file that was found with cases is better judged on those than on one of the project's problems.
 func (proj *Project) Disowns(found Found) bool {
 	file := filepath.Join(proj.Dir, found.File)
-	// Any file may be meant for a project's only problem, so there its cases must be named for it.
-	isNamed := found.owner != "" || found.Suite != nil
-	inDoubt := !found.HasCases() || len(proj.Problems) == 1 && !isNamed || proj.Guess(file) != nil
-	if inDoubt && proj.SidecarOf(found) == "" {
-		return false
-	}
-	if info, err := os.Stat(file); err != nil || len(proj.index().byFile()[identify(found.File, info)]) > 0 {
+	// Any file may be meant for a project's only problem, so there its cases must be named for it, or lie in its own folder.
+	isOwn := found.IsNamed() || path.Dir(found.File) != "."
+	inDoubt := !found.HasCases() || len(proj.Problems) == 1 && !isOwn || proj.Guess(file) != nil
+	if inDoubt && proj.SidecarOf(found) == "" || proj.lists(found.File) {
 		return false
 	}
 	// A problem's cases must keep its checker and its limits.

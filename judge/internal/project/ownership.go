@@ -14,8 +14,9 @@ import (
 
 // Found is what lies near a file that no manifest knows. Its lists name inputs.
 type Found struct {
-	File   string
-	Inputs []string
+	// File is the source that the cases are for, from the project's folder. Given is what to judge, from the current folder.
+	File, Given string
+	Inputs      []string
 	// Others are left out, but might be its own. Scratch is input.txt or the like, without an answer to trust.
 	Others, Scratch []string
 	Written         []Written
@@ -39,6 +40,9 @@ type Written struct {
 func (f Found) HasCases() bool {
 	return len(f.Inputs) > 0 || f.Suite != nil && len(f.Suite.Cases) > 0
 }
+
+// IsNamed reports whether some of the cases are named for the file.
+func (f Found) IsNamed() bool { return f.owner != "" || f.Suite != nil }
 
 // Paths lists the files that hold the inputs on which the file is run.
 func (f Found) Paths() []string {
