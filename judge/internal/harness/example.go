@@ -61,6 +61,9 @@ func exampleValue(data []byte) (value any, length int) {
 
 // ParseExampleInput reads arguments as LeetCode shows them: with their names, or one on each line.
 func ParseExampleInput(sig *model.Signature, data []byte) ([]byte, error) {
+	if isBareText(sig, data) {
+		return EncodeArgs(sig, []any{string(data)})
+	}
 	names, values, err := splitExample(data)
 	if err != nil {
 		return nil, fmt.Errorf("%w; write the arguments like `nums = [2,7], word = \"a\"`", err)
@@ -90,6 +93,18 @@ func ParseExampleInput(sig *model.Signature, data []byte) ([]byte, error) {
 	return EncodeArgs(sig, args)
 }
 
+// isBareText reports whether data is a method's only argument, a string whose quotes YAML has read already.
+func isBareText(sig *model.Signature, data []byte) bool {
+	if len(sig.Params) != 1 || !isTextType(sig.Params[0].Type) {
+		return false
+	}
+	return !exampleLabel().Match(data) && !bytes.ContainsAny(data, "=\"'\n") && utf8.Valid(data)
+}
+
+func isTextType(t model.Type) bool {
+	return t.Depth == 0 && (t.Scalar == model.String || t.Scalar == model.Char)
+}
+
 // ParseExampleOutput reads an answer as LeetCode shows it. YAML may have read its brackets or its quotes already.
 func ParseExampleOutput(sig *model.Signature, output any) ([]byte, error) {
 	written, isText := TextOf(output)
@@ -98,7 +113,7 @@ func ParseExampleOutput(sig *model.Signature, output any) ([]byte, error) {
 	}
 	_, values, err := splitExample([]byte(written))
 	isOne := err == nil && len(values) == 1
-	if t := sig.Returns; t.Depth == 0 && (t.Scalar == model.String || t.Scalar == model.Char) {
+	if isTextType(sig.Returns) {
 		if !isOne || !strings.HasSuffix(strings.TrimSpace(written), `"`) {
 			return EncodeExpected(sig, written)
 		}

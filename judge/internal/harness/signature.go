@@ -48,7 +48,7 @@ func ParseSignature(class, declaration string) (*model.Signature, error) {
 	isOtherClass := false // than that of LeetCode's problems of one call
 	if p.accept("class") {
 		isOtherClass = p.name() != "Solution"
-		p.skip("{", ":")
+		p.skip("(", "object", ")", "{", ":")
 	}
 	p.skip(":") // after public
 	switch {
@@ -159,7 +159,7 @@ func (p *signatureParser) parseCall(ignored string, parseParam func() model.Para
 			p.failAt(`"," or ")"`)
 		}
 		param := parseParam()
-		if param.Name == "" {
+		if param.Name == "" || param.Name == "_" {
 			param.Name = fmt.Sprintf("arg%d", len(p.sig.Params))
 		}
 		if slices.ContainsFunc(p.sig.Params, func(other model.Param) bool { return other.Name == param.Name }) {

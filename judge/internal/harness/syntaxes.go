@@ -44,9 +44,17 @@ func (p *signatureParser) parseBrackets(t model.Type) model.Type {
 	return t
 }
 
+// dropLastComma removes the comma that formatters put after the last parameter in Python and Go.
+func (p *signatureParser) dropLastComma() {
+	if end := slices.Index(p.tokens, ")"); end > 0 && p.tokens[end-1] == "," {
+		p.tokens = slices.Delete(p.tokens, end-1, end)
+	}
+}
+
 // parsePython reads what follows def.
 func (p *signatureParser) parsePython() {
 	const cure = "; copy the signature for Python3, which has annotations"
+	p.dropLastComma()
 	p.parseCall("self", func() model.Param {
 		name := p.name()
 		if !p.accept(":") {
@@ -90,6 +98,7 @@ func (p *signatureParser) parsePythonType() (t model.Type) {
 // parseGo reads what follows func.
 func (p *signatureParser) parseGo() {
 	var untyped []int // as a is in `a, b int`
+	p.dropLastComma()
 	p.parseCall("", func() model.Param {
 		param := model.Param{Name: p.name()}
 		if p.isAt(",") {

@@ -80,9 +80,8 @@ func blank(code string) string { return regexp.MustCompile(`\S`).ReplaceAllStrin
 // AsDeclared gives a signature the types with which a source declares the method, if they take the same values. One of
 // LeetCode's problems may have List<Integer> in Java for vector<int> in C++, and long long and char there for Python's int and str.
 func (c *Class) AsDeclared(sig *model.Signature, source []byte) *model.Signature {
-	head := regexp.MustCompile(`[^\n{};]*\b` + c.Name(sig.Method) + `\s*\([^(){};]*\)[^{};]*\{`)
-	for _, found := range head.FindAllString(c.Prelude.code(string(source)), -1) {
-		declared, err := harness.ParseSignature(sig.Class, found)
+	for _, head := range c.possibleHeads(sig.Method, c.Prelude.code(string(source))) {
+		declared, err := harness.ParseSignature(sig.Class, head)
 		if err != nil || declared.Void != sig.Void || !slices.EqualFunc(sig.Types(), declared.Types(), takesSameValues) {
 			continue
 		}
@@ -94,6 +93,29 @@ func (c *Class) AsDeclared(sig *model.Signature, source []byte) *model.Signature
 		return declared
 	}
 	return sig
+}
+
+// possibleHeads lists the pieces of code that may declare a method. It is not known where the return type starts, after any
+// annotations and modifiers, so each word before the name starts one piece, the longest first.
+func (c *Class) possibleHeads(method, code string) (heads []string) {
+	// The groups are what precedes the name, the name with the parameters, and what follows them.
+	definition := regexp.MustCompile(`([^{};]*)\b(` + c.Name(method) + `\s*\([^(){};]*\))([^{};]*)\{`)
+	const mostWords = 20
+	for _, m := range definition.FindAllStringSubmatch(code, -1) {
+		before, rest := m[1], m[2]
+		if regexp.MustCompile(`\bprivate\s+\w`).MatchString(before) {
+			continue
+		}
+		// Only a function has its result after the parameters. A method may have `throws` or `noexcept` there.
+		if c.Function != "" {
+			rest += m[3]
+		}
+		words := regexp.MustCompile(`\w+`).FindAllStringIndex(before, -1)
+		for _, word := range words[max(0, len(words)-mostWords):] {
+			heads = append(heads, before[word[0]:]+rest)
+		}
+	}
+	return heads
 }
 
 func takesSameValues(given, declared model.Type) bool {
