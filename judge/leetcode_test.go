@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
@@ -102,6 +103,21 @@ func graft(root *TreeNode, lists []*ListNode, mode int) (trees []*TreeNode) {
 	}
 	return []*TreeNode{root, nil}
 }`,
+		})
+}
+
+// The method forgets to clear the left children, so each node has its successor twice, and n nodes are written out as 2^n - 1.
+func TestLeetCodeTreeThatDoublesAtEachLevel(t *testing.T) {
+	t.Parallel()
+	judgePasted(t, "void flatten(TreeNode* root)",
+		[][3]string{
+			{"root = [1,2]", "[1,null,2]", "at [1]: expected null, got 2"},
+			{"root = [0" + strings.Repeat(",1,null", 60) + "]", "[0]", "returned " + harness.HugeTree},
+		}, map[string]string{
+			"a.cpp":  "struct Solution { void flatten(TreeNode* n) { for (; n; n = n->left) n->right = n->left; } };",
+			"a.java": "class Solution { public void flatten(TreeNode n) { for (; n != null; n = n.left) n.right = n.left; } }",
+			"a.py":   "class Solution:\n    def flatten(self, n):\n        while n:\n            n.right = n.left\n            n = n.left\n",
+			"a.go":   "func flatten(n *TreeNode) { for ; n != nil; n = n.Left { n.Right = n.Left } }",
 		})
 }
 

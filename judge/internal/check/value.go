@@ -70,7 +70,7 @@ func AnyValue(t model.Type, returned io.Reader) (*Difference, error) {
 
 // Unfit is the difference of a solution that returned something of another type.
 func Unfit(description string, t model.Type) *Difference {
-	if description == harness.Cycle {
+	if description == harness.Cycle || description == harness.HugeTree {
 		return &Difference{Message: "returned " + description}
 	}
 	return &Difference{Message: fmt.Sprintf("returned %s, which is not of type %s", description, harness.Notation.TypeName(t))}

@@ -3,6 +3,7 @@ package harness
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -22,6 +23,8 @@ func TestSignaturesAsLeetCodeGivesThem(t *testing.T) {
 			"public void f(double x, List<String> a)",
 			"def f(self, x: float, a: List[str]) -> None:\n    \"\"\"\n    Change a; return nothing.\n    \"\"\"",
 			"func f(x float64, a []string)  {",
+			"func f(\n\tx float64,\n\ta []string,\n) {",
+			"def f(\n    self,\n    x: float,\n    a: List[str],\n) -> None:",
 		},
 		"long long f(char c, ListNode* head)": {"func f(c byte, head *ListNode) int64", "Long f(Character c, ListNode head)"},
 	} {
@@ -71,6 +74,41 @@ func TestExampleInputs(t *testing.T) {
 		if err != nil && !strings.Contains(err.Error(), want) || err == nil && got.String() != want+"\n" {
 			t.Errorf("%q gave %q and %v, want %q", written, got.String(), err, want)
 		}
+	}
+}
+
+func TestParameterWithoutATypeIsRefused(t *testing.T) {
+	for written, want := range map[string]string{
+		"func f(a, b,) int":                            "expected a type",
+		"class Solution(object):\n    def f(self, a):": "copy the signature for Python3",
+	} {
+		if _, err := ParseSignature("Solution", written); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", written, err, want)
+		}
+	}
+}
+
+func TestOnlyStringOfAnExampleMayHaveLostItsQuotes(t *testing.T) {
+	sig := parse(t, "int f(string s)")
+	for written, want := range map[string]string{"a b": "a b", "121": "121", "": "", "()[]": "()[]", `"a"`: "a", `s = "a"`: "a"} {
+		wire, err := ParseExampleInput(sig, []byte(written))
+		if err != nil || !bytes.Equal(wire, AppendValue(nil, want)) {
+			t.Errorf("%q gave %q and %v, want %q", written, wire, err, want)
+		}
+	}
+	if _, err := ParseExampleInput(sig, []byte("s = abc")); err == nil {
+		t.Error("a named string without quotes was accepted")
+	}
+}
+
+func TestHugeTreeIsRefused(t *testing.T) {
+	sig := parse(t, "int f(TreeNode* root)")
+	items := slices.Repeat([]any{Plain("1")}, MaxTreeNodes+1)
+	if _, err := EncodeArgs(sig, []any{items[1:]}); err != nil {
+		t.Error(err)
+	}
+	if _, err := EncodeArgs(sig, []any{items}); err == nil || !strings.Contains(err.Error(), "has 500001 nodes") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -3,6 +3,7 @@ package harness
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -14,8 +15,15 @@ import (
 // nullWord is a tree's null on the wire. No value has it, since a node holds 32 bits.
 const nullWord = math.MinInt64
 
-// Cycle is how a driver describes a list or a tree that has no end.
-const Cycle = "nodes that form a cycle"
+// MaxTreeNodes is the most nodes that a tree may have when it is written out. Drivers stop counting there, because
+// 60 nodes whose two children are the same node are written out as 2^60.
+const MaxTreeNodes = 500_000
+
+// These are how a driver describes a list or a tree that has no end, and a tree with more than MaxTreeNodes.
+const (
+	Cycle    = "nodes that form a cycle"
+	HugeTree = "a tree of over 500000 nodes; is a node the child of two?"
+)
 
 // Node reads one item of a list or a tree: an int64, or nil for a missing child.
 func (d *Decoder) Node() any {
@@ -49,6 +57,9 @@ func convertNodes(wire []byte, t model.Type, items []any) ([]byte, error) {
 		if !whole {
 			return nil, fmt.Errorf(" has a value without a parent after its first %d items; "+
 				"list the tree level by level, with no children for a null", len(tree))
+		}
+		if nodes := len(slices.DeleteFunc(slices.Clone(tree), func(item any) bool { return item == nil })); nodes > MaxTreeNodes {
+			return nil, fmt.Errorf(" has %d nodes; a tree may have %d at most", nodes, MaxTreeNodes)
 		}
 		items = tree
 	}

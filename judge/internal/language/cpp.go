@@ -128,6 +128,8 @@ func addCPPDriver(c *Class, u *Unit, sig *model.Signature) {
 		"$PARAMS", numbered("P%d"),
 		"$RESULT", result,
 		"$CYCLE", strconv.Quote(harness.Cycle),
+		"$HUGE_TREE", strconv.Quote(harness.HugeTree),
+		"$MAX_NODES", strconv.Itoa(harness.MaxTreeNodes),
 		"$VALUES", typed("%s"),
 		"$REFERENCES", typed("%s &"),
 		"$SOME_VALUES", typed("some< %s >()"),

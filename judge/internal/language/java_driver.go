@@ -37,12 +37,14 @@ func (o javaOutline) packageLine() string {
 
 func javaDriver(packageLine string, sig *model.Signature) []byte {
 	var methods, reads strings.Builder
-	cycle := strings.NewReplacer("$CYCLE", strconv.Quote(harness.Cycle))
+	constants := strings.NewReplacer(
+		"$CYCLE", strconv.Quote(harness.Cycle), "$HUGE_TREE", strconv.Quote(harness.HugeTree), "$MAX_NODES", strconv.Itoa(harness.MaxTreeNodes),
+	)
 	if sig.Uses(model.ListNode) {
-		cycle.WriteString(&methods, javaListMethods)
+		constants.WriteString(&methods, javaListMethods)
 	}
 	if sig.Uses(model.TreeNode) {
-		cycle.WriteString(&methods, javaTreeMethods)
+		constants.WriteString(&methods, javaTreeMethods)
 	}
 	written := map[string]bool{}
 	for _, t := range sig.Types() {

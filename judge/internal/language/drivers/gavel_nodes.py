@@ -4,7 +4,10 @@ A type is a kind, "ListNode" or "TreeNode", inside so many lists. The classes ar
 unless it defines its own. This is read for every case, so it imports nothing.
 """
 LINKS = {"ListNode": ("next",), "TreeNode": ("left", "right")}
-CYCLE = "nodes that form a cycle"  # the judge's own wording
+# These are the judge's own limit and wording.
+MAX_TREE_NODES = 500000
+CYCLE = "nodes that form a cycle"
+HUGE_TREE = "a tree of over 500000 nodes; is a node the child of two?"
 
 
 def build(module: object, kind: str, depth: int, values: "list[object]") -> object:
@@ -27,7 +30,7 @@ def build(module: object, kind: str, depth: int, values: "list[object]") -> obje
 
 
 def flatten(kind: str, depth: int, value: object) -> "list[object]":
-    """Raises RecursionError for a cycle, and TypeError for a value of another type."""
+    """Raises RecursionError for a cycle or a huge tree, and TypeError for a value of another type."""
     if depth:
         return [flatten(kind, depth - 1, item) for item in value]  # type: ignore
     links = LINKS[kind]
@@ -44,12 +47,16 @@ def flatten(kind: str, depth: int, value: object) -> "list[object]":
 def check(root: object, links: "tuple[str, ...]") -> None:
     """Uses Brent's method on each path from the root, so subtrees may be shared."""
     stack: "list[tuple[object, object, int]]" = [(root, None, 1)]
+    visits = 0
     while stack:
         node, mark, depth = stack.pop()
         if node is None:
             continue
         if node is mark:
             raise RecursionError(CYCLE)
+        visits += 1
+        if visits > MAX_TREE_NODES and "left" in links:
+            raise RecursionError(HUGE_TREE)
         if getattr(node, "val", None) is None:
             raise TypeError
         if depth & (depth - 1) == 0:

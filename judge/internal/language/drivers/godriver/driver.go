@@ -134,8 +134,12 @@ func Array[T any](element Codec[T]) Codec[[]T] {
 	}
 }
 
-// cycle is the judge's own wording.
-const cycle = "nodes that form a cycle"
+// These are the judge's own limit and wording.
+const (
+	maxTreeNodes = 500000
+	cycle        = "nodes that form a cycle"
+	hugeTree     = "a tree of over 500000 nodes; is a node the child of two?"
+)
 
 // null is a missing child in a tree.
 const null = math.MinInt64
@@ -182,16 +186,20 @@ func ListNode[N any](fields func(*N) (value *int, next **N)) Codec[*N] {
 
 // TreeNode is the codec of binary trees, given a function that finds a node's fields.
 func TreeNode[N any](fields func(*N) (value *int, left, right **N)) Codec[*N] {
+	visits := 0
 	// This is Brent's method on each path from the root, so subtrees may be shared.
 	var flawBelow func(node, mark *N, depth int) string
 	flawBelow = func(node, mark *N, depth int) string {
 		if node == nil {
 			return ""
 		}
+		visits++
 		value, left, right := fields(node)
 		switch {
 		case node == mark:
 			return cycle
+		case visits > maxTreeNodes:
+			return hugeTree
 		case int64(*value) == null:
 			return "a node whose value is the least int"
 		case depth&(depth-1) == 0:
@@ -215,7 +223,10 @@ func TreeNode[N any](fields func(*N) (value *int, left, right **N)) Codec[*N] {
 			}
 			return root
 		},
-		flaw: func(root *N) string { return flawBelow(root, nil, 1) },
+		flaw: func(root *N) string {
+			visits = 0
+			return flawBelow(root, nil, 1)
+		},
 		put: func(root *N) {
 			var words []int64
 			length := 0
