@@ -46,7 +46,7 @@ func joinGoPrelude(s *Support, j Joined, types string) Unit {
 func missingGoImports(source string) (missing []string) {
 	// The compiler reports any error in the syntax.
 	file, _ := parser.ParseFile(token.NewFileSet(), "", source, 0)
-	//lint:ignore SA1019 The parser's own resolution is enough for one file, and needs no types.
+	// The parser's own resolution is enough for one file, and needs no types.
 	undeclared := file.Unresolved
 	used := map[string]bool{}
 	for node := range ast.Preorder(file) {

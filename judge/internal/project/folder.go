@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -55,7 +56,7 @@ func hasProblems(folder string) bool {
 }
 
 // solutionsIn finds the sources in a folder that have cases, and leaves the others out.
-func (f *finder) solutionsIn(folder string, language *model.Language) ([]looseFile, error) {
+func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, error) {
 	files, err := f.sourcesIn(folder)
 	if err != nil {
 		return nil, err
@@ -63,11 +64,11 @@ func (f *finder) solutionsIn(folder string, language *model.Language) ([]looseFi
 	var all, solutions []looseFile
 	included := map[string]bool{}
 	for _, file := range files {
-		if language != nil && f.Languages.OfFile(file).Syntax != language.Syntax {
-			f.leaveOut(file, "not in "+language.Name)
+		if only != nil && f.Languages.OfFile(file) != only && !language.SameSyntax(f.Languages.OfFile(file), only) {
+			f.leaveOut(file, "not in "+only.Name)
 			continue
 		}
-		loose, err := f.read(file, language)
+		loose, err := f.read(file, only)
 		if err != nil {
 			return nil, err
 		}
