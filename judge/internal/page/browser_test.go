@@ -161,7 +161,7 @@ func TestRanking(t *testing.T) {
 	wantTexts(t, tab, "#troubles, #only-unexpected")
 	wantTexts(t, tab, "#standings td:nth-child(2)", "slow", "quick", "naive", "wrong", "typo")
 	wantTexts(t, tab, "#hardest li", "Case c3: failed by 2 of 4 solutions", "Case c1: failed by 1 of 4 solutions")
-	wantTexts(t, tab, "#splits li", "Case c1: failed by wrong.cpp", "Case c3: failed by wrong.cpp, naive.py")
+	wantTexts(t, tab, "#splits li", "Case c1: failed by wrong.cpp", "Case c3: failed by naive.py, wrong.cpp")
 	wantTexts(t, tab, "#catches li", "TLE naive.py on case c3")
 
 	tab.Click("nav button:nth-child(2)")

@@ -1,6 +1,6 @@
 // The columns of a problem's leaderboard.
-/* global el, badge, VERDICTS, FLAGS, formatTime, formatMemory, formatScore, describeScore, solutionLink */
-/* exported boardColumns, formatPlace, expectation */
+/* global el, badge, VERDICTS, FLAGS, formatTime, formatMemory, formatScore, formatShare, describeScore, solutionLink, nameFitter */
+/* exported boardColumns, solutionColumn, formatPlace, expectation */
 "use strict";
 
 /** @param {{place: number, tied?: boolean}} ranked */
@@ -58,6 +58,33 @@ function figureColumn(title, figure, format, largestFirst) {
   };
 }
 
+/** @returns {Column<Solution>} */
+function solutionColumn() {
+  return { title: "Solution", isName: true, key: (s) => s.label, show: solutionLink };
+}
+
+/**
+ * A column for each group, unless the only group's score is the total.
+ * @param {Scoring} scoring
+ * @returns {Column<Solution>[]}
+ */
+function groupColumns({ groups, objective }) {
+  if (groups.length < 2) return [];
+  const fitGroup = nameFitter(groups.map((group) => group.name));
+  return groups.map(({ name, points }, i) => ({
+    title: `Group ${name}`,
+    heading: el("span", "", fitGroup(name), points !== undefined && el("span", "dim", ` /${formatScore(points)}`)),
+    numeric: true,
+    largestFirst: objective === "max",
+    key: ({ result }) => (result.groups && !result.groups[i].unscored ? result.groups[i].score : undefined),
+    show({ result }) {
+      const group = result.groups && result.groups[i];
+      if (!group || group.unscored) return el("span", { class: "dim", title: "no score" }, "–");
+      return el("span", group.blocked ? { class: "dim", title: `needs group ${group.blocked}` } : "", formatScore(group.score));
+    },
+  }));
+}
+
 /**
  * @param {Problem} problem
  * @param {boolean} withExpectations
@@ -68,15 +95,16 @@ function boardColumns(problem, withExpectations) {
   /** @type {Column<Solution>[]} */
   const columns = [
     { title: "Place", numeric: true, key: (s) => s.row.place, show: (s) => formatPlace(s.row) },
-    { title: "Solution", key: (s) => s.label, show: (s) => solutionLink(s) },
+    solutionColumn(),
     { title: "Verdict", key: (s) => verdictOrder.indexOf(s.result.verdict), show: (s) => badge(s.result.verdict) },
   ];
   if (withExpectations) columns.push({ title: "Expected", key: (s) => (s.result.fails_run ? -1 : Number(s.result.as_expected)), show: expectation });
   columns.push(figureColumn("Passed", (row) => row.passed, (passed, s) => `${passed}/${s.result.cases.length}`, true));
   if (scoring) columns.push(figureColumn("Score", (row) => row.score, (_, s) => describeScore(s.result, scoring), scoring.objective === "max"));
   if (problem.board.rows.some((row) => row.of_best !== undefined)) {
-    columns.push(figureColumn("Of best", (row) => row.of_best, (share) => `${(100 * share).toFixed(1)}%`, true));
+    columns.push(figureColumn("Of best", (row) => row.of_best, formatShare, true));
   }
+  if (scoring) columns.push(...groupColumns(scoring));
   columns.push(
     figureColumn("Total CPU", (row) => row.total_cpu_ms,
       (ms, { row }) => el("span", "", formatTime(ms), row.spread_ms ? el("span", "dim", ` ± ${formatTime(row.spread_ms)}`) : null)),

@@ -1,5 +1,5 @@
 // The cactus plot: how many cases each solution passes in how much time.
-/* global el, fill, svg, logScale, TIME_AXIS, count, formatTime, solutionLink, openSolution */
+/* global el, fill, svg, logScale, TIME_AXIS, count, formatTime, shortList, solutionLink, openSolution */
 /* exported cactusPlot */
 "use strict";
 
@@ -66,7 +66,10 @@ function cactusPlot() {
       const positions = new Set(cases.map((c) => c.position));
       const lines = solutions.map((solution) => ({ solution, totals: runningTotals(solution, positions) })).filter((line) => line.totals.length > 0);
       fill(legend, lines.slice(0, NAMED_LINES).map(({ solution }, i) => el("li", "", svg("svg", { width: 18, height: 18 }, lineTag(i, 9, 9)), solutionLink(solution))));
-      if (lines.length > NAMED_LINES) legend.append(el("li", "dim", `and ${lines.length - NAMED_LINES} more in grey: sort or filter to name others`));
+      if (lines.length > NAMED_LINES) {
+        const rest = shortList(lines.slice(NAMED_LINES), ({ solution }) => solutionLink(solution));
+        legend.append(el("li", "dim", el("span", "", "In grey, until sorted or filtered into the first eight: ", rest)));
+      }
       if (lines.length === 0) {
         fill(canvas, [el("p", "", "No case was passed.")]);
         return;

@@ -1,6 +1,6 @@
 // Reads the blocks that data.go writes.
-/* global failed */
-/* exported FLAGS, readReport, unpackCase, findSolution */
+/* global failed, nameFitter, scoreCases */
+/* exported FLAGS, readReport, unpackCase */
 "use strict";
 
 const FLAGS = { cached: 1, memoryIsBound: 2, nearMiss: 4, borderline: 8, unstable: 16 };
@@ -36,11 +36,17 @@ function readReport() {
  * @param {Result[]} results
  */
 function arrangeProblem(info, board, results) {
-  /** @type {Problem} */
-  const problem = { info, board, solutions: [], cases: [] };
-  const cases = info.cases.map(({ name }, position) => ({ position, name, failures: 0, slowest: 0 }));
+  const cases = info.cases.map(({ name, group = "" }, position) => ({ position, name, group, failures: 0, slowest: 0 }));
   const byName = new Map(results.map((r) => [r.solution, r]));
   const folders = sharedFolders(results.map((r) => r.solution));
+  /** @type {Problem} */
+  const problem = {
+    info, board, solutions: [], cases: [], hasMarks: false,
+    solutionsByName: new Map(),
+    positions: new Map(cases.map((c) => [c.name, c.position])),
+    fitLabel: nameFitter(results.map((r) => r.solution.slice(folders.length))),
+    fitCase: nameFitter(cases.map((c) => c.name)),
+  };
   for (const row of board.rows) {
     const result = /** @type {Result} */ (byName.get(row.solution));
     result.verdict = result.verdict || "SKIP";
@@ -54,9 +60,11 @@ function arrangeProblem(info, board, results) {
       cases[position].slowest = Math.max(cases[position].slowest, time);
     }
     problem.solutions.push(solution);
+    problem.solutionsByName.set(row.solution, solution);
   }
   // A shard's problems list the cases of the other shards too.
   problem.cases = cases.filter((c) => problem.solutions.some((s) => s.cells[c.position]));
+  scoreCases(problem);
   return problem;
 }
 
@@ -65,17 +73,10 @@ function arrangeProblem(info, board, results) {
  * @param {string[]} paths
  */
 function sharedFolders(paths) {
-  let shared = paths.length > 1 ? paths[0] + "/" : "";
+  // The name of a stored run follows " @ ", and its slashes are not the solution's.
+  let shared = paths.length > 1 ? paths[0].split(" @ ")[0] + "/" : "";
   while (shared && !paths.every((path) => path.startsWith(shared))) shared = shared.replace(/[^/]*\/$/, "");
   return shared;
-}
-
-/**
- * @param {Problem | undefined} problem
- * @param {string | undefined} name
- */
-function findSolution(problem, name) {
-  return problem && problem.solutions.find((s) => s.result.solution === name);
 }
 
 /**

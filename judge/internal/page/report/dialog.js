@@ -1,7 +1,7 @@
 // The dialog that shows one solution, or one of its cases.
 /* global el, fill, button, badge, facts, failed, count, VERDICTS, formatTime, formatMemory */
-/* global caseDetail, compilerOutput, unpackCase, describeScore, groupScores, expectation */
-/* exported startDialog, openSolution, openCase, solutionLink, caseLink */
+/* global caseDetail, compilerOutput, unpackCase, describeScore, groupScores, expectation, describeCaseScore, baselineNote, hasNewFailure */
+/* exported startDialog, nameLink, openSolution, openCase, solutionLink, caseLink */
 "use strict";
 
 const dialog = el("dialog", { "aria-labelledby": "dialog-title" });
@@ -31,11 +31,20 @@ function showDialog(title, actions, content) {
   (actions.find((action) => action.textContent === pressed && !action.disabled) || body).focus({ preventScroll: true });
 }
 
+/**
+ * @param {HTMLElement} name which may be cut, so the link shows it whole on hover
+ * @param {() => void} action
+ */
+function nameLink(name, action) {
+  const link = button("link", action, name);
+  link.title = name.textContent || "";
+  link.setAttribute("aria-label", link.title);
+  return link;
+}
+
 /** @param {Solution} solution */
 function solutionLink(solution) {
-  const link = button("link", () => openSolution(solution), solution.label);
-  link.title = link.textContent || "";
-  return link;
+  return nameLink(solution.problem.fitLabel(solution.label), () => openSolution(solution));
 }
 
 /**
@@ -43,13 +52,26 @@ function solutionLink(solution) {
  * @param {Cell} cell
  */
 function caseLink(solution, cell) {
-  return button("link", () => openCase(solution, cell), solution.problem.info.cases[cell.position].name);
+  const { fitCase, info } = solution.problem;
+  return nameLink(fitCase(info.cases[cell.position].name), () => openCase(solution, cell));
+}
+
+/**
+ * Lists a solution's failed cases, the new failures first.
+ * @param {Solution} solution
+ */
+function failuresOf({ ran }) {
+  return [...ran.filter(hasNewFailure), ...ran.filter((cell) => failed(cell.verdict) && !hasNewFailure(cell))];
 }
 
 /** @param {Solution} solution */
 function openSolution(solution) {
   const { result } = solution;
-  const failures = solution.ran.filter((cell) => failed(cell.verdict));
+  const worse = solution.ran.filter((cell) => cell.regressions && !hasNewFailure(cell));
+  /** @type {(cells: Cell[], noun: string) => Child} */
+  const list = (cells, noun) => cells.length > 0 && el("section", "", el("h3", "", count(cells.length, noun)),
+    fill(el("ul", "plain failures"), cells.map((cell) => el("li", "", badge(cell.verdict), caseLink(solution, cell), baselineNote(cell),
+      el("span", "dim", unpackCase(solution.problem, cell).message)))));
   showDialog([result.solution], [], [
     el("div", "message", badge(result.verdict), el("pre", "", result.message || VERDICTS[result.verdict].meaning)),
     result.compiler_output && compilerOutput(result.compiler_output),
@@ -64,9 +86,8 @@ function openSolution(solution) {
       ["tools", (result.tools || []).join(", ")],
       ["notes", result.notes && el("ul", "plain", ...result.notes.map((note) => el("li", "", note)))],
     ]),
-    failures.length > 0 && el("h3", "", count(failures.length, "failed case")),
-    el("ul", "plain failures", ...failures.map((cell) =>
-      el("li", "", badge(cell.verdict), caseLink(solution, cell), el("span", "dim", unpackCase(solution.problem, cell).message)))),
+    list(worse, "worsened case"),
+    list(failuresOf(solution), "failed case"),
   ]);
 }
 
@@ -77,13 +98,18 @@ function openSolution(solution) {
 function openCase(solution, cell) {
   const { info } = solution.problem;
   const { name, origin, group } = info.cases[cell.position];
-  const failures = solution.ran.filter((other) => failed(other.verdict));
+  const failures = failuresOf(solution);
+  // From a pass, the steps lead to the nearest failures. From a failure, they follow the list.
+  const at = failures.indexOf(cell);
+  const previous = at >= 0 ? failures[at - 1] : failures.filter((other) => other.position < cell.position).pop();
+  const next = at >= 0 ? failures[at + 1] : failures.find((other) => other.position > cell.position);
   /** @type {(label: string, target: Cell | undefined) => HTMLButtonElement} */
   const step = (label, target) => Object.assign(button("control", () => target && openCase(solution, target), label), { disabled: !target });
   showDialog([solutionLink(solution), ` on case ${name}`], [
-    step("Previous failure", failures.filter((other) => other.position < cell.position).pop()),
-    step("Next failure", failures.find((other) => other.position > cell.position)),
+    step("Previous failure", previous),
+    step("Next failure", next),
   ], [
+    facts([["baseline", baselineNote(cell)], ["score", cell.score && describeCaseScore(cell.score)]]),
     caseDetail(unpackCase(solution.problem, cell), solution.result.limits, Boolean(info.signature)),
     el("p", "dim small", [`problem: ${info.name}`, group && `group: ${group}`, origin && `origin: ${origin}`].filter(Boolean).join(" · ")),
   ]);

@@ -1,28 +1,10 @@
 // The grid of verdicts. Only the cells in view exist, so its size costs nothing.
-/* global el, fill, VERDICTS, FLAGS, formatTime, formatMemory, openCase, openSolution */
+/* global el, fill, VERDICTS, textWidth, cellLook, describeCell, gridLegend, openCase, openSolution */
 /* exported verdictGrid */
 "use strict";
 
 const CELL_SIZE = 20;
-const CLOSE_CALL = FLAGS.nearMiss | FLAGS.borderline | FLAGS.unstable;
-
-/** @param {Problem} problem */
-function gridLegend(problem) {
-  const seen = new Set(problem.solutions.flatMap((s) => [...new Set(s.cells.map((cell) => cell && cell.verdict))]));
-  const keys = Object.entries(VERDICTS).filter(([verdict]) => seen.has(/** @type {Verdict} */ (verdict)))
-    .map(([verdict, { letter, meaning }]) => el("li", "", el("span", `cell ${verdict}`, letter), meaning));
-  const hasCloseCall = problem.solutions.some((s) => s.ran.some((cell) => cell.flags & CLOSE_CALL));
-  return el("ul", "legend", ...keys, hasCloseCall && el("li", "", el("span", "cell AC close"), "near a limit, borderline or varying"));
-}
-
-/**
- * Keeps a long name's end, which is where names differ.
- * @param {string} name
- */
-function shortCaseName(name) {
-  const letters = [...name];
-  return letters.length > 14 ? "…" + letters.slice(-13).join("") : name;
-}
+const GROUP_BAND_HEIGHT = 18;
 
 /**
  * @param {Problem} problem
@@ -35,13 +17,17 @@ function verdictGrid(problem) {
   let cases = [];
   // Column -1 holds the solutions' names.
   let cursor = { row: 0, column: 0 };
-  const longestCase = problem.cases.reduce((most, c) => Math.max(most, shortCaseName(c.name).length), 2);
-  const longestLabel = problem.solutions.reduce((most, s) => Math.max(most, s.label.length), 8);
-  const headHeight = 12 + 7 * longestCase;
+  const longestCase = problem.cases.reduce((most, c) => Math.max(most, textWidth(c.name)), 2);
+  const longestLabel = problem.solutions.reduce((most, s) => Math.max(most, textWidth(s.label)), 8);
+  const hasGroups = problem.cases.some((c) => c.group !== problem.cases[0].group);
+  const headHeight = 12 + 7 * Math.min(longestCase, 18) + (hasGroups ? GROUP_BAND_HEIGHT : 0);
   const sheet = el("div", { class: "sheet", role: "rowgroup" });
   const frame = el("div", { id: "grid", class: "frame", role: "grid", tabindex: "0", "aria-label": "Verdicts by solution and case" }, sheet);
   const readout = el("p", "readout dim small", "Click a cell, or move with the arrow keys and press Enter.");
+  const extent = el("p", { id: "grid-extent", class: "dim small" });
   const nameWidth = () => Math.round(Math.min(20 + 7.5 * longestLabel, 280, 0.4 * window.innerWidth));
+  /** @param {number} column */
+  const startsGroup = (column) => column > 0 && cases[column].group !== cases[column - 1].group;
 
   /**
    * @param {number} row
@@ -62,19 +48,53 @@ function verdictGrid(problem) {
   function drawRow(row, columns) {
     const { label, result, cells } = solutions[row];
     const line = el("div", { class: "row", role: "row", "aria-rowindex": String(row + 2) },
-      place(row, -1, el("div", { class: "name", role: "rowheader", title: label }, label)));
+      place(row, -1, el("div", { class: "name", role: "rowheader", title: label }, problem.fitLabel(label))));
     line.style.top = `${headHeight + row * CELL_SIZE}px`;
     if (cells.length === 0) {
       line.append(place(row, 0, el("div", { class: "unrun", role: "gridcell" }, `${result.verdict}: ${result.message || VERDICTS[result.verdict].meaning}`)));
       return line;
     }
     for (const column of columns) {
-      const { verdict, flags } = cells[cases[column].position] || { verdict: /** @type {Verdict} */ ("SKIP"), flags: 0 };
-      const attributes = { class: `cell ${verdict}${flags & CLOSE_CALL ? " close" : ""}`, role: "gridcell", "aria-label": verdict };
-      line.append(place(row, column, el("div", attributes, VERDICTS[verdict].letter)));
+      const cell = cells[cases[column].position];
+      const { classes, sign } = cellLook(cell);
+      const attributes = { class: startsGroup(column) ? `${classes} boundary` : classes, role: "gridcell", "aria-label": cell ? cell.verdict : "SKIP" };
+      line.append(place(row, column, el("div", attributes, sign)));
     }
     return line;
   }
+
+  /**
+   * Names the group above each run of its cases.
+   * @param {number[]} columns
+   */
+  function drawGroupBand(columns) {
+    const starts = columns.filter((column) => column === columns[0] || startsGroup(column));
+    return el("div", "band", ...starts.map((start, i) => {
+      const label = el("div", { class: startsGroup(start) ? "boundary" : "", title: cases[start].group }, el("span", "", cases[start].group));
+      label.style.width = `${((starts[i + 1] || columns[0] + columns.length) - start) * CELL_SIZE}px`;
+      return label;
+    }));
+  }
+
+  /** @param {number[]} columns */
+  function drawHead(columns) {
+    const headings = columns.map((i) => el("div", {
+      class: startsGroup(i) ? "heading boundary" : "heading", role: "columnheader", title: cases[i].name, "aria-colindex": String(i + 2),
+    }, problem.fitCase(cases[i].name)));
+    const head = el("div", { class: hasGroups ? "row head grouped" : "row head", role: "row", "aria-rowindex": "1" },
+      el("div", { class: "name", role: "columnheader" }), ...headings, hasGroups && drawGroupBand(columns));
+    head.style.height = `${headHeight}px`;
+    return head;
+  }
+
+  /**
+   * Says which rows or columns are in view, unless all are.
+   * @type {(plural: string, offset: number, length: number, total: number) => string}
+   */
+  const rangeInView = (plural, offset, length, total) => {
+    const first = Math.round(offset / CELL_SIZE) + 1, last = Math.min(total, Math.round((offset + length) / CELL_SIZE));
+    return first > 1 || last < total ? `${plural} ${first}–${last} of ${total}` : "";
+  };
 
   /** @type {(offset: number, length: number, total: number) => number[]} */
   const inView = (offset, length, total) => {
@@ -85,14 +105,16 @@ function verdictGrid(problem) {
   function draw() {
     sheet.style.width = `${nameWidth() + cases.length * CELL_SIZE}px`;
     sheet.style.height = `${headHeight + solutions.length * CELL_SIZE + 2}px`;
-    const columns = inView(frame.scrollLeft, frame.clientWidth - nameWidth(), cases.length);
-    const rows = inView(frame.scrollTop, frame.clientHeight - headHeight, solutions.length);
+    const width = frame.clientWidth - nameWidth(), height = frame.clientHeight - headHeight;
+    const columns = inView(frame.scrollLeft, width, cases.length);
+    const rows = inView(frame.scrollTop, height, solutions.length);
+    const ranges = [
+      rangeInView("solutions", frame.scrollTop, height, solutions.length), rangeInView("cases", frame.scrollLeft, width, cases.length),
+    ].filter(Boolean);
+    fill(extent, [ranges.length > 0 && `Showing ${ranges.join(" and ")}. Scroll for the rest.`]);
     sheet.style.setProperty("--name", `${nameWidth()}px`);
     sheet.style.setProperty("--skipped", `${(columns[0] || 0) * CELL_SIZE}px`);
-    const head = el("div", { class: "row head", role: "row", "aria-rowindex": "1" }, el("div", { class: "name", role: "columnheader" }),
-      ...columns.map((i) => el("div", { class: "heading", role: "columnheader", title: cases[i].name, "aria-colindex": String(i + 2) }, shortCaseName(cases[i].name))));
-    head.style.height = `${headHeight}px`;
-    fill(sheet, [head, ...rows.map((row) => drawRow(row, columns))]);
+    fill(sheet, [drawHead(columns), ...rows.map((row) => drawRow(row, columns))]);
   }
 
   /** @param {typeof cursor} spot */
@@ -103,8 +125,7 @@ function verdictGrid(problem) {
   /** @param {typeof cursor} spot */
   function describe(spot) {
     const cell = cellAt(spot);
-    const figures = cell && cell.verdict !== "SKIP" && `, ${formatTime(cell.time)}, ${formatMemory(cell.memory, Boolean(cell.flags & FLAGS.memoryIsBound))}`;
-    fill(readout, [solutions[spot.row].label, cell && ` on case ${cases[spot.column].name}: ${cell.verdict}`, figures]);
+    fill(readout, [solutions[spot.row].label, cell && ` on case ${cases[spot.column].name}: ${describeCell(cell)}`]);
   }
 
   function openCursor() {
@@ -153,14 +174,17 @@ function verdictGrid(problem) {
   });
   frame.addEventListener("mousemove", (event) => {
     const spot = spotOf(event);
-    if (spot) describe(spot);
+    if (!spot) return;
+    describe(spot);
+    /** @type {HTMLElement} */ (event.target).title = readout.textContent || "";
   });
   frame.addEventListener("scroll", draw);
   frame.setAttribute("aria-activedescendant", "grid-cursor");
   sheet.style.setProperty("--cell", `${CELL_SIZE}px`);
+  sheet.style.setProperty("--band", `${GROUP_BAND_HEIGHT}px`);
 
   return {
-    element: el("section", "", el("h3", "", "Verdicts"), gridLegend(problem), frame, readout),
+    element: el("section", "", el("h3", "", problem.hasMarks ? "Scores against the best" : "Verdicts"), gridLegend(problem), frame, extent, readout),
     show(shownSolutions, shownCases) {
       solutions = shownSolutions;
       cases = shownCases;

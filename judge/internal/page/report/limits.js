@@ -1,5 +1,5 @@
 // The plots of time and memory against the limits: a strip for each solution, a mark for each case.
-/* global el, fill, svg, logScale, TIME_AXIS, MEMORY_AXIS, formatTime, formatMemory, openCase */
+/* global el, fill, svg, logScale, TIME_AXIS, MEMORY_AXIS, formatTime, formatMemory, openCase, listCutter */
 /* exported limitPlots */
 "use strict";
 
@@ -52,7 +52,7 @@ function strip(resource, solution, cells, scale, width) {
     const distance = (cell) => Math.hypot(left + x(cell) - clientX, top + (cell.verdict === "AC" ? PASS_Y : FAILURE_Y) - clientY);
     openCase(solution, cells.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best)));
   });
-  return el("div", "strip", el("span", { class: "name", title: solution.label }, solution.label), picture,
+  return el("div", "strip", el("span", { class: "name", title: solution.label }, solution.problem.fitLabel(solution.label)), picture,
     el(share >= 100 ? "strong" : "span", "share", share < 1 ? "<1%" : `${share.toFixed(0)}%`));
 }
 
@@ -72,25 +72,25 @@ function limitPlot(problem, resource) {
     }
   }
   const frame = el("div", { id: resource.id, class: "frame" });
-  /** @type {Map<Solution, Child>} */
-  const strips = new Map();
-  let drawnFor = "";
+  const cutter = listCutter(15, "solution", draw);
+  /** @type {{solution: Solution, cells: Cell[]}[]} */
+  let rows = [];
+
+  function draw() {
+    const width = Math.max(80, Math.floor(0.72 * frame.offsetWidth) - 72);
+    const scale = logScale(resource.axis, lowest, highest, 22, width - 16, 48);
+    const labels = scale.ticks.map((tick) => svg("text", { x: tick.at, y: 15, "text-anchor": "middle" }, tick.label));
+    const head = el("div", "strip head", el("span", "name"), svg("svg", { width, height: STRIP_HEIGHT }, ...labels), el("span", "share", "worst"));
+    fill(frame, [head, ...cutter.cut(rows).map(({ solution, cells }) => strip(resource, solution, cells, scale, width))]);
+  }
+
   return {
-    element: el("section", "", el("h3", "", resource.title), frame),
+    element: el("section", "", el("h3", "", resource.title), frame, cutter.element),
     show(solutions, cases) {
-      const width = Math.max(80, Math.floor(0.72 * frame.offsetWidth) - 72);
-      const scale = logScale(resource.axis, lowest, highest, 22, width - 16, 48);
-      const positions = cases.map((c) => c.position).sort((a, b) => a - b);
-      if (drawnFor !== `${width} ${positions}`) strips.clear();
-      drawnFor = `${width} ${positions}`;
-      const wanted = new Set(positions);
-      for (const solution of solutions.filter((s) => !strips.has(s))) {
-        const cells = solution.ran.filter((cell) => wanted.has(cell.position));
-        strips.set(solution, cells.length > 0 && strip(resource, solution, cells, scale, width));
-      }
-      const labels = scale.ticks.map((tick) => svg("text", { x: tick.at, y: 15, "text-anchor": "middle" }, tick.label));
-      const head = el("div", "strip head", el("span", "name"), svg("svg", { width, height: STRIP_HEIGHT }, ...labels), el("span", "share", "worst"));
-      fill(frame, [head, ...solutions.map((s) => strips.get(s))]);
+      const wanted = new Set(cases.map((c) => c.position));
+      rows = solutions.map((solution) => ({ solution, cells: solution.ran.filter((cell) => wanted.has(cell.position)) }))
+        .filter((row) => row.cells.length > 0);
+      draw();
     },
   };
 }

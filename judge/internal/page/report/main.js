@@ -1,15 +1,11 @@
 // Puts the page together.
-/* global el, fill, button, inert, readReport, startDialog, showProblem */
-/* global outcome, notices, gateChanges, troubles, standings, settings */
+/* global el, fill, inert, readReport, markRegressions, startDialog, showProblem, problemPicker, troubleCount */
+/* global outcome, notices, gateSection, troubles, standingsSection, settings, savedChoice, saveChoice, forgetChoices */
 "use strict";
-
-/** @param {Problem} problem */
-function troubleCount(problem) {
-  return problem.solutions.filter(({ result }) => result.fails_run || result.broken).length;
-}
 
 function showReport() {
   const { report, problems } = readReport();
+  const regressions = report.gate ? markRegressions(report.gate, problems) : [];
   const solutions = problems.flatMap((problem) => problem.solutions);
   const withExpectations = !report.from_rank;
   const title = report.from_rank ? "Gavel ranking" : "Gavel report";
@@ -18,26 +14,37 @@ function showReport() {
 
   const view = el("section", { id: "problem" });
   let redraw = () => {};
-  /** @param {Problem} chosen */
-  const choose = (chosen) => {
-    tabs.forEach((tab, i) => tab.setAttribute("aria-pressed", String(problems[i] === chosen)));
-    redraw = showProblem(view, chosen, withExpectations);
+  /** @param {number} index */
+  const show = (index) => {
+    picker.mark(index);
+    redraw = showProblem(view, problems[index], withExpectations);
   };
-  const tabs = problems.map((problem) =>
-    button("control", () => choose(problem), problem.info.name, troubleCount(problem) > 0 && el("strong", "bad", ` ✗ ${troubleCount(problem)}`)));
+  /** @param {number} index */
+  const choose = (index) => {
+    forgetChoices(view);
+    saveChoice(view.id, problems[index].info.name);
+    show(index);
+  };
+  /** @param {number} index */
+  const goTo = (index) => {
+    choose(index);
+    picker.element.scrollIntoView();
+  };
+  const picker = problemPicker(problems, choose);
 
   startDialog(withExpectations);
   fill(/** @type {HTMLElement} */ (document.querySelector("main")), [
     el("header", "", el("h1", "", title), el("p", { id: "outcome", class: `notice ${tone}` }, text), ...notices(report, solutions)),
     // A gate's changes already name the solutions that fail it.
-    report.gate && gateChanges(report.gate, problems),
+    report.gate && gateSection(report.gate, problems, regressions),
     troubles(report.gate ? solutions.filter((s) => s.result.broken) : solutions, withExpectations),
-    report.from_rank && standings(report),
-    problems.length > 1 && el("nav", { class: "controls", "aria-label": "Problems" }, ...tabs),
+    report.from_rank && standingsSection(report, goTo),
+    problems.length > 1 && picker.element,
     view,
     settings(report),
   ]);
-  if (problems.length > 0) choose(problems.find(troubleCount) || problems[0]);
+  const first = problems.find((p) => p.info.name === savedChoice(view.id)) || problems.find(troubleCount) || problems[0];
+  if (first) show(problems.indexOf(first));
   window.addEventListener("resize", () => redraw());
 }
 

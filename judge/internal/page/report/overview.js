@@ -1,6 +1,6 @@
-// What concerns the whole run: its outcome, notices, gate, standings and settings.
-/* global el, badge, facts, count, formatTime, formatScore, formatPlace, expectation, findSolution, solutionLink, sortableTable */
-/* exported outcome, notices, gateChanges, troubles, standings, settings */
+// What concerns the whole run: its outcome, notices, failing solutions and settings.
+/* global el, badge, facts, count, formatTime, expectation, solutionColumn, sortableTable */
+/* exported outcome, notices, troubles, settings */
 "use strict";
 
 /**
@@ -50,34 +50,6 @@ function notices(report, solutions) {
 }
 
 /**
- * @param {Gate} gate
- * @param {Problem[]} problems
- */
-function gateChanges(gate, problems) {
-  const changes = gate.changes || [];
-  /** @type {(what: string, share: number | undefined) => string} */
-  const allowance = (what, share) => (share === undefined ? "" : ` ${what} may grow by ${formatScore(100 * share)}%.`);
-  /** @type {Column<Change>[]} */
-  const columns = [
-    { title: "Effect", key: (c) => Number(!c.regression), show: (c) => (c.regression ? el("strong", "bad", "✗ regression") : el("span", "dim", "none")) },
-    { title: "Change", key: (c) => c.kind, show: (c) => c.kind },
-    { title: "Problem", key: (c) => c.problem, show: (c) => c.problem },
-    {
-      title: "Solution", key: (c) => c.solution,
-      show(c) {
-        const solution = findSolution(problems.find((p) => p.info.name === c.problem), c.solution);
-        return solution ? solutionLink(solution) : c.solution;
-      },
-    },
-    { title: "What happened", key: (c) => c.message, show: (c) => el("div", "prose", c.message) },
-  ];
-  return el("section", { id: "gate" }, el("h2", "", "Against the baseline"),
-    el("p", "dim", `${count(changes.length, "change")} since ${gate.baseline}. Only regressions fail the run.`,
-      allowance("Time", gate.max_slowdown), allowance("Memory", gate.max_memory_growth)),
-    changes.length > 0 && sortableTable("changes", columns, changes).element);
-}
-
-/**
  * Gathers, from every problem, the solutions for which the run failed.
  * @param {Solution[]} solutions
  * @param {boolean} withExpectations
@@ -87,28 +59,12 @@ function troubles(solutions, withExpectations) {
   /** @type {Column<Solution>[]} */
   const columns = [
     { title: "Problem", key: (s) => s.result.problem, show: (s) => s.result.problem },
-    { title: "Solution", key: (s) => s.label, show: (s) => solutionLink(s) },
+    solutionColumn(),
     { title: "Verdict", key: (s) => s.result.verdict, show: (s) => badge(s.result.broken ? "JE" : s.result.verdict) },
   ];
   if (withExpectations) columns.push({ title: "Expected", key: (s) => String(s.result.expect), show: expectation });
-  return failing.length > 0 && el("section", "", el("h2", "", "Needs attention"), sortableTable("troubles", columns, failing).element);
-}
-
-/** @param {PackedReport} report */
-function standings({ ranking, standings_order }) {
-  if (!ranking.standings) return null;
-  /** @type {Column<Standing>[]} */
-  const columns = [
-    { title: "Place", numeric: true, key: (s) => s.place, show: formatPlace },
-    { title: "Solver", key: (s) => s.solver, show: (s) => s.solver },
-    { title: "Solved", numeric: true, largestFirst: true, key: (s) => s.solved, show: (s) => String(s.solved) },
-    { title: "Points", numeric: true, largestFirst: true, key: (s) => s.points, show: (s) => s.points.toFixed(3) },
-  ];
-  ranking.boards.forEach((board, i) => {
-    columns.push({ title: board.problem, numeric: true, key: (s) => s.places[i] || undefined, show: (s) => String(s.places[i] || "–") });
-  });
-  return el("section", "", el("h2", "", "Standings"), el("p", "dim", `Ordered by ${standings_order}. Under each problem is the solver's place on it.`),
-    sortableTable("standings", columns, ranking.standings).element);
+  return failing.length > 0 &&
+    el("section", "", el("h2", "", "Needs attention"), sortableTable("troubles", "solution", columns, failing).element);
 }
 
 /** @param {PackedReport} report */

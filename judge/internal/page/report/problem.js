@@ -1,31 +1,27 @@
 // One problem's view: the filters, and the leaderboard whose order the grid and the plots follow.
 /* global el, fill, count, failed, VERDICTS, formatTime, formatMemory */
-/* global sortableTable, boardColumns, verdictGrid, limitPlots, cactusPlot, findings */
+/* global searchBox, menu, checkbox, hasNewFailure, sortableTable, boardColumns, verdictGrid, comparison, limitPlots, cactusPlot, findings */
 /* exported showProblem */
 "use strict";
 
-/** @type {Record<string, (a: Case, b: Case) => number>} */
-const CASE_ORDERS = {
-  "Cases in order": (a, b) => a.position - b.position,
-  "Most failed first": (a, b) => b.failures - a.failures,
-  "Slowest first": (a, b) => b.slowest - a.slowest,
-};
-
 /**
- * @param {string} id
- * @param {string} label
+ * Lists the orders in which a problem's cases can be shown. The first is the default.
+ * @param {Problem} problem
  */
-function searchBox(id, label) {
-  return el("input", { id, type: "search", class: "control", placeholder: label, "aria-label": label, size: "11" });
-}
-
-/**
- * @param {string} id
- * @param {string} label
- * @param {string[]} options
- */
-function menu(id, label, options) {
-  return el("select", { id, class: "control", "aria-label": label }, ...options.map((option) => el("option", "", option)));
+function caseOrders({ info, solutions, hasMarks }) {
+  /** @type {(figure: (cell: Cell) => number) => (c: Case) => number} */
+  const largestFirst = (figure) => (c) => -solutions.reduce((most, { cells: { [c.position]: cell } }) => Math.max(most, cell ? figure(cell) : 0), 0);
+  const groups = info.scoring ? info.scoring.groups.map((group) => group.name) : [];
+  /** @type {Record<string, (c: Case) => number>} */
+  const sortKeys = {};
+  if (solutions.some((s) => s.ran.some((cell) => cell.regressions))) {
+    sortKeys["Regressions first"] = largestFirst((cell) => Number(Boolean(cell.regressions)) + Number(hasNewFailure(cell)));
+  }
+  sortKeys["Cases in order"] = (c) => groups.indexOf(c.group);
+  sortKeys["Most failed first"] = (c) => -c.failures;
+  sortKeys["Slowest first"] = (c) => -c.slowest;
+  if (hasMarks) sortKeys["Widest scores first"] = largestFirst((cell) => (cell.score ? 1 - cell.score.share : 0));
+  return sortKeys;
 }
 
 /** @param {Problem} problem */
@@ -33,14 +29,15 @@ function problemFilters(problem) {
   const verdictsOf = new Map(problem.solutions.map((s) => [s, new Set([s.result.verdict, ...s.ran.map((c) => c.verdict).filter((v) => v !== "AC")])]));
   const verdicts = /** @type {Verdict[]} */ (Object.keys(VERDICTS)).filter((v) => [...verdictsOf.values()].some((own) => own.has(v)));
   const languages = [...new Set(problem.solutions.map((s) => s.result.language))].sort();
+  const orders = caseOrders(problem);
   const controls = {
     solution: searchBox("find-solution", "Find solutions"),
     verdict: menu("verdict", "Verdict", ["Any verdict", ...verdicts]),
     language: menu("language", "Language", ["Any language", ...languages]),
-    unexpected: el("input", { id: "only-unexpected", type: "checkbox" }),
+    unexpected: checkbox("only-unexpected"),
     caseName: searchBox("find-case", "Find cases"),
-    order: menu("case-order", "Order of cases", Object.keys(CASE_ORDERS)),
-    failing: el("input", { id: "only-failing", type: "checkbox" }),
+    order: menu("case-order", "Order of cases", Object.keys(orders)),
+    failing: checkbox("only-failing"),
   };
   /** @type {(text: string, box: HTMLInputElement) => boolean} */
   const matches = (text, box) => text.toLowerCase().includes(box.value.trim().toLowerCase());
@@ -53,9 +50,11 @@ function problemFilters(problem) {
       !(controls.unexpected.checked && s.result.as_expected && !s.result.fails_run),
     /** @param {Solution[]} solutions */
     cases: (solutions) => problem.cases
-      .filter((c) => matches(c.name, controls.caseName) || matches(problem.info.cases[c.position].group || "", controls.caseName))
+      .filter((c) => matches(c.name, controls.caseName) || matches(c.group, controls.caseName))
       .filter((c) => !controls.failing.checked || solutions.some(({ cells: { [c.position]: cell } }) => cell && failed(cell.verdict)))
-      .sort(CASE_ORDERS[controls.order.value]),
+      .map((c) => ({ c, key: orders[controls.order.value](c) }))
+      .sort((a, b) => a.key - b.key)
+      .map(({ c }) => c),
   };
 }
 
@@ -93,20 +92,21 @@ function showProblem(parent, problem, withExpectations) {
   const toolbar = el("div", "controls filters", controls.solution, controls.verdict, controls.language,
     withExpectations && el("label", "", controls.unexpected, "Unexpected only"),
     controls.caseName, controls.order, el("label", "", controls.failing, "Failed cases only"), tally);
-  const panels = problem.cases.length > 0 ? [verdictGrid(problem), limitPlots(problem), cactusPlot()] : [];
+  const panels = problem.cases.length > 0 ? [verdictGrid(problem), ...comparison(problem), limitPlots(problem), cactusPlot()] : [];
   const board = el("section", "", el("h3", "", "Leaderboard"),
-    el("p", "dim", `Ordered by ${problem.board.order}.`, problem.board.rows.some((row) => row.tied) && " “=” marks a tie: the noise of timing cannot separate them.",
-      problem.board.advice && ` Note: ${problem.board.advice}.`));
+    el("p", "dim", `Ordered by ${problem.board.order}.`, problem.board.rows.some((row) => row.tied) && " “=” marks a tie: the noise of timing cannot separate them."));
+  const notes = [...(problem.board.notes || []), problem.board.advice].map((note) => note && el("li", "", `Note: ${note}.`));
   // The panels size themselves to the page, so they go in before the table first draws them.
   parent.append(toolbar, board, ...panels.map((panel) => panel.element), findings(problem));
 
-  const table = sortableTable("leaderboard", boardColumns(problem, withExpectations), problem.solutions, (solutions) => {
+  const wanted = () => problem.solutions.filter(filters.wants);
+  const table = sortableTable("leaderboard", "solution", boardColumns(problem, withExpectations), wanted(), (solutions) => {
     const cases = filters.cases(solutions);
     fill(tally, [countOf(solutions.length, problem.solutions.length, "solution"), ", ", countOf(cases.length, problem.cases.length, "case")]);
     panels.forEach((panel) => panel.show(solutions, cases));
   });
-  board.append(table.element);
-  const redraw = () => table.filter(filters.wants);
+  board.append(table.element, el("ul", { id: "notes", class: "plain dim" }, ...notes));
+  const redraw = () => table.show(wanted());
   toolbar.addEventListener("input", redraw);
   return redraw;
 }

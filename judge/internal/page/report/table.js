@@ -1,31 +1,34 @@
-// A table that sorts by any column.
-/* global el, fill, button */
+// A table that sorts by any column. The column of names stays in view while the others scroll.
+/* global el, fill, button, listCutter, savedChoice, saveChoice */
 /* exported sortableTable */
 "use strict";
 
 const naturalOrder = new Intl.Collator("en", { numeric: true });
+const FIRST_ROWS = 15;
 
 /**
  * @template T
  * @param {string} id
+ * @param {string} noun what a row is
  * @param {Column<T>[]} columns
  * @param {T[]} items in the first column's order, which also settles ties
- * @param {(shown: T[]) => void} [onChange] hears of each new order or filter
+ * @param {(shown: T[]) => void} [onChange] hears of each new order or set of items
  */
-function sortableTable(id, columns, items, onChange) {
-  const alignment = columns.map((column) => (column.numeric ? "number" : ""));
-  const rows = new Map(items.map((item) => [item, el("tr", "", ...columns.map((column, i) => el("td", alignment[i], column.show(item))))]));
-  const headings = columns.map((column, i) => el("th", { scope: "col", class: alignment[i] }, button("sort", () => sortBy(column), column.title)));
+function sortableTable(id, noun, columns, items, onChange) {
+  const classes = columns.map((column) => (column.numeric ? "number" : column.isName ? "names" : ""));
+  const headings = columns.map((column, i) => el("th", { scope: "col", class: classes[i], title: column.heading ? column.title : "" },
+    button("sort", () => sortBy(column), column.heading || column.title)));
   const body = el("tbody", "");
-  let sorted = columns[0];
-  let descending = false;
-  /** @type {(item: T) => boolean} */
-  let wanted = () => true;
+  const cutter = listCutter(FIRST_ROWS, noun, draw);
+  const saved = savedChoice(id) || "";
+  let sorted = columns.find((column) => column.title === saved.replace(/^(up|down)\./, "")) || columns[0];
+  let descending = saved === `down.${sorted.title}`;
 
   /** @param {Column<T>} column */
   function sortBy(column) {
     descending = column === sorted ? !descending : Boolean(column.largestFirst);
     sorted = column;
+    saveChoice(id, `${descending ? "down" : "up"}.${column.title}`);
     draw();
   }
 
@@ -38,19 +41,19 @@ function sortableTable(id, columns, items, onChange) {
   };
 
   function draw() {
-    const shown = items.filter(wanted).sort(compare);
+    const shown = [...items].sort(compare);
     headings.forEach((heading) => heading.removeAttribute("aria-sort"));
     headings[columns.indexOf(sorted)].setAttribute("aria-sort", descending ? "descending" : "ascending");
-    fill(body, shown.map((item) => rows.get(item)));
+    fill(body, cutter.cut(shown).map((item) => el("tr", "", ...columns.map((column, i) => el("td", classes[i], column.show(item))))));
     if (onChange) onChange(shown);
   }
 
   draw();
   return {
-    element: el("div", "frame", el("table", { id }, el("thead", "", el("tr", "", ...headings)), body)),
-    /** @param {(item: T) => boolean} test */
-    filter(test) {
-      wanted = test;
+    element: el("div", "", el("div", "frame", el("table", { id }, el("thead", "", el("tr", "", ...headings)), body)), cutter.element),
+    /** @param {T[]} replacements */
+    show(replacements) {
+      items = replacements;
       draw();
     },
   };

@@ -5,6 +5,7 @@ interface Row {
   tied?: boolean;
   solution: string;
   passed: number;
+  cases: number;
   score?: number;
   of_best?: number;
   total_cpu_ms: number;
@@ -19,8 +20,7 @@ interface Board {
   order: string;
   rows: Row[];
   advice?: string;
-  hardest?: { name: string; failed: number; ran: number }[];
-  splits?: { cases: string[]; failing: string[] }[];
+  notes?: string[];
   catches?: { solution: string; case: string; verdict: Verdict }[];
 }
 
@@ -38,7 +38,33 @@ interface Change {
   regression: boolean;
   problem: string;
   solution?: string;
+  cases?: string[];
+  figures?: Figure[];
+  old_names?: string[];
   message: string;
+}
+
+interface Figure {
+  before: number;
+  after: number;
+}
+
+/** One way in which one cell is worse than in the baseline. */
+interface Regression {
+  solution: Solution;
+  cell: Cell;
+  isFailure: boolean;
+  what: string;
+  /** The kind of its change. */
+  kind: string;
+  figure?: Figure;
+}
+
+interface CaseScore {
+  points: number;
+  best: number;
+  /** The points against the best, from 0 to 1. */
+  share: number;
 }
 
 interface Gate {
@@ -120,6 +146,11 @@ interface Cell {
   memory: number;
   flags: number;
   extra?: PackedExtra;
+  /** Only a pass has one, and only in a problem that has marks. */
+  score?: CaseScore;
+  regressions?: Regression[];
+  /** Whether it is an unexpected failure that is no regression. */
+  known?: boolean;
 }
 
 interface Solution {
@@ -137,6 +168,7 @@ interface Solution {
 interface Case {
   position: number;
   name: string;
+  group: string;
   failures: number;
   slowest: number;
 }
@@ -146,10 +178,48 @@ interface Problem {
   board: Board;
   solutions: Solution[];
   cases: Case[];
+  /** Whether a checker gave some case a score. */
+  hasMarks: boolean;
+  solutionsByName: Map<string, Solution>;
+  /** Of the cases, by name. */
+  positions: Map<string, number>;
+  fitLabel(label: string): HTMLElement;
+  fitCase(name: string): HTMLElement;
+}
+
+/** A figure by which two passes are compared. */
+interface Measure {
+  title: string;
+  lowerWins: boolean;
+  of(cell: Cell): number;
+  format(figure: number): string;
+  /** A gap below either of these counts as level. */
+  noise?: { share: number; least: number };
+  /** The flag of a cell whose true figure may be lower. */
+  unsure?: number;
+}
+
+/** A solution and its rival on one case. */
+interface Pair {
+  name: string;
+  solution: Solution;
+  own: Cell;
+  rival: Solution;
+  other: Cell;
+  /** The gap as a share of the larger figure, from -1 to 1. */
+  lead: number;
+  /** -1 for a loss, 0 for level and 1 for a win. */
+  outcome: number;
+  /** Whether either failed, so that the figures do not count. */
+  byVerdict: boolean;
 }
 
 interface Column<T> {
   title: string;
+  /** What to show in the title's place. */
+  heading?: HTMLElement;
+  /** Whether it names the row, and so stays in view. */
+  isName?: boolean;
   show(item: T): Child;
   /** An item without a key comes last, whichever way the column is sorted. */
   key(item: T): number | string | undefined;

@@ -51,9 +51,12 @@ function formatMemory(kib, isBound) {
   return `${isBound ? "≤" : ""}${(kib / 1024).toFixed(kib < 100 * 1024 ? 1 : 0)} MB`;
 }
 
-/** @param {number} score */
+/**
+ * Keeps 12 significant digits, which hides the error of adding scores up, and whole numbers in full.
+ * @param {number} score
+ */
 function formatScore(score) {
-  return String(Number(score.toFixed(6)));
+  return String(Number.isInteger(score) || Math.abs(score) >= 1e12 ? score : Number(score.toPrecision(12)));
 }
 
 /**
@@ -74,7 +77,8 @@ function groupScores(result, scoring) {
   if (!scoring || !result.groups || result.groups.length < 2) return null;
   return el("ul", "plain", ...result.groups.map((group, i) => {
     const { points } = scoring.groups[i];
-    return el("li", "", `${group.name}: ${formatScore(group.score)}`, points !== undefined && `/${formatScore(points)}`,
+    const full = points === undefined ? "" : `/${formatScore(points)}`;
+    return el("li", "", `${group.name}: `, group.unscored ? "no score" : formatScore(group.score) + full,
       group.blocked && el("span", "dim", ` (needs ${group.blocked})`));
   }));
 }

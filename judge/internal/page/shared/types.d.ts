@@ -13,13 +13,13 @@ interface Limits {
 
 interface Scoring {
   objective: string;
-  groups: { name: string; points?: number }[];
+  groups: { name: string; points?: number; rule: string; cases: number }[];
 }
 
 /** What a result has if its problem is scored. */
 interface Scores {
   score?: number;
-  groups?: { name: string; score: number; blocked?: string }[];
+  groups?: { name: string; score: number; unscored?: boolean; blocked?: string }[];
 }
 
 interface Mark {
