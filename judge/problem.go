@@ -73,7 +73,7 @@ type Limits struct {
 
 // A Program is a custom checker or an interactor.
 type Program struct {
-	// Convention is "testlib", "icpc" or, for a checker, "cms".
+	// Convention is "testlib", "icpc", "ahc" or, for a checker, "cms".
 	Convention       string
 	Language, Source string
 	// Files holds its other files, such as testlib.h, by name.

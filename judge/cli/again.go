@@ -17,6 +17,9 @@ import (
 // again is the command that repeats one case, from the current folder.
 func again(c *cli.Context, p target, r *model.Result, caseName string) string {
 	flags := slices.Concat(flagWith("case", model.CasePattern(caseName)), sameJudgingFlags(c), sameFlags(c, "repeat"))
+	if r.Path != "" {
+		return commandLine("run", []string{r.Problem, r.Solution}, flags)
+	}
 	return runCommandLine(p, r.Problem, solutionPath(p, r.Solution), flags)
 }
 

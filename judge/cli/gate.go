@@ -41,7 +41,11 @@ func (b gateOptions) boundsResources() bool { return b.bounds != gate.Bounds{} }
 // adapt sets the run options that the comparison with the baseline needs.
 func (b gateOptions) adapt(options *engine.Options) {
 	options.Rerun = options.Rerun || b.boundsResources()
-	if b.baseline.Report != nil && b.baseline.Stop == model.StopNever {
+	if b.baseline.Report == nil {
+		return
+	}
+	options.MoreDetailed = gate.MostKnownFailures(b.baseline)
+	if b.baseline.Stop == model.StopNever {
 		options.Stop = model.StopNever
 	}
 }
@@ -67,7 +71,7 @@ func readGateOptions(c *cli.Context) (b gateOptions, err error) {
 	if b.baseline, err = readStored(c.String("baseline")); err != nil {
 		return b, err
 	}
-	return b, gate.CheckBaseline(b.baseline)
+	return b, gate.CheckWhole(b.baseline)
 }
 
 // compare compares a finished run with the baseline.

@@ -31,7 +31,7 @@ func (a *app) openForFiles(c *cli.Context) (target, error) {
 	if err != nil || !p.isBuiltin || c.Bool("builtin") {
 		return p, err
 	}
-	problems, files, err := a.classifyArguments(p, c.Args().Slice())
+	problems, files, err := a.classifyArguments(p, namesToJudge(c))
 	if err != nil || len(problems) > 0 || len(files) == 0 {
 		return p, nil
 	}
@@ -88,7 +88,7 @@ const mostLookedInto = 100
 
 // looseUnderManifest returns nil unless the arguments are files and folders for which the manifest has settings, but no problem.
 func looseUnderManifest(c *cli.Context, p target) (*project.Project, error) {
-	names := c.Args().Slice()
+	names := namesToJudge(c)
 	isRanking := c.Command.Name == "rank"
 	isManifests := func(name string) bool {
 		info, err := os.Stat(name)

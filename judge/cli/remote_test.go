@@ -121,7 +121,17 @@ problems:
     interactor: {icpc: talk.c}
     cases: few.jsonl
     solutions: s/odd.c
+  Tuned:
+    generator: s/tuned.c
+    checker: {testlib: positive.c}
+    cases: {seeds: 1-3}
+    solutions:
+      - {name: one, path: s/tuned.c, args: [1]}
+      - {name: zero, path: s/tuned.c, args: [0]}
+      - {name: two, path: s/tuned.c, env: {N: 2}}
 `,
+		"s/tuned.c":   "#include <stdio.h>\n#include <stdlib.h>\nint main(int c, char **v) { puts(c > 1 ? v[1] : getenv(\"N\")); }",
+		"positive.c":  "#include <stdio.h>\nint main(int c, char **v) { return fgetc(fopen(v[2], \"r\")) == '0'; }",
 		"cases.jsonl": echoCases(300), "few.jsonl": echoCases(4), "large/big.in": large, "large/big.ans": large,
 		"s/echo.c": echo, "s/broken.c": "int main(",
 		"s/loop.c": "int main(void) { for (volatile long i = 0; i < 1e10; i++); }", "s/thief.c": `#include "echo.c"`,

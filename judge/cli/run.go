@@ -16,7 +16,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/gate"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
-	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/report"
 )
 
@@ -37,7 +36,7 @@ Examples:
   gavel run a.cpp --play                  answer an interactive solution by hand
   gavel run --json report.json            keep a report too`,
 		Flags: slices.Concat([]cli.Flag{
-			caseFlag(),
+			caseFlag(), keepOutputFlag(),
 			toggle("watch", "judge again whenever a source, a case or the manifest changes"),
 			option("input", "run one solution on the input in `FILE`, or - for stdin"),
 			option("answer", "judge that --input against the answer in `FILE`"),
@@ -59,7 +58,10 @@ Examples:
 }
 
 func (a *app) chooseRun(c *cli.Context) error {
-	archiveFlags := []string{"case", "all", "fail-fast", "repeat", "baseline", "max-slowdown", "max-memory-growth", "shard", "nats"}
+	archiveFlags := []string{
+		"case", "all", "fail-fast", "repeat", "baseline", "max-slowdown", "max-memory-growth", "shard", "nats",
+		"keep-output",
+	}
 	for _, f := range formats() {
 		archiveFlags = append(archiveFlags, f.flag)
 	}
@@ -103,7 +105,7 @@ func (a *app) run(c *cli.Context) error {
 	if err == nil {
 		problems = project.Names(p.Problems)
 	}
-	outputs, refused := checkOutputs(c, problems, []string{c.String("baseline")})
+	outputs, refused := checkOutputs(c, problems, append(storedRuns(c), c.String("baseline")))
 	var result *model.Report
 	if err = errors.Join(err, refused); err == nil {
 		result, err = a.judge(c, p)
@@ -116,12 +118,12 @@ func (a *app) selectingOptions(c *cli.Context, p target) (judgingOptions, error)
 	options, err := readJudgingOptions(c)
 	switch {
 	case err != nil:
-	case p.isBuiltin && c.NArg() == 0 && !c.Bool("builtin"):
+	case p.isBuiltin && len(namesToJudge(c)) == 0 && !c.Bool("builtin"):
 		err = fmt.Errorf(noManifest, c.Command.Name)
 	case p.Found != nil:
-		options.selection.Files = c.Args().Slice()
+		options.selection.Files = namesToJudge(c)
 	default:
-		options.selection.Problems, options.selection.Files, err = a.classifyArguments(p, c.Args().Slice())
+		options.selection.Problems, options.selection.Files, err = a.classifyArguments(p, namesToJudge(c))
 	}
 	return options, err
 }
@@ -132,6 +134,10 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 		return nil, err
 	}
 	gating, err := readGateOptions(c)
+	if err != nil {
+		return nil, err
+	}
+	ranking, err := readRankOptions(c)
 	if err != nil {
 		return nil, err
 	}
@@ -147,6 +153,7 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 	run.OnEvent = terminal.Event
 	run.OnProgress = terminal.Advance
 	gating.adapt(&run)
+	terminal.AwaitsGate = gating.baseline.Report != nil
 	terminal.Ranks = c.Command.Name == "rank"
 	if terminal.Ranks {
 		// Every case is measured afresh and in turns, unless a run that was cut short is resumed.
@@ -164,30 +171,38 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 	if watches {
 		keepOutputs(&run)
 	}
+	judging := run // Measuring again for a baseline must not replace the outputs.
+	kept, err := keepInFolder(c, &judging, watches)
+	if err != nil {
+		return nil, err
+	}
 	e, closeEngine, err := options.openEngine(c.Context, plan, terminal.Tell)
 	if err != nil {
 		return nil, err
 	}
 	defer closeEngine()
-	result, err := e.Run(c.Context, plan, run)
+	result, err := e.Run(c.Context, plan, judging)
 	if err != nil {
 		return nil, err
 	}
 	if watches {
 		dropOutputs(result)
 	}
+	err = gating.compare(c.Context, result, gate.OnEngine(c.Context, e, plan, run), terminal)
+	if terminal.AwaitsGate {
+		terminal.PrintResults(result)
+	}
+	if err != nil {
+		return nil, err
+	}
 	if terminal.Ranks {
-		result.Ranking = rank.Of(result)
-		model.Conclude(result)
+		result = ranking.apply(result)
 	} else {
 		diagnosis.AddTo(c.Context, result, e, plan, terminal.Event)
 	}
 	e.Precompile(c.Context, terminal.Event)
-	err = gating.compare(c.Context, result, gate.OnEngine(c.Context, e, plan, run), terminal)
-	if err == nil {
-		terminal.Finish(result)
-	}
-	return result, err
+	terminal.Finish(result)
+	return result, kept.err
 }
 
 func (a *app) terminal(c *cli.Context, p target) (t *report.Terminal, err error) {
@@ -204,7 +219,7 @@ func (a *app) classifyArguments(p target, args []string) (problems, files []stri
 		switch {
 		case problem != nil && (problem.Name == arg || notFile != nil || info.IsDir()):
 			problems = append(problems, problem.Name)
-		case notFile == nil, p.isBuiltin && p.Lists(arg):
+		case notFile == nil, p.Lists(arg):
 			files = append(files, arg)
 		case strings.ContainsAny(arg, "./"):
 			return nil, nil, fmt.Errorf("cannot read %s: %w", arg, archive.Reason(notFile))

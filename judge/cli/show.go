@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -52,7 +53,13 @@ func (a *app) show(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
+		if err := generateInputs(c, opened, p, one); err != nil {
+			return err
+		}
 		return printCase(out, p, "Case", one)
+	}
+	if err := generateInputs(c, opened, p, project.Examples(p)...); err != nil {
+		return err
 	}
 
 	printHeading(out, p)
@@ -74,6 +81,17 @@ func (a *app) show(c *cli.Context) error {
 		}
 	}
 	return nil
+}
+
+// generateInputs makes the inputs of those of some cases that come from seeds.
+func generateInputs(c *cli.Context, opened target, p *model.Problem, cases ...model.Case) error {
+	e, err := engine.New(engine.Config{})
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	p.Project = opened.Terms()
+	return e.Generate(c.Context, p, cases...)
 }
 
 func caseNamed(p *model.Problem, name string) (model.Case, error) {
@@ -106,6 +124,9 @@ func (a *app) showInput(c *cli.Context) error {
 	}
 	one, err := caseNamed(problem, c.String("case"))
 	if err != nil {
+		return err
+	}
+	if err := generateInputs(c, p, problem, one); err != nil {
 		return err
 	}
 	input, err := one.Input.Open()

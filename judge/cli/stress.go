@@ -48,7 +48,7 @@ Examples:
 
 func stressOptions(c *cli.Context) (stress.Options, error) {
 	// Seeds fit an int of 32 bits, so that any generator can read them.
-	o := stress.Options{Seed: 1 + rand.Int64N(1_000_000), Size: 100, ShrinkFor: 30 * time.Second}
+	o := stress.Options{Seed: 1 + rand.Int64N(1_000_000), Size: model.DefaultSize, ShrinkFor: 30 * time.Second}
 	err := errors.Join(
 		parseFlag(c, "for", &o.For, parseSpan),
 		parseFlag(c, "shrink-for", &o.ShrinkFor, parseSpan),

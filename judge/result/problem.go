@@ -20,7 +20,7 @@ type ProblemInfo struct {
 	Files Files `json:"files,omitzero"`
 	// Scoring is nil if cases only pass or fail.
 	Scoring *Scoring `json:"scoring,omitempty"`
-	// Order is the manifest's order for a leaderboard: "total", "relative", or "" if it names none.
+	// Order is the order that --order or the manifest names for a leaderboard: "total", "relative", or "" for none.
 	Order string `json:"order,omitempty"`
 	// TotalCases counts all the problem's cases, selected or not.
 	TotalCases int `json:"total_cases"`
@@ -108,6 +108,7 @@ const (
 	Testlib Convention = "testlib" // that of testlib.h, as on Codeforces and Polygon
 	ICPC    Convention = "icpc"    // that of the ICPC problem package format
 	CMS     Convention = "cms"     // that of the Contest Management System, for checkers only
+	AHC     Convention = "ahc"     // that of the tools of AtCoder's heuristic contests
 )
 
 // Files names the files that take the place of stdin and stdout.

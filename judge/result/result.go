@@ -4,8 +4,14 @@ package result
 type Result struct {
 	// Problem is the name of the problem.
 	Problem string `json:"problem"`
-	// Solution is the solution's name. For a file, that is its path from the manifest's folder.
+	// Solution is the solution's name. For a file, that is its path from the manifest's folder, unless the manifest names it.
 	Solution string `json:"solution"`
+	// Path is the path of a solution that the manifest gives a name.
+	Path string `json:"path,omitempty"`
+	// Args are the arguments that the manifest gives the solution.
+	Args []string `json:"args,omitempty"`
+	// Env lists the variables that the manifest gives the solution, as NAME=value.
+	Env []string `json:"env,omitempty"`
 	// Language is the name of the solution's language.
 	Language string `json:"language"`
 	// Verdict is that of the first case that failed, or AC if all passed. If no case ran, Message says why.

@@ -1,7 +1,5 @@
 package result
 
-import "encoding/json"
-
 // Scoring says how a problem's cases add up to a score.
 type Scoring struct {
 	// Objective says whether a higher or a lower score is better.
@@ -73,22 +71,10 @@ type Range struct {
 type GroupResult struct {
 	// Name is the group's name.
 	Name string `json:"name"`
-	// Score is the points earned. It means nothing if Unscored is set.
+	// Score is the points earned. It is 0, and means nothing, if Unscored is set.
 	Score float64 `json:"score"`
 	// Unscored says that the group has no score: a lower score is better, and the group did not pass.
 	Unscored bool `json:"unscored,omitempty"`
 	// Blocked names a group that this one needs, and that did not pass.
 	Blocked string `json:"blocked,omitempty"`
-}
-
-// MarshalJSON leaves out the score of a group that has none, since 0 would look like the best.
-func (g GroupResult) MarshalJSON() ([]byte, error) {
-	type fields GroupResult
-	if !g.Unscored {
-		return json.Marshal(fields(g))
-	}
-	return json.Marshal(struct {
-		fields
-		Score *float64 `json:"score,omitempty"`
-	}{fields: fields(g)})
 }

@@ -90,7 +90,7 @@ func Load(fsys fs.FS, k kind.Kind, sources []Source) ([]model.Case, error) {
 func (l *loader) load(source Source) {
 	for _, c := range source.Given {
 		if !c.Unanswered || l.keepsUnanswered {
-			l.cases = append(l.cases, found{c, path.Dir(source.File), source.File, 0})
+			l.cases = append(l.cases, found{c, path.Dir(source.File), source.File, source.Line})
 		}
 	}
 	if source.Inline != nil {

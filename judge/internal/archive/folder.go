@@ -12,11 +12,17 @@ import (
 // maxFolderDepth ends a walk through a loop of symbolic links.
 const maxFolderDepth = 16
 
+// OutputMark is the file that marks a folder of a solution's kept outputs, which must never be taken for answers.
+const OutputMark = ".gavel-outputs"
+
 // walk appends the files in a folder, at any depth.
 func (l *loader) walk(files []string, from *origin, dir string, depth int) []string {
 	entries, err := fs.ReadDir(from.fsys, dir)
 	if err != nil {
 		l.failf(from.prefix+dir, 0, "cannot read the folder: %v", Reason(err))
+	}
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == OutputMark }) {
+		return files
 	}
 	files = slices.Grow(files, len(entries))
 	for _, entry := range entries {

@@ -2,6 +2,7 @@ package arena
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"slices"
 	"strings"
@@ -96,7 +97,7 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 		Terms: project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: parseStatement(p.Statement, statement),
 	}
 	for _, c := range project.Examples(p) {
-		fields, err := project.ShowCase(p, c)
+		fields, err := s.fieldsOf(served, p, c)
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +113,7 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	return view, nil
 }
 
-func showCase(served Project, query url.Values) (any, error) {
+func (s *Server) showCase(served Project, query url.Values) (any, error) {
 	p, err := served.load(query.Get("problem"))
 	if err != nil {
 		return nil, err
@@ -121,12 +122,21 @@ func showCase(served Project, query url.Values) (any, error) {
 	if at < 0 {
 		return []model.Field{}, nil // a submission may be older than the archive
 	}
-	fields, err := project.ShowCase(p, p.Cases[at])
+	fields, err := s.fieldsOf(served, p, p.Cases[at])
 	// Beside a verdict, "output" and "returns" would be read as the solution's.
 	if err == nil && len(fields) > inputFields(p) {
 		fields[len(fields)-1].Name = "expected"
 	}
 	return fields, err
+}
+
+// fieldsOf shows a case, which may have to be generated first. The generator's own limits bound that.
+func (s *Server) fieldsOf(served Project, p *model.Problem, c model.Case) ([]model.Field, error) {
+	p.Project = served.Terms()
+	if err := s.Engine.Generate(context.Background(), p, c); err != nil {
+		return nil, err
+	}
+	return project.ShowCase(p, c)
 }
 
 // inputFields is how many of a case's fields come before its answer.

@@ -53,7 +53,7 @@ func (s *Server) Handler() http.Handler {
 	})
 	routes.Handle("GET /api/problems", s.answer(s.listProblems))
 	routes.Handle("GET /api/problem", s.answer(s.showProblem))
-	routes.Handle("GET /api/case", s.answer(showCase))
+	routes.Handle("GET /api/case", s.answer(s.showCase))
 	routes.Handle("GET /api/submissions", s.answer(listSubmissions))
 	routes.Handle("GET /api/submission", s.answer(showSubmission))
 	routes.HandleFunc("POST /api/judge", s.judge)

@@ -4,6 +4,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"fmt"
@@ -94,6 +95,7 @@ type plan struct {
 	libraries   []string // the folders among the includes that are on the search path
 	includes    map[string][]byte
 	parts       language.Parts
+	variant     model.Variant
 	data        map[string][]byte // a grader's files that are not sources, by name
 }
 
@@ -101,7 +103,8 @@ func (b *Builder) newPlan(request Request, t *toolchain) *plan {
 	src := request.Source
 	p := &plan{
 		language: src.Language, toolchain: t, problemKind: request.Problem.Kind, limits: request.Limits,
-		name: path.Join(src.Name, src.Entry), repeated: request.Repeated, unchecked: request.Unchecked,
+		name: path.Join(cmp.Or(src.FileName, src.Name), src.Entry), variant: src.Variant,
+		repeated: request.Repeated, unchecked: request.Unchecked,
 	}
 	p.hooks = language.Build{
 		Language: p.language, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
@@ -157,7 +160,10 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 	for _, name := range programs(language) {
 		program.Tools = append(program.Tools, text.Valid(t.tools[name].path))
 	}
-	defer func() { program.Build = hex.EncodeToString(program.Key[:]) }()
+	defer func() {
+		program.Build = p.buildName(program.Key)
+		program.Sources = p.withVariant(program.Sources)
+	}()
 	unreadable := func(err error) error { return fmt.Errorf("cannot read %s: %w", src.Name, archive.Reason(err)) }
 
 	if src.Build != "" {
@@ -219,11 +225,29 @@ func (b *Builder) recall(ctx context.Context, slot *sandbox.Slot, program *Progr
 	key, _ := hex.DecodeString(name)
 	copy(program.Key[:], key)
 	data, ok := b.Store.Get(store.Builds, program.Key)
-	if !ok || program.artifact.decode(data) != nil || program.Running != runningKey(program.plan.language) {
+	if !ok || program.artifact.decode(data) != nil || program.Running != runningKey(program.plan.language) ||
+		program.plan.buildName(program.Key) != name {
 		program.Failure = "that build is no longer in the cache"
 		return
 	}
 	program.prepareRun(ctx, slot)
+}
+
+// withVariant adds the arguments and variables, if there are any, to a key.
+func (p *plan) withVariant(key store.Key) store.Key {
+	if len(p.variant.Args)+len(p.variant.Env) == 0 {
+		return key
+	}
+	return store.NewKey(key, p.variant.Args, p.variant.Env)
+}
+
+// buildName begins with a build's key. A variant's is longer, since the same build then runs in another way.
+func (p *plan) buildName(key store.Key) string {
+	name := hex.EncodeToString(key[:])
+	if varied := p.withVariant(key); varied != key {
+		name += hex.EncodeToString(varied[:8])
+	}
+	return name
 }
 
 func runningKey(l *model.Language) store.Key {

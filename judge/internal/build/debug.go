@@ -47,7 +47,7 @@ func (b *Builder) DebugFolder(
 	}
 	steps := support.Debug(language.DebugSession{
 		Compile:      append(b.compileCommand(p, sources), unit.Link...),
-		Run:          b.expand(p, p.language.Run, "./", built.Main, []string{built.Script}),
+		Run:          append(b.expand(p, p.language.Run, "./", built.Main, []string{built.Script}), p.variant.Args...),
 		Redirections: fmt.Sprintf("<%s 3>/dev/null", stdin),
 		Files:        files,
 	})
@@ -59,7 +59,7 @@ func (b *Builder) DebugFolder(
 	script := slices.Concat([]string{
 		"#!/bin/sh", "# Builds a copy of a solution, and runs one case under a debugger.", "set -e", `cd "$(dirname "$0")"`, "mkdir -p " + outDir,
 		fmt.Sprintf("ulimit -s %d || true", limits.Memory/model.KB),
-		"export " + text.ShellWords(p.withLibraryPath(mergeEnv(env, b.Project.Grants.Env), p.libraries, "./")),
+		"export " + text.ShellWords(p.withLibraryPath(mergeEnv(env, b.Project.Grants.Env, p.variant.Env), p.libraries, "./")),
 	}, steps)
 	files["debug.sh"] = []byte(strings.Join(script, "\n") + "\n")
 	dir := b.Store.PutFolder(store.Crashes, store.NewKey(filesKey(files), inputFile, digest), func(dir string) error {

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -33,7 +34,7 @@ func (p *plan) borrowedEntry(src *model.Source) []string {
 			continue
 		}
 		name := path.Clean(p.userRoot() + staged)
-		if contains(path.Clean(src.Name), name) {
+		if contains(path.Clean(cmp.Or(src.FileName, src.Name)), name) {
 			return nil // a folder's files are all its own
 		}
 		if notes == nil {

@@ -16,9 +16,9 @@ import (
 func (b *Builder) runSpec(p *plan, a *artifact, dir string) sandbox.Spec {
 	expand := func(words []string) []string { return b.expand(p, words, dir+"/", a.Main, []string{a.Script}) }
 	always := []string{p.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}
-	env := mergeEnv(always, expand(p.language.Env), b.Project.Grants.Env)
+	env := mergeEnv(always, expand(p.language.Env), b.Project.Grants.Env, p.variant.Env)
 	return sandbox.Spec{
-		Argv:  expand(p.language.Run),
+		Argv:  append(expand(p.language.Run), p.variant.Args...),
 		Env:   p.withLibraryPath(env, a.Libraries, dir+"/"),
 		Read:  append([]string{dir}, p.toolchain.read...),
 		Write: b.Project.Grants.Write,
@@ -45,7 +45,7 @@ func (b *Builder) scriptSpec(p *plan, a *artifact) (spec sandbox.Spec, whyNot er
 		return spec, whyNot
 	}
 	maps.Copy(script.Files, a.Files)
-	script.ServerArgv = spec.Argv
+	script.ServerArgv = spec.Argv[:len(spec.Argv)-len(p.variant.Args)]
 	version := store.NewKey(p.toolchain.key, p.toolchain.state)
 	script.Version = hex.EncodeToString(version[:])
 	spec.Script = script

@@ -21,7 +21,7 @@ import (
 const mostDiagnoses = 3
 
 // AddTo looks into the first RE, or else MLE, of the first solutions that were not to have one.
-// The report must be the engine's for that plan.
+// It passes over failures that a baseline knows. The report must be the engine's for that plan.
 func AddTo(ctx context.Context, report *model.Report, e *engine.Engine, plan *model.Plan, onEvent func(model.Event)) {
 	left := mostDiagnoses
 	for _, verdict := range []model.Verdict{model.RE, model.MLE} {
@@ -30,7 +30,10 @@ func AddTo(ctx context.Context, report *model.Report, e *engine.Engine, plan *mo
 			for _, solution := range problem.Solutions {
 				r := &results[0]
 				results = results[1:]
-				at := slices.IndexFunc(r.Cases, func(c model.CaseResult) bool { return c.Verdict == verdict && model.Unexpected(r, c) })
+				isNew := model.NewFailures(report.Gate, r)
+				at := slices.IndexFunc(r.Cases, func(c model.CaseResult) bool {
+					return c.Verdict == verdict && model.Unexpected(r, c) && (report.Gate == nil || isNew[c.Name])
+				})
 				if at < 0 || left == 0 || r.Diagnosis != nil {
 					continue
 				}

@@ -29,6 +29,8 @@ type Options struct {
 	KeepOutput bool
 	// MoreDetailed is how many failures of each solution keep their evidence, beyond model.MaxDetailed.
 	MoreDetailed int
+	// KeepStreams has KeepOutput keep the whole of stderr, and what an interactive solution sent.
+	KeepStreams bool
 	// Expected, unless 0, is how many sources the caller has to judge over all its calls. Some builds speed up when many are coming.
 	Expected int
 	// OneOff says that the sources are unlikely to be judged again.
@@ -86,6 +88,11 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 	if err != nil {
 		return nil, err
 	}
+	for _, problem := range plan.Problems {
+		if err := e.Generate(ctx, problem, problem.Cases...); err != nil && ctx.Err() == nil {
+			return nil, err
+		}
+	}
 	config := e.configure(&o, tasks)
 	remote := e.config.Remote
 	if remote == nil {
@@ -133,6 +140,9 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
+	if err := e.Generate(ctx, problem, problem.Cases...); err != nil && ctx.Err() == nil {
+		return nil, err
+	}
 	judge := func(unchecked bool) *schedule.Task {
 		tasks := []*schedule.Task{newTask(problem, solution, o.TimeFactor)}
 		config := e.configure(&o, tasks)
@@ -162,7 +172,7 @@ func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {
 	config := schedule.Config{
 		Pool: e.pool, Turn: turn, Store: e.host.Store, World: e.world,
 		Stop: o.Stop, Repeat: o.Repeat, Interleave: o.Interleave, KeepOutput: o.KeepOutput, Expected: o.Expected, OneOff: o.OneOff,
-		History: o.Reuse == ReuseResults, Rerun: o.Rerun, Emit: o.OnEvent, Advance: o.OnProgress,
+		History: o.Reuse == ReuseResults, Rerun: o.Rerun, Emit: o.OnEvent, Advance: o.OnProgress, KeepStreams: o.KeepStreams,
 	}
 	if o.EventsMayBlock {
 		config.Turn = 0

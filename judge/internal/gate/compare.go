@@ -3,7 +3,6 @@
 package gate
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -20,13 +19,13 @@ type Stored struct {
 	Hash string // of the file's content
 }
 
-// CheckBaseline refuses an incomplete report, since regressions in its missing cases would go unnoticed.
-func CheckBaseline(baseline Stored) error {
-	if shard := baseline.Shard; shard != nil && shard.Count > 1 {
-		return model.Faultf(baseline.File, 0, "it is only shard %d of %d; merge the shards with `gavel report`, and use that as the baseline",
+// CheckWhole refuses an incomplete report, since what it lacks would go unnoticed in a comparison.
+func CheckWhole(s Stored) error {
+	if shard := s.Shard; shard != nil && shard.Count > 1 {
+		return model.Faultf(s.File, 0, "it is only shard %d of %d; merge the shards with `gavel report`, and use that report",
 			shard.Index, shard.Count)
 	}
-	return checkFinished(baseline)
+	return checkFinished(s)
 }
 
 func checkFinished(s Stored) error {
@@ -117,25 +116,23 @@ func newGate(baseline Stored) *model.Gate {
 // Compare gives the report a gate that lists its differences from the baseline. It also checks time and memory against
 // their bounds, if Measure was called with the same baseline.
 func Compare(baseline Stored, report *model.Report) {
-	c := &comparison{newGate(baseline), baseline.Report, report}
+	before, renames := followRenames(baseline.Report, report)
+	c := &comparison{newGate(baseline), before, report}
+	c.Changes = append(c.Changes, renames...)
 	report.Warnings = slices.DeleteFunc(report.Warnings, func(w string) bool { return strings.HasPrefix(w, aboutBaseline) })
 	c.takeBounds(report.Gate)
 	if !sharesSolution(c.before, report) {
 		c.warn("%s has none of this run's solutions, so nothing was compared with it", c.Baseline)
 	}
 	oldProblems, problems := problemsOf(c.before), problemsOf(report)
-	oldResults, results := resultsOf(c.before), resultsOf(report)
+	storedProblems, oldResults := problemsOf(baseline.Report), resultsOf(c.before)
 	for _, p := range report.Problems {
 		if old := oldProblems[p.Name]; old != nil {
-			c.compareArchives(old, &p)
+			c.compareArchives(storedProblems[p.Name], old, &p)
 			c.listEdits(old, &p)
 		}
 	}
-	for _, old := range c.before.Results {
-		if who := (solutionKey{old.Problem, old.Solution}); results[who] == nil && c.selects(oldProblems[old.Problem], &old) {
-			c.add(model.Vanished, true, who, nil, "it is no longer judged")
-		}
-	}
+	c.listMissingSolutions()
 	for i := range report.Results {
 		r := &report.Results[i]
 		who := solutionKey{r.Problem, r.Solution}
@@ -161,33 +158,37 @@ func Compare(baseline Stored, report *model.Report) {
 	slices.SortStableFunc(report.Gate.Changes, func(a, b model.Change) int {
 		return slices.Index(model.ChangeKinds, a.Kind) - slices.Index(model.ChangeKinds, b.Kind)
 	})
+	for i := range report.Results {
+		limitEvidence(&report.Results[i], model.NewFailures(report.Gate, &report.Results[i]))
+	}
 }
 
-// selects reports whether this run would have judged a baseline's solution, were it still there.
-func (c *comparison) selects(p *model.ProblemInfo, r *model.Result) bool {
-	s := c.now.Selection
-	return !s.Files && cmp.Or(s.Language, r.Language) == r.Language && (len(s.Problems) == 0 || slices.Contains(s.Problems, r.Problem)) &&
-		(len(s.Cases) == 0 || slices.ContainsFunc(p.Cases, func(one model.CaseInfo) bool { return model.SelectsCase(s, one.Name) }))
-}
-
-func (c *comparison) compareArchives(before, now *model.ProblemInfo) {
-	onlyIn := func(a, b *model.ProblemInfo) (names []string) {
-		has := map[string]bool{}
-		for _, one := range b.Cases {
-			has[one.Name] = true
-		}
-		for _, one := range a.Cases {
-			if !has[one.Name] && model.SelectsCase(c.now.Selection, one.Name) {
-				names = append(names, one.Name)
+// MostKnownFailures bounds how many of a solution's failures can be known from a baseline. A run must keep the evidence
+// of that many more, or it may have none for the new ones.
+func MostKnownFailures(baseline Stored) (most int) {
+	for _, r := range baseline.Results {
+		count := 0
+		for _, c := range r.Cases {
+			if c.Verdict != model.AC || c.Unstable {
+				count++
 			}
 		}
-		return names
+		most = max(most, count)
 	}
-	if gone := onlyIn(before, now); gone != nil {
-		c.add(model.Vanished, true, solutionKey{problem: now.Name}, gone, "%s", text.List("case", gone))
-	}
-	if added := onlyIn(now, before); added != nil {
-		c.add(model.New, false, solutionKey{problem: now.Name}, added, "%s", text.List("case", added))
+	return most
+}
+
+// limitEvidence keeps the evidence of the first new failures, and of as many others.
+func limitEvidence(r *model.Result, isNew map[string]bool) {
+	kept := map[bool]int{}
+	for i, c := range r.Cases {
+		if c.Detail == nil {
+			continue
+		}
+		kept[isNew[c.Name]]++
+		if kept[isNew[c.Name]] > model.MaxDetailed {
+			r.Cases[i].Detail = nil
+		}
 	}
 }
 
@@ -246,55 +247,4 @@ func describeMiss(r *model.Result) string {
 		return fmt.Sprintf("its score of %s is not the one expected", model.FormatScore(*r.Score))
 	}
 	return fmt.Sprintf("it is %s, where %s is expected", r.Verdict, model.JoinVerdicts(r.Expect))
-}
-
-func (c *comparison) compareScores(who solutionKey, before, now *model.ProblemInfo, old, r *model.Result) {
-	if before.Scoring == nil || c.now.Shard != nil {
-		return
-	}
-	if now.Scoring == nil || before.Scoring.Objective != now.Scoring.Objective {
-		c.add(model.Unchecked, false, who, nil, "its score was not compared, since the objective has changed")
-		return
-	}
-	same := sameInputs(before, now)
-	_, bounded := model.FullScore(now.Scoring)
-	var was, is float64
-	scope := ""
-	switch {
-	case old.Score != nil && r.Score != nil && (bounded || len(same) == len(before.Cases) && len(same) == len(now.Cases)):
-		was = *old.Score
-		is = *r.Score
-	case old.Score != nil && r.Score == nil && c.isWhole(r):
-		c.add(model.Broke, true, who, nil, "it had a score of %s, and now has none", model.FormatScore(*old.Score))
-		return
-	case !bounded:
-		// An unbounded total changes whenever an input is added or edited, so only comparable cases are added up.
-		scope = " on the cases that both runs passed"
-		var unchecked []string
-		for before, now := range passedInBoth(old, r) {
-			switch {
-			case same[now.Name]:
-				was += before.Mark.Value
-				is += now.Mark.Value
-			case now.Growth != nil && now.Growth.SideBySide:
-				was += now.Growth.BaselineMark.Value
-				is += now.Mark.Value
-			case !sameProgram(old, r):
-				unchecked = append(unchecked, now.Name)
-			}
-		}
-		if unchecked != nil {
-			c.add(model.Unchecked, false, who, unchecked, "its score was not compared on %s, whose input was edited", text.List("case", unchecked))
-		}
-	case len(before.Cases) < before.TotalCases || len(now.Cases) < now.TotalCases:
-		c.add(model.Unchecked, false, who, nil, "its score was not compared, since that takes every case in both runs")
-	}
-	if model.FormatScore(was) == model.FormatScore(is) {
-		return
-	}
-	kind := model.Fixed
-	if (is < was) == (now.Scoring.Objective == model.Maximize) {
-		kind = model.Broke
-	}
-	c.add(kind, kind == model.Broke, who, nil, "its score%s went from %s to %s", scope, model.FormatScore(was), model.FormatScore(is))
 }

@@ -117,10 +117,10 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 		now       []float64
 		want      string
 	}{
-		{model.Maximize, []float64{5, 4}, "!broke"},
-		{model.Maximize, []float64{4, 7}, "fixed"},
-		{model.Maximize, []float64{5, 4, 9}, "!broke new2"},
-		{model.Minimize, []float64{5, 6}, "!broke"},
+		{model.Maximize, []float64{5, 4}, "!broke1"},
+		{model.Maximize, []float64{4, 7}, "fixed1"},
+		{model.Maximize, []float64{5, 4, 9}, "!broke1 new2"},
+		{model.Minimize, []float64{5, 6}, "!broke1"},
 		{model.Minimize, []float64{5, 5, 9}, "new2"},
 	} {
 		now := scored(c.objective, c.now...)
@@ -130,7 +130,7 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 		}
 	}
 	for want, edit := range map[string]func(Stored){
-		"!broke edited1":     func(s Stored) { s.Problems[0].Cases[1].Hash = "new" },
+		"!broke1 edited1":     func(s Stored) { s.Problems[0].Cases[1].Hash = "new" },
 		"unchecked1 edited1": func(s Stored) { s.Problems[0].Cases[1].Hash, s.Problems[0].Cases[1].InputHash = "new", "new" },
 		"unchecked edited":   func(s Stored) { s.Problems[0].Scoring.Objective = model.Minimize },
 	} {

@@ -22,6 +22,7 @@ type Rerun func(r *model.Result, cases []string, runs int, earlierBuild string) 
 
 // Measure gives a Growth to each case that can have one. Compare must follow.
 func Measure(baseline Stored, report *model.Report, bounds Bounds, rerun Rerun) error {
+	baseline.Report, _ = followRenames(baseline.Report, report)
 	if !sharesSolution(baseline.Report, report) {
 		return model.Faultf(baseline.File, 0,
 			"it has none of this run's solutions, so no growth can be measured; name a report of the same solutions")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -98,6 +99,8 @@ func difference(a, b *model.Report) string {
 		return "their flags"
 	case baseline(a) != baseline(b):
 		return "their baseline"
+	case !slices.Equal(a.Removed, b.Removed):
+		return "what their manifests say was removed"
 	case len(a.Problems) != len(b.Problems):
 		return "their problems"
 	case len(a.Results) != len(b.Results):
@@ -128,8 +131,10 @@ func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result 
 	}
 	merged := parts[0].Results[index]
 	judged := map[string]model.CaseResult{}
+	isNew := map[string]bool{}
 	for _, part := range parts {
 		r := part.Results[index]
+		maps.Copy(isNew, model.NewFailures(part.Gate, &r))
 		if r.Verdict == model.JE && len(r.Cases) == 0 {
 			return r
 		}
@@ -154,18 +159,12 @@ func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result 
 	merged.Cases = make([]model.CaseResult, len(p.Cases))
 	merged.Score = nil
 	merged.Groups = nil
-	detailed := 0
 	for i, info := range p.Cases {
 		c := judged[info.Name]
 		c.Name = info.Name
-		if c.Detail != nil {
-			detailed++
-			if detailed > model.MaxDetailed {
-				c.Detail = nil
-			}
-		}
 		merged.Cases[i] = c
 	}
+	limitEvidence(&merged, isNew)
 	model.Settle(&merged, shards[0].Stop, p.Scoring, len(p.Cases) < p.TotalCases, func(i int) string { return p.Cases[i].Group })
 	return merged
 }

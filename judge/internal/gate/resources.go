@@ -1,7 +1,7 @@
 package gate
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -85,6 +85,18 @@ func (m measured) slow(bound *float64, totalNoiseMS float64) measured {
 	return m.where(func(c *model.CaseResult) bool { return c.Growth.CPUMS > c.Growth.BaselineCPUMS*(1+*bound)+timeNoiseMS })
 }
 
+// slowed returns the cases that explain why slow found something. Cases that grew by no more than noise are named only if
+// together they are too slow.
+func (m measured) slowed(bound float64) measured {
+	noise := float64(timeNoiseMS)
+	grew := func(c *model.CaseResult) bool { return c.Growth.CPUMS > c.Growth.BaselineCPUMS*(1+bound)+noise }
+	others := m.where(func(c *model.CaseResult) bool { return !grew(c) })
+	if len(others.slow(&bound, timeNoiseMS)) > 0 {
+		noise = 0
+	}
+	return m.where(grew)
+}
+
 // large returns the cases whose memory grew beyond the bound, and those for which only an upper bound on memory says
 // so.
 func (m measured) large(bound *float64) (surely, perhaps measured) {
@@ -123,15 +135,21 @@ func (c *comparison) compareResources(who solutionKey, old, r *model.Result) {
 		if slices.ContainsFunc(slow, func(c *model.CaseResult) bool { return c.Growth.SideBySide }) {
 			method = "side by side with the baseline's build"
 		}
-		before, now := slow.totals()
-		c.add(model.Slower, true, who, slow.names(), "CPU time went from %.0f ms to %.0f ms on %s, %s",
-			before, now, text.List("case", slow.names()), method)
+		var figures []model.Figure
+		for _, one := range all.slowed(*c.MaxSlowdown) {
+			figures = append(figures, model.Figure{Case: one.Name, Before: one.Growth.BaselineCPUMS, After: one.Growth.CPUMS})
+		}
+		before, now := all.totals()
+		c.addFigures(model.Slower, who, figures, fmt.Sprintf("CPU time went from %.0f ms to %.0f ms in all, %s", before, now, method))
 	}
 	large, perhaps := all.large(c.MaxMemoryGrowth)
 	if large != nil {
-		worst := slices.MaxFunc(large, func(a, b *model.CaseResult) int { return cmp.Compare(a.Growth.MemoryKiB, b.Growth.MemoryKiB) }).Growth
-		c.add(model.Larger, true, who, large.names(), "memory went from %.1f MB to %.1f MB on %s",
-			float64(worst.BaselineMemoryKiB)/1024, float64(worst.MemoryKiB)/1024, text.List("case", large.names()))
+		var figures []model.Figure
+		for _, one := range large {
+			g := one.Growth
+			figures = append(figures, model.Figure{Case: one.Name, Before: float64(g.BaselineMemoryKiB), After: float64(g.MemoryKiB)})
+		}
+		c.addFigures(model.Larger, who, figures, "memory grew")
 	}
 	if perhaps != nil {
 		c.add(model.Unchecked, false, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known",

@@ -22,8 +22,12 @@ type channel struct {
 	ending      sync.Once
 }
 
-func newChannel(record *transcript, prefix string) (*channel, error) {
-	read, write, err := os.Pipe()
+// A pipeMaker is os.Pipe, or the like.
+type pipeMaker func() (read, write *os.File, err error)
+
+// newChannel makes the reader's pipe with forReader. If there is a record, the writer gets a pipe of its own from forWriter.
+func newChannel(record io.Writer, forReader, forWriter pipeMaker) (*channel, error) {
+	read, write, err := forReader()
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +35,7 @@ func newChannel(record *transcript, prefix string) (*channel, error) {
 	if record == nil {
 		return c, nil
 	}
-	from, near, err := os.Pipe()
+	from, near, err := forWriter()
 	if err != nil {
 		c.close()
 		return nil, err
@@ -51,7 +55,7 @@ func newChannel(record *transcript, prefix string) (*channel, error) {
 				}
 				return
 			}
-			record.add(prefix, buffer[:n])
+			record.Write(buffer[:n])
 			write.Write(buffer[:n])
 		}
 	})
@@ -115,6 +119,17 @@ func newTranscript(canOverflow bool) *transcript {
 		return &transcript{full: make(chan struct{})}
 	}
 	return &transcript{}
+}
+
+// A speaker adds what is written to it to a transcript.
+type speaker struct {
+	*transcript
+	prefix string
+}
+
+func (s speaker) Write(data []byte) (int, error) {
+	s.add(s.prefix, data)
+	return len(data), nil
 }
 
 func (t *transcript) add(prefix string, data []byte) {

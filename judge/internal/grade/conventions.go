@@ -15,19 +15,30 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// juryArgs are the files that a checker or an interactor is told of.
-func juryArgs(convention model.Convention) []string {
-	switch convention {
-	case model.ICPC:
-		return []string{inputFile, answerFile, feedbackDir}
-	case model.CMS:
-		return []string{inputFile, answerFile, outputFile}
+// juryArgs are the files that a checker or an interactor is told of, with its own arguments.
+func juryArgs(r role, convention model.Convention, own []string) []string {
+	switch {
+	case convention == model.ICPC:
+		return append([]string{inputFile, answerFile, feedbackDir}, own...)
+	case convention == model.CMS:
+		return append([]string{inputFile, answerFile, outputFile}, own...)
+	case convention == model.AHC && r == checkerRole:
+		return append([]string{inputFile, outputFile}, own...)
+	case convention == model.AHC:
+		// A tester passes on all that follows its child's name.
+		return slices.Concat(own, []string{inputFile, inputFile})
 	}
-	return []string{inputFile, outputFile, answerFile}
+	return append([]string{inputFile, outputFile, answerFile}, own...)
 }
 
-func (jc *juryCase) readExit(jury *model.Jury, code int32, log string) (juryResult, error) {
+// crashSigns begin the stack traces of runtimes whose exit code could be taken for a verdict.
+var crashSigns = []string{"Traceback (most recent", "Exception in thread", "\ngoroutine ", "\n    at "}
+
+func (jc *juryCase) readExit(r role, code int32, log string) (juryResult, error) {
+	jury, _ := jc.jury(r)
 	switch jury.Convention {
+	case model.AHC:
+		return readAHC(r, code, string(jc.ahcLog.content))
 	case model.ICPC:
 		return jc.readICPC(code, log)
 	case model.CMS:
@@ -134,7 +145,7 @@ func readTestlib(code int32, log string) (r juryResult, err error) {
 	case code == 0:
 	case code == 7:
 		r.mark, err = readPoints(log)
-	case says("Traceback (most recent", "Exception in thread", "\ngoroutine ", "\n    at "):
+	case says(crashSigns...):
 		err = fmt.Errorf("crashed with code %d", code)
 	case code == 1 || code == 2 || code == 4 || code == 8:
 		r.refused = true

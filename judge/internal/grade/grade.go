@@ -11,9 +11,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/language"
@@ -36,6 +35,18 @@ type Outcome struct {
 	Answer []byte
 	// NotForked says why the program was started afresh, if its language's usually are not.
 	NotForked string
+}
+
+// DescribeFailure is the most telling thing that is known of a failure.
+func (o Outcome) DescribeFailure() string {
+	if o.Detail.Crash != nil {
+		return model.DescribeCrash(o.Detail.Crash)
+	}
+	words := strings.Join(strings.Fields(o.Detail.Stderr), " ")
+	if o.Verdict == model.RE && words != "" {
+		return o.Message + ": " + text.Clip(words, 300)
+	}
+	return o.Message
 }
 
 // Case judges one case. An error is the judge's own failure, never the solution's.
@@ -100,17 +111,6 @@ func (j *Job) runUnanswered(ctx context.Context, slot *sandbox.Slot, c model.Cas
 	return e, err
 }
 
-// keepOutput adds to an outcome what the program printed, and how it ended.
-func (j *Job) keepOutput(outcome *Outcome, e evidence) {
-	output := &model.Output{Stderr: j.Program.InUserTerms(e.log), ExitCode: int(e.usage.Code)}
-	if e.usage.BySignal {
-		output.ExitCode = -1
-		output.Signal = unix.SignalName(e.usage.Signal())
-	}
-	outcome.Answer, output.Stdout = j.kind().KeepOutput(e.output)
-	outcome.Output = output
-}
-
 // An attempt is what one run of the solution reads, and what takes its output.
 type attempt struct {
 	open    func() (io.ReadCloser, error)
@@ -156,6 +156,8 @@ func (j *Job) runOnce(ctx context.Context, slot *sandbox.Slot, a attempt) (e evi
 	if err != nil {
 		return e, err
 	}
+	e.streams = j.newStreams()
+	process.CopyLog(e.streams.logWriter())
 	var consumeErr error
 	take := func(output io.Reader) {
 		if j.KeepsOutput {

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"errors"
+	"io"
 	"os"
 	"time"
 
@@ -21,7 +22,8 @@ const (
 // conversation is short enough for that not to slow it.
 func (jc *juryCase) interact() (evidence, error) {
 	// Between passes the interactor keeps notes, so it cannot be started again.
-	record := newTranscript(jc.Problem.Passes <= 1)
+	// Nor is a tester, whose solutions usually take all their time, or a run whose whole conversation is kept.
+	record := newTranscript(jc.Problem.Passes <= 1 && !jc.hasTester() && !jc.KeepsStreams)
 	e, err := jc.runInteraction(record)
 	if record.overflowed() && jc.ctx.Err() == nil {
 		os.Remove(jc.path(outputFile))
@@ -65,21 +67,56 @@ func (p *child) end() {
 	<-p.done
 }
 
-func (jc *juryCase) start(toSolution, toInteractor *channel) (solution, interactor *child, err error) {
-	interactorSpec, err := jc.jurySpec(interactorRole, juryArgs(jc.Problem.Interactor.Convention))
-	if err != nil {
+// openChannels connects the two programs. Unless record is nil, what the solution sends is also copied to sent.
+func (jc *juryCase) openChannels(record *transcript, sent io.Writer) (toSolution, toInteractor *channel, err error) {
+	var fromInteractor, fromSolution io.Writer
+	if record != nil {
+		fromInteractor = speaker{record, "< "}
+		fromSolution = io.MultiWriter(speaker{record, "> "}, sent)
+	}
+	interactorWrites, interactorReads := os.Pipe, os.Pipe
+	if jc.hasTester() {
+		if err := jc.writeProxy(); err != nil {
+			return nil, nil, err
+		}
+		interactorWrites = func() (*os.File, *os.File, error) { return namedPipe(jc.path(toSolutionPipe)) }
+		interactorReads = func() (*os.File, *os.File, error) { return namedPipe(jc.path(fromSolutionPipe)) }
+	}
+	if toSolution, err = newChannel(fromInteractor, os.Pipe, interactorWrites); err != nil {
 		return nil, nil, err
 	}
+	if toInteractor, err = newChannel(fromSolution, interactorReads, os.Pipe); err != nil {
+		toSolution.close()
+		return nil, nil, err
+	}
+	return toSolution, toInteractor, nil
+}
+
+func (jc *juryCase) startInteractor(toSolution, toInteractor *channel) (*child, error) {
+	spec, err := jc.jurySpec(interactorRole)
+	if err != nil {
+		return nil, err
+	}
+	if jc.hasTester() {
+		return jc.startTester(spec)
+	}
+	process, err := jc.slots.Jury.Connect(jc.ctx, spec, toInteractor.read, toSolution.write)
+	if err != nil {
+		return nil, err
+	}
+	return follow(process), nil
+}
+
+func (jc *juryCase) start(toSolution, toInteractor *channel, kept *streams) (solution, interactor *child, err error) {
 	solutionSpec, err := jc.solutionSpec()
 	if err != nil {
 		return nil, nil, err
 	}
-	process, err := jc.slots.Jury.Connect(jc.ctx, interactorSpec, toInteractor.read, toSolution.write)
-	if err != nil {
+	if interactor, err = jc.startInteractor(toSolution, toInteractor); err != nil {
 		return nil, nil, err
 	}
-	interactor = follow(process)
 	toSolution.passOnClose()
+	var process *sandbox.Process
 	if err = jc.linkData(jc.slots.Solution); err == nil {
 		process, err = jc.slots.Solution.Connect(jc.ctx, solutionSpec, toSolution.read, toInteractor.write)
 	}
@@ -87,23 +124,21 @@ func (jc *juryCase) start(toSolution, toInteractor *channel) (solution, interact
 		interactor.end()
 		return nil, nil, err
 	}
+	process.CopyLog(kept.logWriter())
 	return follow(process), interactor, nil
 }
 
 // runInteraction runs both programs once. It holds each pipe's writing end until it knows how its writer ended.
 // So neither program can learn of the other's end before the judge does.
 func (jc *juryCase) runInteraction(record *transcript) (e evidence, err error) {
-	toSolution, err := newChannel(record, "< ")
+	e.streams = jc.newStreams()
+	toSolution, toInteractor, err := jc.openChannels(record, e.streams.sentWriter())
 	if err != nil {
 		return e, err
 	}
 	defer toSolution.close()
-	toInteractor, err := newChannel(record, "> ")
-	if err != nil {
-		return e, err
-	}
 	defer toInteractor.close()
-	solution, interactor, err := jc.start(toSolution, toInteractor)
+	solution, interactor, err := jc.start(toSolution, toInteractor, e.streams)
 	if err != nil {
 		return e, err
 	}

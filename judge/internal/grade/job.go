@@ -30,13 +30,15 @@ type Job struct {
 	once      sync.Once
 	spec      *sandbox.Spec // a Slot keeps the last one, and must not keep the whole job through it
 	err       error
-	jurySpecs sync.Map // by role and arguments
+	jurySpecs sync.Map // by role, arguments and scratch folder
 }
 
 // Settings are the choices of a job's caller. They do not change a verdict.
 type Settings struct {
 	// KeepsOutput has every Outcome carry what the program printed and logged.
 	KeepsOutput bool
+	// KeepsStreams makes that the whole log, and for an interactive solution all that it sent.
+	KeepsStreams bool
 	// Lane is below Lanes. Jobs that take turns should have different lanes: each
 	// lane has its own launchers, which need not then confine themselves anew for every run.
 	Lane int
@@ -62,7 +64,7 @@ func (j *Job) Release() {
 func (j *Job) Identity() store.Key {
 	p := j.Problem
 	running := func(program *build.Program, l *model.Language) store.Key {
-		return store.NewKey(program.Key, l.Run, l.Env, l.MemoryAllowance, l.OutOfMemory)
+		return store.NewKey(program.Key, program.Build, l.Run, l.Env, l.MemoryAllowance, l.OutOfMemory)
 	}
 	jury := func(program *build.Program, jury *model.Jury) store.Key {
 		if jury == nil {

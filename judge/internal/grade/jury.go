@@ -40,13 +40,13 @@ func (jc *juryCase) jury(r role) (*model.Jury, *build.Program) {
 
 // jurySpec returns the same Spec for the same arguments, so that a launcher
 // need not confine itself anew for each case.
-func (jc *juryCase) jurySpec(r role, files []string) (*sandbox.Spec, error) {
+func (jc *juryCase) jurySpec(r role) (*sandbox.Spec, error) {
 	jury, program := jc.jury(r)
 	args := jury.Args
 	if jc.c.CheckerArgs != nil && (r == checkerRole || jc.Checker == nil) {
 		args = jc.c.CheckerArgs
 	}
-	key := fmt.Sprintf("%s %q", r, args)
+	key := fmt.Sprintf("%s %q %s", r, args, jc.dir)
 	if spec, ok := jc.jurySpecs.Load(key); ok {
 		return spec.(*sandbox.Spec), nil
 	}
@@ -54,7 +54,7 @@ func (jc *juryCase) jurySpec(r role, files []string) (*sandbox.Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec.Argv = slices.Concat(spec.Argv, files, args)
+	spec.Argv = slices.Concat(spec.Argv, juryArgs(r, jury.Convention, args))
 	spec.KeepScratch = true
 	spec.Limits = sandboxLimits(jc.Limits.ForJury())
 	spec.Limits.Disk = jc.Limits.Output + 4*model.GB // the case's own files lie there too
@@ -65,6 +65,9 @@ func (jc *juryCase) jurySpec(r role, files []string) (*sandbox.Spec, error) {
 		// The interactor must be able to run longer than any solution; interact stops it.
 		spec.Output = 1
 		spec.Limits.Wall = 2 * (spec.Limits.Wall + sandbox.MaxWallStretch*jc.Limits.Wall)
+		if jc.hasTester() {
+			jc.allowProxy(&spec)
+		}
 	}
 	stored, _ := jc.jurySpecs.LoadOrStore(key, &spec)
 	return stored.(*sandbox.Spec), nil
@@ -102,7 +105,7 @@ func (jc *juryCase) readResult(r role, usage sandbox.Usage, log string) (result 
 	log = program.InUserTerms(log)
 	switch usage.Ending {
 	case sandbox.Exited:
-		result, err = jc.readExit(jury, usage.Code, log)
+		result, err = jc.readExit(r, usage.Code, log)
 	case sandbox.Signaled:
 		err = fmt.Errorf("crashed with %s", unix.SignalName(usage.Signal()))
 	case sandbox.CPULimit, sandbox.WallLimit, sandbox.Stopped:

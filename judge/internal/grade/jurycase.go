@@ -31,6 +31,8 @@ type juryCase struct {
 	feedback map[string]string // the feedback files, as the last pass left them
 	// printed is the start of the checker's stdout, where its convention keeps that apart from its log.
 	printed string
+	// ahcLog is all that an AtCoder tool logged. A clipped log would not do, since its score may come anywhere.
+	ahcLog boundedBuffer
 }
 
 func (jc *juryCase) path(name string) string { return filepath.Join(jc.dir, name) }
@@ -156,13 +158,16 @@ func (jc *juryCase) check() (juryResult, error) {
 		defer output.Close()
 		stdin = output
 	}
-	spec, err := jc.jurySpec(checkerRole, juryArgs(jury.Convention))
+	spec, err := jc.jurySpec(checkerRole)
 	if err != nil {
 		return juryResult{}, err
 	}
 	process, err := jc.slots.Jury.Start(jc.ctx, spec, stdin)
 	if err != nil {
 		return juryResult{}, err
+	}
+	if jury.Convention == model.AHC {
+		jc.keepAHCLog(process)
 	}
 	if spec.Output != 0 {
 		// A failure to read is one of the run, which Wait reports.

@@ -24,9 +24,10 @@ type evidence struct {
 	notForked  string
 	difference *check.Difference
 	noValue    bool
-	unfinished bool   // a test program gave no proof that its tests had ended
-	output     []byte // if the job keeps it
-	unchecked  string // the beginning of an output that has no answer
+	unfinished bool     // a test program gave no proof that its tests had ended
+	output     []byte   // if the job keeps it
+	streams    *streams // the same
+	unchecked  string   // the beginning of an output that has no answer
 
 	// These are known only if the problem has PossibleFiles.
 	readStdin bool

@@ -14,9 +14,11 @@ import (
 
 const ignoreCase, anyOrder = "ignore_case", "any_order"
 
-var conventions = []model.Convention{model.Testlib, model.ICPC, model.CMS}
+var conventions = []model.Convention{model.Testlib, model.ICPC, model.CMS, model.AHC}
 
-var juryKeys = []string{string(model.Testlib), string(model.ICPC), string(model.CMS), "language", "entry", "args", "full_score"}
+var juryKeys = []string{
+	string(model.Testlib), string(model.ICPC), string(model.CMS), string(model.AHC), "language", "entry", "args", "full_score",
+}
 
 func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	if n == nil {
@@ -115,7 +117,7 @@ func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yam
 		return fields[string(convention)] == nil
 	})
 	if len(given) != 1 {
-		p.failf(n, "%s needs one convention; write {testlib: FILE} or {icpc: FILE}, or for a checker {cms: FILE}", what)
+		p.failf(n, "%s needs one convention; write {testlib: FILE}, {icpc: FILE} or {ahc: FILE}, or for a checker {cms: FILE}", what)
 		return nil
 	}
 	jury.Convention = given[0]
@@ -147,11 +149,13 @@ func (p *parser) readProcedure(problem *Problem, fields map[string]*yaml.Node) {
 		switch i := problem.Interactor; {
 		case i == nil:
 		case i.Convention == model.CMS:
-			p.failf(n, "CMS's convention is only for checkers; give an interactor in testlib's or the ICPC's")
+			p.failf(n, "CMS's convention is only for checkers; give an interactor in testlib's, the ICPC's or AtCoder's")
 		case fields["files"] != nil:
 			p.failf(fields["files"], "an interactive solution uses stdin and stdout; remove `files`")
 		case fields["checker"] != nil && i.Convention == model.ICPC:
 			p.failf(fields["checker"], "an ICPC interactor gives the verdict itself; remove the checker")
+		case fields["checker"] != nil && i.Convention == model.AHC:
+			p.failf(fields["checker"], "AtCoder's tester gives the score itself; remove the checker")
 		case fields["checker"] != nil && problem.CustomChecker == nil && len(p.faults) == 0:
 			p.failf(fields["checker"], "only a custom checker can follow an interactor; remove this one")
 		}

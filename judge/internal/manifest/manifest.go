@@ -45,7 +45,8 @@ type Problem struct {
 	grader    []string
 	members   []membership
 	savedIn   archive.Dir // for a built-in problem
-	hasJury   bool        // even one that could not be read
+	// These are set even for a program that could not be read.
+	hasJury, hasGenerator bool
 }
 
 // WithCases returns the problem with its cases.

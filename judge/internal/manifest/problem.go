@@ -53,6 +53,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	p.readProcedure(problem, fields)
 	p.readScoring(problem, fields["groups"], fields["objective"])
 	p.readOrder(problem, fields["order"])
+	p.readTools(problem, fields)
 	for _, item := range p.items(fields["cases"]) {
 		p.readCases(problem, item)
 	}
@@ -63,7 +64,6 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	for _, item := range p.items(fields["solutions"]) {
 		p.readSolutions(problem, item, listed)
 	}
-	p.readTools(problem, fields)
 	p.Problems = append(p.Problems, problem)
 }
 
@@ -146,7 +146,7 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 	fields := map[string]*yaml.Node{"path": n}
 	if n.Kind == yaml.MappingNode {
 		before := len(p.faults)
-		fields = p.fields(n, "a case", append([]string{"path", "origin", "checker_args"}, archive.RecordKeys...)...)
+		fields = p.fields(n, "a case", append([]string{"path", "origin", "checker_args", "seeds", "size"}, archive.RecordKeys...)...)
 		if len(p.faults) > before {
 			return
 		}
@@ -165,6 +165,17 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 		}
 	}
 	switch where := fields["path"]; {
+	case fields["seeds"] != nil && (where != nil || len(record) > 0):
+		p.failf(n, "this entry has both seeds and other cases; make it two entries")
+		return
+	case fields["seeds"] != nil:
+		source.Origin = cmp.Or(source.Origin, "generated")
+		if source.Given = p.readSeeds(problem, fields); source.Given == nil {
+			return
+		}
+	case fields["size"] != nil:
+		p.failf(fields["size"], "size is for generated cases; add `seeds`, or remove it")
+		return
 	case where == nil:
 		source.Inline = &record
 	case len(record) > 0:

@@ -1,9 +1,11 @@
 package manifest
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -24,7 +26,8 @@ func (p *parser) readSolutions(problem *Problem, n *yaml.Node, listed map[string
 	fields := map[string]*yaml.Node{"path": n}
 	if n.Kind == yaml.MappingNode {
 		before := len(p.faults)
-		if fields = p.fields(n, "a solution", "path", "expect", "permit", "score", "language", "entry"); fields["path"] == nil {
+		fields = p.fields(n, "a solution", "path", "expect", "permit", "score", "language", "entry", "name", "args", "env")
+		if fields["path"] == nil {
 			if len(p.faults) == before {
 				p.failf(n, "this solution has no path; add `path:`")
 			}
@@ -35,18 +38,24 @@ func (p *parser) readSolutions(problem *Problem, n *yaml.Node, listed map[string
 	p.readExpectation(&common, problem, fields)
 	set(&p.reader, &common.Language, fields["language"], "language", p.Languages.Named)
 	set(&p.reader, &common.Entry, fields["entry"], "entry", parseText)
-	for _, name := range p.expand(fields["path"], "the solution") {
+	files := p.expand(fields["path"], "the solution")
+	givenName := p.readVariant(&common.Variant, problem, fields, len(files))
+	for _, file := range files {
 		solution := common
-		here := listing{n.Line, len(problem.Solutions), name != path.Clean(fields["path"].Value)}
+		here := listing{n.Line, len(problem.Solutions), givenName == "" && file != path.Clean(fields["path"].Value)}
+		name := cmp.Or(givenName, file)
 		solution.Name = text.Valid(name)
-		solution.Path = name
+		solution.Path = file
+		if givenName != "" {
+			solution.FileName = text.Valid(file)
+		}
 		first, repeated := listed[name]
 		if fields["language"] != nil && common.Language == nil || repeated && here.byGlob && !first.byGlob {
 			continue
 		}
 		switch err := problem.Complete(&solution.Source); {
 		case err != nil:
-			p.failf(n, "%s %v", name, err)
+			p.failf(n, "%s %v", file, err)
 		case !repeated:
 			listed[name] = here
 			problem.Solutions = append(problem.Solutions, solution)
@@ -55,9 +64,30 @@ func (p *parser) readSolutions(problem *Problem, n *yaml.Node, listed map[string
 			listed[name] = here
 			problem.Solutions[first.index] = solution
 		default:
-			p.failf(n, "%s is already listed on line %d; list it once", name, first.line)
+			p.failf(n, "%s is already listed on line %d; list it once, or give each entry its own `name`", name, first.line)
 		}
 	}
+}
+
+// readVariant reads how an entry runs its source, and returns the name that the entry gives itself, or "".
+func (p *parser) readVariant(v *model.Variant, problem *Problem, fields map[string]*yaml.Node, files int) (name string) {
+	v.Args = p.readTexts(fields["args"], "an argument")
+	v.Env = p.readEnv(fields["env"])
+	set(&p.reader, &name, fields["name"], "name", parseText)
+	switch {
+	case fields["name"] != nil && files > 1:
+		p.failf(fields["name"], "%d files match, but a name is for one; name one file", files)
+	case fields["name"] != nil && strings.TrimSpace(name) == "":
+		p.failf(fields["name"], "the name is empty; write one, or remove the key")
+	case len(v.Args) > 0 && problem.Kind.Name != model.StdioKind:
+		p.failf(fields["args"], "only a program with its own main function takes arguments; pass the values in `env`")
+	case fields["env"] != nil && fields["env"].Kind != yaml.MappingNode:
+		// A list may pass on the caller's values, which do not belong in a report.
+		p.failf(fields["env"], "a solution's env maps names to values; write it as {NAME: value}")
+	case strings.ContainsRune(strings.Join(slices.Concat(v.Args, v.Env), ""), 0):
+		p.failf(fields["path"], "an argument or a variable has a NUL character, which no program can be given; remove it")
+	}
+	return name
 }
 
 func (p *parser) readExpectation(s *model.Solution, problem *Problem, fields map[string]*yaml.Node) {

@@ -7,11 +7,27 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// readTools reads the programs that a stress test needs.
+// readTools reads the programs that make and vet inputs and answers.
 func (p *parser) readTools(problem *Problem, fields map[string]*yaml.Node) {
-	problem.Generator = p.readProgram(fields["generator"], "the generator", p.Languages.CompleteTool)
+	p.readGenerator(problem, fields["generator"])
 	problem.Validator = p.readProgram(fields["validator"], "the validator", p.Languages.CompleteTool)
 	problem.Reference = p.readProgram(fields["reference"], "the reference", problem.Complete)
+}
+
+func (p *parser) readGenerator(problem *Problem, n *yaml.Node) {
+	const what, ahc = "the generator", string(model.AHC)
+	problem.hasGenerator = n != nil
+	if n == nil || n.Kind != yaml.MappingNode || valueOf(n, ahc) == nil {
+		problem.Generator = p.readProgram(n, what, p.Languages.CompleteTool)
+		return
+	}
+	fields := p.fields(n, what, ahc, "language", "entry")
+	problem.GeneratorConvention = model.AHC
+	if fields[ahc] == nil {
+		p.failf(n, "the generator has no path; write {ahc: FILE}")
+		return
+	}
+	problem.Generator = p.readSource(fields[ahc], fields, what, p.Languages.CompleteTool)
 }
 
 // CompleteTool is Problem.Complete for a program that is no solution.

@@ -84,6 +84,7 @@ const (
 	Testlib = result.Testlib
 	ICPC    = result.ICPC
 	CMS     = result.CMS
+	AHC     = result.AHC
 
 	StopAfterTimeouts = result.StopAfterTimeouts
 	StopAfterFailure  = result.StopAfterFailure

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // ChangeKinds lists every ChangeKind, in the order in which reports show them.
 var ChangeKinds = []ChangeKind{Broke, Slower, Larger, Vanished, Unchecked, Removed, Renamed, Edited, New, Fixed}
@@ -11,6 +14,17 @@ func Regressions(g *Gate) []Change {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(g.Changes), func(c Change) bool { return !c.Regression })
+}
+
+// DescribeFigure names a case with both its values, in the unit of a kind of change.
+func DescribeFigure(kind ChangeKind, f Figure) string {
+	switch kind {
+	case Slower:
+		return fmt.Sprintf("%s (%.1f ms to %.1f ms)", f.Case, f.Before, f.After)
+	case Larger:
+		return fmt.Sprintf("%s (%.1f MB to %.1f MB)", f.Case, f.Before/1024, f.After/1024)
+	}
+	return fmt.Sprintf("%s (%s to %s)", f.Case, FormatScore(f.Before), FormatScore(f.After))
 }
 
 // FailsRun reports whether a result is a reason for the run's status to be 1.

@@ -27,8 +27,9 @@ type Problem struct {
 	Folder        Folder   // may be nil
 	Scoring       *Scoring // nil if cases only pass or fail
 	Order         string   // of its leaderboard: TotalOrder, RelativeOrder, or "" if none was named
-	// These serve stress tests, and may be nil.
+	// These serve stress tests, and may be nil. The generator also makes the inputs that are Generated.
 	Generator, Validator, Reference *Source
+	GeneratorConvention             Convention // AHC, or "" for one that takes SEED SIZE and prints
 
 	Cases     []Case // filled only for the problems that a command selects
 	Solutions []Solution

@@ -6,8 +6,11 @@ import (
 	"slices"
 )
 
-// atMost allows for scores that were rounded when they were printed.
-func atMost(a, b float64) bool { return a <= b+1e-6*max(1, math.Abs(b)) }
+// atMost allows for scores that were rounded when they were printed. It never allows more than 1%, or all very small
+// scores would be equal.
+func atMost(a, b float64) bool {
+	return a <= b+min(1e-6*max(1, math.Abs(b)), 0.01*max(math.Abs(a), math.Abs(b)))
+}
 
 // FullScore is the most that can be earned, if every group has a bound.
 func FullScore(s *Scoring) (total float64, bounded bool) {
@@ -38,7 +41,7 @@ func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
 		earnedNothing := s.Objective == Maximize && g.Points != nil && *g.Points > 0 && result.Score == 0
 		passed[g.Name] = result.Blocked == "" && !earnedNothing &&
 			!slices.ContainsFunc(members[g.Name], func(c *CaseResult) bool { return c.Verdict != AC })
-		total += result.Score
+		total = addScores(total, result.Score)
 		r.Groups = append(r.Groups, result)
 	}
 	if HasJudgeError(r) {
@@ -52,6 +55,7 @@ func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
 		return
 	}
 	// Where lower is better, a solution that fails a case gets no score, or failing would improve it.
+	UnscoreFailedGroups(r, s, groupOf)
 	if s.Objective == Maximize || r.Verdict == AC {
 		r.Score = &total
 	}
@@ -66,38 +70,70 @@ func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
 	}
 }
 
-// groupScore adds up a group's cases by its rule. A case whose mark is impossible becomes JE.
-func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
-	worth := 1.0
-	if g.Points != nil {
-		worth = *g.Points
-		if g.Rule == Sum {
-			worth /= float64(g.Size)
+// UnscoreFailedGroups takes the score from each minimised group that did not pass. groupOf names the group of a case.
+func UnscoreFailedGroups(r *Result, s *Scoring, groupOf func(index int) string) {
+	if s.Objective != Minimize {
+		return
+	}
+	failed := map[string]bool{}
+	for i, c := range r.Cases {
+		if c.Verdict != AC {
+			failed[groupOf(i)] = true
 		}
 	}
+	for i := range r.Groups {
+		if g := &r.Groups[i]; failed[g.Name] || g.Blocked != "" {
+			g.Score = 0
+			g.Unscored = true
+		}
+	}
+}
+
+// caseWorth is what a case of a group earns with full marks.
+func caseWorth(g Group) float64 {
+	switch {
+	case g.Points == nil:
+		return 1
+	case g.Rule == Sum:
+		return *g.Points / float64(max(1, g.Size))
+	}
+	return *g.Points
+}
+
+// Earned is what a case of a group earns if it passes with a mark.
+func Earned(g Group, mark Mark) float64 {
+	switch {
+	case mark.Unit == "":
+		return caseWorth(g)
+	case mark.Unit == Share:
+		return caseWorth(g) * mark.Value
+	case g.Points == nil:
+		return mark.Value
+	}
+	return max(0, min(caseWorth(g), mark.Value))
+}
+
+// groupScore adds up a group's cases by its rule. A case whose mark is impossible becomes JE.
+func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
+	worth := caseWorth(g)
 	sum := 0.0
 	least := math.Inf(1)
 	for _, c := range cases {
-		earned := worth
+		earned := 0.0
 		switch {
 		case c.Verdict != AC:
-			earned = 0
 		case c.Mark.Unit == "" && g.Points == nil && objective == Minimize:
 			c.Verdict = JE
 			c.Message = "the checker gave no score, which a problem that minimises needs for every case"
-		case c.Mark.Unit == Share:
-			earned = worth * c.Mark.Value
-		case c.Mark.Unit == "" || g.Points != nil && worth == 0: // no mark, or a group worth nothing, such as the samples
-		case g.Points == nil:
-			earned = c.Mark.Value
-		case c.Mark.Value < 0 || !atMost(c.Mark.Value, worth):
+		// A group that is worth nothing, such as the samples, takes any mark.
+		case c.Mark.Unit == Points && g.Points != nil && worth > 0 && (c.Mark.Value < 0 || !atMost(c.Mark.Value, worth)):
 			c.Verdict = JE
 			c.Message = fmt.Sprintf("the checker gave %g points to a case that is worth %g; see the group's points and rule, and full_score",
 				c.Mark.Value, worth)
 		default:
-			earned = min(worth, c.Mark.Value)
+			earned = Earned(g, c.Mark)
 		}
-		sum += earned
+		sum = addScores(sum, earned)
 		least = min(least, earned)
 	}
 	switch {
@@ -111,4 +147,12 @@ func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
 		return worth
 	}
 	return 0
+}
+
+// addScores gives exactly 0 for scores that cancel, since the floating-point error would show as a very small score.
+func addScores(a, b float64) float64 {
+	if math.Abs(a+b) < min(1e-6, 1e-13*math.Abs(b)) {
+		return 0
+	}
+	return a + b
 }

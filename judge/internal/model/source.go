@@ -17,6 +17,15 @@ type Source struct {
 	Libraries []string
 	// Build, unless empty, names a build in the cache that runs in place of the source.
 	Build string
+	Variant
+}
+
+// A Variant is one of the ways in which a source is run. Variants share a build.
+type Variant struct {
+	// FileName is what messages call the source's file, if its Name is one that the user gave. Otherwise it is "".
+	FileName string
+	Args     []string
+	Env      []string // NAME=value
 }
 
 // SourceOfText is a Source of one file that is held in memory. The file is

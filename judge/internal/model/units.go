@@ -126,10 +126,25 @@ func Milliseconds(d time.Duration) float64 {
 	return float64(d.Microseconds()) / 1000
 }
 
-// FormatScore writes a score rounded to six decimals, which hides floating-point error.
+// RoundScore hides the floating-point error of a sum. It keeps twelve significant digits, or six decimals if that is more.
+func RoundScore(score float64) float64 {
+	switch size := math.Abs(score); {
+	case size >= 1e9:
+		return score
+	case size >= 1e6:
+		return math.Round(score*1e6) / 1e6
+	case size == 0:
+		return 0 // no negative zero
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(score, 'e', 11, 64), 64)
+	return rounded
+}
+
+// FormatScore writes a rounded score. As in JSON, only a very small or very large one has an exponent.
 func FormatScore(score float64) string {
-	if math.Abs(score) < 1e9 {
-		score = math.Round(score*1e6)/1e6 + 0 // no negative zero
+	score = RoundScore(score)
+	if size := math.Abs(score); size != 0 && size < 1e-6 || size >= 1e21 {
+		return strings.Replace(strconv.FormatFloat(score, 'e', -1, 64), "e-0", "e-", 1)
 	}
 	return strconv.FormatFloat(score, 'f', -1, 64)
 }

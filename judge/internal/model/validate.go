@@ -100,10 +100,10 @@ func validateProcedure(p *Problem) error {
 	badScore := func(jury *Jury) bool { return jury != nil && !(jury.FullScore >= 0 && jury.FullScore < 1e100) }
 	badName := func(name string) bool { return name != "" && !IsPlainName(name) }
 	switch {
-	case checker != nil && !follows(checker, Testlib, ICPC, CMS):
-		return FieldErrorf("CustomChecker.Convention", "%q is not a convention; use testlib, icpc or cms", checker.Convention)
-	case interactor != nil && !follows(interactor, Testlib, ICPC):
-		return FieldErrorf("Interactor.Convention", "%q is not a convention for interactors; use testlib or icpc", interactor.Convention)
+	case checker != nil && !follows(checker, Testlib, ICPC, CMS, AHC):
+		return FieldErrorf("CustomChecker.Convention", "%q is not a convention; use testlib, icpc, cms or ahc", checker.Convention)
+	case interactor != nil && !follows(interactor, Testlib, ICPC, AHC):
+		return FieldErrorf("Interactor.Convention", "%q is not a convention for interactors; use testlib, icpc or ahc", interactor.Convention)
 	case badScore(checker):
 		return FieldErrorf("CustomChecker.FullScore", "it must be above 0")
 	case badScore(interactor):

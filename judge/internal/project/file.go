@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/manifest"
@@ -89,6 +90,13 @@ func (a *assignment) assign(file string) error {
 
 // locate finds a file, and the manifest's entries for it.
 func (a *assignment) locate(file string) (model.Source, []listing, error) {
+	// A name that the manifest gives to a solution outranks a file, as a problem's name does.
+	named := slices.DeleteFunc(slices.Clone(a.selected.bySolution[file]), func(l listing) bool {
+		return l.solution.FileName == "" || l.solution.Name != file
+	})
+	if len(named) > 0 {
+		return model.Source{}, named, nil
+	}
 	_, manifestOnDisk := a.FS.(archive.Dir)
 	if name := filepath.Clean(file); a.inFS && !manifestOnDisk {
 		if _, err := fs.Stat(a.FS, name); err == nil {

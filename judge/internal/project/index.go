@@ -23,8 +23,8 @@ type problemIndex struct {
 	problems      []*manifest.Problem
 	byName        map[string][]*manifest.Problem // folded
 	byDeclaration map[string][]*manifest.Problem
-	sharedClasses map[string]bool // the classes that tell a problem only together with a method
-	bySolution    map[string][]listing
+	sharedClasses map[string]bool             // the classes that tell a problem only together with a method
+	bySolution    map[string][]listing        // by name, and by path
 	byFile        func() map[fileID][]listing // reads the disk at its first call
 	helpers       map[string]bool             // the names of checkers, interactors, generators and validators
 }
@@ -72,6 +72,9 @@ func (proj *Project) newIndex(problems []*manifest.Problem) *problemIndex {
 			listed := listing{p, &p.Solutions[i]}
 			listings = append(listings, listed)
 			x.bySolution[solution.Name] = append(x.bySolution[solution.Name], listed)
+			if file := solution.FileName; file != "" && file != solution.Name {
+				x.bySolution[file] = append(x.bySolution[file], listed)
+			}
 		}
 		for _, helper := range append(p.JurySources(), p.Tools()...) {
 			x.helpers[helper.Name] = true

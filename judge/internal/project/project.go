@@ -128,7 +128,7 @@ func WithCases(problems []*manifest.Problem) ([]*model.Problem, error) {
 	return loaded, errors.Join(faults...)
 }
 
-// Lists reports whether the manifest has a solution of this name.
+// Lists reports whether the manifest has a solution of this name or path.
 func (proj *Project) Lists(name string) bool {
 	return len(proj.index().bySolution[name]) > 0
 }

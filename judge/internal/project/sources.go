@@ -19,7 +19,8 @@ func (proj *Project) Dependencies(ctx context.Context, sel Selection) ([]string,
 	for _, p := range chosen.problems {
 		cases, casesErr := p.CaseFiles()
 		err = errors.Join(err, casesErr)
-		files = slices.Concat(files, cases, dependencies(terms, append(p.JurySources(), sourcesOf(chosen.solutions[p])...)))
+		programs := slices.Concat(p.JurySources(), p.Tools(), sourcesOf(chosen.solutions[p]))
+		files = slices.Concat(files, cases, dependencies(terms, programs))
 	}
 	return files, err
 }

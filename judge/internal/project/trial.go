@@ -59,6 +59,9 @@ func (proj *Project) one(chosen choice, sel *Selection, tools Tools) (*model.Pro
 		}
 		return nil
 	}
+	if tools.Generator != "" {
+		problem.GeneratorConvention = ""
+	}
 	return &problem, errors.Join(
 		replace(&problem.Generator, tools.Generator, proj.Languages.CompleteTool),
 		replace(&problem.Validator, tools.Validator, proj.Languages.CompleteTool),

@@ -1,4 +1,4 @@
-// Package rank orders the solutions of a report. It does no I/O.
+// Package rank orders the solutions of a report, and combines runs into one report. It does no I/O.
 package rank
 
 import (
@@ -8,15 +8,12 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Of ranks a report's solutions, on each problem and across them.
 func Of(report *model.Report) *model.Ranking {
-	byProblem := map[string][]*model.Result{}
-	for i := range report.Results {
-		r := &report.Results[i]
-		byProblem[r.Problem] = append(byProblem[r.Problem], r)
-	}
+	byProblem := resultsByProblem(report)
 	ranking := &model.Ranking{Boards: []model.Board{}}
 	for i := range report.Problems {
 		p := &report.Problems[i]
@@ -28,60 +25,132 @@ func Of(report *model.Report) *model.Ranking {
 	return ranking
 }
 
+func resultsByProblem(report *model.Report) map[string][]*model.Result {
+	byProblem := map[string][]*model.Result{}
+	for i := range report.Results {
+		r := &report.Results[i]
+		byProblem[r.Problem] = append(byProblem[r.Problem], r)
+	}
+	return byProblem
+}
+
 // An entry is a row, with the measurement error of its total time.
 type entry struct {
 	model.Row
-	ran   bool
-	noise float64
+	ran    bool
+	noise  float64
+	scores caseScores // empty unless the row has OfBest
 }
 
 // wideTie is the ratio of slowest to fastest time in a tie above which the board advises more rounds.
 const wideTie = 1.15
 
+// An order is one of the two ways to sort a board.
+type order struct {
+	minimises, relative bool
+}
+
+func (o order) describe() string {
+	switch {
+	case o.relative:
+		return "highest mean share of each case's best score, then most cases passed, then score, then least total CPU time"
+	case o.minimises:
+		return "lowest score, then " + unscoredOrder
+	}
+	return "highest score, then " + unscoredOrder
+}
+
+const unscoredOrder = "most cases passed, then least total CPU time"
+
+// key holds all that an entry is sorted by before time. A greater key is better.
+func (o order) key(e entry) []float64 {
+	score := math.Inf(-1)
+	var share, ran float64
+	if e.Score != nil {
+		score = model.RoundScore(*e.Score)
+		if o.minimises {
+			score = -score
+		}
+	}
+	if e.OfBest != nil && (o.relative || e.Score == nil) {
+		share = *e.OfBest
+	}
+	if e.ran {
+		ran = 1
+	}
+	if o.relative {
+		return []float64{share, float64(e.Passed), score, ran}
+	}
+	return []float64{score, float64(e.Passed), share, ran}
+}
+
+func (o order) compare(a, b entry) int {
+	return cmp.Or(slices.Compare(o.key(b), o.key(a)), cmp.Compare(a.TotalCPUMS, b.TotalCPUMS), cmp.Compare(a.Solution, b.Solution))
+}
+
 func board(p *model.ProblemInfo, results []*model.Result) model.Board {
-	b := model.Board{Problem: p.Name, Order: "most cases passed, then least total CPU time", Rows: []model.Row{}}
+	b := model.Board{Problem: p.Name, Order: unscoredOrder, Rows: []model.Row{}}
 	entries := make([]entry, len(results))
 	for i, r := range results {
 		entries[i] = measure(r, len(p.Cases))
 	}
-	sign := 1.0
+	var by order
+	var scores []caseScores
+	withoutRatio := 0
 	if p.Scoring != nil {
-		best := "highest"
-		if p.Scoring.Objective == model.Minimize {
-			best = "lowest"
-			sign = -1
-		}
-		b.Order = best + " score, then " + b.Order
-		if _, bounded := model.FullScore(p.Scoring); !bounded {
-			for i, share := range relativeScores(results, p.Scoring.Objective) {
-				entries[i].OfBest = &share
-			}
+		by = order{minimises: p.Scoring.Objective == model.Minimize, relative: p.Order == model.RelativeOrder}
+		b.Order = by.describe()
+		b.Relative = by.relative
+		if _, bounded := model.FullScore(p.Scoring); !bounded || by.relative {
+			scores, withoutRatio = scoreCases(p, results)
 		}
 	}
-	sortKey := func(e entry) []float64 {
-		score := math.Inf(-1)
-		relative := 0.0
-		ran := 0.0
-		if e.Score != nil {
-			score = sign * round(*e.Score)
-		} else if e.OfBest != nil {
-			relative = round(*e.OfBest)
-		}
-		if e.ran {
-			ran = 1
-		}
-		return []float64{score, float64(e.Passed), relative, ran}
+	for i, own := range scores {
+		entries[i].scores = own
+		entries[i].OfBest = new(own.meanShare())
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(slices.Compare(sortKey(b), sortKey(a)), cmp.Compare(a.TotalCPUMS, b.TotalCPUMS), cmp.Compare(a.Solution, b.Solution))
-	})
+	slices.SortFunc(entries, by.compare)
+	addRows(&b, entries, by)
+	if len(scores) > 0 {
+		if b.Lead = leadOf(entries, p.Scoring, by.relative); b.Lead != nil {
+			b.Notes = append(b.Notes, describeLead(&b))
+		}
+		if note := otherWinner(entries, by); note != "" {
+			b.Notes = append(b.Notes, note)
+		}
+	}
+	if by.relative && withoutRatio > 0 {
+		b.Notes = append(b.Notes, fmt.Sprintf(
+			"on %s a score counts 0, as a failure does, because the best is 0 or has the other sign", text.Count(withoutRatio, "case")))
+	}
+	b.Hardest = hardest(results)
+	b.Splits = splits(results)
+	b.Catches = catches(results)
+	return b
+}
 
+// otherWinner names the winner by the other order, or is "" if that order has none that beats the first entry.
+func otherWinner(entries []entry, by order) string {
+	other := order{minimises: by.minimises, relative: !by.relative}
+	first := entries[0]
+	winner := slices.MinFunc(entries, other.compare)
+	switch {
+	case other.key(winner)[0] == other.key(first)[0]:
+		return ""
+	case other.relative:
+		return fmt.Sprintf("by the mean share of each case's best score, %s wins; --order relative ranks that way", winner.Solution)
+	}
+	return fmt.Sprintf("by total score, %s wins; --order total ranks that way", winner.Solution)
+}
+
+// addRows gives sorted entries their places.
+func addRows(b *model.Board, entries []entry, by order) {
 	// Each row is compared with the fastest member of a tie, so that a chain of small gaps does not become one tie.
 	widest := 1.0
 	for rest := entries; len(rest) > 0; {
 		leader := rest[0]
 		size := 1
-		for size < len(rest) && slices.Equal(sortKey(leader), sortKey(rest[size])) &&
+		for size < len(rest) && slices.Equal(by.key(leader), by.key(rest[size])) &&
 			rest[size].TotalCPUMS-leader.TotalCPUMS <= leader.noise+rest[size].noise {
 			size++
 		}
@@ -103,13 +172,9 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 	if widest > wideTie {
 		b.Advice = fmt.Sprintf("a tie spans %.2f× in time; a higher --repeat may part it", widest)
 	}
-	b.Hardest = hardest(results)
-	b.Splits = splits(results)
-	b.Catches = catches(results)
-	return b
 }
 
-// round rounds to six decimals, which hides floating-point error.
+// round rounds a time or a ratio to six decimals, which hides floating-point error.
 func round(x float64) float64 {
 	if math.Abs(x) > 1e9 {
 		return x
@@ -152,47 +217,4 @@ func measure(r *model.Result, cases int) entry {
 		e.noise = max(e.SpreadMS, runNoise*math.Sqrt(squares/float64(len(rounds)))) + steadyNoise*e.TotalCPUMS + leastNoiseMS
 	}
 	return e
-}
-
-// relativeScores gives each result the mean of its scores against the best on each case.
-func relativeScores(results []*model.Result, objective model.Objective) []float64 {
-	earned := func(c model.CaseResult) float64 {
-		if c.Mark.Unit == "" {
-			return 1
-		}
-		return c.Mark.Value
-	}
-	best := map[string]float64{}
-	cases := 1
-	for _, r := range results {
-		cases = max(cases, len(r.Cases))
-		for _, c := range r.Cases {
-			known, seen := best[c.Name]
-			if c.Verdict == model.AC && (!seen || (earned(c) < known) == (objective == model.Minimize)) {
-				best[c.Name] = earned(c)
-			}
-		}
-	}
-	shares := make([]float64, len(results))
-	for i, r := range results {
-		for _, c := range r.Cases {
-			if c.Verdict == model.AC {
-				shares[i] += fractionOfBest(earned(c), best[c.Name])
-			}
-		}
-		shares[i] = round(shares[i] / float64(cases))
-	}
-	return shares
-}
-
-// fractionOfBest returns a score relative to the best one, from 0 to 1. Dividing the smaller by the larger works for
-// both objectives, and for negative scores. Scores of opposite signs give 0.
-func fractionOfBest(own, best float64) float64 {
-	switch {
-	case own == best:
-		return 1
-	case own*best > 0:
-		return min(own/best, best/own)
-	}
-	return 0
 }

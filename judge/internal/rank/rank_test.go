@@ -2,6 +2,8 @@ package rank
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -38,19 +40,124 @@ func TestTiesFollowTheNoiseAndNotTheOrderGiven(t *testing.T) {
 	}
 }
 
-func TestRelativeScores(t *testing.T) {
-	marked := func(marks ...float64) *model.Result {
-		r := &model.Result{}
-		for i, mark := range marks {
-			r.Cases = append(r.Cases, model.CaseResult{Name: fmt.Sprint(i), Verdict: model.AC, Mark: model.Mark{Unit: model.Points, Value: mark}})
+// fails stands for a failed case among the marks that scored takes.
+var fails = math.NaN()
+
+// scored makes the report of a problem without groups, from each solution's marks. Case i has the hash "hi".
+func scored(objective model.Objective, order string, marks map[string][]float64) *model.Report {
+	p := model.ProblemInfo{Name: "P", Order: order}
+	report := &model.Report{}
+	for _, name := range slices.Sorted(maps.Keys(marks)) {
+		r := model.Result{Problem: "P", Solution: name}
+		p.Cases = nil
+		for i, mark := range marks[name] {
+			c := model.CaseResult{Name: fmt.Sprint(i), Verdict: model.AC, Mark: model.Mark{Unit: model.Points, Value: mark}}
+			if math.IsNaN(mark) {
+				c = model.CaseResult{Name: c.Name, Verdict: model.WA}
+			}
+			r.Cases = append(r.Cases, c)
+			p.Cases = append(p.Cases, model.CaseInfo{Name: c.Name, Hash: "h" + c.Name})
 		}
-		return r
+		p.TotalCases = len(p.Cases)
+		p.Scoring = &model.Scoring{Objective: objective, Groups: []model.Group{{Rule: model.Sum, Size: len(p.Cases)}}}
+		model.Settle(&r, model.StopNever, p.Scoring, false, func(int) string { return "" })
+		report.Results = append(report.Results, r)
 	}
-	results := []*model.Result{marked(10, 0, -4, 8), marked(5, 0, -8, 1)}
-	results[1].Cases[3].Verdict = model.WA
-	for objective, want := range map[model.Objective][]float64{model.Maximize: {1, 0.5}, model.Minimize: {0.75, 0.75}} {
-		if got := relativeScores(results, objective); !slices.Equal(got, want) {
-			t.Errorf("%s: got %v, want %v", objective, got, want)
+	report.Problems = []model.ProblemInfo{p}
+	return report
+}
+
+// shares describes a board as "place solution share; ...".
+func shares(b model.Board) string {
+	var rows []string
+	for _, row := range b.Rows {
+		rows = append(rows, fmt.Sprintf("%d %s %g", row.Place, row.Solution, *row.OfBest))
+	}
+	return strings.Join(rows, "; ")
+}
+
+func TestRelativeOrder(t *testing.T) {
+	for _, c := range []struct {
+		objective  model.Objective
+		a, b       []float64
+		want, note string
+	}{
+		{model.Maximize, []float64{10, 0, -4, 8}, []float64{5, 0, -8, fails}, "1 a 1; 2 b 0.5", ""},
+		{model.Minimize, []float64{10, 0, -4, 8}, []float64{5, 0, -8, fails}, "1 a 0.75; 2 b 0.75", ""},
+		{model.Maximize, []float64{1, 1, 100}, []float64{4, 4, 40}, "1 b 0.8; 2 a 0.5", "by total score, a wins"},
+		{model.Minimize, []float64{10, 10, 10}, []float64{2, 2, fails}, "1 b 0.666666666667; 2 a 0.466666666667", "by total score, a wins"},
+		{model.Minimize, []float64{3, 1}, []float64{0, 1}, "1 b 1; 2 a 0.5", "on 1 case a score counts 0"},
+		{model.Maximize, []float64{-3, 1}, []float64{2, 1}, "1 b 1; 2 a 0.5", "on 1 case a score counts 0"},
+		{model.Maximize, []float64{1e-200}, []float64{4e-200}, "1 b 1; 2 a 0.25", ""},
+		{model.Maximize, []float64{999_999_999}, []float64{1e9}, "1 b 1; 2 a 0.999999999", ""},
+		{model.Maximize, []float64{fails, fails}, []float64{fails, fails}, "1 a 0; 1 b 0", ""},
+	} {
+		b := Of(scored(c.objective, model.RelativeOrder, map[string][]float64{"a": c.a, "b": c.b})).Boards[0]
+		notes := b.Notes
+		if b.Lead != nil {
+			notes = notes[1:]
+		}
+		if note := strings.Join(notes, "; "); shares(b) != c.want || !strings.HasPrefix(note, c.note) || c.note == "" && note != "" {
+			t.Errorf("%v: got %s, with the notes %q", c, shares(b), notes)
+		}
+	}
+}
+
+func TestSharesCountWhatACaseEarns(t *testing.T) {
+	report := scored(model.Maximize, model.RelativeOrder, map[string][]float64{"a": {1, 5}, "b": {9, 0}})
+	report.Results[1].Cases[1].Mark = model.Mark{} // full marks
+	p := &report.Problems[0]
+	p.Cases[0].Group, p.Cases[1].Group = "sample", "main"
+	p.Scoring.Groups = []model.Group{
+		{Name: "sample", Points: new(0.0), Rule: model.Sum, Size: 1}, {Name: "main", Points: new(20.0), Rule: model.Sum, Size: 1},
+	}
+	if got, want := shares(Of(report).Boards[0]), "1 b 1; 2 a 0.25"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestVerySmallScoresDoNotTie(t *testing.T) {
+	marks := map[string][]float64{"a": {3e-7, 0}, "b": {1.5e-8, 0}, "c": {0.1, 0.2}, "d": {0.3, 0}}
+	var got []string
+	for _, row := range Of(scored(model.Minimize, "", marks)).Boards[0].Rows {
+		got = append(got, fmt.Sprint(row.Place, row.Solution, " ", model.FormatScore(*row.Score)))
+	}
+	if want := []string{"1b 1.5e-8", "2a 3e-7", "3c 0.3", "3d 0.3"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLead(t *testing.T) {
+	for _, c := range []struct {
+		objective model.Objective
+		order     string
+		a, b      []float64
+		want      *model.Lead
+		note      string
+	}{
+		{model.Maximize, "", []float64{2, 3, 4, 5, 6, 7, 1}, []float64{1, 1, 1, 1, 1, 1, 1},
+			&model.Lead{Better: 6, Equal: 1, PValue: 2.0 / 64}, "the lead of a over b is more than noise (p = 0.031)"},
+		{model.Minimize, "", []float64{5, 5, 5}, []float64{1, 3, 6},
+			&model.Lead{Better: 2, Worse: 1, PValue: 0.5}, "the lead of b over a may be noise"},
+		{model.Minimize, model.RelativeOrder, []float64{1, 1, 200}, []float64{2, 2, 150},
+			&model.Lead{Better: 2, Worse: 1, PValue: 0.5}, "the lead of a over b may be noise"},
+		{model.Maximize, "", []float64{1, 2}, []float64{1, 2}, &model.Lead{Equal: 2, PValue: 1}, "a and b score the same"},
+		{model.Minimize, "", []float64{5, 5}, []float64{9, fails}, nil, ""},
+		{model.Maximize, "", []float64{5}, []float64{1}, nil, ""},
+	} {
+		b := Of(scored(c.objective, c.order, map[string][]float64{"a": c.a, "b": c.b})).Boards[0]
+		if !reflect.DeepEqual(b.Lead, c.want) || !strings.HasPrefix(strings.Join(b.Notes, ""), c.note) {
+			t.Errorf("%v: got %+v, with the notes %q", c, b.Lead, b.Notes)
+		}
+	}
+}
+
+// With gaps of one size, the test is the sign test, whose p-values are binomial.
+func TestSampledPValuesAreNearTheExactOnes(t *testing.T) {
+	for wins, want := range map[[2]int]float64{{15, 5}: 0.04139, {60, 40}: 0.05689, {50, 50}: 1, {100, 0}: 0} {
+		gaps := slices.Concat(slices.Repeat([]float64{0.1}, wins[0]), slices.Repeat([]float64{-0.1}, wins[1]))
+		if got := signFlipTest(gaps); math.Abs(got-want) > 0.005 || got == 0 {
+			t.Errorf("%v: got %g, want %g", wins, got, want)
 		}
 	}
 }
@@ -60,12 +167,14 @@ func TestSolversAreKnownAcrossProblems(t *testing.T) {
 		"s/A/ada.cpp s/A/bob.c, s/B/ada.py":   {{"ada", "bob"}, {"ada"}},
 		"s/ada/a.cpp s/bob/a.cpp, s/ada/b.py": {{"ada", "bob"}, {"ada"}},
 		"A_ada.c bob-A.c, B_ada.c":            {{"ada", "bob"}, {"ada"}},
+		"A/x.c~@~a/v1.2 A/x.c, B/x.c~@~old":   {{"x @ a/v1.2", "x"}, {"x @ old"}},
+		"t=0.5 t=0.9, t=0.5":                  {{"t=0.5", "t=0.9"}, {"t=0.5"}},
 		"A/x.c A/x.go, B/y.c":                 {{"x", "x"}, {"y"}},
 	} {
 		boards := []model.Board{{Problem: "A"}, {Problem: "B"}}
 		for i, list := range strings.Split(given, ",") {
 			for name := range strings.FieldsSeq(list) {
-				boards[i].Rows = append(boards[i].Rows, model.Row{Solution: name})
+				boards[i].Rows = append(boards[i].Rows, model.Row{Solution: strings.ReplaceAll(name, "~", " ")})
 			}
 		}
 		if got := solverNames(boards); !reflect.DeepEqual(got, want) {
@@ -96,7 +205,10 @@ func TestFirstOnEveryBoardIsFirstOverall(t *testing.T) {
 		subset := random.IntN(5) == 0
 		for _, problem := range []string{"A", "B"} {
 			scoring := scorings[random.IntN(len(scorings))]
-			report.Problems = append(report.Problems, model.ProblemInfo{Name: problem, Scoring: scoring, Cases: make([]model.CaseInfo, 3)})
+			report.Problems = append(report.Problems, model.ProblemInfo{
+				Name: problem, Scoring: scoring, Cases: []model.CaseInfo{{Name: "0"}, {Name: "1"}, {Name: "2"}},
+				Order: []string{"", model.RelativeOrder}[random.IntN(2)],
+			})
 			for _, file := range []string{"ada.c", "ada.py", "bob.c"} {
 				r := model.Result{Problem: problem, Solution: problem + "/" + file}
 				for i := range 3 {

@@ -24,10 +24,14 @@ func standings(problems []model.ProblemInfo, boards []model.Board) []model.Stand
 			}
 			earned := points(&problems[b], row, boards[b].Rows[0])
 			s.Places[b] = row.Place
-			s.Points = round(s.Points + earned)
-			if earned == 1 && !isOpenEnded(&problems[b]) {
+			solved := earned == 1 && !isOpenEnded(&problems[b])
+			if boards[b].Relative {
+				earned = *row.OfBest
+			}
+			if solved && earned == 1 {
 				s.Solved++
 			}
+			s.Points = model.RoundScore(s.Points + earned)
 		}
 	}
 	sortKey := func(s model.Standing) []float64 {
@@ -60,8 +64,8 @@ func isOpenEnded(p *model.ProblemInfo) bool {
 	return !bounded || p.Scoring.Objective == model.Minimize
 }
 
-// points puts a row's result on a scale from 0 to 1 that all problems share. It uses the board's first sort key, so no
-// row earns more than a row above it.
+// points puts a row's result on a scale from 0 to 1 that all problems share. It uses the first sort key of a board in
+// total order, so no row there earns more than a row above it.
 func points(p *model.ProblemInfo, row, first model.Row) float64 {
 	passed := float64(row.Passed) / float64(max(1, row.Cases))
 	switch {
@@ -70,12 +74,20 @@ func points(p *model.ProblemInfo, row, first model.Row) float64 {
 	case row.Score == nil || first.Passed == 0:
 		return 0
 	case isOpenEnded(p):
-		return fractionOfBest(round(*row.Score), round(*first.Score))
+		return fractionOfBest(model.RoundScore(*row.Score), model.RoundScore(*first.Score))
 	}
 	if full, _ := model.FullScore(p.Scoring); full > 0 {
-		return round(*row.Score / full)
+		return model.RoundScore(*row.Score / full)
 	}
 	return passed
+}
+
+// withoutExtension leaves a name such as "rate=0.5" whole, since its end is no extension.
+func withoutExtension(name string) string {
+	if extension := path.Ext(name); strings.Trim(extension, ".0123456789") != "" {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
 }
 
 // solverNames returns the solver of each row on each board. That is the solution's path without the problem's name,
@@ -87,7 +99,9 @@ func solverNames(boards []model.Board) [][]string {
 	first := true
 	for b, board := range boards {
 		for _, row := range board.Rows {
-			own := withoutProblem(strings.TrimSuffix(row.Solution, path.Ext(row.Solution)), board.Problem)
+			file, run := SplitRun(row.Solution)
+			own := withoutProblem(withoutExtension(file), board.Problem)
+			own[len(own)-1] += run
 			folders := own[:len(own)-1]
 			if first {
 				shared = folders

@@ -39,7 +39,7 @@ const (
 
 // revision is to be raised when a job gains a field that an older worker would ignore. It goes into
 // the names of queues, so such a worker never takes the job, while the subjects that a server permits stay the same.
-const revision = 5
+const revision = 6
 
 func runSubject(run, token string) string { return runPrefix + run + "." + token }
 
@@ -120,6 +120,7 @@ type jury struct {
 // A source is a program's files. It names its language, and holds no command.
 type source struct {
 	Name, Path, Entry, Build string
+	Variant                  model.Variant
 	Definition               string
 	Kind                     model.Kind // of the problem that it is built for
 	Limits                   model.Limits

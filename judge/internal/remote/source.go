@@ -19,7 +19,7 @@ func describe(request build.Request) (s source, notes []string, err error) {
 	builder := build.Builder{Project: request.Problem.Project}
 	src := builder.WithLibraries(request.Source)
 	s = source{
-		Name: src.Name, Path: src.Path, Entry: src.Entry, Build: src.Build,
+		Name: src.Name, Path: src.Path, Entry: src.Entry, Build: src.Build, Variant: src.Variant,
 		Definition: definitionOf(src.Language), Limits: request.Limits, Expected: request.Expected, Kind: request.Problem.Kind,
 		Repeated: request.Repeated, Libraries: src.Libraries,
 	}
@@ -47,6 +47,7 @@ func (s *source) toModel(language *model.Language, read func(file) ([]byte, erro
 	own := memoryFS{}
 	grader := memoryFS{}
 	src := &model.Source{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language, Libraries: s.Libraries}
+	src.Variant = s.Variant
 	for _, f := range s.Files {
 		content, err := read(f.Content)
 		if err != nil {

@@ -89,9 +89,9 @@ func annotateFailure(a assessment) annotation {
 	if a.result == nil {
 		return note // it vanished, and perhaps its file with it
 	}
-	note.file = a.solution
+	note.file = cmp.Or(a.result.Path, a.solution)
 	if a.result.Verdict == model.CE {
-		if m := compileErrorPlace(a.solution, a.result.CompilerOutput); m != nil {
+		if m := compileErrorPlace(note.file, a.result.CompilerOutput); m != nil {
 			note.file = m[1]
 			note.line = m[2]
 			note.column = m[3]

@@ -19,7 +19,7 @@ func (t *Terminal) printChanges(report *model.Report) {
 	harmless := 0
 	for _, c := range gate.Changes {
 		lead := Bad("  ✗ " + text.Pad(string(c.Kind), 10))
-		if c.Kind == model.Unchecked {
+		if c.Kind == model.Unchecked || c.Kind == model.Removed {
 			lead = Caution("  ! " + text.Pad(string(c.Kind), 10))
 		} else if !c.Regression {
 			harmless++
@@ -27,7 +27,7 @@ func (t *Terminal) printChanges(report *model.Report) {
 				continue
 			}
 			lead = Good("  ✓ " + text.Pad(string(c.Kind), 10))
-			if c.Kind == model.Edited {
+			if c.Kind == model.Edited || c.Kind == model.Renamed {
 				lead = Plain("  - %s", text.Pad(string(c.Kind), 10))
 			}
 		}
@@ -36,6 +36,11 @@ func (t *Terminal) printChanges(report *model.Report) {
 			name += ", " + c.Solution
 		}
 		t.Wrap(lead, Plain("%s: %s", name, c.Message))
+		if t.Verbose {
+			for _, line := range figureLines(c) {
+				t.Line(Plain("%14s%s", "", line))
+			}
+		}
 	}
 	if harmless > most && !t.Verbose {
 		t.Line(Dim(fmt.Sprintf("    … %s; --verbose shows them", text.Count(harmless-most, "more change"))))

@@ -19,17 +19,18 @@ func WriteCSV(w io.Writer, report *model.Report) error {
 		ranking = rank.Of(report)
 	}
 	records := [][]string{{"problem", "place", "tied", "solution", "language", "verdict", "passed", "cases"}}
-	for _, f := range figures() {
+	for _, f := range figures(model.Board{}) {
 		records[0] = append(records[0], f.field)
 	}
 	for _, board := range ranking.Boards {
+		columns := figures(board)
 		for _, row := range board.Rows {
 			record := []string{
 				spreadsheetText(board.Problem), strconv.Itoa(row.Place), strconv.FormatBool(row.Tied),
 				spreadsheetText(row.Solution), spreadsheetText(row.Language), spreadsheetText(string(row.Verdict)),
 				strconv.Itoa(row.Passed), strconv.Itoa(row.Cases),
 			}
-			for _, f := range figures() {
+			for _, f := range columns {
 				f.format = model.FormatScore // a bare number, in the field's own unit
 				record = append(record, f.shown(row))
 			}

@@ -36,7 +36,9 @@ func (t *Terminal) printGroups(r *model.Result) {
 	}
 	for i, g := range r.Groups {
 		line := text.Pad(text.Inert(g.Name), width) + "  " + model.FormatScore(g.Score)
-		if points := t.problem.Scoring.Groups[i].Points; points != nil {
+		if g.Unscored {
+			line = text.Pad(text.Inert(g.Name), width) + "  no score"
+		} else if points := t.problem.Scoring.Groups[i].Points; points != nil {
 			line += "/" + model.FormatScore(*points)
 		}
 		if g.Blocked != "" {
@@ -70,9 +72,11 @@ func (t *Terminal) printDetail(r *model.Result) {
 			t.printStderr(r, &r.Cases[i])
 		}
 	}
-	// The judge's own failure matters most, then whatever was not expected.
+	// The judge's own failure matters most, then a new one, then whatever was not expected.
+	isNew := model.NewFailures(t.report.Gate, r)
 	for _, wanted := range []func(model.CaseResult) bool{
 		func(c model.CaseResult) bool { return c.Verdict == model.JE },
+		func(c model.CaseResult) bool { return isNew[c.Name] },
 		func(c model.CaseResult) bool { return model.Unexpected(r, c) || c.Unstable },
 		func(c model.CaseResult) bool { return (t.Verbose || r.ExpectScore != nil) && model.Failed(c.Verdict) },
 	} {

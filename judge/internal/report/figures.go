@@ -15,7 +15,7 @@ type figure struct {
 	format       func(float64) string
 }
 
-func figures() []figure {
+func figures(b model.Board) []figure {
 	// A solution that never ran must not look like the fastest.
 	measured := func(value func(model.Row) float64) func(model.Row) *float64 {
 		return func(r model.Row) *float64 {
@@ -31,19 +31,41 @@ func figures() []figure {
 		}
 		return &x
 	}
-	percent := func(x float64) string { return fmt.Sprintf("%.1f%%", 100*x) }
+	decimals, ofBestPriority := 1, 1
+	if b.Relative {
+		decimals, ofBestPriority = shareDecimals(b.Rows), 0
+	}
+	percent := func(x float64) string { return formatPercent(x, decimals) }
 	plusMinus := func(x float64) string { return "±" + formatTime(x) }
 	times := func(x float64) string { return fmt.Sprintf("%.2f×", x) }
 	memory := func(x float64) string { return formatMemory(int64(x), false) }
 	return []figure{
 		{"score", "score", 0, func(r model.Row) *float64 { return r.Score }, model.FormatScore},
-		{"of best", "of_best", 1, func(r model.Row) *float64 { return r.OfBest }, percent},
+		{"of best", "of_best", ofBestPriority, func(r model.Row) *float64 { return r.OfBest }, percent},
 		{"total CPU", "total_cpu_ms", 0, measured(func(r model.Row) float64 { return r.TotalCPUMS }), formatTime},
 		{"spread", "spread_ms", 3, func(r model.Row) *float64 { return unlessZero(r.SpreadMS) }, plusMinus},
 		{"ratio", "ratio", 2, func(r model.Row) *float64 { return unlessZero(r.Ratio) }, times},
 		{"worst CPU", "worst_cpu_ms", 5, measured(func(r model.Row) float64 { return r.WorstCPUMS }), formatTime},
 		{"memory", "memory_kib", 4, measured(func(r model.Row) float64 { return float64(r.MemoryKiB) }), memory},
 	}
+}
+
+func formatPercent(share float64, decimals int) string {
+	return fmt.Sprintf("%.*f%%", decimals, 100*share)
+}
+
+// shareDecimals returns the fewest decimals that show why each row of a relative board is above the next.
+func shareDecimals(rows []model.Row) int {
+	const most = 10
+	decimals := 1
+	for i := 1; i < len(rows); i++ {
+		above, below := *rows[i-1].OfBest, *rows[i].OfBest
+		if above != below && decimals < most && formatPercent(above, decimals) == formatPercent(below, decimals) {
+			decimals++
+			i = 0 // rows that differed may round alike now
+		}
+	}
+	return decimals
 }
 
 // shown is "" for a figure that is not known.

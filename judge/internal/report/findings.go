@@ -193,10 +193,14 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 	return a
 }
 
-// addRegressions fails the findings that the changes name, and adds those that are missing.
+// addRegressions fails the findings that the changes name, adds those that are missing, and puts them first.
 func (a *assessment) addRegressions(changes []model.Change) {
 	if len(changes) == 0 {
 		return
+	}
+	var isNew map[string]bool
+	if a.result != nil {
+		isNew = model.NewFailures(&model.Gate{Changes: changes}, a.result)
 	}
 	index := map[string]int{}
 	for i, f := range a.findings {
@@ -206,11 +210,13 @@ func (a *assessment) addRegressions(changes []model.Change) {
 		var names []string
 		switch {
 		case change.Kind == model.Slower || change.Kind == model.Larger:
-			names = []string{string(change.Kind)} // the cases themselves still pass
-		case len(change.Cases) == 0:
+			names = []string{string(change.Kind)}
+		case len(change.Cases) == 0 || len(change.Figures) > 0:
 			names = []string{wholeSolution}
-		default:
-			for _, name := range change.Cases {
+		}
+		for _, name := range change.Cases {
+			// A case that only took longer, or scored less, still passes.
+			if len(change.Figures) == 0 && change.Kind != model.Slower && change.Kind != model.Larger || isNew[name] {
 				names = append(names, casePrefix+name)
 			}
 		}
@@ -220,6 +226,7 @@ func (a *assessment) addRegressions(changes []model.Change) {
 				a.findings = append(a.findings, finding{name: name})
 			}
 			switch f := &a.findings[index[name]]; {
+			case f.severity >= isFailure && f.judged != nil:
 			case f.severity >= isFailure:
 				f.message += "; " + change.Message
 			case f.judged != nil && (model.Failed(f.judged.Verdict) || f.judged.Unstable):
@@ -229,9 +236,22 @@ func (a *assessment) addRegressions(changes []model.Change) {
 				f.severity = isFailure
 				f.kind = string(change.Kind)
 				f.message = string(change.Kind) + ": " + change.Message
+				f.log = cmp.Or(f.log, strings.Join(figureLines(change), "\n"))
 			}
 		}
 	}
+	slices.SortStableFunc(a.findings, func(x, y finding) int { return cmp.Compare(max(y.severity, isSkipped), max(x.severity, isSkipped)) })
+}
+
+// figureLines lists all the cases of a change whose message has no room for them.
+func figureLines(change model.Change) (lines []string) {
+	for _, f := range change.Figures {
+		lines = append(lines, "case "+model.DescribeFigure(change.Kind, f))
+	}
+	if len(lines) <= text.MostListed {
+		return nil
+	}
+	return lines
 }
 
 func caseMessage(c *model.CaseResult) string {

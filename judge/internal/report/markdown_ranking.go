@@ -36,6 +36,8 @@ func mdStandings(ranking *model.Ranking) string {
 	boards := ranking.Boards
 	if len(boards) > mostColumns {
 		boards = nil
+		headings = append(headings, "Entered:", "First:", "Mean place:")
+		out += " " + placesLeftOut(ranking) + "."
 	} else {
 		out += " A problem's column has the places on its leaderboard."
 	}
@@ -49,6 +51,9 @@ func mdStandings(ranking *model.Ranking) string {
 			if place > 0 {
 				places[b] = strconv.Itoa(place)
 			}
+		}
+		if boards == nil {
+			places = summarisePlaces(s.Places)
 		}
 		return append([]string{formatPlace(s.Place, s.Tied), mdCode(s.Solver), strconv.Itoa(s.Solved), fmt.Sprintf("%.3f", s.Points)}, places...)
 	})
@@ -65,7 +70,7 @@ func mdBoard(board model.Board, room int) string {
 		{"Verdict", func(r model.Row) string { return mdProse(string(r.Verdict)) }},
 		{"Passed:", func(r model.Row) string { return fmt.Sprintf("%d/%d", r.Passed, r.Cases) }},
 	}
-	for _, f := range figures() {
+	for _, f := range figures(board) {
 		columns = append(columns, column{strings.ToUpper(f.title[:1]) + f.title[1:] + ":", f.shown})
 	}
 	columns = slices.DeleteFunc(columns, func(c column) bool {
@@ -78,6 +83,9 @@ func mdBoard(board model.Board, room int) string {
 	out += "Order: " + mdProse(board.Order) + "."
 	if slices.ContainsFunc(board.Rows, func(r model.Row) bool { return r.Tied }) {
 		out += " A place with = is a tie: only noise could part those solutions."
+	}
+	for _, note := range board.Notes {
+		out += " Note: " + mdProse(note) + "."
 	}
 	if board.Advice != "" {
 		out += " Note: " + mdProse(board.Advice) + "."

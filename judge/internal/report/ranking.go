@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -15,7 +16,8 @@ import (
 func solverLabels(rows []model.Row) map[string]string {
 	shared := ""
 	if len(rows) > 1 {
-		shared, _ = path.Split(rows[0].Solution)
+		file, _ := rank.SplitRun(rows[0].Solution)
+		shared, _ = path.Split(file)
 	}
 	for _, row := range rows {
 		for !strings.HasPrefix(row.Solution, shared) {
@@ -31,6 +33,8 @@ func solverLabels(rows []model.Row) map[string]string {
 
 // printRanking is what a ranking shows in place of a line for each solution.
 func (t *Terminal) printRanking(report *model.Report) {
+	// Stored runs may have joined the report with which the run started.
+	t.report = report
 	for _, b := range report.Ranking.Boards {
 		if len(b.Rows) > 0 {
 			t.startProblem(b.Problem)
@@ -39,31 +43,86 @@ func (t *Terminal) printRanking(report *model.Report) {
 			t.printFindings(b, labels)
 		}
 	}
-	if len(report.Ranking.Standings) == 0 {
-		return
+	if len(report.Ranking.Standings) > 0 {
+		t.printStandings(report.Ranking)
 	}
-	columns := []*tableColumn{{title: "#"}, {title: "solver", left: true}, {title: "solved"}, {title: "points"}}
-	for i, b := range report.Ranking.Boards {
-		columns = append(columns, &tableColumn{title: b.Problem, dropPriority: i + 1})
-	}
-	for _, s := range report.Ranking.Standings {
-		cells := []Span{{Text: formatPlace(s.Place, s.Tied)}, Plain("%s", s.Solver), Plain("%d", s.Solved), Plain("%.3f", s.Points)}
-		for _, place := range s.Places {
-			cells = append(cells, Plain("%d", place))
-			if place == 0 {
-				cells[len(cells)-1] = Dim("-")
-			}
+}
+
+func (t *Terminal) printStandings(ranking *model.Ranking) {
+	// A log has no width, but its lines must be readable too.
+	const mostWidth = 160
+	columns := standingsColumns(ranking, true)
+	summarised := tableWidth(columns) > min(mostWidth, t.columns())
+	if summarised {
+		// The summary is no help where long names are the cause, and a few problems take less room than it.
+		summary := standingsColumns(ranking, false)
+		if summarised = tableWidth(summary) < tableWidth(columns); summarised {
+			columns = summary
 		}
-		addRow(columns, cells)
 	}
 	t.Line()
 	t.Wrap(Bold("Standings  "), Dim("by "+model.StandingsOrder))
 	t.table(columns)
+	if summarised {
+		t.Wrap(Plain("  "), Dim(placesLeftOut(ranking)))
+	}
+}
+
+// standingsColumns ends the standings with a column for each problem, or else with a summary of the places.
+func standingsColumns(ranking *model.Ranking, eachProblem bool) []*tableColumn {
+	columns := []*tableColumn{{title: "#"}, {title: "solver", left: true}, {title: "solved"}, {title: "points"}}
+	titles := []string{"entered", "first", "mean place"}
+	if eachProblem {
+		titles = nil
+		for _, b := range ranking.Boards {
+			titles = append(titles, b.Problem)
+		}
+	}
+	for i, title := range titles {
+		columns = append(columns, &tableColumn{title: title, dropPriority: i + 1})
+	}
+	for _, s := range ranking.Standings {
+		cells := []Span{{Text: formatPlace(s.Place, s.Tied)}, Plain("%s", s.Solver), Plain("%d", s.Solved), Plain("%.3f", s.Points)}
+		if eachProblem {
+			for _, place := range s.Places {
+				cells = append(cells, Plain("%d", place))
+				if place == 0 {
+					cells[len(cells)-1] = Dim("-")
+				}
+			}
+		} else {
+			for _, figure := range summarisePlaces(s.Places) {
+				cells = append(cells, Span{Text: figure})
+			}
+		}
+		addRow(columns, cells)
+	}
+	return columns
+}
+
+// summarisePlaces gives the number of problems that a solver entered, the number that it won, and its mean place on them.
+func summarisePlaces(places []int) []string {
+	var entered, first, sum int
+	for _, place := range places {
+		sum += place
+		if place > 0 {
+			entered++
+		}
+		if place == 1 {
+			first++
+		}
+	}
+	return []string{fmt.Sprint(entered), fmt.Sprint(first), fmt.Sprintf("%.2f", float64(sum)/float64(max(1, entered)))}
+}
+
+func placesLeftOut(ranking *model.Ranking) string {
+	return fmt.Sprintf("%d problems are too many for a column each; their leaderboards have the places", len(ranking.Boards))
 }
 
 func (t *Terminal) printBoard(b model.Board, labels map[string]string) {
 	columns := []*tableColumn{{title: "#"}, {title: "solution", left: true}, {title: "", left: true}, {title: "passed"}}
-	for _, f := range figures() {
+	shown := figures(b)
+	for _, f := range shown {
 		columns = append(columns, &tableColumn{title: f.title, dropPriority: f.dropPriority})
 	}
 	tied := false
@@ -71,7 +130,7 @@ func (t *Terminal) printBoard(b model.Board, labels map[string]string) {
 		cells := []Span{
 			{Text: formatPlace(row.Place, row.Tied)}, {Text: labels[row.Solution]}, verdictSpan(row.Verdict), Plain("%d/%d", row.Passed, row.Cases),
 		}
-		for _, f := range figures() {
+		for _, f := range shown {
 			cells = append(cells, Span{Text: f.shown(row)})
 		}
 		addRow(columns, cells)
@@ -83,6 +142,9 @@ func (t *Terminal) printBoard(b model.Board, labels map[string]string) {
 	}
 	t.Wrap(Plain(""), Dim(order))
 	t.table(columns)
+	for _, note := range b.Notes {
+		t.Wrap(Caution("  note: "), Plain("%s", note))
+	}
 	if b.Advice != "" {
 		t.Wrap(Caution("  note: "), Plain("%s", b.Advice))
 	}

@@ -16,19 +16,42 @@ type tableColumn struct {
 	cells        []Span
 }
 
+func (c *tableColumn) width() int {
+	width := text.Width(text.Inert(c.title))
+	for _, cell := range c.cells {
+		width = max(width, text.Width(text.Inert(cell.Text)))
+	}
+	return width
+}
+
+// tableWidth is the width of a table from which nothing is cut.
+func tableWidth(columns []*tableColumn) int {
+	total := 0
+	for _, c := range columns {
+		total += c.width() + 2
+	}
+	return total
+}
+
+// fitName cuts the middle from a name that is too wide, since its end often tells it from the others.
+func fitName(name string, columns int) string {
+	if text.Width(name) <= columns {
+		return name
+	}
+	_, end := text.Split(name, text.Width(name)-columns/2)
+	return text.Fit(name, columns-text.Width(end)) + end
+}
+
 // table leaves out columns that are empty, and cuts the second one to fit.
 func (s Screen) table(columns []*tableColumn) {
 	columns = slices.DeleteFunc(columns, func(c *tableColumn) bool {
 		return !slices.ContainsFunc(c.cells, func(cell Span) bool { return cell.Text != "" })
 	})
 	widths := map[*tableColumn]int{}
-	total := 0
 	for _, c := range columns {
-		for _, cell := range append(c.cells, Span{Text: c.title}) {
-			widths[c] = max(widths[c], text.Width(text.Inert(cell.Text)))
-		}
-		total += widths[c] + 2
+		widths[c] = c.width()
 	}
+	total := tableWidth(columns)
 	const leastName = 20
 	name := columns[1]
 	for total-max(0, widths[name]-leastName) > s.columns() {
@@ -47,7 +70,7 @@ func (s Screen) table(columns []*tableColumn) {
 			if row >= 0 {
 				cell = c.cells[row]
 			}
-			shown := text.Fit(text.Inert(cell.Text), widths[c])
+			shown := fitName(text.Inert(cell.Text), widths[c])
 			padding := strings.Repeat(" ", max(0, widths[c]-text.Width(shown)))
 			cell.Text = "  " + padding + shown
 			if c.left {

@@ -19,6 +19,8 @@ type Terminal struct {
 	Verbose bool
 	// Ranks suppresses the line for each solution, since leaderboards are printed at the end.
 	Ranks bool
+	// AwaitsGate holds those lines back for PrintResults, since only a gate tells new failures from known ones.
+	AwaitsGate bool
 	// Again gives the command that repeats a case.
 	Again func(result *model.Result, caseName string) string
 	// Locate, unless nil, finds the input of a case that is too long to be shown: its file, if it has one, and a command that prints it.
@@ -40,9 +42,9 @@ func (t *Terminal) Event(e model.Event) {
 	case model.RunStarted:
 		t.report = e.Report
 		t.printSetting()
-		t.progress.start(t.Screen, e.Report, t.Ranks)
+		t.progress.start(t.Screen, e.Report, t.Ranks || t.AwaitsGate)
 	case model.SolutionJudged:
-		if !t.Ranks {
+		if !t.Ranks && !t.AwaitsGate {
 			t.progress.whileHidden(func() { t.printResult(e.Result) })
 		}
 	case model.Diagnosing:
@@ -58,6 +60,16 @@ func (t *Terminal) Event(e model.Event) {
 		t.Wrap(Plain(""), Dim("precompiling bits/stdc++.h, once, so that later builds are quicker…"))
 	}
 	t.progress.event(e)
+}
+
+// PrintResults prints the lines that AwaitsGate held back.
+func (t *Terminal) PrintResults(report *model.Report) {
+	t.report = report
+	t.progress.whileHidden(func() {
+		for i := range report.Results {
+			t.printResult(&report.Results[i])
+		}
+	})
 }
 
 // Advance records the progress of the whole run.
@@ -148,7 +160,7 @@ func (t *Terminal) printResult(r *model.Result) {
 	if t.Verbose {
 		t.printCases(r)
 	}
-	if !r.AsExpected || t.Verbose {
+	if !r.AsExpected && !model.KnownFailure(t.report, r) || model.FailsRun(t.report, r) || t.Verbose {
 		t.printDetail(r)
 	}
 	t.printUnanswered(r)
@@ -181,7 +193,9 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 		mark = Caution("  ? ")
 	case r.Verdict == model.SKIP:
 		mark = Dim("  - ")
-	case r.AsExpected:
+	case model.KnownFailure(t.report, r):
+		mark = Caution("  ! ")
+	case r.AsExpected && !model.FailsRun(t.report, r):
 		mark = Good("  ✓ ")
 	}
 	var worst model.CaseResult
@@ -255,7 +269,13 @@ func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result
 	case !r.AsExpected && !expectsPass && r.Verdict != model.JE:
 		remarks = append(remarks, "expected "+model.JoinVerdicts(r.Expect))
 	}
-	list("", func(c model.CaseResult) bool { return model.Unexpected(r, c) })
+	isNew := model.NewFailures(report.Gate, r)
+	list("new failure on ", func(c model.CaseResult) bool { return isNew[c.Name] })
+	others := ""
+	if report.Gate != nil && !model.HasJudgeError(r) {
+		others = "known failure on "
+	}
+	list(others, func(c model.CaseResult) bool { return model.Unexpected(r, c) && !isNew[c.Name] })
 	list("no answer for ", func(c model.CaseResult) bool { return c.Unanswered && r.Message != model.NoAnswers })
 	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
 	list("borderline on ", func(c model.CaseResult) bool { return c.Borderline })

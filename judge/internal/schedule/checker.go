@@ -52,6 +52,36 @@ func (s *scheduler) testChecker(ctx context.Context, e Executor, t *Task) (warni
 	return warning
 }
 
+// warnOfMissingScores warns if a solution passed cases whose worth only a checker can give, and none got a score. That is
+// no JE, since a group without points may be meant to count passes.
+func warnOfMissingScores(t *Task) {
+	p := t.Problem
+	if p.Scoring == nil {
+		return
+	}
+	// Listed groups that no program judges can only be meant to count passes.
+	expectsScores := p.CustomChecker != nil || p.Interactor != nil || p.Scoring.Groups[0].Name == ""
+	unbounded := map[string]bool{}
+	for _, g := range p.Scoring.Groups {
+		unbounded[g.Name] = g.Points == nil
+	}
+	passed := false
+	for i, c := range t.Result.Cases {
+		if c.Mark.Unit != "" {
+			return
+		}
+		passed = passed || c.Verdict == model.AC && unbounded[p.Cases[i].Group]
+	}
+	if !passed || !expectsScores {
+		return
+	}
+	if t.Warning != "" {
+		t.Warning += "; also, "
+	}
+	t.Warning += fmt.Sprintf("the checker of %s gave a solution no score on any case, so each pass counts 1; "+
+		"make it give scores in its convention's way, or give the problem's groups `points`", p.Name)
+}
+
 func hasAnswer(c model.Case) bool {
 	if c.Answer == nil {
 		return false

@@ -88,6 +88,7 @@ func (s *scheduler) prepare(t *Task, job *grade.Job) {
 	t.end = len(t.Problem.Cases)
 	var failed []string
 	job.KeepsOutput = s.KeepOutput
+	job.KeepsStreams = s.KeepStreams
 	if s.History {
 		t.history = openHistory(&s.Config, t)
 		failed = t.history.lastFailures()

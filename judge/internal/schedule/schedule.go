@@ -30,7 +30,8 @@ type Config struct {
 	// Interleave is for a fair comparison: all is built first, and a problem's
 	// solutions then take turns on each case, a round at a time.
 	Interleave bool
-	KeepOutput bool
+	// KeepOutput and KeepStreams become the Settings of each job.
+	KeepOutput, KeepStreams bool
 	// Expected is the least that a build.Request gives as its own.
 	Expected int
 	// OneOff and Unchecked are passed on in each build.Request.
@@ -217,6 +218,7 @@ func (s *scheduler) finish(t *Task) {
 	case t.job != nil:
 		groupOf := func(index int) string { return t.Problem.Cases[index].Group }
 		model.Settle(t.Result, s.Stop, t.Problem.Scoring, t.Problem.OmittedCases > 0, groupOf)
+		warnOfMissingScores(t)
 		if t.history != nil {
 			t.history.close(t.Result.Cases)
 		}

@@ -27,12 +27,13 @@ const (
 	Builds      Kind = "builds"
 	Precompiled Kind = "precompiled"
 	Results     Kind = "results"
+	Inputs      Kind = "inputs"  // that generators made
 	Crashes     Kind = "crashes" // folders for people to debug in
 	Notes       Kind = "notes"   // hints that change only speed and order
 )
 
 // Kinds lists every Kind.
-var Kinds = []Kind{Builds, Precompiled, Results, Crashes, Notes}
+var Kinds = []Kind{Builds, Precompiled, Results, Inputs, Crashes, Notes}
 
 // A Key names an entry.
 type Key [32]byte

@@ -5,15 +5,17 @@ import (
 	"strings"
 )
 
+// MostListed is how many names List gives.
+const MostListed = 3
+
 // List formats names as "cases 17, 40, 212 and 5 more", or returns "" if there are none. The noun may be empty.
 func List(noun string, names []string) string {
-	const most = 3
 	if len(names) == 0 {
 		return ""
 	}
-	list := strings.Join(names[:min(most, len(names))], ", ")
-	if len(names) > most {
-		list += fmt.Sprintf(" and %d more", len(names)-most)
+	list := strings.Join(names[:min(MostListed, len(names))], ", ")
+	if len(names) > MostListed {
+		list += fmt.Sprintf(" and %d more", len(names)-MostListed)
 	}
 	switch {
 	case noun == "":

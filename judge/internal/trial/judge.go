@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A Fault is the failure of one of the problem's own programs.
@@ -25,7 +24,7 @@ func (f *Fault) Error() string { return f.message }
 
 func (r *Runner) fault(role role, o grade.Outcome) *Fault {
 	return &Fault{
-		message: fmt.Sprintf("the %s %s got %s: %s", role, r.sources[role].Name, o.Verdict, describeFailure(o)),
+		message: fmt.Sprintf("the %s %s got %s: %s", role, r.sources[role].Name, o.Verdict, o.DescribeFailure()),
 		TooSlow: role == reference && (o.Verdict == model.TLE || o.Verdict == model.MLE),
 	}
 }
@@ -41,20 +40,8 @@ func (r *Runner) controlFault(o grade.Outcome) *Fault {
 	}
 	return &Fault{
 		message: fmt.Sprintf("the %s %s refuses the reference %s too: %s; mend one of the two", role, jury.Source.Name,
-			r.sources[reference].Name, describeFailure(o)),
+			r.sources[reference].Name, o.DescribeFailure()),
 	}
-}
-
-// describeFailure is the most telling thing that is known of a failure.
-func describeFailure(o grade.Outcome) string {
-	if o.Detail.Crash != nil {
-		return model.DescribeCrash(o.Detail.Crash)
-	}
-	words := strings.Join(strings.Fields(o.Detail.Stderr), " ")
-	if o.Verdict == model.RE && words != "" {
-		return o.Message + ": " + text.Clip(words, 300)
-	}
-	return o.Message
 }
 
 func (r *Runner) run(ctx context.Context, role role, c model.Case) (grade.Outcome, error) {
@@ -63,20 +50,13 @@ func (r *Runner) run(ctx context.Context, role role, c model.Case) (grade.Outcom
 
 // Generate makes an input, in the form that a case holds it.
 func (r *Runner) Generate(ctx context.Context, seed int64, size int) ([]byte, error) {
-	o, err := r.run(ctx, generator, model.Case{Input: model.Bytes(nil), Args: []string{strconv.FormatInt(seed, 10), strconv.Itoa(size)}})
-	switch {
-	case err != nil:
-		return nil, err
-	case o.Verdict != model.AC:
-		return nil, r.fault(generator, o)
-	case len(bytes.TrimSpace(o.Answer)) == 0:
-		return nil, &Fault{message: fmt.Sprintf("the generator %s printed nothing", r.sources[generator].Name)}
-	}
-	input, err := kind.Of(r.problem.Kind).ParseInput(o.Answer)
+	o, err := r.run(ctx, generator, r.problem.GeneratorCase(seed, size))
 	if err != nil {
-		return nil, &Fault{
-			message: fmt.Sprintf("the generator %s printed %q, but %v", r.sources[generator].Name, text.Clip(string(o.Answer), 60), err),
-		}
+		return nil, err
+	}
+	input, err := engine.GeneratedInput(r.problem, o)
+	if err != nil {
+		return nil, &Fault{message: err.Error()}
 	}
 	return input, nil
 }
@@ -104,7 +84,7 @@ func (r *Runner) Validate(ctx context.Context, input []byte) (string, error) {
 		if o.Detail.Stderr == "" {
 			o.Detail.Stderr = string(o.Answer)
 		}
-		return fmt.Sprintf("the validator %s refuses it: %s", r.sources[validator].Name, describeFailure(o)), nil
+		return fmt.Sprintf("the validator %s refuses it: %s", r.sources[validator].Name, o.DescribeFailure()), nil
 	}
 	return "", r.fault(validator, o)
 }
@@ -118,7 +98,7 @@ func (r *Runner) Answer(ctx context.Context, input []byte) ([]byte, error) {
 	case o.Verdict != model.AC:
 		return nil, r.fault(reference, o)
 	case o.Detail.Crash != nil:
-		return nil, &Fault{message: fmt.Sprintf("the reference %s crashed in a thread: %s", r.sources[reference].Name, describeFailure(o))}
+		return nil, &Fault{message: fmt.Sprintf("the reference %s crashed in a thread: %s", r.sources[reference].Name, o.DescribeFailure())}
 	}
 	return o.Answer, nil
 }

@@ -83,6 +83,8 @@ func (r *Runner) request(role role) build.Request {
 	case solution:
 		request.Problem = r.problem
 		request.Limits = r.limits
+	case generator:
+		request.Problem = r.problem.ForGenerator()
 	case reference:
 		unchecked := *r.problem
 		unchecked.CustomChecker, unchecked.Interactor = nil, nil

@@ -1,12 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="gavel" tests="26" failures="7" errors="0" skipped="6" time="6.420">
 <testsuite name="Sum: src/right.cpp" tests="6" failures="2" errors="0" skipped="0" time="0.002">
+ <testcase classname="Sum.src/right_cpp" name="slower" time="0.000"><failure type="slower" message="slower: 2.1 times the CPU time">slower: 2.1 times the CPU time</failure></testcase>
+ <testcase classname="Sum.src/right_cpp" name="larger" time="0.000"><failure type="larger" message="larger: 40% more memory">larger: 40% more memory</failure></testcase>
  <testcase classname="Sum.src/right_cpp" name="case 0" time="0.001"/>
  <testcase classname="Sum.src/right_cpp" name="case 1" time="0.001"/>
  <testcase classname="Sum.src/right_cpp" name="case 2" time="0.001"/>
  <testcase classname="Sum.src/right_cpp" name="case 3" time="0.001"/>
- <testcase classname="Sum.src/right_cpp" name="slower" time="0.000"><failure type="slower" message="slower: 2.1 times the CPU time">slower: 2.1 times the CPU time</failure></testcase>
- <testcase classname="Sum.src/right_cpp" name="larger" time="0.000"><failure type="larger" message="larger: 40% more memory">larger: 40% more memory</failure></testcase>
 </testsuite>
 <testsuite name="Sum: src/brute_force_with_a_long_name.cpp" tests="4" failures="0" errors="0" skipped="1" time="0.000">
  <testcase classname="Sum.src/brute_force_with_a_long_name_cpp" name="case 0" time="0.000"><system-out>allowed: TLE: stopped</system-out></testcase>
@@ -15,8 +15,6 @@
  <testcase classname="Sum.src/brute_force_with_a_long_name_cpp" name="case 3" time="0.000"><skipped message="not run">not run</skipped></testcase>
 </testsuite>
 <testsuite name="Sum: src/漢字.cpp" tests="4" failures="1" errors="0" skipped="1" time="0.001">
- <testcase classname="Sum.src/漢字_cpp" name="case 0" time="0.001"/>
- <testcase classname="Sum.src/漢字_cpp" name="case 1" time="0.000"><skipped message="known failure: WA: line 10, column 29: expected &quot;7&quot;, got &quot;8&quot;">known failure: WA: line 10, column 29: expected &quot;7&quot;, got &quot;8&quot;</skipped></testcase>
  <testcase classname="Sum.src/漢字_cpp" name="case 2" time="0.000"><failure type="WA" message="broke: WA: line 10, column 29: expected &quot;7&quot;, got &quot;8&quot;">broke: WA: line 10, column 29: expected &quot;7&quot;, got &quot;8&quot;
 
 input
@@ -30,6 +28,8 @@ diff (- expected, + got)
 
 stderr
   debugging</failure></testcase>
+ <testcase classname="Sum.src/漢字_cpp" name="case 0" time="0.001"/>
+ <testcase classname="Sum.src/漢字_cpp" name="case 1" time="0.000"><skipped message="known failure: WA: line 10, column 29: expected &quot;7&quot;, got &quot;8&quot;">known failure: WA: line 10, column 29: expected &quot;7&quot;, got &quot;8&quot;</skipped></testcase>
  <testcase classname="Sum.src/漢字_cpp" name="case 3" time="0.001"/>
 </testsuite>
 <testsuite name="Sum: src/mended.cpp" tests="5" failures="0" errors="0" skipped="1" time="0.002">

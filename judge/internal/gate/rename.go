@@ -1,0 +1,104 @@
+package gate
+
+import (
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// followRenames returns a copy of a baseline in which each renamed solution and case has the name that it has now, and
+// the changes that say so. A case whose name has passed to another is left without a name.
+func followRenames(baseline, now *model.Report) (*model.Report, []model.Change) {
+	renamed := *baseline
+	renamed.Problems = slices.Clone(baseline.Problems)
+	renamed.Results = slices.Clone(baseline.Results)
+	changes := renameSolutions(&renamed, now)
+	problems := problemsOf(now)
+	for i := range renamed.Problems {
+		old := &renamed.Problems[i]
+		if p := problems[old.Name]; p != nil {
+			changes = append(changes, renameCases(old, p, renamed.Results, now.Selection)...)
+		}
+	}
+	return &renamed, changes
+}
+
+// renameSolutions pairs each solution that is gone with a new one that has the same sources.
+func renameSolutions(baseline, now *model.Report) (changes []model.Change) {
+	type content struct{ problem, hash string }
+	oldResults, results, oldProblems := resultsOf(baseline), resultsOf(now), problemsOf(baseline)
+	added := map[content][]string{}
+	for _, r := range now.Results {
+		if oldResults[solutionKey{r.Problem, r.Solution}] == nil && r.SourceHash != "" {
+			key := content{r.Problem, r.SourceHash}
+			added[key] = append(added[key], r.Solution)
+		}
+	}
+	for i := range baseline.Results {
+		old := &baseline.Results[i]
+		key := content{old.Problem, old.SourceHash}
+		if results[solutionKey{old.Problem, old.Solution}] != nil || len(added[key]) == 0 ||
+			!selects(now.Selection, oldProblems[old.Problem], old) {
+			continue
+		}
+		name := added[key][0]
+		added[key] = added[key][1:]
+		changes = append(changes, model.Change{
+			Kind: model.Renamed, Problem: old.Problem, Solution: name, OldNames: []string{old.Solution}, Message: "it was " + old.Solution,
+		})
+		old.Solution = name
+	}
+	return changes
+}
+
+// renameCases matches cases by content before it goes by name, since numbered cases move when one is added or deleted.
+func renameCases(old, now *model.ProblemInfo, oldResults []model.Result, selection model.Selection) []model.Change {
+	oldInfos, infos := infosOf(old), infosOf(now)
+	moved := map[string][]string{} // by hash, the old cases that are no longer under their names
+	for _, c := range old.Cases {
+		if c.Hash != "" && infos[c.Name].Hash != c.Hash && model.SelectsCase(selection, c.Name) {
+			moved[c.Hash] = append(moved[c.Hash], c.Name)
+		}
+	}
+	change := model.Change{Kind: model.Renamed, Problem: now.Name}
+	var pairs []string
+	for _, c := range now.Cases {
+		if names := moved[c.Hash]; len(names) > 0 && oldInfos[c.Name].Hash != c.Hash {
+			moved[c.Hash] = names[1:]
+			change.Cases = append(change.Cases, c.Name)
+			change.OldNames = append(change.OldNames, names[0])
+			pairs = append(pairs, names[0]+" to "+c.Name)
+		}
+	}
+	if pairs == nil {
+		return nil
+	}
+	change.Message = text.List("case", pairs)
+
+	newNames := map[string]string{}
+	for _, name := range change.Cases {
+		newNames[name] = ""
+	}
+	for i, name := range change.OldNames {
+		newNames[name] = change.Cases[i]
+	}
+	rename := func(name *string) {
+		if newName, changed := newNames[*name]; changed {
+			*name = newName
+		}
+	}
+	old.Cases = slices.Clone(old.Cases)
+	for i := range old.Cases {
+		rename(&old.Cases[i].Name)
+	}
+	for i := range oldResults {
+		if r := &oldResults[i]; r.Problem == old.Name {
+			r.Cases = slices.Clone(r.Cases)
+			for j := range r.Cases {
+				rename(&r.Cases[j].Name)
+			}
+		}
+	}
+	return []model.Change{change}
+}

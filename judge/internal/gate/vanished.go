@@ -1,0 +1,86 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// selects reports whether a run would have judged a baseline's solution, were it still there.
+func selects(s model.Selection, p *model.ProblemInfo, r *model.Result) bool {
+	return !s.Files && cmp.Or(s.Language, r.Language) == r.Language && (len(s.Problems) == 0 || slices.Contains(s.Problems, r.Problem)) &&
+		(len(s.Cases) == 0 || slices.ContainsFunc(p.Cases, func(one model.CaseInfo) bool { return model.SelectsCase(s, one.Name) }))
+}
+
+// declaration returns the index of the first removal that covers something, or -1. One that the baseline has too
+// belongs to an earlier change, and must not excuse this one.
+func (c *comparison) declaration(problem string, covers func(model.Removal) bool) int {
+	return slices.IndexFunc(c.now.Removed, func(removal model.Removal) bool {
+		isSame := func(old model.Removal) bool {
+			return old.Problem == removal.Problem && old.Solution == removal.Solution && old.Case == removal.Case
+		}
+		return removal.Problem == problem && covers(removal) && !slices.ContainsFunc(c.before.Removed, isSame)
+	})
+}
+
+func withReason(what string, removal model.Removal) string {
+	if removal.Reason == "" {
+		return what + ", as the manifest declares"
+	}
+	return what + ", as the manifest declares: " + removal.Reason
+}
+
+func (c *comparison) listMissingSolutions() {
+	results, oldProblems, problems := resultsOf(c.now), problemsOf(c.before), problemsOf(c.now)
+	for _, old := range c.before.Results {
+		who := solutionKey{old.Problem, old.Solution}
+		if results[who] != nil || !selects(c.now.Selection, oldProblems[old.Problem], &old) {
+			continue
+		}
+		at := c.declaration(old.Problem, func(removal model.Removal) bool {
+			if removal.Solution == "" {
+				return removal.Case == "" && problems[old.Problem] == nil
+			}
+			return model.MatchesCase(removal.Solution, old.Solution)
+		})
+		if at < 0 {
+			c.add(model.Vanished, true, who, nil, "it is no longer judged")
+		} else {
+			c.add(model.Removed, false, who, nil, "%s", withReason("it is gone", c.now.Removed[at]))
+		}
+	}
+}
+
+// compareArchives lists the cases that went and came. stored is the baseline's problem, and renamed is that after followRenames.
+func (c *comparison) compareArchives(stored, renamed, now *model.ProblemInfo) {
+	who := solutionKey{problem: now.Name}
+	oldInfos, infos := infosOf(renamed), infosOf(now)
+	gone := map[int][]string{} // by declaration
+	for i, old := range stored.Cases {
+		if _, kept := infos[renamed.Cases[i].Name]; !kept && model.SelectsCase(c.now.Selection, old.Name) {
+			at := c.declaration(now.Name, func(removal model.Removal) bool {
+				return removal.Case != "" && model.MatchesCase(removal.Case, old.Name)
+			})
+			gone[at] = append(gone[at], old.Name)
+		}
+	}
+	if names := gone[-1]; names != nil {
+		c.add(model.Vanished, true, who, names, "%s", text.List("case", names))
+	}
+	for at, removal := range c.now.Removed {
+		if names := gone[at]; names != nil {
+			c.add(model.Removed, false, who, names, "%s", withReason(text.List("case", names), removal))
+		}
+	}
+	var added []string
+	for _, one := range now.Cases {
+		if _, known := oldInfos[one.Name]; !known {
+			added = append(added, one.Name)
+		}
+	}
+	if added != nil {
+		c.add(model.New, false, who, added, "%s", text.List("case", added))
+	}
+}

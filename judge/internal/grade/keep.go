@@ -1,0 +1,63 @@
+package grade
+
+import (
+	"io"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// streams hold the whole log of a run, and what an interactive solution sent. They are nil unless the job keeps them.
+type streams struct{ log, sent boundedBuffer }
+
+func (j *Job) newStreams() *streams {
+	if !j.KeepsStreams {
+		return nil
+	}
+	return &streams{boundedBuffer{limit: j.Limits.Output}, boundedBuffer{limit: j.Limits.Output}}
+}
+
+func (s *streams) logWriter() io.Writer {
+	if s == nil {
+		return io.Discard
+	}
+	return &s.log
+}
+
+func (s *streams) sentWriter() io.Writer {
+	if s == nil {
+		return io.Discard
+	}
+	return &s.sent
+}
+
+// A boundedBuffer drops what is written past its limit.
+type boundedBuffer struct {
+	content []byte
+	limit   int64
+}
+
+func (b *boundedBuffer) Write(data []byte) (int, error) {
+	room := b.limit - int64(len(b.content))
+	b.content = append(b.content, data[:min(room, int64(len(data)))]...)
+	return len(data), nil
+}
+
+// keepOutput adds to an outcome what the program printed, and how it ended.
+func (j *Job) keepOutput(outcome *Outcome, e evidence) {
+	log, printed := e.log, e.output
+	if e.streams != nil {
+		log = string(e.streams.log.content)
+		if e.interactive {
+			printed = e.streams.sent.content
+		}
+	}
+	output := &model.Output{Stderr: j.Program.InUserTerms(log), ExitCode: int(e.usage.Code)}
+	if e.usage.BySignal {
+		output.ExitCode = -1
+		output.Signal = unix.SignalName(e.usage.Signal())
+	}
+	outcome.Answer, output.Stdout = j.kind().KeepOutput(printed)
+	outcome.Output = output
+}

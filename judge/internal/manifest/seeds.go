@@ -1,0 +1,72 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+const mostSeeds = 100_000
+
+// A seedRange includes both of its ends.
+type seedRange struct{ first, last int64 }
+
+func parseSeeds(s string) (seedRange, error) {
+	first, last, isRange := strings.Cut(s, "-")
+	if !isRange {
+		last = first
+	}
+	from, fromErr := strconv.ParseUint(strings.TrimSpace(first), 10, 63)
+	to, toErr := strconv.ParseUint(strings.TrimSpace(last), 10, 63)
+	switch {
+	case fromErr != nil || toErr != nil:
+		return seedRange{}, fmt.Errorf("%q is not a range of seeds; write one such as 0-99", s)
+	case from > to:
+		return seedRange{}, fmt.Errorf("the range %s is empty; put the first seed first", s)
+	case to-from >= mostSeeds:
+		return seedRange{}, fmt.Errorf("the range %s has more than %d seeds; use fewer", s, mostSeeds)
+	}
+	return seedRange{int64(from), int64(to)}, nil
+}
+
+// readSeeds reads an entry of cases that the problem's generator makes.
+func (p *parser) readSeeds(problem *Problem, fields map[string]*yaml.Node) []model.Case {
+	n := fields["seeds"]
+	before := len(p.faults)
+	switch {
+	case n.Kind == yaml.SequenceNode:
+		p.failf(n, "seeds is a list; write a range such as 0-99, and an entry for each range")
+		return nil
+	case !problem.hasGenerator:
+		p.failf(n, "there is no generator to give the seeds to; add `generator:` to the problem")
+	case !problem.hasJury:
+		p.failf(n, "a generated case has no answer to compare with; give the problem a custom checker or an interactor")
+	case fields["size"] != nil && problem.GeneratorConvention == model.AHC:
+		p.failf(fields["size"], "AtCoder's generator takes no size; remove it")
+	}
+	var seeds seedRange
+	set(&p.reader, &seeds, n, "seeds", parseSeeds)
+	size := model.DefaultSize
+	set(&p.reader, &size, fields["size"], "size", func(s string) (int, error) {
+		size, err := strconv.Atoi(s)
+		if err != nil || size < 1 {
+			return 0, errors.New("it must be a whole number from 1 up")
+		}
+		return size, nil
+	})
+	if len(p.faults) > before {
+		return nil
+	}
+	var cases []model.Case
+	for i := range seeds.last - seeds.first + 1 {
+		seed := seeds.first + i
+		input := &model.Generated{Seed: seed, Size: size}
+		cases = append(cases, model.Case{Name: fmt.Sprintf("%04d", seed), Input: input, Answer: model.Bytes(nil)})
+	}
+	return cases
+}

@@ -1,0 +1,109 @@
+package rank
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// significance is the p-value below which a lead is called more than noise.
+const significance = 0.05
+
+// leadOf compares the first two entries by what the board is ordered by. It is nil if their cases cannot show that.
+func leadOf(entries []entry, scoring *model.Scoring, relative bool) *model.Lead {
+	if len(entries) < 2 || entries[1].Passed == 0 || len(entries[0].scores.shares) < 2 {
+		return nil
+	}
+	first, second := entries[0], entries[1]
+	ours, theirs := first.scores.shares, second.scores.shares
+	switch {
+	case relative, first.Score == nil && first.Passed == second.Passed:
+	case second.Score == nil || !first.isSumOfCases() || !second.isSumOfCases():
+		return nil
+	case scoring.Objective == model.Minimize:
+		ours, theirs = second.scores.earned, first.scores.earned
+	default:
+		ours, theirs = first.scores.earned, second.scores.earned
+	}
+	lead := &model.Lead{}
+	var gaps []float64
+	for i := range ours {
+		switch {
+		case ours[i] == theirs[i]:
+			lead.Equal++
+			continue
+		case ours[i] > theirs[i]:
+			lead.Better++
+		default:
+			lead.Worse++
+		}
+		gaps = append(gaps, ours[i]-theirs[i])
+	}
+	lead.PValue = signFlipTest(gaps)
+	return lead
+}
+
+// isSumOfCases is false where a group's rule or needs made the score something other than the sum of the cases' scores.
+func (e entry) isSumOfCases() bool {
+	sum, size := 0.0, 0.0
+	for _, earned := range e.scores.earned {
+		sum += earned
+		size += math.Abs(earned)
+	}
+	return math.Abs(sum-*e.Score) <= 1e-9*size
+}
+
+// signFlipTest is the two-sided paired permutation test. Between equally good solutions each gap is as likely to have
+// either sign, so it returns the share of the choices of signs whose sum is as far from 0 as the real one.
+func signFlipTest(gaps []float64) float64 {
+	const mostExact = 14
+	var observed, size float64
+	for _, gap := range gaps {
+		observed += gap
+		size += math.Abs(gap)
+	}
+	threshold := math.Abs(observed) - 1e-12*size
+	// The seed is fixed, so that a report always reads the same.
+	random := rand.NewPCG(1, 2)
+	trials := 1 << min(len(gaps), mostExact)
+	extreme := 0
+	for trial := range trials {
+		sum := 0.0
+		for some := range slices.Chunk(gaps, 64) {
+			// Trial 0 has the real signs, which keeps a sampled p-value above 0.
+			flips := uint64(trial)
+			if len(gaps) > mostExact && trial > 0 {
+				flips = random.Uint64()
+			}
+			for i, gap := range some {
+				sum += gap * (1 - 2*float64(flips>>i&1))
+			}
+		}
+		if math.Abs(sum) >= threshold {
+			extreme++
+		}
+	}
+	return float64(extreme) / float64(trials)
+}
+
+func describeLead(b *model.Board) string {
+	first, second := b.Rows[0].Solution, b.Rows[1].Solution
+	lead := b.Lead
+	if lead.Better+lead.Worse == 0 {
+		return fmt.Sprintf("%s and %s score the same on every case", first, second)
+	}
+	verdict := "may be noise"
+	if lead.PValue < significance {
+		verdict = "is more than noise"
+	}
+	chance := fmt.Sprintf("p = %.3f", lead.PValue)
+	if lead.PValue < 0.001 {
+		chance = "p < 0.001"
+	}
+	return fmt.Sprintf("the lead of %s over %s %s (%s): it is better on %s, worse on %d and equal on %d",
+		first, second, verdict, chance, text.Count(lead.Better, "case"), lead.Worse, lead.Equal)
+}

@@ -1,0 +1,266 @@
+package rank
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A Run is a finished report to be ranked beside others.
+type Run struct {
+	*model.Report
+	// Name is added to the names of its solutions. It is "" for a fresh run, whose solutions keep their names.
+	Name string
+}
+
+func (r Run) String() string { return cmp.Or(r.Name, "this run") }
+
+const runSeparator = " @ "
+
+// SplitRun divides a solution's name before the part that names its run, which may be "".
+func SplitRun(name string) (solution, run string) {
+	solution, _, _ = strings.Cut(name, runSeparator)
+	return solution, name[len(solution):]
+}
+
+// A part is one run's results for one problem.
+type part struct {
+	run     int
+	problem *model.ProblemInfo
+	results []*model.Result
+	cases   map[caseKey]int // the index of each case
+}
+
+// A caseKey identifies a case by its content. copy tells apart the cases of one problem that have the same content.
+type caseKey struct {
+	hash string
+	copy int
+}
+
+type combination struct {
+	runs   []Run
+	report *model.Report
+	used   []bool // whether each run has a result in the report
+}
+
+// Combine makes one report from several runs, without a ranking. Each problem keeps the cases that all its runs have,
+// and the terms of the last one. If the last run is fresh, only its problems are kept. The report's warnings say what
+// was left out, and unused lists the runs of which nothing is left.
+func Combine(runs []Run) (report *model.Report, unused []Run) {
+	last := runs[len(runs)-1]
+	report = new(*last.Report)
+	report.Gate, report.Ranking, report.Shard = nil, nil, nil
+	if len(runs) == 1 {
+		return report, nil
+	}
+	report.Problems, report.Results, report.Warnings = nil, nil, nil
+	c := &combination{runs: runs, report: report, used: make([]bool, len(runs))}
+	report.WallMS = 0
+	for _, run := range runs {
+		c.addSetting(run)
+	}
+	if last.Name == "" {
+		report.WallMS = last.WallMS
+	}
+	for _, parts := range matchProblems(runs) {
+		if last.Name != "" || parts[0].run == len(runs)-1 {
+			c.addProblem(parts)
+		}
+	}
+	for i, run := range runs {
+		if !c.used[i] {
+			unused = append(unused, run)
+		}
+	}
+	return report, unused
+}
+
+func (c *combination) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(c.report.Warnings, warning) {
+		c.report.Warnings = append(c.report.Warnings, warning)
+	}
+}
+
+// addSetting carries over what a run says of how it was measured.
+func (c *combination) addSetting(run Run) {
+	c.report.WallMS += run.WallMS
+	for _, warning := range run.Warnings {
+		if !slices.Contains(c.runs[len(c.runs)-1].Warnings, warning) {
+			warning = run.Name + ": " + warning
+		}
+		c.warn("%s", warning)
+	}
+	if !model.Alike(run.Machine, c.report.Machine) || run.TimeFactor != c.report.TimeFactor || run.Sanitize != c.report.Sanitize {
+		c.warn("the runs differ in their machine, time factor or sanitizers, so their times may not compare")
+	}
+	if len(run.Sandbox.NotEnforced) > len(c.report.Sandbox.NotEnforced) {
+		c.report.Sandbox = run.Sandbox
+	}
+}
+
+// matchProblems lists the parts of each problem, from the last run to the first. Problems match by name, or else by
+// having the same cases and terms, since a file outside a manifest gives its problem its own name.
+func matchProblems(runs []Run) [][]part {
+	var all [][]part
+	named := map[string]int{}
+	for index, run := range slices.Backward(runs) {
+		own := partsOf(index, run)
+		for _, p := range own {
+			at, known := named[p.problem.Name]
+			if !known {
+				at = slices.IndexFunc(all, func(parts []part) bool {
+					return isRenamed(parts[0], p) && parts[len(parts)-1].run != index &&
+						!slices.ContainsFunc(own, func(other part) bool { return other.problem.Name == parts[0].problem.Name })
+				})
+			}
+			if at < 0 {
+				at = len(all)
+				named[p.problem.Name] = at
+				all = append(all, nil)
+			}
+			all[at] = append(all[at], p)
+		}
+	}
+	return all
+}
+
+func partsOf(index int, run Run) []part {
+	results := resultsByProblem(run.Report)
+	parts := make([]part, len(run.Problems))
+	for i := range run.Problems {
+		p := &run.Problems[i]
+		parts[i] = part{run: index, problem: p, results: results[p.Name], cases: map[caseKey]int{}}
+		copies := map[string]int{}
+		for at, info := range p.Cases {
+			// A case that could not be read has no hash, and only its name is left to match it by.
+			content := cmp.Or(info.Hash, "named "+info.Name)
+			parts[i].cases[caseKey{content, copies[content]}] = at
+			copies[content]++
+		}
+	}
+	return parts
+}
+
+func isRenamed(a, b part) bool {
+	return maps.EqualFunc(a.cases, b.cases, func(int, int) bool { return true }) &&
+		objectiveOf(a.problem) == objectiveOf(b.problem) && sameJury(a.problem, b.problem)
+}
+
+func objectiveOf(p *model.ProblemInfo) model.Objective {
+	return cmp.Or(p.Scoring, &model.Scoring{}).Objective
+}
+
+func sameJury(a, b *model.ProblemInfo) bool {
+	return a.Checker == b.Checker && reflect.DeepEqual(a.CustomChecker, b.CustomChecker) && reflect.DeepEqual(a.Interactor, b.Interactor)
+}
+
+func (c *combination) addProblem(parts []part) {
+	latest := parts[0]
+	kept, common := c.intersect(parts)
+	problem := narrow(latest.problem, latest.cases, common)
+	c.report.Problems = append(c.report.Problems, problem)
+	listed := map[string][]model.CaseResult{}
+	for _, p := range slices.Backward(kept) {
+		run := c.runs[p.run]
+		c.used[p.run] = true
+		if len(common) < len(p.cases) {
+			c.warn("%s is ranked on the %s that the runs have in common; %s has %d",
+				problem.Name, text.Count(len(common), "case"), run, len(p.cases))
+		}
+		if p.problem.Limits != problem.Limits || !sameJury(p.problem, &problem) {
+			c.warn("%s had other limits or another checker in %s, so its results may not compare", problem.Name, run)
+		}
+		for _, stored := range p.results {
+			r := rescore(*stored, &problem, p.cases, common)
+			if _, earlier := SplitRun(r.Solution); earlier == "" && run.Name != "" {
+				r.Solution += runSeparator + run.Name
+			}
+			// The same entry comes twice where a run is named beside a report that already holds it.
+			if cases, taken := listed[r.Solution]; taken && reflect.DeepEqual(cases, r.Cases) {
+				continue
+			}
+			name := r.Solution
+			for n := 2; listed[r.Solution] != nil; n++ {
+				r.Solution = fmt.Sprintf("%s (%d)", name, n)
+			}
+			listed[r.Solution] = r.Cases
+			if slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.Verdict == model.SKIP && !c.Unanswered }) {
+				c.warn("%s skipped cases, which count as not passed; `gavel rank` and `gavel run --all` skip none", run)
+			}
+			c.report.Results = append(c.report.Results, r)
+		}
+	}
+}
+
+// intersect returns the parts that can be compared with the first, and the cases that they all have, in its order.
+func (c *combination) intersect(parts []part) (kept []part, common []caseKey) {
+	latest := parts[0]
+	common = slices.SortedFunc(maps.Keys(latest.cases), func(a, b caseKey) int { return latest.cases[a] - latest.cases[b] })
+	kept = []part{latest}
+	for _, p := range parts[1:] {
+		shared := slices.DeleteFunc(slices.Clone(common), func(key caseKey) bool {
+			_, has := p.cases[key]
+			return !has
+		})
+		switch {
+		case objectiveOf(p.problem) != objectiveOf(latest.problem):
+			c.warn("%s is left out of %s: it has another objective", c.runs[p.run], latest.problem.Name)
+		case len(shared) == 0:
+			c.warn("%s is left out of %s: it has no case in common with the later runs", c.runs[p.run], latest.problem.Name)
+		default:
+			kept = append(kept, p)
+			common = shared
+		}
+	}
+	return kept, common
+}
+
+// narrow returns a problem with only the common cases. Points are for whole groups, so only a problem without points
+// can be scored on those cases alone. Any other is left as after --case.
+func narrow(whole *model.ProblemInfo, index map[caseKey]int, common []caseKey) model.ProblemInfo {
+	p := *whole
+	p.Cases = make([]model.CaseInfo, len(common))
+	sizes := map[string]int{}
+	for i, key := range common {
+		p.Cases[i] = whole.Cases[index[key]]
+		sizes[p.Cases[i].Group]++
+	}
+	if p.Scoring == nil {
+		return p
+	}
+	groups := slices.Clone(p.Scoring.Groups)
+	for i, g := range groups {
+		if g.Points != nil && *g.Points > 0 || g.Rule == model.Min && sizes[g.Name] == 0 {
+			return p
+		}
+		groups[i].Size = sizes[g.Name]
+	}
+	p.Scoring = &model.Scoring{Objective: p.Scoring.Objective, Groups: groups}
+	p.TotalCases = len(common)
+	return p
+}
+
+// rescore returns a result as it would have been on the common cases alone, under a problem's names and groups.
+func rescore(r model.Result, p *model.ProblemInfo, index map[caseKey]int, common []caseKey) model.Result {
+	r.Problem = p.Name
+	r.Score, r.Groups, r.Diagnosis = nil, nil, nil
+	stored := r.Cases
+	r.Cases = []model.CaseResult{}
+	if len(stored) == 0 {
+		return r
+	}
+	for i, key := range common {
+		c := stored[index[key]]
+		c.Name = p.Cases[i].Name
+		c.Growth = nil
+		r.Cases = append(r.Cases, c)
+	}
+	model.Settle(&r, model.StopNever, p.Scoring, len(p.Cases) < p.TotalCases, func(i int) string { return p.Cases[i].Group })
+	return r
+}

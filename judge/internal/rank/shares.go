@@ -1,0 +1,91 @@
+package rank
+
+import (
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// caseScores is what one solution got on each case that counts towards the score. A failed case has 0 in both lists.
+type caseScores struct {
+	earned []float64
+	shares []float64 // of the best that any solution earned
+}
+
+// scoreCases compares the results case by case. It also counts the cases on which a score has no ratio to the best.
+func scoreCases(p *model.ProblemInfo, results []*model.Result) (all []caseScores, withoutRatio int) {
+	all = make([]caseScores, len(results))
+	var cases []model.CaseResult
+	if at := slices.IndexFunc(results, func(r *model.Result) bool { return len(r.Cases) > 0 }); at >= 0 {
+		cases = results[at].Cases
+	}
+	groups := scoringGroups(p)
+	for index, c := range cases {
+		group, counts := groups[c.Name]
+		if !counts {
+			continue
+		}
+		passed := map[int]float64{}
+		var best float64
+		for i, r := range results {
+			if len(r.Cases) == 0 || r.Cases[index].Verdict != model.AC {
+				continue
+			}
+			passed[i] = model.RoundScore(model.Earned(group, r.Cases[index].Mark))
+			if len(passed) == 1 || (passed[i] < best) == (p.Scoring.Objective == model.Minimize) {
+				best = passed[i]
+			}
+		}
+		lacksRatio := false
+		for i := range results {
+			share := 0.0
+			if earned, ok := passed[i]; ok {
+				share = fractionOfBest(earned, best)
+				lacksRatio = lacksRatio || share == 0 && earned != 0
+			}
+			all[i].earned = append(all[i].earned, passed[i])
+			all[i].shares = append(all[i].shares, share)
+		}
+		if lacksRatio {
+			withoutRatio++
+		}
+	}
+	return all, withoutRatio
+}
+
+// scoringGroups maps the name of each case that can earn something to its group.
+func scoringGroups(p *model.ProblemInfo) map[string]model.Group {
+	named := map[string]model.Group{}
+	for _, g := range p.Scoring.Groups {
+		if g.Points == nil || *g.Points > 0 {
+			named[g.Name] = g
+		}
+	}
+	groups := map[string]model.Group{}
+	for _, c := range p.Cases {
+		if g, counts := named[c.Group]; counts {
+			groups[c.Name] = g
+		}
+	}
+	return groups
+}
+
+func (s caseScores) meanShare() float64 {
+	sum := 0.0
+	for _, share := range s.shares {
+		sum += share
+	}
+	return model.RoundScore(sum / float64(max(1, len(s.shares))))
+}
+
+// fractionOfBest returns a score relative to the best one, from 0 to 1. Dividing the smaller by the larger works for
+// both objectives, and for negative scores. Scores of opposite signs give 0.
+func fractionOfBest(own, best float64) float64 {
+	switch {
+	case own == best:
+		return 1
+	case own > 0 && best > 0, own < 0 && best < 0:
+		return min(own/best, best/own)
+	}
+	return 0
+}
