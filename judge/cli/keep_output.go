@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -28,7 +29,7 @@ type outputFolder struct {
 
 // keepInFolder adapts a run to --keep-output. Without that flag, it changes nothing.
 // shown says that the terminal shows the outputs too, so they must stay in the results.
-func keepInFolder(c *cli.Context, run *engine.Options, shown bool) (*outputFolder, error) {
+func keepInFolder(c *cli.Context, plan *model.Plan, run *engine.Options, shown bool) (*outputFolder, error) {
 	folder := &outputFolder{dir: c.String("keep-output")}
 	if !c.IsSet("keep-output") {
 		return folder, nil
@@ -39,7 +40,7 @@ func keepInFolder(c *cli.Context, run *engine.Options, shown bool) (*outputFolde
 	if folder.dir == "" {
 		return nil, errors.New("--keep-output needs the name of a folder")
 	}
-	if err := makeFolder(folder.dir); err != nil {
+	if err := folder.prepare(plan); err != nil {
 		return nil, err
 	}
 	keepOutputs(run)
@@ -57,12 +58,36 @@ func keepInFolder(c *cli.Context, run *engine.Options, shown bool) (*outputFolde
 	return folder, nil
 }
 
-func (f *outputFolder) write(e model.Event) error {
-	dir := filepath.Join(f.dir, containedPath(e.Problem), containedPath(e.Solution))
-	stem := filepath.Join(dir, containedPath(e.Case.Name))
-	if err := claimFolder(dir); err != nil {
-		return err
+func (f *outputFolder) folderOf(problem, solution string) string {
+	return filepath.Join(f.dir, containedPath(problem), containedPath(solution))
+}
+
+// prepare fails before a long run would. It removes the earlier outputs of the plan's cases, which would otherwise pass
+// for those of a solution that no longer runs.
+func (f *outputFolder) prepare(plan *model.Plan) error {
+	for _, p := range plan.Problems {
+		var dirs []string
+		for _, solution := range p.Solutions {
+			dirs = append(dirs, f.folderOf(p.Name, solution.Name))
+		}
+		// One solution's folder may lie in another's, which must be claimed while it is still empty.
+		slices.Sort(dirs)
+		for _, dir := range dirs {
+			if err := claimFolder(dir); err != nil {
+				return err
+			}
+			for _, c := range p.Cases {
+				stem := filepath.Join(dir, containedPath(c.Name))
+				os.Remove(stem + ".out")
+				os.Remove(stem + ".err")
+			}
+		}
 	}
+	return nil
+}
+
+func (f *outputFolder) write(e model.Event) error {
+	stem := filepath.Join(f.folderOf(e.Problem, e.Solution), containedPath(e.Case.Name))
 	if err := makeFolder(filepath.Dir(stem)); err != nil {
 		return err
 	}

@@ -172,7 +172,7 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 		keepOutputs(&run)
 	}
 	judging := run // Measuring again for a baseline must not replace the outputs.
-	kept, err := keepInFolder(c, &judging, watches)
+	kept, err := keepInFolder(c, plan, &judging, watches)
 	if err != nil {
 		return nil, err
 	}

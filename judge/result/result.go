@@ -44,6 +44,8 @@ type Result struct {
 	Toolchain string `json:"toolchain,omitempty"`
 	// SourceHash is a hash of the sources and commands of the solution, the checker and the interactor.
 	SourceHash string `json:"source_hash,omitempty"`
+	// JuryHash is such a hash of the checker and the interactor alone, or "" if the problem has neither.
+	JuryHash string `json:"jury_hash,omitempty"`
 	// Build is the name of the solution's build in the cache.
 	Build string `json:"build,omitempty"`
 	// BuildCached says that an earlier build was reused.

@@ -78,17 +78,55 @@ func TestASlowdownNamesTheCasesThatSlowed(t *testing.T) {
 	}
 }
 
-func TestAWorseScoreNamesItsCases(t *testing.T) {
-	scored := func(marks ...float64) Stored {
-		cases := make([]model.CaseResult, len(marks))
-		for i, mark := range marks {
-			cases[i] = model.CaseResult{Verdict: model.AC, Mark: model.Mark{Unit: model.Points, Value: mark}}
-		}
-		scoring := &model.Scoring{Objective: model.Minimize, Groups: []model.Group{{Rule: model.Sum, Size: len(marks)}}}
-		return run(terms{stop: model.StopNever, expect: model.AC, scoring: scoring}, cases...)
+func minimised(marks ...float64) Stored {
+	cases := make([]model.CaseResult, len(marks))
+	for i, mark := range marks {
+		cases[i] = model.CaseResult{Verdict: model.AC, Mark: model.Mark{Unit: model.Points, Value: mark}}
 	}
-	now := scored(11, 10, 50, 9)
-	Compare(scored(10, 10, 10, 10), now.Report)
+	scoring := &model.Scoring{Objective: model.Minimize, Groups: []model.Group{{Rule: model.Sum, Size: len(marks)}}}
+	return run(terms{stop: model.StopNever, expect: model.AC, scoring: scoring}, cases...)
+}
+
+func TestRelativeOrderWeighsCasesAlike(t *testing.T) {
+	now := minimised(900, 50, 50)
+	now.Problems[0].Order = model.RelativeOrder
+	Compare(minimised(1000, 10, 10), now.Report)
+	if changes(now) != "!broke12" {
+		t.Errorf("got %+v", now.Gate.Changes)
+	}
+}
+
+func TestAnEditedScorerEarnsNoCredit(t *testing.T) {
+	for mark, want := range map[float64]string{5: "unchecked edited", 10: "edited", 20: "!broke0 edited"} {
+		before, now := minimised(10), minimised(mark)
+		before.Results[0].JuryHash = "old"
+		now.Results[0].JuryHash = "new"
+		Compare(before, now.Report)
+		if changes(now) != want {
+			t.Errorf("from 10 to %g: got %q, want %q", mark, changes(now), want)
+		}
+	}
+}
+
+func TestRemovedCasesCostNoPoints(t *testing.T) {
+	outOf100 := func(words string) Stored {
+		cases := verdicts(words)
+		scoring := &model.Scoring{Objective: model.Maximize, Groups: []model.Group{{Points: new(100.0), Rule: model.Sum, Size: len(cases)}}}
+		return run(terms{stop: model.StopNever, expect: model.WA, scoring: scoring}, cases...)
+	}
+	for words, want := range map[string]string{"WA AC AC": "removed3", "WA WA AC": "!broke1 removed3"} {
+		now := outOf100(words)
+		now.Removed = []model.Removal{{Problem: "P", Case: "3"}}
+		Compare(outOf100("WA AC AC AC"), now.Report)
+		if changes(now) != want {
+			t.Errorf("%s: got %q, want %q", words, changes(now), want)
+		}
+	}
+}
+
+func TestAWorseScoreNamesItsCases(t *testing.T) {
+	now := minimised(11, 10, 50, 9)
+	Compare(minimised(10, 10, 10, 10), now.Report)
 	want := []model.Figure{{Case: "2", Before: 10, After: 50}, {Case: "0", Before: 10, After: 11}}
 	if changes(now) != "!broke20" || !slices.Equal(now.Gate.Changes[0].Figures, want) {
 		t.Errorf("got %+v", now.Gate.Changes)

@@ -97,6 +97,12 @@ func (c *comparison) listSolutionEdits(who solutionKey, old, r *model.Result) {
 	if was != is {
 		c.add(model.Edited, false, who, nil, "its expectation went from %s to %s", was, is)
 	}
+	if model.JuryDiffers(old, r) {
+		c.add(model.Edited, false, who, nil, "the source of its checker or interactor")
+	}
+	if !slices.Equal(old.Args, r.Args) || !slices.Equal(old.Env, r.Env) {
+		c.add(model.Edited, false, who, nil, "its parameters went from %q to %q", slices.Concat(old.Env, old.Args), slices.Concat(r.Env, r.Args))
+	}
 	if old.Language != r.Language {
 		c.add(model.Edited, false, who, nil, "its language went from %s to %s", old.Language, r.Language)
 	}

@@ -130,7 +130,7 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 		}
 	}
 	for want, edit := range map[string]func(Stored){
-		"!broke1 edited1":     func(s Stored) { s.Problems[0].Cases[1].Hash = "new" },
+		"!broke1 edited1":    func(s Stored) { s.Problems[0].Cases[1].Hash = "new" },
 		"unchecked1 edited1": func(s Stored) { s.Problems[0].Cases[1].Hash, s.Problems[0].Cases[1].InputHash = "new", "new" },
 		"unchecked edited":   func(s Stored) { s.Problems[0].Scoring.Objective = model.Minimize },
 	} {

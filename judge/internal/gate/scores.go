@@ -16,23 +16,7 @@ func (c *comparison) compareScores(who solutionKey, before, now *model.ProblemIn
 		c.add(model.Unchecked, false, who, nil, "its score was not compared, since the objective has changed")
 		return
 	}
-	same := sameInputs(before, now)
-	_, bounded := model.FullScore(now.Scoring)
-	var was, is float64
-	var figures []model.Figure
-	scope := ""
-	switch {
-	case old.Score != nil && r.Score != nil && (bounded || len(same) == len(before.Cases) && len(same) == len(now.Cases)):
-		was = *old.Score
-		is = *r.Score
-		earnedBefore, earnedNow := earnings(before, old), earnings(now, r)
-		for _, one := range r.Cases {
-			earned, known := earnedBefore[one.Name]
-			if known || one.Verdict != model.AC {
-				figures = append(figures, model.Figure{Case: one.Name, Before: earned, After: earnedNow[one.Name]})
-			}
-		}
-	case old.Score != nil && r.Score == nil && c.isWhole(r):
+	if old.Score != nil && r.Score == nil && c.isWhole(r) {
 		var failed []string
 		for _, one := range r.Cases {
 			if model.Failed(one.Verdict) {
@@ -41,29 +25,87 @@ func (c *comparison) compareScores(who solutionKey, before, now *model.ProblemIn
 		}
 		c.add(model.Broke, true, who, failed, "it had a score of %s, and now has none", model.FormatScore(*old.Score))
 		return
+	}
+	scores := c.comparableScores(who, before, now, old, r)
+	was, is := model.RoundScore(scores.was), model.RoundScore(scores.is)
+	maximises := now.Scoring.Objective == model.Maximize
+	worse := (is < was) == maximises
+	summary := fmt.Sprintf("its score%s went from %s to %s", scores.scope, model.FormatScore(was), model.FormatScore(is))
+	if now.Order == model.RelativeOrder && len(scores.cases) > 0 {
+		was, is = meanShares(scores.cases, maximises)
+		worse = is < was
+		summary = fmt.Sprintf("its mean share of each case's better score%s went from %.6g%% to %.6g%%", scores.scope, 100*was, 100*is)
+	}
+	// Only the cases that moved the way of the whole explain it.
+	figures := slices.DeleteFunc(scores.cases, func(f model.Figure) bool {
+		return model.RoundScore(f.Before) == model.RoundScore(f.After) || ((f.After < f.Before) == maximises) != worse
+	})
+	switch {
+	case was == is:
+	case worse:
+		c.addFigures(model.Broke, who, figures, summary)
+	case model.JuryDiffers(old, r):
+		c.add(model.Unchecked, false, who, nil, "%s, but an edited checker or interactor may be the cause", summary)
+	default:
+		c.addFigures(model.Fixed, who, figures, summary)
+	}
+}
+
+// A scorePair is a solution's score in the baseline and now, on the cases that can be compared.
+type scorePair struct {
+	was, is float64
+	cases   []model.Figure
+	scope   string // says which cases those are, unless they are all
+}
+
+func (c *comparison) comparableScores(who solutionKey, before, now *model.ProblemInfo, old, r *model.Result) (s scorePair) {
+	same := sameInputs(before, now)
+	_, bounded := model.FullScore(now.Scoring)
+	bothScored := old.Score != nil && r.Score != nil
+	infos := infosOf(now)
+	lostCases := slices.ContainsFunc(before.Cases, func(one model.CaseInfo) bool { return infos[one.Name].Name == "" })
+	switch {
+	case bothScored && (bounded && !lostCases || len(same) == len(before.Cases) && len(same) == len(now.Cases)):
+		return scorePair{*old.Score, *r.Score, pairEarnings(earnings(before, old), earnings(now, r), r), ""}
+	case bothScored && bounded:
+		// The points of the cases that are gone are no loss of the solution's, so both runs are valued as the cases are now.
+		s.scope = " on the cases that are left"
+		s.cases = pairEarnings(earnings(now, old), earnings(now, r), r)
 	case !bounded:
 		// An unbounded total changes whenever an input is added or edited, so only comparable cases are added up.
-		scope = " on the cases that both runs passed"
-		figures = c.comparableMarks(who, same, old, r)
-		for _, f := range figures {
-			was += f.Before
-			is += f.After
-		}
+		s.scope = " on the cases that both runs passed"
+		s.cases = c.comparableMarks(who, same, old, r)
 	case len(before.Cases) < before.TotalCases || len(now.Cases) < now.TotalCases:
 		c.add(model.Unchecked, false, who, nil, "its score was not compared, since that takes every case in both runs")
 	}
-	if model.RoundScore(was) == model.RoundScore(is) {
-		return
+	for _, f := range s.cases {
+		s.was += f.Before
+		s.is += f.After
 	}
-	kind := model.Fixed
-	if (is < was) == (now.Scoring.Objective == model.Maximize) {
-		kind = model.Broke
+	return s
+}
+
+// pairEarnings leaves out the new cases that pass.
+func pairEarnings(before, now map[string]float64, r *model.Result) (figures []model.Figure) {
+	for _, one := range r.Cases {
+		if earned, known := before[one.Name]; known || one.Verdict != model.AC {
+			figures = append(figures, model.Figure{Case: one.Name, Before: earned, After: now[one.Name]})
+		}
 	}
-	// Only the cases that moved the way of the total explain it.
-	figures = slices.DeleteFunc(figures, func(f model.Figure) bool {
-		return model.RoundScore(f.Before) == model.RoundScore(f.After) || (f.After < f.Before) != (is < was)
-	})
-	c.addFigures(kind, who, figures, fmt.Sprintf("its score%s went from %s to %s", scope, model.FormatScore(was), model.FormatScore(is)))
+	return figures
+}
+
+// meanShares compares two runs as a leaderboard in relative order would.
+func meanShares(figures []model.Figure, maximises bool) (was, is float64) {
+	for _, f := range figures {
+		best := min(f.Before, f.After)
+		if maximises {
+			best = max(f.Before, f.After)
+		}
+		was += model.ShareOfBest(f.Before, best)
+		is += model.ShareOfBest(f.After, best)
+	}
+	return model.RoundScore(was / float64(len(figures))), model.RoundScore(is / float64(len(figures)))
 }
 
 // earnings maps each case to what a solution earned on it. A failed case earns 0.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -116,11 +117,12 @@ func (jc *juryCase) keepAHCLog(tool *sandbox.Process) {
 	tool.CopyLog(&jc.ahcLog)
 }
 
+var scoreLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*Score[ \t]*=[ \t]*(\S+)[ \t\r]*$`) })
+
 // readAHC takes the score from the last `Score = N` line. These tools exit 0 for an illegal output too, and say so only
 // by a score of 0, which another score, or a crash, may follow.
 func readAHC(role role, code int32, log string) (r juryResult, err error) {
-	scoreLine := regexp.MustCompile(`(?m)^[ \t]*Score[ \t]*=[ \t]*(\S+)[ \t\r]*$`)
-	scores := scoreLine.FindAllStringSubmatchIndex(log, -1)
+	scores := scoreLine().FindAllStringSubmatchIndex(log, -1)
 	for _, at := range scores {
 		if r.mark, err = parseMark(model.Points, log[at[2]:at[3]]); err != nil {
 			return r, err

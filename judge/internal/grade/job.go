@@ -91,6 +91,21 @@ func (j *Job) SourceHash() string {
 	return hex.EncodeToString(hash[:])
 }
 
+// JuryHash is SourceHash for the checker and the interactor alone. It is "" without them.
+func (j *Job) JuryHash() string {
+	var parts []any
+	for _, program := range []*build.Program{j.Checker, j.Interactor} {
+		if program != nil {
+			parts = append(parts, program.Sources)
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	hash := store.NewKey(parts...)
+	return hex.EncodeToString(hash[:])
+}
+
 // A run is killed at killFactor times its limit, so that a program that is slightly
 // too slow can be told from an endless loop.
 const killFactor = 1.2

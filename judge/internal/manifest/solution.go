@@ -79,6 +79,8 @@ func (p *parser) readVariant(v *model.Variant, problem *Problem, fields map[stri
 		p.failf(fields["name"], "%d files match, but a name is for one; name one file", files)
 	case fields["name"] != nil && strings.TrimSpace(name) == "":
 		p.failf(fields["name"], "the name is empty; write one, or remove the key")
+	case strings.Contains(name, " @ "):
+		p.failf(fields["name"], "a ranking writes \" @ \" before the name of a stored run; choose a name without it")
 	case len(v.Args) > 0 && problem.Kind.Name != model.StdioKind:
 		p.failf(fields["args"], "only a program with its own main function takes arguments; pass the values in `env`")
 	case fields["env"] != nil && fields["env"].Kind != yaml.MappingNode:

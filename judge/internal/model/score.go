@@ -156,3 +156,20 @@ func addScores(a, b float64) float64 {
 	}
 	return a + b
 }
+
+// ShareOfBest returns a score relative to the best one, from 0 to 1. Dividing the smaller by the larger works for
+// both objectives, and for negative scores. Scores of opposite signs give 0.
+func ShareOfBest(own, best float64) float64 {
+	switch {
+	case own == best:
+		return 1
+	case own > 0 && best > 0, own < 0 && best < 0:
+		return min(own/best, best/own)
+	}
+	return 0
+}
+
+// JuryDiffers reports whether two results are known to come from different sources of a checker or an interactor.
+func JuryDiffers(a, b *Result) bool {
+	return a.JuryHash != "" && b.JuryHash != "" && a.JuryHash != b.JuryHash
+}

@@ -173,7 +173,10 @@ func (c *combination) addProblem(parts []part) {
 			c.warn("%s is ranked on the %s that the runs have in common; %s has %d",
 				problem.Name, text.Count(len(common), "case"), run, len(p.cases))
 		}
-		if p.problem.Limits != problem.Limits || !sameJury(p.problem, &problem) {
+		juryEdited := slices.ContainsFunc(p.results, func(r *model.Result) bool {
+			return slices.ContainsFunc(latest.results, func(newest *model.Result) bool { return model.JuryDiffers(r, newest) })
+		})
+		if p.problem.Limits != problem.Limits || !sameJury(p.problem, &problem) || juryEdited {
 			c.warn("%s had other limits or another checker in %s, so its results may not compare", problem.Name, run)
 		}
 		for _, stored := range p.results {

@@ -40,7 +40,7 @@ func scoreCases(p *model.ProblemInfo, results []*model.Result) (all []caseScores
 		for i := range results {
 			share := 0.0
 			if earned, ok := passed[i]; ok {
-				share = fractionOfBest(earned, best)
+				share = model.ShareOfBest(earned, best)
 				lacksRatio = lacksRatio || share == 0 && earned != 0
 			}
 			all[i].earned = append(all[i].earned, passed[i])
@@ -76,16 +76,4 @@ func (s caseScores) meanShare() float64 {
 		sum += share
 	}
 	return model.RoundScore(sum / float64(max(1, len(s.shares))))
-}
-
-// fractionOfBest returns a score relative to the best one, from 0 to 1. Dividing the smaller by the larger works for
-// both objectives, and for negative scores. Scores of opposite signs give 0.
-func fractionOfBest(own, best float64) float64 {
-	switch {
-	case own == best:
-		return 1
-	case own > 0 && best > 0, own < 0 && best < 0:
-		return min(own/best, best/own)
-	}
-	return 0
 }

@@ -74,7 +74,7 @@ func points(p *model.ProblemInfo, row, first model.Row) float64 {
 	case row.Score == nil || first.Passed == 0:
 		return 0
 	case isOpenEnded(p):
-		return fractionOfBest(model.RoundScore(*row.Score), model.RoundScore(*first.Score))
+		return model.ShareOfBest(model.RoundScore(*row.Score), model.RoundScore(*first.Score))
 	}
 	if full, _ := model.FullScore(p.Scoring); full > 0 {
 		return model.RoundScore(*row.Score / full)

@@ -44,6 +44,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		result.Notes = p.Notes
 		result.Tools = p.Tools
 		result.SourceHash = job.SourceHash()
+		result.JuryHash = job.JuryHash()
 		result.Build = p.Build
 		result.Worker = p.Worker
 		result.Toolchain = p.Toolchain
