@@ -25,16 +25,19 @@ import (
 const arenaToken = "open-sesame"
 
 // serveArena serves a folder on loopback, until stop is called or the test ends.
-func serveArena(t *testing.T, dir, submissions string) (url string, stop func()) {
+func serveArena(t *testing.T, dir, submissions string, adjust ...func(*arena.Server)) (url string, stop func()) {
 	e, err := engine.New(engine.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(e.Close)
-	server := &arena.Server{Token: arenaToken, Engine: e, Open: func() (arena.Project, error) {
+	server := &arena.Server{Token: arenaToken, Engine: e, Open: func() ([]arena.Project, error) {
 		s, err := projects.Open(dir)
-		return arena.Project{Project: s, Title: "the built-in problems", Submissions: submissions}, err
+		return []arena.Project{{Project: s, Title: "the built-in problems", Submissions: submissions}}, err
 	}}
+	for _, change := range adjust {
+		change(server)
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)

@@ -21,7 +21,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// The browser keeps drafts by port, so the arena's is the same each time.
 const arenaAddress, companionPort = "127.0.0.1:7420", "10043"
 
 func (a *app) serveCommand() *cli.Command {
@@ -40,11 +39,11 @@ Examples:
 		Flags: slices.Concat([]cli.Flag{
 			toggle("api", "serve the HTTP API, by default on "+apiAddress+", in place of the arena"),
 			option("listen", "listen on `HOST:PORT` (default: "+arenaAddress+", or any free port of loopback)"),
-			option("submissions", "keep submissions in `FOLDER` (default: under ~/.local/share/gavel)"),
+			option("submissions", "keep submissions and drafts in `FOLDER` (default: under ~/.local/share/gavel)"),
 			toggle("companion", "add the problems that the Competitive Companion extension sends"),
 			toggle("flat", "write each as a.cpp beside its cases, in a folder for its contest"),
 			option("companion-port", "receive them on `PORT` of loopback (default: "+companionPort+")"),
-		}, judgingFlags("write their skeletons in `LANGUAGE` (default: cpp)"), projectFlags()),
+		}, judgingFlags("start the editor, and Companion's skeletons, in `LANGUAGE` (default: cpp)"), projectFlags()),
 		Action: a.serve,
 	}
 }
@@ -61,15 +60,29 @@ func (a *app) serve(c *cli.Context) error {
 		return a.serveAPI(c, options)
 	}
 	receives := c.Bool("companion") || c.IsSet("companion-port") || c.Bool("flat")
-	if c.IsSet("lang") && !receives {
-		return errors.New("--lang is for the skeletons of --companion; add that, or choose the language in the page")
-	}
 	options.selection.Language = ""
-	server := &arena.Server{Selection: options.selection, TimeFactor: options.run.TimeFactor, Token: rand.Text()}
-	server.Open = func() (arena.Project, error) { return a.openArena(c) }
-	project, err := server.Open()
+	server := &arena.Server{Selection: options.selection, TimeFactor: options.run.TimeFactor, Token: rand.Text(), Receives: receives}
+	first, err := a.openProject(c)
 	if err != nil {
 		return err
+	}
+	server.Open = func() ([]arena.Project, error) { return a.openArena(c, first) }
+	projects, err := server.Open()
+	if err != nil {
+		return err
+	}
+	project := projects[0]
+	if c.IsSet("submissions") {
+		if err := arena.CheckFolder(project.Submissions); err != nil {
+			return err
+		}
+	}
+	if c.IsSet("lang") {
+		language, err := project.Languages.Named(c.String("lang"))
+		if err != nil {
+			return err
+		}
+		server.Language = language.Name
 	}
 	if server.Engine, err = engine.New(options.engine); err != nil {
 		return err
@@ -87,7 +100,7 @@ func (a *app) serve(c *cli.Context) error {
 	defer receiving.Wait()
 	defer stop()
 	if receives {
-		port, handler, err := a.openCompanion(c, project)
+		port, handler, err := a.openCompanion(c, project, server)
 		if err != nil {
 			return err
 		}
@@ -124,24 +137,34 @@ func (a *app) announce(listener net.Listener) string {
 	return address.String()
 }
 
-func (a *app) openArena(c *cli.Context) (arena.Project, error) {
-	p, err := a.openProject(c)
+// openArena opens the project as it is now. If the server started with the built-in problems, they stay when a manifest appears.
+func (a *app) openArena(c *cli.Context, first target) (projects []arena.Project, _ error) {
+	now, err := a.openProject(c)
 	if err != nil {
-		return arena.Project{}, err
+		return nil, err
 	}
-	served := arena.Project{Project: p.Project, Title: "the built-in problems", Submissions: c.String("submissions")}
-	dir := ""
-	if !p.isBuiltin {
-		served.Title = filepath.Base(p.Dir)
-		dir = p.Dir
+	targets := []target{now}
+	if first.isBuiltin && !now.isBuiltin {
+		targets = append(targets, first)
 	}
-	if served.Submissions == "" {
-		served.Submissions, err = arena.SubmissionsFolder(dir)
+	for _, p := range targets {
+		served := arena.Project{Project: p.Project, Title: "the built-in problems", Submissions: c.String("submissions")}
+		dir := ""
+		if !p.isBuiltin {
+			served.Title = filepath.Base(p.Dir)
+			dir = p.Dir
+		}
+		if served.Submissions == "" {
+			if served.Submissions, err = arena.SubmissionsFolder(dir); err != nil {
+				return nil, err
+			}
+		}
+		projects = append(projects, served)
 	}
-	return served, err
+	return projects, nil
 }
 
-func (a *app) openCompanion(c *cli.Context, p arena.Project) (net.Listener, *arena.Companion, error) {
+func (a *app) openCompanion(c *cli.Context, p arena.Project, server *arena.Server) (net.Listener, *arena.Companion, error) {
 	path, _ := manifestPath(c)
 	dir := filepath.Dir(path)
 	if c.Bool("flat") {
@@ -161,7 +184,7 @@ func (a *app) openCompanion(c *cli.Context, p arena.Project) (net.Listener, *are
 		return nil, nil, fmt.Errorf("cannot listen for Competitive Companion: %w; name another of its ports with "+
 			"--companion-port, such as 10045", err)
 	}
-	receiver := &arena.Companion{Dir: dir, Language: language, Settings: path, Flat: c.Bool("flat")}
+	receiver := &arena.Companion{Dir: dir, Language: language, Settings: path, Flat: c.Bool("flat"), Announce: server.Announce}
 	receiver.Tell = func(outcome importer.Outcome, skeleton string, err error) {
 		if err != nil {
 			a.printError(err)

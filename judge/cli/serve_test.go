@@ -41,10 +41,25 @@ func TestServeStartsAProjectFromCompanion(t *testing.T) {
 	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, `"Sum"`) {
 		t.Errorf("it lists %s", listed)
 	}
+	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, "Balance") {
+		t.Errorf("the built-in problems are gone: %s", listed)
+	}
+	if shown := fetch("GET", printed[2]+"/api/problem?problem=Balance", ""); !strings.Contains(shown, `"language":"python"`) {
+		t.Errorf("the page does not start in the language of --lang: %s", shown)
+	}
 	if shown := fetch("GET", printed[2]+"/api/problem?problem=Sum", ""); !strings.Contains(shown, `"href":"https://judge.example/a_b_c"`) {
 		t.Errorf("the problem has no link to its statement: %s", shown)
 	}
 	if status := server.End(syscall.SIGINT); status != 0 {
 		t.Errorf("it exited with %d:\n%s", status, server)
+	}
+}
+
+func TestServeRefusesAnUnusableSubmissionsFolder(t *testing.T) {
+	t.Parallel()
+	f := judgetest.NewProject(t, judgetest.Files{"file": ""})
+	printed := f.Start("gavel", "serve", "--listen", "127.0.0.1:0", "--submissions", "file/inside").Exits(2)
+	if !strings.Contains(printed, "submissions cannot be kept in file/inside: not a directory") {
+		t.Errorf("it printed:\n%s", printed)
 	}
 }

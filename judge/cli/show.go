@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -68,10 +69,14 @@ func (a *app) show(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if statement != "" {
+	width := 100 // longer lines are hard to read
+	if out.Width != nil {
+		width = min(width, out.Width())
+	}
+	if lines := statement.Lines(width, solutionPath(opened, path.Dir(p.Statement))); len(lines) > 0 {
 		out.Line()
-		for line := range strings.Lines(statement) {
-			out.Whole(report.Plain("%s", strings.TrimRight(line, "\r\n")))
+		for _, line := range lines {
+			out.Whole(report.Plain("%s", line))
 		}
 	}
 	for _, example := range project.Examples(p) {

@@ -30,6 +30,8 @@ type Companion struct {
 	Flat bool
 	// Tell gets what became of a problem, with the skeleton that was written, if any; or else an error.
 	Tell func(outcome importer.Outcome, skeleton string, err error)
+	// Announce, unless nil, tells the arena's page the same.
+	Announce func(message string, refused bool)
 
 	mu sync.Mutex
 }
@@ -52,9 +54,27 @@ func (c *Companion) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer c.mu.Unlock()
 	// The extension does not wait long for an answer.
 	outcome, skeleton, err := c.add(context.WithoutCancel(r.Context()), body)
-	if c.Tell(outcome, skeleton, err); err != nil {
+	c.Tell(outcome, skeleton, err)
+	if c.Announce != nil {
+		c.Announce(c.describe(outcome, err), err != nil)
+	}
+	if err != nil {
 		http.Error(w, "the problem was not added; the terminal says why", http.StatusUnprocessableEntity)
 	}
+}
+
+func (c *Companion) describe(outcome importer.Outcome, err error) string {
+	switch {
+	case err != nil:
+		return "A problem from Competitive Companion was not added: " + err.Error()
+	case c.Flat:
+		return outcome.Name + " is in its contest's folder. With --flat, problems are judged by gavel run, and not here."
+	case outcome.Cases == 0:
+		return outcome.Name + " has no examples to judge, so it is not listed here. Its files are under solutions/."
+	case outcome.Change == importer.Unchanged:
+		return outcome.Name + " is here already."
+	}
+	return outcome.Name + " has arrived from Competitive Companion."
 }
 
 func (c *Companion) add(ctx context.Context, body []byte) (outcome importer.Outcome, skeleton string, err error) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/gavel/gavel/judge/internal/diagnosis"
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -27,6 +28,7 @@ type request struct {
 type progressMessage struct {
 	Ahead     int               `json:"ahead,omitempty"`
 	Started   *started          `json:"started,omitempty"`
+	Built     bool              `json:"built,omitempty"`
 	Case      *model.CaseResult `json:"case,omitempty"`
 	Result    *model.Result     `json:"result,omitempty"`
 	Trial     *model.Trial      `json:"trial,omitempty"`
@@ -70,7 +72,7 @@ func (s *Server) judge(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) run(ctx context.Context, req request, send func(progressMessage)) error {
-	served, err := s.Open()
+	served, err := s.projectOf(req.Problem)
 	if err != nil {
 		return err
 	}
@@ -94,6 +96,7 @@ func (s *Server) run(ctx context.Context, req request, send func(progressMessage
 			return err
 		}
 		input := trial.Input{Name: "your input", Text: []byte(req.Input), TimeFactor: s.TimeFactor, OnEvent: onEvent}
+		input.OnBuilt = func() { send(progressMessage{Built: true}) }
 		input.Show = func(t *model.Trial) {
 			shown := *t
 			shown.Output = text.Clip(t.Output, 100*model.KB)
@@ -106,14 +109,14 @@ func (s *Server) run(ctx context.Context, req request, send func(progressMessage
 		for _, c := range project.Examples(p) {
 			selection.Cases = append(selection.Cases, model.CasePattern(c.Name))
 		}
-		_, err = s.judgeSource(ctx, served, selection, source, onEvent)
+		_, err = s.judgeSource(ctx, served, selection, source, send)
 		return err
 	}
 	kept, err := saveSubmission(served.Submissions, p.Name, language.Name, req.Source)
 	if err != nil {
 		return err
 	}
-	report, err := s.judgeSource(ctx, served, selection, source, onEvent)
+	report, err := s.judgeSource(ctx, served, selection, source, send)
 	if err != nil {
 		return err
 	}
@@ -121,7 +124,7 @@ func (s *Server) run(ctx context.Context, req request, send func(progressMessage
 }
 
 func (s *Server) judgeSource(
-	ctx context.Context, served Project, selection project.Selection, source model.Source, onEvent func(model.Event),
+	ctx context.Context, served Project, selection project.Selection, source model.Source, send func(progressMessage),
 ) (*model.Report, error) {
 	plan, err := served.SelectSource(selection, source)
 	if err != nil {
@@ -130,7 +133,15 @@ func (s *Server) judgeSource(
 	if err := project.CheckInstalled(plan); err != nil {
 		return nil, err
 	}
-	report, err := s.Engine.Run(ctx, plan, engine.Options{TimeFactor: s.TimeFactor, Reuse: engine.ReuseResults, OnEvent: onEvent})
+	onEvent := eventsAsMessages(send)
+	sendBuilt := sync.OnceFunc(func() { send(progressMessage{Built: true}) })
+	options := engine.Options{TimeFactor: s.TimeFactor, Reuse: engine.ReuseResults, OnEvent: onEvent}
+	options.OnProgress = func(p model.Progress) {
+		if p.Built > 0 {
+			sendBuilt()
+		}
+	}
+	report, err := s.Engine.Run(ctx, plan, options)
 	if err == nil {
 		diagnosis.AddTo(ctx, report, s.Engine, plan, onEvent)
 	}

@@ -3,15 +3,19 @@ package arena
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/statement"
 )
 
 type problemSummary struct {
@@ -30,22 +34,38 @@ func summarize(p *model.Problem) problemSummary {
 	}
 }
 
-func (s *Server) listProblems(served Project, _ url.Values) (any, error) {
+func (s *Server) listProblems(w http.ResponseWriter, _ *http.Request) {
+	projects, err := s.Open()
+	var titles []string
+	problems := []problemSummary{}
+	listed := map[string]bool{}
+	for _, served := range projects {
+		titles = append(titles, served.Title)
+		verdicts := bestVerdicts(served.Submissions)
+		for _, p := range served.Problems {
+			if listed[p.Name] {
+				continue
+			}
+			listed[p.Name] = true
+			problem := p.Problem
+			s.Selection.ReplaceLimits(&problem.Limits)
+			summary := summarize(&problem)
+			summary.Verdict = verdicts[p.Name]
+			problems = append(problems, summary)
+		}
+	}
+	respond(w, map[string]any{"title": strings.Join(titles, " and "), "problems": problems}, err)
+}
+
+func bestVerdicts(submissions string) map[string]model.Verdict {
 	verdicts := map[string]model.Verdict{}
-	all, _ := readSubmissions(served.Submissions)
+	all, _ := readSubmissions(submissions)
 	for _, kept := range slices.Backward(all) {
 		if verdicts[kept.Problem] != model.AC && kept.Verdict != model.SKIP {
 			verdicts[kept.Problem] = kept.Verdict
 		}
 	}
-	problems := make([]problemSummary, len(served.Problems))
-	for i, p := range served.Problems {
-		problem := p.Problem
-		s.Selection.ReplaceLimits(&problem.Limits)
-		problems[i] = summarize(&problem)
-		problems[i].Verdict = verdicts[p.Name]
-	}
-	return map[string]any{"title": served.Title, "problems": problems}, nil
+	return verdicts
 }
 
 func (served Project) load(name string) (*model.Problem, error) {
@@ -53,19 +73,27 @@ func (served Project) load(name string) (*model.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	return listed.WithCases()
+	p, err := listed.WithCases()
+	if err == nil {
+		p.Project = served.Terms()
+	}
+	return p, err
 }
 
 type problemView struct {
 	problemSummary
-	Title     string         `json:"title"`
-	Key       string         `json:"key"` // under which the browser keeps its drafts
-	IsClass   bool           `json:"is_class"`
-	Terms     string         `json:"terms"`
-	Cases     string         `json:"cases"`
-	Statement []any          `json:"statement"`
-	Examples  []example      `json:"examples"`
-	Languages []languageView `json:"languages"`
+	Title     string            `json:"title"`
+	Key       string            `json:"key"` // under which the browser keeps what is not on the server
+	IsClass   bool              `json:"is_class"`
+	Terms     string            `json:"terms"`
+	Cases     string            `json:"cases"`
+	Statement []*statement.Node `json:"statement"`
+	Examples  []example         `json:"examples"`
+	Languages []languageView    `json:"languages"`
+	// Language is the one to start in, or "".
+	Language string `json:"language"`
+	// HasInputs is false for a test program.
+	HasInputs bool `json:"has_inputs"`
 	// Input is that of the first example that is shown whole.
 	Input string `json:"input"`
 }
@@ -85,7 +113,7 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	statement, err := served.Statement(p)
+	document, err := served.Statement(p)
 	if err != nil {
 		return nil, err
 	}
@@ -94,49 +122,55 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	view := problemView{
 		problemSummary: summarize(p), Title: served.Title, Key: served.Submissions + "/" + p.Name,
 		IsClass: kind.Of(p.Kind).ReturnsValue(), Examples: []example{},
-		Terms: project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: parseStatement(p.Statement, statement),
+		Terms: project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: document.Nodes,
+		HasInputs: p.Kind.Name != model.TestKind, Languages: []languageView{},
+	}
+	if err := s.Engine.Generate(context.Background(), p, project.Examples(p)...); err != nil {
+		return nil, err
 	}
 	for _, c := range project.Examples(p) {
-		fields, err := s.fieldsOf(served, p, c)
+		fields, err := project.ShowCase(p, c)
 		if err != nil {
 			return nil, err
 		}
 		view.Examples = append(view.Examples, example{c.Name, fields})
 		view.Input = cmp.Or(view.Input, inputAsTyped(fields[:inputFields(p)]))
 	}
+	builder := build.Builder{Project: p.Project}
 	for _, language := range served.Languages.All {
 		skeleton, err := kind.Of(p.Kind).Skeleton(language)
-		if err == nil && !language.Prebuilt() {
+		if err == nil && !language.Prebuilt() && builder.Installed(language) == nil {
 			view.Languages = append(view.Languages, languageView{language.Name, skeleton})
 		}
 	}
+	view.Language = cmp.Or(s.Language, served.latestDraft(p.Name, view.Languages))
 	return view, nil
 }
 
-func (s *Server) showCase(served Project, query url.Values) (any, error) {
+// loadCase finds the case that a request names. It may have to be generated first, which the generator's own limits bound.
+func (s *Server) loadCase(served Project, query url.Values) (*model.Problem, model.Case, error) {
 	p, err := served.load(query.Get("problem"))
 	if err != nil {
-		return nil, err
+		return nil, model.Case{}, err
 	}
 	at := slices.IndexFunc(p.Cases, func(c model.Case) bool { return c.Name == query.Get("case") })
 	if at < 0 {
-		return []model.Field{}, nil // a submission may be older than the archive
+		return nil, model.Case{}, fmt.Errorf("%s no longer has a case %q", p.Name, query.Get("case"))
 	}
-	fields, err := s.fieldsOf(served, p, p.Cases[at])
+	return p, p.Cases[at], s.Engine.Generate(context.Background(), p, p.Cases[at])
+}
+
+func (s *Server) showCase(served Project, query url.Values) (any, error) {
+	p, c, err := s.loadCase(served, query)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := project.ShowCase(p, c)
 	// Beside a verdict, "output" and "returns" would be read as the solution's.
 	if err == nil && len(fields) > inputFields(p) {
 		fields[len(fields)-1].Name = "expected"
 	}
 	return fields, err
-}
-
-// fieldsOf shows a case, which may have to be generated first. The generator's own limits bound that.
-func (s *Server) fieldsOf(served Project, p *model.Problem, c model.Case) ([]model.Field, error) {
-	p.Project = served.Terms()
-	if err := s.Engine.Generate(context.Background(), p, c); err != nil {
-		return nil, err
-	}
-	return project.ShowCase(p, c)
 }
 
 // inputFields is how many of a case's fields come before its answer.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -28,8 +29,8 @@ type Project struct {
 
 // A Server is the arena's handler.
 type Server struct {
-	// Open is called for each request, so that changes to the project show at once.
-	Open   func() (Project, error)
+	// Open is called for each request, so that changes show at once. Where two projects have a problem of one name, the first counts.
+	Open   func() ([]Project, error)
 	Engine *engine.Engine
 	// Selection gives the limits that replace the problems' own.
 	Selection  project.Selection
@@ -38,7 +39,13 @@ type Server struct {
 	// Host is the name that the server listens on. Addresses and localhost are always accepted.
 	Host string
 
+	// Language is the one in which the page starts, or "".
+	Language string
+	// Receives says that problems may arrive from Competitive Companion.
+	Receives bool
+
 	queue queue
+	news  news
 }
 
 // Handler routes the requests that pass the guards.
@@ -51,11 +58,16 @@ func (s *Server) Handler() http.Handler {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Write(html)
 	})
-	routes.Handle("GET /api/problems", s.answer(s.listProblems))
+	routes.HandleFunc("GET /api/problems", s.listProblems)
+	routes.HandleFunc("GET /api/news", s.sendNews)
+	routes.Handle("GET /attachment", download(s.sendAttachment))
+	routes.Handle("GET /api/input", download(s.sendInput))
+	routes.Handle("GET /api/draft", s.answer(showDraft))
+	routes.HandleFunc("PUT /api/draft", s.saveDraft)
 	routes.Handle("GET /api/problem", s.answer(s.showProblem))
 	routes.Handle("GET /api/case", s.answer(s.showCase))
 	routes.Handle("GET /api/submissions", s.answer(listSubmissions))
-	routes.Handle("GET /api/submission", s.answer(showSubmission))
+	routes.Handle("GET /api/submission", s.answer(s.showSubmission))
 	routes.HandleFunc("POST /api/judge", s.judge)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
@@ -64,9 +76,9 @@ func (s *Server) Handler() http.Handler {
 		} {
 			w.Header().Set(name, value)
 		}
-		// Only the page takes the token from its URL. A form or a link cannot set a header.
+		// A form or a link cannot set a header, so only the page and its pictures, which change nothing, take the token from their URL.
 		token := web.Bearer(r)
-		if r.URL.Path == "/" {
+		if r.URL.Path == "/" || r.URL.Path == "/attachment" {
 			token = r.URL.Query().Get("token")
 		}
 		switch origin := r.Header.Get("Origin"); {
@@ -90,20 +102,51 @@ func isOwnHost(header, listening string) bool {
 	return notAddress == nil || strings.EqualFold(host, "localhost") || host != "" && strings.EqualFold(host, listening)
 }
 
-// answer serves a value as JSON, or an error as text.
+// projectOf finds the project that has a problem. For no name, that is the first.
+func (s *Server) projectOf(problem string) (Project, error) {
+	projects, err := s.Open()
+	if err != nil {
+		return Project{}, err
+	}
+	for _, served := range projects {
+		if slices.Contains(project.Names(served.Problems), problem) {
+			return served, nil
+		}
+	}
+	if problem != "" {
+		_, err = projects[0].Problem(problem)
+	}
+	return projects[0], err
+}
+
+// answer serves what a function says of the project that has the request's problem.
 func (s *Server) answer(get func(Project, url.Values) (any, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		served, err := s.Open()
+		served, err := s.projectOf(r.URL.Query().Get("problem"))
 		var value any
 		if err == nil {
 			value, err = get(served, r.URL.Query())
 		}
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusUnprocessableEntity)
-			return
+		respond(w, value, err)
+	})
+}
+
+// respond sends a value as JSON, or an error as text.
+func respond(w http.ResponseWriter, value any, err error) {
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusUnprocessableEntity)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	json.NewEncoder(w).Encode(value)
+}
+
+// download serves what a function writes, or the error that it returns before it has written anything.
+func download(send func(http.ResponseWriter, *http.Request) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := send(w, r); err != nil {
+			respond(w, nil, err)
 		}
-		w.Header().Set("Content-Type", "application/json")
-		json.NewEncoder(w).Encode(value)
 	})
 }
 

@@ -56,6 +56,19 @@ func SubmissionsFolder(project string) (string, error) {
 	return filepath.Join(data, "gavel", "submissions", name), nil
 }
 
+// CheckFolder makes a folder for submissions, and fails unless files can be written in it.
+func CheckFolder(dir string) error {
+	err := os.MkdirAll(dir, 0o700)
+	var probe *os.File
+	if err == nil {
+		probe, err = os.CreateTemp(dir, ".probe")
+	}
+	if err != nil {
+		return fmt.Errorf("submissions cannot be kept in %s: %w; name another folder with --submissions", dir, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
 // saveSubmission is called before judging, so that a source is never lost with the server.
 func saveSubmission(dir, problem, language, source string) (*submission, error) {
 	now := time.Now().UTC()
@@ -139,16 +152,16 @@ func listSubmissions(served Project, query url.Values) (any, error) {
 	return map[string]any{"submissions": own, "faults": faults}, nil
 }
 
-func showSubmission(served Project, query url.Values) (any, error) {
+func (s *Server) showSubmission(served Project, query url.Values) (any, error) {
 	id := query.Get("id")
 	if !model.IsPlainName(id) {
 		return nil, errors.New("there is no such submission")
 	}
-	s, err := readSubmission(served.Submissions, id)
+	kept, err := readSubmission(served.Submissions, id)
 	if err != nil {
 		return nil, err
 	}
-	shown := map[string]any{"submission": s}
+	shown := map[string]any{"submission": kept}
 	name := filepath.Join(served.Submissions, id+reportSuffix)
 	data, err := os.ReadFile(name)
 	var stored *model.Report
@@ -159,6 +172,7 @@ func showSubmission(served Project, query url.Values) (any, error) {
 	if err == nil && len(stored.Results) == 1 && len(stored.Problems) == 1 {
 		shown["result"] = stored.Results[0]
 		shown["scoring"] = stored.Problems[0].Scoring
+		shown["changes"] = s.changesSince(served, &stored.Problems[0])
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		shown["error"] = err.Error()
 	}

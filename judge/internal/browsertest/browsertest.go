@@ -139,7 +139,7 @@ func (tab *Tab) PreferDark() {
 func (tab *Tab) Await(selector, text string) {
 	tab.t.Helper()
 	deadline := time.Now().Add(stepTimeout)
-	for !strings.Contains(strings.Join(tab.Texts(selector), "\n"), text) {
+	for texts := tab.Texts(selector); len(texts) == 0 || !strings.Contains(strings.Join(texts, "\n"), text); texts = tab.Texts(selector) {
 		if time.Now().After(deadline) {
 			tab.t.Fatalf("%s never came to hold %q; the page says %q", selector, text, tab.Texts("main"))
 		}

@@ -80,12 +80,21 @@ func Describe(p *model.Problem) model.ProblemInfo {
 	return info
 }
 
+// CaseHash is a case's hash as a report gives it, or "" if the case cannot be read.
+func CaseHash(c model.Case) string {
+	hash, err := schedule.CaseHash(c)
+	if err != nil {
+		return ""
+	}
+	return hex.EncodeToString(hash[:])
+}
+
 // addHashes comes last, when judging has already read most of the cases.
 func addHashes(report *model.Report, plan *model.Plan) {
 	for i, problem := range plan.Problems {
 		for j, c := range problem.Cases {
-			if hash, err := schedule.CaseHash(c); err == nil {
-				report.Problems[i].Cases[j].Hash = hex.EncodeToString(hash[:])
+			if hash := CaseHash(c); hash != "" {
+				report.Problems[i].Cases[j].Hash = hash
 				input, _ := c.Input.Digest() // CaseHash has read it
 				report.Problems[i].Cases[j].InputHash = hex.EncodeToString(input[:])
 			}

@@ -42,7 +42,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 		if paths := p.expand(fields["statement"], "the statement"); len(paths) > 0 {
 			problem.Statement = paths[0]
 			if info, err := fs.Stat(p.FS, paths[0]); err == nil && info.IsDir() {
-				p.failf(fields["statement"], "the statement %s is a folder; name a text file", paths[0])
+				p.failf(fields["statement"], "the statement %s is a folder; name a file", paths[0])
 			}
 		}
 	}

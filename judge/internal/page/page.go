@@ -55,6 +55,7 @@ const arenaPage = `<!doctype html>
 <link rel="icon" href="data:,">
 <style>%s</style>
 <header></header>
+<aside id="news" role="status"></aside>
 <main><noscript>The arena needs JavaScript.</noscript></main>
 <script>%s</script>
 `
@@ -63,7 +64,7 @@ const arenaPage = `<!doctype html>
 func Arena() (html []byte, policy string) {
 	style, script := bundle("arena", "*.css"), bundle("arena", "*.js")
 	return fmt.Appendf(nil, arenaPage, style, script), fmt.Sprintf(
-		"default-src 'none'; style-src '%s'; script-src '%s'; connect-src 'self'; img-src data:; "+
+		"default-src 'none'; style-src '%s'; script-src '%s'; connect-src 'self'; img-src 'self' data:; "+
 			"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'", hashSource(style), hashSource(script))
 }
 

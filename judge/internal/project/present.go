@@ -4,39 +4,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
-	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
-
-// Statement is a problem's text without its title, and then its prefix; or "".
-func (proj *Project) Statement(p *model.Problem) (string, error) {
-	statement, err := proj.readStatement(p)
-	if err != nil || p.Kind.Prefix == "" {
-		return statement, err
-	}
-	prefix := "    " + strings.ReplaceAll(strings.TrimRight(p.Kind.Prefix, "\r\n"), "\n", "\n    ")
-	return strings.TrimSpace(fmt.Sprintf("%s\n\nA solution in %s follows this source:\n\n%s", statement, p.Kind.Syntax, prefix)), nil
-}
-
-func (proj *Project) readStatement(p *model.Problem) (string, error) {
-	if p.Statement == "" {
-		return "", nil
-	}
-	statement, err := fs.ReadFile(proj.FS, p.Statement)
-	if err == nil {
-		statement, err = text.Decode(statement)
-	}
-	if err != nil {
-		return "", model.Faultf(p.Statement, 0, "cannot read the statement: %v", archive.Reason(err))
-	}
-	return strings.TrimSpace(strings.TrimPrefix(string(statement), "# "+p.Name+"\n")), nil
-}
 
 // Examples are the cases from the statement, or else the first three.
 func Examples(p *model.Problem) []model.Case {

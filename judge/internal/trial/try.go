@@ -18,6 +18,8 @@ type Input struct {
 	AnswerName string
 	Answer     []byte
 	TimeFactor float64
+	// OnBuilt, unless nil, is called when the solution has compiled.
+	OnBuilt func()
 	// Show gets the trial before a crash is looked into. OnEvent gets the later events.
 	Show    func(*model.Trial)
 	OnEvent func(model.Event)
@@ -48,6 +50,9 @@ func Try(ctx context.Context, e *engine.Engine, problem model.Problem, input Inp
 	defer r.Close()
 	t := r.CompileError()
 	if t == nil {
+		if input.OnBuilt != nil {
+			input.OnBuilt()
+		}
 		if t, err = r.validateAndJudge(ctx, content, answer); err != nil {
 			return nil, err
 		}

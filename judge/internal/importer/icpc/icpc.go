@@ -112,7 +112,7 @@ func (r *reader) copySource(from, to string) {
 	r.Files = append(r.Files, draft.File{Path: to, Data: []byte(r.constants.Replace(string(r.bytes(from))))})
 }
 
-// readStatement prefers Markdown to LaTeX, and English to other languages.
+// readStatement prefers Markdown to LaTeX, that to PDF, and English to other languages.
 func (r *reader) readStatement() {
 	var all []string
 	for _, dir := range []string{"statement", "problem_statement", "."} {
@@ -122,14 +122,19 @@ func (r *reader) readStatement() {
 			}
 		}
 	}
-	for _, ending := range []string{".en.md", "problem.md", ".en.tex", "problem.tex", ".md", ".tex", ".txt"} {
+	for _, ending := range []string{".en.md", "problem.md", ".en.tex", "problem.tex", ".md", ".tex", ".txt", ".en.pdf", ".pdf"} {
 		if i := slices.IndexFunc(all, func(name string) bool { return strings.HasSuffix(name, ending) }); i >= 0 {
 			r.Statement = path.Join("cases", r.Name, "statement"+path.Ext(ending))
-			r.copySource(all[i], r.Statement)
+			if path.Ext(ending) == ".pdf" {
+				r.copyData(all[i], r.Statement)
+			} else {
+				r.copySource(all[i], r.Statement)
+			}
+			r.CopyAttachments(r.fsys, r.path(all[i]))
 			return
 		}
 	}
 	if len(all) > 0 {
-		r.notef("%s is left out: a statement must be Markdown, LaTeX or plain text", all[0])
+		r.notef("%s is left out: a statement must be Markdown, LaTeX, PDF or plain text", all[0])
 	}
 }

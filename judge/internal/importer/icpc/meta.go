@@ -97,9 +97,9 @@ func (r *reader) readConstants() {
 			r.badYAML("problem.yaml", n.Decode(&value))
 			variants["value"] = value
 		}
-		pairs = append(pairs, "{{"+name+"}}", variants["value"])
+		pairs = append(pairs, "{{"+name+"}}", variants["value"], `\constant{`+name+"}", variants["value"])
 		for variant, value := range variants {
-			pairs = append(pairs, "{{"+name+"."+variant+"}}", value)
+			pairs = append(pairs, "{{"+name+"."+variant+"}}", value, `\constant{`+name+"."+variant+"}", value)
 		}
 	}
 	if len(pairs) > 0 {

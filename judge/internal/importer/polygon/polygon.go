@@ -180,6 +180,7 @@ func (r *reader) statement() error {
 			heading = t.Value
 		}
 	}
+	name := path.Join("cases", r.problem.Name, "statement")
 	var body strings.Builder
 	for _, section := range []string{"Legend", "Input", "Output", "Interaction", "Scoring", "Notes"} {
 		file, ok := r.locate("statement-sections/" + language + "/" + strings.ToLower(section) + ".tex")
@@ -191,13 +192,19 @@ func (r *reader) statement() error {
 			return err
 		}
 		if section != "Legend" {
-			fmt.Fprintf(&body, "\n## %s\n", section)
+			fmt.Fprintf(&body, "\n\\section*{%s}\n", section)
 		}
 		fmt.Fprintf(&body, "\n%s\n", strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n")))
+		r.problem.Statement = name + ".tex"
+		r.problem.CopyAttachments(r.fsys, file)
 	}
 	if body.Len() > 0 {
-		r.problem.Statement = path.Join("cases", r.problem.Name, "statement.md")
-		r.problem.Files = append(r.problem.Files, draft.File{Path: r.problem.Statement, Data: []byte("# " + heading + "\n" + body.String())})
+		escaper := strings.NewReplacer(`\`, `\textbackslash{}`, "%", `\%`, "{", `\{`, "}", `\}`, "$", `\$`, "~", `\textasciitilde{}`)
+		source := `\problemname{` + escaper.Replace(heading) + "}\n" + body.String()
+		r.problem.Files = append(r.problem.Files, draft.File{Path: r.problem.Statement, Data: []byte(source)})
+	} else if file, ok := r.locate("statements/.pdf/" + language + "/problem.pdf"); ok {
+		r.problem.Statement = name + ".pdf"
+		r.problem.Files = append(r.problem.Files, draft.File{Path: r.problem.Statement, FS: r.fsys, From: file})
 	}
 	return nil
 }

@@ -75,7 +75,7 @@ func describe(groups []draft.Group) (lines []string) {
 func TestPackage(t *testing.T) {
 	p := mustRead(t, edited())
 	equal(t, p.Limits, draft.Limits{Time: 1500 * time.Millisecond, Memory: 64 << 20})
-	equal(t, []string{p.Name, p.InputFile, p.OutputFile, p.Statement}, []string{"sum", "in.txt", "", "cases/sum/statement.md"})
+	equal(t, []string{p.Name, p.InputFile, p.OutputFile, p.Statement}, []string{"sum", "in.txt", "", "cases/sum/statement.tex"})
 	equal(t, p.Cases, []draft.Cases{{Path: "cases/sum/sample", Origin: "statement"}, {Path: "cases/sum/secret"}})
 	equal(t, p.Checker.Program, draft.Program{Convention: "testlib", Path: "checkers/sum/checker/check.cpp"})
 	equal(t, describe(p.Groups), []string{

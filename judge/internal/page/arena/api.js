@@ -1,6 +1,6 @@
-// Talks to the server, and keeps drafts in the browser.
+// Talks to the server, and keeps small things in the browser.
 /* global el */
-/* exported ask, judge, recall, remember, complaint */
+/* exported send, ask, judge, accessToken, recall, remember, complaint */
 "use strict";
 
 /**
@@ -12,12 +12,16 @@ function lost(error) {
   throw error.name === "AbortError" ? error : new Error("The server does not answer. Is gavel serve still running?");
 }
 
+function accessToken() {
+  return new URLSearchParams(location.search).get("token") || "";
+}
+
 /**
  * @param {string} path
  * @param {RequestInit} [init]
  */
 async function send(path, init) {
-  const headers = { Authorization: `Bearer ${new URLSearchParams(location.search).get("token")}`, "Content-Type": "application/json" };
+  const headers = { Authorization: `Bearer ${accessToken()}`, "Content-Type": "application/json" };
   const response = await fetch(path, { ...init, headers }).catch(lost);
   if (!response.ok) throw new Error((await response.text()).trim());
   return response;
@@ -65,25 +69,29 @@ function complaint(error) {
   return el("pre", { class: "notice bad", role: "alert" }, error instanceof Error ? error.message : String(error));
 }
 
-/** @param {string} key */
-function recall(key) {
+/**
+ * @param {string} key
+ * @param {"localStorage" | "sessionStorage"} [storage] the second lasts only as long as the tab
+ */
+function recall(key, storage = "localStorage") {
   try {
-    return localStorage.getItem(key);
+    return window[storage].getItem(key);
   } catch {
     return null;
   }
 }
 
 /**
+ * Does nothing if the browser has no room, or does not allow it.
  * @param {string} key
- * @param {string} value
- * @returns {boolean} whether the browser had room, and allows it
+ * @param {string | null} value null to forget it
+ * @param {"localStorage" | "sessionStorage"} [storage]
  */
-function remember(key, value) {
+function remember(key, value, storage = "localStorage") {
   try {
-    localStorage.setItem(key, value);
-    return true;
+    if (value === null) window[storage].removeItem(key);
+    else window[storage].setItem(key, value);
   } catch {
-    return false;
+    // What matters is on the server too.
   }
 }

@@ -1,5 +1,5 @@
-// A text area with line numbers and keys for indentation.
-/* global el, fill */
+// A text area with line numbers, keys for indentation, and its own history.
+/* global el, fill, UndoHistory */
 /* exported Editor */
 "use strict";
 
@@ -14,14 +14,12 @@ class Editor {
     /** @type {Set<number>} */
     this.marked = new Set();
     this.tabLeaves = false;
-    this.replacing = false;
-    this.area.addEventListener("input", () => {
-      this.mark([]);
-      onChange();
-    });
+    this.onChange = onChange;
+    this.history = new UndoHistory("");
+    this.area.addEventListener("input", (event) => this.changed(/** @type {InputEvent} */ (event).inputType));
     this.area.addEventListener("scroll", () => (this.gutter.scrollTop = this.area.scrollTop));
     this.area.addEventListener("keydown", (event) => this.press(event));
-    this.area.addEventListener("beforeinput", (event) => this.replacing || this.type(event));
+    this.area.addEventListener("beforeinput", (event) => this.type(event));
   }
 
   get text() {
@@ -32,7 +30,27 @@ class Editor {
   open(text) {
     this.area.value = text;
     this.area.setSelectionRange(0, 0);
+    this.history = new UndoHistory(this.text);
     this.mark([]);
+  }
+
+  /** @param {string} kind of edit */
+  changed(kind) {
+    this.history.record(this.text, this.area.selectionEnd, kind);
+    this.mark([]);
+    this.onChange();
+  }
+
+  /** @param {-1 | 1} direction back to undo, and forward to redo */
+  travel(direction) {
+    const state = this.history.step(direction);
+    if (!state) return;
+    const { scrollTop } = this.area;
+    this.area.value = state.text;
+    this.area.setSelectionRange(state.caret, state.caret);
+    this.area.scrollTop = scrollTop;
+    this.mark([]);
+    this.onChange();
   }
 
   /**
@@ -40,14 +58,14 @@ class Editor {
    * @param {string} text
    */
   replace(text, from = 0, to = this.text.length) {
-    this.area.focus();
-    this.area.setSelectionRange(from, to);
-    this.replacing = true;
-    if (!document.execCommand(text || from === to ? "insertText" : "delete", false, text)) {
-      this.area.setRangeText(text, from, to, "end");
-      this.area.dispatchEvent(new Event("input"));
-    }
-    this.replacing = false;
+    this.area.setRangeText(text, from, to, "end");
+    this.changed("replace");
+  }
+
+  showCaret() {
+    const { area } = this;
+    const bottom = (this.text.slice(0, area.selectionEnd).split("\n").length + 1) * parseFloat(getComputedStyle(area).lineHeight);
+    area.scrollTo(0, Math.max(area.scrollTop, bottom - area.clientHeight));
   }
 
   /** @param {number[]} lines to be shown as faulty */
@@ -77,6 +95,12 @@ class Editor {
 
   /** @param {KeyboardEvent} event */
   press(event) {
+    if (this.area.readOnly) return;
+    const letter = event.key.toLowerCase();
+    if ((event.ctrlKey || event.metaKey) && !event.altKey && (letter === "z" || letter === "y")) {
+      event.preventDefault();
+      this.travel(letter === "y" || event.shiftKey ? 1 : -1);
+    }
     const leaves = this.tabLeaves;
     if (event.key !== "Shift") this.tabLeaves = event.key === "Escape";
     if (event.key !== "Tab" || leaves || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -89,9 +113,15 @@ class Editor {
   /** @param {InputEvent} event */
   type(event) {
     const { from, to, before, step } = this.caret();
-    if (event.inputType === "insertLineBreak") {
+    if (this.area.readOnly) return;
+    if (event.inputType.startsWith("history")) {
+      // The browser's history is the whole page's, so it would edit this text from another box.
+      event.preventDefault();
+      if (document.activeElement === this.area) this.travel(event.inputType === "historyUndo" ? -1 : 1);
+    } else if (event.inputType === "insertLineBreak") {
       event.preventDefault();
       this.replace("\n" + before.replace(/\S.*/, "") + (/[{([:]\s*$/.test(before) ? step : ""), from, to);
+      this.showCaret();
     } else if (event.inputType === "insertText" && event.data === "}" && before.trim() === "" && before.endsWith(step)) {
       event.preventDefault();
       this.replace("}", from - step.length, to);

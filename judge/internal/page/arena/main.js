@@ -1,28 +1,10 @@
-// The list of problems, a problem's statement, and the way between them.
-/* global el, fill, ask, complaint, badge, facts, textBlock, Desk */
+// The list of problems, and the way between it and a problem's page.
+/* global el, fill, ask, complaint, badge, statementSection, followNews, Desk */
 "use strict";
 
 /** @type {Desk | null} */
 let desk = null;
 let visits = 0;
-
-/**
- * @param {Prose} prose
- * @returns {Child}
- */
-function layOut(prose) {
-  if (typeof prose === "string") return prose;
-  return el(prose.tag, prose.href ? { href: prose.href, target: "_blank", rel: "noreferrer" } : {}, ...prose.children.map(layOut));
-}
-
-/** @param {Problem} problem */
-function statement(problem) {
-  return el("section", { class: "statement", "aria-label": "Statement" },
-    el("h1", { tabindex: "-1" }, problem.name),
-    facts([["kind", el("code", "", problem.kind)], ["limits", `${problem.limits}; ${problem.terms}`], ["cases", problem.cases]]),
-    el("div", "prose", ...problem.statement.map(layOut)),
-    ...problem.examples.flatMap(({ name, fields }) => [el("h3", "", `Example ${name}`), facts(fields.map((field) => [field.name, textBlock(field.value) || "empty"]))]));
-}
 
 /** @param {ProblemSummary[]} problems */
 function problemList(problems) {
@@ -53,7 +35,8 @@ async function visit() {
       /** @type {Problem} */
       const problem = await ask("problem", { problem: name });
       if (own !== visits) return;
-      [place, content] = [problem.title, [el("div", "sides", statement(problem), sitAt(new Desk(problem)))]];
+      const side = problem.languages.length > 0 ? sitAt(new Desk(problem)) : complaint("No language for this problem is installed; see gavel doctor.");
+      [place, content] = [problem.title, [el("div", "sides", statementSection(problem), side)]];
     } else {
       /** @type {{title: string, problems: ProblemSummary[]}} */
       const { title, problems } = await ask("problems", {});
@@ -69,7 +52,11 @@ async function visit() {
 }
 
 addEventListener("hashchange", visit);
-// Problems may have been added, as by Competitive Companion in another tab.
-document.addEventListener("visibilitychange", () => !desk && !document.hidden && visit());
+// Problems may have been added, and a draft edited, while this tab was not in use.
+document.addEventListener("visibilitychange", () => !location.hash.slice(1) && !document.hidden && visit());
+addEventListener("focus", () => desk && desk.draft().refresh());
 // Classes in later files of the bundle do not exist until all of it has run.
-addEventListener("DOMContentLoaded", visit);
+addEventListener("DOMContentLoaded", () => {
+  visit();
+  followNews(/** @type {HTMLElement} */ (document.getElementById("news")), () => !location.hash.slice(1) && visit());
+});

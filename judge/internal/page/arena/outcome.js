@@ -1,6 +1,6 @@
 // Shows a run as it goes: its state, a grid of its cases, and one of them in full.
 /* global el, fill, button, ask, complaint, VERDICTS, failed, badge, count, formatTime, formatMemory, facts, textBlock, caseDetail, compilerOutput */
-/* global describeScore, groupScores */
+/* global describeScore, groupScores, inputActions */
 /* exported Outcome */
 "use strict";
 
@@ -9,8 +9,12 @@ class Outcome {
    * @param {Problem} problem
    * @param {Editor} editor
    * @param {string} title
+   * @param {(text: string) => void} useInput puts a text into "My input"
    */
-  constructor(problem, editor, title) {
+  constructor(problem, editor, title, useInput) {
+    this.useInput = useInput;
+    /** The cases that are no longer what an old submission was judged on. */
+    this.changed = new Set();
     this.problem = problem;
     this.editor = editor;
     this.title = title;
@@ -51,6 +55,7 @@ class Outcome {
       this.scoring = news.started.scoring;
       this.start(news.started.cases, news.started.limits);
     }
+    if (news.built && this.judged === 0 && !this.concluded) this.say("running…");
     if (news.case) {
       this.record(news.case);
       this.say(`${++this.judged} of ${count(this.cases.size, "case")}…`);
@@ -87,9 +92,36 @@ class Outcome {
     const entry = this.cases.get(result.name);
     if (!entry) return;
     entry.result = result;
+    if (this.changed.has(result.name)) {
+      entry.cell.ariaLabel = entry.cell.title = `case ${result.name}: changed since`;
+      fill(entry.cell, ["?"]);
+      return;
+    }
     entry.cell.className = `cell ${result.verdict}`;
     entry.cell.ariaLabel = entry.cell.title = `case ${result.name}: ${VERDICTS[result.verdict].meaning}`;
     fill(entry.cell, [VERDICTS[result.verdict].letter]);
+  }
+
+  /** @param {StoredSubmission} stored */
+  showStored({ submission, result, scoring, changes, error }) {
+    if (!result || !changes) {
+      this.stop(error || "It has no report, since it was not judged to the end.");
+      return;
+    }
+    this.scoring = scoring;
+    this.changed = new Set(changes.cases);
+    this.conclude(result);
+    const differences = [
+      changes.cases.length > 0 && `${count(changes.cases.length, "case")} changed or removed, marked “?”`,
+      changes.added > 0 && `${count(changes.added, "case")} added`,
+      changes.terms && "other limits or another checker",
+    ].filter(Boolean);
+    if (submission.verdict === "SKIP") {
+      this.say(`stopped after ${result.cases.filter((c) => c.verdict !== "SKIP").length} of ${count(submission.cases, "case")}, so it has no verdict`);
+    } else if (differences.length > 0) {
+      this.say(`it was ${result.verdict} on the problem as it was then`);
+    }
+    if (differences.length > 0) this.remarks.prepend(el("p", "notice caution", `Since then: ${differences.join("; ")}. Submit it again for today's verdict.`));
   }
 
   /** @param {Result} result */
@@ -182,8 +214,12 @@ class Outcome {
     let shown = result;
     /** @type {Child} */
     let extra = diagnosis.note && el("p", "dim", diagnosis.note);
-    // A pass keeps no evidence, so its case comes from the archive.
-    if (!result || !result.detail) {
+    const isCurrent = !this.changed.has(name);
+    if (!isCurrent) {
+      extra = el("p", "notice caution", `This case has been changed or removed. As it was then, its verdict was ${result && result.verdict}.`);
+      shown = result && result.detail && result;
+    } else if (!result || !result.detail) {
+      // A pass keeps no evidence, so its case comes from the archive.
       try {
         /** @type {Field[]} */
         const input = await ask("case", { problem: this.problem.name, case: name });
@@ -195,7 +231,8 @@ class Outcome {
     }
     if (this.chosen !== name) return;
     fill(this.detail, [
-      el("h3", "", `Case ${name}`), this.crashNotice(diagnosis.crash || (result && result.detail && result.detail.crash)),
+      el("h3", "", `Case ${name}`), isCurrent && this.problem.has_inputs && inputActions(this.problem, name, this.useInput),
+      this.crashNotice(diagnosis.crash || (result && result.detail && result.detail.crash)),
       shown && caseDetail(shown, this.limits, this.problem.is_class), extra,
     ]);
   }
@@ -224,8 +261,11 @@ class Outcome {
       this.showCompiler(trial.compiler_output, "CE");
       return;
     }
-    const unjudged = result.verdict === "AC" && !trial.compared;
-    const words = unjudged ? "it ran, with no answer to compare with" : result.message || VERDICTS[result.verdict].meaning;
+    // On an input that the problem does not allow, neither passing nor failing says anything of the solution.
+    const unjudged = Boolean(trial.invalid) || (result.verdict === "AC" && !trial.compared);
+    let words = result.message || VERDICTS[result.verdict].meaning;
+    if (trial.invalid) words = `the input is not valid, so there is no verdict${result.verdict === "AC" ? "" : ` (${words})`}`;
+    else if (unjudged) words = "it ran, with no answer to compare with";
     this.say(`${words}; ${formatTime(result.cpu_ms)}, ${formatMemory(result.memory_kib, result.memory_is_bound)}`, !unjudged && badge(result.verdict));
     const detail = result.detail || { input: null };
     fill(this.remarks, [trial.invalid, trial.fault].map((note) => note && el("p", "notice caution", note)));

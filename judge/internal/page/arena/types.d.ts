@@ -12,7 +12,13 @@ interface ProblemSummary {
   verdict?: Verdict;
 }
 
-type Prose = string | { tag: keyof HTMLElementTagNameMap; href?: string; children: Prose[] };
+interface Prose {
+  tag?: string;
+  text?: string;
+  attributes?: Record<string, string>;
+  file?: string;
+  children?: Prose[];
+}
 
 interface Problem extends ProblemSummary {
   title: string;
@@ -20,9 +26,11 @@ interface Problem extends ProblemSummary {
   is_class: boolean;
   terms: string;
   cases: string;
-  statement: Prose[];
+  statement: Prose[] | null;
   examples: { name: string; fields: Field[] }[];
   languages: { name: string; skeleton: string }[];
+  language: string;
+  has_inputs: boolean;
   input: string;
 }
 
@@ -65,12 +73,21 @@ interface Trial {
 interface News {
   ahead?: number;
   started?: { cases: { name: string }[]; limits: Limits; scoring?: Scoring };
+  built?: boolean;
   case?: CaseResult;
   result?: Result;
   trial?: Trial;
   diagnosis?: Diagnosis;
   error?: string;
   done?: boolean;
+}
+
+interface StoredSubmission {
+  submission: Submission;
+  result?: Result;
+  scoring?: Scoring;
+  changes?: { cases: string[]; added: number; terms: boolean };
+  error?: string;
 }
 
 interface Submission {

@@ -1,0 +1,62 @@
+package statement
+
+import "strings"
+
+// mostFormulaBytes bounds the search for a formula's end.
+const mostFormulaBytes = 5000
+
+// A formula is TeX source without its delimiters.
+type formula struct {
+	source  string
+	display bool // it has a line of its own
+}
+
+// formulaAt reads the formula that s begins with. length is 0 if there is none.
+func formulaAt(s string) (f formula, length int) {
+	if s == "" || s[0] != '$' && s[0] != '\\' {
+		return f, 0
+	}
+	s = s[:min(len(s), mostFormulaBytes)]
+	for _, delimiters := range []struct {
+		open, close string
+		display     bool
+	}{{"$$$", "$$$", false}, {"$$", "$$", true}, {"$", "$", false}, {`\(`, `\)`, false}, {`\[`, `\]`, true}} {
+		rest, opens := strings.CutPrefix(s, delimiters.open)
+		if !opens {
+			continue
+		}
+		depth := 0 // a formula may hold another, inside \text{…}
+		for i := 0; i < len(rest) && !strings.HasPrefix(rest[i:], "\n\n"); i++ {
+			switch {
+			case depth <= 0 && strings.HasPrefix(rest[i:], delimiters.close):
+				if i == 0 {
+					return f, 0
+				}
+				return formula{rest[:i], delimiters.display}, len(delimiters.open) + i + len(delimiters.close)
+			case rest[i] == '\\':
+				i++
+			case rest[i] == '{':
+				depth++
+			case rest[i] == '}':
+				depth--
+			}
+		}
+		break
+	}
+	return f, 0
+}
+
+// formulaInProse is formulaAt for Markdown, where a dollar sign may also be money or a character in code.
+// There, $…$ has a space just inside both its ends or neither, and no digit after it.
+func formulaInProse(s string) (f formula, length int) {
+	f, length = formulaAt(s)
+	if length == 0 || length-len(f.source) > len("$$") {
+		return f, length
+	}
+	first, last := isSpace(f.source[0]), isSpace(f.source[len(f.source)-1])
+	if first != last || length < len(s) && isDigit(s[length]) || strings.Contains(f.source, "`") ||
+		first && !strings.ContainsAny(f.source, `\^_=<>`) && len(strings.Fields(f.source)) > 1 || strings.TrimSpace(f.source) == "|" {
+		return formula{}, 0
+	}
+	return f, length
+}

@@ -1,0 +1,228 @@
+package statement
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// paragraphBreak is the tag of a node that only ends a paragraph. None is left in a document.
+const paragraphBreak = "par"
+
+// A latexReader lays out the part of LaTeX that ICPC's and Polygon's statements use. An unknown command stays visible as source.
+type latexReader struct {
+	*reader
+	depth int
+	// inCode keeps dashes and quotes as they are typed.
+	inCode bool
+	// captions counts the figures, and labels has the number that each label stands for.
+	captions   int
+	labels     map[string]int
+	references map[*Node]string
+}
+
+func (r *reader) readLaTeX(source string) []*Node {
+	p := &preprocessor{reader: r, macros: map[string]macro{}, budget: mostExpanded}
+	p.expand(withoutComments(source), 0)
+	l := &latexReader{reader: r, labels: map[string]int{}, references: map[*Node]string{}}
+	nodes := l.blocks(p.out.String())
+	for node, label := range l.references {
+		if number := l.labels[label]; number > 0 {
+			*node = *textNode(strconv.Itoa(number))
+		}
+	}
+	return nodes
+}
+
+func unknownSource(source string) *Node { return leaf("code", source).with("class", "source") }
+
+// blocks reads source, and gathers its running text into paragraphs.
+func (l *latexReader) blocks(source string) (blocks []*Node) {
+	var run []*Node
+	for _, node := range append(l.read(source), element(paragraphBreak)) {
+		if node.Tag != paragraphBreak && !node.isBlock() {
+			run = append(run, node)
+			continue
+		}
+		if slices.ContainsFunc(run, func(n *Node) bool { return n.Tag != "" && n.Tag != "br" || strings.TrimSpace(n.Text) != "" }) {
+			blocks = append(blocks, element("p", run...))
+		}
+		run = nil
+		if node.isBlock() {
+			blocks = append(blocks, node)
+		}
+	}
+	return blocks
+}
+
+// styled reads source into an element, with line breaks between any paragraphs.
+func (l *latexReader) styled(tag, source string) *Node {
+	wasInCode := l.inCode
+	l.inCode = l.inCode || tag == "code"
+	nodes := l.read(source)
+	l.inCode = wasInCode
+	for _, node := range nodes {
+		if node.Tag == paragraphBreak {
+			node.Tag = "br"
+		}
+	}
+	return element(tag, nodes...)
+}
+
+func (l *latexReader) read(source string) (nodes []*Node) {
+	if l.depth > mostDepth {
+		return []*Node{unknownSource(source)}
+	}
+	l.depth++
+	defer func() { l.depth-- }()
+	for s := (&scanner{source}); s.rest != ""; {
+		if f, length := formulaAt(s.rest); length > 0 {
+			s.take(length)
+			nodes = append(nodes, f.toMathML())
+			continue
+		}
+		switch {
+		case s.skipPlaceholder():
+		case s.skip("{"):
+			nodes = append(nodes, l.read(s.enclosed("}"))...)
+		case s.rest[0] == '\\':
+			nodes = append(nodes, l.command(s, s.token()[1:])...)
+		case isSpace(s.rest[0]):
+			if strings.Count(s.takeWhile(isSpace), "\n") > 1 {
+				nodes = append(nodes, element(paragraphBreak))
+			} else {
+				nodes = append(nodes, textNode(" "))
+			}
+		default:
+			word := s.take(1) + s.takeWhile(func(c byte) bool { return !isSpace(c) && c != '\\' && c != '{' && c != '$' })
+			nodes = append(nodes, textNode(l.typeset(word)))
+		}
+	}
+	return nodes
+}
+
+var ligatures = strings.NewReplacer("---", "—", "--", "–", "``", "“", "''", "”", "`", "‘", "'", "’", "<<", "«", ">>", "»")
+
+func (l *latexReader) typeset(word string) string {
+	if !l.inCode {
+		word = ligatures.Replace(word)
+	}
+	return strings.ReplaceAll(word, "~", "\u00a0")
+}
+
+func (l *latexReader) command(s *scanner, name string) []*Node {
+	if arguments, err := strconv.Atoi(lookUp(textLayout, name)); err == nil {
+		s.skip("*")
+		for range arguments {
+			s.option()
+			if argument := s.argument(); name == "label" {
+				l.labels[argument] = l.captions
+			}
+		}
+		return nil
+	}
+	if name == "begin" {
+		return l.environment(s, s.argument())
+	}
+	return []*Node{l.commandNode(s, name)}
+}
+
+func (l *latexReader) commandNode(s *scanner, name string) *Node {
+	if symbol := lookUp(textSymbols, name); symbol != "" {
+		// TeX drops the space after a command. In the middle of a word, that is meant.
+		if isLetter(name[0]) && len(name) <= 2 {
+			s.skip(" ")
+		}
+		return textNode(symbol)
+	}
+	if accent := lookUp(textAccents, name); accent != "" {
+		if letter := textOf(l.read(s.argument())); letter != "" {
+			return textNode(norm.NFC.String(letter + accent))
+		}
+		return textNode(name)
+	}
+	if tag := lookUp(textDeclarations, name); tag != "" {
+		// Polygon writes \bf{word} for \textbf{word}.
+		if strings.HasPrefix(s.rest, "{") && !s.skip("{}") {
+			return l.styled(tag, s.argument())
+		}
+		s.takeWhile(isSpace)
+		return l.styled(tag, s.take(len(s.rest)))
+	}
+	if tag := lookUp(textStyles, name); tag != "" {
+		s.skip("*")
+		s.option()
+		node := l.styled(tag, s.argument())
+		if name == "caption" {
+			l.captions++
+			node.Children = slices.Insert(node.Children, 0, textNode(fmt.Sprintf("Figure %d: ", l.captions)))
+		}
+		return node
+	}
+	if heading := lookUp(textHeadings, name); heading != "" {
+		return leaf("h3", heading)
+	}
+	switch name {
+	case `\`, "newline", "linebreak":
+		if strings.HasPrefix(s.rest, "[") {
+			s.option()
+		}
+		return element("br")
+	case "par":
+		return element(paragraphBreak)
+	case "", " ", "\n", "\t", ";", ":", "quad", "qquad":
+		return textNode(" ")
+	case ",":
+		return textNode("\u202f")
+	case "verb":
+		s.skip("*")
+		return leaf("code", s.until(s.token()))
+	case "url", "href":
+		s.skip("{")
+		address := strings.NewReplacer(`\_`, "_", `\%`, "%", `\#`, "#", `\&`, "&").Replace(s.until("}"))
+		if name == "url" {
+			return l.link(address, []*Node{textNode(address)})
+		}
+		return l.link(address, l.styled("span", s.argument()).Children)
+	case "footnote":
+		return element("small", textNode(" ("), l.styled("span", s.argument()), textNode(")"))
+	case "ref":
+		label := s.argument()
+		node := unknownSource(`\ref{` + label + "}")
+		l.references[node] = label
+		return node
+	case "ensuremath":
+		return formula{source: s.argument()}.toMathML()
+	case "includegraphics":
+		_, width, _ := strings.Cut(s.option(), "width=")
+		share, _, isShare := strings.Cut(width, `\`)
+		if !isShare {
+			share = ""
+		}
+		return withWidth(l.picture(s.argument(), ""), share)
+	case "illustration":
+		s.option()
+		share := s.argument()
+		picture := l.picture(s.argument(), "")
+		return element("figure", withWidth(picture, share), l.styled("figcaption", s.argument()))
+	}
+	if symbol := mathSymbol(name); symbol != nil {
+		return element("math", symbol)
+	}
+	source := `\` + name
+	for s.skip("{") {
+		source += "{" + s.enclosed("}") + "}"
+	}
+	return unknownSource(source)
+}
+
+// withWidth gives a picture a share of the text's width, if that is a number.
+func withWidth(picture *Node, share string) *Node {
+	if fraction, err := strconv.ParseFloat(strings.TrimSpace(share), 64); err == nil && fraction > 0 && fraction <= 1 {
+		picture.with("width", fmt.Sprintf("%.0f%%", 100*fraction))
+	}
+	return picture
+}
