@@ -61,7 +61,7 @@ func TestArenaClaimsNothingOfACaseThatHasChanged(t *testing.T) {
 
 	p.WriteFile("judge.yaml", manifest("2"))
 	tab.Click("#submissions button")
-	tab.Await("#outcome", "1 case changed or removed")
+	tab.Await("#outcome", "1 case may have changed")
 	if cells := tab.Texts("#cases .cell"); !slices.Equal(cells, []string{"?", "W"}) {
 		t.Errorf("the grid is %q", cells)
 	}
@@ -88,6 +88,7 @@ func TestArenaClaimsNoVerdictForACancelledSubmission(t *testing.T) {
 	}
 	tab.Click("#submissions button")
 	tab.Await("#status", "stopped after 1 of 2 cases, so it has no verdict")
+	tab.Await("#cases .WA", "W")
 	if badges := tab.Texts("#status .WA"); len(badges) > 0 {
 		t.Errorf("it reopens as %q", badges)
 	}

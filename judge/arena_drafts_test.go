@@ -169,3 +169,39 @@ func TestArenaDraftsFollowTheServerToAnotherPort(t *testing.T) {
 	s.wantDraft("c draft")
 	s.awaitStored("c draft", "go draft")
 }
+
+func TestArenaDraftsThatAreUnsavedSurviveAnotherPagesTyping(t *testing.T) {
+	t.Parallel()
+	s := newDraftScene(t)
+	paste(s.Tab, "#source", "saved")
+	s.awaitStored("saved")
+	// A second Draft stands for a second tab, since it shares the browser's storage. The first can no longer reach the server.
+	browsertest.Run(s.Tab, chromedp.Evaluate[bool](`{
+		const first = desk.draft(), own = JSON.stringify(Object.entries(sessionStorage));
+		first.save = () => {};
+		const second = new Draft(desk.problem, desk.problem.languages[0]);
+		second.loaded.then(() => {
+			for (const [key, value] of JSON.parse(own)) sessionStorage.setItem(key, value);
+			first.editor.replace("unsaved");
+			second.editor.replace("second");
+		});
+		true
+	}`))
+	s.awaitStored("second")
+	s.Do(chromedp.Reload())
+	s.Await("#draft-notice", "Another tab has saved a different draft")
+	s.wantDraft("unsaved")
+}
+
+func TestArenaDraftsComeBackAfterSkeletonAndAReload(t *testing.T) {
+	t.Parallel()
+	s := newDraftScene(t)
+	skeleton := draftIn(s.Tab)
+	paste(s.Tab, "#source", "my work")
+	s.Click("#reset")
+	s.awaitStored(skeleton)
+	s.Do(chromedp.Reload())
+	s.wantDraft(skeleton)
+	s.undo()
+	s.awaitStored("my work")
+}

@@ -25,6 +25,8 @@ type target struct {
 	guessed   []string // the files that only a name ties to a built-in problem
 }
 
+func (p target) problemNames() []string { return project.Names(p.Problems) }
+
 // manifestPath is "" if there is no manifest to use.
 func manifestPath(c *cli.Context) (string, error) {
 	switch path := c.String("manifest"); {

@@ -104,6 +104,9 @@ func (a *app) serve(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
+		if first.isBuiltin {
+			handler.Taken = first.problemNames()
+		}
 		fmt.Fprintf(a.stdout, "receiving problems from Competitive Companion on %s\n", port.Addr())
 		receiving.Go(func() { arena.Serve(ctx, port, handler) })
 	}

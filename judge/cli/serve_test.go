@@ -41,7 +41,9 @@ func TestServeStartsAProjectFromCompanion(t *testing.T) {
 	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, `"Sum"`) {
 		t.Errorf("it lists %s", listed)
 	}
-	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, "Balance") {
+	fetch("POST", "http://"+printed[1], `{"name": "Balance", "group": "Cup", "url": "https://judge.example/b", "timeLimit": 1000, `+
+		`"memoryLimit": 256, "tests": [{"input": "1\n", "output": "1\n"}]}`)
+	if listed := fetch("GET", printed[2]+"/api/problems", ""); !strings.Contains(listed, "canTransform") {
 		t.Errorf("the built-in problems are gone: %s", listed)
 	}
 	if shown := fetch("GET", printed[2]+"/api/problem?problem=Balance", ""); !strings.Contains(shown, `"language":"python"`) {

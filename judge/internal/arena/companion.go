@@ -26,6 +26,8 @@ type Companion struct {
 	Language *model.Language // of the skeletons
 	// Settings is the path of the manifest that may name a template, or "".
 	Settings string
+	// Taken names the problems that the arena serves from elsewhere, which a new one must not hide.
+	Taken []string
 	// Flat puts each solution beside its cases, in a folder for each contest, and leaves the manifest alone.
 	Flat bool
 	// Tell gets what became of a problem, with the skeleton that was written, if any; or else an error.
@@ -115,14 +117,14 @@ func (c *Companion) place(p *companion.Problem) (companion.Place, error) {
 	if c.Flat {
 		return p.InContestFolder(os.DirFS(c.Dir)), nil
 	}
-	var listed []string
+	listed := slices.Clone(c.Taken)
 	path := project.ManifestIn(c.Dir)
 	if _, err := os.Lstat(path); err == nil && !project.HasOnlySettings(path) {
 		opened, err := project.Open(path)
 		if err != nil {
 			return companion.Place{}, err
 		}
-		listed = project.Names(opened.Problems)
+		listed = append(listed, project.Names(opened.Problems)...)
 	}
 	return p.InProject(os.DirFS(c.Dir), listed), nil
 }

@@ -142,10 +142,17 @@ func (s *Server) judgeSource(
 		}
 	}
 	report, err := s.Engine.Run(ctx, plan, options)
-	if err == nil {
-		diagnosis.AddTo(ctx, report, s.Engine, plan, onEvent)
+	if err != nil {
+		return nil, err
 	}
-	return report, err
+	// The engine hashes no cases once it is cancelled, but reopening the submission needs to know whether they have changed.
+	if report.Interrupted {
+		for i, c := range plan.Problems[0].Cases {
+			report.Problems[0].Cases[i].Hash = engine.CaseHash(c)
+		}
+	}
+	diagnosis.AddTo(ctx, report, s.Engine, plan, onEvent)
+	return report, nil
 }
 
 func eventsAsMessages(send func(progressMessage)) func(model.Event) {

@@ -172,7 +172,7 @@ func (s *Server) showSubmission(served Project, query url.Values) (any, error) {
 	if err == nil && len(stored.Results) == 1 && len(stored.Problems) == 1 {
 		shown["result"] = stored.Results[0]
 		shown["scoring"] = stored.Problems[0].Scoring
-		shown["changes"] = s.changesSince(served, &stored.Problems[0])
+		shown["changes"] = s.changesSince(served, &stored.Problems[0], kept.Time)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		shown["error"] = err.Error()
 	}

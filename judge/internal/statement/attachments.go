@@ -60,13 +60,15 @@ func fileLink(name string) *Node {
 	return &Node{Tag: "a", File: name, Children: []*Node{textNode(name)}}
 }
 
-// link leads to a web page or to an attachment. For any other address, only the label is left.
+// link leads to a web page or to an attachment. Any other address is shown, since it may be none, as in dp[i][j](k).
 func (r *reader) link(address string, label []*Node) *Node {
 	switch {
 	case strings.HasPrefix(address, "https://"), strings.HasPrefix(address, "http://"):
 		return element("a", label...).with("href", address)
 	case r.attach(path.Clean(address)):
 		return &Node{Tag: "a", File: path.Clean(address), Children: label}
+	case address == "":
+		return element("span", label...)
 	}
-	return element("span", label...)
+	return element("span", textNode("["), element("span", label...), textNode("]("+address+")"))
 }

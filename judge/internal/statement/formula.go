@@ -20,7 +20,10 @@ func formulaAt(s string) (f formula, length int) {
 	for _, delimiters := range []struct {
 		open, close string
 		display     bool
-	}{{"$$$", "$$$", false}, {"$$", "$$", true}, {"$", "$", false}, {`\(`, `\)`, false}, {`\[`, `\]`, true}} {
+	}{
+		{"$$$$$$", "$$$$$$", true}, {"$$$", "$$$", false}, // as on Codeforces
+		{"$$", "$$", true}, {"$", "$", false}, {`\(`, `\)`, false}, {`\[`, `\]`, true},
+	} {
 		rest, opens := strings.CutPrefix(s, delimiters.open)
 		if !opens {
 			continue
@@ -47,15 +50,16 @@ func formulaAt(s string) (f formula, length int) {
 }
 
 // formulaInProse is formulaAt for Markdown, where a dollar sign may also be money or a character in code.
-// There, $…$ has a space just inside both its ends or neither, and no digit after it.
+// There, $…$ has no digit after it, and a space just inside it only if it looks like TeX or is one word.
 func formulaInProse(s string) (f formula, length int) {
 	f, length = formulaAt(s)
 	if length == 0 || length-len(f.source) > len("$$") {
 		return f, length
 	}
 	first, last := isSpace(f.source[0]), isSpace(f.source[len(f.source)-1])
-	if first != last || length < len(s) && isDigit(s[length]) || strings.Contains(f.source, "`") ||
-		first && !strings.ContainsAny(f.source, `\^_=<>`) && len(strings.Fields(f.source)) > 1 || strings.TrimSpace(f.source) == "|" {
+	isOneWord := first && last && len(strings.Fields(f.source)) == 1 && !strings.Contains(f.source, "|")
+	isProse := (first || last) && !isOneWord && !strings.ContainsAny(f.source, `\^_=<>`)
+	if isProse || length < len(s) && isDigit(s[length]) || strings.Contains(f.source, "`") {
 		return formula{}, 0
 	}
 	return f, length

@@ -18,20 +18,23 @@ type latexReader struct {
 	depth int
 	// inCode keeps dashes and quotes as they are typed.
 	inCode bool
-	// captions counts the figures, and labels has the number that each label stands for.
-	captions   int
-	labels     map[string]int
+	// float is "Figure" or "Table", and captions counts each kind.
+	float    string
+	captions map[string]int
+	// numbered is the number of the latest caption or item, and labels has the one that each label stands for.
+	numbered   string
+	labels     map[string]string
 	references map[*Node]string
 }
 
 func (r *reader) readLaTeX(source string) []*Node {
 	p := &preprocessor{reader: r, macros: map[string]macro{}, budget: mostExpanded}
 	p.expand(withoutComments(source), 0)
-	l := &latexReader{reader: r, labels: map[string]int{}, references: map[*Node]string{}}
+	l := &latexReader{reader: r, float: "Figure", captions: map[string]int{}, labels: map[string]string{}, references: map[*Node]string{}}
 	nodes := l.blocks(p.out.String())
 	for node, label := range l.references {
-		if number := l.labels[label]; number > 0 {
-			*node = *textNode(strconv.Itoa(number))
+		if number := l.labels[label]; number != "" {
+			*node = *textNode(number)
 		}
 	}
 	return nodes
@@ -119,12 +122,14 @@ func (l *latexReader) command(s *scanner, name string) []*Node {
 		for range arguments {
 			s.option()
 			if argument := s.argument(); name == "label" {
-				l.labels[argument] = l.captions
+				l.labels[argument] = l.numbered
 			}
 		}
 		return nil
 	}
 	if name == "begin" {
+		// A label after the environment does not stand for anything in it.
+		defer func(outer string) { l.numbered = outer }(l.numbered)
 		return l.environment(s, s.argument())
 	}
 	return []*Node{l.commandNode(s, name)}
@@ -155,12 +160,12 @@ func (l *latexReader) commandNode(s *scanner, name string) *Node {
 	if tag := lookUp(textStyles, name); tag != "" {
 		s.skip("*")
 		s.option()
-		node := l.styled(tag, s.argument())
 		if name == "caption" {
-			l.captions++
-			node.Children = slices.Insert(node.Children, 0, textNode(fmt.Sprintf("Figure %d: ", l.captions)))
+			l.captions[l.float]++
+			l.numbered = strconv.Itoa(l.captions[l.float])
+			return l.styled(tag, l.float+" "+l.numbered+": "+s.argument())
 		}
-		return node
+		return l.styled(tag, s.argument())
 	}
 	if heading := lookUp(textHeadings, name); heading != "" {
 		return leaf("h3", heading)
@@ -177,9 +182,10 @@ func (l *latexReader) commandNode(s *scanner, name string) *Node {
 		return textNode(" ")
 	case ",":
 		return textNode("\u202f")
-	case "verb":
-		s.skip("*")
-		return leaf("code", s.until(s.token()))
+	case "verb", "lstinline":
+		return leaf("code", s.inlineVerbatim())
+	case "exmp":
+		return element("div", Preformatted(s.argument()), Preformatted(s.argument()))
 	case "url", "href":
 		s.skip("{")
 		address := strings.NewReplacer(`\_`, "_", `\%`, "%", `\#`, "#", `\&`, "&").Replace(s.until("}"))

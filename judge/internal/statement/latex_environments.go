@@ -28,11 +28,16 @@ func (l *latexReader) environment(s *scanner, name string) []*Node {
 	}
 	var node *Node
 	switch plain := strings.TrimSuffix(name, "*"); plain {
-	case "document":
+	case "document", "example":
 		return l.blocks(body.rest)
+	case "problem":
+		// After its title, Polygon gives the files and the limits, which the manifest has.
+		title := l.styled("h2", body.argument())
+		skipArguments(4)
+		return append([]*Node{title}, l.blocks(body.rest)...)
 	case "itemize", "enumerate", "description", "shortitems", "shortnums":
-		skipArguments(0)
-		node = l.list(plain, body.rest)
+		options := body.option()
+		node = l.list(plain, options, body.rest)
 	case "tabular", "longtable":
 		skipArguments(1)
 		node = l.table(body.rest)
@@ -48,6 +53,10 @@ func (l *latexReader) environment(s *scanner, name string) []*Node {
 	case "figure", "table", "subfigure", "wrapfigure", "minipage":
 		count, _ := strconv.Atoi(lookUp("subfigure 1 wrapfigure 2 minipage 1", plain))
 		skipArguments(count)
+		l.float = "Figure"
+		if plain == "table" {
+			l.float = "Table"
+		}
 		node = element("figure", l.blocks(body.rest)...)
 	case "equation", "displaymath", "align", "gather", "eqnarray", "multline":
 		node = formula{whole, true}.toMathML()
@@ -60,13 +69,16 @@ func (l *latexReader) environment(s *scanner, name string) []*Node {
 	return []*Node{node}
 }
 
-func (l *latexReader) list(environment, body string) *Node {
+func (l *latexReader) list(environment, options, body string) *Node {
 	list := element("ul")
 	if environment == "enumerate" || environment == "shortnums" {
-		list.Tag = "ol"
+		list = numberedList(options)
 	}
 	items := splitAt(body, `\item`)
-	for _, source := range items[1:] {
+	for i, source := range items[1:] {
+		if list.Tag == "ol" {
+			l.numbered = itemNumber(list, i)
+		}
 		s := scanner{source}
 		if label := s.option(); label != "" {
 			s.rest = `\textbf{` + label + "} " + s.rest
@@ -75,6 +87,21 @@ func (l *latexReader) list(environment, body string) *Node {
 	}
 	if before := l.blocks(items[0]); before != nil {
 		return element("div", append(before, list)...)
+	}
+	return list
+}
+
+// numberedList follows options such as [(a)], [label=\roman*)] and [start=3].
+func numberedList(options string) *Node {
+	list := element("ol")
+	counters := strings.NewReplacer(`\alph*`, "a", `\Alph*`, "A", `\roman*`, "i", `\Roman*`, "I", "label=", "")
+	for option := range strings.SplitSeq(counters.Replace(options), ",") {
+		start, _ := strings.CutPrefix(strings.TrimSpace(option), "start=")
+		if _, err := strconv.Atoi(start); err == nil {
+			list.with("start", start)
+		} else if style := strings.Trim(option, " (){}.:"); isAmong(style, "a A i I") {
+			list.with("type", style)
+		}
 	}
 	return list
 }

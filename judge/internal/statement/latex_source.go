@@ -14,15 +14,17 @@ const verbatimEnvironments = "verbatim verbatim* Verbatim lstlisting minted"
 
 type macro struct {
 	parameters int
-	// initial is the default of the first parameter, which makes that an option.
-	initial, body string
+	hasOption  bool   // the first parameter is in square brackets, and may be left out
+	initial    string // what it then is
+	body       string
 }
 
 // A preprocessor drops a LaTeX source's comments, reads the files that it includes, and expands its macros.
 type preprocessor struct {
 	*reader
-	macros map[string]macro
-	out    strings.Builder
+	macros       map[string]macro
+	out          strings.Builder
+	afterCommand bool
 	// budget is how many more bytes macros and files may bring in. It ends a macro that calls itself.
 	budget int
 }
@@ -31,9 +33,8 @@ type preprocessor struct {
 func takeVerbatim(s *scanner, command string) string {
 	whole := s.rest
 	switch ahead := *s; {
-	case command == `\verb`:
-		s.skip("*")
-		s.until(s.token())
+	case command == `\verb` || command == `\lstinline`:
+		s.inlineVerbatim()
 	case command == `\url` || command == `\href`:
 		s.until("}")
 	case command == `\begin`:
@@ -56,7 +57,10 @@ func withoutComments(source string) string {
 				kept.WriteString("\n")
 			}
 		case token == `\iffalse`:
-			s.until(`\fi`)
+			s.skipFalseBranch()
+		case token == `\fi`:
+		case token == `\end` && s.skip("{document}"):
+			return kept.String()
 		case token == `\begin` && s.skip("{comment}"):
 			s.until(`\end{comment}`)
 		default:
@@ -73,23 +77,32 @@ func (p *preprocessor) expand(source string, depth int) {
 		mayGrow := depth < mostDepth && p.budget > 0
 		switch {
 		case token[0] != '\\':
-			p.out.WriteString(token)
+			p.write(token)
 		case isAmong(token, `\newcommand \renewcommand \providecommand \def \DeclareMathOperator`):
 			p.define(&s, token)
 		case isMacro && mayGrow:
 			body := m.call(&s)
 			p.budget -= len(body) + 1
 			p.expand(body, depth+1)
-			// A command at the end of the body must not run into the letters after it.
-			if s.rest != "" && isLetter(s.rest[0]) {
-				p.out.WriteString("{}")
-			}
 		case (token == `\input` || token == `\include`) && mayGrow:
 			p.include(s.argument(), depth)
 		default:
-			p.out.WriteString(token + takeVerbatim(&s, token))
+			p.write(token)
+			p.write(takeVerbatim(&s, token))
 		}
 	}
+}
+
+// write keeps a command from running into the letter after it, which a macro may have put there.
+func (p *preprocessor) write(source string) {
+	if source == "" {
+		return
+	}
+	if p.afterCommand && isLetter(source[0]) {
+		p.out.WriteString(" ")
+	}
+	p.out.WriteString(source)
+	p.afterCommand = source[0] == '\\' && isLetter(source[len(source)-1])
 }
 
 func (p *preprocessor) define(s *scanner, command string) {
@@ -100,6 +113,7 @@ func (p *preprocessor) define(s *scanner, command string) {
 		m.parameters = strings.Count(s.takeWhile(func(c byte) bool { return c != '{' }), "#")
 	} else {
 		m.parameters, _ = strconv.Atoi(s.option())
+		m.hasOption = strings.HasPrefix(s.rest, "[")
 		m.initial = s.option()
 	}
 	m.parameters = min(m.parameters, 9)
@@ -115,7 +129,7 @@ func (m macro) call(s *scanner) string {
 	size := 0
 	for i := range m.parameters {
 		var value string
-		if i == 0 && m.initial != "" {
+		if i == 0 && m.hasOption {
 			value = cmp.Or(s.option(), m.initial)
 		} else {
 			value = s.argument()
@@ -138,7 +152,7 @@ func (p *preprocessor) include(written string, depth int) {
 		source, err = p.readSource(name)
 	}
 	if err != nil {
-		p.out.WriteString(`\input{` + written + "}")
+		p.write(`\input{` + written + "}")
 		return
 	}
 	if !slices.Contains(p.Included, name) {

@@ -2,7 +2,9 @@ package statement
 
 import (
 	"bytes"
+	"html"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -16,7 +18,7 @@ import (
 func (r *reader) readMarkdown(source string) ([]*Node, error) {
 	markdown := goldmark.New(
 		goldmark.WithExtensions(extension.Linkify, extension.Footnote, formulas{}, tables{}),
-		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(timesParser{}, 0), util.Prioritized(placeholderParser{}, 0))),
+		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(literalParser{}, 0), util.Prioritized(placeholderParser{}, 0))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(rawHTMLRenderer{}, 0))),
 	)
 	var page bytes.Buffer
@@ -26,21 +28,28 @@ func (r *reader) readMarkdown(source string) ([]*Node, error) {
 	return r.readHTML(&page)
 }
 
-// A timesParser keeps the asterisks of 2*n*m, which Markdown would take for emphasis.
-type timesParser struct{}
+// A literalParser keeps the marks of 2*n*m, 10**9 and '*', which Markdown would take for emphasis.
+type literalParser struct{}
 
-func (timesParser) Trigger() []byte { return []byte{'*'} }
+func (literalParser) Trigger() []byte { return []byte{'*', '_'} }
 
-func (timesParser) Parse(_ ast.Node, block mdtext.Reader, _ parser.Context) ast.Node {
+func (literalParser) Parse(_ ast.Node, block mdtext.Reader, context parser.Context) ast.Node {
 	line, segment := block.PeekLine()
+	length := len(line) - len(bytes.TrimLeft(line, string(line[:1])))
 	before := block.PrecendingCharacter()
-	follows := before == ')' || before < 128 && util.IsAlphaNumeric(byte(before))
-	if !follows || len(line) < 2 || line[1] != '(' && !util.IsAlphaNumeric(line[1]) {
+	after, _ := utf8.DecodeRune(line[length:])
+	open := context.LastDelimiter()
+	closes := open != nil && open.CanOpen && !open.CanClose && open.Char == line[0] && open.Length == length
+	isOperator := (isWordCharacter(before) || before == ')') && (isWordCharacter(after) || after == '(')
+	isQuoted := strings.ContainsRune(`'"‘“(`, before) && strings.ContainsRune(`'"’”)`, after)
+	if closes || !isOperator && !isQuoted {
 		return nil
 	}
-	block.Advance(1)
-	return ast.NewTextSegment(segment.WithStop(segment.Start + 1))
+	block.Advance(length)
+	return ast.NewTextSegment(segment.WithStop(segment.Start + length))
 }
+
+func isWordCharacter(r rune) bool { return r < utf8.RuneSelf && util.IsAlphaNumeric(byte(r)) }
 
 // A placeholderParser drops the marks that stand for examples.
 type placeholderParser struct{}
@@ -61,6 +70,20 @@ func (placeholderParser) Parse(_ ast.Node, block mdtext.Reader, _ parser.Context
 // A rawHTMLRenderer passes on the HTML in a statement, with what is not harmless turned into text.
 type rawHTMLRenderer struct{}
 
+// isNeverClosed recognises the <b> of set<b>, which has no </b> in its paragraph and so is no tag.
+func isNeverClosed(tag *ast.RawHTML, source []byte) bool {
+	name := strings.ToLower(strings.Trim(string(tag.Segments.Value(source)), "<>"))
+	if !isAmong(name, harmlessTags) || isAmong(name, "br hr") {
+		return false
+	}
+	for later := tag.NextSibling(); later != nil; later = later.NextSibling() {
+		if raw, isHTML := later.(*ast.RawHTML); isHTML && strings.EqualFold(string(raw.Segments.Value(source)), "</"+name+">") {
+			return false
+		}
+	}
+	return true
+}
+
 func (rawHTMLRenderer) RegisterFuncs(register renderer.NodeRendererFuncRegisterer) {
 	render := func(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
@@ -70,6 +93,10 @@ func (rawHTMLRenderer) RegisterFuncs(register renderer.NodeRendererFuncRegistere
 		switch node := node.(type) {
 		case *ast.RawHTML:
 			raw.Write(node.Segments.Value(source))
+			if isNeverClosed(node, source) {
+				_, err := w.WriteString(html.EscapeString(raw.String()))
+				return ast.WalkSkipChildren, err
+			}
 		case *ast.HTMLBlock:
 			raw.Write(node.Lines().Value(source))
 			if node.HasClosure() {

@@ -60,6 +60,12 @@ type formulaParser struct{}
 func (formulaParser) Trigger() []byte { return []byte{'$', '\\'} }
 
 func (formulaParser) Parse(_ ast.Node, block mdtext.Reader, _ parser.Context) ast.Node {
+	// In a\[i\], the backslashes only escape the brackets.
+	if line, _ := block.PeekLine(); bytes.HasPrefix(line, []byte(`\[`)) {
+		if before := block.PrecendingCharacter(); isWordCharacter(before) || before == ']' {
+			return nil
+		}
+	}
 	startLine, start := block.Position()
 	var rest []byte
 	for line, _ := block.PeekLine(); line != nil && len(rest) < mostFormulaBytes; line, _ = block.PeekLine() {

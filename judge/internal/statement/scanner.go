@@ -42,6 +42,29 @@ func (s *scanner) until(end string) (before string) {
 	return before
 }
 
+// inlineVerbatim returns the text of a \verb or a \lstinline, which lies between two equal characters or in braces.
+func (s *scanner) inlineVerbatim() string {
+	s.skip("*")
+	if s.skip("{") {
+		return s.until("}")
+	}
+	return s.until(s.token())
+}
+
+// skipFalseBranch passes from after an \iffalse to after its \else or its \fi.
+func (s *scanner) skipFalseBranch() {
+	for depth := 0; s.rest != ""; {
+		switch token := s.token(); {
+		case strings.HasPrefix(token, `\if`) && token != `\iff`:
+			depth++
+		case depth == 0 && (token == `\fi` || token == `\else`):
+			return
+		case token == `\fi`:
+			depth--
+		}
+	}
+}
+
 // token is a command with its backslash, or one character. At the end it is "".
 func (s *scanner) token() string {
 	backslash := ""

@@ -71,6 +71,41 @@ func TestMarkdownKeepsItsContent(t *testing.T) {
 	})
 }
 
+func TestMarkdownLosesNoCharacterOfAProgrammersProse(t *testing.T) {
+	for _, source := range []string{
+		"n <= 10**9 and m <= 10**18", "'*' or '.', where '*' is a wall", "'_' or '_'", "dp[i][j](k)", "set<b> and list<a>",
+	} {
+		if got := read(t, "s.md", source).Lines(80, ""); !slices.Equal(got, []string{source}) {
+			t.Errorf("%q reads %q", source, got)
+		}
+	}
+	expectSketches(t, "s.md", map[string]string{
+		`$1 \le n $ and $m$`: "p($1 ≤ n$ and $m$)",
+		`a\[i\]\[j\]`:        "p(a[i][j])",
+		`$$$$$$x^2$$$$$$`:    "p($x^2$)",
+		`*k*th, **2*n**`:     "p(em(k)th, strong(2*n))",
+		"set<b>\n\n<b>x</b>": "p(set<b>)p(b(x))",
+	})
+}
+
+func TestLaTeXReadsAsItWouldPrint(t *testing.T) {
+	for source, want := range map[string]string{
+		`a \iffalse \figurename \ifx b\fi hint \else c \fi d`:                "a c d",
+		`\begin{document}a\end{document} notes`:                              "a",
+		`\newcommand{\f}[2][]{(#1:#2)} \f{a} rest`:                           "(:a) rest",
+		`\newcommand{\N}{n}$1\le\N$`:                                         "1 ≤ n",
+		`\lstinline|a%b| more`:                                               "a%b more",
+		`\begin{enumerate}[(a)]\item x\item\label{y}y\end{enumerate}\ref{y}`: "a. x|b. y||b",
+		`\begin{enumerate}[start=3]\item x\end{enumerate}\label{s}\ref{s}`:   `3. x||\ref{s}`,
+		`\begin{table}\caption{T\label{t}}\end{table}\ref{t}`:                "Table 1: T||1",
+		`\begin{problem}{T}{stdin}{stdout}{1 second}{256 MB}x\end{problem}`:  "T|-||x",
+	} {
+		if got := strings.Join(read(t, "s.tex", source).Lines(80, ""), "|"); got != want {
+			t.Errorf("%s reads %q, want %q", source, got, want)
+		}
+	}
+}
+
 func TestNothingActiveSurvives(t *testing.T) {
 	expectSketches(t, "s.md", map[string]string{
 		"<script>alert(1)</script>":                     "<script>alert(1)</script>",

@@ -45,7 +45,8 @@ const (
 		"color 1 textcolor 1 parbox 1 scalebox 1 raisebox 1 documentclass 1 usepackage 1 usetikzlibrary 1 pagestyle 1 " +
 		"setlength 2 resizebox 2 multirow 2"
 	// textHeadings are the sections of ICPC's and Polygon's styles, as environments or as commands.
-	textHeadings = "Input Input InputFile Input Output Output OutputFile Output Interaction Interaction Scoring Scoring Note Note Notes Notes"
+	textHeadings = "Input Input InputFile Input Output Output OutputFile Output Interaction Interaction Scoring Scoring " +
+		"Note Note Notes Notes Example Example Examples Examples"
 )
 
 // lookUp returns a name's meaning in a table, or "".

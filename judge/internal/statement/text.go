@@ -64,10 +64,7 @@ func (w textWriter) block(n *Node, width int) []string {
 }
 
 func (w textWriter) list(list *Node, width int) (lines []string) {
-	number, err := strconv.Atoi(list.Attributes["start"])
-	if err != nil {
-		number = 1
-	}
+	index := 0
 	for _, item := range list.Children {
 		if item.Tag != "li" {
 			lines = append(lines, w.blocks([]*Node{item}, width, false)...)
@@ -75,12 +72,36 @@ func (w textWriter) list(list *Node, width int) (lines []string) {
 		}
 		marker := "- "
 		if list.Tag == "ol" {
-			marker = fmt.Sprintf("%d. ", number)
+			marker = itemNumber(list, index) + ". "
 		}
-		number++
+		index++
 		lines = append(lines, indent(w.blocks(item.Children, width-len(marker), false), marker, strings.Repeat(" ", len(marker)))...)
 	}
 	return lines
+}
+
+// itemNumber is the number, letter or numeral of an item of an ordered list.
+func itemNumber(list *Node, index int) string {
+	start, err := strconv.Atoi(list.Attributes["start"])
+	if err != nil {
+		start = 1
+	}
+	style := list.Attributes["type"]
+	var symbols []string
+	switch strings.ToLower(style) {
+	case "a":
+		symbols = strings.Split("abcdefghijklmnopqrstuvwxyz", "")
+	case "i":
+		symbols = strings.Fields("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx")
+	}
+	switch number := start + index; {
+	case number < 1 || number > len(symbols):
+		return strconv.Itoa(number)
+	case style == strings.ToUpper(style):
+		return strings.ToUpper(symbols[number-1])
+	default:
+		return symbols[number-1]
+	}
 }
 
 func (w textWriter) table(table *Node) (lines []string) {

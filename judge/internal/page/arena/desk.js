@@ -31,7 +31,7 @@ class Desk {
     /** @type {(id: string, label: string, act: () => void) => HTMLButtonElement} */
     const action = (id, label, act) => Object.assign(button("control", act, label), { id });
     this.cancel = Object.assign(action("cancel", "Cancel", () => this.stop()), { disabled: true });
-    this.reset = action("reset", "Skeleton", () => this.replaceDraft(this.draft().skeleton));
+    this.reset = action("reset", "Skeleton", () => this.draft().replace(this.draft().skeleton));
     const submit = action("submit", "Submit", () => this.run("submit"));
     // A double click's first submission may be over before its second click.
     submit.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
@@ -80,14 +80,6 @@ class Desk {
     remember("language", name);
     remember(`language ${this.problem.key}`, name, "sessionStorage");
     this.showDraft();
-  }
-
-  /** @param {string} text */
-  async replaceDraft(text) {
-    const { loaded, editor } = this.draft();
-    await loaded;
-    editor.replace(text);
-    editor.area.focus();
   }
 
   /** @param {string} text */
@@ -158,7 +150,7 @@ class Desk {
       this.reset.disabled = true;
       const edit = () => {
         this.chooseLanguage(language);
-        this.replaceDraft(source);
+        this.draft().replace(source);
       };
       fill(this.source, [editor.element, el("p", { id: "reading", class: "notice" }, `This is a submission in ${language}, which cannot be edited. `,
         button("link", () => this.showDraft(), "Back to my draft"),

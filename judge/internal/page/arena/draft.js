@@ -1,6 +1,6 @@
 // The draft of one problem in one language: its own editor, and its saving on the server.
 // What the server does not have yet is also kept in the browser, so that closing the page or the server loses nothing.
-/* global el, fill, button, send, ask, recall, remember, Editor */
+/* global el, fill, button, send, ask, recall, remember, Backup, Editor */
 /* exported Draft */
 "use strict";
 
@@ -12,9 +12,8 @@ class Draft {
   constructor(problem, language) {
     this.address = { problem: problem.name, language: language.name };
     this.skeleton = language.skeleton;
-    // Earlier releases kept whole drafts under this key, so those are taken up as unsaved ones.
-    this.unsavedKey = `draft ${language.name} ${problem.key}`;
-    this.basesKey = `bases ${language.name} ${problem.key}`;
+    this.backup = new Backup(`${language.name} ${problem.key}`);
+    this.replacedKey = `replaced ${language.name} ${problem.key}`;
     /**
      * The server's text that this draft was edited from, or null if the server had none.
      * @type {string | null}
@@ -46,15 +45,26 @@ class Draft {
       this.warn(error);
       return null;
     });
-    const unsaved = recall(this.unsavedKey);
-    this.editor.open(unsaved !== null ? unsaved : stored !== null ? stored : this.skeleton);
+    const unsaved = this.backup.adopt();
+    const text = unsaved ? unsaved.text : stored === null ? this.skeleton : stored;
+    this.editor.open(text, recall(this.replacedKey, "sessionStorage"));
     this.editor.area.readOnly = false;
-    if (unsaved === null) {
-      this.base = stored;
-      return;
+    this.base = unsaved ? unsaved.base : stored;
+    if (unsaved) {
+      this.sent = unsaved.sent;
+      this.edited();
     }
-    [this.base, this.sent] = JSON.parse(recall(this.basesKey) || "[null, null]");
-    this.edited();
+  }
+
+  /**
+   * Replaces the whole text. Ctrl+Z undoes that, even after a reload.
+   * @param {string} text
+   */
+  async replace(text) {
+    await this.loaded;
+    if (text !== this.editor.text) remember(this.replacedKey, this.editor.text, "sessionStorage");
+    this.editor.replace(text);
+    this.editor.area.focus();
   }
 
   edited() {
@@ -64,8 +74,7 @@ class Draft {
   }
 
   backUp() {
-    remember(this.unsavedKey, this.editor.text);
-    remember(this.basesKey, JSON.stringify([this.base, this.sent]));
+    this.backup.write(this.unsaved ? { text: this.editor.text, base: this.base, sent: this.sent } : null);
   }
 
   async save() {
@@ -95,18 +104,14 @@ class Draft {
     this.inConflict = false;
     this.unsaved = stored !== this.editor.text;
     fill(this.notice, []);
-    if (this.unsaved) {
-      this.backUp();
-    } else if (recall(this.unsavedKey) === stored) {
-      remember(this.unsavedKey, null);
-      remember(this.basesKey, null);
-    }
+    this.backUp();
   }
 
   /** @param {unknown} error */
   warn(error) {
     const reason = error instanceof Error ? error.message : String(error);
-    fill(this.notice, [el("p", "notice caution", `The server does not have this draft. ${reason} `, button("link", () => this.refresh(), "Try again"))]);
+    fill(this.notice, [el("p", "notice caution", `The server does not have this draft. ${reason} `,
+      "This browser keeps it for a server on this port; for another port, copy the text. ", button("link", () => this.refresh(), "Try again"))]);
   }
 
   /** @param {string} stored what another tab has saved */

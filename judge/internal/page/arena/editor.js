@@ -26,11 +26,15 @@ class Editor {
     return this.area.value;
   }
 
-  /** @param {string} text */
-  open(text) {
+  /**
+   * @param {string} text
+   * @param {string | null} [earlier] what Ctrl+Z goes back to
+   */
+  open(text, earlier = null) {
     this.area.value = text;
     this.area.setSelectionRange(0, 0);
-    this.history = new UndoHistory(this.text);
+    this.history = new UndoHistory(earlier === null ? this.text : earlier);
+    if (earlier !== null) this.history.record(this.text, 0, "replace");
     this.mark([]);
   }
 

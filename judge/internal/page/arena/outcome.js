@@ -93,7 +93,7 @@ class Outcome {
     if (!entry) return;
     entry.result = result;
     if (this.changed.has(result.name)) {
-      entry.cell.ariaLabel = entry.cell.title = `case ${result.name}: changed since`;
+      entry.cell.ariaLabel = entry.cell.title = `case ${result.name}: may have changed since`;
       fill(entry.cell, ["?"]);
       return;
     }
@@ -112,9 +112,9 @@ class Outcome {
     this.changed = new Set(changes.cases);
     this.conclude(result);
     const differences = [
-      changes.cases.length > 0 && `${count(changes.cases.length, "case")} changed or removed, marked “?”`,
+      changes.cases.length > 0 && `${count(changes.cases.length, "case")} may have changed, marked “?”`,
       changes.added > 0 && `${count(changes.added, "case")} added`,
-      changes.terms && "other limits or another checker",
+      changes.terms && "the limits or the checker may have changed",
     ].filter(Boolean);
     if (submission.verdict === "SKIP") {
       this.say(`stopped after ${result.cases.filter((c) => c.verdict !== "SKIP").length} of ${count(submission.cases, "case")}, so it has no verdict`);
@@ -216,7 +216,7 @@ class Outcome {
     let extra = diagnosis.note && el("p", "dim", diagnosis.note);
     const isCurrent = !this.changed.has(name);
     if (!isCurrent) {
-      extra = el("p", "notice caution", `This case has been changed or removed. As it was then, its verdict was ${result && result.verdict}.`);
+      extra = el("p", "notice caution", `This case may have been changed or removed. As it was then, its verdict was ${result && result.verdict}.`);
       shown = result && result.detail && result;
     } else if (!result || !result.detail) {
       // A pass keeps no evidence, so its case comes from the archive.

@@ -100,3 +100,10 @@ interface Submission {
   score?: number;
   source: string;
 }
+
+// A draft's text, with the fields of the Draft that say what the server may have.
+interface Unsaved {
+  text: string;
+  base: string | null;
+  sent: string | null;
+}
