@@ -87,7 +87,7 @@ func (r *reader) readSource(name string) (string, error) {
 	if err == nil {
 		data, err = text.Decode(data)
 	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text.Valid(string(data))), err
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", `\x00`).Replace(text.Valid(string(data))), err
 }
 
 // DropTitle removes the first heading if it is empty, or only repeats a name.
