@@ -61,13 +61,26 @@ func TestRemoteOutlastsANodeOfACluster(t *testing.T) {
 		routes = append(routes, "nats://127.0.0.1:"+ports[3+i])
 	}
 	nodes := map[string]*judgetest.Process{}
-	for i := range 3 {
-		name := fmt.Sprint("node", i)
-		nodes[name] = f.Start("nats-server", "-a", "127.0.0.1", "-p", ports[i], "-js", "-sd", name, "-n", name,
-			"--cluster_name", "test", "--cluster", routes[i], "--routes", strings.Join(routes, ","))
-	}
-	for _, node := range nodes {
-		node.Says("metadata leader")
+	// Nodes of NATS 2.9 that dial each other at once may all drop their routes as duplicates, and never elect a leader.
+	for attempt, formed := 0, false; !formed; attempt++ {
+		if attempt == 5 {
+			t.Fatalf("the cluster did not form:\n%s", nodes["node0"])
+		}
+		for _, node := range nodes {
+			node.End(syscall.SIGKILL)
+		}
+		for i := range 3 {
+			name := fmt.Sprint("node", i)
+			store := fmt.Sprint(name, "-", attempt)
+			nodes[name] = f.Start("nats-server", "-a", "127.0.0.1", "-p", ports[i], "-js", "-sd", store, "-n", name,
+				"--cluster_name", "test", "--cluster", routes[i], "--routes", strings.Join(routes, ","))
+		}
+		for deadline := time.Now().Add(25 * time.Second); !formed && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+			formed = true
+			for _, node := range nodes {
+				formed = formed && strings.Contains(node.String(), "metadata leader")
+			}
+		}
 	}
 	url := strings.Join(urls, ",")
 	conn, err := nats.Connect(url)
