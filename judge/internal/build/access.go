@@ -30,7 +30,7 @@ func systemPaths() []string {
 	return paths
 }
 
-// private lists the folders that no toolchain's path may open up.
+// private lists the folders that stay hidden from a sandbox, even if they lie inside a toolchain's folder.
 func (b *Builder) private() []string {
 	home, _ := os.UserHomeDir()
 	var dirs []string
@@ -46,8 +46,8 @@ func contains(dir, path string) bool {
 	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }
 
-// installation is what belongs to the program at path: PREFIX for PREFIX/bin/NAME,
-// unless that is a folder which holds much else.
+// installation lists the paths that the program at path needs to read. For PREFIX/bin/NAME that is all of PREFIX,
+// unless PREFIX is shared with other software or holds a private folder.
 func (b *Builder) installation(path string) []string {
 	if filepath.Base(filepath.Dir(path)) != "bin" {
 		return []string{path}
@@ -81,8 +81,7 @@ func excludePrivate(paths, private []string) []string {
 	return kept
 }
 
-// namedPaths are what a language's commands name as {project}/PATH, or as an
-// absolute folder of headers or libraries.
+// namedPaths lists the paths in a language's commands: each {project}/PATH, and each absolute folder of headers or libraries.
 func (b *Builder) namedPaths(language *model.Language) []string {
 	var paths []string
 	args := slices.Concat(language.Compile, language.Flags, language.Run, language.Env)

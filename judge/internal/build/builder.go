@@ -1,6 +1,5 @@
-// Package build turns a solution into a program that the sandbox can run.
-// What is built is cached by content. What is particular to a language or to a
-// kind of problem is asked of packages language and kind.
+// Package build turns a solution into a program that the sandbox can run, and caches it by content. Packages language
+// and kind supply the steps that depend on the language or on the kind of problem.
 package build
 
 import (
@@ -29,8 +28,8 @@ type toolchain struct {
 	tools map[string]*tool // by the name that the language's commands use
 	read  []string
 	key   store.Key
-	files snapshot  // of all that the key was made from
-	state store.Key // of files
+	files snapshot  // the files that key was computed from
+	state store.Key // the hash of that snapshot
 }
 
 // Key implements language.Toolchain.
@@ -88,11 +87,11 @@ type plan struct {
 	repeated    bool
 	unchecked   bool
 	hooks       language.Build
-	name        string // of the solution, for messages
+	name        string // the solution's name in messages
 	extension   string
 	source      []byte
-	home        string   // the solution's folder among the includes
-	libraries   []string // the folders among the includes that are on the search path
+	home        string   // the solution's folder, relative to sourceDir
+	libraries   []string // the folders on the search path, relative to sourceDir
 	includes    map[string][]byte
 	parts       language.Parts
 	variant     model.Variant
@@ -144,8 +143,8 @@ type Request struct {
 	Repeated bool
 }
 
-// Build compiles a source, or takes it from the cache. A compile error is a
-// Program with a Failure; an error is the judge's own.
+// Build compiles a source, or takes it from the cache. A source that does not compile gives a Program with a Failure.
+// An error means that the judge itself failed.
 func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (*Program, error) {
 	b := &Builder{Host: h, Project: request.Problem.Project}
 	src := request.Source
@@ -201,7 +200,7 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 			return nil, err
 		}
 		program.Running = runningKey(language)
-		// The machine may have caused a failure, which the caller looks into.
+		// A failure is not cached if the machine may have caused it. The caller checks for that too.
 		disturbed := program.Failure != "" && slot.Interference().Severity != sandbox.Undisturbed
 		worthKeeping := !program.Unchecked && !(request.OneOff && p.keepsSources())
 		if cacheable && worthKeeping && !disturbed && t.Unchanged() {
@@ -220,7 +219,8 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 	return program, nil
 }
 
-// recall makes a program of an earlier build, if that would still run as it did.
+// recall fills in program from the cached build of this name. It sets Failure if that build is gone, or if the run
+// command has changed since.
 func (b *Builder) recall(ctx context.Context, slot *sandbox.Slot, program *Program, name string) {
 	key, _ := hex.DecodeString(name)
 	copy(program.Key[:], key)
@@ -241,7 +241,8 @@ func (p *plan) withVariant(key store.Key) store.Key {
 	return store.NewKey(key, p.variant.Args, p.variant.Env)
 }
 
-// buildName begins with a build's key. A variant's is longer, since the same build then runs in another way.
+// buildName is a build's key in hexadecimal. A variant gets a suffix, since it runs the same build with other
+// arguments or variables.
 func (p *plan) buildName(key store.Key) string {
 	name := hex.EncodeToString(key[:])
 	if varied := p.withVariant(key); varied != key {
@@ -257,7 +258,7 @@ func runningKey(l *model.Language) store.Key {
 	return store.NewKey(l.Run, l.Env)
 }
 
-// artifactVersion is to be raised when the same plan would build something else.
+// artifactVersion is part of the cache key. Raise it when a change makes the same plan build something else.
 const artifactVersion = 5
 
 func (p *plan) key(sources store.Key) store.Key {

@@ -38,7 +38,8 @@ func compileLimits(cpu time.Duration) sandbox.Limits {
 	}
 }
 
-// compileLimits gives an interpreter that checks a source the stack with which it will read that source again in a run.
+// compileLimits returns the limits of the compile command. An interpreter's syntax check gets the same stack as a run,
+// because the run parses the source again.
 func (p *plan) compileLimits() sandbox.Limits {
 	limits := compileLimits(p.limits.Compile)
 	if p.keepsSources() {
@@ -81,7 +82,7 @@ func (p *plan) staged(name string) string { return path.Join(sourceDir, p.home, 
 
 func (p *plan) searchPath() string { return "PATH=" + strings.Join(p.searchDirs(), ":") }
 
-// searchDirs let a tool that is a script find its siblings.
+// searchDirs lists the folders of PATH. The tools' own come first, so that a tool that is a script finds the programs beside it.
 func (p *plan) searchDirs() []string {
 	var dirs []string
 	for _, name := range programs(p.language) {
@@ -90,7 +91,7 @@ func (p *plan) searchDirs() []string {
 	return append(slices.Compact(dirs), filepath.SplitList(systemPath)...)
 }
 
-// compileCommand is the language's own, for a build's folder.
+// compileCommand expands the language's compile command, with paths relative to the build folder.
 func (b *Builder) compileCommand(p *plan, sources []string) []string {
 	argv := b.expand(p, p.language.Compile, "", "", sources)
 	if extra := p.support().CompileArgs; extra != nil {
@@ -134,7 +135,7 @@ func (b *Builder) makeBuildDir(files map[string][]byte) (string, error) {
 		os.Mkdir(filepath.Join(dir, tempDir), 0o700))
 }
 
-// newCompilation is language.Build.NewCompilation.
+// newCompilation implements language.Build.NewCompilation.
 func (b *Builder) newCompilation(p *plan, name string, source []byte) (*sandbox.Spec, error) {
 	name = path.Join(sourceDir, name)
 	dir, err := b.makeBuildDir(map[string][]byte{name: source})
@@ -143,7 +144,8 @@ func (b *Builder) newCompilation(p *plan, name string, source []byte) (*sandbox.
 	return spec, err
 }
 
-// stage lays a unit out for the compiler, which is to be given sources.
+// stage returns the files to write into the build folder, the sources to name on the compiler's command line, and the
+// artifact as it is before the compiler has run.
 func (p *plan) stage(unit language.Unit) (files map[string][]byte, sources []string, a artifact) {
 	files = map[string][]byte{}
 	for name, content := range p.includes {
@@ -228,7 +230,7 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 		if explain := p.support().ExplainFailure; explain != nil && usage.Ending == sandbox.Exited {
 			a.Failure = cmp.Or(explain(log), a.Failure)
 		}
-		// A header that is missing now may be installed by the next run.
+		// A missing header is not cached as a failure, since it may be installed before the next run.
 		missing := strings.Contains(log, "No such file") || strings.Contains(log, "file not found")
 		return a, usage.Ending == sandbox.Exited && !missing, nil
 	}
@@ -247,12 +249,12 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	return a, true, nil
 }
 
-// userRoot is the user's folder that sourceDir is a copy of, as a prefix.
+// userRoot returns the user's folder that sourceDir is a copy of. It is "" or ends with a slash.
 func (p *plan) userRoot() string {
 	return strings.TrimPrefix(path.Join(path.Dir(p.name), strings.Repeat("../", strings.Count(path.Join(sourceDir, p.home), "/")))+"/", "./")
 }
 
-// inUserTerms puts the user's own paths in place of those of the copies.
+// inUserTerms replaces the paths of the build's copies in a log by the paths of the user's files.
 func (p *plan) inUserTerms(log, root, own string) string {
 	userRoot := p.userRoot()
 	pairs := []string{
@@ -265,7 +267,7 @@ func (p *plan) inUserTerms(log, root, own string) string {
 	return strings.NewReplacer(pairs...).Replace(log)
 }
 
-// collect reads what the compiler made.
+// collect adds the compiler's output files to files.
 func collect(dir string, files map[string][]byte) error {
 	build := os.DirFS(dir)
 	return fs.WalkDir(build, outDir, func(name string, entry fs.DirEntry, err error) error {

@@ -18,9 +18,9 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// DebugFolder keeps in the cache all that runs one case of a solution under a
-// debugger, with nothing of the judge's. It returns the command to give, or ""
-// if the language has no known debugger, or the folder cannot be made.
+// DebugFolder writes a folder into the cache with the sources, the input and a script that runs one case under a
+// debugger, without Gavel. It returns the shell command that starts the script, or "" if the language has no known
+// debugger or the folder cannot be made.
 func (b *Builder) DebugFolder(
 	ctx context.Context, slot *sandbox.Slot, problem *model.Problem, limits model.Limits, src *model.Source, input model.Blob,
 ) string {

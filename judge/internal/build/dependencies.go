@@ -12,8 +12,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// Files lists a solution's own files and those that it or its grader includes,
-// by their paths in the file system that WithLibraries gives it. notes tell of those that are withheld.
+// Files lists a solution's own files and those that it or its grader includes, by their paths in the file system that
+// WithLibraries gives it. There is a note for each include that was refused because it is another solution.
 func (b *Builder) Files(src *model.Source) (names, notes []string, err error) {
 	src = b.WithLibraries(src)
 	main := path.Join(src.Path, src.Entry)
@@ -25,7 +25,7 @@ func (b *Builder) Files(src *model.Source) (names, notes []string, err error) {
 	}
 	files := map[string][]byte{}
 	for _, name := range own {
-		files[name], _ = readSource(src.FS, name) // whoever reads it next says why not
+		files[name], _ = readSource(src.FS, name) // The caller reports the error when it reads the file.
 	}
 	var standIns []string
 	for _, file := range src.Grader {

@@ -12,8 +12,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A solution may include a source file. But one that takes its entry point from
-// there is that other file's work, and would not compile if it were sent alone.
+// A solution may include a source file. If its entry point is in that file, the solution would not compile when
+// submitted alone, so the user is told.
 
 // borrowedEntry returns a note if a solution's main, or the class of a class problem, is in a file that it includes.
 func (p *plan) borrowedEntry(src *model.Source) []string {
@@ -35,7 +35,7 @@ func (p *plan) borrowedEntry(src *model.Source) []string {
 		}
 		name := path.Clean(p.userRoot() + staged)
 		if contains(path.Clean(cmp.Or(src.FileName, src.Name)), name) {
-			return nil // a folder's files are all its own
+			return nil // The file is part of a solution that is a folder.
 		}
 		if notes == nil {
 			notes = []string{fmt.Sprintf("its %s comes from another file, %s", what, text.Valid(name))}

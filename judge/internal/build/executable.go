@@ -7,12 +7,12 @@ import (
 	"github.com/gavel/gavel/judge/internal/language"
 )
 
-// IsProgram reports whether a file that begins so can be run as it is.
+// IsProgram reports whether head is the start of an executable or of a script with a #! line.
 func IsProgram(head []byte) bool {
 	return language.IsExecutable(head) || bytes.HasPrefix(head, []byte("#!"))
 }
 
-// declaredSize is the memory that a program's file asks for, touched or not.
+// declaredSize is the total size in memory of an ELF file's segments, including pages that the program never touches.
 func declaredSize(content []byte) int64 {
 	f, err := elf.NewFile(bytes.NewReader(content))
 	if err != nil {

@@ -27,8 +27,9 @@ func (e *CompilerError) Error() string {
 	return e.Summary + "; it printed: " + text.Clip(strings.Join(strings.Fields(e.Output), " "), 500)
 }
 
-// compilerFault recognises the failures that are the toolchain's, not the source's. Unlike a
-// solution, a compiler is believed when it names a cause, which also serves where it cannot be traced.
+// compilerFault returns an error if a compilation failed because of the toolchain or the machine, not the source.
+// Unlike a solution's output, a compiler's is trusted when it names a cause. That also works where the compiler cannot
+// be traced.
 func compilerFault(usage sandbox.Usage, log string, source []byte) error {
 	if usage.Succeeded() || usage.Ending > sandbox.Signaled {
 		return nil
@@ -46,7 +47,7 @@ func compilerFault(usage sandbox.Usage, log string, source []byte) error {
 	)
 	for line := range strings.Lines(log) {
 		for _, sign := range signs {
-			// A compiler quotes the source, which could say anything.
+			// A compiler quotes source lines, so a phrase that is also in the source proves nothing.
 			if strings.Contains(strings.ToLower(line), sign) && !bytes.Contains(bytes.ToLower(source), []byte(sign)) {
 				return fmt.Errorf("could not do its work: %s", text.Clip(strings.TrimSpace(line), 300))
 			}

@@ -12,7 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// noteHiddenInclude explains a compiler's complaint of a missing file that does exist outside the sandbox.
+// noteHiddenInclude returns a note if the compiler could not find a file that does exist outside the sandbox.
 func (b *Builder) noteHiddenInclude(p *plan, src *model.Source, log string) []string {
 	rule := p.support().Includes
 	disk, onDisk := src.FS.(archive.Dir)
@@ -65,7 +65,7 @@ func likelyLibraries(home string) (folders []string) {
 	return folders
 }
 
-// shown spells an absolute path as a manifest would: from the project's folder, if it is inside that.
+// shown formats an absolute path for a manifest: relative to the project's folder, if it is inside that.
 func (b *Builder) shown(name string) string {
 	if relative, err := filepath.Rel(b.Project.Dir, name); err == nil && filepath.IsLocal(relative) {
 		return relative

@@ -10,8 +10,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-// A Host is the machine that builds, and what has been found out about its
-// toolchains. It is safe for concurrent use, and serves any number of projects.
+// A Host builds programs on this machine, and remembers the toolchains that it has found. It is safe for concurrent
+// use, and serves any number of projects.
 type Host struct {
 	Store    *store.Store
 	Work     *sandbox.Workspace
@@ -25,7 +25,7 @@ type Host struct {
 	shared     language.Shared
 }
 
-// A toolKey has the project's folder, since a version manager chooses by it.
+// A toolKey includes the project's folder, since a version manager picks a tool's version by the working folder.
 type toolKey struct{ name, project string }
 
 // A Builder builds the programs of one project. Without a Host, it can only list their files and look for tools.
@@ -37,8 +37,8 @@ type Builder struct {
 // PrecompileIsDue reports whether Precompile has anything to do.
 func (h *Host) PrecompileIsDue() bool { return h.shared.HasDeferred() }
 
-// Precompile makes the files that the builds so far have shown to be worth it.
-// It calls announce first, since that takes seconds.
+// Precompile builds the shared files, such as precompiled headers, that earlier builds asked for. It calls announce
+// first, since that takes seconds.
 func (h *Host) Precompile(ctx context.Context, slot *sandbox.Slot, announce func()) {
 	h.shared.RunDeferred(ctx, slot, h.Store, announce)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-// ToolchainKey identifies a language's tools and the granted files as they are now.
-// It never comes back once one of them has been edited, even if the edit is undone.
+// ToolchainKey identifies a language's tools and the granted files as they are now. After an edit to one of them the
+// key stays different, even if the edit is undone.
 func (b *Builder) ToolchainKey(ctx context.Context, slot *sandbox.Slot, language *model.Language) (store.Key, error) {
 	t, err := b.toolchain(ctx, slot, language)
 	if err != nil {

@@ -14,15 +14,14 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A compiler sees only the files that are copied for it, and those same files
-// make the cache key; so the key cannot miss one. They are found by reading the
-// source for what looks like an include. Taking too many does no harm.
+// A compiler sees only the files that are copied for it. The cache key is made from those same files, so it cannot
+// miss a dependency. They are found by searching the source for anything that looks like an include; copying too many
+// does no harm.
 
 const maxIncludes, maxIncludeSize = 2000, 16 * model.MB
 
-// addIncludes adds to files, which are by their paths in the solution's file
-// system, the local files that they name. It returns a note on each other
-// solution that was asked for in vain.
+// addIncludes adds to files the local files that they include, directly or not. The keys are paths in the solution's
+// file system. It returns a note for each include that it refused because the file is another solution.
 func (b *Builder) addIncludes(src *model.Source, main string, files map[string][]byte) (withheld []string) {
 	rule := language.Of(src.Language).Includes
 	if rule == nil {
@@ -35,7 +34,7 @@ func (b *Builder) addIncludes(src *model.Source, main string, files map[string][
 		for _, groups := range pattern.FindAllStringSubmatch(string(content), -1) {
 			candidates := rule.Candidates(groups, from, path.Dir(main))
 			for _, library := range src.Libraries {
-				// A library offers what a file at its top would find.
+				// A library is searched as if the including file were in its top folder.
 				candidates = append(candidates, rule.Candidates(groups, path.Join(library, "file"), library)...)
 			}
 			for _, name := range expandFolders(src.FS, candidates, rule.PackageFile) {
@@ -94,7 +93,7 @@ func expandFolders(fsys fs.FS, names []string, packageFile string) []string {
 	return expanded
 }
 
-// realPath follows links, so that one cannot pass an answer off as a header.
+// realPath resolves symbolic links, so that a link with a header's name cannot expose an answer file.
 func realPath(fsys fs.FS, name string) string {
 	if libraries, ok := fsys.(libraryFS); ok {
 		fsys = libraries.holder(name)
@@ -105,7 +104,7 @@ func realPath(fsys fs.FS, name string) string {
 	return name
 }
 
-// AmongSources makes the function that model.Project.IsSolution holds. It calls list when it is first used.
+// AmongSources returns a function for model.Project.IsSolution. That function calls list once, when it is first used.
 func AmongSources(list func() []model.Source) func(path string) bool {
 	paths := sync.OnceValue(func() map[string]bool {
 		paths := map[string]bool{}
@@ -124,7 +123,7 @@ func AmongSources(list func() []model.Source) func(path string) bool {
 	}
 }
 
-// readSource gives the text that pasting the file into a judge's form would.
+// readSource reads a source file and decodes it to UTF-8, as pasting it into a judge's form would.
 func readSource(fsys fs.FS, name string) ([]byte, error) {
 	data, err := fs.ReadFile(fsys, name)
 	if err != nil {
@@ -133,11 +132,11 @@ func readSource(fsys fs.FS, name string) ([]byte, error) {
 	return text.Decode(data)
 }
 
-// anchored makes a path absolute. One that climbs out of the project gets made-up folders to climb through.
+// anchored makes a relative path absolute under placeholder folders, so that a leading ".." is not lost when it is cleaned.
 func anchored(name string) string { return path.Join("/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_", name) }
 
-// layOut puts a solution's files and libraries under one folder, keeping their
-// relative places. home is where the solution itself lies within that.
+// layOut finds the deepest folder that holds a solution's files and libraries. within makes a path relative to that
+// folder, and home is the solution's own folder relative to it.
 func layOut(main string, names []string) (home string, within func(name string) string) {
 	root := path.Dir(anchored(main))
 	for _, name := range names {

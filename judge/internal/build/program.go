@@ -24,8 +24,8 @@ import (
 // An artifact is the outcome of a compilation, as the cache keeps it.
 type artifact struct {
 	Failure string        // why it is CE, or ""
-	Output  string        // the compiler's
-	CPU     time.Duration // that the compiler used
+	Output  string        // what the compiler printed
+	CPU     time.Duration // the compiler's CPU time
 	Files   map[string][]byte
 	Own     string // the copy of the solution's file
 	Layout  language.Layout
@@ -33,7 +33,7 @@ type artifact struct {
 	Main    string
 	// Libraries are the folders that are on the search path, under the folder of the sources.
 	Libraries []string
-	Running   store.Key // of the command that it was built for
+	Running   store.Key // the hash of the run command at the time of the build
 	// Unchecked says that the source may have a syntax error.
 	Unchecked bool
 }
@@ -49,15 +49,15 @@ func (a *artifact) decode(data []byte) error { return gob.NewDecoder(bytes.NewRe
 // A Program is a built solution. Its files are put on disk only if it is run.
 type Program struct {
 	artifact
-	Key     store.Key // of all that went into building it
-	Sources store.Key // of the user's files and commands, on any machine
-	Build   string    // the name by which the cache of its machine knows it
+	Key     store.Key // the hash of all inputs of the build
+	Sources store.Key // the hash of the user's files and commands; the same on any machine
+	Build   string    // its name in the cache of the machine that built it
 	Cached  bool
 	Notes   []string
 	Tools   []string // the real compiler and runtime
 	// Worker and Toolchain say where it was built, if not here.
 	Worker, Toolchain string
-	// NotForked says why its runs start afresh, if its language's usually do not. Command sets it.
+	// NotForked says why its runs are not forked, if runs in its language usually are. Command sets it.
 	NotForked string
 
 	builder *Builder
@@ -71,7 +71,7 @@ type Program struct {
 	err     error
 }
 
-// Elsewhere stands for a program on another machine, which cannot be run here.
+// Elsewhere returns a placeholder for a program that was built on another machine. It cannot be run here.
 func Elsewhere(key store.Key, failure, output string) *Program {
 	p := &Program{Key: key, artifact: artifact{Failure: failure, Output: output}}
 	p.install.Do(func() { p.err = errors.New("the program is on another machine") })
@@ -134,7 +134,7 @@ func (p *Program) InUserTerms(log string) string {
 
 var buildFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/\S*/build\d+/(\./)?` + sourceDir + `/`) })
 
-// Frame finds a line of the user's own, by a name that InUserTerms gave its file.
+// Frame looks up a line in the user's own files. file is a name from a log that InUserTerms has rewritten.
 func (p *Program) Frame(file string, line int) (model.Frame, bool) {
 	frame := func(name string, source []byte) (model.Frame, bool) {
 		lines := bytes.Split(source, []byte("\n"))
@@ -143,7 +143,7 @@ func (p *Program) Frame(file string, line int) (model.Frame, bool) {
 		}
 		return model.Frame{File: name, Line: line, Source: text.Valid(text.Clip(string(bytes.TrimSpace(lines[line-1])), 160))}, true
 	}
-	// A JVM gives no folders.
+	// A JVM's stack trace names a file without its folder.
 	names := func(name string) bool { return path.Clean(file) == path.Clean(name) || file == path.Base(name) }
 	if names(p.plan.name) {
 		return frame(p.plan.name, p.plan.source)
@@ -156,8 +156,8 @@ func (p *Program) Frame(file string, line int) (model.Frame, bool) {
 	return model.Frame{}, false
 }
 
-// Intact fails if something has removed the program from under the run, which
-// an interpreter would report as if the solution had crashed.
+// Intact returns an error if the program's folder has been deleted. An interpreter would report that as if the
+// solution had crashed.
 func (p *Program) Intact() error {
 	// The sandbox checks a script's files itself.
 	if p.spec.Script != nil {
@@ -169,8 +169,8 @@ func (p *Program) Intact() error {
 	return errors.New("the built program has vanished from " + p.dir)
 }
 
-// Changed names a tool or a granted path that is not as it was when Key was made,
-// or is "". If there is one, the program's results do not belong under that key.
+// Changed returns the path of a tool or a granted file that has changed since Key was computed, or "". If there is
+// one, the program's results must not be cached under that key.
 func (p *Program) Changed() string {
 	if p == nil || p.plan == nil {
 		return ""
@@ -178,8 +178,8 @@ func (p *Program) Changed() string {
 	return p.plan.toolchain.files.changed()
 }
 
-// Snapshot identifies the state that Changed compares with. Unlike Key, it never
-// comes back once a file has been edited, even if the edit is undone.
+// Snapshot identifies the state that Changed compares with. Unlike Key, it stays different after a file has been
+// edited, even if the edit is undone.
 func (p *Program) Snapshot() store.Key {
 	if p == nil || p.plan == nil {
 		return store.Key{}

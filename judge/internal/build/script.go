@@ -25,8 +25,8 @@ func (b *Builder) runSpec(p *plan, a *artifact, dir string) sandbox.Spec {
 	}
 }
 
-// scriptSpec is the command of an artifact whose runs can be forked from a started interpreter. Otherwise
-// its Script is nil, and whyNot is set if the language's programs usually can be.
+// scriptSpec returns the command that forks an artifact's runs from a started interpreter. If they cannot be forked,
+// its Script is nil; whyNot then gives the reason, if programs in this language usually can be.
 func (b *Builder) scriptSpec(p *plan, a *artifact) (spec sandbox.Spec, whyNot error) {
 	fork := p.support().Fork
 	switch {
@@ -54,8 +54,8 @@ func (b *Builder) scriptSpec(p *plan, a *artifact) (spec sandbox.Spec, whyNot er
 
 func isDataFile(name string) bool { return path.Dir(name) == dataDir }
 
-// checkInServer has a fork server do the compile command's work on one source, and reports whether that passed in
-// silence. In any other event the command itself must be run, so that its own words are the ones that are shown.
+// checkInServer checks the syntax of a single source in a fork server, and reports whether it passed without any
+// output. Otherwise the caller must run the compile command, so that the user sees that command's own messages.
 func (b *Builder) checkInServer(ctx context.Context, slot *sandbox.Slot, p *plan, a *artifact, sources []string) bool {
 	if len(sources) != 1 {
 		return false
@@ -71,7 +71,7 @@ func (b *Builder) checkInServer(ctx context.Context, slot *sandbox.Slot, p *plan
 	spec.Argv = b.expand(p, p.language.Compile, sandbox.ScriptFolder+"/", "", sources)
 	spec.Script.Task = path.Join(sandbox.ScriptFolder, sources[0])
 	spec.Limits = p.compileLimits()
-	// With the same limit as its runs, the check can share their server.
+	// The check gets the disk limit of the program's runs, so that both can use one fork server.
 	spec.Limits.Disk = p.limits.For(p.language).Output
 	usage, log, err := slot.Run(ctx, &spec)
 	a.CPU = usage.CPU

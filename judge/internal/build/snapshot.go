@@ -13,10 +13,9 @@ import (
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-// Compilers, runtimes and granted files are read in place, so they can change
-// between the making of a key and the work that is stored under it. A snapshot
-// is taken before the key, and checked after the work. It rests on the time of
-// the last status change, so it also tells of an edit that has been undone.
+// Compilers, runtimes and granted files are read in place, so they can change after a cache key is computed and before
+// the result is stored. A snapshot is therefore taken before the key, and checked after the work. It uses each file's
+// ctime, so it also detects an edit that has been undone.
 
 // A snapshot holds the state of some files and folders, without their content.
 type snapshot []pathState
@@ -62,8 +61,8 @@ func stateOf(root string, tree bool) store.Key {
 	return store.Key(hash.Sum(nil))
 }
 
-// stamp changes whenever a file or a folder's listing does. Unlike the time of
-// modification, the time of the last status change cannot be set back.
+// stamp returns a string that changes whenever a file or a folder's listing does. It includes the ctime, which unlike
+// the mtime cannot be set back.
 func stamp(path string) string {
 	var stat unix.Stat_t
 	if unix.Stat(path, &stat) != nil {
@@ -72,8 +71,8 @@ func stamp(path string) string {
 	return fmt.Sprint(path, stat.Size, stat.Mtim, stat.Ctim)
 }
 
-// fingerprint covers all that lies under a granted path, since a build or a run
-// may depend on any of it. Large files and trees are stamped instead of read.
+// fingerprint hashes every file under a granted path, since a build or a run may depend on any of them. A file that
+// exceeds the remaining budget for reading is hashed by its stamp instead of its content.
 func fingerprint(root string) string {
 	hash := sha256.New()
 	budget := int64(32 * model.MB)

@@ -13,8 +13,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// readSources gathers into the plan a solution's file or folder, its grader and
-// its includes. size counts its own files; over the limit, nothing more is read.
+// readSources reads a solution's file or folder, its grader and its includes into the plan. size is the total of the
+// solution's own files; if that is over the limit, nothing is read.
 func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld []string, err error) {
 	src = b.WithLibraries(src)
 	main := path.Join(src.Path, src.Entry)
@@ -68,8 +68,8 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 		if !isSource(name) {
 			p.data[path.Base(name)] = files[name]
 		}
-		// A single file is built under a name of ours, so it never clashes; but a
-		// folder's entry is then a stand-in for the grader's.
+		// A single-file solution is renamed for the build, so it cannot clash with a grader's file. In a folder, a grader's
+		// file with the entry's name replaces the entry.
 		if name == main && src.Entry != "" {
 			p.source = files[main]
 		} else {

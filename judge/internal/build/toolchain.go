@@ -25,12 +25,12 @@ func (e *MissingError) Error() string { return e.Program + " " + e.Reason }
 
 // A tool is a real compiler or runtime, behind any version manager's shim.
 type tool struct {
-	name     string // in a language's commands
-	found    string // where that name led, which may be a shim
+	name     string // as a language's commands spell it
+	found    string // the path at which that name was found, which may be a shim
 	path     string
 	roots    []string // what it needs to read, beside the system's folders
 	identity string   // changes when the tool does
-	files    snapshot // of all that the identity was made from
+	files    snapshot // the files that identity was computed from
 }
 
 // programs lists the tools that a language's commands start.
@@ -70,7 +70,7 @@ func (b *Builder) lookPath(name string) (string, error) {
 		return path, nil
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		// A compiler cache would write to the home folder, and adds nothing to ours.
+		// ccache is skipped: it would write to the home folder, and Gavel caches builds itself.
 		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && executable(path) && !strings.HasSuffix(resolve(path), "ccache") {
 			return path, nil
 		}
@@ -85,7 +85,8 @@ func resolve(path string) string {
 	return path
 }
 
-// mayBeShim spares real programs the cost of being asked where they are.
+// mayBeShim reports whether path could be a version manager's shim. Only those are run to find the real program, since
+// that takes time.
 func mayBeShim(path string, known language.Tool) bool {
 	shims := append([]string{"mise", "volta-shim", "snap", "proto-shim"}, known.Shims...)
 	if slices.Contains(shims, filepath.Base(resolve(path))) ||
@@ -106,7 +107,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// moved reports whether a tool's name now leads to another file.
+// moved reports whether looking up a tool's name now finds another path.
 func (b *Builder) moved(t *tool) bool {
 	path, _ := b.lookPath(t.name)
 	return path != t.found
@@ -148,7 +149,8 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 	})
 }
 
-// locate runs a shim as the user would, with their variables, in the project.
+// locate asks a shim for the path of the real program. It runs the shim in the project's folder with the user's
+// environment, since those decide which version it picks.
 func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l language.Tool, name string) error {
 	spec := &sandbox.Spec{
 		Argv: append([]string{t.path}, l.LocateArgs...), Env: append(os.Environ(), l.LocateEnv...),

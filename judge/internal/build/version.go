@@ -13,7 +13,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// Version is what a language's first tool calls itself, or else its path.
+// Version returns the first line of the version message of a language's first tool, or else the tool's path.
 func (b *Builder) Version(ctx context.Context, slot *sandbox.Slot, l *model.Language) string {
 	t, err := b.toolchain(ctx, slot, l)
 	if err != nil || len(programs(l)) == 0 {

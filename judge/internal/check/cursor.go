@@ -17,14 +17,14 @@ const (
 
 var buffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 
-// A cursor is a place in a stream, with a window on what lies around it.
+// A cursor is a position in a stream, with a buffered window of the bytes around it.
 type cursor struct {
 	source io.Reader
 	window []byte
 	pos    int
 	ended  bool
 	err    error
-	// Where the window begins in the stream, counted from 0.
+	// line and column are where the window begins in the stream, counted from 0.
 	line, column int
 }
 
@@ -95,7 +95,7 @@ func (c *cursor) skipToLineEnd() (skipped int, ends bool) {
 	}
 }
 
-// intoToken is how far the cursor is from the start of its token, up to margin.
+// intoToken is the number of bytes between the start of the current token and the cursor, up to margin.
 func (c *cursor) intoToken() int {
 	n := 0
 	for n < c.pos && n < margin && !isSpace(int(c.window[c.pos-n-1])) {
@@ -104,7 +104,7 @@ func (c *cursor) intoToken() int {
 	return n
 }
 
-// token returns the token that began back bytes ago, cut margin bytes ahead.
+// token returns the token that starts back bytes before the cursor. It is cut off margin bytes after the cursor.
 func (c *cursor) token(back int) []byte {
 	rest := c.ahead(margin)
 	n := 0
@@ -114,7 +114,7 @@ func (c *cursor) token(back int) []byte {
 	return c.window[c.pos-back : c.pos+n]
 }
 
-// intoRune is how far the cursor is from the start of its character.
+// intoRune is the number of bytes between the start of the current UTF-8 character and the cursor.
 func (c *cursor) intoRune() int {
 	rest := c.ahead(utf8.UTFMax)
 	if len(rest) == 0 || utf8.RuneStart(rest[0]) {

@@ -17,7 +17,7 @@ const (
 // An excerpt is some lines of a stream, from the one that holds the cursor.
 type excerpt struct {
 	before, lines []string
-	number        int  // of lines[0], from 1
+	number        int  // the line number of lines[0], from 1
 	cut           bool // the stream has more
 	midLine       bool // other tokens come before the cursor's on its line
 }
@@ -35,10 +35,10 @@ func (e *excerpt) stepBack() {
 	}
 }
 
-// excerpt takes the lines around the token that began back bytes ago.
+// excerpt returns the lines around the token that starts back bytes before the cursor.
 func (c *cursor) excerpt(back int, keepSpace bool) excerpt {
 	c.ahead(margin)
-	// How much lies beyond the margin depends on timing; the diff must not.
+	// Only the margin is used, because how much more is buffered depends on timing, and the diff must be reproducible.
 	window := c.window[max(0, c.pos-margin):min(len(c.window), c.pos+margin)]
 	pos := min(c.pos, margin)
 	start := bytes.LastIndexByte(window[:pos], '\n') + 1
@@ -54,7 +54,7 @@ func (c *cursor) excerpt(back int, keepSpace bool) excerpt {
 
 	before := slices.Collect(bytes.Lines(window[:start]))
 	if pos == margin && len(before) > 0 {
-		before = before[1:] // its beginning is out of sight
+		before = before[1:] // The first line may start before the window.
 	}
 	for _, line := range before[max(0, len(before)-linesBefore):] {
 		e.before = append(e.before, text.Clip(string(tidy(line)), lineWidth))
@@ -84,7 +84,7 @@ func (c *comparison) diff() []model.DiffLine {
 	back := c.intoTokens()
 	keepSpace := c.Compare == model.Exact
 	got, want := c.got.excerpt(back, keepSpace), c.want.excerpt(back, keepSpace)
-	// Where one line stopped short, its cursor has gone on to the next.
+	// If one line has fewer tokens, its cursor is already on the next line, so that excerpt starts a line earlier.
 	inStep := got.midLine == want.midLine
 	if !inStep && got.midLine {
 		want.stepBack()
@@ -115,7 +115,7 @@ func (c *comparison) diff() []model.DiffLine {
 			cost[i][j] = min(cost[i+1][j+1]+change[i][j], cost[i+1][j]+1, cost[i][j+1]+1)
 		}
 	}
-	// Where one excerpt is cut, the other's remaining lines say nothing.
+	// The diff ends where a cut excerpt does, since the other's remaining lines have nothing to be compared with.
 	for i, j := 0, 0; (i < n || j < m) && (i < n || !want.cut) && (j < m || !got.cut); {
 		paired := i < n && j < m && cost[i][j] == cost[i+1][j+1]+change[i][j]
 		if paired && change[i][j] == 0 {

@@ -9,7 +9,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// explain words the difference at which the cursors stand.
+// explain describes the difference at the cursors.
 func (c *comparison) explain() string {
 	if c.Compare != model.Tokens && (!visible(c.got.peek()) || !visible(c.want.peek())) {
 		return fmt.Sprintf("%s: expected %s, got %s", c.got.where(0), c.want.nameNext(), c.got.nameNext())
@@ -35,8 +35,8 @@ func (c *comparison) explain() string {
 	return message
 }
 
-// intoTokens is how much the two tokens at the difference share. A stream that
-// ends without a newline stands behind its last token, not inside it.
+// intoTokens is the length of the common prefix of the two tokens that differ. It takes the smaller offset, because a
+// stream that ends without a newline has its cursor just after its last token, which would count as inside it.
 func (c *comparison) intoTokens() int { return min(c.got.intoToken(), c.want.intoToken()) }
 
 func visible(c int) bool { return c > ' ' }

@@ -26,7 +26,7 @@ func parseJSON(text string) (value jsonValue, valid bool) {
 	return value, value != "" && rest == ""
 }
 
-// cutValue returns the value that starts a text, or "" if none does, and what follows the space after it.
+// cutValue splits off the JSON value at the start of text, or "" if there is none. rest has no leading white space.
 func cutValue(text string, depth int) (value jsonValue, rest string) {
 	const deepest = 10000
 	text = strings.TrimLeft(text, jsonSpace)
@@ -45,7 +45,8 @@ func cutValue(text string, depth int) (value jsonValue, rest string) {
 	return jsonValue(text[:size]), strings.TrimLeft(text[size:], jsonSpace)
 }
 
-// containerSize is 0 for what is not valid. The separators follow the values in turn.
+// containerSize returns the length of the list or map at the start of text, or 0 if it is not valid. separators holds
+// the characters that must follow its items, in rotation.
 func containerSize(text, closer, separators string, depth int) int {
 	rest := strings.TrimLeft(text[1:], jsonSpace)
 	if strings.HasPrefix(rest, closer) {
@@ -98,7 +99,7 @@ func (v jsonValue) isMap() bool { return v[0] == '{' }
 
 func (v jsonValue) isString() bool { return v[0] == '"' }
 
-// isNumber is true of true and false too, as in Python.
+// isNumber counts true and false as numbers, as Python does.
 func (v jsonValue) isNumber() bool { return !v.isList() && !v.isMap() && !v.isString() && v != "null" }
 
 func (v jsonValue) isFloat() bool {
@@ -136,7 +137,7 @@ func (v jsonValue) float() float64 {
 	return number
 }
 
-// canonical is the same for scalars that Python finds equal, and for two NaNs.
+// canonical returns a string that is the same for scalars that Python finds equal, and for two NaNs.
 func (v jsonValue) canonical() string {
 	switch {
 	case v.isString():

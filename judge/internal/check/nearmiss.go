@@ -8,10 +8,11 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// The tolerances that statements ask for, strictest first. A greater error is not one of late decimals.
+// usualTolerances are those that statements ask for, strictest first. A larger error is not reported as a near miss.
 var usualTolerances = [...]float64{1e-9, 1e-6, 1e-5, 1e-4}
 
-// nearMiss goes on from a difference, and says so if the whole output would pass but for letter case or late decimals.
+// nearMiss continues comparing after a difference. It returns a hint if the output differs from the answer only in
+// letter case, or only within a usual tolerance.
 func (c *comparison) nearMiss() string {
 	if c.Compare != model.Tokens {
 		return ""

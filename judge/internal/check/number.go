@@ -17,7 +17,7 @@ func toleranceOf(c model.Checker) tolerance {
 	return tolerance{max(c.Tolerance, c.AbsoluteTolerance), max(c.Tolerance, c.RelativeTolerance)}
 }
 
-// admits is false of whatever is not finite.
+// admits reports whether got is within the tolerance of want. An infinity or a NaN never is.
 func (t tolerance) admits(got, want float64) bool {
 	// Without the slack, 1.000001 would not be within 1e-6 of 1 in binary.
 	const slack = 1e-15
@@ -25,8 +25,8 @@ func (t tolerance) admits(got, want float64) bool {
 	return distance <= max(t.absolute, t.relative*size)+slack*max(size, t.absolute) && distance <= math.MaxFloat64
 }
 
-// admitsText is false unless both tokens are numbers. Where only equal ones are close
-// enough, it goes by their digits, since different numbers may round to one float.
+// admitsText reports whether both tokens are numbers within the tolerance. Where only equal numbers would pass, it
+// compares their digits, since different numbers may round to the same float.
 func (t tolerance) admitsText(gotText, wantText []byte) bool {
 	got, gotNumber := parseNumber(gotText)
 	want, wantNumber := parseNumber(wantText)
@@ -41,7 +41,7 @@ func (t tolerance) admitsText(gotText, wantText []byte) bool {
 	return t.admits(got, want)
 }
 
-// isInteger takes a token that parseNumber has accepted.
+// isInteger reports whether a token that parseNumber has accepted has neither a point nor an exponent.
 func isInteger(token []byte) bool { return !bytes.ContainsAny(token, ".eE") }
 
 // An exactNumber is a number as 0.digits times a power of ten. Equal numbers have equal fields.
@@ -51,7 +51,7 @@ type exactNumber struct {
 	exponent int64
 }
 
-// exactValue takes a token that parseNumber has accepted.
+// exactValue converts a token that parseNumber has accepted, without rounding.
 func exactValue(token []byte) exactNumber {
 	mantissa, power, _ := strings.Cut(strings.ToLower(string(token)), "e")
 	whole, fraction, _ := strings.Cut(strings.TrimLeft(mantissa, "+-"), ".")
@@ -64,7 +64,7 @@ func exactValue(token []byte) exactNumber {
 	return exactNumber{mantissa[0] == '-', strings.TrimRight(digits, "0"), exponent + int64(len(digits)-len(fraction))}
 }
 
-// miss words how far off a finite number is.
+// miss describes how far got is from want, as the end of a message. It is "" if the distance is not finite.
 func (t tolerance) miss(got, want float64) string {
 	distance, size := math.Abs(got-want), math.Abs(want)
 	switch {
@@ -107,7 +107,7 @@ func parseNumber(token []byte) (float64, bool) {
 		return 0, false
 	}
 	if end == len(rest) && digits < len(powersOfTen) {
-		// Off by at most two roundings, which the slack in admits covers.
+		// This rounds at most twice, which the slack in admits covers.
 		if point < 0 {
 			point = digits
 		}

@@ -26,7 +26,7 @@ func (c *comparison) agreeOnLine() bool {
 	for !gotEnds && !wantEnds {
 		got := c.got.token(0)
 		want := c.want.token(0)
-		// A token that fills the margin is taken in pieces, and only as text.
+		// A token of margin bytes or more is compared in pieces, and only as text.
 		_, isNumber := parseNumber(want)
 		onlyNumbers = onlyNumbers && isNumber && max(len(got), len(want)) < margin
 		if string(got) != string(want) {

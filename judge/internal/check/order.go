@@ -39,7 +39,7 @@ func (c *valueComparison) compareInAnyOrder(t model.Type) (place, fault string) 
 	return place, fault
 }
 
-// sort orders so many levels of an array, from the outermost.
+// sort sorts the outermost levels of a nested array in place.
 func (c *valueComparison) sort(value any, levels int) {
 	if levels == 0 {
 		return
@@ -71,7 +71,7 @@ func (c *valueComparison) order(a, b any) int {
 	return strings.Compare(c.folded(a.(string)), c.folded(b.(string)))
 }
 
-// folded is the same for all the strings that the checker takes for equal.
+// folded returns the same string for all strings that the checker treats as equal.
 func (c *valueComparison) folded(s string) string {
 	if !c.IgnoreCase {
 		return s

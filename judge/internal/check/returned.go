@@ -11,7 +11,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// ErrUnfinished means that a test program ended without proof that its tests had.
+// ErrUnfinished means that a test program exited without proof that its tests ran to their end.
 var ErrUnfinished = errors.New("exited before the tests ran to their end")
 
 // The reply of a call problem's driver starts with one of these.
@@ -74,7 +74,7 @@ type jsonComparison struct {
 	integerKeys bool
 }
 
-// compare returns the first difference and the way to it, or no fault.
+// compare returns the path to the first difference and its description. fault is "" if the values agree.
 func (c jsonComparison) compare(got, want jsonValue) (place, fault string) {
 	note := ""
 	switch {

@@ -46,8 +46,8 @@ func (c *comparison) release() {
 	c.want.release()
 }
 
-// agree compares bytes, and turns to the checker's rules only where they
-// differ. If it fails, both cursors are at the difference.
+// agree reports whether the streams match. It compares bytes, and applies the checker's rules only where they differ.
+// If it returns false, both cursors are at the difference.
 func (c *comparison) agree() bool {
 	if c.Compare == model.Lines && c.Numeric {
 		return c.agreeAsNumericLines()
@@ -73,7 +73,7 @@ func (c *comparison) agree() bool {
 	}
 }
 
-// excuse moves past a difference that the checker allows.
+// excuse moves past the difference at the cursors if the checker allows it, and reports whether it did.
 func (c *comparison) excuse() bool {
 	got, want := c.got.peek(), c.want.peek()
 	gotGap, wantGap := got == eof || isSpace(got), want == eof || isSpace(want)
@@ -100,7 +100,7 @@ func (c *comparison) skipLineEnds() bool {
 	gotSkipped, gotEnds := c.got.skipToLineEnd()
 	wantSkipped, wantEnds := c.want.skipToLineEnd()
 	if !gotEnds || !wantEnds {
-		// Go back to where they parted, if no window can have moved since.
+		// The cursors return to the first difference, if that is sure to be still in both windows.
 		if max(gotSkipped, wantSkipped) < margin {
 			c.got.pos -= gotSkipped
 			c.want.pos -= wantSkipped
@@ -146,8 +146,8 @@ func (c *comparison) skipLetterCase() bool {
 	return true
 }
 
-// skipSpacing is the quick way through output that differs only in its white
-// space. It stops short of either end, and wherever agree has more to decide.
+// skipSpacing is the fast path for output that differs only in white space. It returns how far it got in a and b. It
+// stops before the end of either, and at any other difference, which it leaves to agree.
 func skipSpacing(a, b []byte) (i, j int) {
 	const word = 8
 	for matched := 0; i+word < len(a) && j+word < len(b) && matched < 8; {
@@ -173,7 +173,8 @@ func skipSpacing(a, b []byte) (i, j int) {
 	return i, j
 }
 
-// commonPrefix goes by words, and by blocks once a long match seems likely.
+// commonPrefix returns the length of the common prefix of a and b. It compares 8 bytes at a time, and whole blocks
+// once a long match seems likely.
 func commonPrefix(a, b []byte) int {
 	const word, block = 8, 4096
 	size := min(len(a), len(b))

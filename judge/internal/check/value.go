@@ -52,7 +52,7 @@ func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Diffe
 	return d, nil
 }
 
-// AnyValue demands only that a value of the type was returned.
+// AnyValue checks only that the solution returned a value of type t.
 func AnyValue(t model.Type, returned io.Reader) (*Difference, error) {
 	d := harness.NewDecoder(returned)
 	unfit, isValue := d.Reply()
@@ -68,7 +68,7 @@ func AnyValue(t model.Type, returned io.Reader) (*Difference, error) {
 	return nil, nil
 }
 
-// Unfit is the difference of a solution that returned something of another type.
+// Unfit returns the Difference for a solution that returned a value of the wrong type.
 func Unfit(description string, t model.Type) *Difference {
 	if description == harness.Cycle || description == harness.HugeTree {
 		return &Difference{Message: "returned " + description}
@@ -91,7 +91,7 @@ type valueComparison struct {
 	got, want *harness.Decoder
 }
 
-// compare returns the indices and the wording of the first fault, if any.
+// compare returns the indices of the first difference and its description. fault is "" if the values agree.
 func (c *valueComparison) compare(t model.Type) (place, fault string) {
 	if t.IsNode() {
 		return c.compareNodes()
@@ -132,7 +132,8 @@ func (c *valueComparison) compare(t model.Type) (place, fault string) {
 	return "", fmt.Sprintf("expected %s, got %s%s", harness.Literal(want), harness.Literal(got), remark)
 }
 
-// compareNodes is compare for a list or a tree. The first item that differs says more of a tree than its length does.
+// compareNodes is compare for a list or a tree. It reports a differing item before a differing length, since for a
+// tree that helps more.
 func (c *valueComparison) compareNodes() (place, fault string) {
 	gotLength, wantLength := c.got.Int(), c.want.Int()
 	for i := range min(gotLength, wantLength) {

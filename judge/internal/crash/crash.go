@@ -1,5 +1,5 @@
-// Package crash has what the languages' readers of a crash share: the search of a log,
-// and the trimming of a trace to its cause and the user's own frames.
+// Package crash holds the code that the languages' crash parsers share. It searches a log, and reduces a stack trace
+// to its cause and the frames in the user's own files.
 package crash
 
 import (
@@ -13,18 +13,18 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// WhyStacksGrow follows the news that one has grown too large.
+// WhyStacksGrow is the hint that ends a message about a stack that grew too large.
 const WhyStacksGrow = "the recursion is endless or too deep, or a local array is too large"
 
 // StackOverflow is the cause of a crash in which the stack ran out.
 const StackOverflow = "the stack overflowed: " + WhyStacksGrow
 
-// A Trace is the report of a crash at the end of a log, as a language's reader parses it.
+// A Trace is the crash report at the end of a log, as a language's parser reads it.
 type Trace struct {
-	Start   int // in the log
+	Start   int // its offset in the log
 	Cause   string
-	Places  [][]string // each a match, a file and a line, innermost first
-	Earlier []*Trace   // what the program survived
+	Places  [][]string // the frames, innermost first; each is the matched text, a file and a line
+	Earlier []*Trace   // earlier faults that did not end the program
 }
 
 // A Locator finds a line in the user's own files.
@@ -37,7 +37,7 @@ func (t *Trace) Crash(own Locator) *model.Crash {
 	crash := &model.Crash{Cause: text.Valid(text.Clip(strings.Join(strings.Fields(t.Cause), " "), 400))}
 	for _, place := range t.Places {
 		line, _ := strconv.Atoi(place[2])
-		// A recursion shows each of its lines once.
+		// Repeated frames are dropped, so that a recursion shows each of its lines once.
 		if frame, ok := own(place[1], line); ok && !slices.Contains(crash.Frames, frame) && len(crash.Frames) < mostFrames {
 			crash.Frames = append(crash.Frames, frame)
 		}
@@ -68,7 +68,7 @@ func FindAll(expression, s string) [][]string {
 	return Pattern(expression).FindAllStringSubmatch(s, -1)
 }
 
-// Last finds where the last match begins, with its groups; or else nil.
+// Last returns the offset and the groups of the last match. groups is nil if there is none.
 func Last(expression, s string) (start int, groups []string) {
 	all := Pattern(expression).FindAllStringIndex(s, -1)
 	if all == nil {

@@ -36,7 +36,7 @@ func (d *Decoder) Discard(n int) { d.source.Discard(n) }
 // Read gives the rest of the stream as it is.
 func (d *Decoder) Read(p []byte) (int, error) { return d.source.Read(p) }
 
-// Int reads a word: a number, or the length of an array.
+// Int reads a 64-bit word: a number, or the length of an array.
 func (d *Decoder) Int() int64 {
 	if d.err != nil {
 		return 0
@@ -50,7 +50,7 @@ func (d *Decoder) Int() int64 {
 }
 
 func (d *Decoder) text() string {
-	// The length is a solution's word, so it must not size an allocation.
+	// The length comes from the solution and may be false, so no buffer of that size is allocated in advance.
 	var b strings.Builder
 	if n := d.Int(); d.err == nil {
 		_, d.err = io.CopyN(&b, d.source, n)
@@ -82,7 +82,7 @@ func (d *Decoder) Reply() (unfit string, isValue bool) {
 	return text.Valid(text.Clip(d.text(), 200)), false
 }
 
-// ValueOfReply is the value in a driver's reply, or nil if there is no whole one.
+// ValueOfReply returns the encoded value in a driver's reply, or nil if the reply has no complete value.
 func ValueOfReply(t model.Type, reply []byte) []byte {
 	d := NewDecoder(bytes.NewReader(reply))
 	if _, isValue := d.Reply(); isValue {

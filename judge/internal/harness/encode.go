@@ -87,7 +87,7 @@ func appendWord(wire []byte, word int64) []byte {
 	return binary.BigEndian.AppendUint64(wire, uint64(word))
 }
 
-// convert's errors continue the name of the value: "[2] is null, ...".
+// convert appends a value of type t to wire. Its error is worded to follow the value's name: "[2] is null, ...".
 func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 	misfit := func(cure string) ([]byte, error) {
 		return nil, fmt.Errorf(" is %s, but its type is %s; %s", describe(value), Notation.TypeName(t), cure)

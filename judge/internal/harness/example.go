@@ -15,7 +15,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// The patterns of what comes before a value in one of LeetCode's examples.
+// These patterns match the label and the name before a value in one of LeetCode's examples.
 var (
 	exampleLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A[\s\p{Zs}]*(?:In|Out)put\b:?`) })
 	exampleName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A[\s\p{Zs},]*(?:(\w+)[\s\p{Zs}]*=[\s\p{Zs}]*)?`) })
@@ -76,7 +76,7 @@ func ParseExampleInput(sig *model.Signature, data []byte) ([]byte, error) {
 		return nil, fmt.Errorf("the input has %s, but `%s` takes %d; write one for each parameter",
 			given, Notation.Declaration(sig), len(sig.Params))
 	}
-	// The site's examples do not always use the parameters' names, so a value with another name goes by its place.
+	// LeetCode's examples do not always use the parameters' names, so a value with another name is matched by position.
 	args := make([]any, len(values))
 	taken := make([]bool, len(values))
 	for i, name := range names {

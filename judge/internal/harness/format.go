@@ -42,7 +42,7 @@ func Format(t model.Type, d *Decoder) string {
 }
 
 func format(b *strings.Builder, t model.Type, d *Decoder, indent int) {
-	// What is past the limit is still read, to reach the next argument.
+	// Values past the limit are still read, so that the decoder reaches the next argument.
 	write := func(s string) {
 		if b.Len() <= formatLimit {
 			if b.WriteString(s); b.Len() > formatLimit {

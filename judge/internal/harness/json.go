@@ -71,7 +71,7 @@ func writeJSON(out *bufio.Writer, t model.Type, d *Decoder) error {
 	}
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false) // a checker's reader of JSON may be a simple one
+	encoder.SetEscapeHTML(false) // A checker's JSON parser may not know \u escapes.
 	if s, isText := value.(string); isText && !utf8.ValidString(s) || encoder.Encode(value) != nil {
 		return ErrNotJSON
 	}

@@ -12,14 +12,14 @@ import (
 // the array of its values. A tree is the array of its values level by level, with null for each missing
 // child of a node that is there, and with no null at the end.
 
-// nullWord is a tree's null on the wire. No value has it, since a node holds 32 bits.
+// nullWord encodes a tree's null on the wire. It cannot clash with a value, since a node holds 32 bits.
 const nullWord = math.MinInt64
 
 // MaxTreeNodes is the most nodes that a tree may have when it is written out. Drivers stop counting there, because
 // 60 nodes whose two children are the same node are written out as 2^60.
 const MaxTreeNodes = 500_000
 
-// These are how a driver describes a list or a tree that has no end, and a tree with more than MaxTreeNodes.
+// A driver replies with these texts for a list or a tree with a cycle, and for a tree with more than MaxTreeNodes.
 const (
 	Cycle    = "nodes that form a cycle"
 	HugeTree = "a tree of over 500000 nodes; is a node the child of two?"
@@ -33,7 +33,8 @@ func (d *Decoder) Node() any {
 	return nil
 }
 
-// TrimTree drops the nulls at the end of a tree. If a value has no parent, it drops that and all after it, and says so.
+// TrimTree drops the nulls at the end of a tree. If a value has no parent, it drops that value and all after it, and
+// whole is false.
 func TrimTree(items []any) (tree []any, whole bool) {
 	places := 1
 	end := 0

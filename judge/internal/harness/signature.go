@@ -24,7 +24,7 @@ var scalarsBySpelling = map[string]model.Scalar{
 	"ListNode": model.ListNode, "TreeNode": model.TreeNode,
 }
 
-// ErrManyCalls refuses what LeetCode calls a design problem.
+// ErrManyCalls is the error for what LeetCode calls a design problem: a class that is tested by a sequence of calls.
 var ErrManyCalls = errors.New("a class with a sequence of calls cannot be a class problem, " +
 	"which calls one method once; write the calls as a test program, under `tests:`")
 
@@ -45,12 +45,12 @@ func ParseSignature(class, declaration string) (*model.Signature, error) {
 	if p.hasManyCalls() {
 		return nil, ErrManyCalls
 	}
-	isOtherClass := false // than that of LeetCode's problems of one call
+	isOtherClass := false // LeetCode calls the class Solution, except in design problems.
 	if p.accept("class") {
 		isOtherClass = p.name() != "Solution"
 		p.skip("(", "object", ")", "{", ":")
 	}
-	p.skip(":") // after public
+	p.skip(":") // This is the colon of "public:".
 	switch {
 	case p.accept("def"):
 		p.parsePython()
@@ -145,7 +145,7 @@ func (p *signatureParser) name() string {
 	return name
 }
 
-// parseCall reads the method's name and its parameters. An ignored word may stand in the first one's place.
+// parseCall reads the method's name and its parameters. It skips the word ignored, such as self, at the start of the list.
 func (p *signatureParser) parseCall(ignored string, parseParam func() model.Param) {
 	if p.sig.Method = p.name(); p.sig.Method == "" {
 		p.failAt("the method's name")

@@ -13,7 +13,8 @@ import (
 type Spelling struct {
 	Scalars [model.ScalarCount]string
 	Array   string // the format of an array type, given that of its elements
-	// List, unless empty, is the format of an array that is marked as a list. Boxed has the scalars that are spelled otherwise in one.
+	// List, unless empty, is the format of an array that is marked as a list. Boxed has the scalars' names inside such a
+	// list, where they differ, such as Java's Integer.
 	List     string
 	Boxed    [model.ScalarCount]string
 	Void     string // the return type of a method that returns nothing
@@ -60,7 +61,7 @@ func (s *Spelling) Name(word string) string {
 	return word
 }
 
-// Declaration spells a method's head.
+// Declaration formats a method's return type, name and parameters.
 func (s *Spelling) Declaration(sig *model.Signature) string {
 	var params []string
 	if s.Receiver != "" {

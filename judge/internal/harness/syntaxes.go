@@ -97,7 +97,7 @@ func (p *signatureParser) parsePythonType() (t model.Type) {
 
 // parseGo reads what follows func.
 func (p *signatureParser) parseGo() {
-	var untyped []int // as a is in `a, b int`
+	var untyped []int // the parameters that share the next one's type, such as a in `a, b int`
 	p.dropLastComma()
 	p.parseCall("", func() model.Param {
 		param := model.Param{Name: p.name()}

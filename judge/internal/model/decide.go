@@ -2,7 +2,7 @@ package model
 
 import "slices"
 
-// stopAfterFailureOnly is StopAfterFailure without the stop for time-outs. No report holds it.
+// stopAfterFailureOnly is StopAfterFailure without the stop for time-outs. It is never written to a report.
 const stopAfterFailureOnly StopRule = "failure only"
 
 // timeoutsBeforeStop keeps an endless loop from costing minutes.
@@ -59,10 +59,9 @@ func BeforeStop(rule StopRule, r *Result) int {
 	return len(r.Cases)
 }
 
-// Decide applies the stop to a built solution's cases, and sets its verdict
-// and whether that was expected. The order in which cases ran plays no part.
-// A case without a verdict, as after an interrupt, becomes SKIP and never
-// lets the solution pass. subset says that the archive has further cases.
+// Decide applies the stop rule to a built solution's cases, and sets its verdict and whether that was expected. The
+// order in which the cases ran does not matter. A case without a verdict, as after an interrupt, becomes SKIP and
+// never lets the solution pass. subset says that only some of the archive's cases were selected.
 func Decide(r *Result, rule StopRule, subset bool) {
 	end := BeforeStop(rule, r)
 	r.Verdict = AC
@@ -114,7 +113,7 @@ func LacksOnlyAnswers(report *Report) bool {
 		len(Regressions(report.Gate)) == 0
 }
 
-// Settle is Decide, and then Score if the problem has one. groupOf names the group of a case.
+// Settle calls Decide, and then Score if the problem is scored. groupOf names the group of a case.
 func Settle(r *Result, rule StopRule, scoring *Scoring, subset bool, groupOf func(index int) string) {
 	Decide(r, StopOn(rule, scoring), subset)
 	if scoring != nil && r.Message != Interrupted {
@@ -135,7 +134,7 @@ const (
 	StatusInterrupted = 130
 )
 
-// Status is the exit status that a report calls for.
+// Status returns the exit status for a report.
 func Status(report *Report) int {
 	if report.Interrupted {
 		return StatusInterrupted
@@ -161,14 +160,14 @@ func Status(report *Report) int {
 	return status
 }
 
-// Conclude sets OK, as the last step before a report leaves Gavel, and returns its Status.
+// Conclude sets the report's OK field and returns its Status. Call it last, before the report is written or returned.
 func Conclude(report *Report) int {
 	status := Status(report)
 	report.OK = status == StatusOK
 	return status
 }
 
-// Interrupted is the message of a Result that the run ended before finishing.
+// Interrupted is the message of a Result that was not finished when the run was interrupted.
 const Interrupted = "interrupted"
 
 // NoAnswers is the message of a Result whose cases all ran, and all lack an answer.

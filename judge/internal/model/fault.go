@@ -7,7 +7,7 @@ type Fault struct {
 	File  string
 	Line  int // 0 if the whole file is meant
 	Cause string
-	// Lacks is where the answer belongs, if the file is an input without one.
+	// Lacks is the path of the missing answer, if File is an input without one.
 	Lacks string
 }
 

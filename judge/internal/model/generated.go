@@ -20,10 +20,10 @@ type Generated struct {
 
 var errNotGenerated = errors.New("the input has not been generated")
 
-// Set gives it its content. Only the first call counts, so that callers who share a problem judge the same input.
+// Set stores the input's content. Only the first call counts, so that callers who share a problem judge the same input.
 func (g *Generated) Set(content Bytes) { g.content.CompareAndSwap(nil, &content) }
 
-// IsSet reports whether it has its content.
+// IsSet reports whether Set has been called.
 func (g *Generated) IsSet() bool { return g.content.Load() != nil }
 
 // Open implements Blob.
@@ -45,7 +45,7 @@ func (g *Generated) Digest() (Digest, error) {
 // AtCoder's generator is given a file of seeds, and numbers its inputs by their lines in it.
 var ahcGeneratorFiles = Files{Input: "seeds.txt", Output: "in/0000.txt"}
 
-// ForGenerator is the problem as its generator is built for it.
+// ForGenerator returns the problem for which p's generator is built and run.
 func (p *Problem) ForGenerator() *Problem {
 	tools := p.ForTools()
 	if p.GeneratorConvention == AHC {

@@ -6,13 +6,13 @@ type Kind struct {
 	Name      KindName
 	Signature Signature // of a class problem
 	Prelude   Prelude   // of a class problem, or ""
-	// Syntax is the one in which Prefix and Tests are written.
+	// Syntax is the language family in which Prefix and Tests are written.
 	Syntax Syntax
-	// Prefix is source that goes before the solution. A stdin or call problem in another syntax goes without it.
+	// Prefix is source that goes before the solution. On a stdin or call problem, a solution in another syntax gets no prefix.
 	Prefix string
 	// Tests is source that goes after the solution of a test program: Prefix + solution + "\n" + Tests is the program.
 	Tests string
-	// PrefixName and TestsName, unless empty, are the files that those come from. They serve messages.
+	// PrefixName and TestsName, unless empty, name the files that Prefix and Tests come from, for messages.
 	PrefixName, TestsName string
 	Call                  Call // of a call problem
 }
@@ -22,11 +22,12 @@ type Kind struct {
 type Call struct {
 	// Function is a method of class Solution if the source has that class, or else a function.
 	Function string
-	// IntegerKeys has those keys of maps that spell integers passed, and compared, as integers.
+	// IntegerKeys says that map keys that spell integers are passed and compared as integers.
 	IntegerKeys bool
-	// WrappedAnswer has an answer that is a list of one item accept that item too.
+	// WrappedAnswer says that if the answer is a list of one item, that item alone is accepted too.
 	WrappedAnswer bool
-	// Nodes has lists and trees, where the function's annotations name them, passed and returned as a class problem's are.
+	// Nodes says that linked lists and trees are passed and returned as in a class problem, where the function's
+	// annotations name those types.
 	Nodes bool
 }
 

@@ -20,7 +20,7 @@ type Project struct {
 	Include []string
 	// UsesSearchVariables adds the folders in the caller's variables, such as PYTHONPATH.
 	UsesSearchVariables bool
-	// IsSolution reports whether a file, named by its real path, belongs to a solution.
-	// No other may include it. It is nil if no solutions are known.
+	// IsSolution reports whether a file, named by its real path, belongs to a solution. Other solutions may not include
+	// such a file. It is nil if no solutions are known.
 	IsSolution func(path string) bool
 }

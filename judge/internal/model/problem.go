@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// A Problem is a set of cases, and the terms on which they are judged.
+// A Problem is a set of cases, and the rules by which solutions are judged on them.
 type Problem struct {
 	Project       *Project
 	Name          string
@@ -22,12 +22,13 @@ type Problem struct {
 	Interactor    *Jury
 	Passes        int // the most times that a case may run the solution; 0 is once
 	Files         Files
-	// PossibleFiles are those that a loose source names. A solution gets them only if it does without the standard streams.
+	// PossibleFiles are the input and output files that a source without a manifest mentions. A solution gets them only if
+	// it does not use the standard streams.
 	PossibleFiles []Files
 	Folder        Folder   // may be nil
 	Scoring       *Scoring // nil if cases only pass or fail
-	Order         string   // of its leaderboard: TotalOrder, RelativeOrder, or "" if none was named
-	// These serve stress tests, and may be nil. The generator also makes the inputs that are Generated.
+	Order         string   // the leaderboard's order: TotalOrder, RelativeOrder, or "" if none was named
+	// These programs are used by stress tests, and may be nil. The generator also makes the inputs that are Generated.
 	Generator, Validator, Reference *Source
 	GeneratorConvention             Convention // AHC, or "" for one that takes SEED SIZE and prints
 
@@ -43,10 +44,10 @@ const (
 	RelativeOrder = "relative" // by the mean share of each case's best score
 )
 
-// ForTools is the problem as its checker, generator and validator are built for it.
+// ForTools returns the plain stdin/stdout problem for which p's checker, generator and validator are built.
 func (p *Problem) ForTools() *Problem { return &Problem{Project: p.Project} }
 
-// JurySources are the sources of the problem's own programs.
+// JurySources returns the sources of the problem's custom checker and interactor.
 func (p *Problem) JurySources() []Source {
 	var sources []Source
 	for _, jury := range []*Jury{p.CustomChecker, p.Interactor} {
@@ -57,7 +58,7 @@ func (p *Problem) JurySources() []Source {
 	return sources
 }
 
-// Tools are the programs that make and vet inputs. Unlike the reference, they solve nothing.
+// Tools returns the sources of the problem's generator and validator. The reference is a solution, so it is not among them.
 func (p *Problem) Tools() []Source {
 	var tools []Source
 	for _, tool := range []*Source{p.Generator, p.Validator} {
@@ -74,7 +75,7 @@ type Jury struct {
 	Source Source
 }
 
-// IsPlainName reports whether a name can be one of Files.
+// IsPlainName reports whether s is a file name without a folder, as the names in Files must be.
 func IsPlainName(s string) bool {
 	return s == path.Base(s) && s != "." && s != ".." && s != "/" && !strings.ContainsRune(s, 0)
 }
@@ -142,7 +143,7 @@ type Limits struct {
 // MostProcesses bounds Limits.Processes.
 const MostProcesses = 128
 
-// DefaultLimits apply where a manifest is silent.
+// DefaultLimits apply where a manifest sets no limit.
 var DefaultLimits = Limits{
 	Time:      2 * time.Second,
 	Memory:    256 * MB,
@@ -165,14 +166,14 @@ func (l Limits) Scaled(factor float64) Limits {
 	return l
 }
 
-// For adds a language's allowance.
+// For returns the limits with a language's memory allowance added.
 func (l Limits) For(language *Language) Limits {
 	l.Memory += language.MemoryAllowance
 	return l
 }
 
-// ForJury gives the limits of the checker or the interactor of a solution that has l.
-// A reference has them too, and may be put to a checker in its turn.
+// ForJury returns the limits of the checker or the interactor of a solution whose limits are l. A reference solution
+// runs under them too. They keep Jury, since the reference's output may be checked as well.
 func (l Limits) ForJury() Limits {
 	return Limits{
 		Time:      l.Jury,

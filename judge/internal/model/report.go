@@ -28,11 +28,11 @@ func (l Limits) Info() LimitsInfo {
 	}
 }
 
-// MaxDetailed bounds a report's size: evidence is kept only for a solution's
-// first failures, in archive order.
+// MaxDetailed bounds a report's size: only so many of a solution's failed cases, the first in archive order, keep their Detail.
 const MaxDetailed = 100
 
-// RestoreEmptyLists follows gob, which turns an empty list into nil. A report would show that as null.
+// RestoreEmptyLists repairs a result after gob has decoded it. gob turns an empty list into nil, which a JSON report
+// would show as null.
 func RestoreEmptyLists(c *CaseResult) {
 	if c.Detail != nil && c.Detail.Input == nil {
 		c.Detail.Input = []Field{}

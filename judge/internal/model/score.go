@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// atMost allows for scores that were rounded when they were printed. It never allows more than 1%, or all very small
-// scores would be equal.
+// atMost reports whether a <= b, with some slack for scores that were rounded when they were printed. The slack is
+// never more than 1%, or all very small scores would be equal.
 func atMost(a, b float64) bool {
 	return a <= b+min(1e-6*max(1, math.Abs(b)), 0.01*max(math.Abs(a), math.Abs(b)))
 }
@@ -70,7 +70,8 @@ func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
 	}
 }
 
-// UnscoreFailedGroups takes the score from each minimised group that did not pass. groupOf names the group of a case.
+// UnscoreFailedGroups removes the score of each group that did not pass, if the problem minimises. groupOf names the
+// group of a case.
 func UnscoreFailedGroups(r *Result, s *Scoring, groupOf func(index int) string) {
 	if s.Objective != Minimize {
 		return
@@ -138,7 +139,7 @@ func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
 	}
 	switch {
 	case g.Rule == Sum && g.Points != nil && least == worth:
-		return *g.Points // exactly, whatever the division lost
+		return *g.Points // This avoids the rounding error of dividing the points among the cases.
 	case g.Rule == Sum:
 		return sum
 	case g.Rule == Min:

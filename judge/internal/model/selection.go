@@ -46,7 +46,7 @@ func InShard[Case any](s *Shard, before int, cases []Case) []Case {
 	return own
 }
 
-// OwnCases lists, by problem, the cases that a run had to judge.
+// OwnCases lists, by problem, the cases in the report's shard, or all cases if the run was not sharded.
 func OwnCases(report *Report) map[string][]CaseInfo {
 	own := map[string][]CaseInfo{}
 	before := 0

@@ -1,4 +1,5 @@
 package model
 
-// SidecarSuffix follows a loose solution's stem in the name of the file that has its problem's title and terms.
+// SidecarSuffix ends the name of the file with the title and settings of a problem that has no manifest. The name
+// starts with that of the solution, without its extension.
 const SidecarSuffix = ".problem.yaml"

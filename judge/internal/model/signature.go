@@ -7,7 +7,7 @@ type Signature struct {
 	Class   string
 	Method  string
 	Params  []Param
-	Returns Type // of the answer, even if the method is void
+	Returns Type // the type of the answer, even if the method is void
 	// Void says that the method returns nothing. Its answer is what it leaves in the parameter that Changed gives.
 	Void bool
 }
@@ -61,7 +61,7 @@ type Type struct {
 	Depth  int
 	// Lists has a bit for each array that Java takes as a List. The lowest is for the innermost.
 	Lists uint8
-	// Loose marks Python's int and str, which stand for a long and a char too.
+	// Loose marks Python's int, which may hold a long, and its str, which may stand for a char.
 	Loose bool
 }
 

@@ -12,7 +12,7 @@ type Source struct {
 	Path     string // in FS
 	Language *Language
 	Entry    string // the file that a folder starts from, relative to it; "" for a file
-	Grader   []File // put beside it
+	Grader   []File // the grader's files, which are copied beside the source
 	// Libraries are the folders of FS in which includes are looked for. Package build fills them in from the project.
 	Libraries []string
 	// Build, unless empty, names a build in the cache that runs in place of the source.

@@ -14,13 +14,13 @@ type Trial struct {
 	// Output and Answer are complete, except that a class problem's values are clipped.
 	Output    string `json:"output"`
 	Answer    string `json:"answer"`
-	Reference string `json:"reference,omitempty"` // that gave the Answer
-	// Invalid is the validator's objection, and Fault what went wrong in the reference.
+	Reference string `json:"reference,omitempty"` // the solution that gave the Answer
+	// Invalid is the validator's reason for rejecting the input. Fault says how the reference solution failed.
 	Invalid string `json:"invalid,omitempty"`
 	Fault   string `json:"fault,omitempty"`
 	// CompilerOutput goes with a CE.
 	CompilerOutput string `json:"compiler_output,omitempty"`
-	// AnswerGiven says that the user gave the Answer, and Played that the user saw the output and the log as they came.
+	// AnswerGiven says that the user gave the Answer. Played says that the output and the log were shown to the user during the run.
 	AnswerGiven bool `json:"-"`
 	Played      bool `json:"-"`
 	// Case is the input with the reference's answer, or else with the solution's own.
@@ -32,7 +32,7 @@ func (t *Trial) HasEmptyAnswer() bool { return t.Reference != "" && strings.Trim
 
 // A Search is the progress of a stress test.
 type Search struct {
-	Seed            int64 // of the first input
+	Seed            int64 // the seed of the first input
 	Tried, Distinct int
 	Size            int // the largest so far, or that of the failure
 	Elapsed         time.Duration
@@ -41,9 +41,9 @@ type Search struct {
 	Failure    *Trial
 	Original   *Trial // the Failure before it was shrunk
 	FoundSeed  int64
-	FoundBytes int // as the generator printed it
+	FoundBytes int // the size of the failing input before it was shrunk
 	Bytes      int
-	Steps      int // that made it smaller
+	Steps      int // the shrinking steps that made the input smaller
 	Shrinking  time.Duration
 	Notes      []string
 }

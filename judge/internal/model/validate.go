@@ -19,8 +19,8 @@ func HasTolerance(c Checker) bool {
 	return c.Tolerance != 0 || c.AbsoluteTolerance != 0 || c.RelativeTolerance != 0
 }
 
-// Validate returns a *FieldError for the first fault of a problem that came as a value.
-// A manifest is held to the same rules while it is read, where the line of a fault is known.
+// Validate returns a *FieldError for the first fault in a problem that was not read from a manifest. A manifest is
+// checked by the same rules while it is read, so that its errors can name a line.
 func Validate(p *Problem) error {
 	return cmp.Or(
 		ValidateLimits(p.Limits),
