@@ -45,9 +45,8 @@ func TestRemoteHandsAJobToAWorkerWithRoom(t *testing.T) {
 	f.remote("--repeat", "6").Exits(0)
 }
 
-func TestRemoteOutlastsANodeOfACluster(t *testing.T) {
-	t.Parallel()
-	f := judgetest.NewProject(t, largeCaseProject(1<<20), "gcc", "nats-server")
+// startCluster starts three NATS nodes, and returns them by name once they have elected a leader.
+func startCluster(f *judgetest.Project) (url string, nodes map[string]*judgetest.Process) {
 	var ports, urls, routes []string
 	for range 6 {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -60,29 +59,39 @@ func TestRemoteOutlastsANodeOfACluster(t *testing.T) {
 		urls = append(urls, "nats://127.0.0.1:"+ports[i])
 		routes = append(routes, "nats://127.0.0.1:"+ports[3+i])
 	}
-	nodes := map[string]*judgetest.Process{}
+	nodes = map[string]*judgetest.Process{}
+	hasLeader := func() bool {
+		for _, node := range nodes {
+			if !strings.Contains(node.String(), "metadata leader") {
+				return false
+			}
+		}
+		return true
+	}
 	// Nodes of NATS 2.9 that dial each other at once may all drop their routes as duplicates, and never elect a leader.
-	for attempt, formed := 0, false; !formed; attempt++ {
-		if attempt == 5 {
-			t.Fatalf("the cluster did not form:\n%s", nodes["node0"])
+	for range 5 {
+		for i := range 3 {
+			name := fmt.Sprint("node", i)
+			nodes[name] = f.Start("nats-server", "-a", "127.0.0.1", "-p", ports[i], "-js", "-sd", f.T.TempDir(), "-n", name,
+				"--cluster_name", "test", "--cluster", routes[i], "--routes", strings.Join(routes, ","))
+		}
+		deadline := time.Now().Add(25 * time.Second)
+		nodes["node0"].Until("an election", func() bool { return hasLeader() || time.Now().After(deadline) })
+		if hasLeader() {
+			return strings.Join(urls, ","), nodes
 		}
 		for _, node := range nodes {
 			node.End(syscall.SIGKILL)
 		}
-		for i := range 3 {
-			name := fmt.Sprint("node", i)
-			store := fmt.Sprint(name, "-", attempt)
-			nodes[name] = f.Start("nats-server", "-a", "127.0.0.1", "-p", ports[i], "-js", "-sd", store, "-n", name,
-				"--cluster_name", "test", "--cluster", routes[i], "--routes", strings.Join(routes, ","))
-		}
-		for deadline := time.Now().Add(25 * time.Second); !formed && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-			formed = true
-			for _, node := range nodes {
-				formed = formed && strings.Contains(node.String(), "metadata leader")
-			}
-		}
 	}
-	url := strings.Join(urls, ",")
+	f.T.Fatalf("the cluster did not form:\n%s", nodes["node0"])
+	return "", nil
+}
+
+func TestRemoteOutlastsANodeOfACluster(t *testing.T) {
+	t.Parallel()
+	f := judgetest.NewProject(t, largeCaseProject(1<<20), "gcc", "nats-server")
+	url, nodes := startCluster(f)
 	conn, err := nats.Connect(url)
 	f.Check(err)
 	defer conn.Close()
