@@ -69,5 +69,5 @@ func KnownFailure(report *Report, r *Result) bool {
 
 // Unexpected reports whether a case failed in a way that r's expectation does not allow.
 func Unexpected(r *Result, c CaseResult) bool {
-	return Failed(c.Verdict) && !slices.Contains(r.Expect, c.Verdict) && !slices.Contains(r.Permit, c.Verdict)
+	return unexpected(r, c.Verdict)
 }
