@@ -32,7 +32,7 @@ func AddTo(ctx context.Context, report *model.Report, e *engine.Engine, plan *mo
 				results = results[1:]
 				isNew := model.NewFailures(report.Gate, r)
 				at := slices.IndexFunc(r.Cases, func(c model.CaseResult) bool {
-					return c.Verdict == verdict && model.Unexpected(r, c) && (report.Gate == nil || isNew[c.Name])
+					return c.Verdict == verdict && model.Unexpected(r, c.Verdict) && (report.Gate == nil || isNew[c.Name])
 				})
 				if at < 0 || left == 0 || r.Diagnosis != nil {
 					continue

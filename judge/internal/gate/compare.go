@@ -198,11 +198,11 @@ func (c *comparison) compareVerdicts(who solutionKey, old, r *model.Result) {
 	for _, now := range r.Cases {
 		before := oldCases[now.Name]
 		passed := before != nil && before.Verdict == model.AC
-		switch fails := model.Unexpected(r, now) || now.Unstable; {
+		switch fails := model.Unexpected(r, now.Verdict) || now.Unstable; {
 		// A case that a failing solution never reached may have failed all along.
 		case fails && (passed || old.AsExpected || before == nil && len(old.Cases) > 0):
 			broke = append(broke, now.Name)
-		case now.Verdict == model.AC && before != nil && model.Unexpected(old, *before):
+		case now.Verdict == model.AC && before != nil && model.Unexpected(old, before.Verdict):
 			fixed = append(fixed, now.Name)
 		case now.Verdict == model.SKIP && passed && !r.AsExpected:
 			unrun = append(unrun, now.Name)
@@ -232,7 +232,7 @@ func (c *comparison) isWhole(r *model.Result) bool {
 
 func unexpectedCases(r *model.Result) (names []string) {
 	for _, c := range r.Cases {
-		if model.Unexpected(r, c) || c.Unstable {
+		if model.Unexpected(r, c.Verdict) || c.Unstable {
 			names = append(names, c.Name)
 		}
 	}

@@ -19,13 +19,13 @@ func StopOn(rule StopRule, scoring *Scoring) StopRule {
 	return rule
 }
 
-// unexpected reports whether a case with verdict v fails the solution's expectation.
-func unexpected(r *Result, v Verdict) bool {
+// Unexpected reports whether a case with verdict v fails the solution's expectation.
+func Unexpected(r *Result, v Verdict) bool {
 	return Failed(v) && !slices.Contains(r.Expect, v) && !slices.Contains(r.Permit, v)
 }
 
 func stopsAtFailure(rule StopRule, r *Result, v Verdict) bool {
-	return (rule == StopAfterFailure || rule == stopAfterFailureOnly) && unexpected(r, v)
+	return (rule == StopAfterFailure || rule == stopAfterFailureOnly) && Unexpected(r, v)
 }
 
 func countsAsTimeout(rule StopRule, v Verdict) bool {
@@ -48,7 +48,7 @@ func BeforeStop(rule StopRule, r *Result) int {
 		if stopsAtFailure(rule, r, v) {
 			return i + 1
 		}
-		settled = settled || unexpected(r, v) || slices.Contains(r.Expect, v)
+		settled = settled || Unexpected(r, v) || slices.Contains(r.Expect, v)
 		if countsAsTimeout(rule, v) {
 			timeouts++
 			if timeouts >= timeoutsBeforeStop && settled {

@@ -66,8 +66,3 @@ func NewFailures(g *Gate, r *Result) map[string]bool {
 func KnownFailure(report *Report, r *Result) bool {
 	return report.Gate != nil && !r.AsExpected && !HasJudgeError(r) && r.Message != Interrupted && !FailsRun(report, r)
 }
-
-// Unexpected reports whether a case failed in a way that r's expectation does not allow.
-func Unexpected(r *Result, c CaseResult) bool {
-	return unexpected(r, c.Verdict)
-}

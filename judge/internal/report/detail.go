@@ -77,7 +77,7 @@ func (t *Terminal) printDetail(r *model.Result) {
 	for _, wanted := range []func(model.CaseResult) bool{
 		func(c model.CaseResult) bool { return c.Verdict == model.JE },
 		func(c model.CaseResult) bool { return isNew[c.Name] },
-		func(c model.CaseResult) bool { return model.Unexpected(r, c) || c.Unstable },
+		func(c model.CaseResult) bool { return model.Unexpected(r, c.Verdict) || c.Unstable },
 		func(c model.CaseResult) bool { return (t.Verbose || r.ExpectScore != nil) && model.Failed(c.Verdict) },
 	} {
 		if i := slices.IndexFunc(r.Cases, wanted); i >= 0 {

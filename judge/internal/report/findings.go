@@ -159,7 +159,7 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 		case !ran(*c):
 			f.severity = isSkipped
 			f.message = "not run"
-		case report.Ranking != nil && model.Failed(c.Verdict), !r.AsExpected && (model.Unexpected(r, *c) || c.Unstable):
+		case report.Ranking != nil && model.Failed(c.Verdict), !r.AsExpected && (model.Unexpected(r, c.Verdict) || c.Unstable):
 			f.severity = missSeverity
 			f.message = prefix + caseMessage(c)
 			missedOnCase = true

@@ -275,7 +275,7 @@ func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result
 	if report.Gate != nil && !model.HasJudgeError(r) {
 		others = "known failure on "
 	}
-	list(others, func(c model.CaseResult) bool { return model.Unexpected(r, c) && !isNew[c.Name] })
+	list(others, func(c model.CaseResult) bool { return model.Unexpected(r, c.Verdict) && !isNew[c.Name] })
 	list("no answer for ", func(c model.CaseResult) bool { return c.Unanswered && r.Message != model.NoAnswers })
 	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
 	list("borderline on ", func(c model.CaseResult) bool { return c.Borderline })
