@@ -112,6 +112,7 @@ func restrictFiles(spec *Spec, abi int) (held []int, err error) {
 		access uint64
 	}{
 		{machinePaths, readAccess}, {spec.Read, readAccess}, {spec.Write, writeAccess}, {[]string{spec.Dir, "/dev/null"}, writeAccess},
+		{spec.List, unix.LANDLOCK_ACCESS_FS_READ_DIR},
 	} {
 		for _, path := range grant.paths {
 			fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)

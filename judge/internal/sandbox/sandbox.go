@@ -36,6 +36,8 @@ type Spec struct {
 	Read   []string // what it may read and run, beside devices and /proc
 	Write  []string // what it may change, beside its working folder
 	Limits Limits
+	// List holds folders in which it may see the names, at any depth. Each lies above some path of Read.
+	List []string
 	// Output is the descriptor whose bytes Process.Read returns: 1, 3, or 0
 	// for none. Whatever else goes to stdout and stderr is the log.
 	Output int
