@@ -72,10 +72,26 @@ func compileNative(
 	}
 	lacksLibrary := regexp.MustCompile(`(cannot find|unable to find library|library not found:) -?l?(c|m|stdc\+\+)\b`).MatchString(log)
 	usage, log, err = slot.Run(ctx, plain)
-	if err == nil && usage.Succeeded() && lacksLibrary && b.Toolchain.Unchanged() {
+	if err == nil && usage.Succeeded() && lacksLibrary && cannotLinkStatically(ctx, slot, b) && b.Toolchain.Unchanged() {
 		b.Store.Put(store.Notes, noStatic, nil)
 	}
 	return usage, log, err
+}
+
+// cannotLinkStatically tries a source of the judge's own. The answer holds for every later solution, so it cannot rest
+// on a compiler's messages about one of them, which that solution can write.
+func cannotLinkStatically(ctx context.Context, slot *sandbox.Slot, b *Build) bool {
+	if len(b.Language.Extensions) == 0 {
+		return false
+	}
+	spec, err := b.NewCompilation("empty"+b.Language.Extensions[0], []byte("int main(void) { return 0; }\n"))
+	defer sandbox.RemoveAll(spec.Dir)
+	if err != nil {
+		return false
+	}
+	spec.Argv = append(spec.Argv, "-static")
+	usage, _, err := slot.Run(ctx, spec)
+	return err == nil && usage.Ending == sandbox.Exited && usage.Code != 0
 }
 
 // linkerFlags choose static linking, which halves the cost of starting a case,
