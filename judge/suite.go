@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"sync"
 	"time"
@@ -117,7 +118,7 @@ func stopRule(all, failFast bool) (model.StopRule, error) {
 // A Suite has no Close, so an engine lives only while some run uses it.
 var shared struct {
 	sync.Mutex
-	engines map[engine.Config]*sharedEngine
+	engines map[string]*sharedEngine
 }
 
 type sharedEngine struct {
@@ -129,15 +130,16 @@ func shareEngine(config engine.Config) (e *engine.Engine, release func(), err er
 	shared.Lock()
 	defer shared.Unlock()
 	if shared.engines == nil {
-		shared.engines = map[engine.Config]*sharedEngine{}
+		shared.engines = map[string]*sharedEngine{}
 	}
-	entry := shared.engines[config]
+	key := fmt.Sprintf("%#v", config)
+	entry := shared.engines[key]
 	if entry == nil {
 		if e, err = engine.New(config); err != nil {
 			return nil, nil, err
 		}
 		entry = &sharedEngine{Engine: e}
-		shared.engines[config] = entry
+		shared.engines[key] = entry
 	}
 	entry.users++
 	return entry.Engine, func() {
@@ -145,7 +147,7 @@ func shareEngine(config engine.Config) (e *engine.Engine, release func(), err er
 		entry.users--
 		unused := entry.users == 0
 		if unused {
-			delete(shared.engines, config)
+			delete(shared.engines, key)
 		}
 		shared.Unlock()
 		if unused {

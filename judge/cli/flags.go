@@ -87,6 +87,7 @@ func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 		engine:    engine.Config{Sandbox: c.String("sandbox"), ColdStart: c.Bool("cold-start")},
 		run:       engine.Options{Reuse: engine.ReuseResults, Rerun: c.Bool("rerun")},
 	}
+	o.engine.Hidden = hiddenPaths(c)
 	o.selection.Override = manifest.Override{
 		Tolerance: c.String("tolerance"), Checker: c.String("checker"), Interactor: c.String("interactor"),
 	}

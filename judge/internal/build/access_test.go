@@ -4,39 +4,45 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-func TestExcludePrivateLeavesOutAProjectInsideASystemFolder(t *testing.T) {
+func TestMaskLeavesOutAProjectInsideASystemFolder(t *testing.T) {
 	share := resolve(t.TempDir())
 	in := func(name string) string { return filepath.Join(share, name) }
 	for _, dir := range []string{"java", "contest/tools", "contest/project/cases"} {
 		os.MkdirAll(in(dir), 0o700)
 	}
 	os.Symlink(in("contest/project"), in("shortcut"))
-	if got, want := excludePrivate([]string{share}, []string{in("contest/project")}),
-		[]string{in("contest/tools"), in("java")}; !slices.Equal(got, want) {
+	got := newMask([]string{in("contest/project")}).open(share).read
+	if want := []string{in("contest/tools"), in("java")}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
-func TestInstallationIsNeverTheHomeFolder(t *testing.T) {
-	t.Setenv("HOME", "/people/ann")
-	b := &Builder{Project: &model.Project{Dir: "/srv/contest"}, Host: &Host{Store: &store.Store{}}}
-	for path, want := range map[string][]string{
-		"/people/ann/.sdkman/candidates/java/21/bin/java": {"/people/ann/.sdkman/candidates/java/21"},
-		"/people/ann/.nvm/versions/node/v22/bin/node":     {"/people/ann/.nvm/versions/node/v22"},
-		"/people/ann/miniconda3/bin/g++":                  {"/people/ann/miniconda3"},
-		"/people/ann/bin/tool":                            {"/people/ann/bin/tool", "/people/ann/lib"},
-		"/people/ann/.local/bin/tool":                     {"/people/ann/.local/bin/tool", "/people/ann/.local/lib"},
-		"/srv/contest/bin/tool":                           {"/srv/contest/bin/tool", "/srv/contest/lib"},
-		"/srv/contest/tool":                               {"/srv/contest/tool"},
+func TestInstallationHasNoneOfTheUsersFiles(t *testing.T) {
+	top := resolve(t.TempDir())
+	t.Setenv("HOME", top+"/ann")
+	for _, name := range strings.Fields(`ann/bin ann/lib ann/share ann/.local/bin ann/.local/lib ann/.local/share ann/.nvm/v22/bin
+		contest/bin contest/lib contest/src contest/pyvenv.cfg contest/cases
+		conda/bin conda/lib conda/conda-meta conda/x86_64-conda-linux-gnu conda/data conda/envs`) {
+		os.MkdirAll(filepath.Join(top, name), 0o700)
+	}
+	b := &Builder{Project: &model.Project{Dir: top + "/contest"}, Host: &Host{Store: &store.Store{}}}
+	for path, want := range map[string]string{
+		"ann/.nvm/v22/bin/node": "ann/.nvm/v22",
+		"ann/bin/tool":          "ann/bin/tool ann/lib",
+		"ann/.local/bin/tool":   "ann/.local/bin/tool ann/.local/lib",
+		"contest/bin/python":    "contest/bin/python contest/bin contest/lib contest/pyvenv.cfg",
+		"contest/tool":          "contest/tool",
+		"conda/bin/g++":         "conda/bin/g++ conda/bin conda/lib conda/x86_64-conda-linux-gnu",
 	} {
-		if got := b.installation(path); !slices.Equal(got, want) {
-			t.Errorf("%s: got %v, want %v", path, got, want)
+		if got := strings.ReplaceAll(strings.Join(b.installation(filepath.Join(top, path)), " "), top+"/", ""); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
 		}
 	}
 }

@@ -26,7 +26,7 @@ import (
 // A toolchain is a language as it is installed here, at one moment.
 type toolchain struct {
 	tools map[string]*tool // by the name that the language's commands use
-	read  []string
+	view  view             // what its programs may read
 	key   store.Key
 	files snapshot  // the files that key was computed from
 	state store.Key // the hash of that snapshot
@@ -50,9 +50,14 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.La
 		}
 		return !t.Unchanged()
 	}
-	key := store.NewKey(*l, b.Project.Dir, b.Project.Grants)
+	var hidden model.Digest
+	if b.Project.Hidden != nil {
+		hidden = b.Project.Hidden.Digest()
+	}
+	key := store.NewKey(*l, b.Project.Dir, b.Project.Grants, hidden[:])
 	return b.toolchains.Current(key, outdated, func() (*toolchain, error) {
-		t := &toolchain{tools: map[string]*tool{}, read: systemPaths()}
+		t := &toolchain{tools: map[string]*tool{}}
+		installed := systemPaths()
 		var identities []string
 		for _, name := range programs(l) {
 			found, err := b.findTool(ctx, slot, name)
@@ -60,17 +65,12 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.La
 				return nil, err
 			}
 			t.tools[name] = found
-			t.read = append(t.read, found.roots...)
+			installed = append(installed, found.roots...)
 			t.files = append(t.files, found.files...)
 			identities = append(identities, found.identity)
 		}
-		granted := slices.Concat(b.Project.Grants.Read, b.namedPaths(l))
-		t.read = append(excludePrivate(t.read, b.private()), granted...)
-		granted = append(granted, language.Of(l).Libraries...)
-		for _, path := range granted {
-			t.files.add(path, true)
-			identities = append(identities, fingerprint(path))
-		}
+		identities = append(identities, b.openTo(t, installed, slices.Concat(b.Project.Grants.Read, b.namedPaths(l)))...)
+		identities = append(identities, t.watch(language.Of(l).Libraries...))
 		t.state = store.NewKey(t.files)
 		t.key = store.NewKey(identities, b.Project.Grants.Write, sandbox.Ceilings(), l.Syntax, l.Compile, l.Flags,
 			b.Project.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
@@ -190,7 +190,10 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 	program.Notes = append(withheld, p.borrowedEntry(src)...)
 
 	sources := store.NewKey(p.source, filesKey(p.includes))
-	program.Sources = store.NewKey(sources, language.Compile, language.Flags, runningKey(language))
+	// Reports show this hash, from which a short secret could be guessed.
+	public := *language
+	public.Env = language.PublicEnv()
+	program.Sources = store.NewKey(sources, language.Compile, language.Flags, runningKey(&public))
 	program.Key = p.key(sources)
 	if data, ok := b.Store.Get(store.Builds, program.Key); ok && program.artifact.decode(data) == nil && program.CPU <= limits.Compile {
 		program.Cached = true

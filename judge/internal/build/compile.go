@@ -104,7 +104,7 @@ func (b *Builder) compileCommand(p *plan, sources []string) []string {
 func (b *Builder) compilerSpec(p *plan, dir string, sources []string) *sandbox.Spec {
 	spec := &sandbox.Spec{
 		Argv: b.compileCommand(p, sources), Dir: dir, Trust: sandbox.Compiler,
-		Read: p.toolchain.read, Limits: p.compileLimits(),
+		Read: p.toolchain.view.read, List: p.toolchain.view.list, Limits: p.compileLimits(),
 	}
 	env := []string{p.searchPath(), "LANG=C.UTF-8", "TMPDIR=" + filepath.Join(dir, tempDir)}
 	if compilerEnv := p.support().CompilerEnv; compilerEnv != nil {

@@ -55,11 +55,12 @@ func (b *Builder) DebugFolder(
 	if steps == nil || err != nil {
 		return ""
 	}
-	env := b.expand(p, append([]string{"ONLINE_JUDGE=1"}, p.language.Env...), "./", built.Main, sources)
+	// The script exports an inherited variable by its bare name, so it has the value of the shell that starts the script.
+	env := b.expand(p, append([]string{"ONLINE_JUDGE=1"}, p.language.PublicEnv()...), "./", built.Main, sources)
 	script := slices.Concat([]string{
 		"#!/bin/sh", "# Builds a copy of a solution, and runs one case under a debugger.", "set -e", `cd "$(dirname "$0")"`, "mkdir -p " + outDir,
 		fmt.Sprintf("ulimit -s %d || true", limits.Memory/model.KB),
-		"export " + text.ShellWords(p.withLibraryPath(mergeEnv(env, b.Project.Grants.Env, p.variant.Env), p.libraries, "./")),
+		"export " + text.ShellWords(p.withLibraryPath(mergeEnv(env, b.Project.Grants.PublicEnv(), p.variant.Env), p.libraries, "./")),
 	}, steps)
 	files["debug.sh"] = []byte(strings.Join(script, "\n") + "\n")
 	dir := b.Store.PutFolder(store.Crashes, store.NewKey(filesKey(files), inputFile, digest), func(dir string) error {

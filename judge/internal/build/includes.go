@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -140,7 +141,7 @@ func anchored(name string) string { return path.Join("/_/_/_/_/_/_/_/_/_/_/_/_/_
 func layOut(main string, names []string) (home string, within func(name string) string) {
 	root := path.Dir(anchored(main))
 	for _, name := range names {
-		for !contains(root, anchored(name)) {
+		for !archive.Contains(root, anchored(name)) {
 			root = path.Dir(root)
 		}
 	}

@@ -75,7 +75,7 @@ type libraryFS struct {
 }
 
 func (l libraryFS) holder(name string) fs.FS {
-	inFolder := func(folder string) bool { return contains(folder, filepath.Clean(l.disk.Path(name))) }
+	inFolder := func(folder string) bool { return archive.Contains(folder, filepath.Clean(l.disk.Path(name))) }
 	if _, err := fs.Stat(l.own, name); err != nil && slices.ContainsFunc(l.folders, inFolder) {
 		return l.disk
 	}
@@ -88,7 +88,7 @@ func (l libraryFS) Open(name string) (fs.File, error) { return l.holder(name).Op
 // librariesInUse keeps the libraries that hold one of the files.
 func librariesInUse(libraries, files []string) []string {
 	return slices.DeleteFunc(slices.Clone(libraries), func(library string) bool {
-		return !slices.ContainsFunc(files, func(name string) bool { return contains(anchored(library), anchored(name)) })
+		return !slices.ContainsFunc(files, func(name string) bool { return archive.Contains(anchored(library), anchored(name)) })
 	})
 }
 

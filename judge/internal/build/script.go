@@ -20,7 +20,8 @@ func (b *Builder) runSpec(p *plan, a *artifact, dir string) sandbox.Spec {
 	return sandbox.Spec{
 		Argv:  append(expand(p.language.Run), p.variant.Args...),
 		Env:   p.withLibraryPath(env, a.Libraries, dir+"/"),
-		Read:  append([]string{dir}, p.toolchain.read...),
+		Read:  append([]string{dir}, p.toolchain.view.read...),
+		List:  p.toolchain.view.list,
 		Write: b.Project.Grants.Write,
 	}
 }

@@ -71,12 +71,12 @@ func stamp(path string) string {
 	return fmt.Sprint(path, stat.Size, stat.Mtim, stat.Ctim)
 }
 
-// fingerprint hashes every file under a granted path, since a build or a run may depend on any of them. A file that
+// fingerprint hashes every file under some granted paths, since a build or a run may depend on any of them. A file that
 // exceeds the remaining budget for reading is hashed by its stamp instead of its content.
-func fingerprint(root string) string {
+func fingerprint(roots []string) string {
 	hash := sha256.New()
 	budget := int64(32 * model.MB)
-	filepath.WalkDir(resolve(root), func(path string, entry fs.DirEntry, err error) error {
+	add := func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return nil
 		}
@@ -92,6 +92,9 @@ func fingerprint(root string) string {
 			fmt.Fprintln(hash, stamp(path))
 		}
 		return nil
-	})
-	return fmt.Sprintf("%s %x", root, hash.Sum(nil))
+	}
+	for _, root := range roots {
+		filepath.WalkDir(resolve(root), add)
+	}
+	return fmt.Sprintf("%q %x", roots, hash.Sum(nil))
 }

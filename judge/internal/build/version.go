@@ -27,7 +27,7 @@ func (b *Builder) Version(ctx context.Context, slot *sandbox.Slot, l *model.Lang
 	known, _ := language.ToolAt(tool.path)
 	usage, log, err := slot.Run(ctx, &sandbox.Spec{
 		Argv: []string{tool.path, cmp.Or(known.VersionArg, "--version")}, Env: known.VersionEnv,
-		Read: t.read, Trust: sandbox.Compiler, Limits: compileLimits(10 * time.Second),
+		Read: t.view.read, List: t.view.list, Trust: sandbox.Compiler, Limits: compileLimits(10 * time.Second),
 	})
 	version, _, _ := strings.Cut(strings.TrimSpace(log), "\n")
 	if err != nil || !usage.Succeeded() || version == "" {

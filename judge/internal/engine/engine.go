@@ -32,6 +32,8 @@ type Config struct {
 	NoCache  bool
 	// ColdStart starts a new interpreter for every case.
 	ColdStart bool
+	// Hidden lists absolute paths that no program may read, beside those of its project.
+	Hidden []string
 	// Remote, unless nil, builds and runs programs in place of this machine.
 	Remote Remote
 }
@@ -78,6 +80,7 @@ func New(config Config) (*Engine, error) {
 	}
 	host := &build.Host{Store: cache, Work: sandbox.NewWorkspace(workspaceParents(cache)...), Features: features, Machine: machine.Describe()}
 	host.ColdStart = config.ColdStart
+	host.Hidden = config.Hidden
 	e := &Engine{config: config, host: host, protection: protection}
 	jobs := config.Jobs
 	if jobs == 0 {

@@ -161,6 +161,7 @@ func (p *parser) readLanguage(language *model.Language, fields map[string]*yaml.
 	}
 	set(&p.reader, &language.Hello, fields["hello"], "hello", parseText)
 	language.Env = slices.Concat(language.Env, p.readEnv(fields["env"]))
+	language.Inherited = slices.Concat(language.Inherited, p.inheritedNames(fields["env"]))
 	set(&p.reader, &language.MemoryAllowance, fields["memory_allowance"], "memory_allowance", func(s string) (int64, error) {
 		if strings.TrimRight(s, " KMGiB") == "0" {
 			return 0, nil
@@ -230,4 +231,17 @@ func (p *parser) readEnv(n *yaml.Node) []string {
 		}
 	}
 	return env
+}
+
+// inheritedNames lists the variables to which readEnv gives the caller's values.
+func (p *parser) inheritedNames(n *yaml.Node) (names []string) {
+	if n == nil || n.Kind == yaml.MappingNode {
+		return nil
+	}
+	for _, item := range p.items(n) {
+		if _, isSet := os.LookupEnv(item.Value); isSet {
+			names = append(names, item.Value)
+		}
+	}
+	return names
 }

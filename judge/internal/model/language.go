@@ -1,5 +1,10 @@
 package model
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Syntax names a family of languages that share a file in package language.
 // The zero Syntax is one that the judge knows nothing about.
 type Syntax string
@@ -14,6 +19,8 @@ type Language struct {
 	Flags      []string
 	Run        []string
 	Env        []string // NAME=value, for solutions
+	// Inherited names those of Env whose values are the caller's.
+	Inherited  []string
 	TimeFactor float64
 	// MemoryAllowance is added to the memory limit, for a runtime whose own
 	// size is no fault of the solution.
@@ -38,4 +45,20 @@ type Grants struct {
 	Env   []string // NAME=value
 	// Inherited names those of Env whose values are the caller's.
 	Inherited []string
+}
+
+// PublicEnv is Env with only the name of each inherited variable. Its value may be a secret, so it is written nowhere.
+func (g Grants) PublicEnv() []string { return withoutValues(g.Env, g.Inherited) }
+
+// PublicEnv is like Grants.PublicEnv.
+func (l *Language) PublicEnv() []string { return withoutValues(l.Env, l.Inherited) }
+
+func withoutValues(env, names []string) []string {
+	env = slices.Clone(env)
+	for i, setting := range env {
+		if name, _, _ := strings.Cut(setting, "="); slices.Contains(names, name) {
+			env[i] = name
+		}
+	}
+	return env
 }

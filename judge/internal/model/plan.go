@@ -23,4 +23,14 @@ type Project struct {
 	// IsSolution reports whether a file, named by its real path, belongs to a solution. Other solutions may not include
 	// such a file. It is nil if no solutions are known.
 	IsSolution func(path string) bool
+	// Hidden, unless nil, knows the files that hold the project's answers and solutions.
+	Hidden Hidden
+}
+
+// Hidden is a set of files and folders that no program may read, even inside a folder that is open to it.
+type Hidden interface {
+	// Digest identifies the set. It is asked for by every build.
+	Digest() Digest
+	// Near lists by their real paths at least those members that lie in the given real paths.
+	Near(readable []string) []string
 }

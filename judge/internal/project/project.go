@@ -160,5 +160,6 @@ func (proj *Project) Terms(rivals ...model.Source) *model.Project {
 	isSolution := build.AmongSources(func() []model.Source { return append(proj.sources(), rivals...) })
 	return &model.Project{
 		Dir: proj.Dir, Grants: proj.Grants, Include: proj.Include, UsesSearchVariables: proj.isPersonal, IsSolution: isSolution,
+		Hidden: &hiddenFiles{project: proj, rivals: rivals},
 	}
 }

@@ -52,7 +52,7 @@ const platform = runtime.GOOS + "/" + runtime.GOARCH
 // time factor, which a job's limits already hold.
 func definitionOf(l *model.Language) string {
 	var parts []any
-	for _, words := range [][]string{l.Extensions, l.Compile, l.Flags, l.Run, l.Env, l.OutOfMemory} {
+	for _, words := range [][]string{l.Extensions, l.Compile, l.Flags, l.Run, l.PublicEnv(), l.OutOfMemory} {
 		parts = append(parts, strings.Join(words, "\x00"))
 	}
 	key := store.NewKey(append(parts, l.Syntax, l.MemoryAllowance)...)

@@ -1,0 +1,138 @@
+package archive
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+)
+
+// Places lists real paths of folders and files that between them hold all the cases of some sources, and perhaps
+// more. It reads folders but no files, so it is much quicker than Load.
+func Places(dir Dir, sources []Source) []string {
+	s := &survey{dir: dir, walked: map[string]bool{}, listed: map[string]bool{}, plain: map[string]bool{}}
+	for _, source := range sources {
+		for _, name := range append(Files(dir, nil, source.Given), source.GivenIn...) {
+			s.add(dir.Path(name))
+		}
+		for _, name := range source.Paths {
+			s.addNamed(name, source.Base)
+		}
+	}
+	return s.places
+}
+
+type survey struct {
+	dir    Dir
+	places []string
+	walked map[string]bool // real folders
+	listed map[string]bool // the folders of loose files
+	plain  map[string]bool // the regular files in those, which need no look of their own
+}
+
+// addNamed adds a path of a source, and the places in which its answers are looked for.
+func (s *survey) addNamed(name, base string) {
+	if s.plain[name] {
+		return
+	}
+	info, err := s.dir.Stat(name)
+	if err != nil {
+		return
+	}
+	s.add(s.dir.Path(name))
+	inputs := name
+	if !info.IsDir() {
+		parent, _ := path.Split(name)
+		if hasExtension(name, ".jsonl") || hasExtension(name, ".zip") || s.listed[parent] {
+			return
+		}
+		s.addNeighbours(parent)
+		f := newFolder(parent, path.Dir(base))
+		inputs = f.above + f.word
+	}
+	for _, answers := range AnswerFolders(s.dir, inputs) {
+		s.add(s.dir.Path(answers))
+	}
+}
+
+// addNeighbours adds the folder of a loose file. It does not descend, since that folder may be as large as a home folder.
+func (s *survey) addNeighbours(parent string) {
+	s.listed[parent] = true
+	real, err := filepath.EvalSymlinks(s.dir.Path(parent))
+	if err != nil {
+		return
+	}
+	s.places = append(s.places, real)
+	for _, entry := range unsortedEntries(real) {
+		if entry.Type().IsRegular() {
+			s.plain[parent+entry.Name()] = true
+		} else if !isFolder(s.dir, parent+entry.Name(), entry) {
+			s.add(filepath.Join(real, entry.Name()))
+		}
+	}
+}
+
+// add adds a file, or a folder with all that its links lead to.
+func (s *survey) add(name string) {
+	real, err := filepath.EvalSymlinks(name)
+	if err == nil && !s.walked[real] {
+		s.places = append(s.places, real)
+		s.followLinks(real)
+	}
+}
+
+func (s *survey) followLinks(folder string) {
+	s.walked[folder] = true
+	for _, entry := range unsortedEntries(folder) {
+		switch {
+		case entry.Type().IsRegular(), IsJunkFile(entry.Name()):
+		case entry.IsDir():
+			s.followLinks(filepath.Join(folder, entry.Name()))
+		default:
+			s.add(filepath.Join(folder, entry.Name()))
+		}
+	}
+}
+
+// unsortedEntries lists a folder. It gives nothing for a path that is not one.
+func unsortedEntries(folder string) []fs.DirEntry {
+	f, err := os.Open(folder + "/")
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	entries, _ := f.ReadDir(-1)
+	return entries
+}
+
+// RealPaths resolves the links in absolute paths, those of each folder only once. A file need not exist yet.
+func RealPaths(names []string) []string {
+	folders := map[string]string{}
+	paths := make([]string, len(names))
+	for i, name := range names {
+		folder, base := filepath.Split(name)
+		if folders[folder] == "" {
+			folders[folder] = realOrClean(folder)
+		}
+		paths[i] = filepath.Join(folders[folder], base)
+		if info, err := os.Lstat(paths[i]); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			paths[i] = realOrClean(paths[i])
+		}
+	}
+	return paths
+}
+
+func realOrClean(name string) string {
+	if real, err := filepath.EvalSymlinks(name); err == nil {
+		return real
+	}
+	return filepath.Clean(name)
+}
+
+// Contains reports whether a clean path is dir, or lies under it.
+func Contains(dir, name string) bool {
+	if len(name) < len(dir) || name[:len(dir)] != dir {
+		return false
+	}
+	return len(name) == len(dir) || dir == "/" || name[len(dir)] == '/'
+}

@@ -1,0 +1,58 @@
+package build
+
+import (
+	"bytes"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+)
+
+// Reports, results and kept outputs hold answers. No command line names those of earlier runs, so they are known by their content.
+
+// outputMarks match the start of each kind of file that Gavel writes, by its extension.
+var outputMarks = sync.OnceValue(func() map[string]*regexp.Regexp {
+	return map[string]*regexp.Regexp{
+		".json":  regexp.MustCompile(`\A\s*\{\s*"version":\s*\d+,\s*"ok":`),
+		".jsonl": regexp.MustCompile(`\A\{.*"task_id":.*"(?:completion|solution|verdict)":`),
+		".xml":   regexp.MustCompile(`<testsuites name="gavel"`),
+		".html":  regexp.MustCompile(`<meta name="generator" content="gavel">`),
+	}
+})
+
+// earlierOutputs lists the real paths of Gavel's own outputs in some folders. It does not open the files that are known to be hidden.
+func earlierOutputs(folders, hidden []string) (outputs []string) {
+	known := newMask(hidden)
+	for _, folder := range folders {
+		filepath.WalkDir(resolve(folder), func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil, known.hidden[path]:
+			case entry.Name() == archive.OutputMark:
+				outputs = append(outputs, filepath.Dir(path))
+			case entry.Type().IsRegular() && isOutput(path):
+				outputs = append(outputs, path)
+			}
+			return nil
+		})
+	}
+	return outputs
+}
+
+func isOutput(path string) bool {
+	mark := outputMarks()[filepath.Ext(path)]
+	if mark == nil {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	const enough = 16 << 10
+	head, _ := io.ReadAll(io.LimitReader(file, enough))
+	return mark.Match(bytes.TrimPrefix(head, []byte("\ufeff")))
+}

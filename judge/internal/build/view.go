@@ -1,0 +1,103 @@
+package build
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+)
+
+// A sandbox can only allow paths. So a folder that holds something hidden is replaced by the rest of its content.
+
+// A view is what a program may see of some paths.
+type view struct {
+	read []string // each is readable as a whole
+	list []string // the folders that hold something hidden, of which only the names can be seen
+}
+
+// A mask is a set of real paths that programs must not read.
+type mask struct {
+	hidden map[string]bool
+	above  map[string]bool // the folders that hold one of them, at any depth
+}
+
+func newMask(paths []string) mask {
+	m := mask{hidden: map[string]bool{}, above: map[string]bool{}}
+	for _, path := range paths {
+		m.hidden[path] = true
+		for dir := filepath.Dir(path); !m.above[dir]; dir = filepath.Dir(dir) {
+			m.above[dir] = true
+		}
+	}
+	return m
+}
+
+// open returns the view of a path without what is hidden under it. The path itself is opened even if it is hidden.
+func (m mask) open(path string) view {
+	real := resolve(path)
+	if !m.above[real] {
+		return view{read: []string{path}}
+	}
+	v := view{list: []string{real}}
+	entries, _ := os.ReadDir(real)
+	for _, entry := range entries {
+		// A link gives no access of its own: its target is readable or not, wherever that lies.
+		if inner := filepath.Join(real, entry.Name()); !m.hidden[inner] && entry.Type()&fs.ModeSymlink == 0 {
+			v.add(m.open(inner))
+		}
+	}
+	return v
+}
+
+func (v *view) add(other view) {
+	v.read = append(v.read, other.read...)
+	v.list = append(v.list, other.list...)
+}
+
+// hiddenIn lists the files of answers, samples and results that lie in some paths, by their real paths.
+func (b *Builder) hiddenIn(paths []string) []string {
+	readable := archive.RealPaths(paths)
+	hidden := archive.RealPaths(b.Hidden)
+	if b.Project.Hidden != nil {
+		hidden = append(hidden, b.Project.Hidden.Near(readable)...)
+	}
+	return slices.DeleteFunc(hidden, func(path string) bool {
+		return !slices.ContainsFunc(readable, func(dir string) bool { return archive.Contains(dir, path) })
+	})
+}
+
+// openTo sets what a toolchain's programs may read: the installed paths without the user's folders, and the granted
+// paths. Neither includes a hidden file, unless a grant names it. It returns what identifies the result.
+func (b *Builder) openTo(t *toolchain, installed, granted []string) (identities []string) {
+	hidden := b.hiddenIn(slices.Concat(installed, granted))
+	ofInstalled := newMask(slices.Concat(hidden, b.private()))
+	slices.Sort(installed)
+	for _, path := range slices.Compact(installed) {
+		if !ofInstalled.hidden[resolve(path)] {
+			t.view.add(ofInstalled.open(path))
+		}
+	}
+	// A build that could read a file must not be reused once that file is hidden.
+	identities = slices.Clone(t.view.read)
+
+	ofGranted := newMask(slices.Concat(hidden, b.workFolders(), earlierOutputs(granted, hidden)))
+	for _, path := range granted {
+		opened := ofGranted.open(path)
+		t.view.add(opened)
+		for _, folder := range opened.list {
+			t.files.add(folder, false)
+		}
+		identities = append(identities, t.watch(opened.read...))
+	}
+	return identities
+}
+
+// watch adds all that lies under some paths to the toolchain's snapshot, and returns its fingerprint.
+func (t *toolchain) watch(paths ...string) string {
+	for _, path := range paths {
+		t.files.add(path, true)
+	}
+	return fingerprint(paths)
+}

@@ -1,0 +1,64 @@
+package project
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// hiddenFiles implements model.Hidden for a project's manifest, cases and solutions. Listing a problem's files means
+// loading its cases, so that is done only for a problem that keeps some of them where a program could read.
+type hiddenFiles struct {
+	project *Project
+	rivals  []model.Source
+
+	surveying sync.Once
+	named     []string   // the real paths of the manifest and the solutions
+	places    [][]string // for each problem, the real paths that hold its cases
+	digest    model.Digest
+}
+
+func (h *hiddenFiles) survey() {
+	var named []string
+	if h.project.Path != "" {
+		path, _ := filepath.Abs(h.project.Path)
+		named = append(named, path)
+	}
+	for _, source := range append(h.project.sources(), h.rivals...) {
+		if dir, onDisk := source.FS.(archive.Dir); onDisk {
+			named = append(named, dir.Path(source.Path))
+		}
+	}
+	h.named = archive.RealPaths(named)
+	for _, p := range h.project.Problems {
+		h.places = append(h.places, p.CasePlaces())
+	}
+	h.digest = sha256.Sum256(fmt.Appendf(nil, "%q %q", h.named, h.places))
+}
+
+// Digest implements model.Hidden.
+func (h *hiddenFiles) Digest() model.Digest {
+	h.surveying.Do(h.survey)
+	return h.digest
+}
+
+// Near implements model.Hidden.
+func (h *hiddenFiles) Near(readable []string) []string {
+	h.surveying.Do(h.survey)
+	overlaps := func(place string) bool {
+		return slices.ContainsFunc(readable, func(path string) bool { return archive.Contains(path, place) || archive.Contains(place, path) })
+	}
+	paths := slices.Clone(h.named)
+	for i, places := range h.places {
+		if slices.ContainsFunc(places, overlaps) {
+			files, _ := h.project.Problems[i].CaseFiles() // A fault in the cases is reported when they are judged.
+			paths = append(paths, archive.RealPaths(files)...)
+		}
+	}
+	return paths
+}
