@@ -244,8 +244,15 @@ func TestFaultKernelWithoutAFeature(t *testing.T) {
 	needsSandbox(t)
 	restrict := compiled(t, "restrict", restrictSource)
 	p := probeProject(t, "", passes("nothing"), passes("touch 300"), passes("null 0"), passes("assert 0"))
-	for lacks, unguarded := range map[string]string{"namespaces": "", "landlock": "files, environment", "ptrace": "signals, processes"} {
-		c := newCommand(p, []string{restrict, lacks}).start()
+	for lacks, unguarded := range map[string]string{
+		"namespaces": "", "landlock": "", "landlock-1": "", "landlock-2": "", "landlock-rhel": "",
+		"landlock namespaces": "files, environment", "ptrace": "signals, processes",
+	} {
+		var kernel []string
+		for feature := range strings.FieldsSeq(lacks) {
+			kernel = append(kernel, restrict, feature)
+		}
+		c := newCommand(p, kernel).start()
 		report := c.finish(1)
 		got := judgetest.Verdicts(report.Results[0])
 		if got != "AC MLE RE RE" || strings.Join(report.Sandbox.NotEnforced, ", ") != unguarded {
@@ -256,9 +263,26 @@ func TestFaultKernelWithoutAFeature(t *testing.T) {
 		}
 		if unguarded != "" {
 			between(t, "the number of notes", strings.Count(c.stderr.String(), unguarded), 1, 1)
-			newCommand(p, []string{restrict, lacks}, "--sandbox", "require").start().finish(2)
+			newCommand(p, kernel, "--sandbox", "require").start().finish(2)
 		}
 	}
+}
+
+func TestFaultOrphansOfProcessOne(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "unshare", "python3")
+	// The shell leaves an orphan to the judge, which takes its place. The solution waits until that one is reaped.
+	p := judgetest.NewProject(t, judgetest.Files{
+		"judge.yaml": "limits: {wall: 30s}\nsandbox: {env: [ORPHAN]}\n" + oneCase("a.py"),
+		"a.py": `import os, time
+for _ in range(1000):
+    if not os.path.exists("/proc/" + os.environ["ORPHAN"]):
+        exit(print("ok"))
+    time.sleep(0.01)`,
+	})
+	const orphan = `sleep 0.3 & ORPHAN=$! exec "$@"`
+	asInit := []string{"unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc", "sh", "-c", orphan, "sh"}
+	newCommand(p, asInit, "--manifest", "judge.yaml").start().finish(0)
 }
 
 func TestFaultCallersLimits(t *testing.T) {

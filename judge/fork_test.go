@@ -20,6 +20,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/judgetest"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
 // isForked is a Python expression. A forked process has an interpreter for its parent, and any other has a launcher.
@@ -134,6 +135,9 @@ func TestForkedRunsPreferTheSolutionsOwnModules(t *testing.T) {
 
 func TestSandboxKeepsAForkedRunFromItsServer(t *testing.T) {
 	t.Parallel()
+	if sandbox.Detect().Namespaces {
+		t.Skip("without Landlock there is no fork server")
+	}
 	result := runPython(t, forkingEngine(t, judge.Config{}), twoRuns(), `
 import os, resource
 server = os.getppid()
@@ -151,6 +155,15 @@ print(`+isForked+`, [works(attempt) for attempt in (
     lambda: open(os.path.dirname(__file__) + "/../gavel_fork/gavel_server.py", "a"), lambda: open(__file__ + "c", "w"),
 )].count(True))`, nil)
 	expectPrinted(t, result, "True 0", "True 0")
+}
+
+func TestForkServerStartsAwayFromTheScratchFolder(t *testing.T) {
+	t.Parallel()
+	// site.USER_BASE is where Python looked for code when it started.
+	const source = `import os, site
+here = os.getcwd()
+print(` + isForked + `, site.USER_BASE.startswith(here), os.environ["HOME"] == os.environ["TMPDIR"] == here)`
+	expectPrinted(t, runPython(t, forkingEngine(t, judge.Config{}), twoRuns(), source, nil), "True False True", "True False True")
 }
 
 func TestForkServerThatDiesIsReplaced(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -28,6 +29,7 @@ type app struct {
 // Main runs the command line args, whose first word is the program's name, and
 // returns the exit status. builtin holds the problems that serve without a manifest.
 func Main(args []string, builtin fs.FS) int {
+	sandbox.ReapOrphans()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// During the cleanup after a first Ctrl-C, a second one ends the process at once.

@@ -18,10 +18,12 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/un.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#include <utime.h>
 
 #define MB (1L << 20)
 #define IS(name) (strcmp(word, name) == 0)
@@ -173,6 +175,42 @@ static void processes(void) {
     }
 }
 
+static int has(const char *path, mode_t mode, time_t modified, off_t size) {
+    struct stat file;
+    return stat(path, &file) == 0 && (file.st_mode & 07777) == mode && file.st_mtime == modified && file.st_size == size;
+}
+
+// change_own_files makes, in a folder, each call that Landlock alone cannot allow, and checks its effect.
+static int change_own_files(const char *folder) {
+    if (chdir(folder) || mkdir("inner", 0700)) return 0;
+    int file = open("first", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    struct timespec times[2] = {{1, 0}, {2, 0}};
+    if (write(file, "abc", 3) != 3 || fchmod(file, 0640) || futimens(file, times) || !has("first", 0640, 2, 3)) return 0;
+    if (rename("first", "inner/second") || symlink("inner/second", "link") || truncate("link", 1) || chmod("link", 0751)) return 0;
+    if (utimes("link", (struct timeval[]){{3, 0}, {4, 0}}) || !has("inner/second", 0751, 4, 1)) return 0;
+#ifdef SYS_utime
+    if (syscall(SYS_utime, "link", &(struct utimbuf){5, 6}) || !has("link", 0751, 6, 1)) return 0;
+    if (syscall(SYS_utimes, "link", (struct timeval[]){{3, 0}, {4, 999999}}) || !has("link", 0751, 4, 1)) return 0;
+#endif
+    if (utimensat(AT_FDCWD, "link", times, AT_SYMLINK_NOFOLLOW) || !has("link", 0751, 4, 1)) return 0;
+    return unlink("link") == 0 && unlink("inner/second") == 0 && chmod("inner", 0) == 0 && rmdir("inner") == 0;
+}
+
+static void metadata(void) {
+    if (IS("change-own-files")) outcome(change_own_files(line()));
+    if (IS("empty-by-reading")) outcome(open(line(), O_RDONLY | O_TRUNC) >= 0);
+    if (IS("empty-by-no-access")) outcome(open(line(), O_ACCMODE | O_TRUNC) >= 0);
+    if (IS("empty-by-openat2")) {
+        unsigned long long how[3] = {O_RDONLY | O_TRUNC, 0, 0};
+        outcome(syscall(SYS_openat2, AT_FDCWD, line(), how, sizeof how) >= 0);
+    }
+    if (IS("chmod-open")) outcome(fchmod(open(line(), O_RDONLY), 0700) == 0);
+    if (IS("chmod-by-link")) outcome(symlink(line(), "link") == 0 && chmod("link", 0700) == 0);
+    if (IS("set-times")) outcome(utimes(line(), NULL) == 0);
+    if (IS("take")) outcome(rename(line(), "mine") == 0);
+    if (IS("replace")) outcome(creat("mine", 0600) >= 0 && rename("mine", line()) == 0);
+}
+
 static void files(void) {
     if (IS("read")) outcome(open(line(), O_RDONLY) >= 0);
     if (IS("write")) outcome(open(line(), O_WRONLY | O_CREAT, 0600) >= 0);
@@ -223,7 +261,8 @@ static void neighbours(void) {
         strncpy(to.sun_path, line(), sizeof to.sun_path - 1);
         int pair[2] = {-1, -1};
         socketpair(AF_UNIX, SOCK_DGRAM, 0, pair);
-        outcome(sendto(pair[0], "x", 1, 0, (struct sockaddr *)&to, sizeof to) == 1);
+        outcome(sendto(pair[0], "x", 1, 0, (struct sockaddr *)&to, sizeof to) == 1 ||
+                sendto(socket(AF_UNIX, SOCK_DGRAM, 0), "x", 1, 0, (struct sockaddr *)&to, sizeof to) == 1);
     }
     // Signal 0 asks whether a signal would be delivered, and delivers none.
     if (IS("signal")) outcome(kill(number(), 0) == 0);
@@ -255,6 +294,7 @@ int main(void) {
         crashes();
         processes();
         files();
+        metadata();
         neighbours();
     }
     puts("ok");

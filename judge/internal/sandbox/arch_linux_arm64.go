@@ -10,7 +10,7 @@ import (
 
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
-var harmlessArchCalls, metadataArchCalls []uint32
+var harmlessArchCalls, metadataArchCalls, openArchCalls, renameArchCalls []uint32
 
 // forkCalls start a thread or a process.
 var forkCalls = []uint32{unix.SYS_CLONE}
@@ -18,18 +18,13 @@ var forkCalls = []uint32{unix.SYS_CLONE}
 // callError is the error of the call that has just returned, if it failed.
 func callError(regs *unix.PtraceRegs) unix.Errno { return unix.Errno(-regs.Regs[0]) }
 
-// laterArguments are the second and the third of the current call.
-func laterArguments(regs *unix.PtraceRegs) (second, third uint64) {
-	return regs.Regs[1], regs.Regs[2]
+// callOf is the call at which a task is stopped. Once it has returned, its result stands in place of the first argument.
+func callOf(regs *unix.PtraceRegs) systemCall {
+	return systemCall{number: uint32(regs.Regs[8]), args: [5]uint64(regs.Regs[:5])}
 }
 
-// pendingCall is the number and first argument of the call at which tid is stopped.
-func pendingCall(regs *unix.PtraceRegs) (number uint32, first int32) {
-	return uint32(regs.Regs[8]), int32(regs.Regs[0])
-}
-
-// failCall makes that call fail without running.
-func failCall(tid int, regs *unix.PtraceRegs, errno unix.Errno) error {
+// skipCall has that call return an error, or 0, without running.
+func skipCall(tid int, regs *unix.PtraceRegs, errno unix.Errno) error {
 	if err := replaceCall(tid, regs, -1); err != nil {
 		return err
 	}
@@ -43,8 +38,5 @@ func replaceCall(tid int, _ *unix.PtraceRegs, number int32) error {
 	vector := unix.Iovec{Base: (*byte)(unsafe.Pointer(&number)), Len: 4}
 	_, _, failure := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_SETREGSET, uintptr(tid), systemCallRegisters,
 		uintptr(unsafe.Pointer(&vector)), 0, 0)
-	if failure != 0 {
-		return failure
-	}
-	return nil
+	return asError(failure)
 }

@@ -5,6 +5,8 @@
 // the type SOCK_SEQPACKET as descriptor 3, and must do this:
 //
 //   - Start no thread or process, and print nothing, while it prepares.
+//   - Having read all that it needs, move to the folder that GAVEL_SCRATCH names, and take that as HOME and TMPDIR too.
+//     It starts in a folder of the judge's own, since the scratch folder may hold files of the run that needed it first.
 //   - Call kill(0, 0) before and after each of two stretches of work that only a server does. After the
 //     second it is ready. The launcher measures the rest of its start, which counts towards every run.
 //   - Read a message of one byte, and fork. So the server never holds a run's input.
@@ -21,6 +23,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -72,7 +75,7 @@ func (f *forkServers) fork(r *request, argv []string, files []uintptr) (supervis
 		return nil, time.Time{}, err
 	}
 	if f.ruleset == 0 {
-		if f.ruleset, err = nestingRuleset(r.Features.Landlock); err != nil {
+		if f.ruleset, err = nestingRuleset(r.Features); err != nil {
 			return nil, time.Time{}, err
 		}
 	}
@@ -187,7 +190,7 @@ func (s *forkServer) launch(r *request, inputType uint32) error {
 	s.socket = socket(ends[0])
 	start := time.Now()
 	s.pid, err = syscall.ForkExec(script.ServerArgv[0], script.ServerArgv, &syscall.ProcAttr{
-		Dir: r.Spec.Dir, Env: slices.Concat(r.Spec.Env, script.ServerEnv), Sys: processAttributes(r.Features),
+		Dir: filepath.Dir(script.ServerFile), Env: serverEnv(&r.Spec), Sys: processAttributes(r.Features),
 		Files: []uintptr{uintptr(stdin), uintptr(log[1]), uintptr(log[1]), uintptr(ends[1])},
 	})
 	unix.Close(ends[1])
@@ -202,6 +205,17 @@ func (s *forkServer) launch(r *request, inputType uint32) error {
 		return errors.New(firstLine)
 	}
 	return err
+}
+
+// serverEnv has the server's own folder wherever a run's variables have the scratch folder.
+func serverEnv(spec *Spec) []string {
+	env := slices.Concat(spec.Env, spec.Script.ServerEnv)
+	for i, setting := range env {
+		if name, value, _ := strings.Cut(setting, "="); value == spec.Dir {
+			env[i] = name + "=" + filepath.Dir(spec.Script.ServerFile)
+		}
+	}
+	return append(env, "GAVEL_SCRATCH="+spec.Dir)
 }
 
 func openLike(fileType uint32, regularFile string) (int, error) {
@@ -335,12 +349,10 @@ func awaitKillCall(pid *int) (*unix.PtraceRegs, error) {
 			if err := unix.PtraceGetRegs(*pid, &regs); err != nil {
 				return nil, err
 			}
-			number, _ := pendingCall(&regs)
-			signal, _ := laterArguments(&regs)
-			switch {
-			case number == unix.SYS_CLONE:
+			switch c := callOf(&regs); {
+			case c.number == unix.SYS_CLONE:
 				return nil, errors.New("the interpreter starts a thread or a process of its own")
-			case number != unix.SYS_KILL || signal != 0:
+			case c.number != unix.SYS_KILL || c.args[1] != 0:
 				return nil, errEnded
 			}
 			return &regs, nil

@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -20,6 +19,8 @@ const (
 	launcherName     = "gavel-launcher"
 	launcherVariable = "GAVEL_LAUNCHER_SCRATCH"
 	launcherSocket   = socket(3)
+	// A launcher that is given probeScratch only finds out whether namespaces confine it.
+	probeScratch = "probe"
 )
 
 // A launcher does its work in init, so that the main function of a program or test that imports the judge never runs
@@ -27,13 +28,19 @@ const (
 func init() {
 	if scratch := os.Getenv(launcherVariable); scratch != "" && os.Args[0] == launcherName {
 		os.Chdir("/")
+		if scratch == probeScratch {
+			os.Exit(probeNamespaces())
+		}
 		launch()
-		removeWorkspaceOfDeadJudge(filepath.Dir(scratch))
+		removeWorkspaceOfDeadJudge(launcherWorkspace())
 		os.Exit(0)
 	}
 	dir, _ := os.Getwd()
 	atStart = startState{args: slices.Clone(os.Args), env: os.Environ(), dir: dir}
 }
+
+// launcherWorkspace is the folder of the Workspace that this launcher serves.
+func launcherWorkspace() string { return filepath.Dir(os.Getenv(launcherVariable)) }
 
 // atStart is how this process was started. A launcher is started in the same way, since
 // the init functions of the host program's other packages may run in it, and may depend on that.
@@ -66,7 +73,7 @@ func launch() {
 	prepareLauncher()
 	watcher := newWatchdog(launcherSocket)
 	for m, ok := nextRun(); ok; {
-		r, setupErr := decodeRequest(m.body)
+		r, setupErr := decodeGob[request](m.body)
 		if setupErr == nil {
 			setupErr = setLimits(r.Spec.Limits)
 		}
@@ -117,7 +124,7 @@ func serve(r *request, setupErr error, m message, watcher *watchdog) (next messa
 		if r.Spec.Script == nil || setupErr != nil {
 			return m, true
 		}
-		other, err := decodeRequest(m.body)
+		other, err := decodeGob[request](m.body)
 		if err != nil || !r.confinesLike(&other) {
 			return m, true
 		}
@@ -146,6 +153,8 @@ type supervisor interface {
 	// The watchdog calls sample and kill, possibly during wait.
 	sample() sample
 	kill()
+	// denials may be called after wait.
+	denials() []Denial
 }
 
 // execute runs a program to its end, and returns the reply for the judge.
@@ -155,9 +164,6 @@ func execute(r *request, m message, watcher *watchdog, servers *forkServers) (me
 	closeAll(m.files...)
 	if err != nil {
 		return reply, err
-	}
-	if notForked != nil {
-		reply.args = []string{strings.ReplaceAll(notForked.Error(), "\x00", "")}
 	}
 	watcher.watch(program, &r.Spec, start)
 	usage, err := program.wait()
@@ -172,6 +178,14 @@ func execute(r *request, m message, watcher *watchdog, servers *forkServers) (me
 		usage.Ending = DiskLimit
 	}
 	reply.body, err = binary.Append(nil, binary.LittleEndian, &usage)
+	more := remarks{Denials: program.denials()}
+	if notForked != nil {
+		more.NotForked = notForked.Error()
+	}
+	hasRemarks := notForked != nil || len(more.Denials) > 0
+	if err == nil && hasRemarks {
+		reply.body, err = appendGob(reply.body, more)
+	}
 	return reply, err
 }
 

@@ -111,3 +111,5 @@ func (p *poller) kill() {
 		unix.Kill(p.pid, unix.SIGKILL)
 	}
 }
+
+func (p *poller) denials() []Denial { return nil }

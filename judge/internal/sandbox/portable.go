@@ -34,6 +34,8 @@ func Detect() Features { return Features{} }
 func OwnExecutable() (string, error) { return os.Executable() }
 
 func startWithLazyTimers(launcher *exec.Cmd) error             { return launcher.Start() }
+func useNamespaces(*syscall.SysProcAttr)                       {}
+func probeNamespaces() int                                     { return 1 }
 func usePromptTimers()                                         {}
 func prepareLauncher()                                         {}
 func confineThread(*request) ([]int, error)                    { return nil, nil }

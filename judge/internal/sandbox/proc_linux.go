@@ -16,8 +16,10 @@ import (
 // process has gone.
 type procFile []byte
 
+func procPath(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
 func readProc(pid int, name string, buffer []byte) procFile {
-	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/"+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	fd, err := unix.Open(procPath(pid, name), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil
 	}
@@ -67,7 +69,7 @@ func queuedTime(tid int) time.Duration {
 
 // unlinkedSize adds the deleted files that a process holds open.
 func unlinkedSize(pid int, seen map[uint64]bool) int64 {
-	dir := "/proc/" + strconv.Itoa(pid) + "/fd/"
+	dir := procPath(pid, "fd/")
 	entries, _ := os.ReadDir(dir)
 	var total int64
 	for _, entry := range entries {

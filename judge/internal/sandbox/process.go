@@ -40,7 +40,7 @@ type Process struct {
 	logCopy             io.Writer
 	outputSize          int64
 	scriptFolder        string
-	notForked           string
+	remarks             remarks
 	// stdin shares its offset with the program's. It is nil unless the Spec has AlsoStdin.
 	stdin     *os.File
 	readStdin bool
@@ -177,9 +177,12 @@ func (p *Process) receiveUsage() {
 		p.link.last, p.link.sent = nil, request{}
 		return
 	}
+	var size int
 	if err == nil {
-		p.notForked = strings.Join(m.args, "")
-		_, err = binary.Decode(m.body, binary.LittleEndian, &p.usage)
+		size, err = binary.Decode(m.body, binary.LittleEndian, &p.usage)
+	}
+	if err == nil && size < len(m.body) {
+		p.remarks, err = decodeGob[remarks](m.body[size:])
 	}
 	if err != nil {
 		p.giveUp(err)
@@ -264,4 +267,4 @@ func (p *Process) Log() string {
 func (p *Process) ReadStdin() bool { return p.readStdin }
 
 // NotForked says why a Script that has ended was started afresh against the Slot's wish, or is "".
-func (p *Process) NotForked() string { return p.notForked }
+func (p *Process) NotForked() string { return p.remarks.NotForked }

@@ -17,7 +17,7 @@ import (
 const (
 	runMessage   = 'R' // body: a request, or nothing to repeat the last one
 	abortMessage = 'A'
-	usageMessage = 'U' // its argument, if it has one, says why a Script was not forked
+	usageMessage = 'U' // body: a Usage, followed by remarks if there are any
 	errorMessage = 'E' // the launcher could not start the program
 
 	headerSize = 9
@@ -37,19 +37,27 @@ func (r *request) confinesLike(other *request) bool {
 	a, b := &r.Spec, &other.Spec
 	// Only scripts share a thread, for the sake of their servers. Their Version changes if a readable path is replaced.
 	return a.Script != nil && b.Script != nil && a.Trust == b.Trust && a.Dir == b.Dir &&
-		slices.Equal(a.Read, b.Read) && slices.Equal(a.Write, b.Write) && a.Script.Version == b.Script.Version
+		slices.Equal(a.Read, b.Read) && slices.Equal(a.List, b.List) && slices.Equal(a.Write, b.Write) &&
+		a.Script.Version == b.Script.Version
 }
 
-func (r request) encode() ([]byte, error) {
-	var b bytes.Buffer
-	err := gob.NewEncoder(&b).Encode(r)
+// remarks are what a launcher seldom has to tell of a run.
+type remarks struct {
+	// NotForked says why a Script was not forked.
+	NotForked string
+	Denials   []Denial
+}
+
+// appendGob appends a request or remarks to a message's body.
+func appendGob(body []byte, value any) ([]byte, error) {
+	b := bytes.NewBuffer(body)
+	err := gob.NewEncoder(b).Encode(value)
 	return b.Bytes(), err
 }
 
-func decodeRequest(body []byte) (request, error) {
-	var r request
-	err := gob.NewDecoder(bytes.NewReader(body)).Decode(&r)
-	return r, err
+func decodeGob[T any](body []byte) (value T, err error) {
+	err = gob.NewDecoder(bytes.NewReader(body)).Decode(&value)
+	return value, err
 }
 
 type message struct {

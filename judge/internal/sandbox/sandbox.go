@@ -12,8 +12,8 @@
 // A launcher is small, so the judge's heap never shows in a program's
 // measurements, and it can set limits on itself for programs to inherit.
 //
-// In the launcher, one locked thread confines itself with Landlock and seccomp,
-// then starts and traces programs, which inherit the confinement at no cost.
+// In the launcher, one locked thread confines itself with seccomp, and with Landlock or else a
+// mount namespace. It then starts and traces programs, which inherit the confinement at no cost.
 // Confinement only narrows, so the thread ends when the Spec changes. A second,
 // unconfined goroutine, the watchdog, samples the program and kills it at a
 // limit, or when the judge asks or dies.
@@ -57,7 +57,7 @@ type Trust int
 // The degrees of trust.
 const (
 	Untrusted Trust = iota
-	Compiler        // may also set the modes and times of files
+	Compiler        // may also reserve disk space, and sets modes and times without the tracer
 	Trusted         // limited, but not confined
 )
 
@@ -116,32 +116,3 @@ const (
 	maxRefused = 256
 	maxOpen    = 1024
 )
-
-// Features are the kernel facilities that launchers use. The zero value still
-// applies limits, by polling, and confines nothing.
-type Features struct {
-	Landlock int // ABI version
-	Seccomp  bool
-	Trace    bool
-}
-
-// A Guard is one promise of the sandbox.
-type Guard struct {
-	Name     string
-	Promise  string
-	Needs    string
-	Enforced bool
-}
-
-// Guards lists the promises, and whether f keeps them.
-func (f Features) Guards() []Guard {
-	return []Guard{
-		{"files", "reads only its toolchain and artifact, writes only to its scratch folder",
-			"Landlock 3 (Linux 6.2) and seccomp", f.Landlock >= 3 && f.Seccomp},
-		{"network", "opens no socket", "seccomp", f.Seccomp},
-		{"environment", "sees none of the caller's variables", "Landlock", f.Landlock >= 1},
-		{"signals", "cannot signal or trace another process", "seccomp and ptrace", f.Seccomp && f.Trace},
-		{"processes", "starts a bounded number of threads and processes, and none outlives its case",
-			"seccomp and ptrace", f.Seccomp && f.Trace},
-	}
-}

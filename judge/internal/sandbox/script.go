@@ -32,7 +32,7 @@ type Script struct {
 }
 
 // CanFork reports whether the kernel offers all that keeps a forked process from its server.
-func (f Features) CanFork() bool { return f.Landlock >= 1 && f.Seccomp && f.Trace }
+func (f Features) CanFork() bool { return f.hasLandlock() && f.Seccomp && f.Trace }
 
 // A scriptFolder holds the files of one Script at a time. Its path stays the same, so that one
 // server and one confinement serve many scripts, none of which can read another.

@@ -26,6 +26,10 @@ func load(offset uint32) program {
 // those that are tested here.
 func argument(i uint32) program { return load(16 + 8*i) }
 
+func mask(bits uint32) program {
+	return program{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: bits}}
+}
+
 // when runs then if the loaded word passes the test, and otherwise goes on.
 func when(test uint16, k uint32, then program) program {
 	return append(program{{Code: unix.BPF_JMP | test | unix.BPF_K, K: k, Jf: uint8(len(then))}}, then...)
@@ -51,17 +55,30 @@ func filter(trust Trust, f Features) program {
 		return slices.Concat(argument(i), whenAny(values, allow), deny)
 	}
 
-	askTracer := allow
-	metadata := deny
-	truncate := deny
-	if f.Landlock >= 3 {
-		truncate = allow
-	}
+	// Landlock does not guard a file's mode and times, and its first versions neither guard truncation nor let a file
+	// change folders. The tracer makes those calls for the program, and only on files that the program may write.
+	askTracer, byTracer := allow, deny
 	if f.Trace {
 		askTracer = result(unix.SECCOMP_RET_TRACE)
+		byTracer = askTracer
 	}
+	metadata, reserve := byTracer, deny
 	if trust == Compiler {
-		metadata = allow
+		metadata, reserve = allow, allow
+	}
+	rename := allow
+	if f.hasLandlock() && f.LandlockAccess&unix.LANDLOCK_ACCESS_FS_REFER == 0 {
+		rename = askTracer
+	}
+	// Opening with the access mode 3 asks for no right at all, so Landlock lets it through to any file or device.
+	refusedOpens := []uint32{unix.O_ACCMODE, unix.O_ACCMODE | unix.O_TRUNC}
+	truncate := allow
+	if f.LandlockAccess&unix.LANDLOCK_ACCESS_FS_TRUNCATE == 0 {
+		truncate = byTracer
+		refusedOpens = append(refusedOpens, unix.O_RDONLY|unix.O_TRUNC)
+	}
+	open := func(flags uint32) program {
+		return slices.Concat(argument(flags), mask(unix.O_ACCMODE|unix.O_TRUNC), whenAny(refusedOpens, fail(unix.EACCES)), allow)
 	}
 	const escapes = unix.CLONE_UNTRACED | unix.CLONE_NEWNS | unix.CLONE_NEWCGROUP | unix.CLONE_NEWUTS |
 		unix.CLONE_NEWIPC | unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWNET
@@ -73,20 +90,27 @@ func filter(trust Trust, f Features) program {
 		load(0),
 		whenAny(slices.Concat(harmlessCalls, harmlessArchCalls), allow),
 		whenAny(signalCalls, askTracer),
+		call(unix.SYS_OPENAT, open(2)),
+		whenAny(openArchCalls, open(1)),
 		whenAny(slices.Concat(metadataCalls, metadataArchCalls), metadata),
+		whenAny(slices.Concat(renameCalls, renameArchCalls), rename),
+		call(unix.SYS_TRUNCATE, truncate),
+		// Reserved space does not show in a file's size, by which the disk limit is kept.
+		call(unix.SYS_FALLOCATE, reserve),
+		// Libraries that copy files pass over a file system without extended attributes, but not a kernel without them.
+		whenAny(attributeCalls, fail(unix.ENOTSUP)),
 		// The C library's fork sets CLONE_CHILD_CLEARTID. The launcher's own fork, which has no tracer to ask, does not.
 		call(unix.SYS_CLONE, argument(0), when(unix.BPF_JSET, escapes, deny),
 			when(unix.BPF_JSET, unix.CLONE_THREAD|unix.CLONE_CHILD_CLEARTID, askTracer), allow),
 		call(unix.SYS_SOCKET, fail(unix.EACCES)),
 		// A datagram socket can send to any address, even as one of a pair.
-		call(unix.SYS_SOCKETPAIR, argument(1), program{{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: socketType}},
+		call(unix.SYS_SOCKETPAIR, argument(1), mask(socketType),
 			whenAny([]uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET}, allow), fail(unix.EACCES)),
 		// A file's owner (F_SETOWN) is sent signals, and a lease would block the judge from opening the file.
 		call(unix.SYS_FCNTL, argument(1), whenAny([]uint32{unix.F_SETOWN, unix.F_SETOWN_EX, unix.F_SETLEASE}, deny), allow),
 		call(unix.SYS_IOCTL, argument(1), whenAny([]uint32{fionread, fionbio, fionclex, fioclex}, allow), fail(unix.ENOTTY)),
 		// A process that is not dumpable hides its open files from the watchdog.
 		call(unix.SYS_PRCTL, argument(0), whenAny([]uint32{unix.PR_SET_DUMPABLE, unix.PR_SET_SECCOMP}, deny), allow),
-		call(unix.SYS_TRUNCATE, truncate),
 		// A program may create a process group, but not join one, so its group holds only its own processes.
 		call(unix.SYS_SETPGID, only(1, 0)),
 		call(unix.SYS_PRLIMIT64, only(0, 0)),
@@ -100,15 +124,10 @@ func filter(trust Trust, f Features) program {
 	)
 }
 
-func restrictCalls(trust Trust, f Features) error {
-	code := filter(trust, f)
-	prog := unix.SockFprog{Len: uint16(len(code)), Filter: &code[0]}
-	// Without SPEC_ALLOW, some kernels slow a filtered program's own code down.
-	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
-		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&prog)))
-	runtime.KeepAlive(code)
-	if errno != 0 {
-		return errno
-	}
-	return nil
+// install puts the calling thread under a filter.
+func (p program) install(flags uintptr) error {
+	prog := unix.SockFprog{Len: uint16(len(p)), Filter: &p[0]}
+	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&prog)))
+	runtime.KeepAlive(p)
+	return asError(errno)
 }

@@ -13,39 +13,43 @@ import (
 // callStop is the signal of a stop at the entry or the exit of a system call.
 const callStop = unix.SIGTRAP | 0x80
 
-// examineCall notes the first shortage that a stopped task's calls meet.
+// examineCall notes the first shortage that a stopped task's calls meet, and what the sandbox denies them.
 func (t *tracer) examineCall(tid int) {
+	var regs unix.PtraceRegs
+	if unix.PtraceGetRegs(tid, &regs) != nil {
+		return
+	}
+	if t.allCalls {
+		t.denied.examine(tid, &regs, t.spec)
+	}
 	if t.shortage == noShortage && !t.failedCalls[tid] {
-		t.shortage = shortageOf(tid, t.limits)
+		t.shortage = shortageOf(tid, &regs, t.spec.Limits)
 	}
 	delete(t.failedCalls, tid)
 	// The write that fills a disk is cut short, and gives no error.
-	if t.shortage == noShortage && t.allCalls && freeSpace(t.dir) < min(fullDisk, t.roomBefore) {
+	if t.shortage == noShortage && t.allCalls && freeSpace(t.spec.Dir) < min(fullDisk, t.roomBefore) {
 		t.shortage = shortOfDisk
 	}
 }
 
 // shortageOf says what the machine lacked, if the call at which tid is stopped
 // has failed for that reason.
-func shortageOf(tid int, limits Limits) Shortage {
-	var regs unix.PtraceRegs
-	if unix.PtraceGetRegs(tid, &regs) != nil {
-		return noShortage
-	}
-	number, _ := pendingCall(&regs)
-	switch errno := callError(&regs); {
+func shortageOf(tid int, regs *unix.PtraceRegs, limits Limits) Shortage {
+	c := callOf(regs)
+	switch errno := callError(regs); {
 	case errno == unix.ENOSPC, errno == unix.EDQUOT, errno == unix.EFBIG && hasCeiling(unix.RLIMIT_FSIZE):
 		return shortOfDisk
 	case errno == unix.ENFILE:
 		return shortOfDescriptors
 	case errno == unix.EMFILE && hasCeiling(unix.RLIMIT_NOFILE) && keptLimit(tid, "Max open files"):
 		return shortOfDescriptors
-	case errno == unix.EAGAIN && slices.Contains(forkCalls, number) && keptLimit(tid, "Max processes"):
+	case errno == unix.EAGAIN && slices.Contains(forkCalls, c.number) && keptLimit(tid, "Max processes"):
 		return shortOfProcesses
 	case errno == unix.ENOMEM && (hasCeiling(unix.RLIMIT_AS) || hasCeiling(unix.RLIMIT_DATA)):
 		// Runtimes reserve far more than they use. But to ask for so much writable memory is the program's own doing.
-		size, protection := laterArguments(&regs)
-		if number == unix.SYS_MREMAP || size > uint64(limits.Memory) && protection&unix.PROT_WRITE != 0 {
+		size, protection := c.args[1], c.args[2]
+		isExcessive := size > uint64(limits.Memory) && protection&unix.PROT_WRITE != 0
+		if c.number == unix.SYS_MREMAP || isExcessive {
 			return noShortage
 		}
 		return shortOfAddressSpace

@@ -22,9 +22,11 @@ type Slot struct {
 
 	// Scripts have a launcher of their own, so that its fork servers outlive the other programs between them.
 	forPrograms, forScripts link
-	scratch                 *scratch
-	scripts                 scriptFolder
-	buffer                  []byte
+	// forTrusted is used only beside namespaces, in which a trusted program would not be the user that it expects.
+	forTrusted link
+	scratch    *scratch
+	scripts    scriptFolder
+	buffer     []byte
 
 	traceCalls, afresh bool
 	interference       Interference
@@ -101,11 +103,15 @@ func (s *Slot) start(ctx context.Context, spec *Spec, args []string, input, outp
 		return nil, err
 	}
 	l := &s.forPrograms
+	inNamespaces := s.features.Namespaces
 	if spec.Script != nil {
 		l = &s.forScripts
+	} else if spec.Trust == Trusted && inNamespaces {
+		l = &s.forTrusted
+		inNamespaces = false
 	}
 	if l.launcher == nil {
-		if err := l.start(s.scratch.path); err != nil {
+		if err := l.start(s.scratch.path, inNamespaces); err != nil {
 			return nil, fmt.Errorf("cannot start a launcher: %w", err)
 		}
 	}
@@ -119,7 +125,7 @@ func (s *Slot) start(ctx context.Context, spec *Spec, args []string, input, outp
 		}
 		// Many scripts differ only in their files.
 		if spec.Script == nil || !reflect.DeepEqual(r, l.sent) {
-			if run.body, err = r.encode(); err != nil {
+			if run.body, err = appendGob(nil, r); err != nil {
 				return nil, err
 			}
 		}
@@ -188,7 +194,7 @@ func (s *Slot) copyInput(stdin io.Reader) (int, error) {
 	})
 }
 
-func (l *link) start(scratch string) error {
+func (l *link) start(scratch string, inNamespaces bool) error {
 	self, err := OwnExecutable()
 	if err != nil {
 		return err
@@ -207,7 +213,10 @@ func (l *link) start(scratch string) error {
 	defer far.Close()
 	launcher := launcherCommand(self, scratch)
 	launcher.ExtraFiles = []*os.File{far}
-	if err := startWithLazyTimers(launcher); err != nil {
+	if inNamespaces {
+		useNamespaces(launcher.SysProcAttr)
+	}
+	if err := startOwnChild(launcher, startWithLazyTimers); err != nil {
 		unix.Close(ends[0])
 		return err
 	}
@@ -222,7 +231,7 @@ func (l *link) close() {
 	// The launcher is idle, so no work is lost. It is killed because it may be suspended, and would then never see the
 	// socket close.
 	l.launcher.Process.Kill()
-	l.launcher.Wait()
+	waitForOwnChild(l.launcher)
 	unix.Close(int(l.socket))
 	*l = link{}
 }
@@ -239,6 +248,7 @@ func (s *Slot) launcherFailed(cause error) error {
 func (s *Slot) Close() {
 	s.forPrograms.close()
 	s.forScripts.close()
+	s.forTrusted.close()
 	if s.scratch != nil {
 		s.scratch.remove()
 		s.scratch = nil

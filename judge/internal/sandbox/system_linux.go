@@ -9,29 +9,18 @@ import (
 	"strconv"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
 const maxrssUnit = 1024
 
-// Detect finds the features that this machine offers.
-func Detect() Features {
-	var f Features
-	if abi, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION); errno == 0 {
-		f.Landlock = int(abi)
+// asError turns the result of a raw system call into an error, or nil.
+func asError(errno unix.Errno) error {
+	if errno == 0 {
+		return nil
 	}
-	action := uint32(unix.SECCOMP_RET_TRACE)
-	_, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_GET_ACTION_AVAIL, 0, uintptr(unsafe.Pointer(&action)))
-	f.Seccomp = errno == 0
-	// Under Yama's ptrace_scope=2, tracing needs a capability that launchers give up.
-	withoutCapabilities(func() {
-		// The child gets as far as the missing file only if it may be traced.
-		_, err := syscall.ForkExec("", nil, &syscall.ProcAttr{Sys: &syscall.SysProcAttr{Ptrace: true}})
-		f.Trace = err == unix.ENOENT
-	})
-	return f
+	return errno
 }
 
 // OwnExecutable names the running binary even after an upgrade has replaced it.

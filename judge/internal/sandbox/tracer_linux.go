@@ -20,12 +20,11 @@ const maxThreads = 256
 // A tracer supervises a program with ptrace. It stops a task only when it starts, exits or signals. That lets it count
 // tasks, read their true peak memory, and confine signals to the program's own processes.
 type tracer struct {
-	main   int
-	limits Limits
+	main int
+	spec *Spec
 	// allCalls has the result of every system call examined. Otherwise only those of clone are.
 	allCalls   bool
-	dir        string
-	roomBefore int64 // on the disk that holds dir, if allCalls is set
+	roomBefore int64 // on the disk that holds the working folder, if allCalls is set
 	// servers is nil unless the thread traces some. forkedFrom is nil unless the program comes from one.
 	servers    *forkServers
 	forkedFrom *forkServer
@@ -40,6 +39,7 @@ type tracer struct {
 	refused     int
 	replaced    bool // the main process has become another program
 	shortage    Shortage
+	denied      denialLog
 	queue       queueClock
 	failedCalls map[int]bool // the tasks whose current call the tracer itself has failed
 	ending      bool         // everything is to be killed
@@ -56,11 +56,11 @@ type tracee struct {
 func newTracer(pid int, r *request) *tracer {
 	main := &tracee{pid: pid}
 	t := &tracer{
-		main: pid, limits: r.Spec.Limits, allCalls: r.TraceCalls, dir: r.Spec.Dir, queue: queueClock{main: pid},
+		main: pid, spec: &r.Spec, allCalls: r.TraceCalls, queue: queueClock{main: pid},
 		tasks: map[int]*tracee{pid: main}, processes: map[int]*tracee{pid: main}, failedCalls: map[int]bool{}, expected: map[int]bool{},
 	}
 	if t.allCalls {
-		t.roomBefore = freeSpace(t.dir)
+		t.roomBefore = freeSpace(t.spec.Dir)
 	}
 	return t
 }
@@ -194,7 +194,7 @@ func (t *tracer) addTask(tid int) *tracee {
 	}
 	process := &tracee{pid: tid}
 	t.tasks[tid] = process
-	if !t.ending && !isLeftOver && len(t.processes) < t.limits.Processes {
+	if !t.ending && !isLeftOver && len(t.processes) < t.spec.Limits.Processes {
 		t.processes[tid] = process
 		return process
 	}
@@ -226,20 +226,23 @@ func (t *tracer) removeTask(tid int) {
 	}
 }
 
-// checkCall decides on a call that starts a task, or sends a signal. It reports
+// checkCall decides on a call that starts a task, sends a signal, or changes a file. It reports
 // whether the call is a clone, which the machine may refuse.
 func (t *tracer) checkCall(tid int) (isClone bool) {
 	var regs unix.PtraceRegs
 	err := unix.PtraceGetRegs(tid, &regs)
 	if err == nil {
-		number, first := pendingCall(&regs)
+		c := callOf(&regs)
+		first := int32(c.args[0])
 		// A negative target -N is the process group that N leads, and 0 is the caller's own group.
 		target := int(max(first, -first))
-		isClone = number == unix.SYS_CLONE
+		isClone = c.number == unix.SYS_CLONE
 		switch {
+		case isDelegated(c):
+			err = skipCall(tid, &regs, makeCall(tid, c, t.spec))
 		case isClone && first&unix.CLONE_THREAD != 0 && len(t.tasks) >= maxThreads:
 			t.failedCalls[tid] = true
-			err = failCall(tid, &regs, unix.EAGAIN)
+			err = skipCall(tid, &regs, unix.EAGAIN)
 		case !isClone && target != 0 && t.tasks[target] == nil:
 			err = t.checkUnknownTarget(tid, &regs, target)
 		}
@@ -256,11 +259,11 @@ func (t *tracer) checkUnknownTarget(tid int, regs *unix.PtraceRegs, target int) 
 	status := readProc(target, "status", t.buffer[:])
 	switch {
 	case len(status) == 0:
-		return failCall(tid, regs, unix.ESRCH)
+		return skipCall(tid, regs, unix.ESRCH)
 	case t.tasks[int(status.number("Tgid"))] != nil, t.tasks[int(status.number("PPid"))] != nil:
 		return nil
 	}
-	return failCall(tid, regs, unix.EPERM)
+	return skipCall(tid, regs, unix.EPERM)
 }
 
 func (t *tracer) endAll() {
@@ -304,18 +307,26 @@ func (t *tracer) sample() sample {
 			now.memory += status.bytes("VmRSS")
 		}
 	}
-	if now.memory > t.limits.Memory && len(t.processes) > 1 {
+	if now.memory > t.spec.Limits.Memory && len(t.processes) > 1 {
 		// Forked processes share pages. Counting each once is slow, so it is
 		// done only where it could change the outcome.
 		now.memory = 0
 		for _, process := range t.processes {
 			if !process.sharedWithVfork {
-				now.memory += t.memoryFile(process, "smaps_rollup", "Pss").bytes("Pss")
+				now.memory += t.shareOfMemory(process)
 			}
 		}
 	}
 	now.memory = max(now.memory, t.peak)
 	return now
+}
+
+// shareOfMemory divides each page among the processes that share it. gVisor cannot, so there it counts them whole.
+func (t *tracer) shareOfMemory(process *tracee) int64 {
+	if share := t.memoryFile(process, "smaps_rollup", "Pss").bytes("Pss"); share > 0 {
+		return share
+	}
+	return t.memoryFile(process, "status", "VmRSS").bytes("VmRSS")
 }
 
 // memoryFile reads a file about a process's memory. Once the first thread has

@@ -15,6 +15,8 @@ type steady struct {
 
 func (p steady) wait() (Usage, error) { panic("the watchdog does not wait") }
 
+func (p steady) denials() []Denial { return nil }
+
 func (p steady) sample() sample {
 	return sample{memory: p.memory, queued: func() time.Duration { return 0 }}
 }

@@ -71,6 +71,7 @@ def before_script(path: str) -> None:
     try:
         sys.path_hooks.remove(before_script)  # type: ignore
         preload()
+        move_to_scratch()
         serve()
         become_case()
     except BaseException as failure:
@@ -102,6 +103,13 @@ def import_driver(module: str) -> None:
     __import__(module)
     sys.path.remove(folder)
     sys.path_importer_cache.pop(folder, None)
+
+
+def move_to_scratch() -> None:
+    """Leaves the folder in which the server started. From here on it opens no file, so no solution's files reach it."""
+    own, scratch = os.getcwd(), os.environ.pop("GAVEL_SCRATCH")
+    os.environ.update({name: scratch for name, value in os.environ.items() if value == own})
+    os.chdir(scratch)
 
 
 def serve() -> None:
