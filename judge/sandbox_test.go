@@ -15,13 +15,17 @@ import (
 
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/internal/judgetest"
+	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
-// needsSandbox skips a test on a kernel that cannot keep every promise.
-func needsSandbox(t *testing.T) {
+// needsSandbox skips a test on a kernel that cannot give the named guards or, if none is named, every one.
+func needsSandbox(t *testing.T, names ...string) {
 	t.Helper()
-	if lacks := probeProject(t, "", passes("nothing")).Run(judge.Options{}).Sandbox.NotEnforced; len(lacks) > 0 {
-		judgetest.Lacking(t, fmt.Sprintf("this kernel does not guard %v", lacks))
+	for _, guard := range sandbox.Detect().Guards() {
+		isNeeded := len(names) == 0 || slices.Contains(names, guard.Name)
+		if isNeeded && !guard.Enforced {
+			judgetest.Lacking(t, "this kernel does not guard "+guard.Name)
+		}
 	}
 }
 
@@ -32,7 +36,7 @@ func guarded(p *judgetest.Project, inputs ...string) {
 	for _, input := range inputs {
 		on, off = append(on, refused(input)), append(off, allowed(input))
 	}
-	tryIn(p, "", judge.Options{Sandbox: "require"}, on...)
+	tryIn(p, "", judge.Options{Sandbox: "auto"}, on...)
 	tryIn(p, "", judge.Options{Sandbox: "off", Jobs: 1}, off...)
 }
 
@@ -49,6 +53,83 @@ func TestSandboxGuardsFiles(t *testing.T) {
 	)
 }
 
+// A file that may be read is the hardest to guard, since every kind of confinement lets it be opened.
+func TestSandboxGuardsReadableFiles(t *testing.T) {
+	t.Parallel()
+	needsSandbox(t)
+	p := judgetest.NewProject(t, nil)
+	var on, off []trial
+	for _, attempt := range []string{
+		"empty-by-reading", "empty-by-no-access", "empty-by-openat2", "truncate", "write", "remove", "take", "replace",
+		"chmod", "chmod-open", "chmod-by-link", "set-times", "link",
+	} {
+		p.WriteFile("data/"+attempt, "precious")
+		input := attempt + " " + p.Path("data/"+attempt)
+		on, off = append(on, refused(input)), append(off, allowed(input))
+	}
+	tryIn(p, "sandbox: {read: [data]}", judge.Options{Sandbox: "require"}, on...)
+	files, _ := filepath.Glob(p.Path("data/*"))
+	between(t, "the number of files", len(files), len(on), len(on))
+	for _, file := range files {
+		if content, _ := os.ReadFile(file); string(content) != "precious" {
+			t.Errorf("%s now holds %q", file, content)
+		}
+	}
+	tryIn(p, "", judge.Options{Sandbox: "off", Jobs: 1}, off...)
+}
+
+func TestSandboxGivesFullUseOfWritableFolders(t *testing.T) {
+	t.Parallel()
+	needsSandbox(t)
+	p := judgetest.NewProject(t, judgetest.Files{"out/keep": ""})
+	tryIn(p, "sandbox: {write: [out]}", judge.Options{Jobs: 1},
+		allowed("change-own-files ."), allowed("change-own-files "+p.Path("out")),
+		// The scratch folder itself goes on to the next solution.
+		refused("chmod ."), refused("set-times ."), refused("chmod .."), refused("chmod /dev/null"), passes("litter"))
+}
+
+func TestSandboxLetsStandardLibrariesCopyFiles(t *testing.T) {
+	t.Parallel()
+	needsSandbox(t)
+	judgetest.Needs(t, "python3")
+	report := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("a.py"), "a.py": `import os, shutil, tarfile
+os.mkdir("d")
+open("d/a", "w").write("ok")
+os.chmod("d/a", 0o640)
+os.utime("d/a", (1, 2))
+shutil.copy("d/a", "b")
+shutil.copytree("d", "e")
+shutil.move("e/a", "c")
+assert (os.stat("c").st_mode & 0o777, os.stat("c").st_mtime) == (0o640, 2)
+print(open("c").read())`}).Run(judge.Options{})
+	judgetest.ExpectVerdict(t, &report.Results[0], judge.AC)
+}
+
+func TestSandboxNamesWhatItDenied(t *testing.T) {
+	t.Parallel()
+	needsSandbox(t)
+	judgetest.Needs(t, "python3")
+	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("'*.py'"), "table": ""})
+	tests := []struct{ name, source, denied, mention string }{
+		{"read.py", fmt.Sprintf("open(%q)", p.Path("table")), "read", p.Path("table") + ", which sandbox.read does not grant"},
+		{"write.py", "import multiprocessing\nmultiprocessing.Lock()", "write", "/dev/shm, which sandbox.write does not grant"},
+		{"socket.py", "import socket\nsocket.socket()", "socket", "--sandbox off"},
+		{"process.py", "import subprocess\nsubprocess.check_call(['true'])", "process", "limits.processes"},
+		{"missing.py", "open('input.txt')", "", ""},
+		{"claims.py", "raise PermissionError('Permission denied')", "", ""},
+	}
+	for _, test := range tests {
+		p.WriteFile(test.name, test.source)
+	}
+	report := p.Run(judge.Options{})
+	for _, test := range tests {
+		got := judgetest.ResultOf(t, report, test.name).Cases[0]
+		if got.Verdict != judge.RE || got.SandboxDenied != test.denied || !strings.Contains(got.Message, test.mention) {
+			t.Errorf("%s: got %s, denied %q: %s", test.name, got.Verdict, got.SandboxDenied, got.Message)
+		}
+	}
+}
+
 func TestSandboxGivesAnEmptyBoundedScratchFolder(t *testing.T) {
 	t.Parallel()
 	needsSandbox(t)
@@ -59,7 +140,7 @@ func TestSandboxGivesAnEmptyBoundedScratchFolder(t *testing.T) {
 
 func TestSandboxGuardsTheNetwork(t *testing.T) {
 	t.Parallel()
-	needsSandbox(t)
+	needsSandbox(t, "network")
 	tcp, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -82,7 +163,7 @@ func TestSandboxGuardsTheNetwork(t *testing.T) {
 
 func TestSandboxGuardsOtherProcesses(t *testing.T) {
 	t.Parallel()
-	needsSandbox(t)
+	needsSandbox(t, "signals")
 	neighbour := exec.Command("sleep", "60")
 	if err := neighbour.Start(); err != nil {
 		t.Fatal(err)
@@ -91,7 +172,7 @@ func TestSandboxGuardsOtherProcesses(t *testing.T) {
 	defer neighbour.Process.Kill()
 	p, other, self := judgetest.NewProject(t, nil), neighbour.Process.Pid, os.Getpid()
 	guarded(p, fmt.Sprint("signal ", other), fmt.Sprint("signal ", self), fmt.Sprint("limit ", other))
-	tryIn(p, "", judge.Options{},
+	tryIn(p, "", judge.Options{Sandbox: "auto"},
 		refused("launcher"), refused(fmt.Sprint("trace ", other)), refused(fmt.Sprint("trace ", self)), allowed("signal-self"))
 }
 
@@ -106,24 +187,31 @@ func TestSandboxHidesVariablesUnlessGranted(t *testing.T) {
 }
 
 func TestSandboxBoundsProcessesAndThreads(t *testing.T) {
-	needsSandbox(t)
-	try(t, "", judge.Options{},
+	needsSandbox(t, "processes")
+	try(t, "", judge.Options{Sandbox: "auto"},
 		refused("fork"), fails("fork-loop", judge.RE, "kept starting processes"), allowed("threads 100"), refused("threads 1000"))
-	try(t, "limits: {processes: 3, time: 1s, wall: 10s}", judge.Options{},
-		allowed("fork"), passes("children-spin 200"), fails("children-spin 700", judge.TLE, ""),
-		fails("children-touch 160", judge.MLE, ""), passes("share 160"))
+	try(t, "limits: {processes: 3, time: 1s, wall: 10s}", judge.Options{Sandbox: "auto"},
+		allowed("fork"), passes("children-spin 200"), fails("children-spin 700", judge.TLE, ""))
+	try(t, "limits: {processes: 3, time: 20s}", judge.Options{Sandbox: "auto"}, fails("children-touch 160", judge.MLE, ""))
+}
+
+func TestSandboxCountsSharedPagesOnce(t *testing.T) {
+	needsSandbox(t)
+	try(t, "limits: {processes: 3, time: 1s, wall: 10s}", judge.Options{}, passes("share 160"))
 }
 
 func TestSandboxLeavesNoSurvivor(t *testing.T) {
 	t.Parallel()
-	needsSandbox(t)
+	needsSandbox(t, "processes")
 	for _, run := range []struct{ top, mode string }{{"", "auto"}, {"limits: {processes: 2}", "auto"}, {"", "off"}} {
-		// The answer is wrong on purpose, so that the diff gives the child's id.
-		result := try(t, run.top, judge.Options{Sandbox: run.mode}, fails("orphan", judge.WA, ""))[0]
-		child, err := strconv.Atoi(result.Detail.Diff[1].Text)
-		if err != nil || alive(child) {
-			t.Errorf("%+v: child %d survives (%v)", run, child, err)
-		}
+		t.Run(run.mode, func(t *testing.T) {
+			// The answer is wrong on purpose, so that the diff gives the child's id.
+			result := try(t, run.top, judge.Options{Sandbox: run.mode}, fails("orphan", judge.WA, ""))[0]
+			child, err := strconv.Atoi(result.Detail.Diff[1].Text)
+			if err != nil || alive(child) {
+				t.Errorf("%+v: child %d survives (%v)", run, child, err)
+			}
+		})
 	}
 }
 
@@ -148,10 +236,14 @@ func TestSandboxConfinesCompilers(t *testing.T) {
 		// The preprocessor would read this file, under its staged name, a billion times.
 		"slow.c": "#if __INCLUDE_LEVEL__ < 30\n#include \"gavel_solution.c\"\n#include \"gavel_solution.c\"\n#endif\n",
 	})
+	hiddenAs := "Permission denied"
+	if sandbox.Detect().Namespaces {
+		hiddenAs = "No such file"
+	}
 	report := p.Run(judge.Options{})
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "src/header.c"), judge.AC)
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "relative.c"), judge.CE, "1.ans")
-	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "absolute.c"), judge.CE, "Permission denied")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "absolute.c"), judge.CE, hiddenAs)
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "linked.c"), judge.CE, "link.h")
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "assembled.c"), judge.CE, "1.ans")
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "rival.c"), judge.CE, "right.c is another solution")

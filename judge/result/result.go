@@ -98,6 +98,8 @@ type CaseResult struct {
 	Unstable bool `json:"unstable,omitempty"`
 	// Unanswered marks a case that ran to its end, but has no answer to compare with. It is SKIP, and Detail has its output.
 	Unanswered bool `json:"unanswered,omitempty"`
+	// SandboxDenied says what the sandbox denied the solution before it failed: "process", "read", "write" or "socket".
+	SandboxDenied string `json:"sandbox_denied,omitempty"`
 	// Files names the files that a solution outside a manifest used in place of stdin and stdout.
 	Files Files `json:"files,omitzero"`
 	// Detail is the evidence for a failure. Only a solution's first 100 failures have it.

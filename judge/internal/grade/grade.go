@@ -61,6 +61,9 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 		return Outcome{}, err
 	}
 	outcome := job.decide(e)
+	if outcome.Verdict != model.AC {
+		job.addDenial(ctx, slots, c, e, &outcome)
+	}
 	outcome.NotForked = cmp.Or(job.Program.NotForked, e.notForked)
 	if outcome.Verdict == model.RE {
 		err = job.Program.Intact()
@@ -80,7 +83,8 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 }
 
 func (j *Job) runCase(ctx context.Context, slots Slots, c model.Case) (evidence, error) {
-	slots.Solution.StartAfresh(j.startsAfresh.Load())
+	// Python looks in its home folder as it starts, which a fork server did before these files were there.
+	slots.Solution.StartAfresh(j.startsAfresh.Load() || j.Problem.Folder != nil)
 	defer slots.Solution.StartAfresh(false)
 	if j.Player != nil {
 		return j.play(ctx, slots.Solution)
@@ -200,8 +204,7 @@ func (j *Job) runOnce(ctx context.Context, slot *sandbox.Slot, a attempt) (e evi
 			take(output)
 		}
 	}
-	e.log = process.Log()
-	e.notForked = process.NotForked()
+	e.readEnded(process)
 	e.noValue = errors.Is(consumeErr, check.ErrNoValue)
 	e.unfinished = errors.Is(consumeErr, check.ErrUnfinished)
 	if e.noValue || e.unfinished {

@@ -194,8 +194,7 @@ func (jc *juryCase) runInteraction(record *transcript) (e evidence, err error) {
 		readInteractor()
 	}
 	e.usage = solution.usage
-	e.log = solution.Log()
-	e.notForked = solution.NotForked()
+	e.readEnded(solution.Process)
 	e.interactive = true
 	e.accept(r)
 	return e, errors.Join(solution.err, resultErr)

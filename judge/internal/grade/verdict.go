@@ -29,6 +29,9 @@ type evidence struct {
 	streams    *streams // the same
 	unchecked  string   // the beginning of an output that has no answer
 
+	mayBeDenied bool           // the log complains of an error that the sandbox gives
+	denial      sandbox.Denial // known only if the run's calls were traced
+
 	// These are known only if the problem has PossibleFiles.
 	readStdin bool
 	stdout    fingerprint
@@ -43,6 +46,14 @@ type evidence struct {
 	rejectedEarly bool // the interactor ended first, and not by accepting
 	inputBacklog  bool // the interactor had much left to read
 	transcript    string
+}
+
+// readEnded takes what a solution's process has left, beside its usage and its output.
+func (e *evidence) readEnded(process *sandbox.Process) {
+	e.log = process.Log()
+	e.notForked = process.NotForked()
+	e.mayBeDenied = process.MayHaveBeenDenied()
+	e.denial = process.Denial()
 }
 
 func (e *evidence) accept(r juryResult) {
@@ -137,6 +148,7 @@ func (j *Job) decide(e evidence) Outcome {
 	o.Uncacheable = o.Uncacheable || o.Verdict == model.RE && strings.Contains("\n"+e.transcript, "\n> ")
 	if u.Refused > 0 && o.Verdict != model.AC {
 		o.Message += "; it started a process that limits.processes does not allow"
+		o.SandboxDenied = model.DeniedProcess
 	}
 	if e.pass > 0 && o.Verdict != model.AC {
 		o.Message = fmt.Sprintf("in pass %d: %s", e.pass, o.Message)

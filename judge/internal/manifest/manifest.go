@@ -36,6 +36,9 @@ type Manifest struct {
 	optional  bool // a missing toolchain skips a solution
 }
 
+// Processes is the limit on processes for a problem that sets none.
+func (m *Manifest) Processes() int { return m.limits.Processes }
+
 // A Problem knows where its cases are, and reads them when asked.
 type Problem struct {
 	model.Problem

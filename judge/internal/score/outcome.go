@@ -21,9 +21,15 @@ type outcome struct {
 	CasesTotal  int           `json:"cases_total"`
 	CPUMS       float64       `json:"cpu_ms"`
 	MemoryKiB   int64         `json:"memory_kib"`
+	// SandboxDenied is that of the case which Message explains.
+	SandboxDenied string `json:"sandbox_denied,omitempty"`
 }
 
-var outcomeFields = []string{"passed", "verdict", "message", "cases_passed", "cases_total", "cpu_ms", "memory_kib"}
+// Every line of results has outcomeFields. Only some have optionalFields.
+var (
+	outcomeFields  = []string{"passed", "verdict", "message", "cases_passed", "cases_total", "cpu_ms", "memory_kib"}
+	optionalFields = []string{"sandbox_denied"}
+)
 
 const maxMessage = 1000
 
@@ -54,13 +60,16 @@ func outcomeOf(result *model.Result, err error) outcome {
 	} else {
 		o.Passed = new(result.AsExpected)
 	}
-	o.Message = clip(explain(result, o.Verdict))
+	at := slices.IndexFunc(result.Cases, func(c model.CaseResult) bool { return c.Verdict == o.Verdict })
+	if at >= 0 {
+		o.SandboxDenied = result.Cases[at].SandboxDenied
+	}
+	o.Message = clip(explain(result, o.Verdict, at))
 	return o
 }
 
-// explain says why a result has its verdict.
-func explain(result *model.Result, verdict model.Verdict) string {
-	at := slices.IndexFunc(result.Cases, func(c model.CaseResult) bool { return c.Verdict == verdict })
+// explain says why a result has its verdict. at is the first case that has it, or -1.
+func explain(result *model.Result, verdict model.Verdict, at int) string {
 	switch {
 	case result.AsExpected:
 		return ""
@@ -98,7 +107,7 @@ func (it *item) encode() []byte {
 		if fields.Decode(&value) != nil {
 			break
 		}
-		if !slices.Contains(outcomeFields, fmt.Sprint(name)) {
+		if field := fmt.Sprint(name); !slices.Contains(outcomeFields, field) && !slices.Contains(optionalFields, field) {
 			write(name, ':')
 			write(value, ',')
 		}

@@ -81,6 +81,8 @@ func (r *run) onDataSet(sample dataset.Sample) (*submission, error) {
 	}
 	problem, code := task.Program(sample.Code, sample.Whole)
 	problem.Project = r.terms
+	// No data set limits processes, so that limit is the user's own.
+	problem.Limits.Processes = r.Project.Processes()
 	r.Selection.ReplaceLimits(&problem.Limits)
 	source, err := r.source(sample, task.Language, code)
 	if err != nil {

@@ -37,6 +37,8 @@ type Score struct {
 	// Judged counts the samples that passed or failed. Verdicts also counts JE, and bad lines as SKIP.
 	Judged   int                   `json:"judged"`
 	Verdicts map[model.Verdict]int `json:"verdicts"`
+	// SandboxDenied counts the failed samples by what the sandbox had denied them. Verdicts counts them too.
+	SandboxDenied map[string]int `json:"sandbox_denied,omitempty"`
 	// TasksWithoutSamples counts the tasks that the file never names, in any shard.
 	// It is nil if the run was interrupted, since the rest of the file may name them.
 	TasksWithoutSamples *int `json:"tasks_without_samples,omitempty"`
@@ -59,6 +61,7 @@ func (s *Summary) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encod
 type tally struct {
 	tasks    map[string]*taskTally
 	verdicts map[model.Verdict]int
+	denied   map[string]int
 	read     int // in any shard
 }
 
@@ -67,7 +70,7 @@ type taskTally struct{ judged, passed, notJudged int }
 func newTallies(files int) []tally {
 	tallies := make([]tally, files)
 	for i := range tallies {
-		tallies[i] = tally{tasks: map[string]*taskTally{}, verdicts: map[model.Verdict]int{}}
+		tallies[i] = tally{tasks: map[string]*taskTally{}, verdicts: map[model.Verdict]int{}, denied: map[string]int{}}
 	}
 	return tallies
 }
@@ -81,6 +84,9 @@ func (t *tally) see(task string) {
 
 func (t *tally) add(task string, o outcome) {
 	t.verdicts[o.Verdict]++
+	if o.SandboxDenied != "" {
+		t.denied[o.SandboxDenied]++
+	}
 	if o.Passed != nil {
 		t.tasks[task].judged++
 	} else if t.tasks[task] != nil {
@@ -129,7 +135,7 @@ func (r *run) warnings() []string {
 }
 
 func (t *tally) score(ks []int) Score {
-	s := Score{Verdicts: t.verdicts, PassAtK: map[int]float64{}, Intervals: map[int][2]float64{}}
+	s := Score{Verdicts: t.verdicts, SandboxDenied: t.denied, PassAtK: map[int]float64{}, Intervals: map[int][2]float64{}}
 	var tasks []*taskTally
 	// A fixed order makes the sums come out the same to the last digit.
 	for _, id := range slices.Sorted(maps.Keys(t.tasks)) {

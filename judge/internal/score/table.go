@@ -109,7 +109,26 @@ func (s *Summary) rows() []row {
 			return report.Span{Text: count}
 		})
 	}
+	for _, denial := range s.denials() {
+		add(denial.label, func(score Score) report.Span { return report.Caution(strconv.Itoa(score.SandboxDenied[denial.kind])) })
+	}
 	return rows
+}
+
+// A denial is a thing that the sandbox withholds, and the way to allow it.
+type denial struct{ kind, label, cure string }
+
+// denials lists those after which a sample has failed.
+func (s *Summary) denials() []denial {
+	all := []denial{
+		{model.DeniedProcess, "denied a process", "`limits: {processes: N}` in judge.yaml allows more"},
+		{model.DeniedRead, "denied reading", "`sandbox: {read: [PATH]}` in judge.yaml grants a path; --out names each"},
+		{model.DeniedWrite, "denied writing", "`sandbox: {write: [PATH]}` in judge.yaml grants a path; --out names each"},
+		{model.DeniedSocket, "denied a socket", "only --sandbox off allows one"},
+	}
+	return slices.DeleteFunc(all, func(d denial) bool {
+		return !slices.ContainsFunc(s.Scores, func(score Score) bool { return score.SandboxDenied[d.kind] > 0 })
+	})
 }
 
 func (s *Summary) notes(asked []int) []string {
@@ -138,6 +157,9 @@ func (s *Summary) notes(asked []int) []string {
 		if at := slices.IndexFunc(asked, func(k int) bool { return k > score.fewest }); at >= 0 && score.Tasks > 0 {
 			add("pass@%d needs %[1]d samples of every task, but a task of %s has only %d", asked[at], name, score.fewest)
 		}
+	}
+	for _, denial := range s.denials() {
+		add("the samples that the sandbox %s count as failed; %s", denial.label, denial.cure)
 	}
 	return append(notes, s.Warnings...)
 }
