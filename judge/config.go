@@ -13,10 +13,12 @@ import (
 	"github.com/gavel/gavel/judge/internal/project"
 )
 
-// Config is what is fixed for an engine's life. The zero value has the command's defaults.
+// Config is what is fixed for an engine's life. The zero value has the defaults of gavel score.
 type Config struct {
-	Jobs       int     // programs at once, among all callers; 0 fits the machine
-	Sandbox    string  // "auto" (the default), "require" or "off"
+	Jobs int // programs at once, among all callers; 0 fits the machine
+	// Sandbox is "require", which refuses a system that lacks a guard, "auto", which uses the guards that there are,
+	// or "off". The default is the mode in the user's personal settings, or else "require".
+	Sandbox    string
 	CacheDir   string  // in place of $GAVEL_CACHE or the user's cache folder
 	TimeFactor float64 // multiplies time limits
 	ColdStart  bool    // start Python afresh for every case, and do not fork it

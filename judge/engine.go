@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -25,18 +26,32 @@ type Engine struct {
 }
 
 // NewEngine checks the configuration, and finds out what the kernel can enforce.
+// If a guard is missing, it returns a [*FieldError], unless Config.Sandbox allows that.
 func NewEngine(config Config) (*Engine, error) {
 	p, err := config.project()
 	if err != nil {
 		return nil, publicError("Config.", err)
 	}
-	inner, err := engine.New(engine.Config{Jobs: config.Jobs, Sandbox: config.Sandbox, CacheDir: config.CacheDir, ColdStart: config.ColdStart})
+	inner, err := startEngine(engine.Config{Jobs: config.Jobs, Sandbox: config.Sandbox, CacheDir: config.CacheDir, ColdStart: config.ColdStart})
 	if err != nil {
 		return nil, publicError("Config.", err)
 	}
 	e := &Engine{engine: inner, project: p, terms: p.Terms(), timeFactor: config.TimeFactor}
 	e.closing, e.cancel = context.WithCancel(context.Background())
 	return e, nil
+}
+
+// startEngine takes every caller's code for other people's.
+func startEngine(config engine.Config) (_ *engine.Engine, err error) {
+	config.OthersCode = true
+	if config.Sandbox, err = project.SandboxMode(config.Sandbox); err != nil {
+		return nil, err
+	}
+	e, err := engine.New(config)
+	if missing, ok := errors.AsType[*engine.GuardError](err); ok {
+		return nil, model.FieldErrorf("Sandbox", `%w; to run programs all the same, set it to "auto"`, missing)
+	}
+	return e, err
 }
 
 // Judge builds a submission, and runs it on the problem's cases. Builds are cached, and

@@ -34,7 +34,7 @@ func newCommand(p *judgetest.Project, wrapper []string, args ...string) *command
 	if err != nil {
 		p.T.Fatal(err)
 	}
-	argv := slices.Concat(wrapper, []string{self, "run", "--json", "-"}, args)
+	argv := slices.Concat(wrapper, []string{self, "run", "--manifest", "judge.yaml", "--json", "-"}, args)
 	c := &command{Cmd: exec.CommandContext(p.T.Context(), argv[0], argv[1:]...), t: p.T, temp: p.T.TempDir()}
 	c.Dir, c.Stdout, c.Stderr = p.Dir, &c.stdout, &c.stderr
 	c.Env = append(os.Environ(), asCommand+"=1", "GAVEL_CACHE="+p.Cache, "TMPDIR="+c.temp)

@@ -40,6 +40,7 @@ var mayImport = map[string]string{
 	"disk":      "archive",
 	"arena":     "build companion diagnosis disk draft engine importer kind language manifest page project report statement trial web",
 	"api":       "engine manifest project web",
+	"trust":     "disk manifest project",
 	"web":       "",
 	"page":      "rank",
 	"dataset":   "language",

@@ -17,7 +17,8 @@ import (
 type Suite struct{ project *project.Project }
 
 // Open reads the manifest at path, or the judge.yaml in that folder. Its error
-// joins a [*FileError] for each fault.
+// joins a [*FileError] for each fault. No other file is looked for, and this
+// one's grants hold, as with the command's --manifest.
 func Open(path string) (*Suite, error) { return newSuite(project.Open(path)) }
 
 // OpenFS reads the judge.yaml at the root of fsys.
@@ -48,7 +49,7 @@ type Options struct {
 	All        bool          // do not stop a solution after its third TLE
 	FailFast   bool          // stop a solution at its first unexpected failure
 	Rerun      bool          // ignore stored results, but keep builds
-	Sandbox    string        // "auto" (the default), "require" or "off"
+	Sandbox    string        // as in [Config]: by default, a system that lacks a guard is refused
 	CacheDir   string        // in place of $GAVEL_CACHE or the user's cache folder
 	ColdStart  bool          // start Python afresh for every case, and do not fork it
 
@@ -135,7 +136,7 @@ func shareEngine(config engine.Config) (e *engine.Engine, release func(), err er
 	key := fmt.Sprintf("%#v", config)
 	entry := shared.engines[key]
 	if entry == nil {
-		if e, err = engine.New(config); err != nil {
+		if e, err = startEngine(config); err != nil {
 			return nil, nil, err
 		}
 		entry = &sharedEngine{Engine: e}

@@ -55,6 +55,9 @@ func (a *app) bundle(c *cli.Context) error {
 		return err
 	}
 	p, err := project.Loose(settings, files, c.String("lang"))
+	if err == nil {
+		err = a.admit(c, p)
+	}
 	if err != nil {
 		return err
 	}
@@ -74,7 +77,7 @@ func (a *app) bundle(c *cli.Context) error {
 			return a.refuseBundle(fmt.Sprintf("%s, over the source limit of %s; try --strip-comments, or include less",
 				summary, model.FormatSize(problem.Limits.Source)))
 		}
-		failure, err := compileAlone(c.Context, made, plain, *p.Terms(), problem.Limits)
+		failure, err := a.compileAlone(c.Context, made, plain, *p.Terms(), problem.Limits)
 		if err != nil {
 			return err
 		}
@@ -107,7 +110,7 @@ func (a *app) printSource(source []byte) {
 }
 
 // compileAlone builds a bundle where none of the user's headers can be found. failure is "" if that works.
-func compileAlone(
+func (a *app) compileAlone(
 	ctx context.Context, made *bundle.Bundle, l *model.Language, terms model.Project, limits model.Limits,
 ) (failure string, err error) {
 	terms.Include = nil
@@ -116,7 +119,7 @@ func compileAlone(
 		name, _, _ := strings.Cut(setting, "=")
 		return slices.Contains(language.SearchVariables(), name)
 	})
-	e, err := engine.New(engine.Config{Jobs: 1})
+	e, err := newEngine(engine.Config{Jobs: 1}, a.noteProtection)
 	if err != nil {
 		return "", err
 	}

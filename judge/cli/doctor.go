@@ -102,6 +102,9 @@ func printSettings(out report.Screen, p target) {
 	personal := project.PersonalSettings()
 	_, absent := os.Stat(personal)
 	if !p.isBuiltin {
+		if mode, _ := project.SandboxMode(""); mode != "" {
+			show("sandbox.mode", mode, personal)
+		}
 		if len(p.Settings) == 0 {
 			out.Line(report.Dim("  the defaults"))
 		}

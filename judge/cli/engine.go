@@ -1,30 +1,65 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/remote"
+	"github.com/gavel/gavel/judge/internal/report"
 )
+
+// newEngine makes an engine on this machine. Before that can run anything, announce is told which guards it has.
+func newEngine(config engine.Config, announce func(model.Protection)) (_ *engine.Engine, err error) {
+	given := config.Sandbox
+	if config.Sandbox, err = project.SandboxMode(given); err != nil {
+		return nil, err
+	}
+	e, err := engine.New(config)
+	if _, lacksGuard := errors.AsType[*engine.GuardError](err); lacksGuard && given == "" {
+		settings := cmp.Or(project.PersonalSettings(), "your personal settings")
+		return nil, fmt.Errorf("%w\nTo run the code all the same, pass --sandbox auto, or put `sandbox: {mode: auto}` in %s", err, settings)
+	} else if err != nil {
+		return nil, err
+	}
+	announce(e.Protection())
+	return e, nil
+}
+
+// noteProtection announces missing guards on stderr, for a command whose stdout is not for notes.
+func (a *app) noteProtection(p model.Protection) { report.Screen{Out: a.stderr}.PrintProtection(p) }
 
 // openEngine makes the engine for a plan: on this machine, or with the server's workers.
 func (o judgingOptions) openEngine(
-	ctx context.Context, plan *model.Plan, tell func(string),
+	ctx context.Context, plan *model.Plan, tell func(string), announce func(model.Protection),
 ) (e *engine.Engine, closeAll func(), err error) {
 	if o.server == nil || ctx.Err() != nil {
 		if err := project.CheckInstalled(plan); err != nil {
 			return nil, nil, err
 		}
-		e, err = engine.New(o.engine)
+		if o.server != nil {
+			// The run was interrupted before it began, so this machine's guards do not matter.
+			e, err = engine.New(engine.Config{})
+		} else {
+			e, err = newEngine(o.engine, announce)
+		}
 		return e, e.Close, err
+	}
+	if o.engine.Sandbox, err = project.SandboxMode(o.engine.Sandbox); err != nil {
+		return nil, nil, err
+	}
+	if o.engine.Sandbox == engine.SandboxOff {
+		o.engine.Sandbox = engine.SandboxAuto // A personal setting does not switch off the workers' sandbox.
 	}
 	cache, err := engine.OpenCache("")
 	if err != nil {
 		return nil, nil, err
 	}
-	confined := o.engine.Sandbox == engine.SandboxRequire
+	confined := o.engine.Mode() == engine.SandboxRequire
 	coordinator, err := remote.Coordinate(ctx, remote.Config{Server: *o.server, Wait: o.wait, Confined: confined, Cache: cache, Tell: tell})
 	if err != nil {
 		return nil, nil, err

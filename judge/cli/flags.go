@@ -51,7 +51,7 @@ func judgingFlags(langUsage string) []cli.Flag {
 		option("time", "replace the time limit with `D`, such as 500ms"),
 		option("memory", "replace the memory limit with `SIZE`, such as 512MB"),
 		option("time-factor", "multiply time limits by `X`, for a slower machine"),
-		&cli.StringFlag{Name: "sandbox", Value: "auto", Usage: "`MODE` is auto, require (refuse to run without it) or off"},
+		sandboxFlag(),
 		coldStartFlag(),
 	}
 }
@@ -64,6 +64,15 @@ func overrideFlags() []cli.Flag {
 		option("interactor", "let the solution talk to the testlib interactor in `FILE` (or icpc:FILE, ahc:FILE)"),
 		option("flags", "add `WORDS` to the language's flags, such as \"-DLOCAL -std=c++20\""),
 	}
+}
+
+func sandboxFlag() cli.Flag {
+	return option("sandbox", "`MODE` is auto, require (refuse to run without it) or off (default: require for other people's code, else auto)")
+}
+
+// runsOthersCode reports whether a command is meant for code that the user did not write.
+func runsOthersCode(c *cli.Context) bool {
+	return slices.Contains([]string{"score", "rank", "worker"}, c.Command.Name) || c.Bool("api")
 }
 
 func coldStartFlag() cli.Flag {
@@ -84,7 +93,7 @@ type judgingOptions struct {
 func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 	o := judgingOptions{
 		selection: project.Selection{Cases: c.StringSlice("case"), Language: c.String("lang"), Sanitize: c.Bool("sanitize")},
-		engine:    engine.Config{Sandbox: c.String("sandbox"), ColdStart: c.Bool("cold-start")},
+		engine:    engine.Config{Sandbox: c.String("sandbox"), OthersCode: runsOthersCode(c), ColdStart: c.Bool("cold-start")},
 		run:       engine.Options{Reuse: engine.ReuseResults, Rerun: c.Bool("rerun")},
 	}
 	o.engine.Hidden = hiddenPaths(c)

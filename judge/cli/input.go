@@ -65,7 +65,7 @@ func (a *app) setUpTrial(c *cli.Context) (t trialSetup, err error) {
 		return t, err
 	}
 	t.timeFactor = options.run.TimeFactor
-	t.engine, err = engine.New(options.engine)
+	t.engine, err = newEngine(options.engine, t.terminal.PrintProtection)
 	return t, err
 }
 

@@ -18,7 +18,15 @@ import (
 // openForFiles is openProject, but for files that neither a manifest nor the
 // built-in archive knows it makes up problems from the cases near them.
 func (a *app) openForFiles(c *cli.Context) (target, error) {
-	p, err := a.openProject(c)
+	p, err := a.chooseForFiles(c)
+	if err == nil {
+		err = a.admit(c, p.Project)
+	}
+	return p, err
+}
+
+func (a *app) chooseForFiles(c *cli.Context) (target, error) {
+	p, err := a.openUnchecked(c)
 	if err == nil && !p.isBuiltin {
 		loose, err := looseUnderManifest(c, p)
 		if err != nil {

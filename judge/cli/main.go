@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"sync"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -24,6 +25,7 @@ type app struct {
 	stdout, stderr *output
 	stdin          []byte // once --input has read it
 	status         int
+	said           sync.Map // the notes about files in force that are on the screen
 }
 
 // Main runs the command line args, whose first word is the program's name, and
@@ -64,7 +66,7 @@ func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
 		a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.importCommand(), a.bundleCommand(),
 		a.stressCommand(), a.rankCommand(), a.scoreCommand(), a.reportCommand(), a.serveCommand(), a.workerCommand(),
-		a.doctorCommand(), a.cacheCommand(), a.completionCommand(), a.manCommand(),
+		a.trustCommand(), a.doctorCommand(), a.cacheCommand(), a.completionCommand(), a.manCommand(),
 	}
 }
 

@@ -69,7 +69,7 @@ func (a *app) new(c *cli.Context) error {
 		return fmt.Errorf("%s joins its own source to a solution, so it has no skeleton; see `gavel show`, and start from an empty file",
 			problem.Name)
 	case kind.Of(problem.Kind).OutputDescriptor() == 1:
-		skeleton, err = programSkeleton(c, chosen)
+		skeleton, err = a.programSkeleton(c, chosen)
 		if err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (a *app) newFile(c *cli.Context, p target, file string) error {
 	if err != nil {
 		return err
 	}
-	skeleton, err := programSkeleton(c, chosen)
+	skeleton, err := a.programSkeleton(c, chosen)
 	if err != nil {
 		return err
 	}
@@ -119,8 +119,8 @@ func languageOfNew(c *cli.Context, p target, file, syntax string) (*model.Langua
 	return p.Languages.Named(name)
 }
 
-func programSkeleton(c *cli.Context, l *model.Language) (string, error) {
-	path, err := manifestPath(c)
+func (a *app) programSkeleton(c *cli.Context, l *model.Language) (string, error) {
+	path, err := a.admitSettings(c)
 	if err != nil {
 		return "", err
 	}

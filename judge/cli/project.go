@@ -41,7 +41,17 @@ func manifestPath(c *cli.Context) (string, error) {
 	}
 }
 
+// openProject opens the project that the flags or the current folder give, if the user consents to what it grants.
 func (a *app) openProject(c *cli.Context) (target, error) {
+	p, err := a.openUnchecked(c)
+	if err == nil {
+		err = a.admit(c, p.Project)
+	}
+	return p, err
+}
+
+// openUnchecked is openProject for a caller that runs nothing, or that checks the result itself.
+func (a *app) openUnchecked(c *cli.Context) (target, error) {
 	path, err := manifestPath(c)
 	if err != nil {
 		return target{}, err

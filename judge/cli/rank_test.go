@@ -34,7 +34,7 @@ func TestRankTakesTurnsAndResumesAfterAKill(t *testing.T) {
 		"judge.yaml":  "sandbox: {write: [log]}\nproblems: {Echo: {cases: cases.jsonl, solutions: '*.c'}}",
 		"cases.jsonl": echoCases(20), "log/runs": "",
 		"a.c": `#define NAME "a"` + logger, "b.c": `#define NAME "b"` + logger,
-	}, "gcc")
+	}, "gcc").Trust()
 	var want []string
 	for run := range 2 * 20 {
 		want = append(want, fmt.Sprint("a", run%20), fmt.Sprint("b", run%20))

@@ -178,6 +178,7 @@ func sleeperFarm(t *testing.T, cases string) (f *farm, runs func() []string) {
 		"judge.yaml":  "limits: {wall: 100s}\nsandbox: {write: [$DIR/log]}\nproblems: {Echo: {cases: cases.jsonl, solutions: a.c}}",
 		"cases.jsonl": cases, "log/runs": "", "a.c": sleeper + "\n// " + strings.Repeat("so long that it travels as an object ", 100),
 	})
+	f.Trust()
 	return f, func() []string { return strings.Fields(f.Read("log/runs")) }
 }
 

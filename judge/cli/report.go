@@ -38,7 +38,7 @@ func (a *app) report(c *cli.Context) error {
 		return a.publish(c, target{}, outputs, nil, err)
 	}
 	// The project serves only to find solutions' files, so it need not be here.
-	p, err := a.openProject(c)
+	p, err := a.openUnchecked(c)
 	if err != nil {
 		if p, err = a.openBuiltin(); err != nil {
 			return err

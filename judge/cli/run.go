@@ -176,7 +176,7 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, closeEngine, err := options.openEngine(c.Context, plan, terminal.Tell)
+	e, closeEngine, err := options.openEngine(c.Context, plan, terminal.Tell, terminal.PrintProtection)
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,7 @@ func (a *app) score(c *cli.Context) error {
 		progress.WhileHidden(func() { a.printError(err) })
 	}
 	var closeEngine func()
-	if config.Engine, closeEngine, err = options.openEngine(c.Context, &model.Plan{}, tell); err != nil {
+	if config.Engine, closeEngine, err = options.openEngine(c.Context, &model.Plan{}, tell, a.noteProtection); err != nil {
 		return err
 	}
 	defer closeEngine()
@@ -191,7 +191,9 @@ func (a *app) scoringProjects(c *cli.Context) (own, builtin *project.Project, er
 	case c.String("problems") == "-":
 		err = errors.New("--problems is read more than once, so it cannot be stdin; name a file")
 	case c.IsSet("problems"):
-		projects[0], err = project.OpenTerms(path)
+		if projects[0], err = project.OpenTerms(path); err == nil {
+			err = a.admit(c, projects[0])
+		}
 	default:
 		projects, err = a.openWithBuiltin(c)
 	}

@@ -16,7 +16,7 @@ func newScoring(t *testing.T) *judgetest.Project {
 		"judge.yaml": "languages: {shell: {extensions: [sh], run: [sh, '{source}']}}\nsandbox: {write: [marks]}\n" +
 			"problems: {Hi: {cases: cases, limits: {time: 30s, processes: 4}}}",
 		"cases/1.in": "\n", "cases/1.out": "hi\n", "marks/ran": "",
-	})
+	}).Trust()
 }
 
 // markingSample writes its name to marks/ran, and then passes once the file marks/AWAITED exists.

@@ -15,7 +15,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/arena"
-	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -84,7 +83,7 @@ func (a *app) serve(c *cli.Context) error {
 		}
 		server.Language = language.Name
 	}
-	if server.Engine, err = engine.New(options.engine); err != nil {
+	if server.Engine, err = newEngine(options.engine, a.noteProtection); err != nil {
 		return err
 	}
 	defer server.Engine.Close()
@@ -108,7 +107,7 @@ func (a *app) serve(c *cli.Context) error {
 			handler.Taken = first.problemNames()
 		}
 		fmt.Fprintf(a.stdout, "receiving problems from Competitive Companion on %s\n", port.Addr())
-		receiving.Go(func() { arena.Serve(ctx, port, handler) })
+		receiving.Go(func() { arena.Serve(ctx, port, a.whileTrusted(c, handler)) })
 	}
 	address := a.announce(listener)
 	fmt.Fprintf(a.stdout, "submissions are kept in %s\n", text.Inert(project.Submissions))

@@ -13,7 +13,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/api"
-	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/web"
 )
@@ -32,13 +31,8 @@ func (a *app) serveAPI(c *cli.Context, options judgingOptions) error {
 	if err != nil {
 		return err
 	}
-	if !c.IsSet("sandbox") {
-		options.engine.Sandbox = engine.SandboxRequire
-	}
-	e, err := engine.New(options.engine)
-	if err != nil && !c.IsSet("sandbox") {
-		return fmt.Errorf("%w\nthe API runs other people's code; to do without the sandbox, pass --sandbox auto", err)
-	} else if err != nil {
+	e, err := newEngine(options.engine, a.noteProtection)
+	if err != nil {
 		return err
 	}
 	defer e.Close()

@@ -54,12 +54,12 @@ func (a *app) show(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := generateInputs(c, opened, p, one); err != nil {
+		if err := a.generateInputs(c, opened, p, one); err != nil {
 			return err
 		}
 		return printCase(out, p, "Case", one)
 	}
-	if err := generateInputs(c, opened, p, project.Examples(p)...); err != nil {
+	if err := a.generateInputs(c, opened, p, project.Examples(p)...); err != nil {
 		return err
 	}
 
@@ -89,8 +89,15 @@ func (a *app) show(c *cli.Context) error {
 }
 
 // generateInputs makes the inputs of those of some cases that come from seeds.
-func generateInputs(c *cli.Context, opened target, p *model.Problem, cases ...model.Case) error {
-	e, err := engine.New(engine.Config{})
+func (a *app) generateInputs(c *cli.Context, opened target, p *model.Problem, cases ...model.Case) error {
+	isGenerated := func(one model.Case) bool {
+		_, generated := one.Input.(*model.Generated)
+		return generated
+	}
+	if !slices.ContainsFunc(cases, isGenerated) {
+		return nil
+	}
+	e, err := newEngine(engine.Config{}, a.noteProtection)
 	if err != nil {
 		return err
 	}
@@ -131,7 +138,7 @@ func (a *app) showInput(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := generateInputs(c, p, problem, one); err != nil {
+	if err := a.generateInputs(c, p, problem, one); err != nil {
 		return err
 	}
 	input, err := one.Input.Open()

@@ -45,6 +45,7 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 	for {
 		if out.Width != nil {
 			fmt.Fprint(a.stdout, clearScreen)
+			a.said.Clear()
 		}
 		run := *c
 		done := make(chan struct{})

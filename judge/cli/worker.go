@@ -33,7 +33,7 @@ Examples:
 			option("jobs", "run `N` programs at once (default: what the machine has room for)", "j"),
 			option("name", "appear in reports as `NAME` (default: the host's name and the process id)"),
 			option("manifest", "take languages and sandbox grants from `FILE`"),
-			&cli.StringFlag{Name: "sandbox", Value: "require", Usage: "`MODE` is require (refuse to run without it), auto or off"},
+			sandboxFlag(),
 			coldStartFlag(),
 		}),
 		Action: a.work,
@@ -57,10 +57,8 @@ func (a *app) work(c *cli.Context) error {
 	}
 	// A job brings the library files that it needs, so the worker's own must not add to them.
 	p.Include = nil
-	e, err := engine.New(options.engine)
-	if err != nil && options.engine.Sandbox == engine.SandboxRequire {
-		return fmt.Errorf("%w\na worker runs other people's code; to do without the sandbox, pass --sandbox auto", err)
-	} else if err != nil {
+	e, err := newEngine(options.engine, a.noteProtection)
+	if err != nil {
 		return err
 	}
 	defer e.Close()

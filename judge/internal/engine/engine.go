@@ -4,7 +4,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,8 +24,10 @@ import (
 type Config struct {
 	// Jobs is how many programs run at once, among all callers. 0 fits the machine.
 	Jobs int
-	// Sandbox is one of the modes, or "" for SandboxAuto.
+	// Sandbox is one of the modes, or "" for the default that Mode gives.
 	Sandbox string
+	// OthersCode says that the programs may not be the user's own.
+	OthersCode bool
 	// CacheDir, unless empty, takes the place of the usual cache. NoCache does without one.
 	CacheDir string
 	NoCache  bool
@@ -67,7 +68,7 @@ func New(config Config) (*Engine, error) {
 	if config.Jobs < 0 || config.Jobs > maxJobs {
 		return nil, model.FieldErrorf("Jobs", "%d is not a number of jobs; use 1 to %d", config.Jobs, maxJobs)
 	}
-	config.Sandbox = cmp.Or(config.Sandbox, SandboxAuto)
+	config.Sandbox = config.Mode()
 	features, protection, err := protect(config.Sandbox, config.Remote != nil)
 	if err != nil {
 		return nil, err

@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
+	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -15,6 +15,28 @@ const (
 	SandboxRequire = "require"
 	SandboxOff     = "off"
 )
+
+// Mode is the sandbox's mode. Unless one was asked for, other people's code runs only with every guard.
+func (c Config) Mode() string {
+	switch {
+	case c.Sandbox != "":
+		return c.Sandbox
+	case c.OthersCode:
+		return SandboxRequire
+	}
+	return SandboxAuto
+}
+
+// A GuardError says that the whole sandbox is required, and that this system lacks part of it. The caller adds the cure.
+type GuardError struct{ missing []sandbox.Guard }
+
+func (e *GuardError) Error() string {
+	var guards []string
+	for _, guard := range e.missing {
+		guards = append(guards, fmt.Sprintf("%s (needs %s)", guard.Name, guard.Needs))
+	}
+	return "the sandbox is required, but this system cannot guard " + strings.Join(guards, ", ")
+}
 
 // protect finds the features that a mode uses. In a remote run, only the workers' guards count.
 func protect(mode string, remote bool) (sandbox.Features, model.Protection, error) {
@@ -30,19 +52,19 @@ func protect(mode string, remote bool) (sandbox.Features, model.Protection, erro
 	if remote {
 		return features, protection, nil
 	}
-	var lacks []error
+	var missing []sandbox.Guard
 	for _, guard := range features.Guards() {
 		if guard.Enforced {
 			protection.Enforced = append(protection.Enforced, guard.Name)
 			continue
 		}
 		protection.NotEnforced = append(protection.NotEnforced, guard.Name)
-		if mode == SandboxRequire {
-			lacks = append(lacks, model.FieldErrorf("Sandbox",
-				"the sandbox is required, but guarding %s needs %s, which this system does not offer", guard.Name, guard.Needs))
-		}
+		missing = append(missing, guard)
 	}
-	return features, protection, errors.Join(lacks...)
+	if mode == SandboxRequire && len(missing) > 0 {
+		return features, protection, model.InField("Sandbox", &GuardError{missing})
+	}
+	return features, protection, nil
 }
 
 // CeilingWarnings names the hard limits of this process that could fail a solution which may use some memory.

@@ -30,7 +30,7 @@ func (p *Project) Start(argv ...string) *Process {
 	cmd := exec.Command(argv[0], argv[1:]...)
 	process := &Process{t: p.T, cmd: cmd, done: make(chan struct{})}
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Dir, process, process
-	cmd.Env = append(os.Environ(), "GAVEL_CACHE="+p.Cache, "GITHUB_ACTIONS=")
+	cmd.Env = append(os.Environ(), "GAVEL_CACHE="+p.Cache, "GITHUB_ACTIONS=", "XDG_CONFIG_HOME="+p.Config)
 	p.Check(cmd.Start())
 	go func() {
 		cmd.Wait()
@@ -44,6 +44,13 @@ func (p *Project) Start(argv ...string) *Process {
 		}
 	})
 	return process
+}
+
+// Trust consents to what the project's judge.yaml grants.
+func (p *Project) Trust() *Project {
+	p.T.Helper()
+	p.Start("gavel", "trust").Exits(0)
+	return p
 }
 
 // Write receives the program's stdout and stderr.

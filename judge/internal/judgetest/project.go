@@ -17,6 +17,8 @@ type Files map[string]string
 type Project struct {
 	T          *testing.T
 	Dir, Cache string
+	// Config is the configuration folder of the commands that it starts, which holds personal settings and consent.
+	Config string
 }
 
 // NewProject writes files to a new folder, with that folder's path in place of "$DIR".
@@ -24,7 +26,7 @@ type Project struct {
 func NewProject(t *testing.T, files Files, tools ...string) *Project {
 	t.Helper()
 	Needs(t, tools...)
-	p := &Project{T: t, Dir: t.TempDir(), Cache: t.TempDir()}
+	p := &Project{T: t, Dir: t.TempDir(), Cache: t.TempDir(), Config: t.TempDir()}
 	for name, content := range files {
 		p.WriteFile(name, strings.ReplaceAll(content, "$DIR", p.Dir))
 	}

@@ -190,5 +190,8 @@ func (r *competeReader) expand(folder string, n *yaml.Node) (files []string) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		r.failf(n, "cannot read %s: %v", path.Join(folder, pattern), archive.Reason(err))
 	}
+	for _, file := range files {
+		r.globbed = append(r.globbed, r.dir.Path(file))
+	}
 	return files
 }

@@ -120,7 +120,9 @@ func (p *parser) readLanguages(n *yaml.Node) {
 			*language = *base
 		}
 		language.Name = name
+		inherited := *language
 		p.readLanguage(language, fields)
+		p.origin.noteLanguage(entry.key.Line, inherited, *language)
 		switch {
 		case len(p.faults) > before:
 		case len(language.Run) == 0:
@@ -226,7 +228,10 @@ func (p *parser) readEnv(n *yaml.Node) []string {
 	for _, setting := range p.readTexts(n, "a variable") {
 		if strings.Contains(setting, "=") {
 			env = append(env, setting)
-		} else if value, ok := os.LookupEnv(setting); ok {
+			continue
+		}
+		p.origin.noteVariable(n.Line, setting)
+		if value, ok := os.LookupEnv(setting); ok {
 			env = append(env, setting+"="+value)
 		}
 	}

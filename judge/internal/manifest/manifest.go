@@ -30,7 +30,9 @@ type Manifest struct {
 	// Removed lists what was removed on purpose, for a comparison with a baseline.
 	Removed []model.Removal
 	// Settings lists the top-level values in force.
-	Settings  []Setting
+	Settings []Setting
+	// Files lists the files on disk that all this was read from, weakest first.
+	Files     []*File
 	limits    model.Limits // of a problem that sets none
 	templates []template
 	optional  bool // a missing toolchain skips a solution
@@ -75,6 +77,8 @@ func (p *Problem) WithCases() (*model.Problem, error) {
 type parser struct {
 	reader
 	*Manifest
+	origin     *File // nil if what is read is not on disk
+	isPersonal bool
 }
 
 // Load reads the manifest called name in fsys, which messages call shown. The settings are laid over its own.
@@ -84,6 +88,9 @@ func Load(fsys fs.FS, name, shown string, settings ...SettingsFile) (*Manifest, 
 		return nil, err
 	}
 	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys)}
+	if dir, onDisk := fsys.(archive.Dir); onDisk {
+		p.origin = p.addFile(dir.Path(name), shown)
+	}
 	fields := p.readSettings(root)
 	if _, onDisk := fsys.(archive.Dir); !onDisk {
 		p.Settings = nil // They are not in a file that a user could open.

@@ -115,6 +115,7 @@ func (p *parser) expand(n *yaml.Node, what string) []string {
 	case len(paths) == 0:
 		p.failf(n, "nothing matches %s; paths are relative to the manifest", pattern)
 	}
+	p.origin.noteRead(n.Line, pattern, paths)
 	return paths
 }
 
@@ -185,6 +186,7 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 		if source.Paths = p.expand(where, "the cases"); len(source.Paths) == 0 {
 			return
 		}
+		p.origin.noteCases(where.Line, source.Paths)
 		source.Base = path.Dir(source.Paths[0])
 		if source.Paths[0] != path.Clean(where.Value) {
 			source.Base, _ = doublestar.SplitPattern(path.Clean(where.Value))

@@ -27,6 +27,8 @@ type SettingsFile struct {
 	Name, Shown string
 	// FromProject leads from the project's folder to Dir, which is what {project} means in this file.
 	FromProject string
+	// IsPersonal marks the user's own settings, which alone may set the sandbox's mode.
+	IsPersonal bool
 }
 
 // A Setting is a value in force, with the place where it was written.
@@ -57,7 +59,10 @@ func (m *Manifest) ApplySettings(files []SettingsFile) error {
 		// The file's paths start from its own folder.
 		own := m.FS
 		m.FS = file.Dir
-		p := &parser{reader: reader{file: file.Shown}, Manifest: m}
+		p := &parser{reader: reader{file: file.Shown}, Manifest: m, isPersonal: file.IsPersonal}
+		if !file.IsPersonal {
+			p.origin = m.addFile(file.Dir.Path(file.Name), file.Shown)
+		}
 		p.readSettings(root)
 		m.FS = own
 		if err := cmp.Or(p.tooDeep, errors.Join(p.faults...)); err != nil {
@@ -198,7 +203,7 @@ func (p *parser) readGrants(n *yaml.Node) {
 	if n == nil {
 		return
 	}
-	fields := p.fields(n, "sandbox", "read", "write", "env")
+	fields, _ := p.readSandbox(n)
 	p.Grants.Env = append(p.Grants.Env, p.readEnv(fields["env"])...)
 	if env := fields["env"]; env != nil && env.Kind != yaml.MappingNode {
 		for _, item := range p.items(env) {
@@ -208,7 +213,11 @@ func (p *parser) readGrants(n *yaml.Node) {
 		}
 	}
 	p.Grants.Read = append(p.Grants.Read, p.readPaths(fields["read"], "a granted file")...)
-	p.Grants.Write = append(p.Grants.Write, p.readPaths(fields["write"], "a granted file")...)
+	for _, item := range p.items(fields["write"]) {
+		paths := p.readPaths(item, "a granted file")
+		p.Grants.Write = append(p.Grants.Write, paths...)
+		p.origin.noteWritten(item.Line, paths)
+	}
 }
 
 // readPaths gives the absolute paths of files or folders that exist.

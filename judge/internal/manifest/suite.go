@@ -17,6 +17,9 @@ type Suite struct {
 	// Note says what was not read, or is "".
 	Note string
 
+	// globbed lists the absolute paths of the cases that the suite's file names.
+	globbed []string
+
 	// These are zero where the tool is silent.
 	time    time.Duration
 	memory  int64
@@ -38,6 +41,13 @@ func (p *Problem) AddSuite(s *Suite) {
 	}
 	p.Limits.Memory = cmp.Or(s.memory, p.Limits.Memory)
 	p.Checker = cmp.Or(s.checker, p.Checker)
+}
+
+// AddSuiteFile adds to Files the file of a suite that was found in dir, if that names other files.
+func (m *Manifest) AddSuiteFile(dir archive.Dir, s *Suite) {
+	if len(s.globbed) > 0 {
+		m.addFile(dir.Path(s.Files[0]), s.Files[0]).noteRead(0, "", s.globbed)
+	}
 }
 
 // AddUnanswered gives a problem inputs that have no answer, whatever lies beside them.

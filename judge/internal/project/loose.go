@@ -96,11 +96,16 @@ func (proj *Project) addLoose(file looseFile, byCases map[string]*manifest.Probl
 		}
 		p = proj.AddProblem(text.Valid(title), file.Inputs, path.Dir(file.File))
 		p.AddUnanswered(file.unanswered)
+		known := len(proj.Files)
 		if file.Suite != nil {
 			p.AddSuite(file.Suite)
+			proj.AddSuiteFile(archive.Dir(proj.Dir), file.Suite)
 		}
 		if err := proj.applySidecar(p, file.Found); err != nil {
 			return err
+		}
+		for _, beside := range proj.Files[known:] {
+			beside.Solution = file.Given
 		}
 		byCases[key] = p
 	}

@@ -24,6 +24,8 @@ type Project struct {
 	Dir string
 	// Path is the manifest's, or "" if that is not on disk.
 	Path string
+	// Refused lists the settings above that were left out, since another user could have planted them.
+	Refused []string
 	// Found is nil unless there is no manifest, and the problems were made up for some files.
 	Found []Found
 	// inFolder lists the loose solutions in each folder that was named, and leftOut its other sources.
@@ -73,7 +75,7 @@ func realDir(dir string) (string, error) {
 }
 
 // Find looks for a manifest in the current folder and above it. It returns a
-// relative path, or "" if there is none.
+// relative path, or "" if there is none. It refuses one that another user could have planted.
 func Find() (string, error) {
 	dir, err := realDir("")
 	if err != nil {
@@ -82,6 +84,9 @@ func Find() (string, error) {
 	for up := ""; ; up, dir = up+"../", filepath.Dir(dir) {
 		// An unreadable manifest is returned too, so that one further up is not used by mistake.
 		if _, err := os.Lstat(filepath.Join(dir, manifest.FileName)); err == nil {
+			if err := RefusePlanted(up + manifest.FileName); err != nil {
+				return "", err
+			}
 			return up + manifest.FileName, nil
 		}
 		if dir == filepath.Dir(dir) {

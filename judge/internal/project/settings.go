@@ -31,20 +31,40 @@ func HasOnlySettings(path string) bool {
 func SettingsPaths(path string) []string {
 	var paths []string
 	if path != "" {
-		paths = append(paths, path)
-		dir, _ := realDir(filepath.Dir(path))
-		for dir != filepath.Dir(dir) {
-			dir = filepath.Dir(dir)
-			if above := filepath.Join(dir, manifest.FileName); HasOnlySettings(above) {
-				paths = append(paths, above)
-			}
-		}
+		above, _ := settingsAbove(path)
+		paths = append([]string{path}, above...)
 	}
 	if _, err := os.Lstat(PersonalSettings()); err == nil {
 		paths = append(paths, PersonalSettings())
 	}
 	slices.Reverse(paths)
 	return paths
+}
+
+// settingsAbove lists the manifests without problems above the one at path, nearest first. Those that another user could
+// have planted are refused.
+func settingsAbove(path string) (used, refused []string) {
+	start, _ := realDir(filepath.Dir(path))
+	for dir := start; dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+		switch above := filepath.Join(dir, manifest.FileName); {
+		case !HasOnlySettings(above):
+		case isPlanted(dir, start):
+			refused = append(refused, above)
+		default:
+			used = append(used, above)
+		}
+	}
+	return used, refused
+}
+
+// SandboxMode is the mode that was given, or else that of the personal settings, or else "".
+func SandboxMode(given string) (string, error) {
+	path := PersonalSettings()
+	if _, absent := os.Lstat(path); given != "" || absent != nil {
+		return given, nil
+	}
+	return manifest.ReadSandboxMode(path)
 }
 
 // settingsFiles locates files of settings for a project in the absolute folder projectDir.
@@ -57,7 +77,9 @@ func settingsFiles(projectDir string, paths []string) ([]manifest.SettingsFile, 
 			return nil, model.Faultf(path, 0, "cannot read the manifest: %v", archive.Reason(err))
 		}
 		fromProject, _ := filepath.Rel(projectDir, dir) // both are absolute
-		files = append(files, manifest.SettingsFile{Dir: archive.Dir(dir), Name: name, Shown: path, FromProject: fromProject})
+		files = append(files, manifest.SettingsFile{
+			Dir: archive.Dir(dir), Name: name, Shown: path, FromProject: fromProject, IsPersonal: path == PersonalSettings(),
+		})
 	}
 	return files, nil
 }
@@ -75,9 +97,17 @@ func OpenTerms(path string) (*Project, error) {
 func OpenSettings(manifestPath string) (*Project, error) {
 	proj, err := withSettings(manifestPath, SettingsPaths(manifestPath))
 	if err == nil {
-		proj.isPersonal = true
+		proj.makePersonal(manifestPath)
 	}
 	return proj, err
+}
+
+// makePersonal marks a project that has the settings of SettingsPaths.
+func (proj *Project) makePersonal(manifestPath string) {
+	proj.isPersonal = true
+	if manifestPath != "" {
+		_, proj.Refused = settingsAbove(manifestPath)
+	}
 }
 
 func withSettings(manifestPath string, paths []string) (*Project, error) {
@@ -104,7 +134,7 @@ func OpenFS(fsys fs.FS) (*Project, error) { return openFS(fsys, nil) }
 func OpenBuiltin(fsys fs.FS, manifestPath string) (*Project, error) {
 	proj, err := openFS(fsys, SettingsPaths(manifestPath))
 	if err == nil {
-		proj.isPersonal = true
+		proj.makePersonal(manifestPath)
 	}
 	return proj, err
 }
@@ -123,4 +153,25 @@ func openFS(fsys fs.FS, settings []string) (*Project, error) {
 		return nil, err
 	}
 	return &Project{Manifest: m, Dir: dir}, nil
+}
+
+// OpenEveryWay opens the manifest at path in each way that a command here could: with its problems, as the settings of
+// loose files, and as those of the built-in problems, whose folder is the current one.
+func OpenEveryWay(path string) ([]*Project, error) {
+	var projects []*Project
+	if !HasOnlySettings(path) {
+		whole, err := Open(path)
+		if err != nil {
+			return nil, err
+		}
+		projects = append(projects, whole)
+	}
+	for _, projectOf := range []string{path, ""} {
+		settings, err := withSettings(projectOf, SettingsPaths(path))
+		if err != nil {
+			return nil, err
+		}
+		projects = append(projects, settings)
+	}
+	return projects, nil
 }

@@ -34,6 +34,8 @@ type Terminal struct {
 	gap      bool // a blank line is owed before the next solution
 	started  bool
 	shown    evidenceKey // the case whose evidence ends the screen
+
+	saidProtection bool
 }
 
 // Event takes the run's next event.
@@ -41,7 +43,7 @@ func (t *Terminal) Event(e model.Event) {
 	switch e.Kind {
 	case model.RunStarted:
 		t.report = e.Report
-		t.printSetting()
+		t.PrintProtection(e.Report.Sandbox)
 		t.progress.start(t.Screen, e.Report, t.Ranks || t.AwaitsGate)
 	case model.SolutionJudged:
 		if !t.Ranks && !t.AwaitsGate {
@@ -84,12 +86,21 @@ func (t *Terminal) Tell(remark string) {
 	t.progress.whileHidden(func() { t.Wrap(Plain(""), Dim(remark)) })
 }
 
-func (t *Terminal) printSetting() {
-	switch s := t.report.Sandbox; {
-	case s.Mode == "off":
-		t.Wrap(Caution("note: "), Plain("the sandbox is off: solutions are limited, but not confined"))
-	case len(s.NotEnforced) > 0:
-		t.Wrap(Caution("note: "), Plain("this system lets the sandbox guard none of: %s; see `gavel doctor`", strings.Join(s.NotEnforced, ", ")))
+// PrintProtection is Screen.PrintProtection, but prints only once.
+func (t *Terminal) PrintProtection(p model.Protection) {
+	if !t.saidProtection {
+		t.Screen.PrintProtection(p)
+	}
+	t.saidProtection = true
+}
+
+// PrintProtection prints a note if a guard is missing.
+func (s Screen) PrintProtection(p model.Protection) {
+	switch {
+	case p.Mode == "off":
+		s.Wrap(Caution("note: "), Plain("the sandbox is off: solutions are limited, but not confined"))
+	case len(p.NotEnforced) > 0:
+		s.Wrap(Caution("note: "), Plain("this system lets the sandbox guard none of: %s; see `gavel doctor`", strings.Join(p.NotEnforced, ", ")))
 	}
 }
 
