@@ -34,7 +34,7 @@ type tracer struct {
 	processes map[int]*tracee // the living ones that count
 	deadCPU   time.Duration
 	peak      int64
-	// expected holds the processes whose parents have reported them, until they report themselves. It is kept only beside servers.
+	// expected holds the tasks whose parents have reported them, until they report themselves.
 	expected    map[int]bool
 	refused     int
 	replaced    bool // the main process has become another program
@@ -71,8 +71,13 @@ func (t *tracer) wait() (Usage, error) {
 	for started := t.forkedFrom != nil; !t.allGone(); {
 		var status unix.WaitStatus
 		var rusage unix.Rusage
-		tid, err := unix.Wait4(-1, &status, unix.WALL, &rusage)
+		awaited := t.nextToAwait()
+		tid, err := unix.Wait4(awaited, &status, unix.WALL, &rusage)
 		if err == unix.EINTR {
+			continue
+		}
+		if err != nil && awaited > 0 {
+			delete(t.expected, awaited)
 			continue
 		}
 		if err != nil {
@@ -122,6 +127,15 @@ func (t *tracer) wait() (Usage, error) {
 	return usage, failure
 }
 
+// nextToAwait is a task that has been started but not counted yet, or else -1 for any. The kernel reports older
+// tasks first, so on one core a parent could go on starting tasks while none of them is counted.
+func (t *tracer) nextToAwait() int {
+	for tid := range t.expected {
+		return tid
+	}
+	return -1
+}
+
 // allGone is for a thread with servers, which always has children left. A process whose parent was killed
 // before it could report it may be missed. That has never run, and addTask kills it in a later run.
 func (t *tracer) allGone() bool {
@@ -158,7 +172,7 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) {
 		process = t.addTask(tid)
 	}
 	event := eventOf(status)
-	if t.servers != nil && (event == unix.PTRACE_EVENT_FORK || event == unix.PTRACE_EVENT_VFORK || event == unix.PTRACE_EVENT_CLONE) {
+	if event == unix.PTRACE_EVENT_FORK || event == unix.PTRACE_EVENT_VFORK || event == unix.PTRACE_EVENT_CLONE {
 		t.expect(newTaskOf(tid))
 	}
 	switch {
