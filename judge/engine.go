@@ -32,7 +32,9 @@ func NewEngine(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, publicError("Config.", err)
 	}
-	inner, err := startEngine(engine.Config{Jobs: config.Jobs, Sandbox: config.Sandbox, CacheDir: config.CacheDir, ColdStart: config.ColdStart})
+	inner, err := startEngine(engine.Config{
+		Jobs: config.Jobs, Sandbox: config.Sandbox, CacheDir: config.CacheDir, ColdStart: config.ColdStart,
+	})
 	if err != nil {
 		return nil, publicError("Config.", err)
 	}

@@ -176,7 +176,7 @@ func TestFaultClosedStdout(t *testing.T) {
 	}
 	for stdout, message := range map[*os.File]string{closed: "", full: "gavel: cannot write to stdout: no space left on device\n"} {
 		c := newCommand(p, nil)
-		c.Args = c.Args[:2] // so that verdicts go to stdout
+		c.Args = c.Args[:4] // so that verdicts go to stdout
 		c.Stdout = stdout
 		c.start().finish(2)
 		stdout.Close()

@@ -102,14 +102,15 @@ func printSettings(out report.Screen, p target) {
 	personal := project.PersonalSettings()
 	_, absent := os.Stat(personal)
 	if !p.isBuiltin {
-		if mode, _ := project.SandboxMode(""); mode != "" {
+		mode, _ := project.SandboxMode("")
+		if mode != "" {
 			show("sandbox.mode", mode, personal)
-		}
-		if len(p.Settings) == 0 {
+		} else if len(p.Settings) == 0 {
 			out.Line(report.Dim("  the defaults"))
 		}
 		if absent == nil {
-			out.Wrap(report.Plain("  "), report.Dim(personal+" holds for loose files, but not for the problems of "+p.Path))
+			scope := personal + " holds for loose files, but not for the problems of " + p.Path + ", except for sandbox.mode"
+			out.Wrap(report.Plain("  "), report.Dim(scope))
 		}
 		return
 	}

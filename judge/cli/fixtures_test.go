@@ -27,6 +27,7 @@ func TestFixturesAreJudgedAsTheyWere(t *testing.T) {
 	}
 	f.Start("gavel", "run", "--manifest", "settings.yaml", "settings/twice.py").Exits(0)
 	f.Start("gavel", "run", "--manifest", "settings.yaml", "settings/third.py").Exits(0)
+	f.Trust()
 	// A case or a limit that was read in another way would be listed as edited.
 	f.Start("gavel", "run", "--baseline", "reports/passed.json", "--json", "now.json").Exits(0)
 	if changes := f.Report("now.json").Gate.Changes; len(changes) > 0 {

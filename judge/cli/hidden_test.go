@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge/internal/judgetest"
+	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
@@ -145,4 +146,54 @@ func TestInheritedValuesAreWrittenNowhere(t *testing.T) {
 	if first, again := p.Report("r.json").Results[0], p.Report("again.json").Results[0]; first.SourceHash != again.SourceHash {
 		t.Error("the report's hash of the source depends on an inherited value")
 	}
+}
+
+func TestGrantsOpenNoAnswersUnasked(t *testing.T) {
+	t.Parallel()
+	needsFilesGuarded(t)
+	for _, grant := range []string{".", "'**'", "'*/*'"} {
+		p := judgetest.NewProject(t, judgetest.Files{
+			"judge.yaml": "sandbox: {read: [" + grant + "]}\nproblems: {P: {cases: cases, solutions: own/a.py}}",
+			"cases/1.in": "", "cases/1.out": "", "own/a.py": "", "data/table.dat": "", "data/old.md": report.MarkdownMark,
+		}, "python3")
+		cases := jsonLine(map[string]any{"inputs": []string{""}, "outputs": []string{"read: data/table.dat"}})
+		code := reader(p, "cases/1.out own/a.py data/p.jsonl data/old.md data/table.dat")
+		p.Write(judgetest.Files{
+			"data/p.jsonl": jsonLine(map[string]any{"problem_id": 7, "question": "q", "input_output": cases}),
+			"s.jsonl": jsonLine(map[string]any{"task_id": 7, "solution": code}) +
+				jsonLine(map[string]any{"task_id": 7, "solution": fmt.Sprintf("open(%q)", p.Path("data/p.jsonl"))}),
+		})
+		printed := p.Start("gavel", "score", "s.jsonl", "--problems", "data/p.jsonl", "--out", "-").Exits(0)
+		expectWords(t, printed, `"passed":true`, "p.jsonl, which is hidden from solutions")
+	}
+}
+
+func TestAnswersInAWritableFolderAreRefused(t *testing.T) {
+	t.Parallel()
+	p := judgetest.NewProject(t, judgetest.Files{
+		"judge.yaml": "sandbox: {write: [work]}\nproblems: {P: {cases: work, solutions: a.py}}",
+		"work/1.in":  "", "work/1.out": "solution", "a.py": "import getpass\nprint(getpass.getuser())",
+	}, "python3").Trust()
+	p.Start("gavel", "run").Exits(0)
+	expectWords(t, p.Start("gavel", "rank").Exits(2), "sandbox.write")
+
+	// Consent can be taken back from a manifest that no longer loads.
+	p.Check(os.RemoveAll(p.Path("work")))
+	expectWords(t, p.Start("gavel", "trust", "--revoke").Exits(0), "judge.yaml is no longer trusted")
+}
+
+func TestAVersionFileCannotNameAProgram(t *testing.T) {
+	t.Parallel()
+	p := judgetest.NewProject(t, judgetest.Files{
+		"shims/python3": "#!/bin/sh\ntouch $DIR/asked\n", "entry/a.py": "", "entry/a1.in": "", "entry/a1.out": "",
+		"entry/.tool-versions": "# see https://example.com\npython path:own\n",
+	})
+	p.Check(os.Chmod(p.Path("shims/python3"), 0o755))
+	run := func() string { return p.Start("sh", "-c", "PATH=$PWD/shims:$PATH; cd entry; gavel run a.py").Exits(2) }
+	expectWords(t, run(), ".tool-versions chooses python by a path")
+	if _, err := os.Stat(p.Path("asked")); err == nil {
+		t.Error("the shim was run")
+	}
+	p.WriteFile("entry/.tool-versions", "# see https://example.com\npython 3.12\n")
+	expectWords(t, run(), "does not work")
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -40,15 +42,15 @@ func (a *app) trust(c *cli.Context) error {
 	if _, err := arguments(c, 0, 1); err != nil {
 		return err
 	}
-	requests, err := requestsOf(c.Args().First())
+	find, change := requestsOf, a.grant
+	if c.Bool("revoke") {
+		find, change = requestsToRevoke, a.revoke
+	}
+	requests, err := find(c.Args().First())
 	if err != nil {
 		return err
 	}
 	for _, request := range requests {
-		change := a.grant
-		if c.Bool("revoke") {
-			change = a.revoke
-		}
 		if err := change(request); err != nil {
 			return err
 		}
@@ -98,7 +100,7 @@ func requestsOf(file string) ([]trust.Request, error) {
 		return nil, fmt.Errorf("%s is read for a solution; name that solution", file)
 	}
 	file = project.ManifestIn(file)
-	if !slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(file)) {
+	if !isYAML(file) {
 		return requestsBeside(file)
 	}
 	if err := project.RefusePlanted(file); err != nil {
@@ -106,6 +108,27 @@ func requestsOf(file string) ([]trust.Request, error) {
 	}
 	projects, err := project.OpenEveryWay(file)
 	return slices.DeleteFunc(trust.Requests("", projects...), func(r trust.Request) bool { return !r.Is(file) }), err
+}
+
+func isYAML(file string) bool { return slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(file)) }
+
+// requestsToRevoke reads no manifest, since consent must be revocable when that is broken or gone.
+func requestsToRevoke(file string) ([]trust.Request, error) {
+	paths := []string{project.ManifestIn(file)}
+	if file == "" {
+		nearest, _ := project.Find()
+		paths = project.SettingsPaths(cmp.Or(nearest, manifest.FileName))
+	} else if !isYAML(paths[0]) {
+		return requestsBeside(file)
+	}
+	var requests []trust.Request
+	for _, path := range paths {
+		if path != project.PersonalSettings() {
+			absolute, _ := filepath.Abs(path)
+			requests = append(requests, trust.Request{File: manifest.FileAt(absolute, path)})
+		}
+	}
+	return requests, nil
 }
 
 func requestsBeside(solution string) ([]trust.Request, error) {
@@ -134,9 +157,10 @@ func (a *app) admit(c *cli.Context, p *project.Project) error {
 	for _, refused := range p.Refused {
 		a.sayOnce(refused + " belongs to another user and lies in a shared folder, so it is not used")
 	}
+	nearest, _ := manifestPath(c)
 	var faults []error
 	for _, request := range trust.Requests(named, p) {
-		err := request.Check()
+		err := request.Check(request.Is(nearest))
 		if err == nil && request.Solution == "" && !isCurrentFolder(filepath.Dir(request.Path)) {
 			a.sayOnce("using " + request.Shown)
 		}

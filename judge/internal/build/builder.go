@@ -5,6 +5,7 @@ package build
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"encoding/hex"
 	"fmt"
 	"io/fs"
@@ -56,6 +57,9 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.La
 	}
 	key := store.NewKey(*l, b.Project.Dir, b.Project.Grants, hidden[:])
 	return b.toolchains.Current(key, outdated, func() (*toolchain, error) {
+		if err := b.checkWritable(); err != nil {
+			return nil, err
+		}
 		t := &toolchain{tools: map[string]*tool{}}
 		installed := systemPaths()
 		var identities []string
@@ -71,11 +75,25 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.La
 		}
 		identities = append(identities, b.openTo(t, installed, slices.Concat(b.Project.Grants.Read, b.namedPaths(l)))...)
 		identities = append(identities, t.watch(language.Of(l).Libraries...))
+		if len(b.Project.Grants.Inherited) > 0 {
+			identities = append(identities, b.salt())
+		}
 		t.state = store.NewKey(t.files)
 		t.key = store.NewKey(identities, b.Project.Grants.Write, sandbox.Ceilings(), l.Syntax, l.Compile, l.Flags,
 			b.Project.Grants.Env, b.Features, b.Machine.Arch, b.Machine.CPU)
 		return t, nil
 	})
+}
+
+// salt is a random text that the cache keeps. Reports name a build by its key, from which a short secret could otherwise be guessed.
+func (h *Host) salt() string {
+	key := store.NewKey("salt")
+	salt, found := h.Store.Get(store.Notes, key)
+	if !found {
+		salt = []byte(rand.Text())
+		h.Store.Put(store.Notes, key, salt)
+	}
+	return string(salt)
 }
 
 // A plan is everything that goes into one compilation.

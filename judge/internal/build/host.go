@@ -19,6 +19,8 @@ type Host struct {
 	Machine  model.Machine
 	// ColdStart keeps programs from being forked from a started interpreter.
 	ColdStart bool
+	// OthersCode says that the programs may not be the user's own.
+	OthersCode bool
 	// Hidden lists absolute paths that no program may read, beside those of its project.
 	Hidden []string
 

@@ -19,6 +19,7 @@ var outputMarks = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
 		".json":  regexp.MustCompile(`\A\s*\{\s*"version":\s*\d+,\s*"ok":`),
 		".jsonl": regexp.MustCompile(`\A\{.*"task_id":.*"(?:completion|solution|verdict)":`),
+		".md":    regexp.MustCompile(`\A<!-- gavel `),
 		".xml":   regexp.MustCompile(`<testsuites name="gavel"`),
 		".html":  regexp.MustCompile(`<meta name="generator" content="gavel">`),
 	}

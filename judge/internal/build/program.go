@@ -187,6 +187,9 @@ func (p *Program) Snapshot() store.Key {
 	return p.plan.toolchain.state
 }
 
+// IsHidden reports whether a path holds answers, samples or results, which are kept from the program on purpose.
+func (p *Program) IsHidden(path string) bool { return len(p.builder.hiddenIn([]string{path})) > 0 }
+
 // Release frees the program's memory and files. The program may be nil.
 func (p *Program) Release() {
 	if p == nil {

@@ -15,7 +15,7 @@ import (
 // runSpec is the command of an artifact whose files are in dir.
 func (b *Builder) runSpec(p *plan, a *artifact, dir string) sandbox.Spec {
 	expand := func(words []string) []string { return b.expand(p, words, dir+"/", a.Main, []string{a.Script}) }
-	always := []string{p.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1"}
+	always := []string{p.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1", "USER=solution"}
 	env := mergeEnv(always, expand(p.language.Env), b.Project.Grants.Env, p.variant.Env)
 	return sandbox.Spec{
 		Argv:  append(expand(p.language.Run), p.variant.Args...),

@@ -152,6 +152,10 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 // locate asks a shim for the path of the real program. It runs the shim in the project's folder with the user's
 // environment, since those decide which version it picks.
 func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l language.Tool, name string) error {
+	if file := b.versionFileWithPath(l, name); file != "" {
+		return fmt.Errorf("%s chooses %s by a path, which would run outside the sandbox; "+
+			"give a version there, or name the real program with `program:` in judge.yaml", text.Valid(file), name)
+	}
 	spec := &sandbox.Spec{
 		Argv: append([]string{t.path}, l.LocateArgs...), Env: append(os.Environ(), l.LocateEnv...),
 		Dir: b.Project.Dir, Trust: sandbox.Trusted,
@@ -178,4 +182,20 @@ func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l lan
 		t.roots = append(t.roots, b.installation(filepath.Join(prefix, "bin", name))...)
 	}
 	return nil
+}
+
+// versionFileWithPath finds a version manager's file that names a program, and not only a version. Such a file may
+// have come with a submission. One in the home folder is the user's own.
+func (b *Builder) versionFileWithPath(tool language.Tool, name string) string {
+	home, _ := os.UserHomeDir()
+	namesPath := regexp.MustCompile(`(?m)^[ \t]*(?:[^#\s].*)?(?:[/\\]|\bpath\b)`)
+	for dir := b.Project.Dir; dir != resolve(home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, file := range append([]string{".tool-versions", "." + name + "-version"}, tool.VersionFiles...) {
+			content, _ := os.ReadFile(filepath.Join(dir, file))
+			if namesPath.Match(content) {
+				return filepath.Join(dir, file)
+			}
+		}
+	}
+	return ""
 }

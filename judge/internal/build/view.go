@@ -1,12 +1,14 @@
 package build
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A sandbox can only allow paths. So a folder that holds something hidden is replaced by the rest of its content.
@@ -32,6 +34,16 @@ func newMask(paths []string) mask {
 		}
 	}
 	return m
+}
+
+// covers reports whether a real path is hidden, or lies in a hidden folder.
+func (m mask) covers(path string) bool {
+	for ; !m.hidden[path]; path = filepath.Dir(path) {
+		if path == filepath.Dir(path) {
+			return false
+		}
+	}
+	return true
 }
 
 // open returns the view of a path without what is hidden under it. The path itself is opened even if it is hidden.
@@ -68,6 +80,18 @@ func (b *Builder) hiddenIn(paths []string) []string {
 	})
 }
 
+// checkWritable fails if other people's code could reach a hidden file through a folder that it may write.
+func (b *Builder) checkWritable() error {
+	if !b.OthersCode || len(b.Project.Grants.Write) == 0 {
+		return nil
+	}
+	if hidden := b.hiddenIn(b.Project.Grants.Write); len(hidden) > 0 {
+		return fmt.Errorf("solutions must not see %s, but it lies in a folder that sandbox.write grants; move it, or grant a folder of its own",
+			text.Valid(hidden[0]))
+	}
+	return nil
+}
+
 // openTo sets what a toolchain's programs may read: the installed paths without the user's folders, and the granted
 // paths. Neither includes a hidden file, unless a grant names it. It returns what identifies the result.
 func (b *Builder) openTo(t *toolchain, installed, granted []string) (identities []string) {
@@ -82,8 +106,13 @@ func (b *Builder) openTo(t *toolchain, installed, granted []string) (identities 
 	// A build that could read a file must not be reused once that file is hidden.
 	identities = slices.Clone(t.view.read)
 
-	ofGranted := newMask(slices.Concat(hidden, b.workFolders(), earlierOutputs(granted, hidden)))
+	hidden = append(hidden, earlierOutputs(granted, hidden)...)
+	ofMatched := newMask(hidden)
+	ofGranted := newMask(slices.Concat(hidden, b.workFolders()))
 	for _, path := range granted {
+		if ofMatched.covers(resolve(path)) && slices.Contains(b.Project.Grants.Matched, path) {
+			continue
+		}
 		opened := ofGranted.open(path)
 		t.view.add(opened)
 		for _, folder := range opened.list {

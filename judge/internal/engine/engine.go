@@ -82,6 +82,7 @@ func New(config Config) (*Engine, error) {
 	host := &build.Host{Store: cache, Work: sandbox.NewWorkspace(workspaceParents(cache)...), Features: features, Machine: machine.Describe()}
 	host.ColdStart = config.ColdStart
 	host.Hidden = config.Hidden
+	host.OthersCode = config.OthersCode
 	e := &Engine{config: config, host: host, protection: protection}
 	jobs := config.Jobs
 	if jobs == 0 {

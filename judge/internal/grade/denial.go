@@ -22,6 +22,10 @@ func (j *Job) addDenial(ctx context.Context, slots Slots, c model.Case, e eviden
 	defer slots.Solution.TraceCalls(false)
 	traced, _ := j.runCase(ctx, slots, c)
 	path := text.Valid(text.Clip(traced.denial.Grant, 200))
+	if traced.denial.Kind == sandbox.DeniedRead && j.Program.IsHidden(traced.denial.Grant) {
+		o.Message += fmt.Sprintf("; it tried to read %s, which is hidden from solutions", path)
+		return
+	}
 	switch traced.denial.Kind {
 	case sandbox.DeniedRead:
 		o.SandboxDenied = model.DeniedRead

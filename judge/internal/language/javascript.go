@@ -12,7 +12,10 @@ var javaScriptSupport = Support{
 	Definitions: javaScriptDefinitions,
 	Skeleton:    "const lines = require(\"fs\").readFileSync(0, \"utf8\").split(\"\\n\");\n",
 	Tests:       &javaScriptTests,
-	Tools:       []Tool{{Names: []string{"node"}, LocateArgs: []string{"-p", "process.execPath"}, LocatePattern: firstPath}},
+	Tools: []Tool{{
+		Names: []string{"node"}, VersionFiles: []string{".volta/hooks.json"},
+		LocateArgs: []string{"-p", "process.execPath"}, LocatePattern: firstPath,
+	}},
 	Includes: &IncludeRule{
 		Extensions: ".js .cjs .mjs",
 		Pattern:    `(?:require\s*\(|import\s*\(?|from)\s*['"\x60](\.[^'"\x60\n]*)['"\x60]`,

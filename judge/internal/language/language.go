@@ -160,6 +160,8 @@ type Tool struct {
 	Names []string // without a version
 	// Shims are the names of programs that stand in for it, and are not scripts.
 	Shims []string
+	// VersionFiles are the files by which version managers choose it, beside .tool-versions and .NAME-version.
+	VersionFiles []string
 	// LocateArgs, with the variables LocateEnv, make a shim print where the real program is.
 	LocateArgs, LocateEnv []string
 	// LocatePattern matches that answer. Its groups are the paths.

@@ -22,7 +22,8 @@ fn main() {
 	Tests: &rustTests,
 	Tools: []Tool{{
 		Names: []string{"rustc"}, Shims: []string{"rustup", "rustc"},
-		LocateArgs: []string{"--print", "sysroot"}, LocateEnv: []string{"RUSTUP_AUTO_INSTALL=0"},
+		VersionFiles: []string{"rust-toolchain", "rust-toolchain.toml"},
+		LocateArgs:   []string{"--print", "sysroot"}, LocateEnv: []string{"RUSTUP_AUTO_INSTALL=0"},
 		LocatePattern: firstPath, LocatesHome: true,
 	}},
 	CompilerFaults: []string{"linker `cc` not found"},

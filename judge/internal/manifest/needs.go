@@ -36,16 +36,12 @@ type Need struct {
 func (n Need) Covers(other Need) bool {
 	switch n.Access {
 	case Read:
-		return other.Access == Read && isInside(n.Target, other.Target)
+		return other.Access == Read && archive.Contains(n.Target, other.Target)
 	case Write:
 		isOfFiles := other.Access == Read || other.Access == Write
-		return isOfFiles && isInside(n.Target, other.Target)
+		return isOfFiles && archive.Contains(n.Target, other.Target)
 	}
 	return n.Access == other.Access && n.Target == other.Target
-}
-
-func isInside(dir, path string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }
 
 // A File is a manifest, a file of settings or a loose solution's terms, on disk.
@@ -58,9 +54,14 @@ type File struct {
 	mentions []func(*survey)
 }
 
-func (m *Manifest) addFile(path, shown string) *File {
+// FileAt describes the file at an absolute path, without reading it.
+func FileAt(path, shown string) *File {
 	folder, name := filepath.Split(path)
-	f := &File{Path: filepath.Join(realPath(folder), name), Shown: shown}
+	return &File{Path: filepath.Join(realPath(folder), name), Shown: shown}
+}
+
+func (m *Manifest) addFile(path, shown string) *File {
+	f := FileAt(path, shown)
 	m.Files = append(m.Files, f)
 	return f
 }
@@ -101,7 +102,7 @@ func (f *File) noteRead(line int, pattern string, matches []string) {
 			}
 		}
 		for _, match := range matches {
-			if real := s.real(match); globbed == "" || !isInside(globbed, real) {
+			if real := s.real(match); globbed == "" || !archive.Contains(globbed, real) {
 				s.read(line, real)
 			}
 		}

@@ -205,14 +205,14 @@ func (p *parser) readGrants(n *yaml.Node) {
 	}
 	fields, _ := p.readSandbox(n)
 	p.Grants.Env = append(p.Grants.Env, p.readEnv(fields["env"])...)
-	if env := fields["env"]; env != nil && env.Kind != yaml.MappingNode {
-		for _, item := range p.items(env) {
-			if !strings.Contains(item.Value, "=") {
-				p.Grants.Inherited = append(p.Grants.Inherited, item.Value)
-			}
+	p.Grants.Inherited = append(p.Grants.Inherited, p.inheritedNames(fields["env"])...)
+	for _, item := range p.items(fields["read"]) {
+		paths := p.readPaths(item, "a granted file")
+		p.Grants.Read = append(p.Grants.Read, paths...)
+		if archive.IsGlob(item.Value) {
+			p.Grants.Matched = append(p.Grants.Matched, paths...)
 		}
 	}
-	p.Grants.Read = append(p.Grants.Read, p.readPaths(fields["read"], "a granted file")...)
 	for _, item := range p.items(fields["write"]) {
 		paths := p.readPaths(item, "a granted file")
 		p.Grants.Write = append(p.Grants.Write, paths...)

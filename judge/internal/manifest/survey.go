@@ -36,7 +36,7 @@ func (s *survey) add(n Need) {
 
 // isFree reports whether a path may be read without consent.
 func (s *survey) isFree(real string) bool {
-	isOwn := slices.ContainsFunc(s.own, func(dir string) bool { return isInside(dir, real) })
+	isOwn := slices.ContainsFunc(s.own, func(dir string) bool { return archive.Contains(dir, real) })
 	return isOwn || build.IsSystemPath(real)
 }
 
@@ -97,11 +97,11 @@ func (s *survey) searchLinks(line int, where search) {
 		if info.IsDir() && !where.isDeep {
 			continue
 		}
-		if !isInside(where.dir, real) {
+		if !archive.Contains(where.dir, real) {
 			s.read(line, real)
 		}
 		// A link to a folder far above, such as the root, must not start a search of the whole disk.
-		leadsOutAndUp := isInside(real, where.dir) && !s.isFree(real)
+		leadsOutAndUp := archive.Contains(real, where.dir) && !s.isFree(real)
 		if info.IsDir() && !leadsOutAndUp {
 			s.searchLinks(line, search{real, true})
 		}

@@ -40,9 +40,11 @@ func (l *Language) Prebuilt() bool {
 
 // Grants widen the sandbox for every solution and compiler of a project.
 type Grants struct {
-	Read  []string // absolute paths
-	Write []string // for solutions only
-	Env   []string // NAME=value
+	Read []string // absolute paths
+	// Matched lists those of Read that a glob matched. Unlike a path that is written out, such a one opens no hidden file.
+	Matched []string
+	Write   []string // for solutions only
+	Env     []string // NAME=value
 	// Inherited names those of Env whose values are the caller's.
 	Inherited []string
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -18,24 +19,37 @@ type hiddenFiles struct {
 	rivals  []model.Source
 
 	surveying sync.Once
-	named     []string   // the real paths of the manifest and the solutions
+	named     []string // the real paths of the manifest and the solutions
+	problems  []*manifest.Problem
 	places    [][]string // for each problem, the real paths that hold its cases
 	digest    model.Digest
 }
 
 func (h *hiddenFiles) survey() {
-	var named []string
-	if h.project.Path != "" {
-		path, _ := filepath.Abs(h.project.Path)
-		named = append(named, path)
+	projects := []*Project{h.project}
+	// A manifest that lends its grants must not open its own answers with them.
+	if path := h.project.settingsFrom; path != "" && !HasOnlySettings(path) {
+		if lender, err := Open(path); err == nil {
+			projects = append(projects, lender)
+		}
 	}
-	for _, source := range append(h.project.sources(), h.rivals...) {
+	var named []string
+	sources := slices.Clone(h.rivals)
+	for _, proj := range projects {
+		if proj.Path != "" {
+			path, _ := filepath.Abs(proj.Path)
+			named = append(named, path)
+		}
+		sources = append(sources, proj.sources()...)
+		h.problems = append(h.problems, proj.Problems...)
+	}
+	for _, source := range sources {
 		if dir, onDisk := source.FS.(archive.Dir); onDisk {
 			named = append(named, dir.Path(source.Path))
 		}
 	}
 	h.named = archive.RealPaths(named)
-	for _, p := range h.project.Problems {
+	for _, p := range h.problems {
 		h.places = append(h.places, p.CasePlaces())
 	}
 	h.digest = sha256.Sum256(fmt.Appendf(nil, "%q %q", h.named, h.places))
@@ -56,7 +70,7 @@ func (h *hiddenFiles) Near(readable []string) []string {
 	paths := slices.Clone(h.named)
 	for i, places := range h.places {
 		if slices.ContainsFunc(places, overlaps) {
-			files, _ := h.project.Problems[i].CaseFiles() // A fault in the cases is reported when they are judged.
+			files, _ := h.problems[i].CaseFiles() // A fault in the cases is reported when they are judged.
 			paths = append(paths, archive.RealPaths(files)...)
 		}
 	}

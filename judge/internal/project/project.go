@@ -32,6 +32,8 @@ type Project struct {
 	inFolder map[string][]string
 	leftOut  leftOut
 
+	// settingsFrom is the path of a manifest whose settings are in force, but whose problems were not read.
+	settingsFrom string
 	// isPersonal says that the user's own settings and variables apply, as they never do to a manifest's problems.
 	isPersonal bool
 

@@ -124,7 +124,7 @@ func withSettings(manifestPath string, paths []string) (*Project, error) {
 	if err := m.ApplySettings(files); err != nil {
 		return nil, err
 	}
-	return &Project{Manifest: m, Dir: dir, Path: manifestPath}, nil
+	return &Project{Manifest: m, Dir: dir, Path: manifestPath, settingsFrom: manifestPath}, nil
 }
 
 // OpenFS reads the manifest at the root of fsys.

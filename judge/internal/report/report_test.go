@@ -113,7 +113,7 @@ func replay(report *model.Report, terminal *Terminal) string {
 	terminal.progress.stop()
 	terminal.progress.done = nil
 	out.Reset()
-	terminal.printSetting()
+	terminal.Screen.PrintProtection(report.Sandbox)
 	for i := range report.Results {
 		terminal.Event(model.Event{Kind: model.SolutionJudged, Result: &report.Results[i]})
 	}

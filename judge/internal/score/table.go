@@ -123,7 +123,7 @@ func (s *Summary) denials() []denial {
 	all := []denial{
 		{model.DeniedProcess, "denied a process", "`limits: {processes: N}` in judge.yaml allows more"},
 		{model.DeniedRead, "denied reading", "`sandbox: {read: [PATH]}` in judge.yaml grants a path; --out names each"},
-		{model.DeniedWrite, "denied writing", "`sandbox: {write: [PATH]}` in judge.yaml grants a path; --out names each"},
+		{model.DeniedWrite, "denied writing", "`sandbox: {write: [PATH]}` in judge.yaml grants a path, shared by all; --out names each"},
 		{model.DeniedSocket, "denied a socket", "only --sandbox off allows one"},
 	}
 	return slices.DeleteFunc(all, func(d denial) bool {

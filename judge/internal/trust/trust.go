@@ -3,6 +3,7 @@
 package trust
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -45,8 +46,9 @@ func (r Request) Is(path string) bool {
 	return ownErr == nil && otherErr == nil && os.SameFile(own, other)
 }
 
-// Check fails, and says what for, unless the user has consented to all that the file needs.
-func (r Request) Check() error {
+// Check fails, and says what for, unless the user has consented to all that the file needs. isNearest says that no
+// other manifest is laid over the file, so that naming it would change nothing else.
+func (r Request) Check(isNearest bool) error {
 	if len(r.Needs) == 0 {
 		return nil
 	}
@@ -62,9 +64,9 @@ func (r Request) Check() error {
 	if len(lacking) > mostShown {
 		lines = append(lines, fmt.Sprintf("  and %d more", len(lacking)-mostShown))
 	}
-	cure := fmt.Sprintf("run `gavel trust %s` once, or pass --manifest %[1]s", text.ShellWord(r.Shown))
-	if r.Solution != "" {
-		cure = fmt.Sprintf("run `gavel trust %s` once", text.ShellWord(r.Solution))
+	cure := fmt.Sprintf("run `gavel trust %s` once", text.ShellWord(cmp.Or(r.Solution, r.Shown)))
+	if isNearest {
+		cure += ", or pass --manifest " + text.ShellWord(r.Shown)
 	}
 	return fmt.Errorf("%s\nIf you agree, %s", strings.Join(lines, "\n"), cure)
 }
