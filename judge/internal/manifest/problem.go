@@ -34,7 +34,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	before := len(p.faults)
 	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions",
 		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference", "tests", "prefix", "prelude",
-		"order")
+		"order", "unresolved")
 	if len(p.items(fields["cases"])) == 0 && fields["tests"] == nil && len(p.faults) == before {
 		p.failf(key, "problem %s has no cases; list them under `cases:`", problem.Name)
 	}
@@ -46,6 +46,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 			}
 		}
 	}
+	problem.Unresolved = p.readTexts(fields["unresolved"], "an entry of `unresolved`")
 	p.readSignature(problem, key, fields)
 	p.readTests(problem, fields)
 	p.readLimits(&problem.Limits, fields["limits"])

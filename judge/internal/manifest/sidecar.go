@@ -21,7 +21,8 @@ func (m *Manifest) ApplySidecar(problem *Problem, dir archive.Dir, name string) 
 	own := *m
 	own.FS = archive.Dir(dir.Path(path.Dir(name)))
 	p := &parser{reader: reader{file: name}, Manifest: &own, origin: m.addFile(dir.Path(name), name)}
-	fields := p.fields(root, "the problem", "title", "url", "limits", "checker", "interactor", "files")
+	fields := p.fields(root, "the problem", "title", "url", "limits", "checker", "interactor", "files", "unresolved")
+	problem.Unresolved = p.readTexts(fields["unresolved"], "an entry of `unresolved`")
 	var title string
 	set(&p.reader, &title, fields["title"], "title", parseText)
 	p.readLimits(&problem.Limits, fields["limits"])

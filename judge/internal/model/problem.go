@@ -28,6 +28,9 @@ type Problem struct {
 	Folder        Folder   // may be nil
 	Scoring       *Scoring // nil if cases only pass or fail
 	Order         string   // the leaderboard's order: TotalOrder, RelativeOrder, or "" if none was named
+	// Unresolved lists what an import could not read. While there is any, the problem gives no verdict.
+	Unresolved []string
+
 	// These programs are used by stress tests, and may be nil. The generator also makes the inputs that are Generated.
 	Generator, Validator, Reference *Source
 	GeneratorConvention             Convention // AHC, or "" for one that takes SEED SIZE and prints
