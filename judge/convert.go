@@ -174,7 +174,7 @@ func (p *Program) model(languages *manifest.Languages, field, name string) (*mod
 		return nil, model.FieldErrorf(field+".Source", "it %w", err)
 	}
 	info := model.JuryInfo{Convention: model.Convention(p.Convention), Name: source.Name, Args: p.Args, FullScore: p.FullScore}
-	return &model.Jury{JuryInfo: info, Source: source}, nil
+	return &model.Jury{JuryInfo: info, Source: source, AcceptsEmpty: p.AcceptsEmpty}, nil
 }
 
 func (s Submission) model(languages *manifest.Languages, problem *model.Problem, grader map[string]string) (

@@ -253,10 +253,9 @@ func TestEngineKeepsNoFilesOfFinishedWork(t *testing.T) {
 	t.Setenv("TMPDIR", temp)
 	e := newEngine(t, judge.Config{})
 	problem := judge.Problem{Cases: okCase, CustomChecker: &judge.Program{Convention: "testlib", Language: "sh", Source: "exit 0"}}
-	result := judgeAs(t, e, problem, shell("echo ok"), judge.AC)
-	if len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "accepts an empty output") {
-		t.Errorf("the notes are %q", result.Notes)
-	}
+	judgeAs(t, e, problem, shell("echo ok"), judge.JE)
+	problem.CustomChecker.AcceptsEmpty = true
+	judgeAs(t, e, problem, shell("echo ok"), judge.AC)
 	if left, _ := filepath.Glob(filepath.Join(temp, "gavel-*", "program*")); len(left) > 0 {
 		t.Errorf("%v is left", left)
 	}

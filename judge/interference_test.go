@@ -179,6 +179,13 @@ func TestFaultBusyCPUHoldsUpThreadsInTurn(t *testing.T) {
 	}
 	p := probeProject(t, "limits: {time: 500ms, wall: 600ms}", passes("threads-in-turn 30"))
 	newCommand(p, []string{"taskset", "-c", core}, "--jobs", "1").start().finish(0)
+
+	// Waiting for the core is no nearness to the wall limit either.
+	p = probeProject(t, "limits: {time: 500ms, wall: 600ms}", passes("spin 200"))
+	report := newCommand(p, []string{"taskset", "-c", core}, "--jobs", "1").start().finish(0)
+	if c := report.Results[0].Cases[0]; c.NearMiss {
+		t.Errorf("it is a near miss, after %g ms", c.WallMS)
+	}
 }
 
 func TestFaultCompilerThatDies(t *testing.T) {

@@ -45,10 +45,7 @@ languages: {reader: {base: python, extensions: [.reads], env: {WORD: "{project}/
 problems:
   P: {solutions: %s, checker: {testlib: %s}, cases: [{input: 1, output: ok}, {input: 2, output: ok}]}`, names[0], names[1])})
 			edited := &p.Run(afterFirstCase(func() { p.Write(judgetest.Files{"word": "ok"}) })).Results[0]
-			judgetest.ExpectVerdict(t, edited, judge.WA, "word changed during the run")
-			if got := edited.Cases[1].Verdict; got != judge.AC {
-				t.Fatalf("the second case is %s, so it did not see the edit", got)
-			}
+			judgetest.ExpectVerdict(t, edited, judge.JE, "word changed during the run")
 			p.Write(judgetest.Files{"word": "no"})
 			if got := p.Run(judge.Options{}).Results[0].Cases[1].Verdict; got != judge.WA {
 				t.Errorf("with the edit undone, the second case is %s", got)
@@ -92,7 +89,7 @@ gcc "$@"
 [ "$(cat DIR/lib/word.h)" = '#define WORD "no"' ] || printf '#define WORD "no"' >DIR/lib/word.h
 `, "DIR", p.Dir)})
 	os.Chmod(p.Path("compiler"), 0o755)
-	judgetest.ExpectVerdict(t, &p.Run(judge.Options{Sandbox: "off"}).Results[0], judge.AC, "lib changed during the run")
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{Sandbox: "off"}).Results[0], judge.JE, "lib changed during the run")
 	judgetest.ExpectVerdict(t, &p.Run(judge.Options{Sandbox: "off"}).Results[0], judge.WA)
 }
 

@@ -82,6 +82,8 @@ type Program struct {
 	Args []string
 	// FullScore, unless 0, is the score that means full marks for a case.
 	FullScore float64
+	// AcceptsEmpty says that a checker is right to give an empty output full marks. Otherwise that is JE.
+	AcceptsEmpty bool
 }
 
 // A Submission is a solution's source, and how to run it.

@@ -112,7 +112,7 @@ func TestSandboxNamesWhatItDenied(t *testing.T) {
 	p := judgetest.NewProject(t, judgetest.Files{"judge.yaml": oneCase("'*.py'"), "table": ""})
 	tests := []struct{ name, source, denied, mention string }{
 		{"read.py", fmt.Sprintf("open(%q)", p.Path("table")), "read", p.Path("table") + ", which sandbox.read does not grant"},
-		{"write.py", "import multiprocessing\nmultiprocessing.Lock()", "write", "/dev/shm, which sandbox.write does not grant"},
+		{"write.py", "open('/dev/shm/gavel-test', 'w')", "write", "/dev/shm, which sandbox.write does not grant"},
 		{"socket.py", "import socket\nsocket.socket()", "socket", "--sandbox off"},
 		{"process.py", "import subprocess\nsubprocess.check_call(['true'])", "process", "limits.processes"},
 		{"missing.py", "open('input.txt')", "", ""},

@@ -135,6 +135,7 @@ components:
         language: {type: string, description: The default is the solution's.}
         args: {type: [string, array]}
         full_score: {type: number}
+        accepts_empty: {type: boolean}
     RunRequest:
       type: object
       required: [code, language]

@@ -1,13 +1,18 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"io/fs"
 	"math"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -18,7 +23,8 @@ func (a *app) importCommand() *cli.Command {
 		ArgsUsage: "PATH ...",
 		Description: `It reads ICPC (Kattis, DOMjudge) and Polygon packages, TopCoder statements and
 system tests, and plain cases: as files, folders, zips or whole contests. It adds
-them to judge.yaml in this folder, all or none, and overwrites nothing.
+them to judge.yaml in this folder, all or none, and overwrites nothing. If an ICPC
+package has no time limit, its accepted submissions are run to derive one.
 
 Examples:
   gavel import ~/Downloads/contest.zip
@@ -32,6 +38,7 @@ Examples:
 				DisableDefaultText: true,
 			},
 			&cli.StringSliceFlag{Name: "skip", Usage: "leave out the problem or package called `NAME`", KeepSpace: true},
+			sandboxFlag(),
 		},
 		Action: a.importPaths,
 	}
@@ -46,6 +53,11 @@ func (a *app) importPaths(c *cli.Context) error {
 		DryRun: c.Bool("dry-run"), ReplaceCases: c.Bool("replace-cases"),
 		Skip: c.StringSlice("skip"), OnWait: a.printWaiting,
 	}
+	config := engine.Config{Sandbox: c.String("sandbox"), OthersCode: true, NoCache: options.DryRun}
+	options.Judge = func(ctx context.Context, name string, fsys fs.FS) (*model.Report, error) {
+		fmt.Fprintln(a.stderr, text.Inert("timing the submissions of "+name))
+		return a.judgeImported(ctx, config, fsys)
+	}
 	result, err := importer.Import(c.Context, ".", paths, options)
 	if err != nil && c.Err() != nil {
 		fmt.Fprintln(a.stderr, "gavel: interrupted; nothing is imported")
@@ -55,8 +67,12 @@ func (a *app) importPaths(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	var unresolved []string
 	for _, outcome := range result.Outcomes {
 		a.printOutcome(outcome)
+		if len(outcome.Unresolved) > 0 {
+			unresolved = append(unresolved, outcome.Name)
+		}
 	}
 	written := text.Count(result.Files, "file")
 	if result.ManifestChanged && result.Files == 0 {
@@ -72,7 +88,29 @@ func (a *app) importPaths(c *cli.Context) error {
 	default:
 		fmt.Fprintln(a.stdout, "wrote", written)
 	}
+	if len(unresolved) > 0 {
+		const advice = "no verdict yet for %s: settle what judge.yaml lists under `unresolved:`, and remove that\n"
+		fmt.Fprintf(a.stdout, advice, text.Inert(strings.Join(unresolved, ", ")))
+	}
 	return nil
+}
+
+// judgeImported judges a project that is not on disk yet.
+func (a *app) judgeImported(ctx context.Context, config engine.Config, fsys fs.FS) (*model.Report, error) {
+	proj, err := project.OpenFS(fsys)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := proj.Select(ctx, project.Selection{})
+	if err != nil {
+		return nil, err
+	}
+	e, err := newEngine(config, a.noteProtection)
+	if err != nil {
+		return nil, err
+	}
+	defer e.Close()
+	return e.Run(ctx, plan, engine.Options{})
 }
 
 func (a *app) printOutcome(o importer.Outcome) {
@@ -88,8 +126,14 @@ func (a *app) printOutcome(o importer.Outcome) {
 	if o.Solutions > 0 {
 		line += ", " + text.Count(o.Solutions, "solution")
 	}
+	if o.MeasuredTime > 0 {
+		line += "; its submissions give a time limit of " + model.FormatDuration(o.MeasuredTime)
+	}
 	fmt.Fprintln(a.stdout, text.Inert(line))
+	for _, sentence := range o.Unresolved {
+		fmt.Fprintln(a.stdout, "  unresolved, so no verdict:", text.Inert(sentence))
+	}
 	for _, note := range o.Unhonoured {
-		fmt.Fprintln(a.stdout, "  not honoured:", text.Inert(note))
+		fmt.Fprintln(a.stdout, "  note:", text.Inert(note))
 	}
 }

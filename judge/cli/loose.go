@@ -82,7 +82,9 @@ func checkSuites(c *cli.Context, loose *project.Project) error {
 	var faults []error
 	for _, f := range loose.Found {
 		faults = append(faults, f.Fault)
-		if f.Suite != nil && f.Suite.Needs != "" && judgesCases(c) && !c.IsSet(f.Suite.Needs) {
+		// A file that was found in a folder is JE instead, so that the others are still judged.
+		isNamed := slices.Contains(namesToJudge(c), f.Given)
+		if isNamed && f.Suite != nil && f.Suite.Needs != "" && judgesCases(c) && !c.IsSet(f.Suite.Needs) {
 			faults = append(faults, fmt.Errorf("%s says that %s needs its problem's %s; name one with --%[3]s FILE",
 				f.Suite.Files[0], f.File, f.Suite.Needs))
 		}
@@ -167,9 +169,6 @@ func (p target) printFoundCases(out report.Screen) error {
 			out.Wrap(report.Caution("note: "), report.Plain(
 				"%s names %s and may have written it, so that is not taken for an answer; if it is one, copy it to %s",
 				solutionPath(p, w.By), solutionPath(p, w.Answer), solutionPath(p, w.Safe)))
-		}
-		if f.Suite != nil && f.Suite.Note != "" {
-			out.Wrap(report.Caution("note: "), report.Plain("%s: %s", f.Suite.Files[0], f.Suite.Note))
 		}
 		if len(f.Paths()) == 0 {
 			others := ""

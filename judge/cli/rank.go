@@ -82,7 +82,10 @@ func (a *app) rankStored(c *cli.Context) (*model.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := ranking.apply(nil)
+	result, err := ranking.apply(nil)
+	if err != nil {
+		return nil, err
+	}
 	terminal.Replay(result)
 	return result, nil
 }
@@ -112,7 +115,7 @@ func readRankOptions(c *cli.Context) (o rankOptions, _ error) {
 }
 
 // apply ranks the stored runs together with a fresh one, which may be nil.
-func (o rankOptions) apply(fresh *model.Report) *model.Report {
+func (o rankOptions) apply(fresh *model.Report) (*model.Report, error) {
 	runs := o.runs
 	if fresh != nil && fresh.Interrupted {
 		runs = nil
@@ -120,7 +123,10 @@ func (o rankOptions) apply(fresh *model.Report) *model.Report {
 	if fresh != nil {
 		runs = append(runs, rank.Run{Report: fresh})
 	}
-	result, unused := rank.Combine(runs)
+	result, unused, err := rank.Combine(runs)
+	if err != nil {
+		return nil, err
+	}
 	for _, run := range unused {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("nothing of %s is ranked: it has no problem and case in common with the rest", run))
 	}
@@ -138,5 +144,5 @@ func (o rankOptions) apply(fresh *model.Report) *model.Report {
 	}
 	result.Ranking = rank.Of(result)
 	model.Conclude(result)
-	return result
+	return result, nil
 }

@@ -131,7 +131,7 @@ problems:
       - {name: two, path: s/tuned.c, env: {N: 2}}
 `,
 		"s/tuned.c":   "#include <stdio.h>\n#include <stdlib.h>\nint main(int c, char **v) { puts(c > 1 ? v[1] : getenv(\"N\")); }",
-		"positive.c":  "#include <stdio.h>\nint main(int c, char **v) { return fgetc(fopen(v[2], \"r\")) == '0'; }",
+		"positive.c":  "#include <stdio.h>\nint main(int c, char **v) { return fgetc(fopen(v[2], \"r\")) <= '0'; }",
 		"cases.jsonl": echoCases(300), "few.jsonl": echoCases(4), "large/big.in": large, "large/big.ans": large,
 		"s/echo.c": echo, "s/broken.c": "int main(",
 		"s/loop.c": "int main(void) { for (volatile long i = 0; i < 1e10; i++); }", "s/thief.c": `#include "echo.c"`,

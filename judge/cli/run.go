@@ -196,7 +196,9 @@ func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
 		return nil, err
 	}
 	if terminal.Ranks {
-		result = ranking.apply(result)
+		if result, err = ranking.apply(result); err != nil {
+			return nil, err
+		}
 	} else {
 		diagnosis.AddTo(c.Context, result, e, plan, terminal.Event)
 	}

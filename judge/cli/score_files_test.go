@@ -54,9 +54,9 @@ func TestScoreNamesUnusableFiles(t *testing.T) {
 func TestScoreCountsTasksThatWereNotJudged(t *testing.T) {
 	t.Parallel()
 	p := newScoring(t)
-	p.WriteFile("a.jsonl", `{"task_id": "Hi", "completion": null}`)
+	p.WriteFile("a.jsonl", `{"task_id": "Hi", "completion": 1}`)
 	printed := p.Start("gavel", "score", "a.jsonl", "--summary", "-").Exits(2)
-	expectWords(t, printed, `"tasks_without_samples":0,"tasks_not_judged":1`, "no sample that could be judged for 1 task")
+	expectWords(t, printed, `"tasks_without_samples":0,"tasks_not_judged":1`, "0.0% to 100.0%")
 }
 
 func TestScoreFindsBuiltinProblemsInAProject(t *testing.T) {

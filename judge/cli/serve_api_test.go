@@ -253,7 +253,7 @@ func TestAPIRefuses(t *testing.T) {
 
 func TestAPIRunsCode(t *testing.T) {
 	t.Parallel()
-	judgetest.Needs(t, "g++", "node")
+	judgetest.Needs(t, "g++", "node", "javac")
 	s := startAPI(t, nil, "--memory", "64MB")
 	s.expectRun(jsonObject{"code": "print(input()[::-1])", "stdin": "abc", "memory_limit_MB": -1, "run_timeout": 1e300, "other": 1},
 		jsonObject{"status": "Success", "compile_result": nil, "run_result.stdout": "cba\n", "run_result.return_code": 0})
@@ -264,6 +264,12 @@ func TestAPIRunsCode(t *testing.T) {
 		jsonObject{"status": "Failed", "run_result.status": "TimeLimitExceeded", "run_result.return_code": nil})
 	s.expectRun(jsonObject{"code": "x = b'x' * (100 << 20)", "memory_limit_MB": 4096},
 		jsonObject{"status": "Failed", "message": "used more than 64 MB of memory", "run_result.return_code": -9})
+	s.expectRun(jsonObject{"code": "import multiprocessing as m\nwith m.Pool(2) as p: print(p.map(abs, [-1]), m.Value('i', 2).value)"},
+		jsonObject{"run_result.stdout": "[1] 2\n"})
+	s.expectRun(jsonObject{"language": "java", "code": "public class Main { public static void main(String[] a) { assert false; } }"},
+		jsonObject{"status": "Failed", "run_result.return_code": 1})
+	s.expectRun(jsonObject{"language": "nodejs", "code": "console.log('x'.repeat(1e6)); process.exit(0)"},
+		jsonObject{"run_result.stdout": strings.Repeat("x", 1e6) + "\n"})
 	s.expectRun(jsonObject{"language": "nodejs", "code": "console.log(1)"}, jsonObject{"run_result.stdout": "1\n", "compile_result": nil})
 	s.expectRun(jsonObject{"language": "cpp", "code": "int main() { __builtin_abort(); }"},
 		jsonObject{"status": "Failed", "compile_result.return_code": 0, "run_result.return_code": -6})

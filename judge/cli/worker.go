@@ -10,7 +10,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -69,7 +68,6 @@ func (a *app) work(c *cli.Context) error {
 		Info: model.Worker{
 			Name:    text.Valid(cmp.Or(c.String("name"), fmt.Sprintf("%s-%d", host, os.Getpid()))),
 			Version: version(), Slots: e.Jobs(model.DefaultLimits.Memory), Machine: e.Machine(), Sandbox: e.Protection(),
-			Warnings: engine.CeilingWarnings(2 * model.GB),
 		},
 		// It also serves the projects that keep the built-in languages.
 		Languages: append(language.Builtin(), p.Languages.All...),

@@ -74,6 +74,10 @@ type Checker struct {
 	ASCIICase bool `json:"ascii_case,omitempty"`
 	// Numeric compares numbers by value, so that 1.0 equals 1, even without a tolerance.
 	Numeric bool `json:"numeric,omitempty"`
+	// IgnoreSpacing makes Lines disregard the amount of white space before and between the words of a line.
+	IgnoreSpacing bool `json:"ignore_spacing,omitempty"`
+	// IgnoreBlankLines makes Lines disregard every line without a word.
+	IgnoreBlankLines bool `json:"ignore_blank_lines,omitempty"`
 	// AnyOrder is how many levels of a class problem's returned array, from the outermost, may be in any order.
 	AnyOrder int `json:"any_order,omitempty"`
 }

@@ -39,6 +39,8 @@ type Report struct {
 	Machine Machine `json:"machine"`
 	// Sandbox says which guards were in force. In a remote run they are those that every worker enforced.
 	Sandbox Protection `json:"sandbox"`
+	// UnlikeTimes says that the times come from unlike machines or settings. They then decide no place in a ranking.
+	UnlikeTimes bool `json:"unlike_times,omitempty"`
 	// Workers lists the workers of a remote run.
 	Workers []Worker `json:"workers,omitempty"`
 	// Warnings are notes about the run as a whole.
@@ -122,6 +124,6 @@ type Worker struct {
 	Machine Machine `json:"machine"`
 	// Sandbox says which guards the worker enforced.
 	Sandbox Protection `json:"sandbox"`
-	// Warnings are the worker's notes about its machine.
+	// Warnings are the worker's notes about its machine. Only stored reports have any.
 	Warnings []string `json:"warnings,omitempty"`
 }

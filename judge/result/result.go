@@ -50,6 +50,9 @@ type Result struct {
 	Build string `json:"build,omitempty"`
 	// BuildCached says that an earlier build was reused.
 	BuildCached bool `json:"build_cached"`
+	// MissingPackage names a package that is not installed, and for want of which the solution failed.
+	// The verdict is JE if the problem's own source imports it.
+	MissingPackage string `json:"missing_package,omitempty"`
 	// Notes are remarks that do not change the verdict.
 	Notes []string `json:"notes,omitempty"`
 	// ColdStart says why a Python solution's cases were not forked from a started interpreter. It is empty if they

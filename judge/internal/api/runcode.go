@@ -72,7 +72,7 @@ func (s *Server) runCode(ctx context.Context, body []byte) (any, error) {
 		return nil, err
 	}
 	problem := &model.Problem{
-		Name: "run_code", Limits: limits, Checker: model.Checker{Compare: model.Tokens},
+		Name: "run_code", Kind: model.Kind{BuiltPlainly: true}, Limits: limits, Checker: model.Checker{Compare: model.Tokens},
 		Cases: []model.Case{{Name: "stdin", Input: model.Text(request.stdin)}},
 	}
 	source := model.SourceOfText("solution", language, request.code)

@@ -135,6 +135,7 @@ func (c *Companion) addBeside(ctx context.Context, p *companion.Problem, at comp
 	if !at.Known {
 		outcome.Change = importer.Added
 		outcome.Unhonoured = p.Unhonoured
+		outcome.Unresolved = p.Unresolved
 		files = append(files, p.Beside(at.Stem)...)
 	}
 	folder, err := disk.Lock(ctx, c.Dir, nil)

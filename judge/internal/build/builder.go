@@ -26,11 +26,12 @@ import (
 
 // A toolchain is a language as it is installed here, at one moment.
 type toolchain struct {
-	tools map[string]*tool // by the name that the language's commands use
-	view  view             // what its programs may read
-	key   store.Key
-	files snapshot  // the files that key was computed from
-	state store.Key // the hash of that snapshot
+	tools    map[string]*tool    // by the name that the language's commands use
+	packages map[string][]string // the installed ones, by name
+	view     view                // what its programs may read
+	key      store.Key
+	files    snapshot  // the files that key was computed from
+	state    store.Key // the hash of that snapshot
 }
 
 // Key implements language.Toolchain.
@@ -62,7 +63,7 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.La
 		}
 		t := &toolchain{tools: map[string]*tool{}}
 		installed := systemPaths()
-		var identities []string
+		var identities, packageFolders []string
 		for _, name := range programs(l) {
 			found, err := b.findTool(ctx, slot, name)
 			if err != nil {
@@ -72,7 +73,9 @@ func (b *Builder) toolchain(ctx context.Context, slot *sandbox.Slot, l *model.La
 			installed = append(installed, found.roots...)
 			t.files = append(t.files, found.files...)
 			identities = append(identities, found.identity)
+			packageFolders = append(packageFolders, found.packages...)
 		}
+		t.packages = installedPackages(packageFolders)
 		identities = append(identities, b.openTo(t, installed, slices.Concat(b.Project.Grants.Read, b.namedPaths(l)))...)
 		identities = append(identities, t.watch(language.Of(l).Libraries...))
 		if len(b.Project.Grants.Inherited) > 0 {
@@ -124,7 +127,7 @@ func (b *Builder) newPlan(request Request, t *toolchain) *plan {
 		repeated: request.Repeated, unchecked: request.Unchecked,
 	}
 	p.hooks = language.Build{
-		Language: p.language, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
+		Language: p.language, Kind: p.problemKind, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
 		Store: b.Store, Work: b.Work, Shared: &b.shared,
 		NewCompilation: func(name string, source []byte) (*sandbox.Spec, error) { return b.newCompilation(p, name, source) },
 	}
@@ -165,7 +168,9 @@ type Request struct {
 // An error means that the judge itself failed.
 func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (*Program, error) {
 	b := &Builder{Host: h, Project: request.Problem.Project}
-	src := request.Source
+	src := new(*request.Source)
+	src.Language = language.ForKind(src.Language, request.Problem.Kind)
+	request.Source = src
 	limits := request.Limits
 	language := src.Language
 	t, err := b.toolchain(ctx, slot, language)
@@ -212,7 +217,7 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 	public := *language
 	public.Env = language.PublicEnv()
 	program.Sources = store.NewKey(sources, language.Compile, language.Flags, runningKey(&public))
-	program.Key = p.key(sources)
+	program.Key, program.MayChange = p.withPackages(p.key(sources))
 	if data, ok := b.Store.Get(store.Builds, program.Key); ok && program.artifact.decode(data) == nil && program.CPU <= limits.Compile {
 		program.Cached = true
 	} else {
@@ -280,7 +285,7 @@ func runningKey(l *model.Language) store.Key {
 }
 
 // artifactVersion is part of the cache key. Raise it when a change makes the same plan build something else.
-const artifactVersion = 5
+const artifactVersion = 6
 
 func (p *plan) key(sources store.Key) store.Key {
 	forCompiler, forProgram := p.extraFiles()

@@ -237,6 +237,9 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	if err := collect(dir, a.Files); err != nil {
 		return a, false, err
 	}
+	if find := p.support().FindMain; find != nil {
+		a.Main = find(a.Files, a.Main)
+	}
 	if _, made := a.Files[exeFile]; !made && slices.Contains(p.language.Run, "{exe}") {
 		return a, false, fmt.Errorf("the compile command of %s made no {exe}; correct the language in the manifest", p.language.Name)
 	}

@@ -54,7 +54,11 @@ type Program struct {
 	Build   string    // its name in the cache of the machine that built it
 	Cached  bool
 	Notes   []string
-	Tools   []string // the real compiler and runtime
+	// MissingPackage names the package for want of which the source did not compile, or is "".
+	MissingPackage string
+	// MayChange says that it loads installed packages when it runs. Key does not cover those, so its results are not stored.
+	MayChange bool
+	Tools     []string // the real compiler and runtime
 	// Worker and Toolchain say where it was built, if not here.
 	Worker, Toolchain string
 	// NotForked says why its runs are not forked, if runs in its language usually are. Command sets it.

@@ -29,6 +29,7 @@ type tool struct {
 	found    string // the path at which that name was found, which may be a shim
 	path     string
 	roots    []string // what it needs to read, beside the system's folders
+	packages []string // the folders into which its libraries are installed
 	identity string   // changes when the tool does
 	files    snapshot // the files that identity was computed from
 }
@@ -138,8 +139,9 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 		// a folder of packages whenever one is installed or upgraded.
 		watched := []string{resolve(t.path), "/etc/ld.so.cache"}
 		if known.Packages != nil {
-			watched = append(watched, known.Packages(t.path)...)
+			t.packages = known.Packages(t.path)
 		}
+		watched = append(watched, t.packages...)
 		t.identity = t.path
 		for _, path := range watched {
 			t.files.add(path, false)

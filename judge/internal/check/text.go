@@ -22,7 +22,7 @@ type Difference struct {
 // Text compares a program's output with the answer. It returns nil if they
 // agree, and may leave the rest of a wrong output unread.
 func Text(rule model.Checker, output, answer io.Reader) (*Difference, error) {
-	c := comparison{rule, toleranceOf(rule), newCursor(output), newCursor(answer)}
+	c := comparison{rule, toleranceOf(rule), newCursor(tidied(rule, output)), newCursor(tidied(rule, answer))}
 	defer c.release()
 	var difference *Difference
 	if !c.agree() {

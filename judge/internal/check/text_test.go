@@ -228,3 +228,21 @@ func BenchmarkText(b *testing.B) {
 		})
 	}
 }
+
+func TestLinesMayIgnoreSpacingAndBlankLines(t *testing.T) {
+	long := strings.Repeat(" ", 10_000)
+	answer := "a b\n" + long + "c\n"
+	for output, want := range map[string][2]bool{
+		answer:                    {true, true},
+		"\t a \t b \r\nc":         {true, false},
+		"\na b\n \n" + long + "c": {false, true},
+		"a\nb\n" + long + "c":     {false, false},
+		"ab\n" + long + "c":       {false, false},
+	} {
+		for i, rule := range []model.Checker{{Compare: model.Lines, IgnoreSpacing: true}, {Compare: model.Lines, IgnoreBlankLines: true}} {
+			if difference, err := Text(rule, strings.NewReader(output), strings.NewReader(answer)); (difference == nil) != want[i] || err != nil {
+				t.Errorf("%.20q under %+v: %v, %v", output, rule, difference, err)
+			}
+		}
+	}
+}

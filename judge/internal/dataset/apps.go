@@ -34,7 +34,7 @@ var (
 // importNumpy imports numpy only for a sample that may use it, since that is slow and numpy may be missing.
 func importNumpy(kind *model.Kind, code string, _ bool) string {
 	if numpyUse().MatchString(code) {
-		kind.Prefix += "try: import numpy as np\nexcept ImportError: pass\n"
+		kind.Prefix += "import numpy as np\n"
 	}
 	return code
 }
@@ -54,6 +54,7 @@ func readAPPS(fields *object, task *Task) error {
 	task.problem.Limits.Time = 4 * time.Second
 	task.problem.Kind = model.Kind{Syntax: "python", Prefix: appsPrelude}
 	if function == "" {
+		task.problem.Kind.InFunction = true
 		return addAPPSStdinCases(task, inputs, answers)
 	}
 	task.problem.Kind.Name = model.CallKind

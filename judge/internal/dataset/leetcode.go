@@ -11,6 +11,6 @@ var leetCode = format{
 
 // readLeetCode ignores input_output, in which many answers are the text of an error.
 func readLeetCode(fields *object, task *Task) error {
-	task.setTests("python", fields.text("prompt")+"\n", checkCall(fields), 10*time.Second)
+	task.setTests("python", fields.text("prompt")+"\n", checkCall(fields), 3*time.Second)
 	return nil
 }

@@ -37,6 +37,7 @@ func readLiveCodeBench(fields *object, task *Task) error {
 	task.problem.Limits.Time = 6 * time.Second
 	task.problem.Kind = model.Kind{Syntax: "python", Prefix: liveCodeBenchPrelude}
 	if function == "" {
+		task.problem.Kind.InFunction = true
 		task.problem.Checker = model.Checker{Compare: model.Lines, Numeric: true}
 	} else {
 		task.problem.Kind.Name = model.CallKind

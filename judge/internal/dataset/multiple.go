@@ -19,7 +19,9 @@ func multiPLELanguage(name string) string {
 func readMultiPLE(fields *object, task *Task) error {
 	name := multiPLELanguage(fields.text("language"))
 	task.prompt = fields.text("prompt")
-	task.setTests(name, "", fields.text("tests"), 15*time.Second)
+	seconds := cmp.Or(map[string]time.Duration{"rust": 5, "javascript": 5, "go": 30}[name], 15)
+	task.setTests(name, "", fields.text("tests"), seconds*time.Second)
+	task.problem.Kind.BuiltPlainly = true
 	task.adapt = func(kind *model.Kind, code string, whole bool) string {
 		hooks := cmp.Or(language.OfSyntax(kind.Syntax).Tests, &language.Tests{})
 		parts := language.Joined{Prefix: kind.Prefix, Solution: code, Tests: kind.Tests}

@@ -57,9 +57,10 @@ func whyNoObject(data []byte) error {
 }
 
 // has reports whether a field is there and is not null.
-func (o *object) has(name string) bool {
-	return o.values[name] != nil && string(o.values[name]) != "null"
-}
+func (o *object) has(name string) bool { return o.values[name] != nil && !isNull(o.values[name]) }
+
+// isNull also holds for NaN, which pandas has in place of a missing value.
+func isNull(value []byte) bool { return string(value) == "null" || string(value) == "NaN" }
 
 func (o *object) fail(format string, args ...any) {
 	if o.err == nil {

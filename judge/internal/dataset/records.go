@@ -27,6 +27,8 @@ type record struct {
 	line   int    // where it begins; in Parquet, its row
 	offset int64
 	err    error
+	// losesRest says that the mistake keeps the rest of the file from being read.
+	losesRest bool
 }
 
 // buffered returns a reader whose first error lasts. A plain bufio.Reader would forget an error that Peek has met.
@@ -209,6 +211,7 @@ func (r *recordReader) read(scan func(piece []byte) (int, bool)) record {
 	}
 	if r.err != nil && r.err != io.EOF {
 		result.err = readError(r.err)
+		result.losesRest = true
 		r.err = io.EOF
 	}
 	result.data = bytes.TrimRight(r.buffer, jsonSpace)
@@ -250,7 +253,8 @@ func (r *recordReader) readArray(yield func(record) bool) bool {
 
 func (r *recordReader) failArray(yield func(record) bool) bool {
 	if !r.yieldError(yield) {
-		yield(record{line: r.line, err: errors.New("the array lacks a comma or its closing bracket here, so no more is read; mend it")})
+		err := errors.New("the array lacks a comma or its closing bracket here, so no more is read; mend it")
+		yield(record{line: r.line, err: err, losesRest: true})
 	}
 	return false
 }
@@ -260,6 +264,6 @@ func (r *recordReader) yieldError(yield func(record) bool) bool {
 	if r.err == nil || r.err == io.EOF {
 		return false
 	}
-	yield(record{line: r.line, err: readError(r.err)})
+	yield(record{line: r.line, err: readError(r.err), losesRest: true})
 	return true
 }

@@ -1,13 +1,13 @@
 package dataset
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 
+	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -24,10 +24,15 @@ type Sample struct {
 	Code     string
 	// Whole says that Code is a solution, not a completion.
 	Whole bool
-	// Fields is the sample as a JSON object on one line. It is nil if the record is not a JSON object.
-	Fields json.RawMessage
+	// IsNull says that the generation failed, so that there is no code.
+	IsNull bool
+	// Fields is the sample as a JSON object on one line, which may hold Python's NaN and Infinity.
+	// It is nil if the record is not a JSON object.
+	Fields []byte
 	// Err, unless nil, is a *model.Fault that says why the sample cannot be judged.
 	Err error
+	// LosesRest says that after this fault no more of the file can be read.
+	LosesRest bool
 }
 
 // Samples streams the samples in a file called name. It never reads ahead for more than the record that it is about to give.
@@ -35,7 +40,7 @@ func Samples(r io.Reader, name string) iter.Seq[Sample] {
 	return func(yield func(Sample) bool) {
 		input, err := decode(buffered(r))
 		if err != nil {
-			yield(Sample{File: name, Err: model.Faultf(name, 0, "%v", err)})
+			yield(Sample{File: name, Err: model.Faultf(name, 0, "%v", err), LosesRest: true})
 			return
 		}
 		for r := range jsonRecords(input, maxSampleBytes) {
@@ -56,17 +61,17 @@ func Samples(r io.Reader, name string) iter.Seq[Sample] {
 func samplesIn(r record) iter.Seq[Sample] {
 	one := func(sample Sample) iter.Seq[Sample] { return func(yield func(Sample) bool) { yield(sample) } }
 	if r.err != nil {
-		return one(Sample{Err: r.err})
+		return one(Sample{Err: r.err, LosesRest: r.losesRest})
 	}
-	var compact bytes.Buffer
-	if json.Compact(&compact, r.data) != nil {
+	if !check.IsJSON(string(r.data)) {
 		return one(Sample{Err: whyNoObject(r.data)})
 	}
-	fields, err := parseObject(compact.Bytes())
+	compact := withoutSpace(r.data)
+	fields, err := parseObject(compact)
 	if err != nil {
 		return one(Sample{Err: err})
 	}
-	sample := Sample{Fields: compact.Bytes(), Language: fields.optionalText("language")}
+	sample := Sample{Fields: compact, Language: fields.optionalText("language")}
 	sample.TaskID = fields.id("task_id", "question_id", "name")
 	switch {
 	case fields.has("solution"):
@@ -80,8 +85,10 @@ func samplesIn(r record) iter.Seq[Sample] {
 	case fields.has("completions"):
 		sample.Language = multiPLELanguage(sample.Language)
 		return listedSamples(sample, fields, "completions", "completion")
+	case isNull(fields.values["solution"]) || isNull(fields.values["completion"]):
+		sample.IsNull = true
 	default:
-		fields.fail(`it has no code; give completion or solution as a string, which is "" for a generation that failed`)
+		fields.fail("it has no code; give completion or solution as a string, or as null for a generation that failed")
 	}
 	sample.Err = fields.err
 	return one(sample)
@@ -109,7 +116,8 @@ func listedSamples(shared Sample, fields *object, listField, codeField string) i
 		for _, item := range items {
 			sample := shared
 			sample.Fields = fmt.Appendf(nil, "%s,%s:%s}", head, quote(codeField), item)
-			if item[0] != '"' || json.Unmarshal(item, &sample.Code) != nil {
+			sample.IsNull = isNull(item)
+			if !sample.IsNull && json.Unmarshal(item, &sample.Code) != nil {
 				sample.Err = errors.New("an item of " + listField + " is not a string; make it one")
 			}
 			if !yield(sample) {
@@ -122,4 +130,16 @@ func listedSamples(shared Sample, fields *object, listField, codeField string) i
 func quote(s string) []byte {
 	quoted, _ := json.Marshal(s)
 	return quoted
+}
+
+// FieldsOf yields the name and the value of each field of a sample, in their order.
+func FieldsOf(sample []byte) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		fields, err := parseObject(sample)
+		for i := 0; err == nil && i < len(fields.names); i++ {
+			if !yield(fields.names[i], fields.values[fields.names[i]]) {
+				return
+			}
+		}
+	}
 }

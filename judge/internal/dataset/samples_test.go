@@ -52,8 +52,8 @@ func TestABadSampleCostsNoOther(t *testing.T) {
 		`{"task_id": "a", "solution": ["x"]}`: "solution is not a string",
 		`{"name": "a", "completions": "x"}`:   "not a list",
 		`{"name": "a", "code_list": []}`:      "is empty",
-		`{"name": "a", "completion": null}`:   "generation that failed",
-		`{"name": "a", "code_list": [null]}`:  "not a string",
+		`{"name": "a", "code": "x"}`:          "generation that failed",
+		`{"name": "a", "code_list": [1]}`:     "not a string",
 		strings.Repeat("x", maxSampleBytes+1): "over 32 MB",
 	} {
 		got := slices.Collect(Samples(strings.NewReader(bad+"\n"+`{"task_id": "b", "completion": "y"}`), "f"))

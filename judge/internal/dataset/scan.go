@@ -1,6 +1,9 @@
 package dataset
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // jsonSpace is the white space of JSON.
 const jsonSpace = " \t\r\n"
@@ -83,4 +86,20 @@ func split(data []byte, opening, closing byte, separators string) (parts [][]byt
 		}
 		rest = bytes.TrimLeft(rest[1:], jsonSpace)
 	}
+}
+
+// withoutSpace copies valid JSON without the white space between its values.
+func withoutSpace(data []byte) []byte {
+	compact := make([]byte, 0, len(data))
+	for len(data) > 0 {
+		length := 1
+		if data[0] == '"' {
+			length, _ = new(valueScanner).scan(data)
+		}
+		if strings.IndexByte(jsonSpace, data[0]) < 0 {
+			compact = append(compact, data[:length]...)
+		}
+		data = data[length:]
+	}
+	return compact
 }

@@ -93,6 +93,7 @@ func New(config Config) (*Engine, error) {
 	if config.Remote != nil {
 		e.pool = config.Remote
 	}
+	e.pool = schedule.WithProbes(e.pool)
 	e.world = store.NewKey(ownIdentity(), host.Machine, features, sandbox.Ceilings(), config.Remote != nil, config.ColdStart)
 	return e, nil
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,81 +23,118 @@ import (
 // mostGenerated bounds a problem's generated inputs, which are held in memory so that clearing the cache cannot disturb a run.
 const mostGenerated = model.GB
 
-// Generate gives their content to those of some cases that come from a problem's generator. It takes what it can from the
-// cache, and runs the generator on this machine for the rest. Run and Judge call it.
+// Generate gives their content to the generated inputs and answers among some cases. It takes what it can from the
+// cache, and runs the generator and the reference on this machine for the rest. Run and Judge call it.
 func (e *Engine) Generate(ctx context.Context, p *model.Problem, cases ...model.Case) error {
-	var lacking []*model.Generated
-	for _, c := range cases {
-		if input, isGenerated := c.Input.(*model.Generated); isGenerated && !input.IsSet() {
-			lacking = append(lacking, input)
+	inputs := tool{
+		role: "generator", request: build.Request{Problem: p.ForGenerator(), Source: p.Generator},
+		blob: func(c model.Case) model.Blob { return c.Input },
+		task: func(c model.Case) model.Case {
+			input := c.Input.(*model.Generated)
+			return p.GeneratorCase(input.Seed, input.Size)
+		},
+		read: GeneratedInput,
+	}
+	answers := tool{
+		role: "reference", request: build.Request{Problem: p.ForReference(), Source: p.Reference},
+		blob: func(c model.Case) model.Blob { return c.Answer },
+		task: func(c model.Case) model.Case { return model.Case{Input: c.Input} },
+		read: ReferenceAnswer,
+	}
+	if err := e.fill(ctx, p, inputs, cases); err != nil {
+		return err
+	}
+	return e.fill(ctx, p, answers, cases)
+}
+
+// A tool is a program that makes one part of a case.
+type tool struct {
+	role    string
+	request build.Request
+	blob    func(model.Case) model.Blob // the part that it makes
+	task    func(model.Case) model.Case // the run that makes it
+	read    func(*model.Problem, grade.Outcome) ([]byte, error)
+}
+
+func (e *Engine) fill(ctx context.Context, p *model.Problem, t tool, all []model.Case) error {
+	var lacking []model.Case
+	for _, c := range all {
+		if part, isGenerated := t.blob(c).(*model.Generated); isGenerated && !part.IsSet() {
+			lacking = append(lacking, c)
 		}
 	}
 	if len(lacking) == 0 {
 		return nil
 	}
-	job, err := e.buildGenerator(ctx, p)
+	job, err := buildTool(ctx, e.local, p, t.role, t.request)
 	defer job.Release()
 	if err != nil {
-		return fmt.Errorf("the generator %s of %s cannot be built: %w", p.Generator.Name, p.Name, err)
+		return err
 	}
 	var size atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(e.local.Size())
-	for _, input := range lacking {
+	for _, c := range lacking {
 		group.Go(func() error {
-			content, err := e.generateOne(ctx, p, job, input)
+			content, err := e.makeOne(ctx, p, t, job, t.task(c))
 			if err != nil {
-				return fmt.Errorf("%s, seed %d: %w", p.Name, input.Seed, err)
+				return fmt.Errorf("%s, seed %d: %w", p.Name, c.Input.(*model.Generated).Seed, err)
 			}
 			if size.Add(int64(len(content))) > mostGenerated {
-				return fmt.Errorf("the generated inputs of %s take more than %s; use fewer seeds, or write the inputs to a folder and list that",
+				return fmt.Errorf("the generated cases of %s take more than %s; use fewer seeds, or write the cases to a folder and list that",
 					p.Name, model.FormatSize(mostGenerated))
 			}
-			input.Set(content)
+			t.blob(c).(*model.Generated).Set(content)
 			return nil
 		})
 	}
 	return group.Wait()
 }
 
-// buildGenerator returns a job that the caller must release, even with an error.
-func (e *Engine) buildGenerator(ctx context.Context, p *model.Problem) (*grade.Job, error) {
-	executor, err := e.local.Acquire(ctx)
-	if err != nil {
-		return &grade.Job{}, err
-	}
-	defer executor.Release()
-	job, err := schedule.BuildJob(ctx, executor, build.Request{Problem: p.ForGenerator(), Limits: p.Limits.ForJury(), Source: p.Generator})
+// buildTool builds one of a problem's own programs. The caller must release the job, even with an error.
+func buildTool(ctx context.Context, pool schedule.Pool, p *model.Problem, role string, request build.Request) (*grade.Job, error) {
+	request.Limits = p.Limits.ForJury()
+	job, err := buildOn(ctx, pool, request)
 	job.KeepsOutput = true
 	if err == nil && job.Program.Failure != "" {
 		err = errors.New(strings.TrimSpace(job.Program.Failure + "\n" + job.Program.Output))
 	}
-	return job, err
+	if err != nil {
+		return job, fmt.Errorf("the %s %s of %s cannot be built: %w", role, request.Source.Name, p.Name, err)
+	}
+	return job, nil
 }
 
-func (e *Engine) generateOne(ctx context.Context, p *model.Problem, job *grade.Job, input *model.Generated) ([]byte, error) {
-	if err := ctx.Err(); err != nil {
+func (e *Engine) makeOne(ctx context.Context, p *model.Problem, t tool, job *grade.Job, task model.Case) ([]byte, error) {
+	input, err := task.Input.Digest()
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	// The key has no hash of the judge, so that a generator which is not reproducible keeps its inputs over an upgrade.
-	key := store.NewKey(job.Identity(), p.Kind, input.Seed, input.Size)
+	key := store.NewKey(job.Identity(), p.Kind, input, task.Args)
 	if content, found := e.host.Store.Get(store.Inputs, key); found {
 		return content, nil
 	}
-	executor, err := e.local.Acquire(ctx)
+	outcome, err := gradeOn(ctx, e.local, job, task)
 	if err != nil {
 		return nil, err
 	}
-	defer executor.Release()
-	outcome, err := executor.Grade(ctx, job, p.GeneratorCase(input.Seed, input.Size))
-	if err != nil {
-		return nil, err
-	}
-	content, err := GeneratedInput(p, outcome)
-	if err == nil && job.Program.Changed() == "" {
+	content, err := t.read(p, outcome)
+	if err == nil && job.Changed() == "" {
 		e.host.Store.Put(store.Inputs, key, content)
 	}
 	return content, err
+}
+
+// ReferenceAnswer is what a run of a problem's reference gave, in the form that a case holds it.
+func ReferenceAnswer(p *model.Problem, o grade.Outcome) ([]byte, error) {
+	switch {
+	case o.Verdict != model.AC:
+		return nil, fmt.Errorf("the reference %s got %s: %s", p.Reference.Name, o.Verdict, o.DescribeFailure())
+	case o.Detail.Crash != nil:
+		return nil, fmt.Errorf("the reference %s crashed in a thread: %s", p.Reference.Name, o.DescribeFailure())
+	}
+	return o.Answer, nil
 }
 
 // GeneratedInput is what a run of a problem's generator made, in the form that a case holds it.

@@ -13,7 +13,11 @@ import (
 // Build builds a source, and its problem's checker and interactor, for a caller that
 // makes its cases one at a time. The caller must release the job, even with an error.
 func (e *Engine) Build(ctx context.Context, request build.Request) (*grade.Job, error) {
-	executor, err := e.pool.Acquire(ctx)
+	return buildOn(ctx, e.pool, request)
+}
+
+func buildOn(ctx context.Context, pool schedule.Pool, request build.Request) (*grade.Job, error) {
+	executor, err := pool.Acquire(ctx)
 	if err != nil {
 		return &grade.Job{}, err
 	}
@@ -23,7 +27,11 @@ func (e *Engine) Build(ctx context.Context, request build.Request) (*grade.Job, 
 
 // Grade judges one case of a job. An error is the judge's own failure.
 func (e *Engine) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
-	executor, err := e.pool.Acquire(ctx)
+	return gradeOn(ctx, e.pool, job, c)
+}
+
+func gradeOn(ctx context.Context, pool schedule.Pool, job *grade.Job, c model.Case) (grade.Outcome, error) {
+	executor, err := pool.Acquire(ctx)
 	if err != nil {
 		return grade.Outcome{}, err
 	}

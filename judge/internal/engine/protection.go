@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -65,20 +64,4 @@ func protect(mode string, remote bool) (sandbox.Features, model.Protection, erro
 		return features, protection, model.InField("Sandbox", &GuardError{missing})
 	}
 	return features, protection, nil
-}
-
-// CeilingWarnings names the hard limits of this process that could fail a solution which may use some memory.
-func CeilingWarnings(memory int64) (warnings []string) {
-	for _, ceiling := range sandbox.Ceilings() {
-		switch isStack := ceiling.Flag == "-s"; {
-		case isStack && ceiling.Value >= memory:
-		case isStack && runtime.GOOS == "darwin" && ceiling.Value > 63*model.MB:
-			warnings = append(warnings, "macOS allows no stack above 64 MB, so a deeper recursion fails here even within the memory limit")
-		default:
-			warnings = append(warnings, fmt.Sprintf(
-				"a hard `ulimit %s` holds solutions' %s below their own limits, and may make them fail; run from a shell without it",
-				ceiling.Flag, ceiling.What))
-		}
-	}
-	return warnings
 }

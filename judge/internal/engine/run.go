@@ -89,7 +89,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 		return nil, err
 	}
 	for _, problem := range plan.Problems {
-		if err := e.Generate(ctx, problem, problem.Cases...); err != nil && ctx.Err() == nil {
+		if err := e.prepare(ctx, problem); err != nil && ctx.Err() == nil {
 			return nil, err
 		}
 	}
@@ -97,7 +97,6 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 	remote := e.config.Remote
 	if remote == nil {
 		report.Jobs = config.Jobs
-		report.Warnings = append(report.Warnings, CeilingWarnings(mostMemory(tasks))...)
 	}
 	// A stored result belongs to one machine, so a remote run keeps only a journal.
 	if o.Reuse == ReuseUnfinished || o.Reuse == ReuseResults && remote != nil {
@@ -109,11 +108,6 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 
 	report.Interrupted = ctx.Err() != nil
 	report.WallMS = model.Milliseconds(time.Since(start))
-	for _, t := range tasks {
-		if t.Warning != "" && !slices.Contains(report.Warnings, t.Warning) {
-			report.Warnings = append(report.Warnings, t.Warning)
-		}
-	}
 	if !report.Interrupted {
 		addHashes(report, plan)
 	}
@@ -140,7 +134,7 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
-	if err := e.Generate(ctx, problem, problem.Cases...); err != nil && ctx.Err() == nil {
+	if err := e.prepare(ctx, problem); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	judge := func(unchecked bool) *schedule.Task {
@@ -161,9 +155,6 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	}
 	if warning := ungroupedWarning(problem); warning != "" {
 		task.Result.Notes = append(task.Result.Notes, warning)
-	}
-	if task.Warning != "" {
-		task.Result.Notes = append(task.Result.Notes, task.Warning)
 	}
 	return task.Result, nil
 }

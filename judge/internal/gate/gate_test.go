@@ -130,9 +130,9 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 		}
 	}
 	for want, edit := range map[string]func(Stored){
-		"!broke1 edited1":    func(s Stored) { s.Problems[0].Cases[1].Hash = "new" },
-		"unchecked1 edited1": func(s Stored) { s.Problems[0].Cases[1].Hash, s.Problems[0].Cases[1].InputHash = "new", "new" },
-		"unchecked edited":   func(s Stored) { s.Problems[0].Scoring.Objective = model.Minimize },
+		"!broke1 edited1":     func(s Stored) { s.Problems[0].Cases[1].Hash = "new" },
+		"!unchecked1 edited1": func(s Stored) { s.Problems[0].Cases[1].Hash, s.Problems[0].Cases[1].InputHash = "new", "new" },
+		"!unchecked edited":   func(s Stored) { s.Problems[0].Scoring.Objective = model.Minimize },
 	} {
 		before, now := scored(model.Maximize, 5, 5), scored(model.Maximize, 5, 4)
 		before.Problems[0].Cases[1].InputHash, now.Problems[0].Cases[1].InputHash = "old", "old"
@@ -225,7 +225,7 @@ func TestSlowdownIsMeasuredAgainBeforeItIsReported(t *testing.T) {
 			asked:     trials,
 		},
 		{name: "another answer", edited: answer, before: times{100}, now: times{200}, again: times{200}, want: "!slower0 edited0", asked: trials},
-		{name: "another input", edited: input, before: times{100}, now: times{200}, want: "unchecked0 edited0"},
+		{name: "another input", edited: input, before: times{100}, now: times{200}, want: "!unchecked0 edited0"},
 		{
 			name:    "another input, side by side",
 			edited:  input,
@@ -248,6 +248,7 @@ func TestSlowdownIsMeasuredAgainBeforeItIsReported(t *testing.T) {
 		},
 		{name: "a harder input to the same program", edited: input, before: times{10}, now: times{200}, unchanged: true, want: "edited0"},
 		{name: "a slower machine", before: times{100}, now: times{300}, unchanged: true, otherMachine: true},
+		{name: "an edit on a faster machine", before: times{100}, now: times{90}, otherMachine: true, want: "!unchecked0"},
 	} {
 		before := timed(c.before)
 		now := timed(c.now)
@@ -277,9 +278,6 @@ func TestSlowdownIsMeasuredAgainBeforeItIsReported(t *testing.T) {
 		Compare(before, now.Report)
 		if err != nil || changes(now) != c.want || asked != c.asked || passes(now) == strings.Contains(c.want, "!") {
 			t.Errorf("%s: got %q after %d trials (%v), want %q after %d", c.name, changes(now), asked, err, c.want, c.asked)
-		}
-		if strings.Contains(strings.Join(now.Warnings, ""), "different machine") != c.otherMachine {
-			t.Errorf("%s: got the warnings %q", c.name, now.Warnings)
 		}
 	}
 }

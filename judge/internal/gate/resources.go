@@ -37,18 +37,12 @@ func (c *comparison) takeBounds(earlier *model.Gate) {
 			}
 		}
 		for _, p := range c.now.Problems {
-			c.add(model.Unchecked, false, solutionKey{problem: p.Name}, nil,
+			c.add(model.Unchecked, true, solutionKey{problem: p.Name}, nil,
 				"time and memory were not compared, since the run measured them against another baseline")
 		}
 	default:
 		c.MaxSlowdown = earlier.MaxSlowdown
 		c.MaxMemoryGrowth = earlier.MaxMemoryGrowth
-		was := c.before.Machine
-		is := c.now.Machine
-		if !model.Alike(was, is) {
-			c.warn("came from a different machine (%s; this is %s), so times and memory may differ for that reason alone",
-				model.DescribeMachine(was), model.DescribeMachine(is))
-		}
 	}
 }
 
@@ -126,11 +120,17 @@ func (c *comparison) compareResources(who solutionKey, old, r *model.Result) {
 		}
 	}
 	if unchecked != nil {
-		c.add(model.Unchecked, false, who, unchecked,
+		c.add(model.Unchecked, true, who, unchecked,
 			"time and memory were not compared on %s, whose input was edited: the baseline's build is not in the cache, or fails there",
 			text.List("case", unchecked))
 	}
-	if slow := all.slow(c.MaxSlowdown, timeNoiseMS); len(slow) > 0 {
+	isStoredTime := func(one *model.CaseResult) bool { return !one.Growth.SideBySide && !sameProgram(old, r) }
+	stored := all.where(isStoredTime)
+	if c.MaxSlowdown != nil && len(stored) > 0 && !model.Alike(c.before.Machine, c.now.Machine) {
+		c.add(model.Unchecked, true, who, stored.names(),
+			"time was not compared: the baseline came from a different machine (%s; this is %s), and its build is not in the cache",
+			model.DescribeMachine(c.before.Machine), model.DescribeMachine(c.now.Machine))
+	} else if slow := all.slow(c.MaxSlowdown, timeNoiseMS); len(slow) > 0 {
 		method := "against the baseline's stored times"
 		if slices.ContainsFunc(slow, func(c *model.CaseResult) bool { return c.Growth.SideBySide }) {
 			method = "side by side with the baseline's build"
@@ -152,7 +152,7 @@ func (c *comparison) compareResources(who solutionKey, old, r *model.Result) {
 		c.addFigures(model.Larger, who, figures, "memory grew")
 	}
 	if perhaps != nil {
-		c.add(model.Unchecked, false, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known",
+		c.add(model.Unchecked, true, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known",
 			text.List("case", perhaps.names()))
 	}
 }

@@ -13,7 +13,7 @@ func (c *comparison) compareScores(who solutionKey, before, now *model.ProblemIn
 		return
 	}
 	if now.Scoring == nil || before.Scoring.Objective != now.Scoring.Objective {
-		c.add(model.Unchecked, false, who, nil, "its score was not compared, since the objective has changed")
+		c.add(model.Unchecked, true, who, nil, "its score was not compared, since the objective has changed")
 		return
 	}
 	if old.Score != nil && r.Score == nil && c.isWhole(r) {
@@ -139,7 +139,7 @@ func (c *comparison) comparableMarks(who solutionKey, same map[string]bool, old,
 		}
 	}
 	if unchecked != nil {
-		c.add(model.Unchecked, false, who, unchecked, "its score was not compared on %s, whose input was edited", text.List("case", unchecked))
+		c.add(model.Unchecked, true, who, unchecked, "its score was not compared on %s, whose input was edited", text.List("case", unchecked))
 	}
 	return figures
 }

@@ -33,6 +33,8 @@ type Outcome struct {
 	// Answer is the output in the form of a case's answer, if the job keeps it. It is
 	// nil for a class solution that returned no value.
 	Answer []byte
+	// MissingPackage names the package for want of which the program failed, or is "".
+	MissingPackage string
 	// NotForked says why the program was started afresh, if its language's usually are not.
 	NotForked string
 }
@@ -68,6 +70,7 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	if outcome.Verdict == model.RE {
 		err = job.Program.Intact()
 	}
+	outcome.Uncacheable = outcome.Uncacheable || job.MayChange()
 	outcome.Files = e.files
 	outcome.Unanswered = job.cannotJudge(c) && outcome.Verdict == model.AC
 	if outcome.Unanswered {

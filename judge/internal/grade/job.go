@@ -3,6 +3,7 @@ package grade
 import (
 	"cmp"
 	"encoding/hex"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -58,6 +59,18 @@ func (j *Job) Release() {
 	j.Program.Release()
 	j.Checker.Release()
 	j.Interactor.Release()
+}
+
+// Changed returns the path of a tool or a granted file that has changed since the job was built, or "".
+func (j *Job) Changed() string {
+	return cmp.Or(j.Program.Changed(), j.Checker.Changed(), j.Interactor.Changed())
+}
+
+// MayChange reports whether one of the job's programs can behave otherwise though Identity is the same.
+func (j *Job) MayChange() bool {
+	return slices.ContainsFunc([]*build.Program{j.Program, j.Checker, j.Interactor}, func(p *build.Program) bool {
+		return p != nil && p.MayChange
+	})
 }
 
 // Identity covers all of the job that can change a case's result.

@@ -14,9 +14,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A pass that uses this share of a limit is a near miss.
-const nearTime, nearMemory = 0.8, 0.9
-
 // evidence is all that is known of one run.
 type evidence struct {
 	usage      sandbox.Usage
@@ -158,8 +155,10 @@ func (j *Job) decide(e evidence) Outcome {
 
 // isNearLimit reports whether a run used most of a limit, or more.
 func (j *Job) isNearLimit(u sandbox.Usage) bool {
-	return float64(u.CPU) >= nearTime*float64(j.Limits.Time) || float64(u.Wall) >= nearTime*float64(j.Limits.Wall) ||
-		float64(u.Memory) >= nearMemory*float64(j.Limits.Memory) && !u.MemoryIsBound
+	isSlow := float64(u.CPU) >= model.NearTime*float64(j.Limits.Time)
+	isLong := float64(u.Wall-u.Queued) >= model.NearTime*float64(j.Limits.Wall)
+	isLarge := float64(u.Memory) >= model.NearMemory*float64(j.Limits.Memory) && !u.MemoryIsBound
+	return isSlow || isLong || isLarge
 }
 
 // needsFreshStart reports whether a forked run was too close a call to count. One that was stopped for its time is

@@ -17,26 +17,16 @@ var programRoles = map[string]string{
 
 // unusedPrograms names the checkers, interactors and graders in a folder, and says how
 // to use each. inProject gives the path that a file will have, or "" if it is not taken.
-func unusedPrograms(p place, format *foreignFormat, inProject func(place) string) (notes []string) {
+func unusedPrograms(p place, inProject func(place) string) (notes []string) {
 	children, _ := p.children()
-	// CMS keeps its graders among the solutions, and UOJ in require/.
-	for _, folder := range []string{"sol", "require"} {
-		files, _ := p.child(folder).children()
-		for _, file := range files {
-			stem, _, _ := strings.Cut(strings.ToLower(path.Base(file.name)), ".")
-			if programRoles[stem] == "grader" {
-				children = append(children, file)
-			}
-		}
-	}
 	for _, child := range children {
 		stem, extension, _ := strings.Cut(strings.ToLower(path.Base(child.name)), ".")
 		role := programRoles[stem]
 		if role == "" || slices.Contains(strings.Fields("in ans out expected a in.txt out.txt jsonl h hpp"), extension) {
 			continue
 		}
-		// CMS keeps its checker, or its manager, in check/.
-		if inner := unusedPrograms(child, format, inProject); len(inner) > 0 && !strings.HasPrefix(stem, "output_validator") {
+		// A folder such as check/ may only hold the program.
+		if inner := unusedPrograms(child, inProject); len(inner) > 0 && !strings.HasPrefix(stem, "output_validator") {
 			notes = append(notes, inner...)
 			continue
 		}
@@ -45,27 +35,22 @@ func unusedPrograms(p place, format *foreignFormat, inProject func(place) string
 			effect = "is not built with the solutions"
 		}
 		name := strings.TrimPrefix(child.name, p.name+"/")
-		notes = append(notes, fmt.Sprintf("%s %s; %s", name, effect, programAdvice(role, format, inProject(child))))
+		notes = append(notes, fmt.Sprintf("%s %s; %s", name, effect, programAdvice(role, inProject(child))))
 	}
 	return notes
 }
 
-// programAdvice names one convention only if the format settles it. Under the
+// programAdvice leaves the convention to the user. Under the
 // wrong one, a checker may accept every output.
-func programAdvice(role string, format *foreignFormat, file string) string {
+func programAdvice(role string, file string) string {
 	start := "to use it, give the problem"
 	if file == "" {
 		start = "to use it, copy it into the project, and give the problem"
 		file = "PATH"
 	}
 	key := func(convention string) string { return fmt.Sprintf("`%s: {%s: %s}`", role, convention, file) }
-	switch {
-	case role == "grader":
+	if role == "grader" {
 		return fmt.Sprintf("%s `grader: [%s]`, with its headers in the list too", start, file)
-	case format != nil && format.convention == "cms" && role == "interactor":
-		return "Gavel cannot run CMS's managers"
-	case format != nil && format.convention != "":
-		return start + " " + key(format.convention)
 	}
 	choices := []string{
 		key("testlib") + " if it is written with testlib and exits 1 for a wrong answer",

@@ -56,7 +56,7 @@ func isProblem(p place) bool {
 	if !isGroupName(name) && hasCaseFolder(p) {
 		return true
 	}
-	return foreignFormatOf(p) != nil && hasCaseFiles(p)
+	return isForeign(p) && hasCaseFiles(p)
 }
 
 // hasCaseFolder reports whether p has cases in a folder such as tests/ or in/.
@@ -76,7 +76,9 @@ func isContest(p place, children []place, count int) bool {
 	for _, child := range children {
 		found := countProblems(child)
 		problems += found
-		if child.isZip() || found > 0 && (child.child("test").isDir() || foreignFormatOf(child) != nil) {
+		standsAlone := func() bool { return child.child("test").isDir() || isForeign(child) }
+		isMember := found > 0 && standsAlone()
+		if child.isZip() || isMember {
 			inside, _ := countCases(child)
 			members = members + 1
 			count = count - inside
@@ -86,7 +88,8 @@ func isContest(p place, children []place, count int) bool {
 	if problems == 1 && p.depth > 0 && !isProblem(p) {
 		return true
 	}
-	return problems > 1 || members > 0 && count <= 0 && foreignFormatOf(p) == nil
+	allInMembers := members > 0 && count <= 0 && !isForeign(p)
+	return problems > 1 || allInMembers
 }
 
 // readContest reads each problem of a contest, and names the cases that belong to none.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -37,7 +38,7 @@ func importTree(t *testing.T, files, named string, skip ...string) (problems, no
 		} else {
 			problems += fmt.Sprintf(" %s:%d", o.Name, o.Cases)
 		}
-		notes += strings.Join(o.Unhonoured, "\n")
+		notes += strings.Join(slices.Concat(o.Unhonoured, o.Unresolved), "\n")
 	}
 	return strings.TrimSpace(problems), notes
 }
@@ -55,13 +56,13 @@ func TestTreesBecomeTheRightProblems(t *testing.T) {
 		{"p/sample/1+ p/subtask1/in/1 p/subtask1/out/1 p/subtask2/in/1 p/subtask2/out/1", "p", "p:3", "taken as one problem"},
 		{"p/all/in/1 p/all/out/1 p/check.cpp", "p", "p:1", "copy it into the project"},
 
-		{cms + "p/check/checker.c", "p", "p:1", "give the problem `checker: {cms: cases/p/check/checker.c}`"},
+		{cms + "p/check/checker", "p", "p:1", "set `checker: {cms: PATH}`"},
 		{cms + "p/check/manager.cpp", "p", "p:1", "cannot run CMS's managers"},
 		{cms + "p/att/input0.txt p/att/output0.txt", "p", "p:1", "in att/ is not judged"},
-		{"p/init.yml p/1+ p/checker.py", "p", "p:1", "any other kind must be rewritten"},
-		{"p/problem.conf p/1+ p/chk.cpp", "p", "p:1", "`checker: {testlib: cases/p/chk.cpp}`"},
-		{"p/problem.yaml p/testdata/1+ p/testdata/config.yaml", "p", "p:1", "Hydro's config.yaml were not read"},
-		{"c/1/problem.yaml c/1/testdata/1+ c/k/problem.yaml c/k/data/secret/1+", "c", "k:1 1:1", "Hydro"},
+		{"p/1+ p/checker.py", "p", "p:1", "any other kind must be rewritten"},
+		{"p/problem.conf p/1+ p/chk.cpp", "p", "p:1", "no list of cases was read from problem.conf"},
+		{"p/problem.yaml p/testdata/1+ p/testdata/config.yaml", "p", "p:1", ""},
+		{"c/1/problem.yaml c/1/testdata/1+ c/k/problem.yaml c/k/data/secret/1+", "c", "k:1 1:1", "the time limit cannot be derived"},
 		{"p/info.toml p/in/1.in p/out/1.out p/gen/example.in", "p", "p:1", "library-checker's info.toml"},
 		{"p/info.toml p/gen/example.in", "p", "", "if they are generated, do that first"},
 

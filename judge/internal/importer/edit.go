@@ -81,27 +81,31 @@ func (d *document) addUnder(name string, all fields) (err error) {
 
 // addCases adds cases to a problem's list, or replaces the list. It reports whether the list had to change.
 func (d *document) addCases(name string, cases []draft.Cases, replace bool) (changed bool, err error) {
-	wanted := listOf(cases, casesEntry).Content
-	have := lookup(d.problem(name), "cases")
+	return d.addItems(name, "cases", listOf(cases, casesEntry).Content, replace)
+}
+
+// addItems is addCases for the list under any key of a problem.
+func (d *document) addItems(name, key string, wanted []*yaml.Node, replace bool) (changed bool, err error) {
+	have := lookup(d.problem(name), key)
 	missing := missingFrom(have, wanted)
 	if len(missing) == 0 && (!replace || len(itemsOf(have)) == len(wanted)) {
 		return false, nil
 	}
 	_, problems := directEntry(d.root, "problems")
 	_, problem := directEntry(problems, name)
-	switch _, list := directEntry(problem, "cases"); {
+	switch _, list := directEntry(problem, key); {
 	case problem == nil || problem.Kind != yaml.MappingNode || isAliased(d.root, problem) || list != nil && isAliased(d.root, list):
 		err = errShared
 	case replace:
-		err = d.put(problem, "cases", block(sequence(wanted...)))
+		err = d.put(problem, key, block(sequence(wanted...)))
 	case list != nil && list.Kind == yaml.SequenceNode:
 		err = d.extend(list, missing...)
 	default:
-		err = d.put(problem, "cases", block(sequence(slices.Concat(itemsOf(have), missing)...)))
+		err = d.put(problem, key, block(sequence(slices.Concat(itemsOf(have), missing)...)))
 	}
 	if err != nil {
-		return false, fmt.Errorf("cannot change the cases of %s in %s: %w; give the problem a plain list of its own under `cases:`",
-			name, manifest.FileName, err)
+		return false, fmt.Errorf("cannot change the %s of %s in %s: %w; give the problem a plain list of its own under `%s:`",
+			key, name, manifest.FileName, err, key)
 	}
 	return true, nil
 }

@@ -124,12 +124,14 @@ func entry(p *draft.Problem) *yaml.Node {
 		})})
 	}
 	return block(mapping(fields{
+		{"unresolved", block(listOf(p.Unresolved, textNode))},
 		{"statement", word(p.Statement)},
 		{"class", word(p.Class)},
 		{"signature", word(p.Signature)},
 		{"limits", mapping(fields{
 			{"time", duration(p.Limits.Time)}, {"memory", size(p.Limits.Memory)}, {"output", size(p.Limits.Output)},
 			{"source", size(p.Limits.Source)}, {"compile_time", duration(p.Limits.Compile)}, {"checker_time", duration(p.Limits.Checker)},
+			{"processes", nonzero(float64(p.Limits.Processes))},
 		})},
 		{"files", mapping(fields{{"input", word(p.InputFile)}, {"output", word(p.OutputFile)}})},
 		{"interactor", programEntry(p.Interactor)},
@@ -168,6 +170,7 @@ func checkerEntry(c draft.Checker) *yaml.Node {
 	}
 	n := mapping(fields{
 		{"compare", word(c.Compare)}, {"ignore_case", when(c.IgnoreCase, ignoreCase)},
+		{"ignore_spacing", when(c.IgnoreSpacing, literal("true"))}, {"ignore_blank_lines", when(c.IgnoreBlankLines, literal("true"))},
 		{"numeric", when(c.Numeric, literal("true"))}, {"tolerance", nonzero(c.Tolerance)},
 		{"absolute_tolerance", nonzero(c.AbsoluteTolerance)}, {"relative_tolerance", nonzero(c.RelativeTolerance)},
 	})

@@ -1,51 +1,29 @@
 package importer
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/importer/foreign"
 )
 
-// A foreignFormat is another judge's layout, of which only the cases are taken.
+// A foreignFormat is another judge's layout.
 type foreignFormat struct {
 	judge, file string
 	// caseFolder, if a problem has it, holds all of the cases.
 	caseFolder string
-	// convention is that of every checker in this format, or "" if they vary.
-	convention string
-	// advice pairs what the file may say with the manifest's keys for it.
-	advice [][2]string
+	read       foreign.Format
 }
 
-const (
-	limitsKeys    = "`limits: {time: TIME, memory: SIZE}`"
-	toleranceKeys = "`checker: {tolerance: NUMBER}`"
-	filesKeys     = "`files: {input: NAME, output: NAME}`"
-	groupsKeys    = "`groups: {NAME: {cases: GLOB, points: NUMBER}}`"
-	graderKeys    = "`grader: [SOURCE, HEADER]`"
-)
-
-var hydro = foreignFormat{judge: "Hydro", file: "config.yaml", caseFolder: "testdata", advice: [][2]string{
-	{"time and memory", limitsKeys}, {"filename", filesKeys}, {"subtasks", groupsKeys}, {"user_extra_files", graderKeys},
-}}
+var hydro = foreignFormat{judge: "Hydro", file: "config.yaml", caseFolder: "testdata", read: foreign.Hydro}
 
 var foreignFormats = []foreignFormat{
-	{judge: "CMS", file: "task.yaml", caseFolder: "input", convention: "cms", advice: [][2]string{
-		{"time_limit and memory_limit", limitsKeys},
-		{"infile and outfile, unless they are empty", filesKeys},
-		{"the subtasks, which may be in gen/GEN", groupsKeys},
-		{"a grader, which would be in sol/", graderKeys},
-	}},
-	{judge: "DMOJ", file: "init.yml", advice: [][2]string{
-		{"the limits, which DMOJ keeps on its site", limitsKeys}, {"the checker floats", toleranceKeys}, {"points and batches", groupsKeys},
-		{"a signature_grader", graderKeys},
-	}},
-	{judge: "UOJ", file: "problem.conf", convention: "testlib", advice: [][2]string{
-		{"time_limit and memory_limit", limitsKeys}, {"a use_builtin_checker such as rcmp4", toleranceKeys}, {"subtasks", groupsKeys},
-		{"with_implementer", graderKeys},
-	}},
-	{judge: "library-checker", file: "info.toml", caseFolder: "in", convention: "testlib", advice: [][2]string{{"timelimit", limitsKeys}}},
+	{judge: "CMS", file: "task.yaml", caseFolder: "input", read: foreign.CMS},
+	{judge: "DMOJ", file: "init.yml", read: foreign.DMOJ},
+	{judge: "UOJ", file: "problem.conf", read: foreign.UOJ},
+	{judge: "library-checker", file: "info.toml", caseFolder: "in", read: foreign.LibraryChecker},
 	hydro,
 }
 
@@ -54,22 +32,37 @@ func (p place) hasFile(name string) bool {
 	return err == nil && !info.IsDir()
 }
 
-// foreignFormatOf looks for another judge's settings in a problem's folder, and
-// in its folders of cases. It returns nil if there are none.
-func foreignFormatOf(p place) *foreignFormat {
+// findSettings looks for another judge's settings in a problem's folder, and
+// in its folders of cases. The format is nil if there are none.
+func findSettings(p place) (format *foreignFormat, folder place) {
 	for _, folder := range append([]place{p}, caseFoldersIn(p)...) {
 		for i, format := range foreignFormats {
-			if folder.hasFile(format.file) && (format.judge != hydro.judge || hasHydroConfig(folder)) {
-				return &foreignFormats[i]
+			isLookalike := format.judge == hydro.judge && !hasHydroConfig(folder)
+			if folder.hasFile(format.file) && !isLookalike {
+				return &foreignFormats[i], folder
 			}
 		}
 	}
 	if isHydro(p) {
-		format := hydro
-		format.file = "problem.yaml"
-		return &format
+		return &hydro, p.child(hydro.caseFolder)
 	}
-	return nil
+	return nil, p
+}
+
+func isForeign(p place) bool {
+	format, _ := findSettings(p)
+	return format != nil
+}
+
+// readForeign fills in a problem from the settings in the first of layers that has some. It returns their format, or nil.
+func readForeign(problem *draft.Problem, layers []place) (*foreignFormat, error) {
+	for _, layer := range layers {
+		if format, folder := findSettings(layer); format != nil {
+			problem.Format = format.judge + " problem"
+			return format, foreign.Read(problem, format.read, folder.fsys, path.Join(folder.name, format.file))
+		}
+	}
+	return nil, nil
 }
 
 // hasHydroConfig tells Hydro's config.yaml from any other program's, by where it is or by its keys.
@@ -85,14 +78,4 @@ func hasHydroConfig(p place) bool {
 // isHydro tells Hydro's problem.yaml from an ICPC package's, whose cases are in data/.
 func isHydro(p place) bool {
 	return p.hasFile("problem.yaml") && p.child(hydro.caseFolder).isDir() && !p.child("data").isDir()
-}
-
-// notes say what was not read, and how to write it in the manifest.
-func (f *foreignFormat) notes() []string {
-	notes := []string{fmt.Sprintf("the limits, checker and scoring in %s's %s were not read, "+
-		"so verdicts may be wrong until you give them to the problem in judge.yaml", f.judge, f.file)}
-	for _, advice := range f.advice {
-		notes = append(notes, fmt.Sprintf("for %s, write %s", advice[0], advice[1]))
-	}
-	return notes
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
@@ -29,6 +30,8 @@ type Options struct {
 	Skip []string
 	// OnWait, unless nil, is called if another command holds the project for long.
 	OnWait func()
+	// Judge, unless nil, judges the project in fsys, which has the one problem called name. It serves to measure time limits.
+	Judge func(ctx context.Context, name string, fsys fs.FS) (*model.Report, error)
 }
 
 // A Change is what an import did to the manifest for one problem.
@@ -48,7 +51,9 @@ type Outcome struct {
 	Name, Format     string
 	Change           Change
 	Cases, Solutions int
-	Unhonoured       []string // what the package asks for that is not done, or why it is left out
+	Unhonoured       []string      // what is left out and changes no result, or why the whole problem is left out
+	Unresolved       []string      // what the manifest lists as keeping the problem from any verdict
+	MeasuredTime     time.Duration // the time limit, if this import derived it
 }
 
 // A Result is what an import did, or would do.
@@ -179,7 +184,7 @@ func (im *importer) run(ctx context.Context, folder *disk.Folder, drafts []draft
 	before := im.doc.text
 	problems, tests, err := im.splitSystemTests(drafts)
 	if err == nil {
-		err = im.addProblems(problems)
+		err = im.addProblems(ctx, problems)
 	}
 	if err == nil {
 		err = im.addTests(tests)
@@ -269,9 +274,10 @@ func mergeInto(into, p *draft.Problem) {
 		}
 	}
 	for _, note := range p.Unhonoured {
-		if !slices.Contains(into.Unhonoured, note) {
-			into.Unhonoured = append(into.Unhonoured, note)
-		}
+		into.Notef("%s", note)
+	}
+	for _, sentence := range p.Unresolved {
+		into.Unresolvedf("%s", sentence)
 	}
 	into.Files = append(into.Files, p.Files...)
 }
@@ -287,7 +293,7 @@ func (im *importer) take(p *draft.Problem, change Change) error {
 	return errors.Join(faults...)
 }
 
-func (im *importer) addProblems(problems []*draft.Problem) error {
+func (im *importer) addProblems(ctx context.Context, problems []*draft.Problem) error {
 	var added []*draft.Problem
 	var faults []error
 	for _, p := range problems {
@@ -296,7 +302,7 @@ func (im *importer) addProblems(problems []*draft.Problem) error {
 		if have == nil {
 			added = append(added, p)
 			err = errors.Join(im.take(p, Added), im.checkLeftovers(p))
-		} else if key := firstDifference(have, entry(p)); key != "" {
+		} else if key := firstDifference(have, entry(settled(p))); key != "" {
 			err = model.Faultf(manifest.FileName, have.Line,
 				"there is a problem %s already, which differs in `%s`; remove it to import it afresh, or import into another folder",
 				p.Name, key)
@@ -311,12 +317,28 @@ func (im *importer) addProblems(problems []*draft.Problem) error {
 	if err := errors.Join(faults...); err != nil {
 		return err
 	}
+	for _, p := range added {
+		im.deriveTimeLimit(ctx, p)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	return im.doc.addProblems(added)
+}
+
+// settled is a problem as it is once the user has seen to what is unresolved.
+func settled(p *draft.Problem) *draft.Problem {
+	copied := *p
+	copied.Unresolved = nil
+	return &copied
 }
 
 func (im *importer) addTests(tests []*draft.Problem) error {
 	for _, p := range tests {
 		changed, err := im.doc.addCases(p.Name, p.Cases, im.ReplaceCases)
+		if changed && len(p.Unresolved) > 0 {
+			_, err = im.doc.addItems(p.Name, "unresolved", listOf(p.Unresolved, textNode).Content, false)
+		}
 		if err != nil {
 			return err
 		}

@@ -131,8 +131,8 @@ func rename(p *draft.Problem, name string) {
 				*file = to + rest
 			}
 		}
-		for i, note := range p.Unhonoured {
-			p.Unhonoured[i] = strings.ReplaceAll(note, from+"/", to+"/")
+		for i, note := range p.Unresolved {
+			p.Unresolved[i] = strings.ReplaceAll(note, from+"/", to+"/")
 		}
 	}
 	p.Name = name

@@ -49,10 +49,9 @@ func TestNotesSayWhatWasFound(t *testing.T) {
 		{"p/data/tests/1+ p/sum/tests/1+", "p:2", "data, sum are taken as one problem"},
 		{"p/sample/1+ p/secret/1+", "p:2", ""},
 		{"p/config.yaml p/1+", "p:1", ""},
-		{"p/config.yaml p/testdata/1+", "p:1", "Hydro's config.yaml"},
-		{"p/problem.yaml p/testdata/1+", "p:1", "Hydro's problem.yaml"},
-		{"p/task.yaml p/input/input0.txt p/output/output0.txt p/sol/grader.cpp", "p:1", "`grader: [cases/p/sol/grader.cpp]`"},
-		{"p/problem.conf p/1+ p/require/implementer.cpp", "p:1", "require/implementer.cpp is not built"},
+		{"p/config.yaml p/testdata/a+", "p:1", "no list of cases was read from config.yaml"},
+		{"p/problem.yaml p/testdata/a+", "p:1", "no list of cases was read from config.yaml"},
+		{"p/1+ p/grader.cpp", "p:1", "`grader: [cases/p/grader.cpp]`"},
 	} {
 		got, notes := importTree(t, c.files, "p")
 		if got != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {

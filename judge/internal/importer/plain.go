@@ -84,18 +84,11 @@ func unwrap(p place, count int, faults error) []place {
 	return append([]place{p}, inner...)
 }
 
-// takeProblem fills in a problem from the last of layers, which holds count cases. It adds notes on the settings
-// and checkers in any of the layers, since those are not imported.
+// takeProblem fills in a problem from the last of layers, which holds count cases, and from the settings in any of them.
 func takeProblem(problem *draft.Problem, layers []place, count int, faults error) error {
-	var format *foreignFormat
-	for _, layer := range layers {
-		if format == nil {
-			format = foreignFormatOf(layer)
-		}
-	}
-	if format != nil {
-		problem.Format = format.judge + " problem, cases only"
-		problem.Unhonoured = format.notes()
+	format, err := readForeign(problem, layers)
+	if err != nil || len(problem.Cases) > 0 || problem.LeftOut != "" {
+		return err
 	}
 	p := layers[len(layers)-1]
 	listed := chooseFolders(p, format, count, faults)
@@ -129,8 +122,12 @@ func takeProblem(problem *draft.Problem, layers []place, count int, faults error
 	if listed[0].name != p.name {
 		layers = append(layers, listed...)
 	}
+	// Another judge's settings have said which programs count.
+	if format != nil {
+		return err
+	}
 	for _, layer := range layers {
-		problem.Unhonoured = append(problem.Unhonoured, unusedPrograms(layer, format, inProject)...)
+		problem.Unresolved = append(problem.Unresolved, unusedPrograms(layer, inProject)...)
 	}
 	return err
 }

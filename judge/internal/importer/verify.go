@@ -116,6 +116,7 @@ func (im *importer) verify(ctx context.Context) error {
 			if o := &im.outcomes[i]; o.Name == p.Name {
 				o.Cases = len(loaded.Cases)
 				o.Solutions = len(loaded.Solutions)
+				o.Unresolved = loaded.Unresolved
 			}
 		}
 	}

@@ -37,7 +37,9 @@ func (k stdio) Wrap(l *model.Language, source []byte, extension string) language
 }
 
 func (k stdio) joined(source []byte, extension string) language.Joined {
-	return language.Joined{Prefix: k.Prefix, PrefixName: k.PrefixName, Solution: string(source), Extension: extension}
+	return language.Joined{
+		Prefix: k.Prefix, PrefixName: k.PrefixName, Solution: string(source), Extension: extension, InFunction: k.InFunction,
+	}
 }
 
 func (k stdio) Compile(source Source, compile func(language.Unit) (Compilation, error)) (Compilation, error) {

@@ -24,6 +24,7 @@ const (
 // A Build is what the hooks may know and use of the build that calls them.
 type Build struct {
 	Language *model.Language
+	Kind     model.Kind
 	Source   []byte
 	Includes map[string][]byte
 	// Expected is how many sources in this language the caller has to build, or 0 if that is not known.

@@ -12,6 +12,8 @@ var cSupport = Support{
 	Syntax:           "c",
 	Definitions:      cDefinitions,
 	Skeleton:         "#include <stdio.h>\n\nint main(void) {\n    return 0;\n}\n",
+	Tools:            []Tool{nativeTool},
+	Packages:         &nativePackages,
 	Libraries:        nativeLibraries,
 	Includes:         nativeIncludes("C_INCLUDE_PATH"),
 	Entry:            &nativeEntry,

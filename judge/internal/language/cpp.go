@@ -36,6 +36,8 @@ int main() {
 	Tests:            &cppTests,
 	ExtraFiles:       cppFiles,
 	CompileArgs:      cppArgs,
+	Packages:         &nativePackages,
+	PlainFlags:       []string{"-std=c++17"},
 	Libraries:        nativeLibraries,
 	Includes:         nativeIncludes("CPLUS_INCLUDE_PATH"),
 	Entry:            &nativeEntry,

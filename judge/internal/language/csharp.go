@@ -36,8 +36,9 @@ func cSharpDefinitions() []*model.Language {
 		Flags:   strings.Fields("-optimize+ -unsafe -r:System.Numerics"),
 		// With --debug a trace has line numbers. The code is optimised all the same.
 		Run: strings.Fields("mono --debug {out}/solution.exe"),
-		// A bound on the heap has garbage collected in time. The concurrent collector would only add CPU time.
-		Env:             []string{noSharedArea, "MONO_GC_PARAMS=major=marksweep,max-heap-size={memory_mb}m"},
+		// The soft limit has garbage collected in time. At a hard one, Mono could not even make its exception, and would abort.
+		// The concurrent collector would only add CPU time.
+		Env:             []string{noSharedArea, "MONO_GC_PARAMS=major=marksweep,soft-heap-limit={memory_mb}m"},
 		MemoryAllowance: 64 * model.MB,
 		OutOfMemory:     []string{"System.OutOfMemoryException", "Garbage collector could not allocate"},
 		Hello:           "class Program { static void Main() { System.Console.WriteLine(\"hello\"); } }\n",

@@ -1,6 +1,7 @@
 package language
 
 import (
+	"context"
 	_ "embed"
 	"fmt"
 	"go/scanner"
@@ -44,6 +45,11 @@ func main() {
 		LocateArgs: []string{"env", "GOROOT"}, LocatePattern: firstPath, LocatesHome: true,
 		VersionArg: "version", VersionEnv: []string{"GOTOOLCHAIN=local"},
 	}},
+	Packages: &PackageRule{
+		Missing: `no required module provides package ([\w./-]+)|package ([\w./-]+) is not in (?:std|GOROOT)`,
+		Probe:   "package main\n\nimport _ %q\n\nfunc main() {}\n",
+	},
+	RunCompiler:      compileGo,
 	CompilerFaults:   []string{"go-build/", "failed to create new os thread"},
 	CompilerNoise:    []string{"# command-line-arguments\n"},
 	CompiledTogether: true,
@@ -107,6 +113,23 @@ func goCache(b *Build, fallback string) string {
 		return filepath.Join(fallback, "go-cache")
 	}
 	return shared
+}
+
+// compileGo follows a plain build of tests with the checks that `go test` makes before it runs them.
+func compileGo(ctx context.Context, slot *sandbox.Slot, b *Build, spec *sandbox.Spec, _ []byte) (sandbox.Usage, string, error) {
+	usage, log, err := slot.Run(ctx, spec)
+	isPlainTest := b.Kind.BuiltPlainly && b.Kind.Name == model.TestKind
+	if err != nil || !usage.Succeeded() || !isPlainTest {
+		return usage, log, err
+	}
+	vet := *spec
+	vet.Argv = append([]string{spec.Argv[0]}, strings.Fields("vet -atomic -bool -errorsas -ifaceassert -nilfunc -printf -stringintconv")...)
+	for _, arg := range spec.Argv {
+		if strings.HasPrefix(arg, SourceDir) {
+			vet.Argv = append(vet.Argv, arg)
+		}
+	}
+	return slot.Run(ctx, &vet)
 }
 
 func checkGoExecutable(content []byte) string {

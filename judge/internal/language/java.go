@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/crash"
@@ -43,6 +44,12 @@ public class Main {
 			LocateArgs: []string{"-XshowSettings:properties", "-version"}, LocatePattern: javaHome, LocatesHome: true,
 		},
 	},
+	Packages: &PackageRule{
+		Missing: `package ([a-z]\w*(?:\.[a-z]\w*)+) does not exist`,
+		Probe:   "import %s.*;\npublic class Main { public static void main(String[] a) {} }\n",
+	},
+	PlainFlags:       []string{"-ea"},
+	FindMain:         findMainClass,
 	Settings:         []string{"/etc/java*"},
 	CompilerFaults:   []string{"error occurred during initialization of vm", "unable to create native thread"},
 	CompiledTogether: true,
@@ -91,10 +98,10 @@ type javaOutline struct {
 	compact bool
 }
 
-const javaSkipped = `//[^\n]*|/\*(?s:.*?)\*/|"""(?s:\\.|.)*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
+const javaSkipped = `//[^\r\n]*|/\*(?s:.*?)\*/|"""(?s:\\.|.)*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`
 
 func outlineJava(source []byte) javaOutline {
-	code := regexp.MustCompile(javaSkipped).ReplaceAll(source, []byte(" "))
+	code := regexp.MustCompile(javaSkipped).ReplaceAll(withoutUnicodeEscapes(source), []byte(" "))
 	tokens := regexp.MustCompile(`[\pL\pN_$.]+|[{}()\[,;]`).FindAllString(string(code), -1)
 	var o javaOutline
 	var open []string // for each open brace, the type whose body it is, or ""
@@ -141,6 +148,17 @@ func outlineJava(source []byte) javaOutline {
 		}
 	}
 	return o
+}
+
+// withoutUnicodeEscapes does what the compiler does first. An escape may end a comment, or spell a name.
+func withoutUnicodeEscapes(source []byte) []byte {
+	return crash.Pattern(`\\\\|\\u+[[:xdigit:]]{4}`).ReplaceAllFunc(source, func(escape []byte) []byte {
+		if escape[1] != 'u' {
+			return escape
+		}
+		code, _ := strconv.ParseUint(string(escape[len(escape)-4:]), 16, 16)
+		return []byte(string(rune(code)))
+	})
 }
 
 // rankJavaMain is higher the likelier a method called main is to start the program. tokens are those after its name.

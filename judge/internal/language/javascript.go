@@ -1,10 +1,15 @@
 package language
 
 import (
+	"context"
+	_ "embed"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
 var javaScriptSupport = Support{
@@ -16,6 +21,9 @@ var javaScriptSupport = Support{
 		Names: []string{"node"}, VersionFiles: []string{".volta/hooks.json"},
 		LocateArgs: []string{"-p", "process.execPath"}, LocatePattern: firstPath,
 	}},
+	Packages:   &PackageRule{Missing: `Cannot find (?:module|package) '([\w@][\w@/.-]*)'`, Probe: "require(%q);\n"},
+	ExtraFiles: javaScriptFiles,
+	PrepareRun: prepareNode,
 	Includes: &IncludeRule{
 		Extensions: ".js .cjs .mjs",
 		Pattern:    `(?:require\s*\(|import\s*\(?|from)\s*['"\x60](\.[^'"\x60\n]*)['"\x60]`,
@@ -48,6 +56,30 @@ func javaScriptDefinitions() []*model.Language {
 		},
 		Hello: "console.log('hello');\n",
 	}}
+}
+
+// Node loads nodeStartupFile before the solution.
+const nodeStartupFile = "gavel_startup.cjs"
+
+//go:embed drivers/startup.cjs.in
+var nodeStartupSource []byte
+
+func runsOnNode(l *model.Language) bool { return strings.HasPrefix(filepath.Base(l.Run[0]), "node") }
+
+func javaScriptFiles(b *Build) (forCompiler, forProgram map[string][]byte) {
+	if !runsOnNode(b.Language) {
+		return nil, nil
+	}
+	return nil, map[string][]byte{nodeStartupFile: nodeStartupSource}
+}
+
+func prepareNode(_ context.Context, _ *sandbox.Slot, b *Build) RunHook {
+	if !runsOnNode(b.Language) {
+		return nil
+	}
+	return func(spec *sandbox.Spec, dir string) {
+		spec.Argv = slices.Insert(spec.Argv, 1, "--require", filepath.Join(dir, nodeStartupFile))
+	}
 }
 
 // readJavaScript reads a place, its line with a caret below, and then what was thrown.

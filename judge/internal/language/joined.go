@@ -17,6 +17,8 @@ type Joined struct {
 	// PrefixName and TestsName are what messages call those parts.
 	PrefixName, TestsName string
 	Extension             string
+	// InFunction asks for the solution to run inside a function, where that changes only its speed.
+	InFunction bool
 
 	// These are whole lines of the judge's own.
 	beforePrefix, beforeTests string

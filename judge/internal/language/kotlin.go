@@ -15,10 +15,14 @@ var kotlinSupport = Support{
 	SlowCompiler:     true,
 	CompiledTogether: true,
 	replaceable:      true,
+	FindMain:         findMainClass,
 	readCrash:        readJava,
 	threadDeath:      javaSupport.threadDeath,
 	stackOverflow:    javaSupport.stackOverflow,
 }
+
+// kotlinFileClass holds the functions of the solution's copy that are outside any class.
+const kotlinFileClass = "Gavel_solutionKt"
 
 func kotlinDefinitions() []*model.Language {
 	const jar = "{out}/solution.jar"
@@ -29,7 +33,7 @@ func kotlinDefinitions() []*model.Language {
 	l.Compile = strings.Fields("kotlinc -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-XX:-PrintWarnings " +
 		"-J-Xss64m -J-Xmx1g -J-Djava.io.tmpdir=" + TempDir + " {flags} -include-runtime -d " + jar + " {source}")
 	// The JVM is set up as it is for Java, but the flags are the compiler's.
-	l.Run = append(l.Run[:slices.Index(l.Run, "{flags}")], "-jar", jar)
+	l.Run = append(l.Run[:slices.Index(l.Run, "{flags}")], "-cp", jar, "{main}")
 	l.Hello = "fun main() { println(\"hello\") }\n"
 	return []*model.Language{l}
 }

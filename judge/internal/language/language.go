@@ -55,6 +55,14 @@ type Support struct {
 	// CompilerNoise is text in its compiler's output that tells the user nothing.
 	CompilerNoise []string
 
+	// Packages is nil if nothing tells that a library is missing.
+	Packages *PackageRule
+	// DriverProbe is a program that fails where the language is too old for the judge's drivers. It may be "".
+	DriverProbe string
+	// PlainFlags take the place of the default flags for a kind that is built plainly. Nil changes nothing.
+	PlainFlags []string
+	// FindMain names the class that starts a program, given what the compiler made and the class that the source suggests.
+	FindMain func(files map[string][]byte, suggested string) string
 	// Includes finds the local files that a source names.
 	Includes *IncludeRule
 	// Entry recognises the source that starts a program.
@@ -180,13 +188,24 @@ const firstPath = `(?m)^(/.*)$`
 
 // ToolAt describes the program at a path, and gives its name without a version. An unknown program has the zero Tool.
 func ToolAt(path string) (tool Tool, name string) {
-	name = strings.TrimRight(filepath.Base(path), "0123456789.")
+	name = strings.TrimRight(filepath.Base(path), "0123456789.-")
 	for _, tool := range FromAll(func(s *Support) []Tool { return s.Tools }) {
 		if slices.Contains(tool.Names, name) {
 			return tool, name
 		}
 	}
 	return Tool{}, name
+}
+
+// ForKind is a language as it builds the sources of a kind of problem. Flags that are not the default ones are the user's, and stay.
+func ForKind(l *model.Language, k model.Kind) *model.Language {
+	support := Of(l)
+	if !k.BuiltPlainly || support.PlainFlags == nil || !slices.Equal(l.Flags, support.Definitions()[0].Flags) {
+		return l
+	}
+	plain := *l
+	plain.Flags = support.PlainFlags
+	return &plain
 }
 
 // SameSyntax reports whether two languages read the same sources, as cpp and cpp20 do.

@@ -35,6 +35,19 @@ func nativeIncludes(searchVariable string) *IncludeRule {
 	}
 }
 
+var nativePackages = PackageRule{
+	Missing: `fatal error: '?([\w./+-]+)(?:: No such file|' file not found)`,
+	Probe:   "#include <%s>\nint main(void) { return 0; }\n",
+}
+
+// nativeTool is a compiler of either language.
+var nativeTool = Tool{
+	Names: []string{"gcc", "g++", "cc", "c++", "clang", "clang++"},
+	Packages: func(compiler string) []string {
+		return []string{filepath.Join(filepath.Dir(filepath.Dir(compiler)), "include")}
+	},
+}
+
 var nativeEntry = EntryRule{Ignored: slashComments + "|" + quotedText, Entry: `\bmain\s*\([^;{}]*\{`}
 
 // nativeEnv turns off LeakSanitizer, which a manifest's flags may bring in. It cannot work while traced.

@@ -16,6 +16,8 @@ type Prelude struct {
 	Types map[string]string
 	// Comment starts a comment of one line, and Skipped matches all comments and strings.
 	Comment, Skipped string
+	// Package is the library, beyond the standard one, that the site imports for a solution. It may be "".
+	Package string
 	// args, unless nil, gives further arguments for the compiler.
 	args func(l *model.Language) []string
 	// join makes the unit. types holds the definitions that the solution needs.

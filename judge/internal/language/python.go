@@ -25,14 +25,16 @@ var pythonSupport = Support{
 	Class:         &pythonClass,
 	Tests:         &pythonTests,
 	AddCallDriver: addPythonCallDriver,
-	beforeJoin:    hoistFutureImports,
+	beforeJoin:    joinPython,
 	Tools: []Tool{{
 		Names:         []string{"python", "pypy"},
 		LocateArgs:    []string{"-I", "-c", "import sys; print(sys.executable); print(sys.base_prefix)"},
 		LocatePattern: `(?m)^(/.*)\n(/.*)$`,
 		Packages:      pythonPackages,
 	}},
-	Settings: []string{"/etc/python*", "/etc/pypy*"},
+	Packages:    &PackageRule{Missing: `No module named '([\w.]+)'`, Probe: "import %s\n"},
+	DriverProbe: "import sys\nif sys.version_info < (3, 6):\n    sys.exit('this kind of problem needs Python 3.6 or later')\n",
+	Settings:    []string{"/etc/python*", "/etc/pypy*"},
 	Includes: &IncludeRule{
 		Extensions: ".py", Pattern: pythonImport, Candidates: pythonCandidates, PackageFile: "__init__.py",
 		SearchVariables: []string{"PYTHONPATH"},

@@ -1,5 +1,7 @@
 package language
 
+import "github.com/gavel/gavel/judge/internal/crash"
+
 // PythonPrelude has the names that LeetCode gives a solution in Python. The order decides between names such as pow.
 const PythonPrelude = `from string import *
 from re import *
@@ -33,6 +35,7 @@ const pythonTreeNode = `class TreeNode:
 `
 
 var pythonPrelude = Prelude{
+	Package: "sortedcontainers",
 	Comment: "#",
 	Skipped: pythonSkipped,
 	Types:   map[string]string{"ListNode": pythonListNode, "TreeNode": pythonTreeNode},
@@ -40,9 +43,13 @@ var pythonPrelude = Prelude{
 	join: func(s *Support, j Joined, _ string) Unit {
 		// The recursion has to reach the end of the longest list that the site has.
 		j.Prefix = PythonPrelude + "sys.setrecursionlimit(550000)\n"
-		if hasWord(j.Solution, "Sorted(?:List|KeyList|Dict|Set)") {
-			// The package need not be installed for a solution that has such a class of its own.
+		const sorted = "Sorted(?:List|KeyList|Dict|Set)"
+		// The package need not be installed for a solution that has such a class of its own.
+		code := crash.Pattern(pythonSkipped).ReplaceAllString(j.Solution, " ")
+		if hasWord(code, `class\s+`+sorted) {
 			j.Prefix += "try:\n    from sortedcontainers import *\nexcept ImportError:\n    pass\n"
+		} else if hasWord(code, sorted) {
+			j.Prefix += "from sortedcontainers import *\n"
 		}
 		return s.Join(j)
 	},

@@ -27,6 +27,10 @@ fn main() {
 		LocatePattern: firstPath, LocatesHome: true,
 	}},
 	CompilerFaults: []string{"linker `cc` not found"},
+	Packages: &PackageRule{
+		Missing: "(?:can't find crate for|unresolved import) `(\\w+)`", Probe: "extern crate %s;\nfn main() {}\n",
+	},
+	PlainFlags:     []string{},
 	ExplainFailure: explainMissingCrate,
 	Includes: &IncludeRule{
 		Extensions: ".rs",

@@ -12,12 +12,12 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-const ignoreCase, anyOrder = "ignore_case", "any_order"
+const ignoreCase, anyOrder, acceptsEmpty = "ignore_case", "any_order", "accepts_empty"
 
 var conventions = []model.Convention{model.Testlib, model.ICPC, model.CMS, model.AHC}
 
 var juryKeys = []string{
-	string(model.Testlib), string(model.ICPC), string(model.CMS), string(model.AHC), "language", "entry", "args", "full_score",
+	string(model.Testlib), string(model.ICPC), string(model.CMS), string(model.AHC), "language", "entry", "args", "full_score", acceptsEmpty,
 }
 
 func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
@@ -43,6 +43,8 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 	}
 	switch {
 	case checker.Compare == model.Tokens:
+	case checker.Compare == model.Exact && (checker.IgnoreSpacing || checker.IgnoreBlankLines):
+		p.failf(n, "an exact comparison ignores no white space; compare as lines")
 	case problem.Kind.Name == model.ClassKind:
 		p.failf(n, "a class problem's values are compared by their type, not as %s; remove that", checker.Compare)
 	case checker.Numeric && checker.Compare == model.Lines && checker.IgnoreCase:
@@ -56,7 +58,10 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 
 // readCheckerKeys reports whether the checker is a built-in one.
 func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
-	builtinKeys := []string{"compare", "ignore_case", "numeric", "tolerance", "absolute_tolerance", "relative_tolerance", "any_order"}
+	builtinKeys := []string{
+		"compare", "ignore_case", "ignore_spacing", "ignore_blank_lines", "numeric",
+		"tolerance", "absolute_tolerance", "relative_tolerance", "any_order",
+	}
 	checker := &problem.Checker
 	fields := p.fields(n, "the checker", slices.Concat(builtinKeys, juryKeys)...)
 	given := func(key string) bool { return fields[key] != nil }
@@ -76,6 +81,8 @@ func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) bool {
 		}
 		return ignores || checker.ASCIICase, nil
 	})
+	set(&p.reader, &checker.IgnoreSpacing, fields["ignore_spacing"], "ignore_spacing", parseBool)
+	set(&p.reader, &checker.IgnoreBlankLines, fields["ignore_blank_lines"], "ignore_blank_lines", parseBool)
 	set(&p.reader, &checker.Numeric, fields["numeric"], "numeric", parseBool)
 	set(&p.reader, &checker.AnyOrder, fields["any_order"], "any_order", func(s string) (int, error) {
 		levels, err := strconv.Atoi(s)
@@ -121,6 +128,7 @@ func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yam
 		return nil
 	}
 	jury.Convention = given[0]
+	set(&p.reader, &jury.AcceptsEmpty, fields[acceptsEmpty], acceptsEmpty, parseBool)
 	set(&p.reader, &jury.FullScore, fields["full_score"], "full_score", func(s string) (float64, error) {
 		score, err := parseScore(s)
 		if err == nil && score <= 0 {

@@ -149,7 +149,7 @@ func (r *competeReader) readExtension(n *yaml.Node) {
 	kind := ""
 	set(&r.reader, &kind, fields["type"], "type", oneOf("Text", "SystemTestCases"))
 	if kind == "SystemTestCases" {
-		r.Note = "its SystemTestCases lie in cargo-compete's cache, and are not judged"
+		r.failf(n, "SystemTestCases lie in cargo-compete's cache, where Gavel does not look; list their folder as `type: Text`, or remove this")
 		return
 	}
 	if fields["path"] == nil || fields["in"] == nil || fields["out"] == nil {

@@ -43,14 +43,16 @@ func shapeWith(plainKeys string, others map[string]shape) shape {
 func inlineShape() shape {
 	source := shape{isSource: true}
 	juries := map[string]shape{string(model.Testlib): source, string(model.ICPC): source, string(model.CMS): source}
-	const jury = "language args full_score"
+	const jury = "language args full_score accepts_empty"
+	const comparison = "compare ignore_case ignore_spacing ignore_blank_lines numeric " +
+		"tolerance absolute_tolerance relative_tolerance any_order"
 	group := shapeWith("cases points rule needs", nil)
 	cases := shapeWith("name input output args expected origin checker_args", nil)
 	cases.isObject = true
 	return shapeWith("signature class prelude passes objective", map[string]shape{
 		"cases":      cases,
 		"limits":     shapeWith("time wall memory output source processes compile_time checker_time", nil),
-		"checker":    shapeWith(jury+" compare ignore_case numeric tolerance absolute_tolerance relative_tolerance any_order", juries),
+		"checker":    shapeWith(jury+" "+comparison, juries),
 		"interactor": shapeWith(jury, juries),
 		"groups":     {anyKey: &group},
 		"tests":      source,

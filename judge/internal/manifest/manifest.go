@@ -51,7 +51,7 @@ type Problem struct {
 	members   []membership
 	savedIn   archive.Dir // for a built-in problem
 	// These are set even for a program that could not be read.
-	hasJury, hasGenerator bool
+	hasJury, hasGenerator, hasReference bool
 }
 
 // WithCases returns the problem with its cases.

@@ -44,8 +44,8 @@ func (p *parser) readSeeds(problem *Problem, fields map[string]*yaml.Node) []mod
 		return nil
 	case !problem.hasGenerator:
 		p.failf(n, "there is no generator to give the seeds to; add `generator:` to the problem")
-	case !problem.hasJury:
-		p.failf(n, "a generated case has no answer to compare with; give the problem a custom checker or an interactor")
+	case !problem.hasJury && !problem.hasReference:
+		p.failf(n, "a generated case has no answer to compare with; give the problem a reference, a custom checker or an interactor")
 	case fields["size"] != nil && problem.GeneratorConvention == model.AHC:
 		p.failf(fields["size"], "AtCoder's generator takes no size; remove it")
 	}
@@ -65,8 +65,17 @@ func (p *parser) readSeeds(problem *Problem, fields map[string]*yaml.Node) []mod
 	var cases []model.Case
 	for i := range seeds.last - seeds.first + 1 {
 		seed := seeds.first + i
-		input := &model.Generated{Seed: seed, Size: size}
-		cases = append(cases, model.Case{Name: fmt.Sprintf("%04d", seed), Input: input, Answer: model.Bytes(nil)})
+		c := model.Case{Name: fmt.Sprintf("%04d", seed), Input: &model.Generated{Seed: seed, Size: size}, Answer: model.Bytes(nil)}
+		if problem.referenceAnswers() {
+			c.Answer = &model.Generated{}
+		}
+		cases = append(cases, c)
 	}
 	return cases
+}
+
+// referenceAnswers reports whether the reference can answer an input by itself, and something would read that answer.
+func (p *Problem) referenceAnswers() bool {
+	isAHC := p.CustomChecker != nil && p.CustomChecker.Convention == model.AHC
+	return p.Reference != nil && p.Interactor == nil && p.Passes <= 1 && !isAHC
 }

@@ -14,8 +14,6 @@ type Suite struct {
 	Cases []model.Case
 	// Needs is "interactor" or "checker" if the problem cannot be judged without one.
 	Needs string
-	// Note says what was not read, or is "".
-	Note string
 
 	// globbed lists the absolute paths of the cases that the suite's file names.
 	globbed []string

@@ -11,6 +11,7 @@ import (
 func (p *parser) readTools(problem *Problem, fields map[string]*yaml.Node) {
 	p.readGenerator(problem, fields["generator"])
 	problem.Validator = p.readProgram(fields["validator"], "the validator", p.Languages.CompleteTool)
+	problem.hasReference = fields["reference"] != nil
 	problem.Reference = p.readProgram(fields["reference"], "the reference", problem.Complete)
 }
 

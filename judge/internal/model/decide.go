@@ -152,7 +152,7 @@ func Status(report *Report) int {
 		}
 	}
 	switch {
-	case !judged || report.Error != "" || LacksOnlyAnswers(report):
+	case !judged || report.Error != "" || LacksOnlyAnswers(report) || IsUndecided(report.Gate):
 		return StatusError
 	case len(Regressions(report.Gate)) > 0:
 		return StatusFailed

@@ -16,6 +16,11 @@ func Regressions(g *Gate) []Change {
 	return slices.DeleteFunc(slices.Clone(g.Changes), func(c Change) bool { return !c.Regression })
 }
 
+// IsUndecided reports whether a gate could not make a comparison that it had to. The gate may be nil.
+func IsUndecided(g *Gate) bool {
+	return slices.ContainsFunc(Regressions(g), func(c Change) bool { return c.Kind == Unchecked })
+}
+
 // DescribeFigure names a case with both its values, in the unit of a kind of change.
 func DescribeFigure(kind ChangeKind, f Figure) string {
 	switch kind {

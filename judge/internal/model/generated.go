@@ -10,7 +10,8 @@ import (
 // DefaultSize is the SIZE that a generator is given at most, unless the user names one.
 const DefaultSize = 100
 
-// Generated is the input that a problem's generator makes from a seed. It has no content until an engine has set it.
+// Generated is the input that a problem's generator makes from a seed, or the reference's answer to that input.
+// It has no content until an engine has set it.
 type Generated struct {
 	Seed int64
 	Size int
@@ -18,7 +19,7 @@ type Generated struct {
 	content atomic.Pointer[Bytes]
 }
 
-var errNotGenerated = errors.New("the input has not been generated")
+var errNotGenerated = errors.New("the case has not been generated")
 
 // Set stores the input's content. Only the first call counts, so that callers who share a problem judge the same input.
 func (g *Generated) Set(content Bytes) { g.content.CompareAndSwap(nil, &content) }

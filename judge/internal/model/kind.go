@@ -15,6 +15,10 @@ type Kind struct {
 	// PrefixName and TestsName, unless empty, name the files that Prefix and Tests come from, for messages.
 	PrefixName, TestsName string
 	Call                  Call // of a call problem
+	// BuiltPlainly has sources built as the harnesses of data sets build them: not optimised, and with their assertions on.
+	BuiltPlainly bool
+	// InFunction has the statements of a Python program run inside a function, as some of those harnesses do. That is faster.
+	InFunction bool
 }
 
 // A Call says what the cases of a call problem call. Such a case holds a JSON

@@ -49,6 +49,13 @@ type Grants struct {
 	Inherited []string
 }
 
+// MayWriteIn reports whether solutions themselves may change a path, or something under it.
+func (g Grants) MayWriteIn(path string) bool {
+	return slices.ContainsFunc(g.Write, func(writable string) bool {
+		return strings.HasPrefix(writable+"/", path+"/") || strings.HasPrefix(path+"/", writable+"/")
+	})
+}
+
 // PublicEnv is Env with only the name of each inherited variable. Its value may be a secret, so it is written nowhere.
 func (g Grants) PublicEnv() []string { return withoutValues(g.Env, g.Inherited) }
 

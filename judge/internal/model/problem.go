@@ -31,9 +31,12 @@ type Problem struct {
 	// Unresolved lists what an import could not read. While there is any, the problem gives no verdict.
 	Unresolved []string
 
-	// These programs are used by stress tests, and may be nil. The generator also makes the inputs that are Generated.
+	// These programs may be nil. The generator and the reference make what is Generated, and the validator sees every input.
 	Generator, Validator, Reference *Source
 	GeneratorConvention             Convention // AHC, or "" for one that takes SEED SIZE and prints
+
+	// InputsAreValid says that the validator has already seen the inputs, as it has those of the built-in problems.
+	InputsAreValid bool
 
 	Cases     []Case // filled only for the problems that a command selects
 	Solutions []Solution
@@ -49,6 +52,14 @@ const (
 
 // ForTools returns the plain stdin/stdout problem for which p's checker, generator and validator are built.
 func (p *Problem) ForTools() *Problem { return &Problem{Project: p.Project} }
+
+// ForReference returns the problem for which p's reference is built when it makes answers. Nothing checks those.
+func (p *Problem) ForReference() *Problem {
+	unchecked := *p
+	unchecked.CustomChecker = nil
+	unchecked.Interactor = nil
+	return &unchecked
+}
 
 // JurySources returns the sources of the problem's custom checker and interactor.
 func (p *Problem) JurySources() []Source {
@@ -76,6 +87,8 @@ func (p *Problem) Tools() []Source {
 type Jury struct {
 	JuryInfo
 	Source Source
+	// AcceptsEmpty says that a checker is right to give an empty output full marks.
+	AcceptsEmpty bool
 }
 
 // IsPlainName reports whether s is a file name without a folder, as the names in Files must be.

@@ -38,3 +38,17 @@ func RestoreEmptyLists(c *CaseResult) {
 		c.Detail.Input = []Field{}
 	}
 }
+
+// A pass that uses this share of a limit is a near miss.
+const NearTime, NearMemory = 0.8, 0.9
+
+// NearestLimit names the limit that made a case a near miss.
+func NearestLimit(c CaseResult, limits LimitsInfo) string {
+	switch {
+	case c.CPUMS >= NearTime*limits.TimeMS:
+		return "time"
+	case float64(c.MemoryKiB) >= NearMemory*float64(limits.MemoryKiB):
+		return "memory"
+	}
+	return "wall"
+}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -99,6 +100,16 @@ func caseWorth(g Group) float64 {
 		return *g.Points / float64(max(1, g.Size))
 	}
 	return *g.Points
+}
+
+// FullMark is the number of points that means full marks for a case of a group. It is infinite if no number does.
+func FullMark(s *Scoring, group string) float64 {
+	for _, g := range cmp.Or(s, &Scoring{}).Groups {
+		if g.Name == group && g.Points != nil && *g.Points > 0 && s.Objective == Maximize {
+			return caseWorth(g)
+		}
+	}
+	return math.Inf(1)
 }
 
 // Earned is what a case of a group earns if it passes with a mark.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,17 +79,18 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 		}
 	}
 	for _, loose := range all {
-		hasOwn := loose.Suite != nil || loose.owner == stemOf(loose.File)
+		isSolution := func(other looseFile) bool { return !other.seemsHelper() }
 		switch {
-		case loose.Fault == nil && loose.Suite != nil && loose.Suite.Needs != "":
-			f.leaveOut(loose.Given, "cannot be judged without --"+loose.Suite.Needs)
 		case loose.Fault == nil && !loose.HasCases() && len(loose.Written) == 0:
 			f.leaveOut(loose.Given, "no cases")
-		case !hasOwn && isHelper(loose.File):
+		case loose.seemsHelper() && slices.ContainsFunc(rivalsOf(loose, all), isSolution):
 			f.leaveOut(loose.Given, "not a solution, by the name")
+		case loose.seemsHelper() && len(rivalsOf(loose, all)) > 0:
+			return nil, fmt.Errorf("%s and the sources beside it all have helpers' names, so their cases have no solution; "+
+				"name the file to judge, or rename it", loose.Given)
 		case f.isOwned(loose.Found):
 			f.leaveOut(loose.Given, "taken for a solution of a problem in "+manifest.FileName+"; judge it by its name")
-		case !hasOwn && included[loose.File]:
+		case !loose.hasOwnCases() && included[loose.File]:
 			f.leaveOut(loose.Given, "part of another source")
 		case loose.Fault == nil && !loose.HasCases() && loose.owner == "":
 			f.leaveOut(loose.Given, "no answer that can be trusted")
@@ -103,6 +105,18 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 	}
 	return solutions, nil
 }
+
+// rivalsOf lists the other sources beside one.
+func rivalsOf(loose looseFile, all []looseFile) []looseFile {
+	return slices.DeleteFunc(slices.Clone(all), func(other looseFile) bool {
+		return other.File == loose.File || path.Dir(other.File) != path.Dir(loose.File)
+	})
+}
+
+// seemsHelper reports whether a source has a helper's name, and no cases that are named after it.
+func (l looseFile) seemsHelper() bool { return isHelper(l.File) && !l.hasOwnCases() }
+
+func (l looseFile) hasOwnCases() bool { return l.Suite != nil || l.owner == stemOf(l.File) }
 
 func (f *finder) leaveOut(name, reason string) { f.leftOut[reason] = append(f.leftOut[reason], name) }
 

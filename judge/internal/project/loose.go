@@ -99,6 +99,9 @@ func (proj *Project) addLoose(file looseFile, byCases map[string]*manifest.Probl
 		known := len(proj.Files)
 		if file.Suite != nil {
 			p.AddSuite(file.Suite)
+			if needs := file.Suite.Needs; needs != "" && len(proj.inFolder) > 0 {
+				p.Unresolved = []string{fmt.Sprintf("%s says that it needs its %s; judge the file alone, with --%[2]s FILE", suiteFile, needs)}
+			}
 			proj.AddSuiteFile(archive.Dir(proj.Dir), file.Suite)
 		}
 		if err := proj.applySidecar(p, file.Found); err != nil {

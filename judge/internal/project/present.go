@@ -88,6 +88,12 @@ func describeChecker(p *model.Problem) string {
 	} else if p.Checker.IgnoreCase {
 		words += ", ignoring case"
 	}
+	if p.Checker.IgnoreSpacing {
+		words += ", ignoring spacing"
+	}
+	if p.Checker.IgnoreBlankLines {
+		words += ", ignoring blank lines"
+	}
 	if p.Checker.Numeric && !k.ReturnsValue() {
 		words += ", numbers by value"
 	}

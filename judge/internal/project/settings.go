@@ -133,10 +133,14 @@ func OpenFS(fsys fs.FS) (*Project, error) { return openFS(fsys, nil) }
 // OpenBuiltin is OpenFS under the settings for loose files. The path may be "".
 func OpenBuiltin(fsys fs.FS, manifestPath string) (*Project, error) {
 	proj, err := openFS(fsys, SettingsPaths(manifestPath))
-	if err == nil {
-		proj.makePersonal(manifestPath)
+	if err != nil {
+		return nil, err
 	}
-	return proj, err
+	proj.makePersonal(manifestPath)
+	for _, p := range proj.Problems {
+		p.InputsAreValid = true
+	}
+	return proj, nil
 }
 
 func openFS(fsys fs.FS, settings []string) (*Project, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -17,7 +18,7 @@ func Of(report *model.Report) *model.Ranking {
 	ranking := &model.Ranking{Boards: []model.Board{}}
 	for i := range report.Problems {
 		p := &report.Problems[i]
-		ranking.Boards = append(ranking.Boards, board(p, byProblem[p.Name]))
+		ranking.Boards = append(ranking.Boards, board(p, byProblem[p.Name], report.UnlikeTimes))
 	}
 	if len(ranking.Boards) > 1 {
 		ranking.Standings = standings(report.Problems, ranking.Boards)
@@ -53,14 +54,17 @@ type order struct {
 func (o order) describe() string {
 	switch {
 	case o.relative:
-		return "highest mean share of each case's best score, then most cases passed, then score, then least total CPU time"
+		return "highest mean share of each case's best score, then most cases passed, then score" + thenTime
 	case o.minimises:
 		return "lowest score, then " + unscoredOrder
 	}
 	return "highest score, then " + unscoredOrder
 }
 
-const unscoredOrder = "most cases passed, then least total CPU time"
+const (
+	thenTime      = ", then least total CPU time"
+	unscoredOrder = "most cases passed" + thenTime
+)
 
 // key holds all that an entry is sorted by before time. A greater key is better.
 func (o order) key(e entry) []float64 {
@@ -88,11 +92,14 @@ func (o order) compare(a, b entry) int {
 	return cmp.Or(slices.Compare(o.key(b), o.key(a)), cmp.Compare(a.TotalCPUMS, b.TotalCPUMS), cmp.Compare(a.Solution, b.Solution))
 }
 
-func board(p *model.ProblemInfo, results []*model.Result) model.Board {
+func board(p *model.ProblemInfo, results []*model.Result, unlikeTimes bool) model.Board {
 	b := model.Board{Problem: p.Name, Order: unscoredOrder, Rows: []model.Row{}}
 	entries := make([]entry, len(results))
 	for i, r := range results {
 		entries[i] = measure(r, len(p.Cases))
+		if unlikeTimes {
+			entries[i].noise = math.Inf(1)
+		}
 	}
 	var by order
 	var scores []caseScores
@@ -111,6 +118,10 @@ func board(p *model.ProblemInfo, results []*model.Result) model.Board {
 	}
 	slices.SortFunc(entries, by.compare)
 	addRows(&b, entries, by)
+	if unlikeTimes {
+		b.Order = strings.TrimSuffix(b.Order, thenTime)
+		b.Advice = ""
+	}
 	if len(scores) > 0 {
 		if b.Lead = leadOf(entries, p.Scoring, by.relative); b.Lead != nil {
 			b.Notes = append(b.Notes, describeLead(&b))

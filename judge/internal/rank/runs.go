@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -44,6 +45,7 @@ type caseKey struct {
 }
 
 type combination struct {
+	faults []error
 	runs   []Run
 	report *model.Report
 	used   []bool // whether each run has a result in the report
@@ -52,12 +54,17 @@ type combination struct {
 // Combine makes one report from several runs, without a ranking. Each problem keeps the cases that all its runs have,
 // and the terms of the last one. If the last run is fresh, only its problems are kept. The report's warnings say what
 // was left out, and unused lists the runs of which nothing is left.
-func Combine(runs []Run) (report *model.Report, unused []Run) {
+func Combine(runs []Run) (report *model.Report, unused []Run, err error) {
 	last := runs[len(runs)-1]
 	report = new(*last.Report)
 	report.Gate, report.Ranking, report.Shard = nil, nil, nil
+	for _, run := range runs {
+		if run.Name != "" && slices.ContainsFunc(run.Results, hasSkipped) {
+			return nil, nil, fmt.Errorf("%s skipped cases, so it cannot be ranked; make it again with `gavel rank` or `gavel run --all`", run)
+		}
+	}
 	if len(runs) == 1 {
-		return report, nil
+		return report, nil, nil
 	}
 	report.Problems, report.Results, report.Warnings = nil, nil, nil
 	c := &combination{runs: runs, report: report, used: make([]bool, len(runs))}
@@ -78,7 +85,21 @@ func Combine(runs []Run) (report *model.Report, unused []Run) {
 			unused = append(unused, run)
 		}
 	}
-	return report, unused
+	return report, unused, errors.Join(c.faults...)
+}
+
+func hasSkipped(r model.Result) bool {
+	return slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.Verdict == model.SKIP && !c.Unanswered })
+}
+
+// dependsOnLimits reports whether a result could have been another under the limits now in force.
+func dependsOnLimits(r *model.Result, then, now model.LimitsInfo) bool {
+	timeFactor := r.Limits.TimeMS / then.TimeMS
+	allowance := r.Limits.MemoryKiB - then.MemoryKiB
+	return then != now && slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool {
+		wasStopped := slices.Contains([]model.Verdict{model.TLE, model.MLE, model.OLE}, c.Verdict)
+		return wasStopped || c.CPUMS > now.TimeMS*timeFactor || c.MemoryKiB > now.MemoryKiB+allowance
+	})
 }
 
 func (c *combination) warn(format string, args ...any) {
@@ -97,8 +118,10 @@ func (c *combination) addSetting(run Run) {
 		c.warn("%s", warning)
 	}
 	if !model.Alike(run.Machine, c.report.Machine) || run.TimeFactor != c.report.TimeFactor || run.Sanitize != c.report.Sanitize {
-		c.warn("the runs differ in their machine, time factor or sanitizers, so their times may not compare")
+		c.report.UnlikeTimes = true
+		c.warn("the runs differ in their machine, time factor or sanitizers, so their times decide no place")
 	}
+	c.report.UnlikeTimes = c.report.UnlikeTimes || run.UnlikeTimes
 	if len(run.Sandbox.NotEnforced) > len(c.report.Sandbox.NotEnforced) {
 		c.report.Sandbox = run.Sandbox
 	}
@@ -176,8 +199,11 @@ func (c *combination) addProblem(parts []part) {
 		juryEdited := slices.ContainsFunc(p.results, func(r *model.Result) bool {
 			return slices.ContainsFunc(latest.results, func(newest *model.Result) bool { return model.JuryDiffers(r, newest) })
 		})
-		if p.problem.Limits != problem.Limits || !sameJury(p.problem, &problem) || juryEdited {
-			c.warn("%s had other limits or another checker in %s, so its results may not compare", problem.Name, run)
+		if !sameJury(p.problem, &problem) || juryEdited {
+			c.faults = append(c.faults, fmt.Errorf("%s had another checker in %s; judge that run's solutions again", problem.Name, run))
+		}
+		if slices.ContainsFunc(p.results, func(r *model.Result) bool { return dependsOnLimits(r, p.problem.Limits, problem.Limits) }) {
+			c.faults = append(c.faults, fmt.Errorf("%s had other limits in %s; judge that run's solutions again", problem.Name, run))
 		}
 		for _, stored := range p.results {
 			r := rescore(*stored, &problem, p.cases, common)
@@ -193,9 +219,6 @@ func (c *combination) addProblem(parts []part) {
 				r.Solution = fmt.Sprintf("%s (%d)", name, n)
 			}
 			listed[r.Solution] = r.Cases
-			if slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.Verdict == model.SKIP && !c.Unanswered }) {
-				c.warn("%s skipped cases, which count as not passed; `gavel rank` and `gavel run --all` skip none", run)
-			}
 			c.report.Results = append(c.report.Results, r)
 		}
 	}

@@ -37,7 +37,7 @@ func TestCombine(t *testing.T) {
 	maximised.Problems[0].Scoring.Objective = model.Maximize
 	withPoints := runOf("new", "P", "x y", 1, 2)
 	withPoints.Problems[0].Scoring.Groups[0].Points = new(10.0)
-	history, _ := Combine([]Run{runOf("old", "P", "x", 1), runOf("", "P", "x", 2)})
+	history, _, _ := Combine([]Run{runOf("old", "P", "x", 1), runOf("", "P", "x", 2)})
 	for name, c := range map[string]struct {
 		runs          []Run
 		want, warning string
@@ -59,7 +59,7 @@ func TestCombine(t *testing.T) {
 		"a run within a history":   {[]Run{runOf("old", "P", "x", 1), {history, "all"}}, "P/a.c @ old 1; P/a.c @ all 2", ""},
 		"two runs of one name":     {[]Run{{history, "old"}, runOf("", "P", "x", 3)}, "P/a.c @ old 1; P/a.c @ old (2) 2; P/a.c 3", ""},
 	} {
-		report, _ := Combine(c.runs)
+		report, _, _ := Combine(c.runs)
 		warnings := strings.Join(report.Warnings, "\n")
 		if got := totals(report); got != c.want || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("%s: got %s, with the warnings %q", name, got, report.Warnings)
@@ -68,9 +68,48 @@ func TestCombine(t *testing.T) {
 }
 
 func TestCombinedCasesArePairedByContent(t *testing.T) {
-	report, _ := Combine([]Run{runOf("old", "P", "y x", 100, 1), runOf("new", "P", "x y", 2, 50)})
+	report, _, _ := Combine([]Run{runOf("old", "P", "y x", 100, 1), runOf("new", "P", "x y", 2, 50)})
 	old := report.Results[0].Cases
 	if got := []any{old[0].Name, old[0].Mark.Value, old[1].Name, old[1].Mark.Value}; !slices.Equal(got, []any{"0", 1.0, "1", 100.0}) {
 		t.Errorf("the old run's cases are %v", got)
+	}
+}
+
+func TestRunsOnOtherTermsAreRefused(t *testing.T) {
+	limits := model.LimitsInfo{TimeMS: 1000, MemoryKiB: 1000}
+	for name, c := range map[string]struct {
+		change  func(old Run)
+		refusal string
+	}{
+		"a skipped case":   {func(old Run) { old.Results[0].Cases[0].Verdict = model.SKIP }, "skipped cases"},
+		"another checker":  {func(old Run) { old.Problems[0].Checker.IgnoreCase = true }, "another checker"},
+		"a harmless limit": {func(old Run) { old.Problems[0].Limits.MemoryKiB = 2000 }, ""},
+		"a limit that stopped it": {func(old Run) {
+			old.Problems[0].Limits.TimeMS = 500
+			old.Results[0].Cases[0].Verdict = model.TLE
+		}, "other limits"},
+	} {
+		runs := []Run{runOf("old", "P", "x", 1), runOf("new", "P", "x", 2)}
+		for _, run := range runs {
+			run.Problems[0].Limits = limits
+			run.Results[0].Limits = model.LimitsInfo{TimeMS: 1000, MemoryKiB: 2000}
+		}
+		c.change(runs[0])
+		_, _, err := Combine(runs)
+		if (err == nil) != (c.refusal == "") || !strings.Contains(fmt.Sprint(err), c.refusal) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestTimesOfUnlikeMachinesDecideNoPlace(t *testing.T) {
+	for cpu, wantsTie := range map[string]bool{"": false, "another": true} {
+		runs := []Run{runOf("old", "P", "x", 1), runOf("new", "P", "x", 1)}
+		runs[0].Machine.CPU = cpu
+		runs[0].Results[0].Cases[0].CPUMS = 900
+		report, _, _ := Combine(runs)
+		if rows := Of(report).Boards[0].Rows; rows[0].Tied != wantsTie {
+			t.Errorf("with the processor %q: %+v", cpu, rows)
+		}
 	}
 }

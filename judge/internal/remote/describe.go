@@ -62,9 +62,6 @@ func (c *Coordinator) Describe(report *model.Report, comparesTimes bool) {
 				report.Sandbox.NotEnforced = append(report.Sandbox.NotEnforced, guard)
 			}
 		}
-		for _, warning := range w.Warnings {
-			report.Warnings = append(report.Warnings, fmt.Sprintf("on the worker %s, %s", name, warning))
-		}
 		report.Jobs += w.Slots
 		if len(w.Sandbox.NotEnforced) > 0 {
 			unconfined = append(unconfined, name)
@@ -83,7 +80,8 @@ func (c *Coordinator) Describe(report *model.Report, comparesTimes bool) {
 		warn("solutions were not fully confined on %s", text.List("worker", unconfined))
 	}
 	if len(machines) > 1 && comparesTimes {
-		warn("times come from unlike machines, so they may not compare: %s", strings.Join(machines, "; "))
+		report.UnlikeTimes = true
+		warn("times come from unlike machines, so they decide no place: %s", strings.Join(machines, "; "))
 	}
 	for _, language := range slices.Sorted(maps.Keys(toolchains)) {
 		if len(toolchains[language]) > 1 {

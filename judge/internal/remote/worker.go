@@ -89,9 +89,6 @@ func Work(ctx context.Context, server Server, host Host) error {
 		return err
 	}
 	w.link.Flush()
-	for _, warning := range host.Info.Warnings {
-		w.Log(warning)
-	}
 	w.Log(fmt.Sprintf("%s is ready, with %s, on %s", host.Info.Name, text.Count(host.Info.Slots, "slot"), w.link.shown))
 
 	for tick := 1; ctx.Err() == nil; tick++ {

@@ -41,7 +41,7 @@ func WriteAnnotations(w io.Writer, report *model.Report, pathOf func(solution st
 		warnings = append(warnings, annotation{title: "gavel", message: text.InertLines(warning)})
 	}
 	for _, c := range cmp.Or(report.Gate, &model.Gate{}).Changes {
-		if c.Kind == model.Unchecked {
+		if c.Kind == model.Unchecked && !c.Regression {
 			warnings = append(warnings, annotation{
 				title:   assessment{solutionKey: solutionKey{c.Problem, c.Solution}}.title(),
 				message: text.Inert(c.Message),

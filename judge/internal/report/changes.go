@@ -19,7 +19,7 @@ func (t *Terminal) printChanges(report *model.Report) {
 	harmless := 0
 	for _, c := range gate.Changes {
 		lead := Bad("  ✗ " + text.Pad(string(c.Kind), 10))
-		if c.Kind == model.Unchecked || c.Kind == model.Removed {
+		if isDoubtful := c.Kind == model.Unchecked || c.Kind == model.Removed; isDoubtful && !c.Regression {
 			lead = Caution("  ! " + text.Pad(string(c.Kind), 10))
 		} else if !c.Regression {
 			harmless++
@@ -66,6 +66,9 @@ func gateSummary(report *model.Report, tail string) Span {
 	}
 	if unchecked > 0 {
 		tail = fmt.Sprintf("%s; %s could not be made", tail, text.Count(unchecked, "comparison"))
+	}
+	if model.IsUndecided(report.Gate) {
+		return Bad("the gate could not decide on " + tail)
 	}
 	if count := len(model.Regressions(report.Gate)); count > 0 {
 		return Bad(fmt.Sprintf("%s among %s", text.Count(count, "regression"), tail))

@@ -238,6 +238,9 @@ func (a *assessment) addRegressions(changes []model.Change) {
 				f.message = string(change.Kind) + ": " + change.Message
 				f.log = cmp.Or(f.log, strings.Join(figureLines(change), "\n"))
 			}
+			if change.Kind == model.Unchecked {
+				a.findings[index[name]].severity = isRunError
+			}
 		}
 	}
 	slices.SortStableFunc(a.findings, func(x, y finding) int { return cmp.Compare(max(y.severity, isSkipped), max(x.severity, isSkipped)) })

@@ -290,7 +290,9 @@ func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result
 	list("no answer for ", func(c model.CaseResult) bool { return c.Unanswered && r.Message != model.NoAnswers })
 	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
 	list("borderline on ", func(c model.CaseResult) bool { return c.Borderline })
-	list("near a limit on ", func(c model.CaseResult) bool { return c.NearMiss })
+	for _, limit := range []string{"time", "memory", "wall"} {
+		list("near the "+limit+" limit on ", func(c model.CaseResult) bool { return c.NearMiss && model.NearestLimit(c, r.Limits) == limit })
+	}
 
 	reused, judged := 0, 0
 	for _, c := range r.Cases {

@@ -68,3 +68,5 @@ func replaceCall(tid int, regs *unix.PtraceRegs, number int32) error {
 	regs.Orig_rax = uint64(number)
 	return unix.PtraceSetRegs(tid, regs)
 }
+
+func stackPointer(regs *unix.PtraceRegs) uint64 { return regs.Rsp }

@@ -40,3 +40,5 @@ func replaceCall(tid int, _ *unix.PtraceRegs, number int32) error {
 		uintptr(unsafe.Pointer(&vector)), 0, 0)
 	return asError(failure)
 }
+
+func stackPointer(regs *unix.PtraceRegs) uint64 { return regs.Sp }

@@ -81,8 +81,11 @@ func (p *Process) noticeInterference(dir string) {
 		slot.notice(Certain, "%s", usage.Shortage.describe(dir))
 	}
 	for _, ceiling := range slot.ceilings {
-		if ceiling.ended(usage, limits) {
+		if ceiling.ended(usage, limits, slot.features.Trace) {
 			slot.notice(Certain, "a hard `ulimit %s` stopped the program below its own limit; run from a shell without it", ceiling.Flag)
+		}
+		if ceiling.refusesCalls() && !slot.features.Trace && !usage.Succeeded() {
+			slot.notice(Certain, "a hard `ulimit %s` may have made the program fail; run from a shell without it", ceiling.Flag)
 		}
 		if ceiling.refusesCalls() {
 			slot.notice(LowResources, "a hard `ulimit %s` is set", ceiling.Flag)

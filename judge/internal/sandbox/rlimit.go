@@ -75,8 +75,13 @@ func Ceilings() []Ceiling {
 }
 
 // ended reports whether the ceiling, and not the program's own limit, ended a run.
-func (c Ceiling) ended(usage Usage, limits Limits) bool {
+func (c Ceiling) ended(usage Usage, limits Limits, traced bool) bool {
 	switch c.resource {
+	case unix.RLIMIT_STACK:
+		// Without a tracer, only a stack that was filled shows.
+		mayBeFull := !traced && usage.Memory >= c.Value && usage.Signal() == unix.SIGSEGV
+		overflowed := usage.StackFault || mayBeFull
+		return usage.Ending == Signaled && c.Value < limits.Stack && overflowed
 	case unix.RLIMIT_FSIZE:
 		return usage.Ending == DiskLimit && c.Value <= limits.Disk
 	case unix.RLIMIT_CPU:

@@ -96,10 +96,13 @@ type Usage struct {
 	BySignal      bool  // Code is a signal, even if the Ending is a limit
 	CPU           time.Duration
 	Wall          time.Duration
-	Memory        int64 // peak resident bytes
-	MemoryIsBound bool  // the true peak may be lower
-	Refused       int32 // processes killed as they started
+	Queued        time.Duration // of Wall, spent waiting for a CPU; measured only in the later half of the wall limit
+	Memory        int64         // peak resident bytes
+	MemoryIsBound bool          // the true peak may be lower
+	Refused       int32         // processes killed as they started
 	Shortage      Shortage
+	// StackFault says that the program touched memory where its stack would have gone on. Only a tracer sees that.
+	StackFault bool
 	// Forked says that the process came from a fork server. CPU and Wall then include the server's own start.
 	Forked              bool
 	StartCPU, StartWall time.Duration

@@ -119,7 +119,7 @@ func filter(trust Trust, f Features) program {
 		call(unix.SYS_SCHED_SETSCHEDULER, fail(0)),
 		// The tracer's requests, none of which attaches to a process.
 		call(unix.SYS_PTRACE, only(0, unix.PTRACE_TRACEME, unix.PTRACE_SETOPTIONS, unix.PTRACE_CONT, unix.PTRACE_SYSCALL,
-			unix.PTRACE_GETEVENTMSG, unix.PTRACE_GETREGSET, unix.PTRACE_SETREGSET)),
+			unix.PTRACE_GETEVENTMSG, unix.PTRACE_GETSIGINFO, unix.PTRACE_GETREGSET, unix.PTRACE_SETREGSET)),
 		fail(unix.ENOSYS),
 	)
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"os"
 	"slices"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -70,4 +71,22 @@ func keptLimit(tid int, name string) bool {
 		return values
 	}
 	return bytes.Equal(line(tid), line(os.Getpid()))
+}
+
+// isStackFault reports whether a task that is stopped for SIGSEGV touched what would be its stack, if that could grow to size.
+func isStackFault(tid int, size int64) bool {
+	var regs unix.PtraceRegs
+	var info struct {
+		_       [16]byte
+		address uint64
+		_       [104]byte
+	}
+	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETSIGINFO, uintptr(tid), 0, uintptr(unsafe.Pointer(&info)), 0, 0)
+	if errno != 0 || unix.PtraceGetRegs(tid, &regs) != nil {
+		return false
+	}
+	// A compiler probes a new frame a little ahead of the stack pointer.
+	const ahead = 1 << 20
+	distance := int64(info.address - stackPointer(&regs))
+	return distance > -ahead && distance < size
 }

@@ -39,6 +39,7 @@ type tracer struct {
 	refused     int
 	replaced    bool // the main process has become another program
 	shortage    Shortage
+	stackFault  bool
 	denied      denialLog
 	queue       queueClock
 	failedCalls map[int]bool // the tasks whose current call the tracer itself has failed
@@ -117,6 +118,7 @@ func (t *tracer) wait() (Usage, error) {
 	usage.CPU = max(usage.CPU, t.deadCPU)
 	usage.Refused = int32(t.refused)
 	usage.Shortage = t.shortage
+	usage.StackFault = t.stackFault
 	if t.forkedFrom != nil {
 		usage.Forked = true
 		usage.StartCPU, usage.StartWall = t.forkedFrom.start.cpu, t.forkedFrom.start.wall
@@ -192,6 +194,9 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) {
 		process.sharedWithVfork = event == unix.PTRACE_EVENT_VFORK
 	case event == 0 && (known || status.StopSignal() != unix.SIGSTOP):
 		signal = status.StopSignal()
+		if signal == unix.SIGSEGV && isStackFault(tid, t.spec.Limits.Stack) {
+			t.stackFault = true
+		}
 	}
 	t.resume(tid, signal, seeResult)
 }

@@ -37,6 +37,7 @@ type watchdog struct {
 	start    time.Time
 	nextDisk time.Duration
 	peak     sample
+	queued   time.Duration
 	ending   Ending
 	busy     bool // since the last tick
 	asleep   bool
@@ -75,6 +76,7 @@ func (w *watchdog) watch(program supervisor, spec *Spec, start time.Time) {
 	w.start = start
 	w.nextDisk = farPeriod
 	w.peak = sample{}
+	w.queued = 0
 	w.ending = Exited
 	w.busy = true
 }
@@ -86,6 +88,7 @@ func (w *watchdog) release(usage *Usage) {
 	w.program = nil
 	usage.CPU = max(usage.CPU, w.peak.cpu)
 	usage.Memory = max(usage.Memory, w.peak.memory)
+	usage.Queued = w.queued
 	if w.ending != Exited {
 		usage.Ending = w.ending
 	}
@@ -135,12 +138,15 @@ func (w *watchdog) inspect() Ending {
 	}
 	now := w.program.sample()
 	w.peak.cpu, w.peak.memory = max(w.peak.cpu, now.cpu), max(w.peak.memory, now.memory)
+	if elapsed > limits.Wall/2 {
+		w.queued = now.queued()
+	}
 	switch {
 	case now.memory > limits.Memory:
 		return MemoryLimit
 	case now.cpu > limits.CPU:
 		return CPULimit
-	case elapsed > MaxWallStretch*limits.Wall, elapsed > limits.Wall && elapsed-now.queued() > limits.Wall:
+	case elapsed > MaxWallStretch*limits.Wall, elapsed-w.queued > limits.Wall:
 		return WallLimit
 	case limits.Disk > 0 && elapsed > w.nextDisk:
 		w.nextDisk = elapsed + farPeriod

@@ -3,83 +3,89 @@ package schedule
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
-	"slices"
+	"sync"
 
+	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
-// testChecker shows a task's custom checker an empty output for a case that has an
-// answer, and returns a warning if it gives that full marks. The finding is kept in the cache.
-func (s *scheduler) testChecker(ctx context.Context, e Executor, t *Task) (warning string) {
-	checker := t.Problem.CustomChecker
-	// After an interactor, or between passes, the checker reads something other than an answer.
-	if checker == nil || t.Problem.Interactor != nil || t.Problem.Passes > 1 {
-		return ""
+// testChecker fails if a job's custom checker gives an empty output full marks on each of a few cases.
+// A checker that has passed the test is noted in the cache.
+func (s *scheduler) testChecker(ctx context.Context, e Executor, job *grade.Job) error {
+	if !job.DoubtsChecker() {
+		return nil
 	}
-	if _, tested := s.testedCheckers.LoadOrStore(checker, true); tested {
-		return ""
-	}
-	const mostTried = 20
-	at := slices.IndexFunc(t.Problem.Cases[:min(mostTried, len(t.Problem.Cases))], hasAnswer)
-	if at < 0 {
-		return ""
-	}
-	c := t.Problem.Cases[at]
-	hash, err := CaseHash(c)
-	if err != nil {
-		return "" // judging the case reports it
-	}
-	key := store.NewKey("empty output", s.World, t.job.Checker.Key, checker.JuryInfo, t.Problem.Scoring != nil, hash)
-	if note, known := s.Store.Get(store.Notes, key); known && !s.Rerun {
-		return string(note)
-	}
-	c.EmptyOutput = true
-	outcome, err := e.Grade(ctx, t.job, c)
-	if err != nil {
-		return "" // a checker that fails proves nothing, and may not fail next time
-	}
-	fullMarks := outcome.Mark == model.Mark{} || outcome.Mark == model.Mark{Unit: model.Share, Value: 1}
-	if outcome.Verdict == model.AC && fullMarks {
-		warning = fmt.Sprintf("the checker %s accepts an empty output where the answer is not empty, so a pass may prove nothing; "+
-			"check that `%s` is the convention that it was written for", checker.Name, checker.Convention)
-	}
-	if !outcome.Uncacheable {
-		s.Store.Put(store.Notes, key, []byte(warning))
-	}
-	return warning
+	test := sync.OnceValue(func() error {
+		cases := casesForEmptyOutput(job.Problem.Cases)
+		parts := []any{"empty output", s.World, job.Checker.Key, job.Problem.CustomChecker.JuryInfo}
+		for _, c := range cases {
+			hash, err := CaseHash(c)
+			if err != nil {
+				return nil // Judging the case reports it.
+			}
+			parts = append(parts, hash, job.Problem.Scoring != nil, model.FullMark(job.Problem.Scoring, c.Group))
+		}
+		key := store.NewKey(parts...)
+		if _, passed := s.Store.Get(store.Notes, key); len(cases) == 0 || passed {
+			return nil
+		}
+		for _, c := range cases {
+			c.EmptyOutput = true
+			outcome, err := e.Grade(ctx, job, c)
+			if err != nil {
+				return nil // A checker that fails has accepted nothing, and may not fail next time.
+			}
+			if !job.GaveFullMarks(c, outcome) {
+				s.Store.Put(store.Notes, key, nil)
+				return nil
+			}
+		}
+		return job.LaxCheckerError()
+	})
+	once, _ := s.testedCheckers.LoadOrStore(job.Problem.CustomChecker, test)
+	return once.(func() error)()
 }
 
-// warnOfMissingScores warns if a solution passed cases whose worth only a checker can give, and none got a score. That is
-// no JE, since a group without points may be meant to count passes.
-func warnOfMissingScores(t *Task) {
+// casesForEmptyOutput prefers the cases whose answer is not empty.
+func casesForEmptyOutput(all []model.Case) []model.Case {
+	const mostLookedAt = 20
+	var answered, others []model.Case
+	for _, c := range all[:min(mostLookedAt, len(all))] {
+		switch {
+		case c.Unanswered || len(answered) == grade.EmptyOutputTries:
+		case hasAnswer(c):
+			answered = append(answered, c)
+		default:
+			others = append(others, c)
+		}
+	}
+	if len(answered) > 0 {
+		return answered
+	}
+	return others[:min(grade.EmptyOutputTries, len(others))]
+}
+
+// demandScores makes a JE of each pass whose worth only a checker can give, and that got no score.
+func demandScores(t *Task) {
 	p := t.Problem
-	if p.Scoring == nil {
+	// Where no program judges, a score can only be meant to count passes.
+	hasJury := p.CustomChecker != nil || p.Interactor != nil
+	if p.Scoring == nil || !hasJury {
 		return
 	}
-	// Listed groups that no program judges can only be meant to count passes.
-	expectsScores := p.CustomChecker != nil || p.Interactor != nil || p.Scoring.Groups[0].Name == ""
 	unbounded := map[string]bool{}
 	for _, g := range p.Scoring.Groups {
 		unbounded[g.Name] = g.Points == nil
 	}
-	passed := false
-	for i, c := range t.Result.Cases {
-		if c.Mark.Unit != "" {
-			return
+	for i := range t.Result.Cases {
+		c := &t.Result.Cases[i]
+		if c.Verdict == model.AC && !c.Unanswered && c.Mark.Unit == "" && unbounded[p.Cases[i].Group] {
+			c.Verdict = model.JE
+			c.Message = "the checker gave no score; have it give one in its convention's way, or give the problem `groups` with `points`"
 		}
-		passed = passed || c.Verdict == model.AC && unbounded[p.Cases[i].Group]
 	}
-	if !passed || !expectsScores {
-		return
-	}
-	if t.Warning != "" {
-		t.Warning += "; also, "
-	}
-	t.Warning += fmt.Sprintf("the checker of %s gave a solution no score on any case, so each pass counts 1; "+
-		"make it give scores in its convention's way, or give the problem's groups `points`", p.Name)
 }
 
 func hasAnswer(c model.Case) bool {

@@ -2,7 +2,6 @@ package schedule
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"encoding/gob"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // CaseHash identifies a case by its content, and any arguments that it gives the checker.
@@ -128,8 +126,7 @@ func (h *history) add(hash model.Digest, outcome grade.Outcome) {
 // flush checks the files behind the key once for a whole batch, since a granted tree may be large.
 func (h *history) flush() {
 	if len(h.pending) > 0 && h.changed == "" {
-		job := h.task.job
-		h.changed = cmp.Or(job.Program.Changed(), job.Checker.Changed(), job.Interactor.Changed())
+		h.changed = h.task.job.Changed()
 	}
 	if len(h.pending) > 0 && h.changed == "" {
 		h.store.Append(store.Results, h.key, encode(h.pending))
@@ -147,10 +144,6 @@ func (h *history) lastFailures() []string {
 
 func (h *history) close(results []model.CaseResult) {
 	h.flush()
-	if h.changed != "" {
-		note := text.Valid(h.changed) + " changed during the run, so cases may have seen either version; run again"
-		h.task.Result.Notes = append(h.task.Result.Notes, note)
-	}
 	const most = 20
 	failed := strings.Split(h.failures, "\n")
 	var now []string

@@ -27,8 +27,7 @@ func (j *juryBuilds) job(ctx context.Context, e Executor, request build.Request)
 	language := request.Source.Language
 	job = &grade.Job{Problem: problem, Language: language, Limits: request.Limits.For(language)}
 	if len(problem.Unresolved) > 0 {
-		return job, fmt.Errorf("%s gives no verdict until you settle what it lists under `unresolved:`, and remove that: %s",
-			problem.Name, strings.Join(problem.Unresolved, "; "))
+		return job, fmt.Errorf("%s gives no verdict while this is unresolved: %s", problem.Name, strings.Join(problem.Unresolved, "; "))
 	}
 	if job.Program, err = e.Build(ctx, request); err != nil {
 		return job, err

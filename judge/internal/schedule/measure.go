@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"errors"
 
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -22,6 +23,9 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 		}
 		if err != nil {
 			outcome = grade.Outcome{CaseResult: model.CaseResult{Verdict: model.JE, Message: err.Error()}}
+		}
+		if missing, ok := errors.AsType[*MissingPackageError](err); ok {
+			outcome.MissingPackage = missing.Name
 		}
 		if !needsDetail || outcome.Verdict == model.AC && !outcome.Unanswered {
 			outcome.Detail = nil

@@ -32,10 +32,14 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	}
 	s.execute(w, func() {
 		job, err = s.juryBuilds.job(ctx, w, request)
-		if err == nil && job.Program.Failure == "" {
-			s.prepare(t, job)
-			t.Warning = s.testChecker(ctx, w, t)
+		if err != nil || job.Program.Failure != "" {
+			return
 		}
+		if err = s.testChecker(ctx, w, job); err != nil {
+			job.Program.Release()
+			return
+		}
+		s.prepare(t, job)
 	})
 	s.progress.Built++
 	if p := job.Program; p != nil {
@@ -48,7 +52,11 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		result.Build = p.Build
 		result.Worker = p.Worker
 		result.Toolchain = p.Toolchain
+		result.MissingPackage = p.MissingPackage
 		t.Unchecked = p.Unchecked
+	}
+	if missing, ok := errors.AsType[*MissingPackageError](err); ok {
+		result.MissingPackage = missing.Name
 	}
 	if broken, ok := errors.AsType[*juryBuildError](err); ok {
 		result.CompilerOutput = broken.program.Output

@@ -193,6 +193,7 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 	}
 	if ctx.Err() == nil && outcome.Verdict != "" {
 		t.Result.ColdStart = cmp.Or(t.Result.ColdStart, text.Valid(outcome.NotForked))
+		t.Result.MissingPackage = cmp.Or(t.Result.MissingPackage, outcome.MissingPackage)
 		end := t.end
 		t.record(index, outcome.CaseResult)
 		s.Emit(model.Event{Kind: model.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
@@ -217,10 +218,13 @@ func (s *scheduler) finish(t *Task) {
 	switch {
 	case t.job != nil:
 		groupOf := func(index int) string { return t.Problem.Cases[index].Group }
+		demandScores(t)
 		model.Settle(t.Result, s.Stop, t.Problem.Scoring, t.Problem.OmittedCases > 0, groupOf)
-		warnOfMissingScores(t)
 		if t.history != nil {
 			t.history.close(t.Result.Cases)
+		}
+		if path := t.job.Changed(); path != "" && !t.Problem.Project.Grants.MayWriteIn(path) {
+			t.withdraw(text.Valid(path) + " changed during the run, so cases may have seen either version; run again")
 		}
 		t.job.Program.Release()
 	case t.Result.Verdict == "":

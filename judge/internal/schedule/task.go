@@ -14,7 +14,6 @@ type Task struct {
 	Solution *model.Solution
 	Limits   model.Limits  // with time factors
 	Result   *model.Result // to be filled in
-	Warning  string        // about the problem, for the report
 	// Unchecked says that the build left out the syntax check.
 	Unchecked bool
 	// MoreDetailed is how many failures keep their evidence, beyond model.MaxDetailed.
@@ -91,6 +90,17 @@ func (t *Task) record(index int, result model.CaseResult) {
 	if model.MayStop(t.stop, t.Result, result.Verdict) {
 		t.end = model.BeforeStop(t.stop, t.Result)
 	}
+}
+
+// withdraw replaces all that was judged by a JE.
+func (t *Task) withdraw(reason string) {
+	r := t.Result
+	r.Verdict = model.JE
+	r.Message = reason
+	r.AsExpected = false
+	r.Score = nil
+	r.Groups = nil
+	r.Cases = []model.CaseResult{}
 }
 
 // exhausted reports whether every case before the stop has been judged.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/dataset"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -22,13 +23,14 @@ type outcome struct {
 	CPUMS       float64       `json:"cpu_ms"`
 	MemoryKiB   int64         `json:"memory_kib"`
 	// SandboxDenied is that of the case which Message explains.
-	SandboxDenied string `json:"sandbox_denied,omitempty"`
+	SandboxDenied  string `json:"sandbox_denied,omitempty"`
+	MissingPackage string `json:"missing_package,omitempty"`
 }
 
 // Every line of results has outcomeFields. Only some have optionalFields.
 var (
 	outcomeFields  = []string{"passed", "verdict", "message", "cases_passed", "cases_total", "cpu_ms", "memory_kib"}
-	optionalFields = []string{"sandbox_denied"}
+	optionalFields = []string{"sandbox_denied", "missing_package"}
 )
 
 const maxMessage = 1000
@@ -47,7 +49,7 @@ func outcomeOf(result *model.Result, err error) outcome {
 	if err != nil {
 		return unjudged(model.JE, err)
 	}
-	o := outcome{Verdict: result.Verdict}
+	o := outcome{Verdict: result.Verdict, MissingPackage: result.MissingPackage}
 	for _, c := range result.Cases {
 		if c.Verdict == model.AC {
 			o.CasesPassed++
@@ -91,25 +93,14 @@ func explain(result *model.Result, verdict model.Verdict, at int) string {
 
 // encode makes an item's line of results. The outcome replaces any of the sample's own fields that have the same names.
 func (it *item) encode() []byte {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
+	line := bytes.NewBufferString("{")
+	encoder := json.NewEncoder(line)
 	encoder.SetEscapeHTML(false)
-	write := func(value any, then byte) {
-		encoder.Encode(value)
-		line.Bytes()[line.Len()-1] = then // in place of the encoder's newline
-	}
-	line.WriteByte('{')
-	fields := json.NewDecoder(bytes.NewReader(it.fields))
-	opening, _ := fields.Token()
-	for opening == json.Delim('{') && fields.More() {
-		name, _ := fields.Token()
-		var value json.RawMessage
-		if fields.Decode(&value) != nil {
-			break
-		}
-		if field := fmt.Sprint(name); !slices.Contains(outcomeFields, field) && !slices.Contains(optionalFields, field) {
-			write(name, ':')
-			write(value, ',')
+	for name, value := range dataset.FieldsOf(it.fields) {
+		if !slices.Contains(outcomeFields, name) && !slices.Contains(optionalFields, name) {
+			encoder.Encode(name)
+			line.Truncate(line.Len() - len("\n"))
+			fmt.Fprintf(line, ":%s,", value)
 		}
 	}
 	own := line.Len()

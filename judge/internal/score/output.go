@@ -3,18 +3,19 @@ package score
 import (
 	"encoding/json"
 	"io"
+	"maps"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/dataset"
 )
 
 // IsOutput reports whether a file begins with a line of results or a summary, as a run writes them.
 // Only the first record counts, since a run that is killed may leave its last line unfinished.
 func IsOutput(file io.Reader) bool {
-	const longestRecord = 128 * model.MB
-	var record map[string]json.RawMessage
-	if json.NewDecoder(io.LimitReader(file, longestRecord)).Decode(&record) != nil {
-		return false
+	record := map[string][]byte{}
+	for first := range dataset.Samples(file, "") {
+		record = maps.Collect(dataset.FieldsOf(first.Fields))
+		break
 	}
 	if !slices.ContainsFunc(outcomeFields, func(name string) bool { return record[name] == nil }) {
 		return true

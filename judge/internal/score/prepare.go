@@ -51,6 +51,10 @@ func (r *run) prepare(ctx context.Context, sample dataset.Sample) (*submission, 
 	default:
 		s, err = r.onProject(ctx, sample)
 	}
+	if err == nil && sample.IsNull {
+		const message = "the generation failed, so there is no code"
+		return nil, outcome{Passed: new(false), Verdict: model.CE, Message: message, CasesTotal: len(s.problem.Cases)}
+	}
 	if err == nil {
 		err = r.completeKey(ctx, s)
 	}
@@ -123,8 +127,8 @@ func (r *run) onProject(ctx context.Context, sample dataset.Sample) (*submission
 	}
 	key, found := p.keys[source.Language]
 	if !found {
-		if key, err = r.Engine.ProblemKey(ctx, p.problem, source.Grader); err != nil {
-			return nil, judgeError{err}
+		if key, p.err = r.Engine.ProblemKey(ctx, p.problem, source.Grader); p.err != nil {
+			return nil, judgeError{p.err}
 		}
 		p.keys[source.Language] = key
 	}

@@ -3,7 +3,6 @@ package score
 import (
 	"container/list"
 	"context"
-	"encoding/json"
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -15,7 +14,9 @@ type item struct {
 	file   string
 	line   int // 0 if the item is a fault of the whole file
 	task   string
-	fields json.RawMessage
+	fields []byte
+	// losesRest says that the item is a fault after which no more of the file was read.
+	losesRest bool
 	// future is nil if the sample belongs to another shard.
 	*future
 }

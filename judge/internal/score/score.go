@@ -5,6 +5,7 @@ package score
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -51,6 +52,8 @@ type run struct {
 	queue   *queue
 	slots   *slots
 	judging sync.WaitGroup
+	// lacksPackage says that collect has stopped the run.
+	lacksPackage bool
 
 	// Only the dispatcher uses these.
 	problems  map[*model.Problem]*projectProblem
@@ -75,6 +78,7 @@ func known(o outcome) *future {
 }
 
 // Run judges every sample. If ctx ends first, the summary covers those that were written.
+// If a problem needs a package that is missing, it tells OnFault, stops, and gives no summary.
 // An error means that Out could not be written.
 func Run(ctx context.Context, config Config) (*Summary, error) {
 	r := &run{
@@ -95,6 +99,10 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	cancel()
 	r.judging.Wait()
 
+	if r.lacksPackage {
+		r.journal.close(false)
+		return nil, err
+	}
 	summary := r.summarize(tallies, ctx.Err() != nil)
 	if err == nil && !summary.Interrupted {
 		r.tellEmptyFiles(tallies)
@@ -121,7 +129,7 @@ func (r *run) journalKey() store.Key {
 func (r *run) dispatch(ctx context.Context) {
 	defer r.queue.close()
 	for index, sample := range r.read(ctx) {
-		it := &item{input: index, file: sample.File, line: sample.Line, task: r.taskOf(sample)}
+		it := &item{input: index, file: sample.File, line: sample.Line, task: r.taskOf(sample), losesRest: sample.LosesRest}
 		if r.inShard(it.task) {
 			it.future = r.start(ctx, sample)
 			if r.Out != nil {
@@ -232,10 +240,15 @@ func (r *run) collect(ctx context.Context, tallies []tally) error {
 		if ctx.Err() != nil {
 			break
 		}
-		t.add(it.task, it.outcome)
+		t.add(it)
 		r.tellFault(it, told)
 		if r.Out != nil && it.line > 0 {
 			out.Write(it.encode())
+		}
+		if it.Verdict == model.JE && it.MissingPackage != "" {
+			r.lacksPackage = true
+			r.OnFault(errors.New("stopped early; the same command goes on from here"))
+			break
 		}
 	}
 	return out.Flush()

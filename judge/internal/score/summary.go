@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -29,23 +29,29 @@ type Summary struct {
 // A Score sums up one file of samples.
 type Score struct {
 	Samples string `json:"samples"`
-	// Tasks counts those with a sample that was judged. They are what PassAtK is the mean of.
+	// Tasks counts those that this file, or one beside it, has a sample for. They are what PassAtK is the mean of.
 	Tasks int `json:"tasks"`
-	// PassAtK and Intervals leave out a k that is more than some task has samples.
+	// PassAtK and Intervals leave out a k that is more than some task has samples. They are empty while a JE or a bad line
+	// remains. Ranges then has the least and the most that pass@k can turn out to be.
 	PassAtK   map[int]float64    `json:"pass_at_k"`
 	Intervals map[int][2]float64 `json:"interval_95"`
+	Ranges    map[int][2]float64 `json:"pass_at_k_range,omitempty"`
 	// Judged counts the samples that passed or failed. Verdicts also counts JE, and bad lines as SKIP.
 	Judged   int                   `json:"judged"`
 	Verdicts map[model.Verdict]int `json:"verdicts"`
 	// SandboxDenied counts the failed samples by what the sandbox had denied them. Verdicts counts them too.
 	SandboxDenied map[string]int `json:"sandbox_denied,omitempty"`
+	// MissingPackages counts the failed samples by the package that they import, and that is not installed.
+	MissingPackages map[string]int `json:"missing_packages,omitempty"`
+	// TasksUnanswered counts those of Tasks that only the files beside this one have samples for. They count as failed.
+	TasksUnanswered int `json:"tasks_unanswered,omitempty"`
 	// TasksWithoutSamples counts the tasks that the file never names, in any shard.
 	// It is nil if the run was interrupted, since the rest of the file may name them.
 	TasksWithoutSamples *int `json:"tasks_without_samples,omitempty"`
 	// TasksNotJudged counts the tasks whose samples were all bad lines or JE.
 	TasksNotJudged int `json:"tasks_not_judged"`
 
-	// fewest is the least number of judged samples that one of the Tasks has.
+	// fewest is the least number of samples that a task with any has.
 	fewest int
 }
 
@@ -62,15 +68,21 @@ type tally struct {
 	tasks    map[string]*taskTally
 	verdicts map[model.Verdict]int
 	denied   map[string]int
+	missing  map[string]int
 	read     int // in any shard
+	// strays counts the bad lines whose task is not known.
+	strays   int
+	lostRest bool
 }
 
 type taskTally struct{ judged, passed, notJudged int }
 
+func (t *taskTally) samples() int { return t.judged + t.notJudged }
+
 func newTallies(files int) []tally {
 	tallies := make([]tally, files)
 	for i := range tallies {
-		tallies[i] = tally{tasks: map[string]*taskTally{}, verdicts: map[model.Verdict]int{}, denied: map[string]int{}}
+		tallies[i] = tally{tasks: map[string]*taskTally{}, verdicts: map[model.Verdict]int{}, denied: map[string]int{}, missing: map[string]int{}}
 	}
 	return tallies
 }
@@ -82,25 +94,47 @@ func (t *tally) see(task string) {
 	}
 }
 
-func (t *tally) add(task string, o outcome) {
-	t.verdicts[o.Verdict]++
-	if o.SandboxDenied != "" {
-		t.denied[o.SandboxDenied]++
+func (t *tally) add(it *item) {
+	t.verdicts[it.Verdict]++
+	if it.SandboxDenied != "" {
+		t.denied[it.SandboxDenied]++
 	}
-	if o.Passed != nil {
-		t.tasks[task].judged++
-	} else if t.tasks[task] != nil {
-		t.tasks[task].notJudged++
+	if it.MissingPackage != "" {
+		t.missing[it.MissingPackage]++
 	}
-	if o.passed() {
-		t.tasks[task].passed++
+	t.lostRest = t.lostRest || it.losesRest
+	switch task := t.tasks[it.task]; {
+	case task == nil:
+		t.strays++
+	case it.Passed == nil:
+		task.notJudged++
+	case it.passed():
+		task.judged++
+		task.passed++
+	default:
+		task.judged++
 	}
 }
 
 func (r *run) summarize(tallies []tally, interrupted bool) *Summary {
 	summary := &Summary{Version: 1, Shard: r.Options.Shard, Interrupted: interrupted, Warnings: r.warnings()}
+	// A fixed order makes the sums come out the same to the last digit.
+	var tasks []string
+	for _, t := range tallies {
+		for id, task := range t.tasks {
+			if task.samples() > 0 {
+				tasks = append(tasks, id)
+			}
+		}
+	}
+	slices.Sort(tasks)
+	tasks = slices.Compact(tasks)
 	for i, t := range tallies {
-		score := t.score(r.K)
+		if interrupted {
+			tasks = slices.Sorted(maps.Keys(t.tasks))
+			tasks = slices.DeleteFunc(tasks, func(id string) bool { return t.tasks[id].samples() == 0 })
+		}
+		score := t.score(tasks, r.K)
 		score.Samples = r.Inputs[i].Name
 		if !interrupted {
 			score.TasksWithoutSamples = new(r.tasksWithoutSamples(t))
@@ -125,41 +159,54 @@ func (r *run) warnings() []string {
 	if lacking := r.Engine.Protection().NotEnforced; len(lacking) > 0 {
 		warnings = append(warnings, "samples were not fully confined; nothing guarded "+strings.Join(lacking, ", "))
 	}
-	if len(r.jobs) > 0 {
-		warnings = append(warnings, engine.CeilingWarnings(slices.Max(slices.Collect(maps.Keys(r.jobs))))...)
-	}
 	if failure := r.Engine.Cache().Failure(); failure != nil {
 		warnings = append(warnings, fmt.Sprintf("the cache cannot be written, so a run that is cut short cannot resume: %v", failure))
 	}
 	return warnings
 }
 
-func (t *tally) score(ks []int) Score {
-	s := Score{Verdicts: t.verdicts, SandboxDenied: t.denied, PassAtK: map[int]float64{}, Intervals: map[int][2]float64{}}
+// score works out pass@k over some tasks. One for which the file has no sample counts as failed.
+func (t *tally) score(ids []string, ks []int) Score {
+	s := Score{
+		Tasks: len(ids), Verdicts: t.verdicts, SandboxDenied: t.denied, MissingPackages: t.missing,
+		PassAtK: map[int]float64{}, Intervals: map[int][2]float64{}, Ranges: map[int][2]float64{},
+	}
 	var tasks []*taskTally
-	// A fixed order makes the sums come out the same to the last digit.
-	for _, id := range slices.Sorted(maps.Keys(t.tasks)) {
-		if task := t.tasks[id]; task.judged > 0 {
-			tasks = append(tasks, task)
-			s.Judged += task.judged
-		} else if task.notJudged > 0 {
+	for _, id := range ids {
+		task := cmp.Or(t.tasks[id], &taskTally{})
+		if task.samples() == 0 {
+			s.TasksUnanswered++
+			continue
+		}
+		tasks = append(tasks, task)
+		s.Judged += task.judged
+		s.fewest = min(cmp.Or(s.fewest, task.samples()), task.samples())
+		if task.judged == 0 {
 			s.TasksNotJudged++
 		}
 	}
-	s.Tasks = len(tasks)
-	if s.Tasks > 0 {
-		s.fewest = slices.MinFunc(tasks, func(a, b *taskTally) int { return a.judged - b.judged }).judged
-	}
+	isSettled := t.verdicts[model.JE]+t.verdicts[model.SKIP] == 0
 	for _, k := range ks {
 		if k > s.fewest {
 			continue
 		}
-		sum := 0.0
+		var least, most float64
 		for _, task := range tasks {
-			sum += passAtK(task.judged, task.passed, k)
+			least += passAtK(task.samples(), task.passed, k)
+			most += passAtK(task.samples(), task.passed+task.notJudged, k)
 		}
-		s.PassAtK[k] = sum / float64(s.Tasks)
-		s.Intervals[k] = wilson(s.PassAtK[k], s.Tasks)
+		count := float64(s.Tasks)
+		switch {
+		case isSettled:
+			s.PassAtK[k] = least / count
+			s.Intervals[k] = wilson(s.PassAtK[k], s.Tasks)
+		case t.lostRest:
+			s.Ranges[k] = [2]float64{0, 1}
+		default:
+			// A stray line may be a sample of any task, and so may move one task's chance all the way.
+			strays := float64(t.strays)
+			s.Ranges[k] = [2]float64{max(0, least-strays) / count, min(count, most+strays) / count}
+		}
 	}
 	return s
 }

@@ -43,7 +43,7 @@ func TestEncodeKeepsTheSamplesOwnFields(t *testing.T) {
 		"":     "{",
 		"[1]":  "{",
 		"{\n}": "{",
-		"{\"z\": [1,\n 2], \"passed\": true, \"a\": 123456789012345678901234567890}": `{"z":[1,2],"a":123456789012345678901234567890,`,
+		`{"z":[1,2],"passed":true,"a":123456789012345678901234567890}`: `{"z":[1,2],"a":123456789012345678901234567890,`,
 	} {
 		it := &item{fields: []byte(fields), future: known(outcome{Verdict: model.JE, Message: "a<b"})}
 		if got := string(it.encode()); got != want+result {

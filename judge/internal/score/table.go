@@ -1,7 +1,9 @@
 package score
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -74,15 +76,17 @@ func (s *Summary) rows() []row {
 	add("samples", func(score Score) report.Span { return report.Plain("%d", score.Judged) })
 	var ks []int
 	for _, score := range s.Scores {
-		for k := range score.PassAtK {
-			ks = append(ks, k)
-		}
+		ks = slices.AppendSeq(ks, maps.Keys(score.PassAtK))
+		ks = slices.AppendSeq(ks, maps.Keys(score.Ranges))
 	}
 	slices.Sort(ks)
 	for _, k := range slices.Compact(ks) {
 		add(fmt.Sprintf("pass@%d", k), func(score Score) report.Span {
 			if chance, ok := score.PassAtK[k]; ok {
 				return report.Bold(fmt.Sprintf("%.1f%%", 100*chance))
+			}
+			if ends, ok := score.Ranges[k]; ok {
+				return report.Caution(fmt.Sprintf("%.1f%% to %.1f%%", 100*ends[0], 100*ends[1]))
 			}
 			return report.Dim("-")
 		})
@@ -112,7 +116,27 @@ func (s *Summary) rows() []row {
 	for _, denial := range s.denials() {
 		add(denial.label, func(score Score) report.Span { return report.Caution(strconv.Itoa(score.SandboxDenied[denial.kind])) })
 	}
+	if len(s.missingPackages()) > 0 {
+		add("missing package", func(score Score) report.Span {
+			count := 0
+			for _, samples := range score.MissingPackages {
+				count += samples
+			}
+			return report.Caution(strconv.Itoa(count))
+		})
+	}
 	return rows
+}
+
+// missingPackages lists those for want of which a sample has failed, the commonest first.
+func (s *Summary) missingPackages() []string {
+	counts := map[string]int{}
+	for _, score := range s.Scores {
+		for name, samples := range score.MissingPackages {
+			counts[name] += samples
+		}
+	}
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 }
 
 // A denial is a thing that the sandbox withholds, and the way to allow it.
@@ -145,21 +169,24 @@ func (s *Summary) notes(asked []int) []string {
 	}
 	for _, score := range s.Scores {
 		name := shownName(score.Samples)
-		if missing := score.TasksWithoutSamples; missing != nil && *missing > 0 {
-			add("%s has no samples for %s, which pass@k leaves out", name, text.Count(*missing, "task"))
+		if score.TasksUnanswered > 0 {
+			add("%s has no samples for %s of the files beside it, which count as failed", name, text.Count(score.TasksUnanswered, "task"))
 		}
-		if score.TasksNotJudged > 0 {
-			add("%s has no sample that could be judged for %s, which pass@k leaves out", name, text.Count(score.TasksNotJudged, "task"))
+		if missing := score.TasksWithoutSamples; missing != nil && *missing > score.TasksUnanswered {
+			add("%s has no samples for %s, which pass@k leaves out", name, text.Count(*missing-score.TasksUnanswered, "task"))
 		}
-		if failed := score.Verdicts[model.JE]; failed > 0 {
-			add("the judge failed on %s of %s, which pass@k leaves out", text.Count(failed, "sample"), name)
+		if len(score.Ranges) > 0 {
+			add("pass@k of %s is only a range, until its JEs and bad lines are mended", name)
 		}
-		if at := slices.IndexFunc(asked, func(k int) bool { return k > score.fewest }); at >= 0 && score.Tasks > 0 {
+		if at := slices.IndexFunc(asked, func(k int) bool { return k > score.fewest }); at >= 0 && score.fewest > 0 {
 			add("pass@%d needs %[1]d samples of every task, but a task of %s has only %d", asked[at], name, score.fewest)
 		}
 	}
 	for _, denial := range s.denials() {
 		add("the samples that the sandbox %s count as failed; %s", denial.label, denial.cure)
+	}
+	if missing := s.missingPackages(); len(missing) > 0 {
+		add("samples that import a package which is not installed count as failed: %s", text.List("", missing))
 	}
 	return append(notes, s.Warnings...)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -22,17 +21,15 @@ type Fault struct {
 
 func (f *Fault) Error() string { return f.message }
 
-func (r *Runner) fault(role role, o grade.Outcome) *Fault {
-	return &Fault{
-		message: fmt.Sprintf("the %s %s got %s: %s", role, r.sources[role].Name, o.Verdict, o.DescribeFailure()),
-		TooSlow: role == reference && (o.Verdict == model.TLE || o.Verdict == model.MLE),
-	}
+func referenceFault(err error, o grade.Outcome) *Fault {
+	return &Fault{message: err.Error(), TooSlow: o.Verdict == model.TLE || o.Verdict == model.MLE}
 }
 
 // controlFault cannot tell a wrong reference from a wrong checker, so it names both.
 func (r *Runner) controlFault(o grade.Outcome) *Fault {
 	if o.Verdict != model.WA {
-		return r.fault(reference, o)
+		_, err := engine.ReferenceAnswer(r.problem, o)
+		return referenceFault(err, o)
 	}
 	role, jury := "checker", r.problem.CustomChecker
 	if r.problem.Interactor != nil {
@@ -68,39 +65,33 @@ func (r *Runner) AsText(input []byte) []byte {
 	return written.Bytes()
 }
 
-// icpcValid is how an ICPC package's validator accepts.
-const icpcValid = 42
-
 // Validate returns the validator's objection to an input, or "".
 func (r *Runner) Validate(ctx context.Context, input []byte) (string, error) {
 	if !r.Validates() {
 		return "", nil
 	}
 	o, err := r.run(ctx, validator, model.Case{Input: model.Bytes(r.AsText(input))})
-	switch {
-	case err != nil || o.Verdict == model.AC || o.ExitCode == icpcValid:
+	if err != nil {
 		return "", err
-	case o.ExitCode != 0 || o.Verdict == model.RE && strings.HasPrefix(o.Message, "SIGABRT"): // as by assert
-		if o.Detail.Stderr == "" {
-			o.Detail.Stderr = string(o.Answer)
-		}
-		return fmt.Sprintf("the validator %s refuses it: %s", r.sources[validator].Name, o.DescribeFailure()), nil
 	}
-	return "", r.fault(validator, o)
+	objection, err := engine.Objection(r.problem, o)
+	if err != nil {
+		return "", &Fault{message: err.Error()}
+	}
+	return objection, nil
 }
 
 // Answer runs the reference alone. If that fails, the error is a Fault.
 func (r *Runner) Answer(ctx context.Context, input []byte) ([]byte, error) {
 	o, err := r.run(ctx, reference, model.Case{Input: model.Bytes(input)})
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case o.Verdict != model.AC:
-		return nil, r.fault(reference, o)
-	case o.Detail.Crash != nil:
-		return nil, &Fault{message: fmt.Sprintf("the reference %s crashed in a thread: %s", r.sources[reference].Name, o.DescribeFailure())}
 	}
-	return o.Answer, nil
+	answer, err := engine.ReferenceAnswer(r.problem, o)
+	if err != nil {
+		return nil, referenceFault(err, o)
+	}
+	return answer, nil
 }
 
 // Judge runs the reference, and then the solution. If the reference fails, the
@@ -157,10 +148,30 @@ func (r *Runner) judge(ctx context.Context, input []byte, given model.Bytes) (*m
 			fault = r.controlFault(own)
 		}
 	}
+	if t.Compared && o.Verdict == model.AC && r.checkerIsLax(ctx, t.Case) {
+		fault = &Fault{message: job.LaxCheckerError().Error()}
+	}
 	if !t.Compared && o.Verdict == model.AC {
 		t.Case.Answer = model.Bytes(o.Answer)
 	}
 	return t, fault
+}
+
+// checkerIsLax shows the checker an empty output for each case, until it refuses one or has accepted too many.
+func (r *Runner) checkerIsLax(ctx context.Context, c model.Case) bool {
+	job := r.jobs[solution]
+	if !job.DoubtsChecker() || r.checkerIsStrict.Load() {
+		return false
+	}
+	c.EmptyOutput = true
+	o, err := r.engine.Grade(ctx, job, c)
+	if err != nil || !job.GaveFullMarks(c, o) {
+		r.checkerIsStrict.Store(true)
+		return false
+	}
+	// The smallest inputs come first, and nothing may well be right for many of those.
+	const enough = 20 * grade.EmptyOutputTries
+	return r.emptyAccepted.Add(1) >= enough
 }
 
 func (r *Runner) shown(output []byte) string {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/diagnosis"
@@ -43,6 +44,9 @@ type Runner struct {
 	unchecked *grade.Job
 	// control judges the reference as a solution, where a checker might refuse it.
 	control *grade.Job
+	// These say what the checker has made of empty outputs.
+	checkerIsStrict atomic.Bool
+	emptyAccepted   atomic.Int64
 }
 
 // Build builds a problem's first solution, and those of its own programs that it has.
@@ -86,9 +90,7 @@ func (r *Runner) request(role role) build.Request {
 	case generator:
 		request.Problem = r.problem.ForGenerator()
 	case reference:
-		unchecked := *r.problem
-		unchecked.CustomChecker, unchecked.Interactor = nil, nil
-		request.Problem = &unchecked
+		request.Problem = r.problem.ForReference()
 	}
 	return request
 }

@@ -37,9 +37,9 @@ type Problem struct {
 	Files             model.Files
 	// Examples is empty for an interactive problem, whose examples are conversations and not cases.
 	Examples []Example
-	// Unhonoured has a sentence for each thing that the user must see to.
-	Unhonoured []string
-	taskClass  string
+	// Unhonoured and Unresolved are as in a draft.
+	Unhonoured, Unresolved []string
+	taskClass              string
 }
 
 // Read reads one message.
@@ -62,23 +62,25 @@ func Read(data []byte) (*Problem, error) {
 
 func (p *Problem) note(sentence string) { p.Unhonoured = append(p.Unhonoured, sentence) }
 
+func (p *Problem) unresolved(sentence string) { p.Unresolved = append(p.Unresolved, sentence) }
+
 func (p *Problem) readLimits(m message) {
 	const day, terabyte = 24 * 3600 * 1000, 1 << 20
 	if m.TimeLimit >= 1 && m.TimeLimit <= day {
 		p.Limits.Time = time.Duration(m.TimeLimit) * time.Millisecond
 	} else {
-		p.note("it has no usable time limit, so the default applies")
+		p.unresolved("it has no usable time limit; set `limits: {time: TIME}`")
 	}
 	if m.MemoryLimit >= 1 && m.MemoryLimit <= terabyte {
 		p.Limits.Memory = int64(m.MemoryLimit) * model.MB
 	} else {
-		p.note("it has no usable memory limit, so the default applies")
+		p.unresolved("it has no usable memory limit; set `limits: {memory: SIZE}`")
 	}
 }
 
 func (p *Problem) readFiles(m message) error {
 	if m.Input.Type == "regex" {
-		p.note("its input is a file that a pattern names; here it is stdin")
+		p.unresolved("its input is a file that a pattern names; read stdin, or set `files: {input: NAME, output: NAME}`")
 		return nil
 	}
 	if m.Input.Type == "file" {
@@ -106,7 +108,7 @@ func (p *Problem) readExamples(m message) error {
 		hasFractions = hasFractions || fraction.MatchString(*test.Output)
 	}
 	if hasFractions {
-		p.note("its answers have fractions, but no tolerance is sent; add the statement's, as in `checker: {tolerance: 1e-6}`")
+		p.unresolved("its answers have fractions, but no tolerance is sent; add the statement's, as in `checker: {tolerance: 1e-6}`")
 	}
 	if len(p.Examples) == 0 {
 		p.note("its page has no examples; add a case with --input, --answer and --save")

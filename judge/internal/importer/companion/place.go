@@ -88,7 +88,7 @@ func (p *Problem) Listed(name string) draft.Problem {
 	statement := fmt.Appendf(nil, "# %s\n\n%s\n\n%s%s\n", p.Title, p.Group, addressLead, p.URL)
 	return draft.Problem{
 		Name: name, Format: Format, Given: p.Title, Statement: statementPath(name), Limits: p.Limits,
-		InputFile: p.Files.Input, OutputFile: p.Files.Output, Unhonoured: p.Unhonoured,
+		InputFile: p.Files.Input, OutputFile: p.Files.Output, Unhonoured: p.Unhonoured, Unresolved: p.Unresolved,
 		Cases: []draft.Cases{{Path: examples, Origin: "statement"}},
 		Files: append(p.exampleFiles(examples+"/"), draft.File{Path: statementPath(name), Data: statement}),
 	}
@@ -114,6 +114,12 @@ func (p *Problem) Beside(stem string) []draft.File {
 	add(p.Limits.Memory != 0, "limits", "memory", fmt.Sprintf("%dMB", p.Limits.Memory/model.MB))
 	add(p.Files.Input != "", "files", "input", strconv.Quote(p.Files.Input))
 	add(p.Files.Output != "", "files", "output", strconv.Quote(p.Files.Output))
+	if len(p.Unresolved) > 0 {
+		terms.WriteString("unresolved:\n")
+	}
+	for _, sentence := range p.Unresolved {
+		fmt.Fprintf(&terms, "  - %q\n", sentence)
+	}
 	if p.Interactive {
 		terms.WriteString("# It is interactive. Use --play, or name a program here:\n# interactor: {testlib: interactor.cpp}\n")
 	}

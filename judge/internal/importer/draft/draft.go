@@ -3,7 +3,9 @@
 package draft
 
 import (
+	"fmt"
 	"io/fs"
+	"slices"
 	"time"
 )
 
@@ -18,6 +20,7 @@ type Problem struct {
 	Class     string // if it is not Name
 	Signature string
 	Limits    Limits
+	Timing    *Timing // nil unless the time limit is left to be measured
 
 	Checker    Checker
 	Interactor Program
@@ -34,10 +37,36 @@ type Problem struct {
 	// manifest already, or come from another of the imported paths.
 	CasesOnly bool
 	Files     []File
-	// Unhonoured has a sentence for each thing that the package asks for and Gavel does not do.
+	// Unhonoured has a sentence for each thing that is left out, and changes no verdict or score.
 	Unhonoured []string
+	// Unresolved has a sentence, "cause; cure", for each thing that was not read and may change a verdict or a score.
+	Unresolved []string
 	// LeftOut, if set, says why the package cannot become a problem at all.
 	LeftOut string
+}
+
+// Notef adds a sentence to Unhonoured, unless it is there.
+func (p *Problem) Notef(format string, args ...any) {
+	p.Unhonoured = withSentence(p.Unhonoured, fmt.Sprintf(format, args...))
+}
+
+// Unresolvedf adds a sentence to Unresolved, unless it is there.
+func (p *Problem) Unresolvedf(format string, args ...any) {
+	p.Unresolved = withSentence(p.Unresolved, fmt.Sprintf(format, args...))
+}
+
+func withSentence(all []string, sentence string) []string {
+	if slices.Contains(all, sentence) {
+		return all
+	}
+	return append(all, sentence)
+}
+
+// A Timing is a rule for the time limit: the least multiple of Resolution that is
+// Multiplier times the slowest case of some solutions, or more.
+type Timing struct {
+	Multiplier float64
+	Resolution time.Duration
 }
 
 // A File is to be written into the project.
@@ -56,11 +85,12 @@ type Limits struct {
 	Time, Compile          time.Duration
 	Memory, Output, Source int64
 	Checker                time.Duration
+	Processes              int
 }
 
 // A Program is a checker or an interactor.
 type Program struct {
-	Convention string // "testlib" or "icpc"
+	Convention string // "testlib", "icpc" or "cms"
 	Path       string // a file or a folder
 	Language   string
 	Entry      string // in a folder
@@ -78,6 +108,7 @@ type Checker struct {
 	Compare                                         string
 	IgnoreCase                                      bool
 	ASCIICase                                       bool // narrows IgnoreCase to the letters A to Z
+	IgnoreSpacing, IgnoreBlankLines                 bool
 	Numeric                                         bool
 	Tolerance, AbsoluteTolerance, RelativeTolerance float64
 }
@@ -105,4 +136,5 @@ type Solution struct {
 	Entry          string // in a folder
 	Expect, Permit []string
 	Score          []float64 // one value, or the least and the most
+	Timed          bool      // it counts for the problem's Timing
 }

@@ -26,6 +26,7 @@ type config struct {
 
 	OnReject    string `yaml:"on_reject"`
 	Grading     string
+	Range       words
 	GraderFlags words    `yaml:"grader_flags"`
 	AcceptScore *numeral `yaml:"accept_score"`
 	RejectScore *numeral `yaml:"reject_score"`
@@ -74,7 +75,7 @@ func (r *reader) readConfig(files ...string) *config {
 		r.decodeKnown(c.file, c, configKeys())
 	}
 	if len(c.SubmissionArgs) > 0 {
-		r.notef("solutions are not given the arguments that the cases name")
+		r.Unresolvedf("solutions are not given the `args` that the cases name; put them into the inputs, or leave those cases out")
 	}
 	return c
 }
@@ -108,7 +109,7 @@ func (r *reader) findCaseFolders() {
 			r.actualNames[usual] = actual
 		case strings.HasPrefix(name, "invalid_") || name == "valid_output": // these test the validators
 		case isInput(name) || slices.ContainsFunc(r.walk(actual), isInput):
-			r.notef("%s is left out: cases must be in data/sample or data/secret", actual)
+			r.Notef("%s is left out: cases must be in data/sample or data/secret", actual)
 		}
 	}
 }
@@ -130,7 +131,7 @@ func (r *reader) findCases() {
 			where := path.Join("data", top, file)
 			switch {
 			case strings.Contains(file, ".files/"):
-				r.notef("the files of a case's .files folder are not put beside the solution")
+				r.Unresolvedf("a case's .files are not given to solutions; if all cases can share them, add them to `grader`")
 			case extension == ".in":
 				r.addCase(top, file, answer)
 			case top == "sample" && byRole[name+".in"] == "" && byRole[name+".interaction"] != "": // only for the statement

@@ -4,7 +4,6 @@ package icpc
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -37,7 +36,7 @@ func Read(fsys fs.FS, name string) ([]draft.Problem, error) {
 	r.Name = draft.SafeName(path.Base(name))
 	steps := []func(){
 		r.readMeta, r.readLimits, r.findCases, r.readValidator, r.listCases,
-		r.readScoring, r.readIncludes, r.readSubmissions, r.readStatement,
+		r.checkGraders, r.readScoring, r.readIncludes, r.readSubmissions, r.readStatement,
 	}
 	for _, step := range steps {
 		step()
@@ -75,12 +74,6 @@ func (r *reader) exists(name string) bool {
 
 func (r *reader) failf(file string, line int, format string, args ...any) {
 	r.faults = append(r.faults, model.Faultf(r.path(file), line, format, args...))
-}
-
-func (r *reader) notef(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(r.Unhonoured, note) {
-		r.Unhonoured = append(r.Unhonoured, note)
-	}
 }
 
 func (r *reader) list(dir string) []string {
@@ -135,6 +128,6 @@ func (r *reader) readStatement() {
 		}
 	}
 	if len(all) > 0 {
-		r.notef("%s is left out: a statement must be Markdown, LaTeX, PDF or plain text", all[0])
+		r.Notef("%s is left out: a statement must be Markdown, LaTeX, PDF or plain text", all[0])
 	}
 }

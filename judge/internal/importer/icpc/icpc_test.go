@@ -46,11 +46,11 @@ func expect(t *testing.T, got any, want string) {
 }
 
 func TestLimits(t *testing.T) {
-	expect(t, mustRead(t).Limits, "{2s 0s 2147483648 0 0 0s}")
+	expect(t, mustRead(t).Limits, "{0s 0s 2147483648 0 0 0s 0}")
 	expect(t, mustRead(t, ".timelimit", "\ufeff1.5\r\n").Limits.Time, "1.5s")
 	expect(t, mustRead(t, "domjudge-problem.ini", "name=x\ntimelimit = '3' ; seconds\n").Limits.Time, "3s")
 	expect(t, mustRead(t, "problem.yaml", modern+"limits: {time_limit: .5, memory: 2, output: 1, code: 1, compilation_time: 9}").Limits,
-		"{500ms 9s 2097152 1048576 1024 0s}")
+		"{500ms 9s 2097152 1048576 1024 0s 0}")
 }
 
 func TestDefaultValidator(t *testing.T) {
@@ -121,7 +121,7 @@ func TestGroups(t *testing.T) {
 		"[sample:0:[] secret/a:30:all[] secret/b:70:min[sample secret/a]]")
 	expect(t, groups("problem.yaml", "type: scoring", "data/testdata.yaml", "{grader_flags: ignore_sample, accept_score: 5}",
 		"data/secret/a/testdata.yaml", "{grader_flags: min, accept_score: '20'}"),
-		"[sample:0:[] secret/a:20:min[] secret/b:10:sum[secret/a]]")
+		"[sample:0:[] secret/a:20:min[] secret/b/1:5:sum[secret/a] secret/b/2:5:sum[secret/b/1]]")
 	expect(t, groups("problem.yaml", "{type: scoring, validation: custom score}", "output_validators/v.c", "",
 		"data/testdata.yaml", "on_reject: continue"),
 		"[sample:-:sum[] secret/a:-:sum[] secret/b:-:sum[]]")

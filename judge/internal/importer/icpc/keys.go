@@ -23,9 +23,9 @@ func problemKeys() keySet {
 		others: "name uuid version credits author source source_url license rights_owner embargo_until keywords " +
 			"languages libraries allow_file_writing",
 		nested: map[string]keySet{"grading": scoring, "scoring": scoring, "limits": {
-			critical: "time_limit memory output code compilation_time validation_passes validation_time",
-			others: "time_multiplier time_multipliers time_safety_margin time_resolution compilation_memory " +
-				"validation_memory validation_output",
+			critical: "time_limit memory output code compilation_time validation_passes validation_time " +
+				"time_multiplier time_multipliers time_resolution",
+			others: "time_safety_margin compilation_memory validation_memory validation_output",
 		}},
 	}
 }
@@ -68,7 +68,7 @@ func (r *reader) checkKeys(file string, n *yaml.Node, v keySet) {
 		case slices.Contains(critical, text.Nearest(key.Value, known)):
 			r.failf(file, key.Line, "unknown key %q; %s Correct or remove it in the package", key.Value, text.Suggest(key.Value, known))
 		default:
-			r.notef("%s:%d: the unknown key %q is passed over; %s", file, key.Line, key.Value, text.Suggest(key.Value, known))
+			r.Notef("%s:%d: the unknown key %q is passed over; %s", file, key.Line, key.Value, text.Suggest(key.Value, known))
 		}
 	}
 }

@@ -9,13 +9,12 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// These defaults apply where a package gives no value. The format has no default time limit, since it derives
-// one from the submissions, and it calls this memory limit typical.
+// These defaults apply where a package gives no value. The format calls this memory limit typical.
 const (
-	defaultTime   = 2 * time.Second
 	defaultMemory = 2048 * model.MB
 	defaultPasses = 2
 )
@@ -34,10 +33,15 @@ type metadata struct {
 		Compile              string `yaml:"compilation_time"`
 		Passes               int    `yaml:"validation_passes"`
 		Memory, Output, Code string
-		CompileMemory        string `yaml:"compilation_memory"`
-		ValidationTime       string `yaml:"validation_time"`
-		ValidationMemory     string `yaml:"validation_memory"`
-		ValidationOutput     string `yaml:"validation_output"`
+		CompileMemory        string  `yaml:"compilation_memory"`
+		ValidationTime       string  `yaml:"validation_time"`
+		ValidationMemory     string  `yaml:"validation_memory"`
+		ValidationOutput     string  `yaml:"validation_output"`
+		Resolution           string  `yaml:"time_resolution"`
+		Multiplier           numeral `yaml:"time_multiplier"`
+		Multipliers          struct {
+			Accepted numeral `yaml:"ac_to_time_limit"`
+		} `yaml:"time_multipliers"`
 	}
 }
 
@@ -61,7 +65,7 @@ func (r *reader) readMeta() {
 	r.Format = "ICPC package, " + version
 	r.legacy = strings.HasPrefix(version, "legacy")
 	if !slices.Contains([]string{"legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft"}, version) {
-		r.notef("format version %s is not known, and is read as 2025-09", version)
+		r.Unresolvedf("format version %s is not known, and is read as 2025-09; check this entry against the package", version)
 	}
 	for _, kind := range slices.Concat(r.given.Type, r.given.Validation) {
 		if !slices.Contains(strings.Fields("pass-fail scoring interactive multi-pass submit-answer default custom score"), kind) {
@@ -75,13 +79,13 @@ func (r *reader) readMeta() {
 		r.Passes = cmp.Or(r.given.Limits.Passes, defaultPasses)
 	}
 	if allowed := strings.Join(r.given.Languages, ", "); allowed != "" && allowed != "all" {
-		r.notef("solutions are not restricted to %s", allowed)
+		r.Unresolvedf("solutions are not restricted to %s; judge only solutions in those", allowed)
 	}
 	if len(r.given.Libraries) > 0 {
-		r.notef("solutions are not given the libraries %s", strings.Join(r.given.Libraries, ", "))
+		r.Unresolvedf("solutions are not given the libraries %s; add them to their language's `flags`", strings.Join(r.given.Libraries, ", "))
 	}
 	if r.exists("static_validator") {
-		r.notef("the static validator is not run")
+		r.Unresolvedf("the static validator is not run; apply it to the solutions yourself")
 	}
 	r.readConstants()
 }
@@ -125,26 +129,38 @@ func (r *reader) readLimits() {
 		quantity(r, ".timelimit", "the time limit", r.settings(".timelimit"), "s", model.ParseDuration),
 		quantity(r, "domjudge-problem.ini", "timelimit", r.ini["timelimit"], "s", model.ParseDuration))
 	if r.Limits.Time == 0 {
-		r.Limits.Time = defaultTime
-		r.notef("the package leaves its time limit to be measured; it is set to %s", model.FormatDuration(defaultTime))
+		r.readTiming()
 	}
 	r.Limits.Compile = quantity(r, "problem.yaml", "compilation_time", given.Compile, "s", model.ParseDuration)
 	r.Limits.Memory = cmp.Or(quantity(r, "problem.yaml", "memory", given.Memory, "MB", model.ParseMemory), defaultMemory)
 	r.Limits.Output = quantity(r, "problem.yaml", "output", given.Output, "MB", model.ParseSize)
 	r.Limits.Source = quantity(r, "problem.yaml", "code", given.Code, "KB", model.ParseSize)
 	r.Limits.Checker = quantity(r, "problem.yaml", "validation_time", given.ValidationTime, "s", model.ParseDuration)
-	// A compiler has the same memory as a checker.
+	// A compiler has the same memory as a checker. A compiler that runs out gives CE, but a checker only JE.
 	fixed := model.DefaultLimits.ForJury()
-	r.noteFixedLimit("compilation_memory", given.CompileMemory, fixed.Memory)
-	r.noteFixedLimit("validation_memory", given.ValidationMemory, fixed.Memory)
-	r.noteFixedLimit("validation_output", given.ValidationOutput, fixed.Output)
+	checkFixed := func(tell func(string, ...any), key, value string, fixed int64) {
+		if asked := quantity(r, "problem.yaml", key, value, "MB", model.ParseSize); asked > fixed {
+			tell("%s is %s, but Gavel always allows %s; see that this is enough", key, model.FormatSize(asked), model.FormatSize(fixed))
+		}
+	}
+	checkFixed(r.Unresolvedf, "compilation_memory", given.CompileMemory, fixed.Memory)
+	checkFixed(r.Notef, "validation_memory", given.ValidationMemory, fixed.Memory)
+	checkFixed(r.Notef, "validation_output", given.ValidationOutput, fixed.Output)
 }
 
-// noteFixedLimit adds a note if the package asks for more than a limit that a manifest cannot raise.
-func (r *reader) noteFixedLimit(key, value string, fixed int64) {
-	if asked := quantity(r, "problem.yaml", key, value, "MB", model.ParseSize); asked > fixed {
-		r.notef("%s is %s, but Gavel always allows %s", key, model.FormatSize(asked), model.FormatSize(fixed))
+// readTiming reads how the time limit follows from the submissions.
+func (r *reader) readTiming() {
+	given := r.given.Limits
+	usual := numeral(2)
+	if r.legacy {
+		usual = 5
 	}
+	multiplier := float64(cmp.Or(given.Multipliers.Accepted, given.Multiplier, usual))
+	if multiplier < 1 || multiplier > 1000 {
+		r.failf("problem.yaml", 0, "the time multiplier is %v; use one from 1 to 1000", multiplier)
+	}
+	resolution := quantity(r, "problem.yaml", "time_resolution", given.Resolution, "s", model.ParseDuration)
+	r.Timing = &draft.Timing{Multiplier: multiplier, Resolution: cmp.Or(resolution, time.Second)}
 }
 
 // quantity reads a limit, which is in unit unless it names its own.

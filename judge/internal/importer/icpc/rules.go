@@ -2,6 +2,7 @@ package icpc
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -18,6 +19,7 @@ type rule struct {
 	Language, Entrypoint, Message string
 	Permitted, Required           words
 	Score                         yaml.Node
+	ForTimeLimit                  string               `yaml:"use_for_time_limit"`
 	Others                        map[string]yaml.Node `yaml:",inline"`
 
 	glob                string
@@ -49,17 +51,28 @@ func (r *reader) readRules() []rule {
 		u.required = r.verdicts(u.Required, key.Line)
 		u.score = r.scoreRange(&u.Score)
 		if u.Message != "" {
-			r.notef("%s: the validator's message is not checked", u.glob)
+			r.Notef("%s: the validator's message is not checked", u.glob)
 		}
 		for name, nested := range u.Others {
 			onlyTiming := len(nested.Content) == 2 && nested.Content[0].Value == "use_for_time_limit"
-			if name != "authors" && name != "model_solution" && name != "use_for_time_limit" && !onlyTiming {
-				r.notef("%s: what is expected on single groups or cases is not checked", u.glob)
+			if name == "authors" || name == "model_solution" {
+				continue
+			}
+			if !onlyTiming {
+				r.Notef("%s: what is expected on single groups or cases is not checked", u.glob)
+			}
+			if r.Timing != nil && mayBoundTime(nested) {
+				r.Unresolvedf("%s bounds the time limit on single groups or cases, which is not read; check `limits: {time: TIME}`", u.glob)
 			}
 		}
 		rules = append(rules, u)
 	}
 	return rules
+}
+
+// mayBoundTime reports whether a rule for some cases has a key that says which runs must be within the time limit.
+func mayBoundTime(rule yaml.Node) bool {
+	return slices.ContainsFunc(rule.Content, func(n *yaml.Node) bool { return n.Value == "permitted" || n.Value == "use_for_time_limit" })
 }
 
 func (r *reader) verdicts(names []string, line int) (all verdicts) {

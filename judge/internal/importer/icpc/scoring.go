@@ -24,8 +24,10 @@ func (v *numeral) UnmarshalYAML(n *yaml.Node) error {
 	return nil
 }
 
+func (r *reader) isScored() bool { return r.is("scoring") || r.is("score") }
+
 func (r *reader) readScoring() {
-	if !r.is("scoring") && !r.is("score") {
+	if !r.isScored() {
 		return
 	}
 	if objective := cmp.Or(r.given.Grading.Objective, r.given.Scoring.Objective); objective == "min" {
@@ -83,10 +85,10 @@ func (r *reader) addAggregatedGroups() {
 		return
 	}
 	if secret.Rule == "min" {
-		r.notef("the score is the sum of the groups' scores, not the least of them")
+		r.Unresolvedf("data/secret earns the least of its groups' scores, but Gavel adds them up; make them one group, with `rule: min`")
 	}
 	if len(own) > 0 {
-		r.notef("the cases that lie in data/secret beside its groups earn nothing")
+		r.Unresolvedf("the cases that lie in data/secret beside its groups earn nothing; add them to `groups`")
 	}
 	for _, dir := range folders {
 		group := r.aggregatedGroup(dir, "unbounded", "pass-fail")
@@ -109,11 +111,14 @@ func (r *reader) aggregatedGroup(dir, score, aggregation string) draft.Group {
 	group.Rule = cmp.Or(c.Aggregation, c.Scoring.Aggregation, aggregation)
 	switch group.Rule {
 	case "sum", "min":
+		if group.Points == nil && r.Checker.Path+r.Interactor.Path == "" {
+			r.Unresolvedf("group %s has no max_score, and no output validator to score it; set its `points`", dir)
+		}
 	case "pass-fail":
 		group.Rule = "all"
 		if group.Points == nil {
 			group.Points = new(0.0)
-			r.notef("group %s is pass-fail but has no max_score, so it earns nothing", dir)
+			r.Unresolvedf("group %s is pass-fail but has no max_score; set its `points`", dir)
 		}
 	default:
 		r.failf(c.file, 0, "%q is not an aggregation; use pass-fail, sum or min", group.Rule)
@@ -122,107 +127,17 @@ func (r *reader) aggregatedGroup(dir, score, aggregation string) draft.Group {
 		if i := slices.IndexFunc(r.Groups, func(g draft.Group) bool { return g.Name == need || g.Name == "secret/"+need }); i >= 0 {
 			group.Needs = append(group.Needs, r.Groups[i].Name)
 		} else if need != "sample" {
-			r.notef("%s does not depend on %s, which is no earlier group", dir, need)
+			r.Unresolvedf("%s requires %s, which is no earlier group; set its `needs`", dir, need)
 		}
 	}
 	return group
-}
-
-// A grading is a legacy group's settings, with what it inherits.
-type grading struct {
-	mode    string  // sum, avg, min or max
-	score   float64 // the score of an accepted case
-	stops   bool    // judging stops at the first rejected case
-	lenient bool    // the group can be accepted even if a case is rejected
-	flags   words
-}
-
-func (r *reader) grading(dir string) grading {
-	g := grading{mode: "sum", score: 1}
-	g.flags = r.inherited(dir, func(c *config) bool { return c.GraderFlags != nil }).GraderFlags
-	g.stops = r.inherited(dir, func(c *config) bool { return c.OnReject != "" }).OnReject != "continue"
-	for _, flag := range g.flags {
-		switch flag {
-		case "sum", "avg", "min", "max":
-			g.mode = flag
-		case "always_accept", "accept_if_any_accepted":
-			g.lenient = true
-		}
-	}
-	if score := r.inherited(dir, func(c *config) bool { return c.AcceptScore != nil }).AcceptScore; score != nil {
-		g.score = float64(*score)
-	}
-	if c := r.config(dir); c.RejectScore != nil && *c.RejectScore != 0 {
-		r.notef("reject_score is not used: a failed case earns 0")
-	}
-	if r.config(dir).Grading == "custom" {
-		r.notef("the custom grader is not run; scores follow the default one")
-	}
-	return g
-}
-
-// addGradedGroups flattens a legacy tree of groups, as far down as its scores
-// are sums. It returns the groups that must pass for dir to be accepted.
-func (r *reader) addGradedGroups(dir string, needs []string) (mustPass []string) {
-	g := r.grading(dir)
-	folders, own := r.children(dir)
-	ignoresSample := dir == "." && slices.Contains(g.flags, "ignore_sample")
-	if len(folders) == 0 || g.mode != "sum" && !ignoresSample {
-		mustPass = r.addGradedGroup(wholeGroup(dir), g, r.casesIn(dir), needs)
-		if slices.ContainsFunc(folders, func(sub string) bool { s := r.grading(sub); return s.mode != g.mode || s.score != g.score }) {
-			r.notef("data/%s is scored as one group, without the settings of the groups in it", dir)
-		}
-		folders = nil
-	} else if len(own) > 0 {
-		mustPass = r.addGradedGroup(draft.Group{Name: dir, Cases: []string{escapeGlob(dir) + "/*"}}, g, own, needs)
-	}
-	for _, folder := range folders {
-		switch {
-		case ignoresSample && folder == "sample":
-			sample := wholeGroup(folder)
-			sample.Points = new(0.0)
-			r.Groups = append(r.Groups, sample)
-		case g.stops:
-			mustPass = append(mustPass, r.addGradedGroups(folder, slices.Concat(needs, mustPass))...)
-		default:
-			mustPass = append(mustPass, r.addGradedGroups(folder, needs)...)
-		}
-	}
-	if g.lenient {
-		return nil
-	}
-	return mustPass
-}
-
-func (r *reader) addGradedGroup(group draft.Group, g grading, cases []testCase, needs []string) []string {
-	group.Needs = needs
-	group.Rule = "sum"
-	group.Points = &g.score
-	switch g.mode {
-	case "sum":
-		group.Points = new(g.score * float64(len(cases)))
-	case "min":
-		group.Rule = "min"
-	}
-	if r.is("score") {
-		group.Points = nil
-	}
-	switch hasNoPoints := group.Points != nil && *group.Points == 0; {
-	case len(cases) == 1 || hasNoPoints || g.mode == "min":
-	case g.mode == "max" || g.mode == "avg" && r.is("score"):
-		r.notef("group %s adds up its cases' scores, and does not take their %s", group.Name, g.mode)
-	case g.stops:
-		r.notef("on_reject: break is not followed within a group: the cases after a failed one still earn their score")
-	}
-	r.Groups = append(r.Groups, group)
-	return []string{group.Name}
 }
 
 // fullScore returns the highest possible score, and whether there is one.
 func (r *reader) fullScore() (total float64, bounded bool) {
 	for _, g := range r.Groups {
 		if g.Points == nil {
-			return 0, false
+			return r.topOfRange()
 		}
 		total += *g.Points
 	}

@@ -19,7 +19,7 @@ func (r *reader) readSubmissions() {
 	rules := r.readRules()
 	for _, folder := range r.list("submissions") {
 		if dir := "submissions/" + folder; !r.isDir(dir) && dir != rulesFile {
-			r.notef("%s is left out: it is in no folder of submissions", dir)
+			r.Notef("%s is left out: it is in no folder of submissions", dir)
 		}
 		for _, name := range r.list("submissions/" + folder) {
 			name = folder + "/" + name
@@ -44,14 +44,14 @@ func (r *reader) addSubmission(name string, rules []rule) {
 	} else {
 		s.Entry = ""
 		if path.Ext(name) == "" && s.Language == "" {
-			r.notef("%s is left out: it has no extension to tell its language", name)
+			r.Notef("%s is left out: it has no extension to tell its language", name)
 			return
 		}
 	}
 	var tagged verdicts
 	for _, file := range files {
 		if _, err := fs.Stat(r.fsys, r.path(path.Join(from, file))); err != nil {
-			r.notef("%s is left out: it cannot be read: %v", name, archive.Reason(err))
+			r.Notef("%s is left out: it cannot be read: %v", name, archive.Reason(err))
 			return
 		}
 		source := string(r.bytes(path.Join(from, file)))
@@ -88,6 +88,23 @@ func languageNamed(code string) string {
 	return code
 }
 
+// boundsTime reports whether a submission must be well within the time limit.
+func (r *reader) boundsTime(d expectation, rules []rule) bool {
+	if r.legacy {
+		return d.permitted == ac
+	}
+	bounds := d.permitted&(tle|ce) == 0
+	for _, u := range rules {
+		switch strings.ToLower(u.ForTimeLimit) {
+		case "false", "upper":
+			bounds = false
+		case "lower":
+			bounds = true
+		}
+	}
+	return bounds
+}
+
 func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged verdicts) {
 	folder := path.Dir(name)
 	d, labelled := folderExpectation(folder, r.legacy)
@@ -120,19 +137,20 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 		case wanted != 0 && wanted&^have == 0:
 			d.required = wanted
 		default:
-			r.notef("%s: of several required verdicts, %s is not checked", name, strings.Join(u.Required, " or "))
+			r.Notef("%s: of several required verdicts, %s is not checked", name, strings.Join(u.Required, " or "))
 		}
 	}
 	d.required &= d.permitted
 	if d.required == 0 {
-		r.notef("%s: what is expected of it cannot hold, so any verdict will do", name)
+		r.Notef("%s: what is expected of it cannot hold, so any verdict will do", name)
 		d = expectation{anyVerdict, anyVerdict}
 	}
 	if d.permitted&ac == 0 {
-		r.notef("%s: it is not checked that no case passes", name)
+		r.Notef("%s: it is not checked that no case passes", name)
 	}
 	s.Expect = d.required.names()
 	s.Permit = (d.permitted &^ d.required &^ ac).names()
+	s.Timed = r.boundsTime(d, rules)
 
 	partial := lettersOf(folder) == "partiallyaccepted"
 	full, bounded := r.fullScore()
@@ -151,7 +169,9 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 		s.Permit = anyFailure.names()
 	case bounded && d.permitted == ac && (r.Checker.Path != "" || r.Interactor.Path != "") && !r.legacy:
 		s.Score = []float64{0, full} // accepted does not promise the validator's full marks
+	case bounded && d.permitted == ac && r.is("score"):
+		s.Score = []float64{full} // only the package's range says what full marks are
 	case !labelled:
-		r.notef("submissions/%s says nothing that Gavel can check, so any verdict will do there", folder)
+		r.Notef("submissions/%s says nothing that Gavel can check, so any verdict will do there", folder)
 	}
 }

@@ -21,15 +21,16 @@ func (r *reader) readValidator() {
 		r.failf("problem.yaml", 0, "the problem needs an output validator, but has none; put it in output_validator/")
 	case from == "":
 		for _, name := range r.namedValidators() {
-			r.notef("the cases name the output validator %s, but output is compared with the answer", name)
+			r.Unresolvedf("the cases name the output validator %s, which is not in use; give it as `checker: {icpc: PATH}`", name)
 		}
 		r.readDefaultFlags(args)
 		if !always {
-			r.notef("the cases differ in the default validator's flags; all get the commonest, %q", strings.Join(args, " "))
+			r.Unresolvedf("the cases differ in the default validator's flags, and all get the commonest, %q; "+
+				"make a problem of each set of cases, or give a custom checker `checker_args`", strings.Join(args, " "))
 		}
 		for _, key := range []string{"special_compare", "special_run"} {
 			if r.ini[key] != "" {
-				r.notef("%s names %s, which is not in the package; output is compared with the answer", key, r.ini[key])
+				r.Unresolvedf("%s names %s, which is not in the package; give it as the `checker` or the `interactor`", key, r.ini[key])
 			}
 		}
 	case r.is("interactive"):
@@ -51,14 +52,15 @@ func (r *reader) findValidator() string {
 	case len(all) == 0:
 		return ""
 	case r.legacy && !r.is("custom") && !r.is("interactive"):
-		r.notef("output_validators/ is not used, because problem.yaml does not say `validation: custom`")
+		r.Notef("output_validators/ is not used, because problem.yaml does not say `validation: custom`")
 		return ""
 	case slices.ContainsFunc(all, func(name string) bool { return path.Ext(name) == ".h" || isScript(name) }):
 		return "output_validators" // one program, without a folder of its own
 	}
 	wanted := r.wantedValidators(all)
 	if len(wanted) > 1 {
-		r.notef("of the output validators only %s is run, and not %s", wanted[0], strings.Join(wanted[1:], ", "))
+		r.Unresolvedf("of the output validators only %s is run, and not %s; join them into one `checker`",
+			wanted[0], strings.Join(wanted[1:], ", "))
 	}
 	return path.Join("output_validators", wanted[0])
 }
@@ -139,7 +141,7 @@ func (r *reader) readDefaultFlags(flags []string) {
 				*tolerance = value
 			}
 		default:
-			r.notef("the default validator has no flag %q", flag)
+			r.Unresolvedf("the default validator has no flag %q; set the `checker` that was meant", flag)
 		}
 	}
 	// The format folds only A to Z. Where every answer is ASCII, plain ignore_case gives the same
@@ -156,7 +158,7 @@ func (r *reader) readDefaultFlags(flags []string) {
 	}
 	if c.Compare != "" && hasTolerance {
 		c.Compare = ""
-		r.notef("space_change_sensitive cannot be combined with a tolerance; white space does not matter")
+		r.Unresolvedf("space_change_sensitive cannot be combined with a tolerance; if white space matters, write a custom `checker`")
 	}
 }
 

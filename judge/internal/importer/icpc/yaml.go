@@ -3,12 +3,12 @@ package icpc
 import (
 	"errors"
 	"io/fs"
-	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -61,25 +61,7 @@ func (r *reader) decode(name string, into any) {
 }
 
 func (r *reader) badYAML(name string, err error) {
-	if err == nil {
-		return
-	}
-	causes := []string{strings.TrimPrefix(err.Error(), "yaml: ")}
-	if several, ok := errors.AsType[*yaml.TypeError](err); ok {
-		causes = several.Errors
-	}
-	for _, cause := range causes {
-		place, rest, _ := strings.Cut(cause, ": ")
-		line, err := strconv.Atoi(strings.TrimPrefix(place, "line "))
-		if err == nil {
-			cause = rest
-		}
-		if found, ok := strings.CutPrefix(cause, "cannot unmarshal !!"); ok {
-			found, _, _ = strings.Cut(found, " into ")
-			cause = "this key cannot be the " + found
-		}
-		r.failf(name, line, "bad YAML: %s; correct it in the package", cause)
-	}
+	r.faults = append(r.faults, draft.YAMLFaults(r.path(name), err)...)
 }
 
 // words is a list, or one string of words. It is nil only if it was not given.

@@ -79,10 +79,6 @@ func (r *reader) faultf(format string, args ...any) error {
 	return model.Faultf(r.file, 0, format, args...)
 }
 
-func (r *reader) unhonoured(format string, args ...any) {
-	r.problem.Unhonoured = append(r.problem.Unhonoured, fmt.Sprintf(format, args...))
-}
-
 // locate finds a file that problem.xml names, never outside the package.
 func (r *reader) locate(name string) (string, bool) {
 	name = path.Clean(slashed(name))
@@ -134,7 +130,7 @@ func (r *reader) judging() error {
 	r.set = set
 	for i, other := range judging.Testsets {
 		if i != chosen {
-			r.unhonoured("The testset %q is left out: only %q is imported.", other.Name, set.Name)
+			r.problem.Notef("The testset %q is left out: only %q is imported.", other.Name, set.Name)
 		}
 	}
 	if judging.RunCount > 1 {

@@ -45,7 +45,10 @@ func (s source) statedLanguage() string {
 
 func (r *reader) checkerAndInteractor() (err error) {
 	checker, interactor := r.descriptor.Assets.Checker, r.descriptor.Assets.Interactor
-	r.noteUnread("<assets>", r.descriptor.Assets.Others, "validator", "validators")
+	for _, name := range unread(r.descriptor.Assets.Others, "validator", "validators") {
+		r.problem.Unresolvedf("<%s> in <assets> is not read; if it bears on verdicts or scores, make the `checker` or `groups` do its work",
+			name)
+	}
 	if interactor != nil {
 		r.problem.Interactor, err = r.copyProgram("interactor", interactor)
 		if err != nil {
@@ -54,7 +57,7 @@ func (r *reader) checkerAndInteractor() (err error) {
 		r.problem.InputFile, r.problem.OutputFile = "", ""
 		// testlib's interactors count these arguments among their files, and so fail.
 		if r.asksForGroup(interactor) {
-			r.unhonoured("The interactor is not told the testset and the group.")
+			r.problem.Unresolvedf("the interactor is not told the testset and the group, which it asks for; put them in the input")
 		}
 	}
 	// Of the stock checkers only wcmp is exactly a built-in comparison, the
@@ -75,13 +78,14 @@ func (r *reader) checkerAndInteractor() (err error) {
 	return nil
 }
 
-// noteUnread names the elements that may bear on judging.
-func (r *reader) noteUnread(where string, elements []element, harmless ...string) {
+// unread names the elements that are not known to be harmless.
+func unread(elements []element, harmless ...string) (names []string) {
 	for _, e := range elements {
 		if !slices.Contains(harmless, e.XMLName.Local) {
-			r.unhonoured("<%s> in %s is not read.", e.XMLName.Local, where)
+			names = append(names, e.XMLName.Local)
 		}
 	}
+	return names
 }
 
 // copyProgram copies a checker or an interactor, with the resources that it may use.
@@ -173,19 +177,21 @@ func (r *reader) solutions() error {
 	givesPoints := r.givesPoints()
 	for _, s := range r.descriptor.Assets.Solutions {
 		if language, _ := s.Source.language(); language == "" {
-			r.unhonoured("%s is left out: it is in %q, a language that Gavel lacks.", s.Source.Path, s.Source.Type)
+			r.problem.Notef("%s is left out: it is in %q, a language that Gavel lacks.", s.Source.Path, s.Source.Type)
 			continue
 		}
 		expect, permit := expectation(s.Tag)
 		if expect == nil {
-			r.unhonoured("%s is left out: its tag, %q, names no verdict that a solution can get.", s.Source.Path, s.Tag)
+			r.problem.Notef("%s is left out: its tag, %q, names no verdict that a solution can get.", s.Source.Path, s.Tag)
 			continue
 		}
 		copied, err := r.copyInto(path.Join("solutions", r.problem.Name), s.Source.Path)
 		if err != nil {
 			return err
 		}
-		r.noteUnread("the solution "+s.Source.Path, s.Others, "binary")
+		for _, name := range unread(s.Others, "binary") {
+			r.problem.Notef("<%s> in the solution %s is not read.", name, s.Source.Path)
+		}
 		solution := draft.Solution{Path: copied, Language: s.Source.statedLanguage(), Expect: expect, Permit: permit}
 		// A checker that gives a part of the points has rejected nothing by
 		// Gavel's verdicts, so the tag is about the score.

@@ -69,16 +69,16 @@ func (r *reader) fullScore(role string, p *program) float64 {
 	switch {
 	case r.descriptor.Judging.PointsInPercent:
 		if partial {
-			r.unhonoured("The %s's _pc(N) is read as N percent, like its points.", role)
+			r.problem.Unresolvedf("the %s's _pc(N) is read as N percent, like its points; if it is not, have it use quitp", role)
 		}
 		return 100
 	case !partial:
 		return 0
 	case r.mentions(p, pointsPattern):
-		r.unhonoured("The %s gives both points and _pc(N), so N is read as points, not as a share; use only one of the two.", role)
+		r.problem.Unresolvedf("the %s gives both points and _pc(N), so N is read as points, not as a share; use only one of the two", role)
 		return 0
 	}
-	r.unhonoured("The package gives the %s's _pc(N) no scale, so N is read as out of %d; change full_score if it is not.",
+	r.problem.Unresolvedf("the package gives the %s's _pc(N) no scale, so N is read as out of %d; change `full_score` if it is not",
 		role, partialScale)
 	return partialScale
 }

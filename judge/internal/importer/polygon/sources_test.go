@@ -2,6 +2,7 @@ package polygon
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,9 +19,9 @@ func withSource(t *testing.T, source string, oldAndNew ...string) draft.Problem 
 	return mustRead(t, fsys)
 }
 
-func notes(t *testing.T, p draft.Problem, want string) {
+func unresolved(t *testing.T, p draft.Problem, want string) {
 	t.Helper()
-	if all := strings.Join(p.Unhonoured, "\n"); !strings.Contains(all, want) {
+	if all := strings.Join(p.Unresolved, "\n"); !strings.Contains(all, want) {
 		t.Errorf("%q is not in:\n%s", want, all)
 	}
 }
@@ -35,7 +36,7 @@ func TestOnlyACheckerThatAsksIsToldTheGroup(t *testing.T) {
 
 	p = withSource(t, "getGroup()", "<checker ", "<interactor ", "</checker>", "</interactor>")
 	equal(t, p.Interactor.Args, nil)
-	notes(t, p, "The interactor is not told")
+	unresolved(t, p, "the interactor is not told")
 }
 
 func TestScaleOfPartialScores(t *testing.T) {
@@ -44,12 +45,13 @@ func TestScaleOfPartialScores(t *testing.T) {
 	equal(t, withSource(t, "quitf(_pc(5))", "<judging", `<judging treat-points-from-checker-as-percent="true"`).Checker.FullScore, 100)
 	both := withSource(t, "quitp(5); quitf(_pc(5))")
 	equal(t, both.Checker.FullScore, 0)
-	notes(t, both, "both points and _pc(N)")
+	unresolved(t, both, "both points and _pc(N)")
 }
 
 func TestUnreadElementsAreNamed(t *testing.T) {
 	p := withSource(t, "", "<solutions>", "<validators/><scorer/><solutions>", `"main">`, `"main"><binary/><extra-tags/>`)
-	notes(t, p, "<scorer> in <assets> is not read")
-	notes(t, p, "<extra-tags> in the solution solutions/a.cpp is not read")
-	equal(t, len(p.Unhonoured), len(withSource(t, "").Unhonoured)+2)
+	unresolved(t, p, "<scorer> in <assets> is not read")
+	equal(t, slices.Contains(p.Unhonoured, "<extra-tags> in the solution solutions/a.cpp is not read."), true)
+	equal(t, len(p.Unresolved), 1)
+	equal(t, len(p.Unhonoured), len(withSource(t, "").Unhonoured)+1)
 }

@@ -2,7 +2,6 @@ package topcoder
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -45,9 +44,8 @@ func readGettc(fsys fs.FS, folder string, known signatures) (*draft.Problem, err
 		return nil, err
 	}
 	if i := slices.IndexFunc(cases, func(c testCase) bool { return hasBracket(c.Args) || hasBracket(c.Expected) }); i >= 0 {
-		const note = "gettc turns { and } into [ and ] even in strings, and case %s is the first with those: " +
-			"if the problem's strings may have braces, import the site's table instead."
-		p.Unhonoured = append(p.Unhonoured, fmt.Sprintf(note, cases[i].Name))
+		p.Unresolvedf("gettc turns { and } into [ and ] even in strings, and case %s is the first with those; "+
+			"if the problem's strings may have braces, import the site's table instead", cases[i].Name)
 	}
 	return p, nil
 }

@@ -109,8 +109,7 @@ func formatProse(lines []line) string {
 // readJudgingHints searches the statement's prose for a tolerance, and for signs that several answers are right.
 func readJudgingHints(p *draft.Problem, sig *model.Signature, prose []line) {
 	if m, _ := find(prose, anyAnswer()); m != nil {
-		p.Unhonoured = append(p.Unhonoured,
-			"The statement says \""+m[0]+"\": if several answers are right, only the listed one passes until you add a checker.")
+		p.Unresolvedf("the statement says %q, but only the listed answer passes; if several are right, add a `checker`", m[0])
 	}
 	if sig.Returns.Scalar != model.Double {
 		return
@@ -137,7 +136,6 @@ func readJudgingHints(p *draft.Problem, sig *model.Signature, prose []line) {
 	case len(exponents) == 1 && bothKinds:
 		p.Checker.Tolerance, _ = strconv.ParseFloat("1e-"+exponents[0], 64)
 	default:
-		p.Unhonoured = append(p.Unhonoured,
-			"The statement seems to have a tolerance of its own: doubles are compared within 1e-9 until you set the checker's.")
+		p.Unresolvedf("the statement seems to have a tolerance other than 1e-9; set it, as in `checker: {absolute_tolerance: 1e-6}`")
 	}
 }

@@ -192,7 +192,7 @@ func TestProse(t *testing.T) {
 		t.Errorf("got the tolerance %v", p.Checker.Tolerance)
 	}
 	const prose = "An absolute error of 10^-3 is fine.\nIf several fit, return any of them.\n"
-	if p := readPaste(t, prose+statement); len(p.Unhonoured) != 2 || p.Checker.Tolerance != 0 {
+	if p := readPaste(t, prose+statement); len(p.Unresolved) != 2 || p.Checker.Tolerance != 0 {
 		t.Errorf("got %+v", p)
 	}
 }

@@ -57,7 +57,7 @@ func TestSystemTests(t *testing.T) {
 			} else {
 				wantCases(t, p, strings.ReplaceAll(cutCases, `"name":"`, `"name":"system/`))
 			}
-			if p.Name != "Cut" || !p.CasesOnly || p.Signature != "" || p.Unhonoured != nil {
+			if p.Name != "Cut" || !p.CasesOnly || p.Signature != "" || len(p.Unhonoured)+len(p.Unresolved) > 0 {
 				t.Errorf("got %+v", p)
 			}
 			_, err := Read(fsys, name, nil)
@@ -78,7 +78,7 @@ func TestSignatureBesideCases(t *testing.T) {
 			t.Errorf("%s: got %+v", name, p)
 		}
 	}
-	if p := mustRead(t, fsys, "a", nil); len(p.Unhonoured) != 1 {
+	if p := mustRead(t, fsys, "a", nil); len(p.Unresolved) != 1 {
 		t.Errorf("a bracket that may have been a brace went unmentioned: %+v", p)
 	}
 }

@@ -1,0 +1,30 @@
+package importer
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+func TestTheLimitFollowsTheSlowestCase(t *testing.T) {
+	report := &model.Report{Results: []model.Result{
+		{Verdict: model.AC, Cases: []model.CaseResult{{CPUMS: 10}, {CPUMS: 3010}}},
+		{Verdict: model.SKIP},
+		{Verdict: model.WA, AsExpected: true, Cases: []model.CaseResult{{CPUMS: 20}}},
+	}}
+	for rule, want := range map[draft.Timing]time.Duration{
+		{Multiplier: 5, Resolution: time.Second}:     16 * time.Second,
+		{Multiplier: 2, Resolution: time.Second / 2}: 6500 * time.Millisecond,
+	} {
+		if got, err := limitFrom(report, rule); got != want {
+			t.Errorf("%v gave %v, %v; want %v", rule, got, err, want)
+		}
+	}
+	report.Results = append(report.Results, model.Result{Solution: "a.c", Verdict: model.RE})
+	if _, err := limitFrom(report, draft.Timing{}); err == nil || !strings.Contains(err.Error(), "a.c is RE") {
+		t.Errorf("a failed submission gave %v", err)
+	}
+}

@@ -1,0 +1,40 @@
+package language
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A PackageRule finds out whether a library is installed.
+type PackageRule struct {
+	// Missing matches a compiler's or a runtime's complaint that a package is not there. One of its groups is the name.
+	Missing string
+	// Probe is the format of a program that only imports a package.
+	Probe string
+}
+
+// SuspectPackage gives the package that a log says is missing, and a program that fails if it really is. Both may be "".
+func (s *Support) SuspectPackage(log string) (name, probe string) {
+	if s.Packages == nil {
+		return "", ""
+	}
+	groups := crash.Find(s.Packages.Missing, log)
+	if groups == nil {
+		return "", ""
+	}
+	name = strings.Join(groups[1:], "")
+	return name, fmt.Sprintf(s.Packages.Probe, name)
+}
+
+// ProblemImports reports whether the source that a problem puts around its solutions imports a package.
+func (s *Support) ProblemImports(k model.Kind, name string) bool {
+	if k.Prelude != "" && s.Class != nil && name == s.Class.Prelude.Package {
+		return true
+	}
+	const statement = `(?m)^[ \t]*(?:import|from|#[ \t]*include|use|extern crate)\b.*\b%[1]s\b|(?:^[ \t]*|require\()["']%[1]s["']`
+	return regexp.MustCompile(fmt.Sprintf(statement, regexp.QuoteMeta(name))).MatchString(k.Prefix + "\n" + k.Tests)
+}
