@@ -37,6 +37,16 @@ func TestCheckerThatAcceptsAnything(t *testing.T) {
 	}
 }
 
+func TestCheckerIsNotDoubtedForASelectedEmptyAnswer(t *testing.T) {
+	t.Parallel()
+	p := judgetest.NewProject(t, judgetest.Files{
+		"judge.yaml": withShell + `problems:
+  P: {checker: {testlib: same.shell}, cases: [{name: zero, input: "", output: ""}, {input: b, output: b}], solutions: a.shell}`,
+		"same.shell": `test -s "$2" || ! test -s "$3"`, "a.shell": "",
+	})
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{Cases: []string{"zero"}}).Results[0], judge.AC)
+}
+
 func TestCheckerThatFailedIsTestedAgain(t *testing.T) {
 	t.Parallel()
 	const manifest = withShell + "problems: {P: {checker: {testlib: slow.shell}, cases: [{input: a, output: ok}], solutions: a.shell}}\n"

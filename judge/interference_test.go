@@ -59,7 +59,8 @@ func TestFaultCheckerShortOfDisk(t *testing.T) {
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {checker: {testlib: check.py}, cases: [{input: '', output: ok}], solutions: a.py}}",
 		"a.py":       "print('ok')",
-		"check.py":   "try:\n    with open('notes', 'wb') as f: f.write(bytes(5 << 20))\nexcept OSError:\n    exit(1)\n",
+		"check.py":   "try:\n    with open('notes', 'wb') as f: f.write(bytes(5 << 20))\nexcept OSError:\n    exit(1)\n" +
+			"import sys\nexit(not open(sys.argv[2]).read())\n",
 	})
 	expectMachineError(t, p, onSmallDisk(t, "TMPDIR", "size=4m"), "is full")
 }

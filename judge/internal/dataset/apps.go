@@ -28,12 +28,13 @@ getattr(sys, 'set_int_max_str_digits', int)(0)
 
 var (
 	numpyUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bnp\.`) })
+	ownNP    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bnp[ \t]*=[^=]`) })
 	fraction = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\d`) })
 )
 
 // importNumpy imports numpy only for a sample that may use it, since that is slow and numpy may be missing.
 func importNumpy(kind *model.Kind, code string, _ bool) string {
-	if numpyUse().MatchString(code) {
+	if numpyUse().MatchString(code) && !ownNP().MatchString(code) {
 		kind.Prefix += "import numpy as np\n"
 	}
 	return code

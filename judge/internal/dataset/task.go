@@ -36,6 +36,7 @@ func newTask(id string, digest model.Digest, cases *caseWriter) *Task {
 // whole says that code is a solution, not a completion.
 func (t *Task) Program(code string, whole bool) (*model.Problem, string) {
 	problem := t.problem
+	problem.Kind.Prompt = t.prompt
 	if !whole && t.prompt != "" {
 		problem.Kind.Prefix = t.prompt
 	}

@@ -33,8 +33,10 @@ func Merge(shards []Stored) (*model.Report, error) {
 		for _, warning := range s.Warnings {
 			warn(warning)
 		}
+		merged.UnlikeTimes = merged.UnlikeTimes || s.UnlikeTimes
 		if !model.Alike(s.Machine, merged.Machine) {
-			warn("the shards ran on unlike machines, so their times may not compare")
+			merged.UnlikeTimes = true
+			warn("the shards ran on unlike machines, so their times decide no place")
 		}
 		if len(s.Sandbox.NotEnforced) > len(merged.Sandbox.NotEnforced) {
 			merged.Sandbox = s.Sandbox

@@ -1,13 +1,12 @@
 package grade
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
-
-// EmptyOutputTries is on how many cases a checker must accept an empty output to be taken for broken.
-const EmptyOutputTries = 3
 
 // DoubtsChecker reports whether the job has a checker that should refuse an empty output.
 // After an interactor, or between passes, a checker reads something other than an answer.
@@ -32,4 +31,18 @@ func (j *Job) LaxCheckerError() error {
 	checker := j.Problem.CustomChecker
 	return fmt.Errorf("the checker %s gives an empty output full marks, so a pass would prove nothing; check that `%s` is the "+
 		"convention that it was written for, or give it `accepts_empty: true`", checker.Name, checker.Convention)
+}
+
+// HasAnswer reports whether a case's answer is more than white space.
+func HasAnswer(c model.Case) bool {
+	if c.Answer == nil {
+		return false
+	}
+	answer, err := c.Answer.Open()
+	if err != nil {
+		return false
+	}
+	defer answer.Close()
+	head, _ := io.ReadAll(io.LimitReader(answer, 4*model.KB))
+	return len(bytes.TrimSpace(head)) > 0
 }

@@ -43,7 +43,14 @@ func (k stdio) joined(source []byte, extension string) language.Joined {
 }
 
 func (k stdio) Compile(source Source, compile func(language.Unit) (Compilation, error)) (Compilation, error) {
-	return compile(k.Wrap(source.Language, source.Text, source.Extension))
+	result, err := compile(k.Wrap(source.Language, source.Text, source.Extension))
+	if err != nil || result.Failure == "" || !k.InFunction {
+		return result, err
+	}
+	// Not all that a module may hold can stand in a function.
+	asWritten := *k.Kind
+	asWritten.InFunction = false
+	return stdio{&asWritten}.Compile(source, compile)
 }
 
 func (stdio) ToDebug(_ *model.Language, source []byte) []byte { return source }

@@ -35,6 +35,12 @@ func (s *Support) ProblemImports(k model.Kind, name string) bool {
 	if k.Prelude != "" && s.Class != nil && name == s.Class.Prelude.Package {
 		return true
 	}
-	const statement = `(?m)^[ \t]*(?:import|from|#[ \t]*include|use|extern crate)\b.*\b%[1]s\b|(?:^[ \t]*|require\()["']%[1]s["']`
-	return regexp.MustCompile(fmt.Sprintf(statement, regexp.QuoteMeta(name))).MatchString(k.Prefix + "\n" + k.Tests)
+	statements := []string{
+		`^[ \t]*(?:import|from|use|extern crate)[ \t]+(?:static[ \t]+)?NAME\b`,
+		`^[ \t]*import[ \t][\w \t.,]*,[ \t]*NAME\b`,
+		`^[ \t]*#[ \t]*include[ \t]*[<"]NAME`,
+		`(?:^[ \t]*|\b(?:import|from)[ \t]+|\brequire\()["']NAME["']`,
+	}
+	pattern := "(?m)" + strings.ReplaceAll(strings.Join(statements, "|"), "NAME", regexp.QuoteMeta(name))
+	return regexp.MustCompile(pattern).MatchString(k.Prompt + "\n" + k.Prefix + "\n" + k.Tests)
 }

@@ -22,34 +22,48 @@ func joinPython(j *Joined) {
 func moveIntoFunction(j *Joined) {
 	const (
 		loop       = `^(?:for|while)\b|^if\s+__name__`
-		seesModule = `\b(?:eval|exec|globals|locals|vars|dir|pickle|multiprocessing|concurrent|__main__|modules)\b|` +
-			`^[ \t]+from\s.*\bimport\s*\*|\r[^\n]|\f`
-		starImport = `^from[ \t]+[\w.]+[ \t]+import[ \t]*\*[ \t]*\r?$`
+		seesModule = `\b(?:eval|exec|globals|locals|vars|dir)\s*\(|\b(?:pickle|multiprocessing|concurrent|__main__|sys\.modules)\b`
+		oddBreak   = `\r[^\n]|\f`
 	)
 	code := crash.Pattern(pythonSkipped).ReplaceAllString(j.Solution, "''")
-	if !crash.Pattern(loop).MatchString(code) || crash.Pattern(seesModule).MatchString(code) {
+	if !crash.Pattern(loop).MatchString(code) || crash.Pattern(seesModule+"|"+oddBreak).MatchString(code) {
 		return
 	}
-	j.Solution = replaceInCode(j.Solution, pythonSkipped, starImport, func(found string, _ int) string {
-		j.Prefix += found + "\n"
-		return ""
-	})
-	var body strings.Builder
-	names := map[string]bool{}
-	var globals []string
+	// A function cannot import *, so the opening imports stay in the module.
+	lines := pythonLines(j.Solution)
 	copied := 0
-	for _, line := range pythonLines(j.Solution) {
+	for len(lines) > 0 && slices.Contains([]string{"import", "from"}, lines[0][0].text) {
+		copied = lines[0][len(lines[0])-1].end
+		lines = lines[1:]
+	}
+	j.Prefix += j.Solution[:copied] + "\ndef gavel_main(gavel_known={**vars(__builtins__), **globals()}):\n"
+	var body strings.Builder
+	body.WriteString(strings.Repeat("\n", strings.Count(j.Solution[:copied], "\n")))
+	names := map[string]bool{}
+	globals := map[string]bool{}
+	classBody := -1 // the indentation of the statements of the class that the line is in
+	for i, line := range lines {
 		start := strings.LastIndexByte(j.Solution[:line[0].start], '\n') + 1
 		body.WriteString(j.Solution[copied:start] + " ")
 		copied = start
 		collectPythonNames(line, names)
+		indentation := line[0].start - start
+		if i > 0 && lines[i-1][0].text == "class" {
+			classBody = indentation
+		} else if indentation < classBody {
+			classBody = -1
+		}
+		// The statements of a class look for a name that they also assign in the module, and never in a function.
+		isOfClass := line[0].text == "class" || indentation == classBody
+		if isOfClass && indexOfToken(line, "=") >= 0 {
+			collectPythonNames(line, globals)
+		}
+		if _, declared := cutTokens(line, "global"); declared != nil {
+			collectPythonNames(declared, globals)
+		}
 	}
-	for _, statement := range crash.FindAll(`\bglobal[ \t]+([\pL\pN_, \t]+)`, code) {
-		globals = append(globals, strings.Fields(strings.ReplaceAll(statement[1], ",", " "))...)
-	}
-	j.Prefix += "def gavel_main(gavel_known={**vars(__builtins__), **globals()}):\n"
 	for _, name := range slices.Sorted(maps.Keys(names)) {
-		if slices.Contains(globals, name) {
+		if globals[name] {
 			j.Prefix += " global " + name + "\n"
 		} else {
 			// A module that assigns to a name such as sum still sees the built-in one until then.

@@ -10,6 +10,8 @@ type Kind struct {
 	Syntax Syntax
 	// Prefix is source that goes before the solution. On a stdin or call problem, a solution in another syntax gets no prefix.
 	Prefix string
+	// Prompt is source that the solution's author was shown. It is not run, but what it imports is the problem's need.
+	Prompt string
 	// Tests is source that goes after the solution of a test program: Prefix + solution + "\n" + Tests is the program.
 	Tests string
 	// PrefixName and TestsName, unless empty, name the files that Prefix and Tests come from, for messages.

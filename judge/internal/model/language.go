@@ -1,6 +1,7 @@
 package model
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -51,8 +52,10 @@ type Grants struct {
 
 // MayWriteIn reports whether solutions themselves may change a path, or something under it.
 func (g Grants) MayWriteIn(path string) bool {
+	path = filepath.Clean(path) + "/"
 	return slices.ContainsFunc(g.Write, func(writable string) bool {
-		return strings.HasPrefix(writable+"/", path+"/") || strings.HasPrefix(path+"/", writable+"/")
+		writable = filepath.Clean(writable) + "/"
+		return strings.HasPrefix(writable, path) || strings.HasPrefix(path, writable)
 	})
 }
 

@@ -92,6 +92,11 @@ func hasSkipped(r model.Result) bool {
 	return slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.Verdict == model.SKIP && !c.Unanswered })
 }
 
+func withFactor(limits model.LimitsInfo, timeFactor float64) model.LimitsInfo {
+	limits.TimeMS *= cmp.Or(timeFactor, 1)
+	return limits
+}
+
 // dependsOnLimits reports whether a result could have been another under the limits now in force.
 func dependsOnLimits(r *model.Result, then, now model.LimitsInfo) bool {
 	timeFactor := r.Limits.TimeMS / then.TimeMS
@@ -202,7 +207,8 @@ func (c *combination) addProblem(parts []part) {
 		if !sameJury(p.problem, &problem) || juryEdited {
 			c.faults = append(c.faults, fmt.Errorf("%s had another checker in %s; judge that run's solutions again", problem.Name, run))
 		}
-		if slices.ContainsFunc(p.results, func(r *model.Result) bool { return dependsOnLimits(r, p.problem.Limits, problem.Limits) }) {
+		then, now := withFactor(p.problem.Limits, run.TimeFactor), withFactor(problem.Limits, c.report.TimeFactor)
+		if slices.ContainsFunc(p.results, func(r *model.Result) bool { return dependsOnLimits(r, then, now) }) {
 			c.faults = append(c.faults, fmt.Errorf("%s had other limits in %s; judge that run's solutions again", problem.Name, run))
 		}
 		for _, stored := range p.results {

@@ -81,8 +81,12 @@ func TestRunsOnOtherTermsAreRefused(t *testing.T) {
 		change  func(old Run)
 		refusal string
 	}{
-		"a skipped case":   {func(old Run) { old.Results[0].Cases[0].Verdict = model.SKIP }, "skipped cases"},
-		"another checker":  {func(old Run) { old.Problems[0].Checker.IgnoreCase = true }, "another checker"},
+		"a skipped case":  {func(old Run) { old.Results[0].Cases[0].Verdict = model.SKIP }, "skipped cases"},
+		"another checker": {func(old Run) { old.Problems[0].Checker.IgnoreCase = true }, "another checker"},
+		"a factor that saved it": {func(old Run) {
+			old.TimeFactor = 5
+			old.Results[0].Cases[0].CPUMS = 2000
+		}, "other limits"},
 		"a harmless limit": {func(old Run) { old.Problems[0].Limits.MemoryKiB = 2000 }, ""},
 		"a limit that stopped it": {func(old Run) {
 			old.Problems[0].Limits.TimeMS = 500

@@ -1,9 +1,8 @@
 package schedule
 
 import (
-	"bytes"
 	"context"
-	"io"
+	"fmt"
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -18,7 +17,7 @@ func (s *scheduler) testChecker(ctx context.Context, e Executor, job *grade.Job)
 		return nil
 	}
 	test := sync.OnceValue(func() error {
-		cases := casesForEmptyOutput(job.Problem.Cases)
+		cases := casesForEmptyOutput(job.Problem)
 		parts := []any{"empty output", s.World, job.Checker.Key, job.Problem.CustomChecker.JuryInfo}
 		for _, c := range cases {
 			hash, err := CaseHash(c)
@@ -49,22 +48,24 @@ func (s *scheduler) testChecker(ctx context.Context, e Executor, job *grade.Job)
 }
 
 // casesForEmptyOutput prefers the cases whose answer is not empty.
-func casesForEmptyOutput(all []model.Case) []model.Case {
-	const mostLookedAt = 20
+func casesForEmptyOutput(p *model.Problem) []model.Case {
+	const tries, mostLookedAt = 3, 20
 	var answered, others []model.Case
-	for _, c := range all[:min(mostLookedAt, len(all))] {
+	for _, c := range p.Cases[:min(mostLookedAt, len(p.Cases))] {
 		switch {
-		case c.Unanswered || len(answered) == grade.EmptyOutputTries:
-		case hasAnswer(c):
+		case c.Unanswered || len(answered) == tries:
+		case grade.HasAnswer(c):
 			answered = append(answered, c)
 		default:
 			others = append(others, c)
 		}
 	}
-	if len(answered) > 0 {
+	// The few cases that were selected may be just those whose answer is rightly empty.
+	mayBeRight := p.OmittedCases > 0 && len(others) < tries
+	if len(answered) > 0 || mayBeRight {
 		return answered
 	}
-	return others[:min(grade.EmptyOutputTries, len(others))]
+	return others[:min(tries, len(others))]
 }
 
 // demandScores makes a JE of each pass whose worth only a checker can give, and that got no score.
@@ -83,20 +84,10 @@ func demandScores(t *Task) {
 		c := &t.Result.Cases[i]
 		if c.Verdict == model.AC && !c.Unanswered && c.Mark.Unit == "" && unbounded[p.Cases[i].Group] {
 			c.Verdict = model.JE
-			c.Message = "the checker gave no score; have it give one in its convention's way, or give the problem `groups` with `points`"
+			c.Message = "the checker gave no score; have it give one in its convention's way"
+			if group := p.Cases[i].Group; group != "" {
+				c.Message += fmt.Sprintf(", or give the group %s `points`, which may be 0", group)
+			}
 		}
 	}
-}
-
-func hasAnswer(c model.Case) bool {
-	if c.Answer == nil {
-		return false
-	}
-	answer, err := c.Answer.Open()
-	if err != nil {
-		return false
-	}
-	defer answer.Close()
-	head, _ := io.ReadAll(io.LimitReader(answer, 4*model.KB))
-	return len(bytes.TrimSpace(head)) > 0
 }

@@ -102,7 +102,7 @@ func (r *run) onDataSet(sample dataset.Sample) (*submission, error) {
 func (r *run) onProject(ctx context.Context, sample dataset.Sample) (*submission, error) {
 	listed, err := r.projectOf(sample.TaskID).Problem(sample.TaskID)
 	if err != nil {
-		return nil, fmt.Errorf("%w; for a data set, add --problems FILE", err)
+		return nil, fmt.Errorf("%w (for a data set, add --problems FILE)", err)
 	}
 	source, err := r.source(sample, "", sample.Code)
 	if err != nil {

@@ -169,9 +169,9 @@ func (r *Runner) checkerIsLax(ctx context.Context, c model.Case) bool {
 		r.checkerIsStrict.Store(true)
 		return false
 	}
-	// The smallest inputs come first, and nothing may well be right for many of those.
-	const enough = 20 * grade.EmptyOutputTries
-	return r.emptyAccepted.Add(1) >= enough
+	// Where there is no answer, nothing may well be right for many of the small inputs that come first.
+	const enough = 60
+	return grade.HasAnswer(c) || r.emptyAccepted.Add(1) >= enough
 }
 
 func (r *Runner) shown(output []byte) string {
