@@ -23,23 +23,12 @@ import (
 // model turns a problem into the engine's own form, and holds it to what a manifest could say.
 func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *model.Problem, err error) {
 	m = &model.Problem{Project: terms, Name: p.Name, Limits: p.Limits.model(), Checker: p.Checker, Passes: p.Passes, Files: p.Files}
-	m.Checker.Compare = cmp.Or(m.Checker.Compare, model.Tokens)
-	m.Checker.IgnoreCase = m.Checker.IgnoreCase || m.Checker.ASCIICase
 	if m.Kind, err = p.kind(); err != nil {
 		return nil, err
 	}
 	m.Kind.Prelude = model.Prelude(p.Prelude)
-	if err := kind.CheckPrelude(m.Kind); err != nil {
-		return nil, model.InField("Prelude", err)
-	}
 	if err := p.addOwnSource(languages, &m.Kind); err != nil {
 		return nil, err
-	}
-	if m.Kind.Name == model.ClassKind && !model.HasTolerance(m.Checker) && !m.Checker.Numeric {
-		m.Checker.Tolerance = m.Kind.Prelude.Tolerance()
-	}
-	if p.CustomChecker != nil && p.Checker != (Checker{}) {
-		return nil, model.FieldErrorf("Checker", "it means nothing beside a CustomChecker; set only one")
 	}
 	if m.CustomChecker, err = p.CustomChecker.model(languages, "CustomChecker", "checker"); err != nil {
 		return nil, err
@@ -50,17 +39,20 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 	if _, err := fileSystem(".", p.Grader); err != nil {
 		return nil, model.InField("Grader", err)
 	}
+	m.Scoring = p.Scoring
+	if err := model.Complete(m); err != nil {
+		return nil, model.Flatten(err)[0]
+	}
 	m.Cases = make([]model.Case, len(p.Cases))
 	for i, c := range p.Cases {
-		if m.Cases[i], err = c.model(kind.Of(m.Kind), i); err != nil {
+		if m.Cases[i], err = c.model(kind.CasesOf(m.Kind), i); err != nil {
 			return nil, err
 		}
 	}
 	if m.Kind.Name == model.TestKind {
 		m.Cases = model.TestCases()
 	}
-	m.Scoring = withDefaults(p.Scoring, m.Cases)
-	return m, model.Validate(m)
+	return m, model.CompleteCases(m)
 }
 
 func (p Problem) kind() (model.Kind, error) {
@@ -87,12 +79,8 @@ func (p Problem) addOwnSource(languages *manifest.Languages, k *model.Kind) erro
 		return model.FieldErrorf("Language", "the problem has no Tests or Prefix to be in it; add one")
 	case p.Tests == "" && p.Prefix == "":
 		return nil
-	case p.Signature != "":
-		return model.FieldErrorf("Signature", "a class problem cannot have Tests or a Prefix; set only one")
 	case p.Language == "":
 		return model.FieldErrorf("Language", "the problem does not say what its Tests or Prefix are written in; name the language")
-	case p.Tests != "" && (p.Checker != Checker{} || p.Scoring != nil):
-		return model.FieldErrorf("Tests", "a test program passes or fails by itself; remove the Checker and the Scoring")
 	}
 	written, err := languages.Named(p.Language)
 	if err == nil {
@@ -105,21 +93,17 @@ func (p Problem) addOwnSource(languages *manifest.Languages, k *model.Kind) erro
 	if p.Tests == "" {
 		return nil
 	}
-	k.Name = model.TestKind
-	k.Tests = strings.TrimPrefix(p.Tests, "\ufeff")
-	return model.InField("Tests", kind.CheckTests(*k))
+	return model.InField("Tests", kind.AddTests(k, strings.TrimPrefix(p.Tests, "\ufeff")))
 }
 
 func (l Limits) model() model.Limits {
-	d := model.DefaultLimits
 	return model.Limits{
-		Time: cmp.Or(l.Time, d.Time), Wall: l.Wall, Memory: cmp.Or(l.Memory, d.Memory),
-		Output: cmp.Or(l.Output, d.Output), Source: cmp.Or(l.Source, d.Source), Processes: cmp.Or(l.Processes, d.Processes),
-		Compile: cmp.Or(l.CompileTime, d.Compile), Jury: cmp.Or(l.CheckerTime, d.Jury),
+		Time: l.Time, Wall: l.Wall, Memory: l.Memory, Output: l.Output, Source: l.Source, Processes: l.Processes,
+		Compile: l.CompileTime, Jury: l.CheckerTime,
 	}
 }
 
-func (c Case) model(k kind.Kind, index int) (model.Case, error) {
+func (c Case) model(k kind.Cases, index int) (model.Case, error) {
 	m := model.Case{Name: cmp.Or(c.Name, strconv.Itoa(index+1)), Group: c.Group, CheckerArgs: c.CheckerArgs}
 	fail := func(field string, err error) (model.Case, error) {
 		return m, model.InField(fmt.Sprintf("Cases[%d].%s", index, field), err)
@@ -136,30 +120,6 @@ func (c Case) model(k kind.Kind, index int) (model.Case, error) {
 	}
 	m.Answer, err = k.ReadAnswer(c.Output)
 	return fail("Output", err)
-}
-
-// withDefaults is a copy of a scoring, completed as a manifest's is.
-func withDefaults(given *Scoring, cases []model.Case) *Scoring {
-	if given == nil {
-		return nil
-	}
-	scoring := &Scoring{Objective: cmp.Or(given.Objective, model.Maximize), Groups: slices.Clone(given.Groups)}
-	if len(scoring.Groups) == 0 {
-		scoring.Groups = []Group{{}}
-	}
-	sizes := map[string]int{}
-	for _, c := range cases {
-		sizes[c.Group]++
-	}
-	for i := range scoring.Groups {
-		group := &scoring.Groups[i]
-		group.Size = sizes[group.Name]
-		if group.Points != nil {
-			group.Rule = cmp.Or(group.Rule, model.AllOrNothing)
-		}
-		group.Rule = cmp.Or(group.Rule, model.Sum)
-	}
-	return scoring
 }
 
 func (p *Program) model(languages *manifest.Languages, field, name string) (*model.Jury, error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/run"
 )
 
 // An Engine judges submissions. It is safe for concurrent use: all callers share its
@@ -44,12 +45,9 @@ func NewEngine(config Config) (*Engine, error) {
 }
 
 // startEngine takes every caller's code for other people's.
-func startEngine(config engine.Config) (_ *engine.Engine, err error) {
+func startEngine(config engine.Config) (*engine.Engine, error) {
 	config.OthersCode = true
-	if config.Sandbox, err = project.SandboxMode(config.Sandbox); err != nil {
-		return nil, err
-	}
-	e, err := engine.New(config)
+	e, err := run.NewEngine(config)
 	if missing, ok := errors.AsType[*engine.GuardError](err); ok {
 		return nil, model.FieldErrorf("Sandbox", `%w; to run programs all the same, set it to "auto"`, missing)
 	}
@@ -81,7 +79,7 @@ func (e *Engine) Judge(ctx context.Context, problem Problem, submission Submissi
 	}
 	options.TimeFactor = e.timeFactor
 	judged.Solutions = []model.Solution{solution}
-	if err := project.CheckInstalled(&model.Plan{Problems: []*model.Problem{judged}}); err != nil {
+	if err := e.engine.CheckInstalled(&model.Plan{Problems: []*model.Problem{judged}}); err != nil {
 		return nil, publicError("", err)
 	}
 
@@ -92,7 +90,7 @@ func (e *Engine) Judge(ctx context.Context, problem Problem, submission Submissi
 	switch {
 	case err != nil:
 		return nil, publicError("Submission.", err)
-	case result.Message != model.Interrupted:
+	case result.Reason != model.Interrupted:
 		return result, nil
 	case ctx.Err() != nil:
 		return result, ctx.Err()

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -48,9 +47,9 @@ func publicError(prefix string, err error) error {
 		if missing, ok := errors.AsType[*build.MissingError](one); ok {
 			one = &ToolchainError{missing.Program, missing.Reason}
 		} else if field, ok := errors.AsType[*model.FieldError](one); ok {
-			one = &FieldError{Field: prefix + field.Field, Reason: withoutCommandAdvice(field.Error()), cause: field.Err}
+			one = &FieldError{Field: prefix + field.Field, Reason: withoutCommandAdvice(field), cause: field.Err}
 		} else if fault, ok := errors.AsType[*model.Fault](one); ok {
-			one = &FileError{fault.File, fault.Line, fault.Cause}
+			one = &FileError{fault.File, fault.Line, fault.Reason()}
 		}
 		all = append(all, one)
 	}
@@ -60,11 +59,10 @@ func publicError(prefix string, err error) error {
 	return errors.Join(all...)
 }
 
-// withoutCommandAdvice drops the cure of a "cause; cure" message if that needs the command line.
-func withoutCommandAdvice(message string) string {
-	cause, cure, _ := strings.Cut(message, "; ")
-	if strings.Contains(cure, " --") || strings.Contains(cure, "gavel ") || strings.Contains(cure, " before it") {
-		return cause
+// withoutCommandAdvice is the text of an error, without a cure that needs the command line.
+func withoutCommandAdvice(err error) string {
+	if curable, ok := errors.AsType[*model.CurableError](err); ok && curable.NeedsCommand {
+		return model.WithoutCure(err)
 	}
-	return message
+	return err.Error()
 }

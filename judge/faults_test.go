@@ -291,9 +291,7 @@ func TestFaultCallersLimits(t *testing.T) {
 	under := func(ulimit string) *command {
 		return newCommand(p, []string{"sh", "-c", ulimit + ` && exec "$@"`, "sh"}).start()
 	}
-	if report := under("ulimit -s 8192").finish(1); len(report.Warnings) != 1 || !strings.Contains(report.Warnings[0], "ulimit -s") {
-		t.Errorf("the warnings are %q", report.Warnings)
-	}
+	judgetest.ExpectVerdict(t, &under("ulimit -s 8192").finish(2).Results[0], judge.JE, "ulimit -s")
 	under("ulimit -S -s 8192").finish(0)
 }
 

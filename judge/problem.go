@@ -29,7 +29,7 @@ type Problem struct {
 	Language string
 
 	// Checker says how output is compared with an answer. A class problem's doubles
-	// have a tolerance of 1e-9, unless it sets another, or Numeric.
+	// have a tolerance of 1e-9, unless it sets another.
 	Checker Checker
 	// CustomChecker judges the output in Checker's place.
 	CustomChecker *Program

@@ -284,7 +284,7 @@ func TestOwnManifestsFitTheSchema(t *testing.T) {
 func TestManifestsInTheDocsFitTheSchema(t *testing.T) {
 	t.Parallel()
 	s, tried := loadSchema(t, "manifest"), 0
-	for name, page := range contentsOf(t, "../docs/manifest.md", "../docs/judging.md", "../docs/languages.md") {
+	for name, page := range contentsOf(t, "../docs/manifest.md", "../docs/judging.md", "../docs/languages.md", "../docs/checkers.md") {
 		for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(page, -1) {
 			var document yaml.Node
 			if err := yaml.Unmarshal(block[1], &document); err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/run"
 )
 
 // A Suite is a manifest with its problems. It may be run many times, and from
@@ -94,14 +95,10 @@ func (s *Suite) run(ctx context.Context, o Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := project.CheckInstalled(plan); err != nil {
-		return nil, err
-	}
-	defer e.Precompile(ctx, func(Event) {})
-	return e.Run(ctx, plan, engine.Options{
+	return run.Plan(ctx, e, plan, run.Options{Options: engine.Options{
 		TimeFactor: o.TimeFactor, Repeat: o.Repeat, Stop: stop, Reuse: engine.ReuseResults, Rerun: o.Rerun,
 		OnEvent: o.OnEvent, EventsMayBlock: o.OnEvent != nil,
-	})
+	}})
 }
 
 func stopRule(all, failFast bool) (model.StopRule, error) {

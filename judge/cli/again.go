@@ -1,26 +1,23 @@
 package cli
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // again is the command that repeats one case, from the current folder.
-func again(c *cli.Context, p target, r *model.Result, caseName string) string {
+func again(c *cli.Context, p loose.Target, r *model.Result, caseName string) string {
 	flags := slices.Concat(flagWith("case", model.CasePattern(caseName)), sameJudgingFlags(c), sameFlags(c, "repeat"))
 	if r.Path != "" {
 		return commandLine("run", []string{r.Problem, r.Solution}, flags)
 	}
-	return runCommandLine(p, r.Problem, solutionPath(p, r.Solution), flags)
+	return runCommandLine(p, r.Problem, p.PathTo(r.Solution), flags)
 }
 
 // sameJudgingFlags gives the flags with which another command judges as this one does.
@@ -44,34 +41,13 @@ func sameFlags(c *cli.Context, names ...string) (flags []string) {
 	return flags
 }
 
-// solutionPath leads from the current folder to the file that a report names.
-func solutionPath(p target, name string) string {
-	inProject := func(name string) string {
-		if filepath.IsAbs(name) {
-			return name
-		}
-		return filepath.Join(p.Dir, name)
-	}
-	if _, err := os.Lstat(inProject(name)); err != nil {
-		// Reports spell out the bytes of a name that are not UTF-8.
-		name = regexp.MustCompile(`\\x[89a-f][0-9a-f]`).ReplaceAllStringFunc(name, func(escape string) string {
-			raw, _ := strconv.Unquote(`"` + escape + `"`)
-			return raw
-		})
-	}
-	current, _ := os.Getwd()
-	if current, err := filepath.EvalSymlinks(current); err == nil && !p.isBuiltin && !filepath.IsAbs(name) {
-		name, _ = filepath.Rel(current, inProject(name))
-	}
-	return name
-}
-
 // runCommandLine writes a run command so that no name is taken for a flag or a problem.
-func runCommandLine(p target, problem, file string, flags []string) string {
-	if _, err := p.Problem(file); err == nil && p.Found == nil || strings.HasPrefix(file, "-") {
+func runCommandLine(p loose.Target, problem, file string, flags []string) string {
+	isProblem := !p.IsMadeUp && p.Lookup(file) != nil
+	if isProblem || strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}
-	if p.Found != nil {
+	if p.IsMadeUp {
 		return commandLine("run", []string{file}, flags)
 	}
 	return commandLine("run", []string{problem, file}, flags)

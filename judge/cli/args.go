@@ -14,10 +14,10 @@ import (
 // arrange puts a command line in the only order that cli/v2 reads: the command,
 // its flags, then its arguments. With no command, it is run.
 func arrange(args []string, commands []*cli.Command) ([]string, error) {
-	if len(args) > 0 && (args[0] == "--version" || args[0] == "version") {
+	if len(args) > 0 && slices.Contains([]string{"--version", "version"}, args[0]) {
 		return []string{"--version"}, nil
 	}
-	if len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
+	if len(args) == 1 && slices.Contains([]string{"--help", "-h"}, args[0]) {
 		return args, nil
 	}
 	takesValue := map[string]bool{}

@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
@@ -15,8 +12,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/bundle"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/language"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -50,13 +47,13 @@ func (a *app) bundle(c *cli.Context) error {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder; name the source that has main", file)
 	}
-	settings, err := manifestPath(c)
+	settings, err := a.manifestPath(c)
 	if err != nil {
 		return err
 	}
-	p, err := project.Loose(settings, files, c.String("lang"))
+	p, err := loose.Open(settings, files, c.String("lang"))
 	if err == nil {
-		err = a.admit(c, p)
+		err = a.admit(c, p.Project)
 	}
 	if err != nil {
 		return err
@@ -77,7 +74,12 @@ func (a *app) bundle(c *cli.Context) error {
 			return a.refuseBundle(fmt.Sprintf("%s, over the source limit of %s; try --strip-comments, or include less",
 				summary, model.FormatSize(problem.Limits.Source)))
 		}
-		failure, err := a.compileAlone(c.Context, made, plain, *p.Terms(), problem.Limits)
+		e, err := newEngine(engine.Config{Jobs: 1}, a.noteProtection)
+		if err != nil {
+			return err
+		}
+		defer e.Close()
+		failure, err := made.CompileAlone(c.Context, e, plain, *p.Terms(), problem.Limits)
 		if err != nil {
 			return err
 		}
@@ -107,32 +109,4 @@ func (a *app) printSource(source []byte) {
 		source = []byte(text.InertLines(string(source)))
 	}
 	a.stdout.Write(source) // Main reports a failed write
-}
-
-// compileAlone builds a bundle where none of the user's headers can be found. failure is "" if that works.
-func (a *app) compileAlone(
-	ctx context.Context, made *bundle.Bundle, l *model.Language, terms model.Project, limits model.Limits,
-) (failure string, err error) {
-	terms.Include = nil
-	terms.UsesSearchVariables = false
-	terms.Grants.Env = slices.DeleteFunc(slices.Clone(terms.Grants.Env), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(language.SearchVariables(), name)
-	})
-	e, err := newEngine(engine.Config{Jobs: 1}, a.noteProtection)
-	if err != nil {
-		return "", err
-	}
-	defer e.Close()
-	source := model.SourceOfText("bundle", l, string(made.Text))
-	problem := &model.Problem{Project: &terms, Name: "bundle", Limits: limits}
-	job, err := e.Build(ctx, build.Request{Problem: problem, Limits: limits, Source: &source})
-	defer job.Release()
-	if err != nil || job.Program.Failure == "" {
-		return "", err
-	}
-	if job.Program.Failure != model.DoesNotCompile {
-		return job.Program.Failure, nil
-	}
-	return text.Clip(made.Relocate(job.Program.Output, source.Name), 4000), nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -129,9 +130,10 @@ func splitFlagValues(words []string) (parted []string) {
 func (a *app) offers(before []string, typed string) (offers []string, files bool) {
 	commands := a.commands()
 	command := commands[0]
+	wantsCommand := len(before) == 0 || before[0] == "help"
 	if at := slices.IndexFunc(commands, func(c *cli.Command) bool { return slices.Contains(before, c.Name) }); at >= 0 {
 		command = commands[at]
-	} else if !strings.HasPrefix(typed, "-") && (len(before) == 0 || before[0] == "help") {
+	} else if wantsCommand && !strings.HasPrefix(typed, "-") {
 		for _, c := range commands {
 			offers = append(offers, c.Name)
 		}
@@ -169,16 +171,16 @@ func (a *app) offers(before []string, typed string) (offers []string, files bool
 }
 
 // projectOf opens the project that an unfinished command line would.
-func (a *app) projectOf(words []string) (target, error) {
-	path, err := project.Find()
+func (a *app) projectOf(words []string) (loose.Target, error) {
+	search := loose.Search{Builtin: a.builtin}
 	if at := slices.Index(words, "--manifest"); at >= 0 && at+1 < len(words) {
-		path = words[at+1]
-		if rest, ok := strings.CutPrefix(path, "~/"); ok {
-			path = filepath.Join(os.Getenv("HOME"), rest)
+		search.Manifest = words[at+1]
+		if rest, ok := strings.CutPrefix(search.Manifest, "~/"); ok {
+			search.Manifest = filepath.Join(os.Getenv("HOME"), rest)
 		}
 	}
-	if err != nil || path == "" || slices.Contains(words, "--builtin") {
-		return a.openBuiltin()
+	if path, _ := search.ManifestPath(); path == "" || slices.Contains(words, "--builtin") {
+		return search.OpenBuiltin()
 	}
-	return a.openManifest(project.ManifestIn(path))
+	return search.Open()
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/language"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -91,7 +92,7 @@ func (a *app) doctor(c *cli.Context) error {
 }
 
 // printSettings shows each setting in force, and where it came from.
-func printSettings(out report.Screen, p target) {
+func printSettings(out report.Screen, p loose.Target) {
 	out.Line(report.Bold("Settings"))
 	show := func(key, value, origin string) {
 		out.Line(report.Plain("  %s: %s", key, value), report.Dim("  from "+origin))
@@ -101,7 +102,7 @@ func printSettings(out report.Screen, p target) {
 	}
 	personal := project.PersonalSettings()
 	_, absent := os.Stat(personal)
-	if !p.isBuiltin {
+	if !p.IsBuiltin {
 		mode, _ := project.SandboxMode("")
 		if mode != "" {
 			show("sandbox.mode", mode, personal)
@@ -125,7 +126,7 @@ func printSettings(out report.Screen, p target) {
 }
 
 // languagesToTry leaves out the languages that have no hello program, and the slow ones that nobody has asked for.
-func languagesToTry(c *cli.Context, p target) (tried, untried []*model.Language, err error) {
+func languagesToTry(c *cli.Context, p loose.Target) (tried, untried []*model.Language, err error) {
 	all := p.Languages.All
 	wanted := map[*model.Language]bool{}
 	if c.IsSet("lang") {
@@ -143,8 +144,9 @@ func languagesToTry(c *cli.Context, p target) (tried, untried []*model.Language,
 	}
 	builder := build.Builder{Project: p.Terms()}
 	for _, l := range all {
-		isSlow := language.Of(l).SlowCompiler && builder.Installed(l) == nil
-		if l.Hello == "" && !l.Prebuilt() || isSlow && !wanted[l] {
+		isSlow := language.Of(l).SlowCompiler && builder.Installed(l) == nil && !wanted[l]
+		lacksHello := l.Hello == "" && !l.Prebuilt()
+		if lacksHello || isSlow {
 			untried = append(untried, l)
 		} else {
 			tried = append(tried, l)

@@ -11,16 +11,13 @@ import (
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/remote"
 	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/run"
 )
 
 // newEngine makes an engine on this machine. Before that can run anything, announce is told which guards it has.
-func newEngine(config engine.Config, announce func(model.Protection)) (_ *engine.Engine, err error) {
-	given := config.Sandbox
-	if config.Sandbox, err = project.SandboxMode(given); err != nil {
-		return nil, err
-	}
-	e, err := engine.New(config)
-	if _, lacksGuard := errors.AsType[*engine.GuardError](err); lacksGuard && given == "" {
+func newEngine(config engine.Config, announce func(model.Protection)) (*engine.Engine, error) {
+	e, err := run.NewEngine(config)
+	if _, lacksGuard := errors.AsType[*engine.GuardError](err); lacksGuard && config.Sandbox == "" {
 		settings := cmp.Or(project.PersonalSettings(), "your personal settings")
 		return nil, fmt.Errorf("%w\nTo run the code all the same, pass --sandbox auto, or put `sandbox: {mode: auto}` in %s", err, settings)
 	} else if err != nil {
@@ -33,20 +30,23 @@ func newEngine(config engine.Config, announce func(model.Protection)) (_ *engine
 // noteProtection announces missing guards on stderr, for a command whose stdout is not for notes.
 func (a *app) noteProtection(p model.Protection) { report.Screen{Out: a.stderr}.PrintProtection(p) }
 
-// openEngine makes the engine for a plan: on this machine, or with the server's workers.
+// openEngine makes the engine for a run: on this machine, or with the server's workers.
 func (o judgingOptions) openEngine(
-	ctx context.Context, plan *model.Plan, tell func(string), announce func(model.Protection),
+	ctx context.Context, tell func(string), announce func(model.Protection),
 ) (e *engine.Engine, closeAll func(), err error) {
-	if o.server == nil || ctx.Err() != nil {
-		if err := project.CheckInstalled(plan); err != nil {
-			return nil, nil, err
-		}
-		if o.server != nil {
-			// The run was interrupted before it began, so this machine's guards do not matter.
-			e, err = engine.New(engine.Config{})
-		} else {
-			e, err = newEngine(o.engine, announce)
-		}
+	switch {
+	case o.server == nil:
+		e, err = newEngine(o.engine, announce)
+		return e, e.Close, err
+	case o.engine.Jobs != 0:
+		return nil, nil, errors.New("with --nats, the workers decide how much runs at once; give --jobs to them")
+	case o.engine.Sandbox == engine.SandboxOff:
+		return nil, nil, errors.New("with --nats, the workers decide on their sandbox; give --sandbox off to them")
+	case o.engine.ColdStart:
+		return nil, nil, errors.New("with --nats, the workers decide how they start Python; give --cold-start to them")
+	case ctx.Err() != nil:
+		// The run was interrupted before it began, so this machine's guards do not matter.
+		e, err = engine.New(engine.Config{})
 		return e, e.Close, err
 	}
 	if o.engine.Sandbox, err = project.SandboxMode(o.engine.Sandbox); err != nil {
@@ -64,7 +64,7 @@ func (o judgingOptions) openEngine(
 	if err != nil {
 		return nil, nil, err
 	}
-	o.engine.Remote = coordinator
+	o.engine.Site = coordinator
 	if e, err = engine.New(o.engine); err != nil {
 		coordinator.Close()
 		return nil, nil, err

@@ -29,6 +29,10 @@ func caseFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "case", Usage: "judge only the cases whose whole name matches `GLOB`", KeepSpace: true}
 }
 
+func keepOutputFlag() cli.Flag {
+	return option("keep-output", "write each case's output and stderr to `FOLDER`/PROBLEM/SOLUTION/CASE.out and .err")
+}
+
 func sanitizeFlag() cli.Flag {
 	return toggle("sanitize", "build C and C++ with the sanitizers, to find what passes by luck")
 }
@@ -60,7 +64,7 @@ func judgingFlags(langUsage string) []cli.Flag {
 func overrideFlags() []cli.Flag {
 	return []cli.Flag{
 		option("tolerance", "accept numbers that are within `X`, absolute or relative, such as 1e-6"),
-		option("checker", "compare by tokens, lines, exact or ignore_case, or run the testlib checker in `FILE` (or icpc:, cms:, ahc:FILE)"),
+		option("checker", "compare by tokens, lines, exact, ignore_case or any_order, or run the testlib checker in `FILE` (or icpc:, cms:, ahc:FILE)"),
 		option("interactor", "let the solution talk to the testlib interactor in `FILE` (or icpc:FILE, ahc:FILE)"),
 		option("flags", "add `WORDS` to the language's flags, such as \"-DLOCAL -std=c++20\""),
 	}
@@ -68,11 +72,6 @@ func overrideFlags() []cli.Flag {
 
 func sandboxFlag() cli.Flag {
 	return option("sandbox", "`MODE` is auto, require (refuse to run without it) or off (default: require for other people's code, else auto)")
-}
-
-// runsOthersCode reports whether a command is meant for code that the user did not write.
-func runsOthersCode(c *cli.Context) bool {
-	return slices.Contains([]string{"score", "rank", "worker"}, c.Command.Name) || c.Bool("api")
 }
 
 func coldStartFlag() cli.Flag {
@@ -93,13 +92,11 @@ type judgingOptions struct {
 func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 	o := judgingOptions{
 		selection: project.Selection{Cases: c.StringSlice("case"), Language: c.String("lang"), Sanitize: c.Bool("sanitize")},
-		engine:    engine.Config{Sandbox: c.String("sandbox"), OthersCode: runsOthersCode(c), ColdStart: c.Bool("cold-start")},
+		engine:    engine.Config{Sandbox: c.String("sandbox"), ColdStart: c.Bool("cold-start")},
 		run:       engine.Options{Reuse: engine.ReuseResults, Rerun: c.Bool("rerun")},
 	}
 	o.engine.Hidden = hiddenPaths(c)
-	o.selection.Override = manifest.Override{
-		Tolerance: c.String("tolerance"), Checker: c.String("checker"), Interactor: c.String("interactor"),
-	}
+	o.selection.Override = overrideOf(c)
 	o.selection.Flags = strings.Fields(c.String("flags"))
 	err := errors.Join(
 		parseFlag(c, "jobs", &o.engine.Jobs, parseCount),
@@ -119,6 +116,10 @@ func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 		o.run.Stop = model.StopAfterFailure
 	}
 	return o, err
+}
+
+func overrideOf(c *cli.Context) manifest.Override {
+	return manifest.Override{Tolerance: c.String("tolerance"), Checker: c.String("checker"), Interactor: c.String("interactor")}
 }
 
 func parseCount(s string) (int, error) {

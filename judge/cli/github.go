@@ -10,13 +10,14 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
 )
 
 // reportToGitHub annotates the failing files and adds to the step's summary, under
 // GitHub Actions. A shard leaves that to the merged whole, which may differ.
-func (a *app) reportToGitHub(c *cli.Context, p target, result *model.Report) error {
+func (a *app) reportToGitHub(c *cli.Context, p loose.Target, result *model.Report) error {
 	if os.Getenv("GITHUB_ACTIONS") != "true" || result.Shard != nil {
 		return nil
 	}

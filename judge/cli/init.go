@@ -47,7 +47,9 @@ Examples:
 
 func starterExtension(wanted string) (string, error) {
 	for _, language := range starterLanguages {
-		if _, err := exec.LookPath(language.program); wanted == language.name || "."+wanted == language.extension || wanted == "" && err == nil {
+		_, err := exec.LookPath(language.program)
+		isFirstInstalled := wanted == "" && err == nil
+		if wanted == language.name || "."+wanted == language.extension || isFirstInstalled {
 			return language.extension, nil
 		}
 	}

@@ -13,9 +13,11 @@ import (
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/save"
 	"github.com/gavel/gavel/judge/internal/trial"
 )
 
@@ -27,9 +29,16 @@ func referenceFlag() cli.Flag {
 	return option("reference", "take right answers from the solution in `FILE`")
 }
 
+func trialRequest(c *cli.Context) loose.Request {
+	if c.IsSet("input") || c.IsSet("generator") || c.Bool("play") {
+		return requestOf(c, loose.OwnInputs, c.Args().Slice())
+	}
+	return requestOf(c, loose.Other, c.Args().Slice())
+}
+
 // selectOne finds the one solution that the arguments name, with its problem.
-func (a *app) selectOne(c *cli.Context, p target) (*model.Problem, judgingOptions, error) {
-	options, err := a.selectingOptions(c, p)
+func (a *app) selectOne(c *cli.Context, p loose.Target) (*model.Problem, judgingOptions, error) {
+	options, err := a.selectingOptions(c, p, trialRequest(c))
 	if err != nil {
 		return nil, options, err
 	}
@@ -40,7 +49,7 @@ func (a *app) selectOne(c *cli.Context, p target) (*model.Problem, judgingOption
 
 // A trialSetup is what --input and stress need to try one solution.
 type trialSetup struct {
-	target     target
+	target     loose.Target
 	problem    *model.Problem
 	timeFactor float64
 	terminal   *report.Terminal
@@ -49,17 +58,17 @@ type trialSetup struct {
 
 // setUpTrial leaves it to the caller to close the engine, unless it fails.
 func (a *app) setUpTrial(c *cli.Context) (t trialSetup, err error) {
-	if t.target, err = a.openForFiles(c); err != nil {
+	if t.target, err = a.openFor(c, trialRequest(c)); err != nil {
 		return t, err
 	}
 	if t.terminal, err = a.terminal(c, t.target); err != nil {
 		return t, err
 	}
-	t.target.printGuesses(t.terminal.Screen)
+	printGuesses(t.terminal.Screen, t.target)
 	var options judgingOptions
 	t.problem, options, err = a.selectOne(c, t.target)
 	if err == nil && c.Bool("save") {
-		err = t.target.canSave()
+		err = save.Check(t.target)
 	}
 	if err != nil {
 		return t, err
@@ -84,12 +93,11 @@ func (a *app) tryInput(c *cli.Context) error {
 		terminal.Status(report.Dim("  building"))
 		given.Show = func(t *model.Trial) {
 			terminal.Status()
-			terminal.PrintTrial(t, kind.Of(problem.Kind).ReturnsValue(), false)
+			terminal.PrintTrial(t, kind.DisplayOf(problem.Kind).ReturnsValue(), false)
 		}
 		given.TimeFactor = setup.timeFactor
 		given.OnEvent = terminal.Event
 		tried, err = trial.Try(c.Context, setup.engine, *problem, given)
-		setup.engine.Precompile(c.Context, terminal.Event)
 		terminal.Status()
 	}
 	switch {
@@ -98,11 +106,8 @@ func (a *app) tryInput(c *cli.Context) error {
 		return nil
 	case err != nil:
 		return err
-	case tried.Fault != "" && tried.Invalid == "":
-		a.status = model.StatusError
-	case tried.Result.Verdict != model.AC:
-		a.status = model.StatusFailed
 	}
+	a.status = tried.Status()
 	if !c.Bool("save") {
 		return nil
 	}

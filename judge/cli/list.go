@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -62,10 +63,10 @@ func (a *app) list(c *cli.Context) error {
 }
 
 // readProblems loads the named problems, or all, for a command that prints them.
-func (a *app) readProblems(c *cli.Context, names []string) (report.Screen, []*model.Problem, target, error) {
+func (a *app) readProblems(c *cli.Context, names []string) (report.Screen, []*model.Problem, loose.Target, error) {
 	out, err := screen(c, a.stdout)
 	if err != nil {
-		return out, nil, target{}, err
+		return out, nil, loose.Target{}, err
 	}
 	p, err := a.openProject(c)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"slices"
 	"sync"
 	"syscall"
 
@@ -25,6 +24,7 @@ type app struct {
 	stdout, stderr *output
 	stdin          []byte // once --input has read it
 	status         int
+	givesVerdicts  bool
 	said           sync.Map // the notes about files in force that are on the screen
 }
 
@@ -49,7 +49,7 @@ func Main(args []string, builtin fs.FS) int {
 	}
 	if errors.Is(a.stdout.err, syscall.EPIPE) {
 		// A reader such as head has seen enough, which needs no message. But verdicts that were cut short must not pass.
-		if len(args) > 0 && slices.Contains([]string{"run", "stress", "rank", "score", "report"}, args[0]) {
+		if a.givesVerdicts {
 			return model.StatusError
 		}
 	} else if err == nil && a.stdout.err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/language"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -49,7 +50,8 @@ func (a *app) new(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(args) == 1 && p.Lookup(args[0]) == nil && (filepath.Ext(args[0]) != "" || args[0] == "-") {
+	looksLikeFile := filepath.Ext(args[0]) != "" || args[0] == "-"
+	if len(args) == 1 && p.Lookup(args[0]) == nil && looksLikeFile {
 		return a.newFile(c, p, args[0])
 	}
 	problem, err := p.Problem(args[0])
@@ -61,14 +63,14 @@ func (a *app) new(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	skeleton, err := kind.Of(problem.Kind).Skeleton(chosen)
+	skeleton, err := kind.SourcesOf(problem.Kind).Skeleton(chosen)
 	switch {
 	case err != nil:
 		return fmt.Errorf("%s %w", problem.Name, err)
 	case skeleton == "" && language.CanJoin(problem.Kind, chosen):
 		return fmt.Errorf("%s joins its own source to a solution, so it has no skeleton; see `gavel show`, and start from an empty file",
 			problem.Name)
-	case kind.Of(problem.Kind).OutputDescriptor() == 1:
+	case kind.GradingOf(problem.Kind).OutputDescriptor() == 1:
 		skeleton, err = a.programSkeleton(c, chosen)
 		if err != nil {
 			return err
@@ -88,7 +90,7 @@ func (a *app) new(c *cli.Context) error {
 }
 
 // newFile starts a solution that belongs to no problem.
-func (a *app) newFile(c *cli.Context, p target, file string) error {
+func (a *app) newFile(c *cli.Context, p loose.Target, file string) error {
 	chosen, err := languageOfNew(c, p, file, "")
 	if err != nil {
 		return err
@@ -111,7 +113,7 @@ func (a *app) newFile(c *cli.Context, p target, file string) error {
 }
 
 // languageOfNew goes by --lang, then by the file's extension, and then by the problem's syntax, which may be "".
-func languageOfNew(c *cli.Context, p target, file, syntax string) (*model.Language, error) {
+func languageOfNew(c *cli.Context, p loose.Target, file, syntax string) (*model.Language, error) {
 	name := cmp.Or(strings.TrimPrefix(filepath.Ext(file), "."), syntax, "cpp")
 	if c.IsSet("lang") {
 		name = c.String("lang")
@@ -128,7 +130,7 @@ func (a *app) programSkeleton(c *cli.Context, l *model.Language) (string, error)
 }
 
 // flagsOfNew gives the flags with which the new file is judged in its language.
-func flagsOfNew(c *cli.Context, p target, file string, chosen *model.Language) []string {
+func flagsOfNew(c *cli.Context, p loose.Target, file string, chosen *model.Language) []string {
 	flags := sameProject(c)
 	if usual, _ := p.Languages.Named(strings.TrimPrefix(filepath.Ext(file), ".")); usual != chosen {
 		flags = append(flags, "--lang", chosen.Name)
@@ -137,7 +139,7 @@ func flagsOfNew(c *cli.Context, p target, file string, chosen *model.Language) [
 }
 
 // writeSkeleton creates a file, and names the command that judges it. The file - is stdout.
-func (a *app) writeSkeleton(c *cli.Context, p target, file, skeleton, command string) error {
+func (a *app) writeSkeleton(c *cli.Context, p loose.Target, file, skeleton, command string) error {
 	if file == "-" {
 		fmt.Fprint(a.stdout, skeleton)
 		return nil

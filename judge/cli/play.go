@@ -42,15 +42,14 @@ func (a *app) play(c *cli.Context) error {
 	}
 	terminal.Status(report.Dim("  building"))
 	played, err := trial.Play(c.Context, setup.engine, *setup.problem, game)
-	setup.engine.Precompile(c.Context, terminal.Event)
 	terminal.Status()
 	switch {
 	case c.Err() != nil:
 		a.status = model.StatusInterrupted
 	case err != nil:
 		return err
-	case played.Result.Verdict != model.AC:
-		a.status = model.StatusFailed
+	default:
+		a.status = played.Status()
 	}
 	return nil
 }

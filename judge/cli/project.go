@@ -2,12 +2,10 @@ package cli
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/loose"
 )
 
 func projectFlags() []cli.Flag {
@@ -17,80 +15,51 @@ func projectFlags() []cli.Flag {
 	}
 }
 
-// A target is the project that a command works on.
-type target struct {
-	*project.Project
-	isBuiltin bool
-	settings  string   // the manifest without problems that the built-in ones are under, or ""
-	guessed   []string // the files that only a name ties to a built-in problem
+// searchOf says where the flags have a command look for its project.
+func (a *app) searchOf(c *cli.Context) (loose.Search, error) {
+	search := loose.Search{Builtin: a.builtin, Manifest: c.String("manifest"), OnlyBuiltin: c.Bool("builtin")}
+	switch {
+	case c.IsSet("manifest") && search.OnlyBuiltin:
+		return search, errors.New("--manifest and --builtin name different problems; choose one")
+	case c.IsSet("manifest") && search.Manifest == "":
+		return search, errors.New("--manifest is empty; name a file")
+	}
+	return search, nil
 }
 
-func (p target) problemNames() []string { return project.Names(p.Problems) }
-
 // manifestPath is "" if there is no manifest to use.
-func manifestPath(c *cli.Context) (string, error) {
-	switch path := c.String("manifest"); {
-	case c.IsSet("manifest") && c.Bool("builtin"):
-		return "", errors.New("--manifest and --builtin name different problems; choose one")
-	case c.IsSet("manifest") && path == "":
-		return "", errors.New("--manifest is empty; name a file")
-	case path == "" && !c.Bool("builtin"):
-		return project.Find()
-	default:
-		return project.ManifestIn(path), nil
+func (a *app) manifestPath(c *cli.Context) (string, error) {
+	search, err := a.searchOf(c)
+	if err != nil {
+		return "", err
 	}
+	return search.ManifestPath()
 }
 
 // openProject opens the project that the flags or the current folder give, if the user consents to what it grants.
-func (a *app) openProject(c *cli.Context) (target, error) {
-	p, err := a.openUnchecked(c)
-	if err == nil {
-		err = a.admit(c, p.Project)
-	}
-	return p, err
+func (a *app) openProject(c *cli.Context) (loose.Target, error) {
+	return a.openFor(c, loose.Request{})
 }
 
-// openUnchecked is openProject for a caller that runs nothing, or that checks the result itself.
-func (a *app) openUnchecked(c *cli.Context) (target, error) {
-	path, err := manifestPath(c)
+// openFor is openProject for a command that takes files, which may belong to no project.
+func (a *app) openFor(c *cli.Context, request loose.Request) (loose.Target, error) {
+	search, err := a.searchOf(c)
 	if err != nil {
-		return target{}, err
+		return loose.Target{}, err
 	}
-	return a.openManifest(path)
-}
-
-// openManifest gives the built-in problems, under the user's settings, if the path is "" or has only settings.
-func (a *app) openManifest(path string) (target, error) {
-	if path != "" {
-		s, err := project.Open(path)
-		if err == nil || !project.HasOnlySettings(path) {
-			return target{Project: s}, err
-		}
-	} else if !inProject() {
-		path, _ = project.Find()
+	p, err := search.OpenFor(request)
+	if err != nil {
+		return p, err
 	}
-	s, err := project.OpenBuiltin(a.builtin, path)
-	// In a project, such cases are the project's own.
-	if err == nil && !inProject() {
-		s.AddSaved(archive.Dir(s.Dir))
-	}
-	return target{Project: s, isBuiltin: true, settings: path}, err
+	return p, a.admit(c, p.Project)
 }
 
-// inProject reports whether the nearest manifest lists problems.
-func inProject() bool {
-	around, _ := project.Find()
-	return around != "" && !project.HasOnlySettings(around)
+func requestOf(c *cli.Context, use loose.Use, names []string) loose.Request {
+	return loose.Request{Names: names, Language: c.String("lang"), Use: use, Override: overrideOf(c), Command: c.Command.Name}
 }
 
-func (a *app) openBuiltin() (target, error) {
-	s, err := project.OpenFS(a.builtin)
-	return target{Project: s, isBuiltin: true}, err
-}
-
-func (a *app) isBuiltinProblem(name string) bool {
-	builtin, err := a.openBuiltin()
-	return err == nil && slices.Contains(project.Names(builtin.Problems), name)
+func (a *app) openBuiltin() (loose.Target, error) {
+	return loose.Search{Builtin: a.builtin}.OpenBuiltin()
 }
 
 // sameProject gives the flags with which another command finds this project.

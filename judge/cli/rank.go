@@ -9,10 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/gate"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/rank"
-	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/run"
 )
 
 func (a *app) rankCommand() *cli.Command {
@@ -40,33 +39,27 @@ Examples:
 	}
 }
 
-func isStoredRun(c *cli.Context, arg string) bool {
-	return c.Command.Name == "rank" && strings.EqualFold(filepath.Ext(arg), ".json")
-}
-
-// storedRuns returns the arguments that are reports to rank.
-func storedRuns(c *cli.Context) []string {
-	return slices.DeleteFunc(c.Args().Slice(), func(arg string) bool { return !isStoredRun(c, arg) })
-}
-
-// namesToJudge returns the arguments that are problems, files and folders.
-func namesToJudge(c *cli.Context) []string {
-	return slices.DeleteFunc(c.Args().Slice(), func(arg string) bool { return isStoredRun(c, arg) })
-}
-
 func (a *app) rank(c *cli.Context) error {
-	if len(storedRuns(c)) == 0 || len(namesToJudge(c)) > 0 {
-		return a.run(c)
+	var names, stored []string
+	for _, arg := range c.Args().Slice() {
+		if strings.EqualFold(filepath.Ext(arg), ".json") {
+			stored = append(stored, arg)
+		} else {
+			names = append(names, arg)
+		}
 	}
-	outputs, err := checkOutputs(c, nil, storedRuns(c))
-	var result *model.Report
+	if len(stored) == 0 || len(names) > 0 {
+		return a.judgeAndPublish(c, requestOf(c, loose.Rank, names), stored)
+	}
+	outputs, err := checkOutputs(c, nil, stored)
+	var ranked *model.Report
 	if err == nil {
-		result, err = a.rankStored(c)
+		ranked, err = rankStored(c, stored)
 	}
-	return a.publish(c, target{}, outputs, result, err)
+	return a.replay(c, loose.Target{}, outputs, ranked, err)
 }
 
-func (a *app) rankStored(c *cli.Context) (*model.Report, error) {
+func rankStored(c *cli.Context, files []string) (*model.Report, error) {
 	for _, flag := range c.Command.Flags {
 		name := flag.Names()[0]
 		shapesReport := name == "order" || slices.ContainsFunc(reportFlags(""), func(f cli.Flag) bool { return f.Names()[0] == name })
@@ -74,75 +67,23 @@ func (a *app) rankStored(c *cli.Context) (*model.Report, error) {
 			return nil, fmt.Errorf("--%s is for a fresh run, but only reports are named; name a problem or a file too, or leave it out", name)
 		}
 	}
-	ranking, err := readRankOptions(c)
+	ranking, err := readRanking(c, files)
 	if err != nil {
 		return nil, err
 	}
-	terminal, err := a.terminal(c, target{})
-	if err != nil {
-		return nil, err
-	}
-	result, err := ranking.apply(nil)
-	if err != nil {
-		return nil, err
-	}
-	terminal.Replay(result)
-	return result, nil
+	return ranking.With(nil)
 }
 
-// rankOptions are the order that was asked for, or "", and the stored runs to rank.
-type rankOptions struct {
-	order string
-	runs  []rank.Run
-}
-
-func readRankOptions(c *cli.Context) (o rankOptions, _ error) {
-	faults := []error{parseFlag(c, "order", &o.order, func(s string) (string, error) {
+func readRanking(c *cli.Context, stored []string) (*run.Ranking, error) {
+	ranking := &run.Ranking{}
+	faults := []error{parseFlag(c, "order", &ranking.Order, func(s string) (string, error) {
 		if s != model.TotalOrder && s != model.RelativeOrder {
 			return "", fmt.Errorf("%q is not an order; use total or relative", s)
 		}
 		return s, nil
 	})}
-	for _, file := range storedRuns(c) {
-		stored, err := readStored(file)
-		if err == nil {
-			err = gate.CheckWhole(stored)
-		}
-		faults = append(faults, err)
-		o.runs = append(o.runs, rank.Run{Report: stored.Report, Name: text.Valid(strings.TrimSuffix(file, filepath.Ext(file)))})
+	for _, file := range stored {
+		faults = append(faults, ranking.AddStored(file))
 	}
-	return o, errors.Join(faults...)
-}
-
-// apply ranks the stored runs together with a fresh one, which may be nil.
-func (o rankOptions) apply(fresh *model.Report) (*model.Report, error) {
-	runs := o.runs
-	if fresh != nil && fresh.Interrupted {
-		runs = nil
-	}
-	if fresh != nil {
-		runs = append(runs, rank.Run{Report: fresh})
-	}
-	result, unused, err := rank.Combine(runs)
-	if err != nil {
-		return nil, err
-	}
-	for _, run := range unused {
-		result.Warnings = append(result.Warnings, fmt.Sprintf("nothing of %s is ranked: it has no problem and case in common with the rest", run))
-	}
-	if o.order != "" {
-		isScored := false
-		for i := range result.Problems {
-			if p := &result.Problems[i]; p.Scoring != nil {
-				p.Order = o.order
-				isScored = true
-			}
-		}
-		if !isScored {
-			result.Warnings = append(result.Warnings, "--order changes nothing, since no problem has an `objective` or `groups`")
-		}
-	}
-	result.Ranking = rank.Of(result)
-	model.Conclude(result)
-	return result, nil
+	return ranking, errors.Join(faults...)
 }

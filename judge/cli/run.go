@@ -4,19 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/diagnosis"
-	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/gate"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/run"
 )
 
 func (a *app) runCommand() *cli.Command {
@@ -73,7 +69,9 @@ func (a *app) chooseRun(c *cli.Context) error {
 		refuseCombination(c, "watch", "runs again and again", "save"),
 		refuseCombination(c, "sanitize", "changes time and memory", "max-slowdown", "max-memory-growth"),
 	)
-	once := a.run
+	once := func(c *cli.Context) error {
+		return a.judgeAndPublish(c, requestOf(c, loose.Judge, c.Args().Slice()), nil)
+	}
 	if c.IsSet("input") {
 		once = a.tryInput
 	} else if at := slices.IndexFunc([]string{"save", "reference", "validator"}, c.IsSet); at >= 0 {
@@ -98,139 +96,94 @@ const noManifest = `no judge.yaml here or above lists a problem, so there is not
   gavel %[1]s --builtin      judges the whole built-in archive
   gavel init               starts a project here`
 
-// run implements both run and rank, which differ only in the order of judging and in the report.
-func (a *app) run(c *cli.Context) error {
-	p, err := a.openForFiles(c)
+// judgeAndPublish serves both run and rank. stored lists the reports to rank beside the fresh run.
+func (a *app) judgeAndPublish(c *cli.Context, request loose.Request, stored []string) error {
+	p, err := a.openFor(c, request)
 	var problems []string
 	if err == nil {
 		problems = project.Names(p.Problems)
 	}
-	outputs, refused := checkOutputs(c, problems, append(storedRuns(c), c.String("baseline")))
-	var result *model.Report
+	// A run that failed must not become the baseline of the next, which would pass.
+	outputs, refused := checkOutputs(c, problems, append(stored, c.String("baseline")))
+	var judged *model.Report
 	if err = errors.Join(err, refused); err == nil {
-		result, err = a.judge(c, p)
+		judged, err = a.judge(c, p, request, stored)
 	}
-	return a.publish(c, p, outputs, result, err)
+	return a.publish(c, p, outputs, judged, err)
 }
 
-// selectingOptions is readJudgingOptions with the problems and files that the arguments name.
-func (a *app) selectingOptions(c *cli.Context, p target) (judgingOptions, error) {
+// selectingOptions is readJudgingOptions with the problems and files of a request.
+func (a *app) selectingOptions(c *cli.Context, p loose.Target, request loose.Request) (judgingOptions, error) {
 	options, err := readJudgingOptions(c)
-	switch {
-	case err != nil:
-	case p.isBuiltin && len(namesToJudge(c)) == 0 && !c.Bool("builtin"):
-		err = fmt.Errorf(noManifest, c.Command.Name)
-	case p.Found != nil:
-		options.selection.Files = namesToJudge(c)
-	default:
-		options.selection.Problems, options.selection.Files, err = a.classifyArguments(p, namesToJudge(c))
+	if err != nil {
+		return options, err
 	}
+	search, _ := a.searchOf(c) // Opening the project has checked the flags.
+	if p.IsBuiltin && len(request.Names) == 0 && !search.OnlyBuiltin {
+		return options, fmt.Errorf(noManifest, request.Command)
+	}
+	options.selection.Problems, options.selection.Files, err = search.Classify(p, request.Names)
 	return options, err
 }
 
-func (a *app) judge(c *cli.Context, p target) (*model.Report, error) {
-	options, err := a.selectingOptions(c, p)
+func (a *app) judge(c *cli.Context, p loose.Target, request loose.Request, stored []string) (*model.Report, error) {
+	options, err := a.selectingOptions(c, p, request)
 	if err != nil {
 		return nil, err
 	}
-	gating, err := readGateOptions(c)
-	if err != nil {
+	o := run.Options{Options: options.run, Diagnose: true, OutputFolder: c.String("keep-output")}
+	if o.Gate, err = readGate(c); err != nil {
 		return nil, err
 	}
-	ranking, err := readRankOptions(c)
-	if err != nil {
+	if c.IsSet("keep-output") && o.OutputFolder == "" {
+		return nil, errors.New("--keep-output needs the name of a folder")
+	}
+	if err := refuseCombination(c, "keep-output", "needs the programs to run on this machine", "nats"); err != nil {
 		return nil, err
+	}
+	selectPlan := p.Select
+	if request.Use == loose.Rank {
+		selectPlan = p.SelectSolvers
+		options.engine.OthersCode = true
+		o.Diagnose = false
+		if o.Ranking, err = readRanking(c, stored); err != nil {
+			return nil, err
+		}
 	}
 	terminal, err := a.terminal(c, p)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.printFoundCases(terminal.Screen); err != nil {
+	if err := printFoundCases(terminal.Screen, p); err != nil {
 		return nil, err
-	}
-	run := options.run
-	selectPlan := p.Select
-	run.OnEvent = terminal.Event
-	run.OnProgress = terminal.Advance
-	gating.adapt(&run)
-	terminal.AwaitsGate = gating.baseline.Report != nil
-	terminal.Ranks = c.Command.Name == "rank"
-	if terminal.Ranks {
-		// Every case is measured afresh and in turns, unless a run that was cut short is resumed.
-		run.Stop = model.StopNever
-		run.Interleave = true
-		run.Reuse = engine.ReuseUnfinished
-		selectPlan = p.SelectSolvers
 	}
 	plan, err := selectPlan(c.Context, options.selection)
 	if err != nil {
 		return nil, err
 	}
+	terminal.AwaitsGate = o.Gate.HasBaseline()
+	terminal.Ranks = o.Ranking != nil
 	terminal.Locate = func(r *model.Result, name string) (file, command string) { return locateInput(c, p, plan, r, name) }
-	watches := watchesCases(c, plan)
-	if watches {
-		keepOutputs(&run)
-	}
-	judging := run // Measuring again for a baseline must not replace the outputs.
-	kept, err := keepInFolder(c, plan, &judging, watches)
-	if err != nil {
-		return nil, err
-	}
-	e, closeEngine, err := options.openEngine(c.Context, plan, terminal.Tell, terminal.PrintProtection)
+	o.ShowsOutput = o.Ranking == nil && watchesCases(c, plan)
+	o.OnEvent = terminal.Event
+	o.OnProgress = terminal.Advance
+	o.OnCompared = terminal.PrintResults
+	o.Tell = terminal.Tell
+	e, closeEngine, err := options.openEngine(c.Context, terminal.Tell, terminal.PrintProtection)
 	if err != nil {
 		return nil, err
 	}
 	defer closeEngine()
-	result, err := e.Run(c.Context, plan, judging)
-	if err != nil {
-		return nil, err
+	judged, err := run.Plan(c.Context, e, plan, o)
+	if judged != nil {
+		terminal.Finish(judged)
 	}
-	if watches {
-		dropOutputs(result)
-	}
-	err = gating.compare(c.Context, result, gate.OnEngine(c.Context, e, plan, run), terminal)
-	if terminal.AwaitsGate {
-		terminal.PrintResults(result)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if terminal.Ranks {
-		if result, err = ranking.apply(result); err != nil {
-			return nil, err
-		}
-	} else {
-		diagnosis.AddTo(c.Context, result, e, plan, terminal.Event)
-	}
-	e.Precompile(c.Context, terminal.Event)
-	terminal.Finish(result)
-	return result, kept.err
+	return judged, err
 }
 
-func (a *app) terminal(c *cli.Context, p target) (t *report.Terminal, err error) {
+func (a *app) terminal(c *cli.Context, p loose.Target) (t *report.Terminal, err error) {
+	a.givesVerdicts = true
 	t = &report.Terminal{Verbose: c.Bool("verbose"), Again: func(r *model.Result, name string) string { return again(c, p, r, name) }}
 	t.Screen, err = screen(c, a.human(c))
 	return t, err
-}
-
-// classifyArguments separates problem names from files. An argument that is exactly a problem's name is that problem.
-func (a *app) classifyArguments(p target, args []string) (problems, files []string, err error) {
-	for _, arg := range args {
-		problem := p.Lookup(arg)
-		info, notFile := os.Stat(arg)
-		switch {
-		case problem != nil && (problem.Name == arg || notFile != nil || info.IsDir()):
-			problems = append(problems, problem.Name)
-		case notFile == nil, p.Lists(arg):
-			files = append(files, arg)
-		case strings.ContainsAny(arg, "./"):
-			return nil, nil, fmt.Errorf("cannot read %s: %w", arg, archive.Reason(notFile))
-		case a.isBuiltinProblem(arg):
-			return nil, nil, fmt.Errorf("this project has no problem %q; for the built-in one, add --builtin", arg)
-		default:
-			_, err := p.Problem(arg)
-			return nil, nil, err
-		}
-	}
-	return problems, files, nil
 }

@@ -50,6 +50,8 @@ Examples:
 
 func (a *app) score(c *cli.Context) error {
 	options, err := readJudgingOptions(c)
+	options.engine.OthersCode = true
+	a.givesVerdicts = true
 	config := score.Config{
 		Remote: options.server != nil, Selection: options.selection, Options: options.run, Fenced: c.Bool("fenced"), K: []int{1, 10, 100},
 	}
@@ -69,7 +71,7 @@ func (a *app) score(c *cli.Context) error {
 			input.File.Close()
 		}
 	}()
-	if err := errors.Join(err, a.checkScoreOutputs(c, config)); err != nil {
+	if err := errors.Join(err, checkScoreOutputs(c, config)); err != nil {
 		return err
 	}
 	human := a.stdout
@@ -91,7 +93,7 @@ func (a *app) score(c *cli.Context) error {
 		progress.WhileHidden(func() { a.printError(err) })
 	}
 	var closeEngine func()
-	if config.Engine, closeEngine, err = options.openEngine(c.Context, &model.Plan{}, tell, a.noteProtection); err != nil {
+	if config.Engine, closeEngine, err = options.openEngine(c.Context, tell, a.noteProtection); err != nil {
 		return err
 	}
 	defer closeEngine()
@@ -172,7 +174,8 @@ func (a *app) createResults(path string) (out io.Writer, closeOut func() error, 
 func (a *app) progressScreen(c *cli.Context) report.Screen {
 	bar, _ := screen(c, a.stderr)
 	results, _ := screen(c, a.stdout)
-	if c.String("out") == "-" && (results.Width != nil || slices.Contains(c.Args().Slice(), "-")) {
+	isInteractive := results.Width != nil || slices.Contains(c.Args().Slice(), "-")
+	if c.String("out") == "-" && isInteractive {
 		bar.Width = nil
 	}
 	return bar
@@ -185,7 +188,7 @@ func (a *app) scoringProjects(c *cli.Context) (own, builtin *project.Project, er
 		return nil, nil, err
 	}
 	projects := make([]*project.Project, 1)
-	path, err := manifestPath(c)
+	path, err := a.manifestPath(c)
 	switch {
 	case err != nil:
 	case c.String("problems") == "-":

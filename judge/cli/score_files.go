@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/score"
 )
 
@@ -41,50 +42,21 @@ func openSamples(c *cli.Context) ([]score.Input, error) {
 }
 
 // checkScoreOutputs refuses an --out or a --summary that would destroy something.
-func (a *app) checkScoreOutputs(c *cli.Context, config score.Config) error {
-	out, _ := filepath.Abs(c.String("out"))
-	summary, _ := filepath.Abs(c.String("summary"))
-	if c.IsSet("out") && c.IsSet("summary") && sameFile(out, summary) {
-		return fmt.Errorf("--out and --summary both write to %s; give each its own file", c.String("out"))
-	}
-	var read []os.FileInfo
+func checkScoreOutputs(c *cli.Context, config score.Config) error {
+	inputs := []string{c.String("problems"), config.Project.Path}
 	for _, input := range config.Inputs {
-		info, _ := input.File.Stat()
-		read = append(read, info)
+		inputs = append(inputs, input.File.Name())
 	}
-	for _, path := range []string{c.String("problems"), config.Project.Path} {
-		info, _ := os.Stat(path)
-		read = append(read, info)
-	}
-	var faults []error
-	for _, f := range []format{{flag: "out", extension: ".jsonl", mark: `{"`}, {flag: "summary", extension: ".json", mark: `{"version":`}} {
-		path := c.String(f.flag)
-		written, err := os.Stat(path)
-		if path == "-" {
-			written, err = a.stdout.file.Stat()
+	var outputs []disk.Output
+	for _, flag := range slices.DeleteFunc([]string{"out", "summary"}, func(flag string) bool { return !c.IsSet(flag) }) {
+		path := c.String(flag)
+		if strings.EqualFold(filepath.Ext(path), ".gz") {
+			return fmt.Errorf("--%s writes plain text, but %s is named as gzip; leave out .gz", flag, path)
 		}
-		exists := err == nil && written.Mode().IsRegular()
-		switch {
-		case !c.IsSet(f.flag):
-		case exists && slices.ContainsFunc(read, func(info os.FileInfo) bool { return os.SameFile(info, written) }):
-			faults = append(faults, fmt.Errorf("--%s would overwrite %s, which this command reads; name another file", f.flag, path))
-		case path == "-":
-		case strings.EqualFold(filepath.Ext(path), ".gz"):
-			faults = append(faults, fmt.Errorf("--%s writes plain text, but %s is named as gzip; leave out .gz", f.flag, path))
-		case exists && written.Size() > 0 && !holdsScoreOutput(path):
-			faults = append(faults, fmt.Errorf("--%s would overwrite %s, which holds no results; name another file, or remove it", f.flag, path))
-		default:
-			faults = append(faults, f.checkPath(path))
-		}
+		outputs = append(outputs, disk.Output{
+			Flag: flag, Path: path, MayReplace: func(file *os.File) bool { return score.IsOutput(file) },
+			Refusal: "holds no results; name another file, or remove it",
+		})
 	}
-	return errors.Join(faults...)
-}
-
-func holdsScoreOutput(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	return score.IsOutput(file)
+	return errors.Join(disk.CheckOutputs(outputs, inputs)...)
 }

@@ -16,7 +16,9 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/arena"
 	"github.com/gavel/gavel/judge/internal/importer"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -70,14 +72,14 @@ func (a *app) serve(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	project := projects[0]
+	own := projects[0]
 	if c.IsSet("submissions") {
-		if err := arena.CheckFolder(project.Submissions); err != nil {
+		if err := arena.CheckFolder(own.Submissions); err != nil {
 			return err
 		}
 	}
 	if c.IsSet("lang") {
-		language, err := project.Languages.Named(c.String("lang"))
+		language, err := own.Languages.Named(c.String("lang"))
 		if err != nil {
 			return err
 		}
@@ -99,19 +101,19 @@ func (a *app) serve(c *cli.Context) error {
 	defer receiving.Wait()
 	defer stop()
 	if receives {
-		port, handler, err := a.openCompanion(c, project, server)
+		port, handler, err := a.openCompanion(c, own, server)
 		if err != nil {
 			return err
 		}
-		if first.isBuiltin {
-			handler.Taken = first.problemNames()
+		if first.IsBuiltin {
+			handler.Taken = project.Names(first.Problems)
 		}
 		fmt.Fprintf(a.stdout, "receiving problems from Competitive Companion on %s\n", port.Addr())
 		receiving.Go(func() { arena.Serve(ctx, port, a.whileTrusted(c, handler)) })
 	}
 	address := a.announce(listener)
-	fmt.Fprintf(a.stdout, "submissions are kept in %s\n", text.Inert(project.Submissions))
-	fmt.Fprintf(a.stdout, "serving %s at http://%s/?token=%s\n", text.Inert(project.Title), address, server.Token)
+	fmt.Fprintf(a.stdout, "submissions are kept in %s\n", text.Inert(own.Submissions))
+	fmt.Fprintf(a.stdout, "serving %s at http://%s/?token=%s\n", text.Inert(own.Title), address, server.Token)
 	return arena.Serve(ctx, listener, server.Handler())
 }
 
@@ -140,19 +142,19 @@ func (a *app) announce(listener net.Listener) string {
 }
 
 // openArena opens the project as it is now. If the server started with the built-in problems, they stay when a manifest appears.
-func (a *app) openArena(c *cli.Context, first target) (projects []arena.Project, _ error) {
+func (a *app) openArena(c *cli.Context, first loose.Target) (projects []arena.Project, _ error) {
 	now, err := a.openProject(c)
 	if err != nil {
 		return nil, err
 	}
-	targets := []target{now}
-	if first.isBuiltin && !now.isBuiltin {
+	targets := []loose.Target{now}
+	if first.IsBuiltin && !now.IsBuiltin {
 		targets = append(targets, first)
 	}
 	for _, p := range targets {
 		served := arena.Project{Project: p.Project, Title: "the built-in problems", Submissions: c.String("submissions")}
 		dir := ""
-		if !p.isBuiltin {
+		if !p.IsBuiltin {
 			served.Title = filepath.Base(p.Dir)
 			dir = p.Dir
 		}
@@ -167,11 +169,12 @@ func (a *app) openArena(c *cli.Context, first target) (projects []arena.Project,
 }
 
 func (a *app) openCompanion(c *cli.Context, p arena.Project, server *arena.Server) (net.Listener, *arena.Companion, error) {
-	path, _ := manifestPath(c)
+	path, _ := a.manifestPath(c)
 	dir := filepath.Dir(path)
+	hasOtherName := path != "" && filepath.Base(path) != manifest.FileName
 	if c.Bool("flat") {
 		dir = "."
-	} else if c.Bool("builtin") || path != "" && filepath.Base(path) != manifest.FileName {
+	} else if c.Bool("builtin") || hasOtherName {
 		return nil, nil, fmt.Errorf("--companion adds problems to a %s; leave out --builtin or --manifest", manifest.FileName)
 	}
 	language, err := p.Languages.Named(cmp.Or(c.String("lang"), "cpp"))
@@ -192,7 +195,8 @@ func (a *app) openCompanion(c *cli.Context, p arena.Project, server *arena.Serve
 			a.printError(err)
 			return
 		}
-		if a.printOutcome(outcome); skeleton != "" {
+		a.printOutcome(outcome)
+		if skeleton != "" {
 			fmt.Fprintln(a.stdout, "  wrote", text.Inert(filepath.Join(dir, skeleton)))
 		}
 	}

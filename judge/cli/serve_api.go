@@ -31,6 +31,7 @@ func (a *app) serveAPI(c *cli.Context, options judgingOptions) error {
 	if err != nil {
 		return err
 	}
+	options.engine.OthersCode = true
 	e, err := newEngine(options.engine, a.noteProtection)
 	if err != nil {
 		return err
@@ -63,7 +64,7 @@ func (a *app) serveAPI(c *cli.Context, options judgingOptions) error {
 // openWithBuiltin gives the project, and after it the built-in problems.
 func (a *app) openWithBuiltin(c *cli.Context) ([]*project.Project, error) {
 	own, err := a.openProject(c)
-	if err != nil || own.isBuiltin {
+	if err != nil || own.IsBuiltin {
 		return []*project.Project{own.Project}, err
 	}
 	builtin, err := a.openBuiltin()

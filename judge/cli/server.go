@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -44,15 +43,6 @@ func readServer(c *cli.Context, o *judgingOptions) error {
 		Cert: c.String("nats-cert"), Key: c.String("nats-key"),
 		User: os.Getenv("NATS_USER"), Password: os.Getenv("NATS_PASSWORD"), Token: os.Getenv("NATS_TOKEN"),
 		AllowUnauthenticated: c.Bool("nats-allow-unauthenticated"),
-	}
-	switch {
-	case c.Command.Name == "worker":
-	case c.IsSet("jobs"):
-		return errors.New("with --nats, the workers decide how much runs at once; give --jobs to them")
-	case o.engine.Sandbox == "off":
-		return errors.New("with --nats, the workers decide on their sandbox; give --sandbox off to them")
-	case o.engine.ColdStart:
-		return errors.New("with --nats, the workers decide how they start Python; give --cold-start to them")
 	}
 	return parseFlag(c, "nats-wait", &o.wait, parseSpan)
 }

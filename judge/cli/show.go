@@ -11,6 +11,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -73,7 +74,7 @@ func (a *app) show(c *cli.Context) error {
 	if out.Width != nil {
 		width = min(width, out.Width())
 	}
-	if lines := statement.Lines(width, solutionPath(opened, path.Dir(p.Statement))); len(lines) > 0 {
+	if lines := statement.Lines(width, opened.PathTo(path.Dir(p.Statement))); len(lines) > 0 {
 		out.Line()
 		for _, line := range lines {
 			out.Whole(report.Plain("%s", line))
@@ -89,7 +90,7 @@ func (a *app) show(c *cli.Context) error {
 }
 
 // generateInputs makes the inputs of those of some cases that come from seeds.
-func (a *app) generateInputs(c *cli.Context, opened target, p *model.Problem, cases ...model.Case) error {
+func (a *app) generateInputs(c *cli.Context, opened loose.Target, p *model.Problem, cases ...model.Case) error {
 	isGenerated := func(one model.Case) bool {
 		_, generated := one.Input.(*model.Generated)
 		return generated
@@ -119,12 +120,12 @@ func (a *app) showInput(c *cli.Context) error {
 	if !c.IsSet("case") {
 		return errors.New("--raw prints the input of one case; name it with --case")
 	}
-	p, err := a.openForFiles(c)
+	p, err := a.openFor(c, requestOf(c, loose.Other, c.Args().Slice()))
 	if err != nil {
 		return err
 	}
 	listed, err := p.Problem(c.Args().First())
-	if p.Found != nil {
+	if p.IsMadeUp {
 		listed, err = p.Problems[0], nil
 	}
 	if err != nil {
@@ -151,10 +152,10 @@ func (a *app) showInput(c *cli.Context) error {
 		return err
 	}
 	if out.Width == nil {
-		return kind.Of(problem.Kind).WriteInput(a.stdout, input)
+		return kind.GradingOf(problem.Kind).WriteInput(a.stdout, input)
 	}
 	var whole strings.Builder
-	err = kind.Of(problem.Kind).WriteInput(&whole, input)
+	err = kind.GradingOf(problem.Kind).WriteInput(&whole, input)
 	fmt.Fprintln(a.stdout, text.InertLines(strings.TrimSuffix(whole.String(), "\n")))
 	return err
 }

@@ -108,12 +108,11 @@ func (a *app) stress(c *cli.Context) error {
 	}
 	options.OnProgress = (&report.SearchLine{Screen: terminal.Screen}).Update
 	options.Show = func(s *model.Search) {
-		terminal.PrintSearch(s, kind.Of(problem.Kind).ReturnsValue(), stressAgain(c, s))
+		terminal.PrintSearch(s, kind.DisplayOf(problem.Kind).ReturnsValue(), stressAgain(c, s))
 	}
 	options.OnEvent = terminal.Event
 	options.TimeFactor = setup.timeFactor
 	search, err := stress.Run(c.Context, setup.engine, problem, options)
-	setup.engine.Precompile(c.Context, terminal.Event)
 	terminal.Status()
 	switch {
 	case c.Err() != nil:

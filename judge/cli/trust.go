@@ -1,19 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/manifest"
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/trust"
@@ -42,9 +37,9 @@ func (a *app) trust(c *cli.Context) error {
 	if _, err := arguments(c, 0, 1); err != nil {
 		return err
 	}
-	find, change := requestsOf, a.grant
+	find, change := trust.ToGrant, a.grant
 	if c.Bool("revoke") {
-		find, change = requestsToRevoke, a.revoke
+		find, change = trust.ToRevoke, a.revoke
 	}
 	requests, err := find(c.Args().First())
 	if err != nil {
@@ -83,70 +78,6 @@ func (a *app) revoke(request trust.Request) error {
 	return err
 }
 
-// requestsOf finds the files that trust's argument stands for. Without one, those are the manifests in force.
-func requestsOf(file string) ([]trust.Request, error) {
-	if file == "" {
-		nearest, err := project.Find()
-		if err != nil {
-			return nil, err
-		}
-		if nearest == "" {
-			return nil, errors.New("there is no judge.yaml here or above; name the file to trust")
-		}
-		projects, err := project.OpenEveryWay(nearest)
-		return trust.Requests("", projects...), err
-	}
-	if strings.HasSuffix(strings.ToLower(file), model.SidecarSuffix) {
-		return nil, fmt.Errorf("%s is read for a solution; name that solution", file)
-	}
-	file = project.ManifestIn(file)
-	if !isYAML(file) {
-		return requestsBeside(file)
-	}
-	if err := project.RefusePlanted(file); err != nil {
-		return nil, err
-	}
-	projects, err := project.OpenEveryWay(file)
-	return slices.DeleteFunc(trust.Requests("", projects...), func(r trust.Request) bool { return !r.Is(file) }), err
-}
-
-func isYAML(file string) bool { return slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(file)) }
-
-// requestsToRevoke reads no manifest, since consent must be revocable when that is broken or gone.
-func requestsToRevoke(file string) ([]trust.Request, error) {
-	paths := []string{project.ManifestIn(file)}
-	if file == "" {
-		nearest, _ := project.Find()
-		paths = project.SettingsPaths(cmp.Or(nearest, manifest.FileName))
-	} else if !isYAML(paths[0]) {
-		return requestsBeside(file)
-	}
-	var requests []trust.Request
-	for _, path := range paths {
-		if path != project.PersonalSettings() {
-			absolute, _ := filepath.Abs(path)
-			requests = append(requests, trust.Request{File: manifest.FileAt(absolute, path)})
-		}
-	}
-	return requests, nil
-}
-
-func requestsBeside(solution string) ([]trust.Request, error) {
-	nearest, err := project.Find()
-	if err != nil {
-		return nil, err
-	}
-	loose, err := project.Loose(nearest, []string{solution}, "")
-	if err != nil {
-		return nil, err
-	}
-	requests := slices.DeleteFunc(trust.Requests("", loose), func(r trust.Request) bool { return r.Solution == "" })
-	if len(requests) == 0 {
-		return nil, fmt.Errorf("%s has no terms beside it; for judge.yaml, run `gavel trust` alone", solution)
-	}
-	return requests, nil
-}
-
 // admit names the found manifests of a project that are not in the current folder, and checks that each file that the
 // user did not name has consent. Every project passes through here before anything of it is run.
 func (a *app) admit(c *cli.Context, p *project.Project) error {
@@ -157,7 +88,7 @@ func (a *app) admit(c *cli.Context, p *project.Project) error {
 	for _, refused := range p.Refused {
 		a.sayOnce(refused + " belongs to another user and lies in a shared folder, so it is not used")
 	}
-	nearest, _ := manifestPath(c)
+	nearest, _ := a.manifestPath(c)
 	var faults []error
 	for _, request := range trust.Requests(named, p) {
 		err := request.Check(request.Is(nearest))
@@ -171,7 +102,7 @@ func (a *app) admit(c *cli.Context, p *project.Project) error {
 
 // admitSettings is admit for the settings of loose files, which templates come from. It returns the nearest manifest's path.
 func (a *app) admitSettings(c *cli.Context) (string, error) {
-	path, err := manifestPath(c)
+	path, err := a.manifestPath(c)
 	if err != nil {
 		return "", err
 	}

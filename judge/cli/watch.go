@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -36,7 +37,7 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 			return err
 		}
 	}
-	manifest, _ := manifestPath(c)
+	manifest, _ := a.manifestPath(c)
 	watcher, err := watch.New(filepath.Dir(manifest), func() ([]string, error) { return a.sources(c) })
 	if err != nil {
 		return err
@@ -63,7 +64,8 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 		}()
 		err := watcher.Wait(c.Context)
 		cancel()
-		if <-done; c.Err() != nil {
+		<-done
+		if c.Err() != nil {
 			a.status = model.StatusInterrupted
 			return nil
 		} else if err != nil {
@@ -74,7 +76,7 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 
 // sources lists the files that the run would read now.
 func (a *app) sources(c *cli.Context) ([]string, error) {
-	manifest, _ := manifestPath(c)
+	manifest, _ := a.manifestPath(c)
 	var files []string
 	named := []string{c.String("input"), c.String("answer"), c.String("baseline")}
 	for _, name := range slices.Concat(c.Args().Slice(), project.SettingsPaths(manifest), named) {
@@ -82,7 +84,11 @@ func (a *app) sources(c *cli.Context) ([]string, error) {
 			files = append(files, name)
 		}
 	}
-	p, err := a.openForFiles(c)
+	request := requestOf(c, loose.Judge, c.Args().Slice())
+	if c.IsSet("input") {
+		request = trialRequest(c)
+	}
+	p, err := a.openFor(c, request)
 	if err != nil {
 		return files, err
 	}
@@ -98,7 +104,7 @@ func (a *app) sources(c *cli.Context) ([]string, error) {
 		}
 		return append(files, project.TrialDependencies(problem)...), nil
 	}
-	options, err := a.selectingOptions(c, p)
+	options, err := a.selectingOptions(c, p, request)
 	if err != nil {
 		return files, err
 	}

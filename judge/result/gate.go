@@ -11,6 +11,8 @@ type Gate struct {
 	MaxSlowdown *float64 `json:"max_slowdown,omitempty"`
 	// MaxMemoryGrowth is the allowed growth in peak memory, in the same form.
 	MaxMemoryGrowth *float64 `json:"max_memory_growth,omitempty"`
+	// Warnings lists those of the report's warnings that the comparison added.
+	Warnings []string `json:"warnings,omitempty"`
 	// Changes lists the differences from the baseline.
 	Changes []Change `json:"changes"`
 }

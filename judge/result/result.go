@@ -34,6 +34,8 @@ type Result struct {
 	Limits LimitsInfo `json:"limits"`
 	// Message says why the verdict is CE, JE or SKIP.
 	Message string `json:"message,omitempty"`
+	// Reason is set for some of those verdicts, and for a result that was cut short. Go by it, and not by Message.
+	Reason Reason `json:"reason,omitempty"`
 	// CompilerOutput is the first 16 KB and the last 8 KB of what the compiler printed.
 	CompilerOutput string `json:"compiler_output,omitempty"`
 	// Tools names the compiler and the runtime that were really used.
@@ -64,6 +66,18 @@ type Result struct {
 	Cases []CaseResult `json:"cases"`
 }
 
+// A Reason says why a solution has no verdict from its cases. Later releases may add more.
+type Reason string
+
+// The reasons.
+const (
+	Interrupted    Reason = "interrupted"      // the run ended before all its cases were judged
+	NoAnswers      Reason = "no_answers"       // every case ran, and none has an answer
+	InOtherShards  Reason = "in_other_shards"  // its problem has no case in this shard
+	DoesNotCompile Reason = "does_not_compile" // CompilerOutput says why
+	CompileTimeout Reason = "compile_timeout"  // the compiler passed its time limit
+)
+
 // A CaseResult is the judgement of one solution on one case. If the case was repeated, the
 // measurements are those of the first failure, or else of the slowest run.
 type CaseResult struct {
@@ -81,6 +95,12 @@ type CaseResult struct {
 	Cached bool `json:"cached"`
 	// Message explains the verdict.
 	Message string `json:"message,omitempty"`
+	// Signal, such as "SIGSEGV", is set for an RE that has no other cause.
+	Signal string `json:"signal,omitempty"`
+	// ExitCode is set for an RE that has no other cause.
+	ExitCode int `json:"exit_code,omitempty"`
+	// PassesWith is set for a WA that a comparison would accept if it ignored case, or had this tolerance.
+	PassesWith Checker `json:"passes_with,omitzero"`
 	// Worker names the worker that judged the case, in a remote run.
 	Worker string `json:"worker,omitempty"`
 	// Toolchain identifies that worker's compiler and runtime.

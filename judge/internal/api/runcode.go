@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"strings"
 	"syscall"
 	"time"
 
@@ -15,9 +14,6 @@ import (
 
 // maxRunOutput is lower than a problem's limit on output, because run_code holds the output in memory.
 const maxRunOutput = 8 * model.MB
-
-// compileTimedOut is in the message of a CE whose compiler passed its time limit.
-const compileTimedOut = "compiling took more than"
 
 // A runRequest is the body of SandboxFusion's run_code.
 type runRequest struct {
@@ -126,7 +122,7 @@ func asRunAnswer(result *model.Result, language *model.Language) runAnswer {
 	if result.Verdict == model.CE {
 		compiled.ReturnCode = new(1)
 		compiled.Stderr = cmp.Or(compiled.Stderr, result.Message)
-		if strings.Contains(result.Message, compileTimedOut) {
+		if result.Reason == model.CompileTimeout {
 			compiled.Status = "TimeLimitExceeded"
 			compiled.ReturnCode = nil
 		}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -186,9 +185,7 @@ func refuse(w http.ResponseWriter, r *http.Request, status int, err error) {
 	refusal := map[string]string{"error": err.Error()}
 	if mistake, ok := errors.AsType[*model.FieldError](err); ok && mistake.Field != "" {
 		refusal["field"] = mistake.Field
-		// The manifest's parser begins some of its messages with the key.
-		key := mistake.Field[strings.LastIndex(mistake.Field, ".")+1:]
-		refusal["error"] = mistake.Field + ": " + strings.TrimPrefix(err.Error(), key+": ")
+		refusal["error"] = mistake.Field + ": " + err.Error()
 	}
 	answer(w, status, refusal)
 }

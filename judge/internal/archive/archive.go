@@ -45,7 +45,7 @@ type found struct {
 
 type loader struct {
 	project *origin
-	kind    kind.Kind
+	kind    kind.Cases
 	cases   []found
 	faults  []error
 	inlines int
@@ -59,9 +59,9 @@ func (l *loader) failf(file string, line int, format string, args ...any) {
 
 // Load finds a problem's cases, in archive order. A nil kind is stdin/stdout.
 // The error joins every fault that was found.
-func Load(fsys fs.FS, k kind.Kind, sources []Source) ([]model.Case, error) {
+func Load(fsys fs.FS, k kind.Cases, sources []Source) ([]model.Case, error) {
 	if k == nil {
-		k = kind.Of(model.Kind{})
+		k = kind.CasesOf(model.Kind{})
 	}
 	l := &loader{project: &origin{fsys: fsys}, kind: k}
 	for _, source := range sources {

@@ -41,7 +41,7 @@ func loadPaths(fsys fs.FS, sig *model.Signature, paths ...string) ([]model.Case,
 	if sig != nil {
 		k = model.ClassOf(sig)
 	}
-	return Load(fsys, kind.Of(k), []Source{{Paths: paths, Base: ".", File: "judge.yaml", Line: 7}})
+	return Load(fsys, kind.CasesOf(k), []Source{{Paths: paths, Base: ".", File: "judge.yaml", Line: 7}})
 }
 
 func read(blob model.Blob) (string, error) {

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"io/fs"
 	"path"
@@ -91,7 +92,7 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 			advice, lacking := p.missing(files.input)
 			l.faults = append(l.faults, &model.Fault{
 				File:  from.prefix + files.input,
-				Cause: "this input has no answer; add " + advice,
+				Err:   errors.New("this input has no answer; add " + advice),
 				Lacks: from.prefix + lacking,
 			})
 		case files.input == "" && isCompilerOutput(path.Base(answer)):

@@ -92,7 +92,9 @@ func (change draftChange) apply(r *http.Request, file string) (draftView, error)
 	}
 	defer folder.Unlock()
 	current, err := readDraft(file)
-	if err != nil || current.Source != nil && (change.Replaces == nil || *change.Replaces != *current.Source) {
+	replacesCurrent := change.Replaces != nil && current.Source != nil && *change.Replaces == *current.Source
+	isStale := current.Source != nil && !replacesCurrent
+	if err != nil || isStale {
 		return current, err
 	}
 	return draftView{&change.Source}, disk.Write(file, true, disk.Bytes([]byte(change.Source)))

@@ -58,7 +58,7 @@ func (s *Server) sendInput(w http.ResponseWriter, r *http.Request) error {
 	}
 	defer input.Close()
 	w.Header().Set("Content-Type", "application/octet-stream")
-	return abortOnError(0, kind.Of(p.Kind).WriteInput(w, input))
+	return abortOnError(0, kind.GradingOf(p.Kind).WriteInput(w, input))
 }
 
 // abortOnError breaks the connection, so that a part of a file cannot pass for the whole.

@@ -1,16 +1,17 @@
 package arena
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
 	"slices"
 	"sync"
 
-	"github.com/gavel/gavel/judge/internal/diagnosis"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/run"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/trial"
 )
@@ -64,14 +65,14 @@ func (s *Server) judge(w http.ResponseWriter, r *http.Request) {
 	out := startFeed(w, cancel)
 	defer out.close()
 	out.send(progressMessage{Ahead: ahead})
-	if err := s.queue.runInTurn(ctx, func() error { return s.run(ctx, req, out.send) }); err != nil {
+	if err := s.queue.runInTurn(ctx, func() error { return s.carryOut(ctx, req, out.send) }); err != nil {
 		out.send(progressMessage{Error: err.Error()})
 	} else if ctx.Err() == nil {
 		out.send(progressMessage{Done: true})
 	}
 }
 
-func (s *Server) run(ctx context.Context, req request, send func(progressMessage)) error {
+func (s *Server) carryOut(ctx context.Context, req request, send func(progressMessage)) error {
 	served, err := s.projectOf(req.Problem)
 	if err != nil {
 		return err
@@ -87,15 +88,13 @@ func (s *Server) run(ctx context.Context, req request, send func(progressMessage
 	source := model.SourceOfText("solution", language, req.Source)
 	selection := s.Selection
 	selection.Problems = []string{p.Name}
-	onEvent := eventsAsMessages(send)
-	defer s.Engine.Precompile(ctx, onEvent)
 	switch req.Mode {
 	case "input":
 		problem, err := served.SelectOneSource(selection, source)
 		if err != nil {
 			return err
 		}
-		input := trial.Input{Name: "your input", Text: []byte(req.Input), TimeFactor: s.TimeFactor, OnEvent: onEvent}
+		input := trial.Input{Name: "your input", Text: []byte(req.Input), TimeFactor: s.TimeFactor, OnEvent: eventsAsMessages(send)}
 		input.OnBuilt = func() { send(progressMessage{Built: true}) }
 		input.Show = func(t *model.Trial) {
 			shown := *t
@@ -109,50 +108,47 @@ func (s *Server) run(ctx context.Context, req request, send func(progressMessage
 		for _, c := range project.Examples(p) {
 			selection.Cases = append(selection.Cases, model.CasePattern(c.Name))
 		}
-		_, err = s.judgeSource(ctx, served, selection, source, send)
-		return err
+		return s.judgeSource(ctx, served, selection, source, send, nil)
 	}
 	kept, err := saveSubmission(served.Submissions, p.Name, language.Name, req.Source)
 	if err != nil {
 		return err
 	}
-	report, err := s.judgeSource(ctx, served, selection, source, send)
+	return s.judgeSource(ctx, served, selection, source, send, func(report *model.Report) error {
+		return kept.conclude(served.Submissions, report)
+	})
+}
+
+// judgeSource gives the report to keep, unless that is nil.
+func (s *Server) judgeSource(
+	ctx context.Context, served Project, selection project.Selection, source model.Source,
+	send func(progressMessage), keep func(*model.Report) error,
+) error {
+	plan, err := served.SelectSource(selection, source)
 	if err != nil {
 		return err
 	}
-	return kept.conclude(served.Submissions, report)
-}
-
-func (s *Server) judgeSource(
-	ctx context.Context, served Project, selection project.Selection, source model.Source, send func(progressMessage),
-) (*model.Report, error) {
-	plan, err := served.SelectSource(selection, source)
-	if err != nil {
-		return nil, err
-	}
-	if err := project.CheckInstalled(plan); err != nil {
-		return nil, err
-	}
-	onEvent := eventsAsMessages(send)
 	sendBuilt := sync.OnceFunc(func() { send(progressMessage{Built: true}) })
-	options := engine.Options{TimeFactor: s.TimeFactor, Reuse: engine.ReuseResults, OnEvent: onEvent}
+	options := run.Options{Diagnose: true}
+	options.Options = engine.Options{TimeFactor: s.TimeFactor, Reuse: engine.ReuseResults, OnEvent: eventsAsMessages(send)}
 	options.OnProgress = func(p model.Progress) {
 		if p.Built > 0 {
 			sendBuilt()
 		}
 	}
-	report, err := s.Engine.Run(ctx, plan, options)
-	if err != nil {
-		return nil, err
-	}
-	// The engine hashes no cases once it is cancelled, but reopening the submission needs to know whether they have changed.
-	if report.Interrupted {
+	var keepErr error
+	options.OnFinished = func(report *model.Report) {
+		if keep == nil {
+			return
+		}
+		// The engine hashes no cases once it is cancelled, but reopening the submission needs to know whether they have changed.
 		for i, c := range plan.Problems[0].Cases {
 			report.Problems[0].Cases[i].Hash = engine.CaseHash(c)
 		}
+		keepErr = keep(report)
 	}
-	diagnosis.AddTo(ctx, report, s.Engine, plan, onEvent)
-	return report, nil
+	_, err = run.Plan(ctx, s.Engine, plan, options)
+	return cmp.Or(err, keepErr)
 }
 
 func eventsAsMessages(send func(progressMessage)) func(model.Event) {

@@ -121,7 +121,7 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	info := engine.Describe(p)
 	view := problemView{
 		problemSummary: summarize(p), Title: served.Title, Key: served.Submissions + "/" + p.Name,
-		IsClass: kind.Of(p.Kind).ReturnsValue(), Examples: []example{},
+		IsClass: kind.DisplayOf(p.Kind).ReturnsValue(), Examples: []example{},
 		Terms: project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: document.Nodes,
 		HasInputs: p.Kind.Name != model.TestKind, Languages: []languageView{},
 	}
@@ -138,7 +138,7 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	}
 	builder := build.Builder{Project: p.Project}
 	for _, language := range served.Languages.All {
-		skeleton, err := kind.Of(p.Kind).Skeleton(language)
+		skeleton, err := kind.SourcesOf(p.Kind).Skeleton(language)
 		if err == nil && !language.Prebuilt() && builder.Installed(language) == nil {
 			view.Languages = append(view.Languages, languageView{language.Name, skeleton})
 		}
@@ -175,7 +175,7 @@ func (s *Server) showCase(served Project, query url.Values) (any, error) {
 
 // inputFields is how many of a case's fields come before its answer.
 func inputFields(p *model.Problem) int {
-	return kind.Of(p.Kind).InputFields()
+	return kind.DisplayOf(p.Kind).InputFields()
 }
 
 // inputAsTyped returns an input as a user would type it, or nothing if its fields were clipped.

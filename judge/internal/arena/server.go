@@ -99,7 +99,8 @@ func (s *Server) Handler() http.Handler {
 func isOwnHost(header, listening string) bool {
 	host := (&url.URL{Host: header}).Hostname()
 	_, notAddress := netip.ParseAddr(host)
-	return notAddress == nil || strings.EqualFold(host, "localhost") || host != "" && strings.EqualFold(host, listening)
+	isListenedOn := host != "" && strings.EqualFold(host, listening)
+	return notAddress == nil || strings.EqualFold(host, "localhost") || isListenedOn
 }
 
 // projectOf finds the project that has a problem. For no name, that is the first.

@@ -124,7 +124,9 @@ func (b *Builder) newPlan(request Request, t *toolchain) *plan {
 	p := &plan{
 		language: src.Language, toolchain: t, problemKind: request.Problem.Kind, limits: request.Limits,
 		name: path.Join(cmp.Or(src.FileName, src.Name), src.Entry), variant: src.Variant,
-		repeated: request.Repeated, unchecked: request.Unchecked,
+		repeated: request.Repeated,
+		// A test program runs once, and checking its syntax takes as long.
+		unchecked: request.MayDeferCheck && request.Problem.Kind.Name == model.TestKind,
 	}
 	p.hooks = language.Build{
 		Language: p.language, Kind: p.problemKind, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
@@ -136,7 +138,7 @@ func (b *Builder) newPlan(request Request, t *toolchain) *plan {
 
 func (p *plan) support() *language.Support { return language.Of(p.language) }
 
-func (p *plan) kind() kind.Kind { return kind.Of(p.problemKind) }
+func (p *plan) kind() kind.Sources { return kind.SourcesOf(p.problemKind) }
 
 func (p *plan) wrap(source []byte) language.Unit {
 	return p.kind().Wrap(p.language, source, p.extension)
@@ -158,8 +160,8 @@ type Request struct {
 	Expected int
 	// OneOff keeps an interpreted source out of the cache. Storing it would cost about as much as checking it again.
 	OneOff bool
-	// Unchecked leaves out a syntax check that a fork server would make. Such a build is not cached.
-	Unchecked bool
+	// MayDeferCheck lets the build leave out a syntax check. The program is then Unchecked, and is not cached.
+	MayDeferCheck bool
 	// Repeated says that cases will be run several times to see whether their verdicts vary.
 	Repeated bool
 }

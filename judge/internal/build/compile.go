@@ -184,9 +184,10 @@ func (b *Builder) compileSolution(ctx context.Context, slot *sandbox.Slot, p *pl
 	result, err := p.kind().Compile(source, func(unit language.Unit) (kind.Compilation, error) {
 		built, cacheable, err := b.compile(ctx, slot, p, unit)
 		a = built
-		return kind.Compilation{Failure: a.Failure, Output: a.Output, CPU: a.CPU, Cacheable: cacheable}, err
+		return kind.Compilation{Failure: a.Failure, Reason: a.Reason, Output: a.Output, CPU: a.CPU, Cacheable: cacheable}, err
 	})
 	a.Failure = result.Failure
+	a.Reason = result.Reason
 	a.Output = result.Output
 	a.CPU = result.CPU
 	if a.Failure != "" {
@@ -226,9 +227,11 @@ func (b *Builder) compile(ctx context.Context, slot *sandbox.Slot, p *plan, unit
 	}
 	if !usage.Succeeded() {
 		a.Files = nil
-		a.Failure = describeCompileFailure(usage, spec.Limits)
+		a.Failure, a.Reason = describeCompileFailure(usage, spec.Limits)
 		if explain := p.support().ExplainFailure; explain != nil && usage.Ending == sandbox.Exited {
-			a.Failure = cmp.Or(explain(log), a.Failure)
+			if cause := explain(log); cause != "" {
+				a.Failure, a.Reason = cause, ""
+			}
 		}
 		// A missing header is not cached as a failure, since it may be installed before the next run.
 		missing := strings.Contains(log, "No such file") || strings.Contains(log, "file not found")

@@ -56,16 +56,16 @@ func compilerFault(usage sandbox.Usage, log string, source []byte) error {
 	return nil
 }
 
-func describeCompileFailure(usage sandbox.Usage, limits sandbox.Limits) string {
+func describeCompileFailure(usage sandbox.Usage, limits sandbox.Limits) (string, model.Reason) {
 	switch usage.Ending {
 	case sandbox.CPULimit, sandbox.WallLimit:
-		return "compiling took more than " + model.FormatDuration(limits.CPU)
+		return "compiling took more than " + model.FormatDuration(limits.CPU), model.CompileTimeout
 	case sandbox.MemoryLimit:
-		return "compiling needed more than " + model.FormatSize(limits.Memory) + " of memory"
+		return "compiling needed more than " + model.FormatSize(limits.Memory) + " of memory", ""
 	case sandbox.OutputLimit:
-		return "the compiler printed more than " + model.FormatSize(limits.Output)
+		return "the compiler printed more than " + model.FormatSize(limits.Output), ""
 	case sandbox.DiskLimit:
-		return "the compiler wrote more than " + model.FormatSize(limits.Disk)
+		return "the compiler wrote more than " + model.FormatSize(limits.Disk), ""
 	}
-	return model.DoesNotCompile
+	return "it does not compile", model.DoesNotCompile
 }

@@ -23,7 +23,8 @@ import (
 
 // An artifact is the outcome of a compilation, as the cache keeps it.
 type artifact struct {
-	Failure string        // why it is CE, or ""
+	Failure string // why it is CE, or ""
+	Reason  model.Reason
 	Output  string        // what the compiler printed
 	CPU     time.Duration // the compiler's CPU time
 	Files   map[string][]byte
@@ -76,8 +77,8 @@ type Program struct {
 }
 
 // Elsewhere returns a placeholder for a program that was built on another machine. It cannot be run here.
-func Elsewhere(key store.Key, failure, output string) *Program {
-	p := &Program{Key: key, artifact: artifact{Failure: failure, Output: output}}
+func Elsewhere(key store.Key, failure string, reason model.Reason, output string) *Program {
+	p := &Program{Key: key, artifact: artifact{Failure: failure, Reason: reason, Output: output}}
 	p.install.Do(func() { p.err = errors.New("the program is on another machine") })
 	return p
 }

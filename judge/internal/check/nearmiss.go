@@ -2,8 +2,6 @@ package check
 
 import (
 	"bytes"
-	"fmt"
-	"math"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -11,30 +9,32 @@ import (
 // usualTolerances are those that statements ask for, strictest first. A larger error is not reported as a near miss.
 var usualTolerances = [...]float64{1e-9, 1e-6, 1e-5, 1e-4}
 
-// nearMiss continues comparing after a difference. It returns a hint if the output differs from the answer only in
+// noteNearMiss continues comparing after a difference. It notes whether the output differs from the answer only in
 // letter case, or only within a usual tolerance.
-func (c *comparison) nearMiss() string {
+func (c *comparison) noteNearMiss(d *Difference) {
 	if c.Compare != model.Tokens {
-		return ""
+		return
 	}
 	if !c.IgnoreCase && c.skipLetterCase() {
 		c.IgnoreCase = true
 		if c.agree() {
-			return "; " + model.OnlyCaseDiffers
+			d.Message += "; only the letter case differs"
+			d.PassesWith = model.Checker{Compare: model.Tokens, IgnoreCase: true}
 		}
-		return ""
+		return
 	}
 	if c.tolerance != (tolerance{}) {
-		return ""
+		return
 	}
 	for _, allowed := range usualTolerances {
 		for c.skipLateDecimals(allowed) {
 			if c.agree() {
-				return fmt.Sprintf("; %s1e%d", model.OnlyDecimalsDiffer, int(math.Round(math.Log10(allowed))))
+				d.Message += "; all numbers agree to within " + model.FormatTolerance(allowed)
+				d.PassesWith = model.Checker{Compare: model.Tokens, Tolerance: allowed}
+				return
 			}
 		}
 	}
-	return ""
 }
 
 // skipLateDecimals moves past two numbers that are close, if the answer is not a whole number.

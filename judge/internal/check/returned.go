@@ -48,7 +48,8 @@ func Returned(rule model.Checker, call model.Call, output, answer io.Reader) (*D
 	}
 	detail := model.Detail{Expected: text.Valid(text.Clip(string(want), 1000)), Got: text.Valid(text.Clip(returned, 1000))}
 	if mark == unfitMark {
-		return &Difference{fmt.Sprintf("expected %s, got %s, which is no JSON value", want.short(), jsonValue(returned).short()), detail}, nil
+		message := fmt.Sprintf("expected %s, got %s, which is no JSON value", want.short(), jsonValue(returned).short())
+		return &Difference{Message: message, Detail: detail}, nil
 	}
 	c := jsonComparison{toleranceOf(rule), call.IntegerKeys}
 	place, fault := c.compare(got, want)
@@ -64,7 +65,7 @@ func Returned(rule model.Checker, call model.Call, output, answer io.Reader) (*D
 	case place != "":
 		fault = fmt.Sprintf("at %s: %s", text.Clip(place, 200), fault)
 	}
-	return &Difference{fault, detail}, nil
+	return &Difference{Message: fault, Detail: detail}, nil
 }
 
 func (v jsonValue) short() string { return text.Clip(string(v), 80) }

@@ -17,6 +17,8 @@ import (
 type Difference struct {
 	Message string
 	Detail  model.Detail
+	// PassesWith, unless zero, is a more lenient rule that would find no difference.
+	PassesWith model.Checker
 }
 
 // Text compares a program's output with the answer. It returns nil if they
@@ -26,8 +28,8 @@ func Text(rule model.Checker, output, answer io.Reader) (*Difference, error) {
 	defer c.release()
 	var difference *Difference
 	if !c.agree() {
-		difference = &Difference{c.explain(), model.Detail{Diff: c.diff()}}
-		difference.Message += c.nearMiss()
+		difference = &Difference{Message: c.explain(), Detail: model.Detail{Diff: c.diff()}}
+		c.noteNearMiss(difference)
 	}
 	if c.want.err != nil {
 		return nil, c.want.err

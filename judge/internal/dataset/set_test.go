@@ -63,7 +63,7 @@ func open(t *testing.T, content string) *Set {
 func wantFault(t *testing.T, err error, line int, cause string) {
 	t.Helper()
 	var fault *model.Fault
-	if !errors.As(err, &fault) || fault.Line != line || !strings.Contains(fault.Cause, cause) {
+	if !errors.As(err, &fault) || fault.Line != line || !strings.Contains(fault.Reason(), cause) {
 		t.Errorf("got %v, want a fault at line %d with %q", err, line, cause)
 	}
 }

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"time"
@@ -69,7 +70,7 @@ func (t *Task) validate() error {
 	if len(t.problem.Cases) == 0 {
 		return errNoTests
 	}
-	return model.Validate(&t.problem)
+	return cmp.Or(model.Complete(&t.problem), model.CompleteCases(&t.problem))
 }
 
 // size estimates the memory that the task takes.

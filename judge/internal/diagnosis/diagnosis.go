@@ -32,7 +32,8 @@ func AddTo(ctx context.Context, report *model.Report, e *engine.Engine, plan *mo
 				results = results[1:]
 				isNew := model.NewFailures(report.Gate, r)
 				at := slices.IndexFunc(r.Cases, func(c model.CaseResult) bool {
-					return c.Verdict == verdict && model.Unexpected(r, c.Verdict) && (report.Gate == nil || isNew[c.Name])
+					isUnknown := report.Gate == nil || isNew[c.Name]
+					return c.Verdict == verdict && model.Unexpected(r, c.Verdict) && isUnknown
 				})
 				if at < 0 || left == 0 || r.Diagnosis != nil {
 					continue
@@ -126,7 +127,7 @@ func (d diagnoser) findOverflow(ctx context.Context, c model.Case) *model.Crash 
 		return nil
 	}
 	trace := o.Detail.Crash
-	if !language.IsStackOverflow(d.Source.Language, trace) && !strings.Contains(o.Message, "SIGSEGV") {
+	if !language.IsStackOverflow(d.Source.Language, trace) && o.Signal != "SIGSEGV" {
 		return nil
 	}
 	if variant := language.Sanitized(d.Source.Language); variant != nil {

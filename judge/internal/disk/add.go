@@ -135,7 +135,8 @@ func (f *Folder) recoverKilled() error {
 		if err == nil && isInside && entry.Type().IsRegular() {
 			err = f.publish(name, new([]string))
 		}
-		if errors.Is(err, fs.ErrExist) || !isInside && errors.Is(err, fs.ErrNotExist) {
+		hasNothingReady := !isInside && errors.Is(err, fs.ErrNotExist)
+		if errors.Is(err, fs.ErrExist) || hasNothingReady {
 			return nil
 		}
 		return err

@@ -4,6 +4,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,19 +36,8 @@ type Config struct {
 	ColdStart bool
 	// Hidden lists absolute paths that no program may read, beside those of its project.
 	Hidden []string
-	// Remote, unless nil, builds and runs programs in place of this machine.
-	Remote Remote
-}
-
-// A Remote is a pool of executors on other machines.
-type Remote interface {
-	schedule.Pool
-	// Size is how many pieces of work should be under way at once.
-	Size() int
-	// GaveUp reports whether some work was left undone for want of workers.
-	GaveUp() bool
-	// Describe makes a report speak of the machines that measured, and not of this one.
-	Describe(report *model.Report, comparesTimes bool)
+	// Site, unless nil, builds and runs programs in place of this machine.
+	Site Site
 }
 
 // maxJobs keeps a slip of the finger from starting thousands of launchers.
@@ -59,7 +49,8 @@ type Engine struct {
 	host       *build.Host
 	protection model.Protection
 	local      *schedule.LocalPool
-	pool       schedule.Pool // the local one, or the remote
+	site       Site
+	pool       schedule.Pool // the site's
 	world      store.Key
 }
 
@@ -69,8 +60,11 @@ func New(config Config) (*Engine, error) {
 		return nil, model.FieldErrorf("Jobs", "%d is not a number of jobs; use 1 to %d", config.Jobs, maxJobs)
 	}
 	config.Sandbox = config.Mode()
-	features, protection, err := protect(config.Sandbox, config.Remote != nil)
-	if err != nil {
+	features, protection, err := protect(config.Sandbox)
+	// On another site, only its machines' guards count.
+	_, lacksGuard := errors.AsType[*GuardError](err)
+	isExcused := lacksGuard && config.Site != nil
+	if err != nil && !isExcused {
 		return nil, err
 	}
 	cache := &store.Store{}
@@ -89,12 +83,9 @@ func New(config Config) (*Engine, error) {
 		jobs = machine.Jobs(model.DefaultLimits.Memory)
 	}
 	e.local = schedule.NewLocalPool(host, jobs)
-	e.pool = e.local
-	if config.Remote != nil {
-		e.pool = config.Remote
-	}
-	e.pool = schedule.WithProbes(e.pool)
-	e.world = store.NewKey(ownIdentity(), host.Machine, features, sandbox.Ceilings(), config.Remote != nil, config.ColdStart)
+	e.site = cmp.Or[Site](config.Site, thisMachine{e.local, e})
+	e.pool = schedule.WithProbes(e.site)
+	e.world = store.NewKey(ownIdentity(), host.Machine, features, sandbox.Ceilings(), e.site.IsOneMachine(), config.ColdStart)
 	return e, nil
 }
 

@@ -146,7 +146,7 @@ func GeneratedInput(p *model.Problem, o grade.Outcome) ([]byte, error) {
 	case len(bytes.TrimSpace(o.Answer)) == 0:
 		return nil, fmt.Errorf("the generator %s printed nothing", name)
 	}
-	input, err := kind.Of(p.Kind).ParseInput(o.Answer)
+	input, err := kind.CasesOf(p.Kind).ParseInput(o.Answer)
 	if err != nil {
 		return nil, fmt.Errorf("the generator %s printed %q, but %v", name, text.Clip(string(o.Answer), 60), err)
 	}

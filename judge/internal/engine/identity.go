@@ -7,7 +7,6 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/store"
 )
@@ -16,17 +15,8 @@ import (
 // Options, LanguageKey and ProblemKey cover all that can change what Judge returns.
 
 // LanguageKey identifies the judge, the machine, the sandbox, the grants and a language as it is installed now.
-// In a remote run it knows only the language's definition.
 func (e *Engine) LanguageKey(ctx context.Context, project *model.Project, language *model.Language) (store.Key, error) {
-	var toolchain store.Key
-	var err error
-	if e.config.Remote == nil {
-		builder := build.Builder{Host: e.host, Project: project}
-		e.onLocalSlot(ctx, func(slot *sandbox.Slot) { toolchain, err = builder.ToolchainKey(ctx, slot, language) })
-	}
-	if ctx.Err() != nil {
-		return store.Key{}, ctx.Err()
-	}
+	toolchain, err := e.site.ToolchainKey(ctx, project, language)
 	return store.NewKey(e.world, e.config.Sandbox, project.Grants, *language, toolchain), err
 }
 

@@ -37,8 +37,8 @@ func (e *GuardError) Error() string {
 	return "the sandbox is required, but this system cannot guard " + strings.Join(guards, ", ")
 }
 
-// protect finds the features that a mode uses. In a remote run, only the workers' guards count.
-func protect(mode string, remote bool) (sandbox.Features, model.Protection, error) {
+// protect finds the features that a mode uses.
+func protect(mode string) (sandbox.Features, model.Protection, error) {
 	var features sandbox.Features
 	protection := model.Protection{Mode: mode, Enforced: []string{}, NotEnforced: []string{}}
 	switch mode {
@@ -47,9 +47,6 @@ func protect(mode string, remote bool) (sandbox.Features, model.Protection, erro
 	case SandboxOff:
 	default:
 		return features, protection, model.FieldErrorf("Sandbox", "%q is not a sandbox mode; use auto, require or off", mode)
-	}
-	if remote {
-		return features, protection, nil
 	}
 	var missing []sandbox.Guard
 	for _, guard := range features.Guards() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -82,7 +83,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 	report := &model.Report{
 		Version: model.ReportVersion, TimeFactor: o.TimeFactor, Repeat: o.Repeat, Stop: o.Stop, Shard: o.Shard,
 		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings), Removed: plan.Removed,
-		Machine: e.host.Machine, Sandbox: e.protection,
+		Machine: e.host.Machine, Sandbox: model.Protection{Mode: e.protection.Mode, Enforced: []string{}, NotEnforced: []string{}},
 	}
 	tasks, err := planTasks(plan, &o, report)
 	if err != nil {
@@ -94,14 +95,15 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 		}
 	}
 	config := e.configure(&o, tasks)
-	remote := e.config.Remote
-	if remote == nil {
+	if e.site.IsOneMachine() {
 		report.Jobs = config.Jobs
+		report.Sandbox = e.protection
+	} else if o.Reuse == ReuseResults {
+		o.Reuse = ReuseUnfinished
 	}
-	// A stored result belongs to one machine, so a remote run keeps only a journal.
-	if o.Reuse == ReuseUnfinished || o.Reuse == ReuseResults && remote != nil {
+	if o.Reuse == ReuseUnfinished {
 		config.History = false
-		config.Journal = schedule.OpenJournal(e.host.Store, journalKey(plan, report, remote != nil), o.Rerun)
+		config.Journal = schedule.OpenJournal(e.host.Store, journalKey(plan, report, e.site.IsOneMachine()), o.Rerun)
 	}
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
 	e.schedule(ctx, config, tasks)
@@ -112,15 +114,13 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 		addHashes(report, plan)
 	}
 	if config.Journal != nil {
-		complete := !report.Interrupted && (remote == nil || !remote.GaveUp())
+		complete := !report.Interrupted && !e.site.GaveUp()
 		if resumed := config.Journal.Close(complete); resumed > 0 {
 			report.Warnings = append(report.Warnings, fmt.Sprintf(
 				"resumed a run that was cut short, and kept its %s; --rerun would have started afresh", text.Count(resumed, "measurement")))
 		}
 	}
-	if remote != nil {
-		remote.Describe(report, o.Interleave)
-	}
+	e.site.Describe(report, o.Interleave)
 	if failure := e.host.Store.Failure(); failure != nil {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("the cache cannot be written, so the next run will be no faster: %v", failure))
 	}
@@ -137,22 +137,9 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	if err := e.prepare(ctx, problem); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	judge := func(unchecked bool) *schedule.Task {
-		tasks := []*schedule.Task{newTask(problem, solution, o.TimeFactor)}
-		config := e.configure(&o, tasks)
-		config.Unchecked = unchecked
-		e.schedule(ctx, config, tasks)
-		return tasks[0]
-	}
-	// A Python test program runs once, and checking its syntax takes as long. Only a crash can be due to that syntax.
-	unchecked := o.OneOff && e.config.Remote == nil && problem.Kind.Name == model.TestKind
-	task := judge(unchecked)
-	if task.Unchecked && task.Result.Verdict == model.RE {
-		// Any other verdict is dropped, since it would be a second chance.
-		if checked := judge(false); checked.Result.Verdict == model.CE || checked.Result.Verdict == model.JE || ctx.Err() != nil {
-			task = checked
-		}
-	}
+	task := newTask(problem, solution, o.TimeFactor)
+	tasks := []*schedule.Task{task}
+	e.schedule(ctx, e.configure(&o, tasks), tasks)
 	if warning := ungroupedWarning(problem); warning != "" {
 		task.Result.Notes = append(task.Result.Notes, warning)
 	}
@@ -168,16 +155,10 @@ func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {
 	if o.EventsMayBlock {
 		config.Turn = 0
 	}
-	switch {
-	case e.config.Remote != nil:
-		config.Jobs = e.config.Remote.Size()
-	case o.Jobs == 1:
-		config.Jobs = 1 // finding how much memory is free would take longer than a short solution
-	default:
-		config.Jobs = e.Jobs(mostMemory(tasks))
-	}
-	if o.Jobs > 0 {
-		config.Jobs = min(config.Jobs, o.Jobs)
+	// With one job, finding how much memory is free would take longer than a short solution.
+	config.Jobs = 1
+	if o.Jobs != 1 {
+		config.Jobs = min(e.site.Jobs(mostMemory(tasks)), cmp.Or(o.Jobs, math.MaxInt))
 	}
 	return config
 }
@@ -195,8 +176,8 @@ func mostMemory(tasks []*schedule.Task) (memory int64) {
 }
 
 // journalKey is shared by the runs that do the same work in the same way.
-func journalKey(plan *model.Plan, report *model.Report, isRemote bool) store.Key {
-	parts := []any{"journal", isRemote, report.Selection, report.Stop, report.Repeat, report.TimeFactor, *cmp.Or(report.Shard, &model.Shard{})}
+func journalKey(plan *model.Plan, report *model.Report, isLocal bool) store.Key {
+	parts := []any{"journal", isLocal, report.Selection, report.Stop, report.Repeat, report.TimeFactor, *cmp.Or(report.Shard, &model.Shard{})}
 	for _, p := range plan.Problems {
 		parts = append(parts, p.Project.Dir)
 	}

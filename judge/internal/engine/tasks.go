@@ -72,7 +72,7 @@ func Describe(p *model.Problem) model.ProblemInfo {
 	if p.Interactor != nil {
 		info.Interactor = &p.Interactor.JuryInfo
 	}
-	info.Signature = kind.Of(p.Kind).Declaration()
+	info.Signature = kind.DisplayOf(p.Kind).Declaration()
 	info.Cases = make([]model.CaseInfo, len(p.Cases))
 	for i, c := range p.Cases {
 		info.Cases[i] = model.CaseInfo{Name: c.Name, Origin: c.Origin, Group: c.Group}

@@ -109,7 +109,7 @@ func validatorCase(p *model.Problem, input model.Blob) (model.Case, error) {
 	}
 	defer encoded.Close()
 	var written bytes.Buffer
-	kind.Of(p.Kind).WriteInput(&written, encoded) // What is unfit is cut short, and refused.
+	kind.GradingOf(p.Kind).WriteInput(&written, encoded) // What is unfit is cut short, and refused.
 	return model.Case{Input: model.Bytes(written.Bytes())}, nil
 }
 
@@ -117,7 +117,7 @@ func validatorCase(p *model.Problem, input model.Blob) (model.Case, error) {
 // An error means that the validator itself failed.
 func Objection(p *model.Problem, o grade.Outcome) (string, error) {
 	const icpcValid = 42
-	failedAssertion := o.Verdict == model.RE && o.Output.Signal == "SIGABRT"
+	failedAssertion := o.Signal == "SIGABRT"
 	switch {
 	case o.Verdict == model.AC || o.ExitCode == icpcValid:
 		return "", nil

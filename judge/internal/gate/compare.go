@@ -3,6 +3,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -102,13 +103,6 @@ func (c *comparison) add(kind model.ChangeKind, regression bool, who solutionKey
 	})
 }
 
-// aboutBaseline begins every warning of a comparison, so that a later comparison can find and replace them.
-const aboutBaseline = "the baseline "
-
-func (c *comparison) warn(format string, args ...any) {
-	c.now.Warnings = append(c.now.Warnings, aboutBaseline+fmt.Sprintf(format, args...))
-}
-
 func newGate(baseline Stored) *model.Gate {
 	return &model.Gate{Baseline: text.Valid(baseline.File), BaselineHash: baseline.Hash, Changes: []model.Change{}}
 }
@@ -119,11 +113,13 @@ func Compare(baseline Stored, report *model.Report) {
 	before, renames := followRenames(baseline.Report, report)
 	c := &comparison{newGate(baseline), before, report}
 	c.Changes = append(c.Changes, renames...)
-	report.Warnings = slices.DeleteFunc(report.Warnings, func(w string) bool { return strings.HasPrefix(w, aboutBaseline) })
+	earlier := cmp.Or(report.Gate, &model.Gate{}).Warnings
+	report.Warnings = slices.DeleteFunc(report.Warnings, func(warning string) bool { return slices.Contains(earlier, warning) })
 	c.takeBounds(report.Gate)
 	if !sharesSolution(c.before, report) {
-		c.warn("%s has none of this run's solutions, so nothing was compared with it", c.Baseline)
+		c.Warnings = []string{fmt.Sprintf("the baseline %s has none of this run's solutions, so nothing was compared with it", c.Baseline)}
 	}
+	report.Warnings = append(report.Warnings, c.Warnings...)
 	oldProblems, problems := problemsOf(c.before), problemsOf(report)
 	storedProblems, oldResults := problemsOf(baseline.Report), resultsOf(c.before)
 	for _, p := range report.Problems {
@@ -138,7 +134,7 @@ func Compare(baseline Stored, report *model.Report) {
 		who := solutionKey{r.Problem, r.Solution}
 		old := oldResults[who]
 		switch {
-		case r.Message == model.InOtherShards || model.HasJudgeError(r):
+		case r.Reason == model.InOtherShards || model.HasJudgeError(r):
 		case r.Verdict == model.SKIP:
 			if old != nil && old.Verdict != model.SKIP {
 				c.add(model.Vanished, true, who, nil, "it was skipped: %s", r.Message)
@@ -198,9 +194,12 @@ func (c *comparison) compareVerdicts(who solutionKey, old, r *model.Result) {
 	for _, now := range r.Cases {
 		before := oldCases[now.Name]
 		passed := before != nil && before.Verdict == model.AC
-		switch fails := model.Unexpected(r, now.Verdict) || now.Unstable; {
+		fails := model.Unexpected(r, now.Verdict) || now.Unstable
+		isNewCase := before == nil && len(old.Cases) > 0
 		// A case that a failing solution never reached may have failed all along.
-		case fails && (passed || old.AsExpected || before == nil && len(old.Cases) > 0):
+		didNotFail := passed || old.AsExpected || isNewCase
+		switch {
+		case fails && didNotFail:
 			broke = append(broke, now.Name)
 		case now.Verdict == model.AC && before != nil && model.Unexpected(old, before.Verdict):
 			fixed = append(fixed, now.Name)
@@ -208,18 +207,20 @@ func (c *comparison) compareVerdicts(who solutionKey, old, r *model.Result) {
 			unrun = append(unrun, now.Name)
 		}
 	}
+	stoppedCompiling := r.Verdict == model.CE && old.Verdict != model.CE
 	switch {
 	case broke != nil:
 		c.add(model.Broke, true, who, broke, "now %s on %s", casesOf(r)[broke[0]].Verdict, text.List("case", broke))
-	case !r.AsExpected && (old.AsExpected || r.Verdict == model.CE && old.Verdict != model.CE):
+	case !r.AsExpected && old.AsExpected, !r.AsExpected && stoppedCompiling:
 		c.add(model.Broke, true, who, nil, "%s", describeMiss(r))
 	case unrun != nil:
 		c.add(model.Vanished, true, who, unrun, "it passed %s, which this run stopped before; add --all", text.List("case", unrun))
 	}
+	isOwnMerit := r.Verdict != old.Verdict || expectation(r) == expectation(old)
 	switch {
 	case fixed != nil:
 		c.add(model.Fixed, false, who, fixed, "now AC on %s", text.List("case", fixed))
-	case r.AsExpected && !old.AsExpected && c.isWhole(r) && (r.Verdict != old.Verdict || expectation(r) == expectation(old)):
+	case r.AsExpected && !old.AsExpected && c.isWhole(r) && isOwnMerit:
 		c.add(model.Fixed, false, who, nil, "it is %s, as expected", r.Verdict)
 	case old.Verdict == model.CE && r.Verdict != model.CE && !r.AsExpected && !old.AsExpected:
 		c.add(model.Fixed, false, who, nil, "it compiles now, though it is %s", r.Verdict)

@@ -21,7 +21,8 @@ func infosOf(p *model.ProblemInfo) map[string]model.CaseInfo {
 }
 
 func sameInput(a, b model.CaseInfo) bool {
-	return a.Hash == b.Hash || a.InputHash != "" && a.InputHash == b.InputHash
+	hasSameInput := a.InputHash != "" && a.InputHash == b.InputHash
+	return a.Hash == b.Hash || hasSameInput
 }
 
 // sameInputs returns the names of the cases whose input is unchanged, so that their stored measurements and marks

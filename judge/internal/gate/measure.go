@@ -83,7 +83,8 @@ type growthCheck struct {
 func (s *growthCheck) confirm(rerun Rerun) error {
 	unchanged := sameProgram(s.old, s.r)
 	earlierBuild := ""
-	if !unchanged && (s.bounds.Slowdown != nil || len(s.ceilings) < len(s.cases)) {
+	needsRuns := s.bounds.Slowdown != nil || len(s.ceilings) < len(s.cases)
+	if !unchanged && needsRuns {
 		earlierBuild = s.old.Build
 	}
 	for trial := 0; ; trial++ {
@@ -130,7 +131,8 @@ func (s *growthCheck) update(byName map[string]*model.CaseResult, now, before *m
 	for i, again := range now.Cases {
 		c := byName[again.Name]
 		beside := before != nil && before.Cases[i].Verdict == model.AC
-		if c == nil || again.Verdict != model.AC || c.Growth == nil && !beside {
+		isComparable := c != nil && c.Growth != nil
+		if c == nil || again.Verdict != model.AC || !(isComparable || beside) {
 			continue
 		}
 		if c.Growth == nil {

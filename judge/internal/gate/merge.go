@@ -127,7 +127,7 @@ func difference(a, b *model.Report) string {
 }
 
 func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result {
-	parts := slices.DeleteFunc(slices.Clone(shards), func(s Stored) bool { return s.Results[index].Message == model.InOtherShards })
+	parts := slices.DeleteFunc(slices.Clone(shards), func(s Stored) bool { return s.Results[index].Reason == model.InOtherShards })
 	if len(parts) == 0 {
 		parts = shards
 	}
@@ -140,7 +140,8 @@ func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result 
 		if r.Verdict == model.JE && len(r.Cases) == 0 {
 			return r
 		}
-		if (len(r.Cases) == 0 || len(merged.Cases) == 0) && r.Verdict != merged.Verdict {
+		oneDidNotRun := len(r.Cases) == 0 || len(merged.Cases) == 0
+		if oneDidNotRun && r.Verdict != merged.Verdict {
 			merged.Message = fmt.Sprintf("it is %s in %s but %s in %s; give every shard the same compilers",
 				merged.Verdict, parts[0].File, r.Verdict, part.File)
 			merged.Verdict = model.JE

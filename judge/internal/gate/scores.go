@@ -64,8 +64,10 @@ func (c *comparison) comparableScores(who solutionKey, before, now *model.Proble
 	bothScored := old.Score != nil && r.Score != nil
 	infos := infosOf(now)
 	lostCases := slices.ContainsFunc(before.Cases, func(one model.CaseInfo) bool { return infos[one.Name].Name == "" })
+	keepsFullScore := bounded && !lostCases
+	hasSameCases := len(same) == len(before.Cases) && len(same) == len(now.Cases)
 	switch {
-	case bothScored && (bounded && !lostCases || len(same) == len(before.Cases) && len(same) == len(now.Cases)):
+	case bothScored && keepsFullScore, bothScored && hasSameCases:
 		return scorePair{*old.Score, *r.Score, pairEarnings(earnings(before, old), earnings(now, r), r), ""}
 	case bothScored && bounded:
 		// The points of the cases that are gone are no loss of the solution's, so both runs are valued as the cases are now.

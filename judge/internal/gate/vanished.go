@@ -10,8 +10,12 @@ import (
 
 // selects reports whether a run would have judged a baseline's solution, were it still there.
 func selects(s model.Selection, p *model.ProblemInfo, r *model.Result) bool {
-	return !s.Files && cmp.Or(s.Language, r.Language) == r.Language && (len(s.Problems) == 0 || slices.Contains(s.Problems, r.Problem)) &&
-		(len(s.Cases) == 0 || slices.ContainsFunc(p.Cases, func(one model.CaseInfo) bool { return model.SelectsCase(s, one.Name) }))
+	isSelected := func(one model.CaseInfo) bool { return model.SelectsCase(s, one.Name) }
+	hasProblem := len(s.Problems) == 0 || slices.Contains(s.Problems, r.Problem)
+	if s.Files || cmp.Or(s.Language, r.Language) != r.Language || !hasProblem {
+		return false
+	}
+	return len(s.Cases) == 0 || slices.ContainsFunc(p.Cases, isSelected)
 }
 
 // declaration returns the index of the first removal that covers something, or -1. One that the baseline has too

@@ -28,8 +28,6 @@ type Outcome struct {
 	Uncacheable bool
 	// Doubtful says that other work on the machine may have caused the verdict.
 	Doubtful bool
-	// ExitCode is set only for an RE whose sole cause is a non-zero exit code.
-	ExitCode int
 	// Answer is the output in the form of a case's answer, if the job keeps it. It is
 	// nil for a class solution that returned no value.
 	Answer []byte
@@ -53,7 +51,7 @@ func (o Outcome) DescribeFailure() string {
 
 // Case judges one case. An error is the judge's own failure, never the solution's.
 func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, error) {
-	c = job.kind().ForRun(c)
+	c = job.grading().ForRun(c)
 	e, err := job.runCase(ctx, slots, c)
 	if err == nil && job.needsFreshStart(e.usage) {
 		job.startsAfresh.Store(true)
@@ -232,14 +230,14 @@ func openRegular(path string) (*os.File, error) {
 
 func (j *Job) compare(output io.Reader, answer model.Blob) (*check.Difference, error) {
 	if answer == nil {
-		return j.kind().Compare(j.Problem.Checker, output, nil)
+		return j.grading().Compare(j.Problem.Checker, output, nil)
 	}
 	want, err := answer.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer want.Close()
-	return j.kind().Compare(j.Problem.Checker, output, want)
+	return j.grading().Compare(j.Problem.Checker, output, want)
 }
 
 // explain adds a failure's evidence to its result.
@@ -263,13 +261,13 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 	}
 	defer input.Close()
 	result.Detail = detail
-	if detail.Input, err = j.kind().DescribeInput(input); err != nil {
+	if detail.Input, err = j.display().DescribeInput(input); err != nil {
 		return err
 	}
 	if e.pass > 1 {
 		detail.Input = append(detail.Input, model.Field{Name: fmt.Sprintf("pass %d", e.pass), Value: e.passInput})
 	}
-	if note := j.kind().InputNote(detail.Input); note != "" && result.Verdict != model.AC && j.Interactor == nil {
+	if note := j.display().InputNote(detail.Input); note != "" && result.Verdict != model.AC && j.Interactor == nil {
 		result.Message += "; " + note
 	}
 	return nil

@@ -50,7 +50,9 @@ type Settings struct {
 // Lanes is the number of lanes.
 const Lanes = 4
 
-func (j *Job) kind() kind.Kind { return kind.Of(j.Problem.Kind) }
+func (j *Job) grading() kind.Grading { return kind.GradingOf(j.Problem.Kind) }
+
+func (j *Job) display() kind.Display { return kind.DisplayOf(j.Problem.Kind) }
 
 func (j *Job) mayUseFiles() bool { return len(j.Problem.PossibleFiles) > 0 && j.Interactor == nil }
 
@@ -136,7 +138,7 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		j.spec.Limits = sandboxLimits(j.Limits)
 		j.spec.Limits.CPU = j.Limits.Scaled(killFactor).Time
 		if j.Problem.Files.Output == "" {
-			j.spec.Output = j.kind().OutputDescriptor()
+			j.spec.Output = j.grading().OutputDescriptor()
 		}
 		j.spec.KeepScratch = j.Problem.Files != (model.Files{}) || j.Problem.Folder != nil
 		if j.Problem.Files.Input != "" {

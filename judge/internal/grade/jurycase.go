@@ -88,9 +88,9 @@ func (jc *juryCase) writeCaseFiles() error {
 		if err != nil {
 			return err
 		}
-		write := jc.kind().WriteAnswer
+		write := jc.grading().WriteAnswer
 		if name == inputFile {
-			write = jc.kind().WriteInput
+			write = jc.grading().WriteInput
 		}
 		err = jc.save(name, func(w io.Writer) error { return write(w, content) })
 		content.Close()
@@ -135,7 +135,7 @@ func (jc *juryCase) pass(input func() (io.ReadCloser, error)) (e evidence, err e
 
 func (jc *juryCase) saveOutput(output io.Reader) (difference *check.Difference, err error) {
 	err = jc.save(outputFile, func(w io.Writer) error {
-		difference, err = jc.kind().WriteOutput(w, output)
+		difference, err = jc.grading().WriteOutput(w, output)
 		return err
 	})
 	return difference, err

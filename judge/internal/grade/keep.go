@@ -58,6 +58,6 @@ func (j *Job) keepOutput(outcome *Outcome, e evidence) {
 		output.ExitCode = -1
 		output.Signal = unix.SignalName(e.usage.Signal())
 	}
-	outcome.Answer, output.Stdout = j.kind().KeepOutput(printed)
+	outcome.Answer, output.Stdout = j.grading().KeepOutput(printed)
 	outcome.Output = output
 }

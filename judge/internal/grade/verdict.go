@@ -116,6 +116,7 @@ func (j *Job) decide(e evidence) Outcome {
 		give(model.RE, "kept starting processes")
 	case u.Ending == sandbox.Signaled:
 		give(model.RE, "%s (%v)", unix.SignalName(u.Signal()), u.Signal())
+		o.Signal = unix.SignalName(u.Signal())
 	case e.unfinished && u.Code != 0:
 		give(model.RE, "exit code %d before the tests ran to their end", u.Code)
 	case e.unfinished:
@@ -127,6 +128,7 @@ func (j *Job) decide(e evidence) Outcome {
 		give(model.RE, "%v", check.ErrNoValue)
 	case e.difference != nil:
 		give(model.WA, "%s", e.difference.Message)
+		o.PassesWith = e.difference.PassesWith
 	default:
 		o.Verdict = model.AC
 		o.Message = e.acceptMessage

@@ -33,9 +33,9 @@ func (im *importer) attributeFaults(err error, checked *document, owner string) 
 		return err
 	case !placed:
 	case fault.File == manifest.FileName && slices.ContainsFunc(im.outcomes, ownerWasAdded):
-		err = errors.New(fault.Cause)
+		err = errors.New(fault.Reason())
 	case im.after.files[fault.File].From != "":
-		err = model.Faultf(im.after.files[fault.File].From, fault.Line, "%s", fault.Cause)
+		err = model.Faultf(im.after.files[fault.File].From, fault.Line, "%s", fault.Reason())
 	}
 	im.broken = append(im.broken, p.Name)
 	return fmt.Errorf("%s: %w", nameAndPath(p), err)

@@ -39,7 +39,7 @@ func FreeName(folder, prefix string, cases []model.Case) string {
 
 // CaseFiles returns the files that store a case. The answer comes first, so that an input is never written
 // without one.
-func CaseFiles(k kind.Kind, name string, c model.Case) ([]draft.File, error) {
+func CaseFiles(k kind.Cases, name string, c model.Case) ([]draft.File, error) {
 	input, inputErr := contentOf(c.Input)
 	answer, answerErr := contentOf(c.Answer)
 	if err := errors.Join(inputErr, answerErr); err != nil {

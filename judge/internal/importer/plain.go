@@ -182,7 +182,7 @@ func noteIgnoredCases(p place, listed []place, faults error) []string {
 			names = append(names, path.Base(folder.name)+"/")
 		}
 	}
-	for _, err := range eachError(faults) {
+	for _, err := range model.Flatten(faults) {
 		fault, ok := errors.AsType[*model.Fault](err)
 		if ok && path.Dir(fault.File) == p.name && !slices.Contains(names, path.Base(fault.File)) {
 			names = append(names, path.Base(fault.File))

@@ -22,13 +22,6 @@ func (o *overlay) load(content string) (*manifest.Manifest, error) {
 	return manifest.Load(o, manifest.FileName, manifest.FileName)
 }
 
-func eachError(err error) []error {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		return joined.Unwrap()
-	}
-	return []error{err}
-}
-
 // dropUnusableSolutions asks the manifest's own reader, which knows the languages
 // that the project adds, about each solution, and leaves out those that it refuses.
 func (im *importer) dropUnusableSolutions(p *draft.Problem) {
@@ -54,21 +47,17 @@ func (im *importer) dropUnusableSolutions(p *draft.Problem) {
 	}
 	_, err := trial.load(content)
 	causes := map[int]string{}
-	for _, err := range eachError(err) {
+	for _, err := range model.Flatten(err) {
 		if fault, ok := errors.AsType[*model.Fault](err); ok && fault.File == manifest.FileName {
 			if i := fault.Line - firstLine; i >= 0 && i < len(p.Solutions) {
-				causes[i], _, _ = strings.Cut(fault.Cause, "; ")
+				causes[i] = model.WithoutCure(fault.Err)
 			}
 		}
 	}
 	all := slices.Clone(p.Solutions)
 	for _, i := range slices.Sorted(maps.Keys(causes)) {
 		dropped := all[i].Path
-		cause := causes[i]
-		if rest, ok := strings.CutPrefix(cause, dropped+" "); ok {
-			cause = "it " + rest
-		}
-		cause = strings.TrimPrefix(cause, "language: ")
+		cause := strings.Replace(causes[i], dropped, "it", 1)
 		p.Unhonoured = append(p.Unhonoured, fmt.Sprintf("%s is left out: %s", strings.TrimPrefix(dropped, "solutions/"+p.Name+"/"), cause))
 		p.Solutions = slices.DeleteFunc(p.Solutions, func(s draft.Solution) bool { return s.Path == dropped })
 		p.Files = slices.DeleteFunc(p.Files, func(f draft.File) bool { return f.Path == dropped || strings.HasPrefix(f.Path, dropped+"/") })

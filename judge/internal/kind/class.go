@@ -160,6 +160,7 @@ func (k class) withoutDriver(c *language.Class, file string, failed Compilation)
 		}
 	}
 	failed.Failure = "it cannot be called: " + c.Expectation(k.sig)
+	failed.Reason = ""
 	failed.Output = strings.Join(slices.Compact(reasons), "\n")
 	return failed
 }

@@ -14,8 +14,24 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// Of returns the behaviour of a kind.
-func Of(k model.Kind) Kind {
+// SourcesOf is for those who identify, start and build solutions.
+func SourcesOf(k model.Kind) Sources { return of(k) }
+
+// CasesOf is for those who read and save cases.
+func CasesOf(k model.Kind) Cases { return of(k) }
+
+// GradingOf is for those who run a case.
+func GradingOf(k model.Kind) Grading { return of(k) }
+
+// DisplayOf is for those who show a problem or a case.
+func DisplayOf(k model.Kind) Display { return of(k) }
+
+func of(k model.Kind) interface {
+	Sources
+	Cases
+	Grading
+	Display
+} {
 	switch k.Name {
 	case model.ClassKind:
 		return class{&k.Signature, k.Prelude != ""}
@@ -26,14 +42,6 @@ func Of(k model.Kind) Kind {
 	default:
 		return stdio{&k}
 	}
-}
-
-// A Kind is the behaviour of one kind of problem.
-type Kind interface {
-	Sources
-	Cases
-	Grading
-	Display
 }
 
 // Sources says what a solution is, and how it becomes a program.
@@ -122,6 +130,7 @@ type Source struct {
 // A Compilation is the outcome of compiling a unit.
 type Compilation struct {
 	Failure   string // why it is CE, or ""
+	Reason    model.Reason
 	Output    string // the compiler's
 	CPU       time.Duration
 	Cacheable bool

@@ -25,6 +25,13 @@ func (k tests) support() *language.Support { return language.OfSyntax(k.Syntax) 
 
 func (k tests) name() string { return cmp.Or(k.TestsName, "tests") }
 
+// AddTests makes a kind a test program, or fails as CheckTests does. It leaves it to model.Complete to refuse a class problem.
+func AddTests(k *model.Kind, source string) error {
+	k.Name = cmp.Or(k.Name, model.TestKind)
+	k.Tests = source
+	return CheckTests(*k)
+}
+
 // CheckTests fails if a test program cannot be run, whatever the solution.
 func CheckTests(k model.Kind) error {
 	support := tests{stdio{&k}}.support()

@@ -21,7 +21,6 @@ class Program {
 	Settings:         []string{"/etc/mono"},
 	CompiledTogether: true,
 	CompilerEnv:      func(*Build, string) (env, writable []string) { return []string{noSharedArea}, nil },
-	replaceable:      true,
 	readCrash:        readMono,
 	stackOverflow:    "StackOverflowException",
 }

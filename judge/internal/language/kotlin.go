@@ -14,7 +14,6 @@ var kotlinSupport = Support{
 	Tools:            []Tool{{Names: []string{"kotlinc"}, VersionArg: "-version", VersionEnv: []string{"JAVA_OPTS=-XX:-PrintWarnings"}}},
 	SlowCompiler:     true,
 	CompiledTogether: true,
-	replaceable:      true,
 	FindMain:         findMainClass,
 	readCrash:        readJava,
 	threadDeath:      javaSupport.threadDeath,

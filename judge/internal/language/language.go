@@ -29,8 +29,6 @@ type Support struct {
 	Syntax model.Syntax
 	// Definitions returns the built-in languages. Builtin fills in their Syntax and TimeFactor.
 	Definitions func() []*model.Language
-	// replaceable marks languages that manifests defined for themselves before they were built in.
-	replaceable bool
 	// Skeleton is the start of a program that reads stdin.
 	Skeleton string
 	// Class is nil if class problems cannot be solved in the language.
@@ -139,18 +137,6 @@ func Builtin() []*model.Language {
 		}
 	}
 	return append(languages, &model.Language{Name: Executable, Run: []string{"{exe}"}, TimeFactor: 1})
-}
-
-// Replaceable lists the built-in languages that give way to a user's own definition of the same name, and lend it nothing.
-func Replaceable() []string {
-	return FromAll(func(s *Support) (names []string) {
-		if s.replaceable {
-			for _, l := range s.Definitions() {
-				names = append(names, l.Name)
-			}
-		}
-		return names
-	})
 }
 
 // FromAll joins one list of every language. It serves what belongs to a tool,

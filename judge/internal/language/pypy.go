@@ -7,7 +7,7 @@ import (
 )
 
 // pypySupport only adds a language. Its hooks are Python's, which comes first in all and has the same syntax.
-var pypySupport = Support{Syntax: "python", Definitions: pypyDefinitions, replaceable: true}
+var pypySupport = Support{Syntax: "python", Definitions: pypyDefinitions}
 
 func pypyDefinitions() []*model.Language {
 	l := pythonDefinitions()[0]

@@ -64,7 +64,9 @@ func (r *competeReader) readSuite(root *yaml.Node) {
 	if kind == "Interactive" {
 		r.Needs = "interactor"
 	}
-	if len(r.faults) == 0 && (kind == "" || kind == "Batch" && fields["match"] == nil) {
+	lacksMatch := kind == "Batch" && fields["match"] == nil
+	isIncomplete := kind == "" || lacksMatch
+	if len(r.faults) == 0 && isIncomplete {
 		r.failf(root, "it lacks its type or its match; begin it with `type: Batch` and `match: Lines`")
 	}
 	set(&r.reader, &r.time, fields["timelimit"], "timelimit", parseSpacedDuration)
@@ -128,7 +130,8 @@ func (r *competeReader) readMatch(n *yaml.Node) (checker model.Checker) {
 
 func parseAllowedError(s string) (float64, error) {
 	number, err := parseNumber(s)
-	if err == nil && (number < 0 || math.IsNaN(number) || math.IsInf(number, 0)) {
+	isSize := number >= 0 && !math.IsInf(number, 0)
+	if err == nil && !isSize {
 		err = fmt.Errorf("%q is not an allowed error; write one like 1e-6", s)
 	}
 	return number, err
@@ -138,7 +141,8 @@ func parseAllowedError(s string) (float64, error) {
 func (r *competeReader) checkSameTerms(n *yaml.Node, fields map[string]*yaml.Node) {
 	limit := r.time
 	set(&r.reader, &limit, fields["timelimit"], "timelimit", parseSpacedDuration)
-	if limit != r.time || fields["match"] != nil && r.readMatch(fields["match"]) != r.checker {
+	hasOwnMatch := fields["match"] != nil && r.readMatch(fields["match"]) != r.checker
+	if limit != r.time || hasOwnMatch {
 		r.failf(n, "cases cannot have a timelimit or a match of their own; set it at the top of the file")
 	}
 }

@@ -60,7 +60,8 @@ func ReadCPH(dir archive.Dir, source string) (*Suite, error) {
 				answer = model.Text(test.Output)
 			}
 			key := [2]string{*test.Input, test.Output}
-			if !seen[key] && (answer != nil || strings.TrimSpace(*test.Input) != "") {
+			isBlank := answer == nil && strings.TrimSpace(*test.Input) == ""
+			if !seen[key] && !isBlank {
 				s.add(fmt.Sprintf("cph/%d", len(s.Cases)+1), model.Text(*test.Input), answer)
 			}
 			seen[key] = true

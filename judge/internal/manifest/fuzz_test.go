@@ -17,7 +17,7 @@ func outcome(t *testing.T, manifest string) string {
 	fsys := fstest.MapFS{FileName: {Data: []byte(manifest)}, "c/1.in": {}, "c/1.ans": {}, "a.py": {}, "check.cpp": {}}
 	m, err := Load(fsys, FileName, FileName)
 	if err != nil {
-		if fault, ok := errors.AsType[*model.Fault](err); !ok || fault.File == "" || fault.Cause == "" {
+		if fault, ok := errors.AsType[*model.Fault](err); !ok || fault.File == "" || fault.Reason() == "" {
 			t.Fatalf("the refusal has no place or no cause: %v", err)
 		}
 		return "refused"

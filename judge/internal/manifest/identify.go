@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -55,9 +54,9 @@ func (l *Languages) identify(s *model.Source, k model.Kind) error {
 			return err
 		}
 	case !info.Mode().IsRegular():
-		return errors.New("is not a file; name a source, or a folder of them")
+		return &model.CurableError{Cause: "is not a file", Cure: "name a source, or a folder of them"}
 	case s.Entry != "":
-		return errors.New("is not a folder, so it has no `entry`; remove that")
+		return &model.CurableError{Cause: "is not a folder, so it has no `entry`", Cure: "remove that"}
 	}
 	main := path.Join(s.Path, s.Entry)
 	if s.Language == nil {
@@ -69,11 +68,13 @@ func (l *Languages) identify(s *model.Source, k model.Kind) error {
 	}
 	switch language := s.Language; {
 	case language == nil:
-		return errors.New("is in no known language; name one with `language:` or --lang, or add one under `languages:`")
+		return &model.CurableError{
+			Cause: "is in no known language", Cure: "name one with `language:` or --lang, or add one under `languages:`", NeedsCommand: true,
+		}
 	case language.Prebuilt() && !isProgram():
-		return errors.New("is not a program for this system; build it, or begin it with a #! line")
+		return &model.CurableError{Cause: "is not a program for this system", Cure: "build it, or begin it with a #! line"}
 	}
-	return kind.Of(k).CheckLanguage(s.Language)
+	return kind.SourcesOf(k).CheckLanguage(s.Language)
 }
 
 func head(fsys fs.FS, name string, size int64) []byte {
@@ -94,7 +95,7 @@ func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 	}
 	if s.Entry != "" {
 		if !slices.Contains(files, path.Join(s.Path, s.Entry)) {
-			return fmt.Errorf("has no file %s; correct its `entry`", s.Entry)
+			return &model.CurableError{Cause: "has no file " + s.Entry, Cure: "correct its `entry`"}
 		}
 		return nil
 	}
@@ -102,15 +103,19 @@ func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 	language := s.Language
 	for _, name := range files {
 		if own := l.OfFile(name); own != nil && s.Language == nil {
-			if counts[own]++; counts[own] > counts[language] {
+			counts[own]++
+			if counts[own] > counts[language] {
 				language = own
 			}
 		}
 	}
 	sources := slices.DeleteFunc(files, func(name string) bool {
-		return language == nil || !slices.Contains(language.Extensions, path.Ext(name)) && l.OfFile(name) != language
+		if language == nil {
+			return true
+		}
+		return !slices.Contains(language.Extensions, path.Ext(name)) && l.OfFile(name) != language
 	})
-	start := kind.Of(k).StartPattern()
+	start := kind.SourcesOf(k).StartPattern()
 	starts := func(name string) bool { return regexp.MustCompile(start).Match(head(s.FS, name, model.MB)) }
 	isMain := func(name string) bool {
 		return strings.Trim(strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))), "_") == "main" &&
@@ -123,8 +128,10 @@ func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 		}
 	}
 	if len(sources) == 0 {
-		return errors.New("is a folder without sources; name a file, or the language")
+		return &model.CurableError{Cause: "is a folder without sources", Cure: "name a file, or the language"}
 	}
-	return fmt.Errorf("is a folder, and no one file in it starts the program; name that with `entry:`, or judge each file, as in %s",
-		path.Join(s.Path, "*"+path.Ext(sources[0])))
+	return &model.CurableError{
+		Cause: "is a folder, and no one file in it starts the program",
+		Cure:  "name that with `entry:`, or judge each file, as in " + path.Join(s.Path, "*"+path.Ext(sources[0])),
+	}
 }

@@ -98,7 +98,7 @@ func Inline(object []byte, languages *Languages, language *model.Language, defau
 // inField names the field of the first of some faults.
 func (r *inlineReader) inField(err error) error {
 	if fault, ok := errors.AsType[*model.Fault](err); ok && fault.Line < len(r.fields) {
-		return model.FieldErrorf(r.fields[fault.Line], "%s", fault.Cause)
+		return model.InField(r.fields[fault.Line], fault.Err)
 	}
 	return model.InField("problem", err)
 }

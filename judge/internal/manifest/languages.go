@@ -21,11 +21,12 @@ import (
 type Languages struct {
 	All         []*model.Language
 	byExtension map[string]*model.Language
-	replaceable []string // the names that makeWayFor may still remove
+	builtin     []*model.Language
 }
 
 func builtinLanguages() *Languages {
-	l := &Languages{All: language.Builtin(), byExtension: map[string]*model.Language{}, replaceable: language.Replaceable()}
+	l := &Languages{All: language.Builtin(), byExtension: map[string]*model.Language{}}
+	l.builtin = slices.Clone(l.All)
 	for _, language := range slices.Backward(l.All) {
 		for _, extension := range language.Extensions {
 			l.byExtension[extension] = language
@@ -52,18 +53,13 @@ func (l *Languages) Named(name string) (*model.Language, error) {
 	for _, language := range l.All {
 		names = append(names, language.Name)
 	}
-	return nil, fmt.Errorf("there is no language %q; %s", name, text.Suggest(name, names))
+	return nil, &model.CurableError{Cause: fmt.Sprintf("there is no language %q", name), Cure: text.Suggest(name, names)}
 }
 
 // Define changes the language of a name, or adds one. If base is not "", the language begins as a copy of that.
 func (l *Languages) Define(name, base string, change func(*model.Language)) error {
 	if name == "" {
 		return errors.New("it has no name; give it one")
-	}
-	var own model.Language
-	change(&own)
-	if base != name && (base != "" || len(own.Run) > 0) {
-		l.makeWayFor(name)
 	}
 	language := l.find(name)
 	if language == nil {
@@ -82,7 +78,7 @@ func (l *Languages) Define(name, base string, change func(*model.Language)) erro
 	change(language)
 	if !slices.Equal(language.Extensions, inherited) {
 		for _, extension := range language.Extensions {
-			l.claim(extension, language)
+			l.byExtension[extension] = language
 		}
 	}
 	if len(language.Run) == 0 {
@@ -103,9 +99,7 @@ func (p *parser) readLanguages(n *yaml.Node) {
 		before := len(p.faults)
 		fields := p.fields(entry.value, "language "+name,
 			"base", "program", "extensions", "compile", "flags", "run", "env", "time_factor", "memory_allowance", "out_of_memory", "hello")
-		if base := fields["base"]; base == nil && fields["run"] != nil || base != nil && base.Value != name {
-			p.Languages.makeWayFor(name)
-		}
+		p.Languages.dropShadowedLanguages(name, fields)
 		language := p.Languages.find(name)
 		if alias, err := p.Languages.Named(name); language == nil && err == nil && fields["run"] == nil && fields["base"] == nil {
 			language = alias
@@ -116,7 +110,8 @@ func (p *parser) readLanguages(n *yaml.Node) {
 			p.Languages.All = append(p.Languages.All, language)
 		}
 		var base *model.Language
-		if set(&p.reader, &base, fields["base"], "base", p.Languages.Named); base != nil {
+		set(&p.reader, &base, fields["base"], "base", p.Languages.Named)
+		if base != nil {
 			*language = *base
 		}
 		language.Name = name
@@ -155,7 +150,7 @@ func (p *parser) readLanguage(language *model.Language, fields map[string]*yaml.
 		for _, extension := range p.readTexts(fields["extensions"], "an extension") {
 			extension = "." + strings.TrimLeft(extension, "*.")
 			language.Extensions = append(language.Extensions, extension)
-			p.Languages.claim(extension, language)
+			p.Languages.byExtension[extension] = language
 		}
 	}
 	if fields["out_of_memory"] != nil {

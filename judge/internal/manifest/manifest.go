@@ -4,7 +4,6 @@ package manifest
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -62,10 +61,10 @@ func (p *Problem) WithCases() (*model.Problem, error) {
 		return &loaded, nil
 	}
 	var err error
-	loaded.Cases, err = archive.Load(p.fsys, kind.Of(p.Kind), p.sources)
+	loaded.Cases, err = archive.Load(p.fsys, kind.CasesOf(p.Kind), p.sources)
 	if err == nil && p.savedIn != "" {
 		var saved []model.Case
-		saved, err = archive.Load(p.savedIn, kind.Of(p.Kind), p.savedSources())
+		saved, err = archive.Load(p.savedIn, kind.CasesOf(p.Kind), p.savedSources())
 		loaded.Cases = append(loaded.Cases, saved...)
 	}
 	if err == nil && len(p.sources) > 0 {
@@ -152,14 +151,7 @@ func (p *parser) readLimits(limits *model.Limits, n *yaml.Node) {
 	set(&p.reader, &limits.Output, fields["output"], "output", model.ParseSize)
 	set(&p.reader, &limits.Source, fields["source"], "source", model.ParseSize)
 	set(&p.reader, &limits.Processes, fields["processes"], "processes", func(s string) (int, error) {
-		count, err := strconv.Atoi(s)
-		if err != nil || count < 1 || count > model.MostProcesses {
-			return 0, fmt.Errorf("%q is not a number of processes; use 1 to %d, the solution itself included", s, model.MostProcesses)
-		}
-		return count, nil
+		count, _ := strconv.Atoi(s)
+		return count, model.CheckProcesses(count)
 	})
-	if limits.Wall != 0 && limits.Wall < limits.Time {
-		p.failf(n, "the wall limit (%s) is below the time limit (%s); set a higher `wall` here",
-			model.FormatDuration(limits.Wall), model.FormatDuration(limits.Time))
-	}
 }

@@ -147,7 +147,7 @@ func set[T any](r *reader, into *T, n *yaml.Node, what string, parse func(string
 		return
 	}
 	if value, err := parse(written); err != nil {
-		r.failf(n, "%s: %v", what, err)
+		r.faults = append(r.faults, &model.Fault{File: r.file, Line: n.Line, Key: what, Err: err})
 	} else {
 		*into = value
 	}
@@ -171,6 +171,14 @@ func parseNumber(s string) (float64, error) {
 		return 0, fmt.Errorf("%q is not a number; write it like 1.5 or 1e-6", s)
 	}
 	return number, nil
+}
+
+func parseCount(s string) (int, error) {
+	count, err := strconv.Atoi(s)
+	if err != nil || count < 1 {
+		return 0, fmt.Errorf("%q is not a count; use a whole number from 1", s)
+	}
+	return count, nil
 }
 
 // oneOf makes a parser for a few fixed words.

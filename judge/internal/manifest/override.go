@@ -1,11 +1,9 @@
 package manifest
 
 import (
-	"errors"
+	"cmp"
 	"slices"
 	"strings"
-
-	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -18,78 +16,83 @@ type Override struct {
 	Checker, Interactor string
 }
 
-// CheckerModes are the built-in checkers that need no further keys.
-var CheckerModes = []string{string(model.Tokens), string(model.Lines), string(model.Exact), ignoreCase, anyOrder}
-
-// Overridden returns a copy of a problem with an override, which is read by the rules of a manifest.
-// locate turns the path of a program into one from the folder of in.
-func (p *Problem) Overridden(o Override, in *Manifest, locate func(string) string) (*Problem, error) {
+// Overridden returns a copy of a problem with an override. locate finds a program by the path that the user gave.
+func (p *Problem) Overridden(o Override, locate func(string) (model.Source, error)) (*Problem, error) {
 	changed := *p
-	var faults []error
-	read := func(flag, value string, apply func(*parser)) {
-		r := &parser{reader: reader{file: "--" + flag}, Manifest: in}
-		switch {
-		case value == "":
-		case p.Kind.Name == model.TestKind:
-			r.failf(scalarNode(""), "%s is judged by its tests; leave the flag out", p.Name)
-		default:
-			apply(r)
+	steps := []struct {
+		flag, value string
+		apply       func(*model.Problem, func(string) (model.Source, error)) error
+	}{{"checker", o.Checker, o.setChecker}, {"tolerance", o.Tolerance, o.setTolerance}, {"interactor", o.Interactor, o.setInteractor}}
+	for _, step := range steps {
+		if step.value == "" {
+			continue
 		}
-		faults = append(faults, r.faults...)
+		if p.Kind.Name == model.TestKind {
+			return nil, model.Faultf("--"+step.flag, 0, "%s is judged by its tests; leave the flag out", p.Name)
+		}
+		if err := cmp.Or(step.apply(&changed.Problem, locate), model.Complete(&changed.Problem)); err != nil {
+			return nil, model.Faultf("--"+step.flag, 0, "%w", model.Flatten(err)[0])
+		}
 	}
-	read("checker", o.Checker, func(r *parser) {
-		changed.CustomChecker = nil
-		changed.Checker = model.Checker{Compare: model.Tokens}
-		if p.Kind.Name == model.ClassKind {
-			changed.Checker = p.Checker
-		}
-		if slices.Contains(CheckerModes, o.Checker) {
-			r.readChecker(&changed, scalarNode(o.Checker))
-		} else {
-			r.readChecker(&changed, juryNode(o.Checker, locate))
-			changed.ChecksAlone = true
-		}
-	})
-	read("tolerance", o.Tolerance, func(r *parser) {
-		if changed.CustomChecker != nil && o.Checker != "" {
-			r.failf(scalarNode(""), "a tolerance means nothing to a custom checker; leave one of the two out")
-		} else if o.Checker == "" {
-			changed.CustomChecker = nil
-			changed.Checker.Compare = model.Tokens
-		}
-		changed.Checker.AbsoluteTolerance = 0
-		changed.Checker.RelativeTolerance = 0
-		r.readChecker(&changed, mappingNode("tolerance", o.Tolerance))
-	})
-	read("interactor", o.Interactor, func(r *parser) {
-		fields := map[string]*yaml.Node{"interactor": juryNode(o.Interactor, locate)}
-		if o.Checker+o.Tolerance != "" {
-			fields["checker"] = scalarNode("")
-		}
-		if p.Kind.Name == model.ClassKind {
-			fields["signature"] = scalarNode("")
-		}
-		changed.Files = model.Files{}
-		r.readProcedure(&changed, fields)
-	})
 	changed.sources = slices.Clone(p.sources)
 	for i := range changed.sources {
 		changed.sources[i].AnswerOptional = changed.CustomChecker != nil || changed.Interactor != nil
 	}
-	return &changed, errors.Join(faults...)
+	return &changed, nil
 }
 
-func juryNode(program string, locate func(string) string) *yaml.Node {
+func (o Override) setChecker(p *model.Problem, locate func(string) (model.Source, error)) (err error) {
+	isMode := slices.Contains(CheckerModes, o.Checker)
+	p.CustomChecker = nil
+	// A mode adds to the rules by which a class problem's values are compared.
+	if p.Kind.Name != model.ClassKind || !isMode {
+		clearComparison(p)
+	}
+	if isMode {
+		applyMode(&p.Checker, o.Checker)
+		return nil
+	}
+	p.ChecksAlone = true
+	p.CustomChecker, err = juryOf(o.Checker, locate)
+	return err
+}
+
+func (o Override) setTolerance(p *model.Problem, _ func(string) (model.Source, error)) (err error) {
+	if o.Checker == "" {
+		p.CustomChecker = nil
+		p.Checker.Compare = model.Tokens
+	}
+	p.ExactNumbers = true
+	p.Checker.AbsoluteTolerance = 0
+	p.Checker.RelativeTolerance = 0
+	p.Checker.Tolerance, err = parseTolerance(o.Tolerance)
+	return err
+}
+
+func (o Override) setInteractor(p *model.Problem, locate func(string) (model.Source, error)) (err error) {
+	p.Files = model.Files{}
+	if p.Interactor, err = juryOf(o.Interactor, locate); err != nil || o.Checker+o.Tolerance != "" {
+		return err
+	}
+	// The problem's own checker stays only where it can follow the interactor.
+	clearComparison(p)
+	if p.Interactor.Convention != model.Testlib {
+		p.CustomChecker = nil
+	}
+	return nil
+}
+
+func clearComparison(p *model.Problem) {
+	p.Checker = model.Checker{}
+	p.ExactNumbers = false
+}
+
+func juryOf(program string, locate func(string) (model.Source, error)) (*model.Jury, error) {
 	convention, file, _ := strings.Cut(program, ":")
 	if !slices.Contains(conventions, model.Convention(convention)) {
 		convention = string(model.Testlib)
 		file = program
 	}
-	return mappingNode(convention, locate(file))
-}
-
-func scalarNode(value string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: value} }
-
-func mappingNode(key, value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{scalarNode(key), scalarNode(value)}}
+	source, err := locate(file)
+	return &model.Jury{JuryInfo: model.JuryInfo{Convention: model.Convention(convention), Name: source.Name}, Source: source}, err
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/harness"
-	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -53,12 +52,16 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	p.readChecker(problem, fields["checker"])
 	p.readProcedure(problem, fields)
 	p.readScoring(problem, fields["groups"], fields["objective"])
-	p.readOrder(problem, fields["order"])
+	set(&p.reader, &problem.Order, fields["order"], "order", oneOf(model.TotalOrder, model.RelativeOrder))
 	p.readTools(problem, fields)
+	if len(p.faults) == before {
+		p.complete(problem, n)
+	}
 	for _, item := range p.items(fields["cases"]) {
 		p.readCases(problem, item)
 	}
-	if cmp.Or(fields["signature"], fields["prelude"]) != nil && problem.Kind.Name != model.ClassKind || fields["tests"] != nil {
+	lacksSignature := cmp.Or(fields["signature"], fields["prelude"]) != nil && problem.Kind.Name != model.ClassKind
+	if lacksSignature || fields["tests"] != nil {
 		problem.sources = nil // nothing true can be said of them
 	}
 	listed := map[string]listing{}
@@ -91,14 +94,8 @@ func (p *parser) readSignature(problem *Problem, key *yaml.Node, fields map[stri
 	set(&p.reader, &parsed, signature, "signature", func(s string) (*model.Signature, error) { return harness.ParseSignature(name, s) })
 	if parsed != nil {
 		problem.Kind = model.ClassOf(parsed)
-		problem.Checker.Tolerance = prelude.Tolerance()
-	} else if signature != nil {
-		return
 	}
 	problem.Kind.Prelude = prelude
-	if err := kind.CheckPrelude(problem.Kind); err != nil {
-		p.failf(cmp.Or(fields["prelude"], signature), "%v", err)
-	}
 }
 
 // expand returns the files that a path or a glob names, and reports an error if there are none.
@@ -166,8 +163,10 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 			record[key] = p.value(fields[key])
 		}
 	}
-	switch where := fields["path"]; {
-	case fields["seeds"] != nil && (where != nil || len(record) > 0):
+	where := fields["path"]
+	isWrittenOut := where != nil || len(record) > 0
+	switch {
+	case fields["seeds"] != nil && isWrittenOut:
 		p.failf(n, "this entry has both seeds and other cases; make it two entries")
 		return
 	case fields["seeds"] != nil:

@@ -4,14 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A membership puts the cases that a pattern matches in a group.
@@ -33,22 +30,21 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 	if groups == nil && objective == nil {
 		return
 	}
-	scoring := &model.Scoring{Objective: model.Maximize}
+	scoring := &model.Scoring{}
 	problem.Scoring = scoring
 	set(&p.reader, &scoring.Objective, objective, "objective", oneOf(model.Maximize, model.Minimize))
 	if groups == nil {
-		scoring.Groups = []model.Group{{Rule: model.Sum}}
 		return
 	}
 	if groups.Kind == yaml.MappingNode && len(groups.Content) == 0 {
 		p.failf(groups, "there are no groups; list some, or remove the key")
 	}
-	var earlier []string
 	for _, entry := range p.pairs(groups, "groups") {
-		group := model.Group{Name: entry.key.Value, Rule: model.Sum}
+		group := model.Group{Name: entry.key.Value}
 		before := len(p.faults)
 		fields := p.fields(entry.value, "group "+group.Name, "cases", "points", "rule", "needs")
-		if group.Name == "" || len(p.items(fields["cases"])) == 0 && len(p.faults) == before {
+		lacksCases := len(p.items(fields["cases"])) == 0 && len(p.faults) == before
+		if group.Name == "" || lacksCases {
 			p.failf(entry.key, "a group needs a name and `cases`, which are globs of case names")
 		}
 		for _, item := range p.items(fields["cases"]) {
@@ -58,35 +54,11 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 		}
 		set(&p.reader, &group.Points, fields["points"], "points", func(s string) (*float64, error) {
 			points, err := parseScore(s)
-			group.Rule = model.AllOrNothing
-			if err == nil && points < 0 {
-				err = errors.New("a group cannot be worth less than 0")
-			}
 			return &points, err
 		})
 		set(&p.reader, &group.Rule, fields["rule"], "rule", oneOf(model.AllOrNothing, model.Sum, model.Min))
-		if group.Rule == model.AllOrNothing && fields["points"] == nil {
-			p.failf(entry.key, "group %s is all or nothing, but has no `points`; add them", group.Name)
-		} else if group.Rule == model.AllOrNothing && scoring.Objective == model.Minimize && group.Points != nil && *group.Points > 0 {
-			p.failf(entry.key, "group %s is all or nothing, and nothing would be the best score to minimise; say `rule: sum`", group.Name)
-		}
-		for _, need := range p.readTexts(fields["needs"], "a group's name") {
-			group.Needs = append(group.Needs, need)
-			if len(earlier) == 0 {
-				p.failf(fields["needs"], "%s needs %q, but no group comes before it; list that one first", group.Name, need)
-			} else if !slices.Contains(earlier, need) {
-				p.failf(fields["needs"], "%s needs %q, which is not an earlier group; %s", group.Name, need, text.Suggest(need, earlier))
-			}
-		}
+		group.Needs = p.readTexts(fields["needs"], "a group's name")
 		scoring.Groups = append(scoring.Groups, group)
-		earlier = append(earlier, group.Name)
-	}
-}
-
-func (p *parser) readOrder(problem *Problem, n *yaml.Node) {
-	set(&p.reader, &problem.Order, n, "order", oneOf(model.TotalOrder, model.RelativeOrder))
-	if n != nil && problem.Scoring == nil {
-		p.failf(n, "the problem has no score to order by; give it an `objective`, or remove `order`")
 	}
 }
 
@@ -101,7 +73,7 @@ func (p *Problem) assignGroups(loaded *model.Problem) error {
 		matched := false
 		for i := range cases {
 			c := &cases[i]
-			if matches, _ := doublestar.Match(m.pattern, c.Name); !matches && m.pattern != c.Name {
+			if !model.MatchesCase(m.pattern, c.Name) {
 				continue
 			}
 			matched = true
@@ -117,14 +89,7 @@ func (p *Problem) assignGroups(loaded *model.Problem) error {
 				model.Faultf(m.file, m.line, "no case matches %q; a pattern matches a whole name, such as %q", m.pattern, cases[0].Name))
 		}
 	}
-	sizes := map[string]int{}
-	for _, c := range cases {
-		sizes[c.Group]++
-	}
-	loaded.Scoring = &model.Scoring{Objective: p.Scoring.Objective, Groups: slices.Clone(p.Scoring.Groups)}
-	for i, group := range loaded.Scoring.Groups {
-		loaded.Scoring.Groups[i].Size = sizes[group.Name]
-	}
+	model.SizeGroups(loaded)
 	return errors.Join(faults...)
 }
 

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -52,13 +51,7 @@ func (p *parser) readSeeds(problem *Problem, fields map[string]*yaml.Node) []mod
 	var seeds seedRange
 	set(&p.reader, &seeds, n, "seeds", parseSeeds)
 	size := model.DefaultSize
-	set(&p.reader, &size, fields["size"], "size", func(s string) (int, error) {
-		size, err := strconv.Atoi(s)
-		if err != nil || size < 1 {
-			return 0, errors.New("it must be a whole number from 1 up")
-		}
-		return size, nil
-	})
+	set(&p.reader, &size, fields["size"], "size", parseCount)
 	if len(p.faults) > before {
 		return nil
 	}

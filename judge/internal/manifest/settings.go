@@ -93,7 +93,10 @@ func HasOnlySettings(fsys fs.FS, name string) bool {
 }
 
 func isEmpty(n *yaml.Node) bool {
-	return n == nil || isNull(n) || n.Kind == yaml.MappingNode && len(n.Content) == 0
+	if n == nil || isNull(n) {
+		return true
+	}
+	return n.Kind == yaml.MappingNode && len(n.Content) == 0
 }
 
 // readSettings reads all that is not a problem. It returns the top-level keys, or nil if the version is unknown.
@@ -109,12 +112,14 @@ func (p *parser) readSettings(root *yaml.Node) map[string]*yaml.Node {
 	}
 	fields := p.fields(root, "the manifest", slices.Concat([]string{"version"}, settingKeys, []string{"problems", "removed"})...)
 	p.readLimits(&p.limits, fields["limits"])
+	p.failInFields(root, model.CompleteLimits(&p.limits))
 	p.readLanguages(fields["languages"])
 	p.readInclude(fields["include"])
 	p.readTemplates(fields["templates"])
 	p.readGrants(fields["sandbox"])
 	var missing string
-	if set(&p.reader, &missing, fields["missing_toolchain"], "missing_toolchain", oneOf("error", "skip")); missing != "" {
+	set(&p.reader, &missing, fields["missing_toolchain"], "missing_toolchain", oneOf("error", "skip"))
+	if missing != "" {
 		p.optional = missing == "skip"
 	}
 	for _, key := range settingKeys {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // ApplySidecar lays the terms in a file such as a.problem.yaml over those of a loose solution's problem.
@@ -26,8 +27,14 @@ func (m *Manifest) ApplySidecar(problem *Problem, dir archive.Dir, name string) 
 	var title string
 	set(&p.reader, &title, fields["title"], "title", parseText)
 	p.readLimits(&problem.Limits, fields["limits"])
+	if fields["interactor"] != nil {
+		problem.Checker = model.Checker{} // That of another tool's file no longer applies.
+	}
 	p.readChecker(problem, fields["checker"])
 	p.readProcedure(problem, fields)
+	if len(p.faults) == 0 {
+		p.complete(problem, root)
+	}
 	if problem.hasJury {
 		for i := range problem.sources {
 			problem.sources[i].AnswerOptional = true

@@ -50,7 +50,9 @@ func (p *parser) readSolutions(problem *Problem, n *yaml.Node, listed map[string
 			solution.FileName = text.Valid(file)
 		}
 		first, repeated := listed[name]
-		if fields["language"] != nil && common.Language == nil || repeated && here.byGlob && !first.byGlob {
+		hasBadLanguage := fields["language"] != nil && common.Language == nil
+		isOutranked := repeated && here.byGlob && !first.byGlob
+		if hasBadLanguage || isOutranked {
 			continue
 		}
 		switch err := problem.Complete(&solution.Source); {

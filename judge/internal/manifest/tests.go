@@ -12,18 +12,10 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// notWithTests lists the keys that mean nothing to a test program.
-var notWithTests = []string{
-	"signature", "cases", "checker", "interactor", "passes", "files", "groups", "objective", "generator", "validator", "reference",
-}
-
 // readTests reads the source that a problem puts before and after its solutions.
 func (p *parser) readTests(problem *Problem, fields map[string]*yaml.Node) {
 	k := &problem.Kind
 	if n := fields["prefix"]; n != nil {
-		if fields["signature"] != nil {
-			p.failf(n, "a class problem cannot have `prefix`; remove that, or the signature")
-		}
 		if name, prefix, written := p.readOwnSource(n, "the prefix"); written != nil {
 			k.PrefixName = name
 			k.Prefix = prefix
@@ -34,10 +26,8 @@ func (p *parser) readTests(problem *Problem, fields map[string]*yaml.Node) {
 	if n == nil {
 		return
 	}
-	for _, key := range notWithTests {
-		if fields[key] != nil {
-			p.failf(fields[key], "a test program cannot have `%s`; remove that, or `tests`", key)
-		}
+	if fields["cases"] != nil {
+		p.failf(fields["cases"], "a test program cannot have `cases`; remove that, or `tests`")
 	}
 	name, tests, written := p.readOwnSource(n, "the tests")
 	if written == nil {
@@ -47,8 +37,9 @@ func (p *parser) readTests(problem *Problem, fields map[string]*yaml.Node) {
 	if k.PrefixName != "" && !language.CanJoin(*k, written) {
 		p.failf(fields["prefix"], "the prefix is in %s, but the tests are in %s; write both in one language", k.Syntax, syntax)
 	}
-	*k = model.Kind{Name: model.TestKind, Syntax: syntax, Prefix: k.Prefix, PrefixName: k.PrefixName, Tests: tests, TestsName: name}
-	if err := kind.CheckTests(*k); err != nil {
+	k.Syntax = syntax
+	k.TestsName = name
+	if err := kind.AddTests(k, tests); err != nil {
 		p.failf(n, "%s: %v", name, err)
 	}
 }

@@ -51,7 +51,10 @@ func (m *Map[K, V]) Current(key K, outdated func(V) bool, find func() (V, error)
 		entry, known := m.entry(key, find)
 		value, err := entry.get()
 		cancelled := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
-		if !known || tries > 0 && !cancelled || err == nil && !outdated(value) {
+		isFresh := !known
+		wasRetried := tries > 0 && !cancelled
+		isCurrent := known && !wasRetried && err == nil && !outdated(value)
+		if isFresh || wasRetried || isCurrent {
 			return value, err
 		}
 		m.drop(key, entry)

@@ -54,6 +54,7 @@ type (
 	Range       = result.Range
 	GroupResult = result.GroupResult
 	Verdict     = result.Verdict
+	Reason      = result.Reason
 )
 
 // These are the constants of package result.
@@ -100,13 +101,18 @@ const (
 	Points = result.Points
 	Share  = result.Share
 
-	AC   = result.AC
-	WA   = result.WA
-	TLE  = result.TLE
-	MLE  = result.MLE
-	OLE  = result.OLE
-	RE   = result.RE
-	CE   = result.CE
-	JE   = result.JE
-	SKIP = result.SKIP
+	Interrupted    = result.Interrupted
+	NoAnswers      = result.NoAnswers
+	InOtherShards  = result.InOtherShards
+	DoesNotCompile = result.DoesNotCompile
+	CompileTimeout = result.CompileTimeout
+	AC             = result.AC
+	WA             = result.WA
+	TLE            = result.TLE
+	MLE            = result.MLE
+	OLE            = result.OLE
+	RE             = result.RE
+	CE             = result.CE
+	JE             = result.JE
+	SKIP           = result.SKIP
 )

@@ -25,11 +25,13 @@ func Unexpected(r *Result, v Verdict) bool {
 }
 
 func stopsAtFailure(rule StopRule, r *Result, v Verdict) bool {
-	return (rule == StopAfterFailure || rule == stopAfterFailureOnly) && Unexpected(r, v)
+	stops := rule == StopAfterFailure || rule == stopAfterFailureOnly
+	return stops && Unexpected(r, v)
 }
 
 func countsAsTimeout(rule StopRule, v Verdict) bool {
-	return (rule == StopAfterTimeouts || rule == StopAfterFailure) && v == TLE
+	counts := rule == StopAfterTimeouts || rule == StopAfterFailure
+	return counts && v == TLE
 }
 
 // MayStop reports whether a case with verdict v can cause r's later cases to be skipped.
@@ -86,17 +88,19 @@ func Decide(r *Result, rule StopRule, subset bool) {
 		}
 		expected := slices.Contains(r.Expect, c.Verdict)
 		shown = shown || expected
-		permitted = permitted && (expected || c.Verdict == AC || slices.Contains(r.Permit, c.Verdict)) && !c.Unstable
+		isAllowed := expected || c.Verdict == AC || slices.Contains(r.Permit, c.Verdict)
+		permitted = permitted && isAllowed && !c.Unstable
 	}
 	if !complete && r.Verdict == AC {
 		r.Verdict = SKIP
 	}
 	// A source that was expected not to compile has missed its expectation, whichever cases were selected.
 	mustNotCompile := slices.Equal(r.Expect, []Verdict{CE})
-	r.AsExpected = complete && permitted && (shown || subset) && !mustNotCompile
+	isShown := shown || subset
+	r.AsExpected = complete && permitted && isShown && !mustNotCompile
 	if unanswered > 0 && unanswered == len(r.Cases) {
 		r.Verdict = SKIP
-		r.Message = NoAnswers
+		GiveReason(r, NoAnswers)
 		r.AsExpected = true
 	}
 }
@@ -116,7 +120,7 @@ func LacksOnlyAnswers(report *Report) bool {
 // Settle calls Decide, and then Score if the problem is scored. groupOf names the group of a case.
 func Settle(r *Result, rule StopRule, scoring *Scoring, subset bool, groupOf func(index int) string) {
 	Decide(r, StopOn(rule, scoring), subset)
-	if scoring != nil && r.Message != Interrupted {
+	if scoring != nil && r.Reason != Interrupted {
 		Score(r, scoring, subset, groupOf)
 	}
 }
@@ -167,11 +171,10 @@ func Conclude(report *Report) int {
 	return status
 }
 
-// Interrupted is the message of a Result that was not finished when the run was interrupted.
-const Interrupted = "interrupted"
-
-// NoAnswers is the message of a Result whose cases all ran, and all lack an answer.
-const NoAnswers = "no input has an answer"
-
-// DoesNotCompile is the message of a CE that the compiler's output explains.
-const DoesNotCompile = "it does not compile"
+// GiveReason sets a result's reason, and the message that says it.
+func GiveReason(r *Result, reason Reason) {
+	r.Reason = reason
+	r.Message = map[Reason]string{
+		Interrupted: "interrupted", NoAnswers: "no input has an answer", InOtherShards: "its cases are in other shards",
+	}[reason]
+}

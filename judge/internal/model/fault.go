@@ -1,17 +1,49 @@
 package model
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
 
 // A Fault is a mistake in one of the user's files.
 type Fault struct {
-	File  string
-	Line  int // 0 if the whole file is meant
-	Cause string
+	File string
+	Line int    // 0 if the whole file is meant
+	Key  string // whose value is wrong, or ""
+	Err  error
 	// Lacks is the path of the missing answer, if File is an input without one.
 	Lacks string
 }
 
-func (f *Fault) Error() string { return Place(f.File, f.Line) + ": " + f.Cause }
+func (f *Fault) Error() string { return Place(f.File, f.Line) + ": " + f.Reason() }
+
+func (f *Fault) Unwrap() error { return f.Err }
+
+// Reason is the text without the file and the line.
+func (f *Fault) Reason() string {
+	if f.Key == "" {
+		return f.Err.Error()
+	}
+	return f.Key + ": " + f.Err.Error()
+}
+
+// A CurableError keeps its cure apart from its cause, for callers to whom that cure does not apply.
+type CurableError struct {
+	Cause, Cure string
+	// NeedsCommand says that only a user of the command line can follow the cure.
+	NeedsCommand bool
+}
+
+func (e *CurableError) Error() string { return e.Cause + "; " + e.Cure }
+
+// WithoutCure is the text of an error, without the cure of any CurableError that it ends in.
+func WithoutCure(err error) string {
+	if curable, ok := errors.AsType[*CurableError](err); ok {
+		return strings.TrimSuffix(err.Error(), "; "+curable.Cure)
+	}
+	return err.Error()
+}
 
 // Place writes a position the way compilers do.
 func Place(file string, line int) string {
@@ -23,7 +55,7 @@ func Place(file string, line int) string {
 
 // Faultf makes a Fault. By convention the text is "cause; cure".
 func Faultf(file string, line int, format string, args ...any) error {
-	return &Fault{File: file, Line: line, Cause: fmt.Sprintf(format, args...)}
+	return &Fault{File: file, Line: line, Err: fmt.Errorf(format, args...)}
 }
 
 // A FieldError is a mistake in one field of some options. Its text does not name the

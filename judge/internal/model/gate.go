@@ -60,7 +60,8 @@ func NewFailures(g *Gate, r *Result) map[string]bool {
 	}
 	failures := map[string]bool{}
 	for _, c := range r.Cases {
-		if named[c.Name] && (Failed(c.Verdict) || c.Unstable) {
+		fails := Failed(c.Verdict) || c.Unstable
+		if named[c.Name] && fails {
 			failures[c.Name] = true
 		}
 	}
@@ -69,5 +70,5 @@ func NewFailures(g *Gate, r *Result) map[string]bool {
 
 // KnownFailure reports whether a result missed its expectation, but no worse than in the baseline.
 func KnownFailure(report *Report, r *Result) bool {
-	return report.Gate != nil && !r.AsExpected && !HasJudgeError(r) && r.Message != Interrupted && !FailsRun(report, r)
+	return report.Gate != nil && !r.AsExpected && !HasJudgeError(r) && r.Reason != Interrupted && !FailsRun(report, r)
 }

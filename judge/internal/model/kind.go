@@ -51,12 +51,15 @@ func (p Prelude) DefaultClass(problem string) string {
 	return problem
 }
 
-// Tolerance is the default for a class problem's doubles: LeetCode's, or else TopCoder's.
-func (p Prelude) Tolerance() float64 {
-	if p != "" {
+// tolerance is the default for a class problem's doubles: LeetCode's, or else TopCoder's.
+func (k Kind) tolerance() float64 {
+	switch {
+	case k.Name != ClassKind:
+		return 0
+	case k.Prelude != "":
 		return 1e-5
 	}
-	return ClassTolerance
+	return 1e-9
 }
 
 // A KindName tells the kinds of problem apart.

@@ -17,6 +17,7 @@ type Problem struct {
 	Kind          Kind
 	Limits        Limits
 	Checker       Checker
+	ExactNumbers  bool  // the Checker was given a tolerance, so one of 0 does not mean the default
 	CustomChecker *Jury // in place of Checker
 	ChecksAlone   bool  // in a trial without a reference, the CustomChecker is run with an empty answer
 	Interactor    *Jury

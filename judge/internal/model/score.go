@@ -13,6 +13,12 @@ func atMost(a, b float64) bool {
 	return a <= b+min(1e-6*max(1, math.Abs(b)), 0.01*max(math.Abs(a), math.Abs(b)))
 }
 
+func isWithin(score float64, r Range) bool {
+	reachesLeast := r.Least == nil || atMost(*r.Least, score)
+	staysUnderMost := r.Most == nil || atMost(score, *r.Most)
+	return reachesLeast && staysUnderMost
+}
+
 // FullScore is the most that can be earned, if every group has a bound.
 func FullScore(s *Scoring) (total float64, bounded bool) {
 	for _, g := range s.Groups {
@@ -64,8 +70,7 @@ func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
 	full, bounded := FullScore(s)
 	switch want := r.ExpectScore; {
 	case want != nil:
-		r.AsExpected = r.AsExpected && r.Score != nil &&
-			(want.Least == nil || atMost(*want.Least, total)) && (want.Most == nil || atMost(total, *want.Most))
+		r.AsExpected = r.AsExpected && r.Score != nil && isWithin(total, *want)
 	case bounded && s.Objective == Maximize && slices.Equal(r.Expect, []Verdict{AC}) && len(r.Permit) == 0:
 		r.AsExpected = r.AsExpected && atMost(full, total)
 	}
@@ -132,13 +137,14 @@ func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
 	least := math.Inf(1)
 	for _, c := range cases {
 		earned := 0.0
+		isOutOfRange := c.Mark.Value < 0 || !atMost(c.Mark.Value, worth)
 		switch {
 		case c.Verdict != AC:
 		case c.Mark.Unit == "" && g.Points == nil && objective == Minimize:
 			c.Verdict = JE
 			c.Message = "the checker gave no score, which a problem that minimises needs for every case"
 		// A group that is worth nothing, such as the samples, takes any mark.
-		case c.Mark.Unit == Points && g.Points != nil && worth > 0 && (c.Mark.Value < 0 || !atMost(c.Mark.Value, worth)):
+		case c.Mark.Unit == Points && g.Points != nil && worth > 0 && isOutOfRange:
 			c.Verdict = JE
 			c.Message = fmt.Sprintf("the checker gave %g points to a case that is worth %g; see the group's points and rule, and full_score",
 				c.Mark.Value, worth)

@@ -57,9 +57,6 @@ func OwnCases(report *Report) map[string][]CaseInfo {
 	return own
 }
 
-// InOtherShards is the message of a Result whose problem has no case in the shard.
-const InOtherShards = "its cases are in other shards"
-
 // CasePattern returns a glob pattern for the case of this name. A NUL, which no command-line argument can hold,
 // becomes a wildcard.
 func CasePattern(name string) string {

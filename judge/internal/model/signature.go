@@ -76,7 +76,9 @@ func (t Type) Elem() Type {
 func (t Type) IsList() bool { return t.Depth > 0 && t.Lists>>(t.Depth-1)&1 == 1 }
 
 // IsNode reports whether a value is one linked list or one tree.
-func (t Type) IsNode() bool { return t.Depth == 0 && (t.Scalar == ListNode || t.Scalar == TreeNode) }
+func (t Type) IsNode() bool {
+	return t.Depth == 0 && slices.Contains([]Scalar{ListNode, TreeNode}, t.Scalar)
+}
 
 // IsSequence reports whether a value is written as a list of items.
 func (t Type) IsSequence() bool { return t.Depth > 0 || t.IsNode() }

@@ -47,3 +47,14 @@ type Search struct {
 	Shrinking  time.Duration
 	Notes      []string
 }
+
+// Status is the exit status for a trial.
+func (t *Trial) Status() int {
+	switch {
+	case t.Fault != "" && t.Invalid == "":
+		return StatusError
+	case t.Result.Verdict != AC:
+		return StatusFailed
+	}
+	return StatusOK
+}

@@ -143,7 +143,9 @@ func RoundScore(score float64) float64 {
 // FormatScore writes a rounded score. As in JSON, only a very small or very large one has an exponent.
 func FormatScore(score float64) string {
 	score = RoundScore(score)
-	if size := math.Abs(score); size != 0 && size < 1e-6 || size >= 1e21 {
+	size := math.Abs(score)
+	isTiny := size != 0 && size < 1e-6
+	if isTiny || size >= 1e21 {
 		return strings.Replace(strconv.FormatFloat(score, 'e', -1, 64), "e-0", "e-", 1)
 	}
 	return strconv.FormatFloat(score, 'f', -1, 64)
@@ -158,4 +160,9 @@ func ParseGrowth(s string) (*float64, error) {
 		return nil, fmt.Errorf("%q is not a percentage; write it like 20%%", s)
 	}
 	return &share, nil
+}
+
+// FormatTolerance writes a tolerance as statements do: 1e-6.
+func FormatTolerance(tolerance float64) string {
+	return strings.Replace(strconv.FormatFloat(tolerance, 'e', -1, 64), "e-0", "e-", 1)
 }

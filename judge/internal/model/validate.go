@@ -2,14 +2,14 @@ package model
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 	"time"
-)
 
-// ClassTolerance is TopCoder's, and the default for a class problem's doubles.
-const ClassTolerance = 1e-9
+	"github.com/gavel/gavel/judge/internal/text"
+)
 
 // MostPasses bounds Problem.Passes.
 const MostPasses = 1000
@@ -19,160 +19,187 @@ func HasTolerance(c Checker) bool {
 	return c.Tolerance != 0 || c.AbsoluteTolerance != 0 || c.RelativeTolerance != 0
 }
 
-// Validate returns a *FieldError for the first fault in a problem that was not read from a manifest. A manifest is
-// checked by the same rules while it is read, so that its errors can name a line.
-func Validate(p *Problem) error {
-	return cmp.Or(
-		ValidateLimits(p.Limits),
+// Complete gives a problem its defaults, and holds it to the one set of rules, wherever it came from. It leaves the cases
+// to CompleteCases, since a manifest reads those later. Its error joins a *FieldError for each part that is at fault.
+func Complete(p *Problem) error {
+	p.Checker.Compare = cmp.Or(p.Checker.Compare, Tokens)
+	p.Checker.IgnoreCase = p.Checker.IgnoreCase || p.Checker.ASCIICase
+	if !HasTolerance(p.Checker) && !p.ExactNumbers {
+		p.Checker.Tolerance = p.Kind.tolerance()
+	}
+	return errors.Join(
+		CompleteLimits(&p.Limits),
+		validateKind(p),
 		InField("Checker", validateChecker(p)),
+		validateJury("CustomChecker", p.CustomChecker, Testlib, ICPC, CMS, AHC),
+		validateJury("Interactor", p.Interactor, Testlib, ICPC, AHC),
 		validateProcedure(p),
-		validateScoring(p.Scoring),
-		validateCases(p),
+		completeScoring(p),
 	)
 }
 
-// ValidateLimits is the part of Validate for the limits.
-func ValidateLimits(l Limits) error {
-	// Far larger values would overflow when they are scaled.
-	const longest, largest = 1000 * time.Hour, 1 << 50
-	times := map[string]time.Duration{"Time": l.Time, "Wall": cmp.Or(l.Wall, l.Time), "CompileTime": l.Compile, "CheckerTime": l.Jury}
-	for _, field := range []string{"Time", "Wall", "CompileTime", "CheckerTime"} {
-		if times[field] <= 0 || times[field] > longest {
-			return FieldErrorf("Limits."+field, "%v is out of range; use 1 ms to 1000 hours", times[field])
-		}
+// CompleteLimits is the part of Complete for the limits.
+func CompleteLimits(l *Limits) error {
+	d := DefaultLimits
+	l.Time = cmp.Or(l.Time, d.Time)
+	l.Memory = cmp.Or(l.Memory, d.Memory)
+	l.Output = cmp.Or(l.Output, d.Output)
+	l.Source = cmp.Or(l.Source, d.Source)
+	l.Processes = cmp.Or(l.Processes, d.Processes)
+	l.Compile = cmp.Or(l.Compile, d.Compile)
+	l.Jury = cmp.Or(l.Jury, d.Jury)
+	err := cmp.Or(
+		validateTime("Time", l.Time), validateTime("Wall", cmp.Or(l.Wall, l.Time)),
+		validateTime("CompileTime", l.Compile), validateTime("CheckerTime", l.Jury),
+		validateSize("Memory", l.Memory, MB), validateSize("Output", l.Output, 1), validateSize("Source", l.Source, 1),
+		InField("Limits.Processes", CheckProcesses(l.Processes)),
+	)
+	if err == nil && l.Wall != 0 && l.Wall < l.Time {
+		return FieldErrorf("Limits.Wall", "the wall limit (%s) is below the time limit (%s); set a higher one",
+			FormatDuration(l.Wall), FormatDuration(l.Time))
 	}
-	sizes := map[string]int64{"Memory": l.Memory, "Output": l.Output, "Source": l.Source}
-	for _, field := range []string{"Memory", "Output", "Source"} {
-		if sizes[field] <= 0 || sizes[field] > largest {
-			return FieldErrorf("Limits."+field, "%d is out of range; use 1 to 2^50 bytes", sizes[field])
-		}
-	}
-	switch {
-	case l.Time < time.Millisecond:
-		return FieldErrorf("Limits.Time", "%v is less than a millisecond; the unit is the nanosecond", l.Time)
-	case l.Memory < MB:
-		return FieldErrorf("Limits.Memory", "%d is less than a megabyte; the unit is the byte", l.Memory)
-	case l.Wall != 0 && l.Wall < l.Time:
-		return FieldErrorf("Limits.Wall", "it is below the time limit of %s; raise it", FormatDuration(l.Time))
-	case l.Processes < 1 || l.Processes > MostProcesses:
-		return FieldErrorf("Limits.Processes", "%d is out of range; use 1 to %d, the solution itself included", l.Processes, MostProcesses)
+	return err
+}
+
+// The upper bounds keep a limit from overflowing when it is scaled. The lower ones catch a number in the wrong unit.
+func validateTime(field string, limit time.Duration) error {
+	if limit < time.Millisecond || limit > 1000*time.Hour {
+		return FieldErrorf("Limits."+field, "%v is out of range; use 1 ms to 1000 hours, in nanoseconds", limit)
 	}
 	return nil
+}
+
+func validateSize(field string, limit, least int64) error {
+	if limit < least || limit > 1<<50 {
+		return FieldErrorf("Limits."+field, "%d is out of range; use %d to 2^50, in bytes", limit, least)
+	}
+	return nil
+}
+
+// CheckProcesses refuses a limit on processes that is out of range.
+func CheckProcesses(count int) error {
+	if count < 1 || count > MostProcesses {
+		return fmt.Errorf("%d is not a number of processes; use 1 to %d, the solution itself included", count, MostProcesses)
+	}
+	return nil
+}
+
+func validateKind(p *Problem) error {
+	k := p.Kind
+	hasNodes := k.Signature.Uses(ListNode) || k.Signature.Uses(TreeNode)
+	switch {
+	case k.Prelude != "" && k.Prelude != LeetCode:
+		return FieldErrorf("Prelude", "%q is not a prelude; the only one is %s", k.Prelude, LeetCode)
+	case k.Prelude != "" && k.Name != ClassKind:
+		return FieldErrorf("Prelude", "a prelude is for a class problem; add the signature of its one method, or remove the prelude")
+	case k.Prelude == "" && hasNodes:
+		return FieldErrorf("Signature", "ListNode and TreeNode come from a prelude; add the prelude %s to the problem", LeetCode)
+	}
+	refused := map[KindName][]string{
+		ClassKind: {"Interactor", "Passes", "Files", "Prefix", "Tests"},
+		CallKind:  {"CustomChecker", "Interactor", "Passes", "Files"},
+		TestKind:  {"Checker", "CustomChecker", "Interactor", "Passes", "Files", "Scoring", "Generator", "Validator", "Reference"},
+	}
+	has := map[string]bool{
+		"Checker": p.hasOwnComparison(), "CustomChecker": p.CustomChecker != nil, "Interactor": p.Interactor != nil,
+		"Passes": p.Passes > 1, "Files": p.Files != Files{}, "Prefix": k.Prefix != "", "Tests": k.Tests != "", "Scoring": p.Scoring != nil,
+		"Generator": p.Generator != nil, "Validator": p.Validator != nil, "Reference": p.Reference != nil,
+	}
+	titles := map[KindName]string{ClassKind: "a class problem", CallKind: "a call problem", TestKind: "a test program"}
+	for _, field := range refused[k.Name] {
+		if has[field] {
+			return FieldErrorf(field, "%s cannot have `%s`; remove that", titles[k.Name], KeyOf(field))
+		}
+	}
+	return nil
+}
+
+// KeyOf is what a manifest calls a field of a problem.
+func KeyOf(field string) string {
+	switch field {
+	case "CustomChecker":
+		return "checker"
+	case "Scoring":
+		return "groups"
+	}
+	return strings.ToLower(text.Pattern(`\B[A-Z]`).ReplaceAllString(field, "_$0"))
+}
+
+// hasOwnComparison reports whether the built-in checker differs from the default for the problem's kind.
+func (p *Problem) hasOwnComparison() bool {
+	return p.Checker != Checker{Compare: Tokens, Tolerance: p.Kind.tolerance()}
 }
 
 func validateChecker(p *Problem) error {
 	c := p.Checker
 	within := func(tolerance, bound float64) bool { return tolerance >= 0 && tolerance < bound }
+	depth := p.Kind.Signature.Returns.Depth
+	ignoresSpace := c.IgnoreSpacing || c.IgnoreBlankLines
 	switch {
 	case !slices.Contains([]Comparison{Tokens, Lines, Exact}, c.Compare):
 		return fmt.Errorf("%q is not a comparison; use tokens, lines or exact", c.Compare)
+	case p.CustomChecker != nil && p.hasOwnComparison():
+		return errors.New("a built-in comparison or a tolerance means nothing to a custom checker; remove one of the two")
+	case p.Interactor != nil && p.hasOwnComparison():
+		return errors.New("only a custom checker can follow an interactor; remove this one")
 	case !within(c.Tolerance, 1) || !within(c.RelativeTolerance, 1) || !within(c.AbsoluteTolerance, 1e18):
-		return fmt.Errorf("a tolerance is out of range; use a small number such as 1e-6")
+		return errors.New("a tolerance is out of range; use a small number such as 1e-6")
 	case c.Tolerance > 0 && c.AbsoluteTolerance+c.RelativeTolerance > 0:
-		return fmt.Errorf("the tolerance is both the absolute and the relative one; give it alone, or them")
-	case c.Compare == Lines && c.Numeric && c.IgnoreCase:
-		return fmt.Errorf("numeric lines cannot ignore case; use tokens")
-	case c.Compare != Tokens && (p.Kind.Name == ClassKind || HasTolerance(c)), c.Compare == Exact && c.Numeric:
-		return fmt.Errorf("numbers and a class problem's values cannot be compared as %s; use tokens", c.Compare)
+		return errors.New("tolerance is both the absolute and the relative one; give it alone, or them")
+	case c.AnyOrder != 0 && depth == 0:
+		return errors.New("only a class problem that returns an array can take it in any order; remove that, or use a custom checker")
+	case c.AnyOrder < 0 || c.AnyOrder > depth:
+		return fmt.Errorf("%d levels of arrays cannot be in any order, since the answer has %d; use 1 for the outermost", c.AnyOrder, depth)
+	case c.Compare == Tokens:
+	case c.Compare == Exact && ignoresSpace:
+		return errors.New("an exact comparison ignores no white space; compare as lines")
+	case p.Kind.Name == ClassKind:
+		return fmt.Errorf("a class problem's values are compared by their type, not as %s; remove that", c.Compare)
+	case c.Numeric && c.Compare == Exact:
+		return errors.New("`numeric` needs output to be compared as tokens or lines, not exact; remove one of the two")
+	case c.Numeric && c.IgnoreCase:
+		return errors.New("numeric lines cannot ignore case; compare as tokens, or remove `ignore_case`")
+	case HasTolerance(c):
+		return fmt.Errorf("a tolerance needs output to be compared as tokens, not %s; remove one of the two", c.Compare)
 	}
-	return ValidateAnyOrder(p)
+	return nil
 }
 
-// ValidateAnyOrder fails if the checker would disregard the order of arrays that the answer does not have.
-func ValidateAnyOrder(p *Problem) error {
-	levels := p.Checker.AnyOrder
-	depth := p.Kind.Signature.Returns.Depth
+func validateJury(field string, jury *Jury, conventions ...Convention) error {
 	switch {
-	case levels != 0 && depth == 0:
-		return fmt.Errorf("only a class problem that returns an array can take it in any order; remove that, or use a custom checker")
-	case levels < 0 || levels > depth:
-		return fmt.Errorf("%d levels of arrays cannot be in any order, since the answer has %d; use 1 for the outermost", levels, depth)
+	case jury == nil:
+	case jury.Convention == CMS && !slices.Contains(conventions, CMS):
+		return FieldErrorf(field+".Convention", "CMS's convention is only for checkers; give an interactor in testlib's, the ICPC's or AtCoder's")
+	case !slices.Contains(conventions, jury.Convention):
+		return FieldErrorf(field+".Convention", "%q is not a convention; use one of %v", jury.Convention, conventions)
+	case !(jury.FullScore >= 0 && jury.FullScore < 1e100):
+		return FieldErrorf(field+".FullScore", "the full score must be above 0")
 	}
 	return nil
 }
 
 func validateProcedure(p *Problem) error {
-	checker := p.CustomChecker
-	interactor := p.Interactor
-	follows := func(jury *Jury, conventions ...Convention) bool {
-		return jury != nil && slices.Contains(conventions, jury.Convention)
+	follows := func(jury *Jury, convention Convention) bool { return jury != nil && jury.Convention == convention }
+	for _, files := range append([]Files{p.Files}, p.PossibleFiles...) {
+		for _, name := range []string{files.Input, files.Output} {
+			if name != "" && !IsPlainName(name) {
+				return FieldErrorf("Files", "%q is not a plain file name; write one such as input.txt", name)
+			}
+		}
 	}
-	badScore := func(jury *Jury) bool { return jury != nil && !(jury.FullScore >= 0 && jury.FullScore < 1e100) }
-	badName := func(name string) bool { return name != "" && !IsPlainName(name) }
 	switch {
-	case checker != nil && !follows(checker, Testlib, ICPC, CMS, AHC):
-		return FieldErrorf("CustomChecker.Convention", "%q is not a convention; use testlib, icpc, cms or ahc", checker.Convention)
-	case interactor != nil && !follows(interactor, Testlib, ICPC, AHC):
-		return FieldErrorf("Interactor.Convention", "%q is not a convention for interactors; use testlib, icpc or ahc", interactor.Convention)
-	case badScore(checker):
-		return FieldErrorf("CustomChecker.FullScore", "it must be above 0")
-	case badScore(interactor):
-		return FieldErrorf("Interactor.FullScore", "it must be above 0")
-	case p.Kind.Name == ClassKind && (interactor != nil || p.Passes > 1 || p.Files != Files{}):
-		return FieldErrorf("Signature", "a class problem cannot have an interactor, passes or named files")
-	case (p.Kind.Name == TestKind || p.Kind.Name == CallKind) && (checker != nil || interactor != nil || p.Files != Files{}):
-		return FieldErrorf("Tests", "a test program or a call problem cannot have a custom checker, an interactor or named files")
-	case interactor != nil && p.Files != Files{}:
-		return FieldErrorf("Files", "an interactive solution uses stdin and stdout")
-	case follows(interactor, ICPC) && checker != nil:
-		return FieldErrorf("CustomChecker", "an ICPC interactor gives the verdict itself")
+	case p.Files.Input != "" && p.Files.Input == p.Files.Output:
+		return FieldErrorf("Files", "the input and the output are the same file; give them different names")
+	case p.Interactor != nil && p.Files != Files{}:
+		return FieldErrorf("Files", "an interactive solution uses stdin and stdout; remove `files`")
+	case p.CustomChecker != nil && follows(p.Interactor, ICPC):
+		return FieldErrorf("CustomChecker", "an ICPC interactor gives the verdict itself; remove the checker")
+	case p.CustomChecker != nil && follows(p.Interactor, AHC):
+		return FieldErrorf("CustomChecker", "AtCoder's tester gives the score itself; remove the checker")
 	case p.Passes < 0 || p.Passes > MostPasses:
-		return FieldErrorf("Passes", "%d is out of range; use 1 to %d", p.Passes, MostPasses)
-	case p.Passes > 1 && !follows(checker, ICPC) && !follows(interactor, ICPC):
+		return FieldErrorf("Passes", "%d is not a number of passes; use 1 to %d", p.Passes, MostPasses)
+	case p.Passes > 1 && !follows(p.CustomChecker, ICPC) && !follows(p.Interactor, ICPC):
 		return FieldErrorf("Passes", "only an ICPC checker or interactor can ask for another pass; add one")
-	case badName(p.Files.Input) || badName(p.Files.Output) || p.Files.Input != "" && p.Files.Input == p.Files.Output:
-		return FieldErrorf("Files", "they must be two plain file names, such as input.txt and output.txt")
-	}
-	return nil
-}
-
-func validateScoring(s *Scoring) error {
-	if s == nil {
-		return nil
-	}
-	if s.Objective != Maximize && s.Objective != Minimize {
-		return FieldErrorf("Scoring.Objective", "%q is not an objective; use max or min", s.Objective)
-	}
-	var earlier []string
-	for i, g := range s.Groups {
-		field := fmt.Sprintf("Scoring.Groups[%d]", i)
-		switch {
-		case slices.Contains(earlier, g.Name) || g.Name == "" && len(s.Groups) > 1:
-			return FieldErrorf(field, "it needs a name of its own")
-		case !slices.Contains([]Rule{AllOrNothing, Sum, Min}, g.Rule):
-			return FieldErrorf(field, "%q is not a rule; use all, sum or min", g.Rule)
-		case g.Points != nil && (*g.Points < 0 || math.IsNaN(*g.Points) || *g.Points > 1e100):
-			return FieldErrorf(field, "it cannot be worth %g points", *g.Points)
-		case g.Rule == AllOrNothing && g.Points == nil:
-			return FieldErrorf(field, "it is all or nothing, but has no points; add them")
-		case g.Rule == AllOrNothing && s.Objective == Minimize && *g.Points > 0:
-			return FieldErrorf(field, "it is all or nothing, and nothing would be the best score to minimise; use the rule sum")
-		case slices.ContainsFunc(g.Needs, func(need string) bool { return !slices.Contains(earlier, need) }):
-			return FieldErrorf(field, "it needs a group that does not come before it")
-		case g.Size == 0:
-			return FieldErrorf(field, "no case is in it")
-		}
-		earlier = append(earlier, g.Name)
-	}
-	return nil
-}
-
-func validateCases(p *Problem) error {
-	if len(p.Cases) == 0 {
-		return FieldErrorf("Cases", "there are none, so a pass would prove nothing")
-	}
-	names := make(map[string]bool, len(p.Cases))
-	for i, c := range p.Cases {
-		isItsGroup := func(g Group) bool { return g.Name == c.Group }
-		switch {
-		case names[c.Name]:
-			return FieldErrorf(fmt.Sprintf("Cases[%d].Name", i), "an earlier case is called %q too", c.Name)
-		case c.Group != "" && (p.Scoring == nil || !slices.ContainsFunc(p.Scoring.Groups, isItsGroup)):
-			return FieldErrorf(fmt.Sprintf("Cases[%d].Group", i), "the problem has no group %q", c.Group)
-		case c.CheckerArgs != nil && p.CustomChecker == nil && p.Interactor == nil:
-			return FieldErrorf(fmt.Sprintf("Cases[%d].CheckerArgs", i), "the problem has no custom checker or interactor to take them")
-		}
-		names[c.Name] = true
 	}
 	return nil
 }

@@ -23,9 +23,3 @@ func JoinVerdicts(verdicts []Verdict) string {
 	}
 	return strings.Join(words, " or ")
 }
-
-// These end the message of a WA that a more lenient checker would accept. A tolerance follows the second.
-const (
-	OnlyCaseDiffers    = "only the letter case differs"
-	OnlyDecimalsDiffer = "all numbers agree to within "
-)

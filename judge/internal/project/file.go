@@ -69,7 +69,8 @@ func (a *assignment) assign(file string) error {
 	_, fileOnDisk := source.FS.(archive.Dir)
 	_, manifestOnDisk := a.FS.(archive.Dir)
 	// A file on disk is matched to a manifest that is not on disk only if the user or the file names the problem.
-	if len(a.selected.problems) > 1 || !a.named && fileOnDisk && !manifestOnDisk {
+	mustTell := !a.named && fileOnDisk && !manifestOnDisk
+	if len(a.selected.problems) > 1 || mustTell {
 		fsys := source.FS
 		name := source.Path
 		if fileOnDisk {
@@ -81,8 +82,8 @@ func (a *assignment) assign(file string) error {
 		if p == nil {
 			// A suggestion shows only the first few.
 			names := Names(candidates[:min(len(candidates), 50)])
-			return model.FieldErrorf("Problems",
-				"cannot tell which problem %s solves; name the problem before it, and %s", file, text.Suggest("", names))
+			cure := "name the problem before it, and " + text.Suggest("", names)
+			return commandError("Problems", fmt.Sprintf("cannot tell which problem %s solves", file), cure)
 		}
 	}
 	return a.add(file, p, model.ExpectedToPass(source))
@@ -110,7 +111,7 @@ func (a *assignment) locate(file string) (model.Source, []listing, error) {
 		}
 		return model.Source{}, nil, fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
 	}
-	path, err := a.pathOf(file)
+	path, err := a.PathOf(file)
 	if err != nil {
 		return model.Source{}, nil, err
 	}
@@ -121,8 +122,8 @@ func (a *assignment) locate(file string) (model.Source, []listing, error) {
 	return source, a.selected.byFile()[identify(path, info)], nil
 }
 
-// pathOf leads from the project's folder to a file that is named from the current one.
-func (proj *Project) pathOf(file string) (string, error) {
+// PathOf leads from the project's folder to a file that is named from the current one.
+func (proj *Project) PathOf(file string) (string, error) {
 	parent, name := filepath.Split(file)
 	dir, err := realDir(parent)
 	if err != nil {
@@ -142,4 +143,23 @@ func (proj *Project) Guess(file string) *manifest.Problem {
 	absolute, _ := filepath.Abs(file)
 	p, _ := proj.index().guess(wholeDisk, absolute)
 	return p
+}
+
+// Program is the source in a file that is named from the current folder. The language may be nil.
+func (proj *Project) Program(file string, language *model.Language, complete func(*model.Source) error) (model.Source, error) {
+	path, err := proj.PathOf(file)
+	if err != nil {
+		return model.Source{}, fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
+	}
+	source := model.Source{Name: text.Valid(path), FS: archive.Dir(proj.Dir), Path: path, Language: language}
+	if err := complete(&source); err != nil {
+		return source, fmt.Errorf("%s %w", file, err)
+	}
+	return source, nil
+}
+
+// ListsFile reports whether the manifest lists the file at a path in the project, under any of its names.
+func (proj *Project) ListsFile(name string) bool {
+	info, err := os.Stat(filepath.Join(proj.Dir, name))
+	return err == nil && len(proj.index().byFile()[identify(name, info)]) > 0
 }

@@ -95,7 +95,7 @@ func (proj *Project) newIndex(problems []*manifest.Problem) *problemIndex {
 
 // declarationsOf lists what marks a source as a solution of a class problem.
 func declarationsOf(p *manifest.Problem) []string {
-	return kind.Of(p.Kind).Declarations()
+	return kind.SourcesOf(p.Kind).Declarations()
 }
 
 var declarationPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(class|struct|func)\s+(\w+)`) })

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -27,15 +26,9 @@ func (proj *Project) override(chosen *choice, sel *Selection) error {
 		!slices.Contains(manifest.CheckerModes, checker) {
 		return fmt.Errorf("--checker: %q is neither a file nor a mode; %s", checker, text.Suggest(checker, manifest.CheckerModes))
 	}
-	onDisk := &manifest.Manifest{FS: archive.Dir(proj.Dir), Languages: proj.Languages}
-	locate := func(file string) string {
-		if path, err := proj.pathOf(file); err == nil {
-			return path
-		}
-		return file
-	}
+	locate := func(file string) (model.Source, error) { return proj.Program(file, nil, proj.Languages.CompleteTool) }
 	for i, p := range chosen.problems {
-		changed, err := p.Overridden(sel.Override, onDisk, locate)
+		changed, err := p.Overridden(sel.Override, locate)
 		if err != nil {
 			return err
 		}

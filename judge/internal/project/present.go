@@ -24,7 +24,7 @@ func Examples(p *model.Problem) []model.Case {
 
 // ShowCase gives a case's input, and then its answer if it has one, clipped.
 func ShowCase(p *model.Problem, c model.Case) ([]model.Field, error) {
-	k := kind.Of(p.Kind)
+	k := kind.DisplayOf(p.Kind)
 	fields, err := describeBlob(c.Input, k.DescribeInput)
 	if digest, _ := c.Answer.Digest(); err != nil || digest == sha256.Sum256(nil) {
 		return fields, err
@@ -50,7 +50,7 @@ func Kind(p *model.Problem) string {
 	if p.Interactor != nil {
 		return "interactive"
 	}
-	return kind.Of(p.Kind).Describe(p.Files)
+	return kind.DisplayOf(p.Kind).Describe(p.Files)
 }
 
 // DescribeTerms describes the wall, output and source limits, and how output is checked.
@@ -74,7 +74,7 @@ func describeChecker(p *model.Problem) string {
 		model.Lines:  "compared as lines",
 		model.Exact:  "compared exactly",
 	}[p.Checker.Compare]
-	k := kind.Of(p.Kind)
+	k := kind.DisplayOf(p.Kind)
 	if k.ReturnsValue() {
 		words = "compared by value"
 	}

@@ -1,4 +1,4 @@
-// Package project turns a manifest, a selection from it, or loose files into the
+// Package project turns a manifest, or a selection from it, into the
 // problems and solutions that the engine judges. It runs nothing.
 package project
 
@@ -26,12 +26,10 @@ type Project struct {
 	Path string
 	// Refused lists the settings above that were left out, since another user could have planted them.
 	Refused []string
-	// Found is nil unless there is no manifest, and the problems were made up for some files.
-	Found []Found
-	// inFolder lists the loose solutions in each folder that was named, and leftOut its other sources.
-	inFolder map[string][]string
-	leftOut  leftOut
-
+	// IsMadeUp says that no manifest lists the problems: they were made up for some files.
+	IsMadeUp bool
+	// LeftOut holds the files that were passed over in making them up.
+	LeftOut LeftOut
 	// settingsFrom is the path of a manifest whose settings are in force, but whose problems were not read.
 	settingsFrom string
 	// isPersonal says that the user's own settings and variables apply, as they never do to a manifest's problems.

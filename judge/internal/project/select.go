@@ -122,7 +122,7 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 		return choice{}, err
 	}
 	var faults []error
-	for _, file := range proj.expandFolders(sel.Files) {
+	for _, file := range sel.Files {
 		if ctx.Err() != nil {
 			return choice{}, ctx.Err()
 		}
@@ -131,9 +131,9 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 	if err := errors.Join(faults...); err != nil {
 		return choice{}, err
 	}
-	chosen := choice{solutions: assigned.solutions, warnings: proj.leftOut.notes()}
+	chosen := choice{solutions: assigned.solutions, warnings: proj.LeftOut.Notes()}
 	language := assigned.language
-	inOtherLanguage := func(proj model.Solution) bool { return language != nil && proj.Language != language }
+	inOtherLanguage := func(s model.Solution) bool { return language != nil && s.Language != language }
 	for _, p := range assigned.selected.problems {
 		if len(sel.Files) == 0 {
 			chosen.solutions[p] = slices.DeleteFunc(slices.Clone(p.Solutions), inOtherLanguage)
@@ -157,7 +157,7 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 		if language != nil {
 			field = "Language"
 		}
-		err = model.FieldErrorf(field, "the manifest has no solutions%s; list some, or name a file: gavel run PROBLEM FILE", in(language))
+		err = commandError(field, "the manifest has no solutions"+in(language), "list some, or name a file: gavel run PROBLEM FILE")
 	}
 	return chosen, errors.Join(err, proj.override(&chosen, sel))
 }
@@ -179,10 +179,10 @@ func (proj *Project) plan(chosen choice, choiceErr error, sel *Selection, terms 
 		case len(p.Cases) > 0:
 			sel.apply(p, terms, chosen.solutions[chosen.problems[i]])
 			plan.Problems = append(plan.Problems, p)
-			sanitized = sanitized || slices.ContainsFunc(p.Solutions, func(proj model.Solution) bool { return proj.Language.Sanitized })
+			sanitized = sanitized || slices.ContainsFunc(p.Solutions, func(s model.Solution) bool { return s.Language.Sanitized })
 		case len(sel.Problems)+len(sel.Files) > 0:
-			patterns := strings.Join(sel.Cases, " or ")
-			return nil, model.FieldErrorf("Cases", "no case of %s matches %s; leave the problem out, or add a --case", p.Name, patterns)
+			cause := fmt.Sprintf("no case of %s matches %s", p.Name, strings.Join(sel.Cases, " or "))
+			return nil, commandError("Cases", cause, "leave the problem out, or add a --case")
 		default:
 			plan.Warnings = append(plan.Warnings, fmt.Sprintf("no case of %s matches, so it was not judged", p.Name))
 		}
@@ -269,8 +269,13 @@ func selectCases(problems []*model.Problem, patterns []string) error {
 		p.OmittedCases = total - len(p.Cases)
 	}
 	if i := slices.Index(used, false); i >= 0 {
-		return model.FieldErrorf("Cases",
-			"no case matches %q; a pattern matches a whole name, such as %q (`gavel list --cases` shows them)", patterns[i], example)
+		cure := fmt.Sprintf("a pattern matches a whole name, such as %q (`gavel list --cases` shows them)", example)
+		return commandError("Cases", fmt.Sprintf("no case matches %q", patterns[i]), cure)
 	}
 	return nil
+}
+
+// commandError is a mistake in a field of a Selection, whose cure is for the command line.
+func commandError(field, cause, cure string) error {
+	return model.InField(field, &model.CurableError{Cause: cause, Cure: cure, NeedsCommand: true})
 }

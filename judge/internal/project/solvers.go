@@ -12,6 +12,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -21,13 +22,13 @@ type search struct {
 	*assignment // a trial one, to learn which files can be assigned
 	ctx         context.Context
 	found       []string
-	leftOut     leftOut
+	LeftOut     LeftOut
 }
 
 // solvers puts the solutions that each folder holds in the place of its name.
 // The notes name what it left out.
 func solvers(ctx context.Context, names []string, trial *assignment) (files, notes []string, err error) {
-	se := &search{assignment: trial, ctx: ctx, leftOut: leftOut{}}
+	se := &search{assignment: trial, ctx: ctx, LeftOut: LeftOut{}}
 	for _, name := range names {
 		if info, err := os.Stat(name); err != nil || !info.IsDir() || se.Lists(se.nameOf(name)) {
 			se.found = append(se.found, name)
@@ -39,19 +40,20 @@ func solvers(ctx context.Context, names []string, trial *assignment) (files, not
 			return nil, nil, ctx.Err()
 		}
 		if len(se.found) == before {
-			lines := append([]string{name + " holds no solver; name the solvers' files, or their folder"}, se.leftOut.notes()...)
+			lines := append([]string{name + " holds no solver; name the solvers' files, or their folder"}, se.LeftOut.Notes()...)
 			return nil, nil, errors.New(strings.Join(lines, "\n  "))
 		}
 	}
-	return se.found, se.leftOut.notes(), nil
+	return se.found, se.LeftOut.Notes(), nil
 }
 
-func (se *search) leave(name, reason string) { se.leftOut[reason] = append(se.leftOut[reason], name) }
+func (se *search) leave(name, reason string) { se.LeftOut[reason] = append(se.LeftOut[reason], name) }
 
-// leftOut holds the files of a folder that are not judged, by the reason.
-type leftOut map[string][]string
+// LeftOut holds the files of a folder that are not judged, by the reason.
+type LeftOut map[string][]string
 
-func (l leftOut) notes() (notes []string) {
+// Notes has a sentence for each reason.
+func (l LeftOut) Notes() (notes []string) {
 	for _, reason := range slices.Sorted(maps.Keys(l)) {
 		notes = append(notes, noteLeftOut(l[reason], reason))
 	}
@@ -100,8 +102,7 @@ func (se *search) consider(name, inside string) {
 		se.leave(name, "meant for "+other.Name)
 	} else if err := se.assign(name); err != nil {
 		// The error's advice applies only to a file that the user named.
-		cause, _, _ := strings.Cut(err.Error(), ";")
-		se.leave(name, strings.Replace(cause, name, "it", 1))
+		se.leave(name, strings.Replace(model.WithoutCure(err), name, "it", 1))
 	} else {
 		se.found = append(se.found, name)
 	}
@@ -147,6 +148,6 @@ func (proj *Project) isOneProgram(folder string) bool {
 
 // nameOf is what reports call a file, or "" if that cannot be told.
 func (proj *Project) nameOf(file string) string {
-	path, _ := proj.pathOf(file)
+	path, _ := proj.PathOf(file)
 	return path
 }

@@ -3,7 +3,6 @@ package project
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/build"
@@ -41,30 +40,4 @@ func dependencies(terms *model.Project, programs []model.Source) []string {
 		files = append(files, builder.Dependencies(&programs[i])...)
 	}
 	return files
-}
-
-// CheckInstalled fails, before anything is judged, for each language of a plan that this machine lacks.
-// Each error wraps a *build.MissingError.
-func CheckInstalled(plan *model.Plan) error {
-	cure := "install it, or say `missing_toolchain: skip` in the manifest"
-	if plan.Selection.Files {
-		cure = "install it, and check with `gavel doctor`"
-	}
-	var faults []error
-	checked := map[string]bool{}
-	for _, p := range plan.Problems {
-		builder := build.Builder{Project: p.Project}
-		for _, solution := range p.Solutions {
-			for _, source := range append(p.JurySources(), solution.Source) {
-				if solution.Optional || checked[source.Language.Name] {
-					continue
-				}
-				checked[source.Language.Name] = true
-				if err := builder.Installed(source.Language); err != nil {
-					faults = append(faults, fmt.Errorf("%s cannot be judged: %w; %s", solution.Name, err, cure))
-				}
-			}
-		}
-	}
-	return errors.Join(faults...)
 }

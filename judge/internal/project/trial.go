@@ -3,12 +3,9 @@ package project
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Tools name programs that take the place of a problem's own.
@@ -45,19 +42,15 @@ func (proj *Project) one(chosen choice, sel *Selection, tools Tools) (*model.Pro
 		if file == "" {
 			return nil
 		}
-		path, err := proj.pathOf(file)
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
-		}
-		*tool = &model.Source{Name: text.Valid(path), FS: archive.Dir(proj.Dir), Path: path}
 		// A program of the solution's file type is written for the same compiler, with what --lang and --flags gave.
-		if (sel.Language != "" || len(sel.Flags) > 0) && filepath.Ext(path) == filepath.Ext(solution.Path) {
-			(*tool).Language = solution.Language
+		var language *model.Language
+		isChosen := sel.Language != "" || len(sel.Flags) > 0
+		if isChosen && filepath.Ext(file) == filepath.Ext(solution.Path) {
+			language = solution.Language
 		}
-		if err := complete(*tool); err != nil {
-			return fmt.Errorf("%s %w", file, err)
-		}
-		return nil
+		source, err := proj.Program(file, language, complete)
+		*tool = &source
+		return err
 	}
 	if tools.Generator != "" {
 		problem.GeneratorConvention = ""

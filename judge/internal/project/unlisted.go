@@ -17,7 +17,7 @@ import (
 func (proj *Project) noteUnlisted(problems []*manifest.Problem) []string {
 	dir, onDisk := proj.FS.(archive.Dir)
 	// Without a manifest, the user has named all that is to be judged.
-	if !onDisk || proj.Found != nil {
+	if !onDisk || proj.IsMadeUp {
 		return nil
 	}
 	folders := map[string]bool{}
@@ -34,7 +34,11 @@ func (proj *Project) noteUnlisted(problems []*manifest.Problem) []string {
 			if strings.HasPrefix(entry.Name(), ".") || proj.Lists(name) {
 				continue
 			}
-			if entry.IsDir() && proj.isOneProgram(dir.Path(name)) || !entry.IsDir() && proj.Languages.OfFile(name) != nil {
+			isProgram := proj.Languages.OfFile(name) != nil
+			if entry.IsDir() {
+				isProgram = proj.isOneProgram(dir.Path(name))
+			}
+			if isProgram {
 				unlisted = append(unlisted, name)
 			}
 		}

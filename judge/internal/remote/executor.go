@@ -25,8 +25,19 @@ type lazyTask struct {
 	err  error
 }
 
-// Size is large, so that there are enough cases under way to make batches of.
-func (c *Coordinator) Size() int { return 8192 }
+// Jobs implements engine.Site. It is large, so that there are enough cases under way to make batches of.
+func (c *Coordinator) Jobs(int64) int { return 8192 }
+
+// IsOneMachine implements engine.Site.
+func (c *Coordinator) IsOneMachine() bool { return false }
+
+// Installed implements engine.Site. A worker says what it lacks when it is given work.
+func (c *Coordinator) Installed(*model.Project, *model.Language) error { return nil }
+
+// ToolchainKey implements engine.Site.
+func (c *Coordinator) ToolchainKey(ctx context.Context, _ *model.Project, _ *model.Language) (store.Key, error) {
+	return store.Key{}, ctx.Err()
+}
 
 // Acquire implements schedule.Pool. The work waits in the server's queue instead.
 func (c *Coordinator) Acquire(context.Context) (schedule.Executor, error) { return c, nil }
@@ -50,7 +61,8 @@ func (c *Coordinator) Build(ctx context.Context, request build.Request) (*build.
 		return nil, err
 	}
 	// Its key is the same whichever worker built it, so that a run can be resumed.
-	program := build.Elsewhere(store.NewKey(source.Name, source.Definition, source.Build, a.built.Sources), a.built.Failure, a.built.Output)
+	key := store.NewKey(source.Name, source.Definition, source.Build, a.built.Sources)
+	program := build.Elsewhere(key, a.built.Failure, a.built.Reason, a.built.Output)
 	program.Build = a.built.Build
 	program.Sources = a.built.Sources
 	program.Cached = a.built.Cached

@@ -128,7 +128,8 @@ func (w *worker) do(ctx, draining context.Context, b *batch) (r *results) {
 	r.Toolchain = j.toolchain
 	if len(b.Cases) == 0 {
 		r.Built = &built{
-			Failure: p.Failure, Output: p.Output, Build: p.Build, Sources: p.Sources, Cached: p.Cached, Notes: p.Notes, Tools: p.Tools,
+			Failure: p.Failure, Reason: p.Reason, Output: p.Output,
+			Build: p.Build, Sources: p.Sources, Cached: p.Cached, Notes: p.Notes, Tools: p.Tools,
 		}
 		return r
 	}

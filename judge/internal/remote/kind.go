@@ -18,7 +18,7 @@ func validateKind(k model.Kind, language *model.Language) error {
 	case model.StdioKind:
 		return nil
 	case model.ClassKind:
-		if !isValidSignature(k.Signature) || kind.CheckPrelude(k) != nil || kind.Of(k).CheckLanguage(language) != nil {
+		if !isValidSignature(k.Signature) || kind.SourcesOf(k).CheckLanguage(language) != nil {
 			return errors.New("the job's class cannot be built")
 		}
 		return nil

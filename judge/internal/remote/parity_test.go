@@ -53,8 +53,8 @@ func startServer(t *testing.T) Server {
 	return Server{}
 }
 
-func newEngine(t *testing.T, remote engine.Remote) *engine.Engine {
-	e, err := engine.New(engine.Config{Jobs: 1, NoCache: true, Remote: remote})
+func newEngine(t *testing.T, remote engine.Site) *engine.Engine {
+	e, err := engine.New(engine.Config{Jobs: 1, NoCache: true, Site: remote})
 	must(t, err)
 	t.Cleanup(e.Close)
 	return e

@@ -61,27 +61,13 @@ func (w *worker) prepare(ctx context.Context, b *batch) (*builtJob, func(), erro
 
 // problemOf rebuilds the problem of a job. It refuses values that no manifest could have given.
 func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Problem, *model.Source, error) {
-	names := []string{j.Files.Input, j.Files.Output}
-	for _, files := range j.PossibleFiles {
-		names = append(names, files.Input, files.Output)
-	}
-	for _, name := range names {
-		if name != "" && !model.IsPlainName(name) {
-			return nil, nil, fmt.Errorf("%q is not a plain file name", name)
-		}
-	}
-	if l := j.Solution.Limits; l.Processes < 1 || l.Processes > model.MostProcesses || min(l.Time, l.Wall, l.Compile) <= 0 ||
-		min(l.Memory, l.Output) <= 0 {
-		return nil, nil, errors.New("the job's limits are out of range")
-	}
 	if j.Settings.Lane < 0 || j.Settings.Lane >= grade.Lanes {
 		return nil, nil, errors.New("the job's lane is out of range")
 	}
 	p := &model.Problem{Project: w.Project, Kind: j.Solution.Kind, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
 	p.PossibleFiles = j.PossibleFiles
-	if (p.Files != model.Files{} || len(p.PossibleFiles) > 0) && j.Solution.Kind.Name == model.ClassKind {
-		return nil, nil, errors.New("a class problem cannot have named files")
-	}
+	p.ExactNumbers = true // The coordinator has applied the defaults.
+	p.Limits = j.Solution.Limits
 	if j.Scored {
 		p.Scoring = &model.Scoring{}
 	}
@@ -108,5 +94,8 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	if j.Interactor != nil {
 		p.Interactor = &model.Jury{JuryInfo: j.Interactor.Info, Source: *sources[len(sources)-1]}
 	}
-	return p, sources[0], nil
+	if p.Limits.Wall <= 0 || min(p.Limits.Memory, p.Limits.Output) <= 0 {
+		return nil, nil, errors.New("the job's limits are out of range")
+	}
+	return p, sources[0], model.Complete(p)
 }

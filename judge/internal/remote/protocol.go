@@ -158,6 +158,7 @@ type results struct {
 
 type built struct {
 	Failure, Output, Build string
+	Reason                 model.Reason
 	Sources                store.Key
 	Cached                 bool
 	Notes, Tools           []string

@@ -99,7 +99,7 @@ func (t *Terminal) printStderr(r *model.Result, c *model.CaseResult) {
 func (t *Terminal) printBuild(r *model.Result) {
 	t.Line()
 	t.gap = true
-	if r.Message != "" && (r.CompilerOutput == "" || r.Message != model.DoesNotCompile) {
+	if r.Message != "" && (r.CompilerOutput == "" || r.Reason != model.DoesNotCompile) {
 		t.Wrap(Plain("    "), Plain("%s", r.Message))
 	}
 	if r.CompilerOutput == "" {
@@ -119,7 +119,7 @@ func (t *Terminal) printBuild(r *model.Result) {
 func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
 	t.Line()
 	t.gap = true
-	message := withHint(c.Message)
+	message := withHint(*c)
 	if c.Verdict != r.Verdict || c.Verdict != model.WA {
 		message = fmt.Sprintf("%s: %s", c.Verdict, message)
 	}

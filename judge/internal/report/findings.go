@@ -180,7 +180,7 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 		own.message = resultMessage(report, r)
 	case missedOnCase || judgeErrorOnCase:
 		return a
-	case r.Verdict == model.SKIP && r.AsExpected, r.Message == model.Interrupted && report.Interrupted:
+	case r.Verdict == model.SKIP && r.AsExpected, r.Reason == model.Interrupted && report.Interrupted:
 		own.severity = isSkipped
 		own.message = r.Message
 	case !r.AsExpected && report.Ranking == nil, r.Verdict == model.CE && report.Ranking != nil:

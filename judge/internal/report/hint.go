@@ -1,18 +1,16 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// withHint adds to a case's message the flag that would accept its output, if there is one.
-func withHint(message string) string {
-	if strings.HasSuffix(message, model.OnlyCaseDiffers) {
-		return message + "; if any case is allowed, add --checker ignore_case"
+// withHint is a case's message, with the flag that would accept its output if there is one.
+func withHint(c model.CaseResult) string {
+	switch {
+	case c.PassesWith.IgnoreCase:
+		return c.Message + "; if any case is allowed, add --checker ignore_case"
+	case c.PassesWith.Tolerance > 0:
+		return c.Message + "; if that is close enough, add --tolerance " + model.FormatTolerance(c.PassesWith.Tolerance)
 	}
-	if at := strings.LastIndex(message, model.OnlyDecimalsDiffer+"1e-"); at >= 0 {
-		return message + "; if that is close enough, add --tolerance " + message[at+len(model.OnlyDecimalsDiffer):]
-	}
-	return message
+	return c.Message
 }

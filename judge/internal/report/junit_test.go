@@ -93,7 +93,7 @@ func randomResult(random *rand.Rand, p *model.ProblemInfo, interrupted bool) mod
 		}
 		if interrupted && random.IntN(3) == 0 {
 			c.Verdict = ""
-			r.Message = model.Interrupted
+			model.GiveReason(r, model.Interrupted)
 		}
 		r.Cases = append(r.Cases, c)
 	}

@@ -73,7 +73,7 @@ func (s mdSolution) outcome(report *model.Report) string {
 		return "not judged"
 	case s.worst == isFailure:
 		return "failed"
-	case s.Message == model.Interrupted:
+	case s.Reason == model.Interrupted:
 		return "unfinished"
 	case model.HasUnanswered(*s.Result) && s.AsExpected:
 		return "short of answers"

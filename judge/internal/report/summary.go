@@ -27,14 +27,14 @@ func (t *Terminal) Finish(report *model.Report) {
 	var reasons []string
 	for i := range report.Results {
 		switch r := &report.Results[i]; {
-		case r.Message == model.NoAnswers:
+		case r.Reason == model.NoAnswers:
 		case r.Verdict == model.SKIP && r.AsExpected:
 			skipped++
 			if !slices.Contains(reasons, r.Message) {
 				reasons = append(reasons, r.Message)
 			}
 			continue
-		case r.Message == model.Interrupted:
+		case r.Reason == model.Interrupted:
 			unfinished++
 			continue
 		case model.HasJudgeError(r):

@@ -144,7 +144,7 @@ func (t *Terminal) startProblem(name string) {
 }
 
 func (t *Terminal) printResult(r *model.Result) {
-	if r.Message == model.InOtherShards {
+	if r.Reason == model.InOtherShards {
 		return
 	}
 	if r.Verdict == model.SKIP && !r.AsExpected && !slices.ContainsFunc(r.Cases, ran) {
@@ -287,7 +287,7 @@ func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result
 		others = "known failure on "
 	}
 	list(others, func(c model.CaseResult) bool { return model.Unexpected(r, c.Verdict) && !isNew[c.Name] })
-	list("no answer for ", func(c model.CaseResult) bool { return c.Unanswered && r.Message != model.NoAnswers })
+	list("no answer for ", func(c model.CaseResult) bool { return c.Unanswered && r.Reason != model.NoAnswers })
 	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
 	list("borderline on ", func(c model.CaseResult) bool { return c.Borderline })
 	for _, limit := range []string{"time", "memory", "wall"} {

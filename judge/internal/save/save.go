@@ -14,6 +14,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/importer"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/loose"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -21,9 +22,9 @@ import (
 
 // A Request is a case to keep.
 type Request struct {
-	Project *project.Project
+	Project loose.Target
 	Problem string
-	Case    model.Case
+	Trial   *model.Trial
 	// Prefix begins the case's name, and a number ends it.
 	Prefix string
 	// InputFile is where the input came from, if that is a file.
@@ -42,10 +43,25 @@ type Saved struct {
 
 // Case writes the case, even if ctx has already ended: an interrupt ends a search, but what was found is still wanted.
 func Case(ctx context.Context, r Request) (Saved, error) {
-	if ctx.Err() != nil {
+	switch {
+	case r.Trial.Invalid != "":
+		return Saved{}, errors.New("the input is not saved, since it is not valid")
+	case r.Trial.Fault != "":
+		return Saved{}, errors.New("the input is not saved, since the reference failed on it")
+	case r.Trial.Case.Answer == nil:
+		return Saved{}, errors.New("the input is not saved, since nothing gave it an answer; give --answer, or a right solution with --reference")
+	case ctx.Err() != nil:
 		ctx = context.WithoutCancel(ctx)
 	}
-	current := r.Project
+	saved, err := write(ctx, r)
+	if err != nil {
+		return saved, fmt.Errorf("the input is not saved: %w", err)
+	}
+	return saved, nil
+}
+
+func write(ctx context.Context, r Request) (Saved, error) {
+	current := r.Project.Project
 	var locked *disk.Folder
 	var err error
 	if current.Path != "" {
@@ -64,9 +80,9 @@ func Case(ctx context.Context, r Request) (Saved, error) {
 	}
 	problem, faults := listed.WithCases()
 	if answer := lackingAnswer(r.Project, r.InputFile, faults); answer != "" {
-		return Saved{Answer: answer}, addAnswer(r.Project, answer, r.Case)
+		return Saved{Answer: answer}, addAnswer(r.Project, answer, r.Trial.Case)
 	}
-	if name, found := importer.WithInput(problem.Cases, r.Case.Input); found {
+	if name, found := importer.WithInput(problem.Cases, r.Trial.Case.Input); found {
 		return Saved{Duplicate: name}, nil
 	}
 	var files []draft.File
@@ -76,7 +92,7 @@ func Case(ctx context.Context, r Request) (Saved, error) {
 	case faults != nil:
 		err = fmt.Errorf("the manifest is changed only while its cases can be read; mend this first:\n%w", faults)
 	default:
-		files, err = addListedCase(context.WithoutCancel(ctx), locked, problem, r.Prefix, r.Case)
+		files, err = addListedCase(context.WithoutCancel(ctx), locked, problem, r.Prefix, r.Trial.Case)
 	}
 	if err != nil {
 		return Saved{}, err
@@ -85,7 +101,7 @@ func Case(ctx context.Context, r Request) (Saved, error) {
 }
 
 // lackingAnswer returns the path where the answer belongs, if input is one of the problem's own files and has none.
-func lackingAnswer(p *project.Project, input string, faults error) string {
+func lackingAnswer(p loose.Target, input string, faults error) string {
 	given, err := os.Stat(input)
 	for _, fault := range model.Flatten(faults) {
 		if fault, ok := errors.AsType[*model.Fault](fault); ok && err == nil && fault.Lacks != "" {
@@ -98,7 +114,7 @@ func lackingAnswer(p *project.Project, input string, faults error) string {
 }
 
 // addAnswer writes the answer of an input that is on disk already.
-func addAnswer(p *project.Project, name string, c model.Case) error {
+func addAnswer(p loose.Target, name string, c model.Case) error {
 	files, err := importer.AnswerFile(name, c)
 	if err != nil {
 		return err
@@ -114,12 +130,12 @@ func addAnswer(p *project.Project, name string, c model.Case) error {
 func addListedCase(ctx context.Context, locked *disk.Folder, problem *model.Problem, prefix string, c model.Case) ([]draft.File, error) {
 	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
 	// A save that was killed may have written this case, but not yet listed its folder.
-	written, _ := archive.Load(archive.Dir(locked.Path()), kind.Of(problem.Kind), []archive.Source{{Paths: []string{folder}}})
+	written, _ := archive.Load(archive.Dir(locked.Path()), kind.CasesOf(problem.Kind), []archive.Source{{Paths: []string{folder}}})
 	name, found := importer.WithInput(written, c.Input)
 	if !found {
 		name = importer.FreeName(filepath.Join(locked.Path(), folder), prefix, problem.Cases)
 	}
-	files, err := importer.CaseFiles(kind.Of(problem.Kind), path.Join(folder, name), c)
+	files, err := importer.CaseFiles(kind.CasesOf(problem.Kind), path.Join(folder, name), c)
 	if err != nil {
 		return nil, err
 	}
@@ -132,9 +148,9 @@ func addListedCase(ctx context.Context, locked *disk.Folder, problem *model.Prob
 func addUnlistedCase(ctx context.Context, r Request, problem *model.Problem) ([]draft.File, error) {
 	p := r.Project
 	prefix := r.Prefix
-	c := r.Case
+	c := r.Trial.Case
 	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
-	if p.Found != nil {
+	if p.IsMadeUp {
 		folder, prefix = p.Found[0].SavingPlace(p.FS, prefix)
 	}
 	dir := archive.Dir(p.Dir).Path(folder)
@@ -147,7 +163,7 @@ func addUnlistedCase(ctx context.Context, r Request, problem *model.Problem) ([]
 	}
 	defer locked.Unlock()
 	name := importer.FreeName(dir, prefix, problem.Cases)
-	files, err := importer.CaseFiles(kind.Of(problem.Kind), path.Join(folder, name), c)
+	files, err := importer.CaseFiles(kind.CasesOf(problem.Kind), path.Join(folder, name), c)
 	if err != nil {
 		return nil, err
 	}
@@ -156,4 +172,15 @@ func addUnlistedCase(ctx context.Context, r Request, problem *model.Problem) ([]
 		added = append(added, disk.File{Path: path.Base(f.Path), Fill: disk.Bytes(f.Data)})
 	}
 	return files, locked.Add(context.WithoutCancel(ctx), added, nil)
+}
+
+// Check fails, before anything is run, if no case can be added to a project.
+func Check(p loose.Target) error {
+	if p.IsBuiltin && loose.InProject() {
+		return errors.New("--save cannot add to a built-in problem inside another project; run it outside this one")
+	}
+	if p.Path != "" && filepath.Base(p.Path) != manifest.FileName {
+		return fmt.Errorf("--save can add only to a manifest called %s; rename %s, or leave --save out", manifest.FileName, p.Path)
+	}
+	return nil
 }

@@ -108,8 +108,10 @@ func encode(batch []entry) []byte {
 func (h *history) add(hash model.Digest, outcome grade.Outcome) {
 	result := outcome.CaseResult
 	result.Runs = nil
-	switch earlier := h.known[hash]; {
-	case earlier.Unstable || result.Unstable || !outcome.Uncacheable && earlier.Verdict != "" && earlier.Verdict != result.Verdict:
+	earlier := h.known[hash]
+	disagrees := !outcome.Uncacheable && earlier.Verdict != "" && earlier.Verdict != result.Verdict
+	switch {
+	case earlier.Unstable || result.Unstable || disagrees:
 		// Once two runs have disagreed, no later one can be relied on either.
 		result = model.CaseResult{Unstable: true}
 	case outcome.Uncacheable:

@@ -57,8 +57,8 @@ func (l *Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 		first.Superseded = true
 		last.Runs = []model.Run{first, runOf(last)}
 	}
-	disturbed := slots.Interference().Severity != sandbox.Undisturbed
-	last.Uncacheable = last.Uncacheable || len(attempts) > 1 || disturbed && mayHaveSuffered(last)
+	disturbed := slots.Interference().Severity != sandbox.Undisturbed && mayHaveSuffered(last)
+	last.Uncacheable = last.Uncacheable || len(attempts) > 1 || disturbed
 	return last, nil
 }
 

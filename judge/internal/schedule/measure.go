@@ -18,7 +18,11 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 	if !reused {
 		var err error
 		outcome, err = w.Grade(ctx, t.job, c)
-		if err == nil && (s.History || s.Journal != nil) {
+		if err == nil && outcome.Verdict == model.RE && t.job.Program.Unchecked {
+			err = t.checkLate(ctx, w)
+		}
+		needsHash := s.History || s.Journal != nil
+		if err == nil && needsHash {
 			hash, err = CaseHash(c)
 		}
 		if err != nil {
@@ -27,7 +31,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 		if missing, ok := errors.AsType[*MissingPackageError](err); ok {
 			outcome.MissingPackage = missing.Name
 		}
-		if !needsDetail || outcome.Verdict == model.AC && !outcome.Unanswered {
+		if !needsDetail || isPass(outcome.CaseResult) {
 			outcome.Detail = nil
 		}
 		if s.Journal != nil && err == nil {
@@ -39,6 +43,18 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 		t.history.add(hash, outcome)
 	}
 	return outcome, reused
+}
+
+// checkLate makes the check that a build has put off. Only a crash can come of what that check would have refused.
+func (t *Task) checkLate(ctx context.Context, e Executor) error {
+	request := t.request
+	request.MayDeferCheck = false
+	program, err := e.Build(ctx, request)
+	if err == nil && program.Failure != "" {
+		t.rejected = program
+	}
+	program.Release()
+	return err
 }
 
 // storedOutcome looks for a reusable result. It finds none for a case that cannot be read, so that running the case
@@ -59,9 +75,11 @@ func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (gr
 		stored = t.history.known[hash]
 	}
 	stored.Cached = true
-	usable := stored.Verdict == model.AC && !stored.Unanswered || stored.Verdict != "" && (stored.Detail != nil || !needsDetail)
-	return grade.Outcome{CaseResult: stored}, err == nil && usable
+	lacksDetail := needsDetail && stored.Detail == nil && !isPass(stored)
+	return grade.Outcome{CaseResult: stored}, err == nil && stored.Verdict != "" && !lacksDetail
 }
+
+func isPass(c model.CaseResult) bool { return c.Verdict == model.AC && !c.Unanswered }
 
 func runOf(o grade.Outcome) model.Run {
 	return model.Run{Verdict: o.Verdict, CPUMS: o.CPUMS, WallMS: o.WallMS, MemoryKiB: o.MemoryKiB}

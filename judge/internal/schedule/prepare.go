@@ -3,7 +3,6 @@ package schedule
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -17,7 +16,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	result := w.task.Result
 	if len(t.Problem.Cases) == 0 {
 		result.Verdict = model.SKIP
-		result.Message = model.InOtherShards
+		model.GiveReason(result, model.InOtherShards)
 		result.AsExpected = true
 		s.progress.Built++
 		s.finish(t)
@@ -26,12 +25,12 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	var job *grade.Job
 	var err error
 	expected := max(s.Expected, s.sources[t.Solution.Language.Name])
-	request := build.Request{
+	t.request = build.Request{
 		Problem: t.Problem, Limits: t.Limits, Source: &t.Solution.Source, Expected: expected,
-		OneOff: s.OneOff, Unchecked: s.Unchecked, Repeated: s.Repeat > 1,
+		OneOff: s.OneOff, MayDeferCheck: s.OneOff, Repeated: s.Repeat > 1,
 	}
 	s.execute(w, func() {
-		job, err = s.juryBuilds.job(ctx, w, request)
+		job, err = s.juryBuilds.job(ctx, w, t.request)
 		if err != nil || job.Program.Failure != "" {
 			return
 		}
@@ -53,7 +52,6 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		result.Worker = p.Worker
 		result.Toolchain = p.Toolchain
 		result.MissingPackage = p.MissingPackage
-		t.Unchecked = p.Unchecked
 	}
 	if missing, ok := errors.AsType[*MissingPackageError](err); ok {
 		result.MissingPackage = missing.Name
@@ -76,9 +74,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		result.Verdict = model.JE
 		result.Message = err.Error()
 	case job.Program.Failure != "":
-		result.Verdict = model.CE
-		result.Message = job.Program.Failure
-		result.AsExpected = slices.Contains(result.Expect, model.CE)
+		t.reject(job.Program)
 	default:
 		t.phase = judging
 		s.changed.Broadcast()

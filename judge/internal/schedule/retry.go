@@ -44,7 +44,8 @@ func retry[T any](ctx context.Context, slots grade.Slots, work func() (T, assess
 		}
 	}
 	overlapped, waitErr := machineLoad.runShared(ctx, attempt)
-	if noticed.Severity >= sandbox.Possible || overlapped && assessed.doubtful {
+	wasCrowded := overlapped && assessed.doubtful
+	if noticed.Severity >= sandbox.Possible || wasCrowded {
 		waitErr = machineLoad.runAlone(ctx, attempt)
 	}
 	if waitErr != nil {

@@ -34,8 +34,8 @@ type Config struct {
 	KeepOutput, KeepStreams bool
 	// Expected is the least that a build.Request gives as its own.
 	Expected int
-	// OneOff and Unchecked are passed on in each build.Request.
-	OneOff, Unchecked bool
+	// OneOff is passed on in each build.Request.
+	OneOff bool
 	// History has results stored, and reused unless Rerun is set.
 	History, Rerun bool
 	// Journal, unless nil, lets the run be resumed. It does not go with History.
@@ -104,7 +104,7 @@ func Run(ctx context.Context, config Config, tasks []*Task) {
 	group.Wait()
 	for _, t := range tasks {
 		if t.phase != judged {
-			t.Result.Message = model.Interrupted
+			model.GiveReason(t.Result, model.Interrupted)
 			s.finish(t)
 		}
 	}
@@ -149,12 +149,14 @@ func (s *scheduler) work(ctx, waiting context.Context, w *worker) {
 func (s *scheduler) nextTask() (next *Task) {
 	mayJudge := !s.Interleave || s.progress.Built == len(s.tasks)
 	for _, t := range s.tasks[s.reported:] {
+		takesTurns := next != nil && s.Interleave && t.Problem == next.Problem
+		isBehind := next == nil || t.next < next.next
 		switch {
-		case next != nil && (!s.Interleave || t.Problem != next.Problem):
+		case next != nil && !takesTurns:
 			return next
 		case t.phase == unbuilt:
 			return t
-		case t.phase == judging && mayJudge && (next == nil || t.next < next.next) && t.hasWork():
+		case t.phase == judging && mayJudge && isBehind && t.hasWork():
 			next = t
 		}
 	}
@@ -225,6 +227,9 @@ func (s *scheduler) finish(t *Task) {
 		}
 		if path := t.job.Changed(); path != "" && !t.Problem.Project.Grants.MayWriteIn(path) {
 			t.withdraw(text.Valid(path) + " changed during the run, so cases may have seen either version; run again")
+		}
+		if t.rejected != nil {
+			t.reject(t.rejected)
 		}
 		t.job.Program.Release()
 	case t.Result.Verdict == "":

@@ -3,6 +3,7 @@ package schedule
 import (
 	"slices"
 
+	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -14,17 +15,17 @@ type Task struct {
 	Solution *model.Solution
 	Limits   model.Limits  // with time factors
 	Result   *model.Result // to be filled in
-	// Unchecked says that the build left out the syntax check.
-	Unchecked bool
 	// MoreDetailed is how many failures keep their evidence, beyond model.MaxDetailed.
 	MoreDetailed int
 
 	phase    phase
 	stop     model.StopRule
+	request  build.Request
 	job      *grade.Job
-	identity store.Key // of all that can change a case's result
-	history  *history  // nil if the run keeps a journal
-	order    []int     // of the cases
+	rejected *build.Program // a build that failed the check which the first one had put off
+	identity store.Key      // of all that can change a case's result
+	history  *history       // nil if the run keeps a journal
+	order    []int          // of the cases
 	rounds   int
 	byRound  bool // every case runs once before any runs again
 	next     int  // how many runs have been handed out or passed over
@@ -121,4 +122,14 @@ func failingFirst(cases []model.Case, failed []string) []int {
 		}
 	}
 	return append(first, rest...)
+}
+
+// reject replaces all that was judged by the CE of a build.
+func (t *Task) reject(failed *build.Program) {
+	t.withdraw(failed.Failure)
+	r := t.Result
+	r.Verdict = model.CE
+	r.Reason = failed.Reason
+	r.CompilerOutput = failed.Output
+	r.AsExpected = slices.Contains(r.Expect, model.CE)
 }

@@ -42,7 +42,7 @@ func (r *run) prepare(ctx context.Context, sample dataset.Sample) (*submission, 
 	var s *submission
 	err := sample.Err
 	if fault, ok := errors.AsType[*model.Fault](err); ok {
-		err = errors.New(fault.Cause)
+		err = fault.Err
 	}
 	switch {
 	case err != nil:

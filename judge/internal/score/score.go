@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 
@@ -272,6 +271,6 @@ func (r *run) tellFault(it *item, told map[string]bool) {
 		r.OnFault(model.Faultf(it.file, it.line, "%s", it.Message))
 	case it.Verdict == model.JE && !told[it.Message] && len(told) < mostCauses:
 		told[it.Message] = true
-		r.OnFault(&model.Fault{File: it.file, Line: it.line, Cause: fmt.Sprintf("%s cannot be judged: %s", it.task, it.Message)})
+		r.OnFault(model.Faultf(it.file, it.line, "%s cannot be judged: %s", it.task, it.Message))
 	}
 }

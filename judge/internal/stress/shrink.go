@@ -173,5 +173,5 @@ func failsAlike(a, b model.CaseResult) bool {
 	if a.Verdict != model.RE || b.Verdict != model.RE {
 		return a.Verdict == b.Verdict && !a.Borderline
 	}
-	return a.Message == b.Message && model.LineOf(a.Detail.Crash) == model.LineOf(b.Detail.Crash)
+	return a.Signal == b.Signal && a.ExitCode == b.ExitCode && model.LineOf(a.Detail.Crash) == model.LineOf(b.Detail.Crash)
 }

@@ -68,9 +68,7 @@ func Run(ctx context.Context, e *engine.Engine, problem *model.Problem, o Option
 	if search.Failure != nil || err == nil {
 		o.Show(search)
 	}
-	if search.Failure != nil {
-		runner.Diagnose(ctx, search.Failure, search.Original, o.OnEvent)
-	}
+	runner.Finish(ctx, search.Failure, search.Original, o.OnEvent)
 	return search, err
 }
 

@@ -61,7 +61,7 @@ func (r *Runner) Generate(ctx context.Context, seed int64, size int) ([]byte, er
 // AsText gives an input as a validator reads it.
 func (r *Runner) AsText(input []byte) []byte {
 	var written bytes.Buffer
-	kind.Of(r.problem.Kind).WriteInput(&written, bytes.NewReader(input)) // what is unfit is cut short, and refused
+	kind.GradingOf(r.problem.Kind).WriteInput(&written, bytes.NewReader(input)) // what is unfit is cut short, and refused
 	return written.Bytes()
 }
 
@@ -175,5 +175,5 @@ func (r *Runner) checkerIsLax(ctx context.Context, c model.Case) bool {
 }
 
 func (r *Runner) shown(output []byte) string {
-	return kind.Of(r.problem.Kind).FormatAnswer(output)
+	return kind.DisplayOf(r.problem.Kind).FormatAnswer(output)
 }

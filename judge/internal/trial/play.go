@@ -26,12 +26,13 @@ type Game struct {
 
 // Play runs a problem's first solution with a person in the interactor's place. Nothing checks what it prints.
 func Play(ctx context.Context, e *engine.Engine, problem model.Problem, game Game) (*model.Trial, error) {
-	if kind.Of(problem.Kind).OutputDescriptor() != 1 || problem.Files != (model.Files{}) {
+	if kind.GradingOf(problem.Kind).OutputDescriptor() != 1 || problem.Files != (model.Files{}) {
 		return nil, fmt.Errorf("a solution of %s does not use stdin and stdout, so it cannot be played; try --input FILE", problem.Name)
 	}
-	problem.Generator, problem.Validator, problem.Reference = nil, nil, nil
-	problem.CustomChecker, problem.Interactor = nil, nil
-	problem.Passes = 0
+	problem = model.Problem{
+		Project: problem.Project, Name: problem.Name, Kind: problem.Kind, Limits: problem.Limits, Checker: problem.Checker,
+		Solutions: problem.Solutions,
+	}
 	r, err := Build(ctx, e, &problem, game.TimeFactor)
 	if err != nil {
 		return nil, err
@@ -54,7 +55,7 @@ func Play(ctx context.Context, e *engine.Engine, problem model.Problem, game Gam
 	// A crash is looked into on the same moves.
 	t.Case.Input = moves.content()
 	game.Show(t)
-	r.Diagnose(ctx, t, nil, game.OnEvent)
+	r.Finish(ctx, t, nil, game.OnEvent)
 	return t, nil
 }
 

@@ -71,7 +71,8 @@ func Build(ctx context.Context, e *engine.Engine, problem *model.Problem, timeFa
 	}
 	own := r.jobs[solution]
 	r.unchecked = &grade.Job{Problem: problem, Language: own.Language, Limits: own.Limits, Program: own.Program, Settings: own.Settings}
-	if other := r.jobs[reference]; other != nil && (own.Checker != nil || own.Interactor != nil) {
+	hasJury := own.Checker != nil || own.Interactor != nil
+	if other := r.jobs[reference]; other != nil && hasJury {
 		r.control = &grade.Job{
 			Problem: problem, Language: other.Language, Limits: other.Limits, Settings: grade.Settings{Lane: other.Lane},
 			Program: other.Program, Checker: own.Checker, Interactor: own.Interactor,
@@ -127,9 +128,12 @@ func (r *Runner) CompileError() *model.Trial {
 	return &model.Trial{Solution: r.sources[solution].Name, Result: result, CompilerOutput: p.Output}
 }
 
-// Diagnose looks into a failure, which may have been shrunk from an original.
-func (r *Runner) Diagnose(ctx context.Context, t, original *model.Trial, onEvent func(model.Event)) {
-	diagnosis.OfTrial(ctx, r.engine, r.request(solution), t, original, onEvent)
+// Finish looks into a trial, which may be nil, or have been shrunk from an original. Then it prepares for the next run.
+func (r *Runner) Finish(ctx context.Context, t, original *model.Trial, onEvent func(model.Event)) {
+	if t != nil {
+		diagnosis.OfTrial(ctx, r.engine, r.request(solution), t, original, onEvent)
+	}
+	r.engine.Precompile(ctx, onEvent)
 }
 
 // Validates reports whether there is a validator.

@@ -29,14 +29,14 @@ type Input struct {
 func Try(ctx context.Context, e *engine.Engine, problem model.Problem, input Input) (*model.Trial, error) {
 	content, err := text.Decode(input.Text)
 	if err == nil {
-		content, err = kind.Of(problem.Kind).ParseInput(content)
+		content, err = kind.CasesOf(problem.Kind).ParseInput(content)
 	}
 	if err != nil {
 		return nil, model.Faultf(input.Name, 0, "%v", err)
 	}
 	var answer model.Bytes
 	if input.AnswerName != "" {
-		answer, err = parseAnswer(kind.Of(problem.Kind), input.Answer)
+		answer, err = parseAnswer(kind.CasesOf(problem.Kind), input.Answer)
 		if err != nil {
 			return nil, model.Faultf(input.AnswerName, 0, "%v", err)
 		}
@@ -58,12 +58,12 @@ func Try(ctx context.Context, e *engine.Engine, problem model.Problem, input Inp
 		}
 	}
 	input.Show(t)
-	r.Diagnose(ctx, t, nil, input.OnEvent)
+	r.Finish(ctx, t, nil, input.OnEvent)
 	return t, nil
 }
 
 // parseAnswer gives a typed answer in the form that a case holds it. An empty answer is not nil.
-func parseAnswer(k kind.Kind, typed []byte) (model.Bytes, error) {
+func parseAnswer(k kind.Cases, typed []byte) (model.Bytes, error) {
 	decoded, err := text.Decode(typed)
 	if err != nil {
 		return nil, err

@@ -61,7 +61,7 @@ func TestSettings(t *testing.T) {
 
 		{DMOJ, `{checker: {name: floats, args: {precision: 3}}, test_cases: [{in: 1.in, out: 1.out, points: 0},
 			{points: 4, batched: [{in: 2.in, out: 2.out}]}, {points: 6, dependencies: [1], batched: [{in: 3.in, out: 3.out}]}]}`, numbered,
-			"0s 0 0.001 unscored:sum:0[] subtask1:min:4[unscored] subtask2:min:6[subtask1 unscored] unresolved 1"},
+			"0s 0 0.001 unscored:sum:0[] subtask1:min:4[unscored] subtask2:min:6[subtask1 unscored] unresolved 2"},
 		{DMOJ, "{checker: {name: bridged, args: {files: [c.cpp, testlib.h], type: testlib}}, test_cases: [{in: 1.in}]}", numbered + "c.cpp",
 			"0s 0 testlib c.cpp 0 tests:sum:1[] unresolved 1"},
 		{DMOJ, "{checker: mine.py, test_cases: [{in: 1.in, generator_args: [1]}]}", numbered, "0s 0 0 tests:sum:1[] unresolved 3"},

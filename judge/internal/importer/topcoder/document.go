@@ -157,5 +157,5 @@ func valueFault(file string, lines []line, what string, err error) error {
 		number = lines[min(strings.Count(join(lines)[:m.offset], "\n"), len(lines)-1)].number
 		cure = "correct it, or copy it from its source again"
 	}
-	return model.Faultf(file, number, "%s: %v; %s", what, err, cure)
+	return model.Faultf(file, number, "%s: %w; %s", what, err, cure)
 }

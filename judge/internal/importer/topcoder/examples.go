@@ -96,7 +96,7 @@ func readExamples(file string, sig *model.Signature, examples []example) (cases 
 func furthestError(first, second error) error {
 	a, _ := errors.AsType[*model.Fault](first)
 	b, _ := errors.AsType[*model.Fault](second)
-	if a != nil && b != nil && a.Line > b.Line && !strings.Contains(b.Cause, errAmbiguous.Error()) {
+	if a != nil && b != nil && a.Line > b.Line && !errors.Is(b, errAmbiguous) {
 		return first
 	}
 	return second

@@ -32,7 +32,7 @@ function expectation({ result, ran }) {
   }
   if (result.regressions) return el("strong", "bad", `✗ ${wanted}: regression (${result.regressions.join(", ")})`);
   if (result.known) return el("span", "dim", `– ${wanted}: known failure`);
-  if (result.verdict === "SKIP" || result.message === "interrupted" || result.broken) return el("span", "dim", `– ${wanted}: not judged`);
+  if (result.verdict === "SKIP" || result.reason === "interrupted" || result.broken) return el("span", "dim", `– ${wanted}: not judged`);
   if (result.as_expected) return el("span", "", el("span", "good", "✓ "), wanted);
   const varies = ran.some((cell) => cell.flags & FLAGS.unstable);
   return el("strong", "bad", `✗ ${wanted}: not met${varies ? ", a verdict varies" : ""}`);

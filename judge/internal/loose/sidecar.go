@@ -1,4 +1,4 @@
-package project
+package loose
 
 import (
 	"errors"
@@ -15,9 +15,9 @@ import (
 
 // SidecarOf is the path in the project of the file that has a loose solution's terms, or "".
 // a_brute.cpp shares a.problem.yaml, as it does the cases of a.cpp.
-func (proj *Project) SidecarOf(found Found) string {
+func (t Target) SidecarOf(found Found) string {
 	dir := path.Dir(found.File)
-	entries, _ := fs.ReadDir(proj.FS, dir)
+	entries, _ := fs.ReadDir(t.FS, dir)
 	shared := ""
 	for _, entry := range entries {
 		stem, isSidecar := strings.CutSuffix(strings.ToLower(entry.Name()), model.SidecarSuffix)
@@ -33,15 +33,15 @@ func (proj *Project) SidecarOf(found Found) string {
 
 // withoutRivals drops the cases that are named for another problem with a sidecar, if the file has one too.
 // There is then no doubt whose they are.
-func (proj *Project) withoutRivals(found Found) Found {
-	own := proj.SidecarOf(found)
+func (t Target) withoutRivals(found Found) Found {
+	own := t.SidecarOf(found)
 	caseNumber := regexp.MustCompile(`-\d+\.in$`)
 	isRivals := func(input string) bool {
 		sidecar := caseNumber.ReplaceAllString(input, model.SidecarSuffix)
 		if own == "" || sidecar == input || sidecar == own {
 			return false
 		}
-		_, err := fs.Stat(proj.FS, sidecar)
+		_, err := fs.Stat(t.FS, sidecar)
 		return err == nil
 	}
 	found.Inputs = slices.DeleteFunc(found.Inputs, isRivals)
@@ -50,16 +50,16 @@ func (proj *Project) withoutRivals(found Found) Found {
 }
 
 // applySidecar gives a problem that was made up for a file the terms that lie beside that file, if any do.
-func (proj *Project) applySidecar(problem *manifest.Problem, found Found) error {
-	name := proj.SidecarOf(found)
+func (t Target) applySidecar(problem *manifest.Problem, found Found) error {
+	name := t.SidecarOf(found)
 	if name == "" {
 		return nil
 	}
-	return proj.ApplySidecar(problem, archive.Dir(proj.Dir), name)
+	return t.ApplySidecar(problem, archive.Dir(t.Dir), name)
 }
 
-// IsSidecarFault reports whether err is a fault in the terms beside a file. Such a file must not be judged on other terms.
-func IsSidecarFault(err error) bool {
+// isSidecarFault reports whether err is a fault in the terms beside a file. Such a file must not be judged on other terms.
+func isSidecarFault(err error) bool {
 	fault, ok := errors.AsType[*model.Fault](err)
 	return ok && strings.HasSuffix(strings.ToLower(fault.File), model.SidecarSuffix)
 }

@@ -1,15 +1,12 @@
-package cli
+package run
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
@@ -17,45 +14,46 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-func keepOutputFlag() cli.Flag {
-	return option("keep-output", "write each case's output and stderr to `FOLDER`/PROBLEM/SOLUTION/CASE.out and .err")
-}
-
 // An outputFolder takes each case's output as soon as it is judged, so that few are in memory at once.
 type outputFolder struct {
 	dir string
 	err error // the first failure to write
 }
 
-// keepInFolder adapts a run to --keep-output. Without that flag, it changes nothing.
-// shown says that the terminal shows the outputs too, so they must stay in the results.
-func keepInFolder(c *cli.Context, plan *model.Plan, run *engine.Options, shown bool) (*outputFolder, error) {
-	folder := &outputFolder{dir: c.String("keep-output")}
-	if !c.IsSet("keep-output") {
-		return folder, nil
-	}
-	if err := refuseCombination(c, "keep-output", "needs the programs to run on this machine", "nats"); err != nil {
-		return nil, err
+// keepOutputs adapts the options to OutputFolder and ShowsOutput.
+func (o *Options) keepOutputs(plan *model.Plan) (*outputFolder, error) {
+	folder := &outputFolder{dir: o.OutputFolder}
+	if o.ShowsOutput || folder.dir != "" {
+		o.KeepOutput = true
+		o.Reuse = engine.ReuseNothing // A stored pass has no output.
 	}
 	if folder.dir == "" {
-		return nil, errors.New("--keep-output needs the name of a folder")
+		return folder, nil
 	}
-	if err := folder.prepare(plan); err != nil {
-		return nil, err
-	}
-	keepOutputs(run)
-	run.KeepStreams = true
-	next := run.OnEvent
-	run.OnEvent = func(e model.Event) {
+	o.KeepStreams = true
+	next := o.OnEvent
+	o.OnEvent = func(e model.Event) {
 		if e.Kind == model.CaseJudged && e.Case.Output != nil {
 			folder.err = cmp.Or(folder.err, folder.write(e))
-			if !shown {
+			if !o.ShowsOutput {
 				e.Case.Output = nil
 			}
 		}
 		next(e)
 	}
-	return folder, nil
+	return folder, folder.prepare(plan)
+}
+
+// dropOutputs leaves a report as it would have been without keepOutputs.
+func dropOutputs(result *model.Report) {
+	for _, r := range result.Results {
+		for i := range r.Cases {
+			r.Cases[i].Output = nil
+			if r.Cases[i].Verdict == model.AC {
+				r.Cases[i].Detail = nil
+			}
+		}
+	}
 }
 
 func (f *outputFolder) folderOf(problem, solution string) string {

@@ -1,4 +1,4 @@
-package project
+package loose
 
 import (
 	"path"
@@ -18,7 +18,7 @@ func (f *finder) builtFrom(executable model.Source) *model.Source {
 	if len(mains) != 1 {
 		return nil
 	}
-	file, err := f.pathOf(strings.ReplaceAll(mains[0], `\ `, " "))
+	file, err := f.PathOf(strings.ReplaceAll(mains[0], `\ `, " "))
 	if err != nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package project
+package loose
 
 import (
 	"path"
@@ -10,6 +10,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Found is what lies near a file that no manifest knows. Its lists name inputs.
@@ -38,7 +39,8 @@ type Written struct {
 
 // HasCases reports whether the file has more than Scratch.
 func (f Found) HasCases() bool {
-	return len(f.Inputs) > 0 || f.Suite != nil && len(f.Suite.Cases) > 0
+	hasSuiteCases := f.Suite != nil && len(f.Suite.Cases) > 0
+	return len(f.Inputs) > 0 || hasSuiteCases
 }
 
 // IsNamed reports whether some of the cases are named for the file.
@@ -87,8 +89,8 @@ func casesOfFile(file string, stems []string, cases []archive.Loose) Found {
 	hasRival := slices.ContainsFunc(owners, func(owner string) bool { return owner != "" && owner != found.owner && !isGenericName(owner) })
 	// Beside apples1.in, pears1.in is for a solution that is yet to be written.
 	isAnothers := func(name string) bool {
-		return !isGenericName(name) && !isNumbering(name) && !isGenericName(found.owner) &&
-			(strings.ContainsFunc(name, unicode.IsDigit) || slices.Contains(names, found.owner))
+		isNamedLikeOwn := strings.ContainsFunc(name, unicode.IsDigit) || slices.Contains(names, found.owner)
+		return !isGenericName(name) && !isNumbering(name) && !isGenericName(found.owner) && isNamedLikeOwn
 	}
 	for i, owner := range owners {
 		switch {
@@ -132,8 +134,8 @@ func titleOf(file string) string { return strings.TrimSuffix(path.Base(file), pa
 // isNamedFor holds for a1, a-1, a_brute and a/1 with the stem a; but not for add, or c12 with c1.
 func isNamedFor(name, stem string) bool {
 	rest, ok := strings.CutPrefix(name, stem)
-	if !ok || stem == "" || rest == "" {
-		return ok && stem != ""
+	if !ok || stem == "" {
+		return false
 	}
 	next, _ := utf8.DecodeRuneInString(rest)
 	last, _ := utf8.DecodeLastRuneInString(stem)
@@ -147,14 +149,13 @@ func isNumbering(s string) bool {
 }
 
 // isLetter holds for what a contest calls its problems: a, or c1.
-func isLetter(stem string) bool {
-	return stem != "" && stem[0] >= 'a' && stem[0] <= 'z' && (len(stem) == 1 || len(stem) == 2 && isNumbering(stem[1:]))
-}
+func isLetter(stem string) bool { return text.Pattern(`^[a-z]\d?$`).MatchString(stem) }
 
 var genericWords = strings.Fields("test tests testcase sample samples example examples ex case cases data secret input in mine stress")
 
 // isGenericName reports whether a name is empty or identifies no problem, such as sample-1.
 func isGenericName(name string) bool {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
-	return name == "" || len(words) > 0 && slices.Contains(genericWords, words[0])
+	beginsGeneric := len(words) > 0 && slices.Contains(genericWords, words[0])
+	return name == "" || beginsGeneric
 }

@@ -1,4 +1,4 @@
-package project
+package loose
 
 import (
 	"errors"
@@ -15,6 +15,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/project"
 )
 
 // mostInFolder bounds the entries that are searched, since a folder may be named by mistake.
@@ -53,7 +54,7 @@ func (f *finder) sourcesIn(folder string) (files []string, err error) {
 func hasProblems(folder string) bool {
 	path := filepath.Join(folder, manifest.FileName)
 	_, err := os.Lstat(path)
-	return err == nil && !HasOnlySettings(path)
+	return err == nil && !project.HasOnlySettings(path)
 }
 
 // solutionsIn finds the sources in a folder that have cases, and leaves the others out.
@@ -75,7 +76,9 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 		}
 		all = append(all, loose)
 		for _, part := range loose.parts {
-			included[part] = included[part] || part != loose.File && !isHelper(file)
+			if part != loose.File && !isHelper(file) {
+				included[part] = true
+			}
 		}
 	}
 	for _, loose := range all {
@@ -96,12 +99,11 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 			f.leaveOut(loose.Given, "no answer that can be trusted")
 		default:
 			solutions = append(solutions, loose)
-			f.inFolder[folder] = append(f.inFolder[folder], loose.Given)
 		}
 	}
 	if len(solutions) == 0 {
 		first := fmt.Sprintf("%s holds no solution with cases, such as a.cpp beside a1.in and a1.out, so nothing was judged", folder)
-		return nil, errors.New(strings.Join(append([]string{first}, f.leftOut.notes()...), "\n  "))
+		return nil, errors.New(strings.Join(append([]string{first}, f.LeftOut.Notes()...), "\n  "))
 	}
 	return solutions, nil
 }
@@ -118,7 +120,7 @@ func (l looseFile) seemsHelper() bool { return isHelper(l.File) && !l.hasOwnCase
 
 func (l looseFile) hasOwnCases() bool { return l.Suite != nil || l.owner == stemOf(l.File) }
 
-func (f *finder) leaveOut(name, reason string) { f.leftOut[reason] = append(f.leftOut[reason], name) }
+func (f *finder) leaveOut(name, reason string) { f.LeftOut[reason] = append(f.LeftOut[reason], name) }
 
 var helperWords = strings.Fields(`gen generator generate genrand rand random brute bruteforce bf naive slow stress
 	check checker chk val validator validate inter interactor grader template templates tmpl`)
@@ -127,16 +129,4 @@ var helperWords = strings.Fields(`gen generator generate genrand rand random bru
 func isHelper(file string) bool {
 	words := strings.FieldsFunc(stemOf(file), func(r rune) bool { return !unicode.IsLetter(r) })
 	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(helperWords, word) })
-}
-
-// expandFolders puts the solutions that were found in each folder in the place of its name.
-func (proj *Project) expandFolders(names []string) (files []string) {
-	for _, name := range names {
-		if inside, isFolder := proj.inFolder[name]; isFolder {
-			files = append(files, inside...)
-		} else {
-			files = append(files, name)
-		}
-	}
-	return files
 }

@@ -1,4 +1,4 @@
-package project
+package loose
 
 import (
 	"io"
@@ -17,10 +17,11 @@ import (
 
 // A finder looks for the cases of loose files. It remembers what it has read, since a folder may hold hundreds.
 type finder struct {
-	*Project
-	isOwned  func(Found) bool    // by a manifest's problem
-	names    map[string][]string // of each folder's entries
-	mentions map[string][]string // by each file
+	Target
+	hasFolder bool                // among the names that the user gave
+	isOwned   func(Found) bool    // by a manifest's problem
+	names     map[string][]string // of each folder's entries
+	mentions  map[string][]string // by each file
 }
 
 func (f *finder) namesIn(dir string) []string {
@@ -133,7 +134,8 @@ func (f *finder) writerOf(c archive.Loose, found *Found) string {
 	var scripts []string
 	if c.Name == "input" || strings.EqualFold(c.Name, found.owner) {
 		for _, name := range append(slices.Clone(f.namesIn(dir)), ".vscode/tasks.json") {
-			if f.Languages.OfFile(name) != nil && (c.Name == "input" || !isHelper(name)) {
+			mayShareCase := c.Name == "input" || !isHelper(name)
+			if f.Languages.OfFile(name) != nil && mayShareCase {
 				suspects = append(suspects, path.Join(dir, name))
 			} else if slices.Contains(scriptEndings, strings.ToLower(path.Ext(name))) || slices.Contains(scriptEndings, strings.ToLower(name)) {
 				scripts = append(scripts, path.Join(dir, name))

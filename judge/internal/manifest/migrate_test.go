@@ -38,9 +38,4 @@ func TestOwnDefinitionsReplaceLaterBuiltinLanguages(t *testing.T) {
 	if l.OfFile("a.kt").TimeFactor != 2 || l.OfFile("a.cs").Compile[0] != "mcs" || l.OfFile("a.py").Name != "python" {
 		t.Error("a built-in language was not changed in place")
 	}
-
-	err := l.Define("pypy", "", func(own *model.Language) { own.Run = []string{"own"} })
-	if got := l.find("pypy"); err != nil || got.Compile != nil || got.MemoryAllowance != 0 {
-		t.Errorf("Define gave %+v (%v)", got, err)
-	}
 }
