@@ -31,7 +31,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 			outcome.Detail = nil
 		}
 		if s.Journal != nil && err == nil {
-			s.Journal.add(runKey(t.identity, hash, c.Name, w.round), outcome.CaseResult)
+			s.Journal.Add(runKey(t.identity, hash, c.Name, w.round), outcome.CaseResult)
 		}
 	}
 	outcome = t.repeats.add(w.index, w.round, t.rounds, outcome)
@@ -46,7 +46,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (grade.Outcome, bool) {
 	t := w.task
 	reuses := s.History && !s.Rerun && s.Repeat == 1 && len(t.history.known) > 0
-	resumes := s.Journal != nil && s.Journal.resumes
+	resumes := s.Journal != nil && s.Journal.Resumes()
 	// With nothing to look up, hashing can wait, and go on while the case runs.
 	if !reuses && !resumes {
 		return grade.Outcome{}, false
@@ -54,7 +54,7 @@ func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (gr
 	hash, err := CaseHash(c)
 	var stored model.CaseResult
 	if s.Journal != nil {
-		stored = s.Journal.take(runKey(t.identity, hash, c.Name, w.round))
+		s.Journal.Take(runKey(t.identity, hash, c.Name, w.round), &stored)
 	} else {
 		stored = t.history.known[hash]
 	}

@@ -39,7 +39,7 @@ type Config struct {
 	// History has results stored, and reused unless Rerun is set.
 	History, Rerun bool
 	// Journal, unless nil, lets the run be resumed. It does not go with History.
-	Journal *Journal
+	Journal *store.Journal
 	// Emit and Advance are never called concurrently. Advance may be nil.
 	Emit    func(model.Event)
 	Advance func(model.Progress)

@@ -47,8 +47,9 @@ type Config struct {
 // A run is the state of one call of Run.
 type run struct {
 	Config
-	terms   *model.Project
-	journal *journal
+	terms *model.Project
+	// journal has the outcome of each distinct sample, so that an identical one is judged once.
+	journal *store.Journal
 	queue   *queue
 	slots   *slots
 	judging sync.WaitGroup
@@ -90,7 +91,7 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	const plenty = 64
 	r.Options.Expected, _ = r.Count(ctx, plenty)
 	r.Options.OneOff = true
-	r.journal = openJournal(r.Engine.Cache(), r.journalKey(), r.Options.Rerun)
+	r.journal = r.Engine.Cache().OpenJournal(r.journalKey(), r.Options.Rerun)
 
 	work, cancel := context.WithCancel(ctx)
 	r.judging.Go(func() { r.dispatch(work) })
@@ -100,16 +101,15 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	r.judging.Wait()
 
 	if r.lacksPackage {
-		r.journal.close(false)
+		r.journal.Close(false)
 		return nil, err
 	}
 	summary := r.summarize(tallies, ctx.Err() != nil)
 	if err == nil && !summary.Interrupted {
 		r.tellEmptyFiles(tallies)
 	}
-	summary.Resumed = r.journal.resumed
 	// After a JE the journal stays, so that the next run judges only what this one could not.
-	r.journal.close(err == nil && !summary.Interrupted && !summary.HasJudgeError())
+	summary.Resumed = r.journal.Close(err == nil && !summary.Interrupted && !summary.HasJudgeError())
 	return summary, err
 }
 
@@ -159,9 +159,10 @@ func (r *run) start(ctx context.Context, sample dataset.Sample) *future {
 		return f
 	}
 	// A sample is added to the journal before it leaves underWay, so it is always in one of them.
-	if o, found := r.journal.find(s.key); found {
-		r.count(o, 1)
-		return known(o)
+	var stored outcome
+	if r.journal.Find(s.key, &stored) {
+		r.count(stored, 1)
+		return known(stored)
 	}
 	f = &future{done: make(chan struct{}), samples: 1}
 	options := r.Options
@@ -178,7 +179,7 @@ func (r *run) start(ctx context.Context, sample dataset.Sample) *future {
 		f.outcome = outcomeOf(result, err)
 		f.CasesTotal = len(s.problem.Cases) // a result lists none if the source does not compile
 		if f.Verdict != model.JE {
-			r.journal.add(s.key, f.outcome)
+			r.journal.Add(s.key, f.outcome)
 		}
 		r.mu.Lock()
 		delete(r.underWay, s.key)
