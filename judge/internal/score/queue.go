@@ -1,9 +1,10 @@
 package score
 
 import (
-	"container/list"
 	"context"
 	"sync"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -30,69 +31,45 @@ func (it *item) isDone() bool {
 	}
 }
 
-func (it *item) size() int { return len(it.fields) + maxMessage }
+// size is at most the whole queue, so that even the largest item finds room.
+func (it *item) size() int64 { return min(int64(len(it.fields))+maxMessage, maxQueued) }
 
 // maxQueued bounds the bytes that wait behind a slow sample. It is room for about 15,000 samples of 1 KB.
 const maxQueued = 32 * model.MB
 
 // A queue holds items in input order, from one goroutine for another.
 type queue struct {
-	mu      sync.Mutex
-	changed *sync.Cond
-	items   list.List
-	size    int
-	closed  bool
+	items chan *item
+	room  *semaphore.Weighted // in bytes
 }
 
 func newQueue() *queue {
-	q := &queue{}
-	q.changed = sync.NewCond(&q.mu)
-	return q
+	// No item is smaller than maxMessage, so one that has room never waits for the channel.
+	return &queue{items: make(chan *item, maxQueued/maxMessage), room: semaphore.NewWeighted(maxQueued)}
 }
 
 // push waits for room. It reports false if ctx has ended.
 func (q *queue) push(ctx context.Context, it *item) bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.size >= maxQueued {
-		defer context.AfterFunc(ctx, q.close)()
+	if q.room.Acquire(ctx, it.size()) != nil {
+		return false
 	}
-	for q.size >= maxQueued && !q.closed {
-		q.changed.Wait()
-	}
-	q.items.PushBack(it)
-	q.size += it.size()
-	q.changed.Broadcast()
-	return ctx.Err() == nil
+	q.items <- it
+	return true
 }
 
 // pop calls beforeWait if no item is ready, and then waits for one. It returns nil once the queue is closed and empty.
 func (q *queue) pop(beforeWait func()) *item {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.items.Len() == 0 {
-		q.mu.Unlock()
+	if len(q.items) == 0 {
 		beforeWait()
-		q.mu.Lock()
 	}
-	for q.items.Len() == 0 {
-		if q.closed {
-			return nil
-		}
-		q.changed.Wait()
+	it := <-q.items
+	if it != nil {
+		q.room.Release(it.size())
 	}
-	it := q.items.Remove(q.items.Front()).(*item)
-	q.size -= it.size()
-	q.changed.Broadcast()
 	return it
 }
 
-func (q *queue) close() {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.closed = true
-	q.changed.Broadcast()
-}
+func (q *queue) close() { close(q.items) }
 
 // slots counts the samples that are being judged.
 type slots struct {
