@@ -5,7 +5,6 @@
 package dataset
 
 import (
-	"container/list"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -17,6 +16,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/judge/internal/memo"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -38,9 +38,10 @@ type Set struct {
 	faults  []error
 
 	// mutex guards the cache. It is held while a task is read, so that only one record is in memory at a time.
-	mutex  sync.Mutex
-	recent list.List // of *entry with a task, the last used first
-	cached int64
+	mutex sync.Mutex
+	tasks memo.LRU[*entry, *Task]
+	// releaseLast lets go of the last task. That is held until the next is asked for, so that it stays however large it is.
+	releaseLast func()
 }
 
 // An entry is the place of one problem's record.
@@ -53,8 +54,6 @@ type entry struct {
 
 	fault   error
 	casesAt int64 // where the spool has the task's cases, or -1
-	task    *Task
-	used    *list.Element
 }
 
 // Open indexes a file of problems. What cannot be read at an offset is copied to a nameless file in spoolDir.
@@ -67,6 +66,8 @@ func Open(ctx context.Context, path, spoolDir string) (*Set, error) {
 		return nil, err
 	}
 	s := &Set{path: path, file: file, spool: &spool{dir: spoolDir}, seed: maphash.MakeSeed(), entries: map[string]*entry{}}
+	s.tasks.Capacity = cacheBytes
+	s.releaseLast = func() {}
 	if err := s.index(ctx); err != nil {
 		s.Close()
 		return nil, err
@@ -191,24 +192,19 @@ func (s *Set) Task(id string) (*Task, error) {
 	if e.fault != nil {
 		return nil, e.fault
 	}
-	if e.task != nil {
-		s.recent.MoveToFront(e.used)
-		return e.task, nil
-	}
-	task, err := s.read(e)
+	task, release, err := s.tasks.Take(e, func() (*Task, int64, error) {
+		task, err := s.read(e)
+		if err != nil {
+			return nil, 0, err
+		}
+		return task, task.size(), nil
+	})
 	if err != nil {
 		e.fault = s.faultAt(e.line, err)
 		return nil, e.fault
 	}
-	e.task = task
-	e.used = s.recent.PushFront(e)
-	s.cached += task.size()
-	for s.cached > cacheBytes && s.recent.Len() > 1 {
-		oldest := s.recent.Remove(s.recent.Back()).(*entry)
-		s.cached -= oldest.task.size()
-		oldest.task = nil
-		oldest.used = nil
-	}
+	s.releaseLast()
+	s.releaseLast = release
 	return task, nil
 }
 

@@ -211,9 +211,13 @@ func TestTasksAndTheirSpoolStayBounded(t *testing.T) {
 			})
 		}
 		readers.Wait()
-		must(set.Task("large"))
-		if set.recent.Len() != 1 || set.spool.size != tasks*2*heldBytes {
-			t.Errorf("%d tasks are kept, and the spool has %d bytes", set.recent.Len(), set.spool.size)
+		small := must(set.Task("0"))
+		large := must(set.Task("large"))
+		if must(set.Task("large")) != large || must(set.Task("0")) == small {
+			t.Error("a task that fills the cache is not the only one that is kept")
+		}
+		if set.spool.size != tasks*2*heldBytes {
+			t.Errorf("the spool has %d bytes", set.spool.size)
 		}
 	}
 }

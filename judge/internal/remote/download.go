@@ -45,7 +45,7 @@ func (w *worker) blob(ctx context.Context, run string, f file) (model.Blob, func
 		}
 		return model.Bytes(f.Data), func() {}, nil
 	}
-	path, release, err := w.files.take(f.Digest, func() (string, int64, error) {
+	path, release, err := w.files.Take(f.Digest, func() (string, int64, error) {
 		name := hex.EncodeToString(f.Digest[:])
 		path := filepath.Join(w.dir, name)
 		size, err := w.download(ctx, run, name, f.Digest, path)

@@ -22,7 +22,7 @@ type builtJob struct {
 
 // prepare builds a batch's job, unless that is at hand.
 func (w *worker) prepare(ctx context.Context, b *batch) (*builtJob, func(), error) {
-	return w.jobs.take(jobKey{b.Run, b.Job.Digest}, func() (*builtJob, int64, error) {
+	return w.jobs.Take(jobKey{b.Run, b.Job.Digest}, func() (*builtJob, int64, error) {
 		read := func(f file) ([]byte, error) { return w.read(ctx, b.Run, f) }
 		data, err := read(b.Job)
 		if err != nil {
@@ -32,7 +32,7 @@ func (w *worker) prepare(ctx context.Context, b *batch) (*builtJob, func(), erro
 		if err != nil {
 			return nil, 0, fmt.Errorf("the job cannot be read: %w", err)
 		}
-		_, release, _ := w.runs.take(b.Run, func() (struct{}, int64, error) {
+		_, release, _ := w.runs.Take(b.Run, func() (struct{}, int64, error) {
 			w.Log("joining the run " + b.Run)
 			return struct{}{}, 1, nil
 		})

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/language"
+	"github.com/gavel/gavel/judge/internal/memo"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -36,9 +37,9 @@ type worker struct {
 	languages map[string]*model.Language // by definition
 	grants    []string
 	dir       string
-	files     lruCache[model.Digest, string]
-	runs      lruCache[string, struct{}] // that it has logged
-	jobs      lruCache[jobKey, *builtJob]
+	files     memo.LRU[model.Digest, string]
+	runs      memo.LRU[string, struct{}] // that it has logged
+	jobs      memo.LRU[jobKey, *builtJob]
 
 	backoffs   sync.Map // by queue
 	selfTested sync.Map // of a queue to when the worker last proved fit for it
@@ -61,9 +62,9 @@ func Work(ctx context.Context, server Server, host Host) error {
 	w := &worker{
 		Host: host, languages: map[string]*model.Language{}, grants: grantNames(host.Project.Grants, host.Project.Dir),
 		free: make(chan struct{}, host.Info.Slots), called: map[string]time.Time{}, freed: make(chan struct{}),
-		files: lruCache[model.Digest, string]{capacity: cache.Limit(), discard: func(path string) { os.Remove(path) }},
-		runs:  lruCache[string, struct{}]{capacity: 16, discard: func(struct{}) {}},
-		jobs:  lruCache[jobKey, *builtJob]{capacity: 256, discard: (*builtJob).Release},
+		files: memo.LRU[model.Digest, string]{Capacity: cache.Limit(), Discard: func(path string) { os.Remove(path) }},
+		runs:  memo.LRU[string, struct{}]{Capacity: 16},
+		jobs:  memo.LRU[jobKey, *builtJob]{Capacity: 256, Discard: (*builtJob).Release},
 	}
 	for _, l := range host.Languages {
 		w.languages[definitionOf(l)] = l

@@ -1,4 +1,4 @@
-package remote
+package memo
 
 import (
 	"container/list"
@@ -6,11 +6,11 @@ import (
 	"sync"
 )
 
-// A lruCache keeps things that are dear to make. Over its capacity, it discards
-// those that were used longest ago, and are not in use.
-type lruCache[K comparable, V any] struct {
-	capacity int64
-	discard  func(V)
+// An LRU keeps things that are dear to make. While their weight is over its capacity, it discards those that were used
+// longest ago, and are not in use.
+type LRU[K comparable, V any] struct {
+	Capacity int64
+	Discard  func(V) // may be nil
 
 	mu     sync.Mutex
 	items  map[K]*lruEntry[K, V]
@@ -28,9 +28,9 @@ type lruEntry[K comparable, V any] struct {
 	idle   *list.Element
 }
 
-// take makes a thing unless it is there. A failure is not kept. Without an
+// Take makes a thing unless it is there. A failure is not kept. Without an
 // error, the caller must call release when it is done with the thing.
-func (s *lruCache[K, V]) take(key K, make func() (V, int64, error)) (value V, release func(), err error) {
+func (s *LRU[K, V]) Take(key K, make func() (V, int64, error)) (value V, release func(), err error) {
 	s.mu.Lock()
 	item := s.items[key]
 	if item == nil {
@@ -63,16 +63,19 @@ func (s *lruCache[K, V]) take(key K, make func() (V, int64, error)) (value V, re
 	return item.value, func() { s.release(item) }, item.err
 }
 
-func (s *lruCache[K, V]) release(item *lruEntry[K, V]) {
+func (s *LRU[K, V]) release(item *lruEntry[K, V]) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if item.users--; item.users == 0 {
+	item.users--
+	if item.users == 0 {
 		item.idle = s.idle.PushBack(item)
 	}
-	for s.weight > s.capacity && s.idle.Len() > 0 {
+	for s.weight > s.Capacity && s.idle.Len() > 0 {
 		oldest := s.idle.Remove(s.idle.Front()).(*lruEntry[K, V])
 		delete(s.items, oldest.key)
 		s.weight -= oldest.weight
-		s.discard(oldest.value)
+		if s.Discard != nil {
+			s.Discard(oldest.value)
+		}
 	}
 }
