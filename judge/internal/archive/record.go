@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/jsonscan"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -91,7 +92,9 @@ func parseRecord(line []byte) (Record, error) {
 	if len(line) > maxLine {
 		return nil, fmt.Errorf("the line is longer than %s; put so large a case in files of its own", model.FormatSize(maxLine))
 	}
-	if nestsTooDeep(line) {
+	var scanner jsonscan.Scanner
+	scanner.Scan(bytes.TrimSpace(line))
+	if scanner.Deepest > maxNesting {
 		return nil, fmt.Errorf("brackets nest more than %d deep; look for ones that are not closed", maxNesting)
 	}
 	if !utf8.Valid(line) {
@@ -146,25 +149,6 @@ func parseRecord(line []byte) (Record, error) {
 		return malformed(errors.New("something follows the case"))
 	}
 	return record, nil
-}
-
-func nestsTooDeep(line []byte) bool {
-	depth := 0
-	quoted := false
-	for at := 0; at < len(line) && depth <= maxNesting; at++ {
-		switch c := line[at]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			at++
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return depth > maxNesting
 }
 
 // hasLoneSurrogate finds the escapes that encoding/json silently replaces.

@@ -6,14 +6,14 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+
+	"github.com/gavel/gavel/judge/internal/jsonscan"
 )
 
 // A jsonValue is the text of one valid value, without space around it. It is read in place, so that
 // a long one takes no more memory than its text. Beyond JSON, it may hold NaN, Infinity and
 // -Infinity, which encoding/json refuses, and any scalar as a key.
 type jsonValue string
-
-const jsonSpace = " \t\r\n"
 
 // IsJSON reports whether a text is one value as Python's json module writes it.
 func IsJSON(text string) bool {
@@ -29,7 +29,7 @@ func parseJSON(text string) (value jsonValue, valid bool) {
 // cutValue splits off the JSON value at the start of text, or "" if there is none. rest has no leading white space.
 func cutValue(text string, depth int) (value jsonValue, rest string) {
 	const deepest = 10000
-	text = strings.TrimLeft(text, jsonSpace)
+	text = strings.TrimLeft(text, jsonscan.Space)
 	size := 0
 	switch {
 	case text == "" || depth > deepest:
@@ -37,18 +37,16 @@ func cutValue(text string, depth int) (value jsonValue, rest string) {
 		size = containerSize(text, "]", ",", depth)
 	case text[0] == '{':
 		size = containerSize(text, "}", ":,", depth)
-	case text[0] == '"':
-		size = stringSize(text)
 	default:
-		size = wordSize(text)
+		size = scalarSize(text)
 	}
-	return jsonValue(text[:size]), strings.TrimLeft(text[size:], jsonSpace)
+	return jsonValue(text[:size]), strings.TrimLeft(text[size:], jsonscan.Space)
 }
 
 // containerSize returns the length of the list or map at the start of text, or 0 if it is not valid. separators holds
 // the characters that must follow its items, in rotation.
 func containerSize(text, closer, separators string, depth int) int {
-	rest := strings.TrimLeft(text[1:], jsonSpace)
+	rest := strings.TrimLeft(text[1:], jsonscan.Space)
 	if strings.HasPrefix(rest, closer) {
 		return len(text) - len(rest) + 1
 	}
@@ -68,25 +66,8 @@ func containerSize(text, closer, separators string, depth int) int {
 	}
 }
 
-func stringSize(text string) int {
-	for i := 1; i < len(text); i++ {
-		if text[i] == '\\' {
-			i++
-		} else if text[i] == '"' {
-			if !json.Valid([]byte(text[:i+1])) {
-				return 0
-			}
-			return i + 1
-		}
-	}
-	return 0
-}
-
-func wordSize(text string) int {
-	word := text
-	if end := strings.IndexAny(text, ",:]}"+jsonSpace); end >= 0 {
-		word = text[:end]
-	}
+func scalarSize(text string) int {
+	word := text[:jsonscan.Length(text)]
 	if word == "NaN" || word == "Infinity" || word == "-Infinity" || json.Valid([]byte(word)) {
 		return len(word)
 	}
@@ -108,8 +89,9 @@ func (v jsonValue) isFloat() bool {
 
 // next cuts the first item from the rest of a list or a map, which starts with a bracket or a separator.
 func (v jsonValue) next() (item, rest jsonValue) {
-	item, after := cutValue(string(v[1:]), 0)
-	return item, jsonValue(after)
+	text := strings.TrimLeft(string(v[1:]), jsonscan.Space)
+	size := jsonscan.Length(text)
+	return jsonValue(text[:size]), jsonValue(strings.TrimLeft(text[size:], jsonscan.Space))
 }
 
 func (v jsonValue) length() int {

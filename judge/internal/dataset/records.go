@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/jsonscan"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -158,7 +159,7 @@ func (r *recordReader) skipSpace() bool {
 		switch {
 		case len(piece) == 0:
 			return false
-		case strings.IndexByte(jsonSpace, piece[0]) >= 0:
+		case strings.IndexByte(jsonscan.Space, piece[0]) >= 0:
 			r.advance(1)
 		case beginsWith(r.input, byteOrderMark):
 			r.advance(len(byteOrderMark))
@@ -178,7 +179,7 @@ func (r *recordReader) firstBytes() (first, second byte) {
 		if err != nil {
 			return 0, 0
 		}
-		if strings.IndexByte(jsonSpace, head[n-1]) < 0 {
+		if strings.IndexByte(jsonscan.Space, head[n-1]) < 0 {
 			return head[0], head[n-1]
 		}
 	}
@@ -214,7 +215,7 @@ func (r *recordReader) read(scan func(piece []byte) (int, bool)) record {
 		result.losesRest = true
 		r.err = io.EOF
 	}
-	result.data = bytes.TrimRight(r.buffer, jsonSpace)
+	result.data = bytes.TrimRight(r.buffer, jsonscan.Space)
 	return result
 }
 
@@ -230,7 +231,7 @@ func (r *recordReader) readValue() record {
 	if !beginsWith(r.input, "{") {
 		return r.readLine()
 	}
-	return r.read(new(valueScanner).scan)
+	return r.read(new(jsonscan.Scanner).Scan)
 }
 
 // readArray gives the items of an array, and reports whether reading can go on after it.
@@ -240,7 +241,7 @@ func (r *recordReader) readArray(yield func(record) bool) bool {
 		if !r.skipSpace() {
 			return r.failArray(yield)
 		}
-		item := r.read(new(valueScanner).scan)
+		item := r.read(new(jsonscan.Scanner).Scan)
 		if !yield(item) || item.err != nil && r.err != nil {
 			return false
 		}
