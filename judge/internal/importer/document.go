@@ -2,14 +2,15 @@ package importer
 
 import (
 	"bytes"
-	"io"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"gopkg.in/yaml.v3"
 
+	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // A document is a manifest's text, to be edited without re-encoding it.
@@ -42,26 +43,16 @@ func parseDocument(saved []byte) (*document, error) {
 	return d, err
 }
 
-// parseTree parses YAML. Like the manifest's reader, it accepts no-break spaces as indentation.
+// parseTree parses a manifest's text. The root is nil if the text has no value.
 func parseTree(content string) (*yaml.Node, error) {
-	var plain strings.Builder
-	for line := range strings.Lines(content) {
-		rest := strings.TrimLeft(line, " \u00a0")
-		plain.WriteString(strings.Repeat(" ", utf8.RuneCountInString(line[:len(line)-len(rest)])) + rest)
-	}
-	var whole, second yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(plain.String()))
-	err := decoder.Decode(&whole)
-	if err == nil {
-		err = decoder.Decode(&second)
-	}
-	if err != nil && err != io.EOF {
+	root, err := yamlfile.Parse([]byte(content), manifest.FileName)
+	if err != nil && !yamlfile.SaysEmpty(err) {
 		return nil, err
 	}
-	if len(whole.Content) == 0 || isNull(whole.Content[0]) {
+	if isNull(root) {
 		return nil, nil
 	}
-	return whole.Content[0], nil
+	return root, nil
 }
 
 // set stores new text and its tree, and indexes its lines. It knows the same line breaks as YAML does.

@@ -15,6 +15,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 type competeReader struct {
@@ -33,8 +34,8 @@ func ReadCompete(dir archive.Dir, source string) (*Suite, error) {
 		return nil, nil
 	}
 	r := &competeReader{reader: reader{file: file}, Suite: &Suite{Files: []string{file}}, dir: dir}
-	root, err := parseYAML(dir, file, file)
-	if saysEmpty(err) {
+	root, err := yamlfile.Read(dir, file, file)
+	if yamlfile.SaysEmpty(err) {
 		err = model.Faultf(file, 1, "it is empty; `cargo compete retrieve testcases` writes it again")
 	}
 	if err != nil {

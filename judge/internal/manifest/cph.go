@@ -15,6 +15,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // A cphProblem is a .prob file of cph, the Competitive Programming Helper for VS Code.
@@ -89,8 +90,8 @@ func cphFiles(dir archive.Dir, source string) (files []string) {
 
 func parseCPH(fsys fs.FS, file string) (p cphProblem, err error) {
 	const cure = "mend it, or remove it and fetch the problem again"
-	if info, err := fs.Stat(fsys, file); err == nil && info.Size() > maxSize {
-		return p, model.Faultf(file, 0, "it is larger than %s; move its cases to files of their own", model.FormatSize(maxSize))
+	if info, err := fs.Stat(fsys, file); err == nil && info.Size() > yamlfile.MaxSize {
+		return p, model.Faultf(file, 0, "it is larger than %s; move its cases to files of their own", model.FormatSize(yamlfile.MaxSize))
 	}
 	data, err := fs.ReadFile(fsys, file)
 	if err == nil {

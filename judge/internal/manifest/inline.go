@@ -16,6 +16,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // maxInlineValues bounds the memory of a parsed problem, which is far larger than its text.
@@ -113,9 +114,9 @@ func valueOf(mapping *yaml.Node, key string) *yaml.Node {
 }
 
 func (r *inlineReader) read(field string, allowed shape, depth int) (*yaml.Node, error) {
-	if depth > maxNesting || len(r.fields) >= maxInlineValues {
+	if depth > yamlfile.MaxNesting || len(r.fields) >= maxInlineValues {
 		return nil, model.FieldErrorf("problem", "it nests more than %d deep, or has more than %d values; put so large a problem in the project",
-			maxNesting, maxInlineValues)
+			yamlfile.MaxNesting, maxInlineValues)
 	}
 	token, err := r.decoder.Token()
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // FileName is what a manifest is called.
@@ -83,7 +84,7 @@ type parser struct {
 
 // Load reads the manifest called name in fsys, which messages call shown. The settings are laid over its own.
 func Load(fsys fs.FS, name, shown string, settings ...SettingsFile) (*Manifest, error) {
-	root, err := parseYAML(fsys, name, shown)
+	root, err := yamlfile.Read(fsys, name, shown)
 	if err != nil {
 		return nil, err
 	}

@@ -8,12 +8,13 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // ReadSandboxMode reads sandbox.mode, and nothing else, from the personal settings. It is "" if they have none.
 func ReadSandboxMode(path string) (mode string, err error) {
-	root, err := parseYAML(archive.Dir(filepath.Dir(path)), filepath.Base(path), path)
-	if saysEmpty(err) {
+	root, err := yamlfile.Read(archive.Dir(filepath.Dir(path)), filepath.Base(path), path)
+	if yamlfile.SaysEmpty(err) {
 		return "", nil
 	} else if err != nil {
 		return "", err

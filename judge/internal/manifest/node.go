@@ -11,10 +11,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
-
-// These bound what aliases can expand to, or loop through.
-const maxNodes, maxNesting = 5_000_000, 64
 
 // A reader walks YAML nodes, and collects every fault instead of stopping at one.
 type reader struct {
@@ -30,8 +28,8 @@ func (r *reader) failf(n *yaml.Node, format string, args ...any) {
 }
 
 func (r *reader) resolve(n *yaml.Node) *yaml.Node {
-	if r.tooDeep == nil && r.nesting > maxNesting {
-		r.tooDeep = nestingFault(r.file, n.Line)
+	if r.tooDeep == nil && r.nesting > yamlfile.MaxNesting {
+		r.tooDeep = yamlfile.NestingFault(r.file, n.Line)
 	}
 	switch {
 	case r.tooDeep != nil:

@@ -16,6 +16,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // settingKeys are the top-level keys that hold for more than one problem.
@@ -47,8 +48,8 @@ type template struct {
 // ApplySettings lays files over the manifest's settings, each over those before it.
 func (m *Manifest) ApplySettings(files []SettingsFile) error {
 	for _, file := range files {
-		root, err := parseYAML(file.Dir, file.Name, file.Shown)
-		if saysEmpty(err) {
+		root, err := yamlfile.Read(file.Dir, file.Name, file.Shown)
+		if yamlfile.SaysEmpty(err) {
 			continue
 		} else if err != nil {
 			return err
@@ -81,9 +82,9 @@ func rebase(n *yaml.Node, project string) {
 
 // HasOnlySettings reports whether a file is a valid YAML mapping without problems, or is empty.
 func HasOnlySettings(fsys fs.FS, name string) bool {
-	root, err := parseYAML(fsys, name, name)
+	root, err := yamlfile.Read(fsys, name, name)
 	if err != nil {
-		return saysEmpty(err)
+		return yamlfile.SaysEmpty(err)
 	}
 	r := &reader{}
 	hasProblems := slices.ContainsFunc(r.pairs(root, ""), func(entry pair) bool {

@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // ApplySidecar lays the terms in a file such as a.problem.yaml over those of a loose solution's problem.
 // The file's paths start from its own folder.
 func (m *Manifest) ApplySidecar(problem *Problem, dir archive.Dir, name string) error {
-	root, err := parseYAML(dir, name, name)
-	if saysEmpty(err) {
+	root, err := yamlfile.Read(dir, name, name)
+	if yamlfile.SaysEmpty(err) {
 		return nil
 	} else if err != nil {
 		return err

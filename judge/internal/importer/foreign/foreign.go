@@ -12,10 +12,9 @@ import (
 	"strconv"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // A Format reads one judge's settings.
@@ -90,10 +89,13 @@ func (r *reader) text(file string) string {
 	return strings.ReplaceAll(string(data), "\u00a0", " ")
 }
 
-func (r *reader) decode(into any) { r.checkYAML(yaml.Unmarshal([]byte(r.text(r.file)), into)) }
+func (r *reader) decode(into any) {
+	content := r.text(r.file)
+	r.faults = append(r.faults, yamlfile.Decode([]byte(content), r.file, into)...)
+}
 
 func (r *reader) checkYAML(err error) {
-	r.faults = append(r.faults, draft.YAMLFaults(r.file, err)...)
+	r.faults = append(r.faults, yamlfile.Faults(r.file, err)...)
 }
 
 // others are the keys of a mapping that are not read.

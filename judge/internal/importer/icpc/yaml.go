@@ -8,9 +8,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
+	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // The most that is read into memory of a source or statement, and of a file of settings.
@@ -57,11 +57,11 @@ func (r *reader) decode(name string, into any) {
 	if r.constants != nil {
 		content = r.constants.Replace(content)
 	}
-	r.badYAML(name, yaml.Unmarshal([]byte(content), into))
+	r.faults = append(r.faults, yamlfile.Decode([]byte(content), r.path(name), into)...)
 }
 
 func (r *reader) badYAML(name string, err error) {
-	r.faults = append(r.faults, draft.YAMLFaults(r.path(name), err)...)
+	r.faults = append(r.faults, yamlfile.Faults(r.path(name), err)...)
 }
 
 // words is a list, or one string of words. It is nil only if it was not given.

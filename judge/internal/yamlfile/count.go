@@ -1,4 +1,4 @@
-package manifest
+package yamlfile
 
 import "strings"
 
@@ -54,10 +54,11 @@ func (c *counter) skipTo(anyOf string) {
 
 func (c *counter) blockToken(b byte) {
 	column := c.at - c.lineStart
+	isIndicator := b == '-' || b == '?' || b == ':'
 	switch {
 	case column == 0 && strings.HasPrefix(c.text[c.at:], "---") && c.isBlank(c.at+3):
 		c.at += 3
-	case (b == '-' || b == '?' || b == ':') && c.isBlank(c.at+1):
+	case isIndicator && c.isBlank(c.at+1):
 		c.parent = column
 		switch {
 		case b == '-':
@@ -146,7 +147,9 @@ func (c *counter) markedToken(b byte) bool {
 func (c *counter) skipPlain(ends string) {
 	for c.at++; c.at < len(c.text); c.at++ {
 		b := c.text[c.at]
-		if b == ':' && c.isBlank(c.at+1) || b == '#' && c.isBlank(c.at-1) || strings.IndexByte(ends, b) >= 0 {
+		endsKey := b == ':' && c.isBlank(c.at+1)
+		beginsComment := b == '#' && c.isBlank(c.at-1)
+		if endsKey || beginsComment || strings.IndexByte(ends, b) >= 0 {
 			return
 		}
 	}

@@ -1,4 +1,4 @@
-package manifest
+package yamlfile
 
 import (
 	"gopkg.in/yaml.v3"
@@ -6,23 +6,27 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
+// These bound what aliases can expand to, or loop through.
+const MaxNodes, MaxNesting = 5_000_000, 64
+
 func sizeFault(file string, line int) error {
 	return model.Faultf(file, line,
-		"the manifest expands to more than %d values; move cases to a .jsonl file, or use fewer aliases", maxNodes)
+		"the manifest expands to more than %d values; move cases to a .jsonl file, or use fewer aliases", MaxNodes)
 }
 
-func nestingFault(file string, line int) error {
-	return model.Faultf(file, line, "values nest more than %d deep; look for an alias inside its own anchor", maxNesting)
+// NestingFault says that values nest deeper than MaxNesting.
+func NestingFault(file string, line int) error {
+	return model.Faultf(file, line, "values nest more than %d deep; look for an alias inside its own anchor", MaxNesting)
 }
 
 // checkWrittenSize refuses a text with too many values before yaml.v3 parses it,
 // which takes some 300 bytes for each value and cannot be given a limit.
 func checkWrittenSize(data []byte, file string) error {
 	// No byte makes more than two values.
-	if len(data) < maxNodes/2 {
+	if len(data) < MaxNodes/2 {
 		return nil
 	}
-	if count, line := countValues(string(data), maxNodes); count > maxNodes {
+	if count, line := countValues(string(data), MaxNodes); count > MaxNodes {
 		return sizeFault(file, line)
 	}
 	return nil
@@ -42,8 +46,8 @@ func checkExpandedSize(root *yaml.Node, file string) error {
 		count += size
 		switch {
 		case size == 0:
-			return nestingFault(file, n.Line)
-		case count > maxNodes:
+			return NestingFault(file, n.Line)
+		case count > MaxNodes:
 			return sizeFault(file, n.Line)
 		}
 		for _, child := range n.Content {

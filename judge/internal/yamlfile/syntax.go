@@ -1,4 +1,5 @@
-package manifest
+// Package yamlfile parses YAML within bounds, and says where a file is wrong and how to mend it.
+package yamlfile
 
 import (
 	"bytes"
@@ -18,18 +19,21 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-const maxSize = 16 * model.MB
+// MaxSize bounds a file that is read whole.
+const MaxSize = 16 * model.MB
 
 // An emptyFault says that a file has nothing but comments, which is no fault in a file of settings.
 type emptyFault struct{ error }
 
 func (e emptyFault) Unwrap() error { return e.error }
 
-func saysEmpty(err error) bool { return errors.As(err, &emptyFault{}) }
+// SaysEmpty reports whether an error says only that the file has nothing but comments.
+func SaysEmpty(err error) bool { return errors.As(err, &emptyFault{}) }
 
-func parseYAML(fsys fs.FS, name, shown string) (*yaml.Node, error) {
-	if info, err := fs.Stat(fsys, name); err == nil && info.Size() > maxSize {
-		return nil, model.Faultf(shown, 0, "it is larger than %s; move its cases to .jsonl files", model.FormatSize(maxSize))
+// Read returns the root of a file of one document. Its faults call the file shown.
+func Read(fsys fs.FS, name, shown string) (*yaml.Node, error) {
+	if info, err := fs.Stat(fsys, name); err == nil && info.Size() > MaxSize {
+		return nil, model.Faultf(shown, 0, "it is larger than %s; move its cases to .jsonl files", model.FormatSize(MaxSize))
 	}
 	data, err := fs.ReadFile(fsys, name)
 	if err == nil {
@@ -38,29 +42,46 @@ func parseYAML(fsys fs.FS, name, shown string) (*yaml.Node, error) {
 	if err != nil {
 		return nil, model.Faultf(shown, 0, "cannot read the manifest: %v", archive.Reason(err))
 	}
-	data, err = normalize(data, shown)
+	return Parse(data, shown)
+}
+
+// Parse is Read for text that is at hand.
+func Parse(data []byte, file string) (*yaml.Node, error) {
+	documents, err := parseDocuments(data, file, 2)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(documents) == 0:
+		return nil, emptyFault{model.Faultf(file, 1, "the manifest is empty; `gavel init` in a new folder writes one to start from")}
+	case len(documents) > 1 && documents[1].Content[0].Tag != "!!null":
+		return nil, model.Faultf(file, documents[1].Line, "a second YAML document begins here; remove the `---`")
+	}
+	root := documents[0].Content[0]
+	return root, checkExpandedSize(root, file)
+}
+
+// parseDocuments parses up to most documents, and leaves the rest of the text unread.
+func parseDocuments(data []byte, file string, most int) (documents []*yaml.Node, err error) {
+	data, err = normalize(data, file)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkWrittenSize(data, shown); err != nil {
+	if err := checkWrittenSize(data, file); err != nil {
 		return nil, err
 	}
-
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	var document, second yaml.Node
-	if err = decoder.Decode(&document); err == io.EOF {
-		return nil, emptyFault{model.Faultf(shown, 1, "the manifest is empty; `gavel init` in a new folder writes one to start from")}
-	}
-	if err == nil {
-		if err = decoder.Decode(&second); err == nil && !isNull(second.Content[0]) {
-			return nil, model.Faultf(shown, second.Line, "a second YAML document begins here; remove the `---`")
+	for range most {
+		document := &yaml.Node{}
+		err := decoder.Decode(document)
+		if err == io.EOF {
+			break
 		}
+		if err != nil {
+			return nil, syntaxFault(file, bytes.Split(data, []byte("\n")), err)
+		}
+		documents = append(documents, document)
 	}
-	if err != nil && err != io.EOF {
-		return nil, syntaxFault(shown, bytes.Split(data, []byte("\n")), err)
-	}
-	root := document.Content[0]
-	return root, checkExpandedSize(root, shown)
+	return documents, nil
 }
 
 // normalize demands UTF-8, and turns no-break spaces that indent a line into
@@ -82,14 +103,21 @@ func normalize(data []byte, file string) ([]byte, error) {
 	return normal, nil
 }
 
+// cutLine takes a message of yaml.v3 apart. The line is 0 if it names none.
+func cutLine(message string) (line int, cause string) {
+	message = strings.TrimPrefix(message, "yaml: ")
+	place, cause, _ := strings.Cut(message, ": ")
+	line, err := strconv.Atoi(strings.TrimPrefix(place, "line "))
+	if err != nil {
+		return 0, message
+	}
+	return line, cause
+}
+
 // syntaxFault finds the line and the cure where yaml.v3 gives neither.
 func syntaxFault(file string, lines [][]byte, err error) error {
-	line := 1
-	cause := strings.TrimPrefix(err.Error(), "yaml: ")
-	if m := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(cause); m != nil {
-		line, _ = strconv.Atoi(m[1])
-		cause = m[2]
-	}
+	line, cause := cutLine(err.Error())
+	line = max(1, line)
 	cure := "check the indentation and brackets here and just below, and put quotes round text that holds `: `, `#`, `*`, `[` or `{`"
 	locateCause := func(from, to int, pattern, remedy string) {
 		to = min(to, len(lines))
