@@ -10,7 +10,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 func (a *app) listCommand() *cli.Command {
@@ -40,23 +39,18 @@ func (a *app) list(c *cli.Context) error {
 			out.Line()
 		}
 		printHeading(out, p)
-		var rows [][2]string
+		var rows [][]report.Span
 		if c.Bool("cases") {
 			for _, one := range p.Cases {
-				rows = append(rows, [2]string{one.Name, one.Origin})
+				rows = append(rows, []report.Span{{Text: one.Name}, report.Dim(one.Origin)})
 			}
 		} else {
 			for _, s := range p.Solutions {
-				rows = append(rows, [2]string{s.Name, fmt.Sprintf("%-10s  %s", s.Language.Name, strings.Trim(fmt.Sprint(s.Expect), "[]"))})
+				facts := fmt.Sprintf("%-10s  %s", s.Language.Name, strings.Trim(fmt.Sprint(s.Expect), "[]"))
+				rows = append(rows, []report.Span{{Text: s.Name}, report.Dim(facts)})
 			}
 		}
-		width := 0
-		for _, row := range rows {
-			width = max(width, text.Width(text.Inert(row[0])))
-		}
-		for _, row := range rows {
-			out.Whole(report.Plain("  %s  ", text.Pad(text.Inert(row[0]), width)), report.Dim(row[1]))
-		}
+		out.List(rows)
 	}
 	return nil
 }

@@ -27,17 +27,21 @@ func (e *estimate) describe(now time.Time) string {
 	if e.Built < e.Solutions {
 		return fmt.Sprintf("building %d/%d", e.Built+1, e.Solutions)
 	}
-	state := fmt.Sprintf("%d/%d runs", e.Done, e.Runs)
-	elapsed := now.Sub(e.since)
-	if e.measured == 0 || elapsed < time.Second {
-		return state
+	return fmt.Sprintf("%d/%d runs", e.Done, e.Runs) + TimeLeft(e.measured, now.Sub(e.since), e.Runs-e.Done)
+}
+
+// TimeLeft words how long the rest of some work will take, if a part of it was done in elapsed. It is the end of a
+// sentence, or "" while it is too early to tell.
+func TimeLeft(done int, elapsed time.Duration, rest int) string {
+	if done == 0 || elapsed < time.Second {
+		return ""
 	}
-	switch left := elapsed.Seconds() / float64(e.measured) * float64(e.Runs-e.Done); {
+	left := elapsed.Seconds() / float64(done) * float64(rest)
+	switch {
 	case left < 90:
-		return fmt.Sprintf("%s, about %.0f s left", state, max(1, left))
+		return fmt.Sprintf(", about %.0f s left", max(1, left))
 	case left < 90*60:
-		return fmt.Sprintf("%s, about %.0f min left", state, left/60)
-	default:
-		return fmt.Sprintf("%s, about %.1f h left", state, left/3600)
+		return fmt.Sprintf(", about %.0f min left", left/60)
 	}
+	return fmt.Sprintf(", about %.1f h left", left/3600)
 }

@@ -4,33 +4,22 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"sync"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-const (
-	progressPeriod = 80 * time.Millisecond
-	eraseLine      = "\r\x1b[K"
-)
-
-// A progress is the one live line at the foot of a terminal. It follows the
-// solution that will be printed next. Off a terminal it does nothing.
+// A progress is the live line of a run. It follows the solution that will be printed next.
 type progress struct {
-	screen Screen
-	done   chan struct{}
-
-	mu       sync.Mutex
-	queue    []solutionKey
-	printed  int
-	total    map[string]int // cases, by problem
-	counts   map[solutionKey]*tally
-	whole    estimate
-	ofWhole  bool // it follows the whole run, not one solution
-	frame    int
-	onScreen bool
+	LiveLine
+	queue   []solutionKey
+	printed int
+	total   map[string]int // cases, by problem
+	counts  map[solutionKey]*tally
+	whole   estimate
+	ofWhole bool // it follows the whole run, not one solution
+	frame   int
 }
 
 type solutionKey struct{ problem, solution string }
@@ -41,42 +30,28 @@ type tally struct {
 }
 
 func (p *progress) start(screen Screen, report *model.Report, ofWhole bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.screen = screen
-	p.ofWhole = ofWhole
-	p.total = map[string]int{}
-	p.counts = map[solutionKey]*tally{}
 	if screen.Width == nil {
 		return
 	}
+	p.Screen = screen
+	p.ofWhole = ofWhole
+	p.total = map[string]int{}
+	p.counts = map[solutionKey]*tally{}
 	for name, cases := range model.OwnCases(report) {
 		p.total[name] = len(cases)
 	}
 	for _, r := range report.Results {
 		p.queue = append(p.queue, solutionKey{r.Problem, r.Solution})
 	}
-	p.done = make(chan struct{})
-	go func() {
-		ticker := time.NewTicker(progressPeriod)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ticker.C:
-				p.draw()
-			case <-p.done:
-				return
-			}
-		}
-	}()
+	p.Follow(p.line)
 }
 
 func (p *progress) event(e model.Event) {
-	if p.done == nil {
+	if p.counts == nil {
 		return
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
+	p.Lock()
+	defer p.Unlock()
 	who := solutionKey{e.Problem, e.Solution}
 	switch e.Kind {
 	case model.CaseJudged:
@@ -93,20 +68,16 @@ func (p *progress) event(e model.Event) {
 	}
 }
 
-func (p *progress) draw() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+func (p *progress) line() []Span {
 	if p.printed >= len(p.queue) {
-		return
+		return nil
 	}
 	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 	p.frame++
-	line := append([]Span{Plain("  %c ", spinner[p.frame%len(spinner)])}, p.describe()...)
-	p.screen.Status(line...)
-	p.onScreen = true
+	return append([]Span{Plain("  %c ", spinner[p.frame%len(spinner)])}, p.state()...)
 }
 
-func (p *progress) describe() []Span {
+func (p *progress) state() []Span {
 	if p.ofWhole {
 		return []Span{Dim(p.whole.describe(time.Now()))}
 	}
@@ -120,24 +91,6 @@ func (p *progress) describe() []Span {
 		}
 	}
 	// A long name is cut to leave room for the counts.
-	name := text.Fit(text.Inert(path.Base(who.solution)), max(8, p.screen.columns()/3))
+	name := text.Fit(text.Inert(path.Base(who.solution)), max(8, p.Screen.columns()/3))
 	return append([]Span{Plain("[%d/%d] %s  ", p.printed+1, len(p.queue), name)}, state...)
-}
-
-// whileHidden erases the progress line, and calls print before it can be drawn again.
-func (p *progress) whileHidden(print func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.onScreen {
-		p.screen.Status()
-	}
-	p.onScreen = false
-	print()
-}
-
-func (p *progress) stop() {
-	if p.done != nil {
-		close(p.done)
-		p.whileHidden(func() { p.printed = len(p.queue) })
-	}
 }

@@ -52,13 +52,12 @@ func (t *Terminal) printStandings(ranking *model.Ranking) {
 	// A log has no width, but its lines must be readable too.
 	const mostWidth = 160
 	columns := standingsColumns(ranking, true)
-	summarised := tableWidth(columns) > min(mostWidth, t.columns())
+	summary := standingsColumns(ranking, false)
+	width := tableWidth(columns, columnGap)
+	// The summary is no help where long names are the cause, and a few problems take less room than it.
+	summarised := width > min(mostWidth, t.columns()) && tableWidth(summary, columnGap) < width
 	if summarised {
-		// The summary is no help where long names are the cause, and a few problems take less room than it.
-		summary := standingsColumns(ranking, false)
-		if summarised = tableWidth(summary) < tableWidth(columns); summarised {
-			columns = summary
-		}
+		columns = summary
 	}
 	t.Line()
 	t.Wrap(Bold("Standings  "), Dim("by "+model.StandingsOrder))

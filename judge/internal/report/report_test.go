@@ -110,8 +110,7 @@ func replay(report *model.Report, terminal *Terminal) string {
 	terminal.Again = func(r *model.Result, name string) string { return "gavel run " + r.Solution + " --case " + name }
 	terminal.Event(model.Event{Kind: model.RunStarted, Report: report})
 	// The live line comes when the clock says so, and has its own test.
-	terminal.progress.stop()
-	terminal.progress.done = nil
+	terminal.progress.Stop()
 	out.Reset()
 	terminal.Screen.PrintProtection(report.Sandbox)
 	for i := range report.Results {
@@ -148,13 +147,13 @@ func TestProgressLine(t *testing.T) {
 	var out strings.Builder
 	who := solutionKey{"Sum", "src/brute_force_with_a_long_name.cpp"}
 	p := &progress{
-		screen: columns(50),
-		done:   make(chan struct{}),
-		queue:  []solutionKey{who},
-		total:  map[string]int{"Sum": 4},
-		counts: map[solutionKey]*tally{},
+		LiveLine: LiveLine{Screen: columns(50)},
+		queue:    []solutionKey{who},
+		total:    map[string]int{"Sum": 4},
+		counts:   map[solutionKey]*tally{},
 	}
-	p.screen.Out = &out
+	p.Screen.Out = &out
+	p.describe = p.line
 	p.draw()
 	p.event(model.Event{
 		Kind:     model.CaseJudged,
@@ -163,7 +162,7 @@ func TestProgressLine(t *testing.T) {
 		Case:     &model.CaseResult{Name: "\a", Verdict: model.WA},
 	})
 	p.draw()
-	p.stop()
+	p.Stop()
 	p.draw()
 	want := eraseLine + "  ⠙ [1/1] brute_force_wit…  building" + eraseLine + `  ⠹ [1/1] brute_force_wit…  1/4  WA  on case \a` + eraseLine
 	if out.String() != want {

@@ -11,7 +11,7 @@ import (
 
 // Finish prints the warnings and the summary of the finished report.
 func (t *Terminal) Finish(report *model.Report) {
-	t.progress.stop()
+	t.progress.Stop()
 	if report.Ranking != nil && !report.Interrupted {
 		t.printRanking(report)
 	}

@@ -47,12 +47,12 @@ func (t *Terminal) Event(e model.Event) {
 		t.progress.start(t.Screen, e.Report, t.Ranks || t.AwaitsGate)
 	case model.SolutionJudged:
 		if !t.Ranks && !t.AwaitsGate {
-			t.progress.whileHidden(func() { t.printResult(e.Result) })
+			t.progress.WhileHidden(func() { t.printResult(e.Result) })
 		}
 	case model.Diagnosing:
 		t.Status(Dim("running the case again, with the sanitizers…"))
 	case model.Diagnosed:
-		t.progress.whileHidden(func() {
+		t.progress.WhileHidden(func() {
 			t.Status()
 			t.printDiagnosis(e.Result)
 		})
@@ -67,7 +67,7 @@ func (t *Terminal) Event(e model.Event) {
 // PrintResults prints the lines that AwaitsGate held back.
 func (t *Terminal) PrintResults(report *model.Report) {
 	t.report = report
-	t.progress.whileHidden(func() {
+	t.progress.WhileHidden(func() {
 		for i := range report.Results {
 			t.printResult(&report.Results[i])
 		}
@@ -76,14 +76,14 @@ func (t *Terminal) PrintResults(report *model.Report) {
 
 // Advance records the progress of the whole run.
 func (t *Terminal) Advance(p model.Progress) {
-	t.progress.mu.Lock()
-	defer t.progress.mu.Unlock()
+	t.progress.Lock()
+	defer t.progress.Unlock()
 	t.progress.whole.advance(p, time.Now())
 }
 
 // Tell prints a remark between the run's lines. It may be called from any goroutine.
 func (t *Terminal) Tell(remark string) {
-	t.progress.whileHidden(func() { t.Wrap(Plain(""), Dim(remark)) })
+	t.progress.WhileHidden(func() { t.Wrap(Plain(""), Dim(remark)) })
 }
 
 // PrintProtection is Screen.PrintProtection, but prints only once.

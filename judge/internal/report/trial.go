@@ -81,7 +81,7 @@ func (l *SearchLine) Update(s *model.Search) {
 	case s.Failure != nil:
 		l.Status(Plain("  "), verdictSpan(s.Failure.Result.Verdict),
 			Dim(fmt.Sprintf("on input %d; shrinking, now %s", s.Tried, text.Count(s.Bytes, "byte"))))
-	case time.Since(l.drawn) > progressPeriod:
+	case time.Since(l.drawn) > DrawPeriod:
 		l.drawn = time.Now()
 		l.Status(Dim(fmt.Sprintf("  %s passed, up to size %d, in %.0f s", text.Count(s.Tried, "input"), s.Size, s.Elapsed.Seconds())))
 	}

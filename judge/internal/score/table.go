@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 
@@ -13,47 +12,9 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A row of the table has a cell for each file.
-type row struct {
-	label string
-	cells []report.Span
-}
-
 // Print writes the table, with the files side by side, and the notes below it. asked lists the k that the user named.
 func (s *Summary) Print(screen report.Screen, asked []int) {
-	rows := s.rows()
-	columns := math.MaxInt32
-	if screen.Width != nil {
-		columns = screen.Width()
-	}
-	labelWidth := 0
-	widths := make([]int, len(s.Scores))
-	for _, r := range rows {
-		labelWidth = max(labelWidth, len(r.label))
-		for i, cell := range r.cells {
-			widths[i] = max(widths[i], text.Width(text.Inert(cell.Text)))
-		}
-	}
-	// The files that do not fit beside the others go on in another table.
-	const gap = 3
-	for first := 0; first < len(widths); {
-		end := first + 1
-		for used := labelWidth + gap + widths[first]; end < len(widths) && used+gap+widths[end] <= columns; end++ {
-			used += gap + widths[end]
-		}
-		if first > 0 {
-			screen.Line()
-		}
-		for _, r := range rows {
-			line := []report.Span{report.Dim(text.Pad(r.label, labelWidth))}
-			for i := first; i < end; i++ {
-				padding := gap + widths[i] - text.Width(text.Inert(r.cells[i].Text))
-				line = append(line, report.Plain("%*s", padding, ""), r.cells[i])
-			}
-			screen.Line(line...)
-		}
-		first = end
-	}
+	screen.SideBySide(s.rows())
 	for i, note := range s.notes(asked) {
 		if i == 0 {
 			screen.Line()
@@ -62,14 +23,14 @@ func (s *Summary) Print(screen report.Screen, asked []int) {
 	}
 }
 
-func (s *Summary) rows() []row {
-	var rows []row
+// rows gives a label, and a cell for each file.
+func (s *Summary) rows() (rows [][]report.Span) {
 	add := func(label string, cell func(Score) report.Span) {
-		r := row{label: label}
+		row := []report.Span{report.Dim(label)}
 		for _, score := range s.Scores {
-			r.cells = append(r.cells, cell(score))
+			row = append(row, cell(score))
 		}
-		rows = append(rows, r)
+		rows = append(rows, row)
 	}
 	add("", func(score Score) report.Span { return report.Bold(shownName(score.Samples)) })
 	add("tasks", func(score Score) report.Span { return report.Plain("%d", score.Tasks) })
