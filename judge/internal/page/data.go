@@ -36,6 +36,7 @@ type packedResult struct {
 type packedExtra struct {
 	Message int           `json:"m,omitempty"`
 	Mark    model.Mark    `json:"k,omitzero"`
+	Score   []float64     `json:"s,omitempty"` // see scoreTable.pack
 	CPUMS   float64       `json:"c,omitempty"` // only beside Runs: otherwise it is the case's time
 	Runs    [][]any       `json:"r,omitempty"`
 	Detail  *packedDetail `json:"d,omitempty"`
@@ -90,6 +91,7 @@ func writeData(out *bufio.Writer, report *model.Report) error {
 	}
 
 	regressions := model.Regressions(report.Gate)
+	scores := newScoreTable(report)
 	table := &textTable{numbers: map[string]int{"": 0}, texts: []string{""}}
 	err := writeBlock(out, "results", len(report.Results), func(i int) any {
 		r := &report.Results[i]
@@ -104,7 +106,7 @@ func writeData(out *bufio.Writer, report *model.Report) error {
 		}
 		for _, c := range r.Cases {
 			if position, listed := positions[r.Problem][c.Name]; listed {
-				packed.Cases = append(packed.Cases, table.packCase(position, c, model.CrashOf(r, &c)))
+				packed.Cases = append(packed.Cases, table.packCase(position, c, model.CrashOf(r, &c), scores.pack(r.Problem, c)))
 			}
 		}
 		return packed
@@ -131,13 +133,13 @@ func writeBlock(out *bufio.Writer, name string, count int, item func(int) any) e
 	return err
 }
 
-func (t *textTable) packCase(position int, c model.CaseResult, crash *model.Crash) []any {
+func (t *textTable) packCase(position int, c model.CaseResult, crash *model.Crash, score []float64) []any {
 	flags := bits(c.Cached, c.MemoryIsBound, c.NearMiss, c.Borderline, c.Unstable)
 	packed := []any{position, c.Verdict, toMicrosecond(model.TypicalTime(c)), toMicrosecond(c.WallMS), c.MemoryKiB, flags}
-	if c.Message == "" && c.Mark.Unit == "" && len(c.Runs) == 0 && c.Detail == nil {
+	if c.Message == "" && c.Mark.Unit == "" && len(c.Runs) == 0 && c.Detail == nil && score == nil {
 		return packed
 	}
-	extra := packedExtra{Message: t.number(c.Message), Mark: c.Mark}
+	extra := packedExtra{Message: t.number(c.Message), Mark: c.Mark, Score: score}
 	for _, run := range c.Runs {
 		extra.CPUMS = toMicrosecond(c.CPUMS)
 		extra.Runs = append(extra.Runs, []any{

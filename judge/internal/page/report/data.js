@@ -1,5 +1,5 @@
 // Reads the blocks that data.go writes.
-/* global failed, nameFitter, scoreCases */
+/* global failed, nameFitter */
 /* exported FLAGS, readReport, unpackCase */
 "use strict";
 
@@ -53,7 +53,13 @@ function arrangeProblem(info, board, results) {
     /** @type {Solution} */
     const solution = { problem, result, row, label: row.solution.slice(folders.length), cells: [], ran: [] };
     for (const [position, verdict, time, wall, memory, flags, extra] of result.cases) {
+      /** @type {Cell} */
       const cell = { position, verdict: verdict || "SKIP", time, wall, memory, flags, extra };
+      if (extra && extra.s) {
+        const [points, best, share] = extra.s;
+        cell.score = { points, best, share };
+        problem.hasMarks = true;
+      }
       solution.cells[position] = cell;
       if (cell.verdict !== "SKIP") solution.ran.push(cell);
       if (failed(cell.verdict)) cases[position].failures++;
@@ -64,7 +70,6 @@ function arrangeProblem(info, board, results) {
   }
   // A shard's problems list the cases of the other shards too.
   problem.cases = cases.filter((c) => problem.solutions.some((s) => s.cells[c.position]));
-  scoreCases(problem);
   return problem;
 }
 

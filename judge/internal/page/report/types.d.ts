@@ -107,6 +107,7 @@ interface PackedReport {
 interface PackedExtra {
   m?: number;
   k?: Mark;
+  s?: [points: number, best: number, share: number];
   c?: number;
   r?: [verdict: Verdict, cpu: number, wall: number, memory: number, superseded: number][];
   d?: { i?: number[][]; d?: number[][]; t: number[] };

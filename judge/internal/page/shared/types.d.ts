@@ -13,7 +13,7 @@ interface Limits {
 
 interface Scoring {
   objective: string;
-  groups: { name: string; points?: number; rule: string; cases: number }[];
+  groups: { name: string; points?: number }[];
 }
 
 /** What a result has if its problem is scored. */
