@@ -109,21 +109,28 @@ func (c *comparison) diff() []model.DiffLine {
 				continue
 			}
 			// Clipping may hide the difference in the cursors' own lines.
-			if i+j == 0 && inStep || !c.sameLine(got.lines[j], want.lines[i]) {
+			atCursors := i+j == 0 && inStep
+			if atCursors || !c.sameLine(got.lines[j], want.lines[i]) {
 				change[i][j] = 1
 			}
 			cost[i][j] = min(cost[i+1][j+1]+change[i][j], cost[i+1][j]+1, cost[i][j+1]+1)
 		}
 	}
-	// The diff ends where a cut excerpt does, since the other's remaining lines have nothing to be compared with.
-	for i, j := 0, 0; (i < n || j < m) && (i < n || !want.cut) && (j < m || !got.cut); {
+	for i, j := 0, 0; i < n || j < m; {
+		// The diff ends where a cut excerpt does, since the other's remaining lines have nothing to be compared with.
+		wantRanOut := i == n && want.cut
+		gotRanOut := j == m && got.cut
+		if wantRanOut || gotRanOut {
+			break
+		}
 		paired := i < n && j < m && cost[i][j] == cost[i+1][j+1]+change[i][j]
 		if paired && change[i][j] == 0 {
 			add(model.SideBoth, got.number+j, got.lines[j])
 			i, j = i+1, j+1
 			continue
 		}
-		missing := i < n && (paired || cost[i][j] == cost[i+1][j]+1)
+		dropped := i < n && cost[i][j] == cost[i+1][j]+1
+		missing := paired || dropped
 		if missing {
 			add(model.SideExpected, want.number+i, want.lines[i])
 			i++

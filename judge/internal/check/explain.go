@@ -11,7 +11,8 @@ import (
 
 // explain describes the difference at the cursors.
 func (c *comparison) explain() string {
-	if c.Compare != model.Tokens && (!visible(c.got.peek()) || !visible(c.want.peek())) {
+	bothVisible := visible(c.got.peek()) && visible(c.want.peek())
+	if c.Compare != model.Tokens && !bothVisible {
 		return fmt.Sprintf("%s: expected %s, got %s", c.got.where(0), c.want.nameNext(), c.got.nameNext())
 	}
 	back := c.intoTokens()

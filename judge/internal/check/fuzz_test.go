@@ -20,7 +20,9 @@ func FuzzNumber(f *testing.F) {
 	f.Fuzz(func(t *testing.T, token string) {
 		got, ok := parseNumber([]byte(token))
 		want, err := strconv.ParseFloat(token, 64)
-		if isNumber := err == nil && decimal.MatchString(token); ok != isNumber || ok && math.Abs(got-want) > 4e-16*math.Abs(want) {
+		isNumber := err == nil && decimal.MatchString(token)
+		isOff := ok && math.Abs(got-want) > 4e-16*math.Abs(want)
+		if ok != isNumber || isOff {
 			t.Fatalf("got %v, %v; want %v, %v", got, ok, want, isNumber)
 		}
 	})
@@ -44,7 +46,8 @@ func FuzzText(f *testing.F) {
 		}
 		for _, rule := range rules {
 			whole, err := Text(rule, strings.NewReader(output), strings.NewReader(answer))
-			if err != nil || whole != nil && whole.Message == "" {
+			isUnexplained := whole != nil && whole.Message == ""
+			if err != nil || isUnexplained {
 				t.Fatalf("%+v: got %+v, %v", rule, whole, err)
 			}
 			sizes := []int{int(chunk) + 1}

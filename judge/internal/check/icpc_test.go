@@ -34,7 +34,7 @@ func TestOnlyASCIILettersFold(t *testing.T) {
 		for onlyASCII, same := range map[bool]bool{true: c.ascii, false: c.unicode} {
 			rule := model.Checker{IgnoreCase: true, ASCIICase: onlyASCII}
 			values := valueComparison{Checker: rule}
-			if textsAgree(t, rule, c.got, c.want) != same || values.equalFold(c.got, c.want) != same {
+			if textsAgree(t, rule, c.got, c.want) != same || values.differOnlyInCase(c.got, c.want) != same {
 				t.Errorf("%q and %q under %+v: want %t", c.got, c.want, rule, same)
 			}
 		}

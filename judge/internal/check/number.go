@@ -35,7 +35,8 @@ func (t tolerance) admitsText(gotText, wantText []byte) bool {
 	}
 	// Below 1e14, admits tells integers apart by itself.
 	belowOne := max(t.absolute, t.relative*math.Abs(want)) < 1
-	if t == (tolerance{}) || belowOne && math.Abs(want) > 1e14 && isInteger(gotText) && isInteger(wantText) {
+	areHugeIntegers := belowOne && math.Abs(want) > 1e14 && isInteger(gotText) && isInteger(wantText)
+	if t == (tolerance{}) || areHugeIntegers {
 		return exactValue(gotText) == exactValue(wantText)
 	}
 	return t.admits(got, want)
@@ -78,12 +79,14 @@ func (t tolerance) miss(got, want float64) string {
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
 
+func isSign(c byte) bool { return c == '-' || c == '+' }
+
 // parseNumber reads a decimal number. Unlike strconv, it takes no hexadecimal,
 // underscores, infinity or NaN.
 func parseNumber(token []byte) (float64, bool) {
 	rest := token
 	sign := 1.0
-	if len(rest) > 0 && (rest[0] == '-' || rest[0] == '+') {
+	if len(rest) > 0 && isSign(rest[0]) {
 		if rest[0] == '-' {
 			sign = -1
 		}
@@ -114,7 +117,7 @@ func parseNumber(token []byte) (float64, bool) {
 		return sign * float64(mantissa) / powersOfTen[digits-point], true
 	}
 	for _, c := range rest[end:] {
-		if c-'0' > 9 && c != 'e' && c != 'E' && c != '+' && c != '-' {
+		if c-'0' > 9 && c != 'e' && c != 'E' && !isSign(c) {
 			return 0, false
 		}
 	}

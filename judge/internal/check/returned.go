@@ -33,8 +33,9 @@ func Returned(rule model.Checker, call model.Call, output, answer io.Reader) (*D
 	mark := reply.String()[0]
 	returned := reply.String()[1:]
 	got, valid := parseJSON(returned)
+	isValue := mark == ValueMark && valid
 	switch {
-	case mark != unfitMark && (mark != ValueMark || !valid):
+	case mark != unfitMark && !isValue:
 		return nil, ErrNoValue
 	case answer == nil:
 		return nil, nil
@@ -86,7 +87,7 @@ func (c jsonComparison) compare(got, want jsonValue) (place, fault string) {
 		return c.compareMaps(got, want)
 	case got.canonical() == want.canonical():
 		return "", ""
-	case c.tolerance != tolerance{} && got.isNumber() && want.isNumber() && (got.isFloat() || want.isFloat()):
+	case c.tolerance != tolerance{} && got.isNumber() && want.isNumber() && eitherIsFloat(got, want):
 		if !math.IsInf(want.float(), 0) && c.tolerance.admits(got.float(), want.float()) {
 			return "", ""
 		}
@@ -94,6 +95,8 @@ func (c jsonComparison) compare(got, want jsonValue) (place, fault string) {
 	}
 	return "", fmt.Sprintf("expected %s, got %s%s", want.short(), got.short(), note)
 }
+
+func eitherIsFloat(a, b jsonValue) bool { return a.isFloat() || b.isFloat() }
 
 func (c jsonComparison) compareLists(got, want jsonValue) (place, fault string) {
 	gotItem, gotRest := got.next()

@@ -34,7 +34,8 @@ func TestReturnedValuesCompareAsInPython(t *testing.T) {
 		{got: `[3]`, want: `[[3]]`, call: model.Call{WrappedAnswer: true}},
 	} {
 		d, err := Returned(model.Checker{Tolerance: c.tolerance}, c.call, strings.NewReader("="+c.got), strings.NewReader(c.want))
-		if err != nil || (d == nil) != (c.fault == "") || d != nil && !strings.HasPrefix(d.Message, c.fault) {
+		isOtherFault := d != nil && !strings.HasPrefix(d.Message, c.fault)
+		if err != nil || (d == nil) != (c.fault == "") || isOtherFault {
 			t.Errorf("%s for %s: got %+v, %v; want the fault %q", c.got, c.want, d, err, c.fault)
 		}
 	}

@@ -64,7 +64,8 @@ func (c *comparison) agree() bool {
 		same := commonPrefix(got, want)
 		c.got.pos += same
 		c.want.pos += same
-		if same > 0 && (same == len(got) || same == len(want)) {
+		windowEnded := same == len(got) || same == len(want)
+		if same > 0 && windowEnded {
 			continue
 		}
 		if !c.excuse() {
@@ -77,12 +78,15 @@ func (c *comparison) agree() bool {
 func (c *comparison) excuse() bool {
 	got, want := c.got.peek(), c.want.peek()
 	gotGap, wantGap := got == eof || isSpace(got), want == eof || isSpace(want)
+	bothGaps := gotGap && wantGap
+	oneGap := gotGap != wantGap
+	comparesNumbers := c.Numeric || c.tolerance != tolerance{}
 	switch {
-	case c.Compare == model.Tokens && (gotGap && wantGap || (gotGap || wantGap) && c.got.intoToken() == 0):
+	case c.Compare == model.Tokens && bothGaps, c.Compare == model.Tokens && oneGap && c.got.intoToken() == 0:
 		return c.skipSpace()
-	case c.Compare == model.Lines && gotGap && wantGap:
+	case c.Compare == model.Lines && bothGaps:
 		return c.skipLineEnds()
-	case (c.Numeric || c.tolerance != tolerance{}) && c.skipCloseNumbers():
+	case comparesNumbers && c.skipCloseNumbers():
 		return true
 	}
 	return c.IgnoreCase && c.skipLetterCase()

@@ -117,9 +117,9 @@ func (c *valueComparison) compare(t model.Type) (place, fault string) {
 			remark = toleranceOf(c.Checker).miss(got.(float64), want)
 		}
 	case string:
-		same = same || c.IgnoreCase && c.equalFold(got.(string), want)
+		same = same || c.differOnlyInCase(got.(string), want)
 	case byte:
-		same = same || c.IgnoreCase && c.equalFold(string([]byte{got.(byte)}), string([]byte{want}))
+		same = same || c.differOnlyInCase(string([]byte{got.(byte)}), string([]byte{want}))
 	}
 	if same {
 		return "", ""
@@ -147,12 +147,17 @@ func (c *valueComparison) compareNodes() (place, fault string) {
 	return "", ""
 }
 
-func (c *valueComparison) equalFold(got, want string) bool {
+// differOnlyInCase reports whether the checker ignores case, and two texts are the same but for that.
+func (c *valueComparison) differOnlyInCase(got, want string) bool {
+	if !c.IgnoreCase {
+		return false
+	}
 	if !c.ASCIICase {
 		return strings.EqualFold(got, want)
 	}
 	return slices.EqualFunc([]byte(got), []byte(want), func(a, b byte) bool {
 		const caseBit = 'a' - 'A'
-		return a == b || a^b == caseBit && 'a' <= a|b && a|b <= 'z'
+		isOtherCase := a^b == caseBit && 'a' <= a|b && a|b <= 'z'
+		return a == b || isOtherCase
 	})
 }

@@ -26,7 +26,8 @@ func LastFencedBlock(reply string) string {
 		switch {
 		case fence == "":
 			match := openingFence().FindStringSubmatch(trimmed)
-			if match == nil || hasBackticks && strings.HasPrefix(match[1], "~") {
+			isUnderline := match != nil && hasBackticks && strings.HasPrefix(match[1], "~")
+			if match == nil || isUnderline {
 				continue
 			}
 			fence = match[1] + match[2]

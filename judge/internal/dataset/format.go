@@ -25,7 +25,8 @@ var formats = []*format{&leetCode, &humanEval, &mbpp, &multiPLE, &liveCodeBench,
 
 func formatOf(fields *object) (*format, error) {
 	// These records would pass for HumanEval's or MBPP's, and be scored on fewer tests than the user thinks.
-	if fields.has("plus_input") || fields.has("test_list") && fields.has("test") {
+	isMBPPPlus := fields.has("test_list") && fields.has("test")
+	if fields.has("plus_input") || isMBPPPlus {
 		return nil, errors.New("it is from EvalPlus, whose added tests Gavel does not read; use the original HumanEval or MBPP")
 	}
 	lacks := func(name string) bool { return !fields.has(name) }

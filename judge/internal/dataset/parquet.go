@@ -75,7 +75,9 @@ func (p *parquetRows) next() (data []byte, err error) {
 		}
 	}
 	rows := make([]any, 1)
-	if n, err := p.reader.Read(rows); n == 0 || err != nil && err != io.EOF {
+	n, err := p.reader.Read(rows)
+	failed := err != nil && err != io.EOF
+	if n == 0 || failed {
 		return nil, cmp.Or(err, io.ErrNoProgress)
 	}
 	row, _ := rows[0].(map[string]any)

@@ -75,7 +75,8 @@ func FuzzPickle(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data string) {
 		got, err := readAll(readPickledString(strings.NewReader(data)))
-		if err == nil && (!strings.Contains(data, got) || !strings.HasSuffix(data, ".") || len(data)-len(got) > 32) {
+		isOneString := strings.Contains(data, got) && strings.HasSuffix(data, ".") && len(data)-len(got) <= 32
+		if err == nil && !isOneString {
 			t.Errorf("%q was read as %q", data, got)
 		}
 		if got, err := readAll(readPickledString(strings.NewReader(pickleOf(data)))); got != data || err != nil {

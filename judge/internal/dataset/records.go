@@ -82,7 +82,7 @@ func decode(input *bufio.Reader) (*bufio.Reader, error) {
 	if err != nil && err != io.EOF {
 		return nil, readError(err)
 	}
-	if len(head) < 2 || head[0] < 0xfe && !slices.Contains(head, 0) {
+	if len(head) < 2 || !mayBeUTF16(head) {
 		return input, nil
 	}
 	decoded, err := text.NewReader(input)
@@ -91,6 +91,9 @@ func decode(input *bufio.Reader) (*bufio.Reader, error) {
 	}
 	return buffered(decoded), nil
 }
+
+// mayBeUTF16 looks for a byte-order mark, or for the zero half of an ASCII character.
+func mayBeUTF16(head []byte) bool { return head[0] >= 0xfe || slices.Contains(head, 0) }
 
 func readError(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) {
@@ -110,13 +113,15 @@ func jsonRecords(input *bufio.Reader, limit int) iter.Seq[record] {
 		r := &recordReader{input: input, limit: limit, line: 1}
 		r.skipSpace()
 		next := r.readLine
-		switch first, second := r.firstBytes(); {
-		case first == '[' && (second == '{' || second == ']'):
+		switch string(r.firstBytes()) {
+		case "[{", "[]":
 			if !r.readArray(yield) {
 				return
 			}
-		case first == '{' && second == '"' && (beginsWith(input, "{\n") || beginsWith(input, "{\r\n")):
-			next = r.readValue
+		case `{"`:
+			if beginsWith(input, "{\n") || beginsWith(input, "{\r\n") {
+				next = r.readValue
+			}
 		}
 		for r.skipSpace() {
 			if !yield(next()) {
@@ -169,18 +174,18 @@ func (r *recordReader) skipSpace() bool {
 	}
 }
 
-// firstBytes returns the next byte and, if that is a bracket, the first after it that is not white space.
-func (r *recordReader) firstBytes() (first, second byte) {
+// firstBytes returns the bracket that comes next, if one does, and the first byte after it that is not white space.
+func (r *recordReader) firstBytes() []byte {
 	if !beginsWith(r.input, "[") && !beginsWith(r.input, "{") {
-		return 0, 0
+		return nil
 	}
 	for n := 2; ; n++ {
 		head, err := r.input.Peek(n)
 		if err != nil {
-			return 0, 0
+			return nil
 		}
 		if strings.IndexByte(jsonscan.Space, head[n-1]) < 0 {
-			return head[0], head[n-1]
+			return []byte{head[0], head[n-1]}
 		}
 	}
 }
@@ -242,7 +247,8 @@ func (r *recordReader) readArray(yield func(record) bool) bool {
 			return r.failArray(yield)
 		}
 		item := r.read(new(jsonscan.Scanner).Scan)
-		if !yield(item) || item.err != nil && r.err != nil {
+		endsInput := item.err != nil && r.err != nil
+		if !yield(item) || endsInput {
 			return false
 		}
 		if !r.accept(',') && !beginsWith(r.input, "]") {

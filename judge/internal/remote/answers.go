@@ -54,7 +54,8 @@ func (c *Coordinator) claimed(claim claim) bool {
 
 // retryLater leaves a batch for the audit to submit again, unless that has been tried enough.
 func (c *Coordinator) retryLater(f *pendingBatch, cause error) {
-	if f.requests[0].retries++; f.requests[0].retries >= maxRetries {
+	f.requests[0].retries++
+	if f.requests[0].retries >= maxRetries {
 		c.fail(f, cause)
 	}
 }

@@ -58,17 +58,22 @@ func (s Server) parseURLs() (shown string, beyondLoopback, authenticates bool, e
 			address = "nats://" + address
 		}
 		u, err := url.Parse(address)
-		if err != nil || isTorn || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" ||
-			u.Scheme != "nats" && u.Scheme != "tls" {
+		if err != nil || isTorn || !isServerURL(u) {
 			return "", false, false, errors.New("--nats is not a server's URL; write nats://HOST:PORT or tls://HOST:PORT, " +
 				"with %XX for any / ? # or , in a password")
 		}
 		ip, _ := netip.ParseAddr(u.Hostname())
-		beyondLoopback = beyondLoopback || !ip.IsLoopback() && u.Hostname() != "localhost"
+		isLocal := ip.IsLoopback() || u.Hostname() == "localhost"
+		beyondLoopback = beyondLoopback || !isLocal
 		hosts = append(hosts, u.Scheme+"://"+u.Host)
 		everyURLHasUser = everyURLHasUser && u.User != nil
 	}
 	return strings.Join(hosts, ","), beyondLoopback, everyURLHasUser || s.Credentials+s.Cert+s.User+s.Token != "", nil
+}
+
+func isServerURL(u *url.URL) bool {
+	isNATS := u.Scheme == "nats" || u.Scheme == "tls"
+	return isNATS && u.Hostname() != "" && strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment == ""
 }
 
 func (s Server) options() ([]nats.Option, error) {

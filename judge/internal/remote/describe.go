@@ -52,7 +52,8 @@ func (c *Coordinator) Describe(report *model.Report, comparesTimes bool) {
 		if !known {
 			continue
 		}
-		if report.Workers = append(report.Workers, w); len(report.Workers) == 1 {
+		report.Workers = append(report.Workers, w)
+		if len(report.Workers) == 1 {
 			report.Machine = w.Machine
 			report.Sandbox.Enforced = slices.Clone(w.Sandbox.Enforced)
 		}

@@ -150,7 +150,8 @@ func (q *queue) takeBatch() (t *task, requests []*request) {
 	for len(t.waiting) > 0 && len(requests) < size {
 		r := t.waiting[0]
 		// One that may kill workers goes alone, and a batch avoids the same workers for all its cases.
-		if len(requests) > 0 && (r.lost > 0 || !slices.Equal(r.failedOn, requests[0].failedOn)) {
+		fits := len(requests) > 0 && r.lost == 0 && slices.Equal(r.failedOn, requests[0].failedOn)
+		if len(requests) > 0 && !fits {
 			break
 		}
 		t.waiting = t.waiting[1:]

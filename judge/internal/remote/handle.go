@@ -46,11 +46,15 @@ func (w *worker) handle(draining context.Context, m jetstream.Msg, placed chan<-
 				return
 			case <-ticker:
 			}
-			if m.InProgress(); claimed.Load() {
-				// A coordinator that is slow or cut off may still want it.
-				if wanted, err := w.claim(ctx, &b, true, renewal); !wanted && (err == nil || errors.Is(err, nats.ErrNoResponders)) {
-					abandon()
-				}
+			m.InProgress()
+			if !claimed.Load() {
+				continue
+			}
+			wanted, err := w.claim(ctx, &b, true, renewal)
+			// A coordinator that is slow or cut off may still want it.
+			isCertain := err == nil || errors.Is(err, nats.ErrNoResponders)
+			if !wanted && isCertain {
+				abandon()
 			}
 		}
 	}()

@@ -41,7 +41,9 @@ func isValidSignature(signature model.Signature) bool {
 		}
 		seen[param.Name] = true
 	}
-	if changed := signature.Changed(); signature.Void && (changed < 0 || signature.Params[changed].Type != signature.Returns) {
+	changed := signature.Changed()
+	returnsChanged := changed >= 0 && signature.Params[changed].Type == signature.Returns
+	if signature.Void && !returnsChanged {
 		return false
 	}
 	return harness.IsIdentifier(signature.Class) && harness.IsIdentifier(signature.Method) && isValidType(signature.Returns)

@@ -116,7 +116,8 @@ func TestLocalAndRemoteOutcomesAgree(t *testing.T) {
 				job.KeepsOutput = true
 				o, err := e.Grade(ctx, job, test.c)
 				must(t, err)
-				if o.Verdict != test.verdict || o.Output == nil || test.stdout != "" && o.Output.Stdout != test.stdout {
+				printedOther := o.Output != nil && test.stdout != "" && o.Output.Stdout != test.stdout
+				if o.Verdict != test.verdict || o.Output == nil || printedOther {
 					t.Fatalf("got %+v with the output %+v, want %s with %q", o, o.Output, test.verdict, test.stdout)
 				}
 				// Measurements, and where they were made, may differ.

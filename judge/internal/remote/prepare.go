@@ -79,7 +79,8 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	}
 	p := &model.Problem{Project: w.Project, Kind: j.Solution.Kind, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
 	p.PossibleFiles = j.PossibleFiles
-	if (p.Files != model.Files{} || len(p.PossibleFiles) > 0) && j.Solution.Kind.Name == model.ClassKind {
+	namesFiles := p.Files != model.Files{} || len(p.PossibleFiles) > 0
+	if namesFiles && j.Solution.Kind.Name == model.ClassKind {
 		return nil, nil, errors.New("a class problem cannot have named files")
 	}
 	if j.Scored {

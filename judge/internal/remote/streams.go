@@ -50,8 +50,14 @@ func (l *link) openJetStream(ctx context.Context) (err error) {
 // mayBeElecting reports whether an error is what a cluster gives while it has no leader.
 func (l *link) mayBeElecting(err error) bool {
 	const unavailable = 10008
+	hasNoLeader := errors.Is(err, context.DeadlineExceeded) || isRefusal(err, unavailable)
+	return l.ConnectedClusterName() != "" && hasNoLeader
+}
+
+// isRefusal reports whether JetStream has refused a request with one of some codes.
+func isRefusal(err error, codes ...jetstream.ErrorCode) bool {
 	refused, ok := errors.AsType[*jetstream.APIError](err)
-	return l.ConnectedClusterName() != "" && (errors.Is(err, context.DeadlineExceeded) || ok && refused.ErrorCode == unavailable)
+	return ok && slices.Contains(codes, refused.ErrorCode)
 }
 
 // create makes a stream on the terms that the server allows: replicated on a
@@ -60,7 +66,7 @@ func (l *link) create(size int64, attempt func(replicas int, maxBytes int64) err
 	const maxBytesRequired = 10113
 	withReplicas := func(replicas int) error {
 		err := attempt(replicas, 0)
-		if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.ErrorCode == maxBytesRequired {
+		if isRefusal(err, maxBytesRequired) {
 			return attempt(replicas, size)
 		}
 		return err

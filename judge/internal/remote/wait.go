@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -82,6 +80,5 @@ func (c *Coordinator) GaveUp() bool {
 
 func isFull(err error) bool {
 	const accountFull, serverFull, storageFull = 10002, 10023, 10047
-	refused, ok := errors.AsType[*jetstream.APIError](err)
-	return ok && slices.Contains([]jetstream.ErrorCode{accountFull, serverFull, storageFull}, refused.ErrorCode)
+	return isRefusal(err, accountFull, serverFull, storageFull)
 }

@@ -156,7 +156,8 @@ func (w *worker) serve(ctx context.Context, queue string) {
 		}
 		if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.Code != http.StatusNotFound &&
 			refused.ErrorCode != jetstream.JSErrCodeJetStreamNotEnabled {
-			if failures++; failures > 20 {
+			failures++
+			if failures > 20 {
 				w.backOff(queue, "is refused a consumer by the server: "+refused.Description)
 			}
 		} else {

@@ -19,7 +19,8 @@ func (t *Terminal) printChanges(report *model.Report) {
 	harmless := 0
 	for _, c := range gate.Changes {
 		lead := Bad("  ✗ " + text.Pad(string(c.Kind), 10))
-		if isDoubtful := c.Kind == model.Unchecked || c.Kind == model.Removed; isDoubtful && !c.Regression {
+		isDoubtful := c.Kind == model.Unchecked || c.Kind == model.Removed
+		if isDoubtful && !c.Regression {
 			lead = Caution("  ! " + text.Pad(string(c.Kind), 10))
 		} else if !c.Regression {
 			harmless++

@@ -64,7 +64,9 @@ func describeRange(r *model.Range) string {
 
 func (t *Terminal) printDetail(r *model.Result) {
 	t.printGroups(r)
-	if r.Verdict == model.CE || r.Verdict == model.JE && len(r.Cases) == 0 || t.Verbose && r.CompilerOutput != "" {
+	brokeBeforeCases := r.Verdict == model.JE && len(r.Cases) == 0
+	showsWarnings := t.Verbose && r.CompilerOutput != ""
+	if r.Verdict == model.CE || brokeBeforeCases || showsWarnings {
 		t.printBuild(r)
 	}
 	for i, c := range r.Cases {
@@ -72,13 +74,14 @@ func (t *Terminal) printDetail(r *model.Result) {
 			t.printStderr(r, &r.Cases[i])
 		}
 	}
+	showsAnyFailure := t.Verbose || r.ExpectScore != nil
 	// The judge's own failure matters most, then a new one, then whatever was not expected.
 	isNew := model.NewFailures(t.report.Gate, r)
 	for _, wanted := range []func(model.CaseResult) bool{
 		func(c model.CaseResult) bool { return c.Verdict == model.JE },
 		func(c model.CaseResult) bool { return isNew[c.Name] },
 		func(c model.CaseResult) bool { return model.Unexpected(r, c.Verdict) || c.Unstable },
-		func(c model.CaseResult) bool { return (t.Verbose || r.ExpectScore != nil) && model.Failed(c.Verdict) },
+		func(c model.CaseResult) bool { return showsAnyFailure && model.Failed(c.Verdict) },
 	} {
 		if i := slices.IndexFunc(r.Cases, wanted); i >= 0 {
 			t.printCase(r, &r.Cases[i])
@@ -99,7 +102,8 @@ func (t *Terminal) printStderr(r *model.Result, c *model.CaseResult) {
 func (t *Terminal) printBuild(r *model.Result) {
 	t.Line()
 	t.gap = true
-	if r.Message != "" && (r.CompilerOutput == "" || r.Message != model.DoesNotCompile) {
+	logSaysAll := r.CompilerOutput != "" && r.Message == model.DoesNotCompile
+	if r.Message != "" && !logSaysAll {
 		t.Wrap(Plain("    "), Plain("%s", r.Message))
 	}
 	if r.CompilerOutput == "" {

@@ -53,8 +53,8 @@ func (e evidence) inputs(d *model.Detail) (cut bool) {
 			shown = strings.Join(lines[:e.most], "\n") + "\n…"
 		}
 		e.block(field.Name, shown)
-		cut = cut || strings.Contains(field.Value, "…") || len(lines) > e.most+1 ||
-			e.Width != nil && slices.ContainsFunc(lines, func(line string) bool { return text.Width(text.Inert(line)) > longLine })
+		isTooWide := e.Width != nil && slices.ContainsFunc(lines, func(line string) bool { return text.Width(text.Inert(line)) > longLine })
+		cut = cut || strings.Contains(field.Value, "…") || len(lines) > e.most+1 || isTooWide
 	}
 	return cut
 }

@@ -148,6 +148,7 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 	for i := range r.Cases {
 		c := &r.Cases[i]
 		f := finding{name: casePrefix + c.Name, kind: string(c.Verdict), judged: c, crash: model.CrashOf(r, c)}
+		isSurprise := model.Unexpected(r, c.Verdict) || c.Unstable
 		switch {
 		case c.Verdict == model.JE:
 			f.severity = isRunError
@@ -159,7 +160,7 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 		case !ran(*c):
 			f.severity = isSkipped
 			f.message = "not run"
-		case report.Ranking != nil && model.Failed(c.Verdict), !r.AsExpected && (model.Unexpected(r, c.Verdict) || c.Unstable):
+		case report.Ranking != nil && model.Failed(c.Verdict), !r.AsExpected && isSurprise:
 			f.severity = missSeverity
 			f.message = prefix + caseMessage(c)
 			missedOnCase = true
@@ -207,16 +208,18 @@ func (a *assessment) addRegressions(changes []model.Change) {
 		index[f.name] = i
 	}
 	for _, change := range changes {
+		isOfResources := change.Kind == model.Slower || change.Kind == model.Larger
+		// A case that only took longer, or scored less, still passes.
+		failsCases := len(change.Figures) == 0 && !isOfResources
 		var names []string
 		switch {
-		case change.Kind == model.Slower || change.Kind == model.Larger:
+		case isOfResources:
 			names = []string{string(change.Kind)}
 		case len(change.Cases) == 0 || len(change.Figures) > 0:
 			names = []string{wholeSolution}
 		}
 		for _, name := range change.Cases {
-			// A case that only took longer, or scored less, still passes.
-			if len(change.Figures) == 0 && change.Kind != model.Slower && change.Kind != model.Larger || isNew[name] {
+			if failsCases || isNew[name] {
 				names = append(names, casePrefix+name)
 			}
 		}
@@ -229,7 +232,7 @@ func (a *assessment) addRegressions(changes []model.Change) {
 			case f.severity >= isFailure && f.judged != nil:
 			case f.severity >= isFailure:
 				f.message += "; " + change.Message
-			case f.judged != nil && (model.Failed(f.judged.Verdict) || f.judged.Unstable):
+			case f.judged != nil && failsAtTimes(f.judged):
 				f.severity = isFailure
 				f.message = string(change.Kind) + ": " + caseMessage(f.judged)
 			default:
@@ -245,6 +248,8 @@ func (a *assessment) addRegressions(changes []model.Change) {
 	}
 	slices.SortStableFunc(a.findings, func(x, y finding) int { return cmp.Compare(max(y.severity, isSkipped), max(x.severity, isSkipped)) })
 }
+
+func failsAtTimes(c *model.CaseResult) bool { return model.Failed(c.Verdict) || c.Unstable }
 
 // figureLines lists all the cases of a change whose message has no room for them.
 func figureLines(change model.Change) (lines []string) {

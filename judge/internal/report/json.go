@@ -66,7 +66,9 @@ func inertJSON(data []byte) []byte {
 	var b bytes.Buffer
 	for s := string(data); s != ""; {
 		r, size := utf8.DecodeRuneInString(s)
-		if r == '#' && text.BeginsLogCommand(s) || r > '~' && r <= 0xffff && !unicode.IsPrint(r) {
+		isCommand := r == '#' && text.BeginsLogCommand(s)
+		isHidden := r > '~' && r <= 0xffff && !unicode.IsPrint(r)
+		if isCommand || isHidden {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteString(s[:size])

@@ -44,7 +44,8 @@ func TestMarkdownWithHostileText(t *testing.T) {
 		harmless := sample()
 		wrapStrings(reflect.ValueOf(harmless), "x")
 		want, _ := parseMarkdown(rendered(t, WriteMarkdown, harmless))
-		if want["HTMLBlock"] != 1 || name != "error" && want["Table"] == 0 {
+		lacksTable := name != "error" && want["Table"] == 0
+		if want["HTMLBlock"] != 1 || lacksTable {
 			t.Fatalf("%s has %v", name, want)
 		}
 		for _, hostile := range hostileTexts {

@@ -100,7 +100,7 @@ func checkOK(report *model.Report) error {
 }
 
 func checkReport(report *model.Report) error {
-	if s := report.Shard; s != nil && (s.Index < 1 || s.Index > s.Count) {
+	if s := cmp.Or(report.Shard, &model.Shard{Index: 1, Count: 1}); s.Index < 1 || s.Index > s.Count {
 		return fmt.Errorf("it calls itself shard %d of %d", s.Index, s.Count)
 	}
 	if len(report.Results) == 0 && report.Error == "" {
@@ -122,6 +122,7 @@ func checkReport(report *model.Report) error {
 		isCase := func(c model.CaseResult, info model.CaseInfo) bool {
 			return c.Name == info.Name && slices.Contains(known, c.Verdict)
 		}
+		isScored := r.Score != nil || r.Groups != nil
 		switch {
 		case p == nil:
 			return fmt.Errorf("it does not describe the problem %q", r.Problem)
@@ -132,7 +133,7 @@ func checkReport(report *model.Report) error {
 		case len(r.Cases) == 0 && !slices.Contains([]model.Verdict{model.CE, model.JE, model.SKIP}, r.Verdict),
 			len(r.Cases) > 0 && !slices.EqualFunc(r.Cases, own[p.Name], isCase):
 			return fmt.Errorf("the cases of %q are not those of its problem, each with a verdict", r.Solution)
-		case p.Scoring == nil && (r.Score != nil || r.Groups != nil), len(r.Groups) > 0 && len(r.Groups) != len(p.Scoring.Groups):
+		case p.Scoring == nil && isScored, len(r.Groups) > 0 && len(r.Groups) != len(p.Scoring.Groups):
 			return fmt.Errorf("the score of %q does not fit its problem", r.Solution)
 		}
 		seen[who] = true

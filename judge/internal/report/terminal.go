@@ -171,7 +171,8 @@ func (t *Terminal) printResult(r *model.Result) {
 	if t.Verbose {
 		t.printCases(r)
 	}
-	if !r.AsExpected && !model.KnownFailure(t.report, r) || model.FailsRun(t.report, r) || t.Verbose {
+	isSurprise := !r.AsExpected && !model.KnownFailure(t.report, r)
+	if isSurprise || model.FailsRun(t.report, r) || t.Verbose {
 		t.printDetail(r)
 	}
 	t.printUnanswered(r)

@@ -52,7 +52,8 @@ func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
 		e.block("expected", cmp.Or(trial.Answer, "(nothing)"))
 		got = "got"
 	}
-	if trial.Output == "" && c.Detail.Transcript == "" && (c.Verdict == model.AC || c.Verdict == model.WA) {
+	finished := c.Verdict == model.AC || c.Verdict == model.WA
+	if trial.Output == "" && c.Detail.Transcript == "" && finished {
 		trial.Output = cmp.Or(c.Detail.Got, "(nothing)")
 	}
 	e.block(got, trial.Output)

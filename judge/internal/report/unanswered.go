@@ -30,7 +30,8 @@ func (t *Terminal) printUnanswered(r *model.Result) {
 		if !c.Unanswered {
 			continue
 		}
-		if c.Detail == nil || shown == most && !t.Verbose {
+		isFull := shown == most && !t.Verbose
+		if c.Detail == nil || isFull {
 			hidden++
 			continue
 		}

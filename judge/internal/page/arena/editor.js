@@ -101,7 +101,9 @@ class Editor {
   press(event) {
     if (this.area.readOnly) return;
     const letter = event.key.toLowerCase();
-    if ((event.ctrlKey || event.metaKey) && !event.altKey && (letter === "z" || letter === "y")) {
+    const isCommand = event.ctrlKey || event.metaKey;
+    const isUndoOrRedo = letter === "z" || letter === "y";
+    if (isCommand && !event.altKey && isUndoOrRedo) {
       event.preventDefault();
       this.travel(letter === "y" || event.shiftKey ? 1 : -1);
     }

@@ -230,9 +230,10 @@ class Outcome {
       }
     }
     if (this.chosen !== name) return;
+    const ownCrash = result && result.detail && result.detail.crash;
     fill(this.detail, [
       el("h3", "", `Case ${name}`), isCurrent && this.problem.has_inputs && inputActions(this.problem, name, this.useInput),
-      this.crashNotice(diagnosis.crash || (result && result.detail && result.detail.crash)),
+      this.crashNotice(diagnosis.crash || ownCrash),
       shown && caseDetail(shown, this.limits, this.problem.is_class), extra,
     ]);
   }
@@ -261,17 +262,20 @@ class Outcome {
       this.showCompiler(trial.compiler_output, "CE");
       return;
     }
+    const onlyRan = result.verdict === "AC" && !trial.compared;
     // On an input that the problem does not allow, neither passing nor failing says anything of the solution.
-    const unjudged = Boolean(trial.invalid) || (result.verdict === "AC" && !trial.compared);
+    const unjudged = Boolean(trial.invalid) || onlyRan;
     let words = result.message || VERDICTS[result.verdict].meaning;
     if (trial.invalid) words = `the input is not valid, so there is no verdict${result.verdict === "AC" ? "" : ` (${words})`}`;
     else if (unjudged) words = "it ran, with no answer to compare with";
     this.say(`${words}; ${formatTime(result.cpu_ms)}, ${formatMemory(result.memory_kib, result.memory_is_bound)}`, !unjudged && badge(result.verdict));
     const detail = result.detail || { input: null };
     fill(this.remarks, [trial.invalid, trial.fault].map((note) => note && el("p", "notice caution", note)));
+    const expected = textBlock(trial.answer) || "nothing";
+    const noOutput = !detail.transcript && "nothing";
     fill(this.detail, [this.crashNotice(detail.crash), facts([
-      ["expected", trial.reference && (textBlock(trial.answer) || "nothing")],
-      [trial.reference ? "got" : "output", textBlock(trial.output || detail.got) || (!detail.transcript && "nothing")],
+      ["expected", trial.reference && expected],
+      [trial.reference ? "got" : "output", textBlock(trial.output || detail.got) || noOutput],
       ["exchange", textBlock(detail.transcript)],
       [this.problem.is_class ? "printed" : "stderr", textBlock(detail.stderr)],
     ])]);

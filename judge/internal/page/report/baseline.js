@@ -35,7 +35,8 @@ function markRegressions(gate, problems) {
   const all = [];
   for (const change of (gate.changes || []).filter((c) => c.regression)) {
     const problem = problems.find((p) => p.info.name === change.problem);
-    const solution = problem && problem.solutionsByName.get(change.solution || "");
+    const solutionName = change.solution || "";
+    const solution = problem && problem.solutionsByName.get(solutionName);
     if (!solution) continue;
     (change.cases || []).forEach((name, i) => {
       const cell = solution.cells[Number(solution.problem.positions.get(name))];

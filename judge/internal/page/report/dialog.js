@@ -28,7 +28,8 @@ function showDialog(title, actions, content) {
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
   // Enter can then step through the failures, and one press too many does nothing.
-  (actions.find((action) => action.textContent === pressed && !action.disabled) || body).focus({ preventScroll: true });
+  const pressedAgain = actions.find((action) => action.textContent === pressed && !action.disabled);
+  (pressedAgain || body).focus({ preventScroll: true });
 }
 
 /**

@@ -26,7 +26,8 @@ function changesTable(changes, problems) {
   /** @param {Change} change */
   const solutionOf = (change) => {
     const problem = byName.get(change.problem);
-    return problem && problem.solutionsByName.get(change.solution || "");
+    const solutionName = change.solution || "";
+    return problem && problem.solutionsByName.get(solutionName);
   };
   /** @type {Column<Change>[]} */
   const columns = [

@@ -55,7 +55,9 @@ function wordsAt(letters, positions) {
     const at = Math.min(position, letters.length - 1);
     kept[at] = true;
     for (const step of [-1, 1]) {
-      for (let n = 1; n <= KEPT_CONTEXT && (inWord(at + step * n) || (step > 0 && n === 1 && at + 1 < letters.length)); n++) {
+      for (let n = 1; n <= KEPT_CONTEXT; n++) {
+        const isNextLetter = step > 0 && n === 1 && at + 1 < letters.length;
+        if (!inWord(at + step * n) && !isNextLetter) break;
         kept[at + step * n] = true;
       }
     }

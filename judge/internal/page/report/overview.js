@@ -55,7 +55,9 @@ function notices(report, solutions) {
  * @param {boolean} withExpectations
  */
 function troubles(solutions, withExpectations) {
-  const failing = solutions.filter(({ result }) => result.broken || (result.fails_run && result.verdict !== "SKIP"));
+  /** @param {Result} result */
+  const ranAndFailed = (result) => result.fails_run && result.verdict !== "SKIP";
+  const failing = solutions.filter(({ result }) => result.broken || ranAndFailed(result));
   /** @type {Column<Solution>[]} */
   const columns = [
     { title: "Problem", key: (s) => s.result.problem, show: (s) => s.result.problem },

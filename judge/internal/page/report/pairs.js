@@ -34,8 +34,8 @@ function contest(measure, own, rival) {
   const x = measure.of(own), y = measure.of(rival);
   const gap = measure.lowerWins ? y - x : x - y;
   const lead = gap === 0 ? 0 : Math.sign(gap) * Math.min(1, Math.abs(gap) / Math.max(Math.abs(x), Math.abs(y)));
-  const { noise, unsure = 0 } = measure;
-  const isNoise = noise && (Math.abs(lead) < noise.share || Math.abs(gap) < noise.least || (x > y ? own : rival).flags & unsure);
+  const { noise = { share: 0, least: 0 }, unsure = 0 } = measure;
+  const isNoise = Math.abs(lead) < noise.share || Math.abs(gap) < noise.least || (x > y ? own : rival).flags & unsure;
   return { lead, outcome: isNoise ? 0 : Math.sign(lead), byVerdict: false };
 }
 
@@ -54,7 +54,8 @@ function pairUp(measure, solution, rivals, cases) {
     let best;
     for (const rival of rivals) {
       const other = rival.cells[position];
-      if (other && other.verdict !== "SKIP" && (!best || contest(measure, other, best.other).lead > 0)) best = { rival, other };
+      if (!other || other.verdict === "SKIP") continue;
+      if (!best || contest(measure, other, best.other).lead > 0) best = { rival, other };
     }
     return own && own.verdict !== "SKIP" && best ? [{ name, solution, own, ...best, ...contest(measure, own, best.other) }] : [];
   });

@@ -41,17 +41,22 @@ function problemFilters(problem) {
   };
   /** @type {(text: string, box: HTMLInputElement) => boolean} */
   const matches = (text, box) => text.toLowerCase().includes(box.value.trim().toLowerCase());
+  /** @type {(s: Solution) => boolean} */
+  const hasVerdict = (s) => controls.verdict.selectedIndex === 0 ||
+    /** @type {Set<Verdict>} */ (verdictsOf.get(s)).has(verdicts[controls.verdict.selectedIndex - 1]);
+  /** @type {(s: Solution) => boolean} */
+  const hasLanguage = (s) => controls.language.selectedIndex === 0 || s.result.language === languages[controls.language.selectedIndex - 1];
+  /** @type {(cell: Cell | undefined) => boolean} */
+  const isFailure = (cell) => cell !== undefined && failed(cell.verdict);
   return {
     controls,
     /** @param {Solution} s */
-    wants: (s) => matches(s.label, controls.solution) &&
-      (controls.verdict.selectedIndex === 0 || /** @type {Set<Verdict>} */ (verdictsOf.get(s)).has(verdicts[controls.verdict.selectedIndex - 1])) &&
-      (controls.language.selectedIndex === 0 || s.result.language === languages[controls.language.selectedIndex - 1]) &&
+    wants: (s) => matches(s.label, controls.solution) && hasVerdict(s) && hasLanguage(s) &&
       !(controls.unexpected.checked && s.result.as_expected && !s.result.fails_run),
     /** @param {Solution[]} solutions */
     cases: (solutions) => problem.cases
       .filter((c) => matches(c.name, controls.caseName) || matches(c.group, controls.caseName))
-      .filter((c) => !controls.failing.checked || solutions.some(({ cells: { [c.position]: cell } }) => cell && failed(cell.verdict)))
+      .filter((c) => !controls.failing.checked || solutions.some((s) => isFailure(s.cells[c.position])))
       .map((c) => ({ c, key: orders[controls.order.value](c) }))
       .sort((a, b) => a.key - b.key)
       .map(({ c }) => c),
@@ -95,7 +100,8 @@ function showProblem(parent, problem, withExpectations) {
   const panels = problem.cases.length > 0 ? [verdictGrid(problem), ...comparison(problem), limitPlots(problem), cactusPlot()] : [];
   const board = el("section", "", el("h3", "", "Leaderboard"),
     el("p", "dim", `Ordered by ${problem.board.order}.`, problem.board.rows.some((row) => row.tied) && " “=” marks a tie: the noise of timing cannot separate them."));
-  const notes = [...(problem.board.notes || []), problem.board.advice].map((note) => note && el("li", "", `Note: ${note}.`));
+  const remarks = [...(problem.board.notes || []), problem.board.advice];
+  const notes = remarks.map((note) => note && el("li", "", `Note: ${note}.`));
   // The panels size themselves to the page, so they go in before the table first draws them.
   parent.append(toolbar, board, ...panels.map((panel) => panel.element), findings(problem));
 

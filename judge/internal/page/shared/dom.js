@@ -10,7 +10,8 @@
  */
 function inert(text, keepLines) {
   return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Z}]/gu, (c) => {
-    if (c === " " || (keepLines && (c === "\n" || c === "\t"))) return c;
+    const isKeptLayout = keepLines && "\n\t".includes(c);
+    if (c === " " || isKeptLayout) return c;
     const short = "\n\r\t".indexOf(c);
     if (short >= 0) return "\\" + "nrt"[short];
     const hex = Number(c.codePointAt(0)).toString(16);
