@@ -90,11 +90,15 @@ func (t *Terminal) printDetail(r *model.Result) {
 	}
 }
 
-// printStderr shows what a passing case logged.
-func (t *Terminal) printStderr(r *model.Result, c *model.CaseResult) {
+func (t *Terminal) startCase(name, message string) {
 	t.Line()
 	t.gap = true
-	t.Wrap(Bold(fmt.Sprintf("    case %s  ", c.Name)), Plain("%s", c.Verdict))
+	t.Wrap(Bold(fmt.Sprintf("    case %s  ", name)), Plain("%s", message))
+}
+
+// printStderr shows what a passing case logged.
+func (t *Terminal) printStderr(r *model.Result, c *model.CaseResult) {
+	t.startCase(c.Name, string(c.Verdict))
 	e := t.startEvidence(r.Solution, c.Name, &model.Detail{})
 	e.logs(&model.Detail{Stderr: c.Output.Stderr}, t.problem.Signature != "")
 }
@@ -121,13 +125,11 @@ func (t *Terminal) printBuild(r *model.Result) {
 }
 
 func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
-	t.Line()
-	t.gap = true
 	message := withHint(c.Message)
 	if c.Verdict != r.Verdict || c.Verdict != model.WA {
 		message = fmt.Sprintf("%s: %s", c.Verdict, message)
 	}
-	t.Wrap(Bold(fmt.Sprintf("    case %s  ", c.Name)), Plain("%s", message))
+	t.startCase(c.Name, message)
 
 	d := cmp.Or(c.Detail, &model.Detail{})
 	e := t.startEvidence(r.Solution, c.Name, d)

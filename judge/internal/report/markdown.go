@@ -178,17 +178,8 @@ func mdFigures(cases []model.CaseResult) []string {
 	if !slices.ContainsFunc(cases, ran) {
 		return make([]string, 3)
 	}
-	passed := 0
-	for _, c := range cases {
-		if c.Verdict == model.AC {
-			passed++
-		}
-	}
-	slowest := slices.MaxFunc(cases, func(a, b model.CaseResult) int { return cmp.Compare(a.CPUMS, b.CPUMS) })
-	largest := slices.MaxFunc(cases, func(a, b model.CaseResult) int { return cmp.Compare(a.MemoryKiB, b.MemoryKiB) })
-	return []string{
-		fmt.Sprintf("%d/%d", passed, len(cases)), formatTime(slowest.CPUMS), formatMemory(largest.MemoryKiB, largest.MemoryIsBound),
-	}
+	passed, cpu, memory := caseFigures(cases)
+	return []string{passed, cpu, memory}
 }
 
 func mdFailures(failures []assessment, total int) string {

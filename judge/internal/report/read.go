@@ -44,26 +44,11 @@ func ReadJSON(file string, data []byte) (*model.Report, error) {
 	if err := cmp.Or(checkReport(report), checkPresence(data), checkOK(report)); err != nil {
 		return nil, model.Faultf(file, 0, "%v, so it is damaged or was edited; %s", err, makeReport)
 	}
-	unscoreFailedGroups(report)
 	if report.Ranking != nil {
 		// The ranking can be computed from the results, so the stored one need not be trusted.
 		report.Ranking = rank.Of(report)
 	}
 	return report, nil
-}
-
-// unscoreFailedGroups corrects the report of an earlier release, which gave a score to a minimised group that failed.
-func unscoreFailedGroups(report *model.Report) {
-	own := model.OwnCases(report)
-	scorings := map[string]*model.Scoring{}
-	for _, p := range report.Problems {
-		scorings[p.Name] = p.Scoring
-	}
-	for i := range report.Results {
-		if r := &report.Results[i]; len(r.Groups) > 0 {
-			model.UnscoreFailedGroups(r, scorings[r.Problem], func(index int) string { return own[r.Problem][index].Group })
-		}
-	}
 }
 
 // checkPresence refuses a report that lacks a field whose zero value would be mistaken for real data.

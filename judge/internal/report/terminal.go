@@ -210,24 +210,13 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	case r.AsExpected && !model.FailsRun(t.report, r):
 		mark = Good("  ✓ ")
 	}
-	var worst model.CaseResult
-	passed := 0
-	for _, c := range r.Cases {
-		worst.CPUMS = max(worst.CPUMS, c.CPUMS)
-		if c.MemoryKiB > worst.MemoryKiB {
-			worst.MemoryKiB = c.MemoryKiB
-			worst.MemoryIsBound = c.MemoryIsBound
-		}
-		if c.Verdict == model.AC {
-			passed++
-		}
-	}
+	passed, cpu, memory := caseFigures(r.Cases)
 	countWidth := 2*len(fmt.Sprint(len(t.problem.Cases))) + 1
 	figures := ""
 	if len(r.Cases) > 0 {
-		figures = fmt.Sprintf("  %*s", countWidth, fmt.Sprintf("%d/%d", passed, len(r.Cases)))
+		figures = fmt.Sprintf("  %*s", countWidth, passed)
 		if t.columns() >= 56 {
-			figures += fmt.Sprintf("  %7s  %8s", formatTime(worst.CPUMS), formatMemory(worst.MemoryKiB, worst.MemoryIsBound))
+			figures += fmt.Sprintf("  %7s  %8s", cpu, memory)
 		}
 	}
 	const leadWidth = 9
@@ -246,6 +235,23 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	}
 	t.Line(spans...)
 	t.Wrap(Plain("%*s", leadWidth, ""), remarks)
+}
+
+// caseFigures words how many cases passed, and the most time and memory that one took.
+func caseFigures(cases []model.CaseResult) (passed, cpu, memory string) {
+	var worst model.CaseResult
+	count := 0
+	for _, c := range cases {
+		worst.CPUMS = max(worst.CPUMS, c.CPUMS)
+		if c.MemoryKiB > worst.MemoryKiB {
+			worst.MemoryKiB = c.MemoryKiB
+			worst.MemoryIsBound = c.MemoryIsBound
+		}
+		if c.Verdict == model.AC {
+			count++
+		}
+	}
+	return fmt.Sprintf("%d/%d", count, len(cases)), formatTime(worst.CPUMS), formatMemory(worst.MemoryKiB, worst.MemoryIsBound)
 }
 
 func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result) []string {

@@ -36,9 +36,7 @@ func (t *Terminal) printUnanswered(r *model.Result) {
 			continue
 		}
 		shown++
-		t.Line()
-		t.gap = true
-		t.Wrap(Bold(fmt.Sprintf("    case %s  ", c.Name)), Plain("%s", c.Message))
+		t.startCase(c.Name, c.Message)
 		e := t.startEvidence(r.Solution, c.Name, c.Detail)
 		e.inputs(c.Detail)
 		e.block("output", cmp.Or(c.Detail.Output, "(nothing)"))
