@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/jsonscan"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -81,7 +82,7 @@ func decode(input *bufio.Reader) (*bufio.Reader, error) {
 	if err != nil && err != io.EOF {
 		return nil, readError(err)
 	}
-	if len(head) < 2 || head[0] < 0xfe && !slices.Contains(head, 0) {
+	if len(head) < 2 || !mayBeUTF16(head) {
 		return input, nil
 	}
 	decoded, err := text.NewReader(input)
@@ -90,6 +91,9 @@ func decode(input *bufio.Reader) (*bufio.Reader, error) {
 	}
 	return buffered(decoded), nil
 }
+
+// mayBeUTF16 looks for a byte-order mark, or for the zero half of an ASCII character.
+func mayBeUTF16(head []byte) bool { return head[0] >= 0xfe || slices.Contains(head, 0) }
 
 func readError(err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, gzip.ErrChecksum) || errors.Is(err, gzip.ErrHeader) {
@@ -109,13 +113,15 @@ func jsonRecords(input *bufio.Reader, limit int) iter.Seq[record] {
 		r := &recordReader{input: input, limit: limit, line: 1}
 		r.skipSpace()
 		next := r.readLine
-		switch first, second := r.firstBytes(); {
-		case first == '[' && (second == '{' || second == ']'):
+		switch string(r.firstBytes()) {
+		case "[{", "[]":
 			if !r.readArray(yield) {
 				return
 			}
-		case first == '{' && second == '"' && (beginsWith(input, "{\n") || beginsWith(input, "{\r\n")):
-			next = r.readValue
+		case `{"`:
+			if beginsWith(input, "{\n") || beginsWith(input, "{\r\n") {
+				next = r.readValue
+			}
 		}
 		for r.skipSpace() {
 			if !yield(next()) {
@@ -158,7 +164,7 @@ func (r *recordReader) skipSpace() bool {
 		switch {
 		case len(piece) == 0:
 			return false
-		case strings.IndexByte(jsonSpace, piece[0]) >= 0:
+		case strings.IndexByte(jsonscan.Space, piece[0]) >= 0:
 			r.advance(1)
 		case beginsWith(r.input, byteOrderMark):
 			r.advance(len(byteOrderMark))
@@ -168,18 +174,18 @@ func (r *recordReader) skipSpace() bool {
 	}
 }
 
-// firstBytes returns the next byte and, if that is a bracket, the first after it that is not white space.
-func (r *recordReader) firstBytes() (first, second byte) {
+// firstBytes returns the bracket that comes next, if one does, and the first byte after it that is not white space.
+func (r *recordReader) firstBytes() []byte {
 	if !beginsWith(r.input, "[") && !beginsWith(r.input, "{") {
-		return 0, 0
+		return nil
 	}
 	for n := 2; ; n++ {
 		head, err := r.input.Peek(n)
 		if err != nil {
-			return 0, 0
+			return nil
 		}
-		if strings.IndexByte(jsonSpace, head[n-1]) < 0 {
-			return head[0], head[n-1]
+		if strings.IndexByte(jsonscan.Space, head[n-1]) < 0 {
+			return []byte{head[0], head[n-1]}
 		}
 	}
 }
@@ -214,7 +220,7 @@ func (r *recordReader) read(scan func(piece []byte) (int, bool)) record {
 		result.losesRest = true
 		r.err = io.EOF
 	}
-	result.data = bytes.TrimRight(r.buffer, jsonSpace)
+	result.data = bytes.TrimRight(r.buffer, jsonscan.Space)
 	return result
 }
 
@@ -230,7 +236,7 @@ func (r *recordReader) readValue() record {
 	if !beginsWith(r.input, "{") {
 		return r.readLine()
 	}
-	return r.read(new(valueScanner).scan)
+	return r.read(new(jsonscan.Scanner).Scan)
 }
 
 // readArray gives the items of an array, and reports whether reading can go on after it.
@@ -240,8 +246,9 @@ func (r *recordReader) readArray(yield func(record) bool) bool {
 		if !r.skipSpace() {
 			return r.failArray(yield)
 		}
-		item := r.read(new(valueScanner).scan)
-		if !yield(item) || item.err != nil && r.err != nil {
+		item := r.read(new(jsonscan.Scanner).Scan)
+		endsInput := item.err != nil && r.err != nil
+		if !yield(item) || endsInput {
 			return false
 		}
 		if !r.accept(',') && !beginsWith(r.input, "]") {

@@ -47,12 +47,12 @@ func (t *Terminal) Event(e model.Event) {
 		t.progress.start(t.Screen, e.Report, t.Ranks || t.AwaitsGate)
 	case model.SolutionJudged:
 		if !t.Ranks && !t.AwaitsGate {
-			t.progress.whileHidden(func() { t.printResult(e.Result) })
+			t.progress.WhileHidden(func() { t.printResult(e.Result) })
 		}
 	case model.Diagnosing:
 		t.Status(Dim("running the case again, with the sanitizers…"))
 	case model.Diagnosed:
-		t.progress.whileHidden(func() {
+		t.progress.WhileHidden(func() {
 			t.Status()
 			t.printDiagnosis(e.Result)
 		})
@@ -67,7 +67,7 @@ func (t *Terminal) Event(e model.Event) {
 // PrintResults prints the lines that AwaitsGate held back.
 func (t *Terminal) PrintResults(report *model.Report) {
 	t.report = report
-	t.progress.whileHidden(func() {
+	t.progress.WhileHidden(func() {
 		for i := range report.Results {
 			t.printResult(&report.Results[i])
 		}
@@ -76,14 +76,14 @@ func (t *Terminal) PrintResults(report *model.Report) {
 
 // Advance records the progress of the whole run.
 func (t *Terminal) Advance(p model.Progress) {
-	t.progress.mu.Lock()
-	defer t.progress.mu.Unlock()
+	t.progress.Lock()
+	defer t.progress.Unlock()
 	t.progress.whole.advance(p, time.Now())
 }
 
 // Tell prints a remark between the run's lines. It may be called from any goroutine.
 func (t *Terminal) Tell(remark string) {
-	t.progress.whileHidden(func() { t.Wrap(Plain(""), Dim(remark)) })
+	t.progress.WhileHidden(func() { t.Wrap(Plain(""), Dim(remark)) })
 }
 
 // PrintProtection is Screen.PrintProtection, but prints only once.
@@ -171,7 +171,8 @@ func (t *Terminal) printResult(r *model.Result) {
 	if t.Verbose {
 		t.printCases(r)
 	}
-	if !r.AsExpected && !model.KnownFailure(t.report, r) || model.FailsRun(t.report, r) || t.Verbose {
+	isSurprise := !r.AsExpected && !model.KnownFailure(t.report, r)
+	if isSurprise || model.FailsRun(t.report, r) || t.Verbose {
 		t.printDetail(r)
 	}
 	t.printUnanswered(r)
@@ -209,24 +210,13 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	case r.AsExpected && !model.FailsRun(t.report, r):
 		mark = Good("  ✓ ")
 	}
-	var worst model.CaseResult
-	passed := 0
-	for _, c := range r.Cases {
-		worst.CPUMS = max(worst.CPUMS, c.CPUMS)
-		if c.MemoryKiB > worst.MemoryKiB {
-			worst.MemoryKiB = c.MemoryKiB
-			worst.MemoryIsBound = c.MemoryIsBound
-		}
-		if c.Verdict == model.AC {
-			passed++
-		}
-	}
+	passed, cpu, memory := caseFigures(r.Cases)
 	countWidth := 2*len(fmt.Sprint(len(t.problem.Cases))) + 1
 	figures := ""
 	if len(r.Cases) > 0 {
-		figures = fmt.Sprintf("  %*s", countWidth, fmt.Sprintf("%d/%d", passed, len(r.Cases)))
+		figures = fmt.Sprintf("  %*s", countWidth, passed)
 		if t.columns() >= 56 {
-			figures += fmt.Sprintf("  %7s  %8s", formatTime(worst.CPUMS), formatMemory(worst.MemoryKiB, worst.MemoryIsBound))
+			figures += fmt.Sprintf("  %7s  %8s", cpu, memory)
 		}
 	}
 	const leadWidth = 9
@@ -245,6 +235,23 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	}
 	t.Line(spans...)
 	t.Wrap(Plain("%*s", leadWidth, ""), remarks)
+}
+
+// caseFigures words how many cases passed, and the most time and memory that one took.
+func caseFigures(cases []model.CaseResult) (passed, cpu, memory string) {
+	var worst model.CaseResult
+	count := 0
+	for _, c := range cases {
+		worst.CPUMS = max(worst.CPUMS, c.CPUMS)
+		if c.MemoryKiB > worst.MemoryKiB {
+			worst.MemoryKiB = c.MemoryKiB
+			worst.MemoryIsBound = c.MemoryIsBound
+		}
+		if c.Verdict == model.AC {
+			count++
+		}
+	}
+	return fmt.Sprintf("%d/%d", count, len(cases)), formatTime(worst.CPUMS), formatMemory(worst.MemoryKiB, worst.MemoryIsBound)
 }
 
 func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result) []string {

@@ -30,14 +30,13 @@ func (t *Terminal) printUnanswered(r *model.Result) {
 		if !c.Unanswered {
 			continue
 		}
-		if c.Detail == nil || shown == most && !t.Verbose {
+		isFull := shown == most && !t.Verbose
+		if c.Detail == nil || isFull {
 			hidden++
 			continue
 		}
 		shown++
-		t.Line()
-		t.gap = true
-		t.Wrap(Bold(fmt.Sprintf("    case %s  ", c.Name)), Plain("%s", c.Message))
+		t.startCase(c.Name, c.Message)
 		e := t.startEvidence(r.Solution, c.Name, c.Detail)
 		e.inputs(c.Detail)
 		e.block("output", cmp.Or(c.Detail.Output, "(nothing)"))

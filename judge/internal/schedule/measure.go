@@ -35,7 +35,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 			outcome.Detail = nil
 		}
 		if s.Journal != nil && err == nil {
-			s.Journal.add(runKey(t.identity, hash, c.Name, w.round), outcome.CaseResult)
+			s.Journal.Add(runKey(t.identity, hash, c.Name, w.round), outcome.CaseResult)
 		}
 	}
 	outcome = t.repeats.add(w.index, w.round, t.rounds, outcome)
@@ -62,7 +62,7 @@ func (t *Task) checkLate(ctx context.Context, e Executor) error {
 func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (grade.Outcome, bool) {
 	t := w.task
 	reuses := s.History && !s.Rerun && s.Repeat == 1 && len(t.history.known) > 0
-	resumes := s.Journal != nil && s.Journal.resumes
+	resumes := s.Journal != nil && s.Journal.Resumes()
 	// With nothing to look up, hashing can wait, and go on while the case runs.
 	if !reuses && !resumes {
 		return grade.Outcome{}, false
@@ -70,7 +70,7 @@ func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (gr
 	hash, err := CaseHash(c)
 	var stored model.CaseResult
 	if s.Journal != nil {
-		stored = s.Journal.take(runKey(t.identity, hash, c.Name, w.round))
+		s.Journal.Take(runKey(t.identity, hash, c.Name, w.round), &stored)
 	} else {
 		stored = t.history.known[hash]
 	}
