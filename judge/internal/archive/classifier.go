@@ -33,7 +33,8 @@ func newClassifier(files []string, root string) classifier {
 			f = newFolder(dir, root)
 			c.folders[dir] = f
 		}
-		f.hasDotA = f.hasDotA || hasExtension(name, ".a") && !isCompilerOutput(name)
+		isDotA := hasExtension(name, ".a") && !isCompilerOutput(name)
+		f.hasDotA = f.hasDotA || isDotA
 		if f.role == other {
 			continue
 		}
@@ -97,7 +98,7 @@ func (c classifier) classify(file string) (key string, r role) {
 		return f.above + f.below[1:] + nameInRoleFolder(name), r
 	case m.role != other && m.isExtension(name):
 		return file[:len(dir)+m.from-1], m.role
-	case isNumber(name) || f.hasDotA && hasNoExtension(name) && !isNeverACase(name):
+	case isNumber(name), f.hasDotA && hasNoExtension(name) && !isNeverACase(name):
 		return file, input
 	case m.role != other:
 		return dir + m.caseName(name), m.role
@@ -109,12 +110,14 @@ func (c classifier) classify(file string) (key string, r role) {
 // an out/ may be a compiler's, so only what looks like a case counts in it.
 func (f *folder) decides(name string, m mark) bool {
 	switch {
-	case f.role == other || m.role == other && isNeverACase(name):
+	case f.role == other, m.role == other && isNeverACase(name):
 		return false
 	case f.opposite != "":
 		return true
 	}
-	return m.role == other && (hasExtension(name, ".txt") || isNumber(name) || f.role == input && hasNoExtension(name))
+	isBareInput := f.role == input && hasNoExtension(name)
+	looksLikeCase := hasExtension(name, ".txt") || isNumber(name) || isBareInput
+	return m.role == other && looksLikeCase
 }
 
 // missing says what to add to complete the case of a file, and gives its path.

@@ -75,7 +75,8 @@ func FuzzLayout(f *testing.F) {
 			}
 		}
 		for _, name := range project {
-			if uses[name] > 1 || uses[name] == 0 && path.Ext(name) == ".in" {
+			isLostInput := uses[name] == 0 && path.Ext(name) == ".in"
+			if uses[name] > 1 || isLostInput {
 				t.Fatalf("%q is used %d times", name, uses[name])
 			}
 		}

@@ -3,6 +3,7 @@ package archive
 import (
 	"path"
 	"strings"
+	"unicode"
 )
 
 // A role is the part that a file plays in a case.
@@ -65,7 +66,8 @@ func markOf(name string) mark {
 		if strings.EqualFold(extension, ".a") && bare == name {
 			m.role = answer
 		}
-		if m.role != other || bare == name && !isNumber(extension[1:]) {
+		isRealExtension := bare == name && !isNumber(extension[1:])
+		if m.role != other || isRealExtension {
 			return m
 		}
 	}
@@ -83,7 +85,8 @@ func markedWord(name string) mark {
 			m.to += 1 + len("output")
 		}
 		// "In" and "out" are too common in prose to count without a number.
-		if m.role != other && (!m.isShort() || to-from == len(name) || strings.ContainsAny(name, decimalDigits)) {
+		mayBeProse := m.isShort() && to-from != len(name) && !strings.ContainsAny(name, decimalDigits)
+		if m.role != other && !mayBeProse {
 			return m
 		}
 		from = to
@@ -96,7 +99,8 @@ func (m mark) isShort() bool { return m.to-m.from <= len("out") }
 // nameInRoleFolder is the name of the case for a file in a folder such as in/.
 func nameInRoleFolder(name string) string {
 	m := markOf(name)
-	if m.role != other && (m.isExtension(name) || !m.isShort() || isNumber(m.caseName(name)) || m.caseName(name) == "") {
+	isClearMark := m.isExtension(name) || !m.isShort() || isNumber(m.caseName(name)) || m.caseName(name) == ""
+	if m.role != other && isClearMark {
 		// in/input1.in has two marks.
 		if name = m.caseName(name); markedWord(name).role != other {
 			return nameInRoleFolder(name + ".txt")
@@ -151,7 +155,7 @@ const decimalDigits = "0123456789"
 func isNumber(s string) bool { return s != "" && strings.TrimLeft(s, decimalDigits) == "" }
 
 // isLetter counts all that is not ASCII, so that no mark is found inside a word.
-func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80 }
+func isLetter(c byte) bool { return c > unicode.MaxASCII || unicode.IsLetter(rune(c)) }
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 

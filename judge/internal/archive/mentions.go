@@ -26,8 +26,9 @@ func Mentions(code string) []string {
 		if piece == "" || len(piece) > longest || isCharacter || strings.ContainsAny(piece, "\n\x00") {
 			continue
 		}
-		switch name := stem(piece); {
-		case roleOfFile("1"+path.Ext(piece)) != other && !hasNoExtension(piece) && (name == "" || strings.ContainsAny(name, "{%")):
+		lacksOwnStem := stem(piece) == "" || strings.ContainsAny(stem(piece), "{%")
+		switch {
+		case roleOfFile("1"+path.Ext(piece)) != other && !hasNoExtension(piece) && lacksOwnStem:
 			extensions = append(extensions, path.Ext(piece))
 		case path.Ext(piece) == "" && !strings.ContainsFunc(piece, isNotInNames):
 			stems = appendNew(stems, piece, mostStems)

@@ -35,7 +35,9 @@ func pairFiles(files []string, base string, wanted map[string]bool) *pairing {
 	for _, file := range files {
 		key, role := p.classify(file)
 		at, known := index[key]
-		if role == other || wanted != nil && !wanted[file] && (role == input || !known) {
+		isNeededAnswer := known && role != input
+		isUnwanted := wanted != nil && !wanted[file] && !isNeededAnswer
+		if role == other || isUnwanted {
 			continue
 		}
 		if !known {

@@ -81,9 +81,10 @@ func IsJunkFile(name string) bool {
 	case ".bak", ".orig", ".swp":
 		return true
 	}
-	return strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini") || strings.HasSuffix(name, ":Zone.Identifier") ||
-		name != "." && strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
-		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") || name == "__MACOSX" || name == "__pycache__"
+	isHidden := name != "." && strings.HasPrefix(name, ".")
+	isAutosave := strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+	isOfWindows := strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini") || strings.HasSuffix(name, ":Zone.Identifier")
+	return isHidden || isAutosave || isOfWindows || strings.HasSuffix(name, "~") || name == "__MACOSX" || name == "__pycache__"
 }
 
 // Reason is an error without the operation and path, which the caller words itself.

@@ -28,6 +28,7 @@ func (b *Builder) noteHiddenInclude(p *plan, src *model.Source, log string) []st
 		info, err := os.Stat(file)
 		return err == nil && info.Mode().IsRegular()
 	}
+	isSolution := func(file string) bool { return b.Project.IsSolution != nil && b.Project.IsSolution(resolve(file)) }
 	const hidden = "%s exists, but the sandbox hides it; "
 	grant := func(file string) []string {
 		return []string{fmt.Sprintf(hidden+"add this to judge.yaml: sandbox: {read: [%q]}", b.shown(file), b.shown(file))}
@@ -38,7 +39,7 @@ func (b *Builder) noteHiddenInclude(p *plan, src *model.Source, log string) []st
 	home := filepath.Dir(disk.Path(path.Join(src.Path, src.Entry)))
 	for _, folder := range append([]string{home}, LibraryFolders(b.Project, p.language)...) {
 		file := filepath.Join(folder, name)
-		if isFile(file) && (b.Project.IsSolution == nil || !b.Project.IsSolution(resolve(file))) {
+		if isFile(file) && !isSolution(file) {
 			return []string{fmt.Sprintf(hidden+"only headers are copied, and this could be a case; give it an extension such as %s",
 				b.shown(file), strings.Fields(rule.Extensions)[0])}
 		}

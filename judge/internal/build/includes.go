@@ -70,11 +70,15 @@ func (b *Builder) addIncludes(src *model.Source, main string, files map[string][
 // readCode reads a file, unless it could be a case or an answer.
 func readCode(rule *language.IncludeRule, fsys fs.FS, name, extension string) (content []byte, isCode bool) {
 	named := slices.Contains(strings.Fields(rule.Extensions), strings.ToLower(extension))
-	if !named && (extension != "" || rule.Unnamed == "") {
+	mayBeUnnamedCode := extension == "" && rule.Unnamed != ""
+	if !named && !mayBeUnnamedCode {
 		return nil, false
 	}
 	content, err := readSource(fsys, name)
-	return content, err == nil && (named || regexp.MustCompile(rule.Unnamed).Match(content))
+	if err != nil {
+		return nil, false
+	}
+	return content, named || regexp.MustCompile(rule.Unnamed).Match(content)
 }
 
 // expandFolders replaces each FOLDER/* by the modules and packages that the folder may hold.

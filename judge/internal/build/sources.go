@@ -39,7 +39,8 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 	extensions := p.language.Extensions
 	isSource := func(name string) bool { return slices.Contains(extensions, path.Ext(name)) }
 	p.extension = path.Ext(main)
-	if len(extensions) > 0 && (!isSource(main) || slices.Contains(support.Unimportable, p.extension)) {
+	isImportable := isSource(main) && !slices.Contains(support.Unimportable, p.extension)
+	if len(extensions) > 0 && !isImportable {
 		p.extension = extensions[0]
 	}
 	files := map[string][]byte{}
@@ -79,7 +80,8 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 	withheld = b.addIncludes(src, main, files)
 
 	together := support.CompiledTogether
-	if !slices.Contains(grader, main) && (together || len(own)+len(grader) == 1) {
+	mayBeImported := !together && len(own)+len(grader) != 1
+	if !slices.Contains(grader, main) && !mayBeImported {
 		delete(files, main)
 	}
 	if imported := beside("solution" + p.extension); len(grader) > 0 && !together && files[imported] == nil {

@@ -175,7 +175,7 @@ func (b *bundler) expand(path string, f *file) error {
 			b.branches[innermost][f] = true
 			b.write(at, "#define "+f.onceMacro)
 			continue
-		case l.number == f.guardLine && b.ownsGuard(f):
+		case l.number == f.guardLine && b.ownsMacro(f, f.guard):
 			// If this test fails, the file has been included before. So either way, all that it includes has been.
 			b.branches[innermost][f] = true
 		case l.opensConditional():
@@ -193,15 +193,15 @@ func (b *bundler) expand(path string, f *file) error {
 	return nil
 }
 
-// ownsGuard reports whether nothing but the file itself has set the macro of its guard.
-func (b *bundler) ownsGuard(f *file) bool {
-	setter, isSet := b.setBy[f.guard]
+// ownsMacro reports whether nothing but the file itself has set a macro.
+func (b *bundler) ownsMacro(f *file, macro string) bool {
+	setter, isSet := b.setBy[macro]
 	return !isSet || setter == f
 }
 
 func (b *bundler) noteMacro(f *file, l line) {
 	macro := l.macro()
-	if setter, isSet := b.setBy[macro]; isSet && setter != f || l.directive == "undef" {
+	if !b.ownsMacro(f, macro) || l.directive == "undef" {
 		f = nil
 	}
 	b.setBy[macro] = f

@@ -53,6 +53,8 @@ func (l line) opensBranch() bool {
 	return l.directive == "else" || strings.HasPrefix(l.directive, "elif")
 }
 
+func (l line) closesBranch() bool { return l.opensBranch() || l.directive == "endif" }
+
 func (l line) isPragmaOnce() bool { return l.directive == "pragma" && l.argument == "once" }
 
 func (l line) isBlank() bool { return strings.TrimSpace(l.code) == "" }
@@ -72,7 +74,7 @@ func checkConditionals(path string, lines []line) error {
 		switch {
 		case l.opensConditional():
 			open = append(open, l.number)
-		case len(open) == 0 && (l.opensBranch() || l.directive == "endif"):
+		case len(open) == 0 && l.closesBranch():
 			return place{path, l.number}.fault(fmt.Errorf("this #%s has no #if; remove it, or add one", l.directive))
 		case l.directive == "endif":
 			open = open[:len(open)-1]
@@ -103,7 +105,8 @@ func findGuard(lines []line) (macro string, number int) {
 		} else if l.directive == "endif" {
 			depth--
 		}
-		if depth == 0 || depth == 1 && l.opensBranch() {
+		guardHasElse := depth == 1 && l.opensBranch()
+		if depth == 0 || guardHasElse {
 			return "", 0
 		}
 	}

@@ -74,7 +74,8 @@ func (j *Job) usedFiles(dir string, withFiles, printed bool) model.Files {
 		}
 		given = cmp.Or(given, files.Input)
 		info, err := os.Lstat(filepath.Join(dir, files.Output))
-		if err == nil && info.Mode().IsRegular() && (files.Input != "" || !printed) {
+		mayBeLog := printed && files.Input == ""
+		if err == nil && info.Mode().IsRegular() && !mayBeLog {
 			return model.Files{Input: cmp.Or(files.Input, given), Output: files.Output}
 		}
 	}

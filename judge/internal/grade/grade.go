@@ -79,7 +79,8 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	if job.KeepsOutput {
 		job.keepOutput(&outcome, e)
 	}
-	if (outcome.Verdict != model.AC || job.KeepsOutput || outcome.Unanswered) && err == nil {
+	needsDetail := outcome.Verdict != model.AC || job.KeepsOutput || outcome.Unanswered
+	if needsDetail && err == nil {
 		err = job.explain(&outcome.CaseResult, c, e)
 	}
 	return outcome, err
@@ -251,7 +252,8 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 	log := j.Program.InUserTerms(e.log)
 	// Elsewhere, a trace may be one that the program caught and printed.
 	read := language.ReadThreadCrash
-	if result.Verdict == model.RE || result.Verdict == model.MLE && e.usage.Ending <= sandbox.Signaled && !e.usage.Succeeded() {
+	diedForMemory := result.Verdict == model.MLE && e.usage.Ending <= sandbox.Signaled && !e.usage.Succeeded()
+	if result.Verdict == model.RE || diedForMemory {
 		read = language.ReadCrash
 	}
 	detail.Crash, log = read(j.Language, log, j.Program.Frame)

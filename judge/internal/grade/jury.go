@@ -43,7 +43,8 @@ func (jc *juryCase) jury(r role) (*model.Jury, *build.Program) {
 func (jc *juryCase) jurySpec(r role) (*sandbox.Spec, error) {
 	jury, program := jc.jury(r)
 	args := jury.Args
-	if jc.c.CheckerArgs != nil && (r == checkerRole || jc.Checker == nil) {
+	checksOutput := r == checkerRole || jc.Checker == nil
+	if jc.c.CheckerArgs != nil && checksOutput {
 		args = jc.c.CheckerArgs
 	}
 	key := fmt.Sprintf("%s %q %s", r, args, jc.dir)

@@ -142,7 +142,8 @@ func (j *Job) decide(e evidence) Outcome {
 		o.Uncacheable = u.Ending != sandbox.MemoryLimit && passed
 	}
 	// A quicker interactor might have refused what it was sent before the crash.
-	o.Uncacheable = o.Uncacheable || o.Verdict == model.RE && strings.Contains("\n"+e.transcript, "\n> ")
+	crashedAfterSending := o.Verdict == model.RE && strings.Contains("\n"+e.transcript, "\n> ")
+	o.Uncacheable = o.Uncacheable || crashedAfterSending
 	if u.Refused > 0 && o.Verdict != model.AC {
 		o.Message += "; it started a process that limits.processes does not allow"
 		o.SandboxDenied = model.DeniedProcess

@@ -94,7 +94,8 @@ func convert(wire []byte, t model.Type, value any) ([]byte, error) {
 	}
 	if t.IsSequence() {
 		list, ok := value.([]any)
-		if !ok && (value != nil || !t.IsNode()) {
+		isNullNode := value == nil && t.IsNode()
+		if !ok && !isNullNode {
 			return misfit("write a list in [ ]")
 		}
 		if t.IsNode() {

@@ -102,7 +102,7 @@ func isBareText(sig *model.Signature, data []byte) bool {
 }
 
 func isTextType(t model.Type) bool {
-	return t.Depth == 0 && (t.Scalar == model.String || t.Scalar == model.Char)
+	return t.Depth == 0 && slices.Contains([]model.Scalar{model.String, model.Char}, t.Scalar)
 }
 
 // ParseExampleOutput reads an answer as LeetCode shows it. YAML may have read its brackets or its quotes already.

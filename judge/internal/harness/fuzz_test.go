@@ -94,7 +94,9 @@ func FuzzDecoder(f *testing.F) {
 		}
 		d := NewDecoder(bytes.NewReader(wire))
 		shown := Format(of, d)
-		if (d.Err() != nil) != (length < 0) || length >= 0 && d.Int() != next {
+		failsWrongly := (d.Err() != nil) != (length < 0)
+		endsWrongly := length >= 0 && d.Int() != next
+		if failsWrongly || endsWrongly {
 			t.Fatalf("a value of %d bytes gives %s, %v", length, shown, d.Err())
 		}
 		if !utf8.ValidString(shown) || len(shown) > 6*formatLimit {

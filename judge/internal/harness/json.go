@@ -72,7 +72,7 @@ func writeJSON(out *bufio.Writer, t model.Type, d *Decoder) error {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false) // A checker's JSON parser may not know \u escapes.
-	if s, isText := value.(string); isText && !utf8.ValidString(s) || encoder.Encode(value) != nil {
+	if s, _ := value.(string); !utf8.ValidString(s) || encoder.Encode(value) != nil {
 		return ErrNotJSON
 	}
 	out.Write(bytes.TrimSuffix(encoded.Bytes(), []byte("\n")))

@@ -71,7 +71,9 @@ func TestExampleInputs(t *testing.T) {
 		if err == nil {
 			err = WriteArgsJSON(&got, sig, NewDecoder(bytes.NewReader(wire)))
 		}
-		if err != nil && !strings.Contains(err.Error(), want) || err == nil && got.String() != want+"\n" {
+		wrongError := err != nil && !strings.Contains(err.Error(), want)
+		wrongValue := err == nil && got.String() != want+"\n"
+		if wrongError || wrongValue {
 			t.Errorf("%q gave %q and %v, want %q", written, got.String(), err, want)
 		}
 	}

@@ -31,7 +31,9 @@ var ErrManyCalls = errors.New("a class with a sequence of calls cannot be a clas
 // IsIdentifier reports whether name can name a class or method in every language.
 func IsIdentifier(name string) bool {
 	for i, r := range name {
-		if r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (i == 0 || r < '0' || r > '9') {
+		isLetter := r|0x20 >= 'a' && r|0x20 <= 'z'
+		isLaterDigit := i > 0 && r >= '0' && r <= '9'
+		if r != '_' && !isLetter && !isLaterDigit {
 			return false
 		}
 	}

@@ -135,7 +135,8 @@ func mergedFolders(p place) []string {
 			unusualNames++
 		}
 	}
-	if len(names) < 2 || unusualNames < 2 && !nested {
+	lookLikeGroups := unusualNames < 2 && !nested
+	if len(names) < 2 || lookLikeGroups {
 		return nil
 	}
 	const note = "the folders %s are taken as one problem; if each is a problem, import them by name instead"

@@ -75,7 +75,8 @@ func TestTreesBecomeTheRightProblems(t *testing.T) {
 		{"p/sample/1+ p/secret/1.in", "p", "", "1.in: this input has no answer"},
 	} {
 		got, notes := importTree(t, c.files, c.named)
-		if got != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
+		unwantedNote := c.note == "" && notes != ""
+		if got != c.want || !strings.Contains(notes, c.note) || unwantedNote {
 			t.Errorf("%s gave %q with %q, want %q with %q", c.files, got, notes, c.want, c.note)
 		}
 	}

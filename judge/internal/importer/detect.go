@@ -67,7 +67,8 @@ func findPackages(p place, known signatures) ([]draft.Problem, error) {
 		known.learn(problem.Name, problem.Class, problem.Signature)
 	}
 	// A workspace of TopCoder problems may hold others too, unlike one problem's folder.
-	if err != nil || p.depth == maxSearchDepth || len(problems) > 0 && p.child("data").isDir() {
+	isOneProblem := len(problems) > 0 && p.child("data").isDir()
+	if err != nil || p.depth == maxSearchDepth || isOneProblem {
 		return problems, err
 	}
 	return searchFolder(p, problems, known)

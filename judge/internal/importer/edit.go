@@ -37,7 +37,8 @@ func (d *document) problemFor(name string) (string, bool) {
 	problems := lookup(d.root, "problems")
 	for i := 0; problems != nil && problems.Kind == yaml.MappingNode && i+1 < len(problems.Content); i += 2 {
 		key, class := problems.Content[i].Value, lookup(problems.Content[i+1], "class")
-		if class != nil && class.Value == name || strings.EqualFold(key, name) {
+		hasThatClass := class != nil && class.Value == name
+		if hasThatClass || strings.EqualFold(key, name) {
 			return key, true
 		}
 	}
@@ -65,7 +66,7 @@ func (d *document) addUnder(name string, all fields) (err error) {
 	case added == nil:
 	case d.root != nil && d.root.Kind != yaml.MappingNode:
 		err = errNoPlace
-	case isNull(lookup(d.root, name)) || have != nil && have.Kind == yaml.MappingNode && len(have.Content) == 0:
+	case isNull(lookup(d.root, name)), have != nil && have.Kind == yaml.MappingNode && len(have.Content) == 0:
 		err = d.put(d.root, name, added)
 	case have == nil || have.Kind != yaml.MappingNode:
 		err = errNoPlace
@@ -88,13 +89,14 @@ func (d *document) addCases(name string, cases []draft.Cases, replace bool) (cha
 func (d *document) addItems(name, key string, wanted []*yaml.Node, replace bool) (changed bool, err error) {
 	have := lookup(d.problem(name), key)
 	missing := missingFrom(have, wanted)
-	if len(missing) == 0 && (!replace || len(itemsOf(have)) == len(wanted)) {
+	mustDropItems := replace && len(itemsOf(have)) != len(wanted)
+	if len(missing) == 0 && !mustDropItems {
 		return false, nil
 	}
 	_, problems := directEntry(d.root, "problems")
 	_, problem := directEntry(problems, name)
 	switch _, list := directEntry(problem, key); {
-	case problem == nil || problem.Kind != yaml.MappingNode || isAliased(d.root, problem) || list != nil && isAliased(d.root, list):
+	case problem == nil, problem.Kind != yaml.MappingNode, isAliased(d.root, problem), list != nil && isAliased(d.root, list):
 		err = errShared
 	case replace:
 		err = d.put(problem, key, block(sequence(wanted...)))

@@ -127,7 +127,8 @@ func rename(p *draft.Problem, name string) {
 	for from, to := range moves {
 		for _, file := range paths {
 			rest, ok := strings.CutPrefix(*file, from)
-			if ok && (rest == "" || rest[0] == '/' || rest[0] == '.') {
+			nameEnds := rest == "" || rest[0] == '/' || rest[0] == '.'
+			if ok && nameEnds {
 				*file = to + rest
 			}
 		}

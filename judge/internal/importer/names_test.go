@@ -54,7 +54,8 @@ func TestNotesSayWhatWasFound(t *testing.T) {
 		{"p/1+ p/grader.cpp", "p:1", "`grader: [cases/p/grader.cpp]`"},
 	} {
 		got, notes := importTree(t, c.files, "p")
-		if got != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
+		unwantedNote := c.note == "" && notes != ""
+		if got != c.want || !strings.Contains(notes, c.note) || unwantedNote {
 			t.Errorf("%s gave %q with %q, want %q with %q", c.files, got, notes, c.want, c.note)
 		}
 	}

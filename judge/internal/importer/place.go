@@ -46,16 +46,17 @@ func (p place) source() string { return path.Join(p.parent, p.name) }
 func (p place) isDir() bool { return draft.IsDir(p.fsys, p.name) }
 
 func (p place) isZip() bool {
-	extension := strings.ToLower(path.Ext(p.name))
-	return (extension == ".zip" || extension == ".kpp") && !p.isDir()
+	return slices.Contains([]string{".zip", ".kpp"}, strings.ToLower(path.Ext(p.name))) && !p.isDir()
 }
+
+func isFileOrFolder(info fs.FileInfo) bool { return info.IsDir() || info.Mode().IsRegular() }
 
 // children lists the folders and regular files in p.
 func (p place) children() ([]place, error) {
 	names, err := draft.List(p.fsys, p.name)
 	var all []place
 	for _, name := range names {
-		if info, err := fs.Stat(p.fsys, path.Join(p.name, name)); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
+		if info, err := fs.Stat(p.fsys, path.Join(p.name, name)); err == nil && isFileOrFolder(info) {
 			all = append(all, p.child(name))
 		}
 	}
@@ -99,7 +100,7 @@ func locate(project, given string) (place, *os.Root, error) {
 	if err == nil {
 		info, err = os.Stat(real)
 	}
-	if err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+	if err == nil && !isFileOrFolder(info) {
 		err = errors.New("it is neither a file nor a folder; save it as a file first")
 	}
 	if err != nil {
@@ -174,7 +175,7 @@ func (m mount) Open(name string) (fs.File, error) {
 		return nil, err
 	}
 	// Opening a named pipe would hang.
-	if !info.IsDir() && !info.Mode().IsRegular() {
+	if !isFileOrFolder(info) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.New("it is not a regular file")}
 	}
 	inner, _ := m.inner(name)

@@ -31,7 +31,8 @@ func countSource(p place, base string) (int, error) {
 // readPlain reads a folder or zip of cases, or a contest of them.
 func readPlain(outer place) ([]draft.Problem, error) {
 	p, err := outer.unzipped()
-	if err != nil || !p.isDir() && !strings.EqualFold(path.Ext(p.name), ".jsonl") {
+	mayHoldCases := p.isDir() || strings.EqualFold(path.Ext(p.name), ".jsonl")
+	if err != nil || !mayHoldCases {
 		return nil, err
 	}
 	count, faults := countCases(p)
@@ -72,7 +73,8 @@ func unwrap(p place, count int, faults error) []place {
 	for _, folder := range p.folders() {
 		n, err := countCases(folder)
 		// Faults in a folder such as tests/ are errors, so chooseFolders must not look into it.
-		sameFaults := fmt.Sprint(err) == fmt.Sprint(faults) && (err == nil || !isCaseFolderName(path.Base(folder.name)))
+		isFaultyCaseFolder := err != nil && isCaseFolderName(path.Base(folder.name))
+		sameFaults := fmt.Sprint(err) == fmt.Sprint(faults) && !isFaultyCaseFolder
 		switch {
 		case n == 0 && err == nil:
 		case n == count && sameFaults && inner == nil:
@@ -111,7 +113,8 @@ func takeProblem(problem *draft.Problem, layers []place, count int, faults error
 	dir, err := takeFiles(problem, p)
 	inProject := func(file place) string {
 		rest, isInside := strings.CutPrefix(file.name+"/", p.name+"/")
-		if isInside && (rest == "" || p.local == "" || p.zips == 0) {
+		staysZipped := rest != "" && p.local != "" && p.zips != 0
+		if isInside && !staysZipped {
 			return path.Join(dir, rest)
 		}
 		return file.local
@@ -141,7 +144,9 @@ func chooseFolders(p place, format *foreignFormat, count int, faults error) (cho
 	}
 	if format != nil && format.caseFolder != "" {
 		folder := p.child(format.caseFolder)
-		if n, err := countListed(folder); n > 0 && err == nil && (n < count || faults != nil) {
+		n, err := countListed(folder)
+		othersLieOutside := n < count || faults != nil
+		if n > 0 && err == nil && othersLieOutside {
 			return []place{folder}
 		}
 	}

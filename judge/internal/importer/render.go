@@ -24,7 +24,8 @@ func scalarText(n *yaml.Node, inFlow bool) string {
 		return s
 	case strings.IndexFunc(s, unicode.IsLetter) != 0, strings.ContainsFunc(s, needsQuotes), strings.HasSuffix(s, " "),
 		slices.Contains(strings.Fields("null true false yes no on off"), strings.ToLower(s)):
-		if strings.Contains(s, `"`) && !strings.ContainsFunc(s, func(r rune) bool { return r == '\'' || !unicode.IsPrint(r) }) {
+		needsEscape := func(r rune) bool { return r == '\'' || !unicode.IsPrint(r) }
+		if strings.Contains(s, `"`) && !strings.ContainsFunc(s, needsEscape) {
 			return "'" + s + "'"
 		}
 		return strconv.Quote(s) // all of Go's escapes are YAML's too
@@ -59,7 +60,8 @@ func flowItems(kind yaml.Kind, content []*yaml.Node) string {
 }
 
 func isBlock(n *yaml.Node) bool {
-	return (n.Kind == yaml.MappingNode || n.Kind == yaml.SequenceNode) && n.Style&yaml.FlowStyle == 0
+	isCollection := n.Kind == yaml.MappingNode || n.Kind == yaml.SequenceNode
+	return isCollection && n.Style&yaml.FlowStyle == 0
 }
 
 // A layout is a manifest's way of writing blocks.

@@ -35,9 +35,11 @@ func (m *members) add(member place, found []draft.Problem, err error) {
 	name := path.Base(member.name)
 	// A problem that could be read gets its qualified name later, and applySkip leaves it out then.
 	isOneProblem := err == nil && len(found) == 1 && found[0].Name == name
+	holdsSomething := err != nil || len(found) > 0
 	for _, skip := range member.skip {
-		matches := skip == name || !isOneProblem && isQualifiedName(skip, member)
-		if matches && (err != nil || len(found) > 0) {
+		matchesQualified := !isOneProblem && isQualifiedName(skip, member)
+		matches := skip == name || matchesQualified
+		if matches && holdsSomething {
 			m.problems = append(m.problems, draft.Problem{Name: skip, Source: member.source(), LeftOut: skipped})
 			return
 		}

@@ -48,7 +48,8 @@ func (d *document) put(parent *yaml.Node, name string, value *yaml.Node) error {
 		return d.extend(parent, textNode(name), value)
 	}
 	var tries []splice
-	if isBlock(parent) && (isBlock(old) || isBlock(value)) {
+	takesLines := isBlock(old) || isBlock(value)
+	if isBlock(parent) && takesLines {
 		tries = d.replaceLines(key, old, value)
 	}
 	for _, end := range d.endsAfter(old, " ,]}\r\n") {
@@ -180,7 +181,9 @@ func (d *document) endLines(n *yaml.Node, depth int) []int {
 	end := next
 	for ; end > 2; end-- {
 		line := d.line(end - 1)
-		if rest := strings.TrimSpace(line); rest != "" && (rest[0] != '#' || indentOf(line) >= depth) {
+		rest := strings.TrimSpace(line)
+		isOuterComment := strings.HasPrefix(rest, "#") && indentOf(line) < depth
+		if rest != "" && !isOuterComment {
 			break
 		}
 	}

@@ -19,7 +19,12 @@ func resolved(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-func isNull(n *yaml.Node) bool { return n == nil || n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
+func isNull(n *yaml.Node) bool {
+	if n == nil {
+		return true
+	}
+	return n.Kind == yaml.ScalarNode && n.Tag == "!!null"
+}
 
 // directEntry returns the key and the value that a mapping itself spells out.
 func directEntry(n *yaml.Node, name string) (key, value *yaml.Node) {
@@ -82,11 +87,14 @@ func includes(have, want *yaml.Node) bool {
 
 // sameValue lets a number or a limit be spelt in any way. Text must be the same.
 func sameValue(have string, want *yaml.Node) bool {
+	if want.Tag == "!!str" {
+		return have == want.Value
+	}
 	parseNumber := func(s string) (float64, error) { return strconv.ParseFloat(s, 64) }
-	return have == want.Value || want.Tag != "!!str" && (parseAlike(parseNumber, have, want.Value) ||
+	return have == want.Value || parseAlike(parseNumber, have, want.Value) ||
 		parseAlike(model.ParseDuration, have, want.Value) ||
 		parseAlike(model.ParseSize, have, want.Value) ||
-		parseAlike(model.ParseMemory, have, want.Value))
+		parseAlike(model.ParseMemory, have, want.Value)
 }
 
 func parseAlike[T comparable](parse func(string) (T, error), a, b string) bool {
@@ -120,5 +128,8 @@ func missingFrom(list *yaml.Node, wanted []*yaml.Node) []*yaml.Node {
 
 // isAliased reports whether an alias somewhere under root refers to n.
 func isAliased(root, n *yaml.Node) bool {
-	return n.Anchor != "" && (root.Alias == n || slices.ContainsFunc(root.Content, func(c *yaml.Node) bool { return isAliased(c, n) }))
+	if n.Anchor == "" {
+		return false
+	}
+	return root.Alias == n || slices.ContainsFunc(root.Content, func(c *yaml.Node) bool { return isAliased(c, n) })
 }

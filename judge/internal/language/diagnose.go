@@ -46,7 +46,8 @@ func IsStackOverflow(l *model.Language, c *model.Crash) bool {
 		return false
 	}
 	own := Of(l).stackOverflow
-	return c.Cause == crash.StackOverflow || own != "" && strings.HasPrefix(c.Cause, own)
+	hasOwnName := own != "" && strings.HasPrefix(c.Cause, own)
+	return c.Cause == crash.StackOverflow || hasOwnName
 }
 
 // Sanitized is the variant of a language that stops at the first bad access or

@@ -135,14 +135,17 @@ func outlineJava(source []byte) javaOutline {
 		case ";":
 			declared, public, static = "", false, false
 		case "void":
-			o.compact = o.compact || next == "main" && len(open) == 0
+			isTopLevelMain := next == "main" && len(open) == 0
+			o.compact = o.compact || isTopLevelMain
 			if next != "main" || len(open) == 0 {
 				continue
 			}
 			// Among mains of one rank the outermost wins, and among those, that of the public class.
 			name := strings.Join(open, "$")
 			rank := rankJavaMain(static, tokens[i+2:])
-			if rank > mainRank || rank == mainRank && (len(open) < mainDepth || name == o.public) {
+			isPreferred := len(open) < mainDepth || name == o.public
+			winsTie := rank == mainRank && isPreferred
+			if rank > mainRank || winsTie {
 				o.main, mainRank, mainDepth = name, rank, len(open)
 			}
 		}

@@ -122,8 +122,9 @@ func (c *Class) possibleHeads(method, code string) (heads []string) {
 
 func takesSameValues(given, declared model.Type) bool {
 	isWhole := func(t model.Type) bool { return t.Scalar == model.Int || t.Scalar == model.Long }
-	return given.Depth == declared.Depth &&
-		(given.Scalar == declared.Scalar || isWhole(given) && isWhole(declared) || withLetters(given, declared).Scalar == model.Letter)
+	bothWhole := isWhole(given) && isWhole(declared)
+	scalarsAgree := given.Scalar == declared.Scalar || bothWhole || withLetters(given, declared).Scalar == model.Letter
+	return given.Depth == declared.Depth && scalarsAgree
 }
 
 // withLetters marks a declared char that stands for Python's str.

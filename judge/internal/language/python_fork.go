@@ -75,7 +75,8 @@ func checkForkable(b *Build, files map[string][]byte, env []string) error {
 	}
 	for _, setting := range env {
 		name, _, _ := strings.Cut(setting, "=")
-		if (strings.HasPrefix(name, "PYTHON") || strings.HasPrefix(name, "LD_")) && !slices.Contains(usual.Env, setting) {
+		affectsStart := strings.HasPrefix(name, "PYTHON") || strings.HasPrefix(name, "LD_")
+		if affectsStart && !slices.Contains(usual.Env, setting) {
 			return fmt.Errorf("the variable %s is set", name)
 		}
 	}

@@ -15,7 +15,7 @@ func instrumentPython(tests string) string {
 	p := pythonInstrumenter{source: tests}
 	for _, line := range pythonLines(tests) {
 		// The patterns of a match statement look like expressions, but cannot hold a call of ours.
-		if (line[0].text == "match" || line[0].text == "case") && indexOfToken(line, ":") >= 0 {
+		if slices.Contains([]string{"match", "case"}, line[0].text) && indexOfToken(line, ":") >= 0 {
 			continue
 		}
 		for len(line) > 0 {
@@ -121,13 +121,16 @@ func (p *pythonInstrumenter) expressions(tokens []pythonToken, areArguments bool
 func (p *pythonInstrumenter) operand(o pythonOperand, isArgument bool) {
 	last := len(o.tokens) - 1
 	isEquality := func(operator string) bool { return operator == "==" || operator == "!=" }
-	vetted := isEquality(o.before) || isEquality(o.after) || o.after == "in" ||
-		isPythonCall(o.tokens, last) && (isArgument || o.before == "in")
+	isCompared := isEquality(o.before) || isEquality(o.after) || o.after == "in"
+	mayBeCompared := isArgument || o.before == "in"
+	isResultAtRisk := mayBeCompared && isPythonCall(o.tokens, last)
+	vetted := isCompared || isResultAtRisk
 	if vetted {
 		p.insert(o.tokens[0].start, "__gavel_vet__(")
 	}
 	for i, t := range o.tokens {
-		if t.text == "__name__" && (i == 0 || o.tokens[i-1].text != ".") && o.after != "=" {
+		isAttribute := i > 0 && o.tokens[i-1].text == "."
+		if t.text == "__name__" && !isAttribute && o.after != "=" {
 			// Tests that wait to be the main program would otherwise pass without running.
 			p.insert(t.start, `"__main__"`)
 			p.copied = t.end
@@ -159,7 +162,7 @@ func splitOperands(tokens []pythonToken) []pythonOperand {
 	inLoopHead := false
 	for i, t := range tokens {
 		separator := t.text
-		unpacks := i == start && (separator == "*" || separator == "**")
+		unpacks := i == start && slices.Contains([]string{"*", "**"}, separator)
 		if !unpacks && !isPythonSeparator(separator) {
 			continue
 		}

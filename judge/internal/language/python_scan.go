@@ -1,6 +1,9 @@
 package language
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // A pythonToken is a word, a literal, an operator, or a pair of brackets with all that is between them.
 type pythonToken struct {
@@ -41,7 +44,7 @@ func scanPython(source string, at, depth int) (tokens []pythonToken, end int) {
 		case c == '#':
 			at += len(restOfLine(source[at:]))
 			continue
-		case (c == '(' || c == '[' || c == '{') && depth < deepest:
+		case strings.IndexByte("([{", c) >= 0 && depth < deepest:
 			inner, at = scanPython(source, at, depth+1)
 			tokens = append(tokens, pythonToken{source[start : start+1], start, at, inner})
 			continue
@@ -65,7 +68,7 @@ func restOfLine(s string) string {
 }
 
 func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+	return c == '_' || c > unicode.MaxASCII || unicode.IsDigit(rune(c)) || unicode.IsLetter(rune(c))
 }
 
 func endOfPythonString(source string, start int) int {

@@ -46,7 +46,8 @@ func pythonActs(tokens []pythonToken) bool {
 			continue
 		}
 		before := tokens[i-1].text
-		if slices.Contains([]string{"(", "["}, before) || isPythonCall(tokens, i) && before != "import" && !isPythonSeparator(before) {
+		callsName := isPythonCall(tokens, i) && before != "import" && !isPythonSeparator(before)
+		if callsName || slices.Contains([]string{"(", "["}, before) {
 			return true
 		}
 	}

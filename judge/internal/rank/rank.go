@@ -76,7 +76,8 @@ func (o order) key(e entry) []float64 {
 			score = -score
 		}
 	}
-	if e.OfBest != nil && (o.relative || e.Score == nil) {
+	shareCounts := o.relative || e.Score == nil
+	if e.OfBest != nil && shareCounts {
 		share = *e.OfBest
 	}
 	if e.ran {

@@ -97,7 +97,9 @@ func TestRelativeOrder(t *testing.T) {
 		if b.Lead != nil {
 			notes = notes[1:]
 		}
-		if note := strings.Join(notes, "; "); shares(b) != c.want || !strings.HasPrefix(note, c.note) || c.note == "" && note != "" {
+		note := strings.Join(notes, "; ")
+		unwantedNote := c.note == "" && note != ""
+		if shares(b) != c.want || !strings.HasPrefix(note, c.note) || unwantedNote {
 			t.Errorf("%v: got %s, with the notes %q", c, shares(b), notes)
 		}
 	}
@@ -232,7 +234,8 @@ func TestFirstOnEveryBoardIsFirstOverall(t *testing.T) {
 		}
 		ranking := Of(report)
 		for _, s := range ranking.Standings {
-			if len(ranking.Standings) != 2 || s.Points > 2 || slices.Equal(s.Places, []int{1, 1}) && s.Place != 1 {
+			winnerIsNotFirst := slices.Equal(s.Places, []int{1, 1}) && s.Place != 1
+			if len(ranking.Standings) != 2 || s.Points > 2 || winnerIsNotFirst {
 				t.Fatalf("got %+v from %+v", ranking.Standings, ranking.Boards)
 			}
 		}

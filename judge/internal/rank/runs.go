@@ -268,7 +268,9 @@ func narrow(whole *model.ProblemInfo, index map[caseKey]int, common []caseKey) m
 	}
 	groups := slices.Clone(p.Scoring.Groups)
 	for i, g := range groups {
-		if g.Points != nil && *g.Points > 0 || g.Rule == model.Min && sizes[g.Name] == 0 {
+		hasPoints := g.Points != nil && *g.Points > 0
+		hasNoMinimum := g.Rule == model.Min && sizes[g.Name] == 0
+		if hasPoints || hasNoMinimum {
 			return p
 		}
 		groups[i].Size = sizes[g.Name]

@@ -61,7 +61,8 @@ func TestCombine(t *testing.T) {
 	} {
 		report, _, _ := Combine(c.runs)
 		warnings := strings.Join(report.Warnings, "\n")
-		if got := totals(report); got != c.want || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+		unwantedWarning := c.warning == "" && warnings != ""
+		if got := totals(report); got != c.want || !strings.Contains(warnings, c.warning) || unwantedWarning {
 			t.Errorf("%s: got %s, with the warnings %q", name, got, report.Warnings)
 		}
 	}

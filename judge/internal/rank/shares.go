@@ -41,7 +41,8 @@ func scoreCases(p *model.ProblemInfo, results []*model.Result) (all []caseScores
 			share := 0.0
 			if earned, ok := passed[i]; ok {
 				share = model.ShareOfBest(earned, best)
-				lacksRatio = lacksRatio || share == 0 && earned != 0
+				earnedInVain := share == 0 && earned != 0
+				lacksRatio = lacksRatio || earnedInVain
 			}
 			all[i].earned = append(all[i].earned, passed[i])
 			all[i].shares = append(all[i].shares, share)

@@ -94,7 +94,9 @@ func (p *Process) Read(b []byte) (int, error) {
 		if p.overOutputLimit() {
 			p.abort()
 		}
-		if p.ended && (!logReady && !outputReady || p.overOutputLimit() || p.err != nil) {
+		hasMore := logReady || outputReady
+		isWorthReading := hasMore && !p.overOutputLimit() && p.err == nil
+		if p.ended && !isWorthReading {
 			p.drained = true
 		}
 		if n > 0 {
@@ -242,7 +244,8 @@ func (p *Process) Wait() (Usage, error) {
 	if err := p.ctx.Err(); err != nil {
 		return Usage{}, err
 	}
-	if p.overOutputLimit() && (p.usage.Ending <= Signaled || p.usage.Ending == Stopped) {
+	endedAtLimit := p.usage.Ending > Signaled && p.usage.Ending != Stopped
+	if p.overOutputLimit() && !endedAtLimit {
 		p.usage.Ending = OutputLimit
 	}
 	return p.usage, nil

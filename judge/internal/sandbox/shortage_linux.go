@@ -46,7 +46,7 @@ func shortageOf(tid int, regs *unix.PtraceRegs, limits Limits) Shortage {
 		return shortOfDescriptors
 	case errno == unix.EAGAIN && slices.Contains(forkCalls, c.number) && keptLimit(tid, "Max processes"):
 		return shortOfProcesses
-	case errno == unix.ENOMEM && (hasCeiling(unix.RLIMIT_AS) || hasCeiling(unix.RLIMIT_DATA)):
+	case errno == unix.ENOMEM && slices.ContainsFunc([]int{unix.RLIMIT_AS, unix.RLIMIT_DATA}, hasCeiling):
 		// Runtimes reserve far more than they use. But to ask for so much writable memory is the program's own doing.
 		size, protection := c.args[1], c.args[2]
 		isExcessive := size > uint64(limits.Memory) && protection&unix.PROT_WRITE != 0

@@ -177,6 +177,7 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) {
 	if event == unix.PTRACE_EVENT_FORK || event == unix.PTRACE_EVENT_VFORK || event == unix.PTRACE_EVENT_CLONE {
 		t.expect(newTaskOf(tid))
 	}
+	isStopAtBirth := !known && status.StopSignal() == unix.SIGSTOP
 	switch {
 	case status.StopSignal() == callStop:
 		t.examineCall(tid)
@@ -192,7 +193,7 @@ func (t *tracer) onStop(tid int, status unix.WaitStatus) {
 		seeResult = t.checkCall(tid)
 	case event == unix.PTRACE_EVENT_VFORK, event == unix.PTRACE_EVENT_VFORK_DONE:
 		process.sharedWithVfork = event == unix.PTRACE_EVENT_VFORK
-	case event == 0 && (known || status.StopSignal() != unix.SIGSTOP):
+	case event == 0 && !isStopAtBirth:
 		signal = status.StopSignal()
 		if signal == unix.SIGSEGV && isStackFault(tid, t.spec.Limits.Stack) {
 			t.stackFault = true

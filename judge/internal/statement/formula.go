@@ -13,7 +13,7 @@ type formula struct {
 
 // formulaAt reads the formula that s begins with. length is 0 if there is none.
 func formulaAt(s string) (f formula, length int) {
-	if s == "" || s[0] != '$' && s[0] != '\\' {
+	if !strings.HasPrefix(s, "$") && !strings.HasPrefix(s, `\`) {
 		return f, 0
 	}
 	s = s[:min(len(s), mostFormulaBytes)]
@@ -58,8 +58,10 @@ func formulaInProse(s string) (f formula, length int) {
 	}
 	first, last := isSpace(f.source[0]), isSpace(f.source[len(f.source)-1])
 	isOneWord := first && last && len(strings.Fields(f.source)) == 1 && !strings.Contains(f.source, "|")
-	isProse := (first || last) && !isOneWord && !strings.ContainsAny(f.source, `\^_=<>`)
-	if isProse || length < len(s) && isDigit(s[length]) || strings.Contains(f.source, "`") {
+	isPadded := first || last
+	isProse := isPadded && !isOneWord && !strings.ContainsAny(f.source, `\^_=<>`)
+	isMoney := length < len(s) && isDigit(s[length])
+	if isProse || isMoney || strings.Contains(f.source, "`") {
 		return formula{}, 0
 	}
 	return f, length

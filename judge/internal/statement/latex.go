@@ -44,13 +44,16 @@ func unknownSource(source string) *Node { return leaf("code", source).with("clas
 
 // blocks reads source, and gathers its running text into paragraphs.
 func (l *latexReader) blocks(source string) (blocks []*Node) {
+	isVisible := func(n *Node) bool {
+		return !slices.Contains([]string{"", "br"}, n.Tag) || strings.TrimSpace(n.Text) != ""
+	}
 	var run []*Node
 	for _, node := range append(l.read(source), element(paragraphBreak)) {
 		if node.Tag != paragraphBreak && !node.isBlock() {
 			run = append(run, node)
 			continue
 		}
-		if slices.ContainsFunc(run, func(n *Node) bool { return n.Tag != "" && n.Tag != "br" || strings.TrimSpace(n.Text) != "" }) {
+		if slices.ContainsFunc(run, isVisible) {
 			blocks = append(blocks, element("p", run...))
 		}
 		run = nil

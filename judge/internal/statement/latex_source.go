@@ -84,7 +84,7 @@ func (p *preprocessor) expand(source string, depth int) {
 			body := m.call(&s)
 			p.budget -= len(body) + 1
 			p.expand(body, depth+1)
-		case (token == `\input` || token == `\include`) && mayGrow:
+		case isAmong(token, `\input \include`) && mayGrow:
 			p.include(s.argument(), depth)
 		default:
 			p.write(token)

@@ -40,9 +40,12 @@ func (literalParser) Parse(_ ast.Node, block mdtext.Reader, context parser.Conte
 	after, _ := utf8.DecodeRune(line[length:])
 	open := context.LastDelimiter()
 	closes := open != nil && open.CanOpen && !open.CanClose && open.Char == line[0] && open.Length == length
-	isOperator := (isWordCharacter(before) || before == ')') && (isWordCharacter(after) || after == '(')
+	followsOperand := isWordCharacter(before) || before == ')'
+	precedesOperand := isWordCharacter(after) || after == '('
+	isOperator := followsOperand && precedesOperand
 	isQuoted := strings.ContainsRune(`'"‘“(`, before) && strings.ContainsRune(`'"’”)`, after)
-	if closes || !isOperator && !isQuoted {
+	isLiteral := isOperator || isQuoted
+	if closes || !isLiteral {
 		return nil
 	}
 	block.Advance(length)

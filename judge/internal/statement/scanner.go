@@ -2,13 +2,14 @@ package statement
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
 // A scanner takes TeX source apart. It never fails: what is not closed ends with the source.
 type scanner struct{ rest string }
 
-func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+func isLetter(c byte) bool { return c < utf8.RuneSelf && unicode.IsLetter(rune(c)) }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isSpace(c byte) bool  { return c == ' ' || c == '\t' || c == '\n' }
 
@@ -57,7 +58,7 @@ func (s *scanner) skipFalseBranch() {
 		switch token := s.token(); {
 		case strings.HasPrefix(token, `\if`) && token != `\iff`:
 			depth++
-		case depth == 0 && (token == `\fi` || token == `\else`):
+		case depth == 0 && isAmong(token, `\fi \else`):
 			return
 		case token == `\fi`:
 			depth--

@@ -115,7 +115,9 @@ func TestNothingActiveSurvives(t *testing.T) {
 	var check func(nodes []*Node)
 	check = func(nodes []*Node) {
 		for _, n := range nodes {
-			if n.Tag != "" && !isAmong(n.Tag, "p b img") || len(n.Attributes) > 0 && n.Tag != "img" || len(n.Attributes) > 1 {
+			wrongTag := n.Tag != "" && !isAmong(n.Tag, "p b img")
+			wrongAttributes := len(n.Attributes) > 0 && n.Tag != "img"
+			if wrongTag || wrongAttributes || len(n.Attributes) > 1 {
 				t.Errorf("%s survives, with %v", n.Tag, n.Attributes)
 			}
 			check(n.Children)

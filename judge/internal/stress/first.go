@@ -35,7 +35,8 @@ func (h *searcher) first(ctx context.Context, attempts iter.Seq[attempt]) (found
 				mu.Unlock()
 				f, fault := try(own)
 				mu.Lock()
-				if own.Err() == nil && (f != nil || fault != nil) {
+				endsSearch := f != nil || fault != nil
+				if own.Err() == nil && endsSearch {
 					found = f
 					position = at
 					err = fault

@@ -49,9 +49,14 @@ func vertexRemovals(from, to []int64) iter.Seq[removal] {
 					rows = append(rows, i)
 				}
 			}
-			if !yield(removal{label, label, rows}) ||
-				len(rows) > 1 && !yield(removal{label, from[rows[0]] + to[rows[0]] - label, rows[:1]}) ||
-				label > 1 && (at == 0 || labels[at-1] < label-1) && !yield(removal{label - 1, label - 1, nil}) {
+			if !yield(removal{label, label, rows}) {
+				return
+			}
+			if len(rows) > 1 && !yield(removal{label, from[rows[0]] + to[rows[0]] - label, rows[:1]}) {
+				return
+			}
+			followsGap := at == 0 || labels[at-1] < label-1
+			if label > 1 && followsGap && !yield(removal{label - 1, label - 1, nil}) {
 				return
 			}
 		}

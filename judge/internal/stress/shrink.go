@@ -111,7 +111,10 @@ func (s *shrinker) reduce(ctx context.Context, deadline time.Time) error {
 					skip := passed
 					for input := range reduction(s.best.input) {
 						skip--
-						if !time.Now().Before(deadline) || skip < 0 && !yield(func(ctx context.Context) (*failure, error) { return s.try(ctx, input) }) {
+						if !time.Now().Before(deadline) {
+							return
+						}
+						if skip < 0 && !yield(func(ctx context.Context) (*failure, error) { return s.try(ctx, input) }) {
 							return
 						}
 					}
@@ -143,9 +146,10 @@ func (s *shrinker) try(ctx context.Context, input []byte) (f *failure, err error
 	}()
 	// A validator that crashes on a mangled input has not accepted it.
 	objection, err := s.runner.Validate(ctx, input)
-	if _, crashed := errors.AsType[*trial.Fault](err); crashed || err == nil && objection != "" {
+	if _, crashed := errors.AsType[*trial.Fault](err); crashed {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil || objection != "" {
 		return nil, err
 	}
 	t, err := s.runner.Judge(ctx, input)

@@ -101,7 +101,9 @@ func (h *searcher) find(ctx context.Context) (*failure, error) {
 	distinct := map[uint64]bool{}
 	hashing := maphash.MakeSeed()
 	found, position, err := h.first(ctx, func(yield func(attempt) bool) {
-		for i := 0; (h.Count == 0 || i < h.Count) && (h.For == 0 || i == 0 || time.Since(start) < h.For); i++ {
+		hasTime := func(i int) bool { return h.For == 0 || i == 0 || time.Since(start) < h.For }
+		isInCount := func(i int) bool { return h.Count == 0 || i < h.Count }
+		for i := 0; isInCount(i) && hasTime(i); i++ {
 			seed := h.Seed + int64(i)
 			size := sizeAt(i, h.Size)
 			if !yield(func(ctx context.Context) (*failure, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -70,7 +71,9 @@ func (l lines) counts(before spot, fits func(n int64, at spot) bool) []spot {
 	var found []spot
 	for i, line := range l[:min(len(l), before.line+1)] {
 		for j := range line {
-			if at := (spot{i, j}); (i < before.line || j < before.token) && (j == 0 || len(line) <= shortLine) {
+			isEarlier := i < before.line || j < before.token
+			mayBeCount := j == 0 || len(line) <= shortLine
+			if at := (spot{i, j}); isEarlier && mayBeCount {
 				if n, ok := l.number(at); ok && fits(n, at) {
 					found = append(found, at)
 				}
@@ -95,7 +98,10 @@ func offerCounted(edited lines, lost int, counts []spot, offer func(lines) bool)
 			return false
 		}
 	}
-	return (len(counts) < 2 || offer(edited.lowered(lost, counts...))) && offer(edited)
+	if len(counts) > 1 && !offer(edited.lowered(lost, counts...)) {
+		return false
+	}
+	return offer(edited)
 }
 
 // trimLines drops the blanks that generators leave at the ends of lines, which would be counted as tokens.
@@ -119,7 +125,10 @@ func dropLines(l lines, offer func(lines) bool) {
 	if tests, ok := l.number(spot{}); ok && tests > 1 && len(l[0]) == 1 {
 		const mostLines = 12
 		for from := 1; from < len(l); from++ {
-			if from > 1 && !offer(without(l, span{1, from}).with(spot{}, strconv.FormatInt(tests-1, 10))) || !offer(l[:from+1].with(spot{}, "1")) {
+			if from > 1 && !offer(without(l, span{1, from}).with(spot{}, strconv.FormatInt(tests-1, 10))) {
+				return
+			}
+			if !offer(l[:from+1].with(spot{}, "1")) {
 				return
 			}
 			for to := from + 2; to <= min(len(l), from+mostLines); to++ {
@@ -249,7 +258,7 @@ func repaintTokens(l lines, offer func(lines) bool) {
 				word := []byte(token)
 				words[spot{i, j}] = word
 				for k, c := range word {
-					if c > ' ' && c < utf8.RuneSelf && (c < '0' || c > '9') {
+					if c > ' ' && c < utf8.RuneSelf && !unicode.IsDigit(rune(c)) {
 						chars = append(chars, &word[k])
 					}
 				}

@@ -279,7 +279,8 @@ func simplifyNumbers(args *value, offer func() bool) {
 			}
 		case float64:
 			for _, x := range []float64{0, math.Abs(scalar), math.Trunc(scalar / 2), math.Trunc(scalar), math.Trunc(scalar*100) / 100} {
-				if len(harness.Literal(x)) < len(harness.Literal(scalar)) || x == math.Trunc(x) && math.Abs(x) < math.Abs(scalar) {
+				isSmallerInteger := x == math.Trunc(x) && math.Abs(x) < math.Abs(scalar)
+				if len(harness.Literal(x)) < len(harness.Literal(scalar)) || isSmallerInteger {
 					simpler = append(simpler, x)
 				}
 			}

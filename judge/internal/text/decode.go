@@ -70,7 +70,8 @@ func looksLikeUTF16(head []byte) bool {
 	}
 	for i := 0; i < len(head); i += 2 {
 		c := head[i+1-nul]
-		if head[i+nul] != 0 || c > '~' || c < ' ' && c != '\n' && c != '\r' && c != '\t' {
+		isControl := c < ' ' && c != '\n' && c != '\r' && c != '\t'
+		if head[i+nul] != 0 || c > '~' || isControl {
 			return false
 		}
 	}

@@ -14,11 +14,14 @@ func Nearest(word string, choices []string) string {
 	for _, choice := range choices {
 		a, b := strings.ToLower(word), strings.ToLower(choice)
 		distance := smetrics.WagnerFischer(a, b, 1, 1, 1)
-		if len(a) >= 3 && len(b) >= 3 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a)) {
+		shorter := min(len(a), len(b))
+		if shorter >= 3 && a[:shorter] == b[:shorter] {
 			distance = min(distance, 2)
 		}
 		// Any two very short words are near each other.
-		if shorter := min(len(a), len(b)); distance < least && (distance == 0 || shorter > 2 && distance < shorter) {
+		isResemblance := shorter > 2 && distance < shorter
+		mayBeTypo := distance == 0 || isResemblance
+		if distance < least && mayBeTypo {
 			best = choice
 			least = distance
 		}

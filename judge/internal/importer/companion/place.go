@@ -28,7 +28,8 @@ func (p *Problem) InContestFolder(fsys fs.FS) Place {
 	for n := 1; ; n++ {
 		stem := path.Join(numbered(p.contest(), n), p.stem())
 		known := p.hasSidecar(fsys, stem)
-		if known || !exists(fsys, stem+model.SidecarSuffix) && !exists(fsys, stem+"-1.in") && !exists(fsys, stem+"-1.ans") {
+		isTaken := exists(fsys, stem+model.SidecarSuffix) || exists(fsys, stem+"-1.in") || exists(fsys, stem+"-1.ans")
+		if known || !isTaken {
 			return Place{Name: p.Title, Stem: stem, Known: known}
 		}
 	}

@@ -45,7 +45,8 @@ func IsDir(fsys fs.FS, name string) bool {
 // List returns the names in a folder, without those that archive.IsJunkFile ignores. A missing folder is empty.
 func List(fsys fs.FS, dir string) ([]string, error) {
 	info, err := fs.Stat(fsys, dir)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+	isFile := err == nil && !info.IsDir()
+	if errors.Is(err, fs.ErrNotExist) || isFile {
 		return nil, nil
 	}
 	entries, err := fs.ReadDir(fsys, dir)

@@ -201,7 +201,7 @@ func (r *reader) usualArgs() (args []string, always bool) {
 // their validator arguments.
 func (r *reader) listCases() {
 	usual, _ := r.usualArgs()
-	custom := r.Checker.Path != "" || r.Interactor.Path != ""
+	custom := r.hasValidator()
 	add := func(name, ending string, args []string) {
 		// The braces begin the glob early, which keeps sample/ and secret/ in the cases' names.
 		top, rest, _ := strings.Cut(escapeGlob(name), "/")

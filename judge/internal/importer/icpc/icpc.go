@@ -30,7 +30,7 @@ type reader struct {
 // that is not a package.
 func Read(fsys fs.FS, name string) ([]draft.Problem, error) {
 	r := &reader{fsys: fsys, root: name, configs: map[string]*config{}, actualNames: map[string]string{}}
-	if !r.isPackage() {
+	if !r.isDir(".") || !r.isPackage() {
 		return nil, nil
 	}
 	r.Name = draft.SafeName(path.Base(name))
@@ -52,8 +52,9 @@ func Read(fsys fs.FS, name string) ([]draft.Problem, error) {
 
 // isPackage allows for a legacy package without problem.yaml, all of whose keys are optional.
 func (r *reader) isPackage() bool {
-	return r.isDir(".") && (r.exists("problem.yaml") || r.exists("domjudge-problem.ini") ||
-		r.isDir("data") && slices.ContainsFunc([]string{"submissions", "problem_statement", ".timelimit"}, r.exists))
+	hasSettings := slices.ContainsFunc([]string{"problem.yaml", "domjudge-problem.ini"}, r.exists)
+	hasLayout := r.isDir("data") && slices.ContainsFunc([]string{"submissions", "problem_statement", ".timelimit"}, r.exists)
+	return hasSettings || hasLayout
 }
 
 func (r *reader) path(name string) string {

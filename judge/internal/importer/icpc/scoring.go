@@ -55,7 +55,7 @@ func (r *reader) fitGroupsToMinimising() {
 		if g.Rule == "all" || g.Rule == "" {
 			r.Groups[i].Rule = "sum"
 		}
-		if g.Points == nil && r.Checker.Path == "" && r.Interactor.Path == "" {
+		if g.Points == nil && !r.hasValidator() {
 			r.failf("problem.yaml", 0, "group %s minimises a score that no output validator gives; add one, or give the group a max_score", g.Name)
 		}
 	}
@@ -111,7 +111,7 @@ func (r *reader) aggregatedGroup(dir, score, aggregation string) draft.Group {
 	group.Rule = cmp.Or(c.Aggregation, c.Scoring.Aggregation, aggregation)
 	switch group.Rule {
 	case "sum", "min":
-		if group.Points == nil && r.Checker.Path+r.Interactor.Path == "" {
+		if group.Points == nil && !r.hasValidator() {
 			r.Unresolvedf("group %s has no max_score, and no output validator to score it; set its `points`", dir)
 		}
 	case "pass-fail":

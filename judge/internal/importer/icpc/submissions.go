@@ -154,9 +154,10 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 
 	partial := lettersOf(folder) == "partiallyaccepted"
 	full, bounded := r.fullScore()
+	hasRoomForPart := !bounded || full > 2*scoreMargin
 	switch {
 	case s.Score != nil:
-	case partial && len(r.Groups) > 0 && r.Objective != "min" && (!bounded || full > 2*scoreMargin):
+	case partial && len(r.Groups) > 0 && r.Objective != "min" && hasRoomForPart:
 		s.Score = []float64{scoreMargin, math.Inf(1)}
 		if bounded {
 			s.Score[1] = math.Floor(full*99999) / 100000
@@ -167,7 +168,7 @@ func (r *reader) expect(s *draft.Solution, name string, rules []rule, tagged ver
 	case partial && !labelled: // there is no score to hold it to, but some case must pass
 		s.Expect = ac.names()
 		s.Permit = anyFailure.names()
-	case bounded && d.permitted == ac && (r.Checker.Path != "" || r.Interactor.Path != "") && !r.legacy:
+	case bounded && d.permitted == ac && r.hasValidator() && !r.legacy:
 		s.Score = []float64{0, full} // accepted does not promise the validator's full marks
 	case bounded && d.permitted == ac && r.is("score"):
 		s.Score = []float64{full} // only the package's range says what full marks are

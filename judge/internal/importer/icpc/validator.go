@@ -17,7 +17,7 @@ func (r *reader) readValidator() {
 	args, always := r.usualArgs()
 	from := r.findValidator()
 	switch {
-	case from == "" && (r.is("custom") || r.is("interactive") || r.is("multi-pass")):
+	case from == "" && slices.ContainsFunc([]string{"custom", "interactive", "multi-pass"}, r.is):
 		r.failf("problem.yaml", 0, "the problem needs an output validator, but has none; put it in output_validator/")
 	case from == "":
 		for _, name := range r.namedValidators() {
@@ -39,6 +39,8 @@ func (r *reader) readValidator() {
 		r.Checker.Program = r.copyValidator(from, args)
 	}
 }
+
+func (r *reader) hasValidator() bool { return r.Checker.Path != "" || r.Interactor.Path != "" }
 
 // findValidator returns the file or folder of the output validator, or "".
 func (r *reader) findValidator() string {

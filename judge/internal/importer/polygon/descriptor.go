@@ -122,7 +122,8 @@ func readDescriptor(fsys fs.FS, name string) (*descriptor, error) {
 		}
 		return nil, model.Faultf(name, line, "it is not a valid problem.xml (%v); correct it, or download the package again", err)
 	}
-	if d.XMLName.Local != "problem" || d.ShortName == "" && len(d.Judging.Testsets) == 0 {
+	hasPolygonParts := d.ShortName != "" || len(d.Judging.Testsets) > 0
+	if d.XMLName.Local != "problem" || !hasPolygonParts {
 		return nil, nil
 	}
 	return &d, nil

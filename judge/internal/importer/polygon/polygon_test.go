@@ -151,7 +151,8 @@ func FuzzDescriptor(f *testing.F) {
 		for _, p := range problems {
 			for _, file := range p.Files {
 				parts := strings.Split(file.Path, "/")
-				if !fs.ValidPath(file.Path) || len(parts) < 3 || parts[1] != p.Name || file.FS != nil && !strings.HasPrefix(file.From, "p/") {
+				comesFromOutside := file.FS != nil && !strings.HasPrefix(file.From, "p/")
+				if !fs.ValidPath(file.Path) || len(parts) < 3 || parts[1] != p.Name || comesFromOutside {
 					t.Fatalf("%q goes to %q", file.From, file.Path)
 				}
 			}

@@ -62,7 +62,8 @@ func (r *reader) checkerAndInteractor() (err error) {
 	}
 	// Of the stock checkers only wcmp is exactly a built-in comparison, the
 	// default one. The others refuse +1 or 007, or count lines in their own way.
-	if checker == nil || checker.Name == "std::wcmp.cpp" && interactor == nil {
+	isBuiltIn := checker != nil && checker.Name == "std::wcmp.cpp" && interactor == nil
+	if checker == nil || isBuiltIn {
 		return nil
 	}
 	if checker.Type != "" && checker.Type != "testlib" {

@@ -56,7 +56,7 @@ func gettcNumbers(fsys fs.FS, folder string) []int {
 	entries, _ := fs.ReadDir(fsys, folder)
 	for _, entry := range entries {
 		stem, extension, _ := strings.Cut(entry.Name(), ".")
-		if n, err := strconv.Atoi(stem); err == nil && (extension == "in" || extension == "out") {
+		if n, err := strconv.Atoi(stem); err == nil && slices.Contains([]string{"in", "out"}, extension) {
 			numbers = append(numbers, n)
 		}
 	}

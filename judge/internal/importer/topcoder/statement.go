@@ -118,7 +118,10 @@ func readJudgingHints(p *draft.Problem, sig *model.Signature, prose []line) {
 	bothKinds := true
 	for lower := range strings.SplitSeq(strings.ReplaceAll(strings.ToLower(join(prose)), ". ", "\n"), "\n") {
 		absolute, relative := strings.Contains(lower, "absolute"), strings.Contains(lower, "relative")
-		if !absolute && !relative || !strings.Contains(lower, "error") && !(absolute && relative) {
+		namesBoth := absolute && relative
+		namesEither := absolute || relative
+		namesError := namesEither && strings.Contains(lower, "error")
+		if !namesBoth && !namesError {
 			continue
 		}
 		for _, m := range errorBound().FindAllStringSubmatch(lower, -1) {
@@ -128,7 +131,7 @@ func readJudgingHints(p *draft.Problem, sig *model.Signature, prose []line) {
 			if !slices.Contains(exponents, m[1]) {
 				exponents = append(exponents, m[1])
 			}
-			bothKinds = bothKinds && absolute && relative
+			bothKinds = bothKinds && namesBoth
 		}
 	}
 	switch {

@@ -101,7 +101,8 @@ func signatureBeside(fsys fs.FS, folder, name string) *model.Signature {
 	entries, _ := fs.ReadDir(fsys, folder)
 	for _, entry := range entries {
 		file := path.Join(folder, entry.Name())
-		if extension := path.Ext(file); extension != ".md" && extension != ".html" || name != "" && stem(file) != name {
+		isOfAnother := name != "" && stem(file) != name
+		if isOfAnother || !slices.Contains([]string{".md", ".html"}, path.Ext(file)) {
 			continue
 		}
 		if d, err := readDocument(fsys, file); err == nil {
@@ -122,7 +123,9 @@ func (known signatures) match(word string) string {
 		return word
 	}
 	for _, name := range slices.Sorted(maps.Keys(known)) {
-		if sig := known[name]; sig != nil && (strings.EqualFold(name, word) || strings.EqualFold(sig.Class, word)) {
+		switch sig := known[name]; {
+		case sig == nil:
+		case strings.EqualFold(name, word), strings.EqualFold(sig.Class, word):
 			return name
 		}
 	}

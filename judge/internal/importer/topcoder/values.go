@@ -217,7 +217,8 @@ func scalar(kind model.Scalar, word string) (any, bool) {
 		return x, err == nil && !math.IsInf(x, 0) && strings.Trim(word, "+-.0123456789eE") == ""
 	}
 	n, err := strconv.ParseInt(word, 10, 64)
-	return json.Number(strconv.FormatInt(n, 10)), err == nil && (kind == model.Long || int64(int32(n)) == n)
+	fits := kind == model.Long || int64(int32(n)) == n
+	return json.Number(strconv.FormatInt(n, 10)), err == nil && fits
 }
 
 func (s *scanner) array(t model.Type) any {
@@ -244,7 +245,8 @@ func (s *scanner) character() any {
 	case len(rest) >= 3 && rest[0] == '\'' && rest[2] == '\'' && !(s.escaped && rest[1] == '\\'):
 		width, at = 3, 1
 	}
-	if rest == "" || rest[at] < ' ' || rest[at] > '~' || s.escaped && width == 1 {
+	lacksQuotes := s.escaped && width == 1
+	if rest == "" || rest[at] < ' ' || rest[at] > '~' || lacksQuotes {
 		return s.fail(valueOf(model.Type{Scalar: model.Char}))
 	}
 	s.pos += width

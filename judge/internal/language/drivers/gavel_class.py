@@ -37,7 +37,8 @@ class Reader:
 
 def put(out: bytearray, kind: str, depth: int, value: object) -> None:
     if depth:
-        if isinstance(value, (dict, set, frozenset)) or isinstance(value, str) and (kind, depth) != ("Char", 1):
+        is_unfit_text = isinstance(value, str) and (kind, depth) != ("Char", 1)
+        if is_unfit_text or isinstance(value, (dict, set, frozenset)):
             raise Unfit
         items = list(value)  # type: ignore
         out += pack(">q", len(items))
