@@ -78,7 +78,8 @@ func (b *fileBlob) checkVersion(f fs.File) error {
 	if err != nil {
 		return err
 	}
-	if b.seeOnce.Do(func() { b.seen = now }); now != b.seen {
+	b.seeOnce.Do(func() { b.seen = now })
+	if now != b.seen {
 		return errChanged
 	}
 	return nil
@@ -90,7 +91,8 @@ func (b *fileBlob) read() (small []byte, large io.ReadCloser, err error) {
 	if err != nil {
 		return nil, nil, b.fault(err)
 	}
-	if err = b.checkVersion(f); err == nil && b.seen.size > smallFile {
+	err = b.checkVersion(f)
+	if err == nil && b.seen.size > smallFile {
 		r := &fileReader{blob: b, file: f}
 		if r.text, err = text.NewReader(f); err == nil {
 			return nil, r, nil
@@ -123,7 +125,8 @@ func (b *fileBlob) Open() (io.ReadCloser, error) {
 		return large, nil
 	}
 	digest := model.Digest(sha256.Sum256(small))
-	if b.hashOnce.Do(func() { b.digest = digest }); digest != b.digest {
+	b.hashOnce.Do(func() { b.digest = digest })
+	if digest != b.digest {
 		return nil, b.fault(errChanged)
 	}
 	return model.Bytes(small).Open()

@@ -92,7 +92,8 @@ func (c classifier) classify(file string) (key string, r role) {
 	m := markOf(name)
 	switch {
 	case f.decides(name, m):
-		if r = f.role; r == output && m.role == answer {
+		r = f.role
+		if r == output && m.role == answer {
 			r = answer
 		}
 		return f.above + f.below[1:] + nameInRoleFolder(name), r

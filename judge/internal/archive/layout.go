@@ -102,7 +102,8 @@ func nameInRoleFolder(name string) string {
 	isClearMark := m.isExtension(name) || !m.isShort() || isNumber(m.caseName(name)) || m.caseName(name) == ""
 	if m.role != other && isClearMark {
 		// in/input1.in has two marks.
-		if name = m.caseName(name); markedWord(name).role != other {
+		name = m.caseName(name)
+		if markedWord(name).role != other {
 			return nameInRoleFolder(name + ".txt")
 		}
 		return name

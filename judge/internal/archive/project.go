@@ -3,6 +3,7 @@
 package archive
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -105,9 +106,7 @@ func compareNaturally(a, b string) int {
 		if x[0]-'0' <= 9 && y[0]-'0' <= 9 {
 			m, n = digits(x), digits(y)
 			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
-			if order = len(p) - len(q); order == 0 {
-				order = strings.Compare(p, q)
-			}
+			order = cmp.Or(len(p)-len(q), strings.Compare(p, q))
 		}
 		if order != 0 {
 			return order

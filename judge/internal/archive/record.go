@@ -191,7 +191,8 @@ func hasLoneSurrogate(line []byte) bool {
 func (l *loader) addRecord(r Record, name, holder, file string, line int) {
 	input, answer, err := l.kind.ReadRecord(r, l.answerOptional)
 	if own, named := r["name"]; named && err == nil {
-		if name, _ = harness.TextOf(own); strings.TrimSpace(name) == "" {
+		name, _ = harness.TextOf(own)
+		if strings.TrimSpace(name) == "" {
 			err = errors.New("the name is empty or not text; write one in quotes, or leave it out")
 		}
 		holder = ""

@@ -125,7 +125,7 @@ func methodName(method uint16) string {
 
 // claim records a name and the folders above it. Only a folder may come twice.
 func claim(isFolder map[string]bool, name string, folder bool) error {
-	for at := name; at != "." && at != "/"; at, folder = path.Dir(at), true {
+	for at := name; at != "." && at != "/"; at = path.Dir(at) {
 		wasFolder, taken := isFolder[at]
 		switch {
 		case !taken:
@@ -137,6 +137,7 @@ func claim(isFolder map[string]bool, name string, folder bool) error {
 		default:
 			return fmt.Errorf("is inside %q, which is a file; pack the zip again", at)
 		}
+		folder = true
 	}
 	return nil
 }

@@ -75,7 +75,8 @@ func (z *zipFile) adopt(f fs.File) error {
 func (z *zipFile) release() {
 	z.mu.Lock()
 	defer z.mu.Unlock()
-	if z.users--; z.users == 0 && z.open != nil {
+	z.users--
+	if z.users == 0 && z.open != nil {
 		z.open.Close()
 		z.content = nil
 		z.open = nil
@@ -92,7 +93,8 @@ type indexReader struct {
 
 func (r *indexReader) ReadAt(p []byte, offset int64) (int, error) {
 	if !r.done {
-		if r.read += len(p); r.read > maxZipIndex {
+		r.read += len(p)
+		if r.read > maxZipIndex {
 			return 0, errManyEntries
 		}
 	}
@@ -141,7 +143,8 @@ func (e *zipEntry) Read(p []byte) (int, error) {
 			return 0, errChanged
 		}
 	}
-	if e.left -= int64(n); e.left <= 0 && err == nil {
+	e.left -= int64(n)
+	if e.left <= 0 && err == nil {
 		_, err = io.ReadFull(e.File, make([]byte, 1))
 	}
 	if err != nil && err != io.EOF {

@@ -96,7 +96,8 @@ func (p *Program) Command() (sandbox.Spec, error) {
 			p.NotForked = whyNot.Error()
 		}
 		if spec.Script != nil {
-			p.spec, p.dir = spec, sandbox.ScriptFolder
+			p.spec = spec
+			p.dir = sandbox.ScriptFolder
 		} else {
 			p.err = p.writeToDisk()
 		}

@@ -175,7 +175,8 @@ func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l lan
 	}
 	real, others := paths[1], paths[2:]
 	if l.LocatesHome {
-		real, others = filepath.Join(real, "bin", name), paths[1:]
+		real = filepath.Join(real, "bin", name)
+		others = paths[1:]
 	}
 	if exists(real) {
 		t.path = real

@@ -151,7 +151,8 @@ func (t *transcript) add(prefix string, data []byte) {
 			t.speaker = ""
 		}
 	}
-	if t.messages++; t.messages > maxMessages || len(t.text) > maxRecorded {
+	t.messages++
+	if t.messages > maxMessages || len(t.text) > maxRecorded {
 		t.cut = true
 		if t.full != nil {
 			close(t.full)

@@ -148,7 +148,8 @@ func (jc *juryCase) runInteraction(record *transcript) (e evidence, err error) {
 	var r juryResult
 	var resultErr error
 	readInteractor := func() {
-		if resultErr = interactor.err; resultErr == nil {
+		resultErr = interactor.err
+		if resultErr == nil {
 			r, resultErr = jc.readResult(interactorRole, interactor.usage, interactor.Log())
 		}
 	}

@@ -90,11 +90,12 @@ const messageLimit, messageHead, messageTail = 1 << 20, 200, 400
 func oneLine(message string) string {
 	var lines []string
 	for line := range strings.Lines(message) {
-		if line = strings.TrimSpace(line); line != "" {
+		if line := strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
-	if message = strings.Join(lines, " | "); len(message) > messageHead+messageTail {
+	message = strings.Join(lines, " | ")
+	if len(message) > messageHead+messageTail {
 		message = text.Clip(message, messageHead) + strings.ToValidUTF8(message[len(message)-messageTail:], "")
 	}
 	return text.Valid(message)

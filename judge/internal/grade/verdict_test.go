@@ -19,7 +19,10 @@ func cpuMS(ms time.Duration) fact   { return func(e *evidence) { e.usage.CPU = m
 func wallMS(ms time.Duration) fact  { return func(e *evidence) { e.usage.Wall = ms * time.Millisecond } }
 func memory(bytes int64) fact       { return func(e *evidence) { e.usage.Memory = bytes } }
 func exchanged(lines string) fact {
-	return func(e *evidence) { e.interactive, e.transcript = true, lines }
+	return func(e *evidence) {
+		e.interactive = true
+		e.transcript = lines
+	}
 }
 
 func differs(e *evidence)             { e.difference = &check.Difference{Message: "100% wrong"} }

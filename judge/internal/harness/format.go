@@ -45,7 +45,8 @@ func format(b *strings.Builder, t model.Type, d *Decoder, indent int) {
 	// Values past the limit are still read, so that the decoder reaches the next argument.
 	write := func(s string) {
 		if b.Len() <= formatLimit {
-			if b.WriteString(s); b.Len() > formatLimit {
+			b.WriteString(s)
+			if b.Len() > formatLimit {
 				b.WriteString("…")
 			}
 		}

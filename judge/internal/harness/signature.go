@@ -149,7 +149,8 @@ func (p *signatureParser) name() string {
 
 // parseCall reads the method's name and its parameters. It skips the word ignored, such as self, at the start of the list.
 func (p *signatureParser) parseCall(ignored string, parseParam func() model.Param) {
-	if p.sig.Method = p.name(); p.sig.Method == "" {
+	p.sig.Method = p.name()
+	if p.sig.Method == "" {
 		p.failAt("the method's name")
 	}
 	p.expect("(")
@@ -191,7 +192,8 @@ func (p *signatureParser) parseScalar() model.Type {
 }
 
 func (p *signatureParser) arrayOf(t model.Type) model.Type {
-	if t.Depth++; t.Depth > maxDepth {
+	t.Depth++
+	if t.Depth > maxDepth {
 		p.fail("arrays may nest %d deep at most", maxDepth)
 	}
 	return t

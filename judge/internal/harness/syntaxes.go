@@ -8,7 +8,8 @@ import (
 
 // parseC reads a declaration in C++ or Java.
 func (p *signatureParser) parseC() {
-	if p.sig.Void = p.accept("void"); !p.sig.Void {
+	p.sig.Void = p.accept("void")
+	if !p.sig.Void {
 		p.sig.Returns = p.parseCType()
 	}
 	p.parseCall("void", func() model.Param {
@@ -65,7 +66,8 @@ func (p *signatureParser) parsePython() {
 	if !p.accept("->") {
 		p.fail("the method has no return type" + cure)
 	}
-	if p.sig.Void = p.accept("None"); !p.sig.Void {
+	p.sig.Void = p.accept("None")
+	if !p.sig.Void {
 		p.sig.Returns = p.parsePythonType()
 	}
 }

@@ -127,7 +127,8 @@ func TestClippedArgumentLeavesTheNextIntact(t *testing.T) {
 func TestFalseLengthIsAnEarlyEnd(t *testing.T) {
 	for _, claimed := range []model.Type{{Scalar: model.String}, {Scalar: model.Int, Depth: 1}} {
 		d := NewDecoder(bytes.NewReader(appendWord(nil, math.MaxInt64)))
-		if Format(claimed, d); d.Err() == nil {
+		Format(claimed, d)
+		if d.Err() == nil {
 			t.Errorf("%v: no error", claimed)
 		}
 	}
@@ -193,7 +194,8 @@ func TestEveryValueRoundTrips(t *testing.T) {
 			t.Fatalf("got %v, %v; want %v", got, d.Err(), want)
 		}
 		d = NewDecoder(bytes.NewReader(wire[:rapid.IntRange(0, len(wire)-1).Draw(t, "kept")]))
-		if decodeValue(d, of); d.Err() == nil {
+		decodeValue(d, of)
+		if d.Err() == nil {
 			t.Fatal("a value that is cut short reads as whole")
 		}
 	})

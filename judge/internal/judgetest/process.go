@@ -29,7 +29,8 @@ func (p *Project) Start(argv ...string) *Process {
 	p.T.Helper()
 	cmd := exec.Command(argv[0], argv[1:]...)
 	process := &Process{t: p.T, cmd: cmd, done: make(chan struct{})}
-	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Dir, process, process
+	cmd.Dir = p.Dir
+	cmd.Stdout, cmd.Stderr = process, process
 	cmd.Env = append(os.Environ(), "GAVEL_CACHE="+p.Cache, "GITHUB_ACTIONS=", "XDG_CONFIG_HOME="+p.Config)
 	p.Check(cmd.Start())
 	go func() {

@@ -146,7 +146,8 @@ func outlineJava(source []byte) javaOutline {
 			isPreferred := len(open) < mainDepth || name == o.public
 			winsTie := rank == mainRank && isPreferred
 			if rank > mainRank || winsTie {
-				o.main, mainRank, mainDepth = name, rank, len(open)
+				o.main = name
+				mainRank, mainDepth = rank, len(open)
 			}
 		}
 	}
@@ -331,7 +332,8 @@ func readJava(log string) *crash.Trace {
 	}
 	t := &crash.Trace{Start: start, Cause: head[1], Places: crash.FindAll(frame, log[start:])}
 	if at, root := crash.Last(`^Caused by: (.*)`, log[start:]); root != nil {
-		t.Cause, t.Places = root[1], append(crash.FindAll(frame, log[start+at:]), t.Places...)
+		t.Cause = root[1]
+		t.Places = append(crash.FindAll(frame, log[start+at:]), t.Places...)
 	}
 	t.Cause = crash.Pattern(`^java\.(?:lang|util|io)\.`).ReplaceAllString(t.Cause, "")
 	return t

@@ -28,7 +28,8 @@ func readNative(log string) *crash.Trace {
 		faults = append(faults, fatal)
 	}
 	t := faults[len(faults)-1]
-	t.Start, t.Earlier = reports[0][0], faults[:len(faults)-1]
+	t.Start = reports[0][0]
+	t.Earlier = faults[:len(faults)-1]
 	return t
 }
 
@@ -36,7 +37,8 @@ func readFault(log string) *crash.Trace {
 	t := &crash.Trace{Start: len(log)}
 	for _, read := range []func(string) (int, string){readContainer, readAssertion, readException, readUndefined, readAddress} {
 		if start, cause := read(log); cause != "" {
-			t.Start, t.Cause = min(t.Start, start), cmp.Or(t.Cause, cause)
+			t.Start = min(t.Start, start)
+			t.Cause = cmp.Or(t.Cause, cause)
 		}
 	}
 	if t.Cause == "" {
@@ -58,7 +60,8 @@ func readFault(log string) *crash.Trace {
 func readContainer(log string) (int, string) {
 	start, m := crash.Last(`^/.*:\d+:\n(?:In function:\n(?:.+\n)*\n)?Error: ((?:.+\n)+)`, log)
 	if m == nil {
-		if start, m = crash.Last(`^/.*:\d+: .*std::(?:__\w+::)?(\w+)<.*>::(\w+|operator\[\])\(.*Assertion '(.*)' failed`, log); m == nil {
+		start, m = crash.Last(`^/.*:\d+: .*std::(?:__\w+::)?(\w+)<.*>::(\w+|operator\[\])\(.*Assertion '(.*)' failed`, log)
+		if m == nil {
 			return 0, ""
 		}
 		container := m[1]

@@ -89,7 +89,8 @@ func pythonCandidates(groups []string, from, home string) []string {
 	module, names := strings.Join(words(groups[1]), ""), words(groups[2])
 	if groups[3] != "" {
 		// What follows the literal may name any module of that package.
-		module, names = groups[3], []string{"*"}
+		module = groups[3]
+		names = []string{"*"}
 	}
 	relative := module
 	module = strings.TrimLeft(module, ".")

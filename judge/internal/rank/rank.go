@@ -124,7 +124,8 @@ func board(p *model.ProblemInfo, results []*model.Result, unlikeTimes bool) mode
 		b.Advice = ""
 	}
 	if len(scores) > 0 {
-		if b.Lead = leadOf(entries, p.Scoring, by.relative); b.Lead != nil {
+		b.Lead = leadOf(entries, p.Scoring, by.relative)
+		if b.Lead != nil {
 			b.Notes = append(b.Notes, describeLead(&b))
 		}
 		if note := otherWinner(entries, by); note != "" {

@@ -95,7 +95,8 @@ func (f *forkServers) fork(r *request, argv []string, files []uintptr) (supervis
 		return nil, start, err
 	}
 	t := newTracer(pid, r)
-	t.servers, t.forkedFrom = f, server
+	t.servers = f
+	t.forkedFrom = server
 	return t, start, nil
 }
 

@@ -116,7 +116,8 @@ func (r newRoot) prepare(path string) (real string, _ error) {
 			real = next
 			continue
 		}
-		if links++; links > mostLinks {
+		links++
+		if links > mostLinks {
 			return "", &fs.PathError{Op: "open", Path: path, Err: unix.ELOOP}
 		}
 		os.Symlink(target, r.path+next) // It is there already, unless its folder cannot be listed.

@@ -137,7 +137,8 @@ func (w *watchdog) inspect() Ending {
 		return Exited
 	}
 	now := w.program.sample()
-	w.peak.cpu, w.peak.memory = max(w.peak.cpu, now.cpu), max(w.peak.memory, now.memory)
+	w.peak.cpu = max(w.peak.cpu, now.cpu)
+	w.peak.memory = max(w.peak.memory, now.memory)
 	if elapsed > limits.Wall/2 {
 		w.queued = now.queued()
 	}

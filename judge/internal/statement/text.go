@@ -26,7 +26,8 @@ func (w textWriter) blocks(nodes []*Node, width int, spaced bool) (lines []strin
 		if nodes[0].isBlock() {
 			block = w.block(nodes[0], width)
 		} else {
-			if count = slices.IndexFunc(nodes, (*Node).isBlock); count < 0 {
+			count = slices.IndexFunc(nodes, (*Node).isBlock)
+			if count < 0 {
 				count = len(nodes)
 			}
 			block = wrap(w.inline(nodes[:count]), width)

@@ -36,7 +36,8 @@ func (s *Store) OpenLog(kind Kind, key Key, visit func(offset int64, frame []byt
 		}
 	}
 	if l.file == nil {
-		if l.file, _ = os.CreateTemp("", "gavel-log-"); l.file != nil {
+		l.file, _ = os.CreateTemp("", "gavel-log-")
+		if l.file != nil {
 			os.Remove(l.file.Name())
 		}
 		return l

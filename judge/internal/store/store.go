@@ -207,7 +207,8 @@ func (s *Store) replace(kind Kind, key Key, fill func(io.Writer) (int64, error))
 		return false
 	}
 	size, err := fill(f)
-	if err = errors.Join(err, f.Close()); err == nil {
+	err = errors.Join(err, f.Close())
+	if err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {

@@ -111,7 +111,8 @@ func dropVertexLines(l lines, offer func(lines) bool) {
 	for _, rows := range l.blocks(func(line []string) int { return len(line) - 1 }) {
 		var starts, ends []spot
 		for _, row := range rows {
-			starts, ends = append(starts, spot{row, 0}), append(ends, spot{row, 1})
+			starts = append(starts, spot{row, 0})
+			ends = append(ends, spot{row, 1})
 		}
 		from, to := l.numbers(starts), l.numbers(ends)
 		if len(rows) < 2 || from == nil || to == nil {
@@ -191,7 +192,8 @@ func graphsIn(args *value) []graph {
 		var starts, ends []*value
 		for _, row := range arg.items {
 			if len(row.items) > 1 {
-				starts, ends = append(starts, row.items[0]), append(ends, row.items[1])
+				starts = append(starts, row.items[0])
+				ends = append(ends, row.items[1])
 			}
 		}
 		if len(starts) == len(arg.items) {

@@ -72,7 +72,8 @@ func TestShuffledLabelsShrink(t *testing.T) {
 	parents[p[0]-1] = -1
 	for i := 1; i < n; i++ {
 		parent := p[random.IntN(i)]
-		edges, parents[p[i]-1] = append(edges, []int{parent, p[i]}), parent-1
+		edges = append(edges, []int{parent, p[i]})
+		parents[p[i]-1] = parent - 1
 	}
 	isStarryParents := func(parents []int) bool {
 		root := slices.Index(parents, -1)

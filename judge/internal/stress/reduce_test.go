@@ -25,7 +25,9 @@ func least(t *testing.T, reductions []reduction, input []byte, fails func([]byte
 					if seen[string(offer)] {
 						t.Fatalf("%q came again", offer)
 					}
-					input, seen[string(offer)], again = offer, true, true
+					input = offer
+					seen[string(offer)] = true
+					again = true
 					break
 				}
 			}

@@ -43,7 +43,8 @@ func (h *searcher) shrink(ctx context.Context, found *failure) error {
 	if err == nil && h.runner.Validates() {
 		err = s.reduce(ctx, deadline)
 	}
-	switch h.search.Shrinking = time.Since(s.start); {
+	h.search.Shrinking = time.Since(s.start)
+	switch {
 	case ctx.Err() != nil:
 	case !h.runner.Validates() && s.best != generated:
 		h.search.Notes = append(h.search.Notes, "the first line was taken for a count of tests, and whole tests were dropped; "+

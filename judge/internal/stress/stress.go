@@ -81,7 +81,8 @@ func (h *searcher) findAndShrink(ctx context.Context) (*model.Search, error) {
 	}
 	h.search.Original = found.trial
 	foundAt := time.Now()
-	if err = h.shrink(ctx, found); err == nil && !h.isRepeatable(ctx, found.input, foundAt) && ctx.Err() == nil {
+	err = h.shrink(ctx, found)
+	if err == nil && !h.isRepeatable(ctx, found.input, foundAt) && ctx.Err() == nil {
 		h.search.Notes = append(h.search.Notes, fmt.Sprintf("the generator does not make the same input again from seed %d, "+
 			"so the command below may not find this failure; "+
 			"seed it with its first argument and nothing else, or keep the failure with --save", h.search.FoundSeed))

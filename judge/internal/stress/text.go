@@ -73,7 +73,8 @@ func (l lines) counts(before spot, fits func(n int64, at spot) bool) []spot {
 		for j := range line {
 			isEarlier := i < before.line || j < before.token
 			mayBeCount := j == 0 || len(line) <= shortLine
-			if at := (spot{i, j}); isEarlier && mayBeCount {
+			at := spot{i, j}
+			if isEarlier && mayBeCount {
 				if n, ok := l.number(at); ok && fits(n, at) {
 					found = append(found, at)
 				}

@@ -69,7 +69,8 @@ func Revoke(path string) (bool, error) {
 	if err != nil {
 		return false, nil
 	}
-	if err = os.Remove(record); errors.Is(err, fs.ErrNotExist) {
+	err = os.Remove(record)
+	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
 	return err == nil, err

@@ -18,7 +18,8 @@ func readGettc(fsys fs.FS, folder string, known signatures) (*draft.Problem, err
 	data, target := path.Join(folder, "data/sys"), systemFile
 	numbers := gettcNumbers(fsys, data)
 	if len(numbers) == 0 {
-		data, target = path.Join(folder, "data/demo"), examplesFile
+		data = path.Join(folder, "data/demo")
+		target = examplesFile
 		numbers = gettcNumbers(fsys, data)
 	}
 	if len(numbers) == 0 {
