@@ -38,15 +38,7 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 			}
 		}
 	}
-	entries, _ := fs.ReadDir(fsys, dir)
-	var own, folders []string
-	for _, entry := range entries {
-		if name := path.Join(dir, entry.Name()); isFolder(fsys, name, entry) {
-			folders = append(folders, name)
-		} else if !IsJunkFile(entry.Name()) {
-			own = append(own, name)
-		}
-	}
+	own, folders := listFolder(fsys, dir)
 	take(own, dir)
 	for _, name := range packageFolders {
 		// A solution called data has had the whole folder looked into.
@@ -64,10 +56,8 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 		}
 		files := new(loader).walk(nil, &origin{fsys: fsys}, folder, 0)
 		take(files, base)
-		for _, name := range files {
-			if hasExtension(name, ".jsonl") || hasExtension(name, ".zip") {
-				found = append(found, Loose{name, stem(inside(name, base)), name})
-			}
+		for _, name := range bundlesAmong(files) {
+			found = append(found, Loose{name, stem(inside(name, base)), name})
 		}
 	}
 	return found
@@ -80,11 +70,7 @@ func Files(fsys fs.FS, sources []Source, cases []model.Case) []string {
 		files = append(files, source.GivenIn...)
 		for _, name := range source.Paths {
 			if info, err := fs.Stat(fsys, name); err == nil && info.IsDir() {
-				for _, inner := range new(loader).walk(nil, &origin{fsys: fsys}, name, 0) {
-					if hasExtension(inner, ".jsonl") || hasExtension(inner, ".zip") {
-						files = append(files, inner)
-					}
-				}
+				files = append(files, bundlesAmong(new(loader).walk(nil, &origin{fsys: fsys}, name, 0))...)
 			} else {
 				files = append(files, name)
 			}

@@ -34,6 +34,16 @@ func File(fsys fs.FS, name string) model.Blob {
 	return &fileBlob{from: &origin{fsys: fsys}, path: name}
 }
 
+// Content reads the whole of a blob.
+func Content(blob model.Blob) ([]byte, error) {
+	r, err := blob.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
+
 // A file up to this size is read in one go, and hashed from the same bytes.
 const smallFile = 32 << 10
 

@@ -15,7 +15,7 @@ type folder struct {
 	hasDotA bool // so files without an extension are inputs
 	// For a folder such as in/ or out/, and for those inside it:
 	role     role
-	above    string // the path up to that folder'c name,
+	above    string // the path up to that folder's name,
 	word     string // the name,
 	below    string // and the rest, with a slash at each end
 	opposite string // the name of the folder beside it that has the other role, or ""
@@ -84,7 +84,7 @@ func (c classifier) matchOppositeFolders() {
 	}
 }
 
-// classify gives a file'c role, and the key that it shares with the other file
+// classify gives a file's role, and the key that it shares with the other file
 // of its case: a path, from which the case is named.
 func (c classifier) classify(file string) (key string, r role) {
 	dir, name := path.Split(file)
@@ -151,7 +151,8 @@ func firstChoice(names string) string {
 }
 
 func isCompilerOutput(name string) bool {
-	return name == "a.out" || strings.HasPrefix(name, "lib") && strings.HasSuffix(name, ".a")
+	isLibrary := strings.HasPrefix(name, "lib") && strings.HasSuffix(name, ".a")
+	return name == "a.out" || isLibrary
 }
 
 // inside returns name relative to dir, or unchanged if it is not in dir.

@@ -70,16 +70,31 @@ func isAttachment(fsys fs.FS, dir string) bool {
 	return err == nil
 }
 
+// listFolder returns the paths of what lies in dir itself, without junk files.
+func listFolder(fsys fs.FS, dir string) (files, folders []string) {
+	entries, _ := fs.ReadDir(fsys, dir)
+	for _, entry := range entries {
+		if name := path.Join(dir, entry.Name()); isFolder(fsys, name, entry) {
+			folders = append(folders, name)
+		} else if !IsJunkFile(entry.Name()) {
+			files = append(files, name)
+		}
+	}
+	return files, folders
+}
+
+// isBundle recognises a file that holds many cases.
+func isBundle(name string) bool { return hasExtension(name, ".jsonl") || hasExtension(name, ".zip") }
+
+func bundlesAmong(files []string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !isBundle(name) })
+}
+
 // loadFolder takes the pairs, .jsonl files and zips in a folder, at any depth. The
 // folders beside it are read only if it lacks answers.
 func (l *loader) loadFolder(from *origin, dir, holder string, beside []string) {
 	files := l.walk(nil, from, dir, 0)
-	var bundles []string
-	for _, name := range files {
-		if hasExtension(name, ".jsonl") || hasExtension(name, ".zip") {
-			bundles = append(bundles, name)
-		}
-	}
+	bundles := bundlesAmong(files)
 	paired := pairFiles(files, dir, nil)
 	if len(beside) > 0 && paired.lacksAnswers() {
 		for _, answers := range beside {
@@ -106,13 +121,7 @@ func IsInputFolder(name string) bool { return roleOfWord(name) == input }
 
 // InputsIn lists the inputs that lie in dir itself, with an answer or without.
 func InputsIn(fsys fs.FS, dir string) (inputs []string) {
-	entries, _ := fs.ReadDir(fsys, dir)
-	var files []string
-	for _, entry := range entries {
-		if name := path.Join(dir, entry.Name()); !isFolder(fsys, name, entry) && !IsJunkFile(entry.Name()) {
-			files = append(files, name)
-		}
-	}
+	files, _ := listFolder(fsys, dir)
 	for _, c := range pairFiles(files, dir, nil).pairs {
 		if c.input != "" {
 			inputs = append(inputs, c.input)

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"cmp"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -112,12 +111,4 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 	}
 }
 
-func isELF(fsys fs.FS, name string) bool {
-	f, err := fsys.Open(name)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, 4))
-	return string(head) == "\x7fELF"
-}
+func isELF(fsys fs.FS, name string) bool { return string(Head(fsys, name, 4)) == "\x7fELF" }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 )
 
 // Places lists real paths of folders and files that between them hold all the cases of some sources, and perhaps
@@ -43,7 +44,7 @@ func (s *survey) addNamed(name, base string) {
 	inputs := name
 	if !info.IsDir() {
 		parent, _ := path.Split(name)
-		if hasExtension(name, ".jsonl") || hasExtension(name, ".zip") || s.listed[parent] {
+		if isBundle(name) || s.listed[parent] {
 			return
 		}
 		s.addNeighbours(parent)
@@ -131,8 +132,7 @@ func realOrClean(name string) string {
 
 // Contains reports whether a clean path is dir, or lies under it.
 func Contains(dir, name string) bool {
-	if len(name) < len(dir) || name[:len(dir)] != dir {
-		return false
-	}
-	return len(name) == len(dir) || dir == "/" || name[len(dir)] == '/'
+	rest, hasPrefix := strings.CutPrefix(name, dir)
+	endsAtName := rest == "" || dir == "/" || rest[0] == '/'
+	return hasPrefix && endsAtName
 }

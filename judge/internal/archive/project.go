@@ -5,6 +5,7 @@ package archive
 import (
 	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -84,8 +85,20 @@ func IsJunkFile(name string) bool {
 	}
 	isHidden := name != "." && strings.HasPrefix(name, ".")
 	isAutosave := strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
-	isOfWindows := strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini") || strings.HasSuffix(name, ":Zone.Identifier")
+	isOfWindows := strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini") ||
+		strings.HasSuffix(name, ":Zone.Identifier")
 	return isHidden || isAutosave || isOfWindows || strings.HasSuffix(name, "~") || name == "__MACOSX" || name == "__pycache__"
+}
+
+// Head returns the first bytes of a file, or nothing if it cannot be read.
+func Head(fsys fs.FS, name string, most int64) []byte {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, most))
+	return head
 }
 
 // Reason is an error without the operation and path, which the caller words itself.
@@ -113,8 +126,5 @@ func compareNaturally(a, b string) int {
 		}
 		x, y = x[m:], y[n:]
 	}
-	if len(x) != len(y) {
-		return len(x) - len(y)
-	}
-	return strings.Compare(a, b)
+	return cmp.Or(len(x)-len(y), strings.Compare(a, b))
 }

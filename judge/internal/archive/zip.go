@@ -2,6 +2,7 @@ package archive
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,7 +35,7 @@ func OpenZip(fsys fs.FS, name string) (fs.FS, error) {
 	}
 	defer file.release()
 	index := &indexReader{file: file}
-	r, err := zip.NewReader(index, file.size)
+	r, err := zip.NewReader(index, file.seen.size)
 	index.done = true
 	switch {
 	case errors.Is(err, zip.ErrFormat):
@@ -117,10 +118,7 @@ func validateEntry(entry *zip.File, name string, folder bool) error {
 
 func methodName(method uint16) string {
 	known := map[uint16]string{9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
-	if name, ok := known[method]; ok {
-		return name
-	}
-	return fmt.Sprintf("method %d", method)
+	return cmp.Or(known[method], fmt.Sprintf("method %d", method))
 }
 
 // claim records a name and the folders above it. Only a folder may come twice.

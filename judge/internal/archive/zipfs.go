@@ -18,7 +18,6 @@ type zipFile struct {
 	mu      sync.Mutex
 	users   int
 	seen    *version
-	size    int64
 	content io.ReaderAt
 	open    fs.File // nil once the content is in memory
 }
@@ -53,7 +52,6 @@ func (z *zipFile) adopt(f fs.File) error {
 		return err
 	case z.seen == nil:
 		z.seen = &now
-		z.size = now.size
 	case *z.seen != now:
 		return errChanged
 	}

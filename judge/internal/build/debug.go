@@ -3,7 +3,6 @@ package build
 import (
 	"context"
 	"fmt"
-	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -64,14 +63,11 @@ func (b *Builder) DebugFolder(
 	}, steps)
 	files["debug.sh"] = []byte(strings.Join(script, "\n") + "\n")
 	dir := b.Store.PutFolder(store.Crashes, store.NewKey(filesKey(files), inputFile, digest), func(dir string) error {
-		content, err := input.Open()
+		content, err := archive.Content(input)
 		if err != nil {
 			return err
 		}
-		defer content.Close()
-		if files[inputFile], err = io.ReadAll(content); err != nil {
-			return err
-		}
+		files[inputFile] = content
 		return writeFiles(dir, files, 0o600)
 	})
 	if dir == "" {

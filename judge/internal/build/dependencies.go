@@ -17,11 +17,9 @@ import (
 func (b *Builder) Files(src *model.Source) (names, notes []string, err error) {
 	src = b.WithLibraries(src)
 	main := path.Join(src.Path, src.Entry)
-	own := []string{src.Path}
-	if src.Entry != "" {
-		if own, err = FolderFiles(src.FS, src.Path); err != nil {
-			return nil, nil, fmt.Errorf("cannot read %s: %w", src.Name, archive.Reason(err))
-		}
+	own, err := ownFiles(src)
+	if err != nil {
+		return nil, nil, fmt.Errorf("cannot read %s: %w", src.Name, archive.Reason(err))
 	}
 	files := map[string][]byte{}
 	for _, name := range own {

@@ -118,14 +118,7 @@ func AmongSources(list func() []model.Source) func(path string) bool {
 		}
 		return paths
 	})
-	return func(real string) bool {
-		for ; !paths()[real]; real = path.Dir(real) { // a source may be a folder
-			if real == path.Dir(real) {
-				return false
-			}
-		}
-		return true
-	}
+	return func(real string) bool { return covers(paths(), real) } // a source may be a folder
 }
 
 // readSource reads a source file and decodes it to UTF-8, as pasting it into a judge's form would.

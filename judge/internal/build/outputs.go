@@ -2,9 +2,7 @@ package build
 
 import (
 	"bytes"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"sync"
@@ -48,12 +46,7 @@ func isOutput(path string) bool {
 	if mark == nil {
 		return false
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
 	const enough = 16 << 10
-	head, _ := io.ReadAll(io.LimitReader(file, enough))
+	head := archive.Head(archive.Dir("."), path, enough)
 	return mark.Match(bytes.TrimPrefix(head, []byte("\ufeff")))
 }

@@ -18,11 +18,9 @@ import (
 func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld []string, err error) {
 	src = b.WithLibraries(src)
 	main := path.Join(src.Path, src.Entry)
-	own := []string{src.Path}
-	if src.Entry != "" {
-		if own, err = FolderFiles(src.FS, src.Path); err != nil {
-			return 0, nil, err
-		}
+	own, err := ownFiles(src)
+	if err != nil {
+		return 0, nil, err
 	}
 	for _, name := range own {
 		info, err := fs.Stat(src.FS, name)
@@ -110,6 +108,14 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 	p.hooks.Source = p.source
 	p.hooks.Includes = p.includes
 	return size, withheld, nil
+}
+
+// ownFiles lists a solution's file, or those of its folder.
+func ownFiles(src *model.Source) ([]string, error) {
+	if src.Entry == "" {
+		return []string{src.Path}, nil
+	}
+	return FolderFiles(src.FS, src.Path)
 }
 
 const maxFolderFiles = 2000

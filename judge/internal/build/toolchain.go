@@ -3,7 +3,6 @@ package build
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -90,17 +90,9 @@ func resolve(path string) string {
 // that takes time.
 func mayBeShim(path string, known language.Tool) bool {
 	shims := append([]string{"mise", "volta-shim", "snap", "proto-shim"}, known.Shims...)
-	if slices.Contains(shims, filepath.Base(resolve(path))) ||
-		runtime.GOOS == "darwin" || exists(filepath.Join(filepath.Dir(path), "../pyvenv.cfg")) {
-		return true
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, 2))
-	return string(head) == "#!"
+	return slices.Contains(shims, filepath.Base(resolve(path))) || runtime.GOOS == "darwin" ||
+		exists(filepath.Join(filepath.Dir(path), "../pyvenv.cfg")) ||
+		string(archive.Head(archive.Dir("."), path, 2)) == "#!"
 }
 
 func exists(path string) bool {

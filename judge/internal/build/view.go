@@ -36,9 +36,9 @@ func newMask(paths []string) mask {
 	return m
 }
 
-// covers reports whether a real path is hidden, or lies in a hidden folder.
-func (m mask) covers(path string) bool {
-	for ; !m.hidden[path]; path = filepath.Dir(path) {
+// covers reports whether a path is in a set, or lies in a folder that is.
+func covers(set map[string]bool, path string) bool {
+	for ; !set[path]; path = filepath.Dir(path) {
 		if path == filepath.Dir(path) {
 			return false
 		}
@@ -110,7 +110,7 @@ func (b *Builder) openTo(t *toolchain, installed, granted []string) (identities 
 	ofMatched := newMask(hidden)
 	ofGranted := newMask(slices.Concat(hidden, b.workFolders()))
 	for _, path := range granted {
-		if ofMatched.covers(resolve(path)) && slices.Contains(b.Project.Grants.Matched, path) {
+		if covers(ofMatched.hidden, resolve(path)) && slices.Contains(b.Project.Grants.Matched, path) {
 			continue
 		}
 		opened := ofGranted.open(path)

@@ -117,7 +117,8 @@ func (b *bundler) find(header, from string) string {
 	name := header[1 : len(header)-1]
 	folders := b.Folders.Any
 	if header[0] == '"' {
-		folders = slices.Concat([]string{folderOf(from)}, b.Folders.Quoted, folders)
+		beside, _ := filepath.Split(from)
+		folders = slices.Concat([]string{beside}, b.Folders.Quoted, folders)
 	}
 	if filepath.IsAbs(name) {
 		folders = []string{""}
@@ -133,11 +134,6 @@ func (b *bundler) find(header, from string) string {
 		}
 	}
 	return ""
-}
-
-func folderOf(path string) string {
-	folder, _ := filepath.Split(path)
-	return folder
 }
 
 func (b *bundler) write(at place, text string) {

@@ -165,7 +165,7 @@ func (j *Job) runOnce(ctx context.Context, slot *sandbox.Slot, a attempt) (e evi
 		return e, err
 	}
 	e.streams = j.newStreams()
-	process.CopyLog(e.streams.logWriter())
+	process.CopyLog(&e.streams.log)
 	var consumeErr error
 	take := func(output io.Reader) {
 		if j.KeepsOutput {

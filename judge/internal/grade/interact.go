@@ -124,7 +124,7 @@ func (jc *juryCase) start(toSolution, toInteractor *channel, kept *streams) (sol
 		interactor.end()
 		return nil, nil, err
 	}
-	process.CopyLog(kept.logWriter())
+	process.CopyLog(&kept.log)
 	return follow(process), interactor, nil
 }
 
@@ -132,7 +132,7 @@ func (jc *juryCase) start(toSolution, toInteractor *channel, kept *streams) (sol
 // So neither program can learn of the other's end before the judge does.
 func (jc *juryCase) runInteraction(record *transcript) (e evidence, err error) {
 	e.streams = jc.newStreams()
-	toSolution, toInteractor, err := jc.openChannels(record, e.streams.sentWriter())
+	toSolution, toInteractor, err := jc.openChannels(record, &e.streams.sent)
 	if err != nil {
 		return e, err
 	}

@@ -91,12 +91,7 @@ func (j *Job) Identity() store.Key {
 
 // SourceHash identifies the sources of the job's programs, on any machine.
 func (j *Job) SourceHash() string {
-	var parts []any
-	for _, program := range []*build.Program{j.Program, j.Checker, j.Interactor} {
-		if program != nil {
-			parts = append(parts, program.Sources)
-		}
-	}
+	parts := sourcesOf(j.Program, j.Checker, j.Interactor)
 	if k := j.Problem.Kind; k.Prefix != "" || k.Tests != "" {
 		parts = append(parts, k.Prefix, k.Tests)
 	}
@@ -106,17 +101,21 @@ func (j *Job) SourceHash() string {
 
 // JuryHash is SourceHash for the checker and the interactor alone. It is "" without them.
 func (j *Job) JuryHash() string {
-	var parts []any
-	for _, program := range []*build.Program{j.Checker, j.Interactor} {
-		if program != nil {
-			parts = append(parts, program.Sources)
-		}
-	}
+	parts := sourcesOf(j.Checker, j.Interactor)
 	if parts == nil {
 		return ""
 	}
 	hash := store.NewKey(parts...)
 	return hex.EncodeToString(hash[:])
+}
+
+func sourcesOf(programs ...*build.Program) (hashes []any) {
+	for _, program := range programs {
+		if program != nil {
+			hashes = append(hashes, program.Sources)
+		}
+	}
+	return hashes
 }
 
 // A run is killed at killFactor times its limit, so that a program that is slightly

@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -107,11 +108,7 @@ func (jc *juryCase) save(name string, fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if err := fill(f); err != nil {
-		f.Close()
-		return err
-	}
-	return f.Close()
+	return cmp.Or(fill(f), f.Close())
 }
 
 func (jc *juryCase) pass(input func() (io.ReadCloser, error)) (e evidence, err error) {

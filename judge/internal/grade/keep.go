@@ -1,35 +1,19 @@
 package grade
 
 import (
-	"io"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// streams hold the whole log of a run, and what an interactive solution sent. They are nil unless the job keeps them.
+// streams hold the whole log of a run, and what an interactive solution sent. They have no room unless the job keeps them.
 type streams struct{ log, sent boundedBuffer }
 
 func (j *Job) newStreams() *streams {
 	if !j.KeepsStreams {
-		return nil
+		return &streams{}
 	}
 	return &streams{boundedBuffer{limit: j.Limits.Output}, boundedBuffer{limit: j.Limits.Output}}
-}
-
-func (s *streams) logWriter() io.Writer {
-	if s == nil {
-		return io.Discard
-	}
-	return &s.log
-}
-
-func (s *streams) sentWriter() io.Writer {
-	if s == nil {
-		return io.Discard
-	}
-	return &s.sent
 }
 
 // A boundedBuffer drops what is written past its limit.
@@ -47,7 +31,7 @@ func (b *boundedBuffer) Write(data []byte) (int, error) {
 // keepOutput adds to an outcome what the program printed, and how it ended.
 func (j *Job) keepOutput(outcome *Outcome, e evidence) {
 	log, printed := e.log, e.output
-	if e.streams != nil {
+	if j.KeepsStreams && e.streams != nil {
 		log = string(e.streams.log.content)
 		if e.interactive {
 			printed = e.streams.sent.content

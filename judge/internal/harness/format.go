@@ -51,35 +51,30 @@ func format(b *strings.Builder, t model.Type, d *Decoder, indent int) {
 			}
 		}
 	}
-	if t.IsNode() {
-		write("[")
+	writeItems := func(opening, separator, closing string, writeItem func()) {
+		write(opening)
 		for i, n := int64(0), d.Int(); i < n && d.Err() == nil; i++ {
 			if i > 0 {
-				write(",")
+				write(separator)
 			}
-			write(Literal(d.Node()))
+			writeItem()
 		}
-		write("]")
-		return
+		write(closing)
 	}
-	if t.Depth == 0 {
+	switch {
+	case t.IsNode():
+		writeItems("[", ",", "]", func() { write(Literal(d.Node())) })
+	case t.Depth > 0:
+		separator := ", "
+		if t.Depth > 1 || t.Scalar == model.String {
+			separator = ",\n" + strings.Repeat(" ", indent+1)
+		}
+		writeItems("{", separator, "}", func() { format(b, t.Elem(), d, indent+1) })
+	default:
 		if scalar := d.Scalar(t.Scalar); b.Len() <= formatLimit {
 			write(Literal(scalar))
 		}
-		return
 	}
-	separator := ", "
-	if t.Depth > 1 || t.Scalar == model.String {
-		separator = ",\n" + strings.Repeat(" ", indent+1)
-	}
-	write("{")
-	for i, n := int64(0), d.Int(); i < n && d.Err() == nil; i++ {
-		if i > 0 {
-			write(separator)
-		}
-		format(b, t.Elem(), d, indent+1)
-	}
-	write("}")
 }
 
 // DescribeInput reads a case's input, to be shown: a field for each argument.

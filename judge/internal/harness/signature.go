@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -101,9 +102,7 @@ func (p *signatureParser) hasManyCalls() bool {
 }
 
 func (p *signatureParser) fail(format string, args ...any) {
-	if p.err == nil {
-		p.err = fmt.Errorf(format, args...)
-	}
+	p.err = cmp.Or(p.err, fmt.Errorf(format, args...))
 }
 
 func (p *signatureParser) failAt(wanted string) {

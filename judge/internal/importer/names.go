@@ -3,7 +3,6 @@ package importer
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -71,11 +70,9 @@ func isCopy(a, b *draft.Problem) bool {
 
 // draftContent ignores a failure to read, which is reported when the file is copied.
 func draftContent(f draft.File) []byte {
-	if f.FS == nil {
-		return f.Data
-	}
-	content, _ := fs.ReadFile(f.FS, f.From)
-	return content
+	var content bytes.Buffer
+	copyFile(&content, f)
+	return content.Bytes()
 }
 
 // distinctFolders splits each problem's source into folders, without the first and last ones that all of them share.

@@ -3,12 +3,12 @@ package importer
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -40,8 +40,8 @@ func FreeName(folder, prefix string, cases []model.Case) string {
 // CaseFiles returns the files that store a case. The answer comes first, so that an input is never written
 // without one.
 func CaseFiles(k kind.Kind, name string, c model.Case) ([]draft.File, error) {
-	input, inputErr := contentOf(c.Input)
-	answer, answerErr := contentOf(c.Answer)
+	input, inputErr := archive.Content(c.Input)
+	answer, answerErr := archive.Content(c.Answer)
 	if err := errors.Join(inputErr, answerErr); err != nil {
 		return nil, err
 	}
@@ -51,19 +51,4 @@ func CaseFiles(k kind.Kind, name string, c model.Case) ([]draft.File, error) {
 		files = append(files, draft.File{Path: file.Path, Data: file.Data})
 	}
 	return files, err
-}
-
-// AnswerFile returns the file for the answer of a case whose input is on disk already.
-func AnswerFile(name string, c model.Case) ([]draft.File, error) {
-	answer, err := contentOf(c.Answer)
-	return []draft.File{{Path: name, Data: answer}}, err
-}
-
-func contentOf(blob model.Blob) ([]byte, error) {
-	r, err := blob.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	return io.ReadAll(r)
 }

@@ -1,6 +1,7 @@
 package judgetest
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -77,9 +78,7 @@ func (p *Project) Run(options judge.Options) *judge.Report {
 	p.T.Helper()
 	suite, err := judge.Open(p.Dir)
 	p.Check(err)
-	if options.CacheDir == "" {
-		options.CacheDir = p.Cache
-	}
+	options.CacheDir = cmp.Or(options.CacheDir, p.Cache)
 	report, err := suite.Run(p.T.Context(), options)
 	p.Check(err)
 	return report

@@ -35,9 +35,7 @@ func cppTestUnit(s *Support, j Joined) Unit {
 	// The precompiled header serves only a source that starts with it, and these two may come in either order.
 	j.Prefix = crash.Pattern(`\A(#include ?<assert\.h>\r?\n)(#include ?<bits/stdc\+\+\.h>\r?\n)`).ReplaceAllString(j.Prefix, "$2$1")
 	u := s.Join(j)
-	const driver = DriverMark + ".cpp"
-	u.Files[driver] = cppTestDriver
-	u.Compile = append(u.Compile, driver)
+	u.addSource(DriverMark+".cpp", cppTestDriver)
 	u.Link = wrapMain()
 	return u
 }

@@ -191,12 +191,10 @@ func addGoDriver(c *Class, u *Unit, sig *model.Signature) {
 		result = fmt.Sprintf("gavel_%d", sig.Changed())
 	}
 	fmt.Fprintf(&body, "%s.Reply(%s)\n", codec(sig.Returns), result)
-	main := DriverMark + ".go"
-	u.Compile = append(u.Compile, main)
 	u.Files[u.Own] = renameMain(u.Files[u.Own])
 	u.Files[DriverMark+"/driver.go"] = []byte(goDriver)
-	u.Files[main] = fmt.Appendf(nil, "package main\n\nimport %[1]s \"gavel/%s/%[1]s\"\n\nfunc main() {\n%[3]s}\n",
-		DriverMark, SourceDir, body.String())
+	u.addSource(DriverMark+".go", fmt.Appendf(nil, "package main\n\nimport %[1]s \"gavel/%s/%[1]s\"\n\nfunc main() {\n%[3]s}\n",
+		DriverMark, SourceDir, body.String()))
 }
 
 // renameMain sets the contestant's own main aside, without moving a column.

@@ -25,10 +25,7 @@ var goPrelude = Prelude{
 }
 
 func joinGoPrelude(s *Support, j Joined, types string) Unit {
-	const (
-		clause = "package main\n"
-		file   = "gavel_prelude.go"
-	)
+	const clause = "package main\n"
 	j.Solution = replaceInCode(j.Solution, goSkipped, `\bpackage[ \t]+\w+;?`, func(found string, _ int) string { return blank(found) })
 	j.Prefix = clause
 	for _, missing := range missingGoImports(clause + j.Solution) {
@@ -36,8 +33,7 @@ func joinGoPrelude(s *Support, j Joined, types string) Unit {
 	}
 	u := s.Join(j)
 	if types != "" {
-		u.Files[file] = []byte(clause + types)
-		u.Compile = append(u.Compile, file)
+		u.addSource("gavel_prelude.go", []byte(clause+types))
 	}
 	return u
 }

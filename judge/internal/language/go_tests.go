@@ -59,8 +59,7 @@ import %[1]s "gavel/%[2]s/%[1]s"
 func main() { %[1]s.Run(%[3]q, %[4]d, []%[1]s.Test{%[5]s}) }
 `
 	span := u.Layout.tests()
-	u.Compile = append(u.Compile, DriverMark+".go")
-	u.Files[DriverMark+".go"] = fmt.Appendf(nil, main, DriverMark, SourceDir, span.File, span.First, strings.Join(tests, ", "))
+	u.addSource(DriverMark+".go", fmt.Appendf(nil, main, DriverMark, SourceDir, span.File, span.First, strings.Join(tests, ", ")))
 	u.Files[DriverMark+"/driver.go"] = goTestDriver
 	return u
 }

@@ -21,11 +21,9 @@ var (
 )
 
 func addJavaDriver(_ *Class, u *Unit, sig *model.Signature) {
-	const file = DriverMark + ".java"
 	o := outlineJava(u.Files[u.Own])
 	u.Main = o.qualified(DriverMark)
-	u.Compile = append(u.Compile, file)
-	u.Files[file] = javaDriver(o.packageLine(), sig)
+	u.addSource(DriverMark+".java", javaDriver(o.packageLine(), sig))
 }
 
 func (o javaOutline) packageLine() string {

@@ -36,11 +36,8 @@ var javaPrelude = Prelude{
 }
 
 func joinJavaPrelude(s *Support, j Joined, types string) Unit {
-	const (
-		file = "gavel_prelude.java"
-		// The package moves to before the imports. The site's definitions of nodes are public, which only one class of a file can be.
-		unwanted = `\bpackage\s+[\w.]+\s*;|\bimport\s+javafx\.util\.(?:Pair|\*)\s*;|\bpublic\s+class\s+(?:List|Tree)Node\b`
-	)
+	// The package moves to before the imports. The site's definitions of nodes are public, which only one class of a file can be.
+	const unwanted = `\bpackage\s+[\w.]+\s*;|\bimport\s+javafx\.util\.(?:Pair|\*)\s*;|\bpublic\s+class\s+(?:List|Tree)Node\b`
 	packageLine := outlineJava([]byte(j.Solution)).packageLine()
 	j.Prefix = packageLine + javaImports
 	j.Solution = replaceInCode(j.Solution, javaSkipped, unwanted, func(found string, _ int) string {
@@ -51,8 +48,7 @@ func joinJavaPrelude(s *Support, j Joined, types string) Unit {
 	})
 	u := s.Join(j)
 	if types != "" {
-		u.Files[file] = []byte(packageLine + types)
-		u.Compile = append(u.Compile, file)
+		u.addSource("gavel_prelude.java", []byte(packageLine+types))
 	}
 	return u
 }

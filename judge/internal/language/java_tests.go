@@ -33,15 +33,12 @@ func javaTestUnit(s *Support, j Joined) Unit {
 		main = javaMain([]byte(before+"\n"+j.Tests), ownStem)
 	}
 	u.Main = DriverMark
-	u.Compile = append(u.Compile, DriverMark+".java")
-	u.Files[DriverMark+".java"] = []byte(strings.NewReplacer(
+	u.addSource(DriverMark+".java", []byte(strings.NewReplacer(
 		"$MAIN", strconv.Quote(main), "$FILE", strconv.Quote(u.Layout.tests().File), "$FIRST_LINE", strconv.Itoa(u.Layout.tests().First),
-	).Replace(javaTestDriver))
+	).Replace(javaTestDriver)))
 	if strings.Contains(j.Prefix+j.Solution+j.Tests, javaTuples) {
 		// An import of the whole package then compiles, whether or not the library is installed.
-		const file = "gavel_tuples.java"
-		u.Files[file] = []byte("package " + javaTuples + "; class gavel_tuples {}\n")
-		u.Compile = append(u.Compile, file)
+		u.addSource("gavel_tuples.java", []byte("package "+javaTuples+"; class gavel_tuples {}\n"))
 	}
 	return u
 }

@@ -54,8 +54,7 @@ func (s *Support) joinApart(j Joined, file string) Unit {
 	tests := j.Tests
 	j.Tests = ""
 	u := s.Join(j)
-	u.Files[file] = []byte(tests)
-	u.Compile = append(u.Compile, file)
+	u.addSource(file, []byte(tests))
 	u.Layout = append(u.Layout, Span{File: file, First: 1, Name: j.TestsName})
 	return u
 }

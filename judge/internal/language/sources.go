@@ -35,6 +35,12 @@ func singleFile(name string, source []byte) Unit {
 	return Unit{Files: map[string][]byte{name: source}, Own: name, Compile: []string{name}, Script: name, Main: "Main"}
 }
 
+// addSource adds a file that is to be compiled.
+func (u *Unit) addSource(name string, content []byte) {
+	u.Files[name] = content
+	u.Compile = append(u.Compile, name)
+}
+
 // Parts are what a folder or a grader adds to a program.
 type Parts struct {
 	Companions []string // further files to compile

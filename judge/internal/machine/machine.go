@@ -5,10 +5,10 @@ package machine
 import (
 	"bufio"
 	"io/fs"
-	"math"
 	"os"
 	"path"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,7 +38,7 @@ func jobs(root fs.FS, cores int, memory int64) int {
 	room := float64(cores)
 	bound := func(have, each float64) {
 		if have > 0 && each > 0 {
-			room = math.Min(room, have/each)
+			room = min(room, have/each)
 		}
 	}
 	bound(number(field(root, "proc/meminfo", "MemAvailable"), 0)*1024, float64(memory))
@@ -91,10 +91,8 @@ func field(root fs.FS, file string, names ...string) string {
 	defer f.Close()
 	for lines := bufio.NewScanner(f); lines.Scan(); {
 		key, value, _ := strings.Cut(lines.Text(), ":")
-		for _, name := range names {
-			if strings.TrimSpace(key) == name {
-				return strings.TrimSpace(value)
-			}
+		if slices.Contains(names, strings.TrimSpace(key)) {
+			return strings.TrimSpace(value)
 		}
 	}
 	return ""

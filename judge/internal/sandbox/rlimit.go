@@ -47,9 +47,9 @@ func lower[T int64 | uint64](limit *T, value int64) { *limit = min(*limit, T(val
 
 // A Ceiling is a hard resource limit that the judge inherited, and that no program can exceed.
 type Ceiling struct {
-	Flag, What string // Flag is ulimit's
-	Value      int64
-	resource   int
+	Flag     string // ulimit's
+	Value    int64
+	resource int
 }
 
 // Ceilings lists those that are lower than what a program may otherwise be given.
@@ -57,13 +57,13 @@ func Ceilings() []Ceiling {
 	const unlimited = math.MaxInt64
 	var set []Ceiling
 	for _, c := range []Ceiling{
-		{"-s", "stack", unlimited, unix.RLIMIT_STACK},
-		{"-v", "address space", unlimited, unix.RLIMIT_AS},
-		{"-d", "data", unlimited, unix.RLIMIT_DATA},
-		{"-f", "files", unlimited, unix.RLIMIT_FSIZE},
-		{"-t", "CPU time", unlimited, unix.RLIMIT_CPU},
-		{"-n", "open files", maxOpen, unix.RLIMIT_NOFILE},
-		{"-u", "threads and processes", maxOpen, unix.RLIMIT_NPROC},
+		{"-s", unlimited, unix.RLIMIT_STACK},
+		{"-v", unlimited, unix.RLIMIT_AS},
+		{"-d", unlimited, unix.RLIMIT_DATA},
+		{"-f", unlimited, unix.RLIMIT_FSIZE},
+		{"-t", unlimited, unix.RLIMIT_CPU},
+		{"-n", maxOpen, unix.RLIMIT_NOFILE},
+		{"-u", maxOpen, unix.RLIMIT_NPROC},
 	} {
 		var limit syscall.Rlimit
 		if syscall.Getrlimit(c.resource, &limit) == nil && uint64(limit.Max) < uint64(c.Value) {

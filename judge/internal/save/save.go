@@ -99,7 +99,7 @@ func lackingAnswer(p *project.Project, input string, faults error) string {
 
 // addAnswer writes the answer of an input that is on disk already.
 func addAnswer(p *project.Project, name string, c model.Case) error {
-	files, err := importer.AnswerFile(name, c)
+	answer, err := archive.Content(c.Answer)
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func addAnswer(p *project.Project, name string, c model.Case) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
 	}
-	return disk.Create(target, files[0].Data)
+	return disk.Create(target, answer)
 }
 
 // addListedCase writes a new case of a problem in the project's manifest.

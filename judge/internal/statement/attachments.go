@@ -3,12 +3,12 @@ package statement
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"io/fs"
 	"net/http"
 	"path"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -22,12 +22,7 @@ func (r *reader) attach(name string) bool {
 	if info, err := fs.Stat(r.fsys, path.Join(r.dir, name)); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	file, err := r.fsys.Open(path.Join(r.dir, name))
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 4096))
+	head := archive.Head(r.fsys, path.Join(r.dir, name), 4096)
 	mediaType := http.DetectContentType(head)
 	if strings.EqualFold(path.Ext(name), ".svg") && bytes.Contains(head, []byte("<svg")) {
 		mediaType = "image/svg+xml"

@@ -5,6 +5,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -69,9 +70,7 @@ const DefaultLimit = 2 << 30
 
 // Open uses dir; or, if that is empty, $GAVEL_CACHE or the user's cache folder.
 func Open(dir string, limit int64) *Store {
-	if dir == "" {
-		dir = os.Getenv("GAVEL_CACHE")
-	}
+	dir = cmp.Or(dir, os.Getenv("GAVEL_CACHE"))
 	var err error
 	if dir == "" {
 		dir, err = os.UserCacheDir()
@@ -106,9 +105,7 @@ func (s *Store) Writable() bool {
 func (s *Store) fail(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.failure == nil {
-		s.failure = err
-	}
+	s.failure = cmp.Or(s.failure, err)
 }
 
 func (s *Store) path(kind Kind, key Key) string {

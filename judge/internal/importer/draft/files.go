@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,11 +30,7 @@ func SafeName(name string) string {
 		}
 		return '_'
 	}, name)
-	name = strings.Trim(name, ".- ")
-	if name == "" {
-		return "problem"
-	}
-	return name
+	return cmp.Or(strings.Trim(name, ".- "), "problem")
 }
 
 // IsDir reports whether name is a folder, or a link to one.

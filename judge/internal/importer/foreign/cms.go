@@ -14,8 +14,8 @@ import (
 const cmsHarmless = `name|nome|nome_breve|title|version|primary_language|public_testcases|risultati|feedback_level|` +
 	`score_mode|score_precision|token_.*|(max|min)_(submission|user_test)_.*`
 
-// readCMS follows CMS's loader for the Italian format.
-func (r *reader) readCMS() {
+// CMS follows CMS's loader for the Italian format.
+func CMS(r *reader) {
 	task := struct {
 		Time              string `yaml:"time_limit"`
 		Memory            string `yaml:"memory_limit"`

@@ -23,8 +23,8 @@ type dmojCase struct {
 	Others       others `yaml:",inline"`
 }
 
-// readDMOJ finds no time or memory limit, since DMOJ keeps those on its site.
-func (r *reader) readDMOJ() {
+// DMOJ finds no time or memory limit, since DMOJ keeps those on its site.
+func DMOJ(r *reader) {
 	problem := struct {
 		Archive string
 		Points  float64

@@ -21,15 +21,6 @@ import (
 // A Format reads one judge's settings.
 type Format func(*reader)
 
-// The formats.
-var (
-	CMS            Format = (*reader).readCMS
-	DMOJ           Format = (*reader).readDMOJ
-	UOJ            Format = (*reader).readUOJ
-	Hydro          Format = (*reader).readHydro
-	LibraryChecker Format = (*reader).readLibraryChecker
-)
-
 // A reader fills in one problem. Its paths start at dir.
 type reader struct {
 	*draft.Problem
@@ -57,7 +48,8 @@ func Read(p *draft.Problem, format Format, fsys fs.FS, file string) error {
 	return r.takeGroups()
 }
 
-func (r *reader) readLibraryChecker() {
+// LibraryChecker reads nothing, and says so.
+func LibraryChecker(r *reader) {
 	r.Unresolvedf("library-checker's info.toml and checker.cpp are not read; copy the checker, and set `checker: {testlib: PATH}`")
 }
 

@@ -32,7 +32,8 @@ func (s *hydroSource) UnmarshalText(file []byte) error {
 	return nil
 }
 
-func (r *reader) readHydro() {
+// Hydro reads a config.yaml.
+func Hydro(r *reader) {
 	var config struct {
 		Type, Time, Memory, Filename string
 		CheckerType                  string `yaml:"checker_type"`

@@ -51,8 +51,8 @@ func (c conf) tests(prefix string, first, last int) (tests []test) {
 	return tests
 }
 
-// readUOJ follows UOJ's built-in judger.
-func (r *reader) readUOJ() {
+// UOJ follows UOJ's built-in judger.
+func UOJ(r *reader) {
 	c := conf{r, map[string]string{}, others{}}
 	for line := range strings.Lines(r.text(r.file)) {
 		if words := strings.Fields(line); len(words) > 0 {

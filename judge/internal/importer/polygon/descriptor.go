@@ -78,10 +78,12 @@ type group struct {
 }
 
 type resource struct {
-	Path   string `xml:"path,attr"`
-	Assets []struct {
-		Name string `xml:"name,attr"`
-	} `xml:"assets>asset"`
+	Path   string  `xml:"path,attr"`
+	Assets []asset `xml:"assets>asset"`
+}
+
+type asset struct {
+	Name string `xml:"name,attr"`
 }
 
 type program struct {

@@ -131,14 +131,7 @@ func (res resource) usableFrom(language string) bool {
 	return false
 }
 
-func (res resource) forSolutions() bool {
-	for _, asset := range res.Assets {
-		if asset.Name == "solution" {
-			return true
-		}
-	}
-	return false
-}
+func (res resource) forSolutions() bool { return slices.Contains(res.Assets, asset{"solution"}) }
 
 func (r *reader) grader() error {
 	for _, res := range r.descriptor.Resources {

@@ -3,7 +3,6 @@ package topcoder
 import (
 	"bytes"
 	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"regexp"
@@ -15,6 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -48,12 +48,7 @@ func mayBeDocument(fsys fs.FS, name string) bool {
 	case ".in", ".ans", ".out", ".a", ".expected", ".jsonl":
 		return false
 	}
-	f, err := fsys.Open(name)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, model.MB))
+	head := archive.Head(fsys, name, model.MB)
 	// Without its NULs, the ASCII in UTF-16 can be searched too.
 	head = bytes.ToLower(bytes.ReplaceAll(head, []byte{0}, nil))
 	return slices.ContainsFunc([]string{"example", "method", "passed", "expected", "added"}, func(word string) bool {
@@ -94,15 +89,8 @@ func readText(fsys fs.FS, name string) (string, error) {
 
 // fromWindows1252 decodes the site's own encoding, which is also Notepad's ANSI.
 func fromWindows1252(data []byte) string {
-	var b strings.Builder
-	for _, c := range data {
-		r := charmap.Windows1252.DecodeByte(c)
-		if r == utf8.RuneError { // five bytes have no character in this encoding
-			r = '?'
-		}
-		b.WriteRune(r)
-	}
-	return b.String()
+	decoded, _ := charmap.Windows1252.NewDecoder().Bytes(data)
+	return strings.ReplaceAll(string(decoded), "\ufffd", "?") // five bytes have no character in this encoding
 }
 
 func plainSpaces(s string) string {

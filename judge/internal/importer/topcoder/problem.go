@@ -18,28 +18,12 @@ type testCase struct {
 }
 
 // A caseFile is where cases of one origin are kept.
-type caseFile string
+type caseFile struct{ name, origin string }
 
-const (
-	examplesFile caseFile = "examples.jsonl"
-	systemFile   caseFile = "system.jsonl"
+var (
+	examplesFile = caseFile{"examples.jsonl", "statement"}
+	systemFile   = caseFile{"system.jsonl", "system"}
 )
-
-func (f caseFile) origin() string {
-	if f == examplesFile {
-		return "statement"
-	}
-	return "system"
-}
-
-// newProblem drafts a class problem with its cases.
-func newProblem(format string, sig *model.Signature, file caseFile, cases []testCase) (*draft.Problem, error) {
-	p, err := newCases(format, "", sig, file, cases)
-	if err == nil {
-		p.CasesOnly = false
-	}
-	return p, err
-}
 
 // newCases drafts cases for the known problem called name; or, if that is "",
 // for the one whose signature their source gave.
@@ -61,8 +45,8 @@ func newCases(format, name string, sig *model.Signature, file caseFile, cases []
 			return nil, err
 		}
 	}
-	target := path.Join("cases", p.Name, string(file))
-	p.Cases = []draft.Cases{{Path: target, Origin: file.origin()}}
+	target := path.Join("cases", p.Name, file.name)
+	p.Cases = []draft.Cases{{Path: target, Origin: file.origin}}
 	p.Files = []draft.File{{Path: target, Data: data.Bytes()}}
 	return p, nil
 }
@@ -70,12 +54,7 @@ func newCases(format, name string, sig *model.Signature, file caseFile, cases []
 // declaration keeps the method's own name, which harness.Notation.Declaration would
 // change if C++ reserves it.
 func declaration(sig *model.Signature) string {
-	s := harness.Notation.TypeName(sig.Returns) + " " + sig.Method + "("
-	for i, p := range sig.Params {
-		if i > 0 {
-			s += ", "
-		}
-		s += harness.Notation.TypeName(p.Type) + " " + p.Name
-	}
-	return s + ")"
+	spelling := harness.Notation
+	spelling.Reserved = ""
+	return spelling.Declaration(&model.Signature{Method: sig.Method, Params: sig.Params, Returns: sig.Returns})
 }

@@ -44,10 +44,11 @@ func (d *document) statement() (*draft.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := newProblem("TopCoder statement", sig, examplesFile, cases)
+	p, err := newCases("TopCoder statement", "", sig, examplesFile, cases)
 	if err != nil {
 		return nil, err
 	}
+	p.CasesOnly = false
 	p.Limits, err = d.limits()
 	if err != nil {
 		return nil, err

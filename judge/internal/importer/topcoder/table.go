@@ -1,6 +1,7 @@
 package topcoder
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strconv"
@@ -51,9 +52,7 @@ func (d *document) table(known signatures) (*draft.Problem, error) {
 		} else {
 			name = fields(preamble.lines)["class"].text
 		}
-		if name == "" {
-			name = known.namedIn(d.file)
-		}
+		name = cmp.Or(name, known.namedIn(d.file))
 		if name == "" {
 			return nil, model.Faultf(d.file, 0, "these system tests do not say whose they are, and need a signature to be read; "+
 				"name the file after its problem, as NAME%s, and import the statement with it", path.Ext(d.file))
