@@ -34,6 +34,16 @@ func File(fsys fs.FS, name string) model.Blob {
 	return &fileBlob{from: &origin{fsys: fsys}, path: name}
 }
 
+// Content reads the whole of a blob.
+func Content(blob model.Blob) ([]byte, error) {
+	r, err := blob.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
+
 // A file up to this size is read in one go, and hashed from the same bytes.
 const smallFile = 32 << 10
 
@@ -78,7 +88,8 @@ func (b *fileBlob) checkVersion(f fs.File) error {
 	if err != nil {
 		return err
 	}
-	if b.seeOnce.Do(func() { b.seen = now }); now != b.seen {
+	b.seeOnce.Do(func() { b.seen = now })
+	if now != b.seen {
 		return errChanged
 	}
 	return nil
@@ -90,7 +101,8 @@ func (b *fileBlob) read() (small []byte, large io.ReadCloser, err error) {
 	if err != nil {
 		return nil, nil, b.fault(err)
 	}
-	if err = b.checkVersion(f); err == nil && b.seen.size > smallFile {
+	err = b.checkVersion(f)
+	if err == nil && b.seen.size > smallFile {
 		r := &fileReader{blob: b, file: f}
 		if r.text, err = text.NewReader(f); err == nil {
 			return nil, r, nil
@@ -123,7 +135,8 @@ func (b *fileBlob) Open() (io.ReadCloser, error) {
 		return large, nil
 	}
 	digest := model.Digest(sha256.Sum256(small))
-	if b.hashOnce.Do(func() { b.digest = digest }); digest != b.digest {
+	b.hashOnce.Do(func() { b.digest = digest })
+	if digest != b.digest {
 		return nil, b.fault(errChanged)
 	}
 	return model.Bytes(small).Open()

@@ -15,7 +15,7 @@ type folder struct {
 	hasDotA bool // so files without an extension are inputs
 	// For a folder such as in/ or out/, and for those inside it:
 	role     role
-	above    string // the path up to that folder'c name,
+	above    string // the path up to that folder's name,
 	word     string // the name,
 	below    string // and the rest, with a slash at each end
 	opposite string // the name of the folder beside it that has the other role, or ""
@@ -33,7 +33,8 @@ func newClassifier(files []string, root string) classifier {
 			f = newFolder(dir, root)
 			c.folders[dir] = f
 		}
-		f.hasDotA = f.hasDotA || hasExtension(name, ".a") && !isCompilerOutput(name)
+		isDotA := hasExtension(name, ".a") && !isCompilerOutput(name)
+		f.hasDotA = f.hasDotA || isDotA
 		if f.role == other {
 			continue
 		}
@@ -83,7 +84,7 @@ func (c classifier) matchOppositeFolders() {
 	}
 }
 
-// classify gives a file'c role, and the key that it shares with the other file
+// classify gives a file's role, and the key that it shares with the other file
 // of its case: a path, from which the case is named.
 func (c classifier) classify(file string) (key string, r role) {
 	dir, name := path.Split(file)
@@ -91,13 +92,14 @@ func (c classifier) classify(file string) (key string, r role) {
 	m := markOf(name)
 	switch {
 	case f.decides(name, m):
-		if r = f.role; r == output && m.role == answer {
+		r = f.role
+		if r == output && m.role == answer {
 			r = answer
 		}
 		return f.above + f.below[1:] + nameInRoleFolder(name), r
 	case m.role != other && m.isExtension(name):
 		return file[:len(dir)+m.from-1], m.role
-	case isNumber(name) || f.hasDotA && hasNoExtension(name) && !isNeverACase(name):
+	case isNumber(name), f.hasDotA && hasNoExtension(name) && !isNeverACase(name):
 		return file, input
 	case m.role != other:
 		return dir + m.caseName(name), m.role
@@ -109,12 +111,14 @@ func (c classifier) classify(file string) (key string, r role) {
 // an out/ may be a compiler's, so only what looks like a case counts in it.
 func (f *folder) decides(name string, m mark) bool {
 	switch {
-	case f.role == other || m.role == other && isNeverACase(name):
+	case f.role == other, m.role == other && isNeverACase(name):
 		return false
 	case f.opposite != "":
 		return true
 	}
-	return m.role == other && (hasExtension(name, ".txt") || isNumber(name) || f.role == input && hasNoExtension(name))
+	isBareInput := f.role == input && hasNoExtension(name)
+	looksLikeCase := hasExtension(name, ".txt") || isNumber(name) || isBareInput
+	return m.role == other && looksLikeCase
 }
 
 // missing says what to add to complete the case of a file, and gives its path.
@@ -147,7 +151,8 @@ func firstChoice(names string) string {
 }
 
 func isCompilerOutput(name string) bool {
-	return name == "a.out" || strings.HasPrefix(name, "lib") && strings.HasSuffix(name, ".a")
+	isLibrary := strings.HasPrefix(name, "lib") && strings.HasSuffix(name, ".a")
+	return name == "a.out" || isLibrary
 }
 
 // inside returns name relative to dir, or unchanged if it is not in dir.

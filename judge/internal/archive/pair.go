@@ -3,7 +3,6 @@ package archive
 import (
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -36,7 +35,9 @@ func pairFiles(files []string, base string, wanted map[string]bool) *pairing {
 	for _, file := range files {
 		key, role := p.classify(file)
 		at, known := index[key]
-		if role == other || wanted != nil && !wanted[file] && (role == input || !known) {
+		isNeededAnswer := known && role != input
+		isUnwanted := wanted != nil && !wanted[file] && !isNeededAnswer
+		if role == other || isUnwanted {
 			continue
 		}
 		if !known {
@@ -111,12 +112,4 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 	}
 }
 
-func isELF(fsys fs.FS, name string) bool {
-	f, err := fsys.Open(name)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, 4))
-	return string(head) == "\x7fELF"
-}
+func isELF(fsys fs.FS, name string) bool { return string(Head(fsys, name, 4)) == "\x7fELF" }

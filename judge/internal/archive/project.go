@@ -3,7 +3,9 @@
 package archive
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -81,9 +83,22 @@ func IsJunkFile(name string) bool {
 	case ".bak", ".orig", ".swp":
 		return true
 	}
-	return strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini") || strings.HasSuffix(name, ":Zone.Identifier") ||
-		name != "." && strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") ||
-		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#") || name == "__MACOSX" || name == "__pycache__"
+	isHidden := name != "." && strings.HasPrefix(name, ".")
+	isAutosave := strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+	isOfWindows := strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini") ||
+		strings.HasSuffix(name, ":Zone.Identifier")
+	return isHidden || isAutosave || isOfWindows || strings.HasSuffix(name, "~") || name == "__MACOSX" || name == "__pycache__"
+}
+
+// Head returns the first bytes of a file, or nothing if it cannot be read.
+func Head(fsys fs.FS, name string, most int64) []byte {
+	f, err := fsys.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, most))
+	return head
 }
 
 // Reason is an error without the operation and path, which the caller words itself.
@@ -104,17 +119,12 @@ func compareNaturally(a, b string) int {
 		if x[0]-'0' <= 9 && y[0]-'0' <= 9 {
 			m, n = digits(x), digits(y)
 			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
-			if order = len(p) - len(q); order == 0 {
-				order = strings.Compare(p, q)
-			}
+			order = cmp.Or(len(p)-len(q), strings.Compare(p, q))
 		}
 		if order != 0 {
 			return order
 		}
 		x, y = x[m:], y[n:]
 	}
-	if len(x) != len(y) {
-		return len(x) - len(y)
-	}
-	return strings.Compare(a, b)
+	return cmp.Or(len(x)-len(y), strings.Compare(a, b))
 }

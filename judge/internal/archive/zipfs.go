@@ -18,7 +18,6 @@ type zipFile struct {
 	mu      sync.Mutex
 	users   int
 	seen    *version
-	size    int64
 	content io.ReaderAt
 	open    fs.File // nil once the content is in memory
 }
@@ -53,7 +52,6 @@ func (z *zipFile) adopt(f fs.File) error {
 		return err
 	case z.seen == nil:
 		z.seen = &now
-		z.size = now.size
 	case *z.seen != now:
 		return errChanged
 	}
@@ -75,7 +73,8 @@ func (z *zipFile) adopt(f fs.File) error {
 func (z *zipFile) release() {
 	z.mu.Lock()
 	defer z.mu.Unlock()
-	if z.users--; z.users == 0 && z.open != nil {
+	z.users--
+	if z.users == 0 && z.open != nil {
 		z.open.Close()
 		z.content = nil
 		z.open = nil
@@ -92,7 +91,8 @@ type indexReader struct {
 
 func (r *indexReader) ReadAt(p []byte, offset int64) (int, error) {
 	if !r.done {
-		if r.read += len(p); r.read > maxZipIndex {
+		r.read += len(p)
+		if r.read > maxZipIndex {
 			return 0, errManyEntries
 		}
 	}
@@ -141,7 +141,8 @@ func (e *zipEntry) Read(p []byte) (int, error) {
 			return 0, errChanged
 		}
 	}
-	if e.left -= int64(n); e.left <= 0 && err == nil {
+	e.left -= int64(n)
+	if e.left <= 0 && err == nil {
 		_, err = io.ReadFull(e.File, make([]byte, 1))
 	}
 	if err != nil && err != io.EOF {

@@ -70,11 +70,15 @@ func (b *Builder) addIncludes(src *model.Source, main string, files map[string][
 // readCode reads a file, unless it could be a case or an answer.
 func readCode(rule *language.IncludeRule, fsys fs.FS, name, extension string) (content []byte, isCode bool) {
 	named := slices.Contains(strings.Fields(rule.Extensions), strings.ToLower(extension))
-	if !named && (extension != "" || rule.Unnamed == "") {
+	mayBeUnnamedCode := extension == "" && rule.Unnamed != ""
+	if !named && !mayBeUnnamedCode {
 		return nil, false
 	}
 	content, err := readSource(fsys, name)
-	return content, err == nil && (named || regexp.MustCompile(rule.Unnamed).Match(content))
+	if err != nil {
+		return nil, false
+	}
+	return content, named || regexp.MustCompile(rule.Unnamed).Match(content)
 }
 
 // expandFolders replaces each FOLDER/* by the modules and packages that the folder may hold.
@@ -114,14 +118,7 @@ func AmongSources(list func() []model.Source) func(path string) bool {
 		}
 		return paths
 	})
-	return func(real string) bool {
-		for ; !paths()[real]; real = path.Dir(real) { // a source may be a folder
-			if real == path.Dir(real) {
-				return false
-			}
-		}
-		return true
-	}
+	return func(real string) bool { return covers(paths(), real) } // a source may be a folder
 }
 
 // readSource reads a source file and decodes it to UTF-8, as pasting it into a judge's form would.

@@ -18,11 +18,9 @@ import (
 func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld []string, err error) {
 	src = b.WithLibraries(src)
 	main := path.Join(src.Path, src.Entry)
-	own := []string{src.Path}
-	if src.Entry != "" {
-		if own, err = FolderFiles(src.FS, src.Path); err != nil {
-			return 0, nil, err
-		}
+	own, err := ownFiles(src)
+	if err != nil {
+		return 0, nil, err
 	}
 	for _, name := range own {
 		info, err := fs.Stat(src.FS, name)
@@ -39,7 +37,8 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 	extensions := p.language.Extensions
 	isSource := func(name string) bool { return slices.Contains(extensions, path.Ext(name)) }
 	p.extension = path.Ext(main)
-	if len(extensions) > 0 && (!isSource(main) || slices.Contains(support.Unimportable, p.extension)) {
+	isImportable := isSource(main) && !slices.Contains(support.Unimportable, p.extension)
+	if len(extensions) > 0 && !isImportable {
 		p.extension = extensions[0]
 	}
 	files := map[string][]byte{}
@@ -79,7 +78,8 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 	withheld = b.addIncludes(src, main, files)
 
 	together := support.CompiledTogether
-	if !slices.Contains(grader, main) && (together || len(own)+len(grader) == 1) {
+	mayBeImported := !together && len(own)+len(grader) != 1
+	if !slices.Contains(grader, main) && !mayBeImported {
 		delete(files, main)
 	}
 	if imported := beside("solution" + p.extension); len(grader) > 0 && !together && files[imported] == nil {
@@ -108,6 +108,14 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 	p.hooks.Source = p.source
 	p.hooks.Includes = p.includes
 	return size, withheld, nil
+}
+
+// ownFiles lists a solution's file, or those of its folder.
+func ownFiles(src *model.Source) ([]string, error) {
+	if src.Entry == "" {
+		return []string{src.Path}, nil
+	}
+	return FolderFiles(src.FS, src.Path)
 }
 
 const maxFolderFiles = 2000

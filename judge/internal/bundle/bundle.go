@@ -117,7 +117,8 @@ func (b *bundler) find(header, from string) string {
 	name := header[1 : len(header)-1]
 	folders := b.Folders.Any
 	if header[0] == '"' {
-		folders = slices.Concat([]string{folderOf(from)}, b.Folders.Quoted, folders)
+		beside, _ := filepath.Split(from)
+		folders = slices.Concat([]string{beside}, b.Folders.Quoted, folders)
 	}
 	if filepath.IsAbs(name) {
 		folders = []string{""}
@@ -133,11 +134,6 @@ func (b *bundler) find(header, from string) string {
 		}
 	}
 	return ""
-}
-
-func folderOf(path string) string {
-	folder, _ := filepath.Split(path)
-	return folder
 }
 
 func (b *bundler) write(at place, text string) {
@@ -175,7 +171,7 @@ func (b *bundler) expand(path string, f *file) error {
 			b.branches[innermost][f] = true
 			b.write(at, "#define "+f.onceMacro)
 			continue
-		case l.number == f.guardLine && b.ownsGuard(f):
+		case l.number == f.guardLine && b.ownsMacro(f, f.guard):
 			// If this test fails, the file has been included before. So either way, all that it includes has been.
 			b.branches[innermost][f] = true
 		case l.opensConditional():
@@ -193,15 +189,15 @@ func (b *bundler) expand(path string, f *file) error {
 	return nil
 }
 
-// ownsGuard reports whether nothing but the file itself has set the macro of its guard.
-func (b *bundler) ownsGuard(f *file) bool {
-	setter, isSet := b.setBy[f.guard]
+// ownsMacro reports whether nothing but the file itself has set a macro.
+func (b *bundler) ownsMacro(f *file, macro string) bool {
+	setter, isSet := b.setBy[macro]
 	return !isSet || setter == f
 }
 
 func (b *bundler) noteMacro(f *file, l line) {
 	macro := l.macro()
-	if setter, isSet := b.setBy[macro]; isSet && setter != f || l.directive == "undef" {
+	if !b.ownsMacro(f, macro) || l.directive == "undef" {
 		f = nil
 	}
 	b.setBy[macro] = f

@@ -103,7 +103,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 	}
 	if o.Reuse == ReuseUnfinished {
 		config.History = false
-		config.Journal = schedule.OpenJournal(e.host.Store, journalKey(plan, report, e.site.IsOneMachine()), o.Rerun)
+		config.Journal = e.host.Store.OpenJournal(journalKey(plan, report, e.site.IsOneMachine()), o.Rerun)
 	}
 	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
 	e.schedule(ctx, config, tasks)

@@ -43,7 +43,8 @@ func (jc *juryCase) jury(r role) (*model.Jury, *build.Program) {
 func (jc *juryCase) jurySpec(r role) (*sandbox.Spec, error) {
 	jury, program := jc.jury(r)
 	args := jury.Args
-	if jc.c.CheckerArgs != nil && (r == checkerRole || jc.Checker == nil) {
+	checksOutput := r == checkerRole || jc.Checker == nil
+	if jc.c.CheckerArgs != nil && checksOutput {
 		args = jc.c.CheckerArgs
 	}
 	key := fmt.Sprintf("%s %q %s", r, args, jc.dir)
@@ -89,11 +90,12 @@ const messageLimit, messageHead, messageTail = 1 << 20, 200, 400
 func oneLine(message string) string {
 	var lines []string
 	for line := range strings.Lines(message) {
-		if line = strings.TrimSpace(line); line != "" {
+		if line := strings.TrimSpace(line); line != "" {
 			lines = append(lines, line)
 		}
 	}
-	if message = strings.Join(lines, " | "); len(message) > messageHead+messageTail {
+	message = strings.Join(lines, " | ")
+	if len(message) > messageHead+messageTail {
 		message = text.Clip(message, messageHead) + strings.ToValidUTF8(message[len(message)-messageTail:], "")
 	}
 	return text.Valid(message)

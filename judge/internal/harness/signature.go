@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -31,7 +32,9 @@ var ErrManyCalls = errors.New("a class with a sequence of calls cannot be a clas
 // IsIdentifier reports whether name can name a class or method in every language.
 func IsIdentifier(name string) bool {
 	for i, r := range name {
-		if r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (i == 0 || r < '0' || r > '9') {
+		isLetter := r|0x20 >= 'a' && r|0x20 <= 'z'
+		isLaterDigit := i > 0 && r >= '0' && r <= '9'
+		if r != '_' && !isLetter && !isLaterDigit {
 			return false
 		}
 	}
@@ -99,9 +102,7 @@ func (p *signatureParser) hasManyCalls() bool {
 }
 
 func (p *signatureParser) fail(format string, args ...any) {
-	if p.err == nil {
-		p.err = fmt.Errorf(format, args...)
-	}
+	p.err = cmp.Or(p.err, fmt.Errorf(format, args...))
 }
 
 func (p *signatureParser) failAt(wanted string) {
@@ -147,7 +148,8 @@ func (p *signatureParser) name() string {
 
 // parseCall reads the method's name and its parameters. It skips the word ignored, such as self, at the start of the list.
 func (p *signatureParser) parseCall(ignored string, parseParam func() model.Param) {
-	if p.sig.Method = p.name(); p.sig.Method == "" {
+	p.sig.Method = p.name()
+	if p.sig.Method == "" {
 		p.failAt("the method's name")
 	}
 	p.expect("(")
@@ -189,7 +191,8 @@ func (p *signatureParser) parseScalar() model.Type {
 }
 
 func (p *signatureParser) arrayOf(t model.Type) model.Type {
-	if t.Depth++; t.Depth > maxDepth {
+	t.Depth++
+	if t.Depth > maxDepth {
 		p.fail("arrays may nest %d deep at most", maxDepth)
 	}
 	return t

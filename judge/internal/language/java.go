@@ -135,15 +135,19 @@ func outlineJava(source []byte) javaOutline {
 		case ";":
 			declared, public, static = "", false, false
 		case "void":
-			o.compact = o.compact || next == "main" && len(open) == 0
+			isTopLevelMain := next == "main" && len(open) == 0
+			o.compact = o.compact || isTopLevelMain
 			if next != "main" || len(open) == 0 {
 				continue
 			}
 			// Among mains of one rank the outermost wins, and among those, that of the public class.
 			name := strings.Join(open, "$")
 			rank := rankJavaMain(static, tokens[i+2:])
-			if rank > mainRank || rank == mainRank && (len(open) < mainDepth || name == o.public) {
-				o.main, mainRank, mainDepth = name, rank, len(open)
+			isPreferred := len(open) < mainDepth || name == o.public
+			winsTie := rank == mainRank && isPreferred
+			if rank > mainRank || winsTie {
+				o.main = name
+				mainRank, mainDepth = rank, len(open)
 			}
 		}
 	}
@@ -328,7 +332,8 @@ func readJava(log string) *crash.Trace {
 	}
 	t := &crash.Trace{Start: start, Cause: head[1], Places: crash.FindAll(frame, log[start:])}
 	if at, root := crash.Last(`^Caused by: (.*)`, log[start:]); root != nil {
-		t.Cause, t.Places = root[1], append(crash.FindAll(frame, log[start+at:]), t.Places...)
+		t.Cause = root[1]
+		t.Places = append(crash.FindAll(frame, log[start+at:]), t.Places...)
 	}
 	t.Cause = crash.Pattern(`^java\.(?:lang|util|io)\.`).ReplaceAllString(t.Cause, "")
 	return t

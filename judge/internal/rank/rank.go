@@ -76,7 +76,8 @@ func (o order) key(e entry) []float64 {
 			score = -score
 		}
 	}
-	if e.OfBest != nil && (o.relative || e.Score == nil) {
+	shareCounts := o.relative || e.Score == nil
+	if e.OfBest != nil && shareCounts {
 		share = *e.OfBest
 	}
 	if e.ran {
@@ -123,7 +124,8 @@ func board(p *model.ProblemInfo, results []*model.Result, unlikeTimes bool) mode
 		b.Advice = ""
 	}
 	if len(scores) > 0 {
-		if b.Lead = leadOf(entries, p.Scoring, by.relative); b.Lead != nil {
+		b.Lead = leadOf(entries, p.Scoring, by.relative)
+		if b.Lead != nil {
 			b.Notes = append(b.Notes, describeLead(&b))
 		}
 		if note := otherWinner(entries, by); note != "" {

@@ -115,7 +115,7 @@ func lackingAnswer(p loose.Target, input string, faults error) string {
 
 // addAnswer writes the answer of an input that is on disk already.
 func addAnswer(p loose.Target, name string, c model.Case) error {
-	files, err := importer.AnswerFile(name, c)
+	answer, err := archive.Content(c.Answer)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func addAnswer(p loose.Target, name string, c model.Case) error {
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
 	}
-	return disk.Create(target, files[0].Data)
+	return disk.Create(target, answer)
 }
 
 // addListedCase writes a new case of a problem in the project's manifest.

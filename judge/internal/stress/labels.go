@@ -49,9 +49,14 @@ func vertexRemovals(from, to []int64) iter.Seq[removal] {
 					rows = append(rows, i)
 				}
 			}
-			if !yield(removal{label, label, rows}) ||
-				len(rows) > 1 && !yield(removal{label, from[rows[0]] + to[rows[0]] - label, rows[:1]}) ||
-				label > 1 && (at == 0 || labels[at-1] < label-1) && !yield(removal{label - 1, label - 1, nil}) {
+			if !yield(removal{label, label, rows}) {
+				return
+			}
+			if len(rows) > 1 && !yield(removal{label, from[rows[0]] + to[rows[0]] - label, rows[:1]}) {
+				return
+			}
+			followsGap := at == 0 || labels[at-1] < label-1
+			if label > 1 && followsGap && !yield(removal{label - 1, label - 1, nil}) {
 				return
 			}
 		}
@@ -106,7 +111,8 @@ func dropVertexLines(l lines, offer func(lines) bool) {
 	for _, rows := range l.blocks(func(line []string) int { return len(line) - 1 }) {
 		var starts, ends []spot
 		for _, row := range rows {
-			starts, ends = append(starts, spot{row, 0}), append(ends, spot{row, 1})
+			starts = append(starts, spot{row, 0})
+			ends = append(ends, spot{row, 1})
 		}
 		from, to := l.numbers(starts), l.numbers(ends)
 		if len(rows) < 2 || from == nil || to == nil {
@@ -186,7 +192,8 @@ func graphsIn(args *value) []graph {
 		var starts, ends []*value
 		for _, row := range arg.items {
 			if len(row.items) > 1 {
-				starts, ends = append(starts, row.items[0]), append(ends, row.items[1])
+				starts = append(starts, row.items[0])
+				ends = append(ends, row.items[1])
 			}
 		}
 		if len(starts) == len(arg.items) {

@@ -79,7 +79,8 @@ func (h *searcher) findAndShrink(ctx context.Context) (*model.Search, error) {
 	}
 	h.search.Original = found.trial
 	foundAt := time.Now()
-	if err = h.shrink(ctx, found); err == nil && !h.isRepeatable(ctx, found.input, foundAt) && ctx.Err() == nil {
+	err = h.shrink(ctx, found)
+	if err == nil && !h.isRepeatable(ctx, found.input, foundAt) && ctx.Err() == nil {
 		h.search.Notes = append(h.search.Notes, fmt.Sprintf("the generator does not make the same input again from seed %d, "+
 			"so the command below may not find this failure; "+
 			"seed it with its first argument and nothing else, or keep the failure with --save", h.search.FoundSeed))
@@ -99,7 +100,9 @@ func (h *searcher) find(ctx context.Context) (*failure, error) {
 	distinct := map[uint64]bool{}
 	hashing := maphash.MakeSeed()
 	found, position, err := h.first(ctx, func(yield func(attempt) bool) {
-		for i := 0; (h.Count == 0 || i < h.Count) && (h.For == 0 || i == 0 || time.Since(start) < h.For); i++ {
+		hasTime := func(i int) bool { return h.For == 0 || i == 0 || time.Since(start) < h.For }
+		isInCount := func(i int) bool { return h.Count == 0 || i < h.Count }
+		for i := 0; isInCount(i) && hasTime(i); i++ {
 			seed := h.Seed + int64(i)
 			size := sizeAt(i, h.Size)
 			if !yield(func(ctx context.Context) (*failure, error) {

@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,11 +30,7 @@ func SafeName(name string) string {
 		}
 		return '_'
 	}, name)
-	name = strings.Trim(name, ".- ")
-	if name == "" {
-		return "problem"
-	}
-	return name
+	return cmp.Or(strings.Trim(name, ".- "), "problem")
 }
 
 // IsDir reports whether name is a folder, or a link to one.
@@ -45,7 +42,8 @@ func IsDir(fsys fs.FS, name string) bool {
 // List returns the names in a folder, without those that archive.IsJunkFile ignores. A missing folder is empty.
 func List(fsys fs.FS, dir string) ([]string, error) {
 	info, err := fs.Stat(fsys, dir)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+	isFile := err == nil && !info.IsDir()
+	if errors.Is(err, fs.ErrNotExist) || isFile {
 		return nil, nil
 	}
 	entries, err := fs.ReadDir(fsys, dir)

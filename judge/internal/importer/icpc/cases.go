@@ -201,7 +201,7 @@ func (r *reader) usualArgs() (args []string, always bool) {
 // their validator arguments.
 func (r *reader) listCases() {
 	usual, _ := r.usualArgs()
-	custom := r.Checker.Path != "" || r.Interactor.Path != ""
+	custom := r.hasValidator()
 	add := func(name, ending string, args []string) {
 		// The braces begin the glob early, which keeps sample/ and secret/ in the cases' names.
 		top, rest, _ := strings.Cut(escapeGlob(name), "/")
@@ -233,13 +233,6 @@ func (r *reader) listCases() {
 	list(".")
 }
 
-func escapeGlob(name string) string {
-	var b strings.Builder
-	for _, c := range []byte(name) {
-		if strings.IndexByte(`*?[]{}\`, c) >= 0 {
-			b.WriteByte('\\')
-		}
-		b.WriteByte(c)
-	}
-	return b.String()
-}
+var globEscaper = strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`, `\`, `\\`)
+
+func escapeGlob(name string) string { return globEscaper.Replace(name) }

@@ -78,10 +78,12 @@ type group struct {
 }
 
 type resource struct {
-	Path   string `xml:"path,attr"`
-	Assets []struct {
-		Name string `xml:"name,attr"`
-	} `xml:"assets>asset"`
+	Path   string  `xml:"path,attr"`
+	Assets []asset `xml:"assets>asset"`
+}
+
+type asset struct {
+	Name string `xml:"name,attr"`
 }
 
 type program struct {
@@ -122,7 +124,8 @@ func readDescriptor(fsys fs.FS, name string) (*descriptor, error) {
 		}
 		return nil, model.Faultf(name, line, "it is not a valid problem.xml (%v); correct it, or download the package again", err)
 	}
-	if d.XMLName.Local != "problem" || d.ShortName == "" && len(d.Judging.Testsets) == 0 {
+	hasPolygonParts := d.ShortName != "" || len(d.Judging.Testsets) > 0
+	if d.XMLName.Local != "problem" || !hasPolygonParts {
 		return nil, nil
 	}
 	return &d, nil

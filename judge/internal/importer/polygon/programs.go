@@ -62,7 +62,8 @@ func (r *reader) checkerAndInteractor() (err error) {
 	}
 	// Of the stock checkers only wcmp is exactly a built-in comparison, the
 	// default one. The others refuse +1 or 007, or count lines in their own way.
-	if checker == nil || checker.Name == "std::wcmp.cpp" && interactor == nil {
+	isBuiltIn := checker != nil && checker.Name == "std::wcmp.cpp" && interactor == nil
+	if checker == nil || isBuiltIn {
 		return nil
 	}
 	if checker.Type != "" && checker.Type != "testlib" {
@@ -130,14 +131,7 @@ func (res resource) usableFrom(language string) bool {
 	return false
 }
 
-func (res resource) forSolutions() bool {
-	for _, asset := range res.Assets {
-		if asset.Name == "solution" {
-			return true
-		}
-	}
-	return false
-}
+func (res resource) forSolutions() bool { return slices.Contains(res.Assets, asset{"solution"}) }
 
 func (r *reader) grader() error {
 	for _, res := range r.descriptor.Resources {

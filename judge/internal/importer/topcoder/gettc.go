@@ -18,7 +18,8 @@ func readGettc(fsys fs.FS, folder string, known signatures) (*draft.Problem, err
 	data, target := path.Join(folder, "data/sys"), systemFile
 	numbers := gettcNumbers(fsys, data)
 	if len(numbers) == 0 {
-		data, target = path.Join(folder, "data/demo"), examplesFile
+		data = path.Join(folder, "data/demo")
+		target = examplesFile
 		numbers = gettcNumbers(fsys, data)
 	}
 	if len(numbers) == 0 {
@@ -56,7 +57,7 @@ func gettcNumbers(fsys fs.FS, folder string) []int {
 	entries, _ := fs.ReadDir(fsys, folder)
 	for _, entry := range entries {
 		stem, extension, _ := strings.Cut(entry.Name(), ".")
-		if n, err := strconv.Atoi(stem); err == nil && (extension == "in" || extension == "out") {
+		if n, err := strconv.Atoi(stem); err == nil && slices.Contains([]string{"in", "out"}, extension) {
 			numbers = append(numbers, n)
 		}
 	}
