@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/kind"
@@ -133,7 +135,7 @@ func (p *Program) model(languages *manifest.Languages, field, name string) (*mod
 	if err := languages.CompleteTool(&source); err != nil {
 		return nil, model.FieldErrorf(field+".Source", "it %w", err)
 	}
-	info := model.JuryInfo{Convention: model.Convention(p.Convention), Name: source.Name, Args: p.Args, FullScore: p.FullScore}
+	info := result.JuryInfo{Convention: result.Convention(p.Convention), Name: source.Name, Args: p.Args, FullScore: p.FullScore}
 	return &model.Jury{JuryInfo: info, Source: source, AcceptsEmpty: p.AcceptsEmpty}, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -86,14 +88,14 @@ func (e *Engine) Judge(ctx context.Context, problem Problem, submission Submissi
 	work, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(e.closing, cancel)()
-	result, err := e.engine.Judge(work, judged, &solution, options)
+	r, err := e.engine.Judge(work, judged, &solution, options)
 	switch {
 	case err != nil:
 		return nil, publicError("Submission.", err)
-	case result.Reason != model.Interrupted:
-		return result, nil
+	case r.Reason != result.Interrupted:
+		return r, nil
 	case ctx.Err() != nil:
-		return result, ctx.Err()
+		return r, ctx.Err()
 	}
 	return nil, ErrClosed
 }

@@ -16,6 +16,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/rogpeppe/go-internal/txtar"
 	"gopkg.in/yaml.v3"
@@ -145,8 +147,8 @@ func TestSchemasListTheJudgesWords(t *testing.T) {
 	inManifest, inReport := loadSchema(t, "manifest").Schema().Definitions, loadSchema(t, "report").Schema().Definitions
 	for part, words := range map[*jsonschema.Schema]any{
 		inManifest["verdict"]:                 model.Expectable,
-		inManifest["caseVerdict"]:             append([]model.Verdict{model.AC}, model.Permissible...),
-		inReport["verdict"]:                   append(slices.Clone(model.Expectable), model.JE, model.SKIP),
+		inManifest["caseVerdict"]:             append([]result.Verdict{result.AC}, model.Permissible...),
+		inReport["verdict"]:                   append(slices.Clone(model.Expectable), result.JE, result.SKIP),
 		inReport["change"].Properties["kind"]: model.ChangeKinds,
 	} {
 		if fmt.Sprint(part.Enum) != fmt.Sprint(words) {
@@ -183,8 +185,8 @@ problems:
 		judgetest.ExpectVerdict(t, judgetest.ResultOf(t, run, solution), verdict)
 	}
 	extended := *run
-	extended.Ranking, extended.Shard = rank.Of(run), &model.Shard{Index: 1, Count: 1}
-	extended.Gate = &model.Gate{Baseline: "old.json", MaxSlowdown: new(0.2), Changes: []model.Change{{Kind: model.Broke, Problem: "Echo"}}}
+	extended.Ranking, extended.Shard = rank.Of(run), &result.Shard{Index: 1, Count: 1}
+	extended.Gate = &result.Gate{Baseline: "old.json", MaxSlowdown: new(0.2), Changes: []result.Change{{Kind: result.Broke, Problem: "Echo"}}}
 
 	s := loadSchema(t, "report")
 	for name, r := range map[string]*judge.Report{

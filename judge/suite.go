@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -101,16 +103,16 @@ func (s *Suite) run(ctx context.Context, o Options) (*Report, error) {
 	}})
 }
 
-func stopRule(all, failFast bool) (model.StopRule, error) {
+func stopRule(all, failFast bool) (result.StopRule, error) {
 	switch {
 	case all && failFast:
 		return "", model.FieldErrorf("FailFast", "it stops at the first failure, and All runs every case; set only one")
 	case all:
-		return model.StopNever, nil
+		return result.StopNever, nil
 	case failFast:
-		return model.StopAfterFailure, nil
+		return result.StopAfterFailure, nil
 	}
-	return model.StopAfterTimeouts, nil
+	return result.StopAfterTimeouts, nil
 }
 
 // A Suite has no Close, so an engine lives only while some run uses it.

@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/bundle"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/loose"
@@ -44,7 +44,7 @@ func (a *app) bundle(c *cli.Context) error {
 		return err
 	}
 	file := files[0]
-	if info, err := os.Stat(file); err == nil && info.IsDir() {
+	if disk.IsFolder(file) {
 		return fmt.Errorf("%s is a folder; name the source that has main", file)
 	}
 	settings, err := a.manifestPath(c)

@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/build"
@@ -66,8 +68,8 @@ func (a *app) doctor(c *cli.Context) error {
 	}
 	defer uncached.Close()
 	plan := &model.Plan{Problems: []*model.Problem{build.Hello(p.Terms(), tried...)}}
-	result, err := uncached.Run(c.Context, plan, engine.Options{OnEvent: func(e model.Event) {
-		if e.Kind == model.SolutionJudged {
+	judged, err := uncached.Run(c.Context, plan, engine.Options{OnEvent: func(e result.Event) {
+		if e.Kind == result.SolutionJudged {
 			printHello(out, e.Result)
 		}
 	}})
@@ -82,10 +84,10 @@ func (a *app) doctor(c *cli.Context) error {
 		out.Wrap(report.Dim(fmt.Sprintf("  - %-12s ", l.Name)), report.Dim(reason))
 	}
 	out.Line()
-	m := result.Machine
+	m := judged.Machine
 	out.Wrap(report.Bold("Machine  "),
-		report.Plain("%s/%s %s, %s, %s by default", m.OS, m.Arch, m.Kernel, text.Count(m.Cores, "core"), text.Count(result.Jobs, "job")))
-	if a.status = model.Status(result); a.status == model.StatusError {
+		report.Plain("%s/%s %s, %s, %s by default", m.OS, m.Arch, m.Kernel, text.Count(m.Cores, "core"), text.Count(judged.Jobs, "job")))
+	if a.status = model.Status(judged); a.status == model.StatusError {
 		a.status = model.StatusFailed
 	}
 	return nil
@@ -155,11 +157,11 @@ func languagesToTry(c *cli.Context, p loose.Target) (tried, untried []*model.Lan
 	return tried, untried, nil
 }
 
-func printHello(out report.Screen, r *model.Result) {
+func printHello(out report.Screen, r *result.Result) {
 	switch r.Verdict {
-	case model.AC:
+	case result.AC:
 		out.Wrap(report.Good(fmt.Sprintf("  ✓ %-12s works  ", r.Language)), report.Plain("%s", strings.Join(r.Tools, ", ")))
-	case model.SKIP:
+	case result.SKIP:
 		out.Wrap(report.Dim(fmt.Sprintf("  - %-12s ", r.Language)), report.Dim(r.Message))
 	default:
 		message := r.Message

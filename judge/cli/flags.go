@@ -8,6 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/run"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -111,9 +115,9 @@ func readJudgingOptions(c *cli.Context) (judgingOptions, error) {
 	case all && failFast:
 		err = errors.Join(err, errors.New("--all runs every case, and --fail-fast stops at the first failure; choose one"))
 	case all:
-		o.run.Stop = model.StopNever
+		o.run.Stop = result.StopNever
 	case failFast:
-		o.run.Stop = model.StopAfterFailure
+		o.run.Stop = result.StopAfterFailure
 	}
 	return o, err
 }
@@ -138,4 +142,26 @@ func parseFlag[T any](c *cli.Context, name string, into *T, parse func(string) (
 		return fmt.Errorf("--%s: %w", name, err)
 	}
 	return nil
+}
+
+func baselineFlag() cli.Flag {
+	return option("baseline", "compare with the JSON report in `FILE`, and fail only on regressions")
+}
+
+func readGate(c *cli.Context) (g run.Gate, err error) {
+	err = errors.Join(
+		parseFlag(c, "max-slowdown", &g.Bounds.Slowdown, model.ParseGrowth),
+		parseFlag(c, "max-memory-growth", &g.Bounds.MemoryGrowth, model.ParseGrowth),
+	)
+	switch {
+	case err != nil:
+	case !c.IsSet("baseline") && g.HasBounds():
+		err = errors.New("growth is measured against an earlier run; add --baseline REPORT.json")
+	case !c.IsSet("baseline"):
+	case c.Bool("fail-fast"):
+		err = run.ErrFailFast
+	default:
+		g.Baseline, err = run.ReadWhole(c.String("baseline"))
+	}
+	return g, err
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/disk"
@@ -24,7 +26,7 @@ type format struct {
 	flag, usage string
 	extension   string
 	mark        string // begins one of the first lines of every such file
-	write       func(io.Writer, *model.Report) error
+	write       func(io.Writer, *result.Report) error
 }
 
 func formats() []format {
@@ -84,19 +86,19 @@ func (a *app) human(c *cli.Context) *output {
 
 // publish writes a run's reports. After an error they say so, since an earlier
 // run's must not be taken for this one's.
-func (a *app) publish(c *cli.Context, p loose.Target, outputs []format, result *model.Report, runErr error) error {
+func (a *app) publish(c *cli.Context, p loose.Target, outputs []format, judged *result.Report, runErr error) error {
 	if runErr != nil {
-		result = &model.Report{Version: model.ReportVersion, Error: text.Valid(runErr.Error())}
+		judged = &result.Report{Version: model.ReportVersion, Error: text.Valid(runErr.Error())}
 	}
-	a.status = model.Conclude(result)
+	a.status = model.Conclude(judged)
 	faults := []error{runErr}
 	for _, f := range outputs {
-		write := func(w io.Writer) error { return f.write(w, result) }
+		write := func(w io.Writer) error { return f.write(w, judged) }
 		if path := c.String(f.flag); path == "-" {
 			faults = append(faults, write(a.stdout))
 		} else {
 			faults = append(faults, disk.Write(path, true, write))
 		}
 	}
-	return errors.Join(append(faults, a.reportToGitHub(c, p, result))...)
+	return errors.Join(append(faults, a.reportToGitHub(c, p, judged))...)
 }

@@ -7,25 +7,26 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/loose"
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
 )
 
 // reportToGitHub annotates the failing files and adds to the step's summary, under
 // GitHub Actions. A shard leaves that to the merged whole, which may differ.
-func (a *app) reportToGitHub(c *cli.Context, p loose.Target, result *model.Report) error {
-	if os.Getenv("GITHUB_ACTIONS") != "true" || result.Shard != nil {
+func (a *app) reportToGitHub(c *cli.Context, p loose.Target, judged *result.Report) error {
+	if os.Getenv("GITHUB_ACTIONS") != "true" || judged.Shard != nil {
 		return nil
 	}
 	repository, _ := filepath.EvalSymlinks(cmp.Or(os.Getenv("GITHUB_WORKSPACE"), "."))
 	repository, _ = filepath.Abs(repository)
 	pathOf := func(name string) string {
 		// Faults name their files from the current folder.
-		if result.Error == "" && p.Project != nil && !filepath.IsAbs(name) {
+		if judged.Error == "" && p.Project != nil && !filepath.IsAbs(name) {
 			name = filepath.Join(p.Dir, name)
 		}
 		name, _ = filepath.Abs(name)
@@ -35,7 +36,7 @@ func (a *app) reportToGitHub(c *cli.Context, p loose.Target, result *model.Repor
 		}
 		return ""
 	}
-	if err := report.WriteAnnotations(a.human(c), result, pathOf); err != nil {
+	if err := report.WriteAnnotations(a.human(c), judged, pathOf); err != nil {
 		return err
 	}
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
@@ -44,10 +45,10 @@ func (a *app) reportToGitHub(c *cli.Context, p loose.Target, result *model.Repor
 	}
 	summary, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err == nil {
-		err = errors.Join(report.WriteMarkdown(summary, result), summary.Close())
+		err = errors.Join(report.WriteMarkdown(summary, judged), summary.Close())
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write the step summary %s: %w", path, archive.Reason(err))
+		return fmt.Errorf("cannot write the step summary %s: %w", path, disk.Reason(err))
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/arena"
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 // hiddenPaths lists what a command reads or writes that may hold answers or other people's code. The project lists its
@@ -35,7 +35,7 @@ func hiddenPaths(c *cli.Context) []string {
 	}
 	current, _ := os.Getwd()
 	for _, name := range names {
-		paths = append(paths, archive.Dir(current).Path(name))
+		paths = append(paths, disk.Dir(current).Path(name))
 	}
 	return paths
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -54,11 +56,11 @@ func (a *app) importPaths(c *cli.Context) error {
 		Skip: c.StringSlice("skip"), OnWait: a.printWaiting,
 	}
 	config := engine.Config{Sandbox: c.String("sandbox"), OthersCode: true, NoCache: options.DryRun}
-	options.Judge = func(ctx context.Context, name string, fsys fs.FS) (*model.Report, error) {
+	options.Judge = func(ctx context.Context, name string, fsys fs.FS) (*result.Report, error) {
 		fmt.Fprintln(a.stderr, text.Inert("timing the submissions of "+name))
 		return a.judgeImported(ctx, config, fsys)
 	}
-	result, err := importer.Import(c.Context, ".", paths, options)
+	r, err := importer.Import(c.Context, ".", paths, options)
 	if err != nil && c.Err() != nil {
 		fmt.Fprintln(a.stderr, "gavel: interrupted; nothing is imported")
 		a.status = model.StatusInterrupted
@@ -68,20 +70,20 @@ func (a *app) importPaths(c *cli.Context) error {
 		return err
 	}
 	var unresolved []string
-	for _, outcome := range result.Outcomes {
+	for _, outcome := range r.Outcomes {
 		a.printOutcome(outcome)
 		if len(outcome.Unresolved) > 0 {
 			unresolved = append(unresolved, outcome.Name)
 		}
 	}
-	written := text.Count(result.Files, "file")
-	if result.ManifestChanged && result.Files == 0 {
+	written := text.Count(r.Files, "file")
+	if r.ManifestChanged && r.Files == 0 {
 		written = "judge.yaml"
-	} else if result.ManifestChanged {
+	} else if r.ManifestChanged {
 		written += " and judge.yaml"
 	}
 	switch {
-	case !result.ManifestChanged && result.Files == 0:
+	case !r.ManifestChanged && r.Files == 0:
 		fmt.Fprintln(a.stdout, "nothing to change")
 	case options.DryRun:
 		fmt.Fprintln(a.stdout, "would write", written)
@@ -96,7 +98,7 @@ func (a *app) importPaths(c *cli.Context) error {
 }
 
 // judgeImported judges a project that is not on disk yet.
-func (a *app) judgeImported(ctx context.Context, config engine.Config, fsys fs.FS) (*model.Report, error) {
+func (a *app) judgeImported(ctx context.Context, config engine.Config, fsys fs.FS) (*result.Report, error) {
 	proj, err := project.OpenFS(fsys)
 	if err != nil {
 		return nil, err

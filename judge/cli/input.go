@@ -7,10 +7,14 @@ import (
 	"io"
 	"os"
 
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/text"
+
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/loose"
@@ -111,7 +115,7 @@ func (a *app) tryInput(c *cli.Context) error {
 	if !c.Bool("save") {
 		return nil
 	}
-	if tried.Result.Verdict == model.CE {
+	if tried.Result.Verdict == result.CE {
 		fmt.Fprintln(a.stdout, "\nnot saved, since the solution does not compile")
 		return nil
 	}
@@ -153,7 +157,7 @@ func (a *app) readText(ctx context.Context, what, name string) ([]byte, error) {
 	if name != "-" {
 		var err error
 		if source, err = os.Open(name); err != nil {
-			return nil, fmt.Errorf("cannot read the %s %s: %w", what, name, archive.Reason(err))
+			return nil, fmt.Errorf("cannot read the %s %s: %w", what, name, disk.Reason(err))
 		}
 		defer source.Close()
 	} else if term.IsTerminal(int(source.Fd())) {
@@ -174,8 +178,38 @@ func (a *app) readText(ctx context.Context, what, name string) ([]byte, error) {
 			err = errors.New("it is larger than 1 GB")
 		}
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the %s %s: %w", what, name, archive.Reason(err))
+			return nil, fmt.Errorf("cannot read the %s %s: %w", what, name, disk.Reason(err))
 		}
 	}
 	return input, nil
+}
+
+// save keeps a trial as a case of a problem, named with a prefix and a number.
+func (a *app) save(c *cli.Context, p loose.Target, problem, prefix string, t *model.Trial) error {
+	request := save.Request{Project: p, Problem: problem, Prefix: prefix, Trial: t, InputFile: c.String("input"), OnWait: a.printWaiting}
+	saved, err := save.Case(c.Context, request)
+	if err != nil {
+		return err
+	}
+	shown := func(name string) string { return text.Inert(p.PathTo(name)) }
+	switch {
+	case saved.Duplicate != "":
+		fmt.Fprintf(a.stdout, "\nnot saved: case %s has this input already\n", text.Inert(saved.Duplicate))
+		return nil
+	case saved.Input == "":
+		fmt.Fprintf(a.stdout, "\nits answer is saved as %s\n", shown(saved.Answer))
+	default:
+		fmt.Fprintf(a.stdout, "\nsaved as %s\n", shown(saved.Input))
+	}
+	if !t.Compared {
+		fmt.Fprintf(a.stdout, "its answer is what %s gave; if that is wrong, correct %s\n", text.Inert(t.Solution), shown(saved.Answer))
+	} else if t.HasEmptyAnswer() {
+		fmt.Fprintf(a.stdout, "its answer is empty, since %s printed nothing; if that is wrong, correct %s\n",
+			text.Inert(t.Reference), shown(saved.Answer))
+	}
+	return nil
+}
+
+func (a *app) printWaiting() {
+	fmt.Fprintln(a.stderr, "gavel: waiting for another command that is writing into this project")
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/language"
@@ -103,7 +102,7 @@ func (a *app) newFile(c *cli.Context, p loose.Target, file string) error {
 		return fmt.Errorf("there is no skeleton for %s; name a file of your own under `templates` in the settings", chosen.Name)
 	}
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-		return fmt.Errorf("cannot write %s: %w", file, archive.Reason(err))
+		return fmt.Errorf("cannot write %s: %w", file, disk.Reason(err))
 	}
 	err = a.writeSkeleton(c, p, file, skeleton, commandLine("run", []string{file}, flagsOfNew(c, p, file, chosen)))
 	if errors.Is(err, fs.ErrExist) {

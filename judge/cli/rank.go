@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/loose"
@@ -52,14 +54,14 @@ func (a *app) rank(c *cli.Context) error {
 		return a.judgeAndPublish(c, requestOf(c, loose.Rank, names), stored)
 	}
 	outputs, err := checkOutputs(c, nil, stored)
-	var ranked *model.Report
+	var ranked *result.Report
 	if err == nil {
 		ranked, err = rankStored(c, stored)
 	}
 	return a.replay(c, loose.Target{}, outputs, ranked, err)
 }
 
-func rankStored(c *cli.Context, files []string) (*model.Report, error) {
+func rankStored(c *cli.Context, files []string) (*result.Report, error) {
 	for _, flag := range c.Command.Flags {
 		name := flag.Names()[0]
 		shapesReport := name == "order" || slices.ContainsFunc(reportFlags(""), func(f cli.Flag) bool { return f.Names()[0] == name })

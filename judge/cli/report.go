@@ -5,10 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/loose"
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/run"
 )
 
@@ -46,7 +47,7 @@ func (a *app) report(c *cli.Context) error {
 		}
 	}
 	gating, err := readGate(c)
-	var whole *model.Report
+	var whole *result.Report
 	if err == nil {
 		whole, err = run.Replay(files, gating)
 	}
@@ -54,7 +55,7 @@ func (a *app) report(c *cli.Context) error {
 }
 
 // replay shows a report that no fresh run has made, unless there is an error, and writes it.
-func (a *app) replay(c *cli.Context, p loose.Target, outputs []format, stored *model.Report, err error) error {
+func (a *app) replay(c *cli.Context, p loose.Target, outputs []format, stored *result.Report, err error) error {
 	terminal, screenErr := a.terminal(c, p)
 	if err = errors.Join(err, screenErr); err == nil {
 		terminal.Replay(stored)

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/loose"
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/run"
@@ -105,7 +106,7 @@ func (a *app) judgeAndPublish(c *cli.Context, request loose.Request, stored []st
 	}
 	// A run that failed must not become the baseline of the next, which would pass.
 	outputs, refused := checkOutputs(c, problems, append(stored, c.String("baseline")))
-	var judged *model.Report
+	var judged *result.Report
 	if err = errors.Join(err, refused); err == nil {
 		judged, err = a.judge(c, p, request, stored)
 	}
@@ -126,7 +127,7 @@ func (a *app) selectingOptions(c *cli.Context, p loose.Target, request loose.Req
 	return options, err
 }
 
-func (a *app) judge(c *cli.Context, p loose.Target, request loose.Request, stored []string) (*model.Report, error) {
+func (a *app) judge(c *cli.Context, p loose.Target, request loose.Request, stored []string) (*result.Report, error) {
 	options, err := a.selectingOptions(c, p, request)
 	if err != nil {
 		return nil, err
@@ -163,7 +164,7 @@ func (a *app) judge(c *cli.Context, p loose.Target, request loose.Request, store
 	}
 	terminal.AwaitsGate = o.Gate.HasBaseline()
 	terminal.Ranks = o.Ranking != nil
-	terminal.Locate = func(r *model.Result, name string) (file, command string) { return locateInput(c, p, plan, r, name) }
+	terminal.Locate = func(r *result.Result, name string) (file, command string) { return locateInput(c, p, plan, r, name) }
 	o.ShowsOutput = o.Ranking == nil && watchesCases(c, plan)
 	o.OnEvent = terminal.Event
 	o.OnProgress = terminal.Advance
@@ -183,7 +184,7 @@ func (a *app) judge(c *cli.Context, p loose.Target, request loose.Request, store
 
 func (a *app) terminal(c *cli.Context, p loose.Target) (t *report.Terminal, err error) {
 	a.givesVerdicts = true
-	t = &report.Terminal{Verbose: c.Bool("verbose"), Again: func(r *model.Result, name string) string { return again(c, p, r, name) }}
+	t = &report.Terminal{Verbose: c.Bool("verbose"), Again: func(r *result.Result, name string) string { return again(c, p, r, name) }}
 	t.Screen, err = screen(c, a.human(c))
 	return t, err
 }

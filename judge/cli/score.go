@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/dataset"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -57,7 +58,7 @@ func (a *app) score(c *cli.Context) error {
 	}
 	config.Options.Reuse = engine.ReuseNothing
 	if !c.Bool("all") {
-		config.Options.Stop = model.StopAfterFailure
+		config.Options.Stop = result.StopAfterFailure
 	}
 	if err := errors.Join(err, parseFlag(c, "k", &config.K, parseKs)); err != nil {
 		return err
@@ -133,7 +134,7 @@ func (a *app) runScore(c *cli.Context, config score.Config, progress *score.Prog
 			return nil, nil
 		}
 		if unread, ok := err.(*os.PathError); ok && unread.Path == c.String("problems") {
-			return nil, fmt.Errorf("cannot read %s: %w", unread.Path, archive.Reason(err))
+			return nil, fmt.Errorf("cannot read %s: %w", unread.Path, disk.Reason(err))
 		}
 		if err != nil {
 			return nil, err
@@ -153,7 +154,7 @@ func (a *app) runScore(c *cli.Context, config score.Config, progress *score.Prog
 	summary, err = score.Run(c.Context, config)
 	stop()
 	if err = errors.Join(err, closeOut()); err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", c.String("out"), archive.Reason(err))
+		return nil, fmt.Errorf("cannot write %s: %w", c.String("out"), disk.Reason(err))
 	}
 	return summary, nil
 }
@@ -165,7 +166,7 @@ func (a *app) createResults(path string) (out io.Writer, closeOut func() error, 
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot write %s: %w", path, archive.Reason(err))
+		return nil, nil, fmt.Errorf("cannot write %s: %w", path, disk.Reason(err))
 	}
 	return file, file.Close, nil
 }

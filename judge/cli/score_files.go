@@ -11,7 +11,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/score"
 )
@@ -32,7 +31,7 @@ func openSamples(c *cli.Context) ([]score.Input, error) {
 		default:
 			file, err := os.Open(name)
 			if err != nil {
-				faults = append(faults, fmt.Errorf("cannot read %s: %w", name, archive.Reason(err)))
+				faults = append(faults, fmt.Errorf("cannot read %s: %w", name, disk.Reason(err)))
 				continue
 			}
 			inputs = append(inputs, score.Input{Name: name, File: file})

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"sync"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/api"
 	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/web"
 )
 
@@ -24,7 +24,7 @@ func (a *app) serveAPI(c *cli.Context, options judgingOptions) error {
 		return err
 	}
 	token := os.Getenv("GAVEL_TOKEN")
-	if token != "" && !regexp.MustCompile(`^[\w+=~-][\w+=~.-]*$`).MatchString(token) {
+	if token != "" && !text.Pattern(`^[\w+=~-][\w+=~.-]*$`).MatchString(token) {
 		return errors.New("GAVEL_TOKEN must fit in a URL's path; use letters, digits, - and _")
 	}
 	projects, err := a.openWithBuiltin(c)

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/kind"
@@ -122,7 +124,7 @@ func (a *app) stress(c *cli.Context) error {
 	case search.Failure != nil:
 		a.status = model.StatusFailed
 	}
-	if search == nil || search.Failure == nil || search.Failure.Result.Verdict == model.CE || !c.Bool("save") {
+	if search == nil || search.Failure == nil || search.Failure.Result.Verdict == result.CE || !c.Bool("save") {
 		return nil
 	}
 	return a.save(c, setup.target, problem.Name, "stress", search.Failure)

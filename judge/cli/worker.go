@@ -8,6 +8,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/language"
@@ -66,7 +68,7 @@ func (a *app) work(c *cli.Context) error {
 	// A worker outlives its terminal, so a failure to log must not end it.
 	logger := log.New(os.Stderr, "", log.LstdFlags)
 	return remote.Work(c.Context, *options.server, remote.Host{
-		Info: model.Worker{
+		Info: result.Worker{
 			Name:    text.Valid(cmp.Or(c.String("name"), fmt.Sprintf("%s-%d", host, os.Getpid()))),
 			Version: version(), Slots: e.Jobs(model.DefaultLimits.Memory), Machine: e.Machine(), Sandbox: e.Protection(),
 		},

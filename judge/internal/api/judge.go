@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -63,7 +65,7 @@ func (s *Server) judge(ctx context.Context, body []byte) (any, error) {
 	}
 	var options engine.Options
 	if failFast {
-		options.Stop = model.StopAfterFailure
+		options.Stop = result.StopAfterFailure
 	}
 	return s.run(ctx, problem, source, options)
 }

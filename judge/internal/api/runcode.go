@@ -6,6 +6,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -68,7 +70,7 @@ func (s *Server) runCode(ctx context.Context, body []byte) (any, error) {
 		return nil, err
 	}
 	problem := &model.Problem{
-		Name: "run_code", Kind: model.Kind{BuiltPlainly: true}, Limits: limits, Checker: model.Checker{Compare: model.Tokens},
+		Name: "run_code", Kind: model.Kind{BuiltPlainly: true}, Limits: limits, Checker: result.Checker{Compare: result.Tokens},
 		Cases: []model.Case{{Name: "stdin", Input: model.Text(request.stdin)}},
 	}
 	source := model.SourceOfText("solution", language, request.code)
@@ -79,11 +81,11 @@ func (s *Server) runCode(ctx context.Context, body []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.run(ctx, problem, source, engine.Options{KeepOutput: true})
+	r, err := s.run(ctx, problem, source, engine.Options{KeepOutput: true})
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	answer := asRunAnswer(result, language)
+	answer := asRunAnswer(r, language)
 	answer.Files = folder.fetched
 	return answer, nil
 }
@@ -111,18 +113,18 @@ func (r *runRequest) limits(most model.Limits) (model.Limits, error) {
 	return limits, nil
 }
 
-func asRunAnswer(result *model.Result, language *model.Language) runAnswer {
-	compiled := &commandResult{Status: "Finished", ReturnCode: new(0), Stderr: result.CompilerOutput}
-	answer := runAnswer{Status: "Failed", Message: result.Message}
+func asRunAnswer(r *result.Result, language *model.Language) runAnswer {
+	compiled := &commandResult{Status: "Finished", ReturnCode: new(0), Stderr: r.CompilerOutput}
+	answer := runAnswer{Status: "Failed", Message: r.Message}
 	// An interpreter only checks the syntax beforehand. SandboxFusion reports such an error as the run's.
 	interpreted := len(language.Compile) == 0 || language.Compile[0] == language.Run[0]
 	if !interpreted {
 		answer.CompileResult = compiled
 	}
-	if result.Verdict == model.CE {
+	if r.Verdict == result.CE {
 		compiled.ReturnCode = new(1)
-		compiled.Stderr = cmp.Or(compiled.Stderr, result.Message)
-		if result.Reason == model.CompileTimeout {
+		compiled.Stderr = cmp.Or(compiled.Stderr, r.Message)
+		if r.Reason == result.CompileTimeout {
 			compiled.Status = "TimeLimitExceeded"
 			compiled.ReturnCode = nil
 		}
@@ -132,33 +134,33 @@ func asRunAnswer(result *model.Result, language *model.Language) runAnswer {
 		}
 		return answer
 	}
-	if len(result.Cases) == 0 {
-		return runAnswer{Status: "SandboxError", Message: result.Message}
+	if len(r.Cases) == 0 {
+		return runAnswer{Status: "SandboxError", Message: r.Message}
 	}
-	run := result.Cases[0]
-	if run.Verdict == model.JE || run.Output == nil {
+	run := r.Cases[0]
+	if run.Verdict == result.JE || run.Output == nil {
 		return runAnswer{Status: "SandboxError", Message: run.Message}
 	}
 	answer.Message = run.Message
 	answer.RunResult = asCommandResult(run)
-	if run.Verdict == model.AC {
+	if run.Verdict == result.AC {
 		answer.Status = "Success"
 	}
 	return answer
 }
 
-func asCommandResult(run model.CaseResult) *commandResult {
-	result := &commandResult{Status: "Finished", ExecutionTime: new(run.WallMS / 1000), Stdout: run.Output.Stdout, Stderr: run.Output.Stderr}
+func asCommandResult(run result.CaseResult) *commandResult {
+	outcome := &commandResult{Status: "Finished", ExecutionTime: new(run.WallMS / 1000), Stdout: run.Output.Stdout, Stderr: run.Output.Stderr}
 	switch {
-	case run.Verdict == model.TLE:
-		result.Status = "TimeLimitExceeded"
+	case run.Verdict == result.TLE:
+		outcome.Status = "TimeLimitExceeded"
 	case run.Output.Signal != "":
-		result.ReturnCode = new(-int(unix.SignalNum(run.Output.Signal)))
-	case run.Verdict != model.AC && run.Output.ExitCode == 0:
+		outcome.ReturnCode = new(-int(unix.SignalNum(run.Output.Signal)))
+	case run.Verdict != result.AC && run.Output.ExitCode == 0:
 		// It passed a limit, but ended before it could be stopped. Clients go by the code alone.
-		result.ReturnCode = new(-int(syscall.SIGKILL))
+		outcome.ReturnCode = new(-int(syscall.SIGKILL))
 	default:
-		result.ReturnCode = new(run.Output.ExitCode)
+		outcome.ReturnCode = new(run.Output.ExitCode)
 	}
-	return result
+	return outcome
 }

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -88,7 +90,7 @@ func (s *Server) Precompile(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-s.judged:
-			s.config.Engine.Precompile(ctx, func(model.Event) {})
+			s.config.Engine.Precompile(ctx, func(result.Event) {})
 		}
 	}
 }
@@ -160,16 +162,16 @@ func (s *Server) takeTurn(ctx context.Context) {
 }
 
 // run is the server's only call of the engine's Judge.
-func (s *Server) run(ctx context.Context, problem *model.Problem, source model.Source, options engine.Options) (*model.Result, error) {
+func (s *Server) run(ctx context.Context, problem *model.Problem, source model.Source, options engine.Options) (*result.Result, error) {
 	problem.Project = s.terms
 	options.TimeFactor = s.config.TimeFactor
 	solution := model.ExpectedToPass(source)
-	result, err := s.config.Engine.Judge(ctx, problem, &solution, options)
+	r, err := s.config.Engine.Judge(ctx, problem, &solution, options)
 	select {
 	case s.judged <- struct{}{}:
 	default:
 	}
-	return result, err
+	return r, err
 }
 
 func answer(w http.ResponseWriter, status int, value any) {

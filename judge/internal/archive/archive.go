@@ -1,3 +1,4 @@
+// Package archive finds cases in a project: folders, zips, JSON lines and embedded files alike.
 package archive
 
 import (
@@ -7,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -108,7 +110,7 @@ func (l *loader) load(source Source) {
 		info, err := fs.Stat(l.project.fsys, name)
 		switch extension := strings.ToLower(path.Ext(name)); {
 		case err != nil:
-			l.failf(source.File, source.Line, "cannot read %s: %v", name, Reason(err))
+			l.failf(source.File, source.Line, "cannot read %s: %v", name, disk.Reason(err))
 		case info.IsDir() && source.Base != "" && holdsAnswersFor(l.project.fsys, name, source.Paths):
 		case info.IsDir():
 			walked[name] = true

@@ -13,8 +13,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 type files map[string]string
@@ -174,7 +176,7 @@ func TestALoopOfLinksEnds(t *testing.T) {
 	if err := errors.Join(os.Symlink(".", filepath.Join(dir, "a")), os.Symlink(".", filepath.Join(dir, "b"))); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := loadPaths(Dir(dir), nil, "."); err == nil || !strings.Contains(err.Error(), "a link that leads back up") {
+	if _, err := loadPaths(disk.Dir(dir), nil, "."); err == nil || !strings.Contains(err.Error(), "a link that leads back up") {
 		t.Errorf("got %.200v", err)
 	}
 }
@@ -183,7 +185,7 @@ func TestNaturalOrder(t *testing.T) {
 	sorted := strings.Fields("0 01 1 1a 2 10 99999999999999999998 99999999999999999999 a a2 a2/3 a2/10 a10 b")
 	for i, a := range sorted {
 		for _, b := range sorted[i+1:] {
-			if compareNaturally(a, b) >= 0 || compareNaturally(b, a) <= 0 {
+			if text.CompareNaturally(a, b) >= 0 || text.CompareNaturally(b, a) <= 0 {
 				t.Errorf("%s should come before %s", a, b)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -34,16 +35,6 @@ func File(fsys fs.FS, name string) model.Blob {
 	return &fileBlob{from: &origin{fsys: fsys}, path: name}
 }
 
-// Content reads the whole of a blob.
-func Content(blob model.Blob) ([]byte, error) {
-	r, err := blob.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	return io.ReadAll(r)
-}
-
 // A file up to this size is read in one go, and hashed from the same bytes.
 const smallFile = 32 << 10
 
@@ -59,7 +50,7 @@ type version struct{ size, modified, statusChanged int64 }
 var errChanged = errors.New("it changed during the run; run again")
 
 func (b *fileBlob) fault(err error) error {
-	return fmt.Errorf("%s%s: %w", b.from.prefix, b.path, Reason(err))
+	return fmt.Errorf("%s%s: %w", b.from.prefix, b.path, disk.Reason(err))
 }
 
 func versionOf(f fs.File) (version, error) {

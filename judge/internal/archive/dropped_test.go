@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 func TestNoCaseIsDroppedOrTakenTwice(t *testing.T) {
@@ -34,7 +35,7 @@ func TestNoCaseIsDroppedOrTakenTwice(t *testing.T) {
 		for name, file := range c.more {
 			fsys[name] = file
 		}
-		paths, err := archive.Expand(fsys, c.pattern)
+		paths, err := disk.Expand(fsys, c.pattern)
 		if err != nil {
 			t.Fatal(err)
 		}

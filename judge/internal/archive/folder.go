@@ -7,6 +7,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // maxFolderDepth ends a walk through a loop of symbolic links.
@@ -19,7 +22,7 @@ const OutputMark = ".gavel-outputs"
 func (l *loader) walk(files []string, from *origin, dir string, depth int) []string {
 	entries, err := fs.ReadDir(from.fsys, dir)
 	if err != nil {
-		l.failf(from.prefix+dir, 0, "cannot read the folder: %v", Reason(err))
+		l.failf(from.prefix+dir, 0, "cannot read the folder: %v", disk.Reason(err))
 	}
 	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == OutputMark }) {
 		return files
@@ -32,11 +35,11 @@ func (l *loader) walk(files []string, from *origin, dir string, depth int) []str
 			_, brokenLink = fs.Stat(from.fsys, name)
 		}
 		switch {
-		case IsJunkFile(entry.Name()):
+		case disk.IsJunkFile(entry.Name()):
 		case errors.Is(brokenLink, fs.ErrNotExist):
 			l.failf(from.prefix+name, 0, "this link leads nowhere, so cases may be missing; mend it, or remove it")
 		case brokenLink != nil:
-			l.failf(from.prefix+name, 0, "cannot read it: %v", Reason(brokenLink))
+			l.failf(from.prefix+name, 0, "cannot read it: %v", disk.Reason(brokenLink))
 		case hasExtension(name, ".gz") || hasExtension(name, ".xz") || hasExtension(name, ".bz2") || hasExtension(name, ".zst"):
 			l.failf(from.prefix+name, 0, "a compressed file cannot be judged; unpack it, or move it out of the cases")
 		case !isFolder(from.fsys, name, entry):
@@ -76,7 +79,7 @@ func listFolder(fsys fs.FS, dir string) (files, folders []string) {
 	for _, entry := range entries {
 		if name := path.Join(dir, entry.Name()); isFolder(fsys, name, entry) {
 			folders = append(folders, name)
-		} else if !IsJunkFile(entry.Name()) {
+		} else if !disk.IsJunkFile(entry.Name()) {
 			files = append(files, name)
 		}
 	}
@@ -103,7 +106,7 @@ func (l *loader) loadFolder(from *origin, dir, holder string, beside []string) {
 		paired = pairFiles(files, dir, nil)
 	}
 	l.addPairs(from, paired, holder)
-	slices.SortFunc(bundles, compareNaturally)
+	slices.SortFunc(bundles, text.CompareNaturally)
 	for _, name := range bundles {
 		switch {
 		case !hasExtension(name, ".zip"):
@@ -190,7 +193,7 @@ func (l *loader) loadLoose(source Source, names []string) {
 	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
 		entries, _ := fs.ReadDir(l.project.fsys, path.Clean(dir))
 		for _, entry := range entries {
-			if name := dir + entry.Name(); !listed[name] && !entry.IsDir() && !IsJunkFile(entry.Name()) {
+			if name := dir + entry.Name(); !listed[name] && !entry.IsDir() && !disk.IsJunkFile(entry.Name()) {
 				names = append(names, name)
 			}
 		}

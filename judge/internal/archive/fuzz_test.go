@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 // FuzzRecord holds the parser to encoding/json, which it may only be stricter than.
@@ -53,7 +55,7 @@ func FuzzLayout(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, a, b string) {
 		for _, name := range []string{a, b} {
-			if !fs.ValidPath(name) || name == "." || slices.ContainsFunc(strings.Split(name, "/"), IsJunkFile) ||
+			if !fs.ValidPath(name) || name == "." || slices.ContainsFunc(strings.Split(name, "/"), disk.IsJunkFile) ||
 				strings.Contains(name, ".files/") ||
 				strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b, a+"/") || strings.HasPrefix(name, "kept.") {
 				return

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -41,7 +42,7 @@ func describe(cases []model.Case, err error) string {
 
 // loadEntry loads a path or a glob as a manifest does.
 func loadEntry(f files, entry string) string {
-	paths, err := Expand(f.fs(), entry)
+	paths, err := disk.Expand(f.fs(), entry)
 	if err != nil {
 		return err.Error()
 	}
@@ -158,7 +159,7 @@ func TestLinksMayLeadOutOfTheFolder(t *testing.T) {
 		os.Symlink(filepath.Join(elsewhere, "results"), filepath.Join(dir, "out"))); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := describe(loadPaths(Dir(dir), nil, ".")), "1=data,1.ans 2=in/2,results/2"; got != want {
+	if got, want := describe(loadPaths(disk.Dir(dir), nil, ".")), "1=data,1.ans 2=in/2,results/2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 // Mentions lists the paths that some source code may open. They are its strings; and where a string is only an extension,
@@ -70,7 +70,7 @@ func roleOfFile(name string) role {
 
 // PossibleFiles picks, from what a source mentions, the names that look like its input and its output. Those that go
 // together, as paint.in and paint.out do, are paired and come first.
-func PossibleFiles(mentions []string) []model.Files {
+func PossibleFiles(mentions []string) []result.Files {
 	const most = 200
 	var inputs, outputs []string
 	for _, name := range mentions {
@@ -88,18 +88,18 @@ func PossibleFiles(mentions []string) []model.Files {
 		}
 		return markOf(name).caseName(name)
 	}
-	var paired, alone []model.Files
+	var paired, alone []result.Files
 	for _, out := range outputs {
 		at := slices.IndexFunc(inputs, func(in string) bool { return strings.EqualFold(caseOf(in), caseOf(out)) })
 		if at >= 0 {
-			paired = append(paired, model.Files{Input: inputs[at], Output: out})
+			paired = append(paired, result.Files{Input: inputs[at], Output: out})
 		} else {
-			alone = append(alone, model.Files{Output: out})
+			alone = append(alone, result.Files{Output: out})
 		}
 	}
 	for _, in := range inputs {
-		if !slices.ContainsFunc(paired, func(files model.Files) bool { return files.Input == in }) {
-			alone = append(alone, model.Files{Input: in})
+		if !slices.ContainsFunc(paired, func(files result.Files) bool { return files.Input == in }) {
+			alone = append(alone, result.Files{Input: in})
 		}
 	}
 	return append(paired, alone...)

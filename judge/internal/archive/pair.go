@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -52,7 +53,7 @@ func pairFiles(files []string, base string, wanted map[string]bool) *pairing {
 			p.doubles = append(p.doubles, [2]string{*slot, file})
 		}
 	}
-	slices.SortFunc(p.pairs, func(a, b pair) int { return compareNaturally(a.key, b.key) })
+	slices.SortFunc(p.pairs, func(a, b pair) int { return text.CompareNaturally(a.key, b.key) })
 	return p
 }
 
@@ -112,4 +113,4 @@ func (l *loader) addPairs(from *origin, p *pairing, holder string) {
 	}
 }
 
-func isELF(fsys fs.FS, name string) bool { return string(Head(fsys, name, 4)) == "\x7fELF" }
+func isELF(fsys fs.FS, name string) bool { return string(disk.Head(fsys, name, 4)) == "\x7fELF" }

@@ -5,12 +5,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 // Places lists real paths of folders and files that between them hold all the cases of some sources, and perhaps
 // more. It reads folders but no files, so it is much quicker than Load.
-func Places(dir Dir, sources []Source) []string {
+func Places(dir disk.Dir, sources []Source) []string {
 	s := &survey{dir: dir, walked: map[string]bool{}, listed: map[string]bool{}, plain: map[string]bool{}}
 	for _, source := range sources {
 		for _, name := range append(Files(dir, nil, source.Given), source.GivenIn...) {
@@ -24,7 +25,7 @@ func Places(dir Dir, sources []Source) []string {
 }
 
 type survey struct {
-	dir    Dir
+	dir    disk.Dir
 	places []string
 	walked map[string]bool // real folders
 	listed map[string]bool // the folders of loose files
@@ -86,7 +87,7 @@ func (s *survey) followLinks(folder string) {
 	s.walked[folder] = true
 	for _, entry := range unsortedEntries(folder) {
 		switch {
-		case entry.Type().IsRegular(), IsJunkFile(entry.Name()):
+		case entry.Type().IsRegular(), disk.IsJunkFile(entry.Name()):
 		case entry.IsDir():
 			s.followLinks(filepath.Join(folder, entry.Name()))
 		default:
@@ -104,35 +105,4 @@ func unsortedEntries(folder string) []fs.DirEntry {
 	defer f.Close()
 	entries, _ := f.ReadDir(-1)
 	return entries
-}
-
-// RealPaths resolves the links in absolute paths, those of each folder only once. A file need not exist yet.
-func RealPaths(names []string) []string {
-	folders := map[string]string{}
-	paths := make([]string, len(names))
-	for i, name := range names {
-		folder, base := filepath.Split(name)
-		if folders[folder] == "" {
-			folders[folder] = realOrClean(folder)
-		}
-		paths[i] = filepath.Join(folders[folder], base)
-		if info, err := os.Lstat(paths[i]); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			paths[i] = realOrClean(paths[i])
-		}
-	}
-	return paths
-}
-
-func realOrClean(name string) string {
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		return real
-	}
-	return filepath.Clean(name)
-}
-
-// Contains reports whether a clean path is dir, or lies under it.
-func Contains(dir, name string) bool {
-	rest, hasPrefix := strings.CutPrefix(name, dir)
-	endsAtName := rest == "" || dir == "/" || rest[0] == '/'
-	return hasPrefix && endsAtName
 }

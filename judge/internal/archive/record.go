@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/jsonscan"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -60,7 +61,7 @@ func (l *loader) loadLines(from *origin, name string) {
 	file := from.prefix + name
 	data, err := readLines(from.fsys, name)
 	if err != nil {
-		l.failf(file, 0, "cannot read it: %v", Reason(err))
+		l.failf(file, 0, "cannot read it: %v", disk.Reason(err))
 		return
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(data), []byte("[")) && json.Valid(data) {
@@ -111,7 +112,7 @@ func parseRecord(line []byte) (Record, error) {
 		switch {
 		case regexp.MustCompile("^\\s*(//|#|```)").Match(line):
 			cure = "remove this line: JSON has no comments or Markdown"
-		case regexp.MustCompile(`,\s*[\]}]|\}\s*,\s*$`).Match(line):
+		case text.Pattern(`,\s*[\]}]|\}\s*,\s*$`).Match(line):
 			cure = "remove the comma that nothing follows"
 		}
 		return nil, fmt.Errorf("bad JSON: %v; %s", err, cure)

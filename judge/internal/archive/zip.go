@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 // The limits on a zip, which docs/manifest.md states.
@@ -31,7 +33,7 @@ var errManyEntries = fmt.Errorf("it has more than %d entries, or their list is o
 func OpenZip(fsys fs.FS, name string) (fs.FS, error) {
 	file := &zipFile{fsys: fsys, name: name}
 	if err := file.acquire(); err != nil {
-		return nil, Reason(err)
+		return nil, disk.Reason(err)
 	}
 	defer file.release()
 	index := &indexReader{file: file}
@@ -41,7 +43,7 @@ func OpenZip(fsys fs.FS, name string) (fs.FS, error) {
 	case errors.Is(err, zip.ErrFormat):
 		return nil, errors.New("it is not a zip, or is cut short; fetch or pack it again")
 	case err != nil && !errors.Is(err, zip.ErrInsecurePath): // validateEntries names the entry
-		return nil, Reason(err)
+		return nil, disk.Reason(err)
 	}
 	if err := validateEntries(r.File); err != nil {
 		return nil, err

@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 // A zipFile is the bytes of a zip. It is open only while somebody uses it.
@@ -106,12 +108,12 @@ type zipFS struct {
 
 func (z *zipFS) Open(name string) (fs.File, error) {
 	if err := z.file.acquire(); err != nil {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: Reason(err)}
+		return nil, &fs.PathError{Op: "open", Path: name, Err: disk.Reason(err)}
 	}
 	f, err := z.entries.Open(name)
 	if err != nil {
 		z.file.release()
-		return nil, &fs.PathError{Op: "open", Path: name, Err: explainDamage(Reason(err))}
+		return nil, &fs.PathError{Op: "open", Path: name, Err: explainDamage(disk.Reason(err))}
 	}
 	info, err := f.Stat()
 	if err != nil || info.IsDir() {

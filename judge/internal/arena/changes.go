@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -21,7 +23,7 @@ type problemChanges struct {
 }
 
 // changesSince compares a problem with what a submission's report says of it.
-func (s *Server) changesSince(served Project, stored *model.ProblemInfo, since time.Time) problemChanges {
+func (s *Server) changesSince(served Project, stored *result.ProblemInfo, since time.Time) problemChanges {
 	changes := problemChanges{Cases: []string{}}
 	hashes := map[string]string{}
 	// If the problem cannot be read, none of its cases is known to be the same.

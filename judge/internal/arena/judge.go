@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -27,21 +29,21 @@ type request struct {
 
 // A progressMessage is one line of the response. Exactly one of its fields is set.
 type progressMessage struct {
-	Ahead     int               `json:"ahead,omitempty"`
-	Started   *started          `json:"started,omitempty"`
-	Built     bool              `json:"built,omitempty"`
-	Case      *model.CaseResult `json:"case,omitempty"`
-	Result    *model.Result     `json:"result,omitempty"`
-	Trial     *model.Trial      `json:"trial,omitempty"`
-	Diagnosis *model.Diagnosis  `json:"diagnosis,omitempty"`
-	Error     string            `json:"error,omitempty"`
-	Done      bool              `json:"done,omitempty"`
+	Ahead     int                `json:"ahead,omitempty"`
+	Started   *started           `json:"started,omitempty"`
+	Built     bool               `json:"built,omitempty"`
+	Case      *result.CaseResult `json:"case,omitempty"`
+	Result    *result.Result     `json:"result,omitempty"`
+	Trial     *model.Trial       `json:"trial,omitempty"`
+	Diagnosis *result.Diagnosis  `json:"diagnosis,omitempty"`
+	Error     string             `json:"error,omitempty"`
+	Done      bool               `json:"done,omitempty"`
 }
 
 type started struct {
-	Cases   []model.CaseInfo `json:"cases"`
-	Limits  model.LimitsInfo `json:"limits"`
-	Scoring *model.Scoring   `json:"scoring,omitempty"`
+	Cases   []result.CaseInfo `json:"cases"`
+	Limits  result.LimitsInfo `json:"limits"`
+	Scoring *result.Scoring   `json:"scoring,omitempty"`
 }
 
 func (s *Server) judge(w http.ResponseWriter, r *http.Request) {
@@ -114,7 +116,7 @@ func (s *Server) carryOut(ctx context.Context, req request, send func(progressMe
 	if err != nil {
 		return err
 	}
-	return s.judgeSource(ctx, served, selection, source, send, func(report *model.Report) error {
+	return s.judgeSource(ctx, served, selection, source, send, func(report *result.Report) error {
 		return kept.conclude(served.Submissions, report)
 	})
 }
@@ -122,7 +124,7 @@ func (s *Server) carryOut(ctx context.Context, req request, send func(progressMe
 // judgeSource gives the report to keep, unless that is nil.
 func (s *Server) judgeSource(
 	ctx context.Context, served Project, selection project.Selection, source model.Source,
-	send func(progressMessage), keep func(*model.Report) error,
+	send func(progressMessage), keep func(*result.Report) error,
 ) error {
 	plan, err := served.SelectSource(selection, source)
 	if err != nil {
@@ -137,7 +139,7 @@ func (s *Server) judgeSource(
 		}
 	}
 	var keepErr error
-	options.OnFinished = func(report *model.Report) {
+	options.OnFinished = func(report *result.Report) {
 		if keep == nil {
 			return
 		}
@@ -151,14 +153,14 @@ func (s *Server) judgeSource(
 	return cmp.Or(err, keepErr)
 }
 
-func eventsAsMessages(send func(progressMessage)) func(model.Event) {
-	return func(e model.Event) {
+func eventsAsMessages(send func(progressMessage)) func(result.Event) {
+	return func(e result.Event) {
 		switch e.Kind {
-		case model.RunStarted:
+		case result.RunStarted:
 			send(progressMessage{Started: &started{e.Report.Problems[0].Cases, e.Report.Results[0].Limits, e.Report.Problems[0].Scoring}})
-		case model.CaseJudged:
+		case result.CaseJudged:
 			send(progressMessage{Case: e.Case})
-		case model.SolutionJudged:
+		case result.SolutionJudged:
 			send(progressMessage{Result: e.Result})
 		case model.Diagnosed:
 			send(progressMessage{Diagnosis: e.Result.Diagnosis})

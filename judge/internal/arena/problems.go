@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/kind"
@@ -23,7 +25,7 @@ type problemSummary struct {
 	Kind   string `json:"kind"`
 	Limits string `json:"limits"`
 	// Verdict is AC if any submission was, and else the latest one's.
-	Verdict model.Verdict `json:"verdict,omitempty"`
+	Verdict result.Verdict `json:"verdict,omitempty"`
 }
 
 func summarize(p *model.Problem) problemSummary {
@@ -57,11 +59,11 @@ func (s *Server) listProblems(w http.ResponseWriter, _ *http.Request) {
 	respond(w, map[string]any{"title": strings.Join(titles, " and "), "problems": problems}, err)
 }
 
-func bestVerdicts(submissions string) map[string]model.Verdict {
-	verdicts := map[string]model.Verdict{}
+func bestVerdicts(submissions string) map[string]result.Verdict {
+	verdicts := map[string]result.Verdict{}
 	all, _ := readSubmissions(submissions)
 	for _, kept := range slices.Backward(all) {
-		if verdicts[kept.Problem] != model.AC && kept.Verdict != model.SKIP {
+		if verdicts[kept.Problem] != result.AC && kept.Verdict != result.SKIP {
 			verdicts[kept.Problem] = kept.Verdict
 		}
 	}
@@ -99,8 +101,8 @@ type problemView struct {
 }
 
 type example struct {
-	Name   string        `json:"name"`
-	Fields []model.Field `json:"fields"`
+	Name   string         `json:"name"`
+	Fields []result.Field `json:"fields"`
 }
 
 type languageView struct {
@@ -179,7 +181,7 @@ func inputFields(p *model.Problem) int {
 }
 
 // inputAsTyped returns an input as a user would type it, or nothing if its fields were clipped.
-func inputAsTyped(input []model.Field) (text string) {
+func inputAsTyped(input []result.Field) (text string) {
 	for _, field := range input {
 		if strings.HasSuffix(field.Value, "…") {
 			return ""

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -24,16 +26,16 @@ const submissionVersion = 1
 
 // A submission is kept as ID.json, with its ordinary JSON report beside it as ID.report.json.
 type submission struct {
-	Version  int           `json:"version"`
-	ID       string        `json:"id"`
-	Time     time.Time     `json:"time"`
-	Problem  string        `json:"problem"`
-	Language string        `json:"language"`
-	Verdict  model.Verdict `json:"verdict"` // SKIP unless it was judged to the end
-	Passed   int           `json:"passed"`
-	Cases    int           `json:"cases"`
-	Score    *float64      `json:"score,omitempty"`
-	Source   string        `json:"source"`
+	Version  int            `json:"version"`
+	ID       string         `json:"id"`
+	Time     time.Time      `json:"time"`
+	Problem  string         `json:"problem"`
+	Language string         `json:"language"`
+	Verdict  result.Verdict `json:"verdict"` // SKIP unless it was judged to the end
+	Passed   int            `json:"passed"`
+	Cases    int            `json:"cases"`
+	Score    *float64       `json:"score,omitempty"`
+	Source   string         `json:"source"`
 }
 
 const submissionSuffix, reportSuffix = ".json", ".report.json"
@@ -74,7 +76,7 @@ func saveSubmission(dir, problem, language, source string) (*submission, error) 
 	now := time.Now().UTC()
 	s := &submission{
 		Version: submissionVersion, ID: strings.Replace(now.Format("20060102-150405.000000"), ".", "-", 1), Time: now,
-		Problem: problem, Language: language, Verdict: model.SKIP, Source: source,
+		Problem: problem, Language: language, Verdict: result.SKIP, Source: source,
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("the submission cannot be kept: %w; name another folder with --submissions", err)
@@ -86,15 +88,15 @@ func (s *submission) write(dir string, replace bool) error {
 	return disk.Write(filepath.Join(dir, s.ID+submissionSuffix), replace, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
 }
 
-func (s *submission) conclude(dir string, judged *model.Report) error {
-	result := &judged.Results[0]
+func (s *submission) conclude(dir string, judged *result.Report) error {
+	r := &judged.Results[0]
 	s.Cases = len(judged.Problems[0].Cases)
 	if !judged.Interrupted {
-		s.Verdict = result.Verdict
-		s.Score = result.Score
+		s.Verdict = r.Verdict
+		s.Score = r.Score
 	}
-	for _, c := range result.Cases {
-		if c.Verdict == model.AC {
+	for _, c := range r.Cases {
+		if c.Verdict == result.AC {
 			s.Passed++
 		}
 	}
@@ -164,7 +166,7 @@ func (s *Server) showSubmission(served Project, query url.Values) (any, error) {
 	shown := map[string]any{"submission": kept}
 	name := filepath.Join(served.Submissions, id+reportSuffix)
 	data, err := os.ReadFile(name)
-	var stored *model.Report
+	var stored *result.Report
 	if err == nil {
 		stored, err = report.ReadJSON(name, data)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -51,7 +52,7 @@ func (b *Builder) workFolders() []string { return realFolders(b.Store.Dir(), os.
 func realFolders(dirs ...string) (real []string) {
 	for _, dir := range dirs {
 		if absolute, err := filepath.Abs(dir); dir != "" && err == nil {
-			real = append(real, resolve(absolute))
+			real = append(real, disk.RealPath(absolute))
 		}
 	}
 	return real

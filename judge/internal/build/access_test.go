@@ -7,12 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
 func TestMaskLeavesOutAProjectInsideASystemFolder(t *testing.T) {
-	share := resolve(t.TempDir())
+	share := disk.RealPath(t.TempDir())
 	in := func(name string) string { return filepath.Join(share, name) }
 	for _, dir := range []string{"java", "contest/tools", "contest/project/cases"} {
 		os.MkdirAll(in(dir), 0o700)
@@ -25,7 +26,7 @@ func TestMaskLeavesOutAProjectInsideASystemFolder(t *testing.T) {
 }
 
 func TestInstallationHasNoneOfTheUsersFiles(t *testing.T) {
-	top := resolve(t.TempDir())
+	top := disk.RealPath(t.TempDir())
 	t.Setenv("HOME", top+"/ann")
 	for _, name := range strings.Fields(`ann/bin ann/lib ann/share ann/.local/bin ann/.local/lib ann/.local/share ann/.nvm/v22/bin
 		contest/bin contest/lib contest/src contest/pyvenv.cfg contest/cases

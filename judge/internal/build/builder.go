@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -188,7 +188,7 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 		program.Build = p.buildName(program.Key)
 		program.Sources = p.withVariant(program.Sources)
 	}()
-	unreadable := func(err error) error { return fmt.Errorf("cannot read %s: %w", src.Name, archive.Reason(err)) }
+	unreadable := func(err error) error { return fmt.Errorf("cannot read %s: %w", src.Name, disk.Reason(err)) }
 
 	if src.Build != "" {
 		b.recall(ctx, slot, program, src.Build)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -34,8 +34,8 @@ func (b *Builder) DebugFolder(
 	}
 	unit := p.wrap(p.kind().ToDebug(p.language, p.source))
 	files, sources, built := p.stage(unit)
-	if disk, ok := src.FS.(archive.Dir); ok && support.LineDirective != nil {
-		original := disk.Path(path.Join(src.Path, src.Entry))
+	if dir, ok := src.FS.(disk.Dir); ok && support.LineDirective != nil {
+		original := dir.Path(path.Join(src.Path, src.Entry))
 		if !strings.ContainsFunc(original, unicode.IsControl) {
 			files[built.Own] = slices.Concat([]byte(support.LineDirective(original)), files[built.Own])
 		}
@@ -63,7 +63,7 @@ func (b *Builder) DebugFolder(
 	}, steps)
 	files["debug.sh"] = []byte(strings.Join(script, "\n") + "\n")
 	dir := b.Store.PutFolder(store.Crashes, store.NewKey(filesKey(files), inputFile, digest), func(dir string) error {
-		content, err := archive.Content(input)
+		content, err := model.Content(input)
 		if err != nil {
 			return err
 		}

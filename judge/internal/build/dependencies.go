@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -19,7 +19,7 @@ func (b *Builder) Files(src *model.Source) (names, notes []string, err error) {
 	main := path.Join(src.Path, src.Entry)
 	own, err := ownFiles(src)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot read %s: %w", src.Name, archive.Reason(err))
+		return nil, nil, fmt.Errorf("cannot read %s: %w", src.Name, disk.Reason(err))
 	}
 	files := map[string][]byte{}
 	for _, name := range own {
@@ -41,8 +41,8 @@ func (b *Builder) Files(src *model.Source) (names, notes []string, err error) {
 // Dependencies lists the files on disk whose change would alter a solution's build.
 func (b *Builder) Dependencies(src *model.Source) (paths []string) {
 	add := func(fsys fs.FS, name string) {
-		if disk, ok := fsys.(archive.Dir); ok {
-			paths = append(paths, disk.Path(name))
+		if dir, ok := fsys.(disk.Dir); ok {
+			paths = append(paths, dir.Path(name))
 		}
 	}
 	names, _, _ := b.Files(src)
@@ -55,8 +55,8 @@ func (b *Builder) Dependencies(src *model.Source) (paths []string) {
 	const mostGranted = 2000
 	for _, root := range slices.Concat(b.Project.Grants.Read, b.namedPaths(src.Language)) {
 		left := mostGranted
-		filepath.WalkDir(resolve(root), func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && !archive.IsJunkFile(entry.Name()) {
+		filepath.WalkDir(disk.RealPath(root), func(name string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && !disk.IsJunkFile(entry.Name()) {
 				paths = append(paths, name)
 				left--
 			}

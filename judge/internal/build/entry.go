@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -35,7 +35,7 @@ func (p *plan) borrowedEntry(src *model.Source) []string {
 			continue
 		}
 		name := path.Clean(p.userRoot() + staged)
-		if archive.Contains(path.Clean(cmp.Or(src.FileName, src.Name)), name) {
+		if disk.Contains(path.Clean(cmp.Or(src.FileName, src.Name)), name) {
 			return nil // The file is part of a solution that is a folder.
 		}
 		if notes == nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/language"
@@ -56,10 +58,10 @@ func compilerFault(usage sandbox.Usage, log string, source []byte) error {
 	return nil
 }
 
-func describeCompileFailure(usage sandbox.Usage, limits sandbox.Limits) (string, model.Reason) {
+func describeCompileFailure(usage sandbox.Usage, limits sandbox.Limits) (string, result.Reason) {
 	switch usage.Ending {
 	case sandbox.CPULimit, sandbox.WallLimit:
-		return "compiling took more than " + model.FormatDuration(limits.CPU), model.CompileTimeout
+		return "compiling took more than " + model.FormatDuration(limits.CPU), result.CompileTimeout
 	case sandbox.MemoryLimit:
 		return "compiling needed more than " + model.FormatSize(limits.Memory) + " of memory", ""
 	case sandbox.OutputLimit:
@@ -67,5 +69,5 @@ func describeCompileFailure(usage sandbox.Usage, limits sandbox.Limits) (string,
 	case sandbox.DiskLimit:
 		return "the compiler wrote more than " + model.FormatSize(limits.Disk), ""
 	}
-	return "it does not compile", model.DoesNotCompile
+	return "it does not compile", result.DoesNotCompile
 }

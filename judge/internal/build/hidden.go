@@ -8,14 +8,14 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // noteHiddenInclude returns a note if the compiler could not find a file that does exist outside the sandbox.
 func (b *Builder) noteHiddenInclude(p *plan, src *model.Source, log string) []string {
 	rule := p.support().Includes
-	disk, onDisk := src.FS.(archive.Dir)
+	dir, onDisk := src.FS.(disk.Dir)
 	if rule == nil || rule.Missing == "" || !onDisk {
 		return nil
 	}
@@ -28,7 +28,9 @@ func (b *Builder) noteHiddenInclude(p *plan, src *model.Source, log string) []st
 		info, err := os.Stat(file)
 		return err == nil && info.Mode().IsRegular()
 	}
-	isSolution := func(file string) bool { return b.Project.IsSolution != nil && b.Project.IsSolution(resolve(file)) }
+	isSolution := func(file string) bool {
+		return b.Project.IsSolution != nil && b.Project.IsSolution(disk.RealPath(file))
+	}
 	const hidden = "%s exists, but the sandbox hides it; "
 	grant := func(file string) []string {
 		return []string{fmt.Sprintf(hidden+"add this to judge.yaml: sandbox: {read: [%q]}", b.shown(file), b.shown(file))}
@@ -36,7 +38,7 @@ func (b *Builder) noteHiddenInclude(p *plan, src *model.Source, log string) []st
 	if path.IsAbs(name) && isFile(name) {
 		return grant(name)
 	}
-	home := filepath.Dir(disk.Path(path.Join(src.Path, src.Entry)))
+	home := filepath.Dir(dir.Path(path.Join(src.Path, src.Entry)))
 	for _, folder := range append([]string{home}, LibraryFolders(b.Project, p.language)...) {
 		file := filepath.Join(folder, name)
 		if isFile(file) && !isSolution(file) {

@@ -3,6 +3,8 @@ package build
 import (
 	"context"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/memo"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -16,7 +18,7 @@ type Host struct {
 	Store    *store.Store
 	Work     *sandbox.Workspace
 	Features sandbox.Features
-	Machine  model.Machine
+	Machine  result.Machine
 	// ColdStart keeps programs from being forked from a started interpreter.
 	ColdStart bool
 	// OthersCode says that the programs may not be the user's own.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -103,8 +103,8 @@ func realPath(fsys fs.FS, name string) string {
 	if libraries, ok := fsys.(libraryFS); ok {
 		fsys = libraries.holder(name)
 	}
-	if disk, ok := fsys.(interface{ Path(string) string }); ok {
-		return resolve(disk.Path(name))
+	if dir, ok := fsys.(interface{ Path(string) string }); ok {
+		return disk.RealPath(dir.Path(name))
 	}
 	return name
 }
@@ -138,7 +138,7 @@ func anchored(name string) string { return path.Join("/_/_/_/_/_/_/_/_/_/_/_/_/_
 func layOut(main string, names []string) (home string, within func(name string) string) {
 	root := path.Dir(anchored(main))
 	for _, name := range names {
-		for !archive.Contains(root, anchored(name)) {
+		for !disk.Contains(root, anchored(name)) {
 			root = path.Dir(root)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 // prefixParts says what belongs to a toolchain in a prefix that holds other things too. Each key is a path by which a
@@ -27,7 +27,7 @@ func (b *Builder) installation(path string) []string {
 	if filepath.Base(filepath.Dir(path)) != "bin" {
 		return []string{path}
 	}
-	prefix := resolve(filepath.Dir(filepath.Dir(path)))
+	prefix := disk.RealPath(filepath.Dir(filepath.Dir(path)))
 	if slices.Contains(systemPrefixes, prefix) {
 		return []string{path}
 	}
@@ -57,6 +57,6 @@ func (b *Builder) installation(path string) []string {
 // isShared reports whether a prefix may hold the user's own files. People make Python's environments in their working folders.
 func (b *Builder) isShared(prefix string) bool {
 	isEnvironment := exists(filepath.Join(prefix, "pyvenv.cfg")) || exists(filepath.Join(prefix, "conda-meta"))
-	holdsPrivate := slices.ContainsFunc(b.private(), func(dir string) bool { return archive.Contains(prefix, dir) })
+	holdsPrivate := slices.ContainsFunc(b.private(), func(dir string) bool { return disk.Contains(prefix, dir) })
 	return isEnvironment || holdsPrivate || filepath.Base(prefix) == ".local"
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Installed packages are too large to hash, and may be edited in place. So the few that a source names are looked at.
@@ -35,7 +35,7 @@ func (p *plan) packagesInUse() (paths []string) {
 	}
 	sources := append(slices.Collect(maps.Values(p.includes)), p.source, []byte(p.problemKind.Prefix), []byte(p.problemKind.Tests))
 	for _, source := range sources {
-		for _, groups := range crash.Pattern(rule.Pattern).FindAllStringSubmatch(string(source), -1) {
+		for _, groups := range text.LinePattern(rule.Pattern).FindAllStringSubmatch(string(source), -1) {
 			for _, candidate := range rule.Candidates(groups, "file", ".") {
 				paths = append(paths, p.toolchain.packages[packageName(candidate)]...)
 			}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -49,20 +49,20 @@ func (b *Builder) WithLibraries(src *model.Source) *model.Source {
 		return src
 	}
 	extended := *src
-	disk, onDisk := src.FS.(archive.Dir)
+	dir, onDisk := src.FS.(disk.Dir)
 	if !onDisk {
-		disk = archive.Dir(b.Project.Dir)
+		dir = disk.Dir(b.Project.Dir)
 	}
 	var real []string
 	for _, folder := range folders {
-		folder = resolve(folder)
-		if relative, err := filepath.Rel(string(disk), folder); err == nil {
+		folder = disk.RealPath(folder)
+		if relative, err := filepath.Rel(string(dir), folder); err == nil {
 			extended.Libraries = append(extended.Libraries, relative)
 			real = append(real, folder)
 		}
 	}
 	if !onDisk {
-		extended.FS = libraryFS{src.FS, disk, real}
+		extended.FS = libraryFS{src.FS, dir, real}
 	}
 	return &extended
 }
@@ -70,12 +70,12 @@ func (b *Builder) WithLibraries(src *model.Source) *model.Source {
 // A libraryFS adds some folders on disk to a source that is not on disk.
 type libraryFS struct {
 	own     fs.FS
-	disk    archive.Dir
+	disk    disk.Dir
 	folders []string
 }
 
 func (l libraryFS) holder(name string) fs.FS {
-	inFolder := func(folder string) bool { return archive.Contains(folder, filepath.Clean(l.disk.Path(name))) }
+	inFolder := func(folder string) bool { return disk.Contains(folder, filepath.Clean(l.disk.Path(name))) }
 	if _, err := fs.Stat(l.own, name); err != nil && slices.ContainsFunc(l.folders, inFolder) {
 		return l.disk
 	}
@@ -88,7 +88,7 @@ func (l libraryFS) Open(name string) (fs.File, error) { return l.holder(name).Op
 // librariesInUse keeps the libraries that hold one of the files.
 func librariesInUse(libraries, files []string) []string {
 	return slices.DeleteFunc(slices.Clone(libraries), func(library string) bool {
-		return !slices.ContainsFunc(files, func(name string) bool { return archive.Contains(anchored(library), anchored(name)) })
+		return !slices.ContainsFunc(files, func(name string) bool { return disk.Contains(anchored(library), anchored(name)) })
 	})
 }
 

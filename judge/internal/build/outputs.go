@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Reports, results and kept outputs hold answers. No command line names those of earlier runs, so they are known by their content.
@@ -15,11 +17,11 @@ import (
 // outputMarks match the start of each kind of file that Gavel writes, by its extension.
 var outputMarks = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return map[string]*regexp.Regexp{
-		".json":  regexp.MustCompile(`\A\s*\{\s*"version":\s*\d+,\s*"ok":`),
-		".jsonl": regexp.MustCompile(`\A\{.*"task_id":.*"(?:completion|solution|verdict)":`),
-		".md":    regexp.MustCompile(`\A<!-- gavel `),
-		".xml":   regexp.MustCompile(`<testsuites name="gavel"`),
-		".html":  regexp.MustCompile(`<meta name="generator" content="gavel">`),
+		".json":  text.Pattern(`\A\s*\{\s*"version":\s*\d+,\s*"ok":`),
+		".jsonl": text.Pattern(`\A\{.*"task_id":.*"(?:completion|solution|verdict)":`),
+		".md":    text.Pattern(`\A<!-- gavel `),
+		".xml":   text.Pattern(`<testsuites name="gavel"`),
+		".html":  text.Pattern(`<meta name="generator" content="gavel">`),
 	}
 })
 
@@ -27,7 +29,7 @@ var outputMarks = sync.OnceValue(func() map[string]*regexp.Regexp {
 func earlierOutputs(folders, hidden []string) (outputs []string) {
 	known := newMask(hidden)
 	for _, folder := range folders {
-		filepath.WalkDir(resolve(folder), func(path string, entry fs.DirEntry, err error) error {
+		filepath.WalkDir(disk.RealPath(folder), func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil, known.hidden[path]:
 			case entry.Name() == archive.OutputMark:
@@ -47,6 +49,6 @@ func isOutput(path string) bool {
 		return false
 	}
 	const enough = 16 << 10
-	head := archive.Head(archive.Dir("."), path, enough)
+	head := disk.Head(disk.Dir("."), path, enough)
 	return mark.Match(bytes.TrimPrefix(head, []byte("\ufeff")))
 }

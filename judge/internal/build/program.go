@@ -9,10 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -24,7 +25,7 @@ import (
 // An artifact is the outcome of a compilation, as the cache keeps it.
 type artifact struct {
 	Failure string // why it is CE, or ""
-	Reason  model.Reason
+	Reason  result.Reason
 	Output  string        // what the compiler printed
 	CPU     time.Duration // the compiler's CPU time
 	Files   map[string][]byte
@@ -77,7 +78,7 @@ type Program struct {
 }
 
 // Elsewhere returns a placeholder for a program that was built on another machine. It cannot be run here.
-func Elsewhere(key store.Key, failure string, reason model.Reason, output string) *Program {
+func Elsewhere(key store.Key, failure string, reason result.Reason, output string) *Program {
 	p := &Program{Key: key, artifact: artifact{Failure: failure, Reason: reason, Output: output}}
 	p.install.Do(func() { p.err = errors.New("the program is on another machine") })
 	return p
@@ -135,19 +136,19 @@ func (p *Program) InUserTerms(log string) string {
 		return log
 	}
 	// A trace names the folder in which the program was compiled, perhaps by an earlier run.
-	return p.plan.inUserTerms(buildFolder().ReplaceAllString(p.Layout.Relocate(log), sourceDir+"/"), p.dir, p.Own)
+	return p.plan.inUserTerms(text.Pattern(buildFolder).ReplaceAllString(p.Layout.Relocate(log), sourceDir+"/"), p.dir, p.Own)
 }
 
-var buildFolder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/\S*/build\d+/(\./)?` + sourceDir + `/`) })
+const buildFolder = `/\S*/build\d+/(\./)?` + sourceDir + `/`
 
 // Frame looks up a line in the user's own files. file is a name from a log that InUserTerms has rewritten.
-func (p *Program) Frame(file string, line int) (model.Frame, bool) {
-	frame := func(name string, source []byte) (model.Frame, bool) {
+func (p *Program) Frame(file string, line int) (result.Frame, bool) {
+	frame := func(name string, source []byte) (result.Frame, bool) {
 		lines := bytes.Split(source, []byte("\n"))
 		if line < 1 || line > len(lines) {
-			return model.Frame{}, false
+			return result.Frame{}, false
 		}
-		return model.Frame{File: name, Line: line, Source: text.Valid(text.Clip(string(bytes.TrimSpace(lines[line-1])), 160))}, true
+		return result.Frame{File: name, Line: line, Source: text.Valid(text.Clip(string(bytes.TrimSpace(lines[line-1])), 160))}, true
 	}
 	// A JVM's stack trace names a file without its folder.
 	names := func(name string) bool { return path.Clean(file) == path.Clean(name) || file == path.Base(name) }
@@ -159,7 +160,7 @@ func (p *Program) Frame(file string, line int) (model.Frame, bool) {
 			return frame(path.Clean(name), p.plan.includes[staged])
 		}
 	}
-	return model.Frame{}, false
+	return result.Frame{}, false
 }
 
 // Intact returns an error if the program's folder has been deleted. An interpreter would report that as if the
@@ -205,4 +206,14 @@ func (p *Program) Release() {
 	if p.dir != "" && p.spec.Script == nil {
 		sandbox.RemoveAll(p.dir)
 	}
+}
+
+// ToolchainKey identifies a language's tools and the granted files as they are now. After an edit to one of them the
+// key stays different, even if the edit is undone.
+func (b *Builder) ToolchainKey(ctx context.Context, slot *sandbox.Slot, language *model.Language) (store.Key, error) {
+	t, err := b.toolchain(ctx, slot, language)
+	if err != nil {
+		return store.Key{}, err
+	}
+	return store.NewKey(t.key, t.files), nil
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -32,9 +32,9 @@ func Reach(projectDir string, l *model.Language) (readable, unconfined []string)
 			continue
 		}
 		if known, _ := language.ToolAt(name); known.LocateArgs != nil {
-			unconfined = append(unconfined, filepath.Join(resolve(folder), base))
+			unconfined = append(unconfined, filepath.Join(disk.RealPath(folder), base))
 		}
-		readable = slices.Concat(readable, b.installation(path), b.installation(resolve(path)))
+		readable = slices.Concat(readable, b.installation(path), b.installation(disk.RealPath(path)))
 	}
 	return readable, unconfined
 }
@@ -43,7 +43,7 @@ var knownSystemPaths = sync.OnceValue(systemPaths)
 
 // IsSystemPath reports whether every program may read a path.
 func IsSystemPath(path string) bool {
-	return slices.ContainsFunc(knownSystemPaths(), func(dir string) bool { return archive.Contains(dir, path) })
+	return slices.ContainsFunc(knownSystemPaths(), func(dir string) bool { return disk.Contains(dir, path) })
 }
 
 // isInstalledIn goes by the folder as it is written, since a project's link to /usr/bin would bring the project's own prefix.

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 )
@@ -51,7 +52,7 @@ func stateOf(root string, tree bool) store.Key {
 		fmt.Fprintln(hash, stamp(root))
 		return store.Key(hash.Sum(nil))
 	}
-	filepath.WalkDir(resolve(root), func(path string, entry fs.DirEntry, err error) error {
+	filepath.WalkDir(disk.RealPath(root), func(path string, entry fs.DirEntry, err error) error {
 		// The times of a device or a pipe move whenever it is used.
 		if err == nil && entry.Type()&(fs.ModeDevice|fs.ModeNamedPipe|fs.ModeSocket) == 0 {
 			fmt.Fprintln(hash, stamp(path))
@@ -94,7 +95,7 @@ func fingerprint(roots []string) string {
 		return nil
 	}
 	for _, root := range roots {
-		filepath.WalkDir(resolve(root), add)
+		filepath.WalkDir(disk.RealPath(root), add)
 	}
 	return fmt.Sprintf("%q %x", roots, hash.Sum(nil))
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -62,7 +62,7 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 	for _, file := range src.Grader {
 		name := beside(path.Base(file.Path))
 		if err := add(name, file); err != nil {
-			return 0, nil, fmt.Errorf("its grader's %s: %w", file.Path, archive.Reason(err))
+			return 0, nil, fmt.Errorf("its grader's %s: %w", file.Path, disk.Reason(err))
 		}
 		if !isSource(name) {
 			p.data[path.Base(name)] = files[name]

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,7 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/store"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -72,27 +75,20 @@ func (b *Builder) lookPath(name string) (string, error) {
 	}
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		// ccache is skipped: it would write to the home folder, and Gavel caches builds itself.
-		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && executable(path) && !strings.HasSuffix(resolve(path), "ccache") {
+		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && executable(path) && !strings.HasSuffix(disk.RealPath(path), "ccache") {
 			return path, nil
 		}
 	}
 	return "", &MissingError{name, "is not installed"}
 }
 
-func resolve(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	return path
-}
-
 // mayBeShim reports whether path could be a version manager's shim. Only those are run to find the real program, since
 // that takes time.
 func mayBeShim(path string, known language.Tool) bool {
 	shims := append([]string{"mise", "volta-shim", "snap", "proto-shim"}, known.Shims...)
-	return slices.Contains(shims, filepath.Base(resolve(path))) || runtime.GOOS == "darwin" ||
+	return slices.Contains(shims, filepath.Base(disk.RealPath(path))) || runtime.GOOS == "darwin" ||
 		exists(filepath.Join(filepath.Dir(path), "../pyvenv.cfg")) ||
-		string(archive.Head(archive.Dir("."), path, 2)) == "#!"
+		string(disk.Head(disk.Dir("."), path, 2)) == "#!"
 }
 
 func exists(path string) bool {
@@ -124,12 +120,12 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 		if t.path != t.found {
 			t.files.add(t.path, false)
 		}
-		for _, path := range []string{t.path, resolve(t.path)} {
+		for _, path := range []string{t.path, disk.RealPath(t.path)} {
 			t.roots = append(t.roots, b.installation(path)...)
 		}
 		// The linker's cache is rewritten whenever a system library changes, and
 		// a folder of packages whenever one is installed or upgraded.
-		watched := []string{resolve(t.path), "/etc/ld.so.cache"}
+		watched := []string{disk.RealPath(t.path), "/etc/ld.so.cache"}
 		if known.Packages != nil {
 			t.packages = known.Packages(t.path)
 		}
@@ -183,8 +179,8 @@ func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l lan
 // have come with a submission. One in the home folder is the user's own.
 func (b *Builder) versionFileWithPath(tool language.Tool, name string) string {
 	home, _ := os.UserHomeDir()
-	namesPath := regexp.MustCompile(`(?m)^[ \t]*(?:[^#\s].*)?(?:[/\\]|\bpath\b)`)
-	for dir := b.Project.Dir; dir != resolve(home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	namesPath := text.Pattern(`(?m)^[ \t]*(?:[^#\s].*)?(?:[/\\]|\bpath\b)`)
+	for dir := b.Project.Dir; dir != disk.RealPath(home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		for _, file := range append([]string{".tool-versions", "." + name + "-version"}, tool.VersionFiles...) {
 			content, _ := os.ReadFile(filepath.Join(dir, file))
 			if namesPath.Match(content) {
@@ -193,4 +189,31 @@ func (b *Builder) versionFileWithPath(tool language.Tool, name string) string {
 		}
 	}
 	return ""
+}
+
+// Version returns the first line of the version message of a language's first tool, or else the tool's path.
+func (b *Builder) Version(ctx context.Context, slot *sandbox.Slot, l *model.Language) string {
+	t, err := b.toolchain(ctx, slot, l)
+	if err != nil || len(programs(l)) == 0 {
+		return l.Name
+	}
+	tool := t.tools[programs(l)[0]]
+	key := store.NewKey("version", tool.identity)
+	if note, ok := b.Store.Get(store.Notes, key); ok {
+		return string(note)
+	}
+	known, _ := language.ToolAt(tool.path)
+	usage, log, err := slot.Run(ctx, &sandbox.Spec{
+		Argv: []string{tool.path, cmp.Or(known.VersionArg, "--version")}, Env: known.VersionEnv,
+		Read: t.view.read, List: t.view.list, Trust: sandbox.Compiler, Limits: compileLimits(10 * time.Second),
+	})
+	version, _, _ := strings.Cut(strings.TrimSpace(log), "\n")
+	if err != nil || !usage.Succeeded() || version == "" {
+		version = tool.path
+	}
+	version = text.Valid(text.Clip(version, 100))
+	if err == nil && t.Unchanged() && slot.Interference().Severity == sandbox.Undisturbed {
+		b.Store.Put(store.Notes, key, []byte(version))
+	}
+	return version
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -48,7 +48,7 @@ func covers(set map[string]bool, path string) bool {
 
 // open returns the view of a path without what is hidden under it. The path itself is opened even if it is hidden.
 func (m mask) open(path string) view {
-	real := resolve(path)
+	real := disk.RealPath(path)
 	if !m.above[real] {
 		return view{read: []string{path}}
 	}
@@ -70,13 +70,13 @@ func (v *view) add(other view) {
 
 // hiddenIn lists the files of answers, samples and results that lie in some paths, by their real paths.
 func (b *Builder) hiddenIn(paths []string) []string {
-	readable := archive.RealPaths(paths)
-	hidden := archive.RealPaths(b.Hidden)
+	readable := disk.RealPaths(paths)
+	hidden := disk.RealPaths(b.Hidden)
 	if b.Project.Hidden != nil {
 		hidden = append(hidden, b.Project.Hidden.Near(readable)...)
 	}
 	return slices.DeleteFunc(hidden, func(path string) bool {
-		return !slices.ContainsFunc(readable, func(dir string) bool { return archive.Contains(dir, path) })
+		return !slices.ContainsFunc(readable, func(dir string) bool { return disk.Contains(dir, path) })
 	})
 }
 
@@ -99,7 +99,7 @@ func (b *Builder) openTo(t *toolchain, installed, granted []string) (identities 
 	ofInstalled := newMask(slices.Concat(hidden, b.private()))
 	slices.Sort(installed)
 	for _, path := range slices.Compact(installed) {
-		if !ofInstalled.hidden[resolve(path)] {
+		if !ofInstalled.hidden[disk.RealPath(path)] {
 			t.view.add(ofInstalled.open(path))
 		}
 	}
@@ -110,7 +110,7 @@ func (b *Builder) openTo(t *toolchain, installed, granted []string) (identities 
 	ofMatched := newMask(hidden)
 	ofGranted := newMask(slices.Concat(hidden, b.workFolders()))
 	for _, path := range granted {
-		if covers(ofMatched.hidden, resolve(path)) && slices.Contains(b.Project.Grants.Matched, path) {
+		if covers(ofMatched.hidden, disk.RealPath(path)) && slices.Contains(b.Project.Grants.Matched, path) {
 			continue
 		}
 		opened := ofGranted.open(path)

@@ -14,10 +14,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 const maxSize, maxDepth, maxExpansions = 16 * model.MB, 200, 20000
@@ -47,7 +47,7 @@ func (p place) fault(err error) error { return fmt.Errorf("%s:%d: %w", p.path, p
 func (b *Bundle) Relocate(log, name string) string {
 	// The number beside a quoted line is the bundle's too.
 	blank := func(margin string) string { return strings.Repeat(" ", len(margin)-1) + "|" }
-	log = regexp.MustCompile(`(?m)^ *\d+ \|`).ReplaceAllStringFunc(log, blank)
+	log = text.Pattern(`(?m)^ *\d+ \|`).ReplaceAllStringFunc(log, blank)
 	return regexp.MustCompile(regexp.QuoteMeta(name)+`:\d+`).ReplaceAllStringFunc(log, func(match string) string {
 		number, _ := strconv.Atoi(match[len(name)+1:])
 		if number < 1 || number > len(b.origins) {
@@ -210,9 +210,9 @@ func (b *bundler) noteMacro(f *file, l line) {
 
 const headerName = `"[^"]+"|<[^>]+>`
 
-var (
-	includedHeader = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A(?:` + headerName + `)`) })
-	hasInclude     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b__has_include\s*\(\s*(` + headerName + `)\s*\)`) })
+const (
+	includedHeader = `\A(?:` + headerName + `)`
+	hasInclude     = `\b__has_include\s*\(\s*(` + headerName + `)\s*\)`
 )
 
 // answerHasInclude puts 1 in place of a test for one of the user's headers, which the bundle has but the judge lacks.
@@ -220,7 +220,7 @@ func (b *bundler) answerHasInclude(l line, from string) line {
 	if l.directive == "" {
 		return l
 	}
-	for _, test := range hasInclude().FindAllStringSubmatch(l.code, -1) {
+	for _, test := range text.Pattern(hasInclude).FindAllStringSubmatch(l.code, -1) {
 		if b.find(test[1], from) != "" {
 			l.code = strings.Replace(l.code, test[0], "1", 1)
 			l.text = l.code
@@ -231,7 +231,7 @@ func (b *bundler) answerHasInclude(l line, from string) line {
 
 func (b *bundler) include(at place, l line) error {
 	path := ""
-	if header := includedHeader().FindString(l.argument); header != "" {
+	if header := text.Pattern(includedHeader).FindString(l.argument); header != "" {
 		path = b.find(header, at.path)
 	}
 	if path == "" {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/language"
@@ -29,7 +31,7 @@ func (b *Bundle) CompileAlone(
 	if err != nil || job.Program.Failure == "" {
 		return "", err
 	}
-	if job.Program.Reason != model.DoesNotCompile {
+	if job.Program.Reason != result.DoesNotCompile {
 		return job.Program.Failure, nil
 	}
 	return text.Clip(b.Relocate(job.Program.Output, source.Name), 4000), nil

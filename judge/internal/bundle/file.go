@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -33,7 +31,7 @@ func readFile(path string, size int64) (*file, error) {
 		data, err = text.Decode(data)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, archive.Reason(err))
+		return nil, fmt.Errorf("cannot read %s: %w", path, disk.Reason(err))
 	}
 	lines, err := splitLines(string(data))
 	if err != nil {
@@ -86,7 +84,7 @@ func checkConditionals(path string, lines []line) error {
 	return nil
 }
 
-var guardTest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:ifndef |if !\s*defined\b[\s(]*)(\w+)[\s)]*$`) })
+const guardTest = `^(?:ifndef |if !\s*defined\b[\s(]*)(\w+)[\s)]*$`
 
 // findGuard recognises a file that is all one conditional, which tests a macro and defines it at once.
 func findGuard(lines []line) (macro string, number int) {
@@ -94,7 +92,7 @@ func findGuard(lines []line) (macro string, number int) {
 	if len(lines) < 3 {
 		return "", 0
 	}
-	test := guardTest().FindStringSubmatch(lines[0].directive + " " + lines[0].argument)
+	test := text.Pattern(guardTest).FindStringSubmatch(lines[0].directive + " " + lines[0].argument)
 	if test == nil || lines[1].directive != "define" || lines[1].macro() != test[1] {
 		return "", 0
 	}

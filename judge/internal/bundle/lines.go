@@ -2,9 +2,9 @@ package bundle
 
 import (
 	"errors"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A line is a logical line of a source. Backslashes, comments and raw strings may spread it over several lines of the file.
@@ -20,23 +20,21 @@ const splice = `\\[ \t]*\n`
 
 // token matches the next piece of a source. A number is taken whole, since it may hold a ' that opens no character.
 // A quote that is never closed, as in the text of an #error, ends with its line.
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A(?s:` + strings.Join([]string{
-		splice,
-		`//(?:` + splice + `|[^\n])*`,
-		`/\*`,
-		`(?:u8|[uUL])?R"[^\s()\\]{0,16}\(`,
-		`(?:include|__has_include[ \t]*\()[ \t]*<[^>\n]*>`,
-		`\d(?:'?\w|\.)*`,
-		`[\w$]+`,
-		`"(?:` + splice + `|\\.|[^"\\\n])*"?`,
-		`'(?:` + splice + `|\\.|[^'\\\n])*'?`,
-		`[ \t]+`,
-		`.`,
-	}, "|") + `)`)
-})
+var token = `\A(?s:` + strings.Join([]string{
+	splice,
+	`//(?:` + splice + `|[^\n])*`,
+	`/\*`,
+	`(?:u8|[uUL])?R"[^\s()\\]{0,16}\(`,
+	`(?:include|__has_include[ \t]*\()[ \t]*<[^>\n]*>`,
+	`\d(?:'?\w|\.)*`,
+	`[\w$]+`,
+	`"(?:` + splice + `|\\.|[^"\\\n])*"?`,
+	`'(?:` + splice + `|\\.|[^'\\\n])*'?`,
+	`[ \t]+`,
+	`.`,
+}, "|") + `)`
 
-var directive = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\A\s*(?:#|%:)\s*(\w+)(.*)`) })
+const directive = `(?s)\A\s*(?:#|%:)\s*(\w+)(.*)`
 
 // splitLines divides a source into logical lines. After an error, the last line is the one at fault.
 func splitLines(source string) ([]line, error) {
@@ -62,7 +60,7 @@ func firstLine(source string) (line, error) {
 	var code strings.Builder
 	rest := source
 	for rest != "" && rest[0] != '\n' {
-		piece := token().FindString(rest)
+		piece := text.Pattern(token).FindString(rest)
 		rest = rest[len(piece):]
 		closed := true
 		switch {
@@ -84,7 +82,7 @@ func firstLine(source string) (line, error) {
 		}
 	}
 	l := line{text: source[:len(source)-len(rest)], code: strings.TrimRight(code.String(), " \t")}
-	if match := directive().FindStringSubmatch(l.code); match != nil {
+	if match := text.Pattern(directive).FindStringSubmatch(l.code); match != nil {
 		l.directive = match[1]
 		l.argument = strings.TrimSpace(match[2])
 	}

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -80,9 +81,9 @@ func (c *cursor) excerpt(back int, keepSpace bool) excerpt {
 
 // diff aligns the lines around the difference. Lines that the checker would
 // accept count as the same, so only real faults are marked.
-func (c *comparison) diff() []model.DiffLine {
+func (c *comparison) diff() []result.DiffLine {
 	back := c.intoTokens()
-	keepSpace := c.Compare == model.Exact
+	keepSpace := c.Compare == result.Exact
 	got, want := c.got.excerpt(back, keepSpace), c.want.excerpt(back, keepSpace)
 	// If one line has fewer tokens, its cursor is already on the next line, so that excerpt starts a line earlier.
 	inStep := got.midLine == want.midLine
@@ -91,12 +92,12 @@ func (c *comparison) diff() []model.DiffLine {
 	} else if !inStep {
 		got.stepBack()
 	}
-	var lines []model.DiffLine
+	var lines []result.DiffLine
 	add := func(side string, number int, line string) {
-		lines = append(lines, model.DiffLine{Side: side, Line: number, Text: text.Valid(line)})
+		lines = append(lines, result.DiffLine{Side: side, Line: number, Text: text.Valid(line)})
 	}
 	for i, line := range got.before {
-		add(model.SideBoth, got.number-len(got.before)+i, line)
+		add(result.SideBoth, got.number-len(got.before)+i, line)
 	}
 
 	// cost[i][j] is the fewest edits that turn want.lines[i:] into got.lines[j:].
@@ -125,27 +126,27 @@ func (c *comparison) diff() []model.DiffLine {
 		}
 		paired := i < n && j < m && cost[i][j] == cost[i+1][j+1]+change[i][j]
 		if paired && change[i][j] == 0 {
-			add(model.SideBoth, got.number+j, got.lines[j])
+			add(result.SideBoth, got.number+j, got.lines[j])
 			i, j = i+1, j+1
 			continue
 		}
 		dropped := i < n && cost[i][j] == cost[i+1][j]+1
 		missing := paired || dropped
 		if missing {
-			add(model.SideExpected, want.number+i, want.lines[i])
+			add(result.SideExpected, want.number+i, want.lines[i])
 			i++
 		}
 		if paired || !missing {
-			add(model.SideGot, got.number+j, got.lines[j])
+			add(result.SideGot, got.number+j, got.lines[j])
 			j++
 		}
 	}
 	return trimContext(lines)
 }
 
-func trimContext(lines []model.DiffLine) []model.DiffLine {
+func trimContext(lines []result.DiffLine) []result.DiffLine {
 	end := len(lines)
-	for end > 0 && lines[end-1].Side == model.SideBoth {
+	for end > 0 && lines[end-1].Side == result.SideBoth {
 		end--
 	}
 	return lines[:min(len(lines), end+linesBefore)]

@@ -5,14 +5,15 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // explain describes the difference at the cursors.
 func (c *comparison) explain() string {
 	bothVisible := visible(c.got.peek()) && visible(c.want.peek())
-	if c.Compare != model.Tokens && !bothVisible {
+	if c.Compare != result.Tokens && !bothVisible {
 		return fmt.Sprintf("%s: expected %s, got %s", c.got.where(0), c.want.nameNext(), c.got.nameNext())
 	}
 	back := c.intoTokens()

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 // FuzzNumber holds parseNumber to a regular expression and strconv.
@@ -36,9 +36,9 @@ func FuzzText(f *testing.F) {
 	} {
 		f.Add(texts[0], texts[1], uint8(2))
 	}
-	rules := []model.Checker{
-		byTokens, byLines, exactly, anyCase, {Compare: model.Lines, IgnoreCase: true},
-		{Compare: model.Tokens, Tolerance: 3.7e-6}, {Compare: model.Tokens, Tolerance: 3.7e-6, IgnoreCase: true},
+	rules := []result.Checker{
+		byTokens, byLines, exactly, anyCase, {Compare: result.Lines, IgnoreCase: true},
+		{Compare: result.Tokens, Tolerance: 3.7e-6}, {Compare: result.Tokens, Tolerance: 3.7e-6, IgnoreCase: true},
 	}
 	f.Fuzz(func(t *testing.T, output, answer string, chunk uint8) {
 		if len(output)+len(answer) >= margin { // a longer number is compared as a word

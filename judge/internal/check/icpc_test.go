@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
-func textsAgree(t *testing.T, rule model.Checker, got, want string) bool {
+func textsAgree(t *testing.T, rule result.Checker, got, want string) bool {
 	t.Helper()
-	rule.Compare = model.Tokens
+	rule.Compare = result.Tokens
 	difference, err := Text(rule, strings.NewReader(got), strings.NewReader(want))
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +32,7 @@ func TestOnlyASCIILettersFold(t *testing.T) {
 		{"@", "`", false, false},
 	} {
 		for onlyASCII, same := range map[bool]bool{true: c.ascii, false: c.unicode} {
-			rule := model.Checker{IgnoreCase: true, ASCIICase: onlyASCII}
+			rule := result.Checker{IgnoreCase: true, ASCIICase: onlyASCII}
 			values := valueComparison{Checker: rule}
 			if textsAgree(t, rule, c.got, c.want) != same || values.differOnlyInCase(c.got, c.want) != same {
 				t.Errorf("%q and %q under %+v: want %t", c.got, c.want, rule, same)
@@ -52,11 +52,11 @@ func TestNumericIsExact(t *testing.T) {
 		{"0x10", "16"}:                           false,
 		{"inf", "+inf"}:                          false,
 	} {
-		if textsAgree(t, model.Checker{Numeric: true}, pair[0], pair[1]) != same {
+		if textsAgree(t, result.Checker{Numeric: true}, pair[0], pair[1]) != same {
 			t.Errorf("%q: want %t", pair, same)
 		}
 	}
-	if textsAgree(t, model.Checker{}, "0.50", "0.5") {
+	if textsAgree(t, result.Checker{}, "0.50", "0.5") {
 		t.Error("numbers are compared by value unasked")
 	}
 }
@@ -72,7 +72,7 @@ func TestNumericAgreesWithFractions(t *testing.T) {
 		got, want := number(), number()
 		a, _ := new(big.Rat).SetString(got)
 		b, _ := new(big.Rat).SetString(want)
-		if same := a.Cmp(b) == 0; textsAgree(t, model.Checker{Numeric: true}, got, want) != same {
+		if same := a.Cmp(b) == 0; textsAgree(t, result.Checker{Numeric: true}, got, want) != same {
 			t.Fatalf("%s and %s: want %t", got, want, same)
 		}
 	}

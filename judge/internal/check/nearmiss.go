@@ -3,6 +3,8 @@ package check
 import (
 	"bytes"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -12,14 +14,14 @@ var usualTolerances = [...]float64{1e-9, 1e-6, 1e-5, 1e-4}
 // noteNearMiss continues comparing after a difference. It notes whether the output differs from the answer only in
 // letter case, or only within a usual tolerance.
 func (c *comparison) noteNearMiss(d *Difference) {
-	if c.Compare != model.Tokens {
+	if c.Compare != result.Tokens {
 		return
 	}
 	if !c.IgnoreCase && c.skipLetterCase() {
 		c.IgnoreCase = true
 		if c.agree() {
 			d.Message += "; only the letter case differs"
-			d.PassesWith = model.Checker{Compare: model.Tokens, IgnoreCase: true}
+			d.PassesWith = result.Checker{Compare: result.Tokens, IgnoreCase: true}
 		}
 		return
 	}
@@ -30,7 +32,7 @@ func (c *comparison) noteNearMiss(d *Difference) {
 		for c.skipLateDecimals(allowed) {
 			if c.agree() {
 				d.Message += "; all numbers agree to within " + model.FormatTolerance(allowed)
-				d.PassesWith = model.Checker{Compare: model.Tokens, Tolerance: allowed}
+				d.PassesWith = result.Checker{Compare: result.Tokens, Tolerance: allowed}
 				return
 			}
 		}

@@ -7,13 +7,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 // A tolerance is how far a number may be from the answer, either way.
 type tolerance struct{ absolute, relative float64 }
 
-func toleranceOf(c model.Checker) tolerance {
+func toleranceOf(c result.Checker) tolerance {
 	return tolerance{max(c.Tolerance, c.AbsoluteTolerance), max(c.Tolerance, c.RelativeTolerance)}
 }
 

@@ -5,27 +5,28 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/harness"
-	"github.com/gavel/gavel/judge/internal/model"
 )
 
 func TestValuesInAnyOrder(t *testing.T) {
 	for _, c := range []struct {
 		returns   string
-		rule      model.Checker
+		rule      result.Checker
 		got, want string
 		same      bool
 	}{
-		{"int[]", model.Checker{AnyOrder: 1}, "[2,1,2]", "[1,2,2]", true},
-		{"int[]", model.Checker{AnyOrder: 1}, "[2,1,1]", "[1,2,2]", false},
-		{"int[]", model.Checker{AnyOrder: 1}, "[1,2,2]", "[1,2]", false},
-		{"int[][]", model.Checker{AnyOrder: 1}, "[[3],[1,2]]", "[[1,2],[3]]", true},
-		{"int[][]", model.Checker{AnyOrder: 1}, "[[3],[2,1]]", "[[1,2],[3]]", false},
-		{"int[][]", model.Checker{AnyOrder: 2}, "[[2],[3,1]]", "[[1,3],[2]]", true},
-		{"double[]", model.Checker{AnyOrder: 1, Tolerance: 1e-5}, "[2,1.000001]", "[1,2]", true},
-		{"String[]", model.Checker{AnyOrder: 1, IgnoreCase: true}, `["B","a"]`, `["A","b"]`, true},
-		{"TreeNode[]", model.Checker{AnyOrder: 1}, "[[1,2],[1,null,2]]", "[[1,null,2],[1,2]]", true},
-		{"TreeNode[]", model.Checker{AnyOrder: 1}, "[[1,2,3]]", "[[1,3,2]]", false},
+		{"int[]", result.Checker{AnyOrder: 1}, "[2,1,2]", "[1,2,2]", true},
+		{"int[]", result.Checker{AnyOrder: 1}, "[2,1,1]", "[1,2,2]", false},
+		{"int[]", result.Checker{AnyOrder: 1}, "[1,2,2]", "[1,2]", false},
+		{"int[][]", result.Checker{AnyOrder: 1}, "[[3],[1,2]]", "[[1,2],[3]]", true},
+		{"int[][]", result.Checker{AnyOrder: 1}, "[[3],[2,1]]", "[[1,2],[3]]", false},
+		{"int[][]", result.Checker{AnyOrder: 2}, "[[2],[3,1]]", "[[1,3],[2]]", true},
+		{"double[]", result.Checker{AnyOrder: 1, Tolerance: 1e-5}, "[2,1.000001]", "[1,2]", true},
+		{"String[]", result.Checker{AnyOrder: 1, IgnoreCase: true}, `["B","a"]`, `["A","b"]`, true},
+		{"TreeNode[]", result.Checker{AnyOrder: 1}, "[[1,2],[1,null,2]]", "[[1,null,2],[1,2]]", true},
+		{"TreeNode[]", result.Checker{AnyOrder: 1}, "[[1,2,3]]", "[[1,3,2]]", false},
 	} {
 		sig, _ := harness.ParseSignature("A", c.returns+" f()")
 		got, gotErr := harness.ParseExampleOutput(sig, c.got)

@@ -11,24 +11,24 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
+	"github.com/gavel/gavel/judge/result"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"pgregory.net/rapid"
 )
 
 var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
 // naivelyAgree is the checker's rule, written for clarity alone.
-func naivelyAgree(rule model.Checker, output, answer string) bool {
+func naivelyAgree(rule result.Checker, output, answer string) bool {
 	const space = " \t\n\v\f\r"
 	split := func(s string) []string {
 		if rule.IgnoreCase {
 			s = strings.NewReplacer("A", "a", "E", "e", "É", "é").Replace(s)
 		}
 		switch rule.Compare {
-		case model.Tokens:
+		case result.Tokens:
 			return strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(space, r) })
-		case model.Lines:
+		case result.Lines:
 			lines := strings.Split(strings.TrimRight(s, space), "\n")
 			for i := range lines {
 				lines[i] = strings.TrimRight(lines[i], space)
@@ -78,9 +78,9 @@ func TestTextAgreesWithNaiveComparer(t *testing.T) {
 		{"a", "A"}, {"é", "É", "\xc3", "\x00"}, {"e", "E", "-", "."},
 		{"1", "1.0", "1.0000001", "0.9999999", "1e0", "+1", "-1", "1.1"},
 	}
-	rules := []model.Checker{
-		byTokens, byLines, exactly, anyCase, {Compare: model.Lines, IgnoreCase: true}, {Compare: model.Exact, IgnoreCase: true},
-		{Compare: model.Tokens, Tolerance: 3.7e-6}, {Compare: model.Tokens, Tolerance: 3.7e-6, IgnoreCase: true},
+	rules := []result.Checker{
+		byTokens, byLines, exactly, anyCase, {Compare: result.Lines, IgnoreCase: true}, {Compare: result.Exact, IgnoreCase: true},
+		{Compare: result.Tokens, Tolerance: 3.7e-6}, {Compare: result.Tokens, Tolerance: 3.7e-6, IgnoreCase: true},
 	}
 	filler := strings.Repeat("some filler text\n", bufferSize/16)
 	sizes := rapid.SliceOfN(rapid.SampledFrom([]int{1, 2, 7, 1000, margin, bufferSize}), 1, 4)
@@ -102,7 +102,7 @@ func TestTextAgreesWithNaiveComparer(t *testing.T) {
 		if want := naivelyAgree(rule, output, answer); err != nil || (whole == nil) != want {
 			t.Fatalf("got %+v, %v; the naive comparer's agreement is %v", whole, err, want)
 		}
-		if whole != nil && !slices.ContainsFunc(whole.Detail.Diff, func(l model.DiffLine) bool { return l.Side != model.SideBoth }) {
+		if whole != nil && !slices.ContainsFunc(whole.Detail.Diff, func(l result.DiffLine) bool { return l.Side != result.SideBoth }) {
 			t.Fatalf("the diff marks nothing: %+v", whole)
 		}
 		chunked, err := Text(rule, &chunkedReader{text: output, sizes: sizes.Draw(t, "output sizes")}, &chunkedReader{

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -22,7 +24,7 @@ const (
 
 // Returned compares the reply of a call problem's driver with an answer in JSON, by Python's equality,
 // except that NaN equals NaN. answer is nil if any value will do.
-func Returned(rule model.Checker, call model.Call, output, answer io.Reader) (*Difference, error) {
+func Returned(rule result.Checker, call model.Call, output, answer io.Reader) (*Difference, error) {
 	var reply, written strings.Builder
 	if _, err := io.Copy(&reply, output); err != nil {
 		return nil, err
@@ -47,7 +49,7 @@ func Returned(rule model.Checker, call model.Call, output, answer io.Reader) (*D
 	if !valid {
 		return nil, errors.New("the case's answer is not JSON")
 	}
-	detail := model.Detail{Expected: text.Valid(text.Clip(string(want), 1000)), Got: text.Valid(text.Clip(returned, 1000))}
+	detail := result.Detail{Expected: text.Valid(text.Clip(string(want), 1000)), Got: text.Valid(text.Clip(returned, 1000))}
 	if mark == unfitMark {
 		message := fmt.Sprintf("expected %s, got %s, which is no JSON value", want.short(), jsonValue(returned).short())
 		return &Difference{Message: message, Detail: detail}, nil

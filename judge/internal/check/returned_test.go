@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -33,7 +35,7 @@ func TestReturnedValuesCompareAsInPython(t *testing.T) {
 		{got: `[3]`, want: `[[3]]`, fault: "at [0]"},
 		{got: `[3]`, want: `[[3]]`, call: model.Call{WrappedAnswer: true}},
 	} {
-		d, err := Returned(model.Checker{Tolerance: c.tolerance}, c.call, strings.NewReader("="+c.got), strings.NewReader(c.want))
+		d, err := Returned(result.Checker{Tolerance: c.tolerance}, c.call, strings.NewReader("="+c.got), strings.NewReader(c.want))
 		isOtherFault := d != nil && !strings.HasPrefix(d.Message, c.fault)
 		if err != nil || (d == nil) != (c.fault == "") || isOtherFault {
 			t.Errorf("%s for %s: got %+v, %v; want the fault %q", c.got, c.want, d, err, c.fault)
@@ -44,7 +46,7 @@ func TestReturnedValuesCompareAsInPython(t *testing.T) {
 func TestBrokenRepliesAreNoValue(t *testing.T) {
 	t.Parallel()
 	for _, reply := range []string{"", "1", "=", "=[1,]", "=[1", `={"a"}`, `="\`, "=1 2", "=01", "=" + strings.Repeat("[", 20000)} {
-		if _, err := Returned(model.Checker{}, model.Call{}, strings.NewReader(reply), strings.NewReader("1")); !errors.Is(err, ErrNoValue) {
+		if _, err := Returned(result.Checker{}, model.Call{}, strings.NewReader(reply), strings.NewReader("1")); !errors.Is(err, ErrNoValue) {
 			t.Errorf("%.20q: got %v, want ErrNoValue", reply, err)
 		}
 	}
@@ -71,7 +73,7 @@ func TestNumericLines(t *testing.T) {
 		{"yes", "YES", false},
 		{"50000000000000001", "50000000000000000", false},
 	} {
-		d, err := Text(model.Checker{Compare: model.Lines, Numeric: true}, strings.NewReader(c.got), strings.NewReader(c.want))
+		d, err := Text(result.Checker{Compare: result.Lines, Numeric: true}, strings.NewReader(c.got), strings.NewReader(c.want))
 		if err != nil || (d == nil) != c.agree {
 			t.Errorf("%.20q for %.20q: got %.80v, %v", c.got, c.want, d, err)
 		}

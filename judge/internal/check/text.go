@@ -10,25 +10,25 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 // A Difference says how an output is wrong.
 type Difference struct {
 	Message string
-	Detail  model.Detail
+	Detail  result.Detail
 	// PassesWith, unless zero, is a more lenient rule that would find no difference.
-	PassesWith model.Checker
+	PassesWith result.Checker
 }
 
 // Text compares a program's output with the answer. It returns nil if they
 // agree, and may leave the rest of a wrong output unread.
-func Text(rule model.Checker, output, answer io.Reader) (*Difference, error) {
+func Text(rule result.Checker, output, answer io.Reader) (*Difference, error) {
 	c := comparison{rule, toleranceOf(rule), newCursor(tidied(rule, output)), newCursor(tidied(rule, answer))}
 	defer c.release()
 	var difference *Difference
 	if !c.agree() {
-		difference = &Difference{Message: c.explain(), Detail: model.Detail{Diff: c.diff()}}
+		difference = &Difference{Message: c.explain(), Detail: result.Detail{Diff: c.diff()}}
 		c.noteNearMiss(difference)
 	}
 	if c.want.err != nil {
@@ -38,7 +38,7 @@ func Text(rule model.Checker, output, answer io.Reader) (*Difference, error) {
 }
 
 type comparison struct {
-	model.Checker
+	result.Checker
 	tolerance tolerance
 	got, want *cursor
 }
@@ -51,7 +51,7 @@ func (c *comparison) release() {
 // agree reports whether the streams match. It compares bytes, and applies the checker's rules only where they differ.
 // If it returns false, both cursors are at the difference.
 func (c *comparison) agree() bool {
-	if c.Compare == model.Lines && c.Numeric {
+	if c.Compare == result.Lines && c.Numeric {
 		return c.agreeAsNumericLines()
 	}
 	for {
@@ -59,7 +59,7 @@ func (c *comparison) agree() bool {
 		if len(got) == 0 && len(want) == 0 {
 			return true
 		}
-		if c.Compare == model.Tokens {
+		if c.Compare == result.Tokens {
 			i, j := skipSpacing(got, want)
 			got, want, c.got.pos, c.want.pos = got[i:], want[j:], c.got.pos+i, c.want.pos+j
 		}
@@ -84,9 +84,9 @@ func (c *comparison) excuse() bool {
 	oneGap := gotGap != wantGap
 	comparesNumbers := c.Numeric || c.tolerance != tolerance{}
 	switch {
-	case c.Compare == model.Tokens && bothGaps, c.Compare == model.Tokens && oneGap && c.got.intoToken() == 0:
+	case c.Compare == result.Tokens && bothGaps, c.Compare == result.Tokens && oneGap && c.got.intoToken() == 0:
 		return c.skipSpace()
-	case c.Compare == model.Lines && bothGaps:
+	case c.Compare == result.Lines && bothGaps:
 		return c.skipLineEnds()
 	case comparesNumbers && c.skipCloseNumbers():
 		return true

@@ -9,19 +9,19 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 var (
-	byTokens = model.Checker{Compare: model.Tokens}
-	byLines  = model.Checker{Compare: model.Lines}
-	exactly  = model.Checker{Compare: model.Exact}
-	anyCase  = model.Checker{Compare: model.Tokens, IgnoreCase: true}
-	roughly  = model.Checker{Compare: model.Tokens, Tolerance: 1e-6}
+	byTokens = result.Checker{Compare: result.Tokens}
+	byLines  = result.Checker{Compare: result.Lines}
+	exactly  = result.Checker{Compare: result.Exact}
+	anyCase  = result.Checker{Compare: result.Tokens, IgnoreCase: true}
+	roughly  = result.Checker{Compare: result.Tokens, Tolerance: 1e-6}
 )
 
 // compareText also demands that one-byte readers give the very same result.
-func compareText(t *testing.T, rule model.Checker, output, answer string) Difference {
+func compareText(t *testing.T, rule result.Checker, output, answer string) Difference {
 	t.Helper()
 	whole, err := Text(rule, strings.NewReader(output), strings.NewReader(answer))
 	if err != nil {
@@ -41,7 +41,7 @@ func compareText(t *testing.T, rule model.Checker, output, answer string) Differ
 func TestTextMessages(t *testing.T) {
 	const accepted = ""
 	for _, c := range []struct {
-		rule                    model.Checker
+		rule                    result.Checker
 		output, answer, message string
 	}{
 		{byTokens, "", "", accepted},
@@ -84,7 +84,7 @@ func TestTextMessages(t *testing.T) {
 		{anyCase, "\u212a", "k", "line 1, column 1: expected \"k\", got \"\u212a\""},
 		{anyCase, "[", "{", `line 1, column 1: expected "{", got "["`},
 		{anyCase, "\xfe", "\xff", `line 1, column 1: expected "\xff", got "\xfe"`},
-		{model.Checker{Compare: model.Exact, IgnoreCase: true}, "Yes\n", "YES\n", accepted},
+		{result.Checker{Compare: result.Exact, IgnoreCase: true}, "Yes\n", "YES\n", accepted},
 
 		{roughly, "1.000001 0.0000009 -0.0 +5 1E3 .5", "1 0 0 5.0 1000 0.5", accepted},
 		{roughly, "1000000900", "1e9", accepted},
@@ -106,7 +106,7 @@ func TestTextMessages(t *testing.T) {
 func showDiff(d Difference) string {
 	var lines []string
 	for _, line := range d.Detail.Diff {
-		mark := map[string]string{model.SideExpected: "-", model.SideGot: "+", model.SideBoth: "="}[line.Side]
+		mark := map[string]string{result.SideExpected: "-", result.SideGot: "+", result.SideBoth: "="}[line.Side]
 		lines = append(lines, fmt.Sprintf("%d%s%s", line.Line, mark, line.Text))
 	}
 	return strings.Join(lines, "|")
@@ -115,7 +115,7 @@ func showDiff(d Difference) string {
 func TestTextDiffs(t *testing.T) {
 	for _, c := range []struct {
 		name                 string
-		rule                 model.Checker
+		rule                 result.Checker
 		output, answer, diff string
 	}{
 		{"changed", byTokens, "a\nb\nc\nX\ne\nf\ng\n", "a\nb\nc\nd\ne\nf\ng\n", "2=b|3=c|4-d|4+X|5=e|6=f"},
@@ -155,7 +155,7 @@ func TestDifferencesAtBufferEdges(t *testing.T) {
 		for column := edge - 4; column <= edge+1; column++ {
 			lead := strings.Repeat("x", column-1) + " "
 			for _, c := range []struct {
-				rule           model.Checker
+				rule           result.Checker
 				output, answer string
 			}{{byLines, "a \r\nb", "a\nb"}, {anyCase, "Éé", "éÉ"}, {roughly, "0.9999999", "1.0"}, {roughly, "1.2500001", "1.25"}} {
 				if d := compareText(t, c.rule, lead+c.output, lead+c.answer); d.Message != "" {
@@ -175,7 +175,7 @@ func TestRunsLongerThanTheBuffer(t *testing.T) {
 	spaces := strings.Repeat(" ", 2*bufferSize)
 	tail := digits[:shownBefore]
 	want := fmt.Sprintf(`line 1, column %d: expected "…%s1", got "…%[2]s2"`, len(digits)+1, tail)
-	for _, rule := range []model.Checker{byTokens, byLines, exactly, anyCase, roughly} {
+	for _, rule := range []result.Checker{byTokens, byLines, exactly, anyCase, roughly} {
 		if d := compareText(t, rule, digits, digits); d.Message != "" {
 			t.Errorf("%+v: %s", rule, d.Message)
 		}
@@ -183,7 +183,7 @@ func TestRunsLongerThanTheBuffer(t *testing.T) {
 			t.Errorf("%+v:\n got %s\nwant %s", rule, d.Message, want)
 		}
 	}
-	for _, rule := range []model.Checker{byTokens, byLines} {
+	for _, rule := range []result.Checker{byTokens, byLines} {
 		if d := compareText(t, rule, "a"+spaces+"\nb", "a\nb"); d.Message != "" {
 			t.Errorf("%+v: %s", rule, d.Message)
 		}
@@ -210,7 +210,7 @@ func BenchmarkText(b *testing.B) {
 	answer := strings.Repeat("123456 0.250000\n", 1<<19)
 	for _, c := range []struct {
 		name, line string
-		rule       model.Checker
+		rule       result.Checker
 	}{
 		{"same", "123456 0.250000\n", byTokens},
 		{"tokens", "123456 0.250000 \r\n", byTokens},
@@ -239,7 +239,7 @@ func TestLinesMayIgnoreSpacingAndBlankLines(t *testing.T) {
 		"a\nb\n" + long + "c":     {false, false},
 		"ab\n" + long + "c":       {false, false},
 	} {
-		for i, rule := range []model.Checker{{Compare: model.Lines, IgnoreSpacing: true}, {Compare: model.Lines, IgnoreBlankLines: true}} {
+		for i, rule := range []result.Checker{{Compare: result.Lines, IgnoreSpacing: true}, {Compare: result.Lines, IgnoreBlankLines: true}} {
 			if difference, err := Text(rule, strings.NewReader(output), strings.NewReader(answer)); (difference == nil) != want[i] || err != nil {
 				t.Errorf("%.20q under %+v: %v, %v", output, rule, difference, err)
 			}

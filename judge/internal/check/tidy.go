@@ -3,13 +3,13 @@ package check
 import (
 	"io"
 
-	"golang.org/x/text/transform"
+	"github.com/gavel/gavel/judge/result"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"golang.org/x/text/transform"
 )
 
 // tidied takes from a text the white space that a checker disregards beyond the ends of lines.
-func tidied(rule model.Checker, text io.Reader) io.Reader {
+func tidied(rule result.Checker, text io.Reader) io.Reader {
 	if !rule.IgnoreSpacing && !rule.IgnoreBlankLines {
 		return text
 	}
@@ -19,7 +19,7 @@ func tidied(rule model.Checker, text io.Reader) io.Reader {
 // A tidier holds white space back until it knows what follows.
 type tidier struct {
 	transform.NopResetter
-	rule    model.Checker
+	rule    result.Checker
 	held    []byte
 	hasWord bool // on this line
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -17,7 +19,7 @@ import (
 var ErrNoValue = errors.New("exited without returning a value")
 
 // Value compares what a class solution's driver sent with the expected value.
-func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Difference, error) {
+func Value(rule result.Checker, t model.Type, returned, answer io.Reader) (*Difference, error) {
 	var gotHead, wantHead head
 	c := valueComparison{rule, harness.NewDecoder(io.TeeReader(returned, &gotHead)), harness.NewDecoder(io.TeeReader(answer, &wantHead))}
 	unfit, isValue := c.got.Reply()
@@ -37,7 +39,7 @@ func Value(rule model.Checker, t model.Type, returned, answer io.Reader) (*Diffe
 	}
 	c.got.Discard(headSize)
 	c.want.Discard(headSize)
-	d := &Difference{Detail: model.Detail{Expected: harness.Format(t, harness.NewDecoder(&wantHead)), Got: unfit}}
+	d := &Difference{Detail: result.Detail{Expected: harness.Format(t, harness.NewDecoder(&wantHead)), Got: unfit}}
 	if !isValue {
 		d.Message = Unfit(unfit, t).Message
 		return d, nil
@@ -87,7 +89,7 @@ func (h *head) Write(p []byte) (int, error) {
 }
 
 type valueComparison struct {
-	model.Checker
+	result.Checker
 	got, want *harness.Decoder
 }
 

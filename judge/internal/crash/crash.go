@@ -1,13 +1,12 @@
-// Package crash holds the code that the languages' crash parsers share. It searches a log, and reduces a stack trace
-// to its cause and the frames in the user's own files.
+// Package crash reduces a stack trace, as a language has read it, to its cause and the frames in the user's own files.
 package crash
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -28,13 +27,13 @@ type Trace struct {
 }
 
 // A Locator finds a line in the user's own files.
-type Locator func(file string, line int) (model.Frame, bool)
+type Locator func(file string, line int) (result.Frame, bool)
 
 const mostFrames, mostEarlier = 6, 3
 
 // Crash keeps the cause of a trace, and the frames that are in the user's files.
-func (t *Trace) Crash(own Locator) *model.Crash {
-	crash := &model.Crash{Cause: text.Valid(text.Clip(strings.Join(strings.Fields(t.Cause), " "), 400))}
+func (t *Trace) Crash(own Locator) *result.Crash {
+	crash := &result.Crash{Cause: text.Valid(text.Clip(strings.Join(strings.Fields(t.Cause), " "), 400))}
 	for _, place := range t.Places {
 		line, _ := strconv.Atoi(place[2])
 		// Repeated frames are dropped, so that a recursion shows each of its lines once.
@@ -46,34 +45,4 @@ func (t *Trace) Crash(own Locator) *model.Crash {
 		crash.Earlier = append(crash.Earlier, model.DescribeCrash(earlier.Crash(own)))
 	}
 	return crash
-}
-
-// patterns are compiled when they are first needed, since most runs need none.
-var patterns sync.Map
-
-// Pattern compiles an expression in multi-line mode.
-func Pattern(expression string) *regexp.Regexp {
-	compiled, ok := patterns.Load(expression)
-	if !ok {
-		compiled, _ = patterns.LoadOrStore(expression, regexp.MustCompile("(?m)"+expression))
-	}
-	return compiled.(*regexp.Regexp)
-}
-
-// Find returns the groups of the first match, or nil.
-func Find(expression, s string) []string { return Pattern(expression).FindStringSubmatch(s) }
-
-// FindAll returns the groups of every match.
-func FindAll(expression, s string) [][]string {
-	return Pattern(expression).FindAllStringSubmatch(s, -1)
-}
-
-// Last returns the offset and the groups of the last match. groups is nil if there is none.
-func Last(expression, s string) (start int, groups []string) {
-	all := Pattern(expression).FindAllStringIndex(s, -1)
-	if all == nil {
-		return 0, nil
-	}
-	start = all[len(all)-1][0]
-	return start, Find(expression, s[start:])
 }

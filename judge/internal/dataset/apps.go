@@ -4,12 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var apps = format{name: "APPS", marks: []string{"question", "input_output"}, ids: []string{"problem_id", "id"}, read: readAPPS}
@@ -26,15 +25,15 @@ from typing import List, Tuple
 getattr(sys, 'set_int_max_str_digits', int)(0)
 `
 
-var (
-	numpyUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bnp\.`) })
-	ownNP    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bnp[ \t]*=[^=]`) })
-	fraction = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.\d`) })
+const (
+	numpyUse = `\bnp\.`
+	ownNP    = `\bnp[ \t]*=[^=]`
+	fraction = `\.\d`
 )
 
 // importNumpy imports numpy only for a sample that may use it, since that is slow and numpy may be missing.
 func importNumpy(kind *model.Kind, code string, _ bool) string {
-	if numpyUse().MatchString(code) && !ownNP().MatchString(code) {
+	if text.Pattern(numpyUse).MatchString(code) && !text.Pattern(ownNP).MatchString(code) {
 		kind.Prefix += "import numpy as np\n"
 	}
 	return code
@@ -78,7 +77,7 @@ func addAPPSStdinCases(task *Task, inputs, answers [][]byte) error {
 		if !inputIsText || !answerIsText {
 			return fmt.Errorf("test %d is neither text nor a list of lines; mend the record", i+1)
 		}
-		hasFraction = hasFraction || fraction().MatchString(answer)
+		hasFraction = hasFraction || text.Pattern(fraction).MatchString(answer)
 		for word := range strings.FieldsSeq(answer) {
 			if digits := strings.TrimPrefix(word, "-"); strings.Trim(digits, "0123456789") == "" {
 				longestInteger = max(longestInteger, len(digits))

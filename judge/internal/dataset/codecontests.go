@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -20,7 +22,7 @@ func readCodeContests(fields *object, task *Task) error {
 	if memory > 0 {
 		problem.Limits.Memory = memory + 32*model.MB
 	}
-	problem.Files = model.Files{Input: fields.optionalText("input_file"), Output: fields.optionalText("output_file")}
+	problem.Files = result.Files{Input: fields.optionalText("input_file"), Output: fields.optionalText("output_file")}
 
 	for _, group := range []string{"public", "private", "generated"} {
 		var tests struct{ Input, Output []string }
@@ -32,6 +34,6 @@ func readCodeContests(fields *object, task *Task) error {
 			task.addCase(group, input, tests.Output[i])
 		}
 	}
-	problem.Checker = model.Checker{Compare: model.Tokens, IgnoreCase: true, ASCIICase: true, AbsoluteTolerance: 1e-5}
+	problem.Checker = result.Checker{Compare: result.Tokens, IgnoreCase: true, ASCIICase: true, AbsoluteTolerance: 1e-5}
 	return nil
 }

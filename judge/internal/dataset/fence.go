@@ -1,17 +1,15 @@
 package dataset
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // openingFence matches a line that opens a block. Models often put prose or a tag before
 // the fence, which Markdown does not allow. Such a fence must name its language.
-var openingFence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^(?:(`{3,}|~{3,})[^`]*|[^`]+(`{3,})[\\w+#]+)$")
-})
+const openingFence = "^(?:(`{3,}|~{3,})[^`]*|[^`]+(`{3,})[\\w+#]+)$"
 
 // LastFencedBlock returns the content of the last block of Markdown code in a reply, or the reply itself if it has none.
 // A block that is never closed, as in a reply that was cut off, counts only if it is the only one.
@@ -25,7 +23,7 @@ func LastFencedBlock(reply string) string {
 		trimmed := strings.TrimSpace(line)
 		switch {
 		case fence == "":
-			match := openingFence().FindStringSubmatch(trimmed)
+			match := text.Pattern(openingFence).FindStringSubmatch(trimmed)
 			isUnderline := match != nil && hasBackticks && strings.HasPrefix(match[1], "~")
 			if match == nil || isUnderline {
 				continue

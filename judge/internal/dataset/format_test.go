@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -63,30 +65,30 @@ func TestProblemsWithCases(t *testing.T) {
 		return fields{"question_id": "a", "public_test_cases": tests("1\n2", "3"), "private_test_cases": packed, "metadata": metadata}
 	}
 	appsRow := func(tests string) fields { return fields{"problem_id": "a", "question": "", "input_output": tests} }
-	tokens := model.Checker{Compare: model.Tokens}
+	tokens := result.Checker{Compare: result.Tokens}
 	for _, c := range []struct {
 		record  fields
 		call    model.Call
-		checker model.Checker
+		checker result.Checker
 		cases   []string
 	}{
-		{live("{}"), model.Call{}, model.Checker{Compare: model.Lines, Numeric: true}, []string{"1\n2", "3", "[3]\n\"a\"\n", "4"}},
+		{live("{}"), model.Call{}, result.Checker{Compare: result.Lines, Numeric: true}, []string{"1\n2", "3", "[3]\n\"a\"\n", "4"}},
 		{live(`{"func_name": "f"}`), model.Call{Function: "f", Nodes: true}, tokens, []string{"[1,2]", "3", `[[3],"a"]`, "4"}},
 		{
 			appsRow(`{"inputs": ["1\n", ["2", "3"]], "outputs": [["4", "5"], "6"]}`),
-			model.Call{}, model.Checker{Compare: model.Tokens, Numeric: true}, []string{"1\n", "4\n5", "2\n3", "6"},
+			model.Call{}, result.Checker{Compare: result.Tokens, Numeric: true}, []string{"1\n", "4\n5", "2\n3", "6"},
 		},
 		{
 			fields{"name": "a", "public_tests": fields{"input": []string{""}, "output": []string{"1000000000000000001"}}}, model.Call{},
-			model.Checker{Compare: model.Tokens, IgnoreCase: true, ASCIICase: true, AbsoluteTolerance: 1e-5}, []string{"", "1000000000000000001"},
+			result.Checker{Compare: result.Tokens, IgnoreCase: true, ASCIICase: true, AbsoluteTolerance: 1e-5}, []string{"", "1000000000000000001"},
 		},
 		{
 			appsRow(`{"inputs": ["1"], "outputs": ["0.5"]}`),
-			model.Call{}, model.Checker{Compare: model.Tokens, AbsoluteTolerance: 1e-3, RelativeTolerance: 1e-5}, []string{"1", "0.5"},
+			model.Call{}, result.Checker{Compare: result.Tokens, AbsoluteTolerance: 1e-3, RelativeTolerance: 1e-5}, []string{"1", "0.5"},
 		},
 		{
 			appsRow(`{"inputs": ["1", "2"], "outputs": ["0.5", "-1000000"]}`),
-			model.Call{}, model.Checker{Compare: model.Tokens, AbsoluteTolerance: 1e-3, RelativeTolerance: 1e-7},
+			model.Call{}, result.Checker{Compare: result.Tokens, AbsoluteTolerance: 1e-3, RelativeTolerance: 1e-7},
 			[]string{"1", "0.5", "2", "-1000000"},
 		},
 		{

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -38,7 +40,7 @@ func readLiveCodeBench(fields *object, task *Task) error {
 	task.problem.Kind = model.Kind{Syntax: "python", Prefix: liveCodeBenchPrelude}
 	if function == "" {
 		task.problem.Kind.InFunction = true
-		task.problem.Checker = model.Checker{Compare: model.Lines, Numeric: true}
+		task.problem.Checker = result.Checker{Compare: result.Lines, Numeric: true}
 	} else {
 		task.problem.Kind.Name = model.CallKind
 		task.problem.Kind.Call = model.Call{Function: function, Nodes: true}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -28,7 +30,7 @@ type Task struct {
 const memoryLimit = 2 * model.GB
 
 func newTask(id string, digest model.Digest, cases *caseWriter) *Task {
-	problem := model.Problem{Name: id, Limits: model.DefaultLimits, Checker: model.Checker{Compare: model.Tokens}}
+	problem := model.Problem{Name: id, Limits: model.DefaultLimits, Checker: result.Checker{Compare: result.Tokens}}
 	problem.Limits.Memory = memoryLimit
 	return &Task{ID: id, Digest: digest, problem: problem, cases: cases}
 }

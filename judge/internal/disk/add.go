@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/gavel/gavel/judge/internal/archive"
 )
 
 // New files are written under stagingFolder, which is renamed to readyFolder
@@ -143,7 +141,7 @@ func (f *Folder) recoverKilled() error {
 	})
 	if err != nil {
 		return fmt.Errorf("cannot finish the work of a command that was killed: %w; remove %s",
-			archive.Reason(err), filepath.Join(f.root.Name(), readyFolder))
+			Reason(err), filepath.Join(f.root.Name(), readyFolder))
 	}
 	for _, name := range []string{stagingFolder, readyFolder} {
 		// On a read-only disk, removing fails even for a name that is not there.

@@ -1,4 +1,4 @@
-// Package disk writes users' files.
+// Package disk finds, reads and writes users' files.
 package disk
 
 import (
@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/gavel/gavel/judge/internal/archive"
 )
 
 // Write makes a file appear whole or not at all. Unless replace is set, it
@@ -23,7 +21,7 @@ func Write(path string, replace bool, fill func(io.Writer) error) error {
 }
 
 func cannotWrite(path string, err error) error {
-	return fmt.Errorf("cannot write %s: %w", path, archive.Reason(err))
+	return fmt.Errorf("cannot write %s: %w", path, Reason(err))
 }
 
 func write(path string, replace bool, fill func(io.Writer) error) error {

@@ -7,8 +7,6 @@ import (
 	"os"
 	"syscall"
 	"time"
-
-	"github.com/gavel/gavel/judge/internal/archive"
 )
 
 // A Folder is one that no other Gavel command writes into until it is unlocked.
@@ -25,7 +23,7 @@ type Folder struct {
 func Lock(ctx context.Context, dir string, onWait func()) (*Folder, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write into %s: %w", dir, archive.Reason(err))
+		return nil, fmt.Errorf("cannot write into %s: %w", dir, Reason(err))
 	}
 	f := &Folder{root: root}
 	f.lock, err = root.Open(".")

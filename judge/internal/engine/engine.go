@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/machine"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -47,7 +49,7 @@ const maxJobs = 1024
 type Engine struct {
 	config     Config
 	host       *build.Host
-	protection model.Protection
+	protection result.Protection
 	local      *schedule.LocalPool
 	site       Site
 	pool       schedule.Pool // the site's
@@ -105,10 +107,10 @@ func (e *Engine) Jobs(memory int64) int {
 }
 
 // Machine describes this machine.
-func (e *Engine) Machine() model.Machine { return e.host.Machine }
+func (e *Engine) Machine() result.Machine { return e.host.Machine }
 
 // Protection says which of the sandbox's guards are in force.
-func (e *Engine) Protection() model.Protection { return e.protection }
+func (e *Engine) Protection() result.Protection { return e.protection }
 
 // Cache is where builds and results are kept.
 func (e *Engine) Cache() *store.Store { return e.host.Store }
@@ -118,12 +120,12 @@ func (e *Engine) Workspace() *sandbox.Workspace { return e.host.Work }
 
 // Precompile prepares the headers that would speed up later runs. It takes seconds
 // if there are any, so a caller does it once its verdicts have been shown.
-func (e *Engine) Precompile(ctx context.Context, onEvent func(model.Event)) {
+func (e *Engine) Precompile(ctx context.Context, onEvent func(result.Event)) {
 	if !e.host.PrecompileIsDue() {
 		return
 	}
 	e.onLocalSlot(ctx, func(slot *sandbox.Slot) {
-		e.host.Precompile(ctx, slot, func() { onEvent(model.Event{Kind: model.Precompiling}) })
+		e.host.Precompile(ctx, slot, func() { onEvent(result.Event{Kind: model.Precompiling}) })
 	})
 }
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gavel/gavel/judge/internal/build"
@@ -129,7 +131,7 @@ func (e *Engine) makeOne(ctx context.Context, p *model.Problem, t tool, job *gra
 // ReferenceAnswer is what a run of a problem's reference gave, in the form that a case holds it.
 func ReferenceAnswer(p *model.Problem, o grade.Outcome) ([]byte, error) {
 	switch {
-	case o.Verdict != model.AC:
+	case o.Verdict != result.AC:
 		return nil, fmt.Errorf("the reference %s got %s: %s", p.Reference.Name, o.Verdict, o.DescribeFailure())
 	case o.Detail.Crash != nil:
 		return nil, fmt.Errorf("the reference %s crashed in a thread: %s", p.Reference.Name, o.DescribeFailure())
@@ -141,7 +143,7 @@ func ReferenceAnswer(p *model.Problem, o grade.Outcome) ([]byte, error) {
 func GeneratedInput(p *model.Problem, o grade.Outcome) ([]byte, error) {
 	name := p.Generator.Name
 	switch {
-	case o.Verdict != model.AC:
+	case o.Verdict != result.AC:
 		return nil, fmt.Errorf("the generator %s got %s: %s", name, o.Verdict, o.DescribeFailure())
 	case len(bytes.TrimSpace(o.Answer)) == 0:
 		return nil, fmt.Errorf("the generator %s printed nothing", name)

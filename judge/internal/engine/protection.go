@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
@@ -38,9 +40,9 @@ func (e *GuardError) Error() string {
 }
 
 // protect finds the features that a mode uses.
-func protect(mode string) (sandbox.Features, model.Protection, error) {
+func protect(mode string) (sandbox.Features, result.Protection, error) {
 	var features sandbox.Features
-	protection := model.Protection{Mode: mode, Enforced: []string{}, NotEnforced: []string{}}
+	protection := result.Protection{Mode: mode, Enforced: []string{}, NotEnforced: []string{}}
 	switch mode {
 	case SandboxAuto, SandboxRequire:
 		features = sandbox.Detect()

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -20,8 +22,8 @@ type Options struct {
 	Jobs       int
 	TimeFactor float64
 	Repeat     int
-	Stop       model.StopRule
-	Shard      *model.Shard
+	Stop       result.StopRule
+	Shard      *result.Shard
 	// Interleave has a problem's solutions take turns on each case, for a fair comparison.
 	Interleave bool
 	Reuse      Reuse
@@ -38,7 +40,7 @@ type Options struct {
 	OneOff bool
 
 	// OnEvent and OnProgress are never called concurrently. The run waits for them.
-	OnEvent    func(model.Event)
+	OnEvent    func(result.Event)
 	OnProgress func(model.Progress)
 	// EventsMayBlock has the run give its slot back before each event, which is slower among many callers.
 	EventsMayBlock bool
@@ -63,9 +65,9 @@ const turn = time.Second
 func (o *Options) normalize() error {
 	o.TimeFactor = cmp.Or(o.TimeFactor, 1)
 	o.Repeat = cmp.Or(o.Repeat, 1)
-	o.Stop = cmp.Or(o.Stop, model.StopAfterTimeouts)
+	o.Stop = cmp.Or(o.Stop, result.StopAfterTimeouts)
 	if o.OnEvent == nil {
-		o.OnEvent = func(model.Event) {}
+		o.OnEvent = func(result.Event) {}
 	}
 	if o.Repeat < 0 {
 		return model.FieldErrorf("Repeat", "the repeat count cannot be negative")
@@ -75,15 +77,15 @@ func (o *Options) normalize() error {
 
 // Run judges a plan. If ctx ends first, the report holds what is known so far.
 // An error means that nothing was judged.
-func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.Report, error) {
+func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.Report, error) {
 	start := time.Now()
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
-	report := &model.Report{
+	report := &result.Report{
 		Version: model.ReportVersion, TimeFactor: o.TimeFactor, Repeat: o.Repeat, Stop: o.Stop, Shard: o.Shard,
 		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings), Removed: plan.Removed,
-		Machine: e.host.Machine, Sandbox: model.Protection{Mode: e.protection.Mode, Enforced: []string{}, NotEnforced: []string{}},
+		Machine: e.host.Machine, Sandbox: result.Protection{Mode: e.protection.Mode, Enforced: []string{}, NotEnforced: []string{}},
 	}
 	tasks, err := planTasks(plan, &o, report)
 	if err != nil {
@@ -105,7 +107,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 		config.History = false
 		config.Journal = e.host.Store.OpenJournal(journalKey(plan, report, e.site.IsOneMachine()), o.Rerun)
 	}
-	o.OnEvent(model.Event{Kind: model.RunStarted, Report: report})
+	o.OnEvent(result.Event{Kind: result.RunStarted, Report: report})
 	e.schedule(ctx, config, tasks)
 
 	report.Interrupted = ctx.Err() != nil
@@ -130,7 +132,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*model.R
 
 // Judge is Run for one solution, without the cost of a report. If ctx ends first,
 // the result holds what is known so far. It does not shard, and keeps no journal.
-func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *model.Solution, o Options) (*model.Result, error) {
+func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *model.Solution, o Options) (*result.Result, error) {
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
@@ -176,8 +178,8 @@ func mostMemory(tasks []*schedule.Task) (memory int64) {
 }
 
 // journalKey is shared by the runs that do the same work in the same way.
-func journalKey(plan *model.Plan, report *model.Report, isLocal bool) store.Key {
-	parts := []any{"journal", isLocal, report.Selection, report.Stop, report.Repeat, report.TimeFactor, *cmp.Or(report.Shard, &model.Shard{})}
+func journalKey(plan *model.Plan, report *result.Report, isLocal bool) store.Key {
+	parts := []any{"journal", isLocal, report.Selection, report.Stop, report.Repeat, report.TimeFactor, *cmp.Or(report.Shard, &result.Shard{})}
 	for _, p := range plan.Problems {
 		parts = append(parts, p.Project.Dir)
 	}

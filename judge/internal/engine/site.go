@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -27,7 +29,7 @@ type Site interface {
 	// GaveUp reports whether some work was left undone for want of machines.
 	GaveUp() bool
 	// Describe makes a report speak of the machines that measured.
-	Describe(report *model.Report, comparesTimes bool)
+	Describe(report *result.Report, comparesTimes bool)
 }
 
 type thisMachine struct {
@@ -52,7 +54,7 @@ func (m thisMachine) ToolchainKey(ctx context.Context, project *model.Project, l
 
 func (thisMachine) GaveUp() bool { return false }
 
-func (thisMachine) Describe(*model.Report, bool) {}
+func (thisMachine) Describe(*result.Report, bool) {}
 
 // CheckInstalled fails, before anything is judged, for each language of a plan that the site lacks.
 // Each error wraps a *build.MissingError.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/schedule"
@@ -12,7 +14,7 @@ import (
 )
 
 // planTasks makes a task of each solution, and lays the report out for them.
-func planTasks(plan *model.Plan, o *Options, report *model.Report) ([]*schedule.Task, error) {
+func planTasks(plan *model.Plan, o *Options, report *result.Report) ([]*schedule.Task, error) {
 	var tasks []*schedule.Task
 	cases := 0
 	for _, problem := range plan.Problems {
@@ -43,9 +45,9 @@ func planTasks(plan *model.Plan, o *Options, report *model.Report) ([]*schedule.
 func newTask(problem *model.Problem, solution *model.Solution, timeFactor float64) *schedule.Task {
 	language := solution.Language
 	limits := problem.Limits.Scaled(timeFactor * language.TimeFactor)
-	return &schedule.Task{Problem: problem, Solution: solution, Limits: limits, Result: &model.Result{
+	return &schedule.Task{Problem: problem, Solution: solution, Limits: limits, Result: &result.Result{
 		Problem: problem.Name, Solution: solution.Name, Language: language.Name, Limits: limits.For(language).Info(),
-		Expect: solution.Expect, Permit: solution.Permit, ExpectScore: solution.Score, Cases: []model.CaseResult{},
+		Expect: solution.Expect, Permit: solution.Permit, ExpectScore: solution.Score, Cases: []result.CaseResult{},
 		Path: solution.FileName, Args: solution.Args, Env: solution.Env,
 	}}
 }
@@ -63,8 +65,8 @@ func ungroupedWarning(p *model.Problem) string {
 }
 
 // Describe is a problem as reports give it, with the limits that it states.
-func Describe(p *model.Problem) model.ProblemInfo {
-	info := model.ProblemInfo{Name: p.Name, Limits: p.Limits.Scaled(1).Info(), Checker: p.Checker,
+func Describe(p *model.Problem) result.ProblemInfo {
+	info := result.ProblemInfo{Name: p.Name, Limits: p.Limits.Scaled(1).Info(), Checker: p.Checker,
 		TotalCases: len(p.Cases) + p.OmittedCases, Passes: p.Passes, Files: p.Files, Scoring: p.Scoring, Order: p.Order}
 	if p.CustomChecker != nil {
 		info.CustomChecker = &p.CustomChecker.JuryInfo
@@ -73,9 +75,9 @@ func Describe(p *model.Problem) model.ProblemInfo {
 		info.Interactor = &p.Interactor.JuryInfo
 	}
 	info.Signature = kind.DisplayOf(p.Kind).Declaration()
-	info.Cases = make([]model.CaseInfo, len(p.Cases))
+	info.Cases = make([]result.CaseInfo, len(p.Cases))
 	for i, c := range p.Cases {
-		info.Cases[i] = model.CaseInfo{Name: c.Name, Origin: c.Origin, Group: c.Group}
+		info.Cases[i] = result.CaseInfo{Name: c.Name, Origin: c.Origin, Group: c.Group}
 	}
 	return info
 }
@@ -90,7 +92,7 @@ func CaseHash(c model.Case) string {
 }
 
 // addHashes comes last, when judging has already read most of the cases.
-func addHashes(report *model.Report, plan *model.Plan) {
+func addHashes(report *result.Report, plan *model.Plan) {
 	for i, problem := range plan.Problems {
 		for j, c := range problem.Cases {
 			if hash := CaseHash(c); hash != "" {

@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gavel/gavel/judge/internal/build"
@@ -119,7 +121,7 @@ func Objection(p *model.Problem, o grade.Outcome) (string, error) {
 	const icpcValid = 42
 	failedAssertion := o.Signal == "SIGABRT"
 	switch {
-	case o.Verdict == model.AC || o.ExitCode == icpcValid:
+	case o.Verdict == result.AC || o.ExitCode == icpcValid:
 		return "", nil
 	case o.ExitCode == 0 && !failedAssertion:
 		return "", fmt.Errorf("the validator %s got %s: %s", p.Validator.Name, o.Verdict, o.DescribeFailure())

@@ -5,12 +5,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // withContents is a run whose numbered cases have these contents, a letter each.
 func withContents(contents, words string) Stored {
-	report := run(terms{stop: model.StopNever, expect: model.AC}, verdicts(words)...)
+	report := run(terms{stop: result.StopNever, expect: result.AC}, verdicts(words)...)
 	for i, content := range contents {
 		report.Problems[0].Cases[i].Hash = string(content)
 	}
@@ -39,7 +41,7 @@ func TestCasesAreMatchedByContentBeforeName(t *testing.T) {
 }
 
 func TestOnlyAMatchingDeclarationExcusesAMissingSolution(t *testing.T) {
-	for removal, want := range map[model.Removal]string{
+	for removal, want := range map[result.Removal]string{
 		{Problem: "P", Solution: "s"}:     "removed new",
 		{Problem: "P", Solution: "*"}:     "removed new",
 		{Problem: "P", Solution: "other"}: "!vanished new",
@@ -49,7 +51,7 @@ func TestOnlyAMatchingDeclarationExcusesAMissingSolution(t *testing.T) {
 	} {
 		now := withContents("a", "AC")
 		now.Results[0].Solution = "t"
-		now.Removed = []model.Removal{removal}
+		now.Removed = []result.Removal{removal}
 		Compare(withContents("a", "AC"), now.Report)
 		if changes(now) != want {
 			t.Errorf("%+v: got %q, want %q", removal, changes(now), want)
@@ -67,9 +69,9 @@ func TestASlowdownNamesTheCasesThatSlowed(t *testing.T) {
 		{[]float64{31, 33, 32, 21}, "1 (20.0 ms to 33.0 ms), 2 (20.0 ms to 32.0 ms), 0 (20.0 ms to 31.0 ms)"},
 	} {
 		before, now := withContents("abcd", "AC AC AC AC"), withContents("abcd", "AC AC AC AC")
-		now.Gate = &model.Gate{BaselineHash: before.Hash, MaxSlowdown: new(0.2)}
+		now.Gate = &result.Gate{BaselineHash: before.Hash, MaxSlowdown: new(0.2)}
 		for i, ms := range c.times {
-			now.Results[0].Cases[i].Growth = &model.Growth{BaselineCPUMS: 20, CPUMS: ms}
+			now.Results[0].Cases[i].Growth = &result.Growth{BaselineCPUMS: 20, CPUMS: ms}
 		}
 		Compare(before, now.Report)
 		if len(now.Gate.Changes) != 1 || !strings.HasSuffix(now.Gate.Changes[0].Message, " "+c.want) {
@@ -79,12 +81,12 @@ func TestASlowdownNamesTheCasesThatSlowed(t *testing.T) {
 }
 
 func minimised(marks ...float64) Stored {
-	cases := make([]model.CaseResult, len(marks))
+	cases := make([]result.CaseResult, len(marks))
 	for i, mark := range marks {
-		cases[i] = model.CaseResult{Verdict: model.AC, Mark: model.Mark{Unit: model.Points, Value: mark}}
+		cases[i] = result.CaseResult{Verdict: result.AC, Mark: result.Mark{Unit: result.Points, Value: mark}}
 	}
-	scoring := &model.Scoring{Objective: model.Minimize, Groups: []model.Group{{Rule: model.Sum, Size: len(marks)}}}
-	return run(terms{stop: model.StopNever, expect: model.AC, scoring: scoring}, cases...)
+	scoring := &result.Scoring{Objective: result.Minimize, Groups: []result.Group{{Rule: result.Sum, Size: len(marks)}}}
+	return run(terms{stop: result.StopNever, expect: result.AC, scoring: scoring}, cases...)
 }
 
 func TestRelativeOrderWeighsCasesAlike(t *testing.T) {
@@ -111,12 +113,12 @@ func TestAnEditedScorerEarnsNoCredit(t *testing.T) {
 func TestRemovedCasesCostNoPoints(t *testing.T) {
 	outOf100 := func(words string) Stored {
 		cases := verdicts(words)
-		scoring := &model.Scoring{Objective: model.Maximize, Groups: []model.Group{{Points: new(100.0), Rule: model.Sum, Size: len(cases)}}}
-		return run(terms{stop: model.StopNever, expect: model.WA, scoring: scoring}, cases...)
+		scoring := &result.Scoring{Objective: result.Maximize, Groups: []result.Group{{Points: new(100.0), Rule: result.Sum, Size: len(cases)}}}
+		return run(terms{stop: result.StopNever, expect: result.WA, scoring: scoring}, cases...)
 	}
 	for words, want := range map[string]string{"WA AC AC": "removed3", "WA WA AC": "!broke1 removed3"} {
 		now := outOf100(words)
-		now.Removed = []model.Removal{{Problem: "P", Case: "3"}}
+		now.Removed = []result.Removal{{Problem: "P", Case: "3"}}
 		Compare(outOf100("WA AC AC AC"), now.Report)
 		if changes(now) != want {
 			t.Errorf("%s: got %q, want %q", words, changes(now), want)
@@ -127,7 +129,7 @@ func TestRemovedCasesCostNoPoints(t *testing.T) {
 func TestAWorseScoreNamesItsCases(t *testing.T) {
 	now := minimised(11, 10, 50, 9)
 	Compare(minimised(10, 10, 10, 10), now.Report)
-	want := []model.Figure{{Case: "2", Before: 10, After: 50}, {Case: "0", Before: 10, After: 11}}
+	want := []result.Figure{{Case: "2", Before: 10, After: 50}, {Case: "0", Before: 10, After: 11}}
 	if changes(now) != "!broke20" || !slices.Equal(now.Gate.Changes[0].Figures, want) {
 		t.Errorf("got %+v", now.Gate.Changes)
 	}

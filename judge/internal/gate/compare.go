@@ -9,13 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A Stored report knows the file that it came from.
 type Stored struct {
-	*model.Report
+	*result.Report
 	File string
 	Hash string // of the file's content
 }
@@ -42,8 +44,8 @@ func checkFinished(s Stored) error {
 
 type solutionKey struct{ problem, solution string }
 
-func resultsOf(report *model.Report) map[solutionKey]*model.Result {
-	results := map[solutionKey]*model.Result{}
+func resultsOf(report *result.Report) map[solutionKey]*result.Result {
+	results := map[solutionKey]*result.Result{}
 	for i := range report.Results {
 		r := &report.Results[i]
 		results[solutionKey{r.Problem, r.Solution}] = r
@@ -51,16 +53,16 @@ func resultsOf(report *model.Report) map[solutionKey]*model.Result {
 	return results
 }
 
-func problemsOf(report *model.Report) map[string]*model.ProblemInfo {
-	problems := map[string]*model.ProblemInfo{}
+func problemsOf(report *result.Report) map[string]*result.ProblemInfo {
+	problems := map[string]*result.ProblemInfo{}
 	for i := range report.Problems {
 		problems[report.Problems[i].Name] = &report.Problems[i]
 	}
 	return problems
 }
 
-func casesOf(r *model.Result) map[string]*model.CaseResult {
-	cases := make(map[string]*model.CaseResult, len(r.Cases))
+func casesOf(r *result.Result) map[string]*result.CaseResult {
+	cases := make(map[string]*result.CaseResult, len(r.Cases))
 	for i := range r.Cases {
 		cases[r.Cases[i].Name] = &r.Cases[i]
 	}
@@ -68,24 +70,24 @@ func casesOf(r *model.Result) map[string]*model.CaseResult {
 }
 
 // sharesSolution reports whether there is anything to compare.
-func sharesSolution(baseline, report *model.Report) bool {
+func sharesSolution(baseline, report *result.Report) bool {
 	old := resultsOf(baseline)
-	return slices.ContainsFunc(report.Results, func(r model.Result) bool { return old[solutionKey{r.Problem, r.Solution}] != nil })
+	return slices.ContainsFunc(report.Results, func(r result.Result) bool { return old[solutionKey{r.Problem, r.Solution}] != nil })
 }
 
 // sameProgram reports whether two results come from the same sources, flags and checker.
-func sameProgram(old, r *model.Result) bool {
+func sameProgram(old, r *result.Result) bool {
 	return old.SourceHash != "" && old.SourceHash == r.SourceHash
 }
 
 // passedInBoth gives each case that passed in both runs: as it was, and as it is.
-func passedInBoth(old, r *model.Result) iter.Seq2[*model.CaseResult, *model.CaseResult] {
-	return func(yield func(before, now *model.CaseResult) bool) {
+func passedInBoth(old, r *result.Result) iter.Seq2[*result.CaseResult, *result.CaseResult] {
+	return func(yield func(before, now *result.CaseResult) bool) {
 		oldCases := casesOf(old)
 		for i := range r.Cases {
 			before := oldCases[r.Cases[i].Name]
 			now := &r.Cases[i]
-			if before != nil && before.Verdict == model.AC && now.Verdict == model.AC && !yield(before, now) {
+			if before != nil && before.Verdict == result.AC && now.Verdict == result.AC && !yield(before, now) {
 				return
 			}
 		}
@@ -93,27 +95,27 @@ func passedInBoth(old, r *model.Result) iter.Seq2[*model.CaseResult, *model.Case
 }
 
 type comparison struct {
-	*model.Gate
-	before, now *model.Report
+	*result.Gate
+	before, now *result.Report
 }
 
-func (c *comparison) add(kind model.ChangeKind, regression bool, who solutionKey, cases []string, format string, args ...any) {
-	c.Changes = append(c.Changes, model.Change{
+func (c *comparison) add(kind result.ChangeKind, regression bool, who solutionKey, cases []string, format string, args ...any) {
+	c.Changes = append(c.Changes, result.Change{
 		Kind: kind, Regression: regression, Problem: who.problem, Solution: who.solution, Cases: cases, Message: fmt.Sprintf(format, args...),
 	})
 }
 
-func newGate(baseline Stored) *model.Gate {
-	return &model.Gate{Baseline: text.Valid(baseline.File), BaselineHash: baseline.Hash, Changes: []model.Change{}}
+func newGate(baseline Stored) *result.Gate {
+	return &result.Gate{Baseline: text.Valid(baseline.File), BaselineHash: baseline.Hash, Changes: []result.Change{}}
 }
 
 // Compare gives the report a gate that lists its differences from the baseline. It also checks time and memory against
 // their bounds, if Measure was called with the same baseline.
-func Compare(baseline Stored, report *model.Report) {
+func Compare(baseline Stored, report *result.Report) {
 	before, renames := followRenames(baseline.Report, report)
 	c := &comparison{newGate(baseline), before, report}
 	c.Changes = append(c.Changes, renames...)
-	earlier := cmp.Or(report.Gate, &model.Gate{}).Warnings
+	earlier := cmp.Or(report.Gate, &result.Gate{}).Warnings
 	report.Warnings = slices.DeleteFunc(report.Warnings, func(warning string) bool { return slices.Contains(earlier, warning) })
 	c.takeBounds(report.Gate)
 	if !sharesSolution(c.before, report) {
@@ -134,24 +136,24 @@ func Compare(baseline Stored, report *model.Report) {
 		who := solutionKey{r.Problem, r.Solution}
 		old := oldResults[who]
 		switch {
-		case r.Reason == model.InOtherShards || model.HasJudgeError(r):
-		case r.Verdict == model.SKIP:
-			if old != nil && old.Verdict != model.SKIP {
-				c.add(model.Vanished, true, who, nil, "it was skipped: %s", r.Message)
+		case r.Reason == result.InOtherShards || model.HasJudgeError(r):
+		case r.Verdict == result.SKIP:
+			if old != nil && old.Verdict != result.SKIP {
+				c.add(result.Vanished, true, who, nil, "it was skipped: %s", r.Message)
 			}
-		case old != nil && old.Verdict != model.SKIP && !model.HasJudgeError(old):
+		case old != nil && old.Verdict != result.SKIP && !model.HasJudgeError(old):
 			c.listSolutionEdits(who, old, r)
 			c.compareVerdicts(who, old, r)
 			c.compareScores(who, oldProblems[r.Problem], problems[r.Problem], old, r)
 			c.compareResources(who, old, r)
 		case r.AsExpected:
-			c.add(model.New, false, who, nil, "it is %s, as expected", r.Verdict)
+			c.add(result.New, false, who, nil, "it is %s, as expected", r.Verdict)
 		default:
-			c.add(model.New, true, who, unexpectedCases(r), "%s", describeMiss(r))
+			c.add(result.New, true, who, unexpectedCases(r), "%s", describeMiss(r))
 		}
 	}
 	report.Gate = c.Gate
-	slices.SortStableFunc(report.Gate.Changes, func(a, b model.Change) int {
+	slices.SortStableFunc(report.Gate.Changes, func(a, b result.Change) int {
 		return slices.Index(model.ChangeKinds, a.Kind) - slices.Index(model.ChangeKinds, b.Kind)
 	})
 	for i := range report.Results {
@@ -165,7 +167,7 @@ func MostKnownFailures(baseline Stored) (most int) {
 	for _, r := range baseline.Results {
 		count := 0
 		for _, c := range r.Cases {
-			if c.Verdict != model.AC || c.Unstable {
+			if c.Verdict != result.AC || c.Unstable {
 				count++
 			}
 		}
@@ -175,7 +177,7 @@ func MostKnownFailures(baseline Stored) (most int) {
 }
 
 // limitEvidence keeps the evidence of the first new failures, and of as many others.
-func limitEvidence(r *model.Result, isNew map[string]bool) {
+func limitEvidence(r *result.Result, isNew map[string]bool) {
 	kept := map[bool]int{}
 	for i, c := range r.Cases {
 		if c.Detail == nil {
@@ -188,12 +190,12 @@ func limitEvidence(r *model.Result, isNew map[string]bool) {
 	}
 }
 
-func (c *comparison) compareVerdicts(who solutionKey, old, r *model.Result) {
+func (c *comparison) compareVerdicts(who solutionKey, old, r *result.Result) {
 	var broke, fixed, unrun []string
 	oldCases := casesOf(old)
 	for _, now := range r.Cases {
 		before := oldCases[now.Name]
-		passed := before != nil && before.Verdict == model.AC
+		passed := before != nil && before.Verdict == result.AC
 		fails := model.Unexpected(r, now.Verdict) || now.Unstable
 		isNewCase := before == nil && len(old.Cases) > 0
 		// A case that a failing solution never reached may have failed all along.
@@ -201,37 +203,37 @@ func (c *comparison) compareVerdicts(who solutionKey, old, r *model.Result) {
 		switch {
 		case fails && didNotFail:
 			broke = append(broke, now.Name)
-		case now.Verdict == model.AC && before != nil && model.Unexpected(old, before.Verdict):
+		case now.Verdict == result.AC && before != nil && model.Unexpected(old, before.Verdict):
 			fixed = append(fixed, now.Name)
-		case now.Verdict == model.SKIP && passed && !r.AsExpected:
+		case now.Verdict == result.SKIP && passed && !r.AsExpected:
 			unrun = append(unrun, now.Name)
 		}
 	}
-	stoppedCompiling := r.Verdict == model.CE && old.Verdict != model.CE
+	stoppedCompiling := r.Verdict == result.CE && old.Verdict != result.CE
 	switch {
 	case broke != nil:
-		c.add(model.Broke, true, who, broke, "now %s on %s", casesOf(r)[broke[0]].Verdict, text.List("case", broke))
+		c.add(result.Broke, true, who, broke, "now %s on %s", casesOf(r)[broke[0]].Verdict, text.List("case", broke))
 	case !r.AsExpected && old.AsExpected, !r.AsExpected && stoppedCompiling:
-		c.add(model.Broke, true, who, nil, "%s", describeMiss(r))
+		c.add(result.Broke, true, who, nil, "%s", describeMiss(r))
 	case unrun != nil:
-		c.add(model.Vanished, true, who, unrun, "it passed %s, which this run stopped before; add --all", text.List("case", unrun))
+		c.add(result.Vanished, true, who, unrun, "it passed %s, which this run stopped before; add --all", text.List("case", unrun))
 	}
 	isOwnMerit := r.Verdict != old.Verdict || expectation(r) == expectation(old)
 	switch {
 	case fixed != nil:
-		c.add(model.Fixed, false, who, fixed, "now AC on %s", text.List("case", fixed))
+		c.add(result.Fixed, false, who, fixed, "now AC on %s", text.List("case", fixed))
 	case r.AsExpected && !old.AsExpected && c.isWhole(r) && isOwnMerit:
-		c.add(model.Fixed, false, who, nil, "it is %s, as expected", r.Verdict)
-	case old.Verdict == model.CE && r.Verdict != model.CE && !r.AsExpected && !old.AsExpected:
-		c.add(model.Fixed, false, who, nil, "it compiles now, though it is %s", r.Verdict)
+		c.add(result.Fixed, false, who, nil, "it is %s, as expected", r.Verdict)
+	case old.Verdict == result.CE && r.Verdict != result.CE && !r.AsExpected && !old.AsExpected:
+		c.add(result.Fixed, false, who, nil, "it compiles now, though it is %s", r.Verdict)
 	}
 }
 
-func (c *comparison) isWhole(r *model.Result) bool {
-	return r.Verdict == model.CE || len(r.Cases) == problemsOf(c.now)[r.Problem].TotalCases
+func (c *comparison) isWhole(r *result.Result) bool {
+	return r.Verdict == result.CE || len(r.Cases) == problemsOf(c.now)[r.Problem].TotalCases
 }
 
-func unexpectedCases(r *model.Result) (names []string) {
+func unexpectedCases(r *result.Result) (names []string) {
 	for _, c := range r.Cases {
 		if model.Unexpected(r, c.Verdict) || c.Unstable {
 			names = append(names, c.Name)
@@ -240,7 +242,7 @@ func unexpectedCases(r *model.Result) (names []string) {
 	return names
 }
 
-func describeMiss(r *model.Result) string {
+func describeMiss(r *result.Result) string {
 	switch cases := unexpectedCases(r); {
 	case cases != nil:
 		return fmt.Sprintf("it is %s on %s", casesOf(r)[cases[0]].Verdict, text.List("case", cases))

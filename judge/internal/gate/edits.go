@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -12,22 +14,22 @@ import (
 // This file finds what was edited since the baseline. An edit is no regression,
 // but it can hide one, so none goes unmentioned.
 
-func infosOf(p *model.ProblemInfo) map[string]model.CaseInfo {
-	infos := make(map[string]model.CaseInfo, len(p.Cases))
+func infosOf(p *result.ProblemInfo) map[string]result.CaseInfo {
+	infos := make(map[string]result.CaseInfo, len(p.Cases))
 	for _, c := range p.Cases {
 		infos[c.Name] = c
 	}
 	return infos
 }
 
-func sameInput(a, b model.CaseInfo) bool {
+func sameInput(a, b result.CaseInfo) bool {
 	hasSameInput := a.InputHash != "" && a.InputHash == b.InputHash
 	return a.Hash == b.Hash || hasSameInput
 }
 
 // sameInputs returns the names of the cases whose input is unchanged, so that their stored measurements and marks
 // still apply.
-func sameInputs(before, now *model.ProblemInfo) map[string]bool {
+func sameInputs(before, now *result.ProblemInfo) map[string]bool {
 	old := infosOf(before)
 	same := map[string]bool{}
 	for _, c := range now.Cases {
@@ -46,10 +48,10 @@ func asStored(values ...any) string {
 
 type term struct{ name, value string }
 
-func termsOf(p *model.ProblemInfo) []term {
-	var scoring model.Scoring
+func termsOf(p *result.ProblemInfo) []term {
+	var scoring result.Scoring
 	if p.Scoring != nil {
-		scoring = model.Scoring{Objective: p.Scoring.Objective, Groups: slices.Clone(p.Scoring.Groups)}
+		scoring = result.Scoring{Objective: p.Scoring.Objective, Groups: slices.Clone(p.Scoring.Groups)}
 	}
 	for i := range scoring.Groups {
 		scoring.Groups[i].Size = 0 // cases that come and go are listed by themselves
@@ -61,7 +63,7 @@ func termsOf(p *model.ProblemInfo) []term {
 	}
 }
 
-func (c *comparison) listEdits(before, now *model.ProblemInfo) {
+func (c *comparison) listEdits(before, now *result.ProblemInfo) {
 	who := solutionKey{problem: now.Name}
 	oldTerms := termsOf(before)
 	var terms []string
@@ -71,7 +73,7 @@ func (c *comparison) listEdits(before, now *model.ProblemInfo) {
 		}
 	}
 	if terms != nil {
-		c.add(model.Edited, false, who, nil, "its %s", strings.Join(terms, ", "))
+		c.add(result.Edited, false, who, nil, "its %s", strings.Join(terms, ", "))
 	}
 	old := infosOf(before)
 	edited := map[string][]string{}
@@ -88,30 +90,30 @@ func (c *comparison) listEdits(before, now *model.ProblemInfo) {
 	}
 	for _, part := range []string{"input", "answer", "group"} {
 		if cases := edited[part]; cases != nil {
-			c.add(model.Edited, false, who, cases, "the %s of %s", part, text.List("case", cases))
+			c.add(result.Edited, false, who, cases, "the %s of %s", part, text.List("case", cases))
 		}
 	}
 }
 
-func (c *comparison) listSolutionEdits(who solutionKey, old, r *model.Result) {
+func (c *comparison) listSolutionEdits(who solutionKey, old, r *result.Result) {
 	was, is := expectation(old), expectation(r)
 	if was != is {
-		c.add(model.Edited, false, who, nil, "its expectation went from %s to %s", was, is)
+		c.add(result.Edited, false, who, nil, "its expectation went from %s to %s", was, is)
 	}
 	if model.JuryDiffers(old, r) {
-		c.add(model.Edited, false, who, nil, "the source of its checker or interactor")
+		c.add(result.Edited, false, who, nil, "the source of its checker or interactor")
 	}
 	if !slices.Equal(old.Args, r.Args) || !slices.Equal(old.Env, r.Env) {
-		c.add(model.Edited, false, who, nil, "its parameters went from %q to %q", slices.Concat(old.Env, old.Args), slices.Concat(r.Env, r.Args))
+		c.add(result.Edited, false, who, nil, "its parameters went from %q to %q", slices.Concat(old.Env, old.Args), slices.Concat(r.Env, r.Args))
 	}
 	if old.Language != r.Language {
-		c.add(model.Edited, false, who, nil, "its language went from %s to %s", old.Language, r.Language)
+		c.add(result.Edited, false, who, nil, "its language went from %s to %s", old.Language, r.Language)
 	}
 }
 
 // expectation describes all that is expected of a solution.
-func expectation(r *model.Result) string {
-	inOrder := func(verdicts []model.Verdict) string {
+func expectation(r *result.Result) string {
+	inOrder := func(verdicts []result.Verdict) string {
 		return model.JoinVerdicts(slices.Sorted(slices.Values(verdicts)))
 	}
 	words := inOrder(r.Expect)

@@ -8,33 +8,35 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 type terms struct {
-	stop    model.StopRule
-	expect  model.Verdict
-	scoring *model.Scoring
-	shard   *model.Shard
+	stop    result.StopRule
+	expect  result.Verdict
+	scoring *result.Scoring
+	shard   *result.Shard
 }
 
 // run makes the report of one solution with these case results.
-func run(t terms, cases ...model.CaseResult) Stored {
-	p := model.ProblemInfo{Name: "P", TotalCases: len(cases), Scoring: t.scoring}
+func run(t terms, cases ...result.CaseResult) Stored {
+	p := result.ProblemInfo{Name: "P", TotalCases: len(cases), Scoring: t.scoring}
 	cases = slices.Clone(cases)
 	for i := range cases {
 		cases[i].Name = fmt.Sprint(i)
-		p.Cases = append(p.Cases, model.CaseInfo{Name: cases[i].Name})
+		p.Cases = append(p.Cases, result.CaseInfo{Name: cases[i].Name})
 	}
-	r := model.Result{Problem: "P", Solution: "s", Expect: []model.Verdict{t.expect}, Cases: model.InShard(t.shard, 0, cases)}
+	r := result.Result{Problem: "P", Solution: "s", Expect: []result.Verdict{t.expect}, Cases: model.InShard(t.shard, 0, cases)}
 	model.Settle(&r, t.stop, t.scoring, len(r.Cases) < len(cases), func(int) string { return "" })
-	report := &model.Report{Stop: t.stop, Shard: t.shard, Problems: []model.ProblemInfo{p}, Results: []model.Result{r}}
+	report := &result.Report{Stop: t.stop, Shard: t.shard, Problems: []result.ProblemInfo{p}, Results: []result.Result{r}}
 	return Stored{report, "file", "hash"}
 }
 
-func verdicts(words string) (cases []model.CaseResult) {
+func verdicts(words string) (cases []result.CaseResult) {
 	for word := range strings.FieldsSeq(words) {
-		cases = append(cases, model.CaseResult{Verdict: model.Verdict(word)})
+		cases = append(cases, result.CaseResult{Verdict: result.Verdict(word)})
 	}
 	return cases
 }
@@ -53,22 +55,22 @@ func TestMergedShardsAreOneRun(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	choices := verdicts("AC AC AC AC WA TLE TLE RE JE")
 	for range 2000 {
-		cases := make([]model.CaseResult, 4+random.IntN(12))
+		cases := make([]result.CaseResult, 4+random.IntN(12))
 		for i := range cases {
 			cases[i] = choices[random.IntN(len(choices))]
 		}
 		whole := terms{
-			stop:   []model.StopRule{model.StopAfterTimeouts, model.StopAfterFailure, model.StopNever}[random.IntN(3)],
+			stop:   []result.StopRule{result.StopAfterTimeouts, result.StopAfterFailure, result.StopNever}[random.IntN(3)],
 			expect: choices[random.IntN(8)].Verdict,
 		}
 		if random.IntN(3) == 0 {
-			whole.scoring = &model.Scoring{Objective: model.Maximize, Groups: []model.Group{{Points: new(100.0), Rule: model.Sum, Size: len(cases)}}}
+			whole.scoring = &result.Scoring{Objective: result.Maximize, Groups: []result.Group{{Points: new(100.0), Rule: result.Sum, Size: len(cases)}}}
 		}
 		var shards []Stored
 		count := 1 + random.IntN(4)
 		for _, i := range random.Perm(count) {
 			part := whole
-			part.shard = &model.Shard{Index: i + 1, Count: count}
+			part.shard = &result.Shard{Index: i + 1, Count: count}
 			shards = append(shards, run(part, cases...))
 		}
 		if got, err := Merge(shards); err != nil || !reflect.DeepEqual(got, run(whole, cases...).Report) {
@@ -79,23 +81,23 @@ func TestMergedShardsAreOneRun(t *testing.T) {
 
 func TestOnlyRegressionsFail(t *testing.T) {
 	for _, c := range []struct {
-		expect            model.Verdict
+		expect            result.Verdict
 		before, now, want string
 	}{
-		{model.AC, "AC WA", "AC RE", ""},
-		{model.AC, "AC WA", "WA AC", "!broke0 fixed1"},
-		{model.AC, "AC WA", "AC WA AC", "new2"},
-		{model.AC, "AC WA", "AC WA WA", "!broke2 new2"},
-		{model.AC, "AC WA", "AC", "!vanished1 fixed"},
-		{model.AC, "TLE TLE TLE WA", "AC TLE TLE WA", "fixed0"}, // it had never reached case 3
-		{model.AC, "JE AC", "WA AC", "!new0"},
-		{model.WA, "WA AC", "AC WA", ""},
-		{model.WA, "WA AC", "AC AC", "!broke"},
-		{model.WA, "WA AC", "WA RE", "!broke1"},
-		{model.WA, "AC AC", "AC AC", ""},
-		{model.TLE, "AC TLE TLE AC TLE", "TLE TLE TLE AC TLE", ""},
+		{result.AC, "AC WA", "AC RE", ""},
+		{result.AC, "AC WA", "WA AC", "!broke0 fixed1"},
+		{result.AC, "AC WA", "AC WA AC", "new2"},
+		{result.AC, "AC WA", "AC WA WA", "!broke2 new2"},
+		{result.AC, "AC WA", "AC", "!vanished1 fixed"},
+		{result.AC, "TLE TLE TLE WA", "AC TLE TLE WA", "fixed0"}, // it had never reached case 3
+		{result.AC, "JE AC", "WA AC", "!new0"},
+		{result.WA, "WA AC", "AC WA", ""},
+		{result.WA, "WA AC", "AC AC", "!broke"},
+		{result.WA, "WA AC", "WA RE", "!broke1"},
+		{result.WA, "AC AC", "AC AC", ""},
+		{result.TLE, "AC TLE TLE AC TLE", "TLE TLE TLE AC TLE", ""},
 	} {
-		same := terms{stop: model.StopAfterTimeouts, expect: c.expect}
+		same := terms{stop: result.StopAfterTimeouts, expect: c.expect}
 		now := run(same, verdicts(c.now)...)
 		Compare(run(same, verdicts(c.before)...), now.Report)
 		if changes(now) != c.want || passes(now) == strings.Contains(c.want, "!") {
@@ -105,23 +107,23 @@ func TestOnlyRegressionsFail(t *testing.T) {
 }
 
 func TestScoresAreComparedOnTheSameCases(t *testing.T) {
-	scored := func(objective model.Objective, marks ...float64) Stored {
-		var cases []model.CaseResult
+	scored := func(objective result.Objective, marks ...float64) Stored {
+		var cases []result.CaseResult
 		for _, mark := range marks {
-			cases = append(cases, model.CaseResult{Verdict: model.AC, Mark: model.Mark{Unit: model.Points, Value: mark}})
+			cases = append(cases, result.CaseResult{Verdict: result.AC, Mark: result.Mark{Unit: result.Points, Value: mark}})
 		}
-		return run(terms{expect: model.AC, scoring: &model.Scoring{Objective: objective, Groups: []model.Group{{Rule: model.Sum}}}}, cases...)
+		return run(terms{expect: result.AC, scoring: &result.Scoring{Objective: objective, Groups: []result.Group{{Rule: result.Sum}}}}, cases...)
 	}
 	for _, c := range []struct {
-		objective model.Objective
+		objective result.Objective
 		now       []float64
 		want      string
 	}{
-		{model.Maximize, []float64{5, 4}, "!broke1"},
-		{model.Maximize, []float64{4, 7}, "fixed1"},
-		{model.Maximize, []float64{5, 4, 9}, "!broke1 new2"},
-		{model.Minimize, []float64{5, 6}, "!broke1"},
-		{model.Minimize, []float64{5, 5, 9}, "new2"},
+		{result.Maximize, []float64{5, 4}, "!broke1"},
+		{result.Maximize, []float64{4, 7}, "fixed1"},
+		{result.Maximize, []float64{5, 4, 9}, "!broke1 new2"},
+		{result.Minimize, []float64{5, 6}, "!broke1"},
+		{result.Minimize, []float64{5, 5, 9}, "new2"},
 	} {
 		now := scored(c.objective, c.now...)
 		Compare(scored(c.objective, 5, 5), now.Report)
@@ -132,9 +134,9 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 	for want, edit := range map[string]func(Stored){
 		"!broke1 edited1":     func(s Stored) { s.Problems[0].Cases[1].Hash = "new" },
 		"!unchecked1 edited1": func(s Stored) { s.Problems[0].Cases[1].Hash, s.Problems[0].Cases[1].InputHash = "new", "new" },
-		"!unchecked edited":   func(s Stored) { s.Problems[0].Scoring.Objective = model.Minimize },
+		"!unchecked edited":   func(s Stored) { s.Problems[0].Scoring.Objective = result.Minimize },
 	} {
-		before, now := scored(model.Maximize, 5, 5), scored(model.Maximize, 5, 4)
+		before, now := scored(result.Maximize, 5, 5), scored(result.Maximize, 5, 4)
 		before.Problems[0].Cases[1].InputHash, now.Problems[0].Cases[1].InputHash = "old", "old"
 		edit(now)
 		Compare(before, now.Report)
@@ -145,9 +147,9 @@ func TestScoresAreComparedOnTheSameCases(t *testing.T) {
 }
 
 func TestShardsShareOneAllowanceForNoise(t *testing.T) {
-	timed := func(ms float64, shard *model.Shard) Stored {
-		one := model.CaseResult{Verdict: model.AC, CPUMS: ms, Runs: []model.Run{{CPUMS: ms}}}
-		return run(terms{expect: model.AC, shard: shard}, slices.Repeat([]model.CaseResult{one}, 6)...)
+	timed := func(ms float64, shard *result.Shard) Stored {
+		one := result.CaseResult{Verdict: result.AC, CPUMS: ms, Runs: []result.Run{{CPUMS: ms}}}
+		return run(terms{expect: result.AC, shard: shard}, slices.Repeat([]result.CaseResult{one}, 6)...)
 	}
 	for _, c := range []struct {
 		now, again float64
@@ -157,9 +159,9 @@ func TestShardsShareOneAllowanceForNoise(t *testing.T) {
 			before := timed(8, nil)
 			var shards []Stored
 			for i := range count {
-				shard := timed(c.now, &model.Shard{Index: i + 1, Count: count})
+				shard := timed(c.now, &result.Shard{Index: i + 1, Count: count})
 				err := Measure(before, shard.Report, Bounds{Slowdown: new(0.2)},
-					func(*model.Result, []string, int, string) (now, before *model.Result, err error) {
+					func(*result.Result, []string, int, string) (now, before *result.Result, err error) {
 						return &timed(c.again, nil).Results[0], nil, nil
 					})
 				if err != nil {
@@ -182,20 +184,20 @@ func TestShardsShareOneAllowanceForNoise(t *testing.T) {
 
 func TestSlowdownIsMeasuredAgainBeforeItIsReported(t *testing.T) {
 	type times = []float64
-	answer := model.CaseInfo{Hash: "new", InputHash: "old"}
-	input := model.CaseInfo{Hash: "new", InputHash: "new"}
+	answer := result.CaseInfo{Hash: "new", InputHash: "old"}
+	input := result.CaseInfo{Hash: "new", InputHash: "new"}
 	timed := func(times times) Stored {
-		var cases []model.CaseResult
+		var cases []result.CaseResult
 		for _, ms := range times {
-			cases = append(cases, model.CaseResult{Verdict: model.AC, CPUMS: ms, Runs: []model.Run{{CPUMS: ms}}})
+			cases = append(cases, result.CaseResult{Verdict: result.AC, CPUMS: ms, Runs: []result.Run{{CPUMS: ms}}})
 		}
-		return run(terms{expect: model.AC}, cases...)
+		return run(terms{expect: result.AC}, cases...)
 	}
 	for _, c := range []struct {
 		name                        string
 		before, now, again, earlier times // earlier is the baseline's build, run now
 		unchanged, otherMachine     bool
-		edited                      model.CaseInfo // the hashes of case 0, if they change
+		edited                      result.CaseInfo // the hashes of case 0, if they change
 		want                        string
 		asked                       int
 	}{
@@ -261,14 +263,14 @@ func TestSlowdownIsMeasuredAgainBeforeItIsReported(t *testing.T) {
 		}
 		if c.edited.Hash != "" {
 			c.edited.Name = "0"
-			before.Problems[0].Cases[0] = model.CaseInfo{Name: "0", Hash: "old", InputHash: "old"}
+			before.Problems[0].Cases[0] = result.CaseInfo{Name: "0", Hash: "old", InputHash: "old"}
 			now.Problems[0].Cases[0] = c.edited
 		}
 		if c.otherMachine {
 			before.Machine.CPU = "another"
 		}
 		err := Measure(before, now.Report, Bounds{Slowdown: new(0.2)},
-			func(_ *model.Result, _ []string, _ int, build string) (now, before *model.Result, err error) {
+			func(_ *result.Result, _ []string, _ int, build string) (now, before *result.Result, err error) {
 				asked++
 				if build != "" {
 					before = &timed(c.earlier).Results[0]

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -18,10 +20,10 @@ const trials, runsPerTrial = 3, 2
 
 // A Rerun runs a result's solution on some cases again, with nothing else running. If the earlier build is in the
 // cache, the two take turns, and before is its result.
-type Rerun func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error)
+type Rerun func(r *result.Result, cases []string, runs int, earlierBuild string) (now, before *result.Result, err error)
 
 // Measure gives a Growth to each case that can have one. Compare must follow.
-func Measure(baseline Stored, report *model.Report, bounds Bounds, rerun Rerun) error {
+func Measure(baseline Stored, report *result.Report, bounds Bounds, rerun Rerun) error {
 	baseline.Report, _ = followRenames(baseline.Report, report)
 	if !sharesSolution(baseline.Report, report) {
 		return model.Faultf(baseline.File, 0,
@@ -66,16 +68,16 @@ func Measure(baseline Stored, report *model.Report, bounds Bounds, rerun Rerun) 
 	return nil
 }
 
-func growth(before, now *model.CaseResult) *model.Growth {
-	return &model.Growth{BaselineCPUMS: before.CPUMS, CPUMS: now.CPUMS, BaselineMemoryKiB: before.MemoryKiB, MemoryKiB: now.MemoryKiB}
+func growth(before, now *result.CaseResult) *result.Growth {
+	return &result.Growth{BaselineCPUMS: before.CPUMS, CPUMS: now.CPUMS, BaselineMemoryKiB: before.MemoryKiB, MemoryKiB: now.MemoryKiB}
 }
 
 // A growthCheck measures one solution again, to confirm that its time or memory has grown.
 type growthCheck struct {
-	old, r       *model.Result
+	old, r       *result.Result
 	bounds       Bounds
 	totalNoiseMS float64
-	cases        []*model.CaseResult // those that passed in both runs
+	cases        []*result.CaseResult // those that passed in both runs
 	// ceilings holds the highest baseline time that is accepted, for each case whose input is unchanged.
 	ceilings map[string]float64
 }
@@ -107,7 +109,7 @@ func (s *growthCheck) confirm(rerun Rerun) error {
 		if len(chosen) == 0 || trial == trials {
 			return nil
 		}
-		byName := map[string]*model.CaseResult{}
+		byName := map[string]*result.CaseResult{}
 		for _, c := range chosen {
 			byName[c.Name] = c
 		}
@@ -119,7 +121,7 @@ func (s *growthCheck) confirm(rerun Rerun) error {
 	}
 }
 
-func (s *growthCheck) setBaselineTime(c *model.CaseResult, ms float64) {
+func (s *growthCheck) setBaselineTime(c *result.CaseResult, ms float64) {
 	if ceiling, isStored := s.ceilings[c.Name]; isStored {
 		ms = min(ms, ceiling)
 	}
@@ -127,12 +129,12 @@ func (s *growthCheck) setBaselineTime(c *model.CaseResult, ms float64) {
 }
 
 // update records the measurements of a trial. A run that failed may have ended early, and does not count.
-func (s *growthCheck) update(byName map[string]*model.CaseResult, now, before *model.Result) {
+func (s *growthCheck) update(byName map[string]*result.CaseResult, now, before *result.Result) {
 	for i, again := range now.Cases {
 		c := byName[again.Name]
-		beside := before != nil && before.Cases[i].Verdict == model.AC
+		beside := before != nil && before.Cases[i].Verdict == result.AC
 		isComparable := c != nil && c.Growth != nil
-		if c == nil || again.Verdict != model.AC || !(isComparable || beside) {
+		if c == nil || again.Verdict != result.AC || !(isComparable || beside) {
 			continue
 		}
 		if c.Growth == nil {

@@ -8,13 +8,15 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Merge makes the report of a single run from those of all its shards. If they
 // had a baseline, Compare must follow.
-func Merge(shards []Stored) (*model.Report, error) {
+func Merge(shards []Stored) (*result.Report, error) {
 	if len(shards) == 1 && shards[0].Shard == nil {
 		return shards[0].Report, nil
 	}
@@ -89,9 +91,9 @@ func checkShards(shards []Stored) error {
 }
 
 // difference names something that the shards of one run would share, or is "".
-func difference(a, b *model.Report) string {
-	baseline := func(r *model.Report) string { return cmp.Or(r.Gate, &model.Gate{}).BaselineHash }
-	flags := func(r *model.Report) []any {
+func difference(a, b *result.Report) string {
+	baseline := func(r *result.Report) string { return cmp.Or(r.Gate, &result.Gate{}).BaselineHash }
+	flags := func(r *result.Report) []any {
 		return []any{r.Stop, r.Repeat, r.TimeFactor, r.Sanitize, r.Selection, boundsOf(r.Gate)}
 	}
 	switch {
@@ -113,7 +115,7 @@ func difference(a, b *model.Report) string {
 			return "the cases or terms of " + p.Name
 		}
 	}
-	terms := func(r model.Result) []any {
+	terms := func(r result.Result) []any {
 		return []any{r.Problem, r.Solution, r.Language, r.Expect, r.Permit, r.ExpectScore, r.Limits}
 	}
 	for i, r := range a.Results {
@@ -126,32 +128,32 @@ func difference(a, b *model.Report) string {
 	return ""
 }
 
-func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result {
-	parts := slices.DeleteFunc(slices.Clone(shards), func(s Stored) bool { return s.Results[index].Reason == model.InOtherShards })
+func mergeResult(shards []Stored, index int, p *result.ProblemInfo) result.Result {
+	parts := slices.DeleteFunc(slices.Clone(shards), func(s Stored) bool { return s.Results[index].Reason == result.InOtherShards })
 	if len(parts) == 0 {
 		parts = shards
 	}
 	merged := parts[0].Results[index]
-	judged := map[string]model.CaseResult{}
+	judged := map[string]result.CaseResult{}
 	isNew := map[string]bool{}
 	for _, part := range parts {
 		r := part.Results[index]
 		maps.Copy(isNew, model.NewFailures(part.Gate, &r))
-		if r.Verdict == model.JE && len(r.Cases) == 0 {
+		if r.Verdict == result.JE && len(r.Cases) == 0 {
 			return r
 		}
 		oneDidNotRun := len(r.Cases) == 0 || len(merged.Cases) == 0
 		if oneDidNotRun && r.Verdict != merged.Verdict {
 			merged.Message = fmt.Sprintf("it is %s in %s but %s in %s; give every shard the same compilers",
 				merged.Verdict, parts[0].File, r.Verdict, part.File)
-			merged.Verdict = model.JE
+			merged.Verdict = result.JE
 			merged.AsExpected = false
-			merged.Cases = []model.CaseResult{}
+			merged.Cases = []result.CaseResult{}
 			return merged
 		}
 		for _, c := range r.Cases {
 			// A shard skips only cases that a single run would skip too. Settle decides below which others to skip.
-			if c.Verdict != model.SKIP || c.Unanswered {
+			if c.Verdict != result.SKIP || c.Unanswered {
 				judged[c.Name] = c
 			}
 		}
@@ -159,7 +161,7 @@ func mergeResult(shards []Stored, index int, p *model.ProblemInfo) model.Result 
 	if len(judged) == 0 {
 		return merged
 	}
-	merged.Cases = make([]model.CaseResult, len(p.Cases))
+	merged.Cases = make([]result.CaseResult, len(p.Cases))
 	merged.Score = nil
 	merged.Groups = nil
 	for i, info := range p.Cases {

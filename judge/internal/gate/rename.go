@@ -3,13 +3,15 @@ package gate
 import (
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // followRenames returns a copy of a baseline in which each renamed solution and case has the name that it has now, and
 // the changes that say so. A case whose name has passed to another is left without a name.
-func followRenames(baseline, now *model.Report) (*model.Report, []model.Change) {
+func followRenames(baseline, now *result.Report) (*result.Report, []result.Change) {
 	renamed := *baseline
 	renamed.Problems = slices.Clone(baseline.Problems)
 	renamed.Results = slices.Clone(baseline.Results)
@@ -25,7 +27,7 @@ func followRenames(baseline, now *model.Report) (*model.Report, []model.Change) 
 }
 
 // renameSolutions pairs each solution that is gone with a new one that has the same sources.
-func renameSolutions(baseline, now *model.Report) (changes []model.Change) {
+func renameSolutions(baseline, now *result.Report) (changes []result.Change) {
 	type content struct{ problem, hash string }
 	oldResults, results, oldProblems := resultsOf(baseline), resultsOf(now), problemsOf(baseline)
 	added := map[content][]string{}
@@ -44,8 +46,8 @@ func renameSolutions(baseline, now *model.Report) (changes []model.Change) {
 		}
 		name := added[key][0]
 		added[key] = added[key][1:]
-		changes = append(changes, model.Change{
-			Kind: model.Renamed, Problem: old.Problem, Solution: name, OldNames: []string{old.Solution}, Message: "it was " + old.Solution,
+		changes = append(changes, result.Change{
+			Kind: result.Renamed, Problem: old.Problem, Solution: name, OldNames: []string{old.Solution}, Message: "it was " + old.Solution,
 		})
 		old.Solution = name
 	}
@@ -53,7 +55,7 @@ func renameSolutions(baseline, now *model.Report) (changes []model.Change) {
 }
 
 // renameCases matches cases by content before it goes by name, since numbered cases move when one is added or deleted.
-func renameCases(old, now *model.ProblemInfo, oldResults []model.Result, selection model.Selection) []model.Change {
+func renameCases(old, now *result.ProblemInfo, oldResults []result.Result, selection result.Selection) []result.Change {
 	oldInfos, infos := infosOf(old), infosOf(now)
 	moved := map[string][]string{} // by hash, the old cases that are no longer under their names
 	for _, c := range old.Cases {
@@ -61,7 +63,7 @@ func renameCases(old, now *model.ProblemInfo, oldResults []model.Result, selecti
 			moved[c.Hash] = append(moved[c.Hash], c.Name)
 		}
 	}
-	change := model.Change{Kind: model.Renamed, Problem: now.Name}
+	change := result.Change{Kind: result.Renamed, Problem: now.Name}
 	var pairs []string
 	for _, c := range now.Cases {
 		if names := moved[c.Hash]; len(names) > 0 && oldInfos[c.Name].Hash != c.Hash {
@@ -100,5 +102,5 @@ func renameCases(old, now *model.ProblemInfo, oldResults []model.Result, selecti
 			}
 		}
 	}
-	return []model.Change{change}
+	return []result.Change{change}
 }

@@ -1,8 +1,12 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
+
+	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -19,7 +23,7 @@ const (
 // Bounds are the fractions by which CPU time and memory may grow. Nil is no bound.
 type Bounds struct{ Slowdown, MemoryGrowth *float64 }
 
-func boundsOf(g *model.Gate) Bounds {
+func boundsOf(g *result.Gate) Bounds {
 	if g == nil {
 		return Bounds{}
 	}
@@ -27,7 +31,7 @@ func boundsOf(g *model.Gate) Bounds {
 }
 
 // takeBounds copies the bounds of the report's earlier gate, unless that gate measured against another baseline.
-func (c *comparison) takeBounds(earlier *model.Gate) {
+func (c *comparison) takeBounds(earlier *result.Gate) {
 	switch {
 	case boundsOf(earlier) == Bounds{}:
 	case earlier.BaselineHash != c.BaselineHash:
@@ -37,7 +41,7 @@ func (c *comparison) takeBounds(earlier *model.Gate) {
 			}
 		}
 		for _, p := range c.now.Problems {
-			c.add(model.Unchecked, true, solutionKey{problem: p.Name}, nil,
+			c.add(result.Unchecked, true, solutionKey{problem: p.Name}, nil,
 				"time and memory were not compared, since the run measured them against another baseline")
 		}
 	default:
@@ -47,10 +51,10 @@ func (c *comparison) takeBounds(earlier *model.Gate) {
 }
 
 // measured is a list of cases that have a Growth.
-type measured []*model.CaseResult
+type measured []*result.CaseResult
 
-func (m measured) where(wanted func(*model.CaseResult) bool) measured {
-	return slices.DeleteFunc(slices.Clone(m), func(c *model.CaseResult) bool { return !wanted(c) })
+func (m measured) where(wanted func(*result.CaseResult) bool) measured {
+	return slices.DeleteFunc(slices.Clone(m), func(c *result.CaseResult) bool { return !wanted(c) })
 }
 
 func (m measured) names() (names []string) {
@@ -76,15 +80,15 @@ func (m measured) slow(bound *float64, totalNoiseMS float64) measured {
 	if before, now := m.totals(); now > before*(1+*bound)+totalNoiseMS+startNoiseMS*float64(len(m)) {
 		return m
 	}
-	return m.where(func(c *model.CaseResult) bool { return c.Growth.CPUMS > c.Growth.BaselineCPUMS*(1+*bound)+timeNoiseMS })
+	return m.where(func(c *result.CaseResult) bool { return c.Growth.CPUMS > c.Growth.BaselineCPUMS*(1+*bound)+timeNoiseMS })
 }
 
 // slowed returns the cases that explain why slow found something. Cases that grew by no more than noise are named only if
 // together they are too slow.
 func (m measured) slowed(bound float64) measured {
 	noise := float64(timeNoiseMS)
-	grew := func(c *model.CaseResult) bool { return c.Growth.CPUMS > c.Growth.BaselineCPUMS*(1+bound)+noise }
-	others := m.where(func(c *model.CaseResult) bool { return !grew(c) })
+	grew := func(c *result.CaseResult) bool { return c.Growth.CPUMS > c.Growth.BaselineCPUMS*(1+bound)+noise }
+	others := m.where(func(c *result.CaseResult) bool { return !grew(c) })
 	if len(others.slow(&bound, timeNoiseMS)) > 0 {
 		noise = 0
 	}
@@ -106,7 +110,7 @@ func (m measured) large(bound *float64) (surely, perhaps measured) {
 	return surely, perhaps
 }
 
-func (c *comparison) compareResources(who solutionKey, old, r *model.Result) {
+func (c *comparison) compareResources(who solutionKey, old, r *result.Result) {
 	if boundsOf(c.Gate) == (Bounds{}) {
 		return
 	}
@@ -120,39 +124,58 @@ func (c *comparison) compareResources(who solutionKey, old, r *model.Result) {
 		}
 	}
 	if unchecked != nil {
-		c.add(model.Unchecked, true, who, unchecked,
+		c.add(result.Unchecked, true, who, unchecked,
 			"time and memory were not compared on %s, whose input was edited: the baseline's build is not in the cache, or fails there",
 			text.List("case", unchecked))
 	}
-	isStoredTime := func(one *model.CaseResult) bool { return !one.Growth.SideBySide && !sameProgram(old, r) }
+	isStoredTime := func(one *result.CaseResult) bool { return !one.Growth.SideBySide && !sameProgram(old, r) }
 	stored := all.where(isStoredTime)
 	if c.MaxSlowdown != nil && len(stored) > 0 && !model.Alike(c.before.Machine, c.now.Machine) {
-		c.add(model.Unchecked, true, who, stored.names(),
+		c.add(result.Unchecked, true, who, stored.names(),
 			"time was not compared: the baseline came from a different machine (%s; this is %s), and its build is not in the cache",
 			model.DescribeMachine(c.before.Machine), model.DescribeMachine(c.now.Machine))
 	} else if slow := all.slow(c.MaxSlowdown, timeNoiseMS); len(slow) > 0 {
 		method := "against the baseline's stored times"
-		if slices.ContainsFunc(slow, func(c *model.CaseResult) bool { return c.Growth.SideBySide }) {
+		if slices.ContainsFunc(slow, func(c *result.CaseResult) bool { return c.Growth.SideBySide }) {
 			method = "side by side with the baseline's build"
 		}
-		var figures []model.Figure
+		var figures []result.Figure
 		for _, one := range all.slowed(*c.MaxSlowdown) {
-			figures = append(figures, model.Figure{Case: one.Name, Before: one.Growth.BaselineCPUMS, After: one.Growth.CPUMS})
+			figures = append(figures, result.Figure{Case: one.Name, Before: one.Growth.BaselineCPUMS, After: one.Growth.CPUMS})
 		}
 		before, now := all.totals()
-		c.addFigures(model.Slower, who, figures, fmt.Sprintf("CPU time went from %.0f ms to %.0f ms in all, %s", before, now, method))
+		c.addFigures(result.Slower, who, figures, fmt.Sprintf("CPU time went from %.0f ms to %.0f ms in all, %s", before, now, method))
 	}
 	large, perhaps := all.large(c.MaxMemoryGrowth)
 	if large != nil {
-		var figures []model.Figure
+		var figures []result.Figure
 		for _, one := range large {
 			g := one.Growth
-			figures = append(figures, model.Figure{Case: one.Name, Before: float64(g.BaselineMemoryKiB), After: float64(g.MemoryKiB)})
+			figures = append(figures, result.Figure{Case: one.Name, Before: float64(g.BaselineMemoryKiB), After: float64(g.MemoryKiB)})
 		}
-		c.addFigures(model.Larger, who, figures, "memory grew")
+		c.addFigures(result.Larger, who, figures, "memory grew")
 	}
 	if perhaps != nil {
-		c.add(model.Unchecked, true, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known",
+		c.add(result.Unchecked, true, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known",
 			text.List("case", perhaps.names()))
 	}
+}
+
+// addFigures adds a change that names its cases with both their values, the largest change first.
+func (c *comparison) addFigures(kind result.ChangeKind, who solutionKey, figures []result.Figure, summary string) {
+	slices.SortStableFunc(figures, func(a, b result.Figure) int {
+		return cmp.Compare(math.Abs(b.After-b.Before), math.Abs(a.After-a.Before))
+	})
+	change := result.Change{
+		Kind: kind, Regression: kind != result.Fixed, Problem: who.problem, Solution: who.solution, Figures: figures, Message: summary,
+	}
+	var described []string
+	for _, f := range figures {
+		change.Cases = append(change.Cases, f.Case)
+		described = append(described, model.DescribeFigure(kind, f))
+	}
+	if described != nil {
+		change.Message += ": " + text.List("case", described)
+	}
+	c.Changes = append(c.Changes, change)
 }

@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // selects reports whether a run would have judged a baseline's solution, were it still there.
-func selects(s model.Selection, p *model.ProblemInfo, r *model.Result) bool {
-	isSelected := func(one model.CaseInfo) bool { return model.SelectsCase(s, one.Name) }
+func selects(s result.Selection, p *result.ProblemInfo, r *result.Result) bool {
+	isSelected := func(one result.CaseInfo) bool { return model.SelectsCase(s, one.Name) }
 	hasProblem := len(s.Problems) == 0 || slices.Contains(s.Problems, r.Problem)
 	if s.Files || cmp.Or(s.Language, r.Language) != r.Language || !hasProblem {
 		return false
@@ -20,16 +22,16 @@ func selects(s model.Selection, p *model.ProblemInfo, r *model.Result) bool {
 
 // declaration returns the index of the first removal that covers something, or -1. One that the baseline has too
 // belongs to an earlier change, and must not excuse this one.
-func (c *comparison) declaration(problem string, covers func(model.Removal) bool) int {
-	return slices.IndexFunc(c.now.Removed, func(removal model.Removal) bool {
-		isSame := func(old model.Removal) bool {
+func (c *comparison) declaration(problem string, covers func(result.Removal) bool) int {
+	return slices.IndexFunc(c.now.Removed, func(removal result.Removal) bool {
+		isSame := func(old result.Removal) bool {
 			return old.Problem == removal.Problem && old.Solution == removal.Solution && old.Case == removal.Case
 		}
 		return removal.Problem == problem && covers(removal) && !slices.ContainsFunc(c.before.Removed, isSame)
 	})
 }
 
-func withReason(what string, removal model.Removal) string {
+func withReason(what string, removal result.Removal) string {
 	if removal.Reason == "" {
 		return what + ", as the manifest declares"
 	}
@@ -43,39 +45,39 @@ func (c *comparison) listMissingSolutions() {
 		if results[who] != nil || !selects(c.now.Selection, oldProblems[old.Problem], &old) {
 			continue
 		}
-		at := c.declaration(old.Problem, func(removal model.Removal) bool {
+		at := c.declaration(old.Problem, func(removal result.Removal) bool {
 			if removal.Solution == "" {
 				return removal.Case == "" && problems[old.Problem] == nil
 			}
 			return model.MatchesCase(removal.Solution, old.Solution)
 		})
 		if at < 0 {
-			c.add(model.Vanished, true, who, nil, "it is no longer judged")
+			c.add(result.Vanished, true, who, nil, "it is no longer judged")
 		} else {
-			c.add(model.Removed, false, who, nil, "%s", withReason("it is gone", c.now.Removed[at]))
+			c.add(result.Removed, false, who, nil, "%s", withReason("it is gone", c.now.Removed[at]))
 		}
 	}
 }
 
 // compareArchives lists the cases that went and came. stored is the baseline's problem, and renamed is that after followRenames.
-func (c *comparison) compareArchives(stored, renamed, now *model.ProblemInfo) {
+func (c *comparison) compareArchives(stored, renamed, now *result.ProblemInfo) {
 	who := solutionKey{problem: now.Name}
 	oldInfos, infos := infosOf(renamed), infosOf(now)
 	gone := map[int][]string{} // by declaration
 	for i, old := range stored.Cases {
 		if _, kept := infos[renamed.Cases[i].Name]; !kept && model.SelectsCase(c.now.Selection, old.Name) {
-			at := c.declaration(now.Name, func(removal model.Removal) bool {
+			at := c.declaration(now.Name, func(removal result.Removal) bool {
 				return removal.Case != "" && model.MatchesCase(removal.Case, old.Name)
 			})
 			gone[at] = append(gone[at], old.Name)
 		}
 	}
 	if names := gone[-1]; names != nil {
-		c.add(model.Vanished, true, who, names, "%s", text.List("case", names))
+		c.add(result.Vanished, true, who, names, "%s", text.List("case", names))
 	}
 	for at, removal := range c.now.Removed {
 		if names := gone[at]; names != nil {
-			c.add(model.Removed, false, who, names, "%s", withReason(text.List("case", names), removal))
+			c.add(result.Removed, false, who, names, "%s", withReason(text.List("case", names), removal))
 		}
 	}
 	var added []string
@@ -85,6 +87,6 @@ func (c *comparison) compareArchives(stored, renamed, now *model.ProblemInfo) {
 		}
 	}
 	if added != nil {
-		c.add(model.New, false, who, added, "%s", text.List("case", added))
+		c.add(result.New, false, who, added, "%s", text.List("case", added))
 	}
 }

@@ -4,16 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/gavel/gavel/judge/result"
 
 	"golang.org/x/sys/unix"
 
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // An AtCoder tester starts the solution as its child. The solution must be confined and measured on its own, so the
@@ -36,7 +36,7 @@ cat <&3 >&4 5<&- &
 exec cat <&5 3<&- 4>&-
 `
 
-func (jc *juryCase) hasTester() bool { return jc.Problem.Interactor.Convention == model.AHC }
+func (jc *juryCase) hasTester() bool { return jc.Problem.Interactor.Convention == result.AHC }
 
 // writeProxy makes the proxy in the jury's scratch folder.
 func (jc *juryCase) writeProxy() error {
@@ -117,14 +117,14 @@ func (jc *juryCase) keepAHCLog(tool *sandbox.Process) {
 	tool.CopyLog(&jc.ahcLog)
 }
 
-var scoreLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*Score[ \t]*=[ \t]*(\S+)[ \t\r]*$`) })
+const scoreLine = `(?m)^[ \t]*Score[ \t]*=[ \t]*(\S+)[ \t\r]*$`
 
 // readAHC takes the score from the last `Score = N` line. These tools exit 0 for an illegal output too, and say so only
 // by a score of 0, which another score, or a crash, may follow.
 func readAHC(role role, code int32, log string) (r juryResult, err error) {
-	scores := scoreLine().FindAllStringSubmatchIndex(log, -1)
+	scores := text.Pattern(scoreLine).FindAllStringSubmatchIndex(log, -1)
 	for _, at := range scores {
-		if r.mark, err = parseMark(model.Points, log[at[2]:at[3]]); err != nil {
+		if r.mark, err = parseMark(result.Points, log[at[2]:at[3]]); err != nil {
 			return r, err
 		}
 		if r.mark.Value == 0 {

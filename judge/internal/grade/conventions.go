@@ -11,20 +11,22 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // juryArgs are the files that a checker or an interactor is told of, with its own arguments.
-func juryArgs(r role, convention model.Convention, own []string) []string {
+func juryArgs(r role, convention result.Convention, own []string) []string {
 	switch {
-	case convention == model.ICPC:
+	case convention == result.ICPC:
 		return append([]string{inputFile, answerFile, feedbackDir}, own...)
-	case convention == model.CMS:
+	case convention == result.CMS:
 		return append([]string{inputFile, answerFile, outputFile}, own...)
-	case convention == model.AHC && r == checkerRole:
+	case convention == result.AHC && r == checkerRole:
 		return append([]string{inputFile, outputFile}, own...)
-	case convention == model.AHC:
+	case convention == result.AHC:
 		// A tester passes on all that follows its child's name.
 		return slices.Concat(own, []string{inputFile, inputFile})
 	}
@@ -37,11 +39,11 @@ var crashSigns = []string{"Traceback (most recent", "Exception in thread", "\ngo
 func (jc *juryCase) readExit(r role, code int32, log string) (juryResult, error) {
 	jury, _ := jc.jury(r)
 	switch jury.Convention {
-	case model.AHC:
+	case result.AHC:
 		return readAHC(r, code, string(jc.ahcLog.content))
-	case model.ICPC:
+	case result.ICPC:
 		return jc.readICPC(code, log)
-	case model.CMS:
+	case result.CMS:
 		return readCMS(jury, code, jc.printed, log)
 	}
 	return readTestlib(code, log)
@@ -64,9 +66,9 @@ func readCMS(jury *model.Jury, code int32, stdout, log string) (juryResult, erro
 	if strings.TrimSpace(stdout) == "" {
 		return r, errors.New("printed no score on stdout")
 	}
-	unit := model.Share
+	unit := result.Share
 	if jury.FullScore > 0 {
-		unit = model.Points
+		unit = result.Points
 	}
 	firstLine, _, _ := strings.Cut(stdout, "\n")
 	mark, err := parseMark(unit, firstLine)
@@ -81,12 +83,12 @@ func readCMS(jury *model.Jury, code int32, stdout, log string) (juryResult, erro
 	return r, nil
 }
 
-func parseMark(unit model.Unit, written string) (model.Mark, error) {
+func parseMark(unit result.Unit, written string) (result.Mark, error) {
 	value, err := strconv.ParseFloat(strings.TrimSpace(written), 64)
 	if err != nil || !(math.Abs(value) < 1e100) {
-		return model.Mark{}, fmt.Errorf("gave the score %q, which is not a number", text.Clip(written, 40))
+		return result.Mark{}, fmt.Errorf("gave the score %q, which is not a number", text.Clip(written, 40))
 	}
-	return model.Mark{Unit: unit, Value: value}, nil
+	return result.Mark{Unit: unit, Value: value}, nil
 }
 
 func (jc *juryCase) readICPC(code int32, log string) (r juryResult, err error) {
@@ -100,7 +102,7 @@ func (jc *juryCase) readICPC(code int32, log string) (r juryResult, err error) {
 	if r.refused {
 		return r, nil
 	}
-	for name, unit := range map[string]model.Unit{"score.txt": model.Points, "score_multiplier.txt": model.Share} {
+	for name, unit := range map[string]result.Unit{"score.txt": result.Points, "score_multiplier.txt": result.Share} {
 		if _, err := os.Lstat(jc.path(feedbackDir + name)); err != nil {
 			continue
 		}
@@ -137,7 +139,7 @@ func readTestlib(code int32, log string) (r juryResult, err error) {
 	// The code of a partial score is that score, or 50 more, so it may look like any other.
 	for _, score := range []int32{code, code - 50} {
 		if says(fmt.Sprintf("partially correct (%d)", score)) {
-			r.mark = model.Mark{Unit: model.Points, Value: float64(score)}
+			r.mark = result.Mark{Unit: result.Points, Value: float64(score)}
 			return r, nil
 		}
 	}
@@ -158,11 +160,11 @@ func readTestlib(code int32, log string) (r juryResult, err error) {
 }
 
 // readPoints takes the last line that begins with points; or else the first mention.
-func readPoints(log string) (model.Mark, error) {
+func readPoints(log string) (result.Mark, error) {
 	for _, pattern := range []string{`(?s)(?:.*\n|^)points (-?[\d.]\S*)`, `points (-?[\d.]\S*)`} {
 		if m := regexp.MustCompile(pattern).FindStringSubmatch(log); m != nil {
-			return parseMark(model.Points, m[1])
+			return parseMark(result.Points, m[1])
 		}
 	}
-	return model.Mark{}, errors.New("exited with code 7, but printed no `points N`")
+	return result.Mark{}, errors.New("exited with code 7, but printed no `points N`")
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -12,7 +14,7 @@ import (
 // addDenial says so in a failure that followed a call which the sandbox denied. To see the call, it runs the case
 // again with tracing. That run is too slow to count, so the verdict stays as it is.
 func (j *Job) addDenial(ctx context.Context, slots Slots, c model.Case, e evidence, o *Outcome) {
-	endedByItself := o.Verdict == model.RE || o.Verdict == model.WA
+	endedByItself := o.Verdict == result.RE || o.Verdict == result.WA
 	// A player would have to play again, and a folder would collect the second run's files.
 	isRepeatable := j.Player == nil && j.Problem.Folder == nil
 	if !e.mayBeDenied || !endedByItself || !isRepeatable || o.SandboxDenied != "" {

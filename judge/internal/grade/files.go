@@ -9,7 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
@@ -38,7 +39,7 @@ func (j *Job) run(ctx context.Context, slot *sandbox.Slot, a attempt) (evidence,
 	second, err := j.runOnce(ctx, slot, a)
 	// If the files made no difference, the solution has read /dev/stdin, or needs no input.
 	if second.files.Output == "" && second.stdout == first.stdout && second.usage.Code == first.usage.Code {
-		second.files = model.Files{}
+		second.files = result.Files{}
 	}
 	if second.files.Input != "" && second.files.Output != "" {
 		j.usesFiles.Store(true)
@@ -49,7 +50,7 @@ func (j *Job) run(ctx context.Context, slot *sandbox.Slot, a attempt) (evidence,
 // linkInput puts the input under the problem's file names. A link to the sealed copy cannot be altered, and takes none
 // of the scratch folder.
 func (j *Job) linkInput(dir string, withFiles bool) error {
-	all := []model.Files{j.Problem.Files}
+	all := []result.Files{j.Problem.Files}
 	if withFiles {
 		all = j.Problem.PossibleFiles
 	}
@@ -66,7 +67,7 @@ func (j *Job) linkInput(dir string, withFiles bool) error {
 
 // usedFiles tells which of the PossibleFiles a run used. A file that it left is its output if it printed nothing, or if
 // the file goes with an input that it was given. Any other may be a log.
-func (j *Job) usedFiles(dir string, withFiles, printed bool) model.Files {
+func (j *Job) usedFiles(dir string, withFiles, printed bool) result.Files {
 	given := ""
 	for _, files := range j.Problem.PossibleFiles {
 		if !withFiles {
@@ -76,8 +77,8 @@ func (j *Job) usedFiles(dir string, withFiles, printed bool) model.Files {
 		info, err := os.Lstat(filepath.Join(dir, files.Output))
 		mayBeLog := printed && files.Input == ""
 		if err == nil && info.Mode().IsRegular() && !mayBeLog {
-			return model.Files{Input: cmp.Or(files.Input, given), Output: files.Output}
+			return result.Files{Input: cmp.Or(files.Input, given), Output: files.Output}
 		}
 	}
-	return model.Files{Input: given}
+	return result.Files{Input: given}
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -23,7 +25,7 @@ import (
 
 // An Outcome is a case's result, and how far it can be relied on.
 type Outcome struct {
-	model.CaseResult
+	result.CaseResult
 	// Uncacheable says that another run might well end otherwise.
 	Uncacheable bool
 	// Doubtful says that other work on the machine may have caused the verdict.
@@ -43,7 +45,7 @@ func (o Outcome) DescribeFailure() string {
 		return model.DescribeCrash(o.Detail.Crash)
 	}
 	words := strings.Join(strings.Fields(o.Detail.Stderr), " ")
-	if o.Verdict == model.RE && words != "" {
+	if o.Verdict == result.RE && words != "" {
 		return o.Message + ": " + text.Clip(words, 300)
 	}
 	return o.Message
@@ -61,23 +63,23 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 		return Outcome{}, err
 	}
 	outcome := job.decide(e)
-	if outcome.Verdict != model.AC {
+	if outcome.Verdict != result.AC {
 		job.addDenial(ctx, slots, c, e, &outcome)
 	}
 	outcome.NotForked = cmp.Or(job.Program.NotForked, e.notForked)
-	if outcome.Verdict == model.RE {
+	if outcome.Verdict == result.RE {
 		err = job.Program.Intact()
 	}
 	outcome.Uncacheable = outcome.Uncacheable || job.MayChange()
 	outcome.Files = e.files
-	outcome.Unanswered = job.cannotJudge(c) && outcome.Verdict == model.AC
+	outcome.Unanswered = job.cannotJudge(c) && outcome.Verdict == result.AC
 	if outcome.Unanswered {
 		outcome.Message = "it ran, but there is no answer to compare with"
 	}
 	if job.KeepsOutput {
 		job.keepOutput(&outcome, e)
 	}
-	needsDetail := outcome.Verdict != model.AC || job.KeepsOutput || outcome.Unanswered
+	needsDetail := outcome.Verdict != result.AC || job.KeepsOutput || outcome.Unanswered
 	if needsDetail && err == nil {
 		err = job.explain(&outcome.CaseResult, c, e)
 	}
@@ -242,16 +244,16 @@ func (j *Job) compare(output io.Reader, answer model.Blob) (*check.Difference, e
 }
 
 // explain adds a failure's evidence to its result.
-func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error {
-	detail := &model.Detail{Output: e.unchecked}
-	if result.Verdict == model.WA {
+func (j *Job) explain(judged *result.CaseResult, c model.Case, e evidence) error {
+	detail := &result.Detail{Output: e.unchecked}
+	if judged.Verdict == result.WA {
 		*detail = e.difference.Detail
 	}
 	log := j.Program.InUserTerms(e.log)
 	// Elsewhere, a trace may be one that the program caught and printed.
 	read := language.ReadThreadCrash
-	diedForMemory := result.Verdict == model.MLE && e.usage.Ending <= sandbox.Signaled && !e.usage.Succeeded()
-	if result.Verdict == model.RE || diedForMemory {
+	diedForMemory := judged.Verdict == result.MLE && e.usage.Ending <= sandbox.Signaled && !e.usage.Succeeded()
+	if judged.Verdict == result.RE || diedForMemory {
 		read = language.ReadCrash
 	}
 	detail.Crash, log = read(j.Language, log, j.Program.Frame)
@@ -262,15 +264,15 @@ func (j *Job) explain(result *model.CaseResult, c model.Case, e evidence) error 
 		return err
 	}
 	defer input.Close()
-	result.Detail = detail
+	judged.Detail = detail
 	if detail.Input, err = j.display().DescribeInput(input); err != nil {
 		return err
 	}
 	if e.pass > 1 {
-		detail.Input = append(detail.Input, model.Field{Name: fmt.Sprintf("pass %d", e.pass), Value: e.passInput})
+		detail.Input = append(detail.Input, result.Field{Name: fmt.Sprintf("pass %d", e.pass), Value: e.passInput})
 	}
-	if note := j.display().InputNote(detail.Input); note != "" && result.Verdict != model.AC && j.Interactor == nil {
-		result.Message += "; " + note
+	if note := j.display().InputNote(detail.Input); note != "" && judged.Verdict != result.AC && j.Interactor == nil {
+		judged.Message += "; " + note
 	}
 	return nil
 }

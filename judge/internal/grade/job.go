@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -139,7 +141,7 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		if j.Problem.Files.Output == "" {
 			j.spec.Output = j.grading().OutputDescriptor()
 		}
-		j.spec.KeepScratch = j.Problem.Files != (model.Files{}) || j.Problem.Folder != nil
+		j.spec.KeepScratch = j.Problem.Files != (result.Files{}) || j.Problem.Folder != nil
 		if j.Problem.Files.Input != "" {
 			j.spec.Input = 3
 		}
@@ -150,4 +152,35 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		}
 	})
 	return j.spec, j.err
+}
+
+// Slots are where a case's programs run.
+type Slots struct{ Solution, Jury *sandbox.Slot }
+
+// Interference is the more severe of the two slots'.
+func (s Slots) Interference() sandbox.Interference {
+	solution := s.Solution.Interference()
+	jury := s.Jury.Interference()
+	if jury.Severity > solution.Severity {
+		return jury
+	}
+	return solution
+}
+
+// ResetInterference applies to both slots.
+func (s Slots) ResetInterference() {
+	s.Solution.ResetInterference()
+	s.Jury.ResetInterference()
+}
+
+// TraceCalls applies to both slots.
+func (s Slots) TraceCalls(on bool) {
+	s.Solution.TraceCalls(on)
+	s.Jury.TraceCalls(on)
+}
+
+// Close ends both launchers.
+func (s Slots) Close() {
+	s.Solution.Close()
+	s.Jury.Close()
 }

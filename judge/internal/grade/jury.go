@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/build"
@@ -28,7 +30,7 @@ const (
 type juryResult struct {
 	refused bool
 	message string
-	mark    model.Mark
+	mark    result.Mark
 }
 
 func (jc *juryCase) jury(r role) (*model.Jury, *build.Program) {
@@ -59,7 +61,7 @@ func (jc *juryCase) jurySpec(r role) (*sandbox.Spec, error) {
 	spec.KeepScratch = true
 	spec.Limits = sandboxLimits(jc.Limits.ForJury())
 	spec.Limits.Disk = jc.Limits.Output + 4*model.GB // the case's own files lie there too
-	if jury.Convention == model.CMS {
+	if jury.Convention == result.CMS {
 		spec.Output = 1
 	}
 	if r == interactorRole {
@@ -102,12 +104,12 @@ func oneLine(message string) string {
 }
 
 // readResult fails if the program ended in any way that its convention lacks.
-func (jc *juryCase) readResult(r role, usage sandbox.Usage, log string) (result juryResult, err error) {
+func (jc *juryCase) readResult(r role, usage sandbox.Usage, log string) (outcome juryResult, err error) {
 	jury, program := jc.jury(r)
 	log = program.InUserTerms(log)
 	switch usage.Ending {
 	case sandbox.Exited:
-		result, err = jc.readExit(r, usage.Code, log)
+		outcome, err = jc.readExit(r, usage.Code, log)
 	case sandbox.Signaled:
 		err = fmt.Errorf("crashed with %s", unix.SignalName(usage.Signal()))
 	case sandbox.CPULimit, sandbox.WallLimit, sandbox.Stopped:
@@ -115,20 +117,20 @@ func (jc *juryCase) readResult(r role, usage sandbox.Usage, log string) (result 
 	default:
 		err = errors.New("passed its limit on memory, output or processes")
 	}
-	if result.mark.Unit == model.Points && jury.FullScore > 0 {
-		result.mark = model.Mark{Unit: model.Share, Value: result.mark.Value / jury.FullScore}
+	if outcome.mark.Unit == result.Points && jury.FullScore > 0 {
+		outcome.mark = result.Mark{Unit: result.Share, Value: outcome.mark.Value / jury.FullScore}
 	}
 	switch {
-	case err != nil || result.mark.Unit == "":
-	case result.mark.Unit == model.Share && !(result.mark.Value >= 0 && result.mark.Value <= 1+1e-9):
-		err = fmt.Errorf("gave %g of full marks, which is not from 0 to 1", result.mark.Value)
-	case jc.Problem.Scoring == nil && result.mark != model.Mark{Unit: model.Share, Value: 1}:
+	case err != nil || outcome.mark.Unit == "":
+	case outcome.mark.Unit == result.Share && !(outcome.mark.Value >= 0 && outcome.mark.Value <= 1+1e-9):
+		err = fmt.Errorf("gave %g of full marks, which is not from 0 to 1", outcome.mark.Value)
+	case jc.Problem.Scoring == nil && outcome.mark != result.Mark{Unit: result.Share, Value: 1}:
 		err = errors.New("gave a score, but the problem has no `groups` or `objective`; add one")
 	}
 	if err == nil {
-		return result, nil
+		return outcome, nil
 	}
-	if said := cmp.Or(result.message, oneLine(log)); said != "" {
+	if said := cmp.Or(outcome.message, oneLine(log)); said != "" {
 		return juryResult{}, fmt.Errorf("the %s %s %w; it said: %s", r, jury.Name, err, said)
 	}
 	return juryResult{}, fmt.Errorf("the %s %s %w", r, jury.Name, err)

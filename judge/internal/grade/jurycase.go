@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -60,12 +62,12 @@ func runWithJury(ctx context.Context, slots Slots, job *Job, c model.Case) (e ev
 		if most > 1 {
 			e.pass = pass
 		}
-		if pass > 1 && jc.decide(e).Verdict != model.AC {
+		if pass > 1 && jc.decide(e).Verdict != result.AC {
 			e.passInput = jc.readText(inputFile, 1000)
 		}
 		_, noNext := os.Lstat(jc.path(nextFile))
 		switch {
-		case noNext != nil, !e.usage.Succeeded() && !e.rejectedEarly, job.decide(e).Verdict == model.TLE:
+		case noNext != nil, !e.usage.Succeeded() && !e.rejectedEarly, job.decide(e).Verdict == result.TLE:
 			return e, nil
 		case e.difference != nil:
 			return e, errors.New("the checker both refused the output and asked for another pass")
@@ -119,7 +121,7 @@ func (jc *juryCase) pass(input func() (io.ReadCloser, error)) (e evidence, err e
 	default:
 		e, err = jc.run(jc.ctx, jc.slots.Solution, attempt{open: input, args: jc.c.Args, consume: jc.saveOutput})
 	}
-	if err != nil || jc.Checker == nil || jc.decide(e).Verdict != model.AC {
+	if err != nil || jc.Checker == nil || jc.decide(e).Verdict != result.AC {
 		return e, err
 	}
 	r, err := jc.check()
@@ -147,7 +149,7 @@ func (jc *juryCase) check() (juryResult, error) {
 			return juryResult{}, err
 		}
 	}
-	if jury.Convention == model.ICPC {
+	if jury.Convention == result.ICPC {
 		output, err := openRegular(jc.path(outputFile))
 		if err != nil {
 			return juryResult{}, err
@@ -163,7 +165,7 @@ func (jc *juryCase) check() (juryResult, error) {
 	if err != nil {
 		return juryResult{}, err
 	}
-	if jury.Convention == model.AHC {
+	if jury.Convention == result.AHC {
 		jc.keepAHCLog(process)
 	}
 	if spec.Output != 0 {

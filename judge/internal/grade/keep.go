@@ -3,7 +3,7 @@ package grade
 import (
 	"golang.org/x/sys/unix"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 // streams hold the whole log of a run, and what an interactive solution sent. They have no room unless the job keeps them.
@@ -37,7 +37,7 @@ func (j *Job) keepOutput(outcome *Outcome, e evidence) {
 			printed = e.streams.sent.content
 		}
 	}
-	output := &model.Output{Stderr: j.Program.InUserTerms(log), ExitCode: int(e.usage.Code)}
+	output := &result.Output{Stderr: j.Program.InUserTerms(log), ExitCode: int(e.usage.Code)}
 	if e.usage.BySignal {
 		output.ExitCode = -1
 		output.Signal = unix.SignalName(e.usage.Signal())

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -18,9 +20,9 @@ func (j *Job) DoubtsChecker() bool {
 // GaveFullMarks reports whether an outcome earns all that its case is worth.
 func (j *Job) GaveFullMarks(c model.Case, o Outcome) bool {
 	switch {
-	case o.Verdict != model.AC:
+	case o.Verdict != result.AC:
 		return false
-	case o.Mark.Unit == model.Points:
+	case o.Mark.Unit == result.Points:
 		return o.Mark.Value >= model.FullMark(j.Problem.Scoring, c.Group)
 	}
 	return o.Mark.Unit == "" || o.Mark.Value >= 1

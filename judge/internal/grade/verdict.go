@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/check"
@@ -32,11 +34,11 @@ type evidence struct {
 	// These are known only if the problem has PossibleFiles.
 	readStdin bool
 	stdout    fingerprint
-	files     model.Files // those that it used
+	files     result.Files // those that it used
 
 	// What a checker or an interactor adds.
 	acceptMessage string // its message for a pass
-	mark          model.Mark
+	mark          result.Mark
 	pass          int // of a multi-pass problem
 	passInput     string
 	interactive   bool
@@ -68,10 +70,10 @@ func isIdle(u sandbox.Usage) bool { return u.CPU < u.Wall/20 }
 func (j *Job) decide(e evidence) Outcome {
 	u := e.usage
 	limits := j.Limits
-	o := Outcome{CaseResult: model.CaseResult{
+	o := Outcome{CaseResult: result.CaseResult{
 		CPUMS: model.Milliseconds(u.CPU), WallMS: model.Milliseconds(u.Wall), MemoryKiB: u.Memory / model.KB, MemoryIsBound: u.MemoryIsBound,
 	}}
-	give := func(verdict model.Verdict, format string, args ...any) {
+	give := func(verdict result.Verdict, format string, args ...any) {
 		o.Verdict = verdict
 		o.Message = text.Valid(fmt.Sprintf(format, args...))
 	}
@@ -80,22 +82,22 @@ func (j *Job) decide(e evidence) Outcome {
 
 	switch {
 	case e.rejectedEarly:
-		give(model.WA, "%s", e.difference.Message)
+		give(result.WA, "%s", e.difference.Message)
 	case u.Ending == sandbox.MemoryLimit, u.Memory > limits.Memory && !u.MemoryIsBound:
-		give(model.MLE, "used more than %s of memory", model.FormatSize(limits.Memory))
+		give(result.MLE, "used more than %s of memory", model.FormatSize(limits.Memory))
 	case u.Ending == sandbox.OutputLimit:
-		give(model.OLE, "printed more than %s", model.FormatSize(limits.Output))
+		give(result.OLE, "printed more than %s", model.FormatSize(limits.Output))
 	case u.Ending == sandbox.DiskLimit:
-		give(model.OLE, "wrote more than %s of files", model.FormatSize(limits.Output))
+		give(result.OLE, "wrote more than %s of files", model.FormatSize(limits.Output))
 	case u.Ending == sandbox.CPULimit:
-		give(model.TLE, "stopped, over the limit of %s of CPU time", model.FormatDuration(limits.Time))
+		give(result.TLE, "stopped, over the limit of %s of CPU time", model.FormatDuration(limits.Time))
 	case u.CPU > limits.Time:
-		give(model.TLE, "needed %s of CPU time, just over the limit of %s", model.FormatDuration(u.CPU), model.FormatDuration(limits.Time))
+		give(result.TLE, "needed %s of CPU time, just over the limit of %s", model.FormatDuration(u.CPU), model.FormatDuration(limits.Time))
 		o.Borderline = true
 		o.Uncacheable = true
 		o.Doubtful = true
 	case u.Ending == sandbox.WallLimit:
-		give(model.TLE, "stopped at the wall limit of %s", model.FormatDuration(limits.Wall))
+		give(result.TLE, "stopped at the wall limit of %s", model.FormatDuration(limits.Wall))
 		idle := isIdle(u) && !e.inputBacklog
 		if idle {
 			o.Message += fmt.Sprintf("; it was idle, using only %s of CPU time", model.FormatDuration(u.CPU))
@@ -111,46 +113,46 @@ func (j *Job) decide(e evidence) Outcome {
 		o.Uncacheable = true
 		o.Doubtful = !idle
 	case !passed && slices.ContainsFunc(j.Language.OutOfMemory, outOfMemory):
-		give(model.MLE, "ran out of memory")
+		give(result.MLE, "ran out of memory")
 	case u.Ending == sandbox.ProcessLimit:
-		give(model.RE, "kept starting processes")
+		give(result.RE, "kept starting processes")
 	case u.Ending == sandbox.Signaled:
-		give(model.RE, "%s (%v)", unix.SignalName(u.Signal()), u.Signal())
+		give(result.RE, "%s (%v)", unix.SignalName(u.Signal()), u.Signal())
 		o.Signal = unix.SignalName(u.Signal())
 	case e.unfinished && u.Code != 0:
-		give(model.RE, "exit code %d before the tests ran to their end", u.Code)
+		give(result.RE, "exit code %d before the tests ran to their end", u.Code)
 	case e.unfinished:
-		give(model.RE, "%v", check.ErrUnfinished)
+		give(result.RE, "%v", check.ErrUnfinished)
 	case u.Code != 0:
-		give(model.RE, "exit code %d", u.Code)
+		give(result.RE, "exit code %d", u.Code)
 		o.ExitCode = int(u.Code)
 	case e.noValue:
-		give(model.RE, "%v", check.ErrNoValue)
+		give(result.RE, "%v", check.ErrNoValue)
 	case e.difference != nil:
-		give(model.WA, "%s", e.difference.Message)
+		give(result.WA, "%s", e.difference.Message)
 		o.PassesWith = e.difference.PassesWith
 	default:
-		o.Verdict = model.AC
+		o.Verdict = result.AC
 		o.Message = e.acceptMessage
 		o.Mark = e.mark
 	}
 
 	near := j.isNearLimit(u)
 	switch o.Verdict {
-	case model.AC, model.WA, model.RE:
-		o.NearMiss = near && o.Verdict == model.AC
+	case result.AC, result.WA, result.RE:
+		o.NearMiss = near && o.Verdict == result.AC
 		o.Uncacheable = o.Uncacheable || near
-	case model.MLE:
+	case result.MLE:
 		o.Uncacheable = u.Ending != sandbox.MemoryLimit && passed
 	}
 	// A quicker interactor might have refused what it was sent before the crash.
-	crashedAfterSending := o.Verdict == model.RE && strings.Contains("\n"+e.transcript, "\n> ")
+	crashedAfterSending := o.Verdict == result.RE && strings.Contains("\n"+e.transcript, "\n> ")
 	o.Uncacheable = o.Uncacheable || crashedAfterSending
-	if u.Refused > 0 && o.Verdict != model.AC {
+	if u.Refused > 0 && o.Verdict != result.AC {
 		o.Message += "; it started a process that limits.processes does not allow"
 		o.SandboxDenied = model.DeniedProcess
 	}
-	if e.pass > 0 && o.Verdict != model.AC {
+	if e.pass > 0 && o.Verdict != result.AC {
 		o.Message = fmt.Sprintf("in pass %d: %s", e.pass, o.Message)
 	}
 	return o

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
@@ -85,56 +87,56 @@ func TestDecide(t *testing.T) {
 	for _, c := range []struct {
 		name           string
 		facts          []fact
-		verdict        model.Verdict
+		verdict        result.Verdict
 		message, flags string
 	}{
-		{"a pass", nil, model.AC, "", ""},
-		{"a checker's message", []fact{acceptedWithMessage}, model.AC, "well done", ""},
-		{"a difference", []fact{differs, acceptedWithMessage}, model.WA, "100% wrong", ""},
+		{"a pass", nil, result.AC, "", ""},
+		{"a checker's message", []fact{acceptedWithMessage}, result.AC, "well done", ""},
+		{"a difference", []fact{differs, acceptedWithMessage}, result.WA, "100% wrong", ""},
 
 		// Each row here adds what ranks lower, which must not count.
-		{"no value", []fact{returnsNothing, differs}, model.RE, "exited without returning a value", ""},
-		{"an exit code", []fact{exitsWith3, returnsNothing, differs}, model.RE, "exit code 3", ""},
-		{"a signal", []fact{aborts, returnsNothing, differs}, model.RE, aborted, ""},
-		{"too many processes", []fact{aborts, ended(sandbox.ProcessLimit)}, model.RE, "kept starting processes", ""},
-		{"a runtime out of memory", []fact{logsNoMemory, aborts, ended(sandbox.ProcessLimit)}, model.MLE, "ran out of memory", ""},
-		{"the wall limit", []fact{wall, logsNoMemory, differs}, model.TLE, idle, "uncacheable"},
-		{"just too much CPU time", []fact{wall, cpuMS(1100), differs}, model.TLE, justOver, "borderline doubtful uncacheable"},
-		{"the CPU limit", []fact{ended(sandbox.CPULimit), cpuMS(1200), differs}, model.TLE, stopped, ""},
-		{"the disk limit", []fact{ended(sandbox.DiskLimit), cpuMS(1100)}, model.OLE, "wrote more than 8 MB of files", ""},
-		{"the output limit", []fact{ended(sandbox.OutputLimit), cpuMS(1100)}, model.OLE, "printed more than 8 MB", ""},
-		{"a peak over the limit", []fact{memory(101 * model.MB), ended(sandbox.OutputLimit)}, model.MLE, tooLarge, ""},
-		{"the memory limit", []fact{ended(sandbox.MemoryLimit), cpuMS(1100)}, model.MLE, tooLarge, ""},
-		{"an interactor that refused first", []fact{interactorRefuses, ended(sandbox.MemoryLimit)}, model.WA, "bad move", ""},
+		{"no value", []fact{returnsNothing, differs}, result.RE, "exited without returning a value", ""},
+		{"an exit code", []fact{exitsWith3, returnsNothing, differs}, result.RE, "exit code 3", ""},
+		{"a signal", []fact{aborts, returnsNothing, differs}, result.RE, aborted, ""},
+		{"too many processes", []fact{aborts, ended(sandbox.ProcessLimit)}, result.RE, "kept starting processes", ""},
+		{"a runtime out of memory", []fact{logsNoMemory, aborts, ended(sandbox.ProcessLimit)}, result.MLE, "ran out of memory", ""},
+		{"the wall limit", []fact{wall, logsNoMemory, differs}, result.TLE, idle, "uncacheable"},
+		{"just too much CPU time", []fact{wall, cpuMS(1100), differs}, result.TLE, justOver, "borderline doubtful uncacheable"},
+		{"the CPU limit", []fact{ended(sandbox.CPULimit), cpuMS(1200), differs}, result.TLE, stopped, ""},
+		{"the disk limit", []fact{ended(sandbox.DiskLimit), cpuMS(1100)}, result.OLE, "wrote more than 8 MB of files", ""},
+		{"the output limit", []fact{ended(sandbox.OutputLimit), cpuMS(1100)}, result.OLE, "printed more than 8 MB", ""},
+		{"a peak over the limit", []fact{memory(101 * model.MB), ended(sandbox.OutputLimit)}, result.MLE, tooLarge, ""},
+		{"the memory limit", []fact{ended(sandbox.MemoryLimit), cpuMS(1100)}, result.MLE, tooLarge, ""},
+		{"an interactor that refused first", []fact{interactorRefuses, ended(sandbox.MemoryLimit)}, result.WA, "bad move", ""},
 
-		{"a pass that logs a lack of memory", []fact{logsNoMemory}, model.AC, "", ""},
-		{"a wrong answer that logs it", []fact{logsNoMemory, differs}, model.MLE, "ran out of memory", ""},
-		{"a peak that only the end showed", []fact{memory(100*model.MB + 1)}, model.MLE, tooLarge, "uncacheable"},
-		{"a peak that is only a bound", []fact{memory(200 * model.MB), memoryIsBound}, model.AC, "", ""},
+		{"a pass that logs a lack of memory", []fact{logsNoMemory}, result.AC, "", ""},
+		{"a wrong answer that logs it", []fact{logsNoMemory, differs}, result.MLE, "ran out of memory", ""},
+		{"a peak that only the end showed", []fact{memory(100*model.MB + 1)}, result.MLE, tooLarge, "uncacheable"},
+		{"a peak that is only a bound", []fact{memory(200 * model.MB), memoryIsBound}, result.AC, "", ""},
 
-		{"all the memory", []fact{memory(100 * model.MB)}, model.AC, "", "near-miss uncacheable"},
-		{"all the CPU time", []fact{cpuMS(1000)}, model.AC, "", "near-miss uncacheable"},
-		{"near the CPU limit", []fact{cpuMS(800)}, model.AC, "", "near-miss uncacheable"},
-		{"near the wall limit", []fact{wallMS(2400)}, model.AC, "", "near-miss uncacheable"},
-		{"near the memory limit", []fact{memory(90 * model.MB)}, model.AC, "", "near-miss uncacheable"},
-		{"not quite near", []fact{cpuMS(799), wallMS(2399), memory(90*model.MB - 1)}, model.AC, "", ""},
-		{"a wrong answer near a limit", []fact{cpuMS(800), differs}, model.WA, "100% wrong", "uncacheable"},
-		{"a crash near a limit", []fact{cpuMS(800), aborts}, model.RE, aborted, "uncacheable"},
+		{"all the memory", []fact{memory(100 * model.MB)}, result.AC, "", "near-miss uncacheable"},
+		{"all the CPU time", []fact{cpuMS(1000)}, result.AC, "", "near-miss uncacheable"},
+		{"near the CPU limit", []fact{cpuMS(800)}, result.AC, "", "near-miss uncacheable"},
+		{"near the wall limit", []fact{wallMS(2400)}, result.AC, "", "near-miss uncacheable"},
+		{"near the memory limit", []fact{memory(90 * model.MB)}, result.AC, "", "near-miss uncacheable"},
+		{"not quite near", []fact{cpuMS(799), wallMS(2399), memory(90*model.MB - 1)}, result.AC, "", ""},
+		{"a wrong answer near a limit", []fact{cpuMS(800), differs}, result.WA, "100% wrong", "uncacheable"},
+		{"a crash near a limit", []fact{cpuMS(800), aborts}, result.RE, aborted, "uncacheable"},
 
-		{"busy at the wall limit", []fact{wall, cpuMS(150)}, model.TLE, tooLong, "doubtful uncacheable"},
-		{"idle in an interaction", []fact{wall, exchanged("< 1\n")}, model.TLE, flush, "uncacheable"},
-		{"a silent interactor", []fact{wall, exchanged("")}, model.TLE, flush + " (nothing came from the interactor either)", "uncacheable"},
+		{"busy at the wall limit", []fact{wall, cpuMS(150)}, result.TLE, tooLong, "doubtful uncacheable"},
+		{"idle in an interaction", []fact{wall, exchanged("< 1\n")}, result.TLE, flush, "uncacheable"},
+		{"a silent interactor", []fact{wall, exchanged("")}, result.TLE, flush + " (nothing came from the interactor either)", "uncacheable"},
 		{
 			"a flooded interactor", []fact{wall, exchanged("> 1\n"), floods},
-			model.TLE, tooLong + "; it wrote faster than the interactor read", "doubtful uncacheable",
+			result.TLE, tooLong + "; it wrote faster than the interactor read", "doubtful uncacheable",
 		},
-		{"a crash after a move", []fact{aborts, exchanged("< 1\n> 2\n")}, model.RE, aborted, "uncacheable"},
-		{"a crash before any move", []fact{aborts, exchanged("< 1 > 2\n")}, model.RE, aborted, ""},
+		{"a crash after a move", []fact{aborts, exchanged("< 1\n> 2\n")}, result.RE, aborted, "uncacheable"},
+		{"a crash before any move", []fact{aborts, exchanged("< 1 > 2\n")}, result.RE, aborted, ""},
 
-		{"a pass needs no remarks", []fact{forkRefused, inPass2}, model.AC, "", ""},
+		{"a pass needs no remarks", []fact{forkRefused, inPass2}, result.AC, "", ""},
 		{
 			"a failure gets them", []fact{forkRefused, inPass2, exitsWith3},
-			model.RE, "in pass 2: exit code 3; it started a process that limits.processes does not allow", "",
+			result.RE, "in pass 2: exit code 3; it started a process that limits.processes does not allow", "",
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -16,9 +14,9 @@ import (
 )
 
 // These patterns match the label and the name before a value in one of LeetCode's examples.
-var (
-	exampleLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A[\s\p{Zs}]*(?:In|Out)put\b:?`) })
-	exampleName  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A[\s\p{Zs},]*(?:(\w+)[\s\p{Zs}]*=[\s\p{Zs}]*)?`) })
+const (
+	exampleLabel = `\A[\s\p{Zs}]*(?:In|Out)put\b:?`
+	exampleName  = `\A[\s\p{Zs},]*(?:(\w+)[\s\p{Zs}]*=[\s\p{Zs}]*)?`
 )
 
 // splitExample reads JSON values that follow each other, each with or without a name: `nums = [2,7], target = 9`.
@@ -26,9 +24,9 @@ func splitExample(data []byte) (names []string, values []any, err error) {
 	if !utf8.Valid(data) {
 		return nil, nil, errors.New("it is not UTF-8")
 	}
-	data = data[len(exampleLabel().Find(data)):]
+	data = data[len(text.Pattern(exampleLabel).Find(data)):]
 	for {
-		m := exampleName().FindSubmatch(data)
+		m := text.Pattern(exampleName).FindSubmatch(data)
 		data = data[len(m[0]):]
 		if len(data) == 0 && len(m[1]) == 0 {
 			return names, values, nil
@@ -98,7 +96,7 @@ func isBareText(sig *model.Signature, data []byte) bool {
 	if len(sig.Params) != 1 || !isTextType(sig.Params[0].Type) {
 		return false
 	}
-	return !exampleLabel().Match(data) && !bytes.ContainsAny(data, "=\"'\n") && utf8.Valid(data)
+	return !text.Pattern(exampleLabel).Match(data) && !bytes.ContainsAny(data, "=\"'\n") && utf8.Valid(data)
 }
 
 func isTextType(t model.Type) bool {

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -78,11 +80,11 @@ func format(b *strings.Builder, t model.Type, d *Decoder, indent int) {
 }
 
 // DescribeInput reads a case's input, to be shown: a field for each argument.
-func DescribeInput(sig *model.Signature, input io.Reader) ([]model.Field, error) {
+func DescribeInput(sig *model.Signature, input io.Reader) ([]result.Field, error) {
 	d := NewDecoder(input)
-	fields := make([]model.Field, len(sig.Params))
+	fields := make([]result.Field, len(sig.Params))
 	for i, p := range sig.Params {
-		fields[i] = model.Field{Name: p.Name, Value: Format(p.Type, d)}
+		fields[i] = result.Field{Name: p.Name, Value: Format(p.Type, d)}
 	}
 	return fields, d.Err()
 }

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // ParseArgs reads a class problem's arguments as a person or a generator writes
@@ -19,7 +19,7 @@ func ParseArgs(sig *model.Signature, data []byte) ([]byte, error) {
 	if listErr == nil {
 		return wire, nil
 	}
-	if exampleLabel().Match(data) || len(exampleName().FindSubmatch(data)[1]) > 0 {
+	if text.Pattern(exampleLabel).Match(data) || len(text.Pattern(exampleName).FindSubmatch(data)[1]) > 0 {
 		return ParseExampleInput(sig, data)
 	}
 	wire, err := parseList(sig, statementToJSON(data))
@@ -44,7 +44,7 @@ func parseList(sig *model.Signature, data []byte) ([]byte, error) {
 func statementToJSON(data []byte) []byte {
 	list := []byte("[")
 	depth := 0
-	for _, token := range regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[\w.+-]+|\S`).FindAll(data, -1) {
+	for _, token := range text.Pattern(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[\w.+-]+|\S`).FindAll(data, -1) {
 		switch first := token[0]; {
 		case first == ',' && depth == 0:
 			continue

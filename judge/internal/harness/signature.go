@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 const maxDepth = 8
@@ -83,7 +84,7 @@ func ParseSignature(class, declaration string) (*model.Signature, error) {
 func signatureTokens(declaration string) []string {
 	const comments = `//.*|#.*|/\*(?s:.*?)\*/|"""(?s:.*?)"""`
 	declaration = regexp.MustCompile(comments).ReplaceAllString(strings.ReplaceAll(declaration, "std::", ""), " ")
-	tokens := regexp.MustCompile(`\w+|->|[^\s\p{Zs}]`).FindAllString(declaration, -1)
+	tokens := text.Pattern(`\w+|->|[^\s\p{Zs}]`).FindAllString(declaration, -1)
 	return slices.DeleteFunc(tokens, func(t string) bool {
 		return slices.Contains([]string{"public", "static", "final", "const", "&", ";", "'", `"`}, t)
 	})
@@ -98,7 +99,7 @@ type signatureParser struct {
 // hasManyCalls looks for a constructor, in any of the languages.
 func (p *signatureParser) hasManyCalls() bool {
 	code := strings.Join(p.tokens, " ")
-	return regexp.MustCompile(`\bdef __init__ |\bfunc Constructor |^func \( |^(class \w+ \{ (: )?)?[A-Z]\w* \( `).MatchString(code)
+	return text.Pattern(`\bdef __init__ |\bfunc Constructor |^func \( |^(class \w+ \{ (: )?)?[A-Z]\w* \( `).MatchString(code)
 }
 
 func (p *signatureParser) fail(format string, args ...any) {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"pgregory.net/rapid"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -119,7 +121,7 @@ func TestClippedArgumentLeavesTheNextIntact(t *testing.T) {
 	if many := fields[0].Value; len(many) > formatLimit+10 || !strings.HasSuffix(many, "…") {
 		t.Errorf("the first argument is not clipped: %d bytes", len(many))
 	}
-	if want := (model.Field{Name: "last", Value: `"end"`}); fields[1] != want {
+	if want := (result.Field{Name: "last", Value: `"end"`}); fields[1] != want {
 		t.Errorf("got %v, want %v", fields[1], want)
 	}
 }

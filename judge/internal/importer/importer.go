@@ -14,7 +14,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/manifest"
@@ -31,7 +32,7 @@ type Options struct {
 	// OnWait, unless nil, is called if another command holds the project for long.
 	OnWait func()
 	// Judge, unless nil, judges the project in fsys, which has the one problem called name. It serves to measure time limits.
-	Judge func(ctx context.Context, name string, fsys fs.FS) (*model.Report, error)
+	Judge func(ctx context.Context, name string, fsys fs.FS) (*result.Report, error)
 }
 
 // A Change is what an import did to the manifest for one problem.
@@ -158,14 +159,14 @@ func openProject(dir string, options Options) (*importer, error) {
 	if err != nil {
 		return nil, err
 	}
-	project := archive.Dir(dir)
+	project := disk.Dir(dir)
 	im := &importer{Options: options, after: newOverlay(project)}
 	content := []byte("version: 1\n")
 	im.saved, err = fs.ReadFile(project, manifest.FileName)
 	if err == nil {
 		content = im.saved
 	} else if !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot read %s: %w", manifest.FileName, archive.Reason(err))
+		return nil, fmt.Errorf("cannot read %s: %w", manifest.FileName, disk.Reason(err))
 	}
 	im.doc, err = parseDocument(content)
 	if err != nil {

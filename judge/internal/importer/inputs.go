@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 // answersBeside names the folders such as out/ that hold the answers for dir,
 // if that is a folder such as in/ which lacks its own.
 func answersBeside(dir string) (names []string) {
-	parent := archive.Dir(filepath.Dir(dir))
+	parent := disk.Dir(filepath.Dir(dir))
 	folders := archive.AnswerFolders(parent, filepath.Base(dir))
 	if len(folders) == 0 {
 		return nil

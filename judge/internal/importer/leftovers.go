@@ -3,11 +3,11 @@ package importer
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // caseFolders returns the folders that the import writes to and that the manifest will search for cases.
@@ -31,7 +31,7 @@ func caseFolders(p *draft.Problem) (folders []string) {
 func (im *importer) checkLeftovers(p *draft.Problem) error {
 	// This matches the name of a case file in any layout: by a word such as "input", by its extension, or by being a
 	// number.
-	fitsLayout := regexp.MustCompile(`(?i)(^|[^a-z])(in|input|out|output|ans|answer|expected)([^a-z]|$)|\.(a|jsonl|zip)$|(^|/)\d+$`)
+	fitsLayout := text.Pattern(`(?i)(^|[^a-z])(in|input|out|output|ans|answer|expected)([^a-z]|$)|\.(a|jsonl|zip)$|(^|/)\d+$`)
 	imported := map[string]bool{}
 	for _, f := range p.Files {
 		imported[f.Path] = true

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -8,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
+
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -40,8 +42,8 @@ func FreeName(folder, prefix string, cases []model.Case) string {
 // CaseFiles returns the files that store a case. The answer comes first, so that an input is never written
 // without one.
 func CaseFiles(k kind.Cases, name string, c model.Case) ([]draft.File, error) {
-	input, inputErr := archive.Content(c.Input)
-	answer, answerErr := archive.Content(c.Answer)
+	input, inputErr := model.Content(c.Input)
+	answer, answerErr := model.Content(c.Answer)
 	if err := errors.Join(inputErr, answerErr); err != nil {
 		return nil, err
 	}
@@ -51,4 +53,32 @@ func CaseFiles(k kind.Cases, name string, c model.Case) ([]draft.File, error) {
 		files = append(files, draft.File{Path: file.Path, Data: file.Data})
 	}
 	return files, err
+}
+
+// Keep adds a case's files to a problem, which had `had` cases before. If the manifest does not yet match the
+// new files, their folder is added to the problem's list of cases.
+func Keep(ctx context.Context, project *disk.Folder, problem string, had int, files []draft.File, folder draft.Cases) error {
+	im, err := openProject(project.Path(), Options{})
+	if err != nil {
+		return err
+	}
+	defer im.root.Close()
+	if err := im.take(&draft.Problem{Name: problem, Files: files}, CasesAdded); err != nil {
+		return err
+	}
+	content := im.saved
+	err = im.verify(ctx)
+	if err == nil && im.outcomes[0].Cases == had {
+		_, err = im.doc.addCases(problem, []draft.Cases{folder}, false)
+		if err == nil {
+			err = im.verify(ctx)
+		}
+		if err == nil {
+			content, err = im.doc.encode()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return im.commit(ctx, project, content)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -104,7 +105,7 @@ func locate(project, given string) (place, *os.Root, error) {
 		err = errors.New("it is neither a file nor a folder; save it as a file first")
 	}
 	if err != nil {
-		return place{}, nil, fmt.Errorf("cannot read %s: %w", given, archive.Reason(err))
+		return place{}, nil, fmt.Errorf("cannot read %s: %w", given, disk.Reason(err))
 	}
 	dir := real
 	var answers []string
@@ -116,7 +117,7 @@ func locate(project, given string) (place, *os.Root, error) {
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return place{}, nil, fmt.Errorf("cannot read %s: %w", given, archive.Reason(err))
+		return place{}, nil, fmt.Errorf("cannot read %s: %w", given, disk.Reason(err))
 	}
 	p := place{name: filepath.Base(dir)}
 	if info.IsDir() {
@@ -163,7 +164,7 @@ func (m mount) Stat(name string) (fs.FileInfo, error) {
 	}
 	info, err := fs.Stat(m.fsys, inner)
 	// Package os does not export this error.
-	if err != nil && archive.Reason(err).Error() == "path escapes from parent" {
+	if err != nil && disk.Reason(err).Error() == "path escapes from parent" {
 		err = &fs.PathError{Op: "stat", Path: name, Err: errors.New("a link leads out of the imported folder; put a copy in its place")}
 	}
 	return info, err

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -34,7 +36,7 @@ func (im *importer) deriveTimeLimit(ctx context.Context, p *draft.Problem) {
 	outcome := &im.outcomes[slices.IndexFunc(im.outcomes, func(o Outcome) bool { return o.Name == p.Name && o.Change == Added })]
 	outcome.MeasuredTime = p.Limits.Time
 	for _, r := range report.Results {
-		if r.Verdict == model.SKIP {
+		if r.Verdict == result.SKIP {
 			p.Unresolvedf("%s could raise the time limit, but was not timed: %s; check `limits: {time: TIME}`", r.Solution, r.Message)
 		}
 	}
@@ -42,7 +44,7 @@ func (im *importer) deriveTimeLimit(ctx context.Context, p *draft.Problem) {
 
 // judgeTimed judges the solutions that bound a problem's time limit. They get a manifest of their own, since the
 // project's may grant what the user has not agreed to.
-func (im *importer) judgeTimed(ctx context.Context, p *draft.Problem) (*model.Report, error) {
+func (im *importer) judgeTimed(ctx context.Context, p *draft.Problem) (*result.Report, error) {
 	timed := settled(p)
 	timed.Limits.Time = measuringTime
 	timed.Solutions = slices.DeleteFunc(slices.Clone(p.Solutions), func(s draft.Solution) bool { return !s.Timed })
@@ -64,14 +66,14 @@ func (im *importer) judgeTimed(ctx context.Context, p *draft.Problem) (*model.Re
 	return im.Judge(ctx, p.Name, project)
 }
 
-func limitFrom(report *model.Report, rule draft.Timing) (time.Duration, error) {
+func limitFrom(report *result.Report, rule draft.Timing) (time.Duration, error) {
 	var times []float64
 	for _, r := range report.Results {
-		if r.Verdict == model.SKIP {
+		if r.Verdict == result.SKIP {
 			continue
 		}
 		// A submission that failed may have stopped short of its slowest case.
-		finished := r.Verdict == model.AC || r.AsExpected
+		finished := r.Verdict == result.AC || r.AsExpected
 		if !finished || model.HasJudgeError(&r) {
 			return 0, errors.New(strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", r.Solution, r.Verdict, r.Message), ": "))
 		}

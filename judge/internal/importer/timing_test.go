@@ -5,15 +5,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/importer/draft"
-	"github.com/gavel/gavel/judge/internal/model"
 )
 
 func TestTheLimitFollowsTheSlowestCase(t *testing.T) {
-	report := &model.Report{Results: []model.Result{
-		{Verdict: model.AC, Cases: []model.CaseResult{{CPUMS: 10}, {CPUMS: 3010}}},
-		{Verdict: model.SKIP},
-		{Verdict: model.WA, AsExpected: true, Cases: []model.CaseResult{{CPUMS: 20}}},
+	report := &result.Report{Results: []result.Result{
+		{Verdict: result.AC, Cases: []result.CaseResult{{CPUMS: 10}, {CPUMS: 3010}}},
+		{Verdict: result.SKIP},
+		{Verdict: result.WA, AsExpected: true, Cases: []result.CaseResult{{CPUMS: 20}}},
 	}}
 	for rule, want := range map[draft.Timing]time.Duration{
 		{Multiplier: 5, Resolution: time.Second}:     16 * time.Second,
@@ -23,7 +24,7 @@ func TestTheLimitFollowsTheSlowestCase(t *testing.T) {
 			t.Errorf("%v gave %v, %v; want %v", rule, got, err, want)
 		}
 	}
-	report.Results = append(report.Results, model.Result{Solution: "a.c", Verdict: model.RE})
+	report.Results = append(report.Results, result.Result{Solution: "a.c", Verdict: result.RE})
 	if _, err := limitFrom(report, draft.Timing{}); err == nil || !strings.Contains(err.Error(), "a.c is RE") {
 		t.Errorf("a failed submission gave %v", err)
 	}

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/manifest"
@@ -36,7 +35,7 @@ func copyFile(w io.Writer, f draft.File) error {
 		defer r.Close()
 		_, err = io.Copy(w, r)
 	}
-	return archive.Reason(err)
+	return disk.Reason(err)
 }
 
 func digest(f draft.File) (string, error) {
@@ -48,7 +47,7 @@ func digest(f draft.File) (string, error) {
 }
 
 func unreadable(f draft.File, err error) error {
-	return fmt.Errorf("cannot read %s: %w", f.From, archive.Reason(err))
+	return fmt.Errorf("cannot read %s: %w", f.From, disk.Reason(err))
 }
 
 // plan notes that a file is to be written, unless it is there already.
@@ -67,7 +66,7 @@ func (im *importer) plan(f draft.File) error {
 			return nil
 		}
 		if err != nil {
-			return fmt.Errorf("cannot write %s: %w; its folders must be real ones inside the project", f.Path, archive.Reason(err))
+			return fmt.Errorf("cannot write %s: %w; its folders must be real ones inside the project", f.Path, disk.Reason(err))
 		}
 		present = draft.File{FS: im.after.below, From: f.Path}
 	}

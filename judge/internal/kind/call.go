@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -59,7 +61,7 @@ func (call) ReadAnswer(written string) (model.Blob, error) {
 // OutputDescriptor is not stdout, so that what a solution prints does no harm.
 func (call) OutputDescriptor() int { return 3 }
 
-func (k call) Compare(rule model.Checker, output, answer io.Reader) (*check.Difference, error) {
+func (k call) Compare(rule result.Checker, output, answer io.Reader) (*check.Difference, error) {
 	return check.Returned(rule, k.Call, output, answer)
 }
 
@@ -70,17 +72,17 @@ func (call) KeepOutput(output []byte) (answer []byte, printed string) {
 	return output[1:], string(output[1:])
 }
 
-func (k call) Describe(model.Files) string { return "function " + k.Call.Function }
+func (k call) Describe(result.Files) string { return "function " + k.Call.Function }
 
 func (call) ReturnsValue() bool { return true }
 
-func (call) DescribeInput(input io.Reader) ([]model.Field, error) {
+func (call) DescribeInput(input io.Reader) ([]result.Field, error) {
 	field, err := describeText("arguments", input)
-	return []model.Field{field}, err
+	return []result.Field{field}, err
 }
 
-func (call) DescribeAnswer(answer io.Reader) (model.Field, error) {
+func (call) DescribeAnswer(answer io.Reader) (result.Field, error) {
 	return describeText("returns", answer)
 }
 
-func (call) InputNote([]model.Field) string { return "" }
+func (call) InputNote([]result.Field) string { return "" }

@@ -12,10 +12,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // class is the kind whose solutions define a method. A driver calls it, and
@@ -176,7 +179,7 @@ func cut(source []byte) []byte {
 	if !bytes.Contains(source, []byte("CUT HERE")) {
 		return source
 	}
-	marker := regexp.MustCompile(`^\s*(?://+|#+)\s*(BEGIN|END) CUT HERE`)
+	marker := text.Pattern(`^\s*(?://+|#+)\s*(BEGIN|END) CUT HERE`)
 	lines := bytes.SplitAfter(source, []byte("\n"))
 	begin := -1
 	for i, line := range lines {
@@ -293,7 +296,7 @@ func (class) ForRun(c model.Case) model.Case { return c }
 // OutputDescriptor is not stdout, so that what a solution prints does no harm.
 func (class) OutputDescriptor() int { return 3 }
 
-func (k class) Compare(rule model.Checker, output, answer io.Reader) (*check.Difference, error) {
+func (k class) Compare(rule result.Checker, output, answer io.Reader) (*check.Difference, error) {
 	if answer == nil {
 		return check.AnyValue(k.sig.Returns, output)
 	}
@@ -339,7 +342,7 @@ func (k class) WriteOutput(w io.Writer, output io.Reader) (*check.Difference, er
 	return nil, err
 }
 
-func (k class) Describe(model.Files) string {
+func (k class) Describe(result.Files) string {
 	return fmt.Sprintf("class %s: %s", k.sig.Class, k.Declaration())
 }
 
@@ -351,24 +354,41 @@ func (k class) HasFractions() bool { return k.sig.Returns.Scalar == model.Double
 
 func (k class) InputFields() int { return len(k.sig.Params) }
 
-func (k class) DescribeInput(input io.Reader) ([]model.Field, error) {
+func (k class) DescribeInput(input io.Reader) ([]result.Field, error) {
 	return harness.DescribeInput(k.sig, input)
 }
 
-func (k class) DescribeAnswer(answer io.Reader) (model.Field, error) {
+func (k class) DescribeAnswer(answer io.Reader) (result.Field, error) {
 	d := harness.NewDecoder(answer)
 	value := harness.Format(k.sig.Returns, d)
 	if k.sig.Void {
-		return model.Field{Name: k.sig.Params[k.sig.Changed()].Name + " after", Value: value}, d.Err()
+		return result.Field{Name: k.sig.Params[k.sig.Changed()].Name + " after", Value: value}, d.Err()
 	}
-	return model.Field{Name: "returns", Value: value}, d.Err()
+	return result.Field{Name: "returns", Value: value}, d.Err()
 }
 
-func (class) InputNote([]model.Field) string { return "" }
+func (class) InputNote([]result.Field) string { return "" }
 
 func (k class) FormatAnswer(answer []byte) string {
 	if answer == nil {
 		return ""
 	}
 	return harness.Format(k.sig.Returns, harness.NewDecoder(bytes.NewReader(answer)))
+}
+
+// readExample reads a case as LeetCode shows one.
+func (k class) readExample(record map[string]any, answerOptional bool) (input, answer []byte, err error) {
+	if err := textKeys.check(record, valueKeys, "has an example's input here", answerOptional); err != nil {
+		return nil, nil, err
+	}
+	if written, isText := harness.TextOf(record["input"]); isText {
+		input, err = harness.ParseExampleInput(k.sig, []byte(written))
+	} else {
+		// YAML has read the brackets of the only argument.
+		input, err = harness.EncodeArgs(k.sig, []any{record["input"]})
+	}
+	if output, given := record["output"]; given && err == nil {
+		answer, err = harness.ParseExampleOutput(k.sig, output)
+	}
+	return input, answer, err
 }

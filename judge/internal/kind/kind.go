@@ -9,6 +9,8 @@ import (
 	"io"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -87,7 +89,7 @@ type Grading interface {
 	// OutputDescriptor is where the program writes its result.
 	OutputDescriptor() int
 	// Compare checks an output. answer is nil if any output will do.
-	Compare(rule model.Checker, output, answer io.Reader) (*check.Difference, error)
+	Compare(rule result.Checker, output, answer io.Reader) (*check.Difference, error)
 	// KeepOutput gives an output as a case's answer, or nil if it is none; and as a caller sees it.
 	KeepOutput(output []byte) (answer []byte, printed string)
 	// WriteInput, WriteAnswer and WriteOutput give a run to a checker, or an input to a validator.
@@ -100,7 +102,7 @@ type Grading interface {
 // Display words a problem and its cases for people.
 type Display interface {
 	// Describe says how a solution gets its input.
-	Describe(files model.Files) string
+	Describe(files result.Files) string
 	// Declaration is the problem's signature in reports, or "".
 	Declaration() string
 	// ReturnsValue reports whether a solution's result is a value, and not what it prints.
@@ -110,10 +112,10 @@ type Display interface {
 	// InputFields is how many fields DescribeInput returns.
 	InputFields() int
 	// DescribeInput and DescribeAnswer show the beginning of a case.
-	DescribeInput(input io.Reader) ([]model.Field, error)
-	DescribeAnswer(answer io.Reader) (model.Field, error)
+	DescribeInput(input io.Reader) ([]result.Field, error)
+	DescribeAnswer(answer io.Reader) (result.Field, error)
 	// InputNote says what about an input may explain a failure, or returns "".
-	InputNote(input []model.Field) string
+	InputNote(input []result.Field) string
 	// FormatAnswer shows an answer that KeepOutput returned.
 	FormatAnswer(answer []byte) string
 }
@@ -130,7 +132,7 @@ type Source struct {
 // A Compilation is the outcome of compiling a unit.
 type Compilation struct {
 	Failure   string // why it is CE, or ""
-	Reason    model.Reason
+	Reason    result.Reason
 	Output    string // the compiler's
 	CPU       time.Duration
 	Cacheable bool

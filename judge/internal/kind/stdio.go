@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/language"
@@ -93,7 +95,7 @@ func (stdio) ForRun(c model.Case) model.Case { return c }
 
 func (stdio) OutputDescriptor() int { return 1 }
 
-func (stdio) Compare(rule model.Checker, output, answer io.Reader) (*check.Difference, error) {
+func (stdio) Compare(rule result.Checker, output, answer io.Reader) (*check.Difference, error) {
 	if answer == nil {
 		return nil, nil
 	}
@@ -113,7 +115,7 @@ func (k stdio) WriteOutput(w io.Writer, output io.Reader) (*check.Difference, er
 	return nil, k.WriteInput(w, output)
 }
 
-func (stdio) Describe(files model.Files) string {
+func (stdio) Describe(files result.Files) string {
 	return cmp.Or(files.Input, "stdin") + " and " + cmp.Or(files.Output, "stdout")
 }
 
@@ -125,22 +127,22 @@ func (stdio) HasFractions() bool { return true }
 
 func (stdio) InputFields() int { return 1 }
 
-func (stdio) DescribeInput(input io.Reader) ([]model.Field, error) {
+func (stdio) DescribeInput(input io.Reader) ([]result.Field, error) {
 	field, err := describeText("input", input)
-	return []model.Field{field}, err
+	return []result.Field{field}, err
 }
 
-func (stdio) DescribeAnswer(answer io.Reader) (model.Field, error) {
+func (stdio) DescribeAnswer(answer io.Reader) (result.Field, error) {
 	return describeText("output", answer)
 }
 
-func describeText(name string, content io.Reader) (model.Field, error) {
+func describeText(name string, content io.Reader) (result.Field, error) {
 	const limit = 1000
 	head, err := io.ReadAll(io.LimitReader(content, limit+1))
-	return model.Field{Name: name, Value: text.Valid(text.Clip(string(head), limit))}, err
+	return result.Field{Name: name, Value: text.Valid(text.Clip(string(head), limit))}, err
 }
 
-func (stdio) InputNote(input []model.Field) string {
+func (stdio) InputNote(input []result.Field) string {
 	if strings.Contains(input[0].Value, "\r\n") {
 		return "note that the input's lines end in CRLF"
 	}

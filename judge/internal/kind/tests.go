@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/check"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -112,7 +114,7 @@ func (tests) ForRun(c model.Case) model.Case {
 // OutputDescriptor is not stdout, so that what a solution prints does no harm.
 func (tests) OutputDescriptor() int { return 3 }
 
-func (k tests) Compare(_ model.Checker, output, answer io.Reader) (*check.Difference, error) {
+func (k tests) Compare(_ result.Checker, output, answer io.Reader) (*check.Difference, error) {
 	const longestReply = 8 << 10
 	secret, err := io.ReadAll(answer)
 	if err != nil {
@@ -151,12 +153,12 @@ func (k tests) describeFailure(failure string) string {
 
 func (tests) KeepOutput([]byte) (answer []byte, printed string) { return nil, "" }
 
-func (k tests) Describe(model.Files) string { return fmt.Sprintf("test program in %s", k.Syntax) }
+func (k tests) Describe(result.Files) string { return fmt.Sprintf("test program in %s", k.Syntax) }
 
 func (tests) HasFractions() bool { return false }
 
 func (tests) InputFields() int { return 0 }
 
-func (tests) DescribeInput(io.Reader) ([]model.Field, error) { return []model.Field{}, nil }
+func (tests) DescribeInput(io.Reader) ([]result.Field, error) { return []result.Field{}, nil }
 
-func (tests) InputNote([]model.Field) string { return "" }
+func (tests) InputNote([]result.Field) string { return "" }

@@ -18,6 +18,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
 	"github.com/gavel/gavel/judge/internal/store"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var cppSupport = Support{
@@ -138,11 +139,11 @@ func addCPPDriver(c *Class, u *Unit, sig *model.Signature) {
 		"$SOME_REFERENCES", typed("some< %s & >()"),
 		"$READS", reads.String(),
 		"$RETURNS", cppWire(sig.Returns),
-	).Replace(regexp.MustCompile(`//.*`).ReplaceAllString(cppDriver, ""))
+	).Replace(text.Pattern(`//.*`).ReplaceAllString(cppDriver, ""))
 
 	// A system header draws no warnings, whatever the flags.
 	header := fmt.Appendf(nil, "#pragma GCC system_header\n#line 1 %q\n", DriverMark)
-	words := regexp.MustCompile(`\b[A-Za-z]\w*`).FindAllString(driver, -1)
+	words := text.Pattern(`\b[A-Za-z]\w*`).FindAllString(driver, -1)
 	slices.Sort(words)
 	for _, word := range slices.Compact(words) {
 		if word != sig.Class && word != method {
@@ -307,4 +308,36 @@ func makeHeader(ctx context.Context, slot *sandbox.Slot, b *Build, h *header) {
 		b.Store.PutFile(store.Precompiled, h.key, filepath.Join(spec.Dir, ExeFile))
 		h.path = b.Store.File(store.Precompiled, h.key)
 	}
+}
+
+var cppTests = Tests{Unit: cppTestUnit, Entry: nativeEntry.Entry, EntryName: "a function main", FitWhole: fitWholeCPP}
+
+func fitWholeCPP(j *Joined, _ string) {
+	setMainAside(j, "int")
+	j.Prefix = "#include <assert.h>\n#include <bits/stdc++.h>\n"
+}
+
+//go:embed drivers/tests.cpp.in
+var cppTestDriver []byte
+
+// cppAssert needs no declaration before it, since the tests may begin inside the solution's function.
+const cppAssert = `#undef main
+#undef gavel_assert
+#define gavel_assert(line, ...) ((__VA_ARGS__) ? (void)0 : ` +
+	`__extension__({ extern void gavel_failed(int) __asm__("gavel_failed"); gavel_failed(line); }))
+`
+
+// cppTestUnit gives the tests an assert of their own, which neither NDEBUG nor a macro of the solution's turns off.
+func cppTestUnit(s *Support, j Joined) Unit {
+	tests := j.Tests
+	j.Tests = replaceInCode(tests, slashComments+"|"+quotedText, `\bassert[ \t]*\(`, func(_ string, at int) string {
+		return fmt.Sprintf("gavel_assert(%d, ", strings.Count(tests[:at], "\n")+1)
+	})
+	j.beforeTests = cppAssert
+	// The precompiled header serves only a source that starts with it, and these two may come in either order.
+	j.Prefix = text.LinePattern(`\A(#include ?<assert\.h>\r?\n)(#include ?<bits/stdc\+\+\.h>\r?\n)`).ReplaceAllString(j.Prefix, "$2$1")
+	u := s.Join(j)
+	u.addSource(DriverMark+".cpp", cppTestDriver)
+	u.Link = wrapMain()
+	return u
 }

@@ -4,15 +4,17 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-func own(file string, line int) (model.Frame, bool) {
-	return model.Frame{File: file, Line: line}, strings.HasPrefix(file, "a.")
+func own(file string, line int) (result.Frame, bool) {
+	return result.Frame{File: file, Line: line}, strings.HasPrefix(file, "a.")
 }
 
-func describe(c *model.Crash) string {
+func describe(c *result.Crash) string {
 	if c == nil {
 		return ""
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var cSharpSupport = Support{
@@ -47,9 +48,9 @@ func cSharpDefinitions() []*model.Language {
 // readMono reads an unhandled exception, which Mono may print twice. Of nested exceptions, the innermost is the cause.
 func readMono(log string) *crash.Trace {
 	const fatal = `\[ERROR\] FATAL UNHANDLED EXCEPTION: `
-	start, head := crash.Last(`\n?^Unhandled Exception:\n(.+)`, log)
+	start, head := text.FindLast(`\n?^Unhandled Exception:\n(.+)`, log)
 	if head == nil {
-		start, head = crash.Last(`^`+fatal+`(.+)`, log)
+		start, head = text.FindLast(`^`+fatal+`(.+)`, log)
 	}
 	if head == nil {
 		return nil
@@ -58,6 +59,6 @@ func readMono(log string) *crash.Trace {
 	return &crash.Trace{
 		Start:  start,
 		Cause:  strings.TrimPrefix(nested[len(nested)-1], "System."),
-		Places: crash.FindAll(`^  at .* in (.+):(\d+) ?$`, log[start:]),
+		Places: text.FindAll(`^  at .* in (.+):(\d+) ?$`, log[start:]),
 	}
 }

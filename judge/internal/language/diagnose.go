@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // ReadCrash splits a log into the crash that ends it, if any, and what came before.
-func ReadCrash(l *model.Language, log string, own crash.Locator) (found *model.Crash, before string) {
+func ReadCrash(l *model.Language, log string, own crash.Locator) (found *result.Crash, before string) {
 	read := Of(l).readCrash
 	if read == nil {
 		return nil, log
@@ -24,12 +26,12 @@ func ReadCrash(l *model.Language, log string, own crash.Locator) (found *model.C
 
 // ReadThreadCrash is ReadCrash for a program that did not die: it takes out of the log
 // only the runtime's own report of a thread that did.
-func ReadThreadCrash(l *model.Language, log string, own crash.Locator) (found *model.Crash, rest string) {
+func ReadThreadCrash(l *model.Language, log string, own crash.Locator) (found *result.Crash, rest string) {
 	death := Of(l).threadDeath
 	if death == "" || log == "" {
 		return nil, log
 	}
-	start, match := crash.Last(death, log)
+	start, match := text.FindLast(death, log)
 	if match == nil {
 		return nil, log
 	}
@@ -41,7 +43,7 @@ func ReadThreadCrash(l *model.Language, log string, own crash.Locator) (found *m
 }
 
 // IsStackOverflow reports whether a crash, which may be nil, is of a stack that ran out.
-func IsStackOverflow(l *model.Language, c *model.Crash) bool {
+func IsStackOverflow(l *model.Language, c *result.Crash) bool {
 	if c == nil {
 		return false
 	}
@@ -69,7 +71,7 @@ func sanitizedVariant(l *model.Language, lenient bool) *model.Language {
 // IsSurvivable reports whether a cause is one that an ordinary build does not die of.
 func IsSurvivable(l *model.Language, cause string) bool {
 	pattern := Of(l).survivable
-	return pattern != "" && crash.Pattern(`\A`+pattern).MatchString(cause)
+	return pattern != "" && text.LinePattern(`\A`+pattern).MatchString(cause)
 }
 
 // A DebugSession is one case of a solution that is to run under a debugger.

@@ -8,7 +8,6 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -161,7 +160,7 @@ var goClass = Class{
 	AddDriver:   addGoDriver,
 	DriverError: `\.go:[\d:]+ (.*)`,
 	Reword: func(reason string) string {
-		mismatch := regexp.MustCompile(`^cannot use .* \((?:value|variable) of (?:\w+ )?type (.*)\) as (.*) value in argument .*`)
+		mismatch := text.Pattern(`^cannot use .* \((?:value|variable) of (?:\w+ )?type (.*)\) as (.*) value in argument .*`)
 		return mismatch.ReplaceAllString(reason, "cannot use $1 as $2")
 	},
 }
@@ -214,11 +213,11 @@ func renameMain(source []byte) []byte {
 }
 
 func readGo(log string) *crash.Trace {
-	start, head := crash.Last(`(?:runtime: goroutine stack exceeds.*\n.*\n)?(?:\bpanic|fatal error): (?:runtime error: )?(.*)`, log)
+	start, head := text.FindLast(`(?:runtime: goroutine stack exceeds.*\n.*\n)?(?:\bpanic|fatal error): (?:runtime error: )?(.*)`, log)
 	if head == nil || !strings.Contains(log[start:], "\ngoroutine ") {
 		return nil
 	}
-	return &crash.Trace{Start: start, Cause: head[1], Places: crash.FindAll(`^\t(.+):(\d+)(?: \+0x.*| fp=.*)?$`, log[start:])}
+	return &crash.Trace{Start: start, Cause: head[1], Places: text.FindAll(`^\t(.+):(\d+)(?: \+0x.*| fp=.*)?$`, log[start:])}
 }
 
 func debugGo(d DebugSession) []string {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var goTests = Tests{
@@ -14,7 +14,7 @@ var goTests = Tests{
 }
 
 func fitWholeGo(j *Joined, prompt string) {
-	packageClause := crash.Pattern(`(?m)^package \w+`)
+	packageClause := text.LinePattern(`(?m)^package \w+`)
 	if !packageClause.MatchString(j.Solution) {
 		j.Solution = packageClause.FindString(prompt) + "\n" + j.Solution
 	}
@@ -37,14 +37,14 @@ var goTestDriver []byte
 // goTestUnit builds an ordinary program, whose main runs the tests' own test functions and none of the solution's.
 func goTestUnit(s *Support, j Joined) Unit {
 	var tests []string
-	for _, m := range crash.FindAll(goTestFunction, crash.Pattern(goSkipped).ReplaceAllString(j.Tests, " ")) {
+	for _, m := range text.FindAll(goTestFunction, text.LinePattern(goSkipped).ReplaceAllString(j.Tests, " ")) {
 		tests = append(tests, fmt.Sprintf("{Name: %q, F: %[1]s}", m[1]))
 	}
 	if tests == nil {
 		tests = []string{fmt.Sprintf("%s.Program(mAIN)", DriverMark)}
 	}
 	var u Unit
-	if crash.Pattern(goPackage).MatchString(j.Tests) {
+	if text.LinePattern(goPackage).MatchString(j.Tests) {
 		u = s.joinApart(j, "gavel_tests.go")
 	} else {
 		u = s.Join(j)
@@ -65,7 +65,7 @@ func main() { %[1]s.Run(%[3]q, %[4]d, []%[1]s.Test{%[5]s}) }
 }
 
 func inPackageMain(source []byte) []byte {
-	clause := crash.Pattern(goPackage)
+	clause := text.LinePattern(goPackage)
 	if !clause.Match(source) {
 		return append([]byte("package main; "), source...)
 	}

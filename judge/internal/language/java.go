@@ -102,7 +102,7 @@ const javaSkipped = `//[^\r\n]*|/\*(?s:.*?)\*/|"""(?s:\\.|.)*?"""|"(?:\\.|[^"\\\
 
 func outlineJava(source []byte) javaOutline {
 	code := regexp.MustCompile(javaSkipped).ReplaceAll(withoutUnicodeEscapes(source), []byte(" "))
-	tokens := regexp.MustCompile(`[\pL\pN_$.]+|[{}()\[,;]`).FindAllString(string(code), -1)
+	tokens := text.Pattern(`[\pL\pN_$.]+|[{}()\[,;]`).FindAllString(string(code), -1)
 	var o javaOutline
 	var open []string // for each open brace, the type whose body it is, or ""
 	declared, public, static := "", false, false
@@ -156,7 +156,7 @@ func outlineJava(source []byte) javaOutline {
 
 // withoutUnicodeEscapes does what the compiler does first. An escape may end a comment, or spell a name.
 func withoutUnicodeEscapes(source []byte) []byte {
-	return crash.Pattern(`\\\\|\\u+[[:xdigit:]]{4}`).ReplaceAllFunc(source, func(escape []byte) []byte {
+	return text.LinePattern(`\\\\|\\u+[[:xdigit:]]{4}`).ReplaceAllFunc(source, func(escape []byte) []byte {
 		if escape[1] != 'u' {
 			return escape
 		}
@@ -326,16 +326,16 @@ func makeClassData(ctx context.Context, slot *sandbox.Slot, b *Build, key store.
 
 func readJava(log string) *crash.Trace {
 	const frame = `^\tat .*\((.+):(\d+)\)$`
-	start, head := crash.Last(`Exception in thread "[^"\n]*" (.*)`, log)
+	start, head := text.FindLast(`Exception in thread "[^"\n]*" (.*)`, log)
 	if head == nil {
 		return nil
 	}
-	t := &crash.Trace{Start: start, Cause: head[1], Places: crash.FindAll(frame, log[start:])}
-	if at, root := crash.Last(`^Caused by: (.*)`, log[start:]); root != nil {
+	t := &crash.Trace{Start: start, Cause: head[1], Places: text.FindAll(frame, log[start:])}
+	if at, root := text.FindLast(`^Caused by: (.*)`, log[start:]); root != nil {
 		t.Cause = root[1]
-		t.Places = append(crash.FindAll(frame, log[start+at:]), t.Places...)
+		t.Places = append(text.FindAll(frame, log[start+at:]), t.Places...)
 	}
-	t.Cause = crash.Pattern(`^java\.(?:lang|util|io)\.`).ReplaceAllString(t.Cause, "")
+	t.Cause = text.LinePattern(`^java\.(?:lang|util|io)\.`).ReplaceAllString(t.Cause, "")
 	return t
 }
 

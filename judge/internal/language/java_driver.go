@@ -3,12 +3,12 @@ package language
 import (
 	_ "embed"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var (
@@ -69,7 +69,7 @@ func javaDriver(packageLine string, sig *model.Signature) []byte {
 
 // javaType names the library's classes in full, since the contestant may well have one called String.
 func javaType(t model.Type) string {
-	name := regexp.MustCompile(`\b(String|Integer|Long|Double|Boolean|Character)\b`).ReplaceAllString(javaSpelling.TypeName(t), "java.lang.$1")
+	name := text.Pattern(`\b(String|Integer|Long|Double|Boolean|Character)\b`).ReplaceAllString(javaSpelling.TypeName(t), "java.lang.$1")
 	return strings.ReplaceAll(name, "List<", "java.util.List<")
 }
 
@@ -112,7 +112,7 @@ func javaArrayMethods(t model.Type) string {
 		guard = "" // null is the empty list or tree
 	}
 	// An array can be made only of a type without parameters.
-	erased := regexp.MustCompile(`<.*>`).ReplaceAllString(javaType(t), "")
+	erased := text.Pattern(`<.*>`).ReplaceAllString(javaType(t), "")
 	return strings.NewReplacer(
 		"$TYPE", javaType(t), "$ITEM", item, "$GUARD", guard, "$SIZED", strings.Replace(erased, "[]", "[getInt0()]", 1),
 		"$GET_ITEM", javaGetter(t.Elem()), "$PUT_ITEM", javaPutter(t.Elem()), "$GET", javaGetter(t), "$PUT", javaPutter(t),

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var javaTests = Tests{
@@ -19,17 +19,17 @@ var javaTests = Tests{
 var javaTestDriver string
 
 func javaTestUnit(s *Support, j Joined) Unit {
-	code := strings.TrimSpace(crash.Pattern(javaSkipped).ReplaceAllString(j.Tests, " "))
+	code := strings.TrimSpace(text.LinePattern(javaSkipped).ReplaceAllString(j.Tests, " "))
 	var u Unit
 	var main string
-	if crash.Pattern(`\A(?:package|import|public\s+(?:final\s+)?class)\b`).MatchString(code) {
+	if text.LinePattern(`\A(?:package|import|public\s+(?:final\s+)?class)\b`).MatchString(code) {
 		name := cmp.Or(outlineJava([]byte(j.Tests)).public, "gavel_tests")
 		u = s.joinApart(j, name+".java")
 		main = javaMain([]byte(j.Tests), name)
 	} else {
 		u = s.Join(j)
 		// A main of the solution's own must not be taken for that of the tests.
-		before := crash.Pattern(`\bmain\b`).ReplaceAllString(j.Prefix+j.Solution, "other")
+		before := text.LinePattern(`\bmain\b`).ReplaceAllString(j.Prefix+j.Solution, "other")
 		main = javaMain([]byte(before+"\n"+j.Tests), ownStem)
 	}
 	u.Main = DriverMark
@@ -51,7 +51,7 @@ var javaPair string
 
 // replaceJavaTuples supplies Pair, which is all of that library that MultiPL-E's tests use.
 func replaceJavaTuples(j *Joined) {
-	imported := crash.Pattern(`import org\.javatuples\.(\*|Pair);`)
+	imported := text.LinePattern(`import org\.javatuples\.(\*|Pair);`)
 	j.Prefix = imported.ReplaceAllString(j.Prefix, "")
 	if strings.Contains(j.Prefix+j.Solution+j.Tests, "Pair") && !strings.Contains(j.Solution, "\nclass Pair") {
 		j.Tests += "\n" + javaPair
@@ -63,7 +63,7 @@ func replaceJavaTuples(j *Joined) {
 func fitWholeJava(j *Joined, _ string) {
 	setMainAside(j, "void")
 	j.Prefix = "import java.util.*;\n"
-	code := crash.Pattern(javaSkipped).ReplaceAllStringFunc(j.Solution, func(skipped string) string {
+	code := text.LinePattern(javaSkipped).ReplaceAllStringFunc(j.Solution, func(skipped string) string {
 		return strings.Repeat(" ", len(skipped))
 	})
 	if end := strings.LastIndex(code, "}"); end >= 0 {
@@ -75,10 +75,10 @@ func missingJavaTuples(tests, output string) error {
 	if !strings.Contains(tests, javaTuples) {
 		return nil
 	}
-	code := crash.Pattern(javaSkipped).ReplaceAllString(tests, " ")
+	code := text.LinePattern(javaSkipped).ReplaceAllString(tests, " ")
 	const missing = `symbol: +(?:class|variable) (Unit|Pair|Triplet|Quartet|Quintet|Sextet|Septet|Octet|Ennead|Decade)$`
-	for _, m := range crash.FindAll(missing, output) {
-		if crash.Pattern(`\b` + m[1] + `\b`).MatchString(code) {
+	for _, m := range text.FindAll(missing, output) {
+		if text.LinePattern(`\b` + m[1] + `\b`).MatchString(code) {
 			return errors.New("the tests need the library " + javaTuples + ", which is not on Java's class path; " +
 				"add its jar as docs/languages.md shows")
 		}

@@ -3,6 +3,7 @@ package language
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var javaScriptSupport = Support{
@@ -84,18 +86,18 @@ func prepareNode(_ context.Context, _ *sandbox.Slot, b *Build) RunHook {
 
 // readJavaScript reads a place, its line with a caret below, and then what was thrown.
 func readJavaScript(log string) *crash.Trace {
-	start, m := crash.Last(`^(?:file://)?(.+):(\d+)\n.*\n[ \t]*\^+\n+(.+)`, log)
+	start, m := text.FindLast(`^(?:file://)?(.+):(\d+)\n.*\n[ \t]*\^+\n+(.+)`, log)
 	if m == nil {
 		return nil
 	}
-	callers := crash.FindAll(`^ +at (?:.* \()?(?:file://)?(.+):(\d+):\d+\)?(?: \{)?$`, log[start:])
+	callers := text.FindAll(`^ +at (?:.* \()?(?:file://)?(.+):(\d+):\d+\)?(?: \{)?$`, log[start:])
 	return &crash.Trace{Start: start, Cause: explainMissingModule(m[3]), Places: append([][]string{m}, callers...)}
 }
 
 // explainMissingModule adds that the solution runs as a copy, which its author cannot see.
 func explainMissingModule(cause string) string {
 	cause = strings.TrimSpace(cause)
-	if crash.Pattern(`\AError.*: Cannot find (?:module|package) `).MatchString(cause) {
+	if text.LinePattern(`\AError.*: Cannot find (?:module|package) `).MatchString(cause) {
 		return cause + "; if it is a file of yours, it was not copied with the solution: name it by a literal relative path, " +
 			"or make the solution a folder"
 	}
@@ -105,4 +107,29 @@ func explainMissingModule(cause string) string {
 func debugJavaScript(d DebugSession) []string {
 	const address = "127.0.0.1:9229"
 	return d.attach("--inspect-brk="+address, d.Run[0], "inspect", address)
+}
+
+var javaScriptTests = Tests{Unit: javaScriptTestUnit}
+
+//go:embed drivers/tests.cjs.in
+var javaScriptTestDriver string
+
+// javaScriptTestUnit mends the two ways in which tests would pass without checking anything:
+// console.assert only prints, and the program is not the main module.
+func javaScriptTestUnit(s *Support, j Joined) Unit {
+	const (
+		skipped = slashComments + `|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"`
+		pattern = `\bconsole\.assert\b|\brequire\.main\b`
+	)
+	j.Tests = replaceInCode(j.Tests, skipped, pattern, func(found string, _ int) string {
+		if strings.HasPrefix(found, "require") {
+			return "module"
+		}
+		return `require("assert").ok`
+	})
+	j.Extension = ".cjs"
+	u := s.Join(j)
+	u.Script = DriverMark + ".cjs"
+	u.Files[u.Script] = fmt.Appendf(nil, "%s\nrun(%q, %d);\n", javaScriptTestDriver, u.Own, u.Layout.tests().First)
+	return u
 }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A Joined is a solution, with the problem's own source that goes before and after it.
@@ -91,7 +91,7 @@ func (l Layout) Relocate(log string) string {
 	files := regexp.QuoteMeta(l[0].File) + "|" + regexp.QuoteMeta(l.tests().File)
 	place := regexp.MustCompile(`((?:[^\s"'(]*/)?\b(` + files + `))(:|", line )(\d+)`)
 	// GCC and rustc quote the source below a place, with the lines' numbers in a margin.
-	margin := crash.Pattern(`\A( *(\d+)) \|`)
+	margin := text.LinePattern(`\A( *(\d+)) \|`)
 	var relocated strings.Builder
 	quoted := ""
 	for line := range strings.Lines(withoutPythonInstruments(log)) {
@@ -101,7 +101,7 @@ func (l Layout) Relocate(log string) string {
 			fmt.Fprintf(&relocated, "%*d%s", len(m[1]), number, line[len(m[1]):])
 			continue
 		}
-		if crash.Pattern(`:\d+:\d+`).MatchString(line) {
+		if text.LinePattern(`:\d+:\d+`).MatchString(line) {
 			quoted = ""
 		}
 		relocated.WriteString(place.ReplaceAllStringFunc(line, func(found string) string {
@@ -120,7 +120,7 @@ func (l Layout) Relocate(log string) string {
 func replaceInCode(source, skipped, pattern string, replace func(found string, at int) string) string {
 	var replaced strings.Builder
 	done := 0
-	for _, m := range crash.Pattern(`(`+pattern+`)|`+skipped).FindAllStringSubmatchIndex(source, -1) {
+	for _, m := range text.LinePattern(`(`+pattern+`)|`+skipped).FindAllStringSubmatchIndex(source, -1) {
 		if m[2] >= 0 {
 			replaced.WriteString(source[done:m[2]])
 			replaced.WriteString(replace(source[m[2]:m[3]], m[2]))

@@ -57,7 +57,7 @@ func nativeEnv() []string {
 
 // takesGCCFlags recognises a compiler whose flags are known.
 func takesGCCFlags(l *model.Language) bool {
-	return len(l.Compile) > 0 && regexp.MustCompile(`(^|[-/])(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[\d.]+)?$`).MatchString(l.Compile[0])
+	return len(l.Compile) > 0 && text.Pattern(`(^|[-/])(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-[\d.]+)?$`).MatchString(l.Compile[0])
 }
 
 // compileNative first tries a quick command, to which speedUp may add. If that
@@ -83,7 +83,7 @@ func compileNative(
 	case usage.Succeeded() && !shadowsLibrary(filepath.Join(plain.Dir, ExeFile)), !usage.Succeeded() && !suspect.MatchString(log):
 		return usage, log, nil
 	}
-	lacksLibrary := regexp.MustCompile(`(cannot find|unable to find library|library not found:) -?l?(c|m|stdc\+\+)\b`).MatchString(log)
+	lacksLibrary := text.Pattern(`(cannot find|unable to find library|library not found:) -?l?(c|m|stdc\+\+)\b`).MatchString(log)
 	usage, log, err = slot.Run(ctx, plain)
 	if err == nil && usage.Succeeded() && lacksLibrary && cannotLinkStatically(ctx, slot, b) && b.Toolchain.Unchanged() {
 		b.Store.Put(store.Notes, noStatic, nil)
@@ -111,12 +111,12 @@ func cannotLinkStatically(ctx context.Context, slot *sandbox.Slot, b *Build) boo
 // and the quickest linker, unless the user's flags or the source object.
 func linkerFlags(b *Build, source []byte, static bool) []string {
 	given := strings.Join(slices.Concat(b.Language.Compile, b.Language.Flags), " ")
-	if regexp.MustCompile(`-fsanitize|-static|-shared|-fuse-ld|-flto|-fopenmp|-pie\b`).MatchString(given) {
+	if text.Pattern(`-fsanitize|-static|-shared|-fuse-ld|-flto|-fopenmp|-pie\b`).MatchString(given) {
 		return nil
 	}
 	var flags []string
 	// These differ in a static program, or fail there with an older glibc.
-	dynamicOnly := regexp.MustCompile(`\b(j?thread|pthread_create|async|call_once|dlopen|dlsym|iconv_open|getpwuid|getaddrinfo)\b`)
+	dynamicOnly := text.Pattern(`\b(j?thread|pthread_create|async|call_once|dlopen|dlsym|iconv_open|getpwuid|getaddrinfo)\b`)
 	if static && !b.mentions(dynamicOnly, source) {
 		flags = append(flags, "-static")
 	}

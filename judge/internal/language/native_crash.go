@@ -16,7 +16,7 @@ const survivable = `(?:signed integer overflow|negation of|division of|shift exp
 
 // readNative reads the C and C++ libraries' last words, and the sanitizers'.
 func readNative(log string) *crash.Trace {
-	reports := crash.Pattern(`^.+?:\d+:(?:\d+:)? runtime error: `+survivable+`.*\n(?: +#\d+ .*\n)*\n?`).FindAllStringIndex(log, -1)
+	reports := text.LinePattern(`^.+?:\d+:(?:\d+:)? runtime error: `+survivable+`.*\n(?: +#\d+ .*\n)*\n?`).FindAllStringIndex(log, -1)
 	if reports == nil {
 		return readFault(log)
 	}
@@ -47,20 +47,20 @@ func readFault(log string) *crash.Trace {
 	t.Cause = strings.ReplaceAll(t.Cause, "basic_string", "string")
 	report := log[t.Start:]
 	// Later stacks tell where memory was allocated, not where the program was.
-	stack := crash.Pattern(`(?:^ +#\d+ .*\n)+`).FindString(report)
+	stack := text.LinePattern(`(?:^ +#\d+ .*\n)+`).FindString(report)
 	t.Places = slices.Concat(
-		crash.FindAll(`^(.+?):(\d+):(?:\d+:)? runtime error: `, report),
-		crash.FindAll(`^ +#\d+ (?:0x\S+ in .* )?(.+?):(\d+)(?::\d+)?$`, stack),
-		crash.FindAll(`^[^:\n]*: (.+?):(\d+): .*Assertion `, report),
+		text.FindAll(`^(.+?):(\d+):(?:\d+:)? runtime error: `, report),
+		text.FindAll(`^ +#\d+ (?:0x\S+ in .* )?(.+?):(\d+)(?::\d+)?$`, stack),
+		text.FindAll(`^[^:\n]*: (.+?):(\d+): .*Assertion `, report),
 	)
 	return t
 }
 
 // readContainer reads the checks of libstdc++'s debug mode.
 func readContainer(log string) (int, string) {
-	start, m := crash.Last(`^/.*:\d+:\n(?:In function:\n(?:.+\n)*\n)?Error: ((?:.+\n)+)`, log)
+	start, m := text.FindLast(`^/.*:\d+:\n(?:In function:\n(?:.+\n)*\n)?Error: ((?:.+\n)+)`, log)
 	if m == nil {
-		start, m = crash.Last(`^/.*:\d+: .*std::(?:__\w+::)?(\w+)<.*>::(\w+|operator\[\])\(.*Assertion '(.*)' failed`, log)
+		start, m = text.FindLast(`^/.*:\d+: .*std::(?:__\w+::)?(\w+)<.*>::(\w+|operator\[\])\(.*Assertion '(.*)' failed`, log)
 		if m == nil {
 			return 0, ""
 		}
@@ -74,10 +74,10 @@ func readContainer(log string) (int, string) {
 		return start, fmt.Sprintf("%s() of %s needs %s", m[2], withArticle(container), m[3])
 	}
 	cause, container := strings.TrimSuffix(strings.Join(strings.Fields(m[1]), " "), "."), "container"
-	if named := crash.Find(`type = (?:\S*::)?(\w+)<`, log[start:]); named != nil && !strings.Contains(named[1], "iterator") {
+	if named := text.Find(`type = (?:\S*::)?(\w+)<`, log[start:]); named != nil && !strings.Contains(named[1], "iterator") {
 		container = named[1]
 	}
-	if index := crash.Find(`out-of-bounds index (-?\d+), but container only holds (\d+)`, cause); index != nil {
+	if index := text.Find(`out-of-bounds index (-?\d+), but container only holds (\d+)`, cause); index != nil {
 		return start, fmt.Sprintf("index %s is outside %s of %s", index[1], withArticle(container), index[2])
 	}
 	return start, strings.NewReplacer(
@@ -94,7 +94,7 @@ func withArticle(noun string) string {
 }
 
 func readAssertion(log string) (int, string) {
-	start, m := crash.Last("^[^:\n]*: .+:\\d+: .*Assertion `(.*)' failed", log)
+	start, m := text.FindLast("^[^:\n]*: .+:\\d+: .*Assertion `(.*)' failed", log)
 	if m == nil {
 		return 0, ""
 	}
@@ -102,11 +102,11 @@ func readAssertion(log string) (int, string) {
 }
 
 func readException(log string) (int, string) {
-	start, m := crash.Last(`terminate called after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?`, log)
+	start, m := text.FindLast(`terminate called after throwing an instance of '(.*)'\n(?:  what\(\):  (.*))?`, log)
 	if m == nil {
 		return 0, ""
 	}
-	if index := crash.Find(`\(which is (\d+)\) >=? this->size\(\) \(which is (\d+)\)`, m[2]); index != nil {
+	if index := text.Find(`\(which is (\d+)\) >=? this->size\(\) \(which is (\d+)\)`, m[2]); index != nil {
 		n, _ := strconv.ParseUint(index[1], 10, 64)
 		container, _, _ := strings.Cut(m[2], "::")
 		return start, fmt.Sprintf("index %d is outside %s of %s", int64(n), withArticle(cmp.Or(container, "container")), index[2])
@@ -118,11 +118,11 @@ func readException(log string) (int, string) {
 }
 
 func readUndefined(log string) (int, string) {
-	start, m := crash.Last(`^.+?:\d+:(?:\d+:)? runtime error: (.*)`, log)
+	start, m := text.FindLast(`^.+?:\d+:(?:\d+:)? runtime error: (.*)`, log)
 	if m == nil {
 		return 0, ""
 	}
-	if index := crash.Find(`^index (-?\d+) out of bounds for type '[^[]*\[(\d+)\]`, m[1]); index != nil {
+	if index := text.Find(`^index (-?\d+) out of bounds for type '[^[]*\[(\d+)\]`, m[1]); index != nil {
 		return start, fmt.Sprintf("index %s is outside an array of %s", index[1], index[2])
 	}
 	if strings.HasPrefix(m[1], "execution reached the end of a value-returning function") {
@@ -132,12 +132,12 @@ func readUndefined(log string) (int, string) {
 }
 
 func readAddress(log string) (int, string) {
-	start, m := crash.Last(`(?:AddressSanitizer:DEADLYSIGNAL\n)?(?:=+\n)?==\d+==ERROR: AddressSanitizer: (.*)`, log)
+	start, m := text.FindLast(`(?:AddressSanitizer:DEADLYSIGNAL\n)?(?:=+\n)?==\d+==ERROR: AddressSanitizer: (.*)`, log)
 	if m == nil {
 		return 0, ""
 	}
 	report, access := log[start:], "an access"
-	if sized := crash.Find(`^(READ|WRITE) of size (\d+)`, report); sized != nil {
+	if sized := text.Find(`^(READ|WRITE) of size (\d+)`, report); sized != nil {
 		access = fmt.Sprintf("a %s of %s", strings.ToLower(sized[1]), count(sized[2], "byte"))
 	}
 	switch kind, _, _ := strings.Cut(m[1], " "); kind {
@@ -160,12 +160,12 @@ func readAddress(log string) (int, string) {
 		"stack-buffer-underflow", "dynamic-stack-buffer-overflow":
 		return start, access + " is " + describeOverflow(report)
 	}
-	return start, crash.Pattern(` on (?:unknown )?(?:address )?0x.*`).ReplaceAllString(m[1], "")
+	return start, text.LinePattern(` on (?:unknown )?(?:address )?0x.*`).ReplaceAllString(m[1], "")
 }
 
 func describeOverflow(report string) string {
 	const located = `is located \d+ bytes (to the right of|after|to the left of|before) (?:(\d+)-byte region|global variable '([^']*)')`
-	if m := crash.Find(located, report); m != nil {
+	if m := text.Find(located, report); m != nil {
 		side := "past the end of "
 		if m[1] == "to the left of" || m[1] == "before" {
 			side = "before the start of "
@@ -175,7 +175,7 @@ func describeOverflow(report string) string {
 		}
 		return side + "a block of " + count(m[2], "byte")
 	}
-	if m := crash.Find(`'([^'\n]*)'.* <== Memory access`, report); m != nil {
+	if m := text.Find(`'([^'\n]*)'.* <== Memory access`, report); m != nil {
 		return "outside " + m[1]
 	}
 	return "outside an array"

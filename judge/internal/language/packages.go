@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/crash"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A PackageRule finds out whether a library is installed.
@@ -22,7 +22,7 @@ func (s *Support) SuspectPackage(log string) (name, probe string) {
 	if s.Packages == nil {
 		return "", ""
 	}
-	groups := crash.Find(s.Packages.Missing, log)
+	groups := text.Find(s.Packages.Missing, log)
 	if groups == nil {
 		return "", ""
 	}

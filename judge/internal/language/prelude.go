@@ -8,6 +8,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A Prelude is what LeetCode puts around a solution in a language.
@@ -77,7 +78,7 @@ func (p *Prelude) code(source string) string {
 func hasWord(code, word string) bool { return regexp.MustCompile(`\b` + word + `\b`).MatchString(code) }
 
 // blank is white space in the place of some code, so that no line or column moves.
-func blank(code string) string { return regexp.MustCompile(`\S`).ReplaceAllString(code, " ") }
+func blank(code string) string { return text.Pattern(`\S`).ReplaceAllString(code, " ") }
 
 // AsDeclared gives a signature the types with which a source declares the method, if they take the same values. One of
 // LeetCode's problems may have List<Integer> in Java for vector<int> in C++, and long long and char there for Python's int and str.
@@ -105,14 +106,14 @@ func (c *Class) possibleHeads(method, code string) (heads []string) {
 	const mostWords = 20
 	for _, m := range definition.FindAllStringSubmatch(code, -1) {
 		before, rest := m[1], m[2]
-		if regexp.MustCompile(`\bprivate\s+\w`).MatchString(before) {
+		if text.Pattern(`\bprivate\s+\w`).MatchString(before) {
 			continue
 		}
 		// Only a function has its result after the parameters. A method may have `throws` or `noexcept` there.
 		if c.Function != "" {
 			rest += m[3]
 		}
-		words := regexp.MustCompile(`\w+`).FindAllStringIndex(before, -1)
+		words := text.Pattern(`\w+`).FindAllStringIndex(before, -1)
 		for _, word := range words[max(0, len(words)-mostWords):] {
 			heads = append(heads, before[word[0]:]+rest)
 		}

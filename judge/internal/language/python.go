@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -128,7 +127,7 @@ var startupSource []byte
 
 // pythonFiles spares the solutions that start no workers the cost of startupFile.
 func pythonFiles(b *Build) (forCompiler, forProgram map[string][]byte) {
-	if !b.mentions(regexp.MustCompile(`\bmultiprocessing\b|\bProcessPoolExecutor\b`), b.Source) {
+	if !b.mentions(text.Pattern(`\bmultiprocessing\b|\bProcessPoolExecutor\b`), b.Source) {
 		return nil, nil
 	}
 	return nil, map[string][]byte{startupFile: startupSource}
@@ -201,15 +200,15 @@ func readPython(log string) *crash.Trace {
 		return nil
 	}
 	rest := log[at+len(heading):]
-	cause := crash.Pattern(`^\S`).FindStringIndex(rest)
+	cause := text.LinePattern(`^\S`).FindStringIndex(rest)
 	if cause == nil {
 		return nil
 	}
-	places := crash.FindAll(`^  File "(.+)", line (\d+)`, rest[:cause[0]])
+	places := text.FindAll(`^  File "(.+)", line (\d+)`, rest[:cause[0]])
 	slices.Reverse(places)
 	// One failure may have led to the next.
 	for {
-		chained := crash.Pattern(`\n\n(?:During handling of|The above exception was) .*\n\n\z`).MatchString(log[:at])
+		chained := text.LinePattern(`\n\n(?:During handling of|The above exception was) .*\n\n\z`).MatchString(log[:at])
 		earlier := strings.LastIndex(log[:at], heading)
 		if !chained || earlier < 0 {
 			return &crash.Trace{Start: at, Cause: explainFailedImport(rest[cause[0]:]), Places: places}
@@ -222,7 +221,7 @@ func readPython(log string) *crash.Trace {
 func explainFailedImport(cause string) string {
 	const notInPackage = `\AImportError: cannot import name '.*' from '.*' \((?:unknown location|.*__init__\.py)\)`
 	cause = strings.TrimSpace(cause)
-	if crash.Pattern(`\AModuleNotFoundError: |` + notInPackage).MatchString(cause) {
+	if text.LinePattern(`\AModuleNotFoundError: |` + notInPackage).MatchString(cause) {
 		return cause + `; if it is a file of yours, it was not copied with the solution: name it in a plain import ` +
 			`and list its folder under include: in judge.yaml, or give the language env: {PYTHONPATH: "{project}/FOLDER"}`
 	}

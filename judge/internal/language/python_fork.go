@@ -9,9 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 const forkStartFile, forkServerFile = "gavel_fork/sitecustomize.py", "gavel_fork/gavel_server.py"
@@ -30,14 +30,14 @@ const preloadable = `array bisect calendar cmath collections collections.abc con
 	struct textwrap threading traceback typing unicodedata warnings`
 
 // openingImport matches the first statement of a source if that is an import, with the comments and the docstring before it.
-var openingImport = sync.OnceValue(func() *regexp.Regexp {
+func openingImport() *regexp.Regexp {
 	const (
 		skipped  = `(?:[ \t]*(?:#.*)?\r?\n|"""(?:[^"\\]|"[^"\\]|""[^"\\])*""")*`
 		from     = `from[ \t]+([\w.]+)[ \t]+import\b[ \t]*(?:\([\w\s,]*\)|[\w \t,*]+)`
 		imported = `import[ \t]+([\w \t,.]+)`
 	)
-	return regexp.MustCompile(`\A` + skipped + `(?:` + from + `|` + imported + `)(?:;[ \t]*)?`)
-})
+	return text.Pattern(`\A` + skipped + `(?:` + from + `|` + imported + `)(?:;[ \t]*)?`)
+}
 
 // forkPython is Support.Fork.
 func forkPython(b *Build, files map[string][]byte, env []string) (*sandbox.Script, error) {

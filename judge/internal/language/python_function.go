@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 func joinPython(j *Joined) {
@@ -25,8 +25,8 @@ func moveIntoFunction(j *Joined) {
 		seesModule = `\b(?:eval|exec|globals|locals|vars|dir)\s*\(|\b(?:pickle|multiprocessing|concurrent|__main__|sys\.modules)\b`
 		oddBreak   = `\r[^\n]|\f`
 	)
-	code := crash.Pattern(pythonSkipped).ReplaceAllString(j.Solution, "''")
-	if !crash.Pattern(loop).MatchString(code) || crash.Pattern(seesModule+"|"+oddBreak).MatchString(code) {
+	code := text.LinePattern(pythonSkipped).ReplaceAllString(j.Solution, "''")
+	if !text.LinePattern(loop).MatchString(code) || text.LinePattern(seesModule+"|"+oddBreak).MatchString(code) {
 		return
 	}
 	// A function cannot import *, so the opening imports stay in the module.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // instrumentPython adds to the tests the calls that drivers/gavel_tests.py describes. Each call returns
@@ -40,8 +40,8 @@ func withoutPythonInstruments(log string) string {
 		if changed && strings.Trim(line, " ^~\n") == "" {
 			continue
 		}
-		restored := crash.Pattern(`, __gavel_sides__\(\d+\)`).ReplaceAllString(line, "")
-		calls := crash.Pattern(`__gavel_vet__\(|__gavel_(?:note|sides)__\(\d+, `).FindAllStringIndex(restored, -1)
+		restored := text.LinePattern(`, __gavel_sides__\(\d+\)`).ReplaceAllString(line, "")
+		calls := text.LinePattern(`__gavel_vet__\(|__gavel_(?:note|sides)__\(\d+, `).FindAllStringIndex(restored, -1)
 		for _, call := range slices.Backward(calls) {
 			rest := restored[call[1]:]
 			// The added newline tells a bracket that ends the line from one that a later line closes.

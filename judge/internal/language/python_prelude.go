@@ -1,6 +1,6 @@
 package language
 
-import "github.com/gavel/gavel/judge/internal/crash"
+import "github.com/gavel/gavel/judge/internal/text"
 
 // PythonPrelude has the names that LeetCode gives a solution in Python. The order decides between names such as pow.
 const PythonPrelude = `from string import *
@@ -45,7 +45,7 @@ var pythonPrelude = Prelude{
 		j.Prefix = PythonPrelude + "sys.setrecursionlimit(550000)\n"
 		const sorted = "Sorted(?:List|KeyList|Dict|Set)"
 		// The package need not be installed for a solution that has such a class of its own.
-		code := crash.Pattern(pythonSkipped).ReplaceAllString(j.Solution, " ")
+		code := text.LinePattern(pythonSkipped).ReplaceAllString(j.Solution, " ")
 		if hasWord(code, `class\s+`+sorted) {
 			j.Prefix += "try:\n    from sortedcontainers import *\nexcept ImportError:\n    pass\n"
 		} else if hasWord(code, sorted) {

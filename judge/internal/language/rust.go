@@ -1,7 +1,9 @@
 package language
 
 import (
+	_ "embed"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/crash"
@@ -64,7 +66,7 @@ func rustCandidates(groups []string, from, _ string) []string {
 func explainMissingCrate(log string) string {
 	const missing = "can't find crate for `|(?:undeclared (?:crate|type) or module|unlinked crate|missing crate|" +
 		"might be missing crate|cannot find module or crate) `[a-z]"
-	if !crash.Pattern(missing).MatchString(log) {
+	if !text.LinePattern(missing).MatchString(log) {
 		return ""
 	}
 	return "it does not compile; if it needs a crate, run `cargo build --release` " +
@@ -72,13 +74,13 @@ func explainMissingCrate(log string) string {
 }
 
 func readRust(log string) *crash.Trace {
-	if start, m := crash.Last(`\n?thread '.*'.* panicked at (.+):(\d+):\d+:\n((?s:.*?))(?:^note: run with|\z)`, log); m != nil {
+	if start, m := text.FindLast(`\n?thread '.*'.* panicked at (.+):(\d+):\d+:\n((?s:.*?))(?:^note: run with|\z)`, log); m != nil {
 		return &crash.Trace{Start: start, Cause: m[3], Places: [][]string{m}}
 	}
-	if start, m := crash.Last(`\n?thread '.*'.* panicked at '(.*)', (.+):(\d+):\d+$`, log); m != nil { // before Rust 1.73
+	if start, m := text.FindLast(`\n?thread '.*'.* panicked at '(.*)', (.+):(\d+):\d+$`, log); m != nil { // before Rust 1.73
 		return &crash.Trace{Start: start, Cause: m[1], Places: [][]string{m[1:]}}
 	}
-	if start, m := crash.Last(`\n?thread '.*'.* has overflowed its stack`, log); m != nil {
+	if start, m := text.FindLast(`\n?thread '.*'.* has overflowed its stack`, log); m != nil {
 		return &crash.Trace{Start: start, Cause: crash.StackOverflow}
 	}
 	return nil
@@ -89,4 +91,32 @@ func debugRust(d DebugSession) []string {
 		return nil
 	}
 	return []string{text.ShellWords(append(d.Compile, "-g", "-C", "strip=none")), d.gdb("core::panicking::panic_fmt")}
+}
+
+var rustTests = Tests{Unit: rustTestUnit, Entry: rustMain, EntryName: "a function main", FitWhole: fitWholeRust}
+
+func fitWholeRust(j *Joined, _ string) { setMainAside(j, "fn") }
+
+const rustMain = `\bfn[ \t]+main[ \t]*\(`
+
+//go:embed drivers/tests.rs.in
+var rustTestDriver string
+
+// rustTestUnit puts the driver's main in place of the tests' own. It names their assertions
+// in full, since a macro of the solution's would take the short name.
+func rustTestUnit(s *Support, j Joined) Unit {
+	const assertion = `(?:\b(?:std|core)::|::)*\bassert(?:_eq|_ne)?!`
+	j.Tests = replaceInCode(j.Tests, slashComments+"|"+quotedText, rustMain+"|"+assertion, func(found string, _ int) string {
+		switch {
+		case strings.HasPrefix(found, "fn"):
+			return "fn gavel_tests("
+		case strings.HasPrefix(found, "assert"):
+			return "::std::" + found
+		}
+		return found
+	})
+	u := s.Join(j)
+	driver := strings.ReplaceAll(rustTestDriver, "$FIRST_LINE", strconv.Itoa(u.Layout.tests().First))
+	u.Files[u.Own] = append(u.Files[u.Own], "\n"+driver...)
+	return u
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // OnlyDefines reports whether tests that are run as a script call and assert nothing outside their definitions.
@@ -63,7 +63,7 @@ func javaScriptOnlyDefines(tests string) bool {
 	// The outline is the source without its comments, its strings and whatever is inside brackets.
 	var outline strings.Builder
 	depth := 0
-	for _, c := range crash.Pattern(literals).ReplaceAllString(tests, " ") {
+	for _, c := range text.LinePattern(literals).ReplaceAllString(tests, " ") {
 		if strings.ContainsRune(")]}", c) {
 			depth = max(0, depth-1) // The tests may close what the solution left open.
 		}
@@ -74,7 +74,7 @@ func javaScriptOnlyDefines(tests string) bool {
 			depth++
 		}
 	}
-	rest := crash.Pattern(definitions).ReplaceAllString(outline.String(), " ")
+	rest := text.LinePattern(definitions).ReplaceAllString(outline.String(), " ")
 	// A bracket left open was in a regular expression, and hides what follows it.
-	return depth == 0 && !crash.Pattern(`[({]|\bthrow\b`).MatchString(rest)
+	return depth == 0 && !text.LinePattern(`[({]|\bthrow\b`).MatchString(rest)
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/crash"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Tests is how a language runs a test program.
@@ -33,11 +33,11 @@ const FailureMark = "failed "
 
 // setMainAside renames a solution's own main, since the tests bring theirs. The keyword is the one before the name.
 func setMainAside(j *Joined, keyword string) {
-	j.Solution = crash.Pattern(`\b`+keyword+`\s+main\s*\(`).ReplaceAllString(j.Solution, keyword+" sample_main(")
+	j.Solution = text.LinePattern(`\b`+keyword+`\s+main\s*\(`).ReplaceAllString(j.Solution, keyword+" sample_main(")
 }
 
 // HasEntry reports whether tests have something that the driver can start.
-func (t *Tests) HasEntry(tests string) bool { return crash.Pattern(t.Entry).MatchString(tests) }
+func (t *Tests) HasEntry(tests string) bool { return text.LinePattern(t.Entry).MatchString(tests) }
 
 // Statement returns the source at a line of the tests, on one line, or "".
 func (t *Tests) Statement(tests string, line int) string {

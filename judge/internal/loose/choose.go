@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -170,7 +170,7 @@ func (t Target) disowns(found Found) bool {
 	// A problem's cases must keep its checker and its limits.
 	sharesCase := func(p *manifest.Problem) bool {
 		files, err := p.CaseFiles()
-		isListed := func(input string) bool { return slices.Contains(files, archive.Dir(t.Dir).Path(input)) }
+		isListed := func(input string) bool { return slices.Contains(files, disk.Dir(t.Dir).Path(input)) }
 		return err != nil || slices.ContainsFunc(found.Inputs, isListed)
 	}
 	return !t.ListsFile(found.File) && !slices.ContainsFunc(t.Problems, sharesCase)

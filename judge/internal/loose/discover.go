@@ -10,6 +10,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -68,9 +69,9 @@ func (f *finder) find(source model.Source) Found {
 		folders = slices.Concat(stems, strings.Split("abcdefghijklmnopqrstuvwxyz", ""))
 	}
 	cases := archive.Beside(f.FS, dir, folders)
-	suite, fault := manifest.ReadCPH(archive.Dir(f.Dir), file)
+	suite, fault := manifest.ReadCPH(disk.Dir(f.Dir), file)
 	if suite == nil {
-		suite, fault = manifest.ReadCompete(archive.Dir(f.Dir), file)
+		suite, fault = manifest.ReadCompete(disk.Dir(f.Dir), file)
 	}
 	found := f.withoutRivals(casesOfFile(file, stems, cases))
 	found.Suite = suite
@@ -157,3 +158,24 @@ func (f *finder) writerOf(c archive.Loose, found *Found) string {
 }
 
 var scriptEndings = strings.Fields(".sh .bat .ps1 .sublime-build makefile justfile .vscode/tasks.json")
+
+// builtFrom finds the source of an executable that Cargo built, or is nil. Cargo lists a program's sources in NAME.d beside it,
+// in the syntax of a Makefile. The program's own name does not tell: cargo-compete builds abc100-a from src/bin/a.rs.
+func (f *finder) builtFrom(executable model.Source) *model.Source {
+	if path.Ext(executable.Path) != "" {
+		return nil
+	}
+	mains := text.Pattern(`(?:\\ |\S)+/src/(?:main|bin/[^/\s]+)\.rs\b`).FindAllString(f.readText(executable.Path+".d"), -1)
+	if len(mains) != 1 {
+		return nil
+	}
+	file, err := f.PathOf(strings.ReplaceAll(mains[0], `\ `, " "))
+	if err != nil {
+		return nil
+	}
+	source := model.Source{Name: file, FS: f.FS, Path: file, Language: f.Languages.OfFile(file)}
+	if source.Language == nil {
+		return nil
+	}
+	return &source
+}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -32,15 +32,15 @@ func (f *finder) sourcesIn(folder string) (files []string, err error) {
 		seen++
 		switch {
 		case err != nil:
-			return fmt.Errorf("cannot read %s: %w", name, archive.Reason(err))
+			return fmt.Errorf("cannot read %s: %w", name, disk.Reason(err))
 		case seen > mostInFolder:
 			return fmt.Errorf("%s holds more than %d files; name a folder inside it", folder, mostInFolder)
 		case name == root:
 		case !entry.IsDir():
-			if f.Languages.OfFile(name) != nil && !archive.IsJunkFile(entry.Name()) {
+			if f.Languages.OfFile(name) != nil && !disk.IsJunkFile(entry.Name()) {
 				files = append(files, name)
 			}
-		case archive.IsJunkFile(entry.Name()) || slices.Contains(buildFolders, entry.Name()):
+		case disk.IsJunkFile(entry.Name()) || slices.Contains(buildFolders, entry.Name()):
 			return fs.SkipDir
 		case hasProblems(name):
 			f.leaveOut(name, "a project of its own, with a "+manifest.FileName)

@@ -4,12 +4,13 @@ package loose
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
@@ -47,7 +48,7 @@ func openExcept(manifestPath string, names []string, language string, isOwned fu
 	byCases := map[string]*manifest.Problem{}
 	for _, name := range names {
 		files := make([]looseFile, 1)
-		if isFolder(name) {
+		if disk.IsFolder(name) {
 			f.hasFolder = true
 			files, err = f.solutionsIn(name, given)
 		} else {
@@ -63,11 +64,6 @@ func openExcept(manifestPath string, names []string, language string, isOwned fu
 		}
 	}
 	return f.Target, nil
-}
-
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
 }
 
 func (f *finder) read(file string, language *model.Language) (looseFile, error) {
@@ -106,7 +102,7 @@ func (f *finder) add(file looseFile, byCases map[string]*manifest.Problem) error
 			if needs := file.Suite.Needs; needs != "" && f.hasFolder {
 				p.Unresolved = []string{fmt.Sprintf("%s says that it needs its %s; judge the file alone, with --%[2]s FILE", suiteFile, needs)}
 			}
-			f.AddSuiteFile(archive.Dir(f.Dir), file.Suite)
+			f.AddSuiteFile(disk.Dir(f.Dir), file.Suite)
 		}
 		if err := f.applySidecar(p, file.Found); err != nil {
 			return err
@@ -117,7 +113,7 @@ func (f *finder) add(file looseFile, byCases map[string]*manifest.Problem) error
 		byCases[key] = p
 	}
 	for _, files := range file.files {
-		if p.Files == (model.Files{}) && !slices.Contains(p.PossibleFiles, files) {
+		if p.Files == (result.Files{}) && !slices.Contains(p.PossibleFiles, files) {
 			p.PossibleFiles = append(p.PossibleFiles, files)
 		}
 	}

@@ -1,15 +1,17 @@
 package loose
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/manifest"
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -28,7 +30,7 @@ type Found struct {
 	owner      string          // the stem that its own cases are named for, if it has any
 	unanswered []archive.Loose // the Scratch, if that is run
 	parts      []string        // the file, and those that it includes
-	files      []model.Files   // that they may open
+	files      []result.Files  // that they may open
 }
 
 // A Written answer is not trusted, since a source or a script may have put its last output there.
@@ -158,4 +160,26 @@ func isGenericName(name string) bool {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
 	beginsGeneric := len(words) > 0 && slices.Contains(genericWords, words[0])
 	return name == "" || beginsGeneric
+}
+
+// SavingPlace gives a folder, and the beginning of a name, under which a new
+// case would be found beside these.
+func (f Found) SavingPlace(fsys fs.FS, sharedPrefix string) (folder, prefix string) {
+	dir := path.Dir(f.File)
+	at := slices.IndexFunc(archive.CaseFolders, func(name string) bool {
+		info, err := fs.Stat(fsys, path.Join(dir, name))
+		return err == nil && info.IsDir()
+	})
+	return path.Join(dir, archive.CaseFolders[max(0, at)]), f.savingPrefix(sharedPrefix)
+}
+
+// savingPrefix names a new case so that other solutions do not pick it up, unless they share all the existing cases.
+func (f Found) savingPrefix(shared string) string {
+	switch {
+	case f.owner != "":
+		return f.owner
+	case len(f.Inputs) > 0:
+		return shared
+	}
+	return titleOf(f.File)
 }

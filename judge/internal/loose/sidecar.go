@@ -4,13 +4,13 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // SidecarOf is the path in the project of the file that has a loose solution's terms, or "".
@@ -35,7 +35,7 @@ func (t Target) SidecarOf(found Found) string {
 // There is then no doubt whose they are.
 func (t Target) withoutRivals(found Found) Found {
 	own := t.SidecarOf(found)
-	caseNumber := regexp.MustCompile(`-\d+\.in$`)
+	caseNumber := text.Pattern(`-\d+\.in$`)
 	isRivals := func(input string) bool {
 		sidecar := caseNumber.ReplaceAllString(input, model.SidecarSuffix)
 		if own == "" || sidecar == input || sidecar == own {
@@ -55,7 +55,7 @@ func (t Target) applySidecar(problem *manifest.Problem, found Found) error {
 	if name == "" {
 		return nil
 	}
-	return t.ApplySidecar(problem, archive.Dir(t.Dir), name)
+	return t.ApplySidecar(problem, disk.Dir(t.Dir), name)
 }
 
 // isSidecarFault reports whether err is a fault in the terms beside a file. Such a file must not be judged on other terms.

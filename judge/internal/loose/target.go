@@ -5,13 +5,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A Target is the project that a command works on.
@@ -59,7 +59,7 @@ func (s Search) Open() (Target, error) {
 	p, err := project.OpenBuiltin(s.Builtin, path)
 	// In a project, such cases are the project's own.
 	if err == nil && !InProject() {
-		p.AddSaved(archive.Dir(p.Dir))
+		p.AddSaved(disk.Dir(p.Dir))
 	}
 	return Target{Project: p, IsBuiltin: true, settings: path}, err
 }
@@ -94,7 +94,7 @@ func (s Search) Classify(t Target, names []string) (problems, files []string, er
 		case notFile == nil, t.Lists(name):
 			files = append(files, name)
 		case strings.ContainsAny(name, "./"):
-			return nil, nil, fmt.Errorf("cannot read %s: %w", name, archive.Reason(notFile))
+			return nil, nil, fmt.Errorf("cannot read %s: %w", name, disk.Reason(notFile))
 		case s.hasBuiltin(name):
 			return nil, nil, fmt.Errorf("this project has no problem %q; for the built-in one, add --builtin", name)
 		default:
@@ -120,7 +120,7 @@ func (t Target) PathTo(name string) string {
 	}
 	if _, err := os.Lstat(inProject(name)); err != nil {
 		// Reports spell out the bytes of a name that are not UTF-8.
-		name = regexp.MustCompile(`\\x[89a-f][0-9a-f]`).ReplaceAllStringFunc(name, func(escape string) string {
+		name = text.Pattern(`\\x[89a-f][0-9a-f]`).ReplaceAllStringFunc(name, func(escape string) string {
 			raw, _ := strconv.Unquote(`"` + escape + `"`)
 			return raw
 		})

@@ -12,17 +12,17 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sys/unix"
+	"github.com/gavel/gavel/judge/result"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"golang.org/x/sys/unix"
 )
 
 // Describe says what this machine is.
-func Describe() model.Machine {
+func Describe() result.Machine {
 	var name unix.Utsname
 	unix.Uname(&name)
 	root := os.DirFS("/")
-	return model.Machine{
+	return result.Machine{
 		OS: runtime.GOOS, Arch: runtime.GOARCH, Kernel: unix.ByteSliceToString(name.Release[:]),
 		CPU: field(root, "proc/cpuinfo", "model name", "CPU part"), Cores: runtime.NumCPU(),
 	}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -14,10 +16,10 @@ import (
 
 const ignoreCase, anyOrder, acceptsEmpty = "ignore_case", "any_order", "accepts_empty"
 
-var conventions = []model.Convention{model.Testlib, model.ICPC, model.CMS, model.AHC}
+var conventions = []result.Convention{result.Testlib, result.ICPC, result.CMS, result.AHC}
 
 var juryKeys = []string{
-	string(model.Testlib), string(model.ICPC), string(model.CMS), string(model.AHC), "language", "entry", "args", "full_score", acceptsEmpty,
+	string(result.Testlib), string(result.ICPC), string(result.CMS), string(result.AHC), "language", "entry", "args", "full_score", acceptsEmpty,
 }
 
 func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
@@ -31,19 +33,19 @@ func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
 }
 
 // CheckerModes are the built-in checkers that need no further keys.
-var CheckerModes = []string{string(model.Tokens), string(model.Lines), string(model.Exact), ignoreCase, anyOrder}
+var CheckerModes = []string{string(result.Tokens), string(result.Lines), string(result.Exact), ignoreCase, anyOrder}
 
-func applyMode(checker *model.Checker, mode string) {
+func applyMode(checker *result.Checker, mode string) {
 	switch mode {
 	case "":
 	case ignoreCase:
-		checker.Compare = model.Tokens
+		checker.Compare = result.Tokens
 		checker.IgnoreCase = true
 	case anyOrder:
-		checker.Compare = model.Tokens
+		checker.Compare = result.Tokens
 		checker.AnyOrder = 1
 	default:
-		checker.Compare = model.Comparison(mode)
+		checker.Compare = result.Comparison(mode)
 	}
 }
 
@@ -59,11 +61,11 @@ func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) {
 		if i := slices.IndexFunc(builtinKeys, given); i >= 0 {
 			p.failf(fields[builtinKeys[i]], "%s means nothing to a custom checker; remove it, or pass it in `args`", builtinKeys[i])
 		}
-		problem.Checker = model.Checker{}
+		problem.Checker = result.Checker{}
 		problem.CustomChecker = p.readJury(problem, n, fields, "the checker")
 		return
 	}
-	set(&p.reader, &checker.Compare, fields["compare"], "checker", oneOf(model.Tokens, model.Lines, model.Exact))
+	set(&p.reader, &checker.Compare, fields["compare"], "checker", oneOf(result.Tokens, result.Lines, result.Exact))
 	set(&p.reader, &checker.IgnoreCase, fields["ignore_case"], "ignore_case", func(s string) (bool, error) {
 		checker.ASCIICase = strings.EqualFold(s, "ascii")
 		ignores, err := parseBool(s)
@@ -99,8 +101,8 @@ func parseTolerance(s string) (float64, error) {
 
 func (p *parser) readJury(problem *Problem, n *yaml.Node, fields map[string]*yaml.Node, what string) *model.Jury {
 	problem.hasJury = true
-	jury := &model.Jury{JuryInfo: model.JuryInfo{Args: p.readTexts(fields["args"], "an argument")}}
-	given := slices.DeleteFunc(slices.Clone(conventions), func(convention model.Convention) bool {
+	jury := &model.Jury{JuryInfo: result.JuryInfo{Args: p.readTexts(fields["args"], "an argument")}}
+	given := slices.DeleteFunc(slices.Clone(conventions), func(convention result.Convention) bool {
 		return fields[string(convention)] == nil
 	})
 	if len(given) != 1 {

@@ -10,9 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/yamlfile"
@@ -21,11 +24,11 @@ import (
 type competeReader struct {
 	reader
 	*Suite
-	dir archive.Dir
+	dir disk.Dir
 }
 
 // ReadCompete reads cargo-compete's testcases/a.yml for src/bin/a.rs. It returns nil if there is none.
-func ReadCompete(dir archive.Dir, source string) (*Suite, error) {
+func ReadCompete(dir disk.Dir, source string) (*Suite, error) {
 	file := path.Join(source, "../../../testcases", fileStem(source)+".yml")
 	if !strings.HasSuffix(path.Dir(dir.Path(source)), "/src/bin") {
 		return nil, nil
@@ -106,14 +109,14 @@ func (r *competeReader) readText(n *yaml.Node, what string) model.Blob {
 	return model.Text(n.Value)
 }
 
-func (r *competeReader) readMatch(n *yaml.Node) (checker model.Checker) {
+func (r *competeReader) readMatch(n *yaml.Node) (checker result.Checker) {
 	if n == nil {
 		return checker
 	}
 	if n.Kind == yaml.ScalarNode {
 		word := ""
 		set(&r.reader, &word, n, "match", oneOf("Lines", "Exact", "SplitWhitespace"))
-		checker.Compare = map[string]model.Comparison{"Lines": model.Lines, "Exact": model.Exact, "SplitWhitespace": model.Tokens}[word]
+		checker.Compare = map[string]result.Comparison{"Lines": result.Lines, "Exact": result.Exact, "SplitWhitespace": result.Tokens}[word]
 		return checker
 	}
 	fields := r.given(n, "match", "Float", "Checker")
@@ -122,7 +125,7 @@ func (r *competeReader) readMatch(n *yaml.Node) (checker model.Checker) {
 	}
 	if fields["Float"] != nil {
 		allowed := r.given(fields["Float"], "Float", "relative_error", "absolute_error")
-		checker = model.Checker{Compare: model.Tokens, Numeric: true}
+		checker = result.Checker{Compare: result.Tokens, Numeric: true}
 		set(&r.reader, &checker.RelativeTolerance, allowed["relative_error"], "relative_error", parseAllowedError)
 		set(&r.reader, &checker.AbsoluteTolerance, allowed["absolute_error"], "absolute_error", parseAllowedError)
 	}
@@ -191,9 +194,9 @@ func (r *competeReader) expand(folder string, n *yaml.Node) (files []string) {
 	if !strings.Contains(pattern, "/") {
 		pattern = "**/" + pattern
 	}
-	files, err := archive.Expand(r.dir, path.Join(folder, pattern))
+	files, err := disk.Expand(r.dir, path.Join(folder, pattern))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		r.failf(n, "cannot read %s: %v", path.Join(folder, pattern), archive.Reason(err))
+		r.failf(n, "cannot read %s: %v", path.Join(folder, pattern), disk.Reason(err))
 	}
 	for _, file := range files {
 		r.globbed = append(r.globbed, r.dir.Path(file))

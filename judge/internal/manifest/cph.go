@@ -12,9 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
@@ -33,7 +32,7 @@ type cphTest struct {
 }
 
 // ReadCPH reads what cph keeps for a source. It returns nil if there is nothing.
-func ReadCPH(dir archive.Dir, source string) (*Suite, error) {
+func ReadCPH(dir disk.Dir, source string) (*Suite, error) {
 	files := cphFiles(dir, source)
 	if len(files) == 0 {
 		return nil, nil
@@ -73,7 +72,7 @@ func ReadCPH(dir archive.Dir, source string) (*Suite, error) {
 
 // cphFiles finds .cph/.NAME_HASH.prob. The hash is of the source's absolute path, so a folder that has been moved or
 // cloned may have several files, of which none has the right one.
-func cphFiles(dir archive.Dir, source string) (files []string) {
+func cphFiles(dir disk.Dir, source string) (files []string) {
 	folder := path.Join(path.Dir(source), ".cph")
 	own := fmt.Sprintf("%x.prob", md5.Sum([]byte(filepath.Clean(dir.Path(source)))))
 	entries, _ := fs.ReadDir(dir, folder)
@@ -94,12 +93,9 @@ func parseCPH(fsys fs.FS, file string) (p cphProblem, err error) {
 	if info, err := fs.Stat(fsys, file); err == nil && info.Size() > yamlfile.MaxSize {
 		return p, model.Faultf(file, 0, "it is larger than %s; move its cases to files of their own", model.FormatSize(yamlfile.MaxSize))
 	}
-	data, err := fs.ReadFile(fsys, file)
-	if err == nil {
-		data, err = text.Decode(data)
-	}
+	data, err := disk.ReadText(fsys, file)
 	if err != nil {
-		return p, model.Faultf(file, 0, "cannot read it: %v", archive.Reason(err))
+		return p, model.Faultf(file, 0, "cannot read it: %v", disk.Reason(err))
 	}
 	lineAt := func(offset int64) int { return 1 + bytes.Count(data[:min(int(offset), len(data))], []byte("\n")) }
 	err = json.Unmarshal(data, &p)

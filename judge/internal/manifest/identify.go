@@ -2,15 +2,14 @@ package manifest
 
 import (
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -48,7 +47,7 @@ func (l *Languages) identify(s *model.Source, k model.Kind) error {
 	info, err := fs.Stat(s.FS, s.Path)
 	switch {
 	case err != nil:
-		return fmt.Errorf("cannot be read: %w", archive.Reason(err))
+		return fmt.Errorf("cannot be read: %w", disk.Reason(err))
 	case info.IsDir():
 		if err := l.findEntry(s, k); err != nil {
 			return err
@@ -62,7 +61,7 @@ func (l *Languages) identify(s *model.Source, k model.Kind) error {
 	if s.Language == nil {
 		s.Language = l.OfFile(main)
 	}
-	isProgram := func() bool { return build.IsProgram(head(s.FS, main, 4)) }
+	isProgram := func() bool { return build.IsProgram(disk.Head(s.FS, main, 4)) }
 	if s.Language == nil && isProgram() {
 		s.Language = l.find(language.Executable)
 	}
@@ -77,21 +76,11 @@ func (l *Languages) identify(s *model.Source, k model.Kind) error {
 	return kind.SourcesOf(k).CheckLanguage(s.Language)
 }
 
-func head(fsys fs.FS, name string, size int64) []byte {
-	f, err := fsys.Open(name)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	content, _ := io.ReadAll(io.LimitReader(f, size))
-	return content
-}
-
 // findEntry chooses the file that a folder's program starts from.
 func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 	files, err := build.FolderFiles(s.FS, s.Path)
 	if err != nil {
-		return fmt.Errorf("cannot be read: %w", archive.Reason(err))
+		return fmt.Errorf("cannot be read: %w", disk.Reason(err))
 	}
 	if s.Entry != "" {
 		if !slices.Contains(files, path.Join(s.Path, s.Entry)) {
@@ -116,7 +105,7 @@ func (l *Languages) findEntry(s *model.Source, k model.Kind) error {
 		return !slices.Contains(language.Extensions, path.Ext(name)) && l.OfFile(name) != language
 	})
 	start := kind.SourcesOf(k).StartPattern()
-	starts := func(name string) bool { return regexp.MustCompile(start).Match(head(s.FS, name, model.MB)) }
+	starts := func(name string) bool { return regexp.MustCompile(start).Match(disk.Head(s.FS, name, model.MB)) }
 	isMain := func(name string) bool {
 		return strings.Trim(strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))), "_") == "main" &&
 			path.Dir(name) == path.Clean(s.Path)

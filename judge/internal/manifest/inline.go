@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"testing/fstest"
+
+	"github.com/gavel/gavel/judge/result"
 
 	"gopkg.in/yaml.v3"
 
@@ -43,7 +44,7 @@ func shapeWith(plainKeys string, others map[string]shape) shape {
 // No key that names a path, a command or a grant belongs in it.
 func inlineShape() shape {
 	source := shape{isSource: true}
-	juries := map[string]shape{string(model.Testlib): source, string(model.ICPC): source, string(model.CMS): source}
+	juries := map[string]shape{string(result.Testlib): source, string(result.ICPC): source, string(result.CMS): source}
 	const jury = "language args full_score accepts_empty"
 	const comparison = "compare ignore_case ignore_spacing ignore_blank_lines numeric " +
 		"tolerance absolute_tolerance relative_tolerance any_order"
@@ -210,7 +211,7 @@ func (r *inlineReader) readObject(n *yaml.Node, field string, allowed shape, dep
 // moveToFile replaces a program's text with the name of a file in memory that holds it.
 func (r *inlineReader) moveToFile(source, ownLanguage *yaml.Node) error {
 	field := r.fields[source.Line]
-	if len(source.Value) < 256 && regexp.MustCompile(`^[\w~*-]*[./][\w~*./-]*$`).MatchString(source.Value) {
+	if len(source.Value) < 256 && text.Pattern(`^[\w~*-]*[./][\w~*./-]*$`).MatchString(source.Value) {
 		return model.FieldErrorf(field, "a request cannot name a path; give the program's text")
 	}
 	language := r.language

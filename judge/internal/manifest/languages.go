@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -194,7 +193,7 @@ func (p *parser) readCommand(n *yaml.Node, what string) []string {
 }
 
 func placeholderFaults(words []string, what string) (faults []error) {
-	pattern := regexp.MustCompile(`\$?\{[A-Za-z_-]+\}`)
+	pattern := text.Pattern(`\$?\{[A-Za-z_-]+\}`)
 	for _, word := range words {
 		for _, placeholder := range pattern.FindAllString(word, -1) {
 			if placeholder[0] != '$' && !slices.Contains(build.Placeholders, placeholder) {

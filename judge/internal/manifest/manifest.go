@@ -8,9 +8,12 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/yamlfile"
@@ -28,7 +31,7 @@ type Manifest struct {
 	// Include lists the absolute folders in which headers and modules are looked for.
 	Include []string
 	// Removed lists what was removed on purpose, for a comparison with a baseline.
-	Removed []model.Removal
+	Removed []result.Removal
 	// Settings lists the top-level values in force.
 	Settings []Setting
 	// Files lists the files on disk that all this was read from, weakest first.
@@ -49,7 +52,7 @@ type Problem struct {
 	languages *Languages
 	grader    []string
 	members   []membership
-	savedIn   archive.Dir // for a built-in problem
+	savedIn   disk.Dir // for a built-in problem
 	// These are set even for a program that could not be read.
 	hasJury, hasGenerator, hasReference bool
 }
@@ -88,11 +91,11 @@ func Load(fsys fs.FS, name, shown string, settings ...SettingsFile) (*Manifest, 
 		return nil, err
 	}
 	p := &parser{reader: reader{file: shown}, Manifest: Empty(fsys)}
-	if dir, onDisk := fsys.(archive.Dir); onDisk {
+	if dir, onDisk := fsys.(disk.Dir); onDisk {
 		p.origin = p.addFile(dir.Path(name), shown)
 	}
 	fields := p.readSettings(root)
-	if _, onDisk := fsys.(archive.Dir); !onDisk {
+	if _, onDisk := fsys.(disk.Dir); !onDisk {
 		p.Settings = nil // They are not in a file that a user could open.
 	}
 	if err := p.ApplySettings(settings); err != nil {
@@ -155,4 +158,31 @@ func (p *parser) readLimits(limits *model.Limits, n *yaml.Node) {
 		count, _ := strconv.Atoi(s)
 		return count, model.CheckProcesses(count)
 	})
+}
+
+// readRemoved reads what was removed on purpose. The names are those of a baseline, so they cannot be checked here.
+func (p *parser) readRemoved(n *yaml.Node) {
+	for _, item := range p.items(n) {
+		fields := p.fields(item, "an entry of `removed`", "problem", "solution", "case", "reason")
+		var removal result.Removal
+		set(&p.reader, &removal.Problem, fields["problem"], "problem", parseRemovedName)
+		set(&p.reader, &removal.Solution, fields["solution"], "solution", parseRemovedName)
+		set(&p.reader, &removal.Case, fields["case"], "case", parseRemovedName)
+		set(&p.reader, &removal.Reason, fields["reason"], "reason", parseText)
+		switch {
+		case item.Kind != yaml.MappingNode: // fields has reported it
+		case fields["problem"] == nil:
+			p.failf(item, "this entry of `removed` names no problem; write it like {problem: Sum, solution: old.cpp}")
+		case fields["solution"] != nil && fields["case"] != nil:
+			p.failf(item, "this entry of `removed` names both a solution and a case; write an entry for each")
+		}
+		p.Removed = append(p.Removed, removal)
+	}
+}
+
+func parseRemovedName(s string) (string, error) {
+	if s == "" {
+		return "", errors.New("it is empty; name what was removed")
+	}
+	return s, nil
 }

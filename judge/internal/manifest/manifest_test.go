@@ -12,6 +12,8 @@ import (
 	"testing/fstest"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -116,8 +118,8 @@ problems:
 	equal(t, "limits", sum.Limits, limits)
 	equal(t, "merged limits", merged.Limits, limits)
 	equal(t, "default time", class.Limits.Time, 2*time.Second)
-	equal(t, "checker", sum.Checker, model.Checker{Compare: model.Tokens, Tolerance: 1e-6, IgnoreCase: true})
-	equal(t, "merged checker", merged.Checker, model.Checker{Compare: model.Lines})
+	equal(t, "checker", sum.Checker, result.Checker{Compare: result.Tokens, Tolerance: 1e-6, IgnoreCase: true})
+	equal(t, "merged checker", merged.Checker, result.Checker{Compare: result.Lines})
 	equal(t, "class tolerance", class.Checker.Tolerance, 1e-9)
 	equal(t, "class", class.Kind.Signature.Class, "Other")
 	equal(t, "origin", sum.Cases[0].Origin, "generated")
@@ -127,8 +129,8 @@ problems:
 		equal(t, "optional", s.Optional, true)
 	}
 	equal(t, "solutions", solutions, []string{"src/s2.cpp cpp", "src/s10.cpp cpp", "src/s.c cpp20", "src/tool executable"})
-	equal(t, "default expectation", sum.Solutions[0].Expect, []model.Verdict{model.AC})
-	equal(t, "expectation", sum.Solutions[2].Expect, []model.Verdict{model.TLE, model.MLE})
+	equal(t, "default expectation", sum.Solutions[0].Expect, []result.Verdict{result.AC})
+	equal(t, "expectation", sum.Solutions[2].Expect, []result.Verdict{result.TLE, result.MLE})
 }
 
 func TestCaseNamesAndOrder(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -36,10 +36,10 @@ type Need struct {
 func (n Need) Covers(other Need) bool {
 	switch n.Access {
 	case Read:
-		return other.Access == Read && archive.Contains(n.Target, other.Target)
+		return other.Access == Read && disk.Contains(n.Target, other.Target)
 	case Write:
 		isOfFiles := other.Access == Read || other.Access == Write
-		return isOfFiles && archive.Contains(n.Target, other.Target)
+		return isOfFiles && disk.Contains(n.Target, other.Target)
 	}
 	return n.Access == other.Access && n.Target == other.Target
 }
@@ -57,7 +57,7 @@ type File struct {
 // FileAt describes the file at an absolute path, without reading it.
 func FileAt(path, shown string) *File {
 	folder, name := filepath.Split(path)
-	return &File{Path: filepath.Join(realPath(folder), name), Shown: shown}
+	return &File{Path: filepath.Join(disk.RealPath(folder), name), Shown: shown}
 }
 
 func (m *Manifest) addFile(path, shown string) *File {
@@ -69,7 +69,7 @@ func (m *Manifest) addFile(path, shown string) *File {
 // Needs lists what the file asks for beyond reading its own folder, as the disk is now. Commands' paths start from projectDir.
 func (f *File) Needs(projectDir string) []Need {
 	s := &survey{
-		folder: archive.Dir(filepath.Dir(f.Path)), projectDir: projectDir,
+		folder: disk.Dir(filepath.Dir(f.Path)), projectDir: projectDir,
 		realFolders: map[string]string{}, searched: map[search]bool{}, paired: map[string]bool{}, seen: map[Need]bool{},
 	}
 	s.own = []string{string(s.folder)}
@@ -94,7 +94,7 @@ func (f *File) noteRead(line int, pattern string, matches []string) {
 	f.note(func(s *survey) {
 		// A glob is one need, so that a new match asks for no new consent.
 		globbed := ""
-		if pattern = path.Clean(pattern); archive.IsGlob(pattern) && !slices.Contains(matches, pattern) {
+		if pattern = path.Clean(pattern); disk.IsGlob(pattern) && !slices.Contains(matches, pattern) {
 			base, rest := doublestar.SplitPattern(pattern)
 			if glob := filepath.Join(s.real(base), rest); !s.isFree(glob) {
 				globbed = s.real(base)
@@ -102,7 +102,7 @@ func (f *File) noteRead(line int, pattern string, matches []string) {
 			}
 		}
 		for _, match := range matches {
-			if real := s.real(match); globbed == "" || !archive.Contains(globbed, real) {
+			if real := s.real(match); globbed == "" || !disk.Contains(globbed, real) {
 				s.read(line, real)
 			}
 		}
@@ -154,7 +154,7 @@ func (f *File) noteLanguage(line int, before, after model.Language) {
 		}
 		for _, name := range readable {
 			if !slices.Contains(wasReadable, name) {
-				s.read(line, realPath(name))
+				s.read(line, disk.RealPath(name))
 			}
 		}
 	})

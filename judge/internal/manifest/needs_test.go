@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 )
 
@@ -81,7 +81,7 @@ func TestNeedsAreWhatReachesBeyondTheFolder(t *testing.T) {
 		if err := os.WriteFile(top+"/own/judge.yaml", []byte(written), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		m, err := manifest.Load(archive.Dir(top+"/own"), "judge.yaml", "judge.yaml")
+		m, err := manifest.Load(disk.Dir(top+"/own"), "judge.yaml", "judge.yaml")
 		if err != nil {
 			t.Errorf("%s: %v", written, err)
 			continue

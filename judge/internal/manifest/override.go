@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -60,7 +62,7 @@ func (o Override) setChecker(p *model.Problem, locate func(string) (model.Source
 func (o Override) setTolerance(p *model.Problem, _ func(string) (model.Source, error)) (err error) {
 	if o.Checker == "" {
 		p.CustomChecker = nil
-		p.Checker.Compare = model.Tokens
+		p.Checker.Compare = result.Tokens
 	}
 	p.ExactNumbers = true
 	p.Checker.AbsoluteTolerance = 0
@@ -70,29 +72,29 @@ func (o Override) setTolerance(p *model.Problem, _ func(string) (model.Source, e
 }
 
 func (o Override) setInteractor(p *model.Problem, locate func(string) (model.Source, error)) (err error) {
-	p.Files = model.Files{}
+	p.Files = result.Files{}
 	if p.Interactor, err = juryOf(o.Interactor, locate); err != nil || o.Checker+o.Tolerance != "" {
 		return err
 	}
 	// The problem's own checker stays only where it can follow the interactor.
 	clearComparison(p)
-	if p.Interactor.Convention != model.Testlib {
+	if p.Interactor.Convention != result.Testlib {
 		p.CustomChecker = nil
 	}
 	return nil
 }
 
 func clearComparison(p *model.Problem) {
-	p.Checker = model.Checker{}
+	p.Checker = result.Checker{}
 	p.ExactNumbers = false
 }
 
 func juryOf(program string, locate func(string) (model.Source, error)) (*model.Jury, error) {
 	convention, file, _ := strings.Cut(program, ":")
-	if !slices.Contains(conventions, model.Convention(convention)) {
-		convention = string(model.Testlib)
+	if !slices.Contains(conventions, result.Convention(convention)) {
+		convention = string(result.Testlib)
 		file = program
 	}
 	source, err := locate(file)
-	return &model.Jury{JuryInfo: model.JuryInfo{Convention: model.Convention(convention), Name: source.Name}, Source: source}, err
+	return &model.Jury{JuryInfo: result.JuryInfo{Convention: result.Convention(convention), Name: source.Name}, Source: source}, err
 }

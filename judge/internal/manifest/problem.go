@@ -8,10 +8,13 @@ import (
 	"path"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/bmatcuk/doublestar/v4"
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -21,7 +24,7 @@ func (m *Manifest) newProblem(name string, limits model.Limits) *Problem {
 	return &Problem{
 		fsys:      m.FS,
 		languages: m.Languages,
-		Problem:   model.Problem{Name: name, Limits: limits, Checker: model.Checker{Compare: model.Tokens}},
+		Problem:   model.Problem{Name: name, Limits: limits, Checker: result.Checker{Compare: result.Tokens}},
 	}
 }
 
@@ -104,12 +107,12 @@ func (p *parser) expand(n *yaml.Node, what string) []string {
 	if !ok {
 		return nil
 	}
-	paths, err := archive.Expand(p.FS, pattern)
+	paths, err := disk.Expand(p.FS, pattern)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && !archive.IsGlob(pattern):
+	case errors.Is(err, fs.ErrNotExist) && !disk.IsGlob(pattern):
 		p.failf(n, "%s does not exist; %s", pattern, p.suggestPath(pattern))
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		p.failf(n, "cannot read %s: %v; correct the path", pattern, archive.Reason(err))
+		p.failf(n, "cannot read %s: %v; correct the path", pattern, disk.Reason(err))
 	case len(paths) == 0:
 		p.failf(n, "nothing matches %s; paths are relative to the manifest", pattern)
 	}

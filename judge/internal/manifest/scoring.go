@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -30,9 +32,9 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 	if groups == nil && objective == nil {
 		return
 	}
-	scoring := &model.Scoring{}
+	scoring := &result.Scoring{}
 	problem.Scoring = scoring
-	set(&p.reader, &scoring.Objective, objective, "objective", oneOf(model.Maximize, model.Minimize))
+	set(&p.reader, &scoring.Objective, objective, "objective", oneOf(result.Maximize, result.Minimize))
 	if groups == nil {
 		return
 	}
@@ -40,7 +42,7 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 		p.failf(groups, "there are no groups; list some, or remove the key")
 	}
 	for _, entry := range p.pairs(groups, "groups") {
-		group := model.Group{Name: entry.key.Value}
+		group := result.Group{Name: entry.key.Value}
 		before := len(p.faults)
 		fields := p.fields(entry.value, "group "+group.Name, "cases", "points", "rule", "needs")
 		lacksCases := len(p.items(fields["cases"])) == 0 && len(p.faults) == before
@@ -56,7 +58,7 @@ func (p *parser) readScoring(problem *Problem, groups, objective *yaml.Node) {
 			points, err := parseScore(s)
 			return &points, err
 		})
-		set(&p.reader, &group.Rule, fields["rule"], "rule", oneOf(model.AllOrNothing, model.Sum, model.Min))
+		set(&p.reader, &group.Rule, fields["rule"], "rule", oneOf(result.AllOrNothing, result.Sum, result.Min))
 		group.Needs = p.readTexts(fields["needs"], "a group's name")
 		scoring.Groups = append(scoring.Groups, group)
 	}
@@ -94,7 +96,7 @@ func (p *Problem) assignGroups(loaded *model.Problem) error {
 }
 
 // readRange reads an expected score: one value, or the least and the most.
-func (p *parser) readRange(n *yaml.Node) *model.Range {
+func (p *parser) readRange(n *yaml.Node) *result.Range {
 	ends := p.items(n)
 	if len(ends) < 1 || len(ends) > 2 {
 		p.failf(n, "score is neither a number nor a range; write 30, or [20, 40]")
@@ -109,7 +111,7 @@ func (p *parser) readRange(n *yaml.Node) *model.Range {
 			return &score, err
 		}
 	}
-	r := &model.Range{}
+	r := &result.Range{}
 	set(&p.reader, &r.Least, ends[0], "score", end("-inf"))
 	set(&p.reader, &r.Most, ends[len(ends)-1], "score", end("inf"))
 	if r.Least != nil && r.Most != nil && *r.Least > *r.Most {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -45,7 +47,7 @@ func (p *parser) readSeeds(problem *Problem, fields map[string]*yaml.Node) []mod
 		p.failf(n, "there is no generator to give the seeds to; add `generator:` to the problem")
 	case !problem.hasJury && !problem.hasReference:
 		p.failf(n, "a generated case has no answer to compare with; give the problem a reference, a custom checker or an interactor")
-	case fields["size"] != nil && problem.GeneratorConvention == model.AHC:
+	case fields["size"] != nil && problem.GeneratorConvention == result.AHC:
 		p.failf(fields["size"], "AtCoder's generator takes no size; remove it")
 	}
 	var seeds seedRange
@@ -69,6 +71,6 @@ func (p *parser) readSeeds(problem *Problem, fields map[string]*yaml.Node) []mod
 
 // referenceAnswers reports whether the reference can answer an input by itself, and something would read that answer.
 func (p *Problem) referenceAnswers() bool {
-	isAHC := p.CustomChecker != nil && p.CustomChecker.Convention == model.AHC
+	isAHC := p.CustomChecker != nil && p.CustomChecker.Convention == result.AHC
 	return p.Reference != nil && p.Interactor == nil && p.Passes <= 1 && !isAHC
 }

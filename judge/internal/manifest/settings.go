@@ -12,10 +12,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
@@ -24,7 +23,7 @@ var settingKeys = []string{"limits", "languages", "include", "templates", "sandb
 
 // A SettingsFile is a file whose top-level keys are laid over a manifest's. Its problems are not read.
 type SettingsFile struct {
-	Dir         archive.Dir
+	Dir         disk.Dir
 	Name, Shown string
 	// FromProject leads from the project's folder to Dir, which is what {project} means in this file.
 	FromProject string
@@ -195,12 +194,9 @@ func (m *Manifest) Template(l *model.Language) (source string, found bool, err e
 	if file == nil {
 		return "", false, nil
 	}
-	content, err := fs.ReadFile(file.FS, file.Path)
-	if err == nil {
-		content, err = text.Decode(content)
-	}
+	content, err := disk.ReadText(file.FS, file.Path)
 	if err != nil {
-		return "", true, fmt.Errorf("cannot read the template %s: %w", file.Path, archive.Reason(err))
+		return "", true, fmt.Errorf("cannot read the template %s: %w", file.Path, disk.Reason(err))
 	}
 	return string(content), true, nil
 }
@@ -215,7 +211,7 @@ func (p *parser) readGrants(n *yaml.Node) {
 	for _, item := range p.items(fields["read"]) {
 		paths := p.readPaths(item, "a granted file")
 		p.Grants.Read = append(p.Grants.Read, paths...)
-		if archive.IsGlob(item.Value) {
+		if disk.IsGlob(item.Value) {
 			p.Grants.Matched = append(p.Grants.Matched, paths...)
 		}
 	}
@@ -229,7 +225,7 @@ func (p *parser) readGrants(n *yaml.Node) {
 // readPaths gives the absolute paths of files or folders that exist.
 func (p *parser) readPaths(n *yaml.Node, what string) []string {
 	var paths []string
-	dir, onDisk := p.FS.(archive.Dir)
+	dir, onDisk := p.FS.(disk.Dir)
 	for _, item := range p.items(n) {
 		for _, name := range p.expand(underHome(item), what) {
 			if !onDisk {
@@ -248,4 +244,36 @@ func underHome(n *yaml.Node) *yaml.Node {
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: filepath.Join(home, n.Value[2:]), Line: n.Line}
 	}
 	return n
+}
+
+// ReadSandboxMode reads sandbox.mode, and nothing else, from the personal settings. It is "" if they have none.
+func ReadSandboxMode(path string) (mode string, err error) {
+	root, err := yamlfile.Read(disk.Dir(filepath.Dir(path)), filepath.Base(path), path)
+	if yamlfile.SaysEmpty(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	p := &parser{reader: reader{file: path}, isPersonal: true}
+	for _, entry := range p.pairs(root, "the file") {
+		if entry.key.Value == "sandbox" {
+			_, mode = p.readSandbox(entry.value)
+		}
+	}
+	return mode, cmp.Or(p.tooDeep, errors.Join(p.faults...))
+}
+
+// readSandbox reads the keys under sandbox, and the mode if there is one.
+func (p *parser) readSandbox(n *yaml.Node) (fields map[string]*yaml.Node, mode string) {
+	keys := []string{"read", "write", "env"}
+	if p.isPersonal || valueOf(n, "mode") != nil {
+		keys = append(keys, "mode")
+	}
+	fields = p.fields(n, "sandbox", keys...)
+	if p.isPersonal {
+		set(&p.reader, &mode, fields["mode"], "mode", oneOf("auto", "require", "off"))
+	} else if fields["mode"] != nil {
+		p.failf(fields["mode"], `unknown key "mode" in sandbox; only your personal settings and --sandbox can set it`)
+	}
+	return fields, mode
 }

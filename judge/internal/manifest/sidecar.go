@@ -6,14 +6,15 @@ import (
 	"path"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/archive"
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/yamlfile"
 )
 
 // ApplySidecar lays the terms in a file such as a.problem.yaml over those of a loose solution's problem.
 // The file's paths start from its own folder.
-func (m *Manifest) ApplySidecar(problem *Problem, dir archive.Dir, name string) error {
+func (m *Manifest) ApplySidecar(problem *Problem, dir disk.Dir, name string) error {
 	root, err := yamlfile.Read(dir, name, name)
 	if yamlfile.SaysEmpty(err) {
 		return nil
@@ -21,7 +22,7 @@ func (m *Manifest) ApplySidecar(problem *Problem, dir archive.Dir, name string) 
 		return err
 	}
 	own := *m
-	own.FS = archive.Dir(dir.Path(path.Dir(name)))
+	own.FS = disk.Dir(dir.Path(path.Dir(name)))
 	p := &parser{reader: reader{file: name}, Manifest: &own, origin: m.addFile(dir.Path(name), name)}
 	fields := p.fields(root, "the problem", "title", "url", "limits", "checker", "interactor", "files", "unresolved")
 	problem.Unresolved = p.readTexts(fields["unresolved"], "an entry of `unresolved`")
@@ -29,7 +30,7 @@ func (m *Manifest) ApplySidecar(problem *Problem, dir archive.Dir, name string) 
 	set(&p.reader, &title, fields["title"], "title", parseText)
 	p.readLimits(&problem.Limits, fields["limits"])
 	if fields["interactor"] != nil {
-		problem.Checker = model.Checker{} // That of another tool's file no longer applies.
+		problem.Checker = result.Checker{} // That of another tool's file no longer applies.
 	}
 	p.readChecker(problem, fields["checker"])
 	p.readProcedure(problem, fields)

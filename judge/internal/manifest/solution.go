@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"gopkg.in/yaml.v3"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -95,9 +97,9 @@ func (p *parser) readVariant(v *model.Variant, problem *Problem, fields map[stri
 }
 
 func (p *parser) readExpectation(s *model.Solution, problem *Problem, fields map[string]*yaml.Node) {
-	verdicts := func(key string, choices []model.Verdict) []model.Verdict {
+	verdicts := func(key string, choices []result.Verdict) []result.Verdict {
 		items := p.items(fields[key])
-		list := make([]model.Verdict, len(items))
+		list := make([]result.Verdict, len(items))
 		for i, item := range items {
 			set(&p.reader, &list[i], item, key, oneOf(choices...))
 		}
@@ -108,8 +110,8 @@ func (p *parser) readExpectation(s *model.Solution, problem *Problem, fields map
 	}
 	s.Expect = verdicts("expect", model.Expectable)
 	if fields["permit"] != nil {
-		s.Permit = slices.DeleteFunc(verdicts("permit", append([]model.Verdict{model.AC}, model.Permissible...)), func(v model.Verdict) bool {
-			return v == model.AC
+		s.Permit = slices.DeleteFunc(verdicts("permit", append([]result.Verdict{result.AC}, model.Permissible...)), func(v result.Verdict) bool {
+			return v == result.AC
 		})
 	}
 	if n := fields["score"]; n != nil {
@@ -118,12 +120,12 @@ func (p *parser) readExpectation(s *model.Solution, problem *Problem, fields map
 			p.failf(n, "the problem has no score to expect; give it `groups` or an `objective`")
 		}
 		if fields["expect"] == nil && fields["permit"] == nil {
-			s.Expect = append([]model.Verdict{model.AC}, model.Permissible...)
+			s.Expect = append([]result.Verdict{result.AC}, model.Permissible...)
 			s.Permit = model.Permissible
 		}
 	}
 	if len(s.Expect) == 0 {
-		s.Expect = []model.Verdict{model.AC}
+		s.Expect = []result.Verdict{result.AC}
 	}
 }
 
@@ -133,7 +135,7 @@ func (p *parser) graderFiles(n *yaml.Node) []string {
 		if info, err := fs.Stat(p.FS, name); err != nil || !info.IsDir() {
 			files = append(files, name)
 		} else if inside, err := build.FolderFiles(p.FS, name); err != nil {
-			p.failf(n, "cannot read %s: %v", name, archive.Reason(err))
+			p.failf(n, "cannot read %s: %v", name, disk.Reason(err))
 		} else {
 			files = append(files, inside...)
 		}

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -21,7 +24,7 @@ type Suite struct {
 	// These are zero where the tool is silent.
 	time    time.Duration
 	memory  int64
-	checker model.Checker
+	checker result.Checker
 }
 
 func (s *Suite) add(name string, input, answer model.Blob) {
@@ -42,7 +45,7 @@ func (p *Problem) AddSuite(s *Suite) {
 }
 
 // AddSuiteFile adds to Files the file of a suite that was found in dir, if that names other files.
-func (m *Manifest) AddSuiteFile(dir archive.Dir, s *Suite) {
+func (m *Manifest) AddSuiteFile(dir disk.Dir, s *Suite) {
 	if len(s.globbed) > 0 {
 		m.addFile(dir.Path(s.Files[0]), s.Files[0]).noteRead(0, "", s.globbed)
 	}

@@ -8,11 +8,12 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/disk"
 )
 
 // A survey collects one file's needs.
 type survey struct {
-	folder      archive.Dir
+	folder      disk.Dir
 	projectDir  string
 	own         []string // the folders that the file may read unasked
 	needs       []Need
@@ -36,7 +37,7 @@ func (s *survey) add(n Need) {
 
 // isFree reports whether a path may be read without consent.
 func (s *survey) isFree(real string) bool {
-	isOwn := slices.ContainsFunc(s.own, func(dir string) bool { return archive.Contains(dir, real) })
+	isOwn := slices.ContainsFunc(s.own, func(dir string) bool { return disk.Contains(dir, real) })
 	return isOwn || build.IsSystemPath(real)
 }
 
@@ -50,20 +51,13 @@ func (s *survey) read(line int, real string) {
 func (s *survey) real(name string) string {
 	folder, base := filepath.Split(s.folder.Path(name))
 	if _, known := s.realFolders[folder]; !known {
-		s.realFolders[folder] = realPath(folder)
+		s.realFolders[folder] = disk.RealPath(folder)
 	}
 	name = filepath.Join(s.realFolders[folder], base)
 	if _, err := os.Readlink(name); err == nil {
-		return realPath(name)
+		return disk.RealPath(name)
 	}
 	return name
-}
-
-func realPath(name string) string {
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		return real
-	}
-	return filepath.Clean(name)
 }
 
 // searchAnswerFolders searches the out/ and the like beside dir, if that is an in/.
@@ -86,7 +80,7 @@ func (s *survey) searchLinks(line int, where search) {
 	s.searched[where] = true
 	entries, _ := fs.ReadDir(s.folder, where.dir)
 	for _, entry := range entries {
-		if entry.Type().IsRegular() || archive.IsJunkFile(entry.Name()) {
+		if entry.Type().IsRegular() || disk.IsJunkFile(entry.Name()) {
 			continue
 		}
 		real := s.real(filepath.Join(where.dir, entry.Name()))
@@ -97,11 +91,11 @@ func (s *survey) searchLinks(line int, where search) {
 		if info.IsDir() && !where.isDeep {
 			continue
 		}
-		if !archive.Contains(where.dir, real) {
+		if !disk.Contains(where.dir, real) {
 			s.read(line, real)
 		}
 		// A link to a folder far above, such as the root, must not start a search of the whole disk.
-		leadsOutAndUp := archive.Contains(real, where.dir) && !s.isFree(real)
+		leadsOutAndUp := disk.Contains(real, where.dir) && !s.isFree(real)
 		if info.IsDir() && !leadsOutAndUp {
 			s.searchLinks(line, search{real, true})
 		}

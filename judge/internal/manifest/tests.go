@@ -1,15 +1,12 @@
 package manifest
 
 import (
-	"io/fs"
-
 	"gopkg.in/yaml.v3"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // readTests reads the source that a problem puts before and after its solutions.
@@ -54,12 +51,9 @@ func (p *parser) readOwnSource(n *yaml.Node, what string) (name, source string, 
 		return "", "", nil
 	}
 	name = paths[0]
-	content, err := fs.ReadFile(p.FS, name)
-	if err == nil {
-		content, err = text.Decode(content)
-	}
+	content, err := disk.ReadText(p.FS, name)
 	if err != nil {
-		p.failf(n, "cannot read %s: %v; name a source file as %s", name, archive.Reason(err), what)
+		p.failf(n, "cannot read %s: %v; name a source file as %s", name, disk.Reason(err), what)
 		return "", "", nil
 	}
 	if written = p.Languages.OfFile(name); written == nil {

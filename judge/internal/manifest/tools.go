@@ -3,6 +3,8 @@ package manifest
 import (
 	"gopkg.in/yaml.v3"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -16,14 +18,14 @@ func (p *parser) readTools(problem *Problem, fields map[string]*yaml.Node) {
 }
 
 func (p *parser) readGenerator(problem *Problem, n *yaml.Node) {
-	const what, ahc = "the generator", string(model.AHC)
+	const what, ahc = "the generator", string(result.AHC)
 	problem.hasGenerator = n != nil
 	if n == nil || n.Kind != yaml.MappingNode || valueOf(n, ahc) == nil {
 		problem.Generator = p.readProgram(n, what, p.Languages.CompleteTool)
 		return
 	}
 	fields := p.fields(n, what, ahc, "language", "entry")
-	problem.GeneratorConvention = model.AHC
+	problem.GeneratorConvention = result.AHC
 	if fields[ahc] == nil {
 		p.failf(n, "the generator has no path; write {ahc: FILE}")
 		return

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -40,7 +41,7 @@ const SavedOrigin = "saved"
 func SavedFolder(safeName string) string { return path.Join("cases", safeName, "saved") }
 
 // AddSaved gives built-in problems the cases that were saved for them in a folder.
-func (m *Manifest) AddSaved(dir archive.Dir) {
+func (m *Manifest) AddSaved(dir disk.Dir) {
 	for _, p := range m.Problems {
 		if entries, _ := fs.ReadDir(dir, SavedFolder(p.Name)); len(entries) > 0 {
 			p.savedIn = dir
@@ -58,7 +59,7 @@ func (p *Problem) savedSources() []archive.Source {
 // CaseFiles lists the files on disk that the problem's cases, prefix and tests are read from.
 func (p *Problem) CaseFiles() ([]string, error) {
 	loaded, err := p.ToRun()
-	dir, onDisk := p.fsys.(archive.Dir)
+	dir, onDisk := p.fsys.(disk.Dir)
 	sources := p.sources
 	if !onDisk {
 		dir = p.savedIn
@@ -73,4 +74,13 @@ func (p *Problem) CaseFiles() ([]string, error) {
 		files[i] = dir.Path(name)
 	}
 	return files, err
+}
+
+// CasePlaces lists real paths that between them hold all of CaseFiles, and perhaps more. It reads no case.
+func (p *Problem) CasePlaces() []string {
+	dir, onDisk := p.fsys.(disk.Dir)
+	if !onDisk {
+		return archive.Places(p.savedIn, p.savedSources())
+	}
+	return append(archive.Places(dir, p.sources), archive.Places(dir, []archive.Source{{GivenIn: p.JoinedFiles()}})...)
 }

@@ -3,18 +3,20 @@ package model
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/gavel/gavel/judge/result"
 )
 
 // LineOf is a crash's innermost frame, or the zero Frame if none is known.
-func LineOf(c *Crash) Frame {
+func LineOf(c *result.Crash) result.Frame {
 	if c == nil || len(c.Frames) == 0 {
-		return Frame{}
+		return result.Frame{}
 	}
 	return c.Frames[0]
 }
 
 // DescribeCrash formats a crash like a compiler's error: "file:line: cause".
-func DescribeCrash(c *Crash) string {
+func DescribeCrash(c *result.Crash) string {
 	if len(c.Frames) == 0 {
 		return c.Cause
 	}
@@ -22,7 +24,7 @@ func DescribeCrash(c *Crash) string {
 }
 
 // TraceCrash returns DescribeCrash followed by a line for each frame, or "" if c is nil.
-func TraceCrash(c *Crash) string {
+func TraceCrash(c *result.Crash) string {
 	if c == nil {
 		return ""
 	}
@@ -37,9 +39,9 @@ func TraceCrash(c *Crash) string {
 }
 
 // CrashOf returns the crash that the diagnosis found on a case, or else the one in the case's detail, or nil.
-func CrashOf(r *Result, c *CaseResult) *Crash {
+func CrashOf(r *result.Result, c *result.CaseResult) *result.Crash {
 	if d := r.Diagnosis; d != nil && d.Case == c.Name && d.Crash != nil {
 		return d.Crash
 	}
-	return cmp.Or(c.Detail, &Detail{}).Crash
+	return cmp.Or(c.Detail, &result.Detail{}).Crash
 }

@@ -3,42 +3,44 @@ package model
 import (
 	"fmt"
 	"slices"
+
+	"github.com/gavel/gavel/judge/result"
 )
 
 // ChangeKinds lists every ChangeKind, in the order in which reports show them.
-var ChangeKinds = []ChangeKind{Broke, Slower, Larger, Vanished, Unchecked, Removed, Renamed, Edited, New, Fixed}
+var ChangeKinds = []result.ChangeKind{result.Broke, result.Slower, result.Larger, result.Vanished, result.Unchecked, result.Removed, result.Renamed, result.Edited, result.New, result.Fixed}
 
 // Regressions are the changes that fail the run. The gate may be nil.
-func Regressions(g *Gate) []Change {
+func Regressions(g *result.Gate) []result.Change {
 	if g == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(g.Changes), func(c Change) bool { return !c.Regression })
+	return slices.DeleteFunc(slices.Clone(g.Changes), func(c result.Change) bool { return !c.Regression })
 }
 
 // IsUndecided reports whether a gate could not make a comparison that it had to. The gate may be nil.
-func IsUndecided(g *Gate) bool {
-	return slices.ContainsFunc(Regressions(g), func(c Change) bool { return c.Kind == Unchecked })
+func IsUndecided(g *result.Gate) bool {
+	return slices.ContainsFunc(Regressions(g), func(c result.Change) bool { return c.Kind == result.Unchecked })
 }
 
 // DescribeFigure names a case with both its values, in the unit of a kind of change.
-func DescribeFigure(kind ChangeKind, f Figure) string {
+func DescribeFigure(kind result.ChangeKind, f result.Figure) string {
 	switch kind {
-	case Slower:
+	case result.Slower:
 		return fmt.Sprintf("%s (%.1f ms to %.1f ms)", f.Case, f.Before, f.After)
-	case Larger:
+	case result.Larger:
 		return fmt.Sprintf("%s (%.1f MB to %.1f MB)", f.Case, f.Before/1024, f.After/1024)
 	}
 	return fmt.Sprintf("%s (%s to %s)", f.Case, FormatScore(f.Before), FormatScore(f.After))
 }
 
 // FailsRun reports whether a result is a reason for the run's status to be 1.
-func FailsRun(report *Report, r *Result) bool {
+func FailsRun(report *result.Report, r *result.Result) bool {
 	switch {
 	case report.Ranking != nil:
 		return false
 	case report.Gate != nil:
-		return slices.ContainsFunc(report.Gate.Changes, func(c Change) bool {
+		return slices.ContainsFunc(report.Gate.Changes, func(c result.Change) bool {
 			return c.Regression && c.Problem == r.Problem && c.Solution == r.Solution
 		})
 	}
@@ -46,7 +48,7 @@ func FailsRun(report *Report, r *Result) bool {
 }
 
 // NewFailures is the set of r's failed cases that a regression names. The gate may be nil.
-func NewFailures(g *Gate, r *Result) map[string]bool {
+func NewFailures(g *result.Gate, r *result.Result) map[string]bool {
 	if g == nil {
 		return nil
 	}
@@ -69,6 +71,6 @@ func NewFailures(g *Gate, r *Result) map[string]bool {
 }
 
 // KnownFailure reports whether a result missed its expectation, but no worse than in the baseline.
-func KnownFailure(report *Report, r *Result) bool {
-	return report.Gate != nil && !r.AsExpected && !HasJudgeError(r) && r.Reason != Interrupted && !FailsRun(report, r)
+func KnownFailure(report *result.Report, r *result.Result) bool {
+	return report.Gate != nil && !r.AsExpected && !HasJudgeError(r) && r.Reason != result.Interrupted && !FailsRun(report, r)
 }

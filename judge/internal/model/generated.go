@@ -5,6 +5,8 @@ import (
 	"io"
 	"strconv"
 	"sync/atomic"
+
+	"github.com/gavel/gavel/judge/result"
 )
 
 // DefaultSize is the SIZE that a generator is given at most, unless the user names one.
@@ -44,12 +46,12 @@ func (g *Generated) Digest() (Digest, error) {
 }
 
 // AtCoder's generator is given a file of seeds, and numbers its inputs by their lines in it.
-var ahcGeneratorFiles = Files{Input: "seeds.txt", Output: "in/0000.txt"}
+var ahcGeneratorFiles = result.Files{Input: "seeds.txt", Output: "in/0000.txt"}
 
 // ForGenerator returns the problem for which p's generator is built and run.
 func (p *Problem) ForGenerator() *Problem {
 	tools := p.ForTools()
-	if p.GeneratorConvention == AHC {
+	if p.GeneratorConvention == result.AHC {
 		tools.Files = ahcGeneratorFiles
 	}
 	return tools
@@ -58,7 +60,7 @@ func (p *Problem) ForGenerator() *Problem {
 // GeneratorCase is the run of the problem's generator that makes one input.
 func (p *Problem) GeneratorCase(seed int64, size int) Case {
 	written := strconv.FormatInt(seed, 10)
-	if p.GeneratorConvention == AHC {
+	if p.GeneratorConvention == result.AHC {
 		return Case{Input: Text(written + "\n"), Args: []string{ahcGeneratorFiles.Input}}
 	}
 	return Case{Input: Bytes(nil), Args: []string{written, strconv.Itoa(size)}}

@@ -1,14 +1,16 @@
 package model
 
+import "github.com/gavel/gavel/judge/result"
+
 // A Plan is what one run judges.
 type Plan struct {
 	// Problems hold only the cases and the solutions that were selected.
 	Problems []*Problem
 	// Selection, Sanitize, Warnings and Removed go into the report.
-	Selection Selection
+	Selection result.Selection
 	Sanitize  bool
 	Warnings  []string
-	Removed   []Removal
+	Removed   []result.Removal
 }
 
 // A Project is what the programs of some problems have in common.
@@ -34,3 +36,20 @@ type Hidden interface {
 	// Near lists by their real paths at least those members that lie in the given real paths.
 	Near(readable []string) []string
 }
+
+// SidecarSuffix ends the name of the file with the title and settings of a problem that has no manifest. The name
+// starts with that of the solution, without its extension.
+const SidecarSuffix = ".problem.yaml"
+
+// Progress counts a run's work. A case that is repeated is several runs.
+type Progress struct {
+	Solutions, Built   int
+	Runs, Done, Reused int // Done includes Reused
+}
+
+// These events come after all cases are judged. Their numbers leave room for more public kinds.
+const (
+	Diagnosing   result.EventKind = iota + 100 // a solution's crash is being investigated
+	Diagnosed                                  // Result has its Diagnosis
+	Precompiling                               // a header is being prepared for later runs
+)

@@ -7,6 +7,8 @@ import (
 	"path"
 	"strings"
 	"time"
+
+	"github.com/gavel/gavel/judge/result"
 )
 
 // A Problem is a set of cases, and the rules by which solutions are judged on them.
@@ -16,25 +18,25 @@ type Problem struct {
 	Statement     string // path in the project, or ""
 	Kind          Kind
 	Limits        Limits
-	Checker       Checker
+	Checker       result.Checker
 	ExactNumbers  bool  // the Checker was given a tolerance, so one of 0 does not mean the default
 	CustomChecker *Jury // in place of Checker
 	ChecksAlone   bool  // in a trial without a reference, the CustomChecker is run with an empty answer
 	Interactor    *Jury
 	Passes        int // the most times that a case may run the solution; 0 is once
-	Files         Files
+	Files         result.Files
 	// PossibleFiles are the input and output files that a source without a manifest mentions. A solution gets them only if
 	// it does not use the standard streams.
-	PossibleFiles []Files
-	Folder        Folder   // may be nil
-	Scoring       *Scoring // nil if cases only pass or fail
-	Order         string   // the leaderboard's order: TotalOrder, RelativeOrder, or "" if none was named
+	PossibleFiles []result.Files
+	Folder        Folder          // may be nil
+	Scoring       *result.Scoring // nil if cases only pass or fail
+	Order         string          // the leaderboard's order: TotalOrder, RelativeOrder, or "" if none was named
 	// Unresolved lists what an import could not read. While there is any, the problem gives no verdict.
 	Unresolved []string
 
 	// These programs may be nil. The generator and the reference make what is Generated, and the validator sees every input.
 	Generator, Validator, Reference *Source
-	GeneratorConvention             Convention // AHC, or "" for one that takes SEED SIZE and prints
+	GeneratorConvention             result.Convention // AHC, or "" for one that takes SEED SIZE and prints
 
 	// InputsAreValid says that the validator has already seen the inputs, as it has those of the built-in problems.
 	InputsAreValid bool
@@ -86,7 +88,7 @@ func (p *Problem) Tools() []Source {
 
 // A Jury is a program of the problem's own: a checker or an interactor.
 type Jury struct {
-	JuryInfo
+	result.JuryInfo
 	Source Source
 	// AcceptsEmpty says that a checker is right to give an empty output full marks.
 	AcceptsEmpty bool
@@ -202,4 +204,22 @@ func (l Limits) ForJury() Limits {
 		Processes: 16,
 		Compile:   max(l.Compile, time.Minute),
 	}
+}
+
+// Content reads the whole of a blob.
+func Content(blob Blob) ([]byte, error) {
+	r, err := blob.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
+
+// A Folder puts files in a solution's working folder before each run, and takes files from there after it. It is no
+// part of a stored result's key, and is not sent to workers, so only a local run that reuses nothing may have one.
+type Folder interface {
+	Fill(dir string) error
+	// Collect must follow no link out of dir, since the solution may have made it.
+	Collect(dir string) error
 }

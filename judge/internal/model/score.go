@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gavel/gavel/judge/result"
 )
 
 // atMost reports whether a <= b, with some slack for scores that were rounded when they were printed. The slack is
@@ -13,14 +15,14 @@ func atMost(a, b float64) bool {
 	return a <= b+min(1e-6*max(1, math.Abs(b)), 0.01*max(math.Abs(a), math.Abs(b)))
 }
 
-func isWithin(score float64, r Range) bool {
+func isWithin(score float64, r result.Range) bool {
 	reachesLeast := r.Least == nil || atMost(*r.Least, score)
 	staysUnderMost := r.Most == nil || atMost(score, *r.Most)
 	return reachesLeast && staysUnderMost
 }
 
 // FullScore is the most that can be earned, if every group has a bound.
-func FullScore(s *Scoring) (total float64, bounded bool) {
+func FullScore(s *result.Scoring) (total float64, bounded bool) {
 	for _, g := range s.Groups {
 		if g.Points == nil {
 			return 0, false
@@ -32,29 +34,29 @@ func FullScore(s *Scoring) (total float64, bounded bool) {
 
 // Score sets a result's scores, and checks them against the expected score. Call it after Decide. If subset says that
 // only some cases were selected, it only validates their marks. groupOf names the group of a case.
-func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
-	members := map[string][]*CaseResult{}
+func Score(r *result.Result, s *result.Scoring, subset bool, groupOf func(index int) string) {
+	members := map[string][]*result.CaseResult{}
 	for i := range r.Cases {
 		members[groupOf(i)] = append(members[groupOf(i)], &r.Cases[i])
 	}
 	total := 0.0
 	passed := map[string]bool{}
 	for _, g := range s.Groups {
-		result := GroupResult{Name: g.Name, Score: groupScore(g, s.Objective, members[g.Name])}
+		earned := result.GroupResult{Name: g.Name, Score: groupScore(g, s.Objective, members[g.Name])}
 		if i := slices.IndexFunc(g.Needs, func(name string) bool { return !passed[name] }); i >= 0 {
-			result.Score = 0
-			result.Blocked = g.Needs[i]
+			earned.Score = 0
+			earned.Blocked = g.Needs[i]
 		}
-		earnedNothing := s.Objective == Maximize && g.Points != nil && *g.Points > 0 && result.Score == 0
-		passed[g.Name] = result.Blocked == "" && !earnedNothing &&
-			!slices.ContainsFunc(members[g.Name], func(c *CaseResult) bool { return c.Verdict != AC })
-		total = addScores(total, result.Score)
-		r.Groups = append(r.Groups, result)
+		earnedNothing := s.Objective == result.Maximize && g.Points != nil && *g.Points > 0 && earned.Score == 0
+		passed[g.Name] = earned.Blocked == "" && !earnedNothing &&
+			!slices.ContainsFunc(members[g.Name], func(c *result.CaseResult) bool { return c.Verdict != result.AC })
+		total = addScores(total, earned.Score)
+		r.Groups = append(r.Groups, earned)
 	}
 	if HasJudgeError(r) {
 		r.AsExpected = false
 		r.Groups = nil
-		r.Verdict = r.Cases[slices.IndexFunc(r.Cases, func(c CaseResult) bool { return Failed(c.Verdict) })].Verdict
+		r.Verdict = r.Cases[slices.IndexFunc(r.Cases, func(c result.CaseResult) bool { return Failed(c.Verdict) })].Verdict
 		return
 	}
 	if subset {
@@ -63,7 +65,7 @@ func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
 	}
 	// Where lower is better, a solution that fails a case gets no score, or failing would improve it.
 	UnscoreFailedGroups(r, s, groupOf)
-	if s.Objective == Maximize || r.Verdict == AC {
+	if s.Objective == result.Maximize || r.Verdict == result.AC {
 		r.Score = &total
 	}
 
@@ -71,20 +73,20 @@ func Score(r *Result, s *Scoring, subset bool, groupOf func(index int) string) {
 	switch want := r.ExpectScore; {
 	case want != nil:
 		r.AsExpected = r.AsExpected && r.Score != nil && isWithin(total, *want)
-	case bounded && s.Objective == Maximize && slices.Equal(r.Expect, []Verdict{AC}) && len(r.Permit) == 0:
+	case bounded && s.Objective == result.Maximize && slices.Equal(r.Expect, []result.Verdict{result.AC}) && len(r.Permit) == 0:
 		r.AsExpected = r.AsExpected && atMost(full, total)
 	}
 }
 
 // UnscoreFailedGroups removes the score of each group that did not pass, if the problem minimises. groupOf names the
 // group of a case.
-func UnscoreFailedGroups(r *Result, s *Scoring, groupOf func(index int) string) {
-	if s.Objective != Minimize {
+func UnscoreFailedGroups(r *result.Result, s *result.Scoring, groupOf func(index int) string) {
+	if s.Objective != result.Minimize {
 		return
 	}
 	failed := map[string]bool{}
 	for i, c := range r.Cases {
-		if c.Verdict != AC {
+		if c.Verdict != result.AC {
 			failed[groupOf(i)] = true
 		}
 	}
@@ -97,20 +99,20 @@ func UnscoreFailedGroups(r *Result, s *Scoring, groupOf func(index int) string) 
 }
 
 // caseWorth is what a case of a group earns with full marks.
-func caseWorth(g Group) float64 {
+func caseWorth(g result.Group) float64 {
 	switch {
 	case g.Points == nil:
 		return 1
-	case g.Rule == Sum:
+	case g.Rule == result.Sum:
 		return *g.Points / float64(max(1, g.Size))
 	}
 	return *g.Points
 }
 
 // FullMark is the number of points that means full marks for a case of a group. It is infinite if no number does.
-func FullMark(s *Scoring, group string) float64 {
-	for _, g := range cmp.Or(s, &Scoring{}).Groups {
-		if g.Name == group && g.Points != nil && *g.Points > 0 && s.Objective == Maximize {
+func FullMark(s *result.Scoring, group string) float64 {
+	for _, g := range cmp.Or(s, &result.Scoring{}).Groups {
+		if g.Name == group && g.Points != nil && *g.Points > 0 && s.Objective == result.Maximize {
 			return caseWorth(g)
 		}
 	}
@@ -118,11 +120,11 @@ func FullMark(s *Scoring, group string) float64 {
 }
 
 // Earned is what a case of a group earns if it passes with a mark.
-func Earned(g Group, mark Mark) float64 {
+func Earned(g result.Group, mark result.Mark) float64 {
 	switch {
 	case mark.Unit == "":
 		return caseWorth(g)
-	case mark.Unit == Share:
+	case mark.Unit == result.Share:
 		return caseWorth(g) * mark.Value
 	case g.Points == nil:
 		return mark.Value
@@ -131,7 +133,7 @@ func Earned(g Group, mark Mark) float64 {
 }
 
 // groupScore adds up a group's cases by its rule. A case whose mark is impossible becomes JE.
-func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
+func groupScore(g result.Group, objective result.Objective, cases []*result.CaseResult) float64 {
 	worth := caseWorth(g)
 	sum := 0.0
 	least := math.Inf(1)
@@ -139,13 +141,13 @@ func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
 		earned := 0.0
 		isOutOfRange := c.Mark.Value < 0 || !atMost(c.Mark.Value, worth)
 		switch {
-		case c.Verdict != AC:
-		case c.Mark.Unit == "" && g.Points == nil && objective == Minimize:
-			c.Verdict = JE
+		case c.Verdict != result.AC:
+		case c.Mark.Unit == "" && g.Points == nil && objective == result.Minimize:
+			c.Verdict = result.JE
 			c.Message = "the checker gave no score, which a problem that minimises needs for every case"
 		// A group that is worth nothing, such as the samples, takes any mark.
-		case c.Mark.Unit == Points && g.Points != nil && worth > 0 && isOutOfRange:
-			c.Verdict = JE
+		case c.Mark.Unit == result.Points && g.Points != nil && worth > 0 && isOutOfRange:
+			c.Verdict = result.JE
 			c.Message = fmt.Sprintf("the checker gave %g points to a case that is worth %g; see the group's points and rule, and full_score",
 				c.Mark.Value, worth)
 		default:
@@ -155,11 +157,11 @@ func groupScore(g Group, objective Objective, cases []*CaseResult) float64 {
 		least = min(least, earned)
 	}
 	switch {
-	case g.Rule == Sum && g.Points != nil && least == worth:
+	case g.Rule == result.Sum && g.Points != nil && least == worth:
 		return *g.Points // This avoids the rounding error of dividing the points among the cases.
-	case g.Rule == Sum:
+	case g.Rule == result.Sum:
 		return sum
-	case g.Rule == Min:
+	case g.Rule == result.Min:
 		return least
 	case atMost(worth, least):
 		return worth
@@ -188,6 +190,6 @@ func ShareOfBest(own, best float64) float64 {
 }
 
 // JuryDiffers reports whether two results are known to come from different sources of a checker or an interactor.
-func JuryDiffers(a, b *Result) bool {
+func JuryDiffers(a, b *result.Result) bool {
 	return a.JuryHash != "" && b.JuryHash != "" && a.JuryHash != b.JuryHash
 }

@@ -3,6 +3,8 @@ package model
 import (
 	"encoding/json"
 	"testing"
+
+	"github.com/gavel/gavel/judge/result"
 )
 
 func TestScoresKeepTheirPrecision(t *testing.T) {
@@ -18,7 +20,7 @@ func TestScoresKeepTheirPrecision(t *testing.T) {
 }
 
 func TestAnExpectedScoreAllowsOnlyForRounding(t *testing.T) {
-	scoring := &Scoring{Objective: Maximize, Groups: []Group{{Rule: Sum}}}
+	scoring := &result.Scoring{Objective: result.Maximize, Groups: []result.Group{{Rule: result.Sum}}}
 	for _, c := range []struct {
 		marks    []float64
 		expected float64
@@ -27,11 +29,11 @@ func TestAnExpectedScoreAllowsOnlyForRounding(t *testing.T) {
 		{[]float64{1.0 / 6}, 0.166667, true}, {[]float64{0.1, 0.2, -0.3}, 0, true}, {[]float64{3e-7}, 3e-7, true},
 		{[]float64{1.5e-8}, 3e-7, false}, {[]float64{3e-7}, 1.5e-8, false}, {[]float64{3e-7}, 0, false},
 	} {
-		r := Result{Expect: []Verdict{AC}, ExpectScore: &Range{Least: &c.expected, Most: &c.expected}}
+		r := result.Result{Expect: []result.Verdict{result.AC}, ExpectScore: &result.Range{Least: &c.expected, Most: &c.expected}}
 		for _, mark := range c.marks {
-			r.Cases = append(r.Cases, CaseResult{Verdict: AC, Mark: Mark{Unit: Points, Value: mark}})
+			r.Cases = append(r.Cases, result.CaseResult{Verdict: result.AC, Mark: result.Mark{Unit: result.Points, Value: mark}})
 		}
-		Settle(&r, StopNever, scoring, false, func(int) string { return "" })
+		Settle(&r, result.StopNever, scoring, false, func(int) string { return "" })
 		if r.AsExpected != c.met {
 			t.Errorf("%v: got %t", c, r.AsExpected)
 		}
@@ -39,14 +41,14 @@ func TestAnExpectedScoreAllowsOnlyForRounding(t *testing.T) {
 }
 
 func TestAMinimisedGroupThatFailsHasNoScore(t *testing.T) {
-	groups := []Group{{Name: "a", Rule: Sum}, {Name: "b", Rule: Sum}, {Name: "c", Rule: Sum, Needs: []string{"b"}}}
-	pass := CaseResult{Verdict: AC, Mark: Mark{Unit: Points, Value: 5}}
-	for objective, want := range map[Objective]string{
-		Minimize: `[{"name":"a","score":5},{"name":"b","score":0,"unscored":true},{"name":"c","score":0,"unscored":true,"blocked":"b"}]`,
-		Maximize: `[{"name":"a","score":5},{"name":"b","score":5},{"name":"c","score":0,"blocked":"b"}]`,
+	groups := []result.Group{{Name: "a", Rule: result.Sum}, {Name: "b", Rule: result.Sum}, {Name: "c", Rule: result.Sum, Needs: []string{"b"}}}
+	pass := result.CaseResult{Verdict: result.AC, Mark: result.Mark{Unit: result.Points, Value: 5}}
+	for objective, want := range map[result.Objective]string{
+		result.Minimize: `[{"name":"a","score":5},{"name":"b","score":0,"unscored":true},{"name":"c","score":0,"unscored":true,"blocked":"b"}]`,
+		result.Maximize: `[{"name":"a","score":5},{"name":"b","score":5},{"name":"c","score":0,"blocked":"b"}]`,
 	} {
-		r := Result{Cases: []CaseResult{pass, pass, {Verdict: WA}, pass}}
-		Settle(&r, StopNever, &Scoring{Objective: objective, Groups: groups}, false, func(i int) string { return "abbc"[i : i+1] })
+		r := result.Result{Cases: []result.CaseResult{pass, pass, {Verdict: result.WA}, pass}}
+		Settle(&r, result.StopNever, &result.Scoring{Objective: objective, Groups: groups}, false, func(i int) string { return "abbc"[i : i+1] })
 		if got, _ := json.Marshal(r.Groups); string(got) != want {
 			t.Errorf("%s: got %s, want %s", objective, got, want)
 		}

@@ -3,6 +3,8 @@ package model
 import (
 	"io/fs"
 	"testing/fstest"
+
+	"github.com/gavel/gavel/judge/result"
 )
 
 // A Source is a program before it is built: a file, a folder, or a ready-built executable.
@@ -41,14 +43,16 @@ func SourceOfText(stem string, language *Language, text string) Source {
 // A Solution is a Source that is judged, with what is expected of it.
 type Solution struct {
 	Source
-	Expect   []Verdict
-	Permit   []Verdict
-	Score    *Range
+	Expect   []result.Verdict
+	Permit   []result.Verdict
+	Score    *result.Range
 	Optional bool // a missing toolchain skips it
 }
 
 // ExpectedToPass is a solution that must be AC.
-func ExpectedToPass(source Source) Solution { return Solution{Source: source, Expect: []Verdict{AC}} }
+func ExpectedToPass(source Source) Solution {
+	return Solution{Source: source, Expect: []result.Verdict{result.AC}}
+}
 
 // A File is a path in a file system.
 type File struct {

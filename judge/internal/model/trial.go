@@ -3,14 +3,16 @@ package model
 import (
 	"strings"
 	"time"
+
+	"github.com/gavel/gavel/judge/result"
 )
 
 // A Trial is one solution on one input that is not in the archive.
 type Trial struct {
 	Solution string `json:"solution"`
 	// Unless Compared is set, Result has the verdict AC for any run that ended normally.
-	Result   CaseResult `json:"result"`
-	Compared bool       `json:"compared"`
+	Result   result.CaseResult `json:"result"`
+	Compared bool              `json:"compared"`
 	// Output and Answer are complete, except that a class problem's values are clipped.
 	Output    string `json:"output"`
 	Answer    string `json:"answer"`
@@ -53,7 +55,7 @@ func (t *Trial) Status() int {
 	switch {
 	case t.Fault != "" && t.Invalid == "":
 		return StatusError
-	case t.Result.Verdict != AC:
+	case t.Result.Verdict != result.AC:
 		return StatusFailed
 	}
 	return StatusOK

@@ -3,11 +3,11 @@ package model
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Sizes are binary, as on contest judges.
@@ -17,12 +17,10 @@ const (
 	GB = 1 << 30
 )
 
-var quantity = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d+\.?\d*|\.\d+)[\s\p{Zs}]*([a-z]*)$`)
-})
+const quantity = `^(\d+\.?\d*|\.\d+)[\s\p{Zs}]*([a-z]*)$`
 
 func splitQuantity(s string) (number float64, unit string, ok bool) {
-	m := quantity().FindStringSubmatch(strings.ToLower(strings.TrimSpace(s)))
+	m := text.Pattern(quantity).FindStringSubmatch(strings.ToLower(strings.TrimSpace(s)))
 	if m == nil {
 		return 0, "", false
 	}

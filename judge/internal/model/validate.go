@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -15,14 +17,14 @@ import (
 const MostPasses = 1000
 
 // HasTolerance reports whether a checker lets numbers differ.
-func HasTolerance(c Checker) bool {
+func HasTolerance(c result.Checker) bool {
 	return c.Tolerance != 0 || c.AbsoluteTolerance != 0 || c.RelativeTolerance != 0
 }
 
 // Complete gives a problem its defaults, and holds it to the one set of rules, wherever it came from. It leaves the cases
 // to CompleteCases, since a manifest reads those later. Its error joins a *FieldError for each part that is at fault.
 func Complete(p *Problem) error {
-	p.Checker.Compare = cmp.Or(p.Checker.Compare, Tokens)
+	p.Checker.Compare = cmp.Or(p.Checker.Compare, result.Tokens)
 	p.Checker.IgnoreCase = p.Checker.IgnoreCase || p.Checker.ASCIICase
 	if !HasTolerance(p.Checker) && !p.ExactNumbers {
 		p.Checker.Tolerance = p.Kind.tolerance()
@@ -31,8 +33,8 @@ func Complete(p *Problem) error {
 		CompleteLimits(&p.Limits),
 		validateKind(p),
 		InField("Checker", validateChecker(p)),
-		validateJury("CustomChecker", p.CustomChecker, Testlib, ICPC, CMS, AHC),
-		validateJury("Interactor", p.Interactor, Testlib, ICPC, AHC),
+		validateJury("CustomChecker", p.CustomChecker, result.Testlib, result.ICPC, result.CMS, result.AHC),
+		validateJury("Interactor", p.Interactor, result.Testlib, result.ICPC, result.AHC),
 		validateProcedure(p),
 		completeScoring(p),
 	)
@@ -102,7 +104,7 @@ func validateKind(p *Problem) error {
 	}
 	has := map[string]bool{
 		"Checker": p.hasOwnComparison(), "CustomChecker": p.CustomChecker != nil, "Interactor": p.Interactor != nil,
-		"Passes": p.Passes > 1, "Files": p.Files != Files{}, "Prefix": k.Prefix != "", "Tests": k.Tests != "", "Scoring": p.Scoring != nil,
+		"Passes": p.Passes > 1, "Files": p.Files != result.Files{}, "Prefix": k.Prefix != "", "Tests": k.Tests != "", "Scoring": p.Scoring != nil,
 		"Generator": p.Generator != nil, "Validator": p.Validator != nil, "Reference": p.Reference != nil,
 	}
 	titles := map[KindName]string{ClassKind: "a class problem", CallKind: "a call problem", TestKind: "a test program"}
@@ -127,7 +129,7 @@ func KeyOf(field string) string {
 
 // hasOwnComparison reports whether the built-in checker differs from the default for the problem's kind.
 func (p *Problem) hasOwnComparison() bool {
-	return p.Checker != Checker{Compare: Tokens, Tolerance: p.Kind.tolerance()}
+	return p.Checker != result.Checker{Compare: result.Tokens, Tolerance: p.Kind.tolerance()}
 }
 
 func validateChecker(p *Problem) error {
@@ -136,7 +138,7 @@ func validateChecker(p *Problem) error {
 	depth := p.Kind.Signature.Returns.Depth
 	ignoresSpace := c.IgnoreSpacing || c.IgnoreBlankLines
 	switch {
-	case !slices.Contains([]Comparison{Tokens, Lines, Exact}, c.Compare):
+	case !slices.Contains([]result.Comparison{result.Tokens, result.Lines, result.Exact}, c.Compare):
 		return fmt.Errorf("%q is not a comparison; use tokens, lines or exact", c.Compare)
 	case p.CustomChecker != nil && p.hasOwnComparison():
 		return errors.New("a built-in comparison or a tolerance means nothing to a custom checker; remove one of the two")
@@ -150,12 +152,12 @@ func validateChecker(p *Problem) error {
 		return errors.New("only a class problem that returns an array can take it in any order; remove that, or use a custom checker")
 	case c.AnyOrder < 0 || c.AnyOrder > depth:
 		return fmt.Errorf("%d levels of arrays cannot be in any order, since the answer has %d; use 1 for the outermost", c.AnyOrder, depth)
-	case c.Compare == Tokens:
-	case c.Compare == Exact && ignoresSpace:
+	case c.Compare == result.Tokens:
+	case c.Compare == result.Exact && ignoresSpace:
 		return errors.New("an exact comparison ignores no white space; compare as lines")
 	case p.Kind.Name == ClassKind:
 		return fmt.Errorf("a class problem's values are compared by their type, not as %s; remove that", c.Compare)
-	case c.Numeric && c.Compare == Exact:
+	case c.Numeric && c.Compare == result.Exact:
 		return errors.New("`numeric` needs output to be compared as tokens or lines, not exact; remove one of the two")
 	case c.Numeric && c.IgnoreCase:
 		return errors.New("numeric lines cannot ignore case; compare as tokens, or remove `ignore_case`")
@@ -165,10 +167,10 @@ func validateChecker(p *Problem) error {
 	return nil
 }
 
-func validateJury(field string, jury *Jury, conventions ...Convention) error {
+func validateJury(field string, jury *Jury, conventions ...result.Convention) error {
 	switch {
 	case jury == nil:
-	case jury.Convention == CMS && !slices.Contains(conventions, CMS):
+	case jury.Convention == result.CMS && !slices.Contains(conventions, result.CMS):
 		return FieldErrorf(field+".Convention", "CMS's convention is only for checkers; give an interactor in testlib's, the ICPC's or AtCoder's")
 	case !slices.Contains(conventions, jury.Convention):
 		return FieldErrorf(field+".Convention", "%q is not a convention; use one of %v", jury.Convention, conventions)
@@ -179,8 +181,10 @@ func validateJury(field string, jury *Jury, conventions ...Convention) error {
 }
 
 func validateProcedure(p *Problem) error {
-	follows := func(jury *Jury, convention Convention) bool { return jury != nil && jury.Convention == convention }
-	for _, files := range append([]Files{p.Files}, p.PossibleFiles...) {
+	follows := func(jury *Jury, convention result.Convention) bool {
+		return jury != nil && jury.Convention == convention
+	}
+	for _, files := range append([]result.Files{p.Files}, p.PossibleFiles...) {
 		for _, name := range []string{files.Input, files.Output} {
 			if name != "" && !IsPlainName(name) {
 				return FieldErrorf("Files", "%q is not a plain file name; write one such as input.txt", name)
@@ -190,15 +194,15 @@ func validateProcedure(p *Problem) error {
 	switch {
 	case p.Files.Input != "" && p.Files.Input == p.Files.Output:
 		return FieldErrorf("Files", "the input and the output are the same file; give them different names")
-	case p.Interactor != nil && p.Files != Files{}:
+	case p.Interactor != nil && p.Files != result.Files{}:
 		return FieldErrorf("Files", "an interactive solution uses stdin and stdout; remove `files`")
-	case p.CustomChecker != nil && follows(p.Interactor, ICPC):
+	case p.CustomChecker != nil && follows(p.Interactor, result.ICPC):
 		return FieldErrorf("CustomChecker", "an ICPC interactor gives the verdict itself; remove the checker")
-	case p.CustomChecker != nil && follows(p.Interactor, AHC):
+	case p.CustomChecker != nil && follows(p.Interactor, result.AHC):
 		return FieldErrorf("CustomChecker", "AtCoder's tester gives the score itself; remove the checker")
 	case p.Passes < 0 || p.Passes > MostPasses:
 		return FieldErrorf("Passes", "%d is not a number of passes; use 1 to %d", p.Passes, MostPasses)
-	case p.Passes > 1 && !follows(p.CustomChecker, ICPC) && !follows(p.Interactor, ICPC):
+	case p.Passes > 1 && !follows(p.CustomChecker, result.ICPC) && !follows(p.Interactor, result.ICPC):
 		return FieldErrorf("Passes", "only an ICPC checker or interactor can ask for another pass; add one")
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -17,41 +19,41 @@ func completeScoring(p *Problem) error {
 	if p.Scoring == nil {
 		return nil
 	}
-	s := &Scoring{Objective: cmp.Or(p.Scoring.Objective, Maximize), Groups: slices.Clone(p.Scoring.Groups)}
+	s := &result.Scoring{Objective: cmp.Or(p.Scoring.Objective, result.Maximize), Groups: slices.Clone(p.Scoring.Groups)}
 	p.Scoring = s
-	if s.Objective != Maximize && s.Objective != Minimize {
+	if s.Objective != result.Maximize && s.Objective != result.Minimize {
 		return FieldErrorf("Scoring.Objective", "%q is not an objective; use max or min", s.Objective)
 	}
 	if len(s.Groups) == 0 {
-		s.Groups = []Group{{}}
+		s.Groups = []result.Group{{}}
 	}
 	var faults []error
 	var earlier []string
 	for i := range s.Groups {
 		g := &s.Groups[i]
 		if g.Points != nil {
-			g.Rule = cmp.Or(g.Rule, AllOrNothing)
+			g.Rule = cmp.Or(g.Rule, result.AllOrNothing)
 		}
-		g.Rule = cmp.Or(g.Rule, Sum)
+		g.Rule = cmp.Or(g.Rule, result.Sum)
 		faults = append(faults, InField(fmt.Sprintf("Scoring.Groups[%d]", i), validateGroup(*g, s, earlier)))
 		earlier = append(earlier, g.Name)
 	}
 	return errors.Join(faults...)
 }
 
-func validateGroup(g Group, s *Scoring, earlier []string) error {
+func validateGroup(g result.Group, s *result.Scoring, earlier []string) error {
 	lacksName := g.Name == "" && len(s.Groups) > 1
 	points := *cmp.Or(g.Points, new(0.0))
 	switch {
 	case lacksName || slices.Contains(earlier, g.Name):
 		return errors.New("a group needs a name of its own")
-	case !slices.Contains([]Rule{AllOrNothing, Sum, Min}, g.Rule):
+	case !slices.Contains([]result.Rule{result.AllOrNothing, result.Sum, result.Min}, g.Rule):
 		return fmt.Errorf("%q is not a rule; use all, sum or min", g.Rule)
 	case !(points >= 0 && points < 1e100):
 		return fmt.Errorf("a group cannot be worth less than 0, and %g is not a number of points", points)
-	case g.Rule == AllOrNothing && g.Points == nil:
+	case g.Rule == result.AllOrNothing && g.Points == nil:
 		return fmt.Errorf("group %s is all or nothing, but has no `points`; add them", g.Name)
-	case g.Rule == AllOrNothing && s.Objective == Minimize && points > 0:
+	case g.Rule == result.AllOrNothing && s.Objective == result.Minimize && points > 0:
 		return fmt.Errorf("group %s is all or nothing, and nothing would be the best score to minimise; say `rule: sum`", g.Name)
 	}
 	for _, need := range g.Needs {
@@ -70,10 +72,10 @@ func CompleteCases(p *Problem) error {
 	if len(p.Cases) == 0 {
 		return FieldErrorf("Cases", "there are none, so a pass would prove nothing")
 	}
-	groups := cmp.Or(p.Scoring, &Scoring{}).Groups
+	groups := cmp.Or(p.Scoring, &result.Scoring{}).Groups
 	names := make(map[string]bool, len(p.Cases))
 	for i, c := range p.Cases {
-		isItsGroup := func(g Group) bool { return g.Name == c.Group }
+		isItsGroup := func(g result.Group) bool { return g.Name == c.Group }
 		switch {
 		case names[c.Name]:
 			return FieldErrorf(fmt.Sprintf("Cases[%d].Name", i), "an earlier case is called %q too", c.Name)
@@ -85,7 +87,7 @@ func CompleteCases(p *Problem) error {
 		names[c.Name] = true
 	}
 	SizeGroups(p)
-	if i := slices.IndexFunc(cmp.Or(p.Scoring, &Scoring{}).Groups, func(g Group) bool { return g.Size == 0 }); i >= 0 {
+	if i := slices.IndexFunc(cmp.Or(p.Scoring, &result.Scoring{}).Groups, func(g result.Group) bool { return g.Size == 0 }); i >= 0 {
 		return FieldErrorf(fmt.Sprintf("Scoring.Groups[%d]", i), "no case is in it")
 	}
 	return nil
@@ -100,7 +102,7 @@ func SizeGroups(p *Problem) {
 	for _, c := range p.Cases {
 		sizes[c.Group]++
 	}
-	p.Scoring = &Scoring{Objective: p.Scoring.Objective, Groups: slices.Clone(p.Scoring.Groups)}
+	p.Scoring = &result.Scoring{Objective: p.Scoring.Objective, Groups: slices.Clone(p.Scoring.Groups)}
 	for i, group := range p.Scoring.Groups {
 		p.Scoring.Groups[i].Size = sizes[group.Name]
 	}

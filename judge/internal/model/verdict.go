@@ -2,24 +2,36 @@
 // rules that decide a solution's verdict. It does no I/O.
 package model
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/gavel/gavel/judge/result"
+)
 
 // Expectable lists the verdicts that a manifest may expect of a solution.
-var Expectable = []Verdict{AC, WA, TLE, MLE, OLE, RE, CE}
+var Expectable = []result.Verdict{result.AC, result.WA, result.TLE, result.MLE, result.OLE, result.RE, result.CE}
 
 // Permissible lists the ways in which a case may be allowed to fail.
-var Permissible = []Verdict{WA, TLE, MLE, OLE, RE}
+var Permissible = []result.Verdict{result.WA, result.TLE, result.MLE, result.OLE, result.RE}
 
 // Failed reports whether v is the verdict of a run that did not pass.
-func Failed(v Verdict) bool {
-	return v != AC && v != SKIP && v != ""
+func Failed(v result.Verdict) bool {
+	return v != result.AC && v != result.SKIP && v != ""
 }
 
 // JoinVerdicts formats a list as "TLE or MLE".
-func JoinVerdicts(verdicts []Verdict) string {
+func JoinVerdicts(verdicts []result.Verdict) string {
 	words := make([]string, len(verdicts))
 	for i, v := range verdicts {
 		words[i] = string(v)
 	}
 	return strings.Join(words, " or ")
 }
+
+// The values of CaseResult.SandboxDenied.
+const (
+	DeniedProcess = "process"
+	DeniedRead    = "read"
+	DeniedWrite   = "write"
+	DeniedSocket  = "socket"
+)

@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/gavel/gavel/judge/internal/browsertest"
-	"github.com/gavel/gavel/judge/internal/model"
 )
 
 const (
@@ -89,7 +90,7 @@ func TestClickThrough(t *testing.T) {
 	tab.Do(chromedp.KeyEvent(kb.ArrowUp + kb.End + kb.Enter))
 	wantWithin(t, tab, openDialog, "naive.py on case c3", "time limit exceeded")
 	tab.Do(chromedp.KeyEvent(kb.Escape + kb.PageDown + kb.Enter))
-	wantWithin(t, tab, openDialog, "Sum/typo.cpp", model.DoesNotCompile, "error: no\n    ^")
+	wantWithin(t, tab, openDialog, "Sum/typo.cpp", "it does not compile", "error: no\n    ^")
 	tab.Do(chromedp.KeyEvent(kb.Escape))
 
 	// Its passes took the same time as its failures.
@@ -100,32 +101,32 @@ func TestClickThrough(t *testing.T) {
 func TestRunOutcomes(t *testing.T) {
 	tab := browsertest.Start(t)
 	for _, test := range []struct {
-		change func(*model.Report)
+		change func(*result.Report)
 		want   map[string]string
 	}{
-		{func(r *model.Report) { r.Warnings = []string{"the disk is slow"} }, map[string]string{
+		{func(r *result.Report) { r.Warnings = []string{"the disk is slow"} }, map[string]string{
 			"#outcome": "Failed: 2 of 5 solutions", "header": "the disk is slow", "#troubles": "wrong.cppWA✗ AC: not met",
 			"#leaderboard": "✓ TLE", "#settings": "Abacus 9 · 4 cores", "#grid": "CE: it does not compile"}},
-		{func(r *model.Report) { r.Results = r.Results[:2] }, map[string]string{"#outcome": "OK: 2 solutions as expected"}},
-		{func(r *model.Report) { r.Interrupted = true }, map[string]string{"#outcome": "Interrupted"}},
-		{func(r *model.Report) { r.Results = nil }, map[string]string{"#problem": "No solution was judged"}},
-		{func(r *model.Report) { *r = model.Report{Error: "judge.yaml:3: no such key"} }, map[string]string{
+		{func(r *result.Report) { r.Results = r.Results[:2] }, map[string]string{"#outcome": "OK: 2 solutions as expected"}},
+		{func(r *result.Report) { r.Interrupted = true }, map[string]string{"#outcome": "Interrupted"}},
+		{func(r *result.Report) { r.Results = nil }, map[string]string{"#problem": "No solution was judged"}},
+		{func(r *result.Report) { *r = result.Report{Error: "judge.yaml:3: no such key"} }, map[string]string{
 			"#outcome": "Nothing was judged", "header": "judge.yaml:3: no such key"}},
-		{func(r *model.Report) { r.Results[0].Cases[2].Verdict = model.JE }, map[string]string{
+		{func(r *result.Report) { r.Results[0].Cases[2].Verdict = result.JE }, map[string]string{
 			"#outcome": "1 of 5 solutions could not be judged", "#troubles": "slow.pyJE"}},
-		{func(r *model.Report) {
+		{func(r *result.Report) {
 			r.Results = r.Results[3:]
-			r.Results[1].Verdict = model.SKIP
+			r.Results[1].Verdict = result.SKIP
 			r.Results[1].AsExpected = true
 			r.Results[1].Message = "g++ is missing"
 		}, map[string]string{"#outcome": "OK: 1 solution as", "header": "1 solution skipped: g++ is missing"}},
-		{func(r *model.Report) { r.Gate = &model.Gate{Baseline: "old.json"} }, map[string]string{
+		{func(r *result.Report) { r.Gate = &result.Gate{Baseline: "old.json"} }, map[string]string{
 			"#outcome":     "OK: no regressions among 5 solutions, with 2 known failures",
 			"#leaderboard": "wrong.cppWA– AC: known failure", "#gate": "0 changes since old.json"}},
-		{func(r *model.Report) {
-			r.Gate = &model.Gate{MaxSlowdown: new(0.2), Changes: []model.Change{
-				{Kind: model.Slower, Regression: true, Problem: "Sum", Solution: "Sum/slow.py", Message: "twice the time"},
-				{Kind: model.Vanished, Regression: true, Problem: "Gone", Solution: "Gone/a.c"}}}
+		{func(r *result.Report) {
+			r.Gate = &result.Gate{MaxSlowdown: new(0.2), Changes: []result.Change{
+				{Kind: result.Slower, Regression: true, Problem: "Sum", Solution: "Sum/slow.py", Message: "twice the time"},
+				{Kind: result.Vanished, Regression: true, Problem: "Gone", Solution: "Gone/a.c"}}}
 		}, map[string]string{"#outcome": "Failed: 2 regressions", "#leaderboard": "slow.pyAC✗ AC: regression (slower)",
 			"#gate p": "grow by 20%", "#changes": "slowerSumslow.pytwice the time"}},
 	} {
@@ -140,10 +141,10 @@ func TestRunOutcomes(t *testing.T) {
 
 func TestShardMatchesCasesByName(t *testing.T) {
 	report := smallRun()
-	report.Shard = &model.Shard{Index: 2, Count: 2}
+	report.Shard = &result.Shard{Index: 2, Count: 2}
 	for i := range report.Results[:4] {
 		cases := report.Results[i].Cases
-		report.Results[i].Cases = []model.CaseResult{cases[1], cases[3]}
+		report.Results[i].Cases = []result.CaseResult{cases[1], cases[3]}
 	}
 	tab := browsertest.Start(t)
 	show(t, tab, report)
@@ -181,18 +182,18 @@ func TestHostileTextStaysText(t *testing.T) {
 	report.Machine.CPU = hostile
 	p := addProblem(report, hostile, 2)
 	p.Signature = hostile
-	p.Cases[0] = model.CaseInfo{Name: hostile, Origin: hostile, Group: hostile}
+	p.Cases[0] = result.CaseInfo{Name: hostile, Origin: hostile, Group: hostile}
 	p.Cases[1].Name = "__proto__"
-	r := addResult(report, "a", 1, model.WA, model.AC)
+	r := addResult(report, "a", 1, result.WA, result.AC)
 	r.Solution = "a\n" + hostile
 	r.Language = hostile
 	r.Message = hostile
 	r.CompilerOutput = hostile
 	r.Notes = []string{hostile}
 	r.Cases[0].Message = hostile
-	r.Cases[0].Detail = &model.Detail{Input: []model.Field{{Name: hostile, Value: hostile}}, Expected: hostile, Got: hostile,
-		Output: hostile, Transcript: hostile, Stderr: "\xff\n" + hostile, Diff: []model.DiffLine{{Side: model.SideGot, Text: hostile}}}
-	addResult(report, "b", 1, model.AC, model.AC)
+	r.Cases[0].Detail = &result.Detail{Input: []result.Field{{Name: hostile, Value: hostile}}, Expected: hostile, Got: hostile,
+		Output: hostile, Transcript: hostile, Stderr: "\xff\n" + hostile, Diff: []result.DiffLine{{Side: result.SideGot, Text: hostile}}}
+	addResult(report, "b", 1, result.AC, result.AC)
 
 	tab := browsertest.Start(t)
 	show(t, tab, report)

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -16,26 +18,26 @@ import (
 
 // A packedReport is a report without its results, and always with a ranking.
 type packedReport struct {
-	model.Report
+	result.Report
 	FromRank       bool   `json:"from_rank"`
 	Status         int    `json:"status"`
 	StandingsOrder string `json:"standings_order"`
 }
 
 type packedResult struct {
-	*model.Result
-	FailsRun    bool               `json:"fails_run"`
-	Known       bool               `json:"known"` // a failure that the baseline has too
-	Regressions []model.ChangeKind `json:"regressions,omitempty"`
-	JudgeError  bool               `json:"broken"` // the judge failed
-	Cases       [][]any            `json:"cases"`
+	*result.Result
+	FailsRun    bool                `json:"fails_run"`
+	Known       bool                `json:"known"` // a failure that the baseline has too
+	Regressions []result.ChangeKind `json:"regressions,omitempty"`
+	JudgeError  bool                `json:"broken"` // the judge failed
+	Cases       [][]any             `json:"cases"`
 }
 
 // A packedExtra holds the fields that most cases lack. Here and in a packedDetail, a text is given by its number in
 // the textTable.
 type packedExtra struct {
 	Message int           `json:"m,omitempty"`
-	Mark    model.Mark    `json:"k,omitzero"`
+	Mark    result.Mark   `json:"k,omitzero"`
 	Score   []float64     `json:"s,omitempty"` // see scoreTable.pack
 	CPUMS   float64       `json:"c,omitempty"` // only beside Runs: otherwise it is the case's time
 	Runs    [][]any       `json:"r,omitempty"`
@@ -67,17 +69,17 @@ func (t *textTable) number(s string) int {
 
 // writeData writes blocks of JSON. The encoder escapes every "<", so no text
 // can end a block.
-func writeData(out *bufio.Writer, report *model.Report) error {
+func writeData(out *bufio.Writer, report *result.Report) error {
 	head := packedReport{*report, report.Ranking != nil, model.Status(report), model.StandingsOrder}
 	head.Results = nil
 	if !head.FromRank {
 		head.Ranking = rank.Of(report)
 	}
-	head.Problems = make([]model.ProblemInfo, len(report.Problems))
+	head.Problems = make([]result.ProblemInfo, len(report.Problems))
 	positions := map[string]map[string]int{}
 	for i, p := range report.Problems {
 		positions[p.Name] = map[string]int{}
-		cases := make([]model.CaseInfo, len(p.Cases))
+		cases := make([]result.CaseInfo, len(p.Cases))
 		for position, c := range p.Cases {
 			c.Hash, c.InputHash = "", ""
 			cases[position] = c
@@ -133,7 +135,7 @@ func writeBlock(out *bufio.Writer, name string, count int, item func(int) any) e
 	return err
 }
 
-func (t *textTable) packCase(position int, c model.CaseResult, crash *model.Crash, score []float64) []any {
+func (t *textTable) packCase(position int, c result.CaseResult, crash *result.Crash, score []float64) []any {
 	flags := bits(c.Cached, c.MemoryIsBound, c.NearMiss, c.Borderline, c.Unstable)
 	packed := []any{position, c.Verdict, toMicrosecond(model.TypicalTime(c)), toMicrosecond(c.WallMS), c.MemoryKiB, flags}
 	if c.Message == "" && c.Mark.Unit == "" && len(c.Runs) == 0 && c.Detail == nil && score == nil {

@@ -14,7 +14,7 @@ import (
 	"io"
 	"io/fs"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 //go:embed shared/*.css shared/*.js report/*.css report/*.js arena/*.css arena/*.js
@@ -36,7 +36,7 @@ const opening = `<!doctype html>
 `
 
 // Write writes the page of a run or of a ranking, a solution at a time.
-func Write(w io.Writer, report *model.Report) error {
+func Write(w io.Writer, report *result.Report) error {
 	style, script := bundle("report", "*.css"), bundle("report", "*.js")
 	out := bufio.NewWriterSize(w, 64<<10)
 	fmt.Fprintf(out, opening, hashSource(style), hashSource(script), style)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/chromedp/chromedp"
 
 	"github.com/gavel/gavel/judge/internal/browsertest"
@@ -15,19 +17,19 @@ import (
 // These tests answer a reader's questions from the page alone.
 
 // scoredRanking has 20 cases in two groups. The winner loses on c3 and c17.
-func scoredRanking() *model.Report {
+func scoredRanking() *result.Report {
 	report := newReport()
 	p := addProblem(report, "Tour", 20)
-	p.Scoring = &model.Scoring{Objective: model.Minimize, Groups: []model.Group{
-		{Name: "small", Rule: model.Sum, Size: 10}, {Name: "large", Rule: model.Sum, Size: 10},
+	p.Scoring = &result.Scoring{Objective: result.Minimize, Groups: []result.Group{
+		{Name: "small", Rule: result.Sum, Size: 10}, {Name: "large", Rule: result.Sum, Size: 10},
 	}}
 	for i := range p.Cases {
 		p.Cases[i].Group = p.Scoring.Groups[i/10].Name
 	}
 	for name, lengths := range map[string]struct{ usual, c3, c17 float64 }{"anneal.cpp": {100, 100, 100}, "beam.cpp": {125, 50, 99}} {
-		r := addResult(report, name, 10, slices.Repeat([]model.Verdict{model.AC}, 20)...)
+		r := addResult(report, name, 10, slices.Repeat([]result.Verdict{result.AC}, 20)...)
 		for i := range r.Cases {
-			r.Cases[i].Mark = model.Mark{Unit: model.Points, Value: lengths.usual}
+			r.Cases[i].Mark = result.Mark{Unit: result.Points, Value: lengths.usual}
 		}
 		r.Cases[3].Mark.Value = lengths.c3
 		r.Cases[17].Mark.Value = lengths.c17
@@ -58,11 +60,11 @@ func TestOnWhichCasesDoesTheWinnerLose(t *testing.T) {
 
 func TestWhichFailuresAreNewAndWhichCaseGotSlower(t *testing.T) {
 	report := smallRun()
-	report.Gate = &model.Gate{MaxSlowdown: new(0.2), Changes: []model.Change{
-		{Kind: model.Broke, Regression: true, Problem: "Sum", Solution: "Sum/wrong.cpp", Cases: []string{"c3"}},
+	report.Gate = &result.Gate{MaxSlowdown: new(0.2), Changes: []result.Change{
+		{Kind: result.Broke, Regression: true, Problem: "Sum", Solution: "Sum/wrong.cpp", Cases: []string{"c3"}},
 		{
-			Kind: model.Slower, Regression: true, Problem: "Sum", Solution: "Sum/slow.py", Cases: []string{"c2"},
-			Figures: []model.Figure{{Case: "c2", Before: 25, After: 100}},
+			Kind: result.Slower, Regression: true, Problem: "Sum", Solution: "Sum/slow.py", Cases: []string{"c2"},
+			Figures: []result.Figure{{Case: "c2", Before: 25, After: 100}},
 		},
 	}}
 	tab := browsertest.Start(t)
@@ -91,8 +93,8 @@ func TestStandingsOverManyProblemsFitTheWindow(t *testing.T) {
 	report := newReport()
 	for i := range 164 {
 		addProblem(report, fmt.Sprint("Task", i), 1)
-		addResult(report, "ada.py", 1, model.AC)
-		addResult(report, "bob.py", 1, model.WA)
+		addResult(report, "ada.py", 1, result.AC)
+		addResult(report, "bob.py", 1, result.WA)
 	}
 	report.Ranking = rank.Of(report)
 	tab := browsertest.Start(t)

@@ -3,6 +3,8 @@ package page
 import (
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -12,15 +14,15 @@ type caseKey struct{ problem, name string }
 // A scoreTable has what is needed to set a passed case's points beside the best that any solution earned on it.
 type scoreTable struct {
 	// groups has only the cases of problems in which a checker gave a mark. In the others, verdicts say it all.
-	groups map[caseKey]model.Group
+	groups map[caseKey]result.Group
 	best   map[caseKey]float64
 }
 
-func newScoreTable(report *model.Report) scoreTable {
-	t := scoreTable{groups: map[caseKey]model.Group{}, best: map[caseKey]float64{}}
+func newScoreTable(report *result.Report) scoreTable {
+	t := scoreTable{groups: map[caseKey]result.Group{}, best: map[caseKey]float64{}}
 	marked := map[string]bool{}
 	for _, r := range report.Results {
-		if slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.Mark.Unit != "" }) {
+		if slices.ContainsFunc(r.Cases, func(c result.CaseResult) bool { return c.Mark.Unit != "" }) {
 			marked[r.Problem] = true
 		}
 	}
@@ -29,8 +31,8 @@ func newScoreTable(report *model.Report) scoreTable {
 		if p.Scoring == nil || !marked[p.Name] {
 			continue
 		}
-		minimises[p.Name] = p.Scoring.Objective == model.Minimize
-		named := map[string]model.Group{}
+		minimises[p.Name] = p.Scoring.Objective == result.Minimize
+		named := map[string]result.Group{}
 		for _, g := range p.Scoring.Groups {
 			named[g.Name] = g
 		}
@@ -52,16 +54,16 @@ func newScoreTable(report *model.Report) scoreTable {
 	return t
 }
 
-func (t scoreTable) earned(key caseKey, c model.CaseResult) (points float64, scored bool) {
+func (t scoreTable) earned(key caseKey, c result.CaseResult) (points float64, scored bool) {
 	group, marked := t.groups[key]
-	if !marked || c.Verdict != model.AC {
+	if !marked || c.Verdict != result.AC {
 		return 0, false
 	}
 	return model.RoundScore(model.Earned(group, c.Mark)), true
 }
 
 // pack gives a case's points, the best points, and its share of those. It gives nil for a case without a score.
-func (t scoreTable) pack(problem string, c model.CaseResult) []float64 {
+func (t scoreTable) pack(problem string, c result.CaseResult) []float64 {
 	key := caseKey{problem, c.Name}
 	points, scored := t.earned(key, c)
 	if !scored {

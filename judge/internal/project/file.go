@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -66,8 +66,8 @@ func (a *assignment) assign(file string) error {
 		return nil
 	}
 	p := a.selected.problems[0]
-	_, fileOnDisk := source.FS.(archive.Dir)
-	_, manifestOnDisk := a.FS.(archive.Dir)
+	_, fileOnDisk := source.FS.(disk.Dir)
+	_, manifestOnDisk := a.FS.(disk.Dir)
 	// A file on disk is matched to a manifest that is not on disk only if the user or the file names the problem.
 	mustTell := !a.named && fileOnDisk && !manifestOnDisk
 	if len(a.selected.problems) > 1 || mustTell {
@@ -98,7 +98,7 @@ func (a *assignment) locate(file string) (model.Source, []listing, error) {
 	if len(named) > 0 {
 		return model.Source{}, named, nil
 	}
-	_, manifestOnDisk := a.FS.(archive.Dir)
+	_, manifestOnDisk := a.FS.(disk.Dir)
 	if name := filepath.Clean(file); a.inFS && !manifestOnDisk {
 		if _, err := fs.Stat(a.FS, name); err == nil {
 			return model.Source{Name: text.Valid(name), FS: a.FS, Path: name}, a.selected.bySolution[name], nil
@@ -109,13 +109,13 @@ func (a *assignment) locate(file string) (model.Source, []listing, error) {
 		if listings := a.selected.bySolution[file]; !manifestOnDisk && len(listings) > 0 {
 			return model.Source{}, listings, nil
 		}
-		return model.Source{}, nil, fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
+		return model.Source{}, nil, fmt.Errorf("cannot read %s: %w", file, disk.Reason(err))
 	}
 	path, err := a.PathOf(file)
 	if err != nil {
 		return model.Source{}, nil, err
 	}
-	source := model.Source{Name: text.Valid(path), FS: archive.Dir(a.Dir), Path: path}
+	source := model.Source{Name: text.Valid(path), FS: disk.Dir(a.Dir), Path: path}
 	if !manifestOnDisk {
 		return source, nil, nil
 	}
@@ -149,9 +149,9 @@ func (proj *Project) Guess(file string) *manifest.Problem {
 func (proj *Project) Program(file string, language *model.Language, complete func(*model.Source) error) (model.Source, error) {
 	path, err := proj.PathOf(file)
 	if err != nil {
-		return model.Source{}, fmt.Errorf("cannot read %s: %w", file, archive.Reason(err))
+		return model.Source{}, fmt.Errorf("cannot read %s: %w", file, disk.Reason(err))
 	}
-	source := model.Source{Name: text.Valid(path), FS: archive.Dir(proj.Dir), Path: path, Language: language}
+	source := model.Source{Name: text.Valid(path), FS: disk.Dir(proj.Dir), Path: path, Language: language}
 	if err := complete(&source); err != nil {
 		return source, fmt.Errorf("%s %w", file, err)
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -44,11 +44,11 @@ func (h *hiddenFiles) survey() {
 		h.problems = append(h.problems, proj.Problems...)
 	}
 	for _, source := range sources {
-		if dir, onDisk := source.FS.(archive.Dir); onDisk {
+		if dir, onDisk := source.FS.(disk.Dir); onDisk {
 			named = append(named, dir.Path(source.Path))
 		}
 	}
-	h.named = archive.RealPaths(named)
+	h.named = disk.RealPaths(named)
 	for _, p := range h.problems {
 		h.places = append(h.places, p.CasePlaces())
 	}
@@ -65,13 +65,13 @@ func (h *hiddenFiles) Digest() model.Digest {
 func (h *hiddenFiles) Near(readable []string) []string {
 	h.surveying.Do(h.survey)
 	overlaps := func(place string) bool {
-		return slices.ContainsFunc(readable, func(path string) bool { return archive.Contains(path, place) || archive.Contains(place, path) })
+		return slices.ContainsFunc(readable, func(path string) bool { return disk.Contains(path, place) || disk.Contains(place, path) })
 	}
 	paths := slices.Clone(h.named)
 	for i, places := range h.places {
 		if slices.ContainsFunc(places, overlaps) {
 			files, _ := h.problems[i].CaseFiles() // A fault in the cases is reported when they are judged.
-			paths = append(paths, archive.RealPaths(files)...)
+			paths = append(paths, disk.RealPaths(files)...)
 		}
 	}
 	return paths

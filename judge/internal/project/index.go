@@ -5,13 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"syscall"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -83,7 +82,7 @@ func (proj *Project) newIndex(problems []*manifest.Problem) *problemIndex {
 	x.byFile = sync.OnceValue(func() map[fileID][]listing {
 		byFile := map[fileID][]listing{}
 		for _, listed := range listings {
-			if info, err := os.Stat(archive.Dir(proj.Dir).Path(listed.solution.Path)); err == nil {
+			if info, err := os.Stat(disk.Dir(proj.Dir).Path(listed.solution.Path)); err == nil {
 				id := identify(listed.solution.Path, info)
 				byFile[id] = append(byFile[id], listed)
 			}
@@ -98,12 +97,12 @@ func declarationsOf(p *manifest.Problem) []string {
 	return kind.SourcesOf(p.Kind).Declarations()
 }
 
-var declarationPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(class|struct|func)\s+(\w+)`) })
+const declarationPattern = `\b(class|struct|func)\s+(\w+)`
 
-var callPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)\s*\(`) })
+const callPattern = `(\w+)\s*\(`
 
 // wholeDisk takes absolute paths.
-const wholeDisk = archive.Dir("/")
+const wholeDisk = disk.Dir("/")
 
 // declaredIn finds the problems' classes and methods that a file has.
 func (x *problemIndex) declaredIn(fsys fs.FS, name string) (declared []string) {
@@ -120,12 +119,12 @@ func (x *problemIndex) declaredIn(fsys fs.FS, name string) (declared []string) {
 		}
 	}
 	searched := map[string]bool{}
-	for _, m := range declarationPattern().FindAllSubmatch(source, -1) {
+	for _, m := range text.Pattern(declarationPattern).FindAllSubmatch(source, -1) {
 		declaration := strings.Replace(string(m[1]), "struct", "class", 1) + " " + string(m[2])
 		add(declaration)
 		if x.sharedClasses[declaration] && !searched[declaration] {
 			searched[declaration] = true
-			for _, call := range callPattern().FindAllSubmatch(source, -1) {
+			for _, call := range text.Pattern(callPattern).FindAllSubmatch(source, -1) {
 				add(declaration + "." + string(call[1]))
 			}
 		}

@@ -6,6 +6,10 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/statement"
+
 	"github.com/gavel/gavel/judge/internal/kind"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -23,7 +27,7 @@ func Examples(p *model.Problem) []model.Case {
 }
 
 // ShowCase gives a case's input, and then its answer if it has one, clipped.
-func ShowCase(p *model.Problem, c model.Case) ([]model.Field, error) {
+func ShowCase(p *model.Problem, c model.Case) ([]result.Field, error) {
 	k := kind.DisplayOf(p.Kind)
 	fields, err := describeBlob(c.Input, k.DescribeInput)
 	if digest, _ := c.Answer.Digest(); err != nil || digest == sha256.Sum256(nil) {
@@ -69,10 +73,10 @@ func describeChecker(p *model.Problem) string {
 	case p.CustomChecker != nil:
 		return "checked by " + p.CustomChecker.Name
 	}
-	words := map[model.Comparison]string{
-		model.Tokens: "compared as tokens",
-		model.Lines:  "compared as lines",
-		model.Exact:  "compared exactly",
+	words := map[result.Comparison]string{
+		result.Tokens: "compared as tokens",
+		result.Lines:  "compared as lines",
+		result.Exact:  "compared exactly",
 	}[p.Checker.Compare]
 	k := kind.DisplayOf(p.Kind)
 	if k.ReturnsValue() {
@@ -107,4 +111,21 @@ func describeChecker(p *model.Problem) string {
 		words += fmt.Sprintf(", relative error up to %g", p.Checker.RelativeTolerance)
 	}
 	return words
+}
+
+// Statement is a problem's statement, followed by its prefix. It may be empty.
+func (proj *Project) Statement(p *model.Problem) (*statement.Document, error) {
+	document := &statement.Document{}
+	if p.Statement != "" {
+		var err error
+		if document, err = statement.Read(proj.FS, p.Statement); err != nil {
+			return nil, err
+		}
+		document.DropTitle(p.Name)
+	}
+	if p.Kind.Prefix != "" {
+		lead := fmt.Sprintf("A solution in %s follows this source:", p.Kind.Syntax)
+		document.Nodes = append(document.Nodes, statement.Paragraph(lead), statement.Preformatted(p.Kind.Prefix))
+	}
+	return document, nil
 }

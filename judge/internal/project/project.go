@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -41,7 +41,7 @@ type Project struct {
 
 // ManifestIn is path, or the manifest in it if it is a folder.
 func ManifestIn(path string) string {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if disk.IsFolder(path) {
 		return filepath.Join(path, manifest.FileName)
 	}
 	return path
@@ -53,9 +53,9 @@ func Open(path string) (*Project, error) {
 	parent, name := filepath.Split(path)
 	dir, err := realDir(parent)
 	if err != nil {
-		return nil, model.Faultf(path, 0, "cannot read the manifest: %v", archive.Reason(err))
+		return nil, model.Faultf(path, 0, "cannot read the manifest: %v", disk.Reason(err))
 	}
-	m, err := manifest.Load(archive.Dir(dir), name, path)
+	m, err := manifest.Load(disk.Dir(dir), name, path)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -215,8 +217,8 @@ func (sel *Selection) ReplaceLimits(limits *model.Limits) {
 }
 
 // describeSelection must be called after choose, which checks that every name exists.
-func (proj *Project) describeSelection(sel *Selection) model.Selection {
-	selected := model.Selection{Files: len(sel.Files) > 0, Cases: sel.Cases}
+func (proj *Project) describeSelection(sel *Selection) result.Selection {
+	selected := result.Selection{Files: len(sel.Files) > 0, Cases: sel.Cases}
 	if len(sel.Problems) > 0 {
 		problems, _ := proj.Named(sel.Problems)
 		selected.Problems = Names(problems)

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/language"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -23,7 +25,7 @@ func PersonalSettings() string {
 
 // HasOnlySettings reports whether there is a manifest at path that lists no problems.
 func HasOnlySettings(path string) bool {
-	return manifest.HasOnlySettings(archive.Dir(filepath.Dir(path)), filepath.Base(path))
+	return manifest.HasOnlySettings(disk.Dir(filepath.Dir(path)), filepath.Base(path))
 }
 
 // SettingsPaths lists the files whose settings hold for what no manifest lists, weakest first: the personal
@@ -74,11 +76,11 @@ func settingsFiles(projectDir string, paths []string) ([]manifest.SettingsFile, 
 		parent, name := filepath.Split(path)
 		dir, err := realDir(parent)
 		if err != nil {
-			return nil, model.Faultf(path, 0, "cannot read the manifest: %v", archive.Reason(err))
+			return nil, model.Faultf(path, 0, "cannot read the manifest: %v", disk.Reason(err))
 		}
 		fromProject, _ := filepath.Rel(projectDir, dir) // both are absolute
 		files = append(files, manifest.SettingsFile{
-			Dir: archive.Dir(dir), Name: name, Shown: path, FromProject: fromProject, IsPersonal: path == PersonalSettings(),
+			Dir: disk.Dir(dir), Name: name, Shown: path, FromProject: fromProject, IsPersonal: path == PersonalSettings(),
 		})
 	}
 	return files, nil
@@ -120,7 +122,7 @@ func withSettings(manifestPath string, paths []string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := manifest.Empty(archive.Dir(dir))
+	m := manifest.Empty(disk.Dir(dir))
 	if err := m.ApplySettings(files); err != nil {
 		return nil, err
 	}
@@ -178,4 +180,18 @@ func OpenEveryWay(path string) ([]*Project, error) {
 		projects = append(projects, settings)
 	}
 	return projects, nil
+}
+
+// ProgramSkeleton is the start of a whole program: the user's template, or else the language's own skeleton.
+// It is "" if there is neither. manifestPath may be "".
+func ProgramSkeleton(manifestPath string, l *model.Language) (string, error) {
+	settings, err := OpenSettings(manifestPath)
+	if err != nil {
+		return "", err
+	}
+	source, found, err := settings.Template(l)
+	if found || err != nil {
+		return source, err
+	}
+	return language.Of(l).Skeleton, nil
 }

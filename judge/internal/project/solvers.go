@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -73,7 +73,7 @@ func noteLeftOut(files []string, reason string) string {
 func (se *search) walk(root, folder string) {
 	entries, err := os.ReadDir(filepath.Join(root, folder))
 	if err != nil {
-		se.leave(filepath.Join(root, folder), fmt.Sprintf("cannot be read (%v)", archive.Reason(err)))
+		se.leave(filepath.Join(root, folder), fmt.Sprintf("cannot be read (%v)", disk.Reason(err)))
 	}
 	for _, entry := range entries {
 		if se.ctx.Err() != nil {
@@ -84,7 +84,7 @@ func (se *search) walk(root, folder string) {
 		switch info, err := os.Stat(name); {
 		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || se.index().helpers[se.nameOf(name)]:
 		case err != nil:
-			se.leave(name, fmt.Sprintf("cannot be read (%v)", archive.Reason(err)))
+			se.leave(name, fmt.Sprintf("cannot be read (%v)", disk.Reason(err)))
 		case info.IsDir() && se.isOneProgram(name), se.Lists(se.nameOf(name)), info.Mode().IsRegular() && se.Languages.OfFile(name) != nil:
 			se.consider(name, inside)
 		case entry.IsDir():

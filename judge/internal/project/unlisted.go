@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/manifest"
 )
 
 // noteUnlisted names the sources that lie beside some problems' solutions, and
 // that the manifest has no use for. They would go unjudged in silence.
 func (proj *Project) noteUnlisted(problems []*manifest.Problem) []string {
-	dir, onDisk := proj.FS.(archive.Dir)
+	dir, onDisk := proj.FS.(disk.Dir)
 	// Without a manifest, the user has named all that is to be judged.
 	if !onDisk || proj.IsMadeUp {
 		return nil

@@ -6,7 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -14,7 +15,7 @@ import (
 const significance = 0.05
 
 // leadOf compares the first two entries by what the board is ordered by. It is nil if their cases cannot show that.
-func leadOf(entries []entry, scoring *model.Scoring, relative bool) *model.Lead {
+func leadOf(entries []entry, scoring *result.Scoring, relative bool) *result.Lead {
 	if len(entries) < 2 || entries[1].Passed == 0 || len(entries[0].scores.shares) < 2 {
 		return nil
 	}
@@ -24,12 +25,12 @@ func leadOf(entries []entry, scoring *model.Scoring, relative bool) *model.Lead 
 	case relative, first.Score == nil && first.Passed == second.Passed:
 	case second.Score == nil || !first.isSumOfCases() || !second.isSumOfCases():
 		return nil
-	case scoring.Objective == model.Minimize:
+	case scoring.Objective == result.Minimize:
 		ours, theirs = second.scores.earned, first.scores.earned
 	default:
 		ours, theirs = first.scores.earned, second.scores.earned
 	}
-	lead := &model.Lead{}
+	lead := &result.Lead{}
 	var gaps []float64
 	for i := range ours {
 		switch {
@@ -90,7 +91,7 @@ func signFlipTest(gaps []float64) float64 {
 	return float64(extreme) / float64(trials)
 }
 
-func describeLead(b *model.Board) string {
+func describeLead(b *result.Board) string {
 	first, second := b.Rows[0].Solution, b.Rows[1].Solution
 	lead := b.Lead
 	if lead.Better+lead.Worse == 0 {

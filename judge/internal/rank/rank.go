@@ -8,14 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Of ranks a report's solutions, on each problem and across them.
-func Of(report *model.Report) *model.Ranking {
+func Of(report *result.Report) *result.Ranking {
 	byProblem := resultsByProblem(report)
-	ranking := &model.Ranking{Boards: []model.Board{}}
+	ranking := &result.Ranking{Boards: []result.Board{}}
 	for i := range report.Problems {
 		p := &report.Problems[i]
 		ranking.Boards = append(ranking.Boards, board(p, byProblem[p.Name], report.UnlikeTimes))
@@ -26,8 +28,8 @@ func Of(report *model.Report) *model.Ranking {
 	return ranking
 }
 
-func resultsByProblem(report *model.Report) map[string][]*model.Result {
-	byProblem := map[string][]*model.Result{}
+func resultsByProblem(report *result.Report) map[string][]*result.Result {
+	byProblem := map[string][]*result.Result{}
 	for i := range report.Results {
 		r := &report.Results[i]
 		byProblem[r.Problem] = append(byProblem[r.Problem], r)
@@ -37,7 +39,7 @@ func resultsByProblem(report *model.Report) map[string][]*model.Result {
 
 // An entry is a row, with the measurement error of its total time.
 type entry struct {
-	model.Row
+	result.Row
 	ran    bool
 	noise  float64
 	scores caseScores // empty unless the row has OfBest
@@ -93,8 +95,8 @@ func (o order) compare(a, b entry) int {
 	return cmp.Or(slices.Compare(o.key(b), o.key(a)), cmp.Compare(a.TotalCPUMS, b.TotalCPUMS), cmp.Compare(a.Solution, b.Solution))
 }
 
-func board(p *model.ProblemInfo, results []*model.Result, unlikeTimes bool) model.Board {
-	b := model.Board{Problem: p.Name, Order: unscoredOrder, Rows: []model.Row{}}
+func board(p *result.ProblemInfo, results []*result.Result, unlikeTimes bool) result.Board {
+	b := result.Board{Problem: p.Name, Order: unscoredOrder, Rows: []result.Row{}}
 	entries := make([]entry, len(results))
 	for i, r := range results {
 		entries[i] = measure(r, len(p.Cases))
@@ -106,7 +108,7 @@ func board(p *model.ProblemInfo, results []*model.Result, unlikeTimes bool) mode
 	var scores []caseScores
 	withoutRatio := 0
 	if p.Scoring != nil {
-		by = order{minimises: p.Scoring.Objective == model.Minimize, relative: p.Order == model.RelativeOrder}
+		by = order{minimises: p.Scoring.Objective == result.Minimize, relative: p.Order == model.RelativeOrder}
 		b.Order = by.describe()
 		b.Relative = by.relative
 		if _, bounded := model.FullScore(p.Scoring); !bounded || by.relative {
@@ -157,7 +159,7 @@ func otherWinner(entries []entry, by order) string {
 }
 
 // addRows gives sorted entries their places.
-func addRows(b *model.Board, entries []entry, by order) {
+func addRows(b *result.Board, entries []entry, by order) {
 	// Each row is compared with the fastest member of a tie, so that a chain of small gaps does not become one tie.
 	widest := 1.0
 	for rest := entries; len(rest) > 0; {
@@ -199,16 +201,16 @@ func round(x float64) float64 {
 // fraction of the total, which does not; and the clock's resolution.
 const runNoise, steadyNoise, leastNoiseMS = 0.25, 0.025, 0.5
 
-func measure(r *model.Result, cases int) entry {
-	e := entry{Row: model.Row{Solution: r.Solution, Language: r.Language, Verdict: r.Verdict, Cases: cases, Score: r.Score}}
+func measure(r *result.Result, cases int) entry {
+	e := entry{Row: result.Row{Solution: r.Solution, Language: r.Language, Verdict: r.Verdict, Cases: cases, Score: r.Score}}
 	var rounds []float64
 	squares := 0.0
 	for _, c := range r.Cases {
-		if c.Verdict == model.SKIP {
+		if c.Verdict == result.SKIP {
 			continue
 		}
 		e.ran = true
-		if c.Verdict == model.AC {
+		if c.Verdict == result.AC {
 			e.Passed++
 		}
 		times := model.RunTimes(c)

@@ -9,13 +9,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A Run is a finished report to be ranked beside others.
 type Run struct {
-	*model.Report
+	*result.Report
 	// Name is added to the names of its solutions. It is "" for a fresh run, whose solutions keep their names.
 	Name string
 }
@@ -33,8 +35,8 @@ func SplitRun(name string) (solution, run string) {
 // A part is one run's results for one problem.
 type part struct {
 	run     int
-	problem *model.ProblemInfo
-	results []*model.Result
+	problem *result.ProblemInfo
+	results []*result.Result
 	cases   map[caseKey]int // the index of each case
 }
 
@@ -47,14 +49,14 @@ type caseKey struct {
 type combination struct {
 	faults []error
 	runs   []Run
-	report *model.Report
+	report *result.Report
 	used   []bool // whether each run has a result in the report
 }
 
 // Combine makes one report from several runs, without a ranking. Each problem keeps the cases that all its runs have,
 // and the terms of the last one. If the last run is fresh, only its problems are kept. The report's warnings say what
 // was left out, and unused lists the runs of which nothing is left.
-func Combine(runs []Run) (report *model.Report, unused []Run, err error) {
+func Combine(runs []Run) (report *result.Report, unused []Run, err error) {
 	last := runs[len(runs)-1]
 	report = new(*last.Report)
 	report.Gate, report.Ranking, report.Shard = nil, nil, nil
@@ -88,21 +90,21 @@ func Combine(runs []Run) (report *model.Report, unused []Run, err error) {
 	return report, unused, errors.Join(c.faults...)
 }
 
-func hasSkipped(r model.Result) bool {
-	return slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.Verdict == model.SKIP && !c.Unanswered })
+func hasSkipped(r result.Result) bool {
+	return slices.ContainsFunc(r.Cases, func(c result.CaseResult) bool { return c.Verdict == result.SKIP && !c.Unanswered })
 }
 
-func withFactor(limits model.LimitsInfo, timeFactor float64) model.LimitsInfo {
+func withFactor(limits result.LimitsInfo, timeFactor float64) result.LimitsInfo {
 	limits.TimeMS *= cmp.Or(timeFactor, 1)
 	return limits
 }
 
 // dependsOnLimits reports whether a result could have been another under the limits now in force.
-func dependsOnLimits(r *model.Result, then, now model.LimitsInfo) bool {
+func dependsOnLimits(r *result.Result, then, now result.LimitsInfo) bool {
 	timeFactor := r.Limits.TimeMS / then.TimeMS
 	allowance := r.Limits.MemoryKiB - then.MemoryKiB
-	return then != now && slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool {
-		wasStopped := slices.Contains([]model.Verdict{model.TLE, model.MLE, model.OLE}, c.Verdict)
+	return then != now && slices.ContainsFunc(r.Cases, func(c result.CaseResult) bool {
+		wasStopped := slices.Contains([]result.Verdict{result.TLE, result.MLE, result.OLE}, c.Verdict)
 		return wasStopped || c.CPUMS > now.TimeMS*timeFactor || c.MemoryKiB > now.MemoryKiB+allowance
 	})
 }
@@ -180,11 +182,11 @@ func isRenamed(a, b part) bool {
 		objectiveOf(a.problem) == objectiveOf(b.problem) && sameJury(a.problem, b.problem)
 }
 
-func objectiveOf(p *model.ProblemInfo) model.Objective {
-	return cmp.Or(p.Scoring, &model.Scoring{}).Objective
+func objectiveOf(p *result.ProblemInfo) result.Objective {
+	return cmp.Or(p.Scoring, &result.Scoring{}).Objective
 }
 
-func sameJury(a, b *model.ProblemInfo) bool {
+func sameJury(a, b *result.ProblemInfo) bool {
 	return a.Checker == b.Checker && reflect.DeepEqual(a.CustomChecker, b.CustomChecker) && reflect.DeepEqual(a.Interactor, b.Interactor)
 }
 
@@ -193,7 +195,7 @@ func (c *combination) addProblem(parts []part) {
 	kept, common := c.intersect(parts)
 	problem := narrow(latest.problem, latest.cases, common)
 	c.report.Problems = append(c.report.Problems, problem)
-	listed := map[string][]model.CaseResult{}
+	listed := map[string][]result.CaseResult{}
 	for _, p := range slices.Backward(kept) {
 		run := c.runs[p.run]
 		c.used[p.run] = true
@@ -201,14 +203,14 @@ func (c *combination) addProblem(parts []part) {
 			c.warn("%s is ranked on the %s that the runs have in common; %s has %d",
 				problem.Name, text.Count(len(common), "case"), run, len(p.cases))
 		}
-		juryEdited := slices.ContainsFunc(p.results, func(r *model.Result) bool {
-			return slices.ContainsFunc(latest.results, func(newest *model.Result) bool { return model.JuryDiffers(r, newest) })
+		juryEdited := slices.ContainsFunc(p.results, func(r *result.Result) bool {
+			return slices.ContainsFunc(latest.results, func(newest *result.Result) bool { return model.JuryDiffers(r, newest) })
 		})
 		if !sameJury(p.problem, &problem) || juryEdited {
 			c.faults = append(c.faults, fmt.Errorf("%s had another checker in %s; judge that run's solutions again", problem.Name, run))
 		}
 		then, now := withFactor(p.problem.Limits, run.TimeFactor), withFactor(problem.Limits, c.report.TimeFactor)
-		if slices.ContainsFunc(p.results, func(r *model.Result) bool { return dependsOnLimits(r, then, now) }) {
+		if slices.ContainsFunc(p.results, func(r *result.Result) bool { return dependsOnLimits(r, then, now) }) {
 			c.faults = append(c.faults, fmt.Errorf("%s had other limits in %s; judge that run's solutions again", problem.Name, run))
 		}
 		for _, stored := range p.results {
@@ -255,9 +257,9 @@ func (c *combination) intersect(parts []part) (kept []part, common []caseKey) {
 
 // narrow returns a problem with only the common cases. Points are for whole groups, so only a problem without points
 // can be scored on those cases alone. Any other is left as after --case.
-func narrow(whole *model.ProblemInfo, index map[caseKey]int, common []caseKey) model.ProblemInfo {
+func narrow(whole *result.ProblemInfo, index map[caseKey]int, common []caseKey) result.ProblemInfo {
 	p := *whole
-	p.Cases = make([]model.CaseInfo, len(common))
+	p.Cases = make([]result.CaseInfo, len(common))
 	sizes := map[string]int{}
 	for i, key := range common {
 		p.Cases[i] = whole.Cases[index[key]]
@@ -269,23 +271,23 @@ func narrow(whole *model.ProblemInfo, index map[caseKey]int, common []caseKey) m
 	groups := slices.Clone(p.Scoring.Groups)
 	for i, g := range groups {
 		hasPoints := g.Points != nil && *g.Points > 0
-		hasNoMinimum := g.Rule == model.Min && sizes[g.Name] == 0
+		hasNoMinimum := g.Rule == result.Min && sizes[g.Name] == 0
 		if hasPoints || hasNoMinimum {
 			return p
 		}
 		groups[i].Size = sizes[g.Name]
 	}
-	p.Scoring = &model.Scoring{Objective: p.Scoring.Objective, Groups: groups}
+	p.Scoring = &result.Scoring{Objective: p.Scoring.Objective, Groups: groups}
 	p.TotalCases = len(common)
 	return p
 }
 
 // rescore returns a result as it would have been on the common cases alone, under a problem's names and groups.
-func rescore(r model.Result, p *model.ProblemInfo, index map[caseKey]int, common []caseKey) model.Result {
+func rescore(r result.Result, p *result.ProblemInfo, index map[caseKey]int, common []caseKey) result.Result {
 	r.Problem = p.Name
 	r.Score, r.Groups, r.Diagnosis = nil, nil, nil
 	stored := r.Cases
-	r.Cases = []model.CaseResult{}
+	r.Cases = []result.CaseResult{}
 	if len(stored) == 0 {
 		return r
 	}
@@ -295,6 +297,6 @@ func rescore(r model.Result, p *model.ProblemInfo, index map[caseKey]int, common
 		c.Growth = nil
 		r.Cases = append(r.Cases, c)
 	}
-	model.Settle(&r, model.StopNever, p.Scoring, len(p.Cases) < p.TotalCases, func(i int) string { return p.Cases[i].Group })
+	model.Settle(&r, result.StopNever, p.Scoring, len(p.Cases) < p.TotalCases, func(i int) string { return p.Cases[i].Group })
 	return r
 }

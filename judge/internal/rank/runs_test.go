@@ -6,12 +6,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // runOf is a run of one solution, a.c, on cases with these hashes.
 func runOf(name, problem, hashes string, marks ...float64) Run {
-	report := scored(model.Minimize, "", map[string][]float64{"a.c": marks})
+	report := scored(result.Minimize, "", map[string][]float64{"a.c": marks})
 	report.Problems[0].Name = problem
 	report.Results[0].Problem = problem
 	for i, hash := range strings.Fields(hashes) {
@@ -20,7 +22,7 @@ func runOf(name, problem, hashes string, marks ...float64) Run {
 	return Run{report, name}
 }
 
-func totals(report *model.Report) string {
+func totals(report *result.Report) string {
 	var all []string
 	for _, r := range report.Results {
 		total := "none"
@@ -34,7 +36,7 @@ func totals(report *model.Report) string {
 
 func TestCombine(t *testing.T) {
 	maximised := runOf("old", "P", "x", 1)
-	maximised.Problems[0].Scoring.Objective = model.Maximize
+	maximised.Problems[0].Scoring.Objective = result.Maximize
 	withPoints := runOf("new", "P", "x y", 1, 2)
 	withPoints.Problems[0].Scoring.Groups[0].Points = new(10.0)
 	history, _, _ := Combine([]Run{runOf("old", "P", "x", 1), runOf("", "P", "x", 2)})
@@ -77,12 +79,12 @@ func TestCombinedCasesArePairedByContent(t *testing.T) {
 }
 
 func TestRunsOnOtherTermsAreRefused(t *testing.T) {
-	limits := model.LimitsInfo{TimeMS: 1000, MemoryKiB: 1000}
+	limits := result.LimitsInfo{TimeMS: 1000, MemoryKiB: 1000}
 	for name, c := range map[string]struct {
 		change  func(old Run)
 		refusal string
 	}{
-		"a skipped case":  {func(old Run) { old.Results[0].Cases[0].Verdict = model.SKIP }, "skipped cases"},
+		"a skipped case":  {func(old Run) { old.Results[0].Cases[0].Verdict = result.SKIP }, "skipped cases"},
 		"another checker": {func(old Run) { old.Problems[0].Checker.IgnoreCase = true }, "another checker"},
 		"a factor that saved it": {func(old Run) {
 			old.TimeFactor = 5
@@ -91,13 +93,13 @@ func TestRunsOnOtherTermsAreRefused(t *testing.T) {
 		"a harmless limit": {func(old Run) { old.Problems[0].Limits.MemoryKiB = 2000 }, ""},
 		"a limit that stopped it": {func(old Run) {
 			old.Problems[0].Limits.TimeMS = 500
-			old.Results[0].Cases[0].Verdict = model.TLE
+			old.Results[0].Cases[0].Verdict = result.TLE
 		}, "other limits"},
 	} {
 		runs := []Run{runOf("old", "P", "x", 1), runOf("new", "P", "x", 2)}
 		for _, run := range runs {
 			run.Problems[0].Limits = limits
-			run.Results[0].Limits = model.LimitsInfo{TimeMS: 1000, MemoryKiB: 2000}
+			run.Results[0].Limits = result.LimitsInfo{TimeMS: 1000, MemoryKiB: 2000}
 		}
 		c.change(runs[0])
 		_, _, err := Combine(runs)

@@ -3,6 +3,8 @@ package rank
 import (
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -13,10 +15,10 @@ type caseScores struct {
 }
 
 // scoreCases compares the results case by case. It also counts the cases on which a score has no ratio to the best.
-func scoreCases(p *model.ProblemInfo, results []*model.Result) (all []caseScores, withoutRatio int) {
+func scoreCases(p *result.ProblemInfo, results []*result.Result) (all []caseScores, withoutRatio int) {
 	all = make([]caseScores, len(results))
-	var cases []model.CaseResult
-	if at := slices.IndexFunc(results, func(r *model.Result) bool { return len(r.Cases) > 0 }); at >= 0 {
+	var cases []result.CaseResult
+	if at := slices.IndexFunc(results, func(r *result.Result) bool { return len(r.Cases) > 0 }); at >= 0 {
 		cases = results[at].Cases
 	}
 	groups := scoringGroups(p)
@@ -28,11 +30,11 @@ func scoreCases(p *model.ProblemInfo, results []*model.Result) (all []caseScores
 		passed := map[int]float64{}
 		var best float64
 		for i, r := range results {
-			if len(r.Cases) == 0 || r.Cases[index].Verdict != model.AC {
+			if len(r.Cases) == 0 || r.Cases[index].Verdict != result.AC {
 				continue
 			}
 			passed[i] = model.RoundScore(model.Earned(group, r.Cases[index].Mark))
-			if len(passed) == 1 || (passed[i] < best) == (p.Scoring.Objective == model.Minimize) {
+			if len(passed) == 1 || (passed[i] < best) == (p.Scoring.Objective == result.Minimize) {
 				best = passed[i]
 			}
 		}
@@ -55,14 +57,14 @@ func scoreCases(p *model.ProblemInfo, results []*model.Result) (all []caseScores
 }
 
 // scoringGroups maps the name of each case that can earn something to its group.
-func scoringGroups(p *model.ProblemInfo) map[string]model.Group {
-	named := map[string]model.Group{}
+func scoringGroups(p *result.ProblemInfo) map[string]result.Group {
+	named := map[string]result.Group{}
 	for _, g := range p.Scoring.Groups {
 		if g.Points == nil || *g.Points > 0 {
 			named[g.Name] = g
 		}
 	}
-	groups := map[string]model.Group{}
+	groups := map[string]result.Group{}
 	for _, c := range p.Cases {
 		if g, counts := named[c.Group]; counts {
 			groups[c.Name] = g

@@ -6,17 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-func standings(problems []model.ProblemInfo, boards []model.Board) []model.Standing {
-	var all []model.Standing
+func standings(problems []result.ProblemInfo, boards []result.Board) []result.Standing {
+	var all []result.Standing
 	index := map[string]int{}
 	for b, names := range solverNames(boards) {
 		for i, row := range boards[b].Rows {
 			if _, seen := index[names[i]]; !seen {
 				index[names[i]] = len(all)
-				all = append(all, model.Standing{Solver: names[i], Places: make([]int, len(boards))})
+				all = append(all, result.Standing{Solver: names[i], Places: make([]int, len(boards))})
 			}
 			s := &all[index[names[i]]]
 			if s.Places[b] != 0 {
@@ -34,14 +36,14 @@ func standings(problems []model.ProblemInfo, boards []model.Board) []model.Stand
 			s.Points = model.RoundScore(s.Points + earned)
 		}
 	}
-	sortKey := func(s model.Standing) []float64 {
+	sortKey := func(s result.Standing) []float64 {
 		places := 0
 		for b, place := range s.Places {
 			places += cmp.Or(place, len(boards[b].Rows)+1)
 		}
 		return []float64{float64(s.Solved), s.Points, -float64(places)}
 	}
-	slices.SortFunc(all, func(a, b model.Standing) int {
+	slices.SortFunc(all, func(a, b result.Standing) int {
 		return cmp.Or(slices.Compare(sortKey(b), sortKey(a)), cmp.Compare(a.Solver, b.Solver))
 	})
 	for i := range all {
@@ -56,17 +58,17 @@ func standings(problems []model.ProblemInfo, boards []model.Board) []model.Stand
 }
 
 // isOpenEnded reports whether a problem has a score but no full marks, and so is never solved.
-func isOpenEnded(p *model.ProblemInfo) bool {
+func isOpenEnded(p *result.ProblemInfo) bool {
 	if p.Scoring == nil {
 		return false
 	}
 	_, bounded := model.FullScore(p.Scoring)
-	return !bounded || p.Scoring.Objective == model.Minimize
+	return !bounded || p.Scoring.Objective == result.Minimize
 }
 
 // points puts a row's result on a scale from 0 to 1 that all problems share. It uses the first sort key of a board in
 // total order, so no row there earns more than a row above it.
-func points(p *model.ProblemInfo, row, first model.Row) float64 {
+func points(p *result.ProblemInfo, row, first result.Row) float64 {
 	passed := float64(row.Passed) / float64(max(1, row.Cases))
 	switch {
 	case first.Score == nil:
@@ -93,7 +95,7 @@ func withoutExtension(name string) string {
 // solverNames returns the solver of each row on each board. That is the solution's path without the problem's name,
 // the extension, and the folders that all paths share. So A/ada.cpp and B/ada.py are one solver, and so are ada/A.cpp
 // and ada/B.py.
-func solverNames(boards []model.Board) [][]string {
+func solverNames(boards []result.Board) [][]string {
 	parts := make([][][]string, len(boards))
 	var shared []string
 	first := true

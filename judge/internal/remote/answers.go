@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -82,7 +84,7 @@ func (c *Coordinator) answered(r *results) {
 	case isBuild && r.Built != nil:
 		c.finishBatch(f, 1)
 		f.requests[0].done <- answer{
-			built: r.Built, Outcome: grade.Outcome{CaseResult: model.CaseResult{Worker: r.Worker.Name, Toolchain: r.Toolchain}},
+			built: r.Built, Outcome: grade.Outcome{CaseResult: result.CaseResult{Worker: r.Worker.Name, Toolchain: r.Toolchain}},
 		}
 	case isBuild || len(r.Outcomes) > len(f.requests):
 		c.fail(f, fmt.Errorf("the worker %s answered what it was not asked", r.Worker.Name))
@@ -100,7 +102,7 @@ func (c *Coordinator) answered(r *results) {
 				f.task.handOver(f.requests[i], r.Worker.Name, a)
 				continue
 			}
-			if o.Verdict != model.AC && !slices.Contains(model.Permissible, o.Verdict) {
+			if o.Verdict != result.AC && !slices.Contains(model.Permissible, o.Verdict) {
 				a.err = fmt.Errorf("the worker %s gave no verdict", r.Worker.Name)
 			}
 			f.requests[i].done <- a

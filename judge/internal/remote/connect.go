@@ -17,7 +17,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -81,7 +81,7 @@ func (s Server) options() ([]nats.Option, error) {
 	if s.Credentials != "" {
 		content, err := os.ReadFile(s.Credentials)
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the credentials %s: %w", s.Credentials, archive.Reason(err))
+			return nil, fmt.Errorf("cannot read the credentials %s: %w", s.Credentials, disk.Reason(err))
 		}
 		option := nats.UserCredentials(s.Credentials)
 		if !bytes.Contains(content, []byte("USER JWT")) {

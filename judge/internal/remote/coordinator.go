@@ -8,11 +8,12 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/nats-io/nats.go"
 
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
@@ -47,7 +48,7 @@ type Coordinator struct {
 	queues  map[string]*queue
 	pending map[uint64]*pendingBatch
 	serial  uint64 // the last number given to a request or a batch
-	workers map[string]model.Worker
+	workers map[string]result.Worker
 }
 
 // Coordinate starts a run on the server.
@@ -58,7 +59,7 @@ func Coordinate(ctx context.Context, config Config) (*Coordinator, error) {
 	}
 	c := &Coordinator{
 		Config: config, link: link, run: strings.ToLower(rand.Text()[:16]), wake: make(chan struct{}, 1),
-		queues: map[string]*queue{}, pending: map[uint64]*pendingBatch{}, workers: map[string]model.Worker{},
+		queues: map[string]*queue{}, pending: map[uint64]*pendingBatch{}, workers: map[string]result.Worker{},
 	}
 	c.uploads = uploads{link: link, bucket: bucketPrefix + c.run, turns: make(chan struct{}, 8)}
 	if _, err := link.Subscribe(runSubject(c.run, "*"), c.receive); err != nil {

@@ -7,13 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // noteWorker also keeps a worker's description in the cache, for the results that a resumed run takes over.
-func (c *Coordinator) noteWorker(w model.Worker) {
+func (c *Coordinator) noteWorker(w result.Worker) {
 	if _, known := c.workers[w.Name]; !known {
 		c.workers[w.Name] = w
 		note, _ := json.Marshal(w)
@@ -21,7 +23,7 @@ func (c *Coordinator) noteWorker(w model.Worker) {
 	}
 }
 
-func (c *Coordinator) worker(name string) (w model.Worker, known bool) {
+func (c *Coordinator) worker(name string) (w result.Worker, known bool) {
 	if w, known = c.workers[name]; known {
 		return w, true
 	}
@@ -31,7 +33,7 @@ func (c *Coordinator) worker(name string) (w model.Worker, known bool) {
 }
 
 // Describe makes a report speak of the machines that measured, and not of this one.
-func (c *Coordinator) Describe(report *model.Report, comparesTimes bool) {
+func (c *Coordinator) Describe(report *result.Report, comparesTimes bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	used := map[string]bool{}

@@ -5,20 +5,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/store"
 )
 
 func TestRankIsWarnedOfUnlikeWorkers(t *testing.T) {
-	c := &Coordinator{Config: Config{Cache: &store.Store{}}, workers: map[string]model.Worker{
-		"a": {Name: "a", Slots: 2, Machine: model.Machine{CPU: "fast"}, Sandbox: model.Protection{Enforced: []string{"files", "network"}}},
-		"b": {Name: "b", Slots: 1, Machine: model.Machine{CPU: "slow"},
-			Sandbox: model.Protection{Enforced: []string{"network"}, NotEnforced: []string{"files"}}},
+	c := &Coordinator{Config: Config{Cache: &store.Store{}}, workers: map[string]result.Worker{
+		"a": {Name: "a", Slots: 2, Machine: result.Machine{CPU: "fast"}, Sandbox: result.Protection{Enforced: []string{"files", "network"}}},
+		"b": {Name: "b", Slots: 1, Machine: result.Machine{CPU: "slow"},
+			Sandbox: result.Protection{Enforced: []string{"network"}, NotEnforced: []string{"files"}}},
 		"idle": {Name: "idle", Slots: 9},
 	}}
-	report := &model.Report{
-		Results: []model.Result{{Language: "c",
-			Cases: []model.CaseResult{{Worker: "a", Toolchain: "gcc 12"}, {Worker: "b", Toolchain: "gcc 14"}}}},
+	report := &result.Report{
+		Results: []result.Result{{Language: "c",
+			Cases: []result.CaseResult{{Worker: "a", Toolchain: "gcc 12"}, {Worker: "b", Toolchain: "gcc 14"}}}},
 	}
 	c.Describe(report, true)
 	warnings := strings.Join(report.Warnings, "\n")

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -87,11 +89,11 @@ func (w *worker) failsSelfTest(ctx context.Context, n needs) bool {
 	problem := build.Hello(w.Project, languages...)
 	for _, solution := range problem.Solutions {
 		solution.Optional = false
-		result, _ := uncached.Judge(ctx, problem, &solution, engine.Options{TimeFactor: 10})
+		r, _ := uncached.Judge(ctx, problem, &solution, engine.Options{TimeFactor: 10})
 		// Any other verdict says that the machinery works, even if a project's flags do not suit this program.
-		if result.Verdict == model.JE && ctx.Err() == nil {
-			message := result.Message
-			for _, c := range result.Cases {
+		if r.Verdict == result.JE && ctx.Err() == nil {
+			message := r.Message
+			for _, c := range r.Cases {
 				message = c.Message
 			}
 			w.backOff(queue, fmt.Sprintf("cannot judge even a trivial program in %s: %s", solution.Language.Name, message))

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -65,7 +67,7 @@ func TestLocalAndRemoteOutcomesAgree(t *testing.T) {
 	server := startServer(t)
 	project := &model.Project{Dir: t.TempDir()}
 	python := builtin(t, "python")
-	host := Host{Info: model.Worker{Name: "w", Slots: 1}, Project: project, Engine: newEngine(t, nil), Log: func(string) {}}
+	host := Host{Info: result.Worker{Name: "w", Slots: 1}, Project: project, Engine: newEngine(t, nil), Log: func(string) {}}
 	host.Languages = []*model.Language{python}
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
@@ -92,16 +94,16 @@ func TestLocalAndRemoteOutcomesAgree(t *testing.T) {
 		problem model.Problem
 		source  string
 		c       model.Case
-		verdict model.Verdict
+		verdict result.Verdict
 		stdout  string
 	}{
-		{"Args", model.Problem{}, echo, model.Case{Input: input, Answer: model.Bytes("a b\n"), Args: []string{"b"}}, model.AC, "a b\n"},
-		{"no answer", model.Problem{}, echo, model.Case{Input: input}, model.AC, "a\n"},
-		{"empty answer", model.Problem{}, echo, model.Case{Input: input, Answer: model.Bytes("")}, model.WA, "a\n"},
-		{"no CheckerArgs", checked, echo, model.Case{Input: input}, model.AC, "a\n"},
-		{"CheckerArgs", checked, echo, model.Case{Input: input, CheckerArgs: []string{"no"}}, model.WA, "a\n"},
-		{"empty CheckerArgs", checked, echo, model.Case{Input: input, CheckerArgs: []string{}}, model.WA, "a\n"},
-		{"a C++ keyword as the method", class, method, model.Case{Input: model.Bytes("")}, model.AC, ""},
+		{"Args", model.Problem{}, echo, model.Case{Input: input, Answer: model.Bytes("a b\n"), Args: []string{"b"}}, result.AC, "a b\n"},
+		{"no answer", model.Problem{}, echo, model.Case{Input: input}, result.AC, "a\n"},
+		{"empty answer", model.Problem{}, echo, model.Case{Input: input, Answer: model.Bytes("")}, result.WA, "a\n"},
+		{"no CheckerArgs", checked, echo, model.Case{Input: input}, result.AC, "a\n"},
+		{"CheckerArgs", checked, echo, model.Case{Input: input, CheckerArgs: []string{"no"}}, result.WA, "a\n"},
+		{"empty CheckerArgs", checked, echo, model.Case{Input: input, CheckerArgs: []string{}}, result.WA, "a\n"},
+		{"a C++ keyword as the method", class, method, model.Case{Input: model.Bytes("")}, result.AC, ""},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			test.problem.Project = project

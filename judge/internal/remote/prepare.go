@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -69,7 +71,7 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	p.ExactNumbers = true // The coordinator has applied the defaults.
 	p.Limits = j.Solution.Limits
 	if j.Scored {
-		p.Scoring = &model.Scoring{}
+		p.Scoring = &result.Scoring{}
 	}
 	var sources []*model.Source
 	for i, s := range j.sources() {

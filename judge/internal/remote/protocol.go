@@ -18,6 +18,8 @@ import (
 	"encoding/gob"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -104,16 +106,16 @@ type batchCase struct {
 type job struct {
 	Solution            source
 	Checker, Interactor *jury
-	Compare             model.Checker
+	Compare             result.Checker
 	Passes              int
-	Files               model.Files
-	PossibleFiles       []model.Files
+	Files               result.Files
+	PossibleFiles       []result.Files
 	Scored              bool
 	Settings            grade.Settings
 }
 
 type jury struct {
-	Info   model.JuryInfo
+	Info   result.JuryInfo
 	Source source
 }
 
@@ -146,7 +148,7 @@ type claim struct {
 // results answer a batch. Its cases that have no outcome are to be submitted again.
 type results struct {
 	Batch     uint64
-	Worker    model.Worker
+	Worker    result.Worker
 	Toolchain string
 	Built     *built
 	Outcomes  []outcome
@@ -158,7 +160,7 @@ type results struct {
 
 type built struct {
 	Failure, Output, Build string
-	Reason                 model.Reason
+	Reason                 result.Reason
 	Sources                store.Key
 	Cached                 bool
 	Notes, Tools           []string

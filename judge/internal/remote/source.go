@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -26,7 +26,7 @@ func describe(request build.Request) (s source, notes []string, err error) {
 	add := func(fsys fs.FS, name string, ofGrader bool) error {
 		content, err := fs.ReadFile(fsys, name)
 		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", name, archive.Reason(err))
+			return fmt.Errorf("cannot read %s: %w", name, disk.Reason(err))
 		}
 		p, err := pack(model.Bytes(content))
 		s.Files = append(s.Files, sourceFile{name, ofGrader, p.blob, p.file})

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -23,7 +25,7 @@ import (
 
 // A Host is what a machine gives its worker. No job can add to it.
 type Host struct {
-	Info      model.Worker
+	Info      result.Worker
 	Languages []*model.Language
 	Project   *model.Project
 	// Engine has Info.Slots slots, and no other caller.

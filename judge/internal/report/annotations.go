@@ -9,7 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -26,7 +27,7 @@ type annotation struct {
 // WriteAnnotations writes GitHub's workflow commands: an error for each reason
 // that the run failed, and a warning for each of its warnings and each comparison
 // that it could not make. pathOf gives a file's path in the repository, or "" if it has none.
-func WriteAnnotations(w io.Writer, report *model.Report, pathOf func(solution string) string) error {
+func WriteAnnotations(w io.Writer, report *result.Report, pathOf func(solution string) string) error {
 	var failures, warnings []annotation
 	for a := range assess(report) {
 		switch worst := a.worst(); {
@@ -40,8 +41,8 @@ func WriteAnnotations(w io.Writer, report *model.Report, pathOf func(solution st
 	for _, warning := range report.Warnings {
 		warnings = append(warnings, annotation{title: "gavel", message: text.InertLines(warning)})
 	}
-	for _, c := range cmp.Or(report.Gate, &model.Gate{}).Changes {
-		if c.Kind == model.Unchecked && !c.Regression {
+	for _, c := range cmp.Or(report.Gate, &result.Gate{}).Changes {
+		if c.Kind == result.Unchecked && !c.Regression {
 			warnings = append(warnings, annotation{
 				title:   assessment{solutionKey: solutionKey{c.Problem, c.Solution}}.title(),
 				message: text.Inert(c.Message),
@@ -67,7 +68,7 @@ func WriteAnnotations(w io.Writer, report *model.Report, pathOf func(solution st
 
 // annotateRunError puts each fault on its line, and all that has no place in one annotation.
 func annotateRunError(cause string) []annotation {
-	fault := regexp.MustCompile(`^(.+?):([1-9]\d{0,8}): `)
+	fault := text.Pattern(`^(.+?):([1-9]\d{0,8}): `)
 	var placed []annotation
 	var rest []string
 	for line := range strings.SplitSeq(cause, "\n") {
@@ -90,7 +91,7 @@ func annotateFailure(a assessment) annotation {
 		return note // it vanished, and perhaps its file with it
 	}
 	note.file = cmp.Or(a.result.Path, a.solution)
-	if a.result.Verdict == model.CE {
+	if a.result.Verdict == result.CE {
 		if m := compileErrorPlace(note.file, a.result.CompilerOutput); m != nil {
 			note.file = m[1]
 			note.line = m[2]
@@ -108,7 +109,7 @@ func annotateFailure(a assessment) annotation {
 func compileErrorPlace(solution, output string) []string {
 	place := regexp.MustCompile(`(?:^|[\s"])(` + regexp.QuoteMeta(text.Valid(solution)) +
 		`(?:/[^\s:"]+)?)(?::|", line )([1-9]\d{0,8})(?::([1-9]\d{0,8}))?`)
-	labelPattern := regexp.MustCompile(`(?:^|: )(?:fatal )?(error|warning|note)[:\[]`)
+	labelPattern := text.Pattern(`(?:^|: )(?:fatal )?(error|warning|note)[:\[]`)
 	var unlabelled []string
 	previous := ""
 	for line := range strings.Lines(output) {

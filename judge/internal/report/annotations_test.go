@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 func TestAnnotationsFindACompileError(t *testing.T) {
@@ -25,7 +25,7 @@ func TestAnnotationsFindACompileError(t *testing.T) {
 		{"folder", "folder/util.cpp:4:1: error: e", "folder/util.cpp,line=4,col=1"},
 		{"a,b:c%.c", "", "a%2Cb%3Ac%25.c"},
 	} {
-		report := &model.Report{Results: []model.Result{{Problem: "P", Solution: test.solution, Verdict: model.CE, CompilerOutput: test.output}}}
+		report := &result.Report{Results: []result.Result{{Problem: "P", Solution: test.solution, Verdict: result.CE, CompilerOutput: test.output}}}
 		if got := rendered(t, annotateInRepo, report); !strings.HasPrefix(got, "::error file=judge/"+test.want+",title=") {
 			t.Errorf("want %s in %s", test.want, got)
 		}
@@ -33,10 +33,10 @@ func TestAnnotationsFindACompileError(t *testing.T) {
 }
 
 func TestAnnotationsOutsideTheRepositoryHaveNoPlace(t *testing.T) {
-	nowhere := func(w io.Writer, report *model.Report) error {
+	nowhere := func(w io.Writer, report *result.Report) error {
 		return WriteAnnotations(w, report, func(string) string { return "" })
 	}
-	for _, report := range []*model.Report{sample(), errorSample()} {
+	for _, report := range []*result.Report{sample(), errorSample()} {
 		if got := rendered(t, nowhere, report); !strings.HasPrefix(got, "::error title=") || regexp.MustCompile(`file=|line=`).MatchString(got) {
 			t.Errorf("got:\n%s", got)
 		}
@@ -57,7 +57,7 @@ func checkCommands(t *testing.T, written string) {
 
 func TestAnnotationsKeepWithinGitHubsLimits(t *testing.T) {
 	report := uniformRun(1, 25, 2, "%é%")
-	report.Results[24].Cases[1].Verdict = model.JE
+	report.Results[24].Cases[1].Verdict = result.JE
 	for i := range 11 {
 		report.Warnings = append(report.Warnings, strings.Repeat("x", i)+strings.Repeat("%é\n", 2000))
 	}
@@ -74,5 +74,5 @@ func TestAnnotationsKeepWithinGitHubsLimits(t *testing.T) {
 }
 
 func TestAnnotationsWithHostileText(t *testing.T) {
-	eachHostileReport(func(_ string, report *model.Report) { checkCommands(t, rendered(t, annotateInRepo, report)) })
+	eachHostileReport(func(_ string, report *result.Report) { checkCommands(t, rendered(t, annotateInRepo, report)) })
 }

@@ -3,11 +3,13 @@ package report
 import (
 	"fmt"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-func (t *Terminal) printChanges(report *model.Report) {
+func (t *Terminal) printChanges(report *result.Report) {
 	const most = 20
 	gate := report.Gate
 	t.Line()
@@ -19,7 +21,7 @@ func (t *Terminal) printChanges(report *model.Report) {
 	harmless := 0
 	for _, c := range gate.Changes {
 		lead := Bad("  ✗ " + text.Pad(string(c.Kind), 10))
-		isDoubtful := c.Kind == model.Unchecked || c.Kind == model.Removed
+		isDoubtful := c.Kind == result.Unchecked || c.Kind == result.Removed
 		if isDoubtful && !c.Regression {
 			lead = Caution("  ! " + text.Pad(string(c.Kind), 10))
 		} else if !c.Regression {
@@ -28,7 +30,7 @@ func (t *Terminal) printChanges(report *model.Report) {
 				continue
 			}
 			lead = Good("  ✓ " + text.Pad(string(c.Kind), 10))
-			if c.Kind == model.Edited || c.Kind == model.Renamed {
+			if c.Kind == result.Edited || c.Kind == result.Renamed {
 				lead = Plain("  - %s", text.Pad(string(c.Kind), 10))
 			}
 		}
@@ -49,7 +51,7 @@ func (t *Terminal) printChanges(report *model.Report) {
 	t.Line()
 }
 
-func gateSummary(report *model.Report, tail string) Span {
+func gateSummary(report *result.Report, tail string) Span {
 	known := 0
 	for i := range report.Results {
 		if model.KnownFailure(report, &report.Results[i]) {
@@ -61,7 +63,7 @@ func gateSummary(report *model.Report, tail string) Span {
 	}
 	unchecked := 0
 	for _, c := range report.Gate.Changes {
-		if c.Kind == model.Unchecked {
+		if c.Kind == result.Unchecked {
 			unchecked++
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -13,13 +15,13 @@ import (
 
 // WriteCSV writes a row for each solution on each leaderboard, ranking the
 // report if it has no ranking. A figure that is not known is empty.
-func WriteCSV(w io.Writer, report *model.Report) error {
+func WriteCSV(w io.Writer, report *result.Report) error {
 	ranking := report.Ranking
 	if ranking == nil {
 		ranking = rank.Of(report)
 	}
 	records := [][]string{{"problem", "place", "tied", "solution", "language", "verdict", "passed", "cases"}}
-	for _, f := range figures(model.Board{}) {
+	for _, f := range figures(result.Board{}) {
 		records[0] = append(records[0], f.field)
 	}
 	for _, board := range ranking.Boards {

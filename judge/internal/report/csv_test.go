@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 func TestCSVHasNoFormulas(t *testing.T) {
 	formula := regexp.MustCompile(`(^|;)[\s"]*[-=+@]`)
-	eachHostileReport(func(hostile string, report *model.Report) {
+	eachHostileReport(func(hostile string, report *result.Report) {
 		records, err := csv.NewReader(strings.NewReader(rendered(t, WriteCSV, report))).ReadAll()
 		if err != nil || len(records) != 1+len(report.Results) {
 			t.Fatalf("with %q: %d records for %d results, %v", hostile, len(records), len(report.Results), err)

@@ -6,13 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 const detailIndent = 6
 
-func (t *Terminal) printCases(r *model.Result) {
+func (t *Terminal) printCases(r *result.Result) {
 	width := 0
 	for _, c := range r.Cases {
 		width = max(width, text.Width(text.Inert(c.Name)))
@@ -26,7 +28,7 @@ func (t *Terminal) printCases(r *model.Result) {
 	}
 }
 
-func (t *Terminal) printGroups(r *model.Result) {
+func (t *Terminal) printGroups(r *result.Result) {
 	if len(r.Groups) < 2 {
 		return
 	}
@@ -48,7 +50,7 @@ func (t *Terminal) printGroups(r *model.Result) {
 	}
 }
 
-func describeRange(r *model.Range) string {
+func describeRange(r *result.Range) string {
 	switch {
 	case r.Least == nil && r.Most == nil:
 		return "a score"
@@ -62,26 +64,26 @@ func describeRange(r *model.Range) string {
 	return fmt.Sprintf("a score of %s to %s", model.FormatScore(*r.Least), model.FormatScore(*r.Most))
 }
 
-func (t *Terminal) printDetail(r *model.Result) {
+func (t *Terminal) printDetail(r *result.Result) {
 	t.printGroups(r)
-	brokeBeforeCases := r.Verdict == model.JE && len(r.Cases) == 0
+	brokeBeforeCases := r.Verdict == result.JE && len(r.Cases) == 0
 	showsWarnings := t.Verbose && r.CompilerOutput != ""
-	if r.Verdict == model.CE || brokeBeforeCases || showsWarnings {
+	if r.Verdict == result.CE || brokeBeforeCases || showsWarnings {
 		t.printBuild(r)
 	}
 	for i, c := range r.Cases {
-		if c.Verdict == model.AC && c.Output != nil && c.Output.Stderr != "" {
+		if c.Verdict == result.AC && c.Output != nil && c.Output.Stderr != "" {
 			t.printStderr(r, &r.Cases[i])
 		}
 	}
 	showsAnyFailure := t.Verbose || r.ExpectScore != nil
 	// The judge's own failure matters most, then a new one, then whatever was not expected.
 	isNew := model.NewFailures(t.report.Gate, r)
-	for _, wanted := range []func(model.CaseResult) bool{
-		func(c model.CaseResult) bool { return c.Verdict == model.JE },
-		func(c model.CaseResult) bool { return isNew[c.Name] },
-		func(c model.CaseResult) bool { return model.Unexpected(r, c.Verdict) || c.Unstable },
-		func(c model.CaseResult) bool { return showsAnyFailure && model.Failed(c.Verdict) },
+	for _, wanted := range []func(result.CaseResult) bool{
+		func(c result.CaseResult) bool { return c.Verdict == result.JE },
+		func(c result.CaseResult) bool { return isNew[c.Name] },
+		func(c result.CaseResult) bool { return model.Unexpected(r, c.Verdict) || c.Unstable },
+		func(c result.CaseResult) bool { return showsAnyFailure && model.Failed(c.Verdict) },
 	} {
 		if i := slices.IndexFunc(r.Cases, wanted); i >= 0 {
 			t.printCase(r, &r.Cases[i])
@@ -97,16 +99,16 @@ func (t *Terminal) startCase(name, message string) {
 }
 
 // printStderr shows what a passing case logged.
-func (t *Terminal) printStderr(r *model.Result, c *model.CaseResult) {
+func (t *Terminal) printStderr(r *result.Result, c *result.CaseResult) {
 	t.startCase(c.Name, string(c.Verdict))
-	e := t.startEvidence(r.Solution, c.Name, &model.Detail{})
-	e.logs(&model.Detail{Stderr: c.Output.Stderr}, t.problem.Signature != "")
+	e := t.startEvidence(r.Solution, c.Name, &result.Detail{})
+	e.logs(&result.Detail{Stderr: c.Output.Stderr}, t.problem.Signature != "")
 }
 
-func (t *Terminal) printBuild(r *model.Result) {
+func (t *Terminal) printBuild(r *result.Result) {
 	t.Line()
 	t.gap = true
-	logSaysAll := r.CompilerOutput != "" && r.Reason == model.DoesNotCompile
+	logSaysAll := r.CompilerOutput != "" && r.Reason == result.DoesNotCompile
 	if r.Message != "" && !logSaysAll {
 		t.Wrap(Plain("    "), Plain("%s", r.Message))
 	}
@@ -124,14 +126,14 @@ func (t *Terminal) printBuild(r *model.Result) {
 	}
 }
 
-func (t *Terminal) printCase(r *model.Result, c *model.CaseResult) {
+func (t *Terminal) printCase(r *result.Result, c *result.CaseResult) {
 	message := withHint(*c)
-	if c.Verdict != r.Verdict || c.Verdict != model.WA {
+	if c.Verdict != r.Verdict || c.Verdict != result.WA {
 		message = fmt.Sprintf("%s: %s", c.Verdict, message)
 	}
 	t.startCase(c.Name, message)
 
-	d := cmp.Or(c.Detail, &model.Detail{})
+	d := cmp.Or(c.Detail, &result.Detail{})
 	e := t.startEvidence(r.Solution, c.Name, d)
 	if e.inputs(d) && t.Locate != nil {
 		e.place(t.Locate(r, c.Name))
@@ -157,7 +159,7 @@ func lastLines(log string, most int) string {
 	return strings.Join(slices.Concat(lines[:head], []string{"…"}, lines[len(lines)-(most-head-1):]), "\n")
 }
 
-func (t *Terminal) printDiff(diff []model.DiffLine, lead func(string) Span) {
+func (t *Terminal) printDiff(diff []result.DiffLine, lead func(string) Span) {
 	if len(diff) == 0 {
 		return
 	}
@@ -169,16 +171,16 @@ func (t *Terminal) printDiff(diff []model.DiffLine, lead func(string) Span) {
 	for _, line := range diff {
 		mark, content := Plain("  "), Plain("%s", line.Text)
 		switch line.Side {
-		case model.SideExpected:
+		case result.SideExpected:
 			mark, content = Good("- "), Good(line.Text)
-		case model.SideGot:
+		case result.SideGot:
 			mark, content = Bad("+ "), Bad(line.Text)
 		}
 		t.fold([]Span{lead(""), Dim(fmt.Sprintf("%*d ", digits, line.Line)), mark}, content)
 	}
 }
 
-func describeRuns(runs []model.Run) string {
+func describeRuns(runs []result.Run) string {
 	const most = 10
 	var words []string
 	for _, run := range runs[:min(most, len(runs))] {
@@ -192,4 +194,15 @@ func describeRuns(runs []model.Run) string {
 		words = append(words, "…")
 	}
 	return strings.Join(words, ", ")
+}
+
+// withHint is a case's message, with the flag that would accept its output if there is one.
+func withHint(c result.CaseResult) string {
+	switch {
+	case c.PassesWith.IgnoreCase:
+		return c.Message + "; if any case is allowed, add --checker ignore_case"
+	case c.PassesWith.Tolerance > 0:
+		return c.Message + "; if that is close enough, add --tolerance " + model.FormatTolerance(c.PassesWith.Tolerance)
+	}
+	return c.Message
 }

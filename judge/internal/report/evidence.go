@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -20,7 +22,7 @@ type evidenceKey struct {
 	width          int
 }
 
-func (t *Terminal) startEvidence(solution, caseName string, d *model.Detail) evidence {
+func (t *Terminal) startEvidence(solution, caseName string, d *result.Detail) evidence {
 	e := evidence{t.Screen, len("expected"), 20}
 	for _, field := range d.Input {
 		e.width = max(e.width, text.Width(field.Name))
@@ -43,7 +45,7 @@ func (e evidence) block(label, content string) {
 }
 
 // inputs reports whether a part of the input was left out.
-func (e evidence) inputs(d *model.Detail) (cut bool) {
+func (e evidence) inputs(d *result.Detail) (cut bool) {
 	const longLine = 200 // beyond which a terminal's line may be cut
 	for _, field := range d.Input {
 		lines := strings.Split(strings.TrimSuffix(field.Value, "\n"), "\n")
@@ -67,7 +69,7 @@ func (e evidence) place(file, command string) {
 	e.Whole(e.lead("see all"), Plain("%s", command))
 }
 
-func (e evidence) logs(d *model.Detail, isClass bool) {
+func (e evidence) logs(d *result.Detail, isClass bool) {
 	e.block("exchange", lastLines(d.Transcript, e.most))
 	if isClass {
 		e.block("printed", lastLines(d.Stderr, e.most))
@@ -77,7 +79,7 @@ func (e evidence) logs(d *model.Detail, isClass bool) {
 	e.crash("crash", d.Crash)
 }
 
-func (e evidence) crash(label string, c *model.Crash) {
+func (e evidence) crash(label string, c *result.Crash) {
 	if c == nil {
 		return
 	}
@@ -95,13 +97,13 @@ func (e evidence) crash(label string, c *model.Crash) {
 }
 
 // printDiagnosis continues its case's evidence, if nothing has come between.
-func (t *Terminal) printDiagnosis(r *model.Result) {
+func (t *Terminal) printDiagnosis(r *result.Result) {
 	d := r.Diagnosis
 	e := evidence{Screen: t.Screen, width: t.shown.width}
 	if t.shown.solution != r.Solution || t.shown.name != d.Case {
 		t.Line()
 		t.Wrap(Plain("    "), Bold(fmt.Sprintf("%s on case %s", r.Solution, d.Case)))
-		e = t.startEvidence(r.Solution, d.Case, &model.Detail{})
+		e = t.startEvidence(r.Solution, d.Case, &result.Detail{})
 	}
 	e.crash("cause", d.Crash)
 	if d.Note != "" && d.Crash != nil {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -56,7 +58,7 @@ func (f finding) evidenceItems() []evidenceItem {
 	return all
 }
 
-func plainDiff(diff []model.DiffLine) string {
+func plainDiff(diff []result.DiffLine) string {
 	digits := 0
 	for _, line := range diff {
 		digits = max(digits, len(fmt.Sprint(line.Line)))
@@ -65,9 +67,9 @@ func plainDiff(diff []model.DiffLine) string {
 	for i, line := range diff {
 		mark := ' '
 		switch line.Side {
-		case model.SideExpected:
+		case result.SideExpected:
 			mark = '-'
-		case model.SideGot:
+		case result.SideGot:
 			mark = '+'
 		}
 		lines[i] = fmt.Sprintf("%c %*d  %s", mark, digits, line.Line, inertClip(line.Text, 300))

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -11,14 +13,14 @@ import (
 type figure struct {
 	title, field string // for people, and in CSV
 	dropPriority int    // see tableColumn
-	value        func(model.Row) *float64
+	value        func(result.Row) *float64
 	format       func(float64) string
 }
 
-func figures(b model.Board) []figure {
+func figures(b result.Board) []figure {
 	// A solution that never ran must not look like the fastest.
-	measured := func(value func(model.Row) float64) func(model.Row) *float64 {
-		return func(r model.Row) *float64 {
+	measured := func(value func(result.Row) float64) func(result.Row) *float64 {
+		return func(r result.Row) *float64 {
 			if r.Passed == 0 && r.TotalCPUMS == 0 && r.MemoryKiB == 0 {
 				return nil
 			}
@@ -40,13 +42,13 @@ func figures(b model.Board) []figure {
 	times := func(x float64) string { return fmt.Sprintf("%.2f×", x) }
 	memory := func(x float64) string { return formatMemory(int64(x), false) }
 	return []figure{
-		{"score", "score", 0, func(r model.Row) *float64 { return r.Score }, model.FormatScore},
-		{"of best", "of_best", ofBestPriority, func(r model.Row) *float64 { return r.OfBest }, percent},
-		{"total CPU", "total_cpu_ms", 0, measured(func(r model.Row) float64 { return r.TotalCPUMS }), formatTime},
-		{"spread", "spread_ms", 3, func(r model.Row) *float64 { return unlessZero(r.SpreadMS) }, plusMinus},
-		{"ratio", "ratio", 2, func(r model.Row) *float64 { return unlessZero(r.Ratio) }, times},
-		{"worst CPU", "worst_cpu_ms", 5, measured(func(r model.Row) float64 { return r.WorstCPUMS }), formatTime},
-		{"memory", "memory_kib", 4, measured(func(r model.Row) float64 { return float64(r.MemoryKiB) }), memory},
+		{"score", "score", 0, func(r result.Row) *float64 { return r.Score }, model.FormatScore},
+		{"of best", "of_best", ofBestPriority, func(r result.Row) *float64 { return r.OfBest }, percent},
+		{"total CPU", "total_cpu_ms", 0, measured(func(r result.Row) float64 { return r.TotalCPUMS }), formatTime},
+		{"spread", "spread_ms", 3, func(r result.Row) *float64 { return unlessZero(r.SpreadMS) }, plusMinus},
+		{"ratio", "ratio", 2, func(r result.Row) *float64 { return unlessZero(r.Ratio) }, times},
+		{"worst CPU", "worst_cpu_ms", 5, measured(func(r result.Row) float64 { return r.WorstCPUMS }), formatTime},
+		{"memory", "memory_kib", 4, measured(func(r result.Row) float64 { return float64(r.MemoryKiB) }), memory},
 	}
 }
 
@@ -55,7 +57,7 @@ func formatPercent(share float64, decimals int) string {
 }
 
 // shareDecimals returns the fewest decimals that show why each row of a relative board is above the next.
-func shareDecimals(rows []model.Row) int {
+func shareDecimals(rows []result.Row) int {
 	const most = 10
 	decimals := 1
 	for i := 1; i < len(rows); i++ {
@@ -69,7 +71,7 @@ func shareDecimals(rows []model.Row) int {
 }
 
 // shown is "" for a figure that is not known.
-func (f figure) shown(r model.Row) string {
+func (f figure) shown(r result.Row) string {
 	if value := f.value(r); value != nil {
 		return f.format(*value)
 	}

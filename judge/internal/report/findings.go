@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -27,8 +29,8 @@ type finding struct {
 	severity severity
 	kind     string // a verdict, or a kind of change
 	message  string
-	judged   *model.CaseResult // if it is a case of this run
-	crash    *model.Crash
+	judged   *result.CaseResult // if it is a case of this run
+	crash    *result.Crash
 	log      string
 }
 
@@ -36,7 +38,7 @@ type finding struct {
 // changed, or on the run itself.
 type assessment struct {
 	solutionKey
-	result   *model.Result // nil unless it is a solution of this run
+	result   *result.Result // nil unless it is a solution of this run
 	findings []finding
 }
 
@@ -78,7 +80,7 @@ func (a assessment) title() string {
 
 // assess turns a report into the findings that all the formats for CI show. There is a failure or an error among them
 // exactly when the exit status is not 0.
-func assess(report *model.Report) iter.Seq[assessment] {
+func assess(report *result.Report) iter.Seq[assessment] {
 	return func(yield func(assessment) bool) {
 		if cause := runError(report); cause != "" {
 			first, rest, _ := strings.Cut(cause, "\n")
@@ -87,7 +89,7 @@ func assess(report *model.Report) iter.Seq[assessment] {
 			}
 		}
 		regressions := model.Regressions(report.Gate)
-		pending := map[solutionKey][]model.Change{}
+		pending := map[solutionKey][]result.Change{}
 		for _, change := range regressions {
 			who := solutionKey{change.Problem, change.Solution}
 			pending[who] = append(pending[who], change)
@@ -111,7 +113,7 @@ func assess(report *model.Report) iter.Seq[assessment] {
 }
 
 // runError says why a run cannot pass, whatever its solutions did; or "".
-func runError(report *model.Report) string {
+func runError(report *result.Report) string {
 	switch {
 	case report.Error != "":
 		return report.Error
@@ -119,7 +121,7 @@ func runError(report *model.Report) string {
 		return "the run was interrupted"
 	case model.LacksOnlyAnswers(report):
 		return notAFullPass(report)
-	case !slices.ContainsFunc(report.Results, func(r model.Result) bool { return r.Verdict != model.SKIP }):
+	case !slices.ContainsFunc(report.Results, func(r result.Result) bool { return r.Verdict != result.SKIP }):
 		return "nothing was judged"
 	}
 	return ""
@@ -132,7 +134,7 @@ const (
 	wholeSolution = "solution"
 )
 
-func assessResult(report *model.Report, r *model.Result) assessment {
+func assessResult(report *result.Report, r *result.Result) assessment {
 	a := assessment{solutionKey: solutionKey{r.Problem, r.Solution}, result: r, findings: make([]finding, 0, len(r.Cases)+1)}
 	missSeverity := isFailure
 	prefix := ""
@@ -150,7 +152,7 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 		f := finding{name: casePrefix + c.Name, kind: string(c.Verdict), judged: c, crash: model.CrashOf(r, c)}
 		isSurprise := model.Unexpected(r, c.Verdict) || c.Unstable
 		switch {
-		case c.Verdict == model.JE:
+		case c.Verdict == result.JE:
 			f.severity = isRunError
 			f.message = caseMessage(c)
 			judgeErrorOnCase = true
@@ -176,15 +178,15 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 		own.log = r.CompilerOutput
 	}
 	switch {
-	case r.Verdict == model.JE && !judgeErrorOnCase:
+	case r.Verdict == result.JE && !judgeErrorOnCase:
 		own.severity = isRunError
 		own.message = resultMessage(report, r)
 	case missedOnCase || judgeErrorOnCase:
 		return a
-	case r.Verdict == model.SKIP && r.AsExpected, r.Reason == model.Interrupted && report.Interrupted:
+	case r.Verdict == result.SKIP && r.AsExpected, r.Reason == result.Interrupted && report.Interrupted:
 		own.severity = isSkipped
 		own.message = r.Message
-	case !r.AsExpected && report.Ranking == nil, r.Verdict == model.CE && report.Ranking != nil:
+	case !r.AsExpected && report.Ranking == nil, r.Verdict == result.CE && report.Ranking != nil:
 		own.severity = missSeverity
 		own.message = prefix + resultMessage(report, r)
 	case len(r.Cases) > 0:
@@ -195,20 +197,20 @@ func assessResult(report *model.Report, r *model.Result) assessment {
 }
 
 // addRegressions fails the findings that the changes name, adds those that are missing, and puts them first.
-func (a *assessment) addRegressions(changes []model.Change) {
+func (a *assessment) addRegressions(changes []result.Change) {
 	if len(changes) == 0 {
 		return
 	}
 	var isNew map[string]bool
 	if a.result != nil {
-		isNew = model.NewFailures(&model.Gate{Changes: changes}, a.result)
+		isNew = model.NewFailures(&result.Gate{Changes: changes}, a.result)
 	}
 	index := map[string]int{}
 	for i, f := range a.findings {
 		index[f.name] = i
 	}
 	for _, change := range changes {
-		isOfResources := change.Kind == model.Slower || change.Kind == model.Larger
+		isOfResources := change.Kind == result.Slower || change.Kind == result.Larger
 		// A case that only took longer, or scored less, still passes.
 		failsCases := len(change.Figures) == 0 && !isOfResources
 		var names []string
@@ -241,7 +243,7 @@ func (a *assessment) addRegressions(changes []model.Change) {
 				f.message = string(change.Kind) + ": " + change.Message
 				f.log = cmp.Or(f.log, strings.Join(figureLines(change), "\n"))
 			}
-			if change.Kind == model.Unchecked {
+			if change.Kind == result.Unchecked {
 				a.findings[index[name]].severity = isRunError
 			}
 		}
@@ -249,10 +251,10 @@ func (a *assessment) addRegressions(changes []model.Change) {
 	slices.SortStableFunc(a.findings, func(x, y finding) int { return cmp.Compare(max(y.severity, isSkipped), max(x.severity, isSkipped)) })
 }
 
-func failsAtTimes(c *model.CaseResult) bool { return model.Failed(c.Verdict) || c.Unstable }
+func failsAtTimes(c *result.CaseResult) bool { return model.Failed(c.Verdict) || c.Unstable }
 
 // figureLines lists all the cases of a change whose message has no room for them.
-func figureLines(change model.Change) (lines []string) {
+func figureLines(change result.Change) (lines []string) {
 	for _, f := range change.Figures {
 		lines = append(lines, "case "+model.DescribeFigure(change.Kind, f))
 	}
@@ -262,7 +264,7 @@ func figureLines(change model.Change) (lines []string) {
 	return lines
 }
 
-func caseMessage(c *model.CaseResult) string {
+func caseMessage(c *result.CaseResult) string {
 	message := string(c.Verdict)
 	if c.Message != "" {
 		message += ": " + c.Message
@@ -273,7 +275,7 @@ func caseMessage(c *model.CaseResult) string {
 	return message
 }
 
-func resultMessage(report *model.Report, r *model.Result) string {
+func resultMessage(report *result.Report, r *result.Result) string {
 	if remarks := resultRemarks(report, r); remarks != "" {
 		return string(r.Verdict) + ": " + remarks
 	}
@@ -281,12 +283,12 @@ func resultMessage(report *model.Report, r *model.Result) string {
 }
 
 // resultRemarks is what a terminal says of a result.
-func resultRemarks(report *model.Report, r *model.Result) string {
+func resultRemarks(report *result.Report, r *result.Result) string {
 	var remarks []string
-	if r.Message != "" && r.Verdict != model.SKIP {
+	if r.Message != "" && r.Verdict != result.SKIP {
 		remarks = append(remarks, r.Message)
 	}
-	if i := slices.IndexFunc(report.Problems, func(p model.ProblemInfo) bool { return p.Name == r.Problem }); i >= 0 {
+	if i := slices.IndexFunc(report.Problems, func(p result.ProblemInfo) bool { return p.Name == r.Problem }); i >= 0 {
 		remarks = append(remarks, remarksOn(report, &report.Problems[i], r)...)
 	}
 	return strings.Join(remarks, "; ")

@@ -10,19 +10,21 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 )
 
-func annotateInRepo(w io.Writer, report *model.Report) error {
+func annotateInRepo(w io.Writer, report *result.Report) error {
 	return WriteAnnotations(w, report, func(solution string) string { return "judge/" + solution })
 }
 
-var ciFormats = map[string]func(io.Writer, *model.Report) error{
+var ciFormats = map[string]func(io.Writer, *result.Report) error{
 	"xml": WriteJUnit, "annotations": annotateInRepo, "md": WriteMarkdown, "csv": WriteCSV,
 }
 
-func rendered(t testing.TB, write func(io.Writer, *model.Report) error, report *model.Report) string {
+func rendered(t testing.TB, write func(io.Writer, *result.Report) error, report *result.Report) string {
 	t.Helper()
 	var out strings.Builder
 	if err := write(&out, report); err != nil {
@@ -32,49 +34,49 @@ func rendered(t testing.TB, write func(io.Writer, *model.Report) error, report *
 }
 
 // gatedSample has a change of every kind, and failures that the baseline knew.
-func gatedSample() *model.Report {
+func gatedSample() *result.Report {
 	report := sample()
-	report.Gate = &model.Gate{Baseline: "main.json", Changes: []model.Change{
-		{Kind: model.Fixed, Problem: "Sum", Solution: "src/right.cpp", Cases: []string{"3"}, Message: "case 3 passes"},
-		{Kind: model.Broke, Regression: true, Problem: "Sum", Solution: "src/漢字.cpp", Cases: []string{"2"}, Message: "case 2 fails"},
+	report.Gate = &result.Gate{Baseline: "main.json", Changes: []result.Change{
+		{Kind: result.Fixed, Problem: "Sum", Solution: "src/right.cpp", Cases: []string{"3"}, Message: "case 3 passes"},
+		{Kind: result.Broke, Regression: true, Problem: "Sum", Solution: "src/漢字.cpp", Cases: []string{"2"}, Message: "case 2 fails"},
 		{
-			Kind:       model.Slower,
+			Kind:       result.Slower,
 			Regression: true,
 			Problem:    "Sum",
 			Solution:   "src/right.cpp",
 			Cases:      []string{"1"},
 			Message:    "2.1 times the CPU time",
 		},
-		{Kind: model.Larger, Regression: true, Problem: "Sum", Solution: "src/right.cpp", Message: "40% more memory"},
-		{Kind: model.Vanished, Regression: true, Problem: "Sum", Cases: []string{"4", "5"}, Message: "cases 4, 5 are gone"},
-		{Kind: model.Vanished, Regression: true, Problem: "Sum", Solution: "src/old.py", Message: "it is gone"},
-		{Kind: model.New, Regression: true, Problem: "Sum", Solution: "src/typo.cpp", Message: "it is CE"},
+		{Kind: result.Larger, Regression: true, Problem: "Sum", Solution: "src/right.cpp", Message: "40% more memory"},
+		{Kind: result.Vanished, Regression: true, Problem: "Sum", Cases: []string{"4", "5"}, Message: "cases 4, 5 are gone"},
+		{Kind: result.Vanished, Regression: true, Problem: "Sum", Solution: "src/old.py", Message: "it is gone"},
+		{Kind: result.New, Regression: true, Problem: "Sum", Solution: "src/typo.cpp", Message: "it is CE"},
 	}}
 	return report
 }
 
 // rankedSample adds a problem with negative scores, a tie, repeats and a JE.
-func rankedSample() *model.Report {
+func rankedSample() *result.Report {
 	report := sample()
-	scoring := &model.Scoring{Objective: model.Minimize, Groups: []model.Group{{Rule: model.Sum, Size: 2}}}
-	report.Problems = append(report.Problems, model.ProblemInfo{
+	scoring := &result.Scoring{Objective: result.Minimize, Groups: []result.Group{{Rule: result.Sum, Size: 2}}}
+	report.Problems = append(report.Problems, result.ProblemInfo{
 		Name:       "Tour",
 		Scoring:    scoring,
 		TotalCases: 2,
-		Cases:      []model.CaseInfo{{Name: "a"}, {Name: "b"}},
+		Cases:      []result.CaseInfo{{Name: "a"}, {Name: "b"}},
 	})
 	for i, name := range []string{"right.py", "twin.py", "greedy.py", "unlucky.py"} {
-		r := model.Result{Problem: "Tour", Solution: "src/" + name, Language: "python", Expect: []model.Verdict{model.AC}}
+		r := result.Result{Problem: "Tour", Solution: "src/" + name, Language: "python", Expect: []result.Verdict{result.AC}}
 		for _, c := range []string{"a", "b"} {
-			r.Cases = append(r.Cases, model.CaseResult{
-				Name: c, Verdict: model.AC, CPUMS: 30, MemoryKiB: 9000, Mark: model.Mark{Unit: model.Points, Value: -10.25 + float64(i/2)},
-				Runs: []model.Run{{Verdict: model.AC, CPUMS: 30}, {Verdict: model.AC, CPUMS: 26 + float64(i)}},
+			r.Cases = append(r.Cases, result.CaseResult{
+				Name: c, Verdict: result.AC, CPUMS: 30, MemoryKiB: 9000, Mark: result.Mark{Unit: result.Points, Value: -10.25 + float64(i/2)},
+				Runs: []result.Run{{Verdict: result.AC, CPUMS: 30}, {Verdict: result.AC, CPUMS: 26 + float64(i)}},
 			})
 		}
 		if name == "unlucky.py" {
-			r.Cases[1] = model.CaseResult{Name: "b", Verdict: model.JE, Message: "the checker crashed"}
+			r.Cases[1] = result.CaseResult{Name: "b", Verdict: result.JE, Message: "the checker crashed"}
 		}
-		model.Decide(&r, model.StopNever, false)
+		model.Decide(&r, result.StopNever, false)
 		model.Score(&r, scoring, false, func(int) string { return "" })
 		report.Results = append(report.Results, r)
 	}
@@ -82,33 +84,33 @@ func rankedSample() *model.Report {
 	return report
 }
 
-func errorSample() *model.Report {
-	return &model.Report{Version: 1, Error: "judge.yaml:3: unknown key \"tiem\" in limits\ncases/a.jsonl:12: 100% wrong\ncases/b: it is empty"}
+func errorSample() *result.Report {
+	return &result.Report{Version: 1, Error: "judge.yaml:3: unknown key \"tiem\" in limits\ncases/a.jsonl:12: 100% wrong\ncases/b: it is empty"}
 }
 
-var ciSamples = map[string]func() *model.Report{"run": sample, "gate": gatedSample, "rank": rankedSample, "error": errorSample}
+var ciSamples = map[string]func() *result.Report{"run": sample, "gate": gatedSample, "rank": rankedSample, "error": errorSample}
 
 // uniformRun has every solution fail every case, with all the evidence that a run keeps.
-func uniformRun(problems, solutions, cases int, filler string) *model.Report {
-	report := &model.Report{Version: 1, TimeFactor: 1}
+func uniformRun(problems, solutions, cases int, filler string) *result.Report {
+	report := &result.Report{Version: 1, TimeFactor: 1}
 	long := strings.Repeat(filler, 2000/len(filler))
-	detail := &model.Detail{
-		Input: []model.Field{{Name: "input", Value: long}}, Stderr: long,
-		Diff: []model.DiffLine{{Side: model.SideExpected, Line: 1, Text: long}, {Side: model.SideGot, Line: 1, Text: long}},
+	detail := &result.Detail{
+		Input: []result.Field{{Name: "input", Value: long}}, Stderr: long,
+		Diff: []result.DiffLine{{Side: result.SideExpected, Line: 1, Text: long}, {Side: result.SideGot, Line: 1, Text: long}},
 	}
 	for p := range problems {
-		problem := model.ProblemInfo{Name: fmt.Sprint("Problem", p), Cases: make([]model.CaseInfo, cases)}
+		problem := result.ProblemInfo{Name: fmt.Sprint("Problem", p), Cases: make([]result.CaseInfo, cases)}
 		report.Problems = append(report.Problems, problem)
 		for s := range solutions {
-			r := model.Result{
+			r := result.Result{
 				Problem:  problem.Name,
 				Solution: fmt.Sprintf("submissions/wrong_answer/%s/solver_%d.cpp", problem.Name, s),
-				Expect:   []model.Verdict{model.AC},
+				Expect:   []result.Verdict{result.AC},
 			}
 			for c := range cases {
-				r.Cases = append(r.Cases, model.CaseResult{
+				r.Cases = append(r.Cases, result.CaseResult{
 					Name:    fmt.Sprint("secret/large/random_", c),
-					Verdict: model.WA,
+					Verdict: result.WA,
 					CPUMS:   1,
 					Message: long[:120],
 				})
@@ -116,7 +118,7 @@ func uniformRun(problems, solutions, cases int, filler string) *model.Report {
 					r.Cases[c].Detail = detail
 				}
 			}
-			model.Decide(&r, model.StopNever, false)
+			model.Decide(&r, result.StopNever, false)
 			report.Results = append(report.Results, r)
 		}
 	}
@@ -144,7 +146,7 @@ var hostileTexts = []string{
 }
 
 // eachHostileReport visits each sample with each hostile text around all its strings.
-func eachHostileReport(visit func(hostile string, report *model.Report)) {
+func eachHostileReport(visit func(hostile string, report *result.Report)) {
 	for _, hostile := range hostileTexts {
 		for _, sample := range ciSamples {
 			report := sample()
@@ -158,7 +160,7 @@ func eachHostileReport(visit func(hostile string, report *model.Report)) {
 func TestFormatsStayInertInALog(t *testing.T) {
 	live := regexp.MustCompile(`(?m)[\x00-\x09\x0b-\x1f\x7f-\x9f\x{202e}]|^\s*::|##\[|##vso\[`)
 	ownCommand := regexp.MustCompile(`(?m)^::(error|warning|notice) `)
-	eachHostileReport(func(hostile string, report *model.Report) {
+	eachHostileReport(func(hostile string, report *result.Report) {
 		for name, write := range ciFormats {
 			out := rendered(t, write, report)
 			if name == "annotations" {

@@ -9,23 +9,24 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // WriteJSON writes a report with a line for each case: easy to read and to
 // compare, and never held in memory whole.
-func WriteJSON(w io.Writer, report *model.Report) error {
+func WriteJSON(w io.Writer, report *result.Report) error {
 	j := &jsonWriter{out: bufio.NewWriterSize(w, 64<<10)}
 	head := *report
 	head.Problems, head.Results = nil, nil
 	j.open(head, "problems", "results")
-	writeList(j, "problems", "\n ", report.Problems, func(p model.ProblemInfo) {
+	writeList(j, "problems", "\n ", report.Problems, func(p result.ProblemInfo) {
 		cases := p.Cases
 		p.Cases = nil
 		writeWithCases(j, p, cases)
 	})
-	writeList(j, "results", "\n ", report.Results, func(r model.Result) {
+	writeList(j, "results", "\n ", report.Results, func(r result.Result) {
 		cases := r.Cases
 		r.Cases = nil
 		writeWithCases(j, r, cases)

@@ -6,7 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -15,7 +16,7 @@ const junitSize = 28_000_000
 
 // WriteJUnit writes JUnit XML, with a suite for each solution and a test for
 // each case. It has a failure or an error exactly when the exit status is not 0.
-func WriteJUnit(w io.Writer, report *model.Report) error {
+func WriteJUnit(w io.Writer, report *result.Report) error {
 	// Every test must be listed, so a dry run finds how many bytes are left for messages and evidence.
 	dry := newJUnitWriter(io.Discard)
 	var total junitCounts

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 )
@@ -67,48 +69,48 @@ func parseJUnit(t *testing.T, written string) junitFile {
 
 func oneOfThese[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
-func randomResult(random *rand.Rand, p *model.ProblemInfo, interrupted bool) model.Result {
-	r := model.Result{
+func randomResult(random *rand.Rand, p *result.ProblemInfo, interrupted bool) result.Result {
+	r := result.Result{
 		Problem: p.Name,
-		Expect:  []model.Verdict{oneOfThese(random, model.AC, model.AC, model.AC, model.WA, model.TLE, model.CE)},
+		Expect:  []result.Verdict{oneOfThese(random, result.AC, result.AC, result.AC, result.WA, result.TLE, result.CE)},
 	}
-	r.Permit = oneOfThese(random, nil, nil, []model.Verdict{model.WA})
+	r.Permit = oneOfThese(random, nil, nil, []result.Verdict{result.WA})
 	switch random.IntN(25) {
 	case 0, 1:
-		r.Verdict = model.CE
-		r.AsExpected = r.Expect[0] == model.CE
+		r.Verdict = result.CE
+		r.AsExpected = r.Expect[0] == result.CE
 		return r
 	case 2, 3:
-		r.Verdict = model.SKIP
+		r.Verdict = result.SKIP
 		r.AsExpected = true
 		return r
 	case 4:
-		r.Verdict = model.JE
+		r.Verdict = result.JE
 		return r
 	}
 	for _, info := range p.Cases {
-		c := model.CaseResult{Name: info.Name, Verdict: model.AC, Unstable: random.IntN(40) == 0}
+		c := result.CaseResult{Name: info.Name, Verdict: result.AC, Unstable: random.IntN(40) == 0}
 		if random.IntN(4) == 0 {
-			c.Verdict = oneOfThese(random, model.WA, model.WA, model.WA, model.TLE, model.TLE, model.TLE, model.RE, model.JE)
+			c.Verdict = oneOfThese(random, result.WA, result.WA, result.WA, result.TLE, result.TLE, result.TLE, result.RE, result.JE)
 		}
 		if interrupted && random.IntN(3) == 0 {
 			c.Verdict = ""
-			model.GiveReason(r, model.Interrupted)
+			model.GiveReason(&r, result.Interrupted)
 		}
 		r.Cases = append(r.Cases, c)
 	}
-	model.Decide(&r, oneOfThese(random, model.StopNever, model.StopAfterFailure, model.StopAfterTimeouts), random.IntN(4) == 0)
+	model.Decide(&r, oneOfThese(random, result.StopNever, result.StopAfterFailure, result.StopAfterTimeouts), random.IntN(4) == 0)
 	if p.Scoring != nil && r.Message == "" {
-		r.ExpectScore = oneOfThese(random, nil, &model.Range{Least: new(2.0)}, &model.Range{Most: new(2.0)})
+		r.ExpectScore = oneOfThese(random, nil, &result.Range{Least: new(2.0)}, &result.Range{Most: new(2.0)})
 		model.Score(&r, p.Scoring, false, func(int) string { return "" })
 	}
 	return r
 }
 
-func randomReport(random *rand.Rand) *model.Report {
-	p := model.ProblemInfo{Name: "P", Cases: []model.CaseInfo{{Name: "0"}, {Name: "1"}, {Name: "2"}}}
-	p.Scoring = oneOfThese(random, nil, &model.Scoring{Objective: model.Maximize, Groups: []model.Group{{Rule: model.Sum}}})
-	report := &model.Report{Problems: []model.ProblemInfo{p}, Interrupted: random.IntN(15) == 0}
+func randomReport(random *rand.Rand) *result.Report {
+	p := result.ProblemInfo{Name: "P", Cases: []result.CaseInfo{{Name: "0"}, {Name: "1"}, {Name: "2"}}}
+	p.Scoring = oneOfThese(random, nil, &result.Scoring{Objective: result.Maximize, Groups: []result.Group{{Rule: result.Sum}}})
+	report := &result.Report{Problems: []result.ProblemInfo{p}, Interrupted: random.IntN(15) == 0}
 	if random.IntN(40) == 0 {
 		report.Error = "broken"
 	}
@@ -117,9 +119,9 @@ func randomReport(random *rand.Rand) *model.Report {
 		report.Results[i].Solution = fmt.Sprint("s", i)
 	}
 	if random.IntN(3) == 0 {
-		report.Gate = &model.Gate{}
+		report.Gate = &result.Gate{}
 		for range random.IntN(3) {
-			report.Gate.Changes = append(report.Gate.Changes, model.Change{
+			report.Gate.Changes = append(report.Gate.Changes, result.Change{
 				Kind: oneOfThese(random, model.ChangeKinds...), Regression: random.IntN(2) == 0, Problem: oneOfThese(random, "P", "P", "Gone"),
 				Solution: oneOfThese(random, "", "s0", "s1", "gone"), Cases: oneOfThese(random, nil, []string{"1"}, []string{"0", "gone"}),
 			})
@@ -162,7 +164,7 @@ func TestJUnitAndAnnotationsAgreeWithTheStatus(t *testing.T) {
 }
 
 func TestJUnitWithHostileText(t *testing.T) {
-	eachHostileReport(func(hostile string, report *model.Report) {
+	eachHostileReport(func(hostile string, report *result.Report) {
 		written := rendered(t, WriteJUnit, report)
 		if file := parseJUnit(t, written); file.Failures+file.Errors == 0 || strings.Contains(written, "[[ATTACHMENT|") {
 			t.Fatalf("with %q, nothing fails, or a file is attached:\n%s", hostile, written)

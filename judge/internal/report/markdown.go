@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -24,7 +26,7 @@ const (
 )
 
 // WriteMarkdown writes a summary in GitHub's Markdown, of less than 1 MiB.
-func WriteMarkdown(w io.Writer, report *model.Report) error {
+func WriteMarkdown(w io.Writer, report *result.Report) error {
 	var rows []mdSolution
 	var failures []assessment
 	for a := range assess(report) {
@@ -53,7 +55,7 @@ func WriteMarkdown(w io.Writer, report *model.Report) error {
 }
 
 type mdSolution struct {
-	*model.Result
+	*result.Result
 	worst severity
 }
 
@@ -67,17 +69,17 @@ func countSolutions(rows []mdSolution, worst severity) (n int) {
 }
 
 // outcome says in a word or two how a solution did.
-func (s mdSolution) outcome(report *model.Report) string {
+func (s mdSolution) outcome(report *result.Report) string {
 	switch {
 	case s.worst == isRunError:
 		return "not judged"
 	case s.worst == isFailure:
 		return "failed"
-	case s.Reason == model.Interrupted:
+	case s.Reason == result.Interrupted:
 		return "unfinished"
 	case model.HasUnanswered(*s.Result) && s.AsExpected:
 		return "short of answers"
-	case s.Verdict == model.SKIP:
+	case s.Verdict == result.SKIP:
 		return "skipped"
 	case report.Ranking != nil:
 		return "ranked"
@@ -87,7 +89,7 @@ func (s mdSolution) outcome(report *model.Report) string {
 	return "as expected"
 }
 
-func mdOutcome(report *model.Report, rows []mdSolution) string {
+func mdOutcome(report *result.Report, rows []mdSolution) string {
 	word := map[int]string{
 		model.StatusOK: "✓ passed", model.StatusFailed: "✗ failed", model.StatusError: "✗ error", model.StatusInterrupted: "✗ interrupted",
 	}[model.Status(report)]
@@ -120,7 +122,7 @@ func mdOutcome(report *model.Report, rows []mdSolution) string {
 	return out + "\n\n"
 }
 
-func mdChanges(gate *model.Gate) string {
+func mdChanges(gate *result.Gate) string {
 	if gate == nil {
 		return ""
 	}
@@ -130,7 +132,7 @@ func mdChanges(gate *model.Gate) string {
 	}
 	changes := model.Regressions(gate)
 	out += fmt.Sprintf("%s in %s.\n\n", text.Count(len(changes), "regression"), text.Count(len(gate.Changes), "change"))
-	changes = append(changes, slices.DeleteFunc(slices.Clone(gate.Changes), func(c model.Change) bool { return c.Regression })...)
+	changes = append(changes, slices.DeleteFunc(slices.Clone(gate.Changes), func(c result.Change) bool { return c.Regression })...)
 	return out + mdTable([]string{"Change", "Problem", "Solution", "What"}, len(changes), markdownTable, func(i int) []string {
 		c := changes[i]
 		kind := mdProse(string(c.Kind))
@@ -153,7 +155,7 @@ func mdWarnings(warnings []string) string {
 }
 
 // mdSolutions puts failures first, so that a table that is cut still has them.
-func mdSolutions(report *model.Report, rows []mdSolution) string {
+func mdSolutions(report *result.Report, rows []mdSolution) string {
 	if len(rows) == 0 {
 		return ""
 	}
@@ -174,7 +176,7 @@ func mdSolutions(report *model.Report, rows []mdSolution) string {
 	})
 }
 
-func mdFigures(cases []model.CaseResult) []string {
+func mdFigures(cases []result.CaseResult) []string {
 	if !slices.ContainsFunc(cases, ran) {
 		return make([]string, 3)
 	}

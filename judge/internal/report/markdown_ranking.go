@@ -6,12 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // mdRanking writes the standings, and then the boards that fit in room bytes.
-func mdRanking(ranking *model.Ranking, room int) string {
+func mdRanking(ranking *result.Ranking, room int) string {
 	var b strings.Builder
 	b.WriteString(mdStandings(ranking))
 	// Half of a board's share is for its leaderboard, and the rest for its three lists.
@@ -26,7 +28,7 @@ func mdRanking(ranking *model.Ranking, room int) string {
 	return b.String()
 }
 
-func mdStandings(ranking *model.Ranking) string {
+func mdStandings(ranking *result.Ranking) string {
 	if len(ranking.Standings) == 0 {
 		return ""
 	}
@@ -59,29 +61,29 @@ func mdStandings(ranking *model.Ranking) string {
 	})
 }
 
-func mdBoard(board model.Board, room int) string {
+func mdBoard(board result.Board, room int) string {
 	type column struct {
 		heading string
-		cell    func(model.Row) string
+		cell    func(result.Row) string
 	}
 	columns := []column{
-		{"Place:", func(r model.Row) string { return formatPlace(r.Place, r.Tied) }},
-		{"Solution", func(r model.Row) string { return mdCode(r.Solution) }},
-		{"Verdict", func(r model.Row) string { return mdProse(string(r.Verdict)) }},
-		{"Passed:", func(r model.Row) string { return fmt.Sprintf("%d/%d", r.Passed, r.Cases) }},
+		{"Place:", func(r result.Row) string { return formatPlace(r.Place, r.Tied) }},
+		{"Solution", func(r result.Row) string { return mdCode(r.Solution) }},
+		{"Verdict", func(r result.Row) string { return mdProse(string(r.Verdict)) }},
+		{"Passed:", func(r result.Row) string { return fmt.Sprintf("%d/%d", r.Passed, r.Cases) }},
 	}
 	for _, f := range figures(board) {
 		columns = append(columns, column{strings.ToUpper(f.title[:1]) + f.title[1:] + ":", f.shown})
 	}
 	columns = slices.DeleteFunc(columns, func(c column) bool {
-		return !slices.ContainsFunc(board.Rows, func(r model.Row) bool { return c.cell(r) != "" })
+		return !slices.ContainsFunc(board.Rows, func(r result.Row) bool { return c.cell(r) != "" })
 	})
 	out := "### " + mdCode(board.Problem) + "\n\n"
 	if len(board.Rows) == 0 {
 		return out + "No solutions.\n\n"
 	}
 	out += "Order: " + mdProse(board.Order) + "."
-	if slices.ContainsFunc(board.Rows, func(r model.Row) bool { return r.Tied }) {
+	if slices.ContainsFunc(board.Rows, func(r result.Row) bool { return r.Tied }) {
 		out += " A place with = is a tie: only noise could part those solutions."
 	}
 	for _, note := range board.Notes {
@@ -103,7 +105,7 @@ func mdBoard(board model.Board, room int) string {
 }
 
 // mdBoardCases writes what a board tells of its cases, with room bytes for each list.
-func mdBoardCases(board model.Board, room int) string {
+func mdBoardCases(board result.Board, room int) string {
 	var out string
 	list := func(title string, headings []string, rows int, cells func(i int) []string) {
 		if rows > 0 {

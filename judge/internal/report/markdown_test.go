@@ -7,12 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	mdtext "github.com/yuin/goldmark/text"
 
-	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 )
 
@@ -67,17 +68,17 @@ func TestMarkdownWithHostileText(t *testing.T) {
 func TestMarkdownFitsAStepSummary(t *testing.T) {
 	// Each of these words grows the most when it is made inert.
 	long := strings.Repeat("` | ", 500)
-	crowded := func(problems, solutions int) *model.Report {
+	crowded := func(problems, solutions int) *result.Report {
 		report := uniformRun(problems, solutions, 1, "```")
-		report.Gate = &model.Gate{}
+		report.Gate = &result.Gate{}
 		report.Error = strings.Repeat("```\x00", 1<<18)
 		for i := range report.Results {
 			r := &report.Results[i]
 			r.Solution = fmt.Sprint(i, long)
 			r.Notes = []string{long}
 			report.Warnings = append(report.Warnings, long)
-			report.Gate.Changes = append(report.Gate.Changes, model.Change{
-				Kind:       model.Broke,
+			report.Gate.Changes = append(report.Gate.Changes, result.Change{
+				Kind:       result.Broke,
 				Regression: true,
 				Problem:    r.Problem,
 				Solution:   r.Solution,
@@ -87,8 +88,8 @@ func TestMarkdownFitsAStepSummary(t *testing.T) {
 		}
 		return report
 	}
-	for _, report := range []*model.Report{crowded(1, 1500), crowded(20, 75), crowded(1500, 1)} {
-		for _, report.Ranking = range []*model.Ranking{nil, rank.Of(report)} {
+	for _, report := range []*result.Report{crowded(1, 1500), crowded(20, 75), crowded(1500, 1)} {
+		for _, report.Ranking = range []*result.Ranking{nil, rank.Of(report)} {
 			written := rendered(t, WriteMarkdown, report)
 			if len(written) >= 1<<20 || !strings.HasPrefix(written, "<!-- gavel -->\n") {
 				t.Errorf("it has %d bytes, and begins %.20q", len(written), written)

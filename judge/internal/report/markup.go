@@ -2,9 +2,7 @@ package report
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -27,16 +25,14 @@ func mdSpan(inert string) string {
 	return "`" + inert + "`"
 }
 
-var mdPlainWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\(?[\pL\pN×]+('s|([./]\d+)*%?)[,;:)]*$`)
-})
+const mdPlainWord = `^\(?[\pL\pN×]+('s|([./]\d+)*%?)[,;:)]*$`
 
 // mdProse makes code of every word that could be more than a word. It must not
 // begin a line, where even "1)" means something.
 func mdProse(s string) string {
 	words := strings.Fields(inertClip(s, 500))
 	for i, word := range words {
-		if !mdPlainWord().MatchString(word) {
+		if !text.Pattern(mdPlainWord).MatchString(word) {
 			bare := strings.TrimRight(word, ",;")
 			words[i] = mdSpan(bare) + word[len(bare):]
 		}

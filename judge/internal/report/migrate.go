@@ -5,16 +5,18 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // migrate brings the report of an earlier release up to date. Such a report had only its messages to tell its reasons
 // by, so these texts are that release's, and never change.
-func migrate(report *model.Report) {
+func migrate(report *result.Report) {
 	unscoreFailedGroups(report)
-	reasons := map[string]model.Reason{
-		"interrupted": model.Interrupted, "no input has an answer": model.NoAnswers,
-		"its cases are in other shards": model.InOtherShards, "it does not compile": model.DoesNotCompile,
+	reasons := map[string]result.Reason{
+		"interrupted": result.Interrupted, "no input has an answer": result.NoAnswers,
+		"its cases are in other shards": result.InOtherShards, "it does not compile": result.DoesNotCompile,
 	}
 	for i := range report.Results {
 		r := &report.Results[i]
@@ -33,21 +35,21 @@ func migrate(report *model.Report) {
 	}
 }
 
-func leniencyIn(message string) model.Checker {
+func leniencyIn(message string) result.Checker {
 	if strings.HasSuffix(message, "; only the letter case differs") {
-		return model.Checker{Compare: model.Tokens, IgnoreCase: true}
+		return result.Checker{Compare: result.Tokens, IgnoreCase: true}
 	}
 	_, written, _ := strings.Cut(message, "; all numbers agree to within ")
 	if tolerance, err := strconv.ParseFloat(written, 64); err == nil && tolerance > 0 && tolerance < 1 {
-		return model.Checker{Compare: model.Tokens, Tolerance: tolerance}
+		return result.Checker{Compare: result.Tokens, Tolerance: tolerance}
 	}
-	return model.Checker{}
+	return result.Checker{}
 }
 
 // unscoreFailedGroups corrects the report of an earlier release, which gave a score to a minimised group that failed.
-func unscoreFailedGroups(report *model.Report) {
+func unscoreFailedGroups(report *result.Report) {
 	own := model.OwnCases(report)
-	scorings := map[string]*model.Scoring{}
+	scorings := map[string]*result.Scoring{}
 	for _, p := range report.Problems {
 		scorings[p.Name] = p.Scoring
 	}

@@ -6,6 +6,8 @@ import (
 	"path"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -26,10 +28,10 @@ type solutionKey struct{ problem, solution string }
 
 type tally struct {
 	judged int
-	failed *model.CaseResult // the first to come
+	failed *result.CaseResult // the first to come
 }
 
-func (p *progress) start(screen Screen, report *model.Report, ofWhole bool) {
+func (p *progress) start(screen Screen, report *result.Report, ofWhole bool) {
 	if screen.Width == nil {
 		return
 	}
@@ -46,7 +48,7 @@ func (p *progress) start(screen Screen, report *model.Report, ofWhole bool) {
 	p.Follow(p.line)
 }
 
-func (p *progress) event(e model.Event) {
+func (p *progress) event(e result.Event) {
 	if p.counts == nil {
 		return
 	}
@@ -54,16 +56,16 @@ func (p *progress) event(e model.Event) {
 	defer p.Unlock()
 	who := solutionKey{e.Problem, e.Solution}
 	switch e.Kind {
-	case model.CaseJudged:
+	case result.CaseJudged:
 		if p.counts[who] == nil {
 			p.counts[who] = &tally{}
 		}
 		count := p.counts[who]
 		count.judged++
 		if count.failed == nil && model.Failed(e.Case.Verdict) {
-			count.failed = &model.CaseResult{Name: e.Case.Name, Verdict: e.Case.Verdict}
+			count.failed = &result.CaseResult{Name: e.Case.Name, Verdict: e.Case.Verdict}
 		}
-	case model.SolutionJudged:
+	case result.SolutionJudged:
 		p.printed++
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -13,7 +15,7 @@ import (
 
 // solverLabels shortens the paths of a board's solutions by the folders that they all share. The rest of a path may
 // identify its author, so it stays. A single solution keeps its whole path.
-func solverLabels(rows []model.Row) map[string]string {
+func solverLabels(rows []result.Row) map[string]string {
 	shared := ""
 	if len(rows) > 1 {
 		file, _ := rank.SplitRun(rows[0].Solution)
@@ -32,7 +34,7 @@ func solverLabels(rows []model.Row) map[string]string {
 }
 
 // printRanking is what a ranking shows in place of a line for each solution.
-func (t *Terminal) printRanking(report *model.Report) {
+func (t *Terminal) printRanking(report *result.Report) {
 	// Stored runs may have joined the report with which the run started.
 	t.report = report
 	for _, b := range report.Ranking.Boards {
@@ -48,7 +50,7 @@ func (t *Terminal) printRanking(report *model.Report) {
 	}
 }
 
-func (t *Terminal) printStandings(ranking *model.Ranking) {
+func (t *Terminal) printStandings(ranking *result.Ranking) {
 	// A log has no width, but its lines must be readable too.
 	const mostWidth = 160
 	columns := standingsColumns(ranking, true)
@@ -68,7 +70,7 @@ func (t *Terminal) printStandings(ranking *model.Ranking) {
 }
 
 // standingsColumns ends the standings with a column for each problem, or else with a summary of the places.
-func standingsColumns(ranking *model.Ranking, eachProblem bool) []*tableColumn {
+func standingsColumns(ranking *result.Ranking, eachProblem bool) []*tableColumn {
 	columns := []*tableColumn{{title: "#"}, {title: "solver", left: true}, {title: "solved"}, {title: "points"}}
 	titles := []string{"entered", "first", "mean place"}
 	if eachProblem {
@@ -114,11 +116,11 @@ func summarisePlaces(places []int) []string {
 	return []string{fmt.Sprint(entered), fmt.Sprint(first), fmt.Sprintf("%.2f", float64(sum)/float64(max(1, entered)))}
 }
 
-func placesLeftOut(ranking *model.Ranking) string {
+func placesLeftOut(ranking *result.Ranking) string {
 	return fmt.Sprintf("%d problems are too many for a column each; their leaderboards have the places", len(ranking.Boards))
 }
 
-func (t *Terminal) printBoard(b model.Board, labels map[string]string) {
+func (t *Terminal) printBoard(b result.Board, labels map[string]string) {
 	columns := []*tableColumn{{title: "#"}, {title: "solution", left: true}, {title: "", left: true}, {title: "passed"}}
 	shown := figures(b)
 	for _, f := range shown {
@@ -149,7 +151,7 @@ func (t *Terminal) printBoard(b model.Board, labels map[string]string) {
 	}
 }
 
-func (t *Terminal) printFindings(b model.Board, labels map[string]string) {
+func (t *Terminal) printFindings(b result.Board, labels map[string]string) {
 	most := 5
 	if t.Verbose {
 		most = len(b.Rows) + len(b.Splits) + len(b.Hardest)
@@ -171,7 +173,7 @@ func (t *Terminal) printFindings(b model.Board, labels map[string]string) {
 		if r.Problem != b.Problem {
 			continue
 		}
-		if i := slices.IndexFunc(r.Cases, func(c model.CaseResult) bool { return c.Verdict == model.JE }); i >= 0 {
+		if i := slices.IndexFunc(r.Cases, func(c result.CaseResult) bool { return c.Verdict == result.JE }); i >= 0 {
 			unranked = append(unranked, fmt.Sprintf("%s: JE on case %s: %s", labels[r.Solution], r.Cases[i].Name, r.Cases[i].Message))
 		} else if len(r.Cases) == 0 {
 			unranked = append(unranked, fmt.Sprintf("%s: %s", labels[r.Solution], r.Message))

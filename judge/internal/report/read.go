@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -16,7 +18,7 @@ import (
 const makeReport = "make one with `gavel run --json FILE`"
 
 // ReadJSON reads a stored report, and checks all that its readers rely on.
-func ReadJSON(file string, data []byte) (*model.Report, error) {
+func ReadJSON(file string, data []byte) (*result.Report, error) {
 	data, err := text.Decode(data)
 	if err != nil {
 		return nil, model.Faultf(file, 0, "%v", err)
@@ -25,7 +27,7 @@ func ReadJSON(file string, data []byte) (*model.Report, error) {
 		return nil, model.Faultf(file, 0, "it is empty, not a report; %s", makeReport)
 	}
 	lineAt := func(offset int64) int { return 1 + bytes.Count(data[:max(0, offset-1)], []byte("\n")) }
-	report := &model.Report{TimeFactor: 1, Repeat: 1}
+	report := &result.Report{TimeFactor: 1, Repeat: 1}
 	err = json.Unmarshal(data, report)
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
 	mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
@@ -78,21 +80,21 @@ func checkPresence(data []byte) error {
 	return err
 }
 
-func checkOK(report *model.Report) error {
+func checkOK(report *result.Report) error {
 	if status := model.Status(report); report.OK != (status == model.StatusOK) {
 		return fmt.Errorf("its ok is %t, but the rest of it calls for status %d", report.OK, status)
 	}
 	return nil
 }
 
-func checkReport(report *model.Report) error {
-	if s := cmp.Or(report.Shard, &model.Shard{Index: 1, Count: 1}); s.Index < 1 || s.Index > s.Count {
+func checkReport(report *result.Report) error {
+	if s := cmp.Or(report.Shard, &result.Shard{Index: 1, Count: 1}); s.Index < 1 || s.Index > s.Count {
 		return fmt.Errorf("it calls itself shard %d of %d", s.Index, s.Count)
 	}
 	if len(report.Results) == 0 && report.Error == "" {
 		return errors.New("it has no results")
 	}
-	problems := map[string]*model.ProblemInfo{}
+	problems := map[string]*result.ProblemInfo{}
 	own := model.OwnCases(report)
 	for i, p := range report.Problems {
 		if problems[p.Name] != nil {
@@ -100,12 +102,12 @@ func checkReport(report *model.Report) error {
 		}
 		problems[p.Name] = &report.Problems[i]
 	}
-	known := append([]model.Verdict{model.JE, model.SKIP}, model.Expectable...)
+	known := append([]result.Verdict{result.JE, result.SKIP}, model.Expectable...)
 	seen := map[solutionKey]bool{}
 	for _, r := range report.Results {
 		who := solutionKey{r.Problem, r.Solution}
 		p := problems[r.Problem]
-		isCase := func(c model.CaseResult, info model.CaseInfo) bool {
+		isCase := func(c result.CaseResult, info result.CaseInfo) bool {
 			return c.Name == info.Name && slices.Contains(known, c.Verdict)
 		}
 		isScored := r.Score != nil || r.Groups != nil
@@ -116,7 +118,7 @@ func checkReport(report *model.Report) error {
 			return fmt.Errorf("it has %q twice", r.Solution)
 		case !slices.Contains(known, r.Verdict):
 			return fmt.Errorf("%q has the unknown verdict %q", r.Solution, r.Verdict)
-		case len(r.Cases) == 0 && !slices.Contains([]model.Verdict{model.CE, model.JE, model.SKIP}, r.Verdict),
+		case len(r.Cases) == 0 && !slices.Contains([]result.Verdict{result.CE, result.JE, result.SKIP}, r.Verdict),
 			len(r.Cases) > 0 && !slices.EqualFunc(r.Cases, own[p.Name], isCase):
 			return fmt.Errorf("the cases of %q are not those of its problem, each with a verdict", r.Solution)
 		case p.Scoring == nil && isScored, len(r.Groups) > 0 && len(r.Groups) != len(p.Scoring.Groups):

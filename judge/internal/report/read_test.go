@@ -8,11 +8,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 )
 
-func stored(t *testing.T, report *model.Report) string {
+func stored(t *testing.T, report *result.Report) string {
 	t.Helper()
 	var b strings.Builder
 	if err := WriteJSON(&b, report); err != nil {
@@ -60,7 +62,7 @@ func TestWhatIsReadCanBeShown(t *testing.T) {
 			at := keys[random.IntN(len(keys))][0] + 1
 			if read, err := ReadJSON("r.json", []byte(whole[:at]+"x"+whole[at:])); err == nil {
 				var out strings.Builder
-				terminal := Terminal{Screen: Screen{Out: &out}, Again: func(*model.Result, string) string { return "" }}
+				terminal := Terminal{Screen: Screen{Out: &out}, Again: func(*result.Result, string) string { return "" }}
 				terminal.Replay(read)
 				if out.Len() > 0 {
 					shown++

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -34,87 +36,88 @@ func golden(t *testing.T, name, got string) {
 }
 
 // sample is a run with something of every kind to show.
-func sample() *model.Report {
+func sample() *result.Report {
 	limits := model.DefaultLimits.Scaled(1).Info()
-	cases := []model.CaseInfo{
+	cases := []result.CaseInfo{
 		{Name: "0", Origin: "statement", Hash: "ab"}, {Name: "1", Origin: "generated"}, {Name: "2", Origin: "generated"}, {Name: "3"},
 	}
-	report := &model.Report{
+	report := &result.Report{
 		Version: 1, WallMS: 6420, Jobs: 2, TimeFactor: 1, Repeat: 1, Warnings: []string{"Spare has no solutions, so it was not judged"},
-		Sandbox: model.Protection{Mode: "auto", Enforced: []string{"files"}, NotEnforced: []string{}},
-		Problems: []model.ProblemInfo{
-			{Name: "Sum", Limits: limits, Checker: model.Checker{Compare: model.Tokens}, TotalCases: 4, Cases: cases},
+		Sandbox: result.Protection{Mode: "auto", Enforced: []string{"files"}, NotEnforced: []string{}},
+		Problems: []result.ProblemInfo{
+			{Name: "Sum", Limits: limits, Checker: result.Checker{Compare: result.Tokens}, TotalCases: 4, Cases: cases},
 			{
 				Name:       "Board",
 				Signature:  "int f(vector<string> board)",
 				Limits:     limits,
-				Checker:    model.Checker{Compare: model.Tokens},
+				Checker:    result.Checker{Compare: result.Tokens},
 				TotalCases: 9,
 				Cases:      cases[:1],
 			},
 		},
 	}
-	add := func(problem, name string, expect model.Verdict, results ...model.CaseResult) *model.Result {
+	add := func(problem, name string, expect result.Verdict, results ...result.CaseResult) *result.Result {
 		for i := range results {
 			results[i].Name = fmt.Sprint(i)
 		}
-		r := model.Result{
+		r := result.Result{
 			Problem:  problem,
 			Solution: "src/" + name,
 			Language: "cpp",
-			Expect:   []model.Verdict{expect},
+			Expect:   []result.Verdict{expect},
 			Limits:   limits,
-			Cases:    append([]model.CaseResult{}, results...),
+			Cases:    append([]result.CaseResult{}, results...),
 		}
-		model.Decide(&r, model.StopAfterTimeouts, false)
+		model.Decide(&r, result.StopAfterTimeouts, false)
 		report.Results = append(report.Results, r)
 		return &report.Results[len(report.Results)-1]
 	}
-	passed := model.CaseResult{Verdict: model.AC, CPUMS: 0.41, WallMS: 0.62, MemoryKiB: 1400}
-	slow := model.CaseResult{Verdict: model.TLE, CPUMS: 2400, MemoryKiB: 200 << 10, Message: "stopped"}
-	wrong := model.CaseResult{Verdict: model.WA, CPUMS: 12, MemoryKiB: 1500,
-		Message: `line 10, column 29: expected "7", got "8"`, Detail: &model.Detail{
-			Input: []model.Field{{Name: "input", Value: "1 2\n3 4\n"}}, Stderr: "debugging\n",
-			Diff: []model.DiffLine{
-				{Side: model.SideBoth, Line: 9, Text: "3"},
-				{Side: model.SideExpected, Line: 10, Text: "100 200 300 400 500 600 700 7"},
-				{Side: model.SideGot, Line: 10, Text: "100 200 300 400 500 600 700 8"},
+	passed := result.CaseResult{Verdict: result.AC, CPUMS: 0.41, WallMS: 0.62, MemoryKiB: 1400}
+	slow := result.CaseResult{Verdict: result.TLE, CPUMS: 2400, MemoryKiB: 200 << 10, Message: "stopped"}
+	wrong := result.CaseResult{Verdict: result.WA, CPUMS: 12, MemoryKiB: 1500,
+		Message: `line 10, column 29: expected "7", got "8"`, Detail: &result.Detail{
+			Input: []result.Field{{Name: "input", Value: "1 2\n3 4\n"}}, Stderr: "debugging\n",
+			Diff: []result.DiffLine{
+				{Side: result.SideBoth, Line: 9, Text: "3"},
+				{Side: result.SideExpected, Line: 10, Text: "100 200 300 400 500 600 700 7"},
+				{Side: result.SideGot, Line: 10, Text: "100 200 300 400 500 600 700 8"},
 			},
 		}}
-	add("Sum", "right.cpp", model.AC, passed, passed, passed, passed)
-	add("Sum", "brute_force_with_a_long_name.cpp", model.TLE, slow, slow, slow, slow)
-	add("Sum", "漢字.cpp", model.AC, passed, wrong, wrong, passed)
-	add("Sum", "mended.cpp", model.WA, passed, passed, passed, passed)
-	r := add("Sum", "typo.cpp", model.AC)
-	r.Verdict = model.CE
-	r.Message = model.DoesNotCompile
+	add("Sum", "right.cpp", result.AC, passed, passed, passed, passed)
+	add("Sum", "brute_force_with_a_long_name.cpp", result.TLE, slow, slow, slow, slow)
+	add("Sum", "漢字.cpp", result.AC, passed, wrong, wrong, passed)
+	add("Sum", "mended.cpp", result.WA, passed, passed, passed, passed)
+	r := add("Sum", "typo.cpp", result.AC)
+	r.Verdict = result.CE
+	r.Message = "it does not compile"
+	r.Reason = result.DoesNotCompile
 	r.CompilerOutput = "typo.cpp:1:1: error: no\n    1 | itn main"
-	r = add("Sum", "other.rs", model.AC)
-	r.Verdict = model.SKIP
+	r = add("Sum", "other.rs", result.AC)
+	r.Verdict = result.SKIP
 	r.AsExpected = true
 	r.Message = "rustc is not installed"
-	board := []model.Field{{Name: "board", Value: "{\"A.N\",\n \"N.A\"}"}}
-	add("Board", "value.cpp", model.AC, model.CaseResult{
-		Verdict: model.WA, Cached: true, Message: "expected 2, got 3", Detail: &model.Detail{Input: board, Expected: "2", Got: "3"},
+	board := []result.Field{{Name: "board", Value: "{\"A.N\",\n \"N.A\"}"}}
+	add("Board", "value.cpp", result.AC, result.CaseResult{
+		Verdict: result.WA, Cached: true, Message: "expected 2, got 3", Detail: &result.Detail{Input: board, Expected: "2", Got: "3"},
 	})
-	add("Board", "crash.cpp", model.AC, model.CaseResult{
-		Verdict: model.RE, MemoryKiB: 6000, MemoryIsBound: true, Message: "exit code 10",
-		Detail: &model.Detail{Input: board, Stderr: "terminate called after throwing std::out_of_range"},
+	add("Board", "crash.cpp", result.AC, result.CaseResult{
+		Verdict: result.RE, MemoryKiB: 6000, MemoryIsBound: true, Message: "exit code 10",
+		Detail: &result.Detail{Input: board, Stderr: "terminate called after throwing std::out_of_range"},
 	})
 	return report
 }
 
-func replay(report *model.Report, terminal *Terminal) string {
+func replay(report *result.Report, terminal *Terminal) string {
 	var out strings.Builder
 	terminal.Out = &out
-	terminal.Again = func(r *model.Result, name string) string { return "gavel run " + r.Solution + " --case " + name }
-	terminal.Event(model.Event{Kind: model.RunStarted, Report: report})
+	terminal.Again = func(r *result.Result, name string) string { return "gavel run " + r.Solution + " --case " + name }
+	terminal.Event(result.Event{Kind: result.RunStarted, Report: report})
 	// The live line comes when the clock says so, and has its own test.
 	terminal.progress.Stop()
 	out.Reset()
 	terminal.Screen.PrintProtection(report.Sandbox)
 	for i := range report.Results {
-		terminal.Event(model.Event{Kind: model.SolutionJudged, Result: &report.Results[i]})
+		terminal.Event(result.Event{Kind: result.SolutionJudged, Result: &report.Results[i]})
 	}
 	terminal.Finish(report)
 	return out.String()
@@ -155,11 +158,11 @@ func TestProgressLine(t *testing.T) {
 	p.Screen.Out = &out
 	p.describe = p.line
 	p.draw()
-	p.event(model.Event{
-		Kind:     model.CaseJudged,
+	p.event(result.Event{
+		Kind:     result.CaseJudged,
 		Problem:  who.problem,
 		Solution: who.solution,
-		Case:     &model.CaseResult{Name: "\a", Verdict: model.WA},
+		Case:     &result.CaseResult{Name: "\a", Verdict: result.WA},
 	})
 	p.draw()
 	p.Stop()
@@ -171,7 +174,7 @@ func TestProgressLine(t *testing.T) {
 }
 
 // writeJSON also demands the same content as encoding/json gives.
-func writeJSON(t *testing.T, report *model.Report) string {
+func writeJSON(t *testing.T, report *result.Report) string {
 	t.Helper()
 	var out bytes.Buffer
 	var got, want any
@@ -188,7 +191,7 @@ func writeJSON(t *testing.T, report *model.Report) string {
 func TestJSON(t *testing.T) {
 	written := writeJSON(t, sample())
 	golden(t, "report.json", written)
-	var read model.Report
+	var read result.Report
 	if err := json.Unmarshal([]byte(written), &read); err != nil {
 		t.Fatal(err)
 	}

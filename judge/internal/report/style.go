@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/fatih/color"
 
 	"github.com/gavel/gavel/judge/internal/model"
@@ -47,10 +49,10 @@ func Bad(s string) Span { return Span{s, []color.Attribute{color.FgRed}} }
 // Caution makes a yellow Span.
 func Caution(s string) Span { return Span{s, []color.Attribute{color.FgYellow}} }
 
-func verdictSpan(v model.Verdict) Span {
-	hue := map[model.Verdict]color.Attribute{
-		model.AC: color.FgGreen, model.WA: color.FgRed, model.TLE: color.FgYellow, model.MLE: color.FgYellow, model.OLE: color.FgYellow,
-		model.RE: color.FgMagenta, model.CE: color.FgCyan, model.JE: color.FgHiRed, model.SKIP: color.Faint,
+func verdictSpan(v result.Verdict) Span {
+	hue := map[result.Verdict]color.Attribute{
+		result.AC: color.FgGreen, result.WA: color.FgRed, result.TLE: color.FgYellow, result.MLE: color.FgYellow, result.OLE: color.FgYellow,
+		result.RE: color.FgMagenta, result.CE: color.FgCyan, result.JE: color.FgHiRed, result.SKIP: color.Faint,
 	}[v]
 	return Span{text.Pad(string(v), 4), []color.Attribute{color.Bold, hue}}
 }
@@ -150,7 +152,7 @@ func (s Screen) fold(lead []Span, content Span) {
 }
 
 // Heading writes a problem's name, cases and limits: on one line, if they fit.
-func (s Screen) Heading(p *model.ProblemInfo, remarks ...string) {
+func (s Screen) Heading(p *result.ProblemInfo, remarks ...string) {
 	cases := DescribeCases(p)
 	limits := strings.Join(append([]string{
 		model.FormatDuration(duration(p.Limits.TimeMS)), model.FormatSize(p.Limits.MemoryKiB * model.KB),
@@ -187,7 +189,7 @@ func formatMemory(kib int64, isBound bool) string {
 func duration(ms float64) time.Duration { return time.Duration(math.Round(ms*1000)) * time.Microsecond }
 
 // DescribeCases counts a problem's cases, and says where they came from.
-func DescribeCases(p *model.ProblemInfo) string {
+func DescribeCases(p *result.ProblemInfo) string {
 	count := text.Count(len(p.Cases), "case")
 	if len(p.Cases) < p.TotalCases {
 		count = fmt.Sprintf("%d of %d cases", len(p.Cases), p.TotalCases)

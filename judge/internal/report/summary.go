@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Finish prints the warnings and the summary of the finished report.
-func (t *Terminal) Finish(report *model.Report) {
+func (t *Terminal) Finish(report *result.Report) {
 	t.progress.Stop()
 	if report.Ranking != nil && !report.Interrupted {
 		t.printRanking(report)
@@ -27,14 +29,14 @@ func (t *Terminal) Finish(report *model.Report) {
 	var reasons []string
 	for i := range report.Results {
 		switch r := &report.Results[i]; {
-		case r.Reason == model.NoAnswers:
-		case r.Verdict == model.SKIP && r.AsExpected:
+		case r.Reason == result.NoAnswers:
+		case r.Verdict == result.SKIP && r.AsExpected:
 			skipped++
 			if !slices.Contains(reasons, r.Message) {
 				reasons = append(reasons, r.Message)
 			}
 			continue
-		case r.Reason == model.Interrupted:
+		case r.Reason == result.Interrupted:
 			unfinished++
 			continue
 		case model.HasJudgeError(r):
@@ -77,11 +79,11 @@ func (t *Terminal) Finish(report *model.Report) {
 }
 
 // Replay prints a stored report as its run did.
-func (t *Terminal) Replay(report *model.Report) {
+func (t *Terminal) Replay(report *result.Report) {
 	t.Ranks = report.Ranking != nil
-	t.Event(model.Event{Kind: model.RunStarted, Report: report})
+	t.Event(result.Event{Kind: result.RunStarted, Report: report})
 	for i := range report.Results {
-		t.Event(model.Event{Kind: model.SolutionJudged, Result: &report.Results[i]})
+		t.Event(result.Event{Kind: result.SolutionJudged, Result: &report.Results[i]})
 	}
 	for i := range report.Results {
 		if report.Results[i].Diagnosis != nil {

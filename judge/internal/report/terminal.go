@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -22,13 +24,13 @@ type Terminal struct {
 	// AwaitsGate holds those lines back for PrintResults, since only a gate tells new failures from known ones.
 	AwaitsGate bool
 	// Again gives the command that repeats a case.
-	Again func(result *model.Result, caseName string) string
+	Again func(r *result.Result, caseName string) string
 	// Locate, unless nil, finds the input of a case that is too long to be shown: its file, if it has one, and a command that prints it.
-	Locate func(result *model.Result, caseName string) (file, command string)
+	Locate func(r *result.Result, caseName string) (file, command string)
 
-	report   *model.Report
+	report   *result.Report
 	progress progress
-	problem  *model.ProblemInfo
+	problem  *result.ProblemInfo
 	names    map[string]string // the short name of each of the problem's solutions
 	longest  int
 	gap      bool // a blank line is owed before the next solution
@@ -39,13 +41,13 @@ type Terminal struct {
 }
 
 // Event takes the run's next event.
-func (t *Terminal) Event(e model.Event) {
+func (t *Terminal) Event(e result.Event) {
 	switch e.Kind {
-	case model.RunStarted:
+	case result.RunStarted:
 		t.report = e.Report
 		t.PrintProtection(e.Report.Sandbox)
 		t.progress.start(t.Screen, e.Report, t.Ranks || t.AwaitsGate)
-	case model.SolutionJudged:
+	case result.SolutionJudged:
 		if !t.Ranks && !t.AwaitsGate {
 			t.progress.WhileHidden(func() { t.printResult(e.Result) })
 		}
@@ -65,7 +67,7 @@ func (t *Terminal) Event(e model.Event) {
 }
 
 // PrintResults prints the lines that AwaitsGate held back.
-func (t *Terminal) PrintResults(report *model.Report) {
+func (t *Terminal) PrintResults(report *result.Report) {
 	t.report = report
 	t.progress.WhileHidden(func() {
 		for i := range report.Results {
@@ -87,7 +89,7 @@ func (t *Terminal) Tell(remark string) {
 }
 
 // PrintProtection is Screen.PrintProtection, but prints only once.
-func (t *Terminal) PrintProtection(p model.Protection) {
+func (t *Terminal) PrintProtection(p result.Protection) {
 	if !t.saidProtection {
 		t.Screen.PrintProtection(p)
 	}
@@ -95,7 +97,7 @@ func (t *Terminal) PrintProtection(p model.Protection) {
 }
 
 // PrintProtection prints a note if a guard is missing.
-func (s Screen) PrintProtection(p model.Protection) {
+func (s Screen) PrintProtection(p result.Protection) {
 	switch {
 	case p.Mode == "off":
 		s.Wrap(Caution("note: "), Plain("the sandbox is off: solutions are limited, but not confined"))
@@ -105,7 +107,7 @@ func (s Screen) PrintProtection(p model.Protection) {
 }
 
 func (t *Terminal) startProblem(name string) {
-	t.problem = &t.report.Problems[slices.IndexFunc(t.report.Problems, func(p model.ProblemInfo) bool { return p.Name == name })]
+	t.problem = &t.report.Problems[slices.IndexFunc(t.report.Problems, func(p result.ProblemInfo) bool { return p.Name == name })]
 	uses := map[string]int{}
 	t.names = map[string]string{}
 	t.longest = 0
@@ -143,11 +145,11 @@ func (t *Terminal) startProblem(name string) {
 	t.gap = false
 }
 
-func (t *Terminal) printResult(r *model.Result) {
-	if r.Reason == model.InOtherShards {
+func (t *Terminal) printResult(r *result.Result) {
+	if r.Reason == result.InOtherShards {
 		return
 	}
-	if r.Verdict == model.SKIP && !r.AsExpected && !slices.ContainsFunc(r.Cases, ran) {
+	if r.Verdict == result.SKIP && !r.AsExpected && !slices.ContainsFunc(r.Cases, ran) {
 		return // interrupted before anything was known
 	}
 	if t.problem == nil || t.problem.Name != r.Problem {
@@ -179,10 +181,10 @@ func (t *Terminal) printResult(r *model.Result) {
 }
 
 // filesNote says which files a loose solution used in place of the standard streams, or is "".
-func filesNote(r *model.Result) string {
-	var files model.Files
+func filesNote(r *result.Result) string {
+	var files result.Files
 	for _, c := range r.Cases {
-		if files.Output == "" && c.Files != (model.Files{}) {
+		if files.Output == "" && c.Files != (result.Files{}) {
 			files = c.Files
 		}
 	}
@@ -196,14 +198,14 @@ func filesNote(r *model.Result) string {
 	return strings.Join(clauses, "; ")
 }
 
-func ran(c model.CaseResult) bool { return c.Verdict != model.SKIP || c.Unanswered }
+func ran(c result.CaseResult) bool { return c.Verdict != result.SKIP || c.Unanswered }
 
-func (t *Terminal) printSummaryLine(r *model.Result) {
+func (t *Terminal) printSummaryLine(r *result.Result) {
 	mark := Bad("  ✗ ")
 	switch {
 	case r.AsExpected && model.HasUnanswered(*r):
 		mark = Caution("  ? ")
-	case r.Verdict == model.SKIP:
+	case r.Verdict == result.SKIP:
 		mark = Dim("  - ")
 	case model.KnownFailure(t.report, r):
 		mark = Caution("  ! ")
@@ -226,7 +228,7 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 	}
 
 	remarks := Dim(strings.Join(remarksOn(t.report, t.problem, r), "; "))
-	if !r.AsExpected || slices.ContainsFunc(r.Cases, func(c model.CaseResult) bool { return c.NearMiss }) {
+	if !r.AsExpected || slices.ContainsFunc(r.Cases, func(c result.CaseResult) bool { return c.NearMiss }) {
 		remarks.Style = nil
 	}
 	if remarks.Text == "" || leadWidth+nameWidth+text.Width(figures)+3+text.Width(text.Inert(remarks.Text)) <= t.columns() {
@@ -238,8 +240,8 @@ func (t *Terminal) printSummaryLine(r *model.Result) {
 }
 
 // caseFigures words how many cases passed, and the most time and memory that one took.
-func caseFigures(cases []model.CaseResult) (passed, cpu, memory string) {
-	var worst model.CaseResult
+func caseFigures(cases []result.CaseResult) (passed, cpu, memory string) {
+	var worst result.CaseResult
 	count := 0
 	for _, c := range cases {
 		worst.CPUMS = max(worst.CPUMS, c.CPUMS)
@@ -247,16 +249,16 @@ func caseFigures(cases []model.CaseResult) (passed, cpu, memory string) {
 			worst.MemoryKiB = c.MemoryKiB
 			worst.MemoryIsBound = c.MemoryIsBound
 		}
-		if c.Verdict == model.AC {
+		if c.Verdict == result.AC {
 			count++
 		}
 	}
 	return fmt.Sprintf("%d/%d", count, len(cases)), formatTime(worst.CPUMS), formatMemory(worst.MemoryKiB, worst.MemoryIsBound)
 }
 
-func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result) []string {
+func remarksOn(report *result.Report, problem *result.ProblemInfo, r *result.Result) []string {
 	var remarks []string
-	list := func(lead string, wanted func(model.CaseResult) bool) {
+	list := func(lead string, wanted func(result.CaseResult) bool) {
 		if names := listCases(r.Cases, wanted); names != "" {
 			remarks = append(remarks, lead+names)
 		}
@@ -268,37 +270,37 @@ func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result
 		}
 		remarks = append(remarks, score)
 	}
-	expectsPass := slices.Equal(r.Expect, []model.Verdict{model.AC})
+	expectsPass := slices.Equal(r.Expect, []result.Verdict{result.AC})
 	switch {
-	case r.Verdict == model.SKIP:
+	case r.Verdict == result.SKIP:
 		remarks = append(remarks, r.Message)
-	case r.AsExpected && r.Verdict != model.AC:
+	case r.AsExpected && r.Verdict != result.AC:
 		remarks = append(remarks, "as expected")
-	case r.AsExpected && !slices.Contains(r.Expect, model.AC):
+	case r.AsExpected && !slices.Contains(r.Expect, result.AC):
 		remarks = append(remarks, "its "+model.JoinVerdicts(r.Expect)+" is expected on other cases")
-	case !r.AsExpected && r.ExpectScore != nil && r.Verdict != model.JE && r.Verdict != model.CE:
+	case !r.AsExpected && r.ExpectScore != nil && r.Verdict != result.JE && r.Verdict != result.CE:
 		wanted := describeRange(r.ExpectScore)
 		if len(r.Permit) < len(model.Permissible) {
 			wanted = model.JoinVerdicts(r.Expect) + " with " + wanted
 		}
 		remarks = append(remarks, "expected "+wanted)
-	case !r.AsExpected && expectsPass && r.Verdict == model.AC && r.Score != nil:
+	case !r.AsExpected && expectsPass && r.Verdict == result.AC && r.Score != nil:
 		remarks = append(remarks, "expected full marks")
-	case !r.AsExpected && !expectsPass && r.Verdict != model.JE:
+	case !r.AsExpected && !expectsPass && r.Verdict != result.JE:
 		remarks = append(remarks, "expected "+model.JoinVerdicts(r.Expect))
 	}
 	isNew := model.NewFailures(report.Gate, r)
-	list("new failure on ", func(c model.CaseResult) bool { return isNew[c.Name] })
+	list("new failure on ", func(c result.CaseResult) bool { return isNew[c.Name] })
 	others := ""
 	if report.Gate != nil && !model.HasJudgeError(r) {
 		others = "known failure on "
 	}
-	list(others, func(c model.CaseResult) bool { return model.Unexpected(r, c.Verdict) && !isNew[c.Name] })
-	list("no answer for ", func(c model.CaseResult) bool { return c.Unanswered && r.Reason != model.NoAnswers })
-	list("verdict varies on ", func(c model.CaseResult) bool { return c.Unstable })
-	list("borderline on ", func(c model.CaseResult) bool { return c.Borderline })
+	list(others, func(c result.CaseResult) bool { return model.Unexpected(r, c.Verdict) && !isNew[c.Name] })
+	list("no answer for ", func(c result.CaseResult) bool { return c.Unanswered && r.Reason != result.NoAnswers })
+	list("verdict varies on ", func(c result.CaseResult) bool { return c.Unstable })
+	list("borderline on ", func(c result.CaseResult) bool { return c.Borderline })
 	for _, limit := range []string{"time", "memory", "wall"} {
-		list("near the "+limit+" limit on ", func(c model.CaseResult) bool { return c.NearMiss && model.NearestLimit(c, r.Limits) == limit })
+		list("near the "+limit+" limit on ", func(c result.CaseResult) bool { return c.NearMiss && model.NearestLimit(c, r.Limits) == limit })
 	}
 
 	reused, judged := 0, 0
@@ -314,19 +316,19 @@ func remarksOn(report *model.Report, problem *model.ProblemInfo, r *model.Result
 		remarks = append(remarks, fmt.Sprintf("%d skipped", len(r.Cases)-judged))
 	}
 	switch {
-	case reused > 0 && reused == judged, r.Verdict == model.CE && r.BuildCached:
+	case reused > 0 && reused == judged, r.Verdict == result.CE && r.BuildCached:
 		remarks = append(remarks, "reused")
 	case reused > 0:
 		remarks = append(remarks, fmt.Sprintf("%d reused", reused))
 	}
-	if r.Limits.TimeMS != model.Milliseconds(duration(problem.Limits.TimeMS*report.TimeFactor)) && r.Verdict == model.TLE {
+	if r.Limits.TimeMS != model.Milliseconds(duration(problem.Limits.TimeMS*report.TimeFactor)) && r.Verdict == result.TLE {
 		remarks = append(remarks, fmt.Sprintf("%s has %s", r.Language, model.FormatDuration(duration(r.Limits.TimeMS))))
 	}
 	return remarks
 }
 
 // listCases formats the wanted cases as "cases 17, 40, 212 and 5 more", or returns "" if there are none.
-func listCases(cases []model.CaseResult, wanted func(model.CaseResult) bool) string {
+func listCases(cases []result.CaseResult, wanted func(result.CaseResult) bool) string {
 	var names []string
 	for _, c := range cases {
 		if wanted(c) {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -15,15 +17,15 @@ func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
 	c := trial.Result
 	head := []Span{Bad("  ✗ "), verdictSpan(c.Verdict)}
 	switch {
-	case c.Verdict == model.AC && trial.Compared:
+	case c.Verdict == result.AC && trial.Compared:
 		head[0] = Good("  ✓ ")
-	case c.Verdict == model.AC:
+	case c.Verdict == result.AC:
 		head = []Span{Dim("  - "), Bold("ran ")}
 	}
 	head = append(head, Plain(" %s", trial.Solution))
-	if c.Verdict == model.CE {
+	if c.Verdict == result.CE {
 		t.Line(head...)
-		t.printBuild(&model.Result{Message: c.Message, CompilerOutput: trial.CompilerOutput})
+		t.printBuild(&result.Result{Message: c.Message, CompilerOutput: trial.CompilerOutput})
 		return
 	}
 	t.Line(append(head, Plain("   %s   %s", formatTime(c.CPUMS), formatMemory(c.MemoryKiB, c.MemoryIsBound)))...)
@@ -52,7 +54,7 @@ func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
 		e.block("expected", cmp.Or(trial.Answer, "(nothing)"))
 		got = "got"
 	}
-	finished := c.Verdict == model.AC || c.Verdict == model.WA
+	finished := c.Verdict == result.AC || c.Verdict == result.WA
 	if trial.Output == "" && c.Detail.Transcript == "" && finished {
 		trial.Output = cmp.Or(c.Detail.Got, "(nothing)")
 	}
@@ -100,7 +102,7 @@ func (t *Terminal) PrintSearch(s *model.Search, isClass bool, again string) {
 		if s.Distinct <= s.Tried/10+1 && s.Tried >= 100 && s.Distinct <= s.Size {
 			t.Wrap(Caution("note: "), Plain("the generator seems to ignore its seed, which is its first argument"))
 		}
-	case s.Failure.Result.Verdict == model.CE:
+	case s.Failure.Result.Verdict == result.CE:
 		t.PrintTrial(s.Failure, isClass, false)
 	default:
 		shrunk := "it could not be shrunk"

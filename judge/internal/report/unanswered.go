@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // notAFullPass says why a run in which nothing failed is still no pass.
-func notAFullPass(report *model.Report) string {
+func notAFullPass(report *result.Report) string {
 	inputs := map[[2]string]bool{}
 	for _, r := range report.Results {
 		for _, c := range r.Cases {
@@ -22,7 +23,7 @@ func notAFullPass(report *model.Report) string {
 }
 
 // printUnanswered shows what a solution printed where there is no answer, for the user to check.
-func (t *Terminal) printUnanswered(r *model.Result) {
+func (t *Terminal) printUnanswered(r *result.Result) {
 	const most = 5
 	hidden := 0
 	shown := 0

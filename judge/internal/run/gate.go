@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/gate"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -33,19 +35,19 @@ func (g Gate) adapt(options *engine.Options) {
 	}
 	options.Rerun = options.Rerun || g.HasBounds()
 	options.MoreDetailed = gate.MostKnownFailures(g.Baseline)
-	if g.Baseline.Stop == model.StopNever {
-		options.Stop = model.StopNever
+	if g.Baseline.Stop == result.StopNever {
+		options.Stop = result.StopNever
 	}
 }
 
-func (g Gate) compare(ctx context.Context, report *model.Report, rerun gate.Rerun, tell func(string)) error {
+func (g Gate) compare(ctx context.Context, report *result.Report, rerun gate.Rerun, tell func(string)) error {
 	if report.Interrupted {
 		return nil
 	}
 	if g.HasBounds() {
 		start := time.Now()
-		var told *model.Result
-		announced := func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error) {
+		var told *result.Result
+		announced := func(r *result.Result, cases []string, runs int, earlierBuild string) (now, before *result.Result, err error) {
 			if r != told {
 				told = r
 				call(tell, fmt.Sprintf("measuring %s again, alone", r.Solution))

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -32,8 +34,8 @@ func (o *Options) keepOutputs(plan *model.Plan) (*outputFolder, error) {
 	}
 	o.KeepStreams = true
 	next := o.OnEvent
-	o.OnEvent = func(e model.Event) {
-		if e.Kind == model.CaseJudged && e.Case.Output != nil {
+	o.OnEvent = func(e result.Event) {
+		if e.Kind == result.CaseJudged && e.Case.Output != nil {
 			folder.err = cmp.Or(folder.err, folder.write(e))
 			if !o.ShowsOutput {
 				e.Case.Output = nil
@@ -45,11 +47,11 @@ func (o *Options) keepOutputs(plan *model.Plan) (*outputFolder, error) {
 }
 
 // dropOutputs leaves a report as it would have been without keepOutputs.
-func dropOutputs(result *model.Report) {
-	for _, r := range result.Results {
+func dropOutputs(judged *result.Report) {
+	for _, r := range judged.Results {
 		for i := range r.Cases {
 			r.Cases[i].Output = nil
-			if r.Cases[i].Verdict == model.AC {
+			if r.Cases[i].Verdict == result.AC {
 				r.Cases[i].Detail = nil
 			}
 		}
@@ -84,7 +86,7 @@ func (f *outputFolder) prepare(plan *model.Plan) error {
 	return nil
 }
 
-func (f *outputFolder) write(e model.Event) error {
+func (f *outputFolder) write(e result.Event) error {
 	stem := filepath.Join(f.folderOf(e.Problem, e.Solution), containedPath(e.Case.Name))
 	if err := makeFolder(filepath.Dir(stem)); err != nil {
 		return err
@@ -112,7 +114,7 @@ func claimFolder(dir string) error {
 
 func makeFolder(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return fmt.Errorf("--keep-output: cannot make the folder %s: %w", dir, archive.Reason(err))
+		return fmt.Errorf("--keep-output: cannot make the folder %s: %w", dir, disk.Reason(err))
 	}
 	return nil
 }

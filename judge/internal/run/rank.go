@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/rank"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -24,7 +26,7 @@ func (o *Ranking) AddStored(file string) error {
 }
 
 // With ranks the stored runs together with a fresh one, which may be nil.
-func (o *Ranking) With(fresh *model.Report) (*model.Report, error) {
+func (o *Ranking) With(fresh *result.Report) (*result.Report, error) {
 	runs := o.runs
 	if fresh != nil && fresh.Interrupted {
 		runs = nil

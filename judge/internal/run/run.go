@@ -5,9 +5,10 @@ package run
 import (
 	"context"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/diagnosis"
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/gate"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/project"
 )
@@ -36,28 +37,28 @@ type Options struct {
 	// These may be nil. OnCompared gets the results once a gate has marked them. OnFinished gets the report
 	// before headers are precompiled, which takes seconds.
 	Tell       func(remark string)
-	OnCompared func(*model.Report)
-	OnFinished func(*model.Report)
+	OnCompared func(*result.Report)
+	OnFinished func(*result.Report)
 }
 
 // Plan judges a plan. If ctx ends first, the report holds what is known so far. It may come with an error if only its
 // outputs could not be kept.
-func Plan(ctx context.Context, e *engine.Engine, plan *model.Plan, o Options) (*model.Report, error) {
+func Plan(ctx context.Context, e *engine.Engine, plan *model.Plan, o Options) (*result.Report, error) {
 	if err := e.CheckInstalled(plan); err != nil {
 		return nil, err
 	}
 	if o.OnEvent == nil {
-		o.OnEvent = func(model.Event) {}
+		o.OnEvent = func(result.Event) {}
 	}
 	o.Gate.adapt(&o.Options)
 	if o.Ranking != nil {
 		// Every case is measured afresh and in turns, unless a run that was cut short is resumed.
-		o.Stop = model.StopNever
+		o.Stop = result.StopNever
 		o.Interleave = true
 		o.Reuse = engine.ReuseUnfinished
 	}
 	// Measuring again for a baseline must not replace the outputs, so it has the options as they are now.
-	rerun := gate.OnEngine(ctx, e, plan, o.Options)
+	rerun := rerunOn(ctx, e, plan, o.Options)
 	folder, err := o.keepOutputs(plan)
 	if err != nil {
 		return nil, err

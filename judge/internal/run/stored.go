@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/gate"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
@@ -15,7 +17,7 @@ import (
 func readStored(path string) (gate.Stored, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return gate.Stored{}, fmt.Errorf("cannot read the report %s: %w", path, archive.Reason(err))
+		return gate.Stored{}, fmt.Errorf("cannot read the report %s: %w", path, disk.Reason(err))
 	}
 	stored, err := report.ReadJSON(path, data)
 	return gate.Stored{Report: stored, File: path, Hash: fmt.Sprintf("%x", sha256.Sum256(data))}, err
@@ -31,7 +33,7 @@ func ReadWhole(path string) (gate.Stored, error) {
 }
 
 // Replay reads a report, or merges those of shards, and holds the result to a gate.
-func Replay(files []string, g Gate) (*model.Report, error) {
+func Replay(files []string, g Gate) (*result.Report, error) {
 	stored := make([]gate.Stored, len(files))
 	faults := make([]error, len(files))
 	for i, file := range files {
@@ -53,7 +55,7 @@ func Replay(files []string, g Gate) (*model.Report, error) {
 			"it is not the baseline that the shards had; name their %s, as it was then", whole.Gate.Baseline)
 	case hadOtherBaseline:
 		return nil, fmt.Errorf("the shards had a baseline, which their whole must be held to as well; add --baseline %s", whole.Gate.Baseline)
-	case g.HasBaseline() && whole.Stop == model.StopAfterFailure:
+	case g.HasBaseline() && whole.Stop == result.StopAfterFailure:
 		return nil, ErrFailFast
 	case g.HasBaseline() && !whole.Interrupted:
 		whole.Ranking = nil

@@ -105,7 +105,7 @@ func lackingAnswer(p loose.Target, input string, faults error) string {
 	given, err := os.Stat(input)
 	for _, fault := range model.Flatten(faults) {
 		if fault, ok := errors.AsType[*model.Fault](fault); ok && err == nil && fault.Lacks != "" {
-			if listed, err := os.Stat(archive.Dir(p.Dir).Path(fault.File)); err == nil && os.SameFile(given, listed) {
+			if listed, err := os.Stat(disk.Dir(p.Dir).Path(fault.File)); err == nil && os.SameFile(given, listed) {
 				return fault.Lacks
 			}
 		}
@@ -115,11 +115,11 @@ func lackingAnswer(p loose.Target, input string, faults error) string {
 
 // addAnswer writes the answer of an input that is on disk already.
 func addAnswer(p loose.Target, name string, c model.Case) error {
-	answer, err := archive.Content(c.Answer)
+	answer, err := model.Content(c.Answer)
 	if err != nil {
 		return err
 	}
-	target := archive.Dir(p.Dir).Path(name)
+	target := disk.Dir(p.Dir).Path(name)
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func addAnswer(p loose.Target, name string, c model.Case) error {
 func addListedCase(ctx context.Context, locked *disk.Folder, problem *model.Problem, prefix string, c model.Case) ([]draft.File, error) {
 	folder := manifest.SavedFolder(draft.SafeName(problem.Name))
 	// A save that was killed may have written this case, but not yet listed its folder.
-	written, _ := archive.Load(archive.Dir(locked.Path()), kind.CasesOf(problem.Kind), []archive.Source{{Paths: []string{folder}}})
+	written, _ := archive.Load(disk.Dir(locked.Path()), kind.CasesOf(problem.Kind), []archive.Source{{Paths: []string{folder}}})
 	name, found := importer.WithInput(written, c.Input)
 	if !found {
 		name = importer.FreeName(filepath.Join(locked.Path(), folder), prefix, problem.Cases)
@@ -153,7 +153,7 @@ func addUnlistedCase(ctx context.Context, r Request, problem *model.Problem) ([]
 	if p.IsMadeUp {
 		folder, prefix = p.Found[0].SavingPlace(p.FS, prefix)
 	}
-	dir := archive.Dir(p.Dir).Path(folder)
+	dir := disk.Dir(p.Dir).Path(folder)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}

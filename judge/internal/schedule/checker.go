@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -82,8 +84,8 @@ func demandScores(t *Task) {
 	}
 	for i := range t.Result.Cases {
 		c := &t.Result.Cases[i]
-		if c.Verdict == model.AC && !c.Unanswered && c.Mark.Unit == "" && unbounded[p.Cases[i].Group] {
-			c.Verdict = model.JE
+		if c.Verdict == result.AC && !c.Unanswered && c.Mark.Unit == "" && unbounded[p.Cases[i].Group] {
+			c.Verdict = result.JE
 			c.Message = "the checker gave no score; have it give one in its convention's way"
 			if group := p.Cases[i].Group; group != "" {
 				c.Message += fmt.Sprintf(", or give the group %s `points`, which may be 0", group)

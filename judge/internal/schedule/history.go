@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -41,7 +43,7 @@ type history struct {
 	key         store.Key
 	failuresKey store.Key
 	failures    string
-	known       map[model.Digest]model.CaseResult // does not change during the run
+	known       map[model.Digest]result.CaseResult // does not change during the run
 	task        *Task
 
 	mu      sync.Mutex
@@ -53,7 +55,7 @@ type history struct {
 // An entry is one result in a history. One without a verdict cancels an earlier entry.
 type entry struct {
 	Hash   []byte
-	Result model.CaseResult
+	Result result.CaseResult
 }
 
 // Results are written in batches, but soon enough for a killed run to resume.
@@ -64,7 +66,7 @@ func openHistory(config *Config, t *Task) *history {
 		store:       config.Store,
 		key:         t.identity,
 		failuresKey: store.NewKey("failures", t.Problem.Project.Dir, t.Problem.Name, t.Solution.Name),
-		known:       map[model.Digest]model.CaseResult{},
+		known:       map[model.Digest]result.CaseResult{},
 		task:        t,
 		flushed:     time.Now(),
 	}
@@ -106,20 +108,20 @@ func encode(batch []entry) []byte {
 }
 
 func (h *history) add(hash model.Digest, outcome grade.Outcome) {
-	result := outcome.CaseResult
-	result.Runs = nil
+	c := outcome.CaseResult
+	c.Runs = nil
 	earlier := h.known[hash]
-	disagrees := !outcome.Uncacheable && earlier.Verdict != "" && earlier.Verdict != result.Verdict
+	disagrees := !outcome.Uncacheable && earlier.Verdict != "" && earlier.Verdict != c.Verdict
 	switch {
-	case earlier.Unstable || result.Unstable || disagrees:
+	case earlier.Unstable || c.Unstable || disagrees:
 		// Once two runs have disagreed, no later one can be relied on either.
-		result = model.CaseResult{Unstable: true}
+		c = result.CaseResult{Unstable: true}
 	case outcome.Uncacheable:
-		result = model.CaseResult{}
+		c = result.CaseResult{}
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.pending = append(h.pending, entry{hash[:], result})
+	h.pending = append(h.pending, entry{hash[:], c})
 	if time.Since(h.flushed) > flushPeriod {
 		h.flush()
 	}
@@ -144,7 +146,7 @@ func (h *history) lastFailures() []string {
 	return strings.Split(h.failures, "\n")
 }
 
-func (h *history) close(results []model.CaseResult) {
+func (h *history) close(results []result.CaseResult) {
 	h.flush()
 	const most = 20
 	failed := strings.Split(h.failures, "\n")
@@ -153,7 +155,7 @@ func (h *history) close(results []model.CaseResult) {
 		if model.Failed(c.Verdict) && len(now) < most {
 			now = append(now, c.Name)
 		}
-		if c.Verdict != model.SKIP {
+		if c.Verdict != result.SKIP {
 			failed = slices.DeleteFunc(failed, func(name string) bool { return name == c.Name || name == "" })
 		}
 	}

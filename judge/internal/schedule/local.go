@@ -3,6 +3,8 @@ package schedule
 import (
 	"context"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -55,7 +57,7 @@ func (l *Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 	last := attempts[len(attempts)-1]
 	if first := runOf(attempts[0]); len(attempts) > 1 && first.Verdict != "" {
 		first.Superseded = true
-		last.Runs = []model.Run{first, runOf(last)}
+		last.Runs = []result.Run{first, runOf(last)}
 	}
 	disturbed := slots.Interference().Severity != sandbox.Undisturbed && mayHaveSuffered(last)
 	last.Uncacheable = last.Uncacheable || len(attempts) > 1 || disturbed
@@ -64,4 +66,4 @@ func (l *Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 
 // mayHaveSuffered reports whether the machine could have made an outcome worse. That is true of any failure, and of
 // any scored pass.
-func mayHaveSuffered(o grade.Outcome) bool { return o.Verdict != model.AC || o.Mark.Unit != "" }
+func mayHaveSuffered(o grade.Outcome) bool { return o.Verdict != result.AC || o.Mark.Unit != "" }

@@ -2,7 +2,14 @@ package schedule
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
+	"slices"
+
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/store"
 
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -18,7 +25,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 	if !reused {
 		var err error
 		outcome, err = w.Grade(ctx, t.job, c)
-		if err == nil && outcome.Verdict == model.RE && t.job.Program.Unchecked {
+		if err == nil && outcome.Verdict == result.RE && t.job.Program.Unchecked {
 			err = t.checkLate(ctx, w)
 		}
 		needsHash := s.History || s.Journal != nil
@@ -26,7 +33,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 			hash, err = CaseHash(c)
 		}
 		if err != nil {
-			outcome = grade.Outcome{CaseResult: model.CaseResult{Verdict: model.JE, Message: err.Error()}}
+			outcome = grade.Outcome{CaseResult: result.CaseResult{Verdict: result.JE, Message: err.Error()}}
 		}
 		if missing, ok := errors.AsType[*MissingPackageError](err); ok {
 			outcome.MissingPackage = missing.Name
@@ -39,7 +46,7 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 		}
 	}
 	outcome = t.repeats.add(w.index, w.round, t.rounds, outcome)
-	if t.history != nil && !reused && outcome.Verdict != "" && outcome.Verdict != model.JE {
+	if t.history != nil && !reused && outcome.Verdict != "" && outcome.Verdict != result.JE {
 		t.history.add(hash, outcome)
 	}
 	return outcome, reused
@@ -68,7 +75,7 @@ func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (gr
 		return grade.Outcome{}, false
 	}
 	hash, err := CaseHash(c)
-	var stored model.CaseResult
+	var stored result.CaseResult
 	if s.Journal != nil {
 		s.Journal.Take(runKey(t.identity, hash, c.Name, w.round), &stored)
 	} else {
@@ -79,8 +86,13 @@ func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (gr
 	return grade.Outcome{CaseResult: stored}, err == nil && stored.Verdict != "" && !lacksDetail
 }
 
-func isPass(c model.CaseResult) bool { return c.Verdict == model.AC && !c.Unanswered }
+func isPass(c result.CaseResult) bool { return c.Verdict == result.AC && !c.Unanswered }
 
-func runOf(o grade.Outcome) model.Run {
-	return model.Run{Verdict: o.Verdict, CPUMS: o.CPUMS, WallMS: o.WallMS, MemoryKiB: o.MemoryKiB}
+func runOf(o grade.Outcome) result.Run {
+	return result.Run{Verdict: o.Verdict, CPUMS: o.CPUMS, WallMS: o.WallMS, MemoryKiB: o.MemoryKiB}
+}
+
+// runKey names one measurement in a journal.
+func runKey(job store.Key, content model.Digest, name string, round int) store.Key {
+	return sha256.Sum256(slices.Concat(job[:], content[:], binary.AppendUvarint(nil, uint64(round)), []byte(name)))
 }

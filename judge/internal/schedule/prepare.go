@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -13,11 +15,11 @@ import (
 // build takes a task from unbuilt to judging, or else to its verdict.
 func (s *scheduler) build(ctx context.Context, w *worker) {
 	t := w.task
-	result := w.task.Result
+	r := w.task.Result
 	if len(t.Problem.Cases) == 0 {
-		result.Verdict = model.SKIP
-		model.GiveReason(result, model.InOtherShards)
-		result.AsExpected = true
+		r.Verdict = result.SKIP
+		model.GiveReason(r, result.InOtherShards)
+		r.AsExpected = true
 		s.progress.Built++
 		s.finish(t)
 		return
@@ -42,37 +44,37 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	})
 	s.progress.Built++
 	if p := job.Program; p != nil {
-		result.CompilerOutput = p.Output
-		result.BuildCached = p.Cached
-		result.Notes = p.Notes
-		result.Tools = p.Tools
-		result.SourceHash = job.SourceHash()
-		result.JuryHash = job.JuryHash()
-		result.Build = p.Build
-		result.Worker = p.Worker
-		result.Toolchain = p.Toolchain
-		result.MissingPackage = p.MissingPackage
+		r.CompilerOutput = p.Output
+		r.BuildCached = p.Cached
+		r.Notes = p.Notes
+		r.Tools = p.Tools
+		r.SourceHash = job.SourceHash()
+		r.JuryHash = job.JuryHash()
+		r.Build = p.Build
+		r.Worker = p.Worker
+		r.Toolchain = p.Toolchain
+		r.MissingPackage = p.MissingPackage
 	}
 	if missing, ok := errors.AsType[*MissingPackageError](err); ok {
-		result.MissingPackage = missing.Name
+		r.MissingPackage = missing.Name
 	}
 	if broken, ok := errors.AsType[*juryBuildError](err); ok {
-		result.CompilerOutput = broken.program.Output
+		r.CompilerOutput = broken.program.Output
 	}
 	if failed, ok := errors.AsType[*build.CompilerError](err); ok {
-		result.CompilerOutput = failed.Output
+		r.CompilerOutput = failed.Output
 		err = errors.New(failed.Summary)
 	}
 	switch _, missing := errors.AsType[*build.MissingError](err); {
 	case ctx.Err() != nil:
 		return
 	case missing && t.Solution.Optional:
-		result.Verdict = model.SKIP
-		result.Message = err.Error()
-		result.AsExpected = true
+		r.Verdict = result.SKIP
+		r.Message = err.Error()
+		r.AsExpected = true
 	case err != nil:
-		result.Verdict = model.JE
-		result.Message = err.Error()
+		r.Verdict = result.JE
+		r.Message = err.Error()
 	case job.Program.Failure != "":
 		t.reject(job.Program)
 	default:
@@ -108,7 +110,7 @@ func (s *scheduler) prepare(t *Task, job *grade.Job) {
 		// the error.
 		job.Program.Command()
 	}
-	t.Result.Cases = make([]model.CaseResult, len(t.Problem.Cases))
+	t.Result.Cases = make([]result.CaseResult, len(t.Problem.Cases))
 	for i, c := range t.Problem.Cases {
 		t.Result.Cases[i].Name = c.Name
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/language"
@@ -69,10 +71,10 @@ func (p prober) Build(ctx context.Context, request build.Request) (*build.Progra
 // Grade implements Executor.
 func (p prober) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
 	o, err := p.Executor.Grade(ctx, job, c)
-	if err != nil || o.Verdict != model.RE || o.Detail == nil {
+	if err != nil || o.Verdict != result.RE || o.Detail == nil {
 		return o, err
 	}
-	crash := cmp.Or(o.Detail.Crash, &model.Crash{})
+	crash := cmp.Or(o.Detail.Crash, &result.Crash{})
 	// A toolchain that cannot start a program says why.
 	if o.Detail.Stderr == "" && crash.Cause == "" {
 		return o, nil
@@ -137,7 +139,7 @@ func (p prober) try(ctx context.Context, f failure, probe string) (complaint str
 	if err != nil {
 		return "", err
 	}
-	if o.Verdict == model.RE {
+	if o.Verdict == result.RE {
 		return o.DescribeFailure(), nil
 	}
 	p.pool.worked.Store(key, true)

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/grade"
-	"github.com/gavel/gavel/judge/internal/model"
 )
 
 // repeats gathers the rounds of the cases that have some still to come.
@@ -17,7 +18,7 @@ type repeats struct {
 type tally struct {
 	kept      grade.Outcome
 	keptRound int
-	runs      [][]model.Run // by round
+	runs      [][]result.Run // by round
 	done      int
 	// Each of these is set if it was true of any round.
 	uncacheable, unstable, fresh bool
@@ -35,12 +36,12 @@ func (r *repeats) add(index, round, rounds int, o grade.Outcome) grade.Outcome {
 	}
 	t := r.pending[index]
 	if t == nil {
-		t = &tally{kept: o, keptRound: round, runs: make([][]model.Run, rounds)}
+		t = &tally{kept: o, keptRound: round, runs: make([][]result.Run, rounds)}
 		r.pending[index] = t
 	}
 	t.runs[round] = o.Runs
 	if o.Runs == nil {
-		t.runs[round] = []model.Run{runOf(o)}
+		t.runs[round] = []result.Run{runOf(o)}
 	}
 	t.uncacheable = t.uncacheable || o.Uncacheable
 	t.unstable = t.unstable || o.Verdict != t.kept.Verdict
@@ -55,7 +56,7 @@ func (r *repeats) add(index, round, rounds int, o grade.Outcome) grade.Outcome {
 	}
 	delete(r.pending, index)
 	o = t.kept
-	if o.Verdict != model.JE {
+	if o.Verdict != result.JE {
 		o.Runs = slices.Concat(t.runs...)
 		o.Uncacheable = t.uncacheable
 		o.Unstable = t.unstable
@@ -68,10 +69,10 @@ func (r *repeats) add(index, round, rounds int, o grade.Outcome) grade.Outcome {
 // slowest pass.
 func (t *tally) isReplacedBy(o grade.Outcome, round int) bool {
 	switch kept := t.kept; {
-	case kept.Verdict == model.JE || o.Verdict == model.JE:
-		return kept.Verdict != model.JE
-	case kept.Verdict == model.AC:
-		return o.Verdict != model.AC || o.CPUMS > kept.CPUMS
+	case kept.Verdict == result.JE || o.Verdict == result.JE:
+		return kept.Verdict != result.JE
+	case kept.Verdict == result.AC:
+		return o.Verdict != result.AC || o.CPUMS > kept.CPUMS
 	}
-	return o.Verdict != model.AC && round < t.keptRound
+	return o.Verdict != result.AC && round < t.keptRound
 }

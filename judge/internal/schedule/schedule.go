@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -25,7 +27,7 @@ type Config struct {
 	// World identifies all that can change a result and is not part of a task:
 	// the judge itself, the machine and the sandbox.
 	World  store.Key
-	Stop   model.StopRule
+	Stop   result.StopRule
 	Repeat int
 	// Interleave is for a fair comparison: all is built first, and a problem's
 	// solutions then take turns on each case, a round at a time.
@@ -41,7 +43,7 @@ type Config struct {
 	// Journal, unless nil, lets the run be resumed. It does not go with History.
 	Journal *store.Journal
 	// Emit and Advance are never called concurrently. Advance may be nil.
-	Emit    func(model.Event)
+	Emit    func(result.Event)
 	Advance func(model.Progress)
 }
 
@@ -104,7 +106,7 @@ func Run(ctx context.Context, config Config, tasks []*Task) {
 	group.Wait()
 	for _, t := range tasks {
 		if t.phase != judged {
-			model.GiveReason(t.Result, model.Interrupted)
+			model.GiveReason(t.Result, result.Interrupted)
 			s.finish(t)
 		}
 	}
@@ -198,7 +200,7 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 		t.Result.MissingPackage = cmp.Or(t.Result.MissingPackage, outcome.MissingPackage)
 		end := t.end
 		t.record(index, outcome.CaseResult)
-		s.Emit(model.Event{Kind: model.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
+		s.Emit(result.Event{Kind: result.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
 		if t.end < end {
 			s.cancelBeyondStop(t)
 		}
@@ -233,7 +235,7 @@ func (s *scheduler) finish(t *Task) {
 		}
 		t.job.Program.Release()
 	case t.Result.Verdict == "":
-		t.Result.Verdict = model.SKIP
+		t.Result.Verdict = result.SKIP
 	}
 	t.phase = judged
 	t.job = nil
@@ -246,8 +248,8 @@ func (s *scheduler) finish(t *Task) {
 // report emits the events of judged solutions, in order.
 func (s *scheduler) report() {
 	for ; s.reported < len(s.tasks) && s.tasks[s.reported].phase == judged; s.reported++ {
-		result := s.tasks[s.reported].Result
-		s.Emit(model.Event{Kind: model.SolutionJudged, Problem: result.Problem, Solution: result.Solution, Result: result})
+		r := s.tasks[s.reported].Result
+		s.Emit(result.Event{Kind: result.SolutionJudged, Problem: r.Problem, Solution: r.Solution, Result: r})
 	}
 	if s.reported == len(s.tasks) {
 		s.stopWaiting()

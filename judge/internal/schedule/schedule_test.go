@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
@@ -29,14 +31,14 @@ func (scripted) Build(_ context.Context, request build.Request) (*build.Program,
 
 func (scripted) Grade(ctx context.Context, _ *grade.Job, c model.Case) (grade.Outcome, error) {
 	time.Sleep(rand.N(200 * time.Microsecond))
-	result := model.CaseResult{Verdict: model.Verdict(c.Origin)}
-	if result.Verdict != model.AC {
-		result.Detail = &model.Detail{}
+	judged := result.CaseResult{Verdict: result.Verdict(c.Origin)}
+	if judged.Verdict != result.AC {
+		judged.Detail = &result.Detail{}
 	}
-	return grade.Outcome{CaseResult: result}, ctx.Err()
+	return grade.Outcome{CaseResult: judged}, ctx.Err()
 }
 
-func judge(t *testing.T, cache *store.Store, rule model.StopRule, jobs int, script []model.Verdict) []string {
+func judge(t *testing.T, cache *store.Store, rule result.StopRule, jobs int, script []result.Verdict) []string {
 	var sources []archive.Source
 	for i, verdict := range script {
 		sources = append(sources, archive.Source{
@@ -53,12 +55,12 @@ func judge(t *testing.T, cache *store.Store, rule model.StopRule, jobs int, scri
 		tasks = append(tasks, &Task{
 			Problem:  &model.Problem{Project: &model.Project{}, Cases: cases},
 			Solution: &model.Solution{Source: model.Source{Name: name, Language: &model.Language{}}},
-			Result:   &model.Result{Solution: name, Expect: []model.Verdict{model.AC}},
+			Result:   &result.Result{Solution: name, Expect: []result.Verdict{result.AC}},
 		})
 	}
 	var told []string
-	Run(t.Context(), Config{Pool: scripted{}, Jobs: jobs, History: true, Store: cache, Stop: rule, Repeat: 1, Emit: func(e model.Event) {
-		if e.Kind == model.SolutionJudged {
+	Run(t.Context(), Config{Pool: scripted{}, Jobs: jobs, History: true, Store: cache, Stop: rule, Repeat: 1, Emit: func(e result.Event) {
+		if e.Kind == result.SolutionJudged {
 			told = append(told, fmt.Sprint(e.Solution, e.Result.Verdict, e.Result.AsExpected))
 			for _, c := range e.Result.Cases {
 				told = append(told, fmt.Sprint(c.Name, c.Verdict, c.Detail != nil))
@@ -72,17 +74,17 @@ func TestParallelAndCachedRunsAgreeWithASerialOne(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	cache := store.Open(t.TempDir(), store.DefaultLimit)
 	for round := range 30 {
-		choices := []model.Verdict{model.AC, model.AC, model.AC, model.WA, model.TLE}
+		choices := []result.Verdict{result.AC, result.AC, result.AC, result.WA, result.TLE}
 		size := 1 + random.IntN(20)
 		if round%15 == 14 {
-			choices = []model.Verdict{model.AC, model.WA, model.WA}
+			choices = []result.Verdict{result.AC, result.WA, result.WA}
 			size = 2 * model.MaxDetailed
 		}
-		script := make([]model.Verdict, size)
+		script := make([]result.Verdict, size)
 		for i := range script {
 			script[i] = choices[random.IntN(len(choices))]
 		}
-		rule := []model.StopRule{model.StopAfterTimeouts, model.StopAfterFailure, model.StopNever}[round%3]
+		rule := []result.StopRule{result.StopAfterTimeouts, result.StopAfterFailure, result.StopNever}[round%3]
 		want := judge(t, &store.Store{}, rule, 1, script)
 		for range 2 {
 			if got := judge(t, cache, rule, 5, script); !slices.Equal(got, want) || len(got) != 2*(size+1) {

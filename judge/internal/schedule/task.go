@@ -3,6 +3,8 @@ package schedule
 import (
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -13,13 +15,13 @@ import (
 type Task struct {
 	Problem  *model.Problem
 	Solution *model.Solution
-	Limits   model.Limits  // with time factors
-	Result   *model.Result // to be filled in
+	Limits   model.Limits   // with time factors
+	Result   *result.Result // to be filled in
 	// MoreDetailed is how many failures keep their evidence, beyond model.MaxDetailed.
 	MoreDetailed int
 
 	phase    phase
-	stop     model.StopRule
+	stop     result.StopRule
 	request  build.Request
 	job      *grade.Job
 	rejected *build.Program // a build that failed the check which the first one had put off
@@ -76,11 +78,11 @@ func (t *Task) take() (index, round int) {
 	return index, round
 }
 
-func (t *Task) record(index int, result model.CaseResult) {
+func (t *Task) record(index int, c result.CaseResult) {
 	cases := t.Result.Cases
-	result.Name = cases[index].Name
-	cases[index] = result
-	if result.Detail != nil {
+	c.Name = cases[index].Name
+	cases[index] = c
+	if c.Detail != nil {
 		at, _ := slices.BinarySearch(t.detailed, index)
 		t.detailed = slices.Insert(t.detailed, at, index)
 		if len(t.detailed) > t.maxDetailed() {
@@ -88,7 +90,7 @@ func (t *Task) record(index int, result model.CaseResult) {
 			t.detailed = t.detailed[:t.maxDetailed()]
 		}
 	}
-	if model.MayStop(t.stop, t.Result, result.Verdict) {
+	if model.MayStop(t.stop, t.Result, c.Verdict) {
 		t.end = model.BeforeStop(t.stop, t.Result)
 	}
 }
@@ -96,18 +98,18 @@ func (t *Task) record(index int, result model.CaseResult) {
 // withdraw replaces all that was judged by a JE.
 func (t *Task) withdraw(reason string) {
 	r := t.Result
-	r.Verdict = model.JE
+	r.Verdict = result.JE
 	r.Message = reason
 	r.AsExpected = false
 	r.Score = nil
 	r.Groups = nil
-	r.Cases = []model.CaseResult{}
+	r.Cases = []result.CaseResult{}
 }
 
 // exhausted reports whether every case before the stop has been judged.
 func (t *Task) exhausted() bool {
 	return t.running == 0 && !t.hasWork() &&
-		!slices.ContainsFunc(t.Result.Cases[:t.end], func(c model.CaseResult) bool { return c.Verdict == "" })
+		!slices.ContainsFunc(t.Result.Cases[:t.end], func(c result.CaseResult) bool { return c.Verdict == "" })
 }
 
 // failingFirst orders cases so that those which failed last time come first.
@@ -128,8 +130,8 @@ func failingFirst(cases []model.Case, failed []string) []int {
 func (t *Task) reject(failed *build.Program) {
 	t.withdraw(failed.Failure)
 	r := t.Result
-	r.Verdict = model.CE
+	r.Verdict = result.CE
 	r.Reason = failed.Reason
 	r.CompilerOutput = failed.Output
-	r.AsExpected = slices.Contains(r.Expect, model.CE)
+	r.AsExpected = slices.Contains(r.Expect, result.CE)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/dataset"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -15,13 +17,13 @@ import (
 // An outcome is what a line of results adds to its sample. A line that is not a valid sample has the verdict SKIP.
 type outcome struct {
 	// Passed is nil if the sample was not judged, so that nobody counts it as a failure.
-	Passed      *bool         `json:"passed"`
-	Verdict     model.Verdict `json:"verdict"`
-	Message     string        `json:"message"`
-	CasesPassed int           `json:"cases_passed"`
-	CasesTotal  int           `json:"cases_total"`
-	CPUMS       float64       `json:"cpu_ms"`
-	MemoryKiB   int64         `json:"memory_kib"`
+	Passed      *bool          `json:"passed"`
+	Verdict     result.Verdict `json:"verdict"`
+	Message     string         `json:"message"`
+	CasesPassed int            `json:"cases_passed"`
+	CasesTotal  int            `json:"cases_total"`
+	CPUMS       float64        `json:"cpu_ms"`
+	MemoryKiB   int64          `json:"memory_kib"`
 	// SandboxDenied is that of the case which Message explains.
 	SandboxDenied  string `json:"sandbox_denied,omitempty"`
 	MissingPackage string `json:"missing_package,omitempty"`
@@ -37,7 +39,7 @@ const maxMessage = 1000
 
 func (o outcome) passed() bool { return o.Passed != nil && *o.Passed }
 
-func unjudged(verdict model.Verdict, err error) outcome {
+func unjudged(verdict result.Verdict, err error) outcome {
 	return outcome{Verdict: verdict, Message: clip(err.Error())}
 }
 
@@ -45,47 +47,47 @@ func unjudged(verdict model.Verdict, err error) outcome {
 func clip(message string) string { return strings.Clone(text.Valid(text.Clip(message, maxMessage))) }
 
 // outcomeOf sums up what Engine.Judge returned.
-func outcomeOf(result *model.Result, err error) outcome {
+func outcomeOf(r *result.Result, err error) outcome {
 	if err != nil {
-		return unjudged(model.JE, err)
+		return unjudged(result.JE, err)
 	}
-	o := outcome{Verdict: result.Verdict, MissingPackage: result.MissingPackage}
-	for _, c := range result.Cases {
-		if c.Verdict == model.AC {
+	o := outcome{Verdict: r.Verdict, MissingPackage: r.MissingPackage}
+	for _, c := range r.Cases {
+		if c.Verdict == result.AC {
 			o.CasesPassed++
 		}
 		o.CPUMS = max(o.CPUMS, c.CPUMS)
 		o.MemoryKiB = max(o.MemoryKiB, c.MemoryKiB)
 	}
-	if model.HasJudgeError(result) || result.Verdict == model.SKIP {
-		o.Verdict = model.JE
+	if model.HasJudgeError(r) || r.Verdict == result.SKIP {
+		o.Verdict = result.JE
 	} else {
-		o.Passed = new(result.AsExpected)
+		o.Passed = new(r.AsExpected)
 	}
-	at := slices.IndexFunc(result.Cases, func(c model.CaseResult) bool { return c.Verdict == o.Verdict })
+	at := slices.IndexFunc(r.Cases, func(c result.CaseResult) bool { return c.Verdict == o.Verdict })
 	if at >= 0 {
-		o.SandboxDenied = result.Cases[at].SandboxDenied
+		o.SandboxDenied = r.Cases[at].SandboxDenied
 	}
-	o.Message = clip(explain(result, o.Verdict, at))
+	o.Message = clip(explain(r, o.Verdict, at))
 	return o
 }
 
 // explain says why a result has its verdict. at is the first case that has it, or -1.
-func explain(result *model.Result, verdict model.Verdict, at int) string {
+func explain(r *result.Result, verdict result.Verdict, at int) string {
 	switch {
-	case result.AsExpected:
+	case r.AsExpected:
 		return ""
-	case verdict == model.AC && result.Score != nil:
-		return fmt.Sprintf("it scored %g, which is less than full marks", *result.Score)
+	case verdict == result.AC && r.Score != nil:
+		return fmt.Sprintf("it scored %g, which is less than full marks", *r.Score)
 	case at < 0:
-		return strings.TrimSpace(result.Message + "\n" + result.CompilerOutput)
+		return strings.TrimSpace(r.Message + "\n" + r.CompilerOutput)
 	}
-	c := result.Cases[at]
+	c := r.Cases[at]
 	message := c.Message
 	if d := c.Detail; d != nil && d.Crash != nil && !strings.Contains(message, d.Crash.Cause) {
 		message += ": " + d.Crash.Cause
 	}
-	if len(result.Cases) > 1 {
+	if len(r.Cases) > 1 {
 		return fmt.Sprintf("case %s: %s", c.Name, message)
 	}
 	return message

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/dataset"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/store"
@@ -53,16 +55,16 @@ func (r *run) prepare(ctx context.Context, sample dataset.Sample) (*submission, 
 	}
 	if err == nil && sample.IsNull {
 		const message = "the generation failed, so there is no code"
-		return nil, outcome{Passed: new(false), Verdict: model.CE, Message: message, CasesTotal: len(s.problem.Cases)}
+		return nil, outcome{Passed: new(false), Verdict: result.CE, Message: message, CasesTotal: len(s.problem.Cases)}
 	}
 	if err == nil {
 		err = r.completeKey(ctx, s)
 	}
 	if _, ofJudge := errors.AsType[judgeError](err); ofJudge {
-		return nil, unjudged(model.JE, err)
+		return nil, unjudged(result.JE, err)
 	}
 	if err != nil {
-		return nil, unjudged(model.SKIP, err)
+		return nil, unjudged(result.SKIP, err)
 	}
 	return s, outcome{}
 }

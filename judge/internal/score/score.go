@@ -9,6 +9,8 @@ import (
 	"io"
 	"sync"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/dataset"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -171,13 +173,13 @@ func (r *run) start(ctx context.Context, sample dataset.Sample) *future {
 	r.mu.Unlock()
 	r.judging.Go(func() {
 		defer r.slots.release()
-		result, err := r.Engine.Judge(ctx, s.problem, &s.solution, options)
+		judged, err := r.Engine.Judge(ctx, s.problem, &s.solution, options)
 		if ctx.Err() != nil {
 			return
 		}
-		f.outcome = outcomeOf(result, err)
+		f.outcome = outcomeOf(judged, err)
 		f.CasesTotal = len(s.problem.Cases) // a result lists none if the source does not compile
-		if f.Verdict != model.JE {
+		if f.Verdict != result.JE {
 			r.journal.Add(s.key, f.outcome)
 		}
 		r.mu.Lock()
@@ -245,7 +247,7 @@ func (r *run) collect(ctx context.Context, tallies []tally) error {
 		if r.Out != nil && it.line > 0 {
 			out.Write(it.encode())
 		}
-		if it.Verdict == model.JE && it.MissingPackage != "" {
+		if it.Verdict == result.JE && it.MissingPackage != "" {
 			r.lacksPackage = true
 			r.OnFault(errors.New("stopped early; the same command goes on from here"))
 			break
@@ -268,9 +270,9 @@ func (r *run) tellEmptyFiles(tallies []tally) {
 func (r *run) tellFault(it *item, told map[string]bool) {
 	const mostCauses = 100
 	switch {
-	case it.Verdict == model.SKIP:
+	case it.Verdict == result.SKIP:
 		r.OnFault(model.Faultf(it.file, it.line, "%s", it.Message))
-	case it.Verdict == model.JE && !told[it.Message] && len(told) < mostCauses:
+	case it.Verdict == result.JE && !told[it.Message] && len(told) < mostCauses:
 		told[it.Message] = true
 		r.OnFault(model.Faultf(it.file, it.line, "%s cannot be judged: %s", it.task, it.Message))
 	}

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/dataset"
 )
 
 // A Summary is the content of the file that --summary names.
@@ -18,8 +20,8 @@ type Summary struct {
 	Version int     `json:"version"`
 	Scores  []Score `json:"scores"`
 	// Shard is nil unless the run judged a part of the tasks.
-	Shard       *model.Shard `json:"shard,omitempty"`
-	Interrupted bool         `json:"interrupted,omitempty"`
+	Shard       *result.Shard `json:"shard,omitempty"`
+	Interrupted bool          `json:"interrupted,omitempty"`
 	// Warnings are about the machine.
 	Warnings []string `json:"warnings,omitempty"`
 	// Resumed counts the samples whose results an earlier run left.
@@ -37,8 +39,8 @@ type Score struct {
 	Intervals map[int][2]float64 `json:"interval_95"`
 	Ranges    map[int][2]float64 `json:"pass_at_k_range,omitempty"`
 	// Judged counts the samples that passed or failed. Verdicts also counts JE, and bad lines as SKIP.
-	Judged   int                   `json:"judged"`
-	Verdicts map[model.Verdict]int `json:"verdicts"`
+	Judged   int                    `json:"judged"`
+	Verdicts map[result.Verdict]int `json:"verdicts"`
 	// SandboxDenied counts the failed samples by what the sandbox had denied them. Verdicts counts them too.
 	SandboxDenied map[string]int `json:"sandbox_denied,omitempty"`
 	// MissingPackages counts the failed samples by the package that they import, and that is not installed.
@@ -57,7 +59,7 @@ type Score struct {
 
 // HasJudgeError reports whether the judge failed on any sample.
 func (s *Summary) HasJudgeError() bool {
-	return slices.ContainsFunc(s.Scores, func(score Score) bool { return score.Verdicts[model.JE] > 0 })
+	return slices.ContainsFunc(s.Scores, func(score Score) bool { return score.Verdicts[result.JE] > 0 })
 }
 
 // WriteJSON writes the summary on one line.
@@ -66,7 +68,7 @@ func (s *Summary) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encod
 // A tally counts the samples of one file.
 type tally struct {
 	tasks    map[string]*taskTally
-	verdicts map[model.Verdict]int
+	verdicts map[result.Verdict]int
 	denied   map[string]int
 	missing  map[string]int
 	read     int // in any shard
@@ -82,7 +84,7 @@ func (t *taskTally) samples() int { return t.judged + t.notJudged }
 func newTallies(files int) []tally {
 	tallies := make([]tally, files)
 	for i := range tallies {
-		tallies[i] = tally{tasks: map[string]*taskTally{}, verdicts: map[model.Verdict]int{}, denied: map[string]int{}, missing: map[string]int{}}
+		tallies[i] = tally{tasks: map[string]*taskTally{}, verdicts: map[result.Verdict]int{}, denied: map[string]int{}, missing: map[string]int{}}
 	}
 	return tallies
 }
@@ -185,7 +187,7 @@ func (t *tally) score(ids []string, ks []int) Score {
 			s.TasksNotJudged++
 		}
 	}
-	isSettled := t.verdicts[model.JE]+t.verdicts[model.SKIP] == 0
+	isSettled := t.verdicts[result.JE]+t.verdicts[result.SKIP] == 0
 	for _, k := range ks {
 		if k > s.fewest {
 			continue
@@ -233,4 +235,22 @@ func wilson(mean float64, tasks int) [2]float64 {
 	radius := z * math.Sqrt(mean*(1-mean)/n+z*z/(4*n*n)) / (1 + z*z/n)
 	// Rounding must not put the mean outside its own interval.
 	return [2]float64{max(0, min(mean, centre-radius)), min(1, max(mean, centre+radius))}
+}
+
+// IsOutput reports whether a file begins with a line of results or a summary, as a run writes them.
+// Only the first record counts, since a run that is killed may leave its last line unfinished.
+func IsOutput(file io.Reader) bool {
+	record := map[string][]byte{}
+	for first := range dataset.Samples(file, "") {
+		record = maps.Collect(dataset.FieldsOf(first.Fields))
+		break
+	}
+	if !slices.ContainsFunc(outcomeFields, func(name string) bool { return record[name] == nil }) {
+		return true
+	}
+	var scores []map[string]json.RawMessage
+	if record["version"] == nil || json.Unmarshal(record["scores"], &scores) != nil {
+		return false
+	}
+	return len(scores) > 0 && scores[0]["pass_at_k"] != nil && scores[0]["interval_95"] != nil
 }

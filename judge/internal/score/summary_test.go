@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"testing"
 
-	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 func TestPassAtKIsTheShareOfDrawsThatPass(t *testing.T) {
@@ -38,15 +38,15 @@ func TestWilsonInterval(t *testing.T) {
 }
 
 func TestEncodeKeepsTheSamplesOwnFields(t *testing.T) {
-	const result = `"passed":null,"verdict":"JE","message":"a<b","cases_passed":0,"cases_total":0,"cpu_ms":0,"memory_kib":0}` + "\n"
+	const line = `"passed":null,"verdict":"JE","message":"a<b","cases_passed":0,"cases_total":0,"cpu_ms":0,"memory_kib":0}` + "\n"
 	for fields, want := range map[string]string{
 		"":     "{",
 		"[1]":  "{",
 		"{\n}": "{",
 		`{"z":[1,2],"passed":true,"a":123456789012345678901234567890}`: `{"z":[1,2],"a":123456789012345678901234567890,`,
 	} {
-		it := &item{fields: []byte(fields), future: known(outcome{Verdict: model.JE, Message: "a<b"})}
-		if got := string(it.encode()); got != want+result {
+		it := &item{fields: []byte(fields), future: known(outcome{Verdict: result.JE, Message: "a<b"})}
+		if got := string(it.encode()); got != want+line {
 			t.Errorf("%q gave %s", fields, got)
 		}
 	}

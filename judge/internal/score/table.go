@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/report"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -58,12 +60,12 @@ func (s *Summary) rows() (rows [][]report.Span) {
 			return report.Dim("-")
 		})
 	}
-	for _, verdict := range slices.Concat(model.Expectable, []model.Verdict{model.JE, model.SKIP}) {
+	for _, verdict := range slices.Concat(model.Expectable, []result.Verdict{result.JE, result.SKIP}) {
 		if !slices.ContainsFunc(s.Scores, func(score Score) bool { return score.Verdicts[verdict] > 0 }) {
 			continue
 		}
 		label := string(verdict)
-		if verdict == model.SKIP {
+		if verdict == result.SKIP {
 			label = "bad lines"
 		}
 		add(label, func(score Score) report.Span {

@@ -8,7 +8,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -22,7 +22,7 @@ func (r *reader) attach(name string) bool {
 	if info, err := fs.Stat(r.fsys, path.Join(r.dir, name)); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	head := archive.Head(r.fsys, path.Join(r.dir, name), 4096)
+	head := disk.Head(r.fsys, path.Join(r.dir, name), 4096)
 	mediaType := http.DetectContentType(head)
 	if strings.EqualFold(path.Ext(name), ".svg") && bytes.Contains(head, []byte("<svg")) {
 		mediaType = "image/svg+xml"

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"io"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // harmlessTags are the only HTML elements that a statement can have.
@@ -113,14 +113,14 @@ func usualTag(tag string) string {
 	return cmp.Or(replacements[tag], tag)
 }
 
-var layoutValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{1,9}%?|center|right|[aAiI])$`) })
+const layoutValue = `^(\d{1,9}%?|center|right|[aAiI])$`
 
 func copyLayout(node *Node, tag string, attributes map[string]string) {
 	if tag == "center" {
 		node.with("align", "center")
 	}
 	for name, value := range attributes {
-		if isAmong(name, "start value type colspan rowspan width align") && layoutValue().MatchString(value) {
+		if isAmong(name, "start value type colspan rowspan width align") && text.Pattern(layoutValue).MatchString(value) {
 			node.with(name, value)
 		}
 	}

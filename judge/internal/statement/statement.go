@@ -10,7 +10,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -69,7 +69,7 @@ func Read(fsys fs.FS, name string) (*Document, error) {
 		r.Nodes = []*Node{Preformatted(source).with("class", "plain")}
 	}
 	if err != nil {
-		return nil, model.Faultf(name, 0, "cannot read the statement: %v", archive.Reason(err))
+		return nil, model.Faultf(name, 0, "cannot read the statement: %v", disk.Reason(err))
 	}
 	return &r.Document, nil
 }

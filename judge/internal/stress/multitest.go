@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/trial"
 )
 
@@ -54,7 +54,7 @@ func (b batch) likelyLengths() []int {
 }
 
 // testNumber matches the "Case #3:" with which some problems begin each test's answer.
-var testNumber = regexp.MustCompile(`(?mi)^(case|test|scenario|data set)[ #]*\d+`)
+var testNumber = text.Pattern(`(?mi)^(case|test|scenario|data set)[ #]*\d+`)
 
 // answerTo returns the tokens of the reference's answer, without the tests' numbers. It returns none if the reference fails.
 func (s *shrinker) answerTo(ctx context.Context, batches ...batch) ([]string, error) {

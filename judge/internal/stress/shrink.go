@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/trial"
 )
@@ -174,8 +176,8 @@ func (s *shrinker) passOver(err error) error {
 }
 
 // failsAlike refuses a borderline time, towards which a TLE would otherwise shrink.
-func failsAlike(a, b model.CaseResult) bool {
-	if a.Verdict != model.RE || b.Verdict != model.RE {
+func failsAlike(a, b result.CaseResult) bool {
+	if a.Verdict != result.RE || b.Verdict != result.RE {
 		return a.Verdict == b.Verdict && !a.Borderline
 	}
 	return a.Signal == b.Signal && a.ExitCode == b.ExitCode && model.LineOf(a.Detail.Crash) == model.LineOf(b.Detail.Crash)

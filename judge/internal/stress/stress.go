@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
@@ -29,7 +31,7 @@ type Options struct {
 	OnProgress func(*model.Search)
 	// Show gets the outcome before a crash is looked into. OnEvent gets the later events.
 	Show    func(*model.Search)
-	OnEvent func(model.Event)
+	OnEvent func(result.Event)
 }
 
 type searcher struct {
@@ -121,7 +123,7 @@ func (h *searcher) find(ctx context.Context) (*failure, error) {
 					s.Size = max(s.Size, size)
 					s.Elapsed = time.Since(start)
 				})
-				if t.Result.Verdict == model.AC {
+				if t.Result.Verdict == result.AC {
 					return nil, nil
 				}
 				return &failure{input, t}, nil

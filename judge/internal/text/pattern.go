@@ -16,3 +16,24 @@ func Pattern(expression string) *regexp.Regexp {
 	}
 	return compiled.(*regexp.Regexp)
 }
+
+// LinePattern is Pattern in multi-line mode.
+func LinePattern(expression string) *regexp.Regexp { return Pattern("(?m)" + expression) }
+
+// Find returns the groups of the first match of a LinePattern, or nil.
+func Find(expression, s string) []string { return LinePattern(expression).FindStringSubmatch(s) }
+
+// FindAll returns the groups of every match.
+func FindAll(expression, s string) [][]string {
+	return LinePattern(expression).FindAllStringSubmatch(s, -1)
+}
+
+// FindLast returns the offset and the groups of the last match. groups is nil if there is none.
+func FindLast(expression, s string) (start int, groups []string) {
+	all := LinePattern(expression).FindAllStringIndex(s, -1)
+	if all == nil {
+		return 0, nil
+	}
+	start = all[len(all)-1][0]
+	return start, Find(expression, s[start:])
+}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/kind"
@@ -22,12 +24,12 @@ type Fault struct {
 func (f *Fault) Error() string { return f.message }
 
 func referenceFault(err error, o grade.Outcome) *Fault {
-	return &Fault{message: err.Error(), TooSlow: o.Verdict == model.TLE || o.Verdict == model.MLE}
+	return &Fault{message: err.Error(), TooSlow: o.Verdict == result.TLE || o.Verdict == result.MLE}
 }
 
 // controlFault cannot tell a wrong reference from a wrong checker, so it names both.
 func (r *Runner) controlFault(o grade.Outcome) *Fault {
-	if o.Verdict != model.WA {
+	if o.Verdict != result.WA {
 		_, err := engine.ReferenceAnswer(r.problem, o)
 		return referenceFault(err, o)
 	}
@@ -139,19 +141,19 @@ func (r *Runner) judge(ctx context.Context, input []byte, given model.Bytes) (*m
 	t.Result = o.CaseResult
 	t.Output = r.shown(o.Answer)
 	t.Result.Output = nil // the trial has it
-	if o.Verdict != model.AC && t.Compared && r.control != nil {
+	if o.Verdict != result.AC && t.Compared && r.control != nil {
 		own, err := r.engine.Grade(ctx, r.control, t.Case)
 		if err != nil {
 			return nil, err
 		}
-		if own.Verdict != model.AC {
+		if own.Verdict != result.AC {
 			fault = r.controlFault(own)
 		}
 	}
-	if t.Compared && o.Verdict == model.AC && r.checkerIsLax(ctx, t.Case) {
+	if t.Compared && o.Verdict == result.AC && r.checkerIsLax(ctx, t.Case) {
 		fault = &Fault{message: job.LaxCheckerError().Error()}
 	}
-	if !t.Compared && o.Verdict == model.AC {
+	if !t.Compared && o.Verdict == result.AC {
 		t.Case.Answer = model.Bytes(o.Answer)
 	}
 	return t, fault

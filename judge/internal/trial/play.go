@@ -7,6 +7,8 @@ import (
 	"io"
 	"sync"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/grade"
 	"github.com/gavel/gavel/judge/internal/kind"
@@ -21,12 +23,12 @@ type Game struct {
 	// OnStart is called once the solution is built. Show and OnEvent are as for an Input.
 	OnStart func()
 	Show    func(*model.Trial)
-	OnEvent func(model.Event)
+	OnEvent func(result.Event)
 }
 
 // Play runs a problem's first solution with a person in the interactor's place. Nothing checks what it prints.
 func Play(ctx context.Context, e *engine.Engine, problem model.Problem, game Game) (*model.Trial, error) {
-	if kind.GradingOf(problem.Kind).OutputDescriptor() != 1 || problem.Files != (model.Files{}) {
+	if kind.GradingOf(problem.Kind).OutputDescriptor() != 1 || problem.Files != (result.Files{}) {
 		return nil, fmt.Errorf("a solution of %s does not use stdin and stdout, so it cannot be played; try --input FILE", problem.Name)
 	}
 	problem = model.Problem{

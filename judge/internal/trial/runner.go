@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/build"
 	"github.com/gavel/gavel/judge/internal/diagnosis"
 	"github.com/gavel/gavel/judge/internal/engine"
@@ -124,12 +126,12 @@ func (r *Runner) CompileError() *model.Trial {
 	if p.Failure == "" {
 		return nil
 	}
-	result := model.CaseResult{Verdict: model.CE, Message: p.Failure}
-	return &model.Trial{Solution: r.sources[solution].Name, Result: result, CompilerOutput: p.Output}
+	c := result.CaseResult{Verdict: result.CE, Message: p.Failure}
+	return &model.Trial{Solution: r.sources[solution].Name, Result: c, CompilerOutput: p.Output}
 }
 
 // Finish looks into a trial, which may be nil, or have been shrunk from an original. Then it prepares for the next run.
-func (r *Runner) Finish(ctx context.Context, t, original *model.Trial, onEvent func(model.Event)) {
+func (r *Runner) Finish(ctx context.Context, t, original *model.Trial, onEvent func(result.Event)) {
 	if t != nil {
 		diagnosis.OfTrial(ctx, r.engine, r.request(solution), t, original, onEvent)
 	}

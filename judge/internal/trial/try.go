@@ -2,7 +2,8 @@ package trial
 
 import (
 	"context"
-	"io"
+
+	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/kind"
@@ -22,7 +23,7 @@ type Input struct {
 	OnBuilt func()
 	// Show gets the trial before a crash is looked into. OnEvent gets the later events.
 	Show    func(*model.Trial)
-	OnEvent func(model.Event)
+	OnEvent func(result.Event)
 }
 
 // Try runs a problem's first solution on an input, whatever the problem's own programs make of that.
@@ -72,12 +73,7 @@ func parseAnswer(k kind.Cases, typed []byte) (model.Bytes, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := blob.Open()
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	return io.ReadAll(content)
+	return model.Content(blob)
 }
 
 func (r *Runner) validateAndJudge(ctx context.Context, input []byte, answer model.Bytes) (*model.Trial, error) {

@@ -14,7 +14,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -35,12 +35,9 @@ func Read(fsys fs.FS, name, shown string) (*yaml.Node, error) {
 	if info, err := fs.Stat(fsys, name); err == nil && info.Size() > MaxSize {
 		return nil, model.Faultf(shown, 0, "it is larger than %s; move its cases to .jsonl files", model.FormatSize(MaxSize))
 	}
-	data, err := fs.ReadFile(fsys, name)
-	if err == nil {
-		data, err = text.Decode(data)
-	}
+	data, err := disk.ReadText(fsys, name)
 	if err != nil {
-		return nil, model.Faultf(shown, 0, "cannot read the manifest: %v", archive.Reason(err))
+		return nil, model.Faultf(shown, 0, "cannot read the manifest: %v", disk.Reason(err))
 	}
 	return Parse(data, shown)
 }
@@ -127,7 +124,7 @@ func syntaxFault(file string, lines [][]byte, err error) error {
 			cure = remedy
 		}
 	}
-	switch anchor := regexp.MustCompile(`^unknown anchor '(.*)'`).FindStringSubmatch(cause); {
+	switch anchor := text.Pattern(`^unknown anchor '(.*)'`).FindStringSubmatch(cause); {
 	case anchor != nil:
 		locateCause(0, len(lines), `(^|[\s\[{,])\*`+regexp.QuoteMeta(anchor[1]),
 			"define it earlier with &"+anchor[1]+", or put quotes round a glob that begins with *")

@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // Format names the source of these problems, for people.
@@ -34,7 +36,7 @@ type Problem struct {
 	Title, Group, URL string
 	Interactive       bool
 	Limits            draft.Limits
-	Files             model.Files
+	Files             result.Files
 	// Examples is empty for an interactive problem, whose examples are conversations and not cases.
 	Examples []Example
 	// Unhonoured and Unresolved are as in a draft.
@@ -98,7 +100,7 @@ func (p *Problem) readFiles(m message) error {
 }
 
 func (p *Problem) readExamples(m message) error {
-	fraction := regexp.MustCompile(`\d\.\d`)
+	fraction := text.Pattern(`\d\.\d`)
 	hasFractions := false
 	for i, test := range m.Tests {
 		if test.Input == nil || test.Output == nil {

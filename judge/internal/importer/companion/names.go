@@ -2,10 +2,11 @@ package companion
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // joinWords makes a name of a text's words, in any script. It is short enough for a file's name.
@@ -25,7 +26,7 @@ func (p *Problem) name() string {
 }
 
 // label matches the letter in "A. Sum", "C1 - Sum" and "Problem B: Sum"; but not in "A + B" or "K-based Numbers".
-var label = regexp.MustCompile(`^(?:Problem )?([A-Z]\d?|Ex)(?:[.:] | - |：)`)
+var label = text.Pattern(`^(?:Problem )?([A-Z]\d?|Ex)(?:[.:] | - |：)`)
 
 // stem names the problem's files in a contest's folder: by its letter, if it has one.
 func (p *Problem) stem() string {

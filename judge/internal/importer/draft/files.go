@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -39,7 +39,7 @@ func IsDir(fsys fs.FS, name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// List returns the names in a folder, without those that archive.IsJunkFile ignores. A missing folder is empty.
+// List returns the names in a folder, without those that disk.IsJunkFile ignores. A missing folder is empty.
 func List(fsys fs.FS, dir string) ([]string, error) {
 	info, err := fs.Stat(fsys, dir)
 	isFile := err == nil && !info.IsDir()
@@ -49,7 +49,7 @@ func List(fsys fs.FS, dir string) ([]string, error) {
 	entries, err := fs.ReadDir(fsys, dir)
 	var names []string
 	for _, entry := range entries {
-		if !archive.IsJunkFile(entry.Name()) {
+		if !disk.IsJunkFile(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}

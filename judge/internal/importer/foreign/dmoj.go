@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
@@ -40,7 +41,7 @@ func DMOJ(r *reader) {
 	if problem.Archive != "" {
 		var err error
 		if r.zip, err = archive.OpenZip(r.fsys, r.path(problem.Archive)); err != nil {
-			r.failf("cannot read %s: %v; put that zip beside this file", problem.Archive, archive.Reason(err))
+			r.failf("cannot read %s: %v; put that zip beside this file", problem.Archive, disk.Reason(err))
 		}
 	}
 	// In place of a list there may be patterns for the files' names.

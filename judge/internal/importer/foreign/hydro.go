@@ -3,13 +3,13 @@ package foreign
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A hydroPart is a subtask, or one of its cases.
@@ -93,8 +93,8 @@ func (r *reader) readHydroChecker(kind, file string) {
 // hydroSubtasksFromFiles gives the subtasks their cases by the files' names: a2-5.in is case 5 of subtask 2, and a5.in is
 // scored alone. It returns nil unless every input has such a name.
 func (r *reader) hydroSubtasksFromFiles(subtasks []hydroPart) []hydroPart {
-	mayBeInput := regexp.MustCompile(`(?i)\.in\d*$|\d\.(in\.)?txt$`)
-	numbered := regexp.MustCompile(`^[\w.-]*?(?:(\d*)[-_])?(\d+)\.in$`)
+	mayBeInput := text.Pattern(`(?i)\.in\d*$|\d\.(in\.)?txt$`)
+	numbered := text.Pattern(`^[\w.-]*?(?:(\d*)[-_])?(\d+)\.in$`)
 	for _, name := range r.list(".") {
 		if !mayBeInput.MatchString(name) {
 			continue

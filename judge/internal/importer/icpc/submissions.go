@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 )
 
@@ -51,7 +51,7 @@ func (r *reader) addSubmission(name string, rules []rule) {
 	var tagged verdicts
 	for _, file := range files {
 		if _, err := fs.Stat(r.fsys, r.path(path.Join(from, file))); err != nil {
-			r.Notef("%s is left out: it cannot be read: %v", name, archive.Reason(err))
+			r.Notef("%s is left out: it cannot be read: %v", name, disk.Reason(err))
 			return
 		}
 		source := string(r.bytes(path.Join(from, file)))

@@ -7,7 +7,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 	"github.com/gavel/gavel/judge/internal/yamlfile"
@@ -34,7 +34,7 @@ func (r *reader) bytesUpTo(name string, most int64) []byte {
 		data, err = fs.ReadFile(r.fsys, r.path(name))
 	}
 	if err != nil {
-		r.failf(name, 0, "cannot read it: %v", archive.Reason(err))
+		r.failf(name, 0, "cannot read it: %v", disk.Reason(err))
 	}
 	return data
 }

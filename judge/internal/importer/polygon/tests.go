@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // tests copies each test under its own number. Samples have a folder of their
@@ -19,7 +19,7 @@ func (r *reader) tests(set *testset) error {
 	if count == 0 {
 		return r.faultf("it has no tests; add some in Polygon, and download the full Linux package")
 	}
-	numbered := regexp.MustCompile(`^[^%]*%(0\d)?d[^%]*$`)
+	numbered := text.Pattern(`^[^%]*%(0\d)?d[^%]*$`)
 	parts := []struct{ what, pattern, extension string }{
 		{"input", strings.TrimSpace(set.InputPattern), ".in"},
 		{"answer", strings.TrimSpace(set.AnswerPattern), ".ans"},

@@ -6,32 +6,33 @@ import (
 	"github.com/gavel/gavel/judge/internal/harness"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
-var (
+const (
 	// A field is "Label: value", also in gettc's Markdown. Greed's page has no colon.
-	field = pattern(`(?i)^(?:- )?\*?(class(?: name)?|method(?: name| signature)?|returns|return type|parameters|arg types|` +
+	field = `(?i)^(?:- )?\*?(class(?: name)?|method(?: name| signature)?|returns|return type|parameters|arg types|` +
 		`(?:time|memory) limit(?: \(\w+\))?)\*?\s*:\s*(.*)$` +
-		`|^- (class|method signature) (.*)$`)
+		`|^- (class|method signature) (.*)$`
 	// The line under an archive's editor has all that a statement needs.
-	codingLine   = pattern(`(?i)define\s+a\s+public\s+class\s+(\w+)\s+with\s+a\s+public\s+method\s+(.*?\))(.*)`)
-	codingLimits = pattern(`([\d.,]+\s*[a-zA-Z]+)\s*/\s*([\d.,]+\s*[a-zA-Z]+)`)
+	codingLine   = `(?i)define\s+a\s+public\s+class\s+(\w+)\s+with\s+a\s+public\s+method\s+(.*?\))(.*)`
+	codingLimits = `([\d.,]+\s*[a-zA-Z]+)\s*/\s*([\d.,]+\s*[a-zA-Z]+)`
 	// The site's own pages put the fields under this heading. Searching from there avoids look-alikes in the prose.
-	definitionHeading = pattern(`(?i)^(?:#+ )?definitions?$`)
+	definitionHeading = `(?i)^(?:#+ )?definitions?$`
 )
 
 // fields finds the labelled values. The arena puts each on the line after its label.
 func fields(lines []line) map[string]line {
-	_, start := find(lines, definitionHeading())
+	_, start := find(lines, text.Pattern(definitionHeading))
 	lines = lines[start+1:]
 	found := map[string]line{}
 	for i, l := range lines {
-		m := field().FindStringSubmatch(l.trimmed())
+		m := text.Pattern(field).FindStringSubmatch(l.trimmed())
 		if m == nil {
 			continue
 		}
 		label, value := strings.ToLower(m[1]+m[3]), m[2]+m[4]
-		if value == "" && i+1 < len(lines) && !field().MatchString(lines[i+1].trimmed()) {
+		if value == "" && i+1 < len(lines) && !text.Pattern(field).MatchString(lines[i+1].trimmed()) {
 			value = lines[i+1].trimmed()
 		}
 		switch label {
@@ -53,7 +54,7 @@ func fields(lines []line) map[string]line {
 func (d *document) signature() (*model.Signature, error) {
 	f := fields(d.lines)
 	class, declaration := f["class"], f["method signature"]
-	if m, i := find(d.lines, codingLine()); m != nil {
+	if m, i := find(d.lines, text.Pattern(codingLine)); m != nil {
 		class, declaration = line{m[1], d.lines[i].number}, line{m[2], d.lines[i].number}
 	}
 	if declaration.text == "" || strings.HasPrefix(declaration.text, "def ") {
@@ -93,8 +94,8 @@ func (d *document) limits() (limits draft.Limits, err error) {
 	if l, ok := f["memory limit (mb)"]; ok {
 		memory = line{l.text + "MB", l.number}
 	}
-	if m, i := find(d.lines, codingLine()); m != nil {
-		m = codingLimits().FindStringSubmatch(m[3])
+	if m, i := find(d.lines, text.Pattern(codingLine)); m != nil {
+		m = text.Pattern(codingLimits).FindStringSubmatch(m[3])
 		if m != nil {
 			time, memory = line{m[1], d.lines[i].number}, line{m[2], d.lines[i].number}
 		}

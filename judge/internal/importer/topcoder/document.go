@@ -8,24 +8,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
 const maxFileSize = 64 * model.MB
-
-// pattern compiles a regular expression on first use. Otherwise every start of the binary, including each
-// sandbox launcher, would pay for it.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // A line is text, and where it begins in its file.
 type line struct {
@@ -48,7 +41,7 @@ func mayBeDocument(fsys fs.FS, name string) bool {
 	case ".in", ".ans", ".out", ".a", ".expected", ".jsonl":
 		return false
 	}
-	head := archive.Head(fsys, name, model.MB)
+	head := disk.Head(fsys, name, model.MB)
 	// Without its NULs, the ASCII in UTF-16 can be searched too.
 	head = bytes.ToLower(bytes.ReplaceAll(head, []byte{0}, nil))
 	return slices.ContainsFunc([]string{"example", "method", "passed", "expected", "added"}, func(word string) bool {

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
-var (
-	exampleNumber = pattern(`^(\d{1,6})\)(?:\s+(.*))?$`)
-	returnsLine   = pattern(`(?i)^returns\s*:(.*)$`)
+const (
+	exampleNumber = `^(\d{1,6})\)(?:\s+(.*))?$`
+	returnsLine   = `(?i)^returns\s*:(.*)$`
 )
 
 // An example holds the lines of one example in a statement.
@@ -32,7 +33,7 @@ func splitExamples(file string, lines []line) ([]example, error) {
 			lines[unanswered].trimmed())
 	}
 	for i, l := range lines {
-		if m := exampleNumber().FindStringSubmatch(l.trimmed()); m != nil {
+		if m := text.Pattern(exampleNumber).FindStringSubmatch(l.trimmed()); m != nil {
 			isBare := m[2] == "" && !seen[m[1]]
 			if isBare && unanswered >= 0 {
 				return nil, noResult()
@@ -42,7 +43,7 @@ func splitExamples(file string, lines []line) ([]example, error) {
 				unanswered = i
 			}
 		}
-		returns := returnsLine().FindStringSubmatch(l.trimmed())
+		returns := text.Pattern(returnsLine).FindStringSubmatch(l.trimmed())
 		if returns == nil {
 			continue
 		}
@@ -50,7 +51,7 @@ func splitExamples(file string, lines []line) ([]example, error) {
 			return nil, model.Faultf(file, l.number,
 				"this `Returns:` belongs to no example; put a number such as `1)` on a line before its arguments")
 		}
-		m := exampleNumber().FindStringSubmatch(lines[start].trimmed())
+		m := text.Pattern(exampleNumber).FindStringSubmatch(lines[start].trimmed())
 		if seen[m[1]] {
 			return nil, model.Faultf(file, lines[start].number,
 				"there is a second example %s; keep one statement in a file, and each example once", m[1])

@@ -8,9 +8,10 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
-var greedHeading = pattern(`^-- Example (\d{1,6})$`)
+const greedHeading = `^-- Example (\d{1,6})$`
 
 func isGreedName(name string) bool { return strings.EqualFold(path.Ext(name), ".sample") }
 
@@ -31,7 +32,7 @@ func readGreed(fsys fs.FS, file string, known signatures) (*draft.Problem, error
 	r := &greedReader{file: file, lines: splitLines(content)}
 	var cases []testCase
 	for seen := map[string]bool{}; r.skipBlankLines(); {
-		m := greedHeading().FindStringSubmatch(r.take().trimmed())
+		m := text.Pattern(greedHeading).FindStringSubmatch(r.take().trimmed())
 		if m == nil || seen[m[1]] {
 			r.fail("`-- Example N`, with a new number")
 			break

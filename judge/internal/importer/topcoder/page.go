@@ -5,11 +5,15 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
-var markup = pattern(`(?is)\A\s*<(!doctype|!--|\?xml|(html|head|meta|body|table|div|h[1-6]|p)[\s>])`)
+const markup = `(?is)\A\s*<(!doctype|!--|\?xml|(html|head|meta|body|table|div|h[1-6]|p)[\s>])`
 
-func isPage(content string) bool { return markup().MatchString(content[:min(len(content), 4096)]) }
+func isPage(content string) bool {
+	return text.Pattern(markup).MatchString(content[:min(len(content), 4096)])
+}
 
 // A textExtractor lays a page out as a paste of it would be: a line for each block
 // or row, and tabs between cells.
@@ -101,7 +105,7 @@ func (t *textExtractor) breakLine() {
 	if t.begins > 0 {
 		l := line{strings.TrimRight(string(t.current), blanks), t.begins}
 		t.lines = append(t.lines, l)
-		t.inTests = t.inTests || tableHeading().MatchString(l.trimmed())
+		t.inTests = t.inTests || text.Pattern(tableHeading).MatchString(l.trimmed())
 	}
 	t.current = t.current[:0]
 	t.begins = 0

@@ -8,17 +8,18 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
-var (
-	statementHeading = pattern(`(?i)^(?:#+ )?problem statement(?: for \w+)?$`)
-	sectionHeading   = pattern(`^(Definition|Limits|Notes|Constraints)$`)
-	examplesHeading  = pattern(`(?i)^(?:#+ )?examples?:?$`)
-	footer           = pattern(`^(This problem statement is the exclusive|Submissions are judged against|` +
-		`Coding Area$|Language: .*public class)`)
-	spojFooter = pattern(`(?i)^\W*(added by|source limit):`)
-	errorBound = pattern(`(?i)(?:\b1(?:\.0)?e|\b10\s*\^\s*[({]?)\s*[-\x{2212}]0?(\d{1,2})\b`)
-	anyAnswer  = pattern(`(?i)\b(?:return|output) any\b|\bany (?:\w+ ){1,5}will be (?:accepted|considered correct)`)
+const (
+	statementHeading = `(?i)^(?:#+ )?problem statement(?: for \w+)?$`
+	sectionHeading   = `^(Definition|Limits|Notes|Constraints)$`
+	examplesHeading  = `(?i)^(?:#+ )?examples?:?$`
+	footer           = `^(This problem statement is the exclusive|Submissions are judged against|` +
+		`Coding Area$|Language: .*public class)`
+	spojFooter = `(?i)^\W*(added by|source limit):`
+	errorBound = `(?i)(?:\b1(?:\.0)?e|\b10\s*\^\s*[({]?)\s*[-\x{2212}]0?(\d{1,2})\b`
+	anyAnswer  = `(?i)\b(?:return|output) any\b|\bany (?:\w+ ){1,5}will be (?:accepted|considered correct)`
 )
 
 // statement reads the document as a problem statement. It returns nil if it is not one.
@@ -33,7 +34,7 @@ func (d *document) statement() (*draft.Problem, error) {
 			"it has no examples that are numbered `0)` under a line `Examples`; copy the whole statement from TopCoder")
 	}
 	body := d.lines[heading+1:]
-	if _, end := find(body, footer()); end >= 0 {
+	if _, end := find(body, text.Pattern(footer)); end >= 0 {
 		body = body[:end]
 	}
 	examples, err := splitExamples(d.file, body)
@@ -54,7 +55,7 @@ func (d *document) statement() (*draft.Problem, error) {
 		return nil, err
 	}
 	prose := d.lines[:heading]
-	_, start := find(prose, statementHeading())
+	_, start := find(prose, text.Pattern(statementHeading))
 	prose = prose[start+1:]
 	p.Statement = path.Join("cases", p.Name, "statement.txt")
 	p.Files = append(p.Files, draft.File{Path: p.Statement, Data: []byte(p.Name + "\n\n" + formatProse(prose) + explanations)})
@@ -65,9 +66,9 @@ func (d *document) statement() (*draft.Problem, error) {
 // examplesHeading returns the index of the heading that is directly followed by a numbered example, or -1. The
 // prose may have a line "Example" of its own.
 func (d *document) examplesHeading() int {
-	_, definition := find(d.lines, definitionHeading())
+	_, definition := find(d.lines, text.Pattern(definitionHeading))
 	for i := definition + 1; i+1 < len(d.lines); i++ {
-		if examplesHeading().MatchString(d.lines[i].trimmed()) && exampleNumber().MatchString(d.lines[i+1].trimmed()) {
+		if text.Pattern(examplesHeading).MatchString(d.lines[i].trimmed()) && text.Pattern(exampleNumber).MatchString(d.lines[i+1].trimmed()) {
 			return i
 		}
 	}
@@ -76,13 +77,13 @@ func (d *document) examplesHeading() int {
 
 // explainMissingSignature explains why a statement that has no signature cannot be imported.
 func (d *document) explainMissingSignature() error {
-	if _, i := find(d.lines, returnsLine()); i >= 0 && d.examplesHeading() >= 0 {
+	if _, i := find(d.lines, text.Pattern(returnsLine)); i >= 0 && d.examplesHeading() >= 0 {
 		return model.Faultf(d.file, 0, "it has TopCoder's examples, but no class or no signature; copy its Definition too, "+
 			"or add the lines `Class: NAME` and `Method signature: int count(String[] board)` at the top")
 	}
-	if _, i := find(d.lines, spojFooter()); i >= 0 {
+	if _, i := find(d.lines, text.Pattern(spojFooter)); i >= 0 {
 		number := 0
-		_, i = find(d.lines, examplesHeading())
+		_, i = find(d.lines, text.Pattern(examplesHeading))
 		if i >= 0 {
 			number = d.lines[i].number
 		}
@@ -97,8 +98,8 @@ func formatProse(lines []line) string {
 	var b strings.Builder
 	for _, l := range lines {
 		switch trimmed := l.trimmed(); {
-		case statementHeading().MatchString(trimmed):
-		case sectionHeading().MatchString(trimmed):
+		case text.Pattern(statementHeading).MatchString(trimmed):
+		case text.Pattern(sectionHeading).MatchString(trimmed):
 			b.WriteString("\n" + trimmed + "\n")
 		default:
 			b.WriteString(strings.ReplaceAll(strings.TrimRight(l.text, blanks), "\t", " ") + "\n")
@@ -109,7 +110,7 @@ func formatProse(lines []line) string {
 
 // readJudgingHints searches the statement's prose for a tolerance, and for signs that several answers are right.
 func readJudgingHints(p *draft.Problem, sig *model.Signature, prose []line) {
-	if m, _ := find(prose, anyAnswer()); m != nil {
+	if m, _ := find(prose, text.Pattern(anyAnswer)); m != nil {
 		p.Unresolvedf("the statement says %q, but only the listed answer passes; if several are right, add a `checker`", m[0])
 	}
 	if sig.Returns.Scalar != model.Double {
@@ -125,7 +126,7 @@ func readJudgingHints(p *draft.Problem, sig *model.Signature, prose []line) {
 		if !namesBoth && !namesError {
 			continue
 		}
-		for _, m := range errorBound().FindAllStringSubmatch(lower, -1) {
+		for _, m := range text.Pattern(errorBound).FindAllStringSubmatch(lower, -1) {
 			if m[1] == "0" {
 				continue
 			}

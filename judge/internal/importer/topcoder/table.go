@@ -9,24 +9,25 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
-var (
-	tableHeading = pattern(`(?i)^(?:(?:test\s+)?arguments\s+)?expected results?\s+success$`)
+const (
+	tableHeading = `(?i)^(?:(?:test\s+)?arguments\s+)?expected results?\s+success$`
 	// An outcome is a row's last cell. A string never has a tab in it.
-	outcome     = pattern(`(?:^|\s)(?:Passed|PASSED|Failed|FAILED)$|(?:^|\t) *(?:Failed|FAILED)\b[^\t]*$`)
-	tabbedRow   = pattern(`\S\s*\t\s*\S.*\t\s*Passed$`)
-	problemLink = pattern(`^View\s+(\w+)\s+Problem\s+Statement$`)
-	valueStart  = pattern(`^(?:[{"]|-?\d[\d.]*(?:,|\t|$))`)
+	outcome     = `(?:^|\s)(?:Passed|PASSED|Failed|FAILED)$|(?:^|\t) *(?:Failed|FAILED)\b[^\t]*$`
+	tabbedRow   = `\S\s*\t\s*\S.*\t\s*Passed$`
+	problemLink = `^View\s+(\w+)\s+Problem\s+Statement$`
+	valueStart  = `^(?:[{"]|-?\d[\d.]*(?:,|\t|$))`
 )
 
 // tableStart is the index of the first row of system tests, or -1.
 func (d *document) tableStart() int {
-	if _, i := find(d.lines, tableHeading()); i >= 0 {
+	if _, i := find(d.lines, text.Pattern(tableHeading)); i >= 0 {
 		return i + 1
 	}
-	if len(d.lines) > 0 && valueStart().MatchString(d.lines[0].trimmed()) {
-		if _, i := find(d.lines, tabbedRow()); i >= 0 {
+	if len(d.lines) > 0 && text.Pattern(valueStart).MatchString(d.lines[0].trimmed()) {
+		if _, i := find(d.lines, text.Pattern(tabbedRow)); i >= 0 {
 			return 0
 		}
 	}
@@ -47,7 +48,7 @@ func (d *document) table(known signatures) (*draft.Problem, error) {
 	name := ""
 	ownSignature := sig != nil
 	if !ownSignature {
-		if m, _ := find(preamble.lines, problemLink()); m != nil {
+		if m, _ := find(preamble.lines, text.Pattern(problemLink)); m != nil {
 			name = m[1]
 		} else {
 			name = fields(preamble.lines)["class"].text
@@ -78,7 +79,7 @@ func readRows(file string, sig *model.Signature, lines []line) (cases []testCase
 	var row []line
 	for _, l := range lines {
 		content := strings.TrimRight(l.text, blanks)
-		at := outcome().FindStringIndex(content)
+		at := text.Pattern(outcome).FindStringIndex(content)
 		if at == nil {
 			row = append(row, l)
 			continue
@@ -96,7 +97,7 @@ func readRows(file string, sig *model.Signature, lines []line) (cases []testCase
 		cases = append(cases, testCase{strconv.Itoa(len(cases)), values[:last], values[last]})
 		row = nil
 	}
-	if len(row) > 0 && valueStart().MatchString(row[0].trimmed()) {
+	if len(row) > 0 && text.Pattern(valueStart).MatchString(row[0].trimmed()) {
 		return nil, false, model.Faultf(file, row[0].number, "test %d does not end in `Passed`; copy the table to its end", len(cases))
 	}
 	if len(cases) == 0 {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/archive"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/importer/draft"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -77,7 +77,7 @@ func readWorkspace(fsys fs.FS, folder string, known signatures) ([]draft.Problem
 	for _, entry := range entries {
 		var p *draft.Problem
 		switch name := path.Join(folder, entry.Name()); {
-		case archive.IsJunkFile(entry.Name()):
+		case disk.IsJunkFile(entry.Name()):
 		case entry.IsDir():
 			p, err = readGettc(fsys, name, known)
 		case isGreedName(name):

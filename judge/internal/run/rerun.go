@@ -1,20 +1,23 @@
-package gate
+package run
 
 import (
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/gavel/gavel/judge/result"
+
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/gate"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// OnEngine is the Rerun for the results that an engine gave for a plan, with these options.
-func OnEngine(ctx context.Context, e *engine.Engine, plan *model.Plan, options engine.Options) Rerun {
+// rerunOn is the gate.Rerun for the results that an engine gave for a plan, with these options.
+func rerunOn(ctx context.Context, e *engine.Engine, plan *model.Plan, options engine.Options) gate.Rerun {
 	options.OnEvent, options.Shard = nil, nil
 	options.Jobs = 1
 	options.Interleave = true
-	return func(r *model.Result, cases []string, runs int, earlierBuild string) (now, before *model.Result, err error) {
+	return func(r *result.Result, cases []string, runs int, earlierBuild string) (now, before *result.Result, err error) {
 		options.Repeat = runs
 		again, err := e.Run(ctx, narrow(plan, r, cases, earlierBuild), options)
 		if err != nil {
@@ -34,7 +37,7 @@ func OnEngine(ctx context.Context, e *engine.Engine, plan *model.Plan, options e
 }
 
 // narrow is the plan of one result's solution on some cases. An earlier build, if one is named, is a second solution.
-func narrow(plan *model.Plan, r *model.Result, cases []string, earlierBuild string) *model.Plan {
+func narrow(plan *model.Plan, r *result.Result, cases []string, earlierBuild string) *model.Plan {
 	whole := plan.Problems[slices.IndexFunc(plan.Problems, func(p *model.Problem) bool { return p.Name == r.Problem })]
 	solution := whole.Solutions[slices.IndexFunc(whole.Solutions, func(s model.Solution) bool { return s.Name == r.Solution })]
 	part := *whole

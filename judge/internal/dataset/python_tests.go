@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -23,4 +24,32 @@ func readHumanEval(fields *object, task *Task) error {
 // checkCall returns tests that define the function check, followed by a call of it on the entry point.
 func checkCall(fields *object) string {
 	return fields.text("test") + "\ncheck(" + fields.text("entry_point") + ")\n"
+}
+
+var mbpp = format{name: "MBPP", marks: []string{"test_list"}, ids: []string{"task_id"}, read: readMBPP}
+
+// readMBPP reads the full file and the sanitized one. The set-up code follows the solution, since it uses the solution's classes.
+func readMBPP(fields *object, task *Task) error {
+	var imports, assertions []string
+	fields.get("test_imports", "a list of strings", &imports)
+	fields.get("test_list", "a list of strings", &assertions)
+	if len(assertions) == 0 {
+		return errNoTests
+	}
+	lines := slices.Concat(imports, []string{fields.optionalText("test_setup_code")}, assertions)
+	task.setTests("python", "", strings.Join(lines, "\n")+"\n", 10*time.Second)
+	return nil
+}
+
+var leetCode = format{
+	name:  "LeetCodeDataset",
+	marks: []string{"entry_point", "test", "input_output"},
+	ids:   []string{"task_id"},
+	read:  readLeetCode,
+}
+
+// readLeetCode ignores input_output, in which many answers are the text of an error.
+func readLeetCode(fields *object, task *Task) error {
+	task.setTests("python", fields.text("prompt")+"\n", checkCall(fields), 3*time.Second)
+	return nil
 }

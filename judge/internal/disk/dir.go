@@ -1,9 +1,6 @@
-// Package archive finds cases in a project: folders, zips, JSON lines and
-// embedded files alike.
-package archive
+package disk
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -15,6 +12,8 @@ import (
 	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A Dir is a folder on disk, as a file system. Unlike os.DirFS it takes every
@@ -62,7 +61,7 @@ func Expand(fsys fs.FS, pattern string) ([]string, error) {
 			names = append(names, path.Join(base, name))
 		}
 	}
-	slices.SortFunc(names, compareNaturally)
+	slices.SortFunc(names, text.CompareNaturally)
 	return names, err
 }
 
@@ -109,22 +108,49 @@ func Reason(err error) error {
 	return err
 }
 
-// compareNaturally sorts as people count: 2 before 10.
-func compareNaturally(a, b string) int {
-	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
-	x, y := a, b
-	for x != "" && y != "" {
-		m, n := 1, 1
-		order := int(x[0]) - int(y[0])
-		if x[0]-'0' <= 9 && y[0]-'0' <= 9 {
-			m, n = digits(x), digits(y)
-			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
-			order = cmp.Or(len(p)-len(q), strings.Compare(p, q))
-		}
-		if order != 0 {
-			return order
-		}
-		x, y = x[m:], y[n:]
+// ReadText reads a whole file as people save text.
+func ReadText(fsys fs.FS, name string) ([]byte, error) {
+	data, err := fs.ReadFile(fsys, name)
+	if err != nil {
+		return nil, Reason(err)
 	}
-	return cmp.Or(len(x)-len(y), strings.Compare(a, b))
+	return text.Decode(data)
+}
+
+// IsFolder reports whether a path leads to a folder.
+func IsFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// RealPaths resolves the links in absolute paths, those of each folder only once. A file need not exist yet.
+func RealPaths(names []string) []string {
+	folders := map[string]string{}
+	paths := make([]string, len(names))
+	for i, name := range names {
+		folder, base := filepath.Split(name)
+		if folders[folder] == "" {
+			folders[folder] = RealPath(folder)
+		}
+		paths[i] = filepath.Join(folders[folder], base)
+		if info, err := os.Lstat(paths[i]); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			paths[i] = RealPath(paths[i])
+		}
+	}
+	return paths
+}
+
+// RealPath resolves the links in a path, if it exists.
+func RealPath(name string) string {
+	if real, err := filepath.EvalSymlinks(name); err == nil {
+		return real
+	}
+	return filepath.Clean(name)
+}
+
+// Contains reports whether a clean path is dir, or lies under it.
+func Contains(dir, name string) bool {
+	rest, hasPrefix := strings.CutPrefix(name, dir)
+	endsAtName := rest == "" || dir == "/" || rest[0] == '/'
+	return hasPrefix && endsAtName
 }

@@ -1,9 +1,0 @@
-package model
-
-// The values of CaseResult.SandboxDenied.
-const (
-	DeniedProcess = "process"
-	DeniedRead    = "read"
-	DeniedWrite   = "write"
-	DeniedSocket  = "socket"
-)
