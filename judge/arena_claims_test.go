@@ -12,11 +12,11 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/gavel/gavel/judge/internal/arena"
+	"github.com/gavel/gavel/judge/internal/app/arena"
 	"github.com/gavel/gavel/judge/internal/browsertest"
-	"github.com/gavel/gavel/judge/internal/importer"
+	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/input/importer"
 	"github.com/gavel/gavel/judge/internal/judgetest"
-	"github.com/gavel/gavel/judge/internal/language"
 )
 
 // These tests check that the page claims only what happened.

@@ -14,12 +14,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gavel/gavel/judge/internal/arena"
+	"github.com/gavel/gavel/judge/internal/app/arena"
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/importer"
+	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/input/importer"
+	projects "github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/judgetest"
-	"github.com/gavel/gavel/judge/internal/language"
-	projects "github.com/gavel/gavel/judge/internal/project"
 )
 
 const arenaToken = "open-sesame"

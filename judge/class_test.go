@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/engine/harness"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/judgetest"
-	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/input/manifest"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
 )
 
 // Config is what is fixed for an engine's life. The zero value has the defaults of gavel score.

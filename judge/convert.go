@@ -15,10 +15,10 @@ import (
 	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/harness"
-	"github.com/gavel/gavel/judge/internal/kind"
-	"github.com/gavel/gavel/judge/internal/language"
-	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/engine/harness"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/input/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 

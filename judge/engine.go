@@ -7,10 +7,10 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/app/run"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
-	"github.com/gavel/gavel/judge/internal/run"
 )
 
 // An Engine judges submissions. It is safe for concurrent use: all callers share its

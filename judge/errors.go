@@ -3,7 +3,7 @@ package judge
 import (
 	"errors"
 
-	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/engine/build"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 

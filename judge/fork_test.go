@@ -17,10 +17,10 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/judgetest"
-	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
 // isForked is a Python expression. A forked process has an interpreter for its parent, and any other has a launcher.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
-	"github.com/gavel/gavel/judge/internal/harness"
+	"github.com/gavel/gavel/judge/internal/engine/harness"
 	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/internal/engine"
+	projects "github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/judgetest"
-	projects "github.com/gavel/gavel/judge/internal/project"
 )
 
 // afterFirstCase runs one case at a time, and calls edit between the first two.

@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/judgetest"
-	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
 // needsSandbox skips a test on a kernel that cannot give the named guards or, if none is named, every one.

@@ -25,8 +25,8 @@ import (
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/internal/judgetest"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/rank"
-	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/output/rank"
+	"github.com/gavel/gavel/judge/internal/output/report"
 )
 
 // A schema is one of the files in docs/schema.
@@ -240,7 +240,7 @@ func TestManifestSchemaHasTheKeysOfTheParser(t *testing.T) {
 	}
 	// Any key that the parser knows is a string somewhere in its source.
 	words := slices.Concat(slices.Collect(maps.Values(keys))...)
-	for name, source := range contentsOf(t, "internal/manifest/*.go", "internal/archive/*.go", "internal/model/*.go") {
+	for name, source := range contentsOf(t, "internal/input/manifest/*.go", "internal/input/archive/*.go", "internal/model/*.go") {
 		if !strings.HasSuffix(name, "_test.go") {
 			for _, m := range regexp.MustCompile(`"([a-z][\w-]*)"`).FindAllSubmatch(source, -1) {
 				words = append(words, string(m[1]))

@@ -9,10 +9,10 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/app/run"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
-	"github.com/gavel/gavel/judge/internal/run"
 )
 
 // A Suite is a manifest with its problems. It may be run many times, and from

@@ -7,13 +7,13 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
-	"github.com/gavel/gavel/judge/internal/archive"
 	"github.com/gavel/gavel/judge/internal/disk"
-	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/input/archive"
+	"github.com/gavel/gavel/judge/internal/input/manifest"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/loose"
+	"github.com/gavel/gavel/judge/internal/input/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )

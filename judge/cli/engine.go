@@ -13,11 +13,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/app/run"
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/project"
-	"github.com/gavel/gavel/judge/internal/remote"
-	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/run"
+	"github.com/gavel/gavel/judge/internal/engine/remote"
+	"github.com/gavel/gavel/judge/internal/input/project"
+	"github.com/gavel/gavel/judge/internal/output/report"
 )
 
 // newEngine makes an engine on this machine. Before that can run anything, announce is told which guards it has.

@@ -10,15 +10,15 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
-	"github.com/gavel/gavel/judge/internal/run"
+	"github.com/gavel/gavel/judge/internal/app/run"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/manifest"
+	"github.com/gavel/gavel/judge/internal/engine/remote"
+	"github.com/gavel/gavel/judge/internal/input/manifest"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
-	"github.com/gavel/gavel/judge/internal/remote"
 )
 
 func toggle(name, usage string, aliases ...string) cli.Flag {

@@ -14,10 +14,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/disk"
-	"github.com/gavel/gavel/judge/internal/loose"
+	"github.com/gavel/gavel/judge/internal/input/loose"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/page"
-	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/output/page"
+	"github.com/gavel/gavel/judge/internal/output/report"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 

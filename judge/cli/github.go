@@ -12,8 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/disk"
-	"github.com/gavel/gavel/judge/internal/loose"
-	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/input/loose"
+	"github.com/gavel/gavel/judge/internal/output/report"
 )
 
 // reportToGitHub annotates the failing files and adds to the step's summary, under

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/arena"
+	"github.com/gavel/gavel/judge/internal/app/arena"
 	"github.com/gavel/gavel/judge/internal/disk"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/judgetest"
-	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/sandbox"
+	"github.com/gavel/gavel/judge/internal/output/report"
 )
 
 func needsFilesGuarded(t *testing.T) {

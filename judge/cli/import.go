@@ -12,9 +12,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/importer"
+	"github.com/gavel/gavel/judge/internal/input/importer"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gavel/gavel/judge/internal/loose"
-	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/input/loose"
+	"github.com/gavel/gavel/judge/internal/output/report"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/output/report"
 )
 
 // An output remembers its first error, so that printing need not check each.

@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"github.com/gavel/gavel/judge/internal/app/trial"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/report"
+	"github.com/gavel/gavel/judge/internal/output/report"
 	"github.com/gavel/gavel/judge/internal/text"
-	"github.com/gavel/gavel/judge/internal/trial"
 )
 
 // play is run with --play.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/loose"
+	"github.com/gavel/gavel/judge/internal/input/loose"
 )
 
 func projectFlags() []cli.Flag {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/loose"
+	"github.com/gavel/gavel/judge/internal/app/run"
+	"github.com/gavel/gavel/judge/internal/input/loose"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/run"
 )
 
 func (a *app) rankCommand() *cli.Command {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/loose"
-	"github.com/gavel/gavel/judge/internal/run"
+	"github.com/gavel/gavel/judge/internal/app/run"
+	"github.com/gavel/gavel/judge/internal/input/loose"
 )
 
 func (a *app) reportCommand() *cli.Command {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/loose"
-	"github.com/gavel/gavel/judge/internal/project"
-	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/run"
+	"github.com/gavel/gavel/judge/internal/app/run"
+	"github.com/gavel/gavel/judge/internal/input/loose"
+	"github.com/gavel/gavel/judge/internal/input/project"
+	"github.com/gavel/gavel/judge/internal/output/report"
 )
 
 func (a *app) runCommand() *cli.Command {

@@ -12,13 +12,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/dataset"
+	"github.com/gavel/gavel/judge/internal/app/score"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/input/dataset"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
-	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/score"
+	"github.com/gavel/gavel/judge/internal/output/report"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 

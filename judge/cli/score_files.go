@@ -11,8 +11,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/app/score"
 	"github.com/gavel/gavel/judge/internal/disk"
-	"github.com/gavel/gavel/judge/internal/score"
 )
 
 // openSamples opens every file before a long run would find one missing. Even with an error, the caller must close them.

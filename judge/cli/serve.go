@@ -14,11 +14,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/arena"
-	"github.com/gavel/gavel/judge/internal/importer"
-	"github.com/gavel/gavel/judge/internal/loose"
-	"github.com/gavel/gavel/judge/internal/manifest"
-	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/app/arena"
+	"github.com/gavel/gavel/judge/internal/input/importer"
+	"github.com/gavel/gavel/judge/internal/input/loose"
+	"github.com/gavel/gavel/judge/internal/input/manifest"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 

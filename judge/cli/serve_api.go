@@ -11,10 +11,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/api"
-	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/app/api"
+	"github.com/gavel/gavel/judge/internal/app/web"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/text"
-	"github.com/gavel/gavel/judge/internal/web"
 )
 
 const apiAddress = "127.0.0.1:7421"

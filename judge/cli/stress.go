@@ -13,10 +13,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/app/stress"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/stress"
+	"github.com/gavel/gavel/judge/internal/output/report"
 )
 
 func (a *app) stressCommand() *cli.Command {

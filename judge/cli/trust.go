@@ -9,9 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/project"
+	"github.com/gavel/gavel/judge/internal/input/project"
+	"github.com/gavel/gavel/judge/internal/input/trust"
 	"github.com/gavel/gavel/judge/internal/text"
-	"github.com/gavel/gavel/judge/internal/trust"
 )
 
 func (a *app) trustCommand() *cli.Command {

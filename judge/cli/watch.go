@@ -11,11 +11,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel/gavel/judge/internal/loose"
+	"github.com/gavel/gavel/judge/internal/app/watch"
+	"github.com/gavel/gavel/judge/internal/input/loose"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/project"
-	"github.com/gavel/gavel/judge/internal/report"
-	"github.com/gavel/gavel/judge/internal/watch"
+	"github.com/gavel/gavel/judge/internal/output/report"
 )
 
 const clearScreen = "\x1b[H\x1b[2J"

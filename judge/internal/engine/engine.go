@@ -15,12 +15,12 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
-	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/machine"
+	"github.com/gavel/gavel/judge/internal/engine/build"
+	"github.com/gavel/gavel/judge/internal/engine/machine"
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
+	"github.com/gavel/gavel/judge/internal/engine/schedule"
+	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/sandbox"
-	"github.com/gavel/gavel/judge/internal/schedule"
-	"github.com/gavel/gavel/judge/internal/store"
 )
 
 // Config is what is fixed for an engine's life.

@@ -13,12 +13,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/grade"
-	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/engine/build"
+	"github.com/gavel/gavel/judge/internal/engine/grade"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/engine/schedule"
+	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
-	"github.com/gavel/gavel/judge/internal/store"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 

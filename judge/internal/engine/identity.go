@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"io/fs"
 
-	"github.com/gavel/gavel/judge/internal/build"
+	"github.com/gavel/gavel/judge/internal/engine/build"
+	"github.com/gavel/gavel/judge/internal/engine/schedule"
+	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
-	"github.com/gavel/gavel/judge/internal/store"
 )
 
 // These keys let a caller keep whole results without building anything. With a source's text and the

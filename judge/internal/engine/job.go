@@ -3,11 +3,11 @@ package engine
 import (
 	"context"
 
-	"github.com/gavel/gavel/judge/internal/build"
-	"github.com/gavel/gavel/judge/internal/grade"
+	"github.com/gavel/gavel/judge/internal/engine/build"
+	"github.com/gavel/gavel/judge/internal/engine/grade"
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
+	"github.com/gavel/gavel/judge/internal/engine/schedule"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/sandbox"
-	"github.com/gavel/gavel/judge/internal/schedule"
 )
 
 // Build builds a source, and its problem's checker and interactor, for a caller that

@@ -7,8 +7,8 @@ import (
 	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/judgetest"
-	"github.com/gavel/gavel/judge/internal/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/sandbox"
 )
 
 // The sandbox modes.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/engine/schedule"
+	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
-	"github.com/gavel/gavel/judge/internal/store"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 

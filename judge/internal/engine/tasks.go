@@ -7,9 +7,9 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
-	"github.com/gavel/gavel/judge/internal/kind"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/engine/schedule"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/schedule"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 

@@ -1,0 +1,192 @@
+package arena
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/engine/build"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/input/project"
+	"github.com/gavel/gavel/judge/internal/input/statement"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/output/report"
+)
+
+type problemSummary struct {
+	Name   string `json:"name"`
+	Kind   string `json:"kind"`
+	Limits string `json:"limits"`
+	// Verdict is AC if any submission was, and else the latest one's.
+	Verdict result.Verdict `json:"verdict,omitempty"`
+}
+
+func summarize(p *model.Problem) problemSummary {
+	return problemSummary{
+		Name:   p.Name,
+		Kind:   project.Kind(p),
+		Limits: model.FormatDuration(p.Limits.Time) + ", " + model.FormatSize(p.Limits.Memory),
+	}
+}
+
+func (s *Server) listProblems(w http.ResponseWriter, _ *http.Request) {
+	projects, err := s.Open()
+	var titles []string
+	problems := []problemSummary{}
+	listed := map[string]bool{}
+	for _, served := range projects {
+		titles = append(titles, served.Title)
+		verdicts := bestVerdicts(served.Submissions)
+		for _, p := range served.Problems {
+			if listed[p.Name] {
+				continue
+			}
+			listed[p.Name] = true
+			problem := p.Problem
+			s.Selection.ReplaceLimits(&problem.Limits)
+			summary := summarize(&problem)
+			summary.Verdict = verdicts[p.Name]
+			problems = append(problems, summary)
+		}
+	}
+	respond(w, map[string]any{"title": strings.Join(titles, " and "), "problems": problems}, err)
+}
+
+func bestVerdicts(submissions string) map[string]result.Verdict {
+	verdicts := map[string]result.Verdict{}
+	all, _ := readSubmissions(submissions)
+	for _, kept := range slices.Backward(all) {
+		if verdicts[kept.Problem] != result.AC && kept.Verdict != result.SKIP {
+			verdicts[kept.Problem] = kept.Verdict
+		}
+	}
+	return verdicts
+}
+
+func (served Project) load(name string) (*model.Problem, error) {
+	listed, err := served.Problem(name)
+	if err != nil {
+		return nil, err
+	}
+	p, err := listed.WithCases()
+	if err == nil {
+		p.Project = served.Terms()
+	}
+	return p, err
+}
+
+type problemView struct {
+	problemSummary
+	Title     string            `json:"title"`
+	Key       string            `json:"key"` // under which the browser keeps what is not on the server
+	IsClass   bool              `json:"is_class"`
+	Terms     string            `json:"terms"`
+	Cases     string            `json:"cases"`
+	Statement []*statement.Node `json:"statement"`
+	Examples  []example         `json:"examples"`
+	Languages []languageView    `json:"languages"`
+	// Language is the one to start in, or "".
+	Language string `json:"language"`
+	// HasInputs is false for a test program.
+	HasInputs bool `json:"has_inputs"`
+	// Input is that of the first example that is shown whole.
+	Input string `json:"input"`
+}
+
+type example struct {
+	Name   string         `json:"name"`
+	Fields []result.Field `json:"fields"`
+}
+
+type languageView struct {
+	Name     string `json:"name"`
+	Skeleton string `json:"skeleton"`
+}
+
+func (s *Server) showProblem(served Project, query url.Values) (any, error) {
+	p, err := served.load(query.Get("problem"))
+	if err != nil {
+		return nil, err
+	}
+	document, err := served.Statement(p)
+	if err != nil {
+		return nil, err
+	}
+	s.Selection.ReplaceLimits(&p.Limits)
+	info := engine.Describe(p)
+	view := problemView{
+		problemSummary: summarize(p), Title: served.Title, Key: served.Submissions + "/" + p.Name,
+		IsClass: kind.DisplayOf(p.Kind).ReturnsValue(), Examples: []example{},
+		Terms: project.DescribeTerms(p), Cases: report.DescribeCases(&info), Statement: document.Nodes,
+		HasInputs: p.Kind.Name != model.TestKind, Languages: []languageView{},
+	}
+	if err := s.Engine.Generate(context.Background(), p, project.Examples(p)...); err != nil {
+		return nil, err
+	}
+	for _, c := range project.Examples(p) {
+		fields, err := project.ShowCase(p, c)
+		if err != nil {
+			return nil, err
+		}
+		view.Examples = append(view.Examples, example{c.Name, fields})
+		view.Input = cmp.Or(view.Input, inputAsTyped(fields[:inputFields(p)]))
+	}
+	builder := build.Builder{Project: p.Project}
+	for _, language := range served.Languages.All {
+		skeleton, err := kind.SourcesOf(p.Kind).Skeleton(language)
+		if err == nil && !language.Prebuilt() && builder.Installed(language) == nil {
+			view.Languages = append(view.Languages, languageView{language.Name, skeleton})
+		}
+	}
+	view.Language = cmp.Or(s.Language, served.latestDraft(p.Name, view.Languages))
+	return view, nil
+}
+
+// loadCase finds the case that a request names. It may have to be generated first, which the generator's own limits bound.
+func (s *Server) loadCase(served Project, query url.Values) (*model.Problem, model.Case, error) {
+	p, err := served.load(query.Get("problem"))
+	if err != nil {
+		return nil, model.Case{}, err
+	}
+	at := slices.IndexFunc(p.Cases, func(c model.Case) bool { return c.Name == query.Get("case") })
+	if at < 0 {
+		return nil, model.Case{}, fmt.Errorf("%s no longer has a case %q", p.Name, query.Get("case"))
+	}
+	return p, p.Cases[at], s.Engine.Generate(context.Background(), p, p.Cases[at])
+}
+
+func (s *Server) showCase(served Project, query url.Values) (any, error) {
+	p, c, err := s.loadCase(served, query)
+	if err != nil {
+		return nil, err
+	}
+	fields, err := project.ShowCase(p, c)
+	// Beside a verdict, "output" and "returns" would be read as the solution's.
+	if err == nil && len(fields) > inputFields(p) {
+		fields[len(fields)-1].Name = "expected"
+	}
+	return fields, err
+}
+
+// inputFields is how many of a case's fields come before its answer.
+func inputFields(p *model.Problem) int {
+	return kind.DisplayOf(p.Kind).InputFields()
+}
+
+// inputAsTyped returns an input as a user would type it, or nothing if its fields were clipped.
+func inputAsTyped(input []result.Field) (text string) {
+	for _, field := range input {
+		if strings.HasSuffix(field.Value, "…") {
+			return ""
+		}
+		text += strings.TrimSuffix(field.Value, "\n") + "\n"
+	}
+	return text
+}

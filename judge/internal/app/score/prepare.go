@@ -1,0 +1,153 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/engine/store"
+	"github.com/gavel/gavel/judge/internal/input/dataset"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A submission is a sample as the engine takes it.
+type submission struct {
+	problem  *model.Problem
+	solution model.Solution
+	// key covers all that can change the outcome.
+	key store.Key
+}
+
+// A projectProblem is one of the project's problems, with its cases listed.
+type projectProblem struct {
+	problem *model.Problem
+	err     error
+	keys    map[*model.Language]store.Key // the grader differs between languages
+}
+
+type languageKey struct {
+	key store.Key
+	err error
+}
+
+// A judgeError is a failure to prepare a sample that is no fault of its line.
+type judgeError struct{ error }
+
+// prepare returns a submission, or else the outcome of a sample that cannot be judged.
+func (r *run) prepare(ctx context.Context, sample dataset.Sample) (*submission, outcome) {
+	if r.Fenced {
+		sample.Code = dataset.LastFencedBlock(sample.Code)
+	}
+	var s *submission
+	err := sample.Err
+	if fault, ok := errors.AsType[*model.Fault](err); ok {
+		err = fault.Err
+	}
+	switch {
+	case err != nil:
+	case r.Set != nil:
+		s, err = r.onDataSet(sample)
+	default:
+		s, err = r.onProject(ctx, sample)
+	}
+	if err == nil && sample.IsNull {
+		const message = "the generation failed, so there is no code"
+		return nil, outcome{Passed: new(false), Verdict: result.CE, Message: message, CasesTotal: len(s.problem.Cases)}
+	}
+	if err == nil {
+		err = r.completeKey(ctx, s)
+	}
+	if _, ofJudge := errors.AsType[judgeError](err); ofJudge {
+		return nil, unjudged(result.JE, err)
+	}
+	if err != nil {
+		return nil, unjudged(result.SKIP, err)
+	}
+	return s, outcome{}
+}
+
+func (r *run) source(sample dataset.Sample, taskLanguage, code string) (model.Source, error) {
+	language, err := r.Project.Languages.Named(cmp.Or(sample.Language, r.Selection.Language, taskLanguage, "python"))
+	if err != nil {
+		return model.Source{}, err
+	}
+	return model.SourceOfText("solution", language, code), nil
+}
+
+func (r *run) onDataSet(sample dataset.Sample) (*submission, error) {
+	if !r.Set.Has(sample.TaskID) {
+		return nil, fmt.Errorf("there is no task %q among the problems; check the task_id, and --problems", sample.TaskID)
+	}
+	task, err := r.Set.Task(sample.TaskID)
+	if err != nil {
+		return nil, judgeError{err}
+	}
+	problem, code := task.Program(sample.Code, sample.Whole)
+	problem.Project = r.terms
+	// No data set limits processes, so that limit is the user's own.
+	problem.Limits.Processes = r.Project.Processes()
+	r.Selection.ReplaceLimits(&problem.Limits)
+	source, err := r.source(sample, task.Language, code)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.Project.Languages.Complete(&source, problem.Kind, nil, nil); err != nil {
+		return nil, fmt.Errorf("the sample %w", err)
+	}
+	key := store.NewKey(task.Digest[:], sample.Whole, []byte(sample.Code))
+	return &submission{problem: problem, solution: model.ExpectedToPass(source), key: key}, nil
+}
+
+func (r *run) onProject(ctx context.Context, sample dataset.Sample) (*submission, error) {
+	listed, err := r.projectOf(sample.TaskID).Problem(sample.TaskID)
+	if err != nil {
+		return nil, fmt.Errorf("%w (for a data set, add --problems FILE)", err)
+	}
+	source, err := r.source(sample, "", sample.Code)
+	if err != nil {
+		return nil, err
+	}
+	if err := listed.Complete(&source); err != nil {
+		return nil, fmt.Errorf("the sample %w", err)
+	}
+	p := r.problems[&listed.Problem]
+	if p == nil {
+		p = &projectProblem{keys: map[*model.Language]store.Key{}}
+		p.problem, p.err = listed.WithCases()
+		if p.err == nil && len(p.problem.Cases) == 0 {
+			p.err = errors.New("it has no cases; add some to the manifest")
+		}
+		p.problem.Project = r.terms
+		r.Selection.ReplaceLimits(&p.problem.Limits)
+		r.problems[&listed.Problem] = p
+	}
+	if p.err != nil {
+		return nil, judgeError{p.err}
+	}
+	key, found := p.keys[source.Language]
+	if !found {
+		if key, p.err = r.Engine.ProblemKey(ctx, p.problem, source.Grader); p.err != nil {
+			return nil, judgeError{p.err}
+		}
+		p.keys[source.Language] = key
+	}
+	return &submission{problem: p.problem, solution: model.ExpectedToPass(source), key: store.NewKey(key[:], []byte(sample.Code))}, nil
+}
+
+// completeKey adds the language and the run's options to a key that has the problem and the code.
+func (r *run) completeKey(ctx context.Context, s *submission) error {
+	language := s.solution.Language
+	installed, found := r.languages[language]
+	if !found {
+		installed.key, installed.err = r.Engine.LanguageKey(ctx, r.terms, language)
+		r.languages[language] = installed
+	}
+	if installed.err != nil {
+		return judgeError{fmt.Errorf("%w; check it with `gavel doctor`", installed.err)}
+	}
+	s.key = store.NewKey(s.key[:], installed.key[:], s.problem.Limits, r.Options.TimeFactor, r.Options.Stop)
+	return nil
+}

@@ -1,0 +1,77 @@
+package build
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
+	"github.com/gavel/gavel/judge/internal/engine/store"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// DebugFolder writes a folder into the cache with the sources, the input and a script that runs one case under a
+// debugger, without Gavel. It returns the shell command that starts the script, or "" if the language has no known
+// debugger or the folder cannot be made.
+func (b *Builder) DebugFolder(
+	ctx context.Context, slot *sandbox.Slot, problem *model.Problem, limits model.Limits, src *model.Source, input model.Blob,
+) string {
+	t, err := b.toolchain(ctx, slot, src.Language)
+	support := language.Of(src.Language)
+	if err != nil || support.Debug == nil || src.Language.Prebuilt() || problem.Interactor != nil {
+		return ""
+	}
+	p := b.newPlan(Request{Problem: problem, Limits: limits, Source: src}, t)
+	if _, _, err := b.readSources(p, src); err != nil {
+		return ""
+	}
+	unit := p.wrap(p.kind().ToDebug(p.language, p.source))
+	files, sources, built := p.stage(unit)
+	if dir, ok := src.FS.(disk.Dir); ok && support.LineDirective != nil {
+		original := dir.Path(path.Join(src.Path, src.Entry))
+		if !strings.ContainsFunc(original, unicode.IsControl) {
+			files[built.Own] = slices.Concat([]byte(support.LineDirective(original)), files[built.Own])
+		}
+	}
+	inputFile, stdin := problem.Files.Input, "/dev/null"
+	if inputFile == "" {
+		inputFile, stdin = "input", "input"
+	}
+	steps := support.Debug(language.DebugSession{
+		Compile:      append(b.compileCommand(p, sources), unit.Link...),
+		Run:          append(b.expand(p, p.language.Run, "./", built.Main, []string{built.Script}), p.variant.Args...),
+		Redirections: fmt.Sprintf("<%s 3>/dev/null", stdin),
+		Files:        files,
+	})
+	digest, err := input.Digest()
+	if steps == nil || err != nil {
+		return ""
+	}
+	// The script exports an inherited variable by its bare name, so it has the value of the shell that starts the script.
+	env := b.expand(p, append([]string{"ONLINE_JUDGE=1"}, p.language.PublicEnv()...), "./", built.Main, sources)
+	script := slices.Concat([]string{
+		"#!/bin/sh", "# Builds a copy of a solution, and runs one case under a debugger.", "set -e", `cd "$(dirname "$0")"`, "mkdir -p " + outDir,
+		fmt.Sprintf("ulimit -s %d || true", limits.Memory/model.KB),
+		"export " + text.ShellWords(p.withLibraryPath(mergeEnv(env, b.Project.Grants.PublicEnv(), p.variant.Env), p.libraries, "./")),
+	}, steps)
+	files["debug.sh"] = []byte(strings.Join(script, "\n") + "\n")
+	dir := b.Store.PutFolder(store.Crashes, store.NewKey(filesKey(files), inputFile, digest), func(dir string) error {
+		content, err := model.Content(input)
+		if err != nil {
+			return err
+		}
+		files[inputFile] = content
+		return writeFiles(dir, files, 0o600)
+	})
+	if dir == "" {
+		return ""
+	}
+	return "sh " + text.ShellWord(filepath.Join(dir, "debug.sh"))
+}

@@ -1,0 +1,80 @@
+package build
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
+	"github.com/gavel/gavel/judge/internal/engine/store"
+)
+
+// runSpec is the command of an artifact whose files are in dir.
+func (b *Builder) runSpec(p *plan, a *artifact, dir string) sandbox.Spec {
+	expand := func(words []string) []string { return b.expand(p, words, dir+"/", a.Main, []string{a.Script}) }
+	always := []string{p.searchPath(), "LANG=C.UTF-8", "ONLINE_JUDGE=1", "USER=solution"}
+	env := mergeEnv(always, expand(p.language.Env), b.Project.Grants.Env, p.variant.Env)
+	return sandbox.Spec{
+		Argv:  append(expand(p.language.Run), p.variant.Args...),
+		Env:   p.withLibraryPath(env, a.Libraries, dir+"/"),
+		Read:  append([]string{dir}, p.toolchain.view.read...),
+		List:  p.toolchain.view.list,
+		Write: b.Project.Grants.Write,
+	}
+}
+
+// scriptSpec returns the command that forks an artifact's runs from a started interpreter. If they cannot be forked,
+// its Script is nil; whyNot then gives the reason, if programs in this language usually can be.
+func (b *Builder) scriptSpec(p *plan, a *artifact) (spec sandbox.Spec, whyNot error) {
+	fork := p.support().Fork
+	switch {
+	case fork == nil || b.ColdStart:
+		return spec, nil
+	case p.repeated:
+		return spec, errors.New("its cases are repeated, and forked processes would all have the same addresses")
+	case !b.Features.CanFork():
+		return spec, errors.New("forking needs the whole sandbox")
+	case slices.ContainsFunc(slices.Collect(maps.Keys(a.Files)), isDataFile):
+		return spec, errors.New("its grader has data files")
+	}
+	spec = b.runSpec(p, a, sandbox.ScriptFolder)
+	script, whyNot := fork(&p.hooks, a.Files, spec.Env)
+	if whyNot != nil {
+		return spec, whyNot
+	}
+	maps.Copy(script.Files, a.Files)
+	script.ServerArgv = spec.Argv[:len(spec.Argv)-len(p.variant.Args)]
+	version := store.NewKey(p.toolchain.key, p.toolchain.state)
+	script.Version = hex.EncodeToString(version[:])
+	spec.Script = script
+	return spec, nil
+}
+
+func isDataFile(name string) bool { return path.Dir(name) == dataDir }
+
+// checkInServer checks the syntax of a single source in a fork server, and reports whether it passed without any
+// output. Otherwise the caller must run the compile command, so that the user sees that command's own messages.
+func (b *Builder) checkInServer(ctx context.Context, slot *sandbox.Slot, p *plan, a *artifact, sources []string) bool {
+	if len(sources) != 1 {
+		return false
+	}
+	spec, _ := b.scriptSpec(p, a)
+	if spec.Script == nil {
+		return false
+	}
+	if p.unchecked {
+		a.Unchecked = true
+		return true
+	}
+	spec.Argv = b.expand(p, p.language.Compile, sandbox.ScriptFolder+"/", "", sources)
+	spec.Script.Task = path.Join(sandbox.ScriptFolder, sources[0])
+	spec.Limits = p.compileLimits()
+	// The check gets the disk limit of the program's runs, so that both can use one fork server.
+	spec.Limits.Disk = p.limits.For(p.language).Output
+	usage, log, err := slot.Run(ctx, &spec)
+	a.CPU = usage.CPU
+	return err == nil && usage.Succeeded() && log == ""
+}

@@ -1,0 +1,83 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// A Task is one problem of a data set.
+type Task struct {
+	ID       string       // as the data set spells it
+	Language string       // of the data set's samples, or "" if they may have any
+	Digest   model.Digest // of its record
+
+	problem model.Problem
+	// prompt is the source that a completion continues. Without one, a completion is a whole solution.
+	prompt string
+	// adapt, unless nil, fits the kind and the code to each other for one sample. It returns the code.
+	adapt func(kind *model.Kind, code string, whole bool) string
+	cases *caseWriter
+}
+
+// memoryLimit applies where the reference harness has no limit.
+const memoryLimit = 2 * model.GB
+
+func newTask(id string, digest model.Digest, cases *caseWriter) *Task {
+	problem := model.Problem{Name: id, Limits: model.DefaultLimits, Checker: result.Checker{Compare: result.Tokens}}
+	problem.Limits.Memory = memoryLimit
+	return &Task{ID: id, Digest: digest, problem: problem, cases: cases}
+}
+
+// Program returns a fresh shallow copy of the problem, without a Project, and the source to submit for a sample.
+// whole says that code is a solution, not a completion.
+func (t *Task) Program(code string, whole bool) (*model.Problem, string) {
+	problem := t.problem
+	problem.Kind.Prompt = t.prompt
+	if !whole && t.prompt != "" {
+		problem.Kind.Prefix = t.prompt
+	}
+	if t.adapt != nil {
+		code = t.adapt(&problem.Kind, code, whole)
+	}
+	return &problem, code
+}
+
+// setTests makes the task a test program in one of the built-in languages, each of which is named as its syntax is.
+func (t *Task) setTests(name, prefix, tests string, limit time.Duration) {
+	t.Language = name
+	t.problem.Kind = model.Kind{Name: model.TestKind, Syntax: language.SyntaxNamed(name), Prefix: prefix, Tests: tests}
+	t.problem.Cases = model.TestCases()
+	t.problem.Limits.Time = limit
+}
+
+// addCase adds a case that is named by its group and its place among all the task's cases, such as "private/4".
+func (t *Task) addCase(group, input, answer string) {
+	name := group + "/" + strconv.Itoa(len(t.problem.Cases)+1)
+	t.problem.Cases = append(t.problem.Cases, model.Case{Name: name, Input: t.cases.blob(input), Answer: t.cases.blob(answer)})
+}
+
+var errNoTests = errors.New("it has no tests, so a pass would prove nothing; leave its samples out")
+
+func (t *Task) validate() error {
+	if t.cases.err != nil {
+		return t.cases.err
+	}
+	if len(t.problem.Cases) == 0 {
+		return errNoTests
+	}
+	return cmp.Or(model.Complete(&t.problem), model.CompleteCases(&t.problem))
+}
+
+// size estimates the memory that the task takes.
+func (t *Task) size() int64 {
+	const taskBytes, caseBytes = 1024, 320
+	source := len(t.prompt) + len(t.problem.Kind.Prefix) + len(t.problem.Kind.Tests)
+	return int64(taskBytes+source+caseBytes*len(t.problem.Cases)) + t.cases.held
+}

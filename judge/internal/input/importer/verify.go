@@ -1,0 +1,113 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/gavel/gavel/judge/internal/input/importer/draft"
+	"github.com/gavel/gavel/judge/internal/input/manifest"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// load reads content as the manifest of the project as it would be.
+func (o *overlay) load(content string) (*manifest.Manifest, error) {
+	o.files[manifest.FileName] = draft.File{Path: manifest.FileName, Data: []byte(content)}
+	defer delete(o.files, manifest.FileName)
+	return manifest.Load(o, manifest.FileName, manifest.FileName)
+}
+
+// dropUnusableSolutions asks the manifest's own reader, which knows the languages
+// that the project adds, about each solution, and leaves out those that it refuses.
+func (im *importer) dropUnusableSolutions(p *draft.Problem) {
+	if len(p.Solutions) == 0 {
+		return
+	}
+	trial := newOverlay(im.after.below)
+	for _, f := range p.Files {
+		// The script is emptied here, or its #! line would make the reader accept it even in an unknown language.
+		if slices.ContainsFunc(p.Solutions, func(s draft.Solution) bool { return s.Path == f.Path && s.Language == "" }) {
+			f = draft.File{Path: f.Path}
+		}
+		trial.add(f)
+	}
+	content := layout{"  ", "\n"}.items(yaml.MappingNode, []*yaml.Node{textNode("problems"), block(mapping(fields{{p.Name, entry(p)}}))}, "")
+	firstLine := strings.Count(content, "\n") - len(p.Solutions) + 1
+	if languages := lookup(im.doc.root, "languages"); languages != nil {
+		var value any
+		if languages.Decode(&value) == nil {
+			extra, _ := yaml.Marshal(map[string]any{"languages": value})
+			content += string(extra)
+		}
+	}
+	_, err := trial.load(content)
+	causes := map[int]string{}
+	for _, err := range model.Flatten(err) {
+		if fault, ok := errors.AsType[*model.Fault](err); ok && fault.File == manifest.FileName {
+			if i := fault.Line - firstLine; i >= 0 && i < len(p.Solutions) {
+				causes[i] = model.WithoutCure(fault.Err)
+			}
+		}
+	}
+	all := slices.Clone(p.Solutions)
+	for _, i := range slices.Sorted(maps.Keys(causes)) {
+		dropped := all[i].Path
+		cause := strings.Replace(causes[i], dropped, "it", 1)
+		p.Unhonoured = append(p.Unhonoured, fmt.Sprintf("%s is left out: %s", strings.TrimPrefix(dropped, "solutions/"+p.Name+"/"), cause))
+		p.Solutions = slices.DeleteFunc(p.Solutions, func(s draft.Solution) bool { return s.Path == dropped })
+		p.Files = slices.DeleteFunc(p.Files, func(f draft.File) bool { return f.Path == dropped || strings.HasPrefix(f.Path, dropped+"/") })
+	}
+}
+
+func grantsPaths(d *document) bool {
+	sandbox := lookup(d.root, "sandbox")
+	return lookup(sandbox, "read") != nil || lookup(sandbox, "write") != nil
+}
+
+// verify loads the new manifest, reads every imported case, and counts them.
+func (im *importer) verify(ctx context.Context) error {
+	checked, err := parseDocument([]byte(im.doc.text))
+	// The reader refuses sandbox paths unless the project is on disk. An import never changes them, so they are left
+	// out of the check.
+	if err == nil && grantsPaths(checked) {
+		if _, grants := directEntry(checked.root, "sandbox"); grants != nil {
+			err = checked.put(checked.root, "sandbox", block(mapping(fields{{"env", sequence()}})))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	m, err := im.after.load(checked.text)
+	if err != nil {
+		return im.attributeFaults(err, checked, "")
+	}
+	var faults []error
+	for _, p := range m.Problems {
+		if !slices.ContainsFunc(im.outcomes, func(o Outcome) bool { return o.Name == p.Name && o.Change != LeftOut }) {
+			continue
+		}
+		loaded, err := p.WithCases()
+		faults = append(faults, im.attributeFaults(err, checked, p.Name))
+		for _, c := range loaded.Cases {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			_, inputErr := c.Input.Digest()
+			_, answerErr := c.Answer.Digest()
+			faults = append(faults, im.attributeFaults(errors.Join(inputErr, answerErr), checked, p.Name))
+		}
+		for i := range im.outcomes {
+			if o := &im.outcomes[i]; o.Name == p.Name {
+				o.Cases = len(loaded.Cases)
+				o.Solutions = len(loaded.Solutions)
+				o.Unresolved = loaded.Unresolved
+			}
+		}
+	}
+	return errors.Join(faults...)
+}

@@ -1,0 +1,122 @@
+// Package loose does the guessing about files that a user names: whether one belongs to a problem of the manifest or to
+// a built-in one, and otherwise which of the cases near it are its own.
+package loose
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/result"
+
+	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/input/manifest"
+	"github.com/gavel/gavel/judge/internal/input/project"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// A looseFile is a solution that no manifest knows, with what was found for it.
+type looseFile struct {
+	Found
+	source model.Source
+}
+
+// Open makes a project of files that no manifest knows, or of the solutions in folders. Each has the cases that lie near
+// it, and files with the same cases share a problem. They get the settings of the manifest at manifestPath, unless that is "".
+func Open(manifestPath string, names []string, language string) (Target, error) {
+	return openExcept(manifestPath, names, language, func(Found) bool { return false })
+}
+
+// openExcept is Open, but leaves out of each folder the files that belong to a manifest's problems.
+func openExcept(manifestPath string, names []string, language string, isOwned func(Found) bool) (Target, error) {
+	proj, err := project.OpenSettings(manifestPath)
+	if err != nil {
+		return Target{}, err
+	}
+	proj.Path = "" // so that a saved case goes beside the file, and not into the manifest
+	proj.IsMadeUp = true
+	proj.LeftOut = project.LeftOut{}
+	var given *model.Language
+	if language != "" {
+		if given, err = proj.Languages.Named(language); err != nil {
+			return Target{}, err
+		}
+	}
+	f := &finder{Target: Target{Project: proj}, isOwned: isOwned, names: map[string][]string{}, mentions: map[string][]string{}}
+	byCases := map[string]*manifest.Problem{}
+	for _, name := range names {
+		files := make([]looseFile, 1)
+		if disk.IsFolder(name) {
+			f.hasFolder = true
+			files, err = f.solutionsIn(name, given)
+		} else {
+			files[0], err = f.read(name, given)
+		}
+		if err != nil {
+			return Target{}, err
+		}
+		for _, file := range files {
+			if err := f.add(file, byCases); err != nil {
+				return Target{}, err
+			}
+		}
+	}
+	return f.Target, nil
+}
+
+func (f *finder) read(file string, language *model.Language) (looseFile, error) {
+	source, err := f.Program(file, language, f.Languages.CompleteTool)
+	if err != nil {
+		return looseFile{}, err
+	}
+	found := f.find(source)
+	if built := f.builtFrom(source); built != nil && len(found.Paths()) == 0 {
+		found = f.find(*built)
+	}
+	found.Given = file
+	return looseFile{found, source}, nil
+}
+
+func (f *finder) add(file looseFile, byCases map[string]*manifest.Problem) error {
+	f.Found = append(f.Found, file.Found)
+	suiteFile := ""
+	if file.Suite != nil {
+		suiteFile = file.Suite.Files[0]
+	}
+	key := strings.Join(append(file.Paths(), f.SidecarOf(file.Found), suiteFile), "\x00")
+	p := byCases[key]
+	if p == nil {
+		title := titleOf(file.File)
+		// In a contest's folder, each problem's solution may be called main.
+		isCommon := f.hasFolder && strings.EqualFold(title, "main")
+		if isCommon || slices.Contains(project.Names(f.Problems), title) {
+			title = file.File
+		}
+		p = f.AddProblem(text.Valid(title), file.Inputs, path.Dir(file.File))
+		p.AddUnanswered(file.unanswered)
+		known := len(f.Files)
+		if file.Suite != nil {
+			p.AddSuite(file.Suite)
+			if needs := file.Suite.Needs; needs != "" && f.hasFolder {
+				p.Unresolved = []string{fmt.Sprintf("%s says that it needs its %s; judge the file alone, with --%[2]s FILE", suiteFile, needs)}
+			}
+			f.AddSuiteFile(disk.Dir(f.Dir), file.Suite)
+		}
+		if err := f.applySidecar(p, file.Found); err != nil {
+			return err
+		}
+		for _, beside := range f.Files[known:] {
+			beside.Solution = file.Given
+		}
+		byCases[key] = p
+	}
+	for _, files := range file.files {
+		if p.Files == (result.Files{}) && !slices.Contains(p.PossibleFiles, files) {
+			p.PossibleFiles = append(p.PossibleFiles, files)
+		}
+	}
+	p.Solutions = append(p.Solutions, model.ExpectedToPass(file.source))
+	return nil
+}
