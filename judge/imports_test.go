@@ -2,8 +2,8 @@ package judge_test
 
 import (
 	"go/build"
-	"os"
-	"path"
+	"io/fs"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,88 +12,59 @@ import (
 	"github.com/gavel/gavel/judge"
 )
 
-// mayImport holds the direction in which data flows. Every package may also
-// import model and text.
+// mayImport lists, for each group, what it may import of the other packages under internal. A name that
+// ends in a slash is a whole group. Everything may import the packages that belong to no group, except the test helpers.
 var mayImport = map[string]string{
-	"model": "result", "text": "", "machine": "", "store": "", "sandbox": "", "harness": "", "rank": "", "crash": "", "watch": "",
-	"memo":      "",
-	"language":  "crash harness memo sandbox store",
-	"kind":      "check harness language",
-	"report":    "rank",
-	"archive":   "harness kind",
-	"check":     "harness",
-	"build":     "archive crash kind language memo sandbox store",
-	"manifest":  "archive build harness kind language yaml.v3",
-	"grade":     "build check kind language sandbox store",
-	"schedule":  "build grade language sandbox store",
-	"importer":  "archive disk draft foreign harness icpc kind manifest polygon topcoder yaml.v3",
-	"engine":    "build grade kind machine sandbox schedule store",
-	"project":   "archive build kind language manifest statement",
-	"statement": "archive",
-	"diagnosis": "build crash engine grade language",
-	"score":     "dataset engine manifest project report store",
-	"gate":      "engine",
-	"trial":     "build diagnosis engine grade kind",
-	"stress":    "engine harness trial",
-	"remote":    "archive build engine grade harness kind language schedule store",
-	"save":      "archive disk draft importer kind manifest project",
-	"disk":      "archive",
-	"arena":     "build companion diagnosis disk draft engine importer kind language manifest page project report statement trial web",
-	"api":       "engine manifest project web",
-	"trust":     "disk manifest project",
-	"web":       "",
-	"page":      "rank",
-	"dataset":   "check language",
-	"bundle":    "archive language",
-
-	"importer/draft":     "archive statement yaml.v3",
-	"importer/companion": "draft",
-	"importer/foreign":   "archive draft yaml.v3",
-	"importer/icpc":      "archive draft yaml.v3",
-	"importer/polygon":   "draft",
-	"importer/topcoder":  "archive draft harness",
-
-	"browsertest": "",
-	"judgetest":   "judge",
-}
-
-func foldersIn(t *testing.T, parent string) (names []string) {
-	entries, err := os.ReadDir(path.Join("internal", parent))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, entry := range entries {
-		if entry.IsDir() && entry.Name() != "testdata" {
-			names = append(names, path.Join(parent, entry.Name()))
-		}
-	}
-	return names
+	"app": "app/ input/ engine/ output/",
+	// Reading a problem takes the languages' syntax, the kinds' cases, and what a source includes.
+	"input":  "input/ engine/language engine/kind engine/harness engine/check engine/build",
+	"engine": "engine/",
+	"output": "output/",
 }
 
 func TestImportsGoOneWay(t *testing.T) {
-	for _, name := range slices.Concat(foldersIn(t, "."), foldersIn(t, "importer")) {
-		allowed, listed := mayImport[name]
-		if !listed {
-			t.Errorf("give package %s its place in mayImport", name)
+	err := filepath.WalkDir("internal", func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
 		}
-		if name != "model" && name != "sandbox" {
-			allowed += " model text"
+		if entry.Name() == "testdata" || entry.Name() == "drivers" {
+			return fs.SkipDir
 		}
-		pkg, err := build.ImportDir(path.Join("internal", name), 0)
-		if err != nil {
-			t.Fatal(err)
-		}
+		pkg, _ := build.ImportDir(dir, 0) // A folder may have no Go files.
 		for _, imported := range pkg.Imports {
-			watched := strings.Contains(imported, "/gavel/") || strings.Contains(imported, "yaml")
-			if watched && !slices.Contains(strings.Fields(allowed), path.Base(imported)) {
+			if name := strings.TrimPrefix(dir, "internal/"); !mayHave(name, imported) {
 				t.Errorf("%s imports %s", name, imported)
 			}
-			// Packages browsertest and judgetest look for tools. No entry above allows them, so only tests import them.
-			if imported == "os/exec" && name != "sandbox" && name != "browsertest" && name != "judgetest" {
-				t.Errorf("%s starts processes outside the sandbox", name)
-			}
 		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
+}
+
+func mayHave(name, imported string) bool {
+	helpers := []string{"browsertest", "judgetest"}
+	group, _, _ := strings.Cut(name, "/")
+	_, target, isInternal := strings.Cut(imported, "/gavel/judge/internal/")
+	targetGroup, _, _ := strings.Cut(target, "/")
+	_, isInGroup := mayImport[targetGroup]
+	switch {
+	case slices.Contains(helpers, name):
+		return true
+	case imported == "os/exec":
+		return name == "engine/sandbox"
+	case strings.Contains(imported, "yaml"):
+		return group == "input"
+	case !isInternal:
+		return true
+	case name == "engine/sandbox":
+		return false // It knows no verdicts.
+	case !isInGroup:
+		return !slices.Contains(helpers, target)
+	}
+	allowed := strings.Fields(mayImport[group])
+	return slices.Contains(allowed, target) || slices.Contains(allowed, targetGroup+"/")
 }
 
 // A method on any of these types would be public API for ever.

@@ -40,6 +40,12 @@ func TestCodeIsPlain(t *testing.T) {
 		for _, line := range hiddenAssignments(t, name, string(source)) {
 			t.Errorf("%s:%d: the condition does not use the assignment; give that a line of its own", name, line)
 		}
+		for number, line := range strings.Split(string(source), "\n") {
+			isCondition := !strings.HasPrefix(line, "//go:build") && !strings.HasSuffix(name, "_test.go")
+			if isCondition && strings.Contains(line, " && ") && strings.Contains(line, " || ") {
+				t.Errorf("%s:%d: the line mixes the two logical operators; name its parts", name, number+1)
+			}
+		}
 		return nil
 	})
 	if err != nil {

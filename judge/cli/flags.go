@@ -68,7 +68,8 @@ func judgingFlags(langUsage string) []cli.Flag {
 func overrideFlags() []cli.Flag {
 	return []cli.Flag{
 		option("tolerance", "accept numbers that are within `X`, absolute or relative, such as 1e-6"),
-		option("checker", "compare by tokens, lines, exact, ignore_case or any_order, or run the testlib checker in `FILE` (or icpc:, cms:, ahc:FILE)"),
+		option("checker", "compare by tokens, lines, exact, ignore_case or any_order, "+
+			"or run the testlib checker in `FILE` (or icpc:, cms:, ahc:FILE)"),
 		option("interactor", "let the solution talk to the testlib interactor in `FILE` (or icpc:FILE, ahc:FILE)"),
 		option("flags", "add `WORDS` to the language's flags, such as \"-DLOCAL -std=c++20\""),
 	}

@@ -26,19 +26,15 @@ func (a *app) importCommand() *cli.Command {
 		Description: `It reads ICPC (Kattis, DOMjudge) and Polygon packages, TopCoder statements and
 system tests, and plain cases: as files, folders, zips or whole contests. It adds
 them to judge.yaml in this folder, all or none, and overwrites nothing. If an ICPC
-package has no time limit, its accepted submissions are run to derive one.
+package has no time limit, its submissions are run to derive one.
 
 Examples:
   gavel import ~/Downloads/contest.zip
   gavel import Balance.html --dry-run
   gavel import system-tests.html --replace-cases`,
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be imported, and write nothing", DisableDefaultText: true},
-			&cli.BoolFlag{
-				Name:               "replace-cases",
-				Usage:              "put TopCoder system tests in place of their problem's cases, not after them",
-				DisableDefaultText: true,
-			},
+			toggle("dry-run", "say what would be imported, and write nothing"),
+			toggle("replace-cases", "put TopCoder system tests in place of their problem's cases, not after them"),
 			&cli.StringSliceFlag{Name: "skip", Usage: "leave out the problem or package called `NAME`", KeepSpace: true},
 			sandboxFlag(),
 		},

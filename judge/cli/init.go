@@ -39,7 +39,7 @@ Examples:
   gavel init
   gavel init practice --lang python`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "lang", Usage: "`LANGUAGE` is cpp, python, go or java (default: the first that is installed)"},
+			option("lang", "`LANGUAGE` is cpp, python, go or java (default: the first that is installed)"),
 		},
 		Action: a.init,
 	}

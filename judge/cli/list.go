@@ -24,7 +24,7 @@ Examples:
   gavel list
   gavel list Balance --cases`,
 		Flags: append([]cli.Flag{
-			&cli.BoolFlag{Name: "cases", Usage: "list the cases in place of the solutions", DisableDefaultText: true}, colorFlag(),
+			toggle("cases", "list the cases in place of the solutions"), colorFlag(),
 		}, projectFlags()...),
 		Action: a.list,
 	}

@@ -34,7 +34,7 @@ Examples:
   gavel new Balance --lang python
   gavel new Balance mine.cpp`,
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "lang", Usage: "write it in `LANGUAGE` (default: by the file's extension, or cpp)"},
+			option("lang", "write it in `LANGUAGE` (default: by the file's extension, or cpp)"),
 		}, projectFlags()...),
 		Action: a.new,
 	}

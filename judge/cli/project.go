@@ -10,8 +10,8 @@ import (
 
 func projectFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "manifest", Usage: "use `FILE`, not the judge.yaml in or above this folder"},
-		&cli.BoolFlag{Name: "builtin", Usage: "use the built-in problems, even if there is a manifest", DisableDefaultText: true},
+		option("manifest", "use `FILE`, not the judge.yaml in or above this folder"),
+		toggle("builtin", "use the built-in problems, even if there is a manifest"),
 	}
 }
 

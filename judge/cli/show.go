@@ -30,7 +30,7 @@ Examples:
   gavel show Balance --case 17
   gavel show a.cpp --case a-1 --raw`,
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "case", Usage: "print only the case called `NAME`"},
+			option("case", "print only the case called `NAME`"),
 			toggle("raw", "print that case's whole input, and nothing else; PROBLEM may be a file with cases beside it"), colorFlag(),
 		}, projectFlags()...),
 		Action: a.show,

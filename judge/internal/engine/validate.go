@@ -105,14 +105,15 @@ func validatorCase(p *model.Problem, input model.Blob) (model.Case, error) {
 	if p.Kind.Name != model.ClassKind {
 		return model.Case{Input: input}, nil
 	}
-	encoded, err := input.Open()
-	if err != nil {
-		return model.Case{}, err
-	}
-	defer encoded.Close()
+	encoded, err := model.Content(input)
+	return model.Case{Input: model.Bytes(InputAsText(p, encoded))}, err
+}
+
+// InputAsText gives an input as a validator reads it. What is unfit is cut short, and so refused.
+func InputAsText(p *model.Problem, input []byte) []byte {
 	var written bytes.Buffer
-	kind.GradingOf(p.Kind).WriteInput(&written, encoded) // What is unfit is cut short, and refused.
-	return model.Case{Input: model.Bytes(written.Bytes())}, nil
+	kind.GradingOf(p.Kind).WriteInput(&written, bytes.NewReader(input))
+	return written.Bytes()
 }
 
 // Objection is the reason for which a run of a problem's validator refused its input, or "".

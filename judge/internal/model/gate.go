@@ -8,7 +8,10 @@ import (
 )
 
 // ChangeKinds lists every ChangeKind, in the order in which reports show them.
-var ChangeKinds = []result.ChangeKind{result.Broke, result.Slower, result.Larger, result.Vanished, result.Unchecked, result.Removed, result.Renamed, result.Edited, result.New, result.Fixed}
+var ChangeKinds = []result.ChangeKind{
+	result.Broke, result.Slower, result.Larger, result.Vanished, result.Unchecked,
+	result.Removed, result.Renamed, result.Edited, result.New, result.Fixed,
+}
 
 // Regressions are the changes that fail the run. The gate may be nil.
 func Regressions(g *result.Gate) []result.Change {

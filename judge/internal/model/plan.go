@@ -53,3 +53,6 @@ const (
 	Diagnosed                                  // Result has its Diagnosis
 	Precompiling                               // a header is being prepared for later runs
 )
+
+// OutputMark is the file that marks a folder of a solution's kept outputs, which must never be taken for answers.
+const OutputMark = ".gavel-outputs"

@@ -112,7 +112,8 @@ func printRow(name string, figure float64, unit string, t target, remark string)
 		if t.least > 0 {
 			bound = fmt.Sprintf("≥ %g %s", t.least, unit)
 		}
-		if figure < t.least || t.most > 0 && figure > t.most {
+		isOver := t.most > 0 && figure > t.most
+		if figure < t.least || isOver {
 			outcome = "MISSED"
 		}
 	}

@@ -41,13 +41,13 @@ func balanceEdges() []string {
 	white := func(r, c int) bool { return false }
 	black := func(r, c int) bool { return true }
 	speck := func(r, c int) bool { return r == 49 && c == 49 }
-	snake := func(r, c int) bool { return r%2 == 0 || r%4 == 1 && c == 49 || r%4 == 3 && c == 0 }
+	snake := func(r, c int) bool { return r%2 == 0 || c == map[int]int{1: 49, 3: 0}[r%4] }
 	rings := func(n int) pattern {
 		return func(r, c int) bool { return max(r, c) < n && min(r, c, n-1-r, n-1-c)%2 == 0 }
 	}
 	dots := func(r, c int) bool { return r%2 == 0 && c%2 == 0 }
 	shiftedDots := func(r, c int) bool { return dots(r+1, c+1) }
-	fewerDots := func(r, c int) bool { return dots(r, c) && (r != 24 || c != 24) }
+	fewerDots := func(r, c int) bool { return dots(r, c) && [2]int{r, c} != [2]int{24, 24} }
 	holes := func(r, c int) bool { return !shiftedDots(r, c) }
 	shiftedHoles := func(r, c int) bool { return !dots(r, c) }
 	return []string{

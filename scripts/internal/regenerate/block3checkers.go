@@ -40,8 +40,9 @@ func block3Edges() []string {
 	all := func(r, c int) bool { return true }
 	inner := func(r, c int) bool { return min(r, c) > 0 && max(r, c) < 19 }
 	chessboard := func(r, c int) bool { return (r+c)%2 == 1 }
-	snake := func(r, c int) bool { return r%4 == 1 && c < 19 || r%4 == 3 && c > 0 }
-	brokenCross := func(r, c int) bool { return (r == c || r+c == 19) && (r < 9 || r > 10) }
+	snake := func(r, c int) bool { return r%2 == 1 && c != map[int]int{1: 19, 3: 0}[r%4] }
+	cross := func(r, c int) bool { return r == c || r+c == 19 }
+	brokenCross := func(r, c int) bool { return cross(r, c) && r != 9 && r != 10 }
 	return []string{
 		// On the smallest board, two checkers always touch.
 		small("AA A."),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -90,7 +91,7 @@ func playEveryTurn(_ *builder, c testCase) (string, error) {
 		best := cell{-1, -1}
 		endOn := func(at cell) {
 			turnsLeft--
-			if gain := at.row + at.col - best.row - best.col; gain > 0 || gain == 0 && at.number() > best.number() {
+			if cmp.Or(at.row+at.col-best.row-best.col, at.number()-best.number()) > 0 {
 				best = at
 			}
 		}

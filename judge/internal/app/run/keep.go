@@ -12,7 +12,6 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/input/archive"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -99,7 +98,7 @@ func (f *outputFolder) write(e result.Event) error {
 
 // claimFolder marks a folder as one of kept outputs. It refuses one that has files of the user's.
 func claimFolder(dir string) error {
-	mark := filepath.Join(dir, archive.OutputMark)
+	mark := filepath.Join(dir, model.OutputMark)
 	if _, err := os.Lstat(mark); err == nil {
 		return nil
 	}

@@ -84,7 +84,9 @@ func (t *taskTally) samples() int { return t.judged + t.notJudged }
 func newTallies(files int) []tally {
 	tallies := make([]tally, files)
 	for i := range tallies {
-		tallies[i] = tally{tasks: map[string]*taskTally{}, verdicts: map[result.Verdict]int{}, denied: map[string]int{}, missing: map[string]int{}}
+		tallies[i] = tally{
+			tasks: map[string]*taskTally{}, verdicts: map[result.Verdict]int{}, denied: map[string]int{}, missing: map[string]int{},
+		}
 	}
 	return tallies
 }

@@ -1,7 +1,6 @@
 package trial
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -61,11 +60,7 @@ func (r *Runner) Generate(ctx context.Context, seed int64, size int) ([]byte, er
 }
 
 // AsText gives an input as a validator reads it.
-func (r *Runner) AsText(input []byte) []byte {
-	var written bytes.Buffer
-	kind.GradingOf(r.problem.Kind).WriteInput(&written, bytes.NewReader(input)) // what is unfit is cut short, and refused
-	return written.Bytes()
-}
+func (r *Runner) AsText(input []byte) []byte { return engine.InputAsText(r.problem, input) }
 
 // Validate returns the validator's objection to an input, or "".
 func (r *Runner) Validate(ctx context.Context, input []byte) (string, error) {

@@ -48,3 +48,21 @@ func (h *Host) PrecompileIsDue() bool { return h.shared.HasDeferred() }
 func (h *Host) Precompile(ctx context.Context, slot *sandbox.Slot, announce func()) {
 	h.shared.RunDeferred(ctx, slot, h.Store, announce)
 }
+
+// Hello is a trivial problem, with a solution in each of the languages that has a hello program.
+func Hello(project *model.Project, languages ...*model.Language) *model.Problem {
+	problem := &model.Problem{
+		Project: project, Name: "hello", Limits: model.DefaultLimits, Checker: result.Checker{Compare: result.Tokens},
+		Cases: []model.Case{{Name: "hello", Input: model.Bytes(nil), Answer: model.Bytes("hello")}},
+	}
+	for _, language := range languages {
+		if language.Hello == "" {
+			continue
+		}
+		solution := model.ExpectedToPass(model.SourceOfText("hello", language, language.Hello))
+		solution.Name = language.Name
+		solution.Optional = true
+		problem.Solutions = append(problem.Solutions, solution)
+	}
+	return problem
+}

@@ -1,11 +1,14 @@
 package remote
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"os/exec"
 	"reflect"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -85,6 +88,7 @@ func TestLocalAndRemoteOutcomesAgree(t *testing.T) {
 	const echo = "import sys\nprint(input(), *sys.argv[1:])\nprint('log', file=sys.stderr)\n"
 	const method = "class A:\n    def delete(self):\n        return 7\n"
 	checker := &model.Jury{Source: model.SourceOfText("check", python, "import sys\nsys.exit(sys.argv[4:] != ['ok'])\n")}
+	checker.Convention = result.Testlib
 	checker.Args = []string{"ok"}
 	checked := model.Problem{CustomChecker: checker}
 	class := model.Problem{Kind: model.ClassOf(&model.Signature{Class: "A", Method: "delete"})}
@@ -146,8 +150,18 @@ func TestWorkerRefusesInvalidKinds(t *testing.T) {
 		model.ClassOf(&model.Signature{Class: "A", Method: "f", Void: true}),
 		model.ClassOf(&model.Signature{Class: "A", Method: "f", Returns: model.Type{Depth: maxArrayDepth + 1}}),
 	} {
-		if validateKind(k, builtin(t, "python")) == nil {
+		if cmp.Or(validateKind(k, builtin(t, "python")), model.Complete(&model.Problem{Kind: k})) == nil {
 			t.Errorf("%+v was accepted", k)
 		}
+	}
+}
+
+func TestWorkerHasTheRulesOfAManifest(t *testing.T) {
+	w := &worker{languages: map[string]*model.Language{"": builtin(t, "python")}}
+	program := source{Name: "a.py", Path: "a.py", Limits: model.DefaultLimits.Scaled(1)}
+	interactor := &jury{Info: result.JuryInfo{Convention: result.Testlib}, Source: program}
+	j := &job{Solution: program, Interactor: interactor, Compare: result.Checker{Tolerance: 1e-6}}
+	if _, _, err := w.problemOf(j, nil); !strings.Contains(fmt.Sprint(err), "only a custom checker can follow an interactor") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -9,14 +9,12 @@ import (
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // maxFolderDepth ends a walk through a loop of symbolic links.
 const maxFolderDepth = 16
-
-// OutputMark is the file that marks a folder of a solution's kept outputs, which must never be taken for answers.
-const OutputMark = ".gavel-outputs"
 
 // walk appends the files in a folder, at any depth.
 func (l *loader) walk(files []string, from *origin, dir string, depth int) []string {
@@ -24,7 +22,7 @@ func (l *loader) walk(files []string, from *origin, dir string, depth int) []str
 	if err != nil {
 		l.failf(from.prefix+dir, 0, "cannot read the folder: %v", disk.Reason(err))
 	}
-	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == OutputMark }) {
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == model.OutputMark }) {
 		return files
 	}
 	files = slices.Grow(files, len(entries))

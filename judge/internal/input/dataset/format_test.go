@@ -155,7 +155,7 @@ func TestMistakesInsideARecord(t *testing.T) {
 		`"question": "", "input_output": {"inputs": ["1"], "outputs": []}`:                          "do not pair up",
 		`"question": "", "input_output": {"inputs": [null], "outputs": ["1"]}`:                      "neither text",
 		`"public_tests": {"input": ["1"], "output": []}`:                                            "do not pair up",
-		`"public_tests": {"input": ["1"], "output": ["1"]}, "input_file": "../x"`:                   "plain file names",
+		`"public_tests": {"input": ["1"], "output": ["1"]}, "input_file": "../x"`:                   "not a plain file name",
 		`"public_test_cases": "[]", "private_test_cases": "bm90IHpsaWI="`:                           "private_test_cases: its packed cases",
 		`"public_test_cases": [{"input": "1"}], "private_test_cases": "[]"`:                         "output is missing",
 		`"public_test_cases": "[{\"input\": \"1\", \"output\": \"1\"}", "private_test_cases": "[]"`: "closing bracket",

@@ -19,7 +19,8 @@ const ignoreCase, anyOrder, acceptsEmpty = "ignore_case", "any_order", "accepts_
 var conventions = []result.Convention{result.Testlib, result.ICPC, result.CMS, result.AHC}
 
 var juryKeys = []string{
-	string(result.Testlib), string(result.ICPC), string(result.CMS), string(result.AHC), "language", "entry", "args", "full_score", acceptsEmpty,
+	string(result.Testlib), string(result.ICPC), string(result.CMS), string(result.AHC),
+	"language", "entry", "args", "full_score", acceptsEmpty,
 }
 
 func (p *parser) readChecker(problem *Problem, n *yaml.Node) {

@@ -55,24 +55,28 @@ func (l *Languages) Named(name string) (*model.Language, error) {
 	return nil, &model.CurableError{Cause: fmt.Sprintf("there is no language %q", name), Cure: text.Suggest(name, names)}
 }
 
-// Define changes the language of a name, or adds one. If base is not "", the language begins as a copy of that.
-func (l *Languages) Define(name, base string, change func(*model.Language)) error {
-	if name == "" {
-		return errors.New("it has no name; give it one")
-	}
+// begin returns the language of a name, which it adds if need be. Unless base is nil, that becomes a copy of base.
+func (l *Languages) begin(name string, base *model.Language) *model.Language {
 	language := l.find(name)
 	if language == nil {
 		language = &model.Language{TimeFactor: 1}
 		l.All = append(l.All, language)
 	}
-	if base != "" {
-		copied, err := l.Named(base)
-		if err != nil {
-			return err
-		}
-		*language = *copied
-	}
+	*language = *cmp.Or(base, language)
 	language.Name = name
+	return language
+}
+
+// Define changes the language of a name, or adds one. If base is not "", the language begins as a copy of that.
+func (l *Languages) Define(name, base string, change func(*model.Language)) error {
+	if name == "" {
+		return errors.New("it has no name; give it one")
+	}
+	copied, err := l.Named(base)
+	if base != "" && err != nil {
+		return err
+	}
+	language := l.begin(name, copied)
 	inherited := language.Extensions
 	change(language)
 	if !slices.Equal(language.Extensions, inherited) {
@@ -99,21 +103,12 @@ func (p *parser) readLanguages(n *yaml.Node) {
 		fields := p.fields(entry.value, "language "+name,
 			"base", "program", "extensions", "compile", "flags", "run", "env", "time_factor", "memory_allowance", "out_of_memory", "hello")
 		p.Languages.dropShadowedLanguages(name, fields)
-		language := p.Languages.find(name)
-		if alias, err := p.Languages.Named(name); language == nil && err == nil && fields["run"] == nil && fields["base"] == nil {
-			language = alias
+		if alias, err := p.Languages.Named(name); err == nil && fields["run"] == nil && fields["base"] == nil {
 			name = alias.Name
-		}
-		if language == nil {
-			language = &model.Language{TimeFactor: 1}
-			p.Languages.All = append(p.Languages.All, language)
 		}
 		var base *model.Language
 		set(&p.reader, &base, fields["base"], "base", p.Languages.Named)
-		if base != nil {
-			*language = *base
-		}
-		language.Name = name
+		language := p.Languages.begin(name, base)
 		inherited := *language
 		p.readLanguage(language, fields)
 		p.origin.noteLanguage(entry.key.Line, inherited, *language)

@@ -64,7 +64,8 @@ func TestMergedShardsAreOneRun(t *testing.T) {
 			expect: choices[random.IntN(8)].Verdict,
 		}
 		if random.IntN(3) == 0 {
-			whole.scoring = &result.Scoring{Objective: result.Maximize, Groups: []result.Group{{Points: new(100.0), Rule: result.Sum, Size: len(cases)}}}
+			whole.scoring = &result.Scoring{Objective: result.Maximize}
+			whole.scoring.Groups = []result.Group{{Points: new(100.0), Rule: result.Sum, Size: len(cases)}}
 		}
 		var shards []Stored
 		count := 1 + random.IntN(4)

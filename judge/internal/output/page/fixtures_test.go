@@ -53,7 +53,8 @@ func addResult(report *result.Report, solution string, ms float64, verdicts ...r
 
 func wrongAnswer(input, got string) *result.Detail {
 	return &result.Detail{Input: []result.Field{{Name: "input", Value: input}}, Diff: []result.DiffLine{
-		{Side: result.SideBoth, Line: 1, Text: "YES"}, {Side: result.SideExpected, Line: 2, Text: "42"}, {Side: result.SideGot, Line: 2, Text: got}}}
+		{Side: result.SideBoth, Line: 1, Text: "YES"}, {Side: result.SideExpected, Line: 2, Text: "42"},
+		{Side: result.SideGot, Line: 2, Text: got}}}
 }
 
 func smallRun() *result.Report {

@@ -25,7 +25,8 @@ func TestAnnotationsFindACompileError(t *testing.T) {
 		{"folder", "folder/util.cpp:4:1: error: e", "folder/util.cpp,line=4,col=1"},
 		{"a,b:c%.c", "", "a%2Cb%3Ac%25.c"},
 	} {
-		report := &result.Report{Results: []result.Result{{Problem: "P", Solution: test.solution, Verdict: result.CE, CompilerOutput: test.output}}}
+		failed := result.Result{Problem: "P", Solution: test.solution, Verdict: result.CE, CompilerOutput: test.output}
+		report := &result.Report{Results: []result.Result{failed}}
 		if got := rendered(t, annotateInRepo, report); !strings.HasPrefix(got, "::error file=judge/"+test.want+",title=") {
 			t.Errorf("want %s in %s", test.want, got)
 		}

@@ -85,7 +85,8 @@ func rankedSample() *result.Report {
 }
 
 func errorSample() *result.Report {
-	return &result.Report{Version: 1, Error: "judge.yaml:3: unknown key \"tiem\" in limits\ncases/a.jsonl:12: 100% wrong\ncases/b: it is empty"}
+	return &result.Report{Version: 1, Error: "judge.yaml:3: unknown key \"tiem\" in limits\n" +
+		"cases/a.jsonl:12: 100% wrong\ncases/b: it is empty"}
 }
 
 var ciSamples = map[string]func() *result.Report{"run": sample, "gate": gatedSample, "rank": rankedSample, "error": errorSample}

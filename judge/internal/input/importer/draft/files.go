@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/gavel/gavel/judge/internal/input/statement"
 
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -102,4 +106,18 @@ func ReadText(fsys fs.FS, name string, limit int64, cure string) ([]byte, error)
 		return nil, model.Faultf(name, 0, "%v", err)
 	}
 	return data, nil
+}
+
+// CopyAttachments copies the pictures and other files that a statement's source uses, to lie beside the problem's Statement.
+func (p *Problem) CopyAttachments(fsys fs.FS, source string) {
+	document, err := statement.Read(fsys, source)
+	if err != nil {
+		return // Showing the statement reports that.
+	}
+	for _, name := range append(slices.Sorted(maps.Keys(document.Attachments)), document.Included...) {
+		file := File{Path: path.Join(path.Dir(p.Statement), name), FS: fsys, From: path.Join(path.Dir(source), name)}
+		if file.From != source && !slices.ContainsFunc(p.Files, func(f File) bool { return f.Path == file.Path }) {
+			p.Files = append(p.Files, file)
+		}
+	}
 }
