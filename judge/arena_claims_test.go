@@ -30,7 +30,8 @@ func TestArenaClaimsNothingOfACaseThatHasChanged(t *testing.T) {
 			"cases: [{name: a, input: '', output: '" + answer + "'}, {name: b, input: '" + long + "', output: 1}]}}"
 	}
 	p := judgetest.NewProject(t, judgetest.Files{
-		"judge.yaml": manifest(""), "refuse.c": "int main(void) { return 1; }", "quiet.c": "int main(void) {}",
+		"judge.yaml": manifest(""), "quiet.c": "int main(void) {}",
+		"refuse.c": "#include <stdio.h>\nint main(void) { return getchar() == 'x'; }",
 	})
 	tab, submissions := browsertest.Start(t), t.TempDir()
 	url, _ := serveArena(t, p.Dir, submissions)
@@ -50,6 +51,7 @@ func TestArenaClaimsNothingOfACaseThatHasChanged(t *testing.T) {
 	if strings.TrimSuffix(copied, "\n") != long {
 		t.Errorf("%d bytes of %d were copied", len(copied), len(long))
 	}
+	paste(tab, "#input", "x")
 	tab.Click("#run-input")
 	tab.Await("#status", "the input is not valid, so there is no verdict")
 	if badges := tab.Texts("#status .AC"); len(badges) > 0 {

@@ -265,9 +265,10 @@ func TestScores(t *testing.T) {
 		{"groups: {a: {cases: a/*, points: 30, rule: sum}, b: {cases: b/*, points: 20, rule: min}}", "score: [20, .inf]", "23 true"},
 		{"groups: {a: {cases: a/1, points: 30}, b: {cases: b/*, points: 20}}", "score: [31, 50]", "30 false"},
 		{"groups: {a: {cases: a/*, points: 30, rule: sum}, b: {cases: b/*, needs: a}}", "expect: WA, score: 15", "15 true"},
-		{"groups: {a: {cases: a/1}, b: {cases: b/*, needs: a}}", "expect: TLE, permit: WA", "9.5 false"},
+		{"groups: {a: {cases: a/1, points: 1}, b: {cases: b/*, needs: a}}", "expect: TLE, permit: WA", "9.5 false"},
 		{"groups: {b: {cases: b/*, points: 10, rule: sum}}", "score: 0", "JE false"},
-		{"objective: max", "permit: WA", "9.5 true"},
+		{"objective: max", "permit: WA", "JE false"},
+		{"objective: max\n    groups: {b: {cases: b/*}}", "permit: WA", "8.5 true"},
 		{"objective: min\n    groups: {b: {cases: b/*}}", "score: [-.inf, 100]", "none false"},
 		{"objective: min", "permit: WA", "JE false"},
 		{"groups: {s: {cases: s/*, points: 5}, a: {cases: a/1, points: 5, needs: s}}", "score: 0", "0 true"},
@@ -294,7 +295,7 @@ func TestTestlibMarks(t *testing.T) {
 	judged := func(says string, options judge.Options) *judge.Report {
 		p := probeProject(t, "", passes(": ; "+says), passes(": ; exit 0"))
 		p.Write(judgetest.Files{"jury": testlibJury, "judge.yaml": fmt.Sprintf(
-			"problems: {P: {cases: cases.jsonl, solutions: %q, checker: {testlib: jury}, "+
+			"problems: {P: {cases: cases.jsonl, solutions: %q, checker: {testlib: jury, accepts_empty: true}, "+
 				"groups: {g: {cases: '**', points: 20, rule: sum}}}}",
 			compiled(t, "probe", probeSource))})
 		return p.Run(options)

@@ -26,7 +26,12 @@ func (proj *Project) override(chosen *choice, sel *Selection) error {
 		!slices.Contains(manifest.CheckerModes, checker) {
 		return fmt.Errorf("--checker: %q is neither a file nor a mode; %s", checker, text.Suggest(checker, manifest.CheckerModes))
 	}
-	locate := func(file string) (model.Source, error) { return proj.Program(file, nil, proj.Languages.CompleteTool) }
+	locate := func(file string) (model.Source, error) {
+		if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+			return model.Source{}, fmt.Errorf("%s does not exist; name it from the current folder", file)
+		}
+		return proj.Program(file, nil, proj.Languages.CompleteTool)
+	}
 	for i, p := range chosen.problems {
 		changed, err := p.Overridden(sel.Override, locate)
 		if err != nil {
