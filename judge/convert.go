@@ -29,6 +29,8 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 		return nil, err
 	}
 	m.Kind.Prelude = model.Prelude(p.Prelude)
+	m.HasComparison = p.Checker != Checker{}
+	m.Kind.SharedProcess = p.SharedProcess
 	if err := p.addOwnSource(languages, &m.Kind); err != nil {
 		return nil, err
 	}
@@ -52,7 +54,7 @@ func (p Problem) model(languages *manifest.Languages, terms *model.Project) (m *
 		}
 	}
 	if m.Kind.Name == model.TestKind {
-		m.Cases = model.TestCases()
+		m.Cases = kind.TestCases(m.Kind)
 	}
 	return m, model.CompleteCases(m)
 }

@@ -25,7 +25,7 @@ func drawProblem(t *rapid.T) (p Problem, keys func(program string) map[string]an
 	if checker != "" {
 		p.CustomChecker = &Program{Convention: checker, Language: "python", Source: "exit(0)"}
 	} else {
-		p.Checker.Compare = rapid.SampledFrom([]result.Comparison{"", "", "lines", "exact"}).Draw(t, "compare")
+		p.Checker.Compare = rapid.SampledFrom([]result.Comparison{"", "", "tokens", "lines", "exact"}).Draw(t, "compare")
 		p.Checker.Tolerance = rapid.SampledFrom([]float64{0, 0, 1e-6, 2}).Draw(t, "tolerance")
 		p.Checker.Numeric = rapid.Bool().Draw(t, "numeric")
 		p.Checker.AnyOrder = rapid.SampledFrom([]int{0, 0, 0, 1, 2}).Draw(t, "order")
@@ -100,7 +100,7 @@ func TestEveryDoorHasTheSameRules(t *testing.T) {
 		expect("a manifest", termsOf(&listed.Problem, err))
 		if err == nil {
 			accepted++
-			// A worker completes again what the coordinator has completed.
+			// A worker completes again what the coordinator has completed. Package remote tests that it does.
 			listed.ExactNumbers = true
 			expect("a worker", termsOf(&listed.Problem, model.Complete(&listed.Problem)))
 		}

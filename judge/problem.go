@@ -20,9 +20,11 @@ type Problem struct {
 	// then Solution by default, doubles have a tolerance of 1e-5, and a case's Input may be written as `nums = [2,7], target = 9`.
 	Prelude string
 
-	// Tests makes it a test program, which has no Cases: Prefix, the submission and Tests are
-	// one source, and that passes if the tests run to their end.
+	// Tests makes it a test program, which has no Cases: it passes if the tests run to their end.
+	// Python's tests run in a process of their own, and each has a result.
 	Tests string
+	// SharedProcess runs Python Tests in the submission's process, as those of other languages always are.
+	SharedProcess bool
 	// Prefix is source that goes before the submission. Without Tests, a submission in another language goes without it.
 	Prefix string
 	// Language is that of Tests and Prefix.

@@ -2,8 +2,10 @@ package judge
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"sync"
 	"time"
 
@@ -78,13 +80,11 @@ func (s *Suite) Run(ctx context.Context, o Options) (*Report, error) {
 
 func (s *Suite) run(ctx context.Context, o Options) (*Report, error) {
 	stop, err := stopRule(o.All, o.FailFast)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case o.Time < 0:
-		return nil, model.FieldErrorf("Time", "it cannot be negative")
-	case o.Memory < 0:
-		return nil, model.FieldErrorf("Memory", "it cannot be negative")
+	}
+	if mistake, ok := errors.AsType[*model.FieldError](model.CompleteLimits(&model.Limits{Time: o.Time, Memory: o.Memory})); ok {
+		return nil, model.InField(strings.TrimPrefix(mistake.Field, "Limits."), mistake.Err)
 	}
 	e, release, err := shareEngine(engine.Config{Jobs: o.Jobs, Sandbox: o.Sandbox, CacheDir: o.CacheDir, ColdStart: o.ColdStart})
 	if err != nil {

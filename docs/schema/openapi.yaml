@@ -105,6 +105,7 @@ components:
         prelude: {enum: [leetcode]}
         tests: {type: string}
         prefix: {type: string}
+        shared_process: {type: boolean, description: Refused unless the server has --shared-process.}
         checker:
           anyOf:
             - type: string

@@ -43,6 +43,7 @@ Examples:
 			option("out", "write a JSON line for each sample to `FILE`; here and below, - is stdout"),
 			option("summary", "write the scores as JSON to `FILE`"),
 			toggle("fenced", "take each sample's code from the last fenced block of a chat reply"),
+			toggle("shared-process", "run Python tests in each sample's own process, where a sample can fake a pass"),
 			toggle("all", "run every case of a sample, even after a failure"),
 			toggle("rerun", "start afresh, even if an earlier run was cut short"),
 			option("shard", "judge only part `I/N` of the tasks"),
@@ -58,6 +59,7 @@ func (a *app) score(c *cli.Context) error {
 	config := score.Config{
 		Remote: options.server != nil, Selection: options.selection, Options: options.run, Fenced: c.Bool("fenced"), K: []int{1, 10, 100},
 	}
+	config.SharedProcess = c.Bool("shared-process")
 	config.Options.Reuse = engine.ReuseNothing
 	if !c.Bool("all") {
 		config.Options.Stop = result.StopAfterFailure
@@ -106,6 +108,9 @@ func (a *app) score(c *cli.Context) error {
 	}
 	if summary == nil {
 		return err
+	}
+	if summary.HasJudgeError() && a.status == model.StatusOK {
+		a.status = model.StatusError
 	}
 	var asked []int
 	if c.IsSet("k") {
@@ -265,7 +270,7 @@ func checkScoreOutputs(c *cli.Context, config score.Config) error {
 			return fmt.Errorf("--%s writes plain text, but %s is named as gzip; leave out .gz", flag, path)
 		}
 		outputs = append(outputs, disk.Output{
-			Flag: flag, Path: path, MayReplace: func(file *os.File) bool { return score.IsOutput(file) },
+			Flag: flag, Path: path, MayReplace: func(file *os.File) bool { return score.IsOutput(file, flag == "summary") },
 			Refusal: "holds no results; name another file, or remove it",
 		})
 	}

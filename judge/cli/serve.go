@@ -7,14 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 	"syscall"
-
-	"github.com/gavel/gavel/judge/internal/app/api"
-	"github.com/gavel/gavel/judge/internal/app/web"
 
 	"github.com/urfave/cli/v2"
 
@@ -43,6 +39,7 @@ Examples:
   gavel serve --api`,
 		Flags: slices.Concat([]cli.Flag{
 			toggle("api", "serve the HTTP API, by default on "+apiAddress+", in place of the arena"),
+			toggle("shared-process", "with --api, take problems whose tests share the solution's process"),
 			option("listen", "listen on `HOST:PORT` (default: "+arenaAddress+", or any free port of loopback)"),
 			option("submissions", "keep submissions and drafts in `FOLDER` (default: under ~/.local/share/gavel)"),
 			toggle("companion", "add the problems that the Competitive Companion extension sends"),
@@ -63,6 +60,9 @@ func (a *app) serve(c *cli.Context) error {
 	}
 	if c.Bool("api") {
 		return a.serveAPI(c, options)
+	}
+	if c.Bool("shared-process") {
+		return errors.New("--shared-process is for --api; the arena judges every problem as its manifest says")
 	}
 	receives := c.Bool("companion") || c.IsSet("companion-port") || c.Bool("flat")
 	options.selection.Language = ""
@@ -205,58 +205,4 @@ func (a *app) openCompanion(c *cli.Context, p arena.Project, server *arena.Serve
 		}
 	}
 	return listener, receiver, nil
-}
-
-const apiAddress = "127.0.0.1:7421"
-
-func (a *app) serveAPI(c *cli.Context, options judgingOptions) error {
-	if err := refuseCombination(c, "api", "serves no arena", "submissions", "companion", "companion-port", "lang"); err != nil {
-		return err
-	}
-	token := os.Getenv("GAVEL_TOKEN")
-	if token != "" && !text.Pattern(`^[\w+=~-][\w+=~.-]*$`).MatchString(token) {
-		return errors.New("GAVEL_TOKEN must fit in a URL's path; use letters, digits, - and _")
-	}
-	projects, err := a.openWithBuiltin(c)
-	if err != nil {
-		return err
-	}
-	options.engine.OthersCode = true
-	e, err := newEngine(options.engine, a.noteProtection)
-	if err != nil {
-		return err
-	}
-	defer e.Close()
-	listener, err := listen(c, apiAddress)
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
-	config := api.Config{
-		Engine: e, Projects: projects, Token: cmp.Or(token, rand.Text()),
-		Time: options.selection.Time, Memory: options.selection.Memory, TimeFactor: options.run.TimeFactor,
-	}
-	server := api.New(config)
-
-	ctx, stop := context.WithCancel(c.Context)
-	var precompiling sync.WaitGroup
-	defer precompiling.Wait()
-	defer stop()
-	precompiling.Go(func() { server.Precompile(ctx) })
-	address := a.announce(listener)
-	if token == "" {
-		fmt.Fprintln(a.stdout, "token:", config.Token)
-	}
-	fmt.Fprintf(a.stdout, "serving the API at http://%s\n", address)
-	return web.Serve(ctx, listener, server.Handler(), web.Drain)
-}
-
-// openWithBuiltin gives the project, and after it the built-in problems.
-func (a *app) openWithBuiltin(c *cli.Context) ([]*project.Project, error) {
-	own, err := a.openProject(c)
-	if err != nil || own.IsBuiltin {
-		return []*project.Project{own.Project}, err
-	}
-	builtin, err := a.openBuiltin()
-	return []*project.Project{own.Project, builtin.Project}, err
 }

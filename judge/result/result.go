@@ -36,6 +36,9 @@ type Result struct {
 	Message string `json:"message,omitempty"`
 	// Reason is set for some of those verdicts, and for a result that was cut short. Go by it, and not by Message.
 	Reason Reason `json:"reason,omitempty"`
+	// Isolated says that the answers, or the tests, stayed out of the solution's process, so that it could not fake a pass.
+	// It is false in the reports of releases that did not say.
+	Isolated bool `json:"isolated"`
 	// CompilerOutput is the first 16 KB and the last 8 KB of what the compiler printed.
 	CompilerOutput string `json:"compiler_output,omitempty"`
 	// Tools names the compiler and the runtime that were really used.
@@ -76,6 +79,9 @@ const (
 	InOtherShards  Reason = "in_other_shards"  // its problem has no case in this shard
 	DoesNotCompile Reason = "does_not_compile" // CompilerOutput says why
 	CompileTimeout Reason = "compile_timeout"  // the compiler passed its time limit
+
+	NeedsSharedProcess Reason = "needs_shared_process" // the tests cannot run in a process of their own
+	NeedsNetwork       Reason = "needs_network"        // the problem's reference opens a socket
 )
 
 // A CaseResult is the judgement of one solution on one case. If the case was repeated, the

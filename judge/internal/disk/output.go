@@ -28,10 +28,14 @@ func CheckOutputs(outputs []Output, inputs []string) []error {
 		if target == "-" {
 			target = "/dev/stdout"
 		}
+		isRead := func(input string) bool {
+			hasSameName := input != "" && input != "-" && filepath.Clean(input) == filepath.Clean(o.Path)
+			return hasSameName || isSameFile(input, target)
+		}
 		switch {
 		case earlier >= 0:
 			faults[i] = fmt.Errorf("--%s and --%s both write to %s; give each its own file", outputs[earlier].Flag, o.Flag, o.Path)
-		case slices.ContainsFunc(inputs, func(input string) bool { return isSameFile(input, target) }):
+		case slices.ContainsFunc(inputs, isRead):
 			faults[i] = fmt.Errorf("--%s would overwrite %s, which this command reads; name another file", o.Flag, o.Path)
 		case o.Path != "-":
 			faults[i] = o.check()

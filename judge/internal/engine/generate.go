@@ -80,7 +80,10 @@ func (e *Engine) fill(ctx context.Context, p *model.Problem, t tool, all []model
 		group.Go(func() error {
 			content, err := e.makeOne(ctx, p, t, job, t.task(c))
 			if err != nil {
-				return fmt.Errorf("%s, seed %d: %w", p.Name, c.Input.(*model.Generated).Seed, err)
+				if input, isSeeded := c.Input.(*model.Generated); isSeeded {
+					return fmt.Errorf("%s, seed %d: %w", p.Name, input.Seed, err)
+				}
+				return fmt.Errorf("%s, case %s: %w", p.Name, c.Name, err)
 			}
 			if size.Add(int64(len(content))) > mostGenerated {
 				return fmt.Errorf("the generated cases of %s take more than %s; use fewer seeds, or write the cases to a folder and list that",

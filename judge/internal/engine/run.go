@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -95,6 +96,9 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 		if err := e.prepare(ctx, problem); err != nil && ctx.Err() == nil {
 			return nil, err
 		}
+		if err := e.vetTests(ctx, problem, o.TimeFactor); err != nil {
+			return nil, fmt.Errorf("%s: %w", problem.Name, err)
+		}
 	}
 	config := e.configure(&o, tasks)
 	if e.site.IsOneMachine() {
@@ -139,13 +143,25 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	if err := e.prepare(ctx, problem); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	task := newTask(problem, solution, o.TimeFactor)
-	tasks := []*schedule.Task{task}
-	e.schedule(ctx, e.configure(&o, tasks), tasks)
-	if warning := ungroupedWarning(problem); warning != "" {
-		task.Result.Notes = append(task.Result.Notes, warning)
+	judged := e.judge(ctx, problem, solution, o)
+	// Most samples that are judged alone pass, or do not compile, and then the reference need not run.
+	if model.Failed(judged.Verdict) && judged.Verdict != result.CE && judged.MissingPackage == "" {
+		if unfit, ok := errors.AsType[*UnfitTestsError](e.vetTests(ctx, problem, o.TimeFactor)); ok {
+			model.Withdraw(judged, unfit.Error())
+			judged.Reason = unfit.Reason
+			judged.MissingPackage = unfit.MissingPackage
+		}
 	}
-	return task.Result, nil
+	if warning := ungroupedWarning(problem); warning != "" {
+		judged.Notes = append(judged.Notes, warning)
+	}
+	return judged, nil
+}
+
+func (e *Engine) judge(ctx context.Context, problem *model.Problem, solution *model.Solution, o Options) *result.Result {
+	tasks := []*schedule.Task{newTask(problem, solution, o.TimeFactor)}
+	e.schedule(ctx, e.configure(&o, tasks), tasks)
+	return tasks[0].Result
 }
 
 func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {

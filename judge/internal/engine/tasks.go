@@ -48,7 +48,7 @@ func newTask(problem *model.Problem, solution *model.Solution, timeFactor float6
 	return &schedule.Task{Problem: problem, Solution: solution, Limits: limits, Result: &result.Result{
 		Problem: problem.Name, Solution: solution.Name, Language: language.Name, Limits: limits.For(language).Info(),
 		Expect: solution.Expect, Permit: solution.Permit, ExpectScore: solution.Score, Cases: []result.CaseResult{},
-		Path: solution.FileName, Args: solution.Args, Env: solution.Env,
+		Isolated: kind.IsIsolated(problem.Kind), Path: solution.FileName, Args: solution.Args, Env: solution.Env,
 	}}
 }
 

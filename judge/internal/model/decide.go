@@ -182,3 +182,13 @@ func GiveReason(r *result.Result, reason result.Reason) {
 		result.Interrupted: "interrupted", result.NoAnswers: "no input has an answer", result.InOtherShards: "its cases are in other shards",
 	}[reason]
 }
+
+// Withdraw replaces all that was judged by a JE.
+func Withdraw(r *result.Result, message string) {
+	r.Verdict = result.JE
+	r.Message = message
+	r.AsExpected = false
+	r.Score = nil
+	r.Groups = nil
+	r.Cases = []result.CaseResult{}
+}

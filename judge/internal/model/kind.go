@@ -16,7 +16,13 @@ type Kind struct {
 	Tests string
 	// PrefixName and TestsName, unless empty, name the files that Prefix and Tests come from, for messages.
 	PrefixName, TestsName string
-	Call                  Call // of a call problem
+	// SharedProcess has the tests run in the solution's process, even where they could have their own.
+	SharedProcess bool
+	// UnderTest names functions that the tests take from the solution, though they are built in or in the prefix.
+	UnderTest []string
+	// TestsReadCases says that the tests are run once for each case, and are given its input and its answer.
+	TestsReadCases bool
+	Call           Call // of a call problem
 	// BuiltPlainly has sources built as the harnesses of data sets build them: not optimised, and with their assertions on.
 	BuiltPlainly bool
 	// InFunction has the statements of a Python program run inside a function, as some of those harnesses do. That is faster.
@@ -76,5 +82,5 @@ const (
 // ClassOf is the kind of a problem whose solutions define a method.
 func ClassOf(signature *Signature) Kind { return Kind{Name: ClassKind, Signature: *signature} }
 
-// TestCases returns the one case of a TestKind problem.
-func TestCases() []Case { return []Case{{Name: "tests", Input: Text(""), Answer: Text("")}} }
+// WholeTests is the name of the one case of a test program that has no tests of their own names.
+const WholeTests = "tests"

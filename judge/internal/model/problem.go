@@ -19,6 +19,7 @@ type Problem struct {
 	Kind          Kind
 	Limits        Limits
 	Checker       result.Checker
+	HasComparison bool  // the Checker was given, even if as the default
 	ExactNumbers  bool  // the Checker was given a tolerance, so one of 0 does not mean the default
 	CustomChecker *Jury // in place of Checker
 	ChecksAlone   bool  // in a trial without a reference, the CustomChecker is run with an empty answer

@@ -22,7 +22,7 @@ func HasTolerance(c result.Checker) bool {
 }
 
 // Complete gives a problem its defaults, and holds it to the one set of rules, wherever it came from. It leaves the cases
-// to CompleteCases, since a manifest reads those later. Its error joins a *FieldError for each part that is at fault.
+// to CompleteCases, or to package archive, which can name their files. Its error joins a *FieldError for each part that is at fault.
 func Complete(p *Problem) error {
 	p.Checker.Compare = cmp.Or(p.Checker.Compare, result.Tokens)
 	p.Checker.IgnoreCase = p.Checker.IgnoreCase || p.Checker.ASCIICase
@@ -94,18 +94,20 @@ func validateKind(p *Problem) error {
 		return FieldErrorf("Prelude", "%q is not a prelude; the only one is %s", k.Prelude, LeetCode)
 	case k.Prelude != "" && k.Name != ClassKind:
 		return FieldErrorf("Prelude", "a prelude is for a class problem; add the signature of its one method, or remove the prelude")
+	case k.SharedProcess && k.Tests == "":
+		return FieldErrorf("SharedProcess", "only tests can share the solution's process; remove that, or add tests")
 	case k.Prelude == "" && hasNodes:
 		return FieldErrorf("Signature", "ListNode and TreeNode come from a prelude; add the prelude %s to the problem", LeetCode)
 	}
 	refused := map[KindName][]string{
 		ClassKind: {"Interactor", "Passes", "Files", "Prefix", "Tests"},
 		CallKind:  {"CustomChecker", "Interactor", "Passes", "Files"},
-		TestKind:  {"Checker", "CustomChecker", "Interactor", "Passes", "Files", "Scoring", "Generator", "Validator", "Reference"},
+		TestKind:  {"Checker", "CustomChecker", "Interactor", "Passes", "Files", "Generator", "Validator"},
 	}
 	has := map[string]bool{
 		"Checker": p.hasOwnComparison(), "CustomChecker": p.CustomChecker != nil, "Interactor": p.Interactor != nil,
-		"Passes": p.Passes > 1, "Files": p.Files != result.Files{}, "Prefix": k.Prefix != "", "Tests": k.Tests != "", "Scoring": p.Scoring != nil,
-		"Generator": p.Generator != nil, "Validator": p.Validator != nil, "Reference": p.Reference != nil,
+		"Passes": p.Passes > 1, "Files": p.Files != result.Files{}, "Prefix": k.Prefix != "", "Tests": k.Tests != "",
+		"Generator": p.Generator != nil, "Validator": p.Validator != nil,
 	}
 	titles := map[KindName]string{ClassKind: "a class problem", CallKind: "a call problem", TestKind: "a test program"}
 	for _, field := range refused[k.Name] {
@@ -118,23 +120,24 @@ func validateKind(p *Problem) error {
 
 // KeyOf is what a manifest calls a field of a problem.
 func KeyOf(field string) string {
-	switch field {
-	case "CustomChecker":
+	if field == "CustomChecker" {
 		return "checker"
-	case "Scoring":
-		return "groups"
 	}
 	return strings.ToLower(text.Pattern(`\B[A-Z]`).ReplaceAllString(field, "_$0"))
 }
 
-// hasOwnComparison reports whether the built-in checker differs from the default for the problem's kind.
+// hasOwnComparison reports whether the built-in checker was given, or differs from the default for the problem's kind.
 func (p *Problem) hasOwnComparison() bool {
-	return p.Checker != result.Checker{Compare: result.Tokens, Tolerance: p.Kind.tolerance()}
+	return p.HasComparison || p.Checker != result.Checker{Compare: result.Tokens, Tolerance: p.Kind.tolerance()}
 }
 
 func validateChecker(p *Problem) error {
 	c := p.Checker
-	within := func(tolerance, bound float64) bool { return tolerance >= 0 && tolerance < bound }
+	outOfRange := cmp.Or(
+		InField("Checker.Tolerance", CheckTolerance(c.Tolerance, 1)),
+		InField("Checker.RelativeTolerance", CheckTolerance(c.RelativeTolerance, 1)),
+		InField("Checker.AbsoluteTolerance", CheckTolerance(c.AbsoluteTolerance, 1e18)),
+	)
 	depth := p.Kind.Signature.Returns.Depth
 	ignoresSpace := c.IgnoreSpacing || c.IgnoreBlankLines
 	switch {
@@ -144,8 +147,8 @@ func validateChecker(p *Problem) error {
 		return errors.New("a built-in comparison or a tolerance means nothing to a custom checker; remove one of the two")
 	case p.Interactor != nil && p.hasOwnComparison():
 		return errors.New("only a custom checker can follow an interactor; remove this one")
-	case !within(c.Tolerance, 1) || !within(c.RelativeTolerance, 1) || !within(c.AbsoluteTolerance, 1e18):
-		return errors.New("a tolerance is out of range; use a small number such as 1e-6")
+	case outOfRange != nil:
+		return outOfRange
 	case c.Tolerance > 0 && c.AbsoluteTolerance+c.RelativeTolerance > 0:
 		return errors.New("tolerance is both the absolute and the relative one; give it alone, or them")
 	case c.AnyOrder != 0 && depth == 0:
@@ -165,6 +168,14 @@ func validateChecker(p *Problem) error {
 		return fmt.Errorf("a tolerance needs output to be compared as tokens, not %s; remove one of the two", c.Compare)
 	}
 	return nil
+}
+
+// CheckTolerance refuses a tolerance that is not from 0 to below a bound.
+func CheckTolerance(tolerance, bound float64) error {
+	if tolerance >= 0 && tolerance < bound {
+		return nil
+	}
+	return fmt.Errorf("the tolerance %g is out of range; use a number from 0 to below %g, such as 1e-6", tolerance, bound)
 }
 
 func validateJury(field string, jury *Jury, conventions ...result.Convention) error {

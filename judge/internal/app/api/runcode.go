@@ -3,6 +3,8 @@ package api
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
+	"fmt"
 	"syscall"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -58,8 +61,11 @@ func (s *Server) runCode(ctx context.Context, body []byte) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if request.language == "nodejs" {
+	switch request.language {
+	case "nodejs":
 		request.language = "javascript"
+	case "pytest":
+		request.wrapInPytest()
 	}
 	language, err := s.language(request.language)
 	if err != nil {
@@ -163,4 +169,15 @@ func asCommandResult(run result.CaseResult) *commandResult {
 		outcome.ReturnCode = new(run.Output.ExitCode)
 	}
 	return outcome
+}
+
+// wrapInPytest makes the code a file of tests, and the program a call of pytest on it.
+func (r *runRequest) wrapInPytest() {
+	const file = "test_solution.py"
+	if r.files == nil {
+		r.files = map[string]*string{}
+	}
+	r.files[file] = new(base64.StdEncoding.EncodeToString([]byte(r.code)))
+	r.language = "python"
+	r.code = fmt.Sprintf(language.PytestRunner, file)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/app/web"
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
 	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -27,6 +28,8 @@ type Config struct {
 	Time       time.Duration
 	Memory     int64
 	TimeFactor float64
+	// SharedProcess admits problems whose tests share the solution's process.
+	SharedProcess bool
 }
 
 const (
@@ -163,6 +166,10 @@ func (s *Server) takeTurn(ctx context.Context) {
 
 // run is the server's only call of the engine's Judge.
 func (s *Server) run(ctx context.Context, problem *model.Problem, source model.Source, options engine.Options) (*result.Result, error) {
+	if !kind.IsIsolated(problem.Kind) && !s.config.SharedProcess {
+		return nil, model.FieldErrorf("problem", "its tests share the solution's process, where a pass can be faked; "+
+			"use Python tests without shared_process, or start the server with --shared-process")
+	}
 	problem.Project = s.terms
 	options.TimeFactor = s.config.TimeFactor
 	solution := model.ExpectedToPass(source)

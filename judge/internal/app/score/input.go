@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gavel/gavel/judge/internal/input/dataset"
 	"github.com/gavel/gavel/judge/internal/input/project"
@@ -69,23 +70,39 @@ func (c *Config) read(ctx context.Context) iter.Seq2[int, dataset.Sample] {
 // Count counts the samples of this shard, up to most. The count is not exact if it reaches most, or if an
 // input is a pipe, which cannot be read twice. It does not move the inputs' positions, so it may go on beside Run.
 func (c *Config) Count(ctx context.Context, most int) (count int, exact bool) {
-	exact = true
-	for _, input := range c.Inputs {
-		info, err := input.File.Stat()
-		if err != nil || !info.Mode().IsRegular() {
-			exact = false
-			continue
+	for range c.preview(ctx) {
+		count++
+		if count == most {
+			return count, false
 		}
-		for sample := range dataset.Samples(io.NewSectionReader(input.File, 0, info.Size()), input.Name) {
-			if c.inShard(c.taskOf(sample)) {
-				count++
-			}
-			if count == most || ctx.Err() != nil {
-				return count, false
+	}
+	isStream := func(input Input) bool { return input.size() < 0 }
+	return count, ctx.Err() == nil && !slices.ContainsFunc(c.Inputs, isStream)
+}
+
+// size is -1 unless the input is a file that can be read twice.
+func (in Input) size() int64 {
+	info, err := in.File.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return -1
+	}
+	return info.Size()
+}
+
+// preview gives the shard's samples in the files that can be read twice.
+func (c *Config) preview(ctx context.Context) iter.Seq[dataset.Sample] {
+	return func(yield func(dataset.Sample) bool) {
+		for _, input := range c.Inputs {
+			for sample := range dataset.Samples(io.NewSectionReader(input.File, 0, max(0, input.size())), input.Name) {
+				if ctx.Err() != nil {
+					return
+				}
+				if c.inShard(c.taskOf(sample)) && !yield(sample) {
+					return
+				}
 			}
 		}
 	}
-	return count, exact
 }
 
 // taskOf spells a sample's task as its data set or its project does.

@@ -24,15 +24,20 @@ type outcome struct {
 	CasesTotal  int            `json:"cases_total"`
 	CPUMS       float64        `json:"cpu_ms"`
 	MemoryKiB   int64          `json:"memory_kib"`
+	Isolated    bool           `json:"isolated"`
+	// BasePassed is set for an EvalPlus task. It says whether the sample passed the original inputs.
+	BasePassed *bool `json:"base_passed,omitempty"`
+	// Reason is set for a JE that comes of what the task needs.
+	Reason result.Reason `json:"reason,omitempty"`
 	// SandboxDenied is that of the case which Message explains.
 	SandboxDenied  string `json:"sandbox_denied,omitempty"`
 	MissingPackage string `json:"missing_package,omitempty"`
 }
 
-// Every line of results has outcomeFields. Only some have optionalFields.
+// Every line of results, of any release, has outcomeFields. Only some have optionalFields.
 var (
 	outcomeFields  = []string{"passed", "verdict", "message", "cases_passed", "cases_total", "cpu_ms", "memory_kib"}
-	optionalFields = []string{"sandbox_denied", "missing_package"}
+	optionalFields = []string{"isolated", "base_passed", "reason", "sandbox_denied", "missing_package"}
 )
 
 const maxMessage = 1000
@@ -61,6 +66,7 @@ func outcomeOf(r *result.Result, err error) outcome {
 	}
 	if model.HasJudgeError(r) || r.Verdict == result.SKIP {
 		o.Verdict = result.JE
+		o.Reason = r.Reason
 	} else {
 		o.Passed = new(r.AsExpected)
 	}
@@ -84,8 +90,8 @@ func explain(r *result.Result, verdict result.Verdict, at int) string {
 	}
 	c := r.Cases[at]
 	message := c.Message
-	if d := c.Detail; d != nil && d.Crash != nil && !strings.Contains(message, d.Crash.Cause) {
-		message += ": " + d.Crash.Cause
+	if d := c.Detail; d != nil && d.Crash != nil {
+		message += ": " + model.DescribeCrash(d.Crash)
 	}
 	if len(r.Cases) > 1 {
 		return fmt.Sprintf("case %s: %s", c.Name, message)

@@ -5,12 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/input/dataset"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A submission is a sample as the engine takes it.
@@ -55,7 +61,9 @@ func (r *run) prepare(ctx context.Context, sample dataset.Sample) (*submission, 
 	}
 	if err == nil && sample.IsNull {
 		const message = "the generation failed, so there is no code"
-		return nil, outcome{Passed: new(false), Verdict: result.CE, Message: message, CasesTotal: len(s.problem.Cases)}
+		failed := outcome{Passed: new(false), Verdict: result.CE, Message: message, CasesTotal: len(s.problem.Cases)}
+		failed.Isolated = kind.IsIsolated(s.problem.Kind)
+		return nil, failed
 	}
 	if err == nil {
 		err = r.completeKey(ctx, s)
@@ -87,8 +95,8 @@ func (r *run) onDataSet(sample dataset.Sample) (*submission, error) {
 	}
 	problem, code := task.Program(sample.Code, sample.Whole)
 	problem.Project = r.terms
-	// No data set limits processes, so that limit is the user's own.
-	problem.Limits.Processes = r.Project.Processes()
+	problem.Limits.Processes = max(problem.Limits.Processes, r.Project.Processes())
+	r.shareProcess(problem)
 	r.Selection.ReplaceLimits(&problem.Limits)
 	source, err := r.source(sample, task.Language, code)
 	if err != nil {
@@ -96,6 +104,9 @@ func (r *run) onDataSet(sample dataset.Sample) (*submission, error) {
 	}
 	if err := r.Project.Languages.Complete(&source, problem.Kind, nil, nil); err != nil {
 		return nil, fmt.Errorf("the sample %w", err)
+	}
+	if task.Reference != "" {
+		problem.Reference = new(model.SourceOfText("solution", source.Language, task.Reference))
 	}
 	key := store.NewKey(task.Digest[:], sample.Whole, []byte(sample.Code))
 	return &submission{problem: problem, solution: model.ExpectedToPass(source), key: key}, nil
@@ -121,6 +132,7 @@ func (r *run) onProject(ctx context.Context, sample dataset.Sample) (*submission
 			p.err = errors.New("it has no cases; add some to the manifest")
 		}
 		p.problem.Project = r.terms
+		r.shareProcess(p.problem)
 		r.Selection.ReplaceLimits(&p.problem.Limits)
 		r.problems[&listed.Problem] = p
 	}
@@ -148,6 +160,39 @@ func (r *run) completeKey(ctx context.Context, s *submission) error {
 	if installed.err != nil {
 		return judgeError{fmt.Errorf("%w; check it with `gavel doctor`", installed.err)}
 	}
-	s.key = store.NewKey(s.key[:], installed.key[:], s.problem.Limits, r.Options.TimeFactor, r.Options.Stop)
+	s.key = store.NewKey(s.key[:], installed.key[:], s.problem.Limits, r.Options.TimeFactor, r.Options.Stop, r.SharedProcess)
 	return nil
+}
+
+// shareProcess applies SharedProcess. Tests that read cases are the judge's own, and have no need of it.
+func (r *run) shareProcess(p *model.Problem) {
+	if r.SharedProcess && p.Kind.Name == model.TestKind && !p.Kind.TestsReadCases {
+		p.Kind.SharedProcess = true
+	}
+}
+
+// checkPackages fails if Python lacks packages that the samples' tasks say they import, and names them all.
+func (r *run) checkPackages(ctx context.Context) error {
+	if r.Set == nil || !r.Set.ListsPackages() {
+		return nil
+	}
+	var needed []string
+	for sample := range r.preview(ctx) {
+		needed = append(needed, r.Set.Packages(sample.TaskID)...)
+	}
+	slices.Sort(needed)
+	source, err := r.source(dataset.Sample{}, "", language.PythonPackageFinder)
+	if err != nil || needed == nil {
+		return err
+	}
+	problem := &model.Problem{Project: r.terms, Cases: []model.Case{{Input: model.Text(strings.Join(slices.Compact(needed), " "))}}}
+	model.Complete(problem) // The defaults are valid.
+	found, err := r.Engine.Judge(ctx, problem, new(model.ExpectedToPass(source)), engine.Options{KeepOutput: true})
+	// If Python itself is missing, the first sample says so.
+	if err != nil || found.Verdict != result.AC || found.Cases[0].Output.Stdout == "" {
+		return nil
+	}
+	missing := strings.Fields(found.Cases[0].Output.Stdout)
+	return fmt.Errorf("the tasks import %s that Python lacks; install what provides %s, or leave those tasks' samples out",
+		text.Count(len(missing), "package"), strings.Join(missing, ", "))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/engine"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/input/dataset"
 	"github.com/gavel/gavel/judge/internal/input/project"
@@ -35,6 +36,8 @@ type Config struct {
 	Options engine.Options
 	// Fenced takes a sample's code from its last fenced block.
 	Fenced bool
+	// SharedProcess runs Python tests in the process of each sample.
+	SharedProcess bool
 	// K lists the values of k for pass@k.
 	K []int
 	// Out, unless nil, gets a line for each sample.
@@ -92,6 +95,10 @@ func Run(ctx context.Context, config Config) (*Summary, error) {
 	const plenty = 64
 	r.Options.Expected, _ = r.Count(ctx, plenty)
 	r.Options.OneOff = true
+	if err := r.checkPackages(ctx); err != nil {
+		r.OnFault(err)
+		return nil, nil
+	}
 	r.journal = r.Engine.Cache().OpenJournal(r.journalKey(), r.Options.Rerun)
 
 	work, cancel := context.WithCancel(ctx)
@@ -178,6 +185,10 @@ func (r *run) start(ctx context.Context, sample dataset.Sample) *future {
 			return
 		}
 		f.outcome = outcomeOf(judged, err)
+		f.Isolated = kind.IsIsolated(s.problem.Kind)
+		if s.problem.Kind.TestsReadCases && f.Passed != nil {
+			f.BasePassed = new(len(judged.Cases) > 0 && judged.Cases[0].Verdict == result.AC)
+		}
 		f.CasesTotal = len(s.problem.Cases) // a result lists none if the source does not compile
 		if f.Verdict != result.JE {
 			r.journal.Add(s.key, f.outcome)
@@ -272,6 +283,8 @@ func (r *run) tellFault(it *item, told map[string]bool) {
 	switch {
 	case it.Verdict == result.SKIP:
 		r.OnFault(model.Faultf(it.file, it.line, "%s", it.Message))
+	case it.Reason != "":
+		// The table counts and names these.
 	case it.Verdict == result.JE && !told[it.Message] && len(told) < mostCauses:
 		told[it.Message] = true
 		r.OnFault(model.Faultf(it.file, it.line, "%s cannot be judged: %s", it.task, it.Message))

@@ -38,6 +38,12 @@ type Score struct {
 	PassAtK   map[int]float64    `json:"pass_at_k"`
 	Intervals map[int][2]float64 `json:"interval_95"`
 	Ranges    map[int][2]float64 `json:"pass_at_k_range,omitempty"`
+	// BasePassAtK is PassAtK on the original inputs alone, for EvalPlus.
+	BasePassAtK map[int]float64 `json:"base_pass_at_k,omitempty"`
+	// NotIsolated counts the judged samples whose tests shared their process.
+	NotIsolated int `json:"not_isolated,omitempty"`
+	// TasksThatNeed names the tasks that could not be judged, by the reason.
+	TasksThatNeed map[result.Reason][]string `json:"tasks_that_need,omitempty"`
 	// Judged counts the samples that passed or failed. Verdicts also counts JE, and bad lines as SKIP.
 	Judged   int                    `json:"judged"`
 	Verdicts map[result.Verdict]int `json:"verdicts"`
@@ -73,11 +79,16 @@ type tally struct {
 	missing  map[string]int
 	read     int // in any shard
 	// strays counts the bad lines whose task is not known.
-	strays   int
-	lostRest bool
+	strays      int
+	lostRest    bool
+	notIsolated int
+	hasBase     bool
 }
 
-type taskTally struct{ judged, passed, notJudged int }
+type taskTally struct {
+	judged, passed, notJudged, basePassed int
+	needs                                 result.Reason
+}
 
 func (t *taskTally) samples() int { return t.judged + t.notJudged }
 
@@ -112,12 +123,21 @@ func (t *tally) add(it *item) {
 		t.strays++
 	case it.Passed == nil:
 		task.notJudged++
-	case it.passed():
-		task.judged++
-		task.passed++
+		task.needs = cmp.Or(task.needs, it.Reason)
 	default:
 		task.judged++
+		task.passed += countIf(it.passed())
+		task.basePassed += countIf(*cmp.Or(it.BasePassed, it.Passed))
+		t.notIsolated += countIf(!it.Isolated)
+		t.hasBase = t.hasBase || it.BasePassed != nil
 	}
+}
+
+func countIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func (r *run) summarize(tallies []tally, interrupted bool) *Summary {
@@ -174,6 +194,7 @@ func (t *tally) score(ids []string, ks []int) Score {
 	s := Score{
 		Tasks: len(ids), Verdicts: t.verdicts, SandboxDenied: t.denied, MissingPackages: t.missing,
 		PassAtK: map[int]float64{}, Intervals: map[int][2]float64{}, Ranges: map[int][2]float64{},
+		BasePassAtK: map[int]float64{}, NotIsolated: t.notIsolated, TasksThatNeed: map[result.Reason][]string{},
 	}
 	var tasks []*taskTally
 	for _, id := range ids {
@@ -183,6 +204,9 @@ func (t *tally) score(ids []string, ks []int) Score {
 			continue
 		}
 		tasks = append(tasks, task)
+		if task.needs != "" {
+			s.TasksThatNeed[task.needs] = append(s.TasksThatNeed[task.needs], id)
+		}
 		s.Judged += task.judged
 		s.fewest = min(cmp.Or(s.fewest, task.samples()), task.samples())
 		if task.judged == 0 {
@@ -194,8 +218,9 @@ func (t *tally) score(ids []string, ks []int) Score {
 		if k > s.fewest {
 			continue
 		}
-		var least, most float64
+		var least, most, base float64
 		for _, task := range tasks {
+			base += passAtK(task.samples(), task.basePassed, k)
 			least += passAtK(task.samples(), task.passed, k)
 			most += passAtK(task.samples(), task.passed+task.notJudged, k)
 		}
@@ -203,6 +228,9 @@ func (t *tally) score(ids []string, ks []int) Score {
 		switch {
 		case isSettled:
 			s.PassAtK[k] = least / count
+			if t.hasBase {
+				s.BasePassAtK[k] = base / count
+			}
 			s.Intervals[k] = wilson(s.PassAtK[k], s.Tasks)
 		case t.lostRest:
 			s.Ranges[k] = [2]float64{0, 1}
@@ -239,16 +267,16 @@ func wilson(mean float64, tasks int) [2]float64 {
 	return [2]float64{max(0, min(mean, centre-radius)), min(1, max(mean, centre+radius))}
 }
 
-// IsOutput reports whether a file begins with a line of results or a summary, as a run writes them.
+// IsOutput reports whether a file begins with a line of results, or else a summary, as a run writes them.
 // Only the first record counts, since a run that is killed may leave its last line unfinished.
-func IsOutput(file io.Reader) bool {
+func IsOutput(file io.Reader, isSummary bool) bool {
 	record := map[string][]byte{}
 	for first := range dataset.Samples(file, "") {
 		record = maps.Collect(dataset.FieldsOf(first.Fields))
 		break
 	}
-	if !slices.ContainsFunc(outcomeFields, func(name string) bool { return record[name] == nil }) {
-		return true
+	if !isSummary {
+		return !slices.ContainsFunc(outcomeFields, func(name string) bool { return record[name] == nil })
 	}
 	var scores []map[string]json.RawMessage
 	if record["version"] == nil || json.Unmarshal(record["scores"], &scores) != nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gavel/gavel/judge/result"
 
@@ -59,6 +60,14 @@ func (s *Summary) rows() (rows [][]report.Span) {
 			}
 			return report.Dim("-")
 		})
+		if slices.ContainsFunc(s.Scores, func(score Score) bool { return len(score.BasePassAtK) > 0 }) {
+			add("  on base inputs", func(score Score) report.Span {
+				if chance, ok := score.BasePassAtK[k]; ok {
+					return report.Plain("%.1f%%", 100*chance)
+				}
+				return report.Dim("-")
+			})
+		}
 	}
 	for _, verdict := range slices.Concat(model.Expectable, []result.Verdict{result.JE, result.SKIP}) {
 		if !slices.ContainsFunc(s.Scores, func(score Score) bool { return score.Verdicts[verdict] > 0 }) {
@@ -126,6 +135,23 @@ func (s *Summary) notes(asked []int) []string {
 	}
 	if s.Resumed > 0 {
 		add("resumed a run that was cut short, and kept its results for %s; --rerun would have started afresh", text.Count(s.Resumed, "sample"))
+	}
+	if slices.ContainsFunc(s.Scores, func(score Score) bool { return score.NotIsolated > 0 }) {
+		add("tests shared the samples' processes, so a sample that meant to could have faked a pass")
+	}
+	needs := [][2]string{
+		{string(result.NeedsSharedProcess), "a shared process, which --shared-process gives"},
+		{string(result.NeedsNetwork), "the network, which only --sandbox off gives"},
+	}
+	for _, need := range needs {
+		var tasks []string
+		for _, score := range s.Scores {
+			tasks = append(tasks, score.TasksThatNeed[result.Reason(need[0])]...)
+		}
+		slices.SortFunc(tasks, text.CompareNaturally)
+		if tasks = slices.Compact(tasks); len(tasks) > 0 {
+			add("%s could not be judged without %s: %s", text.Count(len(tasks), "task"), need[1], strings.Join(tasks, ", "))
+		}
 	}
 	if s.Shard != nil {
 		add("these are only the tasks of shard %d/%d", s.Shard.Index, s.Shard.Count)

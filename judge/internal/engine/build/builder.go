@@ -287,7 +287,7 @@ func runningKey(l *model.Language) store.Key {
 }
 
 // artifactVersion is part of the cache key. Raise it when a change makes the same plan build something else.
-const artifactVersion = 6
+const artifactVersion = 7
 
 func (p *plan) key(sources store.Key) store.Key {
 	forCompiler, forProgram := p.extraFiles()
@@ -299,7 +299,8 @@ func (p *plan) key(sources store.Key) store.Key {
 		strings.Contains(command, "_kb}") {
 		parts = append(parts, p.limits.Memory)
 	}
-	return store.NewKey(append(parts, p.libraries, filesKey(p.data), filesKey(p.wrap(p.source).Files))...)
+	unit := p.wrap(p.source)
+	return store.NewKey(append(parts, p.libraries, filesKey(p.data), filesKey(unit.Files), filesKey(unit.Tester))...)
 }
 
 func filesKey(files map[string][]byte) store.Key {

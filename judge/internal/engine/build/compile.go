@@ -161,6 +161,12 @@ func (p *plan) stage(unit language.Unit) (files map[string][]byte, sources []str
 	if p.keepsSources() {
 		a.Files = maps.Clone(files)
 	}
+	if unit.Tester != nil {
+		a.Tester = map[string][]byte{}
+		for name, content := range unit.Tester {
+			a.Tester[path.Join(sourceDir, name)] = content
+		}
+	}
 	forCompiler, forProgram := p.extraFiles()
 	maps.Copy(files, forCompiler)
 	maps.Copy(a.Files, forProgram)

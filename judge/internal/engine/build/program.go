@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -29,7 +30,8 @@ type artifact struct {
 	Output  string        // what the compiler printed
 	CPU     time.Duration // the compiler's CPU time
 	Files   map[string][]byte
-	Own     string // the copy of the solution's file
+	Tester  map[string][]byte // the files of the program that holds the tests, or nil
+	Own     string            // the copy of the solution's file
 	Layout  language.Layout
 	Script  string
 	Main    string
@@ -69,6 +71,9 @@ type Program struct {
 	builder *Builder
 	plan    *plan
 	runHook language.RunHook
+
+	makeTester sync.Once
+	tester     *Program
 
 	install sync.Once
 	dir     string
@@ -125,6 +130,28 @@ func (p *Program) writeToDisk() (err error) {
 		p.runHook(&p.spec, p.dir)
 	}
 	return nil
+}
+
+// Tester is the program that holds the tests, or nil if there is none. It lives as long as p does.
+func (p *Program) Tester() *Program {
+	p.makeTester.Do(func() {
+		if p.artifact.Tester == nil {
+			return
+		}
+		// It has none of the solution's files, arguments or variables.
+		plan := *p.plan
+		plan.variant = model.Variant{}
+		plan.hooks.Includes = nil
+		plan.repeated = false
+		files := artifact{Files: p.artifact.Tester, Script: path.Join(sourceDir, path.Base(p.Script))}
+		p.tester = &Program{builder: p.builder, plan: &plan, artifact: files}
+	})
+	return p.tester
+}
+
+// Stem is the name of the solution's file, without its folder and its extension.
+func (p *Program) Stem() string {
+	return strings.TrimSuffix(path.Base(p.plan.name), path.Ext(p.plan.name))
 }
 
 // DataFiles are the paths of its grader's files that are not sources. Command puts them on disk.
@@ -203,6 +230,7 @@ func (p *Program) Release() {
 		return
 	}
 	p.Files = nil
+	p.tester.Release()
 	if p.dir != "" && p.spec.Script == nil {
 		sandbox.RemoveAll(p.dir)
 	}

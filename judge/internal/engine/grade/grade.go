@@ -17,6 +17,7 @@ import (
 	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/engine/check"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
 	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -35,6 +36,8 @@ type Outcome struct {
 	Answer []byte
 	// MissingPackage names the package for want of which the program failed, or is "".
 	MissingPackage string
+	// Reason is set for some errors of the judge.
+	Reason result.Reason
 	// NotForked says why the program was started afresh, if its language's usually are not.
 	NotForked string
 }
@@ -92,6 +95,9 @@ func (j *Job) runCase(ctx context.Context, slots Slots, c model.Case) (evidence,
 	defer slots.Solution.StartAfresh(false)
 	if j.Player != nil {
 		return j.play(ctx, slots.Solution)
+	}
+	if kind.HasTestRunner(j.Problem.Kind) {
+		return j.runTests(ctx, slots, c)
 	}
 	if j.cannotJudge(c) {
 		return j.runUnanswered(ctx, slots.Solution, c)

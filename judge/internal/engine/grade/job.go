@@ -30,6 +30,7 @@ type Job struct {
 	// usesFiles is set once a case has shown that the solution needs its PossibleFiles.
 	usesFiles atomic.Bool
 
+	sessions  sessions
 	once      sync.Once
 	spec      *sandbox.Spec // a Slot keeps the last one, and must not keep the whole job through it
 	err       error
@@ -144,6 +145,11 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		j.spec.KeepScratch = j.Problem.Files != (result.Files{}) || j.Problem.Folder != nil
 		if j.Problem.Files.Input != "" {
 			j.spec.Input = 3
+		}
+		if j.Program.Tester() != nil {
+			// The solution waits while its tests work. They hold it to its own wall limit.
+			j.spec.Limits.Wall += j.Limits.Wall + j.Limits.Jury
+			j.spec.KeepScratch = true
 		}
 		if j.mayUseFiles() {
 			j.spec.KeepScratch = true

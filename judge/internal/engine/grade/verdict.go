@@ -24,6 +24,8 @@ type evidence struct {
 	difference *check.Difference
 	noValue    bool
 	unfinished bool     // a test program gave no proof that its tests had ended
+	raised     string   // the statement of the tests at which an exception ended them
+	calledBy   string   // the statement of the tests at which the solution's process ended
 	output     []byte   // if the job keeps it
 	streams    *streams // the same
 	unchecked  string   // the beginning of an output that has no answer
@@ -77,7 +79,7 @@ func (j *Job) decide(e evidence) Outcome {
 		o.Verdict = verdict
 		o.Message = text.Valid(fmt.Sprintf(format, args...))
 	}
-	passed := u.Succeeded() && !e.noValue && !e.unfinished && e.difference == nil
+	passed := u.Succeeded() && !e.noValue && !e.unfinished && e.raised == "" && e.difference == nil
 	outOfMemory := func(sign string) bool { return strings.Contains(e.log, sign) }
 
 	switch {
@@ -116,6 +118,8 @@ func (j *Job) decide(e evidence) Outcome {
 		give(result.MLE, "ran out of memory")
 	case u.Ending == sandbox.ProcessLimit:
 		give(result.RE, "kept starting processes")
+	case e.raised != "":
+		give(result.RE, "%s", e.raised)
 	case u.Ending == sandbox.Signaled:
 		give(result.RE, "%s (%v)", unix.SignalName(u.Signal()), u.Signal())
 		o.Signal = unix.SignalName(u.Signal())
@@ -151,6 +155,9 @@ func (j *Job) decide(e evidence) Outcome {
 	if u.Refused > 0 && o.Verdict != result.AC {
 		o.Message += "; it started a process that limits.processes does not allow"
 		o.SandboxDenied = model.DeniedProcess
+	}
+	if e.calledBy != "" {
+		o.Message += "; called by " + e.calledBy
 	}
 	if e.pass > 0 && o.Verdict != result.AC {
 		o.Message = fmt.Sprintf("in pass %d: %s", e.pass, o.Message)

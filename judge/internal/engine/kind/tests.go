@@ -17,8 +17,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// tests is the kind in which a prefix, the solution and the tests are one program. Its one case
-// is empty. Each run is given a secret, which the driver gives back only once the tests have ended.
+// tests is the kind in which source of the problem's calls the solution. Its cases hold nothing but their names. Unless the
+// language's driver has cases of its own, each run is given a secret, which the driver gives back once the tests have ended.
 type tests struct{ stdio }
 
 var errNoCases = errors.New("the problem is a test program, which takes no input and has no cases; add to its tests instead")
@@ -26,6 +26,37 @@ var errNoCases = errors.New("the problem is a test program, which takes no input
 func (k tests) support() *language.Support { return language.OfSyntax(k.Syntax) }
 
 func (k tests) name() string { return cmp.Or(k.TestsName, "tests") }
+
+// HasTestRunner reports whether a problem's driver runs all its cases, and reports with language.TestEvents.
+func HasTestRunner(k model.Kind) bool {
+	if k.Name != model.TestKind {
+		return false
+	}
+	rule := language.OfSyntax(k.Syntax).Tests
+	return rule != nil && rule.Cases != nil
+}
+
+// IsIsolated reports whether a problem's answers, or its tests, stay out of the solution's process.
+func IsIsolated(k model.Kind) bool {
+	hasTester := HasTestRunner(k) && !k.SharedProcess
+	return k.Name != model.TestKind || hasTester
+}
+
+// TestCases returns the cases of a test program.
+func TestCases(k model.Kind) (cases []model.Case) {
+	names := []string{model.WholeTests}
+	if HasTestRunner(k) {
+		names = language.OfSyntax(k.Syntax).Tests.Cases(k.Tests)
+	}
+	for _, name := range names {
+		c := model.Case{Name: name, Input: model.Text(name), Answer: model.Text("")}
+		if name == model.WholeTests {
+			c.Input = model.Text("") // Stored baselines know it by this content.
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
 
 // AddTests makes a kind a test program, or fails as CheckTests does. It leaves it to model.Complete to refuse a class problem.
 func AddTests(k *model.Kind, source string) error {
@@ -70,6 +101,7 @@ func (k tests) Wrap(l *model.Language, source []byte, extension string) language
 		return k.stdio.Wrap(l, source, extension) // Compile refuses it.
 	}
 	joined := k.joined(source, extension)
+	joined.Kind = *k.Kind
 	joined.Tests = k.Tests
 	joined.TestsName = k.name()
 	return k.support().Tests.Unit(k.support(), joined)
@@ -104,7 +136,10 @@ func (tests) ParseInput([]byte) ([]byte, error) { return nil, errNoCases }
 
 func (tests) Files(string, []byte, []byte) ([]File, error) { return nil, errNoCases }
 
-func (tests) ForRun(c model.Case) model.Case {
+func (k tests) ForRun(c model.Case) model.Case {
+	if HasTestRunner(*k.Kind) {
+		return c
+	}
 	secret := model.Text(rand.Text())
 	c.Input = secret
 	c.Answer = secret
@@ -128,13 +163,17 @@ func (k tests) Compare(_ result.Checker, output, answer io.Reader) (*check.Diffe
 	if !failed {
 		return nil, check.ErrUnfinished
 	}
-	return &check.Difference{Message: k.describeFailure(failure)}, nil
-}
-
-// describeFailure gives the place of an assertion, its source, and what the driver said of it.
-func (k tests) describeFailure(failure string) string {
 	number, said, _ := strings.Cut(failure, "\n")
 	line, _ := strconv.Atoi(number)
+	return &check.Difference{Message: DescribeAssertion(*k.Kind, line, said)}, nil
+}
+
+// DescribeAssertion gives the place of a statement of the tests, its source, and what the driver said of it.
+func DescribeAssertion(problem model.Kind, line int, said string) string {
+	k := tests{stdio{&problem}}
+	if k.TestsReadCases {
+		return said // The statement is the judge's own.
+	}
 	message := k.name() + " failed"
 	if statement := k.support().Tests.Statement(k.Tests, line); statement != "" {
 		message = fmt.Sprintf("%s:%d: %s", k.name(), line, text.Clip(statement, 300))
@@ -151,7 +190,12 @@ func (k tests) describeFailure(failure string) string {
 	return message
 }
 
-func (tests) KeepOutput([]byte) (answer []byte, printed string) { return nil, "" }
+func (k tests) KeepOutput(output []byte) (answer []byte, printed string) {
+	if k.TestsReadCases {
+		return output, ""
+	}
+	return nil, ""
+}
 
 func (k tests) Describe(result.Files) string { return fmt.Sprintf("test program in %s", k.Syntax) }
 

@@ -36,6 +36,8 @@ var goTestDriver []byte
 
 // goTestUnit builds an ordinary program, whose main runs the tests' own test functions and none of the solution's.
 func goTestUnit(s *Support, j Joined) Unit {
+	// A solution's own tests are set aside, as its main is.
+	j.Solution = text.LinePattern(`^func\s+(Test\w*\s*\(\s*\w+\s+\*testing\.)`).ReplaceAllString(j.Solution, "func sample$1")
 	var tests []string
 	for _, m := range text.FindAll(goTestFunction, text.LinePattern(goSkipped).ReplaceAllString(j.Tests, " ")) {
 		tests = append(tests, fmt.Sprintf("{Name: %q, F: %[1]s}", m[1]))

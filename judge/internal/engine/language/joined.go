@@ -17,6 +17,8 @@ type Joined struct {
 	// PrefixName and TestsName are what messages call those parts.
 	PrefixName, TestsName string
 	Extension             string
+	// Kind is the problem's, if it has tests.
+	Kind model.Kind
 	// InFunction asks for the solution to run inside a function, where that changes only its speed.
 	InFunction bool
 
@@ -94,7 +96,7 @@ func (l Layout) Relocate(log string) string {
 	margin := text.LinePattern(`\A( *(\d+)) \|`)
 	var relocated strings.Builder
 	quoted := ""
-	for line := range strings.Lines(withoutPythonInstruments(log)) {
+	for line := range strings.Lines(log) {
 		if m := margin.FindStringSubmatch(line); m != nil {
 			number, _ := strconv.Atoi(m[2])
 			_, number = l.find(quoted, number)

@@ -44,3 +44,10 @@ func (s *Support) ProblemImports(k model.Kind, name string) bool {
 	pattern := "(?m)" + strings.ReplaceAll(strings.Join(statements, "|"), "NAME", regexp.QuoteMeta(name))
 	return regexp.MustCompile(pattern).MatchString(k.Prompt + "\n" + k.Prefix + "\n" + k.Tests)
 }
+
+// PythonPackageFinder is a program that reads the names of packages, and prints those that are not installed.
+const PythonPackageFinder = `import importlib.util, sys
+for name in sorted({name.partition(".")[0] for name in sys.stdin.read().split()}):
+    if importlib.util.find_spec(name) is None:
+        print(name)
+`

@@ -173,19 +173,13 @@ var pythonClass = Class{
 	DriverError: labelledError,
 }
 
-//go:embed drivers/gavel_class.py
-var pythonClassDriver []byte
-
-//go:embed drivers/gavel_nodes.py
-var pythonNodes []byte
-
 func addPythonDriver(c *Class, u *Unit, sig *model.Signature) {
 	params := mapParams(sig, func(_ int, t model.Type) string { return pythonType(t) })
 	arguments := fmt.Sprintf("%q, %q, [%s], %s, %d, %q",
 		sig.Class, c.Name(sig.Method), params, pythonType(sig.Returns), sig.Changed(), c.Expectation(sig))
-	addPythonModule(u, "gavel_class", pythonClassDriver, arguments)
+	addPythonModule(u, arguments, "gavel_class")
 	if sig.Uses(model.ListNode) || sig.Uses(model.TreeNode) {
-		u.Files["gavel_nodes.py"] = pythonNodes
+		u.Files["gavel_nodes.py"] = pythonDriver("gavel_nodes")
 	}
 }
 

@@ -85,16 +85,17 @@ func checkForkable(b *Build, files map[string][]byte, env []string) error {
 
 // driversAmong names the judge's own modules that a program has. It goes by their content, since a server runs nothing else.
 func driversAmong(files map[string][]byte) (names []string) {
-	drivers := map[string][]byte{
-		"gavel_class": pythonClassDriver, "gavel_call": pythonCallDriver, "gavel_tests": pythonTestDriver, "gavel_nodes": pythonNodes,
-	}
-	for name, content := range drivers {
-		if bytes.Equal(files[path.Join(SourceDir, name+".py")], content) {
+	for file, content := range files {
+		name := strings.TrimSuffix(path.Base(file), ".py")
+		if path.Dir(file) == SourceDir && strings.HasPrefix(name, "gavel_") && len(content) > 0 && bytes.Equal(content, pythonDriver(name)) {
 			names = append(names, name)
 		}
 	}
 	if slices.Contains(names, "gavel_call") {
 		names = append(names, "json") // which that driver imports only when it runs
+	}
+	if runner := string(files[path.Join(SourceDir, pythonRunnerFile)]); runner == "pytest" || runner == "unittest" {
+		names = append(names, "?"+runner)
 	}
 	slices.Sort(names)
 	return names
@@ -105,7 +106,10 @@ func driversAmong(files map[string][]byte) (names []string) {
 func modulesToPreload(files map[string][]byte) []string {
 	var modules []string
 	allowed := strings.Fields(preloadable)
-	for _, content := range files {
+	for file, content := range files {
+		if pythonDriver(strings.TrimSuffix(path.Base(file), ".py")) != nil {
+			continue
+		}
 		for _, module := range openingImports(string(content)) {
 			if slices.Contains(allowed, module) {
 				modules = append(modules, module)

@@ -1,42 +1,78 @@
 package language
 
 import (
+	"embed"
 	_ "embed"
+	"encoding/json"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-var pythonTests = Tests{Unit: pythonTestUnit, statement: pythonStatement}
+var pythonTests = Tests{Unit: pythonTestUnit, Cases: pythonCases, statement: pythonStatement}
 
-var (
-	//go:embed drivers/gavel_tests.py
-	pythonTestDriver []byte
-	//go:embed drivers/gavel_call.py
-	pythonCallDriver []byte
-)
+//go:embed drivers/gavel_*.py
+var pythonDrivers embed.FS
 
-// addPythonModule has a unit start with a script that only calls run in one of the judge's modules.
+// pythonDriver is the source of one of the judge's modules.
+func pythonDriver(name string) []byte {
+	source, _ := pythonDrivers.ReadFile("drivers/" + name + ".py")
+	return source
+}
+
+// addPythonModule has a unit start with a script that only calls run in the first of some of the judge's modules.
 // Those are the same for every solution, so an interpreter may load them ahead of time.
-func addPythonModule(u *Unit, name string, module []byte, arguments string) {
-	u.Files[name+".py"] = module
+func addPythonModule(u *Unit, arguments string, names ...string) {
+	for _, name := range names {
+		u.Files[name+".py"] = pythonDriver(name)
+	}
 	u.Script = DriverMark + ".py"
-	u.Files[u.Script] = fmt.Appendf(nil, "import %[1]s\nif __name__ == \"__main__\":\n    %[1]s.run(%s)\n", name, arguments)
+	u.Files[u.Script] = fmt.Appendf(nil, "import %[1]s\nif __name__ == \"__main__\":\n    %[1]s.run(%s)\n", names[0], arguments)
 }
 
 func pythonTestUnit(s *Support, j Joined) Unit {
-	j.Tests = instrumentPython(j.Tests)
+	tests := readPythonTests(j.Tests)
+	prefix := j.Prefix
+	j.Tests = ""
 	u := s.Join(j)
-	addPythonModule(&u, "gavel_tests", pythonTestDriver, fmt.Sprintf("%q, %d", u.Own, u.Layout.tests().First))
+	plan := map[string]any{
+		"runner": tests.runner, "cases": tests.cases, "imports": tests.imports, "has_data": 0, "file": "",
+		"under_test": slices.Concat([]string{}, j.Kind.UnderTest, unfinishedFunction(prefix)), "functions": PythonFunctions(j.Solution),
+	}
+	if j.Kind.TestsReadCases {
+		plan["has_data"] = 1
+	}
+	modules := []string{"gavel_tests", "gavel_serve", "gavel_channel", "gavel_values"}
+	tester := &u
+	if j.Kind.SharedProcess {
+		plan["file"] = u.Own
+	} else {
+		addPythonModule(&u, strconv.Quote(u.Own), modules[1:]...)
+		u.Tester = map[string][]byte{"gavel_prefix.py": []byte(prefix)}
+		tester = &Unit{Files: u.Tester}
+		modules = append(modules, "gavel_boundary", "gavel_names")
+	}
+	// JSON without true, false or null is Python too.
+	written, _ := json.Marshal(plan)
+	addPythonModule(tester, strings.ReplaceAll(string(written), ":null", ":[]"), modules...)
+	tester.Files[pythonTestsFile] = []byte(tests.instrumented)
+	if tests.runner != "script" {
+		tester.Files[pythonRunnerFile] = []byte(tests.runner)
+	}
 	return u
 }
 
+// pythonRunnerFile names the library that runs the tests, so that a fork server can import it.
+const pythonTestsFile, pythonRunnerFile = "test_gavel.py", "gavel_runner.txt"
+
 func addPythonCallDriver(u *Unit, call model.Call) {
 	truth := map[bool]string{false: "False", true: "True"}
-	addPythonModule(u, "gavel_call", pythonCallDriver, fmt.Sprintf("%q, %s, %s", call.Function, truth[call.IntegerKeys], truth[call.Nodes]))
+	addPythonModule(u, fmt.Sprintf("%q, %s, %s", call.Function, truth[call.IntegerKeys], truth[call.Nodes]), "gavel_call")
 	if call.Nodes {
-		u.Files["gavel_nodes.py"] = pythonNodes
+		u.Files["gavel_nodes.py"] = pythonDriver("gavel_nodes")
 	}
 }
 
@@ -47,7 +83,7 @@ const pythonSkipped = `#.*|"""(?s:\\.|.)*?"""|'''(?s:\\.|.)*?'''|"(?:\\.|[^"\\\n
 func hoistFutureImports(j *Joined) {
 	const future = `^from[ \t]+__future__[ \t]+import\b[ \t]*(?:\([\w\s,]*\)|[\w \t,]+)(?:;[ \t]*)?`
 	var imports []string
-	for _, part := range []*string{&j.Prefix, &j.Solution, &j.Tests} {
+	for _, part := range []*string{&j.Prefix, &j.Solution} {
 		if !strings.Contains(*part, "__future__") {
 			continue
 		}
@@ -60,3 +96,6 @@ func hoistFutureImports(j *Joined) {
 		j.beforePrefix = strings.Join(imports, "; ") + "\n"
 	}
 }
+
+// PytestRunner is a program that runs pytest on the file whose quoted name takes the place of its verb.
+const PytestRunner = "import sys, pytest\nsys.exit(pytest.main([%q, '-p', 'no:cacheprovider']))\n"

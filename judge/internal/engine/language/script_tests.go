@@ -12,7 +12,7 @@ import (
 func (s *Support) OnlyDefines(tests string) bool {
 	switch s.Syntax {
 	case "python":
-		return pythonOnlyDefines(tests)
+		return planPythonTests(tests, pythonLines(tests)).runner == "script" && pythonOnlyDefines(tests)
 	case "javascript":
 		return javaScriptOnlyDefines(tests)
 	}
@@ -22,7 +22,7 @@ func (s *Support) OnlyDefines(tests string) bool {
 func pythonOnlyDefines(tests string) bool {
 	definition := -1 // the indentation of the definition that the line is in
 	for _, line := range pythonLines(tests) {
-		indentation := line[0].start - strings.LastIndexByte(tests[:line[0].start], '\n') - 1
+		indentation := indentationOf(tests, line)
 		if definition >= 0 && indentation > definition {
 			continue
 		}

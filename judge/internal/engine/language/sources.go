@@ -17,7 +17,9 @@ type Unit struct {
 	Script  string   // the file that an interpreter starts with
 	Main    string   // the class that a JVM starts with
 	Alone   bool     // it is only checked, without the rest of its program
-	Layout  Layout   // nil unless the problem's own source is joined to the contestant's
+	// Tester, unless nil, has the files of a second program that holds the tests. It starts with a Script of the same name.
+	Tester map[string][]byte
+	Layout Layout // nil unless the problem's own source is joined to the contestant's
 }
 
 // ownStem is the name of the solution's copy, without its extension.

@@ -9,13 +9,17 @@ import (
 
 // Tests is how a language runs a test program.
 //
-// The driver takes a secret from stdin before any of the solution runs, and leaves stdin empty. If the tests
+// Unless it has Cases, the driver takes a secret from stdin before any of the solution runs, and leaves stdin empty. If the tests
 // run to their end, it writes the secret to descriptor 3. If an assertion of theirs fails, it writes there
 // FailureMark, the number of the line in the tests or 0, a newline, and what the language says of the failure.
 // It exits with status 0 after either.
 type Tests struct {
 	// Unit joins the parts, and adds the driver.
 	Unit func(s *Support, j Joined) Unit
+	// Cases, unless nil, names each of the tests, in the order in which they run. Their driver reports with TestEvents, and
+	// is given four arguments: the first case to run, the solution's working folder, its wall limit in seconds, and its
+	// file's name without the extension. The Unit has a Tester, unless the kind shares the solution's process.
+	Cases func(tests string) []string
 	// Entry matches what the driver starts, and EntryName words it. They are "" if the tests are a script.
 	Entry, EntryName string
 	// MissingLibrary returns an error if a compilation failed because this machine lacks what the tests need. It may be nil.
@@ -27,6 +31,30 @@ type Tests struct {
 	// statement finds the statement on a line, if that may be more than the line.
 	statement func(tests string, line int) string
 }
+
+// A TestEvent is a line of JSON in the report of a driver that has Cases. The report is the file "report" in the tests'
+// own working folder; or descriptor 3, where they share the solution's process. Every event but TestBegan is the last.
+type TestEvent struct {
+	Event string
+	Case  int
+	Text  string
+	Line  int // in the tests, if above 0
+	// Seconds and Calls are what the solution has had so far.
+	Seconds float64
+	Calls   int
+}
+
+// The kinds of TestEvent.
+const (
+	TestBegan    = "began"   // the earlier cases have passed
+	TestsEnded   = "ended"   // all have
+	TestFailed   = "failed"  // an assertion has
+	TestCrashed  = "crashed" // of an exception that the solution raised, or else that Text names
+	TestTooSlow  = "slow"    // the solution passed its wall limit
+	TestsRefused = "refused" // the tests cannot work in their own process
+	TestsMissing = "missing" // they import the package in Text, which is not installed
+	TestsBroken  = "broken"
+)
 
 // FailureMark starts a driver's report of a failed assertion.
 const FailureMark = "failed "

@@ -72,7 +72,6 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	p := &model.Problem{Project: w.Project, Kind: j.Solution.Kind, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
 	p.PossibleFiles = j.PossibleFiles
 	p.ExactNumbers = true // The coordinator has applied the defaults.
-	p.Limits = j.Solution.Limits
 	if j.Scored {
 		p.Scoring = &result.Scoring{}
 	}
@@ -99,7 +98,8 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	if j.Interactor != nil {
 		p.Interactor = &model.Jury{JuryInfo: j.Interactor.Info, Source: *sources[len(sources)-1]}
 	}
-	if p.Limits.Wall <= 0 || min(p.Limits.Memory, p.Limits.Output) <= 0 {
+	// These limits are already scaled, so they may lie outside the range that a problem may state.
+	if l := j.Solution.Limits; min(l.Time, l.Wall, l.Compile) <= 0 || min(l.Memory, l.Output) <= 0 || model.CheckProcesses(l.Processes) != nil {
 		return nil, nil, errors.New("the job's limits are out of range")
 	}
 	return p, sources[0], model.Complete(p)

@@ -90,11 +90,11 @@ func (s *Slot) Start(ctx context.Context, spec *Spec, stdin io.Reader, args ...s
 }
 
 // Connect is Start for a program whose input and output are the caller's pipes.
-func (s *Slot) Connect(ctx context.Context, spec *Spec, input, output *os.File) (*Process, error) {
+func (s *Slot) Connect(ctx context.Context, spec *Spec, input, output *os.File, args ...string) (*Process, error) {
 	if _, err := s.Scratch(); err != nil {
 		return nil, err
 	}
-	return s.start(ctx, spec, nil, int(input.Fd()), int(output.Fd()))
+	return s.start(ctx, spec, args, int(input.Fd()), int(output.Fd()))
 }
 
 // start gives the program the Process's own pipe if output is negative.

@@ -35,8 +35,11 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 		if err != nil {
 			outcome = grade.Outcome{CaseResult: result.CaseResult{Verdict: result.JE, Message: err.Error()}}
 		}
-		if missing, ok := errors.AsType[*MissingPackageError](err); ok {
+		if missing, ok := errors.AsType[*grade.MissingPackageError](err); ok {
 			outcome.MissingPackage = missing.Name
+		}
+		if _, ok := errors.AsType[grade.SharedProcessError](err); ok {
+			outcome.Reason = result.NeedsSharedProcess
 		}
 		if !needsDetail || isPass(outcome.CaseResult) {
 			outcome.Detail = nil

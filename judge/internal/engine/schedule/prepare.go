@@ -55,7 +55,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		r.Toolchain = p.Toolchain
 		r.MissingPackage = p.MissingPackage
 	}
-	if missing, ok := errors.AsType[*MissingPackageError](err); ok {
+	if missing, ok := errors.AsType[*grade.MissingPackageError](err); ok {
 		r.MissingPackage = missing.Name
 	}
 	if broken, ok := errors.AsType[*juryBuildError](err); ok {

@@ -41,13 +41,6 @@ type prober struct {
 	pool *probingPool
 }
 
-// A MissingPackageError says that a problem's own source imports a package that is not installed.
-type MissingPackageError struct{ Name, Language string }
-
-func (e *MissingPackageError) Error() string {
-	return fmt.Sprintf("the problem imports %s, which is not installed for %s; install it", e.Name, e.Language)
-}
-
 // A failure is a CE or an RE that the environment may have caused.
 type failure struct {
 	request build.Request // of which the probes take the problem, the limits and the language
@@ -97,7 +90,7 @@ func (p prober) examine(ctx context.Context, f failure) (missing string, err err
 		case err != nil || complaint == "":
 			return "", err
 		case support.ProblemImports(problemKind, name):
-			return "", &MissingPackageError{name, cmp.Or(strings.Join(f.program.Tools, " and "), l.Name)}
+			return "", &grade.MissingPackageError{Name: name, Language: cmp.Or(strings.Join(f.program.Tools, " and "), l.Name)}
 		}
 		return name, nil
 	}

@@ -198,6 +198,7 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 	if ctx.Err() == nil && outcome.Verdict != "" {
 		t.Result.ColdStart = cmp.Or(t.Result.ColdStart, text.Valid(outcome.NotForked))
 		t.Result.MissingPackage = cmp.Or(t.Result.MissingPackage, outcome.MissingPackage)
+		t.Result.Reason = cmp.Or(t.Result.Reason, outcome.Reason)
 		end := t.end
 		t.record(index, outcome.CaseResult)
 		s.Emit(result.Event{Kind: result.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})
@@ -228,7 +229,7 @@ func (s *scheduler) finish(t *Task) {
 			t.history.close(t.Result.Cases)
 		}
 		if path := t.job.Changed(); path != "" && !t.Problem.Project.Grants.MayWriteIn(path) {
-			t.withdraw(text.Valid(path) + " changed during the run, so cases may have seen either version; run again")
+			model.Withdraw(t.Result, text.Valid(path)+" changed during the run, so cases may have seen either version; run again")
 		}
 		if t.rejected != nil {
 			t.reject(t.rejected)

@@ -95,17 +95,6 @@ func (t *Task) record(index int, c result.CaseResult) {
 	}
 }
 
-// withdraw replaces all that was judged by a JE.
-func (t *Task) withdraw(reason string) {
-	r := t.Result
-	r.Verdict = result.JE
-	r.Message = reason
-	r.AsExpected = false
-	r.Score = nil
-	r.Groups = nil
-	r.Cases = []result.CaseResult{}
-}
-
 // exhausted reports whether every case before the stop has been judged.
 func (t *Task) exhausted() bool {
 	return t.running == 0 && !t.hasWork() &&
@@ -128,7 +117,7 @@ func failingFirst(cases []model.Case, failed []string) []int {
 
 // reject replaces all that was judged by the CE of a build.
 func (t *Task) reject(failed *build.Program) {
-	t.withdraw(failed.Failure)
+	model.Withdraw(t.Result, failed.Failure)
 	r := t.Result
 	r.Verdict = result.CE
 	r.Reason = failed.Reason

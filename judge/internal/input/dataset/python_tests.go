@@ -1,10 +1,18 @@
 package dataset
 
 import (
+	"cmp"
+	_ "embed"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gavel/gavel/judge/internal/engine/harness"
+	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 var humanEval = format{name: "HumanEval", marks: []string{"entry_point", "test"}, ids: []string{"task_id"}, read: readHumanEval}
@@ -18,6 +26,8 @@ func readHumanEval(fields *object, task *Task) error {
 	// A whole solution keeps what stands before the function, since some tests call helpers that are defined there.
 	helpers := task.prompt[:strings.LastIndex(task.prompt, "\ndef "+fields.text("entry_point")+"(")+1]
 	task.setTests("python", helpers, checkCall(fields), 3*time.Second)
+	task.problem.Kind.UnderTest = []string{fields.text("entry_point")}
+	task.setReference(task.prompt, fields.optionalText("canonical_solution"))
 	return nil
 }
 
@@ -36,8 +46,11 @@ func readMBPP(fields *object, task *Task) error {
 	if len(assertions) == 0 {
 		return errNoTests
 	}
-	lines := slices.Concat(imports, []string{fields.optionalText("test_setup_code")}, assertions)
-	task.setTests("python", "", strings.Join(lines, "\n")+"\n", 10*time.Second)
+	lines := slices.Concat([]string{fields.optionalText("test_setup_code")}, assertions)
+	task.setTests("python", strings.Join(append(imports, ""), "\n"), strings.Join(lines, "\n")+"\n", 10*time.Second)
+	task.setReference("", fields.optionalText("code"))
+	// Some tasks ask for a function that has a built-in's name.
+	task.problem.Kind.UnderTest = language.PythonFunctions(task.Reference)
 	return nil
 }
 
@@ -51,5 +64,78 @@ var leetCode = format{
 // readLeetCode ignores input_output, in which many answers are the text of an error.
 func readLeetCode(fields *object, task *Task) error {
 	task.setTests("python", fields.text("prompt")+"\n", checkCall(fields), 3*time.Second)
+	task.setReference("", fields.optionalText("completion"))
+	return nil
+}
+
+func (t *Task) setReference(prompt, rest string) {
+	if strings.TrimSpace(rest) != "" {
+		t.Reference = prompt + rest
+	}
+}
+
+var bigCodeBench = format{
+	name: "BigCodeBench", marks: []string{"entry_point", "test", "libs"}, ids: []string{"task_id"}, read: readBigCodeBench,
+}
+
+func readBigCodeBench(fields *object, task *Task) error {
+	task.prompt = cmp.Or(fields.optionalText("complete_prompt"), fields.optionalText("prompt"))
+	// As in the reference harness, a whole solution follows the head of the function, which supplies forgotten imports.
+	head := task.prompt
+	if fields.has("code_prompt") {
+		head = fields.text("code_prompt") + "\n    pass\n"
+	}
+	const limit = 4 * time.Minute
+	task.setTests("python", head+"\n", fields.text("test"), limit)
+	task.problem.Kind.UnderTest = []string{fields.text("entry_point")}
+	task.problem.Limits.Jury = limit
+	task.problem.Limits.Processes = 64
+	task.problem.Limits.Output = model.GB
+	task.setReference(task.prompt, fields.optionalText("canonical_solution"))
+	return nil
+}
+
+// packagesOf lists what a record says that it imports. BigCodeBench writes that as a list, or as Python's text of one.
+func packagesOf(fields *object) (names []string) {
+	for _, match := range text.FindAll(`[\w.]+`, string(fields.values["libs"])) {
+		names = append(names, match[0])
+	}
+	return names
+}
+
+var evalPlus = format{name: "EvalPlus", marks: []string{"base_input", "plus_input"}, ids: []string{"task_id"}, read: readEvalPlus}
+
+//go:embed evalplus.py
+var evalPlusTests string
+
+// BaseCase is the case that holds the original inputs of an EvalPlus task.
+const BaseCase = "base"
+
+// readEvalPlus makes a case of each list of inputs, since one process serves a whole list there too.
+func readEvalPlus(fields *object, task *Task) error {
+	name := fields.text("entry_point")
+	if !harness.IsIdentifier(name) {
+		return fmt.Errorf("its entry_point %q is not the name of a function", name)
+	}
+	number := 0
+	if key := keyOf(task.ID); key != task.ID {
+		number, _ = strconv.Atoi(key)
+	}
+	var tolerance float64
+	fields.get("atol", "a number", &tolerance)
+	task.prompt = fields.text("prompt")
+	task.Reference = task.prompt + fields.text("canonical_solution")
+	task.setTests("python", "", fmt.Sprintf("%s\ncheck(%s, %[2]q, %d, %g)\n", evalPlusTests, name, number, tolerance), time.Minute)
+	p := &task.problem
+	p.Kind.UnderTest = []string{name}
+	p.Kind.TestsReadCases = true
+	p.Limits.Memory = 4 * model.GB
+	p.Limits.Jury = 2 * time.Minute
+	p.Cases = nil
+	for _, suite := range []string{BaseCase, "plus"} {
+		if inputs := fields.values[suite+"_input"]; string(inputs) != "{}" {
+			p.Cases = append(p.Cases, model.Case{Name: suite, Input: task.cases.blob(string(inputs)), Answer: &model.Generated{}})
+		}
+	}
 	return nil
 }

@@ -5,6 +5,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -29,13 +30,14 @@ const (
 
 // A Set is an index of a file of problems. It is safe for concurrent use.
 type Set struct {
-	path    string
-	file    *os.File
-	spool   *spool
-	records io.ReaderAt // file, or spool if the file cannot be read at an offset
-	seed    maphash.Seed
-	entries map[string]*entry
-	faults  []error
+	path          string
+	file          *os.File
+	spool         *spool
+	records       io.ReaderAt // file, or spool if the file cannot be read at an offset
+	seed          maphash.Seed
+	entries       map[string]*entry
+	faults        []error
+	listsPackages bool
 
 	// mutex guards the cache. It is held while a task is read, so that only one record is in memory at a time.
 	mutex sync.Mutex
@@ -52,8 +54,9 @@ type entry struct {
 	offset, length int64
 	hash           uint64
 
-	fault   error
-	casesAt int64 // where the spool has the task's cases, or -1
+	packages []string // that the record says it imports
+	fault    error
+	casesAt  int64 // where the spool has the task's cases, or -1
 }
 
 // Open indexes a file of problems. What cannot be read at an offset is copied to a nameless file in spoolDir.
@@ -150,7 +153,9 @@ func (s *Set) add(r record) (*entry, error) {
 	switch {
 	case earlier == nil:
 		e := &entry{id: id, format: format, line: r.line, offset: r.offset, length: int64(len(r.data)), hash: hash, casesAt: -1}
+		e.packages = packagesOf(fields)
 		s.entries[keyOf(id)] = e
+		s.listsPackages = s.listsPackages || e.packages != nil
 		return e, nil
 	case earlier.hash == hash:
 		return nil, nil
@@ -252,3 +257,9 @@ func (s *Set) Spelling(id string) string {
 	}
 	return id
 }
+
+// ListsPackages reports whether any problem says which packages it imports.
+func (s *Set) ListsPackages() bool { return s.listsPackages }
+
+// Packages lists the Python packages that a problem says it imports.
+func (s *Set) Packages(id string) []string { return cmp.Or(s.entries[keyOf(id)], &entry{}).packages }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/engine/kind"
 	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -24,11 +25,14 @@ type Task struct {
 	Language string       // of the data set's samples, or "" if they may have any
 	Digest   model.Digest // of its record
 
+	// Reference, unless "", is a whole solution in Language that is known to be right.
+	Reference string
+
 	problem model.Problem
 	// prompt is the source that a completion continues. Without one, a completion is a whole solution.
 	prompt string
 	// adapt, unless nil, fits the kind and the code to each other for one sample. It returns the code.
-	adapt func(kind *model.Kind, code string, whole bool) string
+	adapt func(k *model.Kind, code string, whole bool) string
 	cases *caseWriter
 }
 
@@ -59,7 +63,7 @@ func (t *Task) Program(code string, whole bool) (*model.Problem, string) {
 func (t *Task) setTests(name, prefix, tests string, limit time.Duration) {
 	t.Language = name
 	t.problem.Kind = model.Kind{Name: model.TestKind, Syntax: language.SyntaxNamed(name), Prefix: prefix, Tests: tests}
-	t.problem.Cases = model.TestCases()
+	t.problem.Cases = kind.TestCases(t.problem.Kind)
 	t.problem.Limits.Time = limit
 }
 
@@ -84,7 +88,7 @@ func (t *Task) validate() error {
 // size estimates the memory that the task takes.
 func (t *Task) size() int64 {
 	const taskBytes, caseBytes = 1024, 320
-	source := len(t.prompt) + len(t.problem.Kind.Prefix) + len(t.problem.Kind.Tests)
+	source := len(t.prompt) + len(t.Reference) + len(t.problem.Kind.Prefix) + len(t.problem.Kind.Tests)
 	return int64(taskBytes+source+caseBytes*len(t.problem.Cases)) + t.cases.held
 }
 
@@ -99,13 +103,12 @@ type format struct {
 	read func(*object, *Task) error
 }
 
-var formats = []*format{&leetCode, &humanEval, &mbpp, &multiPLE, &liveCodeBench, &apps, &codeContests}
+var formats = []*format{&evalPlus, &bigCodeBench, &leetCode, &humanEval, &mbpp, &multiPLE, &liveCodeBench, &apps, &codeContests}
 
 func formatOf(fields *object) (*format, error) {
-	// These records would pass for HumanEval's or MBPP's, and be scored on fewer tests than the user thinks.
-	isMBPPPlus := fields.has("test_list") && fields.has("test")
-	if fields.has("plus_input") || isMBPPPlus {
-		return nil, errors.New("it is from EvalPlus, whose added tests Gavel does not read; use the original HumanEval or MBPP")
+	// Such a record would pass for MBPP's, and be scored on fewer tests than the user thinks.
+	if fields.has("test_list") && fields.has("test") {
+		return nil, errors.New("it is MBPP+ in the layout of MBPP; use EvalPlus's own MbppPlus.jsonl.gz")
 	}
 	lacks := func(name string) bool { return !fields.has(name) }
 	var known []string

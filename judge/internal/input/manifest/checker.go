@@ -24,6 +24,7 @@ var juryKeys = []string{
 }
 
 func (p *parser) readChecker(problem *Problem, n *yaml.Node) {
+	problem.HasComparison = n != nil
 	if n != nil && n.Kind == yaml.MappingNode {
 		p.readCheckerKeys(problem, n)
 		return
@@ -62,7 +63,7 @@ func (p *parser) readCheckerKeys(problem *Problem, n *yaml.Node) {
 		if i := slices.IndexFunc(builtinKeys, given); i >= 0 {
 			p.failf(fields[builtinKeys[i]], "%s means nothing to a custom checker; remove it, or pass it in `args`", builtinKeys[i])
 		}
-		problem.Checker = result.Checker{}
+		clearComparison(&problem.Problem)
 		problem.CustomChecker = p.readJury(problem, n, fields, "the checker")
 		return
 	}

@@ -127,6 +127,9 @@ func (r *competeReader) readMatch(n *yaml.Node) (checker result.Checker) {
 		allowed := r.given(fields["Float"], "Float", "relative_error", "absolute_error")
 		checker = result.Checker{Compare: result.Tokens, Numeric: true}
 		set(&r.reader, &checker.RelativeTolerance, allowed["relative_error"], "relative_error", parseAllowedError)
+		if err := model.CheckTolerance(checker.RelativeTolerance, 1); err != nil {
+			r.failf(allowed["relative_error"], "%w", err)
+		}
 		set(&r.reader, &checker.AbsoluteTolerance, allowed["absolute_error"], "absolute_error", parseAllowedError)
 	}
 	return checker

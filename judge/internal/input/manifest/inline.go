@@ -51,7 +51,7 @@ func inlineShape() shape {
 	group := shapeWith("cases points rule needs", nil)
 	cases := shapeWith("name input output args expected origin checker_args", nil)
 	cases.isObject = true
-	return shapeWith("signature class prelude passes objective", map[string]shape{
+	return shapeWith("signature class prelude passes objective shared_process", map[string]shape{
 		"cases":      cases,
 		"limits":     shapeWith("time wall memory output source processes compile_time checker_time", nil),
 		"checker":    shapeWith(jury+" "+comparison, juries),

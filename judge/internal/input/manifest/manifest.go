@@ -61,8 +61,8 @@ type Problem struct {
 func (p *Problem) WithCases() (*model.Problem, error) {
 	loaded := p.Problem
 	if p.Kind.Name == model.TestKind {
-		loaded.Cases = model.TestCases()
-		return &loaded, nil
+		loaded.Cases = kind.TestCases(p.Kind)
+		return &loaded, p.assignGroups(&loaded)
 	}
 	var err error
 	loaded.Cases, err = archive.Load(p.fsys, kind.CasesOf(p.Kind), p.sources)

@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +24,7 @@ func (p *Problem) Overridden(o Override, locate func(string) (model.Source, erro
 		flag, value string
 		apply       func(*model.Problem, func(string) (model.Source, error)) error
 	}{{"checker", o.Checker, o.setChecker}, {"tolerance", o.Tolerance, o.setTolerance}, {"interactor", o.Interactor, o.setInteractor}}
+	last := ""
 	for _, step := range steps {
 		if step.value == "" {
 			continue
@@ -32,9 +32,13 @@ func (p *Problem) Overridden(o Override, locate func(string) (model.Source, erro
 		if p.Kind.Name == model.TestKind {
 			return nil, model.Faultf("--"+step.flag, 0, "%s is judged by its tests; leave the flag out", p.Name)
 		}
-		if err := cmp.Or(step.apply(&changed.Problem, locate), model.Complete(&changed.Problem)); err != nil {
-			return nil, model.Faultf("--"+step.flag, 0, "%w", model.Flatten(err)[0])
+		last = "--" + step.flag
+		if err := step.apply(&changed.Problem, locate); err != nil {
+			return nil, model.Faultf(last, 0, "%w", err)
 		}
+	}
+	if err := model.Complete(&changed.Problem); err != nil {
+		return nil, model.Faultf(last, 0, "%w (that is for %s; name other problems, or leave the flag out)", model.Flatten(err)[0], p.Name)
 	}
 	changed.sources = slices.Clone(p.sources)
 	for i := range changed.sources {
@@ -51,6 +55,7 @@ func (o Override) setChecker(p *model.Problem, locate func(string) (model.Source
 		clearComparison(p)
 	}
 	if isMode {
+		p.HasComparison = true
 		applyMode(&p.Checker, o.Checker)
 		return nil
 	}
@@ -64,6 +69,7 @@ func (o Override) setTolerance(p *model.Problem, _ func(string) (model.Source, e
 		p.CustomChecker = nil
 		p.Checker.Compare = result.Tokens
 	}
+	p.HasComparison = true
 	p.ExactNumbers = true
 	p.Checker.AbsoluteTolerance = 0
 	p.Checker.RelativeTolerance = 0
@@ -87,6 +93,7 @@ func (o Override) setInteractor(p *model.Problem, locate func(string) (model.Sou
 func clearComparison(p *model.Problem) {
 	p.Checker = result.Checker{}
 	p.ExactNumbers = false
+	p.HasComparison = false
 }
 
 func juryOf(program string, locate func(string) (model.Source, error)) (*model.Jury, error) {

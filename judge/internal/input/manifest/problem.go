@@ -38,7 +38,7 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	before := len(p.faults)
 	fields := p.fields(n, "problem "+problem.Name, "statement", "signature", "class", "limits", "checker", "cases", "solutions",
 		"interactor", "passes", "files", "grader", "groups", "objective", "generator", "validator", "reference", "tests", "prefix", "prelude",
-		"order", "unresolved")
+		"order", "unresolved", "shared_process")
 	if len(p.items(fields["cases"])) == 0 && fields["tests"] == nil && len(p.faults) == before {
 		p.failf(key, "problem %s has no cases; list them under `cases:`", problem.Name)
 	}
@@ -59,7 +59,10 @@ func (p *parser) readProblem(key, n *yaml.Node) {
 	p.readScoring(problem, fields["groups"], fields["objective"])
 	set(&p.reader, &problem.Order, fields["order"], "order", oneOf(model.TotalOrder, model.RelativeOrder))
 	p.readTools(problem, fields)
-	if len(p.faults) == before {
+	// A kind or a program that could not be read would break further rules.
+	lacksKind := cmp.Or(fields["signature"], fields["tests"]) != nil && problem.Kind.Name == model.StdioKind
+	lacksJury := problem.hasJury && cmp.Or(problem.CustomChecker, problem.Interactor) == nil
+	if !lacksKind && !lacksJury {
 		p.complete(problem, n)
 	}
 	for _, item := range p.items(fields["cases"]) {
@@ -200,8 +203,7 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 	problem.sources = append(problem.sources, source)
 }
 
-// complete holds a problem to the rules, and reports each fault on the line of its field under n. It must be called
-// only for a problem that was read without a fault, since a value that is missing could break another rule.
+// complete holds a problem to the rules, and reports each fault on the line of its field under n.
 func (p *parser) complete(problem *Problem, n *yaml.Node) {
 	p.failInFields(n, model.Complete(&problem.Problem))
 }

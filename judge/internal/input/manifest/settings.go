@@ -112,7 +112,10 @@ func (p *parser) readSettings(root *yaml.Node) map[string]*yaml.Node {
 	}
 	fields := p.fields(root, "the manifest", slices.Concat([]string{"version"}, settingKeys, []string{"problems", "removed"})...)
 	p.readLimits(&p.limits, fields["limits"])
-	p.failInFields(root, model.CompleteLimits(&p.limits))
+	if err := model.CompleteLimits(&p.limits); err != nil {
+		p.failInFields(root, err)
+		p.limits = model.DefaultLimits // so that no problem repeats the fault
+	}
 	p.readLanguages(fields["languages"])
 	p.readInclude(fields["include"])
 	p.readTemplates(fields["templates"])

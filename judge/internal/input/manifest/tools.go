@@ -81,6 +81,7 @@ func (p *parser) readSource(where *yaml.Node, fields map[string]*yaml.Node, what
 // readTests reads the source that a problem puts before and after its solutions.
 func (p *parser) readTests(problem *Problem, fields map[string]*yaml.Node) {
 	k := &problem.Kind
+	set(&p.reader, &k.SharedProcess, fields["shared_process"], "shared_process", parseBool)
 	if n := fields["prefix"]; n != nil {
 		if name, prefix, written := p.readOwnSource(n, "the prefix"); written != nil {
 			k.PrefixName = name

@@ -1,6 +1,8 @@
 package gate
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 
 	"github.com/gavel/gavel/judge/result"
@@ -20,6 +22,7 @@ func followRenames(baseline, now *result.Report) (*result.Report, []result.Chang
 	for i := range renamed.Problems {
 		old := &renamed.Problems[i]
 		if p := problems[old.Name]; p != nil {
+			splitWholeTests(old, p, renamed.Results)
 			changes = append(changes, renameCases(old, p, renamed.Results, now.Selection)...)
 		}
 	}
@@ -103,4 +106,30 @@ func renameCases(old, now *result.ProblemInfo, oldResults []result.Result, selec
 		}
 	}
 	return []result.Change{change}
+}
+
+// splitWholeTests gives a baseline's test program that was one case the cases that it has now. A pass was one of each of
+// them. A failure says nothing about any one.
+func splitWholeTests(old, now *result.ProblemInfo, results []result.Result) {
+	isWhole := func(c result.CaseInfo) bool { return c.Name == model.WholeTests }
+	emptyInput := fmt.Sprintf("%x", sha256.Sum256(nil))
+	if len(old.Cases) != 1 || !isWhole(old.Cases[0]) || old.Cases[0].InputHash != emptyInput || slices.ContainsFunc(now.Cases, isWhole) {
+		return
+	}
+	old.Cases = now.Cases
+	old.TotalCases = now.TotalCases
+	for i, r := range results {
+		if r.Problem != old.Name || len(r.Cases) != 1 {
+			continue
+		}
+		results[i].Cases = nil
+		for _, info := range now.Cases {
+			c := r.Cases[0]
+			if c.Verdict != result.AC {
+				c = result.CaseResult{Verdict: result.SKIP}
+			}
+			c.Name = info.Name
+			results[i].Cases = append(results[i].Cases, c)
+		}
+	}
 }

@@ -89,11 +89,21 @@ def preload() -> None:
     for module in os.environ.pop("GAVEL_PRELOAD").split():
         if module.startswith("gavel_"):
             import_driver(module)
+        elif module.startswith("?"):
+            import_if_installed(module[1:])
         else:
             __import__(module)
     if "ctypes" in sys.modules:  # as with NumPy
         flush_c_library = sys.modules["ctypes"].CDLL(None).fflush
         hiding_modules.remove("_ctypes")
+
+
+def import_if_installed(module: str) -> None:
+    """Leaves it to the script to say that a test runner is missing."""
+    try:
+        __import__(module)
+    except ModuleNotFoundError:
+        pass
 
 
 def import_driver(module: str) -> None:

@@ -1,85 +1,111 @@
-"""Runs a test program, and reports as language.Tests describes.
+"""Runs a problem's tests from one of its cases on, until one fails, and reports as language.TestEvent describes.
 
-The judge has added calls of vet, note and Sides to the tests. This is read for every
-run, so it imports only what is built in.
+The tests are a script, or a file for unittest or pytest. The solution runs in another process, unless the problem shares
+this one. The judge has added calls of begin, note and Sides to the tests.
 """
+from __future__ import annotations
+
+import _thread
 import builtins
-import posix
+import os
 import sys
+import time
 
-SCALARS = frozenset((int, float, str, bool, bytes, complex, type(None)))
-BUILT_IN_METHOD = type(object.__eq__)
-# No honest value equals both of a pair.
-PROBES = (
-    (object(), object()), (False, True), (7, 8), (0.25, 0.75), ("a", "b"), (b"a", b"b"),
-    ([7], [8]), ((7,), (8,)), ({7}, {8}), ({7: 7}, {8: 8}),
-)
-noted: "dict[int, object]" = {}
-first_line = 0  # of the tests, in the program
+import gavel_serve
+from gavel_values import to_json
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def finish(reply: bytes) -> None:
-    """Ends the process at once, so that no thread or exit handler of the solution's can change the outcome."""
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            stream.flush()
-        except Exception:
-            pass
-    posix.write(3, reply)
-    posix._exit(0)
+MODULE = "test_gavel"
+exit_at_once, write, clock = os._exit, os.write, time.monotonic
+noted: dict[int, object] = {}
 
 
-def fail(line: int, message: str) -> None:
-    finish(("failed %d\n%s" % (line - first_line + 1, message[:2000])).encode("utf-8", "replace"))
+class Session:
+    """Is one run of the tests."""
 
+    def __init__(self, plan: dict[str, Any], first: int, report: int) -> None:
+        self.plan, self.first, self.report = plan, first, report
+        self.path = os.path.join(os.path.dirname(sys.argv[0]), MODULE + ".py")
+        self.case = first
+        self.start = clock()
+        self.channel: Any = None
+        self.ran = False  # a test has, and was not skipped
 
-def equals_anything(value: object) -> bool:
-    for pair in PROBES:
-        try:
-            if all(value == probe for probe in pair) or not any(value != probe for probe in pair):
-                return True
-        except Exception:
-            pass  # An honest method may expect only its own class.
-    return False
+    def tell(self, event: str, text: str = "", line: int = 0) -> None:
+        channel = self.channel
+        fields = {
+            "event": event, "case": self.case, "text": text[:2000], "line": line,
+            "seconds": channel.waited if channel else clock() - self.start, "calls": channel.calls if channel else 0,
+        }
+        write(self.report, to_json(fields).encode("utf-8", "replace") + b"\n")
 
+    def end(self, event: str, text: str = "", line: int = 0) -> None:
+        """Ends the process at once, so that no handler of the tests, or of a solution beside them, can change the outcome."""
+        frame: Any = sys._getframe()
+        while frame and not line:
+            line = frame.f_lineno if frame.f_code.co_filename == self.path else 0
+            frame = frame.f_back
+        if event == "slow" and _thread._count():
+            event, text = "refused", "they call the solution from several threads"
+        self.tell(event, text, line)
+        for stream in (sys.__stdout__, sys.__stderr__):
+            try:
+                stream.flush()  # type: ignore
+            except Exception:
+                pass
+        exit_at_once(0)
 
-def parts_of(value: object) -> "list[object]":
-    """Lists what a value holds, without calling any method that its class may have replaced."""
-    kind = type(value)
-    parts: "list[object]" = []
-    if issubclass(kind, dict):
-        parts += dict.keys(value)  # type: ignore
-        parts += dict.values(value)  # type: ignore
-    for base in (list, tuple, set, frozenset, getattr(sys.modules.get("_collections"), "deque", list)):
-        if issubclass(kind, base):
-            parts += base.__iter__(value)  # type: ignore
-            break
-    if kind.__dictoffset__ and not callable(value) and not issubclass(kind, type(sys)):
-        parts += getattr(value, "__dict__", {}).values()
-    return parts
+    def begin(self, case: int) -> bool:
+        """Reports whether a case is to run, and says that it does."""
+        if case > self.case:
+            self.case = case
+            self.tell("began")
+        return case >= self.first
 
+    def fail(self, failure: BaseException) -> None:
+        """Ends with an exception that the tests have not caught."""
+        line = 0
+        is_solutions = False
+        trace = failure.__traceback__
+        while trace:
+            name = trace.tb_frame.f_code.co_filename
+            if name == self.path:
+                line = trace.tb_lineno
+            is_solutions = is_solutions or os.path.basename(name) == self.plan["file"]
+            trace = trace.tb_next
+        if self.channel and "_gavel_failure" in vars(failure):
+            self.channel.send("die", vars(failure)["_gavel_failure"])
+            self.end("crashed", "", line or -1)
+        if is_solutions:
+            self.tell("crashed", "", line)
+            gavel_serve.die_of(failure)
+        if isinstance(failure, ModuleNotFoundError) and failure.name:
+            self.end("missing", failure.name)
+        if self.channel and self.channel.library:
+            self.end("refused", "they examine an object of " + self.channel.library)
+        said = [argument.values for argument in failure.args if isinstance(argument, Sides)] + [show(failure, str, 600)]
+        # A missing exception is a failed assertion to pytest too.
+        if isinstance(failure, AssertionError) or type(failure).__name__ == "Failed":
+            self.end("failed", "; ".join(filter(None, said)), line or -1)
+        self.end("crashed", "%s: %s" % (type(failure).__name__, said[-1]), line or -1)
 
-def vet(value: object) -> object:
-    """Fails the tests if a value, or any part of it, claims to equal everything."""
-    if type(value) in SCALARS:
-        return value
-    pending = [value]
-    seen = {}  # It holds the values, so that no id is used twice.
-    while pending:
-        item = pending.pop()
-        kind = type(item)
-        if kind in SCALARS or id(item) in seen:
-            continue
-        seen[id(item)] = item
-        if kind is list or kind is tuple:
-            if not SCALARS.issuperset(map(type, item)):  # type: ignore
-                pending += item  # type: ignore
-            continue
-        has_own_equality = type(kind.__eq__) is not BUILT_IN_METHOD or type(kind.__ne__) is not BUILT_IN_METHOD
-        if has_own_equality and equals_anything(item):
-            fail(sys._getframe(1).f_lineno, "an object of class %s claims to equal everything" % kind.__name__)
-        pending += parts_of(item)
-    return value
+    def case_of(self, name: str) -> int:
+        """Finds a test's case. One that only the runner has found, as by inheritance, goes by its method, or with the last."""
+        names = self.plan["cases"]
+        if name in names:
+            return int(names.index(name))
+        methods = [other.rpartition(".")[2] for other in names]
+        return methods.index(name.rpartition(".")[2]) if name.rpartition(".")[2] in methods else len(names) - 1
+
+    def arrange(self, tests: list[tuple[str, Any]]) -> list[tuple[int, Any]]:
+        """Gives the tests that are to run, each with its case, in the order of the cases."""
+        cases = sorted([(self.case_of(name), test) for name, test in tests], key=lambda pair: pair[0])
+        for case in set(range(len(self.plan["cases"]))) - {case for case, _ in cases}:
+            self.end("broken", "%s does not run %s; mend that test, or remove it" % (self.plan["runner"], self.plan["cases"][case]))
+        return [(case, test) for case, test in cases if case >= self.first]
 
 
 def note(key: int, value: object) -> object:
@@ -88,12 +114,17 @@ def note(key: int, value: object) -> object:
     return value
 
 
-def show(value: object, convert: object = repr) -> str:
+def show(value: object, convert: Any = None, most: int = 200) -> str:
     try:
-        text: str = convert(value)  # type: ignore
+        if convert is None:
+            # A small message can hold a value whose whole text would never end.
+            brief = __import__("reprlib").Repr()
+            vars(brief).update({name: 60 for name in vars(brief) if name.startswith("max")}, maxlevel=3, maxstring=most, maxother=most)
+            convert = brief.repr
+        text: str = convert(value)
     except Exception:
         return "<%s>" % type(value).__name__
-    return text if len(text) <= 200 else text[:200] + "…"
+    return text if len(text) <= most else text[:most] + "…"
 
 
 class Sides:
@@ -107,41 +138,169 @@ class Sides:
         return self.message
 
 
-def report_assertion(failure: AssertionError, path: str) -> None:
-    """Returns only if the assertion is the solution's own."""
-    line = 0
-    trace = failure.__traceback__
-    while trace:
-        if trace.tb_frame.f_code.co_filename == path:
-            line = trace.tb_lineno
-        trace = trace.tb_next
-    if line >= first_line:
-        values = [arg.values for arg in failure.args if isinstance(arg, Sides)]
-        fail(line, "; ".join(filter(None, values + [show(failure, str)])))
+def run_unittest(session: Session, module: Any) -> None:
+    unittest = sys.modules["unittest"]
+
+    def flatten(suite: Any) -> list[Any]:
+        return [test for part in suite for test in flatten(part)] if isinstance(suite, unittest.TestSuite) else [suite]
+
+    def is_own(test: Any) -> bool:
+        return bool(type(test).__module__ != gavel_serve.MODULE)
+
+    found = flatten(unittest.TestLoader().loadTestsFromModule(module))
+    tests = session.arrange([("%s.%s" % (type(test).__name__, test._testMethodName), test) for test in filter(is_own, found)])
+    cases = {id(test): case for case, test in tests}
+
+    class Listener(unittest.TestResult):  # type: ignore
+        def startTest(self, test: Any) -> None:
+            session.begin(cases[id(test)])
+
+        def addSuccess(self, *_: Any) -> None:
+            session.ran = True
+
+        def addError(self, _: Any, failure: Any) -> None:
+            session.fail(failure[1])
+
+        def addSubTest(self, _: Any, subtest: Any, failure: Any) -> None:
+            if failure:
+                session.fail(failure[1])
+
+        def addUnexpectedSuccess(self, _: Any) -> None:
+            session.end("failed", "it passed a test that is expected to fail")
+
+        addFailure, addExpectedFailure = addError, addSuccess
+
+    unittest.TestSuite([test for _, test in tests]).run(Listener())
 
 
-def run(name: str, tests_line: int) -> None:
-    global first_line
-    first_line = tests_line
-    secret = posix.read(0, 100)
-    empty = posix.open("/dev/null", posix.O_RDONLY)
-    posix.dup2(empty, 0)
-    posix.close(empty)
-    path = sys.argv[0][:sys.argv[0].rfind("/") + 1] + name
+def run_pytest(session: Session) -> None:
+    pytest = sys.modules["pytest"]
+    cases: dict[int, int] = {}
+
+    class Plugin:
+        def pytest_collectreport(self, report: Any) -> None:
+            if report.failed:
+                session.end("broken", "pytest cannot collect the tests: " + " ".join(str(report.longrepr).split())[-500:])
+
+        def pytest_collection_modifyitems(self, items: list[Any]) -> None:
+            tests = session.arrange([(".".join(item.nodeid.partition("[")[0].split("::")[1:]), item) for item in items])
+            cases.update({id(item): case for case, item in tests})
+            items[:] = [item for _, item in tests]
+
+        @pytest.hookimpl(tryfirst=True)  # type: ignore
+        def pytest_pycollect_makeitem(self, obj: Any) -> Any:
+            """Sets aside the solution's own tests, and whatever else of it has a test's name."""
+            is_stand_in = type(obj).__module__ in (gavel_serve.MODULE, "gavel_boundary")
+            return [] if is_stand_in or getattr(obj, "__module__", None) == gavel_serve.MODULE else None
+
+        def pytest_runtest_protocol(self, item: Any) -> None:
+            session.begin(cases[id(item)])
+
+        @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore
+        def pytest_runtest_makereport(self, call: Any) -> Any:
+            report = (yield).get_result()
+            if report.failed and call.excinfo is None:
+                session.end("failed", str(report.longrepr))
+            if report.failed and isinstance(call.excinfo.value, pytest.FixtureLookupError):
+                session.end("broken", "the tests need the fixture %s, which is not defined" % call.excinfo.value.argname)
+            if report.failed:
+                session.fail(call.excinfo.value)
+            is_skipped = report.skipped and not hasattr(report, "wasxfail")
+            session.ran = session.ran or (report.when == "call" and not is_skipped)
+
+    # No file in the working folder, where the solution can write, may configure the run.
+    folder = os.path.dirname(session.path)
+    options = ["-c", os.devnull, "--rootdir", folder, "--noconftest", "--assert=plain", "--capture=no", "-p", "no:terminal"]
+    for plugin in ("cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "stepwise"):
+        options += ["-p", "no:" + plugin]
+    status = pytest.main([session.path, *options], [Plugin()])
+    if status != 0:
+        session.end("broken", "pytest ended with the status %d" % status)
+
+
+def compile_prefix(folder: str) -> Any:
+    """A prefix may end in the head of the function that the solution completes."""
+    path = os.path.join(folder, "gavel_prefix.py")
     with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec", dont_inherit=True, optimize=0)
-    vars(builtins).update(__gavel_vet__=vet, __gavel_note__=note, __gavel_sides__=Sides)
-    module = type(sys)("gavel_solution")
-    module.__file__ = path
-    # A test runner looks for the tests in __main__.
-    sys.modules["gavel_solution"] = sys.modules["__main__"] = module
+        source = file.read()
+    for ending in (b"", b"\n" + b" " * 16 + b"pass\n"):
+        try:
+            return compile(source + ending, path, "exec", dont_inherit=True, optimize=0)
+        except SyntaxError:
+            pass
+    return compile("", path, "exec")
+
+
+def words_of(code: Any) -> frozenset[str]:
+    """Lists the names in some code, and the parts of those that it writes as text, as a patch does."""
+    words: set[str] = set()
+    for constant in code.co_consts:
+        if isinstance(constant, type(code)):
+            words |= words_of(constant)
+        elif isinstance(constant, str) and constant.startswith(("builtins.", "sys.", "os.environ", "input", "print", "stdin")):
+            words.update(constant.split("."))
+    return frozenset(words.union(code.co_varnames, ".".join(code.co_names).split(".")))
+
+
+def run_tests(session: Session, scratch: str, patience: float, stem: str) -> None:
+    plan, runner = session.plan, session.plan["runner"]
+    with open(session.path, "rb") as file:
+        source = file.read()
     try:
-        exec(code, vars(module))
-    except Exception as failure:
-        if isinstance(failure, AssertionError):
-            report_assertion(failure, path)
-        # The traceback is to start in the program's own lines.
-        own = failure.__traceback__.tb_next if failure.__traceback__ else None
-        sys.__excepthook__(type(failure), failure.with_traceback(own), own)
-        sys.exit(1)
-    finish(secret)
+        code = compile(source, session.path, "exec", dont_inherit=True, optimize=0)
+    except SyntaxError as failure:
+        session.end("broken", "the tests do not compile: %s" % failure.msg, failure.lineno or 0)
+    own_folder = os.getcwd()
+    vars(builtins).update(__gavel_begin__=session.begin, __gavel_note__=note, __gavel_sides__=Sides)
+    if runner != "script":
+        # The runner is started here, so the tests' own call of it does nothing.
+        library = __import__(runner)
+        main, library.main = library.main, lambda *_, **__: None  # type: ignore
+        __import__("unittest").main = library.main  # type: ignore
+    names = None
+    module = type(sys)(MODULE)
+    if plan["file"]:
+        solution = gavel_serve.load(plan["file"])
+        sys.modules.setdefault(stem, solution)
+        # Tests that do not import the solution are one module with it, as in the usual harnesses.
+        if not {*plan["imports"]} & {gavel_serve.MODULE, stem}:
+            module = solution
+    else:
+        import gavel_boundary
+        import gavel_names
+
+        session.channel = gavel_boundary.TestsEnd(patience, words_of(code), session.end)
+        os.chdir(scratch)
+        os.environ["TMPDIR"] = os.environ["HOME"] = scratch
+        gavel_names.forbid_imports_from(os.path.realpath(scratch))
+        prefix = compile_prefix(os.path.dirname(session.path))
+        names = gavel_names.connect(session.channel, prefix, code, source.decode("utf-8", "replace"), vars(module), plan, stem)
+        if plan["has_data"]:
+            vars(module).update(gavel_folder=own_folder, gavel_channel=session.channel, gavel_show=show)
+    vars(module).update(__name__="__main__" if runner == "script" else MODULE, __file__=session.path)
+    sys.modules[MODULE] = sys.modules["__main__"] = module
+    sys.argv[1:] = []
+    exec(code, vars(module))
+    if runner != "script":
+        library.main = main  # type: ignore
+    if runner == "unittest":
+        run_unittest(session, module)
+    if runner == "pytest":
+        run_pytest(session)
+    if session.first == 0 and runner != "script" and not session.ran:
+        session.end("broken", "every test was skipped, so a pass would prove nothing")
+    if session.first == 0 and names is not None and not names.was_used:
+        session.end("broken", "the tests never use the solution, so a pass would prove nothing; call it in one")
+
+
+def run(plan: dict[str, Any]) -> None:
+    first, scratch, patience, stem = sys.argv[-4:]
+    report = os.dup(3) if plan["file"] else os.open("report", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    session = Session(plan, int(first), report)
+    try:
+        run_tests(session, scratch, float(patience), stem)
+    except BaseException as failure:
+        is_own_exit = isinstance(failure, SystemExit) and not failure.code and "_gavel_failure" not in vars(failure)
+        if not is_own_exit or plan["file"] or plan["runner"] != "script":
+            session.fail(failure)
+    session.end("ended")

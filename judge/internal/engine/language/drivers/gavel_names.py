@@ -1,0 +1,254 @@
+"""Makes the solution's names known to isolated tests, and keeps the state that the two processes would otherwise share."""
+from __future__ import annotations
+
+import builtins
+import os
+import sys
+from importlib.machinery import ModuleSpec
+
+from gavel_boundary import SolutionClass, TestsEnd
+from gavel_channel import StandIn
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+# Tests that use these look into the process that runs the solution.
+NEEDS_ONE_PROCESS = frozenset("""assertLogs assertNoLogs assertWarns assertWarnsRegex caplog catch_warnings recwarn warns doctest
+    freeze_time getrefcount getsource reload tracemalloc""".split())
+
+
+class Names(dict):  # type: ignore
+    """Is the tests' built-in names. What is neither built in nor in the prefix is looked for in the solution."""
+
+    def __init__(self, channel: TestsEnd, source: str) -> None:
+        super().__init__(vars(builtins))
+        # The tests may patch these.
+        del self["print"], self["input"], self["open"]
+        self.channel, self.source = channel, source
+        self.module: Any = None
+        self.defined: tuple[str, ...] = ()
+        self.under_test: set[str] = set()
+        self.was_used = False
+
+    def __missing__(self, name: str) -> Any:
+        if name in vars(builtins) and name not in self.under_test:
+            return vars(builtins)[name]
+        if self.is_library(name):
+            return __import__("numpy" if name == "np" else name)
+        if name.startswith("__") or name not in self.defined:
+            raise KeyError(name)
+        value = self.fetch(self.module, name)
+        if callable(value):
+            self[name] = value
+        return value
+
+    def is_library(self, name: str) -> bool:
+        """Reports whether the tests use a name as a module that they have left it to the solution to import."""
+        if name + "." not in self.source or name in self.under_test:
+            return False
+        return name in ("np", "numpy", "pytest", *getattr(sys, "stdlib_module_names", ("math", "sys", "re", "collections")))
+
+    def fetch(self, module: Any, name: str) -> Any:
+        self.was_used = True
+        value = self.channel.ask("get", module, name)
+        if isinstance(value, SolutionClass):
+            self.channel.named.add(id(value))
+        return value
+
+    def is_taken(self, name: str) -> bool:
+        is_own = name in vars(builtins) or (name in self and not isinstance(self[name], (StandIn, SolutionClass)))
+        return (is_own and name not in self.under_test) or self.is_library(name)
+
+
+class SolutionModule:
+    """Stands in for one of the solution's modules."""
+
+    def __init__(self, name: str, names: Names, module: Any, tests: dict[str, Any]) -> None:
+        vars(self).update(__name__=name, __path__=[], _gavel=(names, module, tests))
+
+    def __getattr__(self, name: str) -> Any:
+        names, module, tests = self._gavel
+        if name == "__all__":
+            # A star must not bring in what would replace the tests' own helpers.
+            offered = [name for name in dir(module) if type(name) is str and name in names.channel.words and not name.startswith("_")]
+            return [name for name in offered if name not in tests and not names.is_taken(name)]
+        if name.startswith(("__", "_pytest", "pytest")):
+            raise AttributeError(name)
+        return names.fetch(module, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        names, module, _ = self._gavel
+        if name.startswith("__") or isinstance(value, SolutionModule):
+            vars(self)[name] = value
+        elif callable(value):
+            names.channel.refuse("they patch %s.%s" % (self.__name__, name))
+        else:
+            setattr(module, name, value)
+
+    def __dir__(self) -> Any:
+        return dir(self._gavel[1])
+
+
+class Importer:
+    """Finds the solution's modules. It is asked last, so none can take the place of a module that is installed."""
+
+    def __init__(self, names: Names, own: list[str], others: Any, tests: dict[str, Any]) -> None:
+        self.names, self.own, self.others, self.tests = names, own, others, tests
+
+    def find_spec(self, name: str, *_: Any) -> Any:
+        return ModuleSpec(name, self) if name in self.own or name.partition(".")[0] in self.others else None  # type: ignore
+
+    def create_module(self, spec: Any) -> Any:
+        module = self.names.module if spec.name in self.own else self.names.channel.ask("import", spec.name)
+        return SolutionModule(spec.name, self.names, module, self.tests)
+
+    def exec_module(self, _: Any) -> None:
+        pass
+
+
+def forbid_imports_from(folder: str) -> None:
+    """Keeps the tests from importing what the solution has written, even if they put the working folder on their path."""
+
+    class Nothing:
+        def find_spec(self, *_: Any) -> None:
+            return None
+
+    def hook(path: str) -> Any:
+        if os.path.isabs(path) and not (os.path.realpath(path) + "/").startswith(folder + "/"):
+            raise ImportError
+        return Nothing()
+
+    sys.path_hooks.insert(0, hook)
+
+
+def undefined_names(code: Any) -> set[str]:
+    """Lists the global names that some code reads, and never binds."""
+    read, bound = set(), set()
+    pending = [code]
+    while pending:
+        code = pending.pop()
+        pending += [constant for constant in code.co_consts if isinstance(constant, type(code))]
+        for step in __import__("dis").get_instructions(code):
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                read.add(step.argval)
+            elif step.opname in ("STORE_GLOBAL", "STORE_NAME"):
+                bound.add(step.argval)
+    return read - bound
+
+
+def connect(channel: TestsEnd, prefix: Any, code: Any, source: str, tests: dict[str, Any], plan: dict[str, Any], stem: str) -> Names:
+    """Runs the prefix, has the solution loaded, and gives the tests' globals a way to both."""
+    for word in sorted(NEEDS_ONE_PROCESS & channel.words):
+        channel.refuse("they use " + word)
+    names = tests["__builtins__"] = Names(channel, source)
+    helpers: dict[str, Any] = {"__builtins__": names, "__name__": "gavel_prefix"}
+    exec(prefix, helpers)
+    names.under_test = set(plan["under_test"])
+    for name in names.under_test:
+        helpers.pop(name, None)
+        names.pop(name, None)
+    names.update({name: value for name, value in helpers.items() if not name.startswith("__")})
+    channel.shaped = {name: value for name, value in helpers.items() if isinstance(value, type) and value.__module__ == "gavel_prefix"}
+    loaded = channel.ask("load", tuple(channel.shaped))
+    if type(loaded) is not tuple or [type(part) for part in loaded[1:]] != [tuple, tuple]:
+        channel.hang_up(True)
+    names.module, names.defined, modules = loaded
+    # If the tests need no other name of the solution, the one name that it shadows is the one under test.
+    shadowed = [name for name in plan["functions"] if name in channel.words and names.is_taken(name)]
+    if len(shadowed) == 1 and not names.under_test and all(map(names.is_taken, undefined_names(code))):
+        names.under_test.add(shadowed[0])
+        names.pop(shadowed[0], None)
+    sys.meta_path.append(Importer(names, ["solution", stem], modules, tests))  # type: ignore
+    channel.before_request = Surroundings(channel).send
+    return names
+
+
+class Surroundings:
+    """Gives the solution, before each call, what the tests have changed of the state that one process would share."""
+
+    def __init__(self, channel: TestsEnd) -> None:
+        self.channel = channel
+        words = channel.words
+        self.patches: list[Callable[[], str]] = []  # each names what it has replaced, while it does
+        self.watches: list[tuple[str, Callable[[], Any], Any]] = []
+        self.seeded: dict[str, Callable[[], Any]] = {}
+        self.variables = dict(os.environ) if "environ" in words or "setenv" in words or "delenv" in words else None
+        if "chdir" in words:
+            self.watch("folder", os.getcwd)
+        if "argv" in words or "mock" in words or "monkeypatch" in words:
+            self.watch("argv", lambda: list(sys.argv))
+        self.replaceable = {"print": builtins.print, "input": builtins.input, "stdin": sys.stdin}
+        for name in self.replaceable.keys() & words:
+            self.watch(name, lambda name=name: self.replacement_of(name))  # type: ignore
+        if "seed" in words:
+            self.follow_seeds("random", __import__("random"), "getstate")
+        if "seed" in words and "numpy" in words:
+            self.follow_seeds("numpy", __import__("numpy.random").random, "get_state")
+        if words & {"mock", "patch"}:
+            self.follow_mocks()
+        if words & {"monkeypatch", "MonkeyPatch"}:
+            self.follow_monkeypatch()
+
+    def watch(self, notice: str, look: Callable[[], Any]) -> None:
+        self.watches.append((notice, look, [look()]))
+
+    def replacement_of(self, name: str) -> Any:
+        now = getattr(sys if name == "stdin" else builtins, name)
+        return None if now is self.replaceable[name] else now
+
+    def follow_seeds(self, notice: str, module: Any, state: str) -> None:
+        original = module.seed
+
+        def seed(*arguments: Any, **keywords: Any) -> None:
+            original(*arguments, **keywords)
+            self.seeded[notice] = getattr(module, state)
+
+        module.seed = seed
+
+    def follow_mocks(self) -> None:
+        patch = __import__("unittest.mock").mock._patch
+        original = patch.__enter__
+
+        def enter(patcher: Any) -> Any:
+            owner = patcher.getter()
+            self.note_patch(owner, patcher.attribute, lambda: hasattr(patcher, "target"))
+            return original(patcher)
+
+        patch.__enter__ = enter
+
+    def follow_monkeypatch(self) -> None:
+        patcher = __import__("pytest").MonkeyPatch
+        original = patcher.setattr
+
+        def replace(self_: Any, target: Any, *arguments: Any, **keywords: Any) -> None:
+            original(self_, target, *arguments, **keywords)
+            record = self_._setattr[-1]
+            self.note_patch(record[0], record[1], lambda: any(other is record for other in self_._setattr))
+
+        patcher.setattr = replace
+
+    def note_patch(self, owner: Any, name: str, is_active: Callable[[], bool]) -> None:
+        is_forwarded = owner in (sys, builtins) and name in ("stdout", "stderr", "stdin", "argv", "print", "input")
+        is_tests_own = getattr(owner, "__module__", None) in ("__main__", "test_gavel") and not isinstance(owner, StandIn)
+        if not is_forwarded and not is_tests_own:
+            title = "%s.%s" % (getattr(owner, "__name__", type(owner).__name__), name)
+            self.patches.append(lambda: title if is_active() else "")
+
+    def send(self) -> None:
+        for patch in self.patches:
+            if patch():
+                self.channel.refuse("they patch " + patch())
+        self.patches.clear()
+        for notice, look, last in self.watches:
+            now = look()
+            if now is not last[0] and now != last[0]:
+                last[0] = now
+                self.channel.send(notice, now)
+        while self.seeded:
+            notice, state = self.seeded.popitem()
+            self.channel.send(notice, state())
+        if self.variables is not None and self.variables != dict(os.environ):
+            before, self.variables = self.variables, dict(os.environ)
+            changed = {name: value for name, value in self.variables.items() if before.get(name) != value}
+            self.channel.send("variables", changed, tuple(before.keys() - self.variables.keys()))

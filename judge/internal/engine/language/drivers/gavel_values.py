@@ -1,0 +1,296 @@
+"""Copies plain values between the tests' process and the solution's, with their identities and their cycles.
+
+A message is JSON. A number, a text, a truth value or None stands for itself. Any other value is [N], which is entry N of a
+table that both sides add to. An entry is its kind, then what that kind needs. The table outlives a message, so a
+container that one side changes is sent again, and changed in place on the other side.
+
+The tests' side takes every byte for hostile: it builds only the kinds that are listed here, and nests no deeper than DEEPEST.
+"""
+from __future__ import annotations
+
+import collections
+import json
+import sys
+from operator import is_
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+DEEPEST = 400  # tuples in tuples, which Python hashes by recursion in C
+SCALARS = frozenset((int, float, str, bool, type(None)))
+NO_NUMBERS = SCALARS - {int}
+LONGEST_DIGITS = 1 << 2000  # Python refuses to read an integer of very many decimal digits
+to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+from_json = json.JSONDecoder().raw_decode
+
+# Each is made empty, and then filled. A subclass comes before its base.
+CONTAINERS: dict[str, Any] = {
+    "list": list, "counter": collections.Counter, "ordered": collections.OrderedDict, "default": collections.defaultdict,
+    "dict": dict, "set": set, "deque": collections.deque, "bytearray": bytearray,
+}
+# Each is made from a few other values: its module, its class, and the way to those values.
+RECORDS: dict[str, tuple[str, str, Callable[[Any], Any]]] = {
+    "complex": ("builtins", "complex", lambda v: (v.real, v.imag)),
+    "range": ("builtins", "range", lambda v: (v.start, v.stop, v.step)),
+    "slice": ("builtins", "slice", lambda v: (v.start, v.stop, v.step)),
+    "fraction": ("fractions", "Fraction", lambda v: (v.numerator, v.denominator)),
+    "decimal": ("decimal", "Decimal", lambda v: (str(v),)),
+    "datetime": ("datetime", "datetime", lambda v: (*v.timetuple()[:6], v.microsecond, v.tzinfo)),
+    "date": ("datetime", "date", lambda v: (v.year, v.month, v.day)),
+    "time": ("datetime", "time", lambda v: (v.hour, v.minute, v.second, v.microsecond, v.tzinfo)),
+    "timedelta": ("datetime", "timedelta", lambda v: (v.days, v.seconds, v.microseconds)),
+    "timezone": ("datetime", "timezone", lambda v: (v.utcoffset(None),)),
+    "path": ("pathlib", "Path", lambda v: (str(v),)),
+}
+VIEWS: dict[type, str] = {type({}.keys()): "keys", type({}.values()): "values", type({}.items()): "items"}
+
+
+class Garbled(Exception):
+    """Says that a message is not one that this module writes."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise Garbled
+
+
+def content_of(kind: str, value: Any) -> list[Any]:
+    """Lists what a value that can change holds now. It calls no method that a subclass may have replaced."""
+    if kind == "list":
+        return list.copy(value)
+    if kind in ("set", "deque"):
+        return list(CONTAINERS[kind].__iter__(value))
+    if kind == "bytearray":
+        return [sys.intern(bytearray.hex(value))]
+    if kind == "array":
+        return [sys.intern(value.tobytes().hex())]
+    if kind == "ordered":
+        return [part for pair in collections.OrderedDict.items(value) for part in pair]
+    return [part for pair in dict.items(vars(value) if kind == "instance" else value) for part in pair]
+
+
+def fill(kind: str, value: Any, content: list[Any]) -> None:
+    if kind == "list":
+        value[:] = content
+    elif kind == "bytearray":
+        value[:] = bytes.fromhex(content[0])
+    elif kind == "array":
+        value[...] = sys.modules["numpy"].frombuffer(bytes.fromhex(content[0]), value.dtype).reshape(value.shape)
+    elif kind in ("set", "deque"):
+        value.clear()
+        (value.update if kind == "set" else value.extend)(content)
+    else:
+        mapping = vars(value) if kind == "instance" else value
+        mapping.clear()
+        for key, item in zip(content[::2], content[1::2]):
+            # An attribute must not take the place of a method by which the tests compare.
+            if kind != "instance" or not callable(getattr(type(value), key, None)):
+                mapping[key] = item
+
+
+class Table:
+    """Is one side's half of the table. A subclass says what becomes of the values that are not plain."""
+
+    def __init__(self) -> None:
+        self.values: list[Any] = []
+        self.numbers: dict[int, int] = {}  # by the id of a value
+        self.watched: dict[int, tuple[str, list[Any]]] = {}  # the kind and the last content of each value that can change
+        self.depths: dict[int, int] = {}
+        self.entries: list[Any] = []
+        self.unsent: list[int] = []
+
+    def shaped_class(self, name: str) -> Any:
+        """Returns the class of this name whose instances are copied, or None."""
+        raise NotImplementedError
+
+    def is_kept(self, value: object) -> bool:
+        """Reports whether a value crosses as a reference though it could be copied."""
+        raise NotImplementedError
+
+    def describe_other(self, value: object) -> list[Any]:
+        raise NotImplementedError
+
+    def make_other(self, kind: str, parts: list[Any]) -> Any:
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        for part in (self.values, self.numbers, self.watched, self.depths):
+            part.clear()
+
+    def changed(self) -> list[int]:
+        numbers = []
+        for number, (kind, before) in self.watched.items():
+            now = content_of(kind, self.values[number])
+            if len(now) != len(before) or not all(map(is_, now, before)):
+                numbers.append(number)
+        return numbers
+
+    def encode(self, words: list[Any]) -> bytes:
+        """Writes some values, and with them every change to the values in the table."""
+        self.entries = []
+        self.unsent = self.changed() if self.watched else []
+        body = self.refer_all(words)
+        contents = []
+        # This is a loop, so that a long linked list needs no recursion.
+        for number in self.unsent:
+            kind = self.watched[number][0]
+            content = content_of(kind, self.values[number])
+            self.watched[number] = (kind, content)
+            contents.append((number, self.refer_all(content)))
+        return to_json((body, self.entries, contents)).encode("utf-8", "surrogatepass")
+
+    def refer_all(self, values: Any) -> Any:
+        kinds = set(map(type, values))
+        if kinds <= NO_NUMBERS:
+            return values
+        if kinds == {int} and -LONGEST_DIGITS < min(values) and max(values) < LONGEST_DIGITS:
+            return values
+        return [self.refer(value) for value in values]
+
+    def refer(self, value: Any) -> Any:
+        kind = type(value)
+        if kind in NO_NUMBERS:
+            return value
+        if kind is int and -LONGEST_DIGITS < value < LONGEST_DIGITS:
+            return value
+        number = self.numbers.get(id(value))
+        if number is None:
+            entry = self.describe(value)
+            number = self.add(value)
+            self.entries.append(entry)
+            if entry[0] in CONTAINERS or entry[0] in ("instance", "array"):
+                self.watched[number] = (entry[0], [])
+                self.unsent.append(number)
+        return (number,)
+
+    def add(self, value: Any) -> int:
+        number = self.numbers[id(value)] = len(self.values)
+        self.values.append(value)
+        return number
+
+    def describe(self, value: Any) -> list[Any]:
+        """Makes a value's entry. Those of the parts from which it is made come first."""
+        kind = type(value)
+        if kind is list:
+            return ["list"]
+        if kind is tuple:
+            return ["tuple", *self.refer_all(value)]
+        if self.is_kept(value):
+            return self.describe_other(value)
+        if self.shaped_class(kind.__name__) is kind and hasattr(value, "__dict__"):
+            return ["instance", kind.__name__]
+        numpy = sys.modules.get("numpy")
+        if numpy and issubclass(kind, (numpy.ndarray, numpy.generic)) and value.dtype.kind in "biufcSUmM":
+            if issubclass(kind, numpy.generic):
+                return ["scalar", value.dtype.str, value.tobytes().hex()]
+            return ["array", value.dtype.str, *value.shape]
+        for name, container in CONTAINERS.items():
+            if issubclass(kind, container):
+                return [name, self.refer(getattr(value, "default_factory" if name == "default" else "maxlen", None))]
+        return self.describe_constant(value) or self.describe_other(value)
+
+    def describe_constant(self, value: Any) -> list[Any] | None:
+        kind = type(value)
+        if issubclass(kind, int):
+            return ["int", hex(int.__index__(value))]
+        if issubclass(kind, (float, str)):
+            return ["same", float.__float__(value) if issubclass(kind, float) else str.__str__(value)]
+        if issubclass(kind, bytes):
+            return ["bytes", bytes.hex(value)]
+        if issubclass(kind, tuple):
+            items = self.refer_all(list(tuple.__iter__(value)))
+            fields = getattr(kind, "_fields", None)
+            return ["named", kind.__name__, " ".join(fields), *items] if fields else ["tuple", *items]
+        if issubclass(kind, frozenset):
+            return ["frozenset", *self.refer_all(list(frozenset.__iter__(value)))]
+        if kind in VIEWS:
+            return [VIEWS[kind], *self.refer_all(list(value))]
+        for name, (module, title, parts_of) in RECORDS.items():
+            if module in sys.modules and issubclass(kind, getattr(sys.modules[module], title)):
+                return [name, *self.refer_all(parts_of(value))]
+        return None
+
+    def decode(self, message: bytes) -> list[Any]:
+        """Reads what encode wrote. Whatever is wrong with it, the error is Garbled."""
+        try:
+            body, entries, contents = from_json(message.decode("utf-8", "surrogatepass"))[0]
+            for kind, *parts in entries:
+                self.make(kind, parts)
+            # Sets and keys are hashed, so what they hold is filled in first.
+            for number, content in sorted(contents, key=self.filling_order) if len(contents) > 1 else contents:
+                kind = self.watched[number][0]
+                fill(kind, self.values[number], self.look_up_all(content))
+                self.watched[number] = (kind, content_of(kind, self.values[number]))
+            return self.look_up_all(body)
+        except Exception as failure:
+            raise Garbled from failure
+
+    def filling_order(self, content: list[Any]) -> bool:
+        return self.watched[content[0]][0] not in ("list", "instance")
+
+    def look_up_all(self, words: list[Any]) -> list[Any]:
+        require(type(words) is list)
+        if SCALARS.issuperset(map(type, words)):
+            return words
+        return [word if type(word) in SCALARS else self.values[word[0]] for word in words]
+
+    def make(self, kind: str, words: list[Any]) -> None:
+        depth = 1 + max([self.depths.get(word[0] % len(self.values), 0) for word in words if type(word) is list], default=0)
+        require(depth <= DEEPEST)
+        number = self.add(self.build(kind, self.look_up_all(words)))
+        if kind in CONTAINERS or kind in ("instance", "array"):
+            self.watched[number] = (kind, [])
+        else:
+            self.depths[number] = depth
+
+    def build(self, kind: str, parts: list[Any]) -> Any:
+        if kind == "default":
+            return collections.defaultdict(parts[0])
+        if kind == "deque":
+            return collections.deque((), parts[0])
+        if kind in CONTAINERS:
+            return CONTAINERS[kind]()
+        if kind in ("tuple", "frozenset"):
+            return tuple(parts) if kind == "tuple" else frozenset(parts)
+        if kind == "instance":
+            return object.__new__(self.shaped_class(parts[0]))
+        if kind in ("array", "scalar"):
+            return build_numpy(kind, parts)
+        if kind in RECORDS:
+            module, title, _ = RECORDS[kind]
+            return getattr(__import__(module), title)(*parts)
+        if kind == "named":
+            return named_tuple(parts[0], parts[1])(*parts[2:])
+        if kind in VIEWS.values():
+            pairs = {"keys": zip(parts, parts), "values": enumerate(parts), "items": parts}[kind]
+            return getattr(dict(pairs), kind)()
+        if kind == "int":
+            return int(parts[0], 16)
+        if kind == "bytes":
+            return bytes.fromhex(parts[0])
+        if kind == "same":
+            require(type(parts[0]) in SCALARS)
+            return parts[0]
+        return self.make_other(kind, parts)
+
+
+named_tuples: dict[tuple[str, str], Any] = {}
+
+
+def named_tuple(name: str, fields: str) -> Any:
+    """Makes a class whose fields hide no method of a tuple."""
+    if (name, fields) not in named_tuples:
+        names = ["_" if hasattr(tuple, field) else field for field in fields.split()]
+        named_tuples[name, fields] = collections.namedtuple(name, names, rename=True)
+    return named_tuples[name, fields]
+
+
+def build_numpy(kind: str, parts: list[Any]) -> Any:
+    numpy = __import__("numpy")
+    require(type(parts[0]) is str)
+    element = numpy.dtype(parts[0])
+    require(element.kind in "biufcSUmM")
+    if kind == "array":
+        return numpy.zeros(parts[1:], element)
+    return numpy.frombuffer(bytes.fromhex(parts[1]), element)[0] if element.itemsize else element.type()

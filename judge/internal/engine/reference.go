@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gavel/gavel/judge/internal/engine/grade"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
+)
+
+// An UnfitTestsError says that a test program's own reference does not pass, so that a failure proves nothing.
+type UnfitTestsError struct {
+	Err error
+	// Reason and MissingPackage are for the result of a solution. Either may be "".
+	Reason         result.Reason
+	MissingPackage string
+}
+
+func (e *UnfitTestsError) Error() string { return e.Err.Error() }
+
+// vetTests fails unless the reference of a Python test program passes, if it has one. Its results are stored like any solution's.
+func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor float64) error {
+	if p.Reference == nil || !kind.HasTestRunner(p.Kind) || p.Kind.TestsReadCases {
+		return nil
+	}
+	tried := *p
+	tried.Cases = kind.TestCases(p.Kind)
+	tried.Scoring = nil
+	solution := model.ExpectedToPass(*p.Reference)
+	options := Options{TimeFactor: timeFactor, Stop: result.StopAfterFailure, Reuse: ReuseResults, Jobs: 1}
+	if err := options.normalize(); err != nil {
+		return err
+	}
+	own := e.judge(ctx, &tried, &solution, options)
+	if own.AsExpected || ctx.Err() != nil {
+		return nil
+	}
+	failed := firstFailure(own)
+	if !tried.Kind.SharedProcess && own.MissingPackage == "" {
+		tried.Kind.SharedProcess = true
+		shared := e.judge(ctx, &tried, &solution, options)
+		if shared.AsExpected {
+			cause := "the reference passes only there"
+			return &UnfitTestsError{Err: grade.SharedProcessError(cause), Reason: result.NeedsSharedProcess}
+		}
+		failed = firstFailure(shared)
+	}
+	unfit := &UnfitTestsError{MissingPackage: own.MissingPackage}
+	unfit.Err = fmt.Errorf("the reference %s gets %s from its own tests, so a failure proves nothing: %s",
+		p.Reference.Name, failed.Verdict, failed.Message)
+	if failed.SandboxDenied == model.DeniedSocket {
+		unfit.Reason = result.NeedsNetwork
+	}
+	return unfit
+}
+
+func firstFailure(r *result.Result) result.CaseResult {
+	for _, c := range r.Cases {
+		if model.Failed(c.Verdict) {
+			if c.Detail != nil && c.Detail.Crash != nil {
+				c.Message += ": " + c.Detail.Crash.Cause
+			}
+			return c
+		}
+	}
+	return result.CaseResult{Verdict: r.Verdict, Message: r.Message}
+}
