@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/gavel/gavel/judge/internal/engine/grade"
@@ -42,8 +43,11 @@ func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor floa
 		tried.Kind.SharedProcess = true
 		shared := e.judge(ctx, &tried, &solution, options)
 		if shared.AsExpected {
-			cause := "the reference passes only there"
-			return &UnfitTestsError{Err: grade.SharedProcessError(cause), Reason: result.NeedsSharedProcess}
+			unfit := &UnfitTestsError{Err: grade.SharedProcessError("the reference passes only there"), Reason: result.NeedsSharedProcess}
+			if own.Reason == result.NeedsSharedProcess {
+				unfit.Err = errors.New(failed.Message) // It has the very cause.
+			}
+			return unfit
 		}
 		failed = firstFailure(shared)
 	}

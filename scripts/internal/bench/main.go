@@ -27,7 +27,7 @@ func main() {
 		{"http", manyClients},
 		{"cases", tinyCases}, {"edit", editAndJudge}, {"runtimes", runtimes}, {"output", largeOutput}, {"scale", scale},
 		{"gate", gateOnBusyCores}, {"rank", ranking}, {"stress", stress}, {"remote", manyMachines}, {"engine", longLivedEngine},
-		{"score", scoring}, {"python", forkedPython}, {"cpp", manyCPPSamples},
+		{"score", scoring}, {"python", forkedPython}, {"cpp", manyCPPSamples}, {"isolated", isolatedTests},
 	}
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(groups, func(g group) bool { return g.name == name }) {

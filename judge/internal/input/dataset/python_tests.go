@@ -100,6 +100,13 @@ func packagesOf(fields *object) (names []string) {
 	for _, match := range text.FindAll(`[\w.]+`, string(fields.values["libs"])) {
 		names = append(names, match[0])
 	}
+	if names == nil {
+		return nil
+	}
+	// That leaves out what only its tests import.
+	for _, match := range text.FindAll(`(?:"|\\n)(?:import|from) (\w+)`, string(fields.values["test"])) {
+		names = append(names, match[1])
+	}
 	return names
 }
 

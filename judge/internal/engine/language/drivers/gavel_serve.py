@@ -25,7 +25,7 @@ def load(name: str) -> Any:
     with open(path, "rb") as file:
         code = compile(file.read(), path, "exec", dont_inherit=True, optimize=0)
     module = type(sys)(MODULE)
-    module.__file__ = path
+    vars(module).update(__file__=path, __builtins__=builtins)
     sys.modules[MODULE] = sys.modules["__main__"] = module
     exec(code, vars(module))
     return module
