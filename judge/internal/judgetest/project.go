@@ -83,3 +83,10 @@ func (p *Project) Run(options judge.Options) *judge.Report {
 	p.Check(err)
 	return report
 }
+
+// Enter makes the project the current folder, under its own personal settings. The test cannot be parallel.
+func (p *Project) Enter() {
+	p.T.Chdir(p.Dir)
+	p.T.Setenv("XDG_CONFIG_HOME", p.Config)
+	p.T.Setenv("HOME", p.Config) // macOS looks there instead.
+}

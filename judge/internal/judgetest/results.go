@@ -58,3 +58,11 @@ func Verdicts(r judge.Result) string {
 	}
 	return strings.Join(all, " ")
 }
+
+// ExpectError demands an error that has some words in it.
+func ExpectError(t *testing.T, err error, mention string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), mention) {
+		t.Errorf("got the error %v, want one with %q", err, mention)
+	}
+}
