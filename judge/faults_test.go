@@ -270,7 +270,7 @@ func TestFaultKernelWithoutAFeature(t *testing.T) {
 
 func TestFaultOrphansOfProcessOne(t *testing.T) {
 	t.Parallel()
-	judgetest.Needs(t, "unshare", "python3")
+	judgetest.Needs(t, "python3")
 	// The shell leaves an orphan to the judge, which takes its place. The solution waits until that one is reaped.
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "limits: {wall: 30s}\nsandbox: {env: [ORPHAN]}\n" + oneCase("a.py"),
@@ -281,7 +281,7 @@ for _ in range(1000):
     time.sleep(0.01)`,
 	})
 	const orphan = `sleep 0.3 & ORPHAN=$! exec "$@"`
-	asInit := []string{"unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc", "sh", "-c", orphan, "sh"}
+	asInit := append(inNamespaces(t, "--pid", "--kill-child", "--mount-proc"), "sh", "-c", orphan, "sh")
 	newCommand(p, asInit, "--manifest", "judge.yaml").start().finish(0)
 }
 

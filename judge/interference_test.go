@@ -21,14 +21,23 @@ func underUlimit(flags string) []string {
 	return []string{"bash", "-c", "ulimit " + flags + ` && exec "$@"`, "bash"}
 }
 
+// inNamespaces is a wrapper that runs a command as root of a user namespace, and in those that the flags ask for.
+func inNamespaces(t *testing.T, flags ...string) []string {
+	t.Helper()
+	judgetest.Needs(t, "unshare", "mount")
+	args := slices.Concat([]string{"--map-root-user", "--mount"}, flags)
+	// Some systems let a user make the namespaces, but mount nothing in them.
+	probe := slices.Concat(args, []string{"mount", "-t", "tmpfs", "probe", t.TempDir()})
+	if said, err := exec.Command("unshare", probe...).CombinedOutput(); err != nil {
+		judgetest.Lacking(t, fmt.Sprintf("this user cannot mount a disk in a user namespace: %v: %s", err, said))
+	}
+	return slices.Concat([]string{"unshare"}, args)
+}
+
 // onSmallDisk mounts a private tmpfs on the folder that a variable names.
 func onSmallDisk(t *testing.T, variable, options string) []string {
-	judgetest.Needs(t, "unshare", "mount")
-	private := []string{"unshare", "--map-root-user", "--mount"}
-	if err := exec.Command(private[0], append(private[1:], "true")...).Run(); err != nil {
-		t.Skip("a small disk needs a mount namespace: ", err)
-	}
-	return append(private, "sh", "-c", fmt.Sprintf(`mount -t tmpfs -o %s small "$%s" && exec "$@"`, options, variable), "sh")
+	t.Helper()
+	return append(inNamespaces(t), "sh", "-c", fmt.Sprintf(`mount -t tmpfs -o %s small "$%s" && exec "$@"`, options, variable), "sh")
 }
 
 // expectMachineError demands JE under a wrapper, and a fresh pass without it.
@@ -59,7 +68,7 @@ func TestFaultCheckerShortOfDisk(t *testing.T) {
 	p := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": "problems: {P: {checker: {testlib: check.py}, cases: [{input: '', output: ok}], solutions: a.py}}",
 		"a.py":       "print('ok')",
-		"check.py":   "try:\n    with open('notes', 'wb') as f: f.write(bytes(5 << 20))\nexcept OSError:\n    exit(1)\n" +
+		"check.py": "try:\n    with open('notes', 'wb') as f: f.write(bytes(5 << 20))\nexcept OSError:\n    exit(1)\n" +
 			"import sys\nexit(not open(sys.argv[2]).read())\n",
 	})
 	expectMachineError(t, p, onSmallDisk(t, "TMPDIR", "size=4m"), "is full")
