@@ -35,8 +35,9 @@ var pythonSupport = Support{
 	DriverProbe: "import sys\nif sys.version_info < (3, 6):\n    sys.exit('this kind of problem needs Python 3.6 or later')\n",
 	Settings:    []string{"/etc/python*", "/etc/pypy*"},
 	Includes: &IncludeRule{
-		Extensions: ".py", Pattern: pythonImport, Candidates: pythonCandidates, PackageFile: "__init__.py",
-		SearchVariables: []string{"PYTHONPATH"},
+		// Comments are matched too, so that a bracket which one leaves open cannot swallow the imports after it.
+		Pattern:    pythonImport + `|^[ \t]*#[^\r\n]*|#[^\r\n'"]*\r?$`,
+		Extensions: ".py", Candidates: pythonCandidates, PackageFile: "__init__.py", SearchVariables: []string{"PYTHONPATH"},
 	},
 	Entry: &EntryRule{
 		Ignored: `#[^\n]*|"""(?s:.*?)"""|'''(?s:.*?)'''|` + pythonImport + `|if\s+__name__\s*==\s*.__main__.\s*:|` + mainCall,
