@@ -11,8 +11,8 @@ import (
 
 const png = "\x89PNG\r\n\x1a\n"
 
-func read(t *testing.T, name, source string) *Document {
-	t.Helper()
+// folderWith puts a statement in the folder p, among files that it may name and files that it may not.
+func folderWith(name, source string) fstest.MapFS {
 	files := fstest.MapFS{}
 	for name, content := range map[string]string{
 		"p/" + name: source, "p/a.png": png, "p/my pics/b.png": png, "p/fig.pdf": "%PDF-1.4", "p/both.svg": "<svg/>",
@@ -20,7 +20,12 @@ func read(t *testing.T, name, source string) *Document {
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(content)}
 	}
-	document, err := Read(files, "p/"+name)
+	return files
+}
+
+func read(t *testing.T, name, source string) *Document {
+	t.Helper()
+	document, err := Read(folderWith(name, source), "p/"+name)
 	if err != nil {
 		t.Fatalf("%q: %v", source, err)
 	}
