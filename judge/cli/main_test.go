@@ -20,6 +20,9 @@ func TestMain(m *testing.M) {
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		args = append(args, "-race")
 	}
+	if mode := testing.CoverMode(); mode != "" {
+		args = append(args, "-cover", "-covermode="+mode)
+	}
 	if output, err := exec.Command("go", append(args, "../..")...).CombinedOutput(); err != nil {
 		log.Panicf("building gavel: %v\n%s", err, output)
 	}

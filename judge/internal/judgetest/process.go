@@ -38,6 +38,14 @@ func (p *Project) Start(argv ...string) *Process {
 		close(process.done)
 	}()
 	p.T.Cleanup(func() {
+		if testing.CoverMode() != "" {
+			// A process writes its coverage only if it exits by itself.
+			process.Signal(syscall.SIGTERM)
+			select {
+			case <-process.done:
+			case <-time.After(5 * time.Second):
+			}
+		}
 		process.End(syscall.SIGKILL)
 		// A killed process has no exit status by which the race detector could tell.
 		if strings.Contains(process.String(), "WARNING: DATA RACE") {
