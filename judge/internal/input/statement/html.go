@@ -129,7 +129,7 @@ func copyLayout(node *Node, tag string, attributes map[string]string) {
 // localPath undoes the escapes of an address that names a file. It leaves any other address as it is.
 func localPath(address string) string {
 	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "" && parsed.Host == "" {
-		return parsed.Path
+		return text.Valid(parsed.Path) // An escape may stand for any byte.
 	}
 	return address
 }
