@@ -24,7 +24,10 @@ func FuzzIncludes(f *testing.F) {
 	}
 	for i, sources := range [][]string{
 		{`#include "1.ans"`, `#include <../p/other.cpp>`, "#define A \"answer\"\n#include A", `# include "../top.cpp"`},
-		{"from . import *", "from sub import (a,\n b)", "import other, sub.a", "from .. import top", `__import__("sub.")`, "a: from b import (c,"},
+		{
+			"from . import *", "from sub import (a,\n b)", "import other, sub.a as b", "from .. import top", `__import__("sub.")`,
+			"was: from a import (b,",
+		},
 		{`require("./1.ans")`, `import x from "./other.js"`, "import(`../top`)", `require("./sub")`},
 		{`include!("1.ans");`, "mod other;", `#[path = "../top.rs"] mod a;`, "mod sub;"},
 	} {
