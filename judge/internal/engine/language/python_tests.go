@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -17,11 +18,18 @@ var pythonTests = Tests{Unit: pythonTestUnit, Cases: pythonCases, statement: pyt
 //go:embed drivers/gavel_*.py
 var pythonDrivers embed.FS
 
-// pythonDriver is the source of one of the judge's modules.
-func pythonDriver(name string) []byte {
-	source, _ := pythonDrivers.ReadFile("drivers/" + name + ".py")
-	return source
-}
+// pythonDriverSources are read once, since every build of a sample asks for several.
+var pythonDriverSources = sync.OnceValue(func() map[string][]byte {
+	sources := map[string][]byte{}
+	entries, _ := pythonDrivers.ReadDir("drivers")
+	for _, entry := range entries {
+		sources[strings.TrimSuffix(entry.Name(), ".py")], _ = pythonDrivers.ReadFile("drivers/" + entry.Name())
+	}
+	return sources
+})
+
+// pythonDriver is the source of one of the judge's modules, or nil.
+func pythonDriver(name string) []byte { return pythonDriverSources()[name] }
 
 // addPythonModule has a unit start with a script that only calls run in the first of some of the judge's modules.
 // Those are the same for every solution, so an interpreter may load them ahead of time.

@@ -21,13 +21,13 @@ NEEDS_ONE_PROCESS = frozenset("""assertLogs assertNoLogs assertWarns assertWarns
 class Names(dict):  # type: ignore
     """Is the tests' built-in names. What is neither built in nor in the prefix is looked for in the solution."""
 
-    def __init__(self, channel: TestsEnd, source: str) -> None:
+    def __init__(self) -> None:
         super().__init__(vars(builtins))
         # The tests may patch these.
         del self["print"], self["input"], self["open"]
-        self.channel, self.source = channel, source
-        self.module: Any = None
-        self.defined: tuple[str, ...] = ()
+        self.channel: TestsEnd
+        self.source = ""
+        self.defined: list[str] = []
         self.under_test: set[str] = set()
         self.was_used = False
 
@@ -38,7 +38,7 @@ class Names(dict):  # type: ignore
             return __import__("numpy" if name == "np" else name)
         if name.startswith("__") or name not in self.defined:
             raise KeyError(name)
-        value = self.fetch(self.module, name)
+        value = self.fetch(None, name)
         if callable(value):
             self[name] = value
         return value
@@ -50,8 +50,9 @@ class Names(dict):  # type: ignore
         return name in ("np", "numpy", "pytest", *getattr(sys, "stdlib_module_names", ("math", "sys", "re", "collections")))
 
     def fetch(self, module: Any, name: str) -> Any:
+        """Gets a name from one of the solution's modules, or with None from its own file."""
         self.was_used = True
-        value = self.channel.ask("get", module, name)
+        value = self.channel.ask("global", name) if module is None else self.channel.ask("get", module, name)
         if isinstance(value, SolutionClass):
             self.channel.named.add(id(value))
         return value
@@ -59,6 +60,10 @@ class Names(dict):  # type: ignore
     def is_taken(self, name: str) -> bool:
         is_own = name in vars(builtins) or (name in self and not isinstance(self[name], (StandIn, SolutionClass)))
         return (is_own and name not in self.under_test) or self.is_library(name)
+
+
+# It is made here, so that a fork server does that once for all runs.
+names = Names()
 
 
 class SolutionModule:
@@ -100,7 +105,7 @@ class Importer:
         return ModuleSpec(name, self) if name in self.own or name.partition(".")[0] in self.others else None  # type: ignore
 
     def create_module(self, spec: Any) -> Any:
-        module = self.names.module if spec.name in self.own else self.names.channel.ask("import", spec.name)
+        module = self.names.channel.ask("module") if spec.name in self.own else self.names.channel.ask("import", spec.name)
         return SolutionModule(spec.name, self.names, module, self.tests)
 
     def exec_module(self, _: Any) -> None:
@@ -115,7 +120,7 @@ def forbid_imports_from(folder: str) -> None:
             return None
 
     def hook(path: str) -> Any:
-        if os.path.isabs(path) and not (os.path.realpath(path) + "/").startswith(folder + "/"):
+        if os.path.isabs(path) and not (os.path.realpath(path) + "/").startswith(os.path.realpath(folder) + "/"):
             raise ImportError
         return Nothing()
 
@@ -141,7 +146,8 @@ def connect(channel: TestsEnd, prefix: Any, code: Any, source: str, tests: dict[
     """Runs the prefix, has the solution loaded, and gives the tests' globals a way to both."""
     for word in sorted(NEEDS_ONE_PROCESS & channel.words):
         channel.refuse("they use " + word)
-    names = tests["__builtins__"] = Names(channel, source)
+    tests["__builtins__"] = names
+    names.channel, names.source = channel, source
     helpers: dict[str, Any] = {"__builtins__": names, "__name__": "gavel_prefix"}
     exec(prefix, helpers)
     names.under_test = set(plan["under_test"])
@@ -151,15 +157,16 @@ def connect(channel: TestsEnd, prefix: Any, code: Any, source: str, tests: dict[
     names.update({name: value for name, value in helpers.items() if not name.startswith("__")})
     channel.shaped = {name: value for name, value in helpers.items() if isinstance(value, type) and value.__module__ == "gavel_prefix"}
     loaded = channel.ask("load", tuple(channel.shaped))
-    if type(loaded) is not tuple or [type(part) for part in loaded[1:]] != [tuple, tuple]:
+    if type(loaded) is not str:
         channel.hang_up(True)
-    names.module, names.defined, modules = loaded
+    defined, _, modules = loaded.partition("\n")
+    names.defined = defined.split()
     # If the tests need no other name of the solution, the one name that it shadows is the one under test.
     shadowed = [name for name in plan["functions"] if name in channel.words and names.is_taken(name)]
     if len(shadowed) == 1 and not names.under_test and all(map(names.is_taken, undefined_names(code))):
         names.under_test.add(shadowed[0])
         names.pop(shadowed[0], None)
-    sys.meta_path.append(Importer(names, ["solution", stem], modules, tests))  # type: ignore
+    sys.meta_path.append(Importer(names, ["solution", stem], modules.split(), tests))  # type: ignore
     channel.before_request = Surroundings(channel).send
     return names
 

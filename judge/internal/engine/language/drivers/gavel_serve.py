@@ -112,9 +112,8 @@ def stand_in_class(name: str, specials: str) -> Any:
 
 
 class SolutionEnd(Channel):
-    def __init__(self, file: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.file = file
         self.pid = os.getpid()
         self.module: Any = None
         self.shaped: frozenset[str] = frozenset()
@@ -222,10 +221,15 @@ class SolutionEnd(Channel):
             return made
         if request == "load":
             self.shaped = frozenset(parts[0])
-            self.module = load(self.file)
+            if isinstance(self.module, BaseException):
+                raise self.module
             folder = os.listdir(os.path.dirname(self.module.__file__))
-            modules = [name.partition(".")[0] for name in folder if not name.startswith("gavel_") and name != self.file]
-            return self.module, tuple(vars(self.module)), tuple(modules)
+            modules = [name.partition(".")[0] for name in folder if not name.startswith("gavel_")]
+            return " ".join(vars(self.module)) + "\n" + " ".join(modules)
+        if request == "global":
+            return getattr(self.module, parts[0])
+        if request == "module":
+            return self.module
         if request == "import":
             __import__(parts[0])
             return sys.modules[parts[0]]
@@ -242,6 +246,11 @@ class SolutionEnd(Channel):
 
 def run(file: str) -> None:
     global channel
-    channel = SolutionEnd(file)
+    channel = SolutionEnd()
+    # This goes on while the tests start.
+    try:
+        channel.module = load(file)
+    except BaseException as failure:
+        channel.module = failure
     channel.lock.acquire()
     channel.await_answer("")

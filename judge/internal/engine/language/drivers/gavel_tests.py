@@ -51,6 +51,8 @@ class Session:
         if event == "slow" and _thread._count():
             event, text = "refused", "they call the solution from several threads"
         self.tell(event, text, line)
+        if self.channel:
+            os.close(self.channel.outgoing)  # The two processes then end side by side.
         for stream in (sys.__stdout__, sys.__stderr__):
             try:
                 stream.flush()  # type: ignore
@@ -272,7 +274,7 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
         session.channel = gavel_boundary.TestsEnd(patience, words_of(code), session.end)
         os.chdir(scratch)
         os.environ["TMPDIR"] = os.environ["HOME"] = scratch
-        gavel_names.forbid_imports_from(os.path.realpath(scratch))
+        gavel_names.forbid_imports_from(scratch)
         prefix = compile_prefix(os.path.dirname(session.path))
         names = gavel_names.connect(session.channel, prefix, code, source.decode("utf-8", "replace"), vars(module), plan, stem)
         if plan["has_data"]:
@@ -303,4 +305,4 @@ def run(plan: dict[str, Any]) -> None:
         is_own_exit = isinstance(failure, SystemExit) and not failure.code and "_gavel_failure" not in vars(failure)
         if not is_own_exit or plan["file"] or plan["runner"] != "script":
             session.fail(failure)
-    session.end("ended")
+    session.end("ended", line=-1)

@@ -294,3 +294,14 @@ def build_numpy(kind: str, parts: list[Any]) -> Any:
     if kind == "array":
         return numpy.zeros(parts[1:], element)
     return numpy.frombuffer(bytes.fromhex(parts[1]), element)[0] if element.itemsize else element.type()
+
+
+def warm_up() -> None:
+    """Has Python adapt this code before a fork. Each forked process would otherwise do so, on its own copy of the pages."""
+    near, far = Table(), Table()
+    for number in range(10):
+        for words in (["ask", "call", 1, [number, 2], "a"], ["value", number], ["value", (1.5, None)]):
+            near.decode(far.encode(far.decode(near.encode(words))))
+
+
+warm_up()
