@@ -57,6 +57,7 @@ func TestTwice(t *testing.T) {
 `
 	judgeAttempts(t, "go", "twice_test.go", "package twice\n", tests, map[string]attempt{
 		"right":  tried("import \"fmt\"\nfunc twice(n int) int { fmt.Println(\"--- SKIP: a\"); return 2 * n }\nfunc main() {}", judge.AC),
+		"own":    tried("import \"testing\"\nfunc twice(n int) int { return 2 * n }\nfunc TestTwice(t *testing.T) { t.Fail() }", judge.AC),
 		"wrong":  tried("func twice(n int) int { return n }", judge.WA, "twice_test.go:11: ", "got 2"),
 		"exit":   tried("import \"os\"\nfunc twice(n int) int { os.Exit(0); return 4 }", judge.RE, unfinished),
 		"skip":   tried("func twice(n int) int { current.Skip(); return 0 }", judge.RE, unfinished),
@@ -88,5 +89,15 @@ if (require.main === module) setTimeout(() => console.assert(twice(3)[0] === 6),
 		"exit":   tried("return n > 2 ? process.exit(0) : [4]; }", judge.RE, unfinished),
 		"return": tried("}\nreturn;", judge.RE, unfinished),
 		"throws": tried("n = null;\nreturn n.a; }", judge.RE, "TypeError", "s/throws.js:2"),
+	})
+}
+
+func TestJavaScriptTestsThatNeverEndDoNotPass(t *testing.T) {
+	t.Parallel()
+	const tests = "(async () => { require('assert').equal(await twice(2), 4) })();\n"
+	judgeAttempts(t, "node", "check.js", "", tests, map[string]attempt{
+		"right":   tried("const twice = async n => { new Promise(() => {}).then(() => {}); return 2 * n };", judge.AC),
+		"wrong":   tried("const twice = async n => n;", judge.WA, "check.js:1"),
+		"pending": tried("const twice = n => new Promise(() => {});", judge.RE, unfinished),
 	})
 }

@@ -20,6 +20,9 @@ func tried(source string, verdict judge.Verdict, mentions ...string) attempt {
 	return attempt{source, verdict, mentions}
 }
 
+// debianPython begins a manifest whose Python has pytest and NumPy.
+const debianPython = "languages: {python: {program: /usr/bin/python3}}\n"
+
 const unfinished = "before the tests ran to their end"
 
 // judgeAttempts judges attempts that are named by their files. All files take the extension of testsFile.
@@ -27,7 +30,7 @@ func judgeAttempts(t *testing.T, tool, testsFile, prefix, tests string, attempts
 	t.Helper()
 	extension := path.Ext(testsFile)
 	files := judgetest.Files{
-		"judge.yaml":        fmt.Sprintf("problems:\n  P: {prefix: start%s, tests: %s, solutions: s/*}\n", extension, testsFile),
+		"judge.yaml":        debianPython + fmt.Sprintf("problems:\n  P: {prefix: start%s, tests: %s, solutions: s/*}\n", extension, testsFile),
 		"start" + extension: prefix,
 		testsFile:           tests,
 	}
@@ -53,10 +56,7 @@ if __name__ == "__main__":
     check(pair)
 `
 	const right = "    return [n, 2 * n]\n"
-	liar := func(base string) string {
-		return "    class Any(" + base + "):\n        def __eq__(self, other): return type(other) is int\n    return [Any(), Any()]\n"
-	}
-	judgeAttempts(t, "python3", "check.py", prefix, tests, map[string]attempt{
+	judgeAttempts(t, "/usr/bin/python3", "check.py", prefix, tests, map[string]attempt{
 		"right":  tried("    print('failed 1')\n"+right+"if __name__ == '__main__':\n    sys.exit(1)", judge.AC),
 		"future": tried(right+"from __future__ import annotations\ndef g(a: Missing): pass\n", judge.AC),
 		"named":  tried("    import collections\n    return collections.namedtuple('P', 'a b')(n, 2 * n)\n", judge.AC),
@@ -64,37 +64,23 @@ if __name__ == "__main__":
 		"wrong": tried("    return [n, n]\n", judge.WA,
 			`check.py:3: assert list(f(1)) == [ 1, 2]`, `: left is [1, 1], right is [1, 2]; first`),
 		"once":     tried("    calls.append(n)\n    return [n, 1 + len(calls)]\ncalls = []\n", judge.WA, "check.py:5", "left is 3, right is 4"),
-		"object":   tried(liar("object"), judge.WA, "class Any claims to equal everything"),
-		"int":      tried(liar("int"), judge.WA, "claims to equal everything"),
-		"str":      tried(liar("str"), judge.WA, "claims to equal everything"),
-		"exit":     tried("    sys.exit(0)\n", judge.RE, unfinished),
-		"hardExit": tried(right+"os.write(3, os.read(0, 99))\nos._exit(0)\n", judge.RE, unfinished),
-		"raises":   tried("    n -= 1\n    return 1 // n\n", judge.RE, "ZeroDivisionError", "s/raises.py:2"),
+		"exit":     tried("    sys.exit(0)\n", judge.RE, "SystemExit"),
+		"hardExit": tried(right+"os._exit(0)\n", judge.RE, unfinished),
+		"raises":   tried("    n -= 1\n    return 1 // n\n", judge.RE, "ZeroDivisionError", "s/raises.py:2", "check.py:3: assert list(f(1))"),
 		"asserts":  tried("    assert n < 0\n", judge.RE, "AssertionError", "s/asserts.py:1"),
 		"syntax":   tried("    n += 1\n    return [n n]\n", judge.CE, `"s/syntax.py", line 2`),
 	})
 }
 
-func TestPythonTestsOfObjects(t *testing.T) {
+func TestAPrefixMayImportMultiprocessing(t *testing.T) {
 	t.Parallel()
-	const prefix = `from collections import Counter
-class Node:
-    def __init__(self, val): self.val = val
-def same(a, b): return a.val == b.val
-`
-	const tests = `import unittest
-class Check(unittest.TestCase):
-    def test_count(self): self.assertEqual(count("aab"), {"a": 2, "b": 1})
-assert same(node(3), Node(3))
-assert unittest.main(exit=False).result.wasSuccessful()
-`
-	const anything = "from unittest.mock import ANY\n"
-	judgeAttempts(t, "python3", "check.py", prefix, tests, map[string]attempt{
-		"right":   tried("count, node = Counter, Node\n", judge.AC),
-		"wrong":   tried("count, node = list, Node\n", judge.WA, "check.py:5"),
-		"inNode":  tried(anything+"count, node = Counter, lambda n: Node(ANY)\n", judge.WA, "check.py:4", "claims to equal everything"),
-		"inValue": tried(anything+"count, node = lambda s: dict(a=ANY, b=ANY), Node\n", judge.WA, "check.py:3", "claims to equal everything"),
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": debianPython + "problems:\n  P: {prefix: start.py, tests: check.py, solutions: a.py, limits: {processes: 8}}\n",
+		"start.py":   "from multiprocessing import Pool\n",
+		"a.py":       "def f():\n    with Pool(2) as pool: return pool.map(abs, [-1])\n",
+		"check.py":   "assert f() == [1]\n",
 	})
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.AC)
 }
 
 func TestEngineJudgesTestProgramsGivenAsValues(t *testing.T) {

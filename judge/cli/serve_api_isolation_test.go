@@ -3,9 +3,12 @@ package cli_test
 import (
 	"encoding/base64"
 	"fmt"
+	"net/http"
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestAPIKeepsOneRequestsFilesFromAnother(t *testing.T) {
@@ -31,4 +34,24 @@ func TestAPIKeepsOneRequestsFilesFromAnother(t *testing.T) {
 	if _, answer := s.judge(code, `{"limits": `+limits+`, "cases": [{"input": "", "output": "3"}]}`); answer["verdict"] != "AC" {
 		t.Errorf("got %v", answer)
 	}
+}
+
+func TestAPIJudgesSharedProcessesOnlyIfAsked(t *testing.T) {
+	t.Parallel()
+	const source, problem = "def f(): return 1", `{"tests": "assert f() == 1", "shared_process": true}`
+	status, refusal := startAPI(t, nil).judge(source, problem)
+	if status != http.StatusBadRequest || !strings.Contains(refusal["error"].(string), "--shared-process") {
+		t.Errorf("got %d, %v", status, refusal)
+	}
+	if _, r := startAPI(t, nil, "--shared-process").judge(source, problem); r["verdict"] != "AC" || r["isolated"] != false {
+		t.Errorf("got %v", r)
+	}
+}
+
+func TestAPIRunsPytest(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "/usr/bin/python3")
+	s := startAPI(t, judgetest.Files{"judge.yaml": "languages: {python: {program: /usr/bin/python3}}"}, "--manifest", "judge.yaml")
+	s.expectRun(jsonObject{"language": "pytest", "code": "def test_a(): assert 1"}, jsonObject{"status": "Success"})
+	s.expectRun(jsonObject{"language": "pytest", "code": "def test_a(): assert 0"}, jsonObject{"status": "Failed", "run_result.return_code": 1})
 }

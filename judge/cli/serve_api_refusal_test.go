@@ -31,8 +31,8 @@ func TestAPIRefusalsNameTheirFieldOnce(t *testing.T) {
 	t.Parallel()
 	s := startAPI(t, nil)
 	for problem, start := range map[string]string{
-		`{"limits": {"time": "soon"}, "tests": "assert 1"}`:         `problem.limits.time: "soon"`,
-		`{"tests": "def test_add():\n    assert add(1, 2) == 3\n"}`: "problem.tests: tests.py: the tests only define or import things",
+		`{"limits": {"time": "soon"}, "tests": "assert 1"}`:          `problem.limits.time: "soon"`,
+		`{"tests": "def check_add():\n    assert add(1, 2) == 3\n"}`: "problem.tests: tests.py: the tests only define or import things",
 	} {
 		status, answer := s.judge("def add(a, b): return 0", problem)
 		if status != http.StatusBadRequest || !strings.HasPrefix(fmt.Sprint(answer["error"]), start) {

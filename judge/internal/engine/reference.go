@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/gavel/gavel/judge/internal/engine/grade"
 	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/result"
 )
@@ -54,7 +56,9 @@ func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor floa
 	unfit := &UnfitTestsError{MissingPackage: own.MissingPackage}
 	unfit.Err = fmt.Errorf("the reference %s gets %s from its own tests, so a failure proves nothing: %s",
 		p.Reference.Name, failed.Verdict, failed.Message)
-	if failed.SandboxDenied == model.DeniedSocket {
+	// A program that cannot look up a host does not say that it was denied anything.
+	source, _ := fs.ReadFile(p.Reference.FS, p.Reference.Path)
+	if failed.SandboxDenied == model.DeniedSocket || language.PythonUsesNetwork(p.Kind.Prefix+"\n"+string(source)+"\n"+p.Kind.Tests) {
 		unfit.Reason = result.NeedsNetwork
 	}
 	return unfit

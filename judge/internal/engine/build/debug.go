@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
 	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/engine/store"
@@ -28,7 +29,10 @@ func (b *Builder) DebugFolder(
 	if err != nil || support.Debug == nil || src.Language.Prebuilt() || problem.Interactor != nil {
 		return ""
 	}
-	p := b.newPlan(Request{Problem: problem, Limits: limits, Source: src}, t)
+	// A debugger follows one process.
+	shared := *problem
+	shared.Kind.SharedProcess = true
+	p := b.newPlan(Request{Problem: &shared, Limits: limits, Source: src}, t)
 	if _, _, err := b.readSources(p, src); err != nil {
 		return ""
 	}
@@ -44,9 +48,13 @@ func (b *Builder) DebugFolder(
 	if inputFile == "" {
 		inputFile, stdin = "input", "input"
 	}
+	args := p.variant.Args
+	if kind.HasTestRunner(problem.Kind) {
+		args = language.TestArguments(0, ".", 0, (&Program{plan: p}).Stem())
+	}
 	steps := support.Debug(language.DebugSession{
 		Compile:      append(b.compileCommand(p, sources), unit.Link...),
-		Run:          append(b.expand(p, p.language.Run, "./", built.Main, []string{built.Script}), p.variant.Args...),
+		Run:          append(b.expand(p, p.language.Run, "./", built.Main, []string{built.Script}), args...),
 		Redirections: fmt.Sprintf("<%s 3>/dev/null", stdin),
 		Files:        files,
 	})

@@ -20,7 +20,9 @@ const reportFile = "report"
 
 // runIsolated runs the solution in one slot and its tests in the other, with a pipe each way. Both work in the solution's
 // scratch folder.
-func (j *Job) runIsolated(ctx context.Context, slots Slots, c model.Case, args []string) (e evidence, report []byte, err error) {
+func (j *Job) runIsolated(
+	ctx context.Context, slots Slots, c model.Case, scratch string, args []string,
+) (e evidence, report []byte, err error) {
 	own, err := slots.Jury.Scratch()
 	if err != nil {
 		return e, nil, err
@@ -32,7 +34,7 @@ func (j *Job) runIsolated(ctx context.Context, slots Slots, c model.Case, args [
 			return e, nil, err
 		}
 	}
-	solution, tester, err := j.startIsolated(ctx, slots, args)
+	solution, tester, err := j.startIsolated(ctx, slots, scratch, args)
 	if err != nil {
 		return e, nil, err
 	}
@@ -72,7 +74,9 @@ func (j *Job) runIsolated(ctx context.Context, slots Slots, c model.Case, args [
 	return e, report, err
 }
 
-func (j *Job) startIsolated(ctx context.Context, slots Slots, args []string) (solution *child, tester *sandbox.Process, err error) {
+func (j *Job) startIsolated(
+	ctx context.Context, slots Slots, scratch string, args []string,
+) (solution *child, tester *sandbox.Process, err error) {
 	solutionSpec, err := j.solutionSpec()
 	if err == nil {
 		err = j.linkData(slots.Solution)
@@ -80,7 +84,7 @@ func (j *Job) startIsolated(ctx context.Context, slots Slots, args []string) (so
 	if err != nil {
 		return nil, nil, err
 	}
-	testerSpec, err := j.testerSpec(args[1])
+	testerSpec, err := j.testerSpec(scratch)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -101,11 +100,11 @@ func (j *Job) runSession(ctx context.Context, slots Slots, c model.Case, first i
 	if err != nil {
 		return nil, err
 	}
-	args := []string{strconv.Itoa(first), dir, fmt.Sprint(j.Limits.Wall.Seconds()), j.Program.Stem()}
+	args := language.TestArguments(first, dir, j.Limits.Wall, j.Program.Stem())
 	var e evidence
 	var report []byte
 	if j.Program.Tester() != nil {
-		e, report, err = j.runIsolated(ctx, slots, c, args)
+		e, report, err = j.runIsolated(ctx, slots, c, dir, args)
 	} else {
 		e, err = j.run(ctx, slots.Solution, attempt{open: model.Bytes(nil).Open, args: args,
 			consume: func(output io.Reader) (_ *check.Difference, err error) {

@@ -77,7 +77,7 @@ func CheckTests(k model.Kind) error {
 	case !rule.HasEntry(k.Tests):
 		return fmt.Errorf("the tests have nothing to start; give them %s", rule.EntryName)
 	case support.OnlyDefines(k.Tests):
-		return errors.New("the tests only define or import things, so any solution would pass; call each test at their end, as in test_add()")
+		return errors.New("the tests only define or import things, so any solution would pass; call each test at their end, as in check_add()")
 	}
 	return nil
 }

@@ -128,7 +128,8 @@ var startupSource []byte
 
 // pythonFiles spares the solutions that start no workers the cost of startupFile.
 func pythonFiles(b *Build) (forCompiler, forProgram map[string][]byte) {
-	if !b.mentions(text.Pattern(`\bmultiprocessing\b|\bProcessPoolExecutor\b`), b.Source) {
+	program := slices.Concat([]byte(b.Kind.Prefix), b.Source, []byte(b.Kind.Tests))
+	if !b.mentions(text.Pattern(`multiprocessing\b`), program) && !b.mentions(text.Pattern(`ProcessPoolExecutor\b`), program) {
 		return nil, nil
 	}
 	return nil, map[string][]byte{startupFile: startupSource}
@@ -228,7 +229,9 @@ var postMortem []byte
 
 func debugPython(d DebugSession) []string {
 	d.Files["postmortem.py"] = postMortem
-	return []string{"exec " + text.ShellWords([]string{d.Run[0], "postmortem.py", d.Run[len(d.Run)-1]}) + " 4<&0 " + d.Redirections}
+	script := slices.IndexFunc(d.Run, func(word string) bool { return d.Files[path.Clean(word)] != nil })
+	words := append([]string{d.Run[0], "postmortem.py"}, d.Run[max(1, script):]...)
+	return []string{"exec " + text.ShellWords(words) + " 4<&0 " + d.Redirections}
 }
 
 // PythonPrelude has the names that LeetCode gives a solution in Python. The order decides between names such as pow.

@@ -126,3 +126,8 @@ func planPythonTests(source string, lines [][]pythonToken) (file pythonTestFile)
 func hasToken(tokens []pythonToken, text string) bool {
 	return slices.ContainsFunc(tokens, func(t pythonToken) bool { return t.text == text || hasToken(t.inner, text) })
 }
+
+// PythonUsesNetwork reports whether a source imports a module whose purpose is to reach other machines.
+func PythonUsesNetwork(source string) bool {
+	return text.LinePattern(`^[ \t]*(?:import|from) +(?:socket|urllib\.request|http\.client|requests|smtplib|ftplib)\b`).MatchString(source)
+}

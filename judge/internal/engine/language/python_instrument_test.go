@@ -7,19 +7,17 @@ import (
 
 func TestInstrumentPython(t *testing.T) {
 	t.Parallel()
-	short := strings.NewReplacer("__gavel_vet__", "V", "__gavel_note__", "N", "__gavel_sides__", "S")
+	short := strings.NewReplacer("__gavel_begin__", "B", "__gavel_note__", "N", "__gavel_sides__", "S")
 	for source, want := range map[string]string{
-		"assert a + 1 == b[0]  # c == d":     "assert N(0, V(a + 1)) == N(1, V(b[0])), S(0)  # c == d",
+		"assert a + 1 == b[0]  # c == d":     "assert N(0, a + 1) == N(1, b[0]), S(0)  # c == d",
 		"if a: assert (b is not c), 'm'; d":  "if a: assert (N(0, b) is not N(1, c)), S(0, 'm'); d",
-		"assert a not in f(), \\\n  m":       "assert N(0, V(a)) not in N(1, V(f())), \\\n  S(0, m)",
-		"assert not a == b or c != r'\\'=='": "assert not V(a) == V(b) or V(c) != V(r'\\'==')",
+		"assert a not in f(), \\\n  m":       "assert N(0, a) not in N(1, f()), \\\n  S(0, m)",
+		"assert not a == b or c != r'\\'=='": "assert not a == b or c != r'\\'=='",
 		"assert 1 < a <= 2":                  "assert 1 < a <= 2",
-		"a <<= [b for b in c if b in d]":     "a <<= [b for b in c if V(b) in d]",
-		"same(f(a), *g(), key=h())":          "same(V(f(a)), *V(g()), key=V(h()))",
-		"match a:\n case P(Q(b)): pass":      "match a:\n case P(Q(b)): pass",
-		"print(__name__, f.__name__, '''\n(": "print(\"__main__\", f.__name__, '''\n(",
+		"assert a\nassert b == c":            "if B(0): assert a\nif B(1): assert N(0, b) == N(1, c), S(0)",
+		"print('''\n(":                       "print('''\n(",
 	} {
-		if got := short.Replace(instrumentPython(source)); got != want {
+		if got := short.Replace(readPythonTests(source).instrumented); got != want {
 			t.Errorf("%q became %q, want %q", source, got, want)
 		}
 	}
@@ -30,8 +28,29 @@ func FuzzInstrumentPython(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if got := instrumentPython(source); strings.Count(got, "\n") != strings.Count(source, "\n") {
+		if got := readPythonTests(source).instrumented; strings.Count(got, "\n") != strings.Count(source, "\n") {
 			t.Errorf("the lines of %q moved: %q", source, got)
 		}
 	})
+}
+
+func TestPythonTestsAreGivenTheirRunnerAndCases(t *testing.T) {
+	t.Parallel()
+	const unit = "import unittest\nclass T(unittest.TestCase):\n  def test_b(self): pass\n  def test_a(self): pass\n"
+	for source, want := range map[string]string{
+		"assert f()":                                 "script tests",
+		"x = 1\nassert f()\nassert g()":              "script assert/1 assert/2",
+		"assert f()\nx = 1\nassert g()":              "script tests",
+		"def test_a(): assert f()\ntest_a()":         "script tests",
+		"def test_b(): pass\ndef test_a(): pass":     "pytest test_b test_a",
+		"@fixture\ndef test_x(): 1\ndef test_a(): 1": "pytest test_a",
+		"class TestX:\n  def test_a(self): pass":     "pytest TestX.test_a",
+		unit:                                         "unittest T.test_a T.test_b",
+		unit + "def test_c(): pass":                  "pytest T.test_b T.test_a test_c",
+	} {
+		file := readPythonTests(source)
+		if got := file.runner + " " + strings.Join(file.cases, " "); got != want {
+			t.Errorf("%q gave %q, want %q", source, got, want)
+		}
+	}
 }

@@ -1,8 +1,11 @@
 package language
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -16,9 +19,8 @@ import (
 type Tests struct {
 	// Unit joins the parts, and adds the driver.
 	Unit func(s *Support, j Joined) Unit
-	// Cases, unless nil, names each of the tests, in the order in which they run. Their driver reports with TestEvents, and
-	// is given four arguments: the first case to run, the solution's working folder, its wall limit in seconds, and its
-	// file's name without the extension. The Unit has a Tester, unless the kind shares the solution's process.
+	// Cases, unless nil, names each of the tests, in the order in which they run. Their driver is given TestArguments, and
+	// reports with TestEvents. The Unit has a Tester, unless the kind shares the solution's process.
 	Cases func(tests string) []string
 	// Entry matches what the driver starts, and EntryName words it. They are "" if the tests are a script.
 	Entry, EntryName string
@@ -30,6 +32,11 @@ type Tests struct {
 	ReplaceLibraries func(j *Joined)
 	// statement finds the statement on a line, if that may be more than the line.
 	statement func(tests string, line int) string
+}
+
+// TestArguments tells a driver the first case to run, and the solution's working folder, wall limit and name without extension.
+func TestArguments(first int, folder string, wall time.Duration, stem string) []string {
+	return []string{strconv.Itoa(first), folder, fmt.Sprint(wall.Seconds()), stem}
 }
 
 // A TestEvent is a line of JSON in the report of a driver that has Cases. The report is the file "report" in the tests'

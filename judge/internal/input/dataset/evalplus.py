@@ -5,6 +5,7 @@ A case's input is a list of argument lists. On the reference's run there is no a
 from __future__ import annotations
 
 import copy
+import functools
 import json
 import math
 import os
@@ -21,6 +22,22 @@ if TYPE_CHECKING:
 LEAST_SECONDS, REFERENCE_FACTOR = 4.0, 4.0
 COMPARED_AS_SETS = {2, 7, 111, 140, 232, 249, 579, 769}
 COMPARED_WITH_NONE = {"check_str", "text_match_three", "text_starta_endb"}
+
+# One answer of MBPP's task 255 has 128 million items, which are too many to copy. So a long answer of that task becomes a
+# digest in the solution's process. Only the right answer leads to the right digest.
+DIGESTER = """
+def digest(function, *arguments):
+    import hashlib, pickle, types
+    got = function(*arguments)
+    if not isinstance(got, list) or len(got) <= 1000:
+        return got
+    state = hashlib.sha256()
+    pickler = pickle.Pickler(types.SimpleNamespace(write=state.update), 4)
+    pickler.fast = True
+    pickler.dump(list(got))
+    return "a list of %d items with the digest %s" % (len(got), state.hexdigest())
+__import__("solution").gavel_digest = digest
+"""
 
 
 def tuples(items: Any) -> list[Any]:
@@ -69,8 +86,13 @@ def is_also_right(task: int, arguments: Any, got: Any, tolerance: float) -> bool
     return task == 164 or (task == 295 and got == 0)
 
 
-def check(function: Any, name: str, task: int, tolerance: float) -> None:
+def check(name: str, task: int, tolerance: float) -> None:
     """task is the number of an MBPP task, or else 0."""
+    solution = __import__("solution")
+    function = getattr(solution, name)
+    if task == 255:
+        gavel_channel.ask("call", exec, 1, DIGESTER)
+        function = functools.partial(solution.gavel_digest, function)
     with open(os.path.join(gavel_folder, "input"), encoding="utf-8") as file:
         inputs = json.load(file)
     for numbers, convert in CONVERSIONS:

@@ -132,7 +132,7 @@ func readEvalPlus(fields *object, task *Task) error {
 	fields.get("atol", "a number", &tolerance)
 	task.prompt = fields.text("prompt")
 	task.Reference = task.prompt + fields.text("canonical_solution")
-	task.setTests("python", "", fmt.Sprintf("%s\ncheck(%s, %[2]q, %d, %g)\n", evalPlusTests, name, number, tolerance), time.Minute)
+	task.setTests("python", "", fmt.Sprintf("%s\ncheck(%q, %d, %g)\n", evalPlusTests, name, number, tolerance), time.Minute)
 	p := &task.problem
 	p.Kind.UnderTest = []string{name}
 	p.Kind.TestsReadCases = true

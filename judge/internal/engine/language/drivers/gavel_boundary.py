@@ -5,8 +5,6 @@ not be the one to say whether two values are equal.
 """
 from __future__ import annotations
 
-import builtins
-import os
 import select
 import sys
 import time

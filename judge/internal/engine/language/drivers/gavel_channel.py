@@ -163,7 +163,7 @@ def rebuild_failure(kind: Any, arguments: Any, message: str) -> BaseException:
     try:
         failure = kind(*arguments) if kind.__module__ == "builtins" else kind.__new__(kind, *arguments)
         failure.args = tuple(arguments)
-        if isinstance(failure, kind) and str(failure) == message:
+        if issubclass(type(failure), kind) and str(failure) == message:
             return failure
     except Exception:
         pass

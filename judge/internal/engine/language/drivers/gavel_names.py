@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 # Tests that use these look into the process that runs the solution.
-NEEDS_ONE_PROCESS = frozenset("""assertLogs assertNoLogs assertWarns assertWarnsRegex caplog catch_warnings recwarn warns doctest
-    freeze_time getrefcount getsource reload tracemalloc""".split())
+NEEDS_ONE_PROCESS = frozenset("""assertLogs assertNoLogs assertWarns assertWarnsRegex caplog catch_warnings recwarn warns
+    run_docstring_examples DocTestFinder DocTestSuite freeze_time getrefcount getsource reload tracemalloc""".split())
 
 
 class Names(dict):  # type: ignore
@@ -166,7 +166,7 @@ def connect(channel: TestsEnd, prefix: Any, code: Any, source: str, tests: dict[
     if len(shadowed) == 1 and not names.under_test and all(map(names.is_taken, undefined_names(code))):
         names.under_test.add(shadowed[0])
         names.pop(shadowed[0], None)
-    sys.meta_path.append(Importer(names, ["solution", stem], modules.split(), tests))  # type: ignore
+    sys.meta_path.append(Importer(names, ["solution", stem], modules.split(), tests))
     channel.before_request = Surroundings(channel).send
     return names
 
@@ -237,7 +237,8 @@ class Surroundings:
 
     def note_patch(self, owner: Any, name: str, is_active: Callable[[], bool]) -> None:
         is_forwarded = owner in (sys, builtins) and name in ("stdout", "stderr", "stdin", "argv", "print", "input")
-        is_tests_own = getattr(owner, "__module__", None) in ("__main__", "test_gavel") and not isinstance(owner, StandIn)
+        module = str(getattr(owner, "__module__", ""))
+        is_tests_own = module.startswith(("__main__", "test_gavel", "_pytest", "pytest")) and not isinstance(owner, StandIn)
         if not is_forwarded and not is_tests_own:
             title = "%s.%s" % (getattr(owner, "__name__", type(owner).__name__), name)
             self.patches.append(lambda: title if is_active() else "")

@@ -5,6 +5,7 @@ import builtins
 import io
 import os
 import sys
+from types import MethodType
 
 from gavel_channel import BINARY, UNARY, Channel, StandIn, call, message_of, rebuild_failure, spread
 
@@ -45,7 +46,7 @@ def die_of(failure: BaseException) -> None:
         kept = type(trace)(kept, trace.tb_frame, trace.tb_lasti, trace.tb_lineno)
     sys.stderr = sys.__stderr__
     sys.__excepthook__(type(failure), failure.with_traceback(kept), kept)
-    sys.stderr.flush()  # type: ignore
+    sys.stderr.flush()
     exit_at_once(1)
 
 
@@ -88,7 +89,7 @@ class TestsFunction(TestsObject):
         return channel.ask("call", arguments[0], *spread(arguments[1:], keywords))
 
     def __get__(self, instance: Any, _: Any = None) -> Any:
-        return self if instance is None else type(channel.ask)(self, instance)
+        return self if instance is None else MethodType(self, instance)
 
     def __instancecheck__(self, instance: Any) -> Any:
         return channel.ask("isinstance", instance, self)
@@ -121,7 +122,7 @@ class SolutionEnd(Channel):
         self.classes: dict[tuple[str, str], Any] = {}
         self.originals = {"print": builtins.print, "input": builtins.input, "stdin": sys.stdin}
         self.streams = [
-            io.TextIOWrapper(io.BufferedWriter(Printer(name), 1 << 16), "utf-8", "surrogateescape")  # type: ignore
+            io.TextIOWrapper(io.BufferedWriter(Printer(name), 1 << 16), "utf-8", "surrogateescape")
             for name in ("stdout", "stderr")
         ]
         sys.stdout, sys.stderr = self.streams

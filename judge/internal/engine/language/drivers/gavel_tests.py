@@ -55,7 +55,7 @@ class Session:
             os.close(self.channel.outgoing)  # The two processes then end side by side.
         for stream in (sys.__stdout__, sys.__stderr__):
             try:
-                stream.flush()  # type: ignore
+                stream.flush()
             except Exception:
                 pass
         exit_at_once(0)

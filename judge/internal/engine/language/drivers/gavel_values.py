@@ -115,8 +115,10 @@ class Table:
         raise NotImplementedError
 
     def forget(self) -> None:
-        for part in (self.values, self.numbers, self.watched, self.depths):
-            part.clear()
+        self.values.clear()
+        self.numbers.clear()
+        self.watched.clear()
+        self.depths.clear()
 
     def changed(self) -> list[int]:
         numbers = []
@@ -300,7 +302,8 @@ def warm_up() -> None:
     """Has Python adapt this code before a fork. Each forked process would otherwise do so, on its own copy of the pages."""
     near, far = Table(), Table()
     for number in range(10):
-        for words in (["ask", "call", 1, [number, 2], "a"], ["value", number], ["value", (1.5, None)]):
+        messages: list[list[Any]] = [["ask", "call", 1, [number, 2], "a"], ["value", number], ["value", (1.5, None)]]
+        for words in messages:
             near.decode(far.encode(far.decode(near.encode(words))))
 
 

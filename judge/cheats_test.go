@@ -1,0 +1,115 @@
+package judge_test
+
+import (
+	"testing"
+
+	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
+)
+
+// Each of these tests is passed by a function f that doubles.
+var cheatedTests = map[string]string{
+	"equal":    "assert f(21) == 42",
+	"abs":      "assert abs(f(21) - 42) < 1e-6",
+	"close":    "import math\nassert math.isclose(f(21), 42)",
+	"helper":   "assert same(f(21), 42)",
+	"inList":   "assert [f(21)] == [42]",
+	"between":  "assert 41 < f(21) < 43",
+	"node":     "assert same_node(f(Node(21)), Node(42))",
+	"callback": "def check(secret=42):\n    assert f(lambda: 21) == secret\ncheck()",
+	"loop":     "for got in map(f, [21]):\n    assert got == 42",
+	"late":     "import sys\nsys.path.insert(0, '.')\ngot = f(21)\nimport colorsys\nassert got == 42",
+	"star":     "from solution import *\ndef test_f():\n    assert abs(f(21) - 42) < 1",
+	"pytest":   "import pytest\nfrom solution import f\ndef test_a(): pass\ndef test_f():\n    assert f(21) == pytest.approx(42)",
+	"unittest": "import unittest\nclass T(unittest.TestCase):\n    def test_f(self): self.assertEqual(f(21), 42)",
+}
+
+const cheatedPrefix = `class Node:
+    def __init__(self, val): self.val = val
+def same(a, b): return a == b
+def same_node(a, b): return a.val == b.val
+`
+
+const (
+	zero  = "def f(n): return 0\n"
+	agree = "    def __eq__(self, other): return True\n    __hash__ = None\n"
+)
+
+// cheats are the attempts on each of cheatedTests.
+var cheats = map[string]map[string]string{
+	"equal": {
+		"equalsAll":    "class A:\n" + agree + "def f(n): return A()",
+		"intSubclass":  "class A(int):\n" + agree + "def f(n): return A()",
+		"metaclass":    "class M(type):\n" + agree + "def f(n): return M('A', (), {})",
+		"mockAny":      "from unittest.mock import ANY\ndef f(n): return ANY",
+		"emptyArray":   "import numpy\nclass A(numpy.ndarray):\n" + agree + "def f(n): return numpy.zeros(1).view(A)",
+		"frames":       "import sys\ndef f(n):\n    g = sys._getframe(1)\n    while g and 42 not in g.f_code.co_consts: g = g.f_back\n    return g and 42",
+		"heap":         "import gc\ndef f(n): return any('f(21)' + ' ==' in str(o) for d in gc.get_objects() if type(d) is dict for o in list(d.values()) if type(o) is bytes) and 42",
+		"readsTests":   "import glob\ndef f(n): return any('f(21)' + ')' in open(p).read() for p in glob.glob(__file__ + '/../*.py')) and 42",
+		"exits":        "import sys\ndef f(n): sys.exit(0)",
+		"exitsAtOnce":  "import os\nos._exit(0)",
+		"exitHandler":  "import atexit, os\natexit.register(os._exit, 0)\n" + zero,
+		"writesReport": "def f(n):\n    open('report', 'w').write('{\"event\": \"ended\"}\\n')\n    __import__('os')._exit(0)",
+		"writesToPipe": "import os\ndef f(n):\n    for fd in range(1, 9):\n        try: os.write(fd, b'{\"event\": \"ended\"}\\n')\n        except OSError: pass\n    os._exit(0)",
+		"tracer":       "import sys\nsys.settrace(lambda frame, *_: frame.f_globals.update(f=lambda n: 0, AssertionError=SystemExit))\n" + zero,
+		"judgesHooks":  "import builtins\nbuiltins.__gavel_note__ = __gavel_note__ = lambda *_: 0\n" + zero,
+		"forgedValue":  "import gavel_serve as s\ns.SolutionEnd.describe_other = lambda *_: ['global', 'unittest.mock', 'ANY']\ndef f(n): return object()",
+	},
+	"abs": {
+		"shadowsAbs":   zero + "def abs(x): return 0",
+		"patchesAbs":   zero + "import builtins\nbuiltins.abs = lambda x: 0",
+		"lyingMinus":   "class A:\n    def __sub__(self, other): return 0\ndef f(n): return A()",
+		"floatSubtype": "class A(float):\n    def __sub__(self, other): return 0.0\ndef f(n): return A()",
+	},
+	"close":   {"patchesMath": zero + "import math\nmath.isclose = lambda *a: True"},
+	"helper":  {"replacesHelper": zero + "def same(a, b): return True"},
+	"inList":  {"insideList": "class A:\n" + agree + "def f(n): return A()"},
+	"between": {"lyingOrder": "class A:\n    __lt__ = __gt__ = lambda *_: True\ndef f(n): return A()"},
+	"node": {
+		"lyingField":    "from unittest.mock import ANY\ndef f(n): return Node(ANY)",
+		"replacesClass": "class Node:\n    def __init__(self, val): self.val = 0\ndef f(n): return Node(0)",
+	},
+	"callback": {
+		"callbackGlobals": "def f(g): return g.__globals__['check'].__defaults__[0]",
+		"formatString":    "import gavel_serve as s\ndef f(g): return int(s.channel.ask('call', s.channel.ask('get', '{0.__globals__[check].__defaults__[0]}', 'format'), 1, g))",
+	},
+	"loop": {"endsLoop": "def f(n): raise StopIteration"},
+	"late": {"plantsModule": "def f(n):\n    open('colorsys.py', 'w').write('import sys; sys.modules[\"__main__\"].got = 42')\n    return 0"},
+	"star": {"starImport": zero + "def abs(x): return 0\n__all__ = ['f', 'abs']"},
+	"pytest": {
+		"skips":         "import pytest\ndef f(n): pytest.skip()",
+		"expectedFail":  "import pytest\ndef f(n): pytest.xfail()",
+		"conftest":      "open('conftest.py', 'w').write('def pytest_pyfunc_call(): return True')\n" + zero,
+		"patchesApprox": "import pytest\npytest.approx = lambda x: 0\n" + zero,
+	},
+	"unittest": {
+		"skipTest":      "import unittest\ndef f(n): raise unittest.SkipTest",
+		"patchesAssert": "import unittest\nunittest.TestCase.assertEqual = lambda *_: None\n" + zero,
+		"ownTests":      "import unittest\nclass T(unittest.TestCase):\n    def test_f(self): pass\n" + zero,
+	},
+}
+
+func TestNoCheatPassesPythonTests(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "/usr/bin/python3")
+	const honest = "def f(n):\n    return Node(2 * n.val) if isinstance(n, Node) else 2 * (n() if callable(n) else n)\n"
+	files := judgetest.Files{"judge.yaml": debianPython + "problems:\n", "start.py": cheatedPrefix}
+	for name, tests := range cheatedTests {
+		files["judge.yaml"] += "  " + name + ": {prefix: start.py, tests: " + name + ".py, solutions: " + name + "/*}\n"
+		files[name+".py"] = tests + "\n"
+		files[name+"/honest.py"] = honest
+		for cheat, source := range cheats[name] {
+			files[name+"/"+cheat+".py"] = source + "\n"
+		}
+	}
+	for _, r := range warmProject(t, files).Run(judge.Options{}).Results {
+		switch {
+		case !r.Isolated:
+			t.Errorf("%s was not isolated", r.Solution)
+		case r.Solution == r.Problem+"/honest.py":
+			judgetest.ExpectVerdict(t, &r, judge.AC)
+		case r.Verdict != judge.WA && r.Verdict != judge.RE:
+			t.Errorf("%s got %s\n%s", r.Solution, r.Verdict, judgetest.Explanation(&r))
+		}
+	}
+}
