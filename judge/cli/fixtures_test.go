@@ -34,6 +34,13 @@ func TestFixturesAreJudgedAsTheyWere(t *testing.T) {
 		t.Errorf("since the stored report: %+v", changes)
 	}
 	f.Start("gavel", "report", "reports/failed.json", "--baseline", "reports/passed.json").Exits(1)
+	// This baseline has one case for all of a problem's Python tests.
+	split := []string{"gavel", "run", "--manifest", "python_tests.yaml", "--baseline", "reports/whole_tests.json"}
+	f.Start(split...).Exits(0)
+	f.WriteFile("python_tests/right.py", "def twice(n): return 2")
+	if printed := f.Start(append(split, "Isolated")...).Exits(1); !strings.Contains(printed, "assert/2") {
+		t.Errorf("the broken test is not named:\n%s", printed)
+	}
 	f.Start("gavel", "stress", "Sum", "solutions/sum/right.c", "--count", "2").Exits(0)
 }
 

@@ -4,7 +4,7 @@ A fork server, the default since Python 3.14, listens on a socket, so its worker
 A spawned worker asks the same of a program: it imports the main module again, and is sent its work pickled.
 Locks and shared arrays are kept in files of the scratch folder, where no other solution can reach them.
 """
-import _multiprocessing
+import _multiprocessing  # type: ignore
 import os
 import sys
 from multiprocessing import context, heap
