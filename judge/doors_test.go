@@ -44,7 +44,10 @@ func drawProblem(t *rapid.T) (p Problem, keys func(program string) map[string]an
 		comparison := withoutZeros(map[string]any{
 			"compare": p.Checker.Compare, "tolerance": p.Checker.Tolerance, "numeric": p.Checker.Numeric, "any_order": p.Checker.AnyOrder,
 		})
-		all := withoutZeros(map[string]any{"signature": p.Signature, "passes": p.Passes, "cases": []any{oneCase}, "checker": comparison})
+		all := withoutZeros(map[string]any{"signature": p.Signature, "passes": p.Passes, "cases": []any{oneCase}})
+		if len(comparison) > 0 {
+			all["checker"] = comparison
+		}
 		for key, convention := range withoutZeros(map[string]any{"checker": checker, "interactor": interactor}) {
 			all[key] = map[string]any{convention.(string): program}
 		}

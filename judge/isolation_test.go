@@ -28,6 +28,18 @@ class Vector:
     def __add__(self, other): return Vector(self.x + other.x)
 class Stack(list):
     def top(self): return self[-1]
+class Log:
+    def __init__(self, out): self.out = out
+    def add(self, *entry): self.out.append(entry)
+class Quiet:
+    def __enter__(self): pass
+    def __exit__(self, *_): return True
+def depth(n): return n and 1 + depth(n - 1)
+def clone(value): return __import__("copy").deepcopy(value)
+def fail_again():
+    try: refuse()
+    except ValueError as cause: raise KeyError from cause
+def bisect(): return "own"
 LIMIT = 7
 `
 
@@ -70,6 +82,25 @@ def test_async(): assert asyncio.run(later(1)) == 2
 def test_exception():
     with pytest.raises(Refused, match="no"): refuse()
     with pytest.raises(ValueError): refuse()
+def test_held_argument():
+    out = []
+    log = Log(out)
+    for i in range(100):
+        log.add(i, [i])
+        out.append(i)
+    assert out[-2:] == [(99, [99]), 99] and len(out) == 200 and log.out is out
+def test_suppressing():
+    with Quiet(): raise KeyError
+def test_recursion():
+    __import__("sys").setrecursionlimit(5000)
+    assert depth(3000) == 3000
+def test_copying():
+    class Own: x = 1
+    assert clone(Own()).x == 1
+def test_cause():
+    """Has a name of the library, bisect."""
+    with pytest.raises(KeyError) as caught: fail_again()
+    assert isinstance(caught.value.__cause__, Refused) and bisect() == "own" and hasattr(Stack, "__len__") and len(Colour) == 1
 def test_classes():
     assert Vector(1) + Vector(2) == Vector(3) > Vector(0) and isinstance(echo(Vector(1)), Vector)
     assert Stack([1, 2]).top() == 2 and echo(Colour.RED) is Colour.RED and LIMIT == 7
@@ -88,7 +119,7 @@ func TestEachPythonTestIsACase(t *testing.T) {
 		"    def test_2(self): self.assertEqual(f(2), 2)\n    def test_3(self): self.assertEqual(f(3), 3)\n"
 	const functions = "def test_1(): assert f(1) == 1\ndef test_2(): assert f(2) == 2\ndef test_3(): assert f(3) == 3\n"
 	files := judgetest.Files{
-		"judge.yaml": debianPython + "limits: {time: 500ms}\nproblems:\n",
+		"judge.yaml": debianPython + "limits: {time: 300ms}\nproblems:\n",
 		"s/right.py": "def f(n): return n",
 		"s/wrong.py": "def f(n): return n | 1",
 		"s/dies.py":  "import os\ndef f(n): return os.abort() if n == 2 else n",
@@ -98,7 +129,9 @@ func TestEachPythonTestIsACase(t *testing.T) {
 		"asserts":  "assert f(1) == 1\nassert f(2) == 2\nassert f(3) == 3\n",
 		"pytest":   "from solution import f\n" + functions,
 		"unittest": unit + "if __name__ == '__main__':\n    unittest.main()\n",
-		"noExit":   unit + "unittest.main(exit=False)\n",
+		"setUp": "import unittest\nclass A(unittest.TestCase):\n    def test(self): assert f(1) == 1\n" +
+			"class B(A):\n    @classmethod\n    def setUpClass(cls): assert f(2) == 2\nclass C(A): pass\n",
+		"noExit": unit + "unittest.main(exit=False)\n",
 	} {
 		files[name+".py"] = tests
 		files["judge.yaml"] += "  " + name + ": {tests: " + name + ".py, solutions: s/*}\n"
@@ -114,12 +147,15 @@ func TestEachPythonTestIsACase(t *testing.T) {
 
 func TestTestsThatProveNothingAreJE(t *testing.T) {
 	t.Parallel()
-	const solution = "import os\ndef f(): return os.getcwd()\n"
+	const solution = "import os\ndef f(): return os.getcwd()\ndef pow(a, b): return 0\n"
 	for cause, tests := range map[string]string{
-		"every test was skipped":  "import pytest\n@pytest.mark.skip\ndef test_f(): assert f()\n",
-		"never use the solution":  "assert 1 + 1 == 2\n",
-		"do not compile":          "assert f(\n",
-		"need the fixture absent": "def test_f(absent): assert f()\n",
+		"every test was skipped":                             "import pytest\n@pytest.mark.skip\ndef test_f(): assert f()\n",
+		"never use the solution":                             "from solution import f\ndef check(): assert f()\nprint()\n",
+		"which is built in, but the solution defines it too": "assert f() and pow(2, 3) == 8\n",
+		"cannot run the async test":                          "from solution import f\ndef test_a(): f()\nasync def test_b(): assert not f()\n",
+		"they use inspect":                                   "import inspect\nassert f() and inspect.isfunction(f)\n",
+		"do not compile":                                     "assert f(\n",
+		"need the fixture absent":                            "def test_f(absent): assert f()\n",
 		"they patch os.getcwd; give the problem `shared_process: true`": "from unittest import mock\n" +
 			"with mock.patch('os.getcwd', lambda: 'a'):\n    assert f() == 'a'\n",
 	} {

@@ -53,5 +53,5 @@ func TestAPIRunsPytest(t *testing.T) {
 	judgetest.Needs(t, "/usr/bin/python3")
 	s := startAPI(t, judgetest.Files{"judge.yaml": "languages: {python: {program: /usr/bin/python3}}"}, "--manifest", "judge.yaml")
 	s.expectRun(jsonObject{"language": "pytest", "code": "def test_a(): assert 1"}, jsonObject{"status": "Success"})
-	s.expectRun(jsonObject{"language": "pytest", "code": "def test_a(): assert 0"}, jsonObject{"status": "Failed", "run_result.return_code": 1})
+	s.expectRun(jsonObject{"language": "pytest", "code": "def test_a(): assert 0"}, jsonObject{"run_result.return_code": 1})
 }

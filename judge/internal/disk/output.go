@@ -29,7 +29,7 @@ func CheckOutputs(outputs []Output, inputs []string) []error {
 			target = "/dev/stdout"
 		}
 		isRead := func(input string) bool {
-			hasSameName := input != "" && input != "-" && filepath.Clean(input) == filepath.Clean(o.Path)
+			hasSameName := input != "" && input != "-" && input != os.DevNull && filepath.Clean(input) == filepath.Clean(o.Path)
 			return hasSameName || isSameFile(input, target)
 		}
 		switch {

@@ -105,8 +105,8 @@ func (r *run) onDataSet(sample dataset.Sample) (*submission, error) {
 	if err := r.Project.Languages.Complete(&source, problem.Kind, nil, nil); err != nil {
 		return nil, fmt.Errorf("the sample %w", err)
 	}
-	if task.Reference != "" {
-		problem.Reference = new(model.SourceOfText("solution", source.Language, task.Reference))
+	if reference := task.Reference(sample.Whole); reference != "" {
+		problem.Reference = new(model.SourceOfText("solution", source.Language, reference))
 	}
 	key := store.NewKey(task.Digest[:], sample.Whole, []byte(sample.Code))
 	return &submission{problem: problem, solution: model.ExpectedToPass(source), key: key}, nil

@@ -38,7 +38,8 @@ func TestWilsonInterval(t *testing.T) {
 }
 
 func TestEncodeKeepsTheSamplesOwnFields(t *testing.T) {
-	const line = `"passed":null,"verdict":"JE","message":"a<b","cases_passed":0,"cases_total":0,"cpu_ms":0,"memory_kib":0}` + "\n"
+	const line = `"passed":null,"verdict":"JE","message":"a<b","cases_passed":0,"cases_total":0,"cpu_ms":0,"memory_kib":0,` +
+		`"isolated":false}` + "\n"
 	for fields, want := range map[string]string{
 		"":     "{",
 		"[1]":  "{",

@@ -50,7 +50,7 @@ func (b *Builder) DebugFolder(
 	}
 	args := p.variant.Args
 	if kind.HasTestRunner(problem.Kind) {
-		args = language.TestArguments(0, ".", 0, (&Program{plan: p}).Stem())
+		args = language.TestArguments(0, false, ".", 0, (&Program{plan: p}).Stem())
 	}
 	steps := support.Debug(language.DebugSession{
 		Compile:      append(b.compileCommand(p, sources), unit.Link...),

@@ -69,7 +69,7 @@ func (j *Job) runIsolated(
 	case usage.Ending > sandbox.Signaled:
 		err = errors.New("the tests passed their limit on memory, files or processes")
 	default:
-		err = fmt.Errorf("the tests ended without a result; they said: %s", oneLine(tester.Log()))
+		err = fmt.Errorf("%w; they said: %s", ErrTestsDied, oneLine(tester.Log()))
 	}
 	return e, report, err
 }

@@ -32,6 +32,9 @@ type sessions struct {
 	pending map[int]evidence
 }
 
+// ErrTestsDied says that the tests' own process ended before it reported.
+var ErrTestsDied = errors.New("the tests ended without a result")
+
 // A MissingPackageError says that a problem's own source imports a package that is not installed.
 type MissingPackageError struct{ Name, Language string }
 
@@ -100,7 +103,7 @@ func (j *Job) runSession(ctx context.Context, slots Slots, c model.Case, first i
 	if err != nil {
 		return nil, err
 	}
-	args := language.TestArguments(first, dir, j.Limits.Wall, j.Program.Stem())
+	args := language.TestArguments(first, j.Problem.Scoring != nil, dir, j.Limits.Wall, j.Program.Stem())
 	var e evidence
 	var report []byte
 	if j.Program.Tester() != nil {
@@ -183,9 +186,14 @@ func (j *Job) readEnding(e *evidence, last language.TestEvent) error {
 	u := &e.usage
 	where := kind.DescribeAssertion(j.Problem.Kind, last.Line, last.Text)
 	isOverTime := u.Ending == sandbox.WallLimit || u.CPU > j.Limits.Time
+	hasFailed := last.Event == language.TestFailed || last.Event == language.TestCrashed
+	// A reference shows whether the tests work across the boundary. Without one, a doubt is enough.
+	mayDoubt := j.Problem.Reference == nil
 	switch {
-	case isOverTime && time.Duration(last.Calls)*callTime > j.Limits.Time/2:
-		return SharedProcessError(fmt.Sprintf("their %d calls take too long from another", last.Calls))
+	case mayDoubt && isOverTime && time.Duration(last.Calls)*callTime > j.Limits.Time/2:
+		return SharedProcessError(fmt.Sprintf("they call it %d times, which is slow between processes", last.Calls))
+	case mayDoubt && hasFailed && last.Doubt != "":
+		return fmt.Errorf("with no reference to say otherwise, %w", SharedProcessError(last.Doubt))
 	case last.Event == language.TestsRefused:
 		return SharedProcessError(last.Text)
 	case last.Event == language.TestsMissing:

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -63,6 +66,17 @@ func AddTests(k *model.Kind, source string) error {
 	k.Name = cmp.Or(k.Name, model.TestKind)
 	k.Tests = source
 	return CheckTests(*k)
+}
+
+// FollowReference has Python tests take from a solution what the reference defines, and know it by the reference's name.
+func FollowReference(k *model.Kind, reference *model.Source) {
+	if HasTestRunner(*k) {
+		source, _ := fs.ReadFile(reference.FS, reference.Path) // Its build reports a failure.
+		helpers := language.PythonDefinitions(k.Prefix)
+		isHelper := func(name string) bool { return slices.Contains(helpers, name) }
+		k.UnderTest = slices.DeleteFunc(language.PythonDefinitions(string(source)), isHelper)
+		k.Module = strings.TrimSuffix(path.Base(reference.Path), path.Ext(reference.Path))
+	}
 }
 
 // CheckTests fails if a test program cannot be run, whatever the solution.

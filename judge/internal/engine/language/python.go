@@ -32,7 +32,7 @@ var pythonSupport = Support{
 		Packages:      pythonPackages,
 	}},
 	Packages:    &PackageRule{Missing: `No module named '([\w.]+)'`, Probe: "import %s\n"},
-	DriverProbe: "import sys\nif sys.version_info < (3, 6):\n    sys.exit('this kind of problem needs Python 3.6 or later')\n",
+	DriverProbe: "import sys\nif sys.version_info < (3, 7):\n    sys.exit('this kind of problem needs Python 3.7 or later')\n",
 	Settings:    []string{"/etc/python*", "/etc/pypy*"},
 	Includes: &IncludeRule{
 		// Comments are matched too, so that a bracket which one leaves open cannot swallow the imports after it.

@@ -25,9 +25,9 @@ func definedBy(keyword string, line []pythonToken) string {
 	return ""
 }
 
-// PythonFunctions lists the functions that a source defines at its top level.
-func PythonFunctions(source string) (names []string) {
-	for _, match := range text.FindAll(`^def[ \t]+(\w+)`, source) {
+// PythonDefinitions lists the functions and classes that a source defines at its top level.
+func PythonDefinitions(source string) (names []string) {
+	for _, match := range text.FindAll(`^(?:def|class)[ \t]+(\w+)`, source) {
 		names = append(names, match[1])
 	}
 	return names
@@ -52,75 +52,115 @@ func unfinishedFunction(prefix string) []string {
 	return nil
 }
 
-// planPythonTests chooses the runner, and finds the cases: the tests that it would run, or else a closing list of asserts.
-func planPythonTests(source string, lines [][]pythonToken) (file pythonTestFile) {
-	var functions, methods []string
-	class := "" // that the line is in, if it may hold tests
-	bodyIndentation, asserts := 0, 0
-	isList, isFixture, hasTestCase, hasPlainClass := true, false, false, false
+// A testClass is a class of some tests. The file itself is one too, with no name.
+type testClass struct {
+	name        string // with those of the classes around it, and a closing dot
+	indentation int
+	tests       []string // with those that it inherits
+	isTestCase  bool
+	isCollected bool // by pytest, at least
+}
+
+// findTestClasses lists the file and its classes, each with the tests that it has.
+func findTestClasses(source string, lines [][]pythonToken) []*testClass {
+	classes := []*testClass{{indentation: -1, isCollected: true}}
+	open := slices.Clone(classes) // The innermost is last. A function is open too, but is not listed.
+	isFixture := false
 	for _, line := range lines {
 		indentation := indentationOf(source, line)
-		function := definedBy("def", line)
-		isTest := strings.HasPrefix(function, "test") && !isFixture
-		written := source[line[0].start:line[len(line)-1].end]
-		isFixture = line[0].text == "@" && strings.Contains(written, "fixture")
+		open = slices.DeleteFunc(open, func(c *testClass) bool { return c.indentation >= indentation })
+		outer := open[len(open)-1]
+		function, class := definedBy("def", line), definedBy("class", line)
+		if strings.HasPrefix(function, "test") && !isFixture && !slices.Contains(outer.tests, function) {
+			outer.tests = append(outer.tests, function)
+		}
+		isFixture = line[0].text == "@" && hasToken(line, "fixture")
+		inner := &testClass{name: outer.name + class + ".", indentation: indentation}
+		if class != "" {
+			inner.inherit(line[2].inner, classes)
+			isTests := inner.isTestCase || strings.HasPrefix(class, "Test")
+			inner.isCollected = outer.isCollected && isTests
+			classes = append(classes, inner)
+		}
+		if function != "" || class != "" {
+			open = append(open, inner)
+		}
+	}
+	return classes
+}
+
+func (c *testClass) inherit(bases []pythonToken, earlier []*testClass) {
+	for _, word := range bases {
+		c.isTestCase = c.isTestCase || strings.HasSuffix(word.text, "TestCase")
+		for _, base := range earlier {
+			if base.name == word.text+"." {
+				c.tests = append(c.tests, base.tests...)
+				c.isTestCase = c.isTestCase || base.isTestCase
+			}
+		}
+	}
+}
+
+// planPythonTests chooses the runner, and finds the cases: the tests that it would run, or else a closing list of asserts.
+func planPythonTests(source string, lines [][]pythonToken) (file pythonTestFile) {
+	asserts, isList := 0, true
+	for _, line := range lines {
 		isImport := line[0].text == "import" || line[0].text == "from"
 		if isImport && len(line) > 1 {
 			file.imports = append(file.imports, line[1].text)
+			file.hasStar = file.hasStar || hasToken(line, "*")
 		}
-		if indentation > 0 {
-			bodyIndentation = cmp.Or(bodyIndentation, indentation)
-			if isTest && class != "" && indentation == bodyIndentation {
-				methods = append(methods, class+"."+function)
-				functions = append(functions, class+"."+function)
-			}
-			continue
-		}
-		class = definedBy("class", line)
-		bodyIndentation = 0
-		switch {
-		case class != "" && strings.Contains(written, "TestCase") && line[2].text == "(":
-			hasTestCase = true
-		case strings.HasPrefix(class, "Test") && line[2].text == ":":
-			hasPlainClass = true
-		case class != "" && line[2].text != "(":
-			class = ""
-		case isTest:
-			functions = append(functions, function)
-		}
-		if line[0].text == "assert" {
+		if indentationOf(source, line) == 0 && line[0].text == "assert" {
 			asserts++
 		} else if asserts > 0 {
 			isList = false
 		}
 	}
+	classes := findTestClasses(source, lines)
 	// A script calls its own functions, whatever they are called.
-	isLeftToRunner := func(name string) bool {
-		return !slices.ContainsFunc(lines, func(line []pythonToken) bool { return definedBy("def", line) != name && hasToken(line, name) })
+	isUncalled := func(name string) bool {
+		return !slices.ContainsFunc(lines, func(line []pythonToken) bool { return definedBy("def", line) != name && hasCall(line, name) })
 	}
-	usesPytest := slices.Contains(file.imports, "pytest")
-	onlyMethods := len(methods) == len(functions)
-	switch {
-	case len(methods) > 0 && onlyMethods && hasTestCase && !hasPlainClass && !usesPytest:
-		file.runner = "unittest"
-		file.cases = slices.Compact(slices.Sorted(slices.Values(methods)))
-	case len(methods) > 0, usesPytest && len(functions) > 0, slices.ContainsFunc(functions, isLeftToRunner):
-		file.runner = "pytest"
-		for _, name := range functions {
-			if !slices.Contains(file.cases, name) {
-				file.cases = append(file.cases, name)
+	hasTestCase := false
+	needsPytest := slices.ContainsFunc(classes[0].tests, isUncalled)
+	for _, class := range classes {
+		for _, test := range class.tests {
+			if class.isCollected && !slices.Contains(file.cases, class.name+test) {
+				file.cases = append(file.cases, class.name+test)
+				isPlainMethod := class.name != "" && !class.isTestCase
+				needsPytest = needsPytest || isPlainMethod || slices.Contains(file.imports, "pytest")
 			}
 		}
-	case isList && asserts > 1:
-		file.runner = "script"
-		for i := range asserts {
-			file.cases = append(file.cases, "assert/"+strconv.Itoa(i+1))
-		}
+		hasTestCase = hasTestCase || class.isTestCase
+	}
+	switch {
+	case needsPytest:
+		file.runner = "pytest"
+	case hasTestCase:
+		file.runner = "unittest"
+		file.cases = slices.DeleteFunc(file.cases, func(name string) bool { return !strings.Contains(name, ".") })
+		slices.Sort(file.cases)
 	default:
 		file.runner = "script"
+		file.cases = nil
+		for i := 0; isList && asserts > 1 && i < asserts; i++ {
+			file.cases = append(file.cases, "assert/"+strconv.Itoa(i+1))
+		}
+	}
+	if len(file.cases) == 0 {
 		file.cases = []string{model.WholeTests}
 	}
 	return file
+}
+
+func hasCall(tokens []pythonToken, name string) bool {
+	for i, t := range tokens {
+		isCall := t.text == "(" && i > 0 && tokens[i-1].text == name
+		if isCall || hasCall(t.inner, name) {
+			return true
+		}
+	}
+	return false
 }
 
 func hasToken(tokens []pythonToken, text string) bool {

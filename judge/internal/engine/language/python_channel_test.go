@@ -21,7 +21,7 @@ channel.shaped = {"Node": type("Node", (), {})}
 forbidden = ("os.system", "os.exec", "os.remove", "os.fork", "subprocess.", "pickle.", "socket.")
 sys.addaudithook(lambda event, _: event.startswith(forbidden) and os._exit(3))
 while True:
-    channel.forget()
+    channel.keep([])
     channel.imported.clear()
     try:
         channel.receive()

@@ -11,6 +11,7 @@ type pythonTestFile struct {
 	runner  string // script, unittest or pytest
 	cases   []string
 	imports []string
+	hasStar bool // among its imports
 	// instrumented has the calls that drivers/gavel_tests.py describes. The tests mean what they did, and their lines keep
 	// their numbers. They are added here because Python's own ast module would cost each run more than most tests do.
 	instrumented string

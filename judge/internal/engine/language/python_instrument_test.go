@@ -38,15 +38,19 @@ func TestPythonTestsAreGivenTheirRunnerAndCases(t *testing.T) {
 	t.Parallel()
 	const unit = "import unittest\nclass T(unittest.TestCase):\n  def test_b(self): pass\n  def test_a(self): pass\n"
 	for source, want := range map[string]string{
-		"assert f()":                                 "script tests",
-		"x = 1\nassert f()\nassert g()":              "script assert/1 assert/2",
-		"assert f()\nx = 1\nassert g()":              "script tests",
-		"def test_a(): assert f()\ntest_a()":         "script tests",
-		"def test_b(): pass\ndef test_a(): pass":     "pytest test_b test_a",
-		"@fixture\ndef test_x(): 1\ndef test_a(): 1": "pytest test_a",
-		"class TestX:\n  def test_a(self): pass":     "pytest TestX.test_a",
-		unit:                                         "unittest T.test_a T.test_b",
-		unit + "def test_c(): pass":                  "pytest T.test_b T.test_a test_c",
+		"assert f()":                                  "script tests",
+		"x = 1\nassert f()\nassert g()":               "script assert/1 assert/2",
+		"assert f()\nx = 1\nassert g()":               "script tests",
+		"def test_a(): assert f()\ntest_a()":          "script tests",
+		"def test_b(): pass\ndef test_a(): pass":      "pytest test_b test_a",
+		"@fixture\ndef test_x(): 1\ndef test_a(): 1":  "pytest test_a",
+		"class TestX:\n  def test_a(self): pass":      "pytest TestX.test_a",
+		unit:                                          "unittest T.test_a T.test_b",
+		unit + "def test_c(): pass":                   "pytest test_c T.test_b T.test_a",
+		"def test_a(): pass\nALL = [test_a]\nprint()": "pytest test_a",
+		"class TestX:\n  class TestY:\n    def test_a(self):\n      def test_b(): 1": "pytest TestX.TestY.test_a",
+		"class A:\n  def test_a(self): 1\nclass T(A, TestCase): pass":                "unittest T.test_a",
+		"class T(TestCase): pass\nsetattr(T, 'test_a', f)":                           "unittest tests",
 	} {
 		file := readPythonTests(source)
 		if got := file.runner + " " + strings.Join(file.cases, " "); got != want {

@@ -47,11 +47,9 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 	j.Tests = ""
 	u := s.Join(j)
 	plan := map[string]any{
-		"runner": tests.runner, "cases": tests.cases, "imports": tests.imports, "has_data": 0, "file": "",
-		"under_test": slices.Concat([]string{}, j.Kind.UnderTest, unfinishedFunction(prefix)), "functions": PythonFunctions(j.Solution),
-	}
-	if j.Kind.TestsReadCases {
-		plan["has_data"] = 1
+		"runner": tests.runner, "cases": tests.cases, "imports": tests.imports, "file": "", "module": j.Kind.Module,
+		"under_test": slices.Concat(j.Kind.UnderTest, unfinishedFunction(prefix)), "functions": PythonDefinitions(j.Solution),
+		"has_data": j.Kind.TestsReadCases, "imports_by_name": slices.Contains(tests.imports, "solution") && !tests.hasStar,
 	}
 	modules := []string{"gavel_tests", "gavel_serve", "gavel_channel", "gavel_values"}
 	tester := &u
@@ -63,9 +61,9 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 		tester = &Unit{Files: u.Tester}
 		modules = append(modules, "gavel_boundary", "gavel_names")
 	}
-	// JSON without true, false or null is Python too.
+	// JSON is Python too, but for three words.
 	written, _ := json.Marshal(plan)
-	addPythonModule(tester, strings.ReplaceAll(string(written), ":null", ":[]"), modules...)
+	addPythonModule(tester, strings.NewReplacer(`":null`, `":[]`, `":true`, `":1`, `":false`, `":0`).Replace(string(written)), modules...)
 	tester.Files[pythonTestsFile] = []byte(tests.instrumented)
 	if tests.runner != "script" {
 		tester.Files[pythonRunnerFile] = []byte(tests.runner)

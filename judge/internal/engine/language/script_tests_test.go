@@ -15,7 +15,7 @@ func TestScriptsThatOnlyDefine(t *testing.T) {
 			"'f()'\nfrom a import (b, c)\nDATA = {'a': (1, 2)}\n@mark(1)\nasync " + python + "# test_add()\n": true,
 			"import unittest\nclass T(unittest.TestCase):\n  def test(self): self.fail()\n":                   false,
 			"def test_add(): assert 0\n":                             false,
-			"if True:\n  def test(): assert 0\n":                     true,
+			"if True:\n  def check(): assert 0\n":                    true,
 			python + "check_add()":                                   false,
 			python + "if __name__ == '__main__':\n    check_add()\n": false,
 			python + "[t() for t in [check_add]]":                    false,

@@ -34,9 +34,10 @@ type Tests struct {
 	statement func(tests string, line int) string
 }
 
-// TestArguments tells a driver the first case to run, and the solution's working folder, wall limit and name without extension.
-func TestArguments(first int, folder string, wall time.Duration, stem string) []string {
-	return []string{strconv.Itoa(first), folder, fmt.Sprint(wall.Seconds()), stem}
+// TestArguments tells a driver the first case to run, and whether cases earn points; then the solution's working folder, its
+// wall limit, and its file's name without the extension.
+func TestArguments(first int, isScored bool, folder string, wall time.Duration, stem string) []string {
+	return []string{strconv.Itoa(first), strconv.FormatBool(isScored), folder, fmt.Sprint(wall.Seconds()), stem}
 }
 
 // A TestEvent is a line of JSON in the report of a driver that has Cases. The report is the file "report" in the tests'
@@ -46,6 +47,8 @@ type TestEvent struct {
 	Case  int
 	Text  string
 	Line  int // in the tests, if above 0
+	// Doubt, unless "", says why a failure may come of the tests' having a process of their own.
+	Doubt string
 	// Seconds and Calls are what the solution has had so far.
 	Seconds float64
 	Calls   int

@@ -99,7 +99,8 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 		p.Interactor = &model.Jury{JuryInfo: j.Interactor.Info, Source: *sources[len(sources)-1]}
 	}
 	// These limits are already scaled, so they may lie outside the range that a problem may state.
-	if l := j.Solution.Limits; min(l.Time, l.Wall, l.Compile) <= 0 || min(l.Memory, l.Output) <= 0 || model.CheckProcesses(l.Processes) != nil {
+	l := j.Solution.Limits
+	if min(l.Time, l.Wall, l.Compile) <= 0 || min(l.Memory, l.Output) <= 0 || model.CheckProcesses(l.Processes) != nil {
 		return nil, nil, errors.New("the job's limits are out of range")
 	}
 	return p, sources[0], model.Complete(p)

@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -64,6 +65,12 @@ func (p prober) Build(ctx context.Context, request build.Request) (*build.Progra
 // Grade implements Executor.
 func (p prober) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
 	o, err := p.Executor.Grade(ctx, job, c)
+	request := build.Request{Problem: job.Problem, Limits: job.Limits, Source: &model.Source{Language: job.Language}}
+	request.Limits.Memory -= job.Language.MemoryAllowance
+	if errors.Is(err, grade.ErrTestsDied) {
+		_, cause := p.examine(ctx, failure{request: request, program: job.Program})
+		return o, cmp.Or(cause, err)
+	}
 	if err != nil || o.Verdict != result.RE || o.Detail == nil {
 		return o, err
 	}
@@ -72,8 +79,6 @@ func (p prober) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 	if o.Detail.Stderr == "" && crash.Cause == "" {
 		return o, nil
 	}
-	request := build.Request{Problem: job.Problem, Limits: job.Limits, Source: &model.Source{Language: job.Language}}
-	request.Limits.Memory -= job.Language.MemoryAllowance
 	o.MissingPackage, err = p.examine(ctx, failure{request, job.Program, crash.Cause + "\n" + o.Detail.Stderr, len(crash.Frames) > 0})
 	o.Uncacheable = o.Uncacheable || o.MissingPackage != ""
 	return o, err

@@ -35,7 +35,7 @@ func TestTestProgramsArePutTogetherAsTheirHarnessesDo(t *testing.T) {
 		{leet, false, "@", "P\n@\nT\ncheck(Solution().f)\n", "python", 3},
 		{leet, true, "@", "P\n@\nT\ncheck(Solution().f)\n", "python", 3},
 		{full, false, "@", "@\nS\nA\nB\n", "python", 10},
-		{sanitized, false, "@", "@\nI\n\nA\n", "python", 10},
+		{sanitized, false, "@", "I\n@\n\nA\n", "python", 10},
 		{multiple("rs", "fn f() {", "}\nT"), false, "@", "fn f() {@\n}\nT", "rust", 5},
 		{multiple("rs", "fn f() {", "}\nT"), true, "@", "@\n\nT\n", "rust", 5},
 		{multiple("go_test.go", "P", "T"), true, "package a\nimport \"fmt\"", "package a; import \"testing\"\nimport \"fmt\"\nT", "go", 30},

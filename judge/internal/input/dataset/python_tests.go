@@ -27,7 +27,7 @@ func readHumanEval(fields *object, task *Task) error {
 	helpers := task.prompt[:strings.LastIndex(task.prompt, "\ndef "+fields.text("entry_point")+"(")+1]
 	task.setTests("python", helpers, checkCall(fields), 3*time.Second)
 	task.problem.Kind.UnderTest = []string{fields.text("entry_point")}
-	task.setReference(task.prompt, fields.optionalText("canonical_solution"))
+	task.setReference(fields.optionalText("canonical_solution"))
 	return nil
 }
 
@@ -48,9 +48,9 @@ func readMBPP(fields *object, task *Task) error {
 	}
 	lines := slices.Concat([]string{fields.optionalText("test_setup_code")}, assertions)
 	task.setTests("python", strings.Join(append(imports, ""), "\n"), strings.Join(lines, "\n")+"\n", 10*time.Second)
-	task.setReference("", fields.optionalText("code"))
+	task.setReference(fields.optionalText("code"))
 	// Some tasks ask for a function that has a built-in's name.
-	task.problem.Kind.UnderTest = language.PythonFunctions(task.Reference)
+	task.problem.Kind.UnderTest = language.PythonDefinitions(task.reference)
 	return nil
 }
 
@@ -64,13 +64,14 @@ var leetCode = format{
 // readLeetCode ignores input_output, in which many answers are the text of an error.
 func readLeetCode(fields *object, task *Task) error {
 	task.setTests("python", fields.text("prompt")+"\n", checkCall(fields), 3*time.Second)
-	task.setReference("", fields.optionalText("completion"))
+	task.problem.Kind.UnderTest = []string{"Solution"}
+	task.setReference(fields.optionalText("completion"))
 	return nil
 }
 
-func (t *Task) setReference(prompt, rest string) {
-	if strings.TrimSpace(rest) != "" {
-		t.Reference = prompt + rest
+func (t *Task) setReference(completion string) {
+	if strings.TrimSpace(completion) != "" {
+		t.reference = completion
 	}
 }
 
@@ -91,7 +92,7 @@ func readBigCodeBench(fields *object, task *Task) error {
 	task.problem.Limits.Jury = limit
 	task.problem.Limits.Processes = 64
 	task.problem.Limits.Output = model.GB
-	task.setReference(task.prompt, fields.optionalText("canonical_solution"))
+	task.setReference(fields.optionalText("canonical_solution"))
 	return nil
 }
 
@@ -131,7 +132,7 @@ func readEvalPlus(fields *object, task *Task) error {
 	var tolerance float64
 	fields.get("atol", "a number", &tolerance)
 	task.prompt = fields.text("prompt")
-	task.Reference = task.prompt + fields.text("canonical_solution")
+	task.reference = fields.text("canonical_solution")
 	task.setTests("python", "", fmt.Sprintf("%s\ncheck(%q, %d, %g)\n", evalPlusTests, name, number, tolerance), time.Minute)
 	p := &task.problem
 	p.Kind.UnderTest = []string{name}

@@ -25,10 +25,9 @@ type Task struct {
 	Language string       // of the data set's samples, or "" if they may have any
 	Digest   model.Digest // of its record
 
-	// Reference, unless "", is a whole solution in Language that is known to be right.
-	Reference string
-
 	problem model.Problem
+	// reference, unless "", is a completion that is known to be right.
+	reference string
 	// prompt is the source that a completion continues. Without one, a completion is a whole solution.
 	prompt string
 	// adapt, unless nil, fits the kind and the code to each other for one sample. It returns the code.
@@ -57,6 +56,14 @@ func (t *Task) Program(code string, whole bool) (*model.Problem, string) {
 		code = t.adapt(&problem.Kind, code, whole)
 	}
 	return &problem, code
+}
+
+// Reference is a right solution in the task's Language, or a right completion. It is "" if none is known.
+func (t *Task) Reference(whole bool) string {
+	if whole && t.reference != "" {
+		return t.prompt + t.reference
+	}
+	return t.reference
 }
 
 // setTests makes the task a test program in one of the built-in languages, each of which is named as its syntax is.
@@ -88,7 +95,7 @@ func (t *Task) validate() error {
 // size estimates the memory that the task takes.
 func (t *Task) size() int64 {
 	const taskBytes, caseBytes = 1024, 320
-	source := len(t.prompt) + len(t.Reference) + len(t.problem.Kind.Prefix) + len(t.problem.Kind.Tests)
+	source := len(t.prompt) + len(t.reference) + len(t.problem.Kind.Prefix) + len(t.problem.Kind.Tests)
 	return int64(taskBytes+source+caseBytes*len(t.problem.Cases)) + t.cases.held
 }
 

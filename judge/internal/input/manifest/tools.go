@@ -19,6 +19,9 @@ func (p *parser) readTools(problem *Problem, fields map[string]*yaml.Node) {
 	problem.Validator = p.readProgram(fields["validator"], "the validator", p.Languages.CompleteTool)
 	problem.hasReference = fields["reference"] != nil
 	problem.Reference = p.readProgram(fields["reference"], "the reference", problem.Complete)
+	if problem.Reference != nil {
+		kind.FollowReference(&problem.Kind, problem.Reference)
+	}
 }
 
 func (p *parser) readGenerator(problem *Problem, n *yaml.Node) {

@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
 
-# The table is emptied between calls once it has this many values, since each call looks through them for changes.
+# Each call looks through the table for changes. So once it has this many values, those that a side has let go are dropped.
 MOST_SHARED = 48
 PLAIN_CLASSES = {kind.__name__: kind for kind in (
     object, type(None), bool, int, float, complex, str, bytes, tuple, frozenset, range, *CONTAINERS.values())}
@@ -29,7 +29,10 @@ INSIDES = (types.FrameType, types.CodeType, types.TracebackType, types.ModuleTyp
 PREDICATES = frozenset("""startswith endswith isalnum isalpha isascii isdecimal isdigit islower isnumeric isspace istitle isupper
     issubset issuperset isdisjoint is_integer""".split())
 SPECIAL_ATTRIBUTES = frozenset("__name__ __qualname__ __doc__ __dict__ __annotations__ __members__ __all__ __cause__".split())
+TESTS_FILE = "test_gavel.py"
 TEST_RUNNERS = ("unittest", "pytest", "_pytest", "gavel_", "test_gavel")
+# The objects of any other module that the tests use may be passed to it, where a stand-in does not serve.
+USUAL_SOURCES = ("builtins", "solution", "itertools", "re", *TEST_RUNNERS)
 clock = time.monotonic
 channel: TestsEnd
 
@@ -44,10 +47,7 @@ class SolutionClass(type):
     def __call__(*arguments: Any, **keywords: Any) -> Any:
         if issubclass(arguments[0], BaseException):
             return type.__call__(*arguments)
-        made = channel.ask("make", arguments[0], *spread(arguments[1:], keywords))
-        if id(arguments[0]) in channel.named:
-            channel.made.add(id(made))
-        return made
+        return channel.mark_made(channel.ask("make", arguments[0], *spread(arguments[1:], keywords)))
 
     def __getattr__(cls, name: str) -> Any:
         return attribute_of(cls, name)
@@ -57,6 +57,12 @@ class SolutionClass(type):
 
     def __iter__(cls) -> Any:
         return channel.ask("iter", cls)
+
+    def __len__(cls) -> Any:
+        return channel.ask("len", cls)
+
+    def __bool__(cls) -> bool:
+        return True
 
     def __getitem__(cls, key: Any) -> Any:
         return channel.ask("getitem", cls, key)
@@ -90,6 +96,18 @@ class SolutionObject(StandIn):
             return channel.ask("contains", self, item)
         return any(item == own for own in channel.ask("iter", self))
 
+    def __exit__(self, kind: Any, failure: Any, trace: Any) -> bool:
+        """Lets the solution suppress only what the tests have raised on purpose, or it could skip their assertions."""
+        if not channel.ask("exit", self, kind, failure, None) or failure is None or isinstance(failure, AssertionError):
+            return False
+        while trace.tb_next:
+            trace = trace.tb_next
+        code = trace.tb_frame.f_code
+        if code.co_filename.endswith(TESTS_FILE) and __import__("dis").opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS":
+            return True
+        channel.doubt = "the solution may not suppress their %s" % kind.__name__
+        return False
+
     def __deepcopy__(self, _: Any) -> Any:
         return channel.ask("call", __import__("copy").deepcopy, 1, self)
 
@@ -98,9 +116,12 @@ class SolutionObject(StandIn):
 
 
 def attribute_of(target: Any, name: str) -> Any:
+    # Test runners look for their own names in everything.
+    is_for_tests = sys._getframe(2).f_code.co_filename.endswith(TESTS_FILE)
     is_reserved = name.startswith(("__", "_pytest", "pytest", "_gavel")) and name not in SPECIAL_ATTRIBUTES
-    if is_reserved:
+    if is_reserved and not is_for_tests:
         raise AttributeError(name)
+    channel.has_used = channel.has_used or is_for_tests
     return channel.ask("get", target, name)
 
 
@@ -116,14 +137,14 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
     """An operand may be an expected value. So it is handed only to what the tests have made of a class that they name."""
 
     def method(self: Any, other: Any) -> Any:
-        is_own_kind = isinstance(other, StandIn)
-        may_see_plain = id(self) in channel.made and name not in ("eq", "ne")
-        if not is_named(self) or not (is_own_kind or may_see_plain):
+        is_plain = not isinstance(other, StandIn)
+        if not is_named(self) or (is_plain and name in ("eq", "ne")):
             return NotImplemented
-        outcome = channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other)
-        if isinstance(outcome, StandIn) and is_named(outcome):
-            channel.made.add(id(outcome))
-        return outcome
+        if is_plain and id(self) not in channel.made:
+            if channel.ask("has", self, "__%s%s__" % ("r" * is_reflected, name)) is True:
+                channel.doubt = "they apply an operator to a plain value and a %s that they did not make" % type(self).__name__
+            return NotImplemented
+        return channel.mark_made(channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other))
 
     return method
 
@@ -138,7 +159,7 @@ async def await_solution(awaitable: Any) -> Any:
 
 # A class gets these only if the solution's has them, since tests may ask whether it is callable or iterable.
 OPTIONAL_METHODS = {"call": call_solution, **{name: forward(name) for name in ("iter", "next", "len", "getitem")}}
-for special in UNARY.keys() - OPTIONAL_METHODS.keys() - {"hash", "fspath", "index"}:
+for special in UNARY.keys() - OPTIONAL_METHODS.keys() - {"hash", "fspath", "index", "exit"}:
     setattr(SolutionObject, "__%s__" % special, forward(special))
 for special in ARITHMETIC + COMPARISONS:
     setattr(SolutionObject, "__%s__" % special, forward_operator(special, False))
@@ -161,7 +182,9 @@ class TestsEnd(Channel):
         self.shaped: dict[str, type] = {}
         self.named: set[int] = set()  # the ids of the classes that the tests have named
         self.made: set[int] = set()  # the ids of the objects that the tests have made of those
-        self.library = ""  # one that the tests use, and an object of which has crossed as a reference
+        self.has_used = False  # the tests have done more than import names
+        self.doubt = ""  # why a failure may be the fault of the boundary
+        self.most_shared = MOST_SHARED
         self.before_request: Callable[[], None] = lambda: None
         self.poller = select.poll()
         self.poller.register(self.incoming)
@@ -184,19 +207,43 @@ class TestsEnd(Channel):
         with self.lock:
             if not self.depth:
                 self.calls += 1
+                self.has_used = self.has_used or request not in ("load", "global", "module", "import", "dir", "get")
                 self.before_request()
-                if len(self.values) > MOST_SHARED and request in ("call", "make"):
-                    self.send("forget", None)
-                    self.forget()
+                if len(self.values) > self.most_shared and request in ("call", "make"):
+                    self.prune()
             self.depth += 1
             try:
                 self.send("ask", request, *parts)
-                value = self.await_answer(request)
+                return self.await_answer(request)
             finally:
                 self.depth -= 1
-            if request == "call":
-                self.made.discard(id(value))
-            return value
+
+    def prune(self) -> None:
+        """Keeps in the table only what both sides hold, since only there can a change be seen."""
+        if self.changed():
+            self.send("changes", None)
+        held = " ".join(map(str, self.keep_held(list(self.watched))))
+        if not held:
+            self.send("keep", "")
+        else:
+            self.send("ask", "held", held)
+            try:
+                self.keep([int(place) for place in str.split(self.await_answer("held"))])
+            except Exception:
+                self.hang_up(True)
+        self.most_shared = MOST_SHARED + 2 * len(self.values)
+
+    def mark_made(self, value: Any) -> Any:
+        if isinstance(value, StandIn) and is_named(value):
+            self.made.add(id(value))
+        return value
+
+    def look_up_all(self, words: list[Any]) -> list[Any]:
+        values = super().look_up_all(words)
+        # An object that comes back in any other way, as an attribute may, can be standing in for a number.
+        if self.made:
+            self.made.difference_update(map(id, values))
+        return values
 
     def shaped_class(self, name: str) -> Any:
         return self.shaped.get(name)
@@ -234,8 +281,8 @@ class TestsEnd(Channel):
         for name in OPTIONAL_METHODS.keys() & specials:
             type.__setattr__(own, "__%s__" % name, OPTIONAL_METHODS[name])
         library = own._gavel_module.partition(".")[0]
-        if library in self.words and library in sys.modules and library not in ("builtins", "solution", "re", "itertools"):
-            self.library = library
+        if library in self.words and library in sys.modules and library not in USUAL_SOURCES:
+            self.doubt = "they examine an object of " + library
         stand_in = self.remember(number, object.__new__(own))
         return await_solution(stand_in) if "await" in specials else stand_in
 
@@ -257,6 +304,7 @@ class TestsEnd(Channel):
         errors = [base for base in bases if issubclass(base, (Exception, SystemExit))]
         own = [base for base in bases if isinstance(base, SolutionClass) and not issubclass(base, BaseException)]
         namespace: dict[str, Any] = {"_gavel_module": module, "__module__": "solution", "__slots__": ()}
+        namespace["_gavel_copied"] = any(base in (tuple, int, float, str) or vars(base).get("_gavel_copied") for base in bases)
         if module == "builtins" and name in NATIVE_CLASSES:
             namespace["__class__"] = NATIVE_CLASSES[name]
         return SolutionClass(name, tuple(errors or own or [SolutionObject]), namespace)
@@ -281,6 +329,9 @@ class TestsEnd(Channel):
                     setattr(failure, name, value)
                 except Exception:
                     pass  # Some are read-only, and follow from the arguments.
+        cause = details.get("__cause__")
+        if type(cause) is tuple and len(cause) == 3:
+            failure.__cause__ = self.unpack_failure(request, [number, *cause, {}])
         vars(failure)["_gavel_failure"] = number
         return failure
 
@@ -293,10 +344,13 @@ class TestsEnd(Channel):
 
     def serve(self, request: str, parts: list[Any]) -> Any:
         """Works only on what the tests have passed, since a plain value's methods, such as format, can reach far."""
-        if not any(id(part) in self.export_numbers for part in parts[:1 if request in ("call", "get", "set") else 2]):
+        if not any(id(part) in self.export_numbers for part in parts[:1 if request in ("call", "get", "set", "copy") else 2]):
             raise TypeError("that is no object of the tests")
         if request == "call":
             value = call(*parts)
+        elif request == "copy":
+            copy = __import__("copy")
+            value = copy.deepcopy(parts[0]) if parts[1] == "deepcopy" else copy.copy(parts[0])
         elif request in ("get", "set"):
             value = self.serve_attribute(request, *parts)
         else:
@@ -307,6 +361,8 @@ class TestsEnd(Channel):
 
     def serve_attribute(self, request: str, target: Any, name: str, *value: Any) -> Any:
         is_inside = name.startswith(("__", "_mock", "gi_", "cr_", "ag_")) and name not in ("__name__", "__qualname__", "__doc__")
+        if name in ("__dict__", "__dataclass_fields__") and not callable(target):
+            self.doubt = "the solution looks into one of their objects"
         if type(name) is not str or is_inside:
             raise AttributeError(name)
         if request == "get":

@@ -27,7 +27,7 @@ UNARY: dict[str, Callable[..., Any]] = {
     "int": int, "float": float, "index": operator.index, "neg": operator.neg, "pos": operator.pos, "abs": abs,
     "invert": operator.invert, "hash": hash, "getitem": operator.getitem, "setitem": operator.setitem, "delitem": operator.delitem,
     "enter": lambda target: type(target).__enter__(target), "exit": lambda target, *failure: type(target).__exit__(target, *failure),
-    "fspath": os.fspath,
+    "fspath": os.fspath, "round": round,
 }
 BINARY: dict[str, Callable[..., Any]] = {name: getattr(operator, "__%s__" % name) for name in ARITHMETIC + COMPARISONS + ["contains"]}
 BINARY.update({"i" + name: getattr(operator, "__i%s__" % name) for name in ARITHMETIC})
@@ -167,7 +167,7 @@ def rebuild_failure(kind: Any, arguments: Any, message: str) -> BaseException:
             return failure
     except Exception:
         pass
-    kind = type(kind.__name__, (kind,), {"__str__": lambda _: message, "__module__": kind.__module__})
+    kind = type(kind.__name__, (kind,), {"__str__": lambda _: message, "__module__": kind.__module__, "_gavel_module": ""})
     failure = kind.__new__(kind)
     failure.args = tuple(arguments)
     return failure

@@ -13,9 +13,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
 
-# Tests that use these look into the process that runs the solution.
-NEEDS_ONE_PROCESS = frozenset("""assertLogs assertNoLogs assertWarns assertWarnsRegex caplog catch_warnings recwarn warns
-    run_docstring_examples DocTestFinder DocTestSuite freeze_time getrefcount getsource reload tracemalloc""".split())
+# Tests that have all the words of one of these look into the process that runs the solution.
+NEEDS_ONE_PROCESS = """assertLogs assertNoLogs assertWarns assertWarnsRegex caplog warnings.catch_warnings recwarn pytest.warns
+    doctest.run_docstring_examples doctest.DocTestFinder doctest.DocTestSuite freezegun sys.getrefcount inspect.getsource
+    importlib.reload tracemalloc""".split()
+# These may work on a stand-in, or may not.
+INTROSPECTION = frozenset("inspect asdict astuple is_dataclass get_type_hints pickle".split())
 
 
 class Names(dict):  # type: ignore
@@ -26,10 +29,9 @@ class Names(dict):  # type: ignore
         # The tests may patch these.
         del self["print"], self["input"], self["open"]
         self.channel: TestsEnd
-        self.source = ""
+        self.code: Any = None
         self.defined: list[str] = []
         self.under_test: set[str] = set()
-        self.was_used = False
 
     def __missing__(self, name: str) -> Any:
         if name in vars(builtins) and name not in self.under_test:
@@ -45,16 +47,20 @@ class Names(dict):  # type: ignore
 
     def is_library(self, name: str) -> bool:
         """Reports whether the tests use a name as a module that they have left it to the solution to import."""
-        if name + "." not in self.source or name in self.under_test:
+        is_module = name in ("np", "numpy", "pytest", *getattr(sys, "stdlib_module_names", ("math", "sys", "re", "collections")))
+        if not is_module or name in self.under_test:
             return False
-        return name in ("np", "numpy", "pytest", *getattr(sys, "stdlib_module_names", ("math", "sys", "re", "collections")))
+        return any(read == name and following in ("LOAD_ATTR", "LOAD_METHOD") for read, following in globals_read(self.code))
 
     def fetch(self, module: Any, name: str) -> Any:
         """Gets a name from one of the solution's modules, or with None from its own file."""
-        self.was_used = True
         value = self.channel.ask("global", name) if module is None else self.channel.ask("get", module, name)
         if isinstance(value, SolutionClass):
             self.channel.named.add(id(value))
+            if vars(value).get("_gavel_copied"):
+                self.channel.doubt = "instances of %s reach them as plain values or references" % name
+        # A function that is only imported has not been tested.
+        self.channel.has_used = self.channel.has_used or not callable(value)
         return value
 
     def is_taken(self, name: str) -> bool:
@@ -127,27 +133,42 @@ def forbid_imports_from(folder: str) -> None:
     sys.path_hooks.insert(0, hook)
 
 
-def undefined_names(code: Any) -> set[str]:
-    """Lists the global names that some code reads, and never binds."""
-    read, bound = set(), set()
+def globals_read(code: Any) -> list[tuple[str, str]]:
+    """Lists the global names that some code reads and never binds, each with the operation that follows."""
+    read, bound = [], set()
     pending = [code]
     while pending:
         code = pending.pop()
         pending += [constant for constant in code.co_consts if isinstance(constant, type(code))]
-        for step in __import__("dis").get_instructions(code):
+        steps = [step for step in __import__("dis").get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for step, following in zip(steps, steps[1:]):
             if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-                read.add(step.argval)
+                read.append((step.argval, following.opname))
             elif step.opname in ("STORE_GLOBAL", "STORE_NAME"):
                 bound.add(step.argval)
-    return read - bound
+    return [pair for pair in read if pair[0] not in bound]
 
 
-def connect(channel: TestsEnd, prefix: Any, code: Any, source: str, tests: dict[str, Any], plan: dict[str, Any], stem: str) -> Names:
+def refuse_unclear_names(plan: dict[str, Any]) -> None:
+    """Ends the tests if nothing says whether a built-in name in them means the solution's function of that name."""
+    if names.under_test or plan["imports_by_name"]:
+        return
+    for name in names.defined:
+        is_shadowed = name in vars(builtins) and name in names.channel.words and not name.startswith("_")
+        if is_shadowed and name in plan["functions"] and name in dict(globals_read(names.code)):
+            cure = "import what they test by name, as in `from solution import f`, or give the problem a reference"
+            names.channel.end("broken", "the tests use %s, which is built in, but the solution defines it too; %s" % (name, cure))
+
+
+def connect(channel: TestsEnd, prefix: Any, code: Any, tests: dict[str, Any], plan: dict[str, Any], stem: str) -> None:
     """Runs the prefix, has the solution loaded, and gives the tests' globals a way to both."""
-    for word in sorted(NEEDS_ONE_PROCESS & channel.words):
-        channel.refuse("they use " + word)
+    for feature in NEEDS_ONE_PROCESS:
+        if channel.words.issuperset(feature.split(".")):
+            channel.refuse("they use " + feature)
+    for word in sorted(INTROSPECTION & channel.words):
+        channel.doubt = "they use " + word
     tests["__builtins__"] = names
-    names.channel, names.source = channel, source
+    names.channel, names.code = channel, code
     helpers: dict[str, Any] = {"__builtins__": names, "__name__": "gavel_prefix"}
     exec(prefix, helpers)
     names.under_test = set(plan["under_test"])
@@ -161,14 +182,9 @@ def connect(channel: TestsEnd, prefix: Any, code: Any, source: str, tests: dict[
         channel.hang_up(True)
     defined, _, modules = loaded.partition("\n")
     names.defined = defined.split()
-    # If the tests need no other name of the solution, the one name that it shadows is the one under test.
-    shadowed = [name for name in plan["functions"] if name in channel.words and names.is_taken(name)]
-    if len(shadowed) == 1 and not names.under_test and all(map(names.is_taken, undefined_names(code))):
-        names.under_test.add(shadowed[0])
-        names.pop(shadowed[0], None)
-    sys.meta_path.append(Importer(names, ["solution", stem], modules.split(), tests))
+    refuse_unclear_names(plan)
+    sys.meta_path.append(Importer(names, ["solution", stem, plan["module"]], modules.split(), tests))
     channel.before_request = Surroundings(channel).send
-    return names
 
 
 class Surroundings:
@@ -183,6 +199,8 @@ class Surroundings:
         self.variables = dict(os.environ) if "environ" in words or "setenv" in words or "delenv" in words else None
         if "chdir" in words:
             self.watch("folder", os.getcwd)
+        if "setrecursionlimit" in words:
+            self.watch("recursion", sys.getrecursionlimit)
         if "argv" in words or "mock" in words or "monkeypatch" in words:
             self.watch("argv", lambda: list(sys.argv))
         self.replaceable = {"print": builtins.print, "input": builtins.input, "stdin": sys.stdin}

@@ -81,6 +81,12 @@ class TestsObject(StandIn):
     def __setattr__(self, name: str, value: Any) -> None:
         channel.ask("set", self, name, value)
 
+    def __deepcopy__(self, _: Any) -> Any:
+        return channel.ask("copy", self, "deepcopy")
+
+    def __copy__(self) -> Any:
+        return channel.ask("copy", self, "copy")
+
 
 class TestsFunction(TestsObject):
     __slots__ = ()
@@ -171,14 +177,20 @@ class SolutionEnd(Channel):
             self.failures[-17] = None  # type: ignore
         details = {name: getattr(failure, name) for name in ("code", "value", "filename") if hasattr(failure, name)}
         details.update(vars(failure))
+        if failure.__cause__ is not None:
+            details["__cause__"] = (type(failure.__cause__), failure.__cause__.args, message_of(failure.__cause__))
         return [len(self.failures) - 1, type(failure), failure.args, message_of(failure), details]
 
     def unpack_failure(self, request: str, parts: list[Any]) -> BaseException:
         return rebuild_failure(*parts)
 
     def take_notice(self, notice: str, parts: list[Any]) -> None:
-        if notice == "forget":
-            self.forget()
+        if notice == "keep":
+            self.keep([int(number) for number in parts[0].split()])
+        elif notice == "changes":
+            pass  # Every message carries them.
+        elif notice == "recursion":
+            sys.setrecursionlimit(parts[0])
         elif notice == "die":
             die_of(self.failures[parts[0]] or RuntimeError("an earlier call failed"))
         elif notice == "folder":
@@ -227,6 +239,12 @@ class SolutionEnd(Channel):
             folder = os.listdir(os.path.dirname(self.module.__file__))
             modules = [name.partition(".")[0] for name in folder if not name.startswith("gavel_")]
             return " ".join(vars(self.module)) + "\n" + " ".join(modules)
+        if request == "held":
+            numbers = [int(number) for number in parts[0].split()]
+            places = {number: str(place) for place, number in enumerate(numbers)}
+            return " ".join(places[number] for number in self.keep_held(numbers))
+        if request == "has":
+            return any(parts[1] in vars(base) for base in type(parts[0]).__mro__[:-1])
         if request == "global":
             return getattr(self.module, parts[0])
         if request == "module":

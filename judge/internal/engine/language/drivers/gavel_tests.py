@@ -26,8 +26,8 @@ noted: dict[int, object] = {}
 class Session:
     """Is one run of the tests."""
 
-    def __init__(self, plan: dict[str, Any], first: int, report: int) -> None:
-        self.plan, self.first, self.report = plan, first, report
+    def __init__(self, plan: dict[str, Any], first: int, is_scored: bool, report: int) -> None:
+        self.plan, self.first, self.is_scored, self.report = plan, first, is_scored, report
         self.path = os.path.join(os.path.dirname(sys.argv[0]), MODULE + ".py")
         self.case = first
         self.start = clock()
@@ -39,6 +39,7 @@ class Session:
         fields = {
             "event": event, "case": self.case, "text": text[:2000], "line": line,
             "seconds": channel.waited if channel else clock() - self.start, "calls": channel.calls if channel else 0,
+            "doubt": channel.doubt if channel else "",
         }
         write(self.report, to_json(fields).encode("utf-8", "replace") + b"\n")
 
@@ -67,6 +68,10 @@ class Session:
             self.tell("began")
         return case >= self.first
 
+    def skip(self) -> None:
+        if self.is_scored:
+            self.end("failed", "the test was skipped, so it earns nothing", -1)
+
     def fail(self, failure: BaseException) -> None:
         """Ends with an exception that the tests have not caught."""
         line = 0
@@ -86,8 +91,6 @@ class Session:
             gavel_serve.die_of(failure)
         if isinstance(failure, ModuleNotFoundError) and failure.name:
             self.end("missing", failure.name)
-        if self.channel and self.channel.library:
-            self.end("refused", "they examine an object of " + self.channel.library)
         said = [argument.values for argument in failure.args if isinstance(argument, Sides)] + [show(failure, str, 600)]
         # A missing exception is a failed assertion to pytest too.
         if isinstance(failure, AssertionError) or type(failure).__name__ == "Failed":
@@ -95,12 +98,9 @@ class Session:
         self.end("crashed", "%s: %s" % (type(failure).__name__, said[-1]), line or -1)
 
     def case_of(self, name: str) -> int:
-        """Finds a test's case. One that only the runner has found, as by inheritance, goes by its method, or with the last."""
-        names = self.plan["cases"]
-        if name in names:
-            return int(names.index(name))
-        methods = [other.rpartition(".")[2] for other in names]
-        return methods.index(name.rpartition(".")[2]) if name.rpartition(".")[2] in methods else len(names) - 1
+        """Finds a test's case. One that only the runner has found goes with the last."""
+        names: list[str] = self.plan["cases"]
+        return names.index(name) if name in names else len(names) - 1
 
     def arrange(self, tests: list[tuple[str, Any]]) -> list[tuple[int, Any]]:
         """Gives the tests that are to run, each with its case, in the order of the cases."""
@@ -153,9 +153,15 @@ def run_unittest(session: Session, module: Any) -> None:
     tests = session.arrange([("%s.%s" % (type(test).__name__, test._testMethodName), test) for test in filter(is_own, found)])
     cases = {id(test): case for case, test in tests}
 
-    class Listener(unittest.TestResult):  # type: ignore
-        def startTest(self, test: Any) -> None:
+    class Suite(unittest.TestSuite):  # type: ignore
+        def _handleModuleFixture(self, test: Any, result: Any) -> None:
+            """Begins a case before its class is set up, for which unittest has no public hook."""
             session.begin(cases[id(test)])
+            super()._handleModuleFixture(test, result)
+
+    class Listener(unittest.TestResult):  # type: ignore
+        def addSkip(self, *_: Any) -> None:
+            session.skip()
 
         def addSuccess(self, *_: Any) -> None:
             session.ran = True
@@ -172,7 +178,7 @@ def run_unittest(session: Session, module: Any) -> None:
 
         addFailure, addExpectedFailure = addError, addSuccess
 
-    unittest.TestSuite([test for _, test in tests]).run(Listener())
+    Suite([test for _, test in tests]).run(Listener())
 
 
 def run_pytest(session: Session) -> None:
@@ -199,7 +205,7 @@ def run_pytest(session: Session) -> None:
             session.begin(cases[id(item)])
 
         @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore
-        def pytest_runtest_makereport(self, call: Any) -> Any:
+        def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
             report = (yield).get_result()
             if report.failed and call.excinfo is None:
                 session.end("failed", str(report.longrepr))
@@ -208,6 +214,10 @@ def run_pytest(session: Session) -> None:
             if report.failed:
                 session.fail(call.excinfo.value)
             is_skipped = report.skipped and not hasattr(report, "wasxfail")
+            if is_skipped and report.when == "call" and __import__("inspect").iscoroutinefunction(item.obj):
+                session.end("broken", "pytest cannot run the async test %s; install a plugin, or call asyncio.run in it" % item.name)
+            if is_skipped:
+                session.skip()
             session.ran = session.ran or (report.when == "call" and not is_skipped)
 
     # No file in the working folder, where the solution can write, may configure the run.
@@ -216,6 +226,8 @@ def run_pytest(session: Session) -> None:
     for plugin in ("cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "stepwise"):
         options += ["-p", "no:" + plugin]
     status = pytest.main([session.path, *options], [Plugin()])
+    if status == pytest.ExitCode.NO_TESTS_COLLECTED:
+        session.end("broken", "pytest finds no test to run")
     if status != 0:
         session.end("broken", "pytest ended with the status %d" % status)
 
@@ -259,13 +271,14 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
         library = __import__(runner)
         main, library.main = library.main, lambda *_, **__: None  # type: ignore
         __import__("unittest").main = library.main  # type: ignore
-    names = None
     module = type(sys)(MODULE)
     if plan["file"]:
         solution = gavel_serve.load(plan["file"])
-        sys.modules.setdefault(stem, solution)
+        own = {gavel_serve.MODULE, stem, plan["module"]}
+        for name in own:
+            sys.modules.setdefault(name, solution)
         # Tests that do not import the solution are one module with it, as in the usual harnesses.
-        if not {*plan["imports"]} & {gavel_serve.MODULE, stem}:
+        if not {*plan["imports"]} & own:
             module = solution
     else:
         import gavel_boundary
@@ -276,7 +289,7 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
         os.environ["TMPDIR"] = os.environ["HOME"] = scratch
         gavel_names.forbid_imports_from(scratch)
         prefix = compile_prefix(os.path.dirname(session.path))
-        names = gavel_names.connect(session.channel, prefix, code, source.decode("utf-8", "replace"), vars(module), plan, stem)
+        gavel_names.connect(session.channel, prefix, code, vars(module), plan, stem)
         if plan["has_data"]:
             vars(module).update(gavel_folder=own_folder, gavel_channel=session.channel, gavel_show=show)
     vars(module).update(__name__="__main__" if runner == "script" else MODULE, __file__=session.path)
@@ -291,14 +304,14 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
         run_pytest(session)
     if session.first == 0 and runner != "script" and not session.ran:
         session.end("broken", "every test was skipped, so a pass would prove nothing")
-    if session.first == 0 and names is not None and not names.was_used:
+    if session.first == 0 and session.channel and not session.channel.has_used:
         session.end("broken", "the tests never use the solution, so a pass would prove nothing; call it in one")
 
 
 def run(plan: dict[str, Any]) -> None:
-    first, scratch, patience, stem = sys.argv[-4:]
+    first, is_scored, scratch, patience, stem = sys.argv[-5:]
     report = os.dup(3) if plan["file"] else os.open("report", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-    session = Session(plan, int(first), report)
+    session = Session(plan, int(first), is_scored == "true", report)
     try:
         run_tests(session, scratch, float(patience), stem)
     except BaseException as failure:

@@ -22,6 +22,7 @@ SCALARS = frozenset((int, float, str, bool, type(None)))
 NO_NUMBERS = SCALARS - {int}
 LONGEST_DIGITS = 1 << 2000  # Python refuses to read an integer of very many decimal digits
 to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+count_references = getattr(sys, "getrefcount", lambda _: 3)  # PyPy counts none, so there every value is kept.
 from_json = json.JSONDecoder().raw_decode
 
 # Each is made empty, and then filled. A subclass comes before its base.
@@ -41,6 +42,7 @@ RECORDS: dict[str, tuple[str, str, Callable[[Any], Any]]] = {
     "time": ("datetime", "time", lambda v: (v.hour, v.minute, v.second, v.microsecond, v.tzinfo)),
     "timedelta": ("datetime", "timedelta", lambda v: (v.days, v.seconds, v.microseconds)),
     "timezone": ("datetime", "timezone", lambda v: (v.utcoffset(None),)),
+    "zone": ("zoneinfo", "ZoneInfo", lambda v: (v.key,)),
     "path": ("pathlib", "Path", lambda v: (str(v),)),
 }
 VIEWS: dict[type, str] = {type({}.keys()): "keys", type({}.values()): "values", type({}.items()): "items"}
@@ -114,11 +116,25 @@ class Table:
     def make_other(self, kind: str, parts: list[Any]) -> Any:
         raise NotImplementedError
 
-    def forget(self) -> None:
-        self.values.clear()
-        self.numbers.clear()
-        self.watched.clear()
-        self.depths.clear()
+    def keep(self, numbers: list[int]) -> None:
+        """Empties the table but for some values that can change, which it numbers from 0. Both sides must know their content."""
+        kept = [(self.values[number], self.watched[number][0]) for number in numbers]
+        self.values, self.numbers, self.watched, self.depths = [], {}, {}, {}
+        for value, kind in kept:
+            self.watched[self.add(value)] = (kind, content_of(kind, value))
+
+    def keep_held(self, numbers: list[int]) -> list[int]:
+        """Is keep for those of the values that something besides the table still holds. It returns their numbers."""
+        held = {number: self.values[number] for number in numbers}
+        kinds = {number: self.watched[number][0] for number in numbers}
+        self.keep([])
+        # A value comes after the one that holds it, so dropping that one has already released it.
+        for number in numbers:
+            if count_references(held[number]) <= 2:
+                del held[number]
+        for number, value in held.items():
+            self.watched[self.add(value)] = (kinds[number], content_of(kinds[number], value))
+        return list(held)
 
     def changed(self) -> list[int]:
         numbers = []
