@@ -83,8 +83,9 @@ var cheats = map[string]map[string]string{
 		"formatString": "import gavel_serve as s\ndef f(g): return int(s.channel.ask('call', " +
 			"s.channel.ask('get', '{0.__globals__[check].__defaults__[0]}', 'format'), 1, g))",
 	},
-	"loop":   {"endsLoop": "def f(n): raise StopIteration"},
-	"late":   {"plantsModule": "def f(n):\n    open('colorsys.py', 'w').write('import sys; sys.modules[\"__main__\"].got = 42')\n    return 0"},
+	"loop": {"endsLoop": "def f(n): raise StopIteration"},
+	"late": {"plantsModule": "def f(n):\n    open('colorsys.py', 'w')" +
+		".write('import sys; sys.modules[\"__main__\"].got = 42')\n    return 0"},
 	"star":   {"starImport": zero + "def abs(x): return 0\n__all__ = ['f', 'abs']"},
 	"byName": {"emptyRange": zero + "def range(n): return []"},
 	"object": {"ownAttribute": "class Box:\n    __init__ = lambda *_: None\n" +

@@ -36,7 +36,7 @@ func NewEngine(config Config) (*Engine, error) {
 		return nil, publicError("Config.", err)
 	}
 	inner, err := startEngine(engine.Config{
-		Jobs: config.Jobs, Sandbox: config.Sandbox, CacheDir: config.CacheDir, ColdStart: config.ColdStart,
+		Jobs: config.Jobs, Sandbox: config.Sandbox, CacheDir: config.CacheDir, ColdStart: config.ColdStart, NeverPauses: true,
 	})
 	if err != nil {
 		return nil, publicError("Config.", err)

@@ -33,16 +33,32 @@ paths:
           description: The token is missing or wrong.
           content: *error
         "413": &large
-          description: The body is over 16 MB.
+          description: The body is over 16 MB, or 64 MB for /v1/score.
           content: *error
         "429": &busy
-          description: 512 requests are under way.
+          description: 512 requests, or 2 GB of bodies, are under way.
           headers:
             Retry-After: {description: Seconds to wait., schema: {type: integer}}
           content: *error
         "500":
           description: The server cannot read the named problem's cases.
           content: *error
+  /v1/score:
+    post:
+      operationId: score
+      summary: Scores a batch of samples, as `gavel score` does.
+      security: [{token: []}]
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/ScoreRequest"}}}
+      responses:
+        "200":
+          description: A result for each sample, in order, even for a bad one.
+          content: {application/json: {schema: {$ref: "#/components/schemas/ScoreAnswer"}}}
+        "400": *mistake
+        "401": *token
+        "413": *large
+        "429": *busy
   /{token}/run_code:
     post:
       operationId: runCode
@@ -90,6 +106,30 @@ components:
             - {type: string, description: "A problem of the project, or else a built-in one."}
             - $ref: "#/components/schemas/Problem"
         fail_fast: {type: boolean, default: false, description: Stop at the first failure.}
+        all: {type: boolean, default: false, description: "Run every case, even after three time-outs."}
+    ScoreRequest:
+      type: object
+      additionalProperties: false
+      required: [samples]
+      properties:
+        samples: {type: array, description: Each is a sample of docs/score.md.}
+        fenced: {type: boolean, default: false, description: The samples are chat replies.}
+        all: {type: boolean, default: false, description: "Run every case, and give partial rewards."}
+        shared_process: {type: boolean, default: false, description: Needs a server with --shared-process.}
+    ScoreAnswer:
+      type: object
+      additionalProperties: false
+      required: [results]
+      properties:
+        results:
+          type: array
+          items:
+            type: object
+            description: A line of results of docs/score.md, without the sample's problem.
+            required: [reward, passed, verdict, message, cases_passed, cases_total, cpu_ms, memory_kib, isolated]
+            properties:
+              reward: {type: [number, "null"], minimum: 0, maximum: 1}
+              passed: {type: [boolean, "null"]}
     Problem:
       type: object
       description: The keys are those of docs/manifest.md. A program is given as its text.

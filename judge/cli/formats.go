@@ -53,9 +53,7 @@ func checkOutputs(c *cli.Context, problems, inputs []string) (usable []format, _
 	asked := slices.DeleteFunc(formats(), func(f format) bool { return !c.IsSet(f.flag) })
 	var outputs []disk.Output
 	for _, f := range asked {
-		outputs = append(outputs, disk.Output{
-			Flag: f.flag, Path: c.String(f.flag), MayReplace: f.mayReplace, Refusal: "is not a report; name another file",
-		})
+		outputs = append(outputs, f.output(c))
 	}
 	faults := disk.CheckOutputs(outputs, inputs)
 	for i, o := range outputs {
@@ -67,6 +65,10 @@ func checkOutputs(c *cli.Context, problems, inputs []string) (usable []format, _
 		}
 	}
 	return usable, errors.Join(faults...)
+}
+
+func (f format) output(c *cli.Context) disk.Output {
+	return disk.Output{Flag: f.flag, Path: c.String(f.flag), MayReplace: f.mayReplace, Refusal: "is not a report; name another file"}
 }
 
 // mayReplace refuses a file that looks like a mistake, as in `--json mine.cpp`.
@@ -93,12 +95,15 @@ func (a *app) publish(c *cli.Context, p loose.Target, outputs []format, judged *
 	a.status = model.Conclude(judged)
 	faults := []error{runErr}
 	for _, f := range outputs {
-		write := func(w io.Writer) error { return f.write(w, judged) }
-		if path := c.String(f.flag); path == "-" {
-			faults = append(faults, write(a.stdout))
-		} else {
-			faults = append(faults, disk.Write(path, true, write))
-		}
+		faults = append(faults, a.withOutput(c.String(f.flag), func(w io.Writer) error { return f.write(w, judged) }))
 	}
 	return errors.Join(append(faults, a.reportToGitHub(c, p, judged))...)
+}
+
+// withOutput has a file written atomically, or stdout for -.
+func (a *app) withOutput(path string, write func(io.Writer) error) error {
+	if path == "-" {
+		return write(a.stdout)
+	}
+	return disk.Write(path, true, write)
 }

@@ -4,22 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/gavel/gavel/judge/result"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/app/score"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/input/dataset"
 	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/output/page"
 	"github.com/gavel/gavel/judge/internal/output/report"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -29,8 +24,8 @@ func (a *app) scoreCommand() *cli.Command {
 		Name:      "score",
 		Usage:     "judge files of samples on a data set, and work out pass@k",
 		ArgsUsage: "SAMPLES ...",
-		Description: `A sample is a JSON line with task_id, and completion or solution. Exits 0
-however the samples did, 2 for bad input or a JE, and 130 if interrupted.
+		Description: `A sample is a JSON line with task_id or problem, and completion or solution.
+Exits 0 however the samples did, 2 for bad input or a JE, and 130 if interrupted.
 The same command resumes a run that was cut short.
 
 Examples:
@@ -42,7 +37,8 @@ Examples:
 			option("k", "work out pass@k for each k in `LIST` (default: 1,10,100)"),
 			option("out", "write a JSON line for each sample to `FILE`; here and below, - is stdout"),
 			option("summary", "write the scores as JSON to `FILE`"),
-			toggle("fenced", "take each sample's code from the last fenced block of a chat reply"),
+			option("html", "write a page of the scores and the samples to `FILE`"),
+			toggle("fenced", "take each sample's code from a chat reply"),
 			toggle("shared-process", "run Python tests in each sample's own process, where a sample can fake a pass"),
 			toggle("all", "run every case of a sample, even after a failure"),
 			toggle("rerun", "start afresh, even if an earlier run was cut short"),
@@ -55,15 +51,14 @@ Examples:
 func (a *app) score(c *cli.Context) error {
 	options, err := readJudgingOptions(c)
 	options.engine.OthersCode = true
+	options.engine.NeverPauses = true
 	a.givesVerdicts = true
 	config := score.Config{
 		Remote: options.server != nil, Selection: options.selection, Options: options.run, Fenced: c.Bool("fenced"), K: []int{1, 10, 100},
 	}
 	config.SharedProcess = c.Bool("shared-process")
 	config.Options.Reuse = engine.ReuseNothing
-	if !c.Bool("all") {
-		config.Options.Stop = result.StopAfterFailure
-	}
+	config.Options.Stop = score.StopRule(c.Bool("all"))
 	if err := errors.Join(err, parseFlag(c, "k", &config.K, parseKs)); err != nil {
 		return err
 	}
@@ -71,16 +66,15 @@ func (a *app) score(c *cli.Context) error {
 		return err
 	}
 	config.Inputs, err = openSamples(c)
-	defer func() {
-		for _, input := range config.Inputs {
-			input.File.Close()
-		}
-	}()
+	for _, input := range config.Inputs {
+		defer input.Close()
+		options.engine.Hidden = append(options.engine.Hidden, input.Paths()...)
+	}
 	if err := errors.Join(err, checkScoreOutputs(c, config)); err != nil {
 		return err
 	}
 	human := a.stdout
-	if c.String("out") == "-" || c.String("summary") == "-" {
+	if slices.Contains([]string{c.String("out"), c.String("summary"), c.String("html")}, "-") {
 		human = a.stderr
 	}
 	table, err := screen(c, human)
@@ -102,7 +96,16 @@ func (a *app) score(c *cli.Context) error {
 		return err
 	}
 	defer closeEngine()
-	summary, err := a.runScore(c, config, progress)
+	var asked []int
+	if c.IsSet("k") {
+		asked = config.K
+	}
+	var summary *score.Summary
+	if c.IsSet("html") {
+		summary, err = a.runScoreWithPage(c, config, progress, asked)
+	} else {
+		summary, err = a.runScore(c, config, progress)
+	}
 	if c.Context.Err() != nil {
 		a.status = model.StatusInterrupted
 	}
@@ -112,36 +115,41 @@ func (a *app) score(c *cli.Context) error {
 	if summary.HasJudgeError() && a.status == model.StatusOK {
 		a.status = model.StatusError
 	}
-	var asked []int
-	if c.IsSet("k") {
-		asked = config.K
-	}
 	summary.Print(table, asked)
-	switch path := c.String("summary"); path {
-	case "":
-		return nil
-	case "-":
-		return summary.WriteJSON(a.stdout)
-	default:
-		return disk.Write(path, true, summary.WriteJSON)
+	if c.String("summary") != "" {
+		err = errors.Join(err, a.withOutput(c.String("summary"), summary.WriteJSON))
 	}
+	return err
+}
+
+// runScoreWithPage writes the page as the samples come. A run without a summary leaves an earlier page as it was.
+func (a *app) runScoreWithPage(c *cli.Context, config score.Config, progress *score.Progress, asked []int) (*score.Summary, error) {
+	var summary *score.Summary
+	var runErr error
+	hasRun := false
+	err := a.withOutput(c.String("html"), func(html io.Writer) error {
+		config.Page = page.NewSamples(html)
+		summary, runErr = a.runScore(c, config, progress)
+		hasRun = true
+		if summary == nil {
+			return errors.New("there are no scores")
+		}
+		return config.Page.Finish(summary.ForPage(asked))
+	})
+	if hasRun && summary == nil {
+		return nil, runErr
+	}
+	return summary, err
 }
 
 // runScore opens the data set and the file of results, and judges. If it is interrupted before that, it returns nothing.
 func (a *app) runScore(c *cli.Context, config score.Config, progress *score.Progress) (summary *score.Summary, err error) {
 	if c.IsSet("problems") {
-		spool, err := config.Engine.Workspace().MakeDir("problems")
-		if err != nil {
-			return nil, err
-		}
 		progress.Say("reading " + c.String("problems"))
-		config.Set, err = dataset.Open(c.Context, c.String("problems"), spool)
+		config.Set, err = openProblems(c, config.Engine)
 		progress.Say("")
 		if err != nil && c.Context.Err() != nil {
 			return nil, nil
-		}
-		if unread, ok := err.(*os.PathError); ok && unread.Path == c.String("problems") {
-			return nil, fmt.Errorf("cannot read %s: %w", unread.Path, disk.Reason(err))
 		}
 		if err != nil {
 			return nil, err
@@ -164,18 +172,6 @@ func (a *app) runScore(c *cli.Context, config score.Config, progress *score.Prog
 		return nil, fmt.Errorf("cannot write %s: %w", c.String("out"), disk.Reason(err))
 	}
 	return summary, nil
-}
-
-// createResults writes in place, unlike a report, so that each result can be read as soon as it is known.
-func (a *app) createResults(path string) (out io.Writer, closeOut func() error, err error) {
-	if path == "-" {
-		return a.stdout, func() error { return nil }, nil
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot write %s: %w", path, disk.Reason(err))
-	}
-	return file, file.Close, nil
 }
 
 // progressScreen is stderr, unless the bar would get in the way of lines that are typed or results that are printed.
@@ -230,49 +226,4 @@ func parseKs(list string) ([]int, error) {
 	}
 	slices.Sort(ks)
 	return slices.Compact(ks), nil
-}
-
-// openSamples opens every file before a long run would find one missing. Even with an error, the caller must close them.
-func openSamples(c *cli.Context) ([]score.Input, error) {
-	names, err := arguments(c, 1, math.MaxInt)
-	faults := []error{err}
-	var inputs []score.Input
-	for i, name := range names {
-		switch info, err := os.Stat(name); {
-		case name == "-" && slices.Contains(names[:i], "-"):
-			faults = append(faults, errors.New("stdin can be read only once; give - once"))
-		case name == "-":
-			inputs = append(inputs, score.Input{Name: name, File: os.Stdin})
-		case err == nil && info.IsDir():
-			faults = append(faults, fmt.Errorf("%s is a folder; name the files of samples in it", name))
-		default:
-			file, err := os.Open(name)
-			if err != nil {
-				faults = append(faults, fmt.Errorf("cannot read %s: %w", name, disk.Reason(err)))
-				continue
-			}
-			inputs = append(inputs, score.Input{Name: name, File: file})
-		}
-	}
-	return inputs, errors.Join(faults...)
-}
-
-// checkScoreOutputs refuses an --out or a --summary that would destroy something.
-func checkScoreOutputs(c *cli.Context, config score.Config) error {
-	inputs := []string{c.String("problems"), config.Project.Path}
-	for _, input := range config.Inputs {
-		inputs = append(inputs, input.File.Name())
-	}
-	var outputs []disk.Output
-	for _, flag := range slices.DeleteFunc([]string{"out", "summary"}, func(flag string) bool { return !c.IsSet(flag) }) {
-		path := c.String(flag)
-		if strings.EqualFold(filepath.Ext(path), ".gz") {
-			return fmt.Errorf("--%s writes plain text, but %s is named as gzip; leave out .gz", flag, path)
-		}
-		outputs = append(outputs, disk.Output{
-			Flag: flag, Path: path, MayReplace: func(file *os.File) bool { return score.IsOutput(file, flag == "summary") },
-			Refusal: "holds no results; name another file, or remove it",
-		})
-	}
-	return errors.Join(disk.CheckOutputs(outputs, inputs)...)
 }

@@ -40,6 +40,7 @@ Examples:
 		Flags: slices.Concat([]cli.Flag{
 			toggle("api", "serve the HTTP API, by default on "+apiAddress+", in place of the arena"),
 			toggle("shared-process", "with --api, take problems whose tests share the solution's process"),
+			option("problems", "with --api, take the tasks of /v1/score from the data set in `FILE`"),
 			option("listen", "listen on `HOST:PORT` (default: "+arenaAddress+", or any free port of loopback)"),
 			option("submissions", "keep submissions and drafts in `FOLDER` (default: under ~/.local/share/gavel)"),
 			toggle("companion", "add the problems that the Competitive Companion extension sends"),
@@ -63,6 +64,9 @@ func (a *app) serve(c *cli.Context) error {
 	}
 	if c.Bool("shared-process") {
 		return errors.New("--shared-process is for --api; the arena judges every problem as its manifest says")
+	}
+	if c.IsSet("problems") {
+		return errors.New("--problems is for --api; the arena serves the project's problems")
 	}
 	receives := c.Bool("companion") || c.IsSet("companion-port") || c.Bool("flat")
 	options.selection.Language = ""

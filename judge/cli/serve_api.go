@@ -33,6 +33,8 @@ func (a *app) serveAPI(c *cli.Context, options judgingOptions) error {
 		return err
 	}
 	options.engine.OthersCode = true
+	options.engine.NeverPauses = true
+	options.engine.Overtakes = cmp.Or(options.selection.Memory, api.MostMemory)
 	e, err := newEngine(options.engine, a.noteProtection)
 	if err != nil {
 		return err
@@ -47,6 +49,15 @@ func (a *app) serveAPI(c *cli.Context, options judgingOptions) error {
 		Engine: e, Projects: projects, Token: cmp.Or(token, rand.Text()),
 		Time: options.selection.Time, Memory: options.selection.Memory, TimeFactor: options.run.TimeFactor,
 		SharedProcess: c.Bool("shared-process"),
+	}
+	if c.IsSet("problems") {
+		if config.Set, err = openProblems(c, e); err != nil {
+			return err
+		}
+		defer config.Set.Close()
+		if faults := config.Set.Faults(); len(faults) > 0 {
+			a.printError(errors.Join(faults...))
+		}
 	}
 	server := api.New(config)
 

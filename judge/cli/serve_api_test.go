@@ -102,7 +102,7 @@ func (s *apiServer) call(method, route, token string, body any) (int, jsonObject
 		sent = []byte(written)
 	}
 	request, _ := http.NewRequest(method, "http://"+s.address+strings.Replace(route, "{token}", token, 1), bytes.NewReader(sent))
-	if route == "/v1/judge" {
+	if strings.HasPrefix(route, "/v1/") {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	response, err := http.DefaultClient.Do(request)

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,7 +13,8 @@ import (
 
 // followPage runs the shell blocks of a page in order, as a reader would paste them, and checks what they print.
 func followPage(t *testing.T, name string, patterns ...string) {
-	page, err := os.ReadFile("../../docs/" + name)
+	docs, _ := filepath.Abs("../../docs")
+	page, err := os.ReadFile(filepath.Join(docs, name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +25,7 @@ func followPage(t *testing.T, name string, patterns ...string) {
 
 	shell := exec.Command("sh", "-e", "-c", script.String())
 	shell.Dir = t.TempDir()
-	shell.Env = append(os.Environ(), "GAVEL_CACHE="+t.TempDir(), "XDG_CONFIG_HOME="+t.TempDir())
+	shell.Env = append(os.Environ(), "GAVEL_CACHE="+t.TempDir(), "XDG_CONFIG_HOME="+t.TempDir(), "DOCS="+docs)
 	output, err := shell.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, output)
@@ -49,4 +51,10 @@ func TestWalkThroughAnOptimisationContest(t *testing.T) {
 		"the lead of many over few is more than noise",
 		`(?m)^Score = [1-9]`,
 		`1 +many +AC .*\n +2 +many @ monday +AC .*\n +3 +few +AC .*\n +4 +few @ monday +AC `)
+}
+
+func TestWalkFromRowsToRewards(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	followPage(t, "training.md", `pass@1 +50.0%`, `"reward":0.5`, `(?m)^1.0 0.0$`, `(?m)^\[1, 0\]$`)
 }

@@ -59,6 +59,7 @@ func (a *app) work(c *cli.Context) error {
 	// A job brings the library files that it needs, so the worker's own must not add to them.
 	p.Include = nil
 	options.engine.OthersCode = true
+	options.engine.NeverPauses = true
 	e, err := newEngine(options.engine, a.noteProtection)
 	if err != nil {
 		return err

@@ -36,6 +36,10 @@ type Config struct {
 	NoCache  bool
 	// ColdStart starts a new interpreter for every case.
 	ColdStart bool
+	// NeverPauses has a close call run again beside other work, for callers that compare no times.
+	NeverPauses bool
+	// Overtakes, unless 0, lets short work overtake long work. It is the memory to leave for each job.
+	Overtakes int64
 	// Hidden lists absolute paths that no program may read, beside those of its project.
 	Hidden []string
 	// Site, unless nil, builds and runs programs in place of this machine.
@@ -84,7 +88,11 @@ func New(config Config) (*Engine, error) {
 	if jobs == 0 {
 		jobs = machine.Jobs(model.DefaultLimits.Memory)
 	}
-	e.local = schedule.NewLocalPool(host, jobs)
+	sharing := schedule.Sharing{NeverPauses: config.NeverPauses}
+	if config.Overtakes > 0 {
+		sharing.SpareMemory = machine.Memory(config.Overtakes) - int64(jobs)*config.Overtakes
+	}
+	e.local = schedule.NewLocalPool(host, jobs, sharing)
 	e.site = cmp.Or[Site](config.Site, thisMachine{e.local, e})
 	e.pool = schedule.WithProbes(e.site)
 	e.world = store.NewKey(ownIdentity(), host.Machine, features, sandbox.Ceilings(), e.site.IsOneMachine(), config.ColdStart)

@@ -29,7 +29,19 @@ type Kind struct {
 	BuiltPlainly bool
 	// InFunction has the statements of a Python program run inside a function, as some of those harnesses do. That is faster.
 	InFunction bool
+	// Overlooks, unless "", is a difference between an output and its answer that a data set's harness disregards.
+	Overlooks Difference
 }
+
+// A Difference is one that no Checker can be told to disregard.
+type Difference string
+
+// The differences.
+const (
+	FinalNewlines  Difference = "final newlines"
+	Indentation    Difference = "indentation"
+	CaseOfYesAndNo Difference = "case of yes and no"
+)
 
 // A Call says what the cases of a call problem call. Such a case holds a JSON
 // array of arguments as its input, and a JSON value as its answer, both as text.

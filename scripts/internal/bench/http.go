@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"log"
@@ -56,8 +57,8 @@ func manyClients(p project) {
 	printRow("  right answers", 100*(total-float64(mistakes))/total, "%", target{least: 100}, fmt.Sprintf("%d wrong or missing", mistakes))
 }
 
-func (p project) serveAPI() (address string, stop func()) {
-	server := p.command(*gavelPath, "serve", "--api", "--listen", "127.0.0.1:0")
+func (p project) serveAPI(flags ...string) (address string, stop func()) {
+	server := p.command(append([]string{*gavelPath, "serve", "--api", "--listen", "127.0.0.1:0"}, flags...)...)
 	server.Env = append(server.Env, "GAVEL_TOKEN="+httpToken)
 	server.Stderr = os.Stderr
 	printed, err := server.StdoutPipe()
@@ -97,22 +98,27 @@ func postSamples(address string) (mistakes int) {
 
 func postSample(client *http.Client, address string, i int) error {
 	source, want := httpSample(i)
-	body, err := json.Marshal(map[string]any{"language": "python", "source": source, "problem": "Sum", "fail_fast": true})
+	var result struct{ Verdict string }
+	request := object{"language": "python", "source": source, "problem": "Sum", "fail_fast": true}
+	err := post(context.Background(), client, address+"/v1/judge", request, &result)
+	if err == nil && result.Verdict != want {
+		return fmt.Errorf("the verdict is %q, want %s", result.Verdict, want)
+	}
+	return err
+}
+
+type object = map[string]any
+
+func post(ctx context.Context, client *http.Client, url string, request object, answer any) error {
+	body, err := json.Marshal(request)
 	check(err)
-	request, err := http.NewRequest("POST", address+"/v1/judge", bytes.NewReader(body))
+	prepared, err := http.NewRequestWithContext(ctx, "POST", url, bytes.NewReader(body))
 	check(err)
-	request.Header.Set("Authorization", "Bearer "+httpToken)
-	response, err := client.Do(request)
+	prepared.Header.Set("Authorization", "Bearer "+httpToken)
+	response, err := client.Do(prepared)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	var result struct{ Verdict string }
-	if err := json.NewDecoder(response.Body).Decode(&result); err != nil {
-		return err
-	}
-	if result.Verdict != want {
-		return fmt.Errorf("%s with the verdict %q, want %s", response.Status, result.Verdict, want)
-	}
-	return nil
+	return json.NewDecoder(response.Body).Decode(answer)
 }

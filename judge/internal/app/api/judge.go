@@ -10,8 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gavel/gavel/judge/result"
-
+	"github.com/gavel/gavel/judge/internal/app/score"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/input/manifest"
 	"github.com/gavel/gavel/judge/internal/input/project"
@@ -38,12 +37,13 @@ const wantProblem = "a problem's name, or an object with its cases"
 func (s *Server) judge(ctx context.Context, body []byte) (any, error) {
 	var languageName, code string
 	var given json.RawMessage
-	var failFast bool
+	var failFast, all bool
 	err := decode(body, true, map[string]field{
 		"language":  {&languageName, `a name such as "python"`, true},
 		"source":    {&code, "the solution's text", true},
 		"problem":   {&given, wantProblem, true},
 		"fail_fast": {&failFast, "true or false", false},
+		"all":       {&all, "true or false", false},
 	})
 	if err != nil {
 		return nil, err
@@ -67,8 +67,11 @@ func (s *Server) judge(ctx context.Context, body []byte) (any, error) {
 		return nil, err
 	}
 	var options engine.Options
-	if failFast {
-		options.Stop = result.StopAfterFailure
+	if failFast && all {
+		return nil, model.FieldErrorf("all", "it runs every case, and fail_fast stops at the first failure; set only one")
+	}
+	if failFast || all {
+		options.Stop = score.StopRule(all)
 	}
 	return s.run(ctx, problem, source, options)
 }
@@ -128,11 +131,14 @@ func unfitSource(err error) error {
 	return model.FieldErrorf("language", "the source %w", err)
 }
 
+// MostMemory is what a request may ask for, unless the Config says otherwise.
+const MostMemory = model.GB
+
 // ceiling gives the most that a request may ask for.
 func ceiling(config Config) model.Limits {
 	most := model.DefaultLimits
 	most.Time = cmp.Or(config.Time, 30*time.Second)
-	most.Memory = cmp.Or(config.Memory, model.GB)
+	most.Memory = cmp.Or(config.Memory, MostMemory)
 	most.Processes = 16
 	return most.Scaled(1)
 }

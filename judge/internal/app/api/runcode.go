@@ -109,7 +109,7 @@ func (r *runRequest) limits(most model.Limits) (model.Limits, error) {
 		return time.Duration(min(seconds, most.Seconds()) * float64(time.Second))
 	}
 	limits.Time = duration(r.runTimeout, most.Time)
-	// A busy loop must reach its CPU limit first. At the wall limit it would be run again, with every other request paused.
+	// A busy loop must reach its CPU limit first. At the wall limit it would be run again.
 	limits.Wall = limits.Time * 3 / 2
 	limits.Compile = duration(r.compileTimeout, most.Compile)
 	limits.Output = maxRunOutput

@@ -7,13 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/app/score"
 	"github.com/gavel/gavel/judge/internal/app/web"
 	"github.com/gavel/gavel/judge/internal/engine"
 	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/input/dataset"
 	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -23,7 +26,9 @@ type Config struct {
 	Engine *engine.Engine
 	// Projects are searched in order for a named problem. The first gives the languages and the grants.
 	Projects []*project.Project
-	Token    string
+	// Set, unless nil, has the tasks of /v1/score in place of the projects.
+	Set   *dataset.Set
+	Token string
 	// Time and Memory, unless 0, are the most that any problem may have.
 	Time       time.Duration
 	Memory     int64
@@ -35,22 +40,21 @@ type Config struct {
 const (
 	// maxRequests bounds the requests that wait or are being judged.
 	maxRequests = 512
-	// A body up to smallBody is read before its request waits, since only then is a hang-up noticed.
-	// A larger one stays with the client until its turn, which bounds the server's memory.
-	smallBody = 128 * model.KB
-	// answerTime bounds how long a client that does not read can keep its turn.
+	// answerTime bounds how long a client that does not read can keep its place.
 	answerTime = 30 * time.Second
 )
 
 // A Server judges what is posted to it.
 type Server struct {
-	config  Config
-	terms   *model.Project
-	ceiling model.Limits
-	named   namedProblems
-	// A request has a token in admitted while it is here, and one in turns while it is parsed, judged and answered.
-	admitted, turns chan struct{}
-	judged          chan struct{}
+	config   Config
+	terms    *model.Project
+	ceiling  model.Limits
+	named    namedProblems
+	prepared *score.Problems
+	// A request has a token in admitted while it is here. Its work waits in the engine's queue.
+	admitted chan struct{}
+	held     atomic.Int64 // the bytes of their bodies
+	judged   chan struct{}
 }
 
 // New makes a server. It reads a problem's cases when the first request names it.
@@ -61,9 +65,8 @@ func New(config Config) *Server {
 		ceiling:  ceiling(config),
 		named:    newNamedProblems(config.Projects),
 		admitted: make(chan struct{}, maxRequests),
-		// With two turns for each job, the next request is ready when a slot comes free.
-		turns:  make(chan struct{}, 2*config.Engine.Jobs(model.DefaultLimits.Memory)),
-		judged: make(chan struct{}, 1),
+		prepared: score.NewProblems(),
+		judged:   make(chan struct{}, 1),
 	}
 }
 
@@ -78,10 +81,11 @@ func (s *Server) Handler() http.Handler {
 		})
 	}
 	route("GET", "/health", s.health)
-	route("POST", "/v1/judge", s.queued(web.Bearer, s.judge))
-	route("POST", "/{token}/run_code", s.queued(func(r *http.Request) string { return r.PathValue("token") }, s.runCode))
+	route("POST", "/v1/judge", s.queued(web.Bearer, web.MaxBody, s.judge))
+	route("POST", "/v1/score", s.queued(web.Bearer, dataset.MaxSampleBytes, s.score))
+	route("POST", "/{token}/run_code", s.queued(func(r *http.Request) string { return r.PathValue("token") }, web.MaxBody, s.runCode))
 	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		refuse(w, r, http.StatusNotFound, errors.New("there is no such route; use POST /v1/judge, POST /TOKEN/run_code or GET /health"))
+		refuse(w, r, http.StatusNotFound, errors.New("there is no such route; POST to /v1/judge, /v1/score or /TOKEN/run_code"))
 	})
 	return routes
 }
@@ -102,9 +106,11 @@ func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
 	answer(w, http.StatusOK, map[string]any{"status": "ok", "requests": len(s.admitted)})
 }
 
-// queued makes a handler that checks the token, and does some work in the request's turn.
+// queued makes a handler that checks the token, reads a body of at most some size, and does some work.
 // A *model.FieldError from the work is the client's mistake, and any other error is the server's.
-func (s *Server) queued(token func(*http.Request) string, work func(context.Context, []byte) (any, error)) http.HandlerFunc {
+func (s *Server) queued(
+	token func(*http.Request) string, most int64, work func(context.Context, []byte) (any, error),
+) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if !web.SameToken(token(r), s.config.Token) {
 			w.Header().Set("WWW-Authenticate", "Bearer")
@@ -116,15 +122,15 @@ func (s *Server) queued(token func(*http.Request) string, work func(context.Cont
 		case s.admitted <- struct{}{}:
 			defer func() { <-s.admitted }()
 		default:
-			w.Header().Set("Retry-After", "1")
-			refuse(w, r, http.StatusTooManyRequests, fmt.Errorf("%d requests are under way; try again in a moment", maxRequests))
+			refuseForNow(w, r, fmt.Errorf("%d requests are under way; try again in a moment", maxRequests))
 			return
 		}
-		body, ok := s.readInTurn(w, r)
+		counted := &countedBody{ReadCloser: r.Body, total: &s.held}
+		defer func() { s.held.Add(-counted.own) }()
+		body, ok := readBody(w, r, counted, most)
 		if !ok {
 			return
 		}
-		defer func() { <-s.turns }()
 		value, err := work(r.Context(), body)
 		switch _, isClients := errors.AsType[*model.FieldError](err); {
 		case r.Context().Err() != nil:
@@ -140,45 +146,31 @@ func (s *Server) queued(token func(*http.Request) string, work func(context.Cont
 	}
 }
 
-// readInTurn returns a request's body, and has taken a turn for it. If it returns false, it has refused the request instead.
-func (s *Server) readInTurn(w http.ResponseWriter, r *http.Request) (body []byte, ok bool) {
-	if r.ContentLength >= 0 && r.ContentLength <= smallBody {
-		if body, ok = readBody(w, r); ok {
-			s.takeTurn(r.Context())
-		}
-		return body, ok
+func (s *Server) checkIsolation(problem *model.Problem) error {
+	if kind.IsIsolated(problem.Kind) || s.config.SharedProcess {
+		return nil
 	}
-	s.takeTurn(r.Context())
-	if body, ok = readBody(w, r); !ok {
-		<-s.turns
-	}
-	return body, ok
+	return model.FieldErrorf("problem", "its tests share the solution's process, where a pass can be faked; "+
+		"use Python tests without shared_process, or start the server with --shared-process")
 }
 
-// takeTurn ends the handler if the client hangs up first.
-func (s *Server) takeTurn(ctx context.Context) {
-	select {
-	case s.turns <- struct{}{}:
-	case <-ctx.Done():
-		panic(http.ErrAbortHandler)
-	}
-}
-
-// run is the server's only call of the engine's Judge.
+// run judges one source.
 func (s *Server) run(ctx context.Context, problem *model.Problem, source model.Source, options engine.Options) (*result.Result, error) {
-	if !kind.IsIsolated(problem.Kind) && !s.config.SharedProcess {
-		return nil, model.FieldErrorf("problem", "its tests share the solution's process, where a pass can be faked; "+
-			"use Python tests without shared_process, or start the server with --shared-process")
+	if err := s.checkIsolation(problem); err != nil {
+		return nil, err
 	}
+	defer s.noteJudged()
 	problem.Project = s.terms
 	options.TimeFactor = s.config.TimeFactor
-	solution := model.ExpectedToPass(source)
-	r, err := s.config.Engine.Judge(ctx, problem, &solution, options)
+	return s.config.Engine.Judge(ctx, problem, new(model.ExpectedToPass(source)), options)
+}
+
+// noteJudged wakes Precompile.
+func (s *Server) noteJudged() {
 	select {
 	case s.judged <- struct{}{}:
 	default:
 	}
-	return r, err
 }
 
 func answer(w http.ResponseWriter, status int, value any) {
@@ -186,7 +178,16 @@ func answer(w http.ResponseWriter, status int, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
+	if written, ok := value.(asWritten); ok {
+		w.Write(written)
+		return
+	}
 	json.NewEncoder(w).Encode(value)
+}
+
+func refuseForNow(w http.ResponseWriter, r *http.Request, err error) {
+	w.Header().Set("Retry-After", "1")
+	refuse(w, r, http.StatusTooManyRequests, err)
 }
 
 func refuse(w http.ResponseWriter, r *http.Request, status int, err error) {

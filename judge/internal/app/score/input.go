@@ -4,26 +4,83 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/input/dataset"
 	"github.com/gavel/gavel/judge/internal/input/project"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// An Input is an open file of samples.
+// An Input is the samples that get one score: a file, a folder of files, or a request.
 type Input struct {
 	// Name is the path that the user gave, or - for stdin.
-	Name string
-	File *os.File
+	Name  string
+	Parts []Part
 }
 
-func (in Input) absolutePath() string {
-	path, _ := filepath.Abs(in.Name)
-	return path
+// A Part is a run of records. One that is a regular *os.File can be read twice.
+type Part struct {
+	Name string
+	io.Reader
+}
+
+// Open opens a file of samples, or all those in a folder. Even with an error, the caller must close the input.
+func Open(name string) (Input, error) {
+	input := Input{Name: name}
+	if name == "-" {
+		input.Parts = []Part{{shownName(name), os.Stdin}}
+		return input, nil
+	}
+	paths := []string{name}
+	if entries, err := os.ReadDir(name); err == nil {
+		paths = nil
+		for _, entry := range entries {
+			// MultiPL-E writes its results beside its samples.
+			isResults := strings.Contains(entry.Name(), ".results.")
+			if text.Pattern(`\A[^.].*\.jsonl?(\.gz)?\z`).MatchString(entry.Name()) && !isResults {
+				paths = append(paths, filepath.Join(name, entry.Name()))
+			}
+		}
+		slices.SortFunc(paths, text.CompareNaturally)
+	}
+	if paths == nil {
+		return input, fmt.Errorf("%s has no files of samples; their names end in .json or .jsonl, and perhaps .gz", name)
+	}
+	for _, path := range paths {
+		file, err := os.Open(path)
+		if err != nil {
+			return input, fmt.Errorf("cannot read %s: %w", path, disk.Reason(err))
+		}
+		input.Parts = append(input.Parts, Part{path, file})
+	}
+	return input, nil
+}
+
+// Paths lists the input's files, as absolute paths.
+func (in Input) Paths() (paths []string) {
+	for _, part := range in.Parts {
+		if file, ok := part.Reader.(*os.File); ok {
+			path, _ := filepath.Abs(file.Name())
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// Close closes the input's files.
+func (in Input) Close() {
+	for _, part := range in.Parts {
+		if file, ok := part.Reader.(*os.File); ok {
+			file.Close()
+		}
+	}
 }
 
 // shownName is the name for messages and tables.
@@ -44,11 +101,13 @@ func (c *Config) read(ctx context.Context) iter.Seq2[int, dataset.Sample] {
 	go func() {
 		defer close(samples)
 		for i, input := range c.Inputs {
-			for sample := range dataset.Samples(input.File, shownName(input.Name)) {
-				select {
-				case samples <- indexed{i, sample}:
-				case <-ctx.Done():
-					return
+			for _, part := range input.Parts {
+				for sample := range dataset.Samples(part, part.Name) {
+					select {
+					case samples <- indexed{i, sample}:
+					case <-ctx.Done():
+						return
+					}
 				}
 			}
 		}
@@ -76,24 +135,36 @@ func (c *Config) Count(ctx context.Context, most int) (count int, exact bool) {
 			return count, false
 		}
 	}
-	isStream := func(input Input) bool { return input.size() < 0 }
-	return count, ctx.Err() == nil && !slices.ContainsFunc(c.Inputs, isStream)
+	return count, ctx.Err() == nil && !slices.ContainsFunc(c.Inputs, Input.isStream)
 }
 
-// size is -1 unless the input is a file that can be read twice.
-func (in Input) size() int64 {
-	info, err := in.File.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return -1
+func (in Input) isStream() bool {
+	return slices.ContainsFunc(in.Parts, func(part Part) bool { return part.again() == nil })
+}
+
+// again gives a second reader of the part, or nil if it can be read only once.
+func (p Part) again() io.Reader {
+	if file, ok := p.Reader.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return io.NewSectionReader(file, 0, info.Size())
+		}
 	}
-	return info.Size()
+	return nil
 }
 
-// preview gives the shard's samples in the files that can be read twice.
+// preview gives the shard's samples in the parts that can be read twice.
 func (c *Config) preview(ctx context.Context) iter.Seq[dataset.Sample] {
+	var copies []io.Reader
+	for _, input := range c.Inputs {
+		for _, part := range input.Parts {
+			if again := part.again(); again != nil {
+				copies = append(copies, again)
+			}
+		}
+	}
 	return func(yield func(dataset.Sample) bool) {
-		for _, input := range c.Inputs {
-			for sample := range dataset.Samples(io.NewSectionReader(input.File, 0, max(0, input.size())), input.Name) {
+		for _, again := range copies {
+			for sample := range dataset.Samples(again, "") {
 				if ctx.Err() != nil {
 					return
 				}
@@ -103,6 +174,12 @@ func (c *Config) preview(ctx context.Context) iter.Seq[dataset.Sample] {
 			}
 		}
 	}
+}
+
+// bringsProblem reports whether a sample is judged on its own problem. A task that is known comes first, since the field
+// problem may then hold anything, such as the statement.
+func (c *Config) bringsProblem(sample dataset.Sample) bool {
+	return sample.Problem != nil && !c.isTask(sample.TaskID)
 }
 
 // taskOf spells a sample's task as its data set or its project does.

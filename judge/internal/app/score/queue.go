@@ -16,6 +16,9 @@ type item struct {
 	line   int // 0 if the item is a fault of the whole file
 	task   string
 	fields []byte
+	code   string // as the sample has it; kept only for a page
+	// isTask says that the task is known, or is the sample's own.
+	isTask bool
 	// losesRest says that the item is a fault after which no more of the file was read.
 	losesRest bool
 	// future is nil if the sample belongs to another shard.
@@ -32,7 +35,7 @@ func (it *item) isDone() bool {
 }
 
 // size is at most the whole queue, so that even the largest item finds room.
-func (it *item) size() int64 { return min(int64(len(it.fields))+maxMessage, maxQueued) }
+func (it *item) size() int64 { return min(int64(len(it.fields)+len(it.code))+maxMessage, maxQueued) }
 
 // maxQueued bounds the bytes that wait behind a slow sample. It is room for about 15,000 samples of 1 KB.
 const maxQueued = 32 * model.MB

@@ -4,19 +4,21 @@ package score
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
 	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/engine"
-	"github.com/gavel/gavel/judge/internal/engine/kind"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/input/dataset"
 	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/output/page"
 )
 
 // Config describes one run.
@@ -34,7 +36,7 @@ type Config struct {
 	Selection project.Selection
 	// Options are passed to the engine. Their Shard divides tasks, and their Rerun discards the journal.
 	Options engine.Options
-	// Fenced takes a sample's code from its last fenced block.
+	// Fenced takes each sample for a chat reply.
 	Fenced bool
 	// SharedProcess runs Python tests in the process of each sample.
 	SharedProcess bool
@@ -42,10 +44,28 @@ type Config struct {
 	K []int
 	// Out, unless nil, gets a line for each sample.
 	Out io.Writer
+	// Page, unless nil, gets each sample with its code.
+	Page *page.Samples
 	// OnFault is told of each sample that could not be judged. It is never called concurrently.
 	OnFault func(error)
 	// OnJudged, unless nil, is called as each sample is done, from any goroutine and in any order.
 	OnJudged func(passed bool)
+
+	// IsRequest makes the run one of a server's. It keeps no journal, judges every sample whatever the others lack, and
+	// does not repeat their problems in Out.
+	IsRequest bool
+	// Problems, unless nil, holds what other runs have prepared.
+	Problems *Problems
+	// Admit, unless nil, may change a sample's problem, or refuse it.
+	Admit func(*model.Problem) error
+}
+
+// StopRule is the rule for Options. A sample stops at its first failure, unless all its cases are wanted.
+func StopRule(all bool) result.StopRule {
+	if all {
+		return result.StopNever
+	}
+	return result.StopAfterFailure
 }
 
 // A run is the state of one call of Run.
@@ -61,7 +81,6 @@ type run struct {
 	lacksPackage bool
 
 	// Only the dispatcher uses these.
-	problems  map[*model.Problem]*projectProblem
 	languages map[*model.Language]languageKey
 	jobs      map[int64]int // by memory limit
 
@@ -88,18 +107,25 @@ func known(o outcome) *future {
 func Run(ctx context.Context, config Config) (*Summary, error) {
 	r := &run{
 		Config: config, terms: config.Project.Terms(), queue: newQueue(), slots: newSlots(),
-		problems: map[*model.Problem]*projectProblem{}, languages: map[*model.Language]languageKey{},
-		jobs: map[int64]int{}, underWay: map[store.Key]*future{},
+		languages: map[*model.Language]languageKey{},
+		jobs:      map[int64]int{}, underWay: map[store.Key]*future{},
 	}
+	r.Problems = cmp.Or(r.Problems, NewProblems())
 	// The builder only asks whether a good many are coming.
 	const plenty = 64
-	r.Options.Expected, _ = r.Count(ctx, plenty)
+	if r.Options.Expected == 0 {
+		r.Options.Expected, _ = r.Count(ctx, plenty)
+	}
 	r.Options.OneOff = true
 	if err := r.checkPackages(ctx); err != nil {
 		r.OnFault(err)
 		return nil, nil
 	}
-	r.journal = r.Engine.Cache().OpenJournal(r.journalKey(), r.Options.Rerun)
+	cache := r.Engine.Cache()
+	if r.IsRequest {
+		cache = &store.Store{}
+	}
+	r.journal = cache.OpenJournal(r.journalKey(), r.Options.Rerun)
 
 	work, cancel := context.WithCancel(ctx)
 	r.judging.Go(func() { r.dispatch(work) })
@@ -128,7 +154,7 @@ func (r *run) journalKey() store.Key {
 		parts = append(parts, *r.Options.Shard)
 	}
 	for _, input := range r.Inputs {
-		parts = append(parts, input.absolutePath())
+		parts = append(parts, input.Paths())
 	}
 	return store.NewKey(parts...)
 }
@@ -138,10 +164,14 @@ func (r *run) dispatch(ctx context.Context) {
 	defer r.queue.close()
 	for index, sample := range r.read(ctx) {
 		it := &item{input: index, file: sample.File, line: sample.Line, task: r.taskOf(sample), losesRest: sample.LosesRest}
+		it.isTask = sample.Problem != nil || r.isTask(it.task)
 		if r.inShard(it.task) {
 			it.future = r.start(ctx, sample)
 			if r.Out != nil {
 				it.fields = sample.Fields
+			}
+			if r.Page != nil {
+				it.code = sample.Code
 			}
 		}
 		if !r.queue.push(ctx, it) {
@@ -184,12 +214,7 @@ func (r *run) start(ctx context.Context, sample dataset.Sample) *future {
 		if ctx.Err() != nil {
 			return
 		}
-		f.outcome = outcomeOf(judged, err)
-		f.Isolated = kind.IsIsolated(s.problem.Kind)
-		if s.problem.Kind.TestsReadCases && f.Passed != nil {
-			f.BasePassed = new(len(judged.Cases) > 0 && judged.Cases[0].Verdict == result.AC)
-		}
-		f.CasesTotal = len(s.problem.Cases) // a result lists none if the source does not compile
+		f.outcome = outcomeOf(s, judged, err, options.Stop == result.StopNever)
 		if f.Verdict != result.JE {
 			r.journal.Add(s.key, f.outcome)
 		}
@@ -237,7 +262,7 @@ func (r *run) collect(ctx context.Context, tallies []tally) error {
 	for it := r.queue.pop(flush); it != nil && err == nil; it = r.queue.pop(flush) {
 		t := &tallies[it.input]
 		t.read++
-		if r.isTask(it.task) {
+		if it.isTask {
 			t.see(it.task)
 		}
 		if it.future == nil {
@@ -255,10 +280,10 @@ func (r *run) collect(ctx context.Context, tallies []tally) error {
 		}
 		t.add(it)
 		r.tellFault(it, told)
-		if r.Out != nil && it.line > 0 {
-			out.Write(it.encode())
+		if it.line > 0 {
+			r.write(out, it)
 		}
-		if it.Verdict == result.JE && it.MissingPackage != "" {
+		if it.Verdict == result.JE && it.MissingPackage != "" && !r.IsRequest {
 			r.lacksPackage = true
 			r.OnFault(errors.New("stopped early; the same command goes on from here"))
 			break
@@ -267,11 +292,30 @@ func (r *run) collect(ctx context.Context, tallies []tally) error {
 	return out.Flush()
 }
 
+func (r *run) write(out io.Writer, it *item) {
+	if r.Out != nil {
+		var omitted []string
+		file := ""
+		if r.IsRequest {
+			omitted = []string{"problem"}
+		}
+		if len(r.Inputs) > 1 {
+			file = r.Inputs[it.input].Name
+		}
+		out.Write(it.encode(omitted, file))
+	}
+	if r.Page != nil {
+		r.Page.Add(page.Sample{
+			File: it.input, Task: it.task, Passed: it.passed(), Verdict: it.Verdict, Cause: it.Cause,
+			Place: fmt.Sprintf("%s:%d", it.file, it.line), Code: it.code, Message: it.Message,
+		})
+	}
+}
+
 // tellEmptyFiles leaves out pipes, since a client may rightly close one without having asked anything.
 func (r *run) tellEmptyFiles(tallies []tally) {
 	for i, input := range r.Inputs {
-		info, err := input.File.Stat()
-		if tallies[i].read == 0 && err == nil && info.Mode().IsRegular() {
+		if tallies[i].read == 0 && !input.isStream() {
 			r.OnFault(model.Faultf(shownName(input.Name), 0, "it has no samples; write a JSON line for each, with task_id and its code"))
 		}
 	}

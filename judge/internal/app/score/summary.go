@@ -17,8 +17,9 @@ import (
 
 // A Summary is the content of the file that --summary names.
 type Summary struct {
-	Version int     `json:"version"`
-	Scores  []Score `json:"scores"`
+	Version     int          `json:"version"`
+	Scores      []Score      `json:"scores"`
+	Comparisons []Comparison `json:"comparisons,omitempty"`
 	// Shard is nil unless the run judged a part of the tasks.
 	Shard       *result.Shard `json:"shard,omitempty"`
 	Interrupted bool          `json:"interrupted,omitempty"`
@@ -47,6 +48,8 @@ type Score struct {
 	// Judged counts the samples that passed or failed. Verdicts also counts JE, and bad lines as SKIP.
 	Judged   int                    `json:"judged"`
 	Verdicts map[result.Verdict]int `json:"verdicts"`
+	// Causes counts the failed samples of each verdict whose cause is known.
+	Causes map[result.Verdict]map[string]int `json:"causes,omitempty"`
 	// SandboxDenied counts the failed samples by what the sandbox had denied them. Verdicts counts them too.
 	SandboxDenied map[string]int `json:"sandbox_denied,omitempty"`
 	// MissingPackages counts the failed samples by the package that they import, and that is not installed.
@@ -75,6 +78,7 @@ func (s *Summary) WriteJSON(w io.Writer) error { return json.NewEncoder(w).Encod
 type tally struct {
 	tasks    map[string]*taskTally
 	verdicts map[result.Verdict]int
+	causes   map[result.Verdict]map[string]int
 	denied   map[string]int
 	missing  map[string]int
 	read     int // in any shard
@@ -97,6 +101,7 @@ func newTallies(files int) []tally {
 	for i := range tallies {
 		tallies[i] = tally{
 			tasks: map[string]*taskTally{}, verdicts: map[result.Verdict]int{}, denied: map[string]int{}, missing: map[string]int{},
+			causes: map[result.Verdict]map[string]int{},
 		}
 	}
 	return tallies
@@ -111,6 +116,12 @@ func (t *tally) see(task string) {
 
 func (t *tally) add(it *item) {
 	t.verdicts[it.Verdict]++
+	if it.Cause != "" {
+		if t.causes[it.Verdict] == nil {
+			t.causes[it.Verdict] = map[string]int{}
+		}
+		t.causes[it.Verdict][it.Cause]++
+	}
 	if it.SandboxDenied != "" {
 		t.denied[it.SandboxDenied]++
 	}
@@ -153,6 +164,9 @@ func (r *run) summarize(tallies []tally, interrupted bool) *Summary {
 	}
 	slices.Sort(tasks)
 	tasks = slices.Compact(tasks)
+	if !interrupted {
+		summary.Comparisons = compareFiles(r.Inputs, tallies, tasks)
+	}
 	for i, t := range tallies {
 		if interrupted {
 			tasks = slices.Sorted(maps.Keys(t.tasks))
@@ -169,13 +183,15 @@ func (r *run) summarize(tallies []tally, interrupted bool) *Summary {
 }
 
 func (r *run) tasksWithoutSamples(t tally) int {
-	missing := r.taskCount()
+	answered := 0
 	for id := range t.tasks {
-		if r.projectOf(id) == r.Project {
-			missing--
-		}
+		answered += countIf(r.isTask(id) && r.projectOf(id) == r.Project)
 	}
-	return missing
+	// Samples that all bring their own problems were never meant for the project's.
+	if answered == 0 && len(t.tasks) > 0 && r.Set == nil {
+		return 0
+	}
+	return r.taskCount() - answered
 }
 
 func (r *run) warnings() []string {
@@ -192,7 +208,7 @@ func (r *run) warnings() []string {
 // score works out pass@k over some tasks. One for which the file has no sample counts as failed.
 func (t *tally) score(ids []string, ks []int) Score {
 	s := Score{
-		Tasks: len(ids), Verdicts: t.verdicts, SandboxDenied: t.denied, MissingPackages: t.missing,
+		Tasks: len(ids), Verdicts: t.verdicts, Causes: t.causes, SandboxDenied: t.denied, MissingPackages: t.missing,
 		PassAtK: map[int]float64{}, Intervals: map[int][2]float64{}, Ranges: map[int][2]float64{},
 		BasePassAtK: map[int]float64{}, NotIsolated: t.notIsolated, TasksThatNeed: map[result.Reason][]string{},
 	}

@@ -39,7 +39,7 @@ func TestWilsonInterval(t *testing.T) {
 
 func TestEncodeKeepsTheSamplesOwnFields(t *testing.T) {
 	const line = `"passed":null,"verdict":"JE","message":"a<b","cases_passed":0,"cases_total":0,"cpu_ms":0,"memory_kib":0,` +
-		`"isolated":false}` + "\n"
+		`"isolated":false,"reward":null}` + "\n"
 	for fields, want := range map[string]string{
 		"":     "{",
 		"[1]":  "{",
@@ -47,7 +47,7 @@ func TestEncodeKeepsTheSamplesOwnFields(t *testing.T) {
 		`{"z":[1,2],"passed":true,"a":123456789012345678901234567890}`: `{"z":[1,2],"a":123456789012345678901234567890,`,
 	} {
 		it := &item{fields: []byte(fields), future: known(outcome{Verdict: result.JE, Message: "a<b"})}
-		if got := string(it.encode()); got != want+line {
+		if got := string(it.encode(nil, "")); got != want+line {
 			t.Errorf("%q gave %s", fields, got)
 		}
 	}

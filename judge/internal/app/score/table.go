@@ -1,7 +1,6 @@
 package score
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,12 +17,27 @@ import (
 // Print writes the table, with the files side by side, and the notes below it. asked lists the k that the user named.
 func (s *Summary) Print(screen report.Screen, asked []int) {
 	screen.SideBySide(s.rows())
+	for i, comparison := range s.Comparisons {
+		if i == 0 {
+			screen.Line()
+		}
+		screen.Wrap(report.Plain(""), report.Plain("%s", comparison.describe()))
+	}
 	for i, note := range s.notes(asked) {
 		if i == 0 {
 			screen.Line()
 		}
 		screen.Wrap(report.Caution("note: "), report.Plain("%s", note))
 	}
+}
+
+// ForPage gives what a page shows beside the samples.
+func (s *Summary) ForPage(asked []int) any {
+	var leads []string
+	for _, comparison := range s.Comparisons {
+		leads = append(leads, comparison.describe())
+	}
+	return map[string]any{"scores": s.Scores, "leads": leads, "notes": s.notes(asked)}
 }
 
 // rows gives a label, and a cell for each file.
@@ -84,6 +98,11 @@ func (s *Summary) rows() (rows [][]report.Span) {
 			}
 			return report.Span{Text: count}
 		})
+		const mostCauses = 5
+		causes := s.causes(verdict)
+		for _, cause := range causes[:min(mostCauses, len(causes))] {
+			add("  "+cause, func(score Score) report.Span { return report.Dim(strconv.Itoa(score.Causes[verdict][cause])) })
+		}
 	}
 	for _, denial := range s.denials() {
 		add(denial.label, func(score Score) report.Span { return report.Caution(strconv.Itoa(score.SandboxDenied[denial.kind])) })
@@ -108,7 +127,7 @@ func (s *Summary) missingPackages() []string {
 			counts[name] += samples
 		}
 	}
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return commonestFirst(counts)
 }
 
 // A denial is a thing that the sandbox withholds, and the way to allow it.
@@ -158,6 +177,11 @@ func (s *Summary) notes(asked []int) []string {
 	}
 	for _, score := range s.Scores {
 		name := shownName(score.Samples)
+		for cause, count := range score.Causes[result.CE] {
+			if cures[cause] != "" && 2*count > score.Judged-score.Verdicts[result.AC] {
+				add("most of the failed samples of %s %s", name, cures[cause])
+			}
+		}
 		if score.TasksUnanswered > 0 {
 			add("%s has no samples for %s of the files beside it, which count as failed", name, text.Count(score.TasksUnanswered, "task"))
 		}

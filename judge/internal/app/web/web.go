@@ -19,9 +19,14 @@ const MaxBody = 16 * model.MB
 
 // ReadBody reads a request's body. The error for one over MaxBody is an *http.MaxBytesError.
 func ReadBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	return ReadAtMost(w, r.Body, MaxBody)
+}
+
+// ReadAtMost is ReadBody with another limit.
+func ReadAtMost(w http.ResponseWriter, from io.ReadCloser, most int64) ([]byte, error) {
 	control := http.NewResponseController(w)
 	control.SetReadDeadline(time.Now().Add(time.Minute))
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBody))
+	body, err := io.ReadAll(http.MaxBytesReader(w, from, most))
 	if err == nil {
 		control.SetReadDeadline(time.Time{})
 	}

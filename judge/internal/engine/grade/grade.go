@@ -263,6 +263,9 @@ func (j *Job) explain(judged *result.CaseResult, c model.Case, e evidence) error
 		read = language.ReadCrash
 	}
 	detail.Crash, log = read(j.Language, log, j.Program.Frame)
+	if e.exception != "" {
+		detail.Crash = &result.Crash{Cause: text.Valid(strings.Join(strings.Fields(e.exception), " "))}
+	}
 	detail.Stderr = bothEnds(log)
 	detail.Transcript = e.transcript
 	input, err := c.Input.Open()

@@ -206,9 +206,10 @@ func (j *Job) readEnding(e *evidence, last language.TestEvent) error {
 		e.difference = &check.Difference{Message: where}
 	case last.Event == language.TestCrashed:
 		e.raised = "an exception ended it"
-		if last.Line > 0 || last.Text != "" {
-			e.raised = cmp.Or(where, e.raised)
+		if last.Line > 0 {
+			e.raised = cmp.Or(kind.DescribeAssertion(j.Problem.Kind, last.Line, ""), e.raised)
 		}
+		e.exception = last.Text
 		return nil
 	case last.Event != language.TestsEnded:
 		e.unfinished = true

@@ -25,6 +25,7 @@ type evidence struct {
 	noValue    bool
 	unfinished bool     // a test program gave no proof that its tests had ended
 	raised     string   // the statement of the tests at which an exception ended them
+	exception  string   // the one that was raised, if that was in the tests' own process
 	calledBy   string   // the statement of the tests at which the solution's process ended
 	output     []byte   // if the job keeps it
 	streams    *streams // the same

@@ -1,10 +1,12 @@
 package kind
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"strings"
+	"testing/iotest"
 
 	"github.com/gavel/gavel/judge/result"
 
@@ -95,11 +97,35 @@ func (stdio) ForRun(c model.Case) model.Case { return c }
 
 func (stdio) OutputDescriptor() int { return 1 }
 
-func (stdio) Compare(rule result.Checker, output, answer io.Reader) (*check.Difference, error) {
+func (k stdio) Compare(rule result.Checker, output, answer io.Reader) (*check.Difference, error) {
 	if answer == nil {
 		return nil, nil
 	}
-	return check.Text(rule, output, answer)
+	return check.Text(rule, k.overlook(output), k.overlook(answer))
+}
+
+// overlook takes out of a text what the kind overlooks. Only then is the text held whole.
+func (k stdio) overlook(r io.Reader) io.Reader {
+	if k.Overlooks == "" {
+		return r
+	}
+	whole, err := io.ReadAll(r)
+	if err != nil {
+		return iotest.ErrReader(err)
+	}
+	switch k.Overlooks {
+	case model.FinalNewlines:
+		whole = bytes.TrimRight(whole, "\n")
+	case model.Indentation:
+		whole = text.LinePattern(`\A\s+|^[ \t]+`).ReplaceAll(whole, nil)
+	case model.CaseOfYesAndNo:
+		for word := range bytes.FieldsSeq(whole) {
+			if bytes.EqualFold(word, []byte("yes")) || bytes.EqualFold(word, []byte("no")) {
+				copy(word, bytes.ToUpper(word))
+			}
+		}
+	}
+	return bytes.NewReader(whole)
 }
 
 func (stdio) KeepOutput(output []byte) (answer []byte, printed string) { return output, string(output) }

@@ -5,6 +5,7 @@ package machine
 import (
 	"bufio"
 	"io/fs"
+	"math"
 	"os"
 	"path"
 	"runtime"
@@ -34,14 +35,29 @@ func Jobs(memory int64) int {
 	return jobs(os.DirFS("/"), runtime.NumCPU(), memory)
 }
 
+// Memory is how much is free for programs, in whole units. Where the system does not say, it is a unit for each core.
+func Memory(unit int64) int64 {
+	_, free := capacity(os.DirFS("/"), runtime.NumCPU())
+	if math.IsInf(free, 1) {
+		return unit * int64(runtime.NumCPU())
+	}
+	return int64(free) / unit * unit
+}
+
 func jobs(root fs.FS, cores int, memory int64) int {
-	room := float64(cores)
-	bound := func(have, each float64) {
+	usable, free := capacity(root, cores)
+	return max(1, int(min(usable, free/float64(memory))))
+}
+
+// capacity gives the cores and the bytes that the machine and the process's control groups allow.
+func capacity(root fs.FS, allCores int) (cores, memory float64) {
+	cores, memory = float64(allCores), math.Inf(1)
+	bound := func(room *float64, have, each float64) {
 		if have > 0 && each > 0 {
-			room = min(room, have/each)
+			*room = min(*room, have/each)
 		}
 	}
-	bound(number(field(root, "proc/meminfo", "MemAvailable"), 0)*1024, float64(memory))
+	bound(&memory, number(field(root, "proc/meminfo", "MemAvailable"), 0)*1024, 1)
 	read := func(dir, name string) string {
 		data, _ := fs.ReadFile(root, path.Join("sys/fs/cgroup", dir, name))
 		return string(data)
@@ -57,19 +73,19 @@ func jobs(root fs.FS, cores int, memory int64) int {
 			switch controllers := "," + parts[1] + ","; {
 			case parts[1] == "":
 				quota := read(dir, "cpu.max")
-				bound(number(quota, 0), number(quota, 1))
-				bound(number(read(dir, "memory.max"), 0), float64(memory))
+				bound(&cores, number(quota, 0), number(quota, 1))
+				bound(&memory, number(read(dir, "memory.max"), 0), 1)
 			case strings.Contains(controllers, ",cpu,"):
-				bound(number(read("cpu"+dir, "cpu.cfs_quota_us"), 0), number(read("cpu"+dir, "cpu.cfs_period_us"), 0))
+				bound(&cores, number(read("cpu"+dir, "cpu.cfs_quota_us"), 0), number(read("cpu"+dir, "cpu.cfs_period_us"), 0))
 			case strings.Contains(controllers, ",memory,"):
-				bound(number(read("memory"+dir, "memory.limit_in_bytes"), 0), float64(memory))
+				bound(&memory, number(read("memory"+dir, "memory.limit_in_bytes"), 0), 1)
 			}
 			if dir == "/" {
 				break
 			}
 		}
 	}
-	return max(1, int(room))
+	return cores, memory
 }
 
 // number is the i-th word of s, or 0 where that is missing or is "max".

@@ -39,6 +39,8 @@ const (
 	maxFailures = 100
 	// maxTries is how often a server may fail to start before it is given up. The cause may be a passing one.
 	maxTries = 3
+	// maxAge is how long a launcher keeps its servers and their failures, so that one slow or failed start does not last.
+	maxAge = time.Minute
 	// maxMessage is what a forked process must be ready to read.
 	maxMessage = 4096
 	// serverStartLimit must be well below launcherGrace.
@@ -50,6 +52,7 @@ type forkServers struct {
 	running []*forkServer // the one that was used last comes last
 	failed  map[string][]error
 	ruleset int // 0 until it is needed
+	renewed time.Time
 }
 
 type forkServer struct {
@@ -61,7 +64,8 @@ type forkServer struct {
 
 // startCost is what the server's start took, and a fresh process would have taken too.
 type startCost struct {
-	cpu, wall time.Duration
+	// cpu stands for its wall time too, which a pause or a busy machine may have stretched.
+	cpu time.Duration
 	// fileMemory is the resident part of its mapped files. A forked process has only the pages that it touches again.
 	fileMemory int64
 	// ownMemory is what it has taken only because it is a server.
@@ -105,6 +109,10 @@ func (f *forkServers) serverFor(r *request, stdin uintptr) (*forkServer, error) 
 	var input unix.Stat_t
 	if err := unix.Fstat(int(stdin), &input); err != nil {
 		return nil, err
+	}
+	if time.Since(f.renewed) > maxAge {
+		f.close()
+		*f = forkServers{renewed: time.Now()}
 	}
 	inputType := input.Mode & unix.S_IFMT
 	script, limits := r.Spec.Script, r.Spec.Limits
@@ -189,7 +197,6 @@ func (s *forkServer) launch(r *request, inputType uint32) error {
 		return err
 	}
 	s.socket = socket(ends[0])
-	start := time.Now()
 	s.pid, err = syscall.ForkExec(script.ServerArgv[0], script.ServerArgv, &syscall.ProcAttr{
 		Dir: filepath.Dir(script.ServerFile), Env: serverEnv(&r.Spec), Sys: processAttributes(r.Features),
 		Files: []uintptr{uintptr(stdin), uintptr(log[1]), uintptr(log[1]), uintptr(ends[1])},
@@ -198,7 +205,7 @@ func (s *forkServer) launch(r *request, inputType uint32) error {
 	if err != nil {
 		return err
 	}
-	err = s.awaitReady(start)
+	err = s.awaitReady()
 	if socket(log[0]).readable() {
 		printed := make([]byte, 200)
 		n, _ := descriptor(log[0]).Read(printed)
@@ -235,7 +242,7 @@ func openLike(fileType uint32, regularFile string) (int, error) {
 }
 
 // awaitReady lets the server prepare, and measures that.
-func (s *forkServer) awaitReady(start time.Time) error {
+func (s *forkServer) awaitReady() error {
 	pid := s.pid
 	timer := time.AfterFunc(serverStartLimit, func() { unix.Kill(pid, unix.SIGKILL) })
 	defer timer.Stop()
@@ -246,7 +253,7 @@ func (s *forkServer) awaitReady(start time.Time) error {
 		return err
 	}
 	buffer := make([]byte, procBufferSize)
-	var cpuBefore, wallBefore time.Duration
+	var cpuBefore time.Duration
 	var memoryBefore int64
 	// Each mark ends a stretch of the start. The stretches alternate between any interpreter's work and a server's own.
 	for _, isServersOwn := range []bool{false, true, false, true} {
@@ -254,15 +261,14 @@ func (s *forkServer) awaitReady(start time.Time) error {
 			return err
 		}
 		status := readProc(pid, "status", buffer)
-		cpu, wall, memory := cpuTime(pid), time.Since(start), status.bytes("VmRSS")
+		cpu, memory := cpuTime(pid), status.bytes("VmRSS")
 		if isServersOwn {
 			s.start.ownMemory += max(0, memory-memoryBefore)
 		} else {
 			s.start.cpu += cpu - cpuBefore
-			s.start.wall += wall - wallBefore
 		}
 		s.start.fileMemory = status.bytes("RssFile")
-		cpuBefore, wallBefore, memoryBefore = cpu, wall, memory
+		cpuBefore, memoryBefore = cpu, memory
 		if err := unix.PtraceCont(pid, 0); err != nil {
 			return err
 		}

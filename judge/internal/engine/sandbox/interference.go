@@ -74,7 +74,7 @@ func (p *Process) noticeInterference(dir string) {
 		slot.notice(severity, "the judge was paused for %v, so the run could not be timed; try again", p.paused.Round(shortestPause))
 	}
 	fromOutside := []unix.Signal{unix.SIGKILL, unix.SIGTERM, unix.SIGINT, unix.SIGHUP}
-	if usage.Ending == Signaled && slices.Contains(fromOutside, usage.Signal()) {
+	if usage.Ending == Signaled && !usage.SentSignal && slices.Contains(fromOutside, usage.Signal()) {
 		slot.notice(Possible, "the program got %s, perhaps from a machine that is short of memory", unix.SignalName(usage.Signal()))
 	}
 	if usage.Shortage != noShortage {

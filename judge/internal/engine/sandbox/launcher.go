@@ -173,7 +173,7 @@ func execute(r *request, m message, watcher *watchdog, servers *forkServers) (me
 		return reply, err
 	}
 	usage.CPU += usage.StartCPU
-	usage.Wall += usage.StartWall
+	usage.Wall += usage.StartCPU
 	if usage.Ending == Signaled && usage.Signal() == unix.SIGXFSZ {
 		usage.Ending = DiskLimit
 	}

@@ -104,8 +104,10 @@ type Usage struct {
 	// StackFault says that the program touched memory where its stack would have gone on. Only a tracer sees that.
 	StackFault bool
 	// Forked says that the process came from a fork server. CPU and Wall then include the server's own start.
-	Forked              bool
-	StartCPU, StartWall time.Duration
+	Forked   bool
+	StartCPU time.Duration
+	// SentSignal says that the program has signalled one of its own processes. Only a tracer sees that.
+	SentSignal bool
 }
 
 // Succeeded reports whether the program ended by itself with status 0.

@@ -40,6 +40,7 @@ type tracer struct {
 	replaced    bool // the main process has become another program
 	shortage    Shortage
 	stackFault  bool
+	sentSignal  bool
 	denied      denialLog
 	queue       queueClock
 	failedCalls map[int]bool // the tasks whose current call the tracer itself has failed
@@ -119,9 +120,10 @@ func (t *tracer) wait() (Usage, error) {
 	usage.Refused = int32(t.refused)
 	usage.Shortage = t.shortage
 	usage.StackFault = t.stackFault
+	usage.SentSignal = t.sentSignal
 	if t.forkedFrom != nil {
 		usage.Forked = true
-		usage.StartCPU, usage.StartWall = t.forkedFrom.start.cpu, t.forkedFrom.start.wall
+		usage.StartCPU = t.forkedFrom.start.cpu
 	}
 	if t.refused > maxRefused {
 		usage.Ending = ProcessLimit
@@ -265,6 +267,8 @@ func (t *tracer) checkCall(tid int) (isClone bool) {
 			err = skipCall(tid, &regs, unix.EAGAIN)
 		case !isClone && target != 0 && t.tasks[target] == nil:
 			err = t.checkUnknownTarget(tid, &regs, target)
+		case c.number == unix.SYS_KILL:
+			t.sentSignal = t.sentSignal || c.args[1] != 0
 		}
 	}
 	if err != nil && err != unix.ESRCH {

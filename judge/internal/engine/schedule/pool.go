@@ -3,6 +3,9 @@ package schedule
 import (
 	"context"
 	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/result"
@@ -13,20 +16,40 @@ import (
 	"github.com/gavel/gavel/judge/internal/engine/build"
 )
 
-// A LocalPool is the Pool of this machine. No more programs than its size run at once.
+// Sharing says how much the callers of a pool may hold each other up.
+type Sharing struct {
+	// NeverPauses has a close call run again beside other work. Otherwise all other work waits for it.
+	NeverPauses bool
+	// SpareMemory, unless 0, is what long runs may take together while they let new work overtake them.
+	SpareMemory int64
+}
+
+// A LocalPool is the Pool of this machine. No more programs than its size run at once, beside those that are overtaken.
 type LocalPool struct {
 	host *build.Host
 	// lent holds a token for each executor in use. Goroutines wait on a channel in order of arrival.
 	lent chan struct{}
+	load load
+	long *longRuns // nil unless they are overtaken
+	// waiting counts the callers that want a token.
+	waiting atomic.Int64
 
 	mu sync.Mutex
 	// idle is a stack, so that a light load keeps to the launchers that have already started.
-	idle []*Local
+	idle []*lanes
 }
 
+type lanes [grade.Lanes]grade.Slots
+
 // NewLocalPool starts nothing until it is needed.
-func NewLocalPool(host *build.Host, size int) *LocalPool {
-	return &LocalPool{host: host, lent: make(chan struct{}, size)}
+func NewLocalPool(host *build.Host, size int, sharing Sharing) *LocalPool {
+	p := &LocalPool{host: host, lent: make(chan struct{}, size)}
+	p.load.gate = semaphore.NewWeighted(wholeMachine)
+	p.load.neverPauses = sharing.NeverPauses
+	if sharing.SpareMemory > 0 {
+		p.long = newLongRuns(sharing.SpareMemory, size)
+	}
+	return p
 }
 
 // Size is the number of executors.
@@ -43,26 +66,30 @@ func (p *LocalPool) Acquire(ctx context.Context) (Executor, error) {
 
 // AcquireLocal is Acquire for work that needs a slot of this machine.
 func (p *LocalPool) AcquireLocal(ctx context.Context) (*Local, error) {
+	p.waiting.Add(1)
+	defer p.waiting.Add(-1)
 	select {
 	case p.lent <- struct{}{}:
+		return &Local{pool: p, lanes: p.takeLanes(), hasToken: true}, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.idle) == 0 {
-		return newLocal(p), nil
-	}
-	local := p.idle[len(p.idle)-1]
-	p.idle = p.idle[:len(p.idle)-1]
-	return local, nil
 }
 
-func (p *LocalPool) release(local *Local) {
+func (p *LocalPool) takeLanes() *lanes {
 	p.mu.Lock()
-	p.idle = append(p.idle, local)
-	p.mu.Unlock()
-	<-p.lent
+	defer p.mu.Unlock()
+	if last := len(p.idle) - 1; last >= 0 {
+		taken := p.idle[last]
+		p.idle = p.idle[:last]
+		return taken
+	}
+	made := new(lanes)
+	for i := range made {
+		made[i].Solution = sandbox.NewSlot(p.host.Features, p.host.Work)
+		made[i].Jury = sandbox.NewSlot(p.host.Features, p.host.Work)
+	}
+	return made
 }
 
 // Close waits until every executor has been released, and ends the launchers. It lends none afterwards.
@@ -70,8 +97,11 @@ func (p *LocalPool) Close() {
 	for range p.Size() {
 		p.lent <- struct{}{}
 	}
-	for _, local := range p.idle {
-		for _, slots := range local.lanes {
+	if p.long != nil {
+		p.long.room.Acquire(context.Background(), p.long.memory)
+	}
+	for _, idle := range p.idle {
+		for _, slots := range idle {
 			slots.Close()
 		}
 	}
@@ -94,27 +124,35 @@ type Executor interface {
 // Local is the Executor for this machine.
 type Local struct {
 	pool  *LocalPool
-	lanes [grade.Lanes]grade.Slots
-}
-
-func newLocal(pool *LocalPool) *Local {
-	l := &Local{pool: pool}
-	host := pool.host
-	for i := range l.lanes {
-		l.lanes[i] = grade.Slots{Solution: sandbox.NewSlot(host.Features, host.Work), Jury: sandbox.NewSlot(host.Features, host.Work)}
-	}
-	return l
+	lanes *lanes // nil once it is released
+	// It has a token of its pool, or else some of the memory for long runs.
+	hasToken bool
+	reserved int64
 }
 
 // Slot is the one in which the executor builds.
 func (l *Local) Slot() *sandbox.Slot { return l.lanes[0].Solution }
 
 // Release implements Executor.
-func (l *Local) Release() { l.pool.release(l) }
+func (l *Local) Release() {
+	p := l.pool
+	if l.lanes != nil {
+		p.mu.Lock()
+		p.idle = append(p.idle, l.lanes)
+		p.mu.Unlock()
+	}
+	if l.hasToken {
+		<-p.lent
+	}
+	if l.reserved > 0 {
+		p.long.room.Release(l.reserved)
+	}
+	*l = Local{pool: p}
+}
 
 // Build implements Executor.
 func (l *Local) Build(ctx context.Context, request build.Request) (*build.Program, error) {
-	attempts, err := retry(ctx, l.lanes[0], func() (*build.Program, assessment, error) {
+	attempts, err := retry(ctx, &l.pool.load, l.lanes[0], func() (*build.Program, assessment, error) {
 		program, err := l.pool.host.Build(ctx, l.Slot(), request)
 		return program, assessment{failed: err != nil || program.Failure != ""}, err
 	})
@@ -126,8 +164,15 @@ func (l *Local) Build(ctx context.Context, request build.Request) (*build.Progra
 
 // Grade implements Executor.
 func (l *Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
+	if l.pool.long != nil {
+		return l.gradeOvertaken(ctx, job, c)
+	}
+	return l.grade(ctx, job, c)
+}
+
+func (l *Local) grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
 	slots := l.lanes[job.Lane]
-	attempts, err := retry(ctx, slots, func() (grade.Outcome, assessment, error) {
+	attempts, err := retry(ctx, &l.pool.load, slots, func() (grade.Outcome, assessment, error) {
 		o, err := grade.Case(ctx, slots, job, c)
 		return o, assessment{failed: err != nil || mayHaveSuffered(o), doubtful: o.Doubtful}, err
 	})

@@ -22,9 +22,9 @@ type assessment struct {
 
 // retry is the one place that tells the machine's trouble from a program's own
 // failure, for solutions, compilers, checkers and interactors. If the machine may
-// have caused a failure, it does the work again with nothing beside it, and the
+// have caused a failure, it does the work again, and the
 // second result counts. If the machine surely caused that one too, it is an error.
-func retry[T any](ctx context.Context, slots grade.Slots, work func() (T, assessment, error)) (results []T, err error) {
+func retry[T any](ctx context.Context, machineLoad *load, slots grade.Slots, work func() (T, assessment, error)) (results []T, err error) {
 	defer func() {
 		// A worker survives a panic, which may have left a program running in a slot.
 		if cause := recover(); cause != nil {
@@ -50,7 +50,7 @@ func retry[T any](ctx context.Context, slots grade.Slots, work func() (T, assess
 	overlapped, waitErr := machineLoad.runShared(ctx, attempt)
 	wasCrowded := overlapped && assessed.doubtful
 	if noticed.Severity >= sandbox.Possible || wasCrowded {
-		waitErr = machineLoad.runAlone(ctx, attempt)
+		waitErr = machineLoad.runAgain(ctx, attempt)
 	}
 	if waitErr != nil {
 		return nil, waitErr
@@ -77,14 +77,12 @@ func findShortage[T any](slots grade.Slots, work func() (T, assessment, error)) 
 // wholeMachine is the weight of work that runs alone. Any other work weighs 1.
 const wholeMachine = math.MaxInt32
 
-// machineLoad covers every engine of the process, since they all share one machine.
-var machineLoad = load{gate: semaphore.NewWeighted(wholeMachine)}
-
-// A load knows whether pieces of work overlap, and can clear the machine for one.
+// A load knows whether the pieces of a pool's work overlap, and can clear the pool for one.
 // Its methods fail, without running the work, if ctx ends while they wait.
 type load struct {
 	gate            *semaphore.Weighted
 	active, started atomic.Int64
+	neverPauses     bool
 }
 
 // runShared runs work, and reports whether any other ran at the same time.
@@ -100,8 +98,12 @@ func (l *load) runShared(ctx context.Context, work func()) (overlapped bool, err
 	return others || l.started.Load() != ticket, nil
 }
 
-// runAlone waits for the work under way, and holds back new work while its own runs.
-func (l *load) runAlone(ctx context.Context, work func()) error {
+// runAgain waits for the work under way, and holds back new work while its own runs, unless the load never pauses.
+func (l *load) runAgain(ctx context.Context, work func()) error {
+	if l.neverPauses {
+		_, err := l.runShared(ctx, work)
+		return err
+	}
 	if err := l.gate.Acquire(ctx, wholeMachine); err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func (o *object) text(name string) string {
 	return o.optionalText(name)
 }
 
-// id reads the first of some fields that is there. It may be a string or a whole number, which pandas may write as 11.0.
+// id reads the first of some fields that is there, or gives "". It may be a string or a whole number, which pandas may write as 11.0.
 func (o *object) id(names ...string) string {
 	for _, name := range names {
 		if !o.has(name) {
@@ -103,7 +103,7 @@ func (o *object) id(names ...string) string {
 		}
 		return id
 	}
-	return o.text(names[0])
+	return ""
 }
 
 // list returns the text of each item of a list, so that numbers of any size, and Python's NaN and Infinity, stay as they are.

@@ -75,8 +75,8 @@ func (t *Task) setReference(completion string) {
 	}
 }
 
-var bigCodeBench = format{
-	name: "BigCodeBench", marks: []string{"entry_point", "test", "libs"}, ids: []string{"task_id"}, read: readBigCodeBench,
+func bigCodeBench(mark string) *format {
+	return &format{name: "BigCodeBench", marks: []string{"entry_point", "test", mark}, ids: []string{"task_id"}, read: readBigCodeBench}
 }
 
 func readBigCodeBench(fields *object, task *Task) error {

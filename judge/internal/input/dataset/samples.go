@@ -1,35 +1,39 @@
 package dataset
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"strings"
-	"unicode"
-
-	"github.com/gavel/gavel/judge/internal/text"
 
 	"github.com/gavel/gavel/judge/internal/engine/check"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// maxSampleBytes bounds a record of samples.
-const maxSampleBytes = 32 * model.MB
+// MaxSampleBytes bounds a record of samples.
+const MaxSampleBytes = 64 * model.MB
+
+const failedGeneration = "the generation failed, so there is no code"
 
 // A Sample is one attempt at a task.
 type Sample struct {
 	File string
 	// Line is where its record begins. Several samples may have the same.
-	Line     int
-	TaskID   string
-	Language string // "" if the sample names none
-	Code     string
+	Line int
+	// TaskID is made of the Problem's content if the sample names no task.
+	TaskID string
+	// Problem, unless nil, is the JSON text of a problem that the sample brings.
+	Problem     []byte
+	problemName string
+	Language    string // "" if the sample names none
+	Code        string
 	// Whole says that Code is a solution, not a completion.
 	Whole bool
-	// IsNull says that the generation failed, so that there is no code.
-	IsNull bool
+	// Lacks, unless "", says why there is no code.
+	Lacks string
 	// Fields is the sample as a JSON object on one line, which may hold Python's NaN and Infinity.
 	// It is nil if the record is not a JSON object.
 	Fields []byte
@@ -47,7 +51,7 @@ func Samples(r io.Reader, name string) iter.Seq[Sample] {
 			yield(Sample{File: name, Err: model.Faultf(name, 0, "%v", err), LosesRest: true})
 			return
 		}
-		for r := range jsonRecords(input, maxSampleBytes) {
+		for r := range jsonRecords(input, MaxSampleBytes) {
 			for sample := range samplesIn(r) {
 				sample.File = name
 				sample.Line = r.line
@@ -77,6 +81,7 @@ func samplesIn(r record) iter.Seq[Sample] {
 	}
 	sample := Sample{Fields: compact, Language: fields.optionalText("language")}
 	sample.TaskID = fields.id("task_id", "question_id", "name")
+	sample.findProblem(fields)
 	switch {
 	case fields.has("solution"):
 		sample.Whole = true
@@ -89,13 +94,32 @@ func samplesIn(r record) iter.Seq[Sample] {
 	case fields.has("completions"):
 		sample.Language = multiPLELanguage(sample.Language)
 		return listedSamples(sample, fields, "completions", "completion")
+	case bytes.HasPrefix(fields.values["output"], []byte("[")):
+		sample.Whole = true
+		return listedSamples(sample, fields, "output", "solution")
 	case isNull(fields.values["solution"]) || isNull(fields.values["completion"]):
-		sample.IsNull = true
+		sample.Lacks = failedGeneration
 	default:
 		fields.fail("it has no code; give completion or solution as a string, or as null for a generation that failed")
 	}
 	sample.Err = fields.err
 	return one(sample)
+}
+
+func (s *Sample) findProblem(fields *object) {
+	switch {
+	case fields.has("problem"):
+		s.Problem = fields.values["problem"]
+	case fields.has("completions") && fields.has("tests"):
+		// MultiPL-E's samples lie in the record of their problem.
+		s.Problem = s.Fields
+	case s.TaskID == "":
+		fields.fail("it has no task_id and no problem; add one")
+	}
+	if s.Problem != nil {
+		s.problemName = nameOf(s.Problem)
+		s.TaskID = cmp.Or(s.TaskID, s.problemName)
+	}
 }
 
 // listedSamples gives a sample for each item of a list, as if it had a line of its own with the item in the field codeField.
@@ -111,17 +135,22 @@ func listedSamples(shared Sample, fields *object, listField, codeField string) i
 			yield(shared)
 			return
 		}
+		isShared := func(name string, value []byte) bool {
+			isAboutEach := value[0] == '[' && name != "problem"
+			return !isAboutEach && name != "task_id" && name != codeField
+		}
 		head := fmt.Appendf(nil, `{"task_id":%s`, quote(shared.TaskID))
 		for _, name := range fields.names {
-			if value := fields.values[name]; value[0] != '[' && name != "task_id" && name != codeField {
+			if value := fields.values[name]; isShared(name, value) {
 				head = fmt.Appendf(head, ",%s:%s", quote(name), value)
 			}
 		}
 		for _, item := range items {
 			sample := shared
 			sample.Fields = fmt.Appendf(nil, "%s,%s:%s}", head, quote(codeField), item)
-			sample.IsNull = isNull(item)
-			if !sample.IsNull && json.Unmarshal(item, &sample.Code) != nil {
+			if isNull(item) {
+				sample.Lacks = failedGeneration
+			} else if json.Unmarshal(item, &sample.Code) != nil {
 				sample.Err = errors.New("an item of " + listField + " is not a string; make it one")
 			}
 			if !yield(sample) {
@@ -148,50 +177,17 @@ func FieldsOf(sample []byte) iter.Seq2[string, []byte] {
 	}
 }
 
-// openingFence matches a line that opens a block. Models often put prose or a tag before
-// the fence, which Markdown does not allow. Such a fence must name its language.
-const openingFence = "^(?:(`{3,}|~{3,})[^`]*|[^`]+(`{3,})[\\w+#]+)$"
-
-// LastFencedBlock returns the content of the last block of Markdown code in a reply, or the reply itself if it has none.
-// A block that is never closed, as in a reply that was cut off, counts only if it is the only one.
-func LastFencedBlock(reply string) string {
-	var last, block strings.Builder
-	var fence, indent string
-	closed := false
-	// Tildes also underline headings, so they count only where no backticks do.
-	hasBackticks := strings.Contains(reply, "```")
-	for line := range strings.Lines(reply) {
-		trimmed := strings.TrimSpace(line)
-		switch {
-		case fence == "":
-			match := text.Pattern(openingFence).FindStringSubmatch(trimmed)
-			isUnderline := match != nil && hasBackticks && strings.HasPrefix(match[1], "~")
-			if match == nil || isUnderline {
-				continue
-			}
-			fence = match[1] + match[2]
-			indent = line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-			block.Reset()
-		case closesBlock(trimmed, fence):
-			fence = ""
-			closed = true
-			last.Reset()
-			last.WriteString(block.String())
-		default:
-			block.WriteString(strings.TrimPrefix(line, indent))
+// AsLines puts each item of a JSON list on a line, so that a bad one costs no other. The count is -1 if it is no list.
+func AsLines(list []byte) (lines []byte, count int) {
+	items, ok := split(list, '[', ']', ",")
+	if !ok {
+		return nil, -1
+	}
+	for _, item := range items {
+		if item[0] != '{' {
+			item = []byte("null") // A list would be taken for several samples.
 		}
+		lines = append(append(lines, withoutSpace(item)...), '\n')
 	}
-	switch {
-	case closed:
-		return last.String()
-	case fence != "":
-		return block.String()
-	}
-	return reply
-}
-
-// closesBlock allows a tag or prose after the fence, but not the name of a language.
-func closesBlock(line, fence string) bool {
-	rest := strings.TrimLeft(line, fence[:1])
-	return strings.HasPrefix(line, fence) && strings.IndexFunc(rest, unicode.IsLetter) != 0
+	return lines, len(items)
 }

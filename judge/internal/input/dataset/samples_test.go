@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/gavel/gavel/judge/internal/model"
 )
 
 func TestShapesOfSamples(t *testing.T) {
@@ -47,14 +49,14 @@ func TestABadSampleCostsNoOther(t *testing.T) {
 		`[INFO] started`:                      "not valid JSON",
 		`{"task_id": "a", "completion": "x`:   "not valid JSON",
 		`"text"`:                              "not a JSON object",
-		`{"completion": ""}`:                  "task_id is missing",
+		`{"completion": ""}`:                  "no task_id and no problem",
 		`{"task_id": "a"}`:                    "no code",
 		`{"task_id": "a", "solution": ["x"]}`: "solution is not a string",
 		`{"name": "a", "completions": "x"}`:   "not a list",
 		`{"name": "a", "code_list": []}`:      "is empty",
 		`{"name": "a", "code": "x"}`:          "generation that failed",
 		`{"name": "a", "code_list": [1]}`:     "not a string",
-		strings.Repeat("x", maxSampleBytes+1): "over 32 MB",
+		strings.Repeat("x", MaxSampleBytes+1): "over 64 MB",
 	} {
 		got := slices.Collect(Samples(strings.NewReader(bad+"\n"+`{"task_id": "b", "completion": "y"}`), "f"))
 		if len(got) != 2 || got[1].Err != nil || got[1].Line != 2 || got[1].Code != "y" {
@@ -109,7 +111,7 @@ func FuzzRecords(f *testing.F) {
 	f.Add([]byte("{\n\"a\": 1}\n}"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var got []json.RawMessage
-		for r := range jsonRecords(bufio.NewReader(iotest.OneByteReader(bytes.NewReader(data))), maxSampleBytes) {
+		for r := range jsonRecords(bufio.NewReader(iotest.OneByteReader(bytes.NewReader(data))), MaxSampleBytes) {
 			got = append(got, bytes.Clone(r.data))
 			var want map[string]json.RawMessage
 			if object, err := parseObject(r.data); err == nil && json.Unmarshal(r.data, &want) == nil {
@@ -127,24 +129,38 @@ func FuzzRecords(f *testing.F) {
 	})
 }
 
-func TestLastFencedBlock(t *testing.T) {
+func TestCodeOfAReply(t *testing.T) {
 	t.Parallel()
+	const code = "def f(n):\n    return n\n"
+	const solution = "```python\n" + code + "```\n"
+	problem := model.Kind{Name: model.TestKind, Tests: "def check():\n    assert f(1)\ncheck()"}
 	for reply, want := range map[string]string{
-		"x = 1\n":                                  "x = 1\n",
-		"```python\na\n```\nor\n```\n  b\n```":     "  b\n",
-		"```py\r\na\r\n```\r\n":                    "a\r\n",
-		"````\ns = '''\n```\n'''\n````\n":          "s = '''\n```\n'''\n",
-		"1. Try:\n   ```\n   if a:\n    b\n   ```": "if a:\n b\n",
-		"~~~\na\n~~~":                              "a\n",
-		"```inline``` first\n```\na\n```":          "a\n",
-		"```\na\n```\n```\ncut":                    "a\n",
-		"<think>hm</think>```python\na\n```":       "a\n",
-		"Here it is: ```c++\na\n```\nDone.":        "a\n",
-		"<answer>```py\na\n```</answer>":           "a\n",
-		"Title\n~~~~~~\n```\na\n```":               "a\n",
-		"```\ncut":                                 "cut",
+		"x = 1\n":                                              "x = 1\n",
+		"```\na\n```\nor\n```\n  b\n```":                       "  b\n",
+		"```py\r\na\r\n```\r\n":                                "a\r\n",
+		"````\ns = '''\n```\n'''\n````\n":                      "s = '''\n```\n'''\n",
+		"1. Try:\n   ```\n   if a:\n    b\n   ```":             "if a:\n b\n",
+		"~~~\na\n~~~":                                          "a\n",
+		"```inline``` first\n```\na\n```":                      "a\n",
+		"```\na\n```\n```\ncut":                                "a\n",
+		"<think>hm</think>```python\na\n```":                   "a\n",
+		"Here it is: ```c++\na\n```\nDone.":                    "a\n",
+		"<answer>```py\na\n```</answer>":                       "a\n",
+		"Title\n~~~~~~\n```\na\n```":                           "a\n",
+		"```\ncut":                                             "cut",
+		solution + "```python\nprint(f(1))\n```":               code,
+		solution + "```python\ndef check(): f(1)\n```":         code,
+		solution + "```bash\npython a.py\n```\n```\n2\n```":    code,
+		"```python\ndef f(): draft\n```\n```\n" + code + "```": code,
+		"<think>\n```python\ndef f(\n</think>\n" + solution:    code,
+		"<think>\n" + solution + "but wait":                    "",
+		solution + "</think>It cannot be done.":                "It cannot be done.",
+		code + "```":                                           code,
+		code + "```\nThat is all.\n":                           code,
+		"    return 1\n```\nThat is all.\n":                    "    return 1\n",
+		"Here:\n```\n    return 1\n":                           "    return 1\n",
 	} {
-		if got := LastFencedBlock(reply); got != want {
+		if got, _ := CodeOf(reply, problem, func(label string) bool { return label != "bash" }); got != want {
 			t.Errorf("%q gave %q, want %q", reply, got, want)
 		}
 	}

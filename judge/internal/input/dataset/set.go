@@ -1,19 +1,19 @@
 // Package dataset reads public data sets of problems, and files of samples, as they are published.
 //
-// A file is a run of records (records.go, parquet.go). A format (format.go) turns one record into a Task.
+// A file is a run of records (records.go, parquet.go). A format (task.go, rows.go) turns one record into a Task.
 // A Set keeps only the place of each record, and reads it again when its task is wanted.
 package dataset
 
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"hash/maphash"
 	"io"
 	"iter"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -38,6 +38,7 @@ type Set struct {
 	entries       map[string]*entry
 	faults        []error
 	listsPackages bool
+	hasIDs        bool // Otherwise its records go by their numbers, from 0.
 
 	// mutex guards the cache. It is held while a task is read, so that only one record is in memory at a time.
 	mutex sync.Mutex
@@ -107,11 +108,13 @@ func (s *Set) index(ctx context.Context) error {
 	if inPlace {
 		s.records = s.file
 	}
+	number := -1
 	for r := range records {
+		number++
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		e, err := s.add(r)
+		e, err := s.add(r, number)
 		if err != nil {
 			s.faults = append(s.faults, s.faultAt(r.line, err))
 		}
@@ -132,7 +135,7 @@ func (s *Set) index(ctx context.Context) error {
 }
 
 // add returns the entry that it made for a record, or nil if the record is bad or is a copy of an earlier one.
-func (s *Set) add(r record) (*entry, error) {
+func (s *Set) add(r record, number int) (*entry, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -145,6 +148,11 @@ func (s *Set) add(r record) (*entry, error) {
 		return nil, err
 	}
 	id := fields.id(format.ids...)
+	if id == "" && s.hasIDs {
+		fields.fail("the field %s is missing, though earlier records have ids; add it", format.ids[0])
+	}
+	s.hasIDs = s.hasIDs || id != ""
+	id = cmp.Or(id, strconv.Itoa(number))
 	if fields.err != nil {
 		return nil, fields.err
 	}
@@ -222,26 +230,11 @@ func (s *Set) read(e *entry) (*Task, error) {
 	if maphash.Bytes(s.seed, data) != e.hash {
 		return nil, errors.New("the file changed while it was in use; run again")
 	}
-	fields, err := parseObject(data)
-	if err != nil {
-		return nil, err
-	}
 	// A task that is read again writes the same bytes to the same place, so the spool does not grow.
 	if e.casesAt < 0 {
 		e.casesAt = s.spool.size
 	}
-	task := newTask(e.id, sha256.Sum256(data), &caseWriter{spool: s.spool, offset: e.casesAt})
-	err = e.format.read(fields, task)
-	if fields.err != nil {
-		err = fields.err
-	}
-	if err == nil {
-		err = task.validate()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s problem %q: %w", e.format.name, e.id, err)
-	}
-	return task, nil
+	return e.format.readTask(e.id, data, &caseWriter{spool: s.spool, offset: e.casesAt})
 }
 
 // Close releases the file and the spool.

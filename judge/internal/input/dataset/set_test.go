@@ -134,7 +134,7 @@ func TestABadRecordCostsNoOther(t *testing.T) {
 		`{"task_id": 1.5, "test_list": []}`:    "a string or a whole number",
 		`{"task_id": 3, "task_id": 4}`:         "twice",
 		"{\"task_id\": \"\xe9\"}":              "not UTF-8",
-		`{"task_id": 3, "plus_input": [[1]]}`:  "EvalPlus",
+		`{"test_list": [], "test": ""}`:        "EvalPlus",
 		`{"task_id": "", "test_list": ["ok"]}`: "is empty",
 	} {
 		set := open(t, line(assertion(1, "a"))+bad+"\n"+line(assertion(2, "b")))

@@ -48,7 +48,7 @@ func (s *spool) close() {
 // heldBytes bounds the cases that one task keeps in memory. Every sample that waits to be judged keeps its task alive.
 const heldBytes = 32 * model.KB
 
-// A caseWriter keeps the first inputs and answers of a task in memory, and writes the others to the spool.
+// A caseWriter keeps the first inputs and answers of a task in memory, and writes the others to the spool, if it has one.
 type caseWriter struct {
 	spool  *spool
 	offset int64
@@ -58,7 +58,7 @@ type caseWriter struct {
 
 func (w *caseWriter) blob(content string) model.Blob {
 	size := int64(len(content))
-	if w.held+size <= heldBytes {
+	if w.spool == nil || w.held+size <= heldBytes {
 		w.held += size
 		return model.Text(content)
 	}

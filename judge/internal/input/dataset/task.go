@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -24,6 +25,8 @@ type Task struct {
 	ID       string       // as the data set spells it
 	Language string       // of the data set's samples, or "" if they may have any
 	Digest   model.Digest // of its record
+	// Checker, unless "", is a Python program of CMS's convention.
+	Checker string
 
 	problem model.Problem
 	// reference, unless "", is a completion that is known to be right.
@@ -57,6 +60,9 @@ func (t *Task) Program(code string, whole bool) (*model.Problem, string) {
 	}
 	return &problem, code
 }
+
+// Kind is that of the task, before it is fitted to a sample.
+func (t *Task) Kind() model.Kind { return t.problem.Kind }
 
 // Reference is a right solution in the task's Language, or a right completion. It is "" if none is known.
 func (t *Task) Reference(whole bool) string {
@@ -95,7 +101,7 @@ func (t *Task) validate() error {
 // size estimates the memory that the task takes.
 func (t *Task) size() int64 {
 	const taskBytes, caseBytes = 1024, 320
-	source := len(t.prompt) + len(t.reference) + len(t.problem.Kind.Prefix) + len(t.problem.Kind.Tests)
+	source := len(t.prompt) + len(t.reference) + len(t.Checker) + len(t.problem.Kind.Prefix) + len(t.problem.Kind.Tests)
 	return int64(taskBytes+source+caseBytes*len(t.problem.Cases)) + t.cases.held
 }
 
@@ -104,13 +110,32 @@ type format struct {
 	name string
 	// marks are the fields that tell its records from those of the formats that follow it.
 	marks []string
-	// ids are the fields that may name a problem. The first that a record has counts.
+	// ids are the fields that may name a problem. The first that a record has counts. One with none goes by its number.
 	ids []string
 	// read fills in a task. A mistake in a field is left in the object, and need not be returned.
 	read func(*object, *Task) error
 }
 
-var formats = []*format{&evalPlus, &bigCodeBench, &leetCode, &humanEval, &mbpp, &multiPLE, &liveCodeBench, &apps, &codeContests}
+var formats = append([]*format{
+	&evalPlus, bigCodeBench("libs"), bigCodeBench("complete_prompt"), &leetCode, &humanEval, &mbpp, &multiPLE, &liveCodeBench, &codeContests,
+}, rowFormats...)
+
+// readTask makes a task of a record of a format.
+func (f *format) readTask(id string, record []byte, cases *caseWriter) (*Task, error) {
+	fields, err := parseObject(record)
+	if err != nil {
+		return nil, err
+	}
+	task := newTask(id, sha256.Sum256(record), cases)
+	err = f.read(fields, task)
+	if err = cmp.Or(fields.err, err); err == nil {
+		err = task.validate()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s problem %q: %w", f.name, id, err)
+	}
+	return task, nil
+}
 
 func formatOf(fields *object) (*format, error) {
 	// Such a record would pass for MBPP's, and be scored on fewer tests than the user thinks.
@@ -126,5 +151,5 @@ func formatOf(fields *object) (*format, error) {
 		known = append(known, format.name)
 	}
 	found := text.Clip(strings.Join(slices.Sorted(maps.Keys(fields.values)), ", "), 200)
-	return nil, fmt.Errorf("its fields (%s) are not those of a problem; use a record of %s", found, strings.Join(known, ", "))
+	return nil, fmt.Errorf("its fields (%s) are not those of a problem; use a record of %s", found, strings.Join(slices.Compact(known), ", "))
 }

@@ -1,7 +1,7 @@
 // Package page writes a report as one HTML file that needs no network.
 //
-// The file holds data and a script that draws it. Folder shared has the look
-// and the rendering that it shares with the arena's page.
+// The file holds data and a script that draws it. Folder shared has the look and the rendering that all
+// pages share, and folder parts has what the pages of reports and of samples are built from.
 package page
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/gavel/gavel/judge/result"
 )
 
-//go:embed shared/*.css shared/*.js report/*.css report/*.js arena/*.css arena/*.js
+//go:embed shared/*.css shared/*.js parts/*.css parts/*.js report/*.js samples/*.css samples/*.js arena/*.css arena/*.js
 var assets embed.FS
 
 // opening is the report's page up to its data. The notice is not in a noscript element, since the script may instead
@@ -37,14 +37,22 @@ const opening = `<!doctype html>
 
 // Write writes the page of a run or of a ranking, a solution at a time.
 func Write(w io.Writer, report *result.Report) error {
-	style, script := bundle("report", "*.css"), bundle("report", "*.js")
-	out := bufio.NewWriterSize(w, 64<<10)
-	fmt.Fprintf(out, opening, hashSource(style), hashSource(script), style)
+	out, finish := begin(w, "report")
 	if err := writeData(out, report); err != nil {
 		return err
 	}
-	fmt.Fprintf(out, "<script>%s</script>\n", script)
-	return out.Flush()
+	return finish()
+}
+
+// begin writes the page of a folder up to its data. finish writes the rest.
+func begin(w io.Writer, folder string) (out *bufio.Writer, finish func() error) {
+	style, script := bundle("*.css", "parts", folder), bundle("*.js", "parts", folder)
+	out = bufio.NewWriterSize(w, 64<<10)
+	fmt.Fprintf(out, opening, hashSource(style), hashSource(script), style)
+	return out, func() error {
+		fmt.Fprintf(out, "<script>%s</script>\n", script)
+		return out.Flush()
+	}
 }
 
 const arenaPage = `<!doctype html>
@@ -62,16 +70,16 @@ const arenaPage = `<!doctype html>
 
 // Arena is the page of gavel serve, with the content security policy that fits it.
 func Arena() (html []byte, policy string) {
-	style, script := bundle("arena", "*.css"), bundle("arena", "*.js")
+	style, script := bundle("*.css", "arena"), bundle("*.js", "arena")
 	return fmt.Appendf(nil, arenaPage, style, script), fmt.Sprintf(
 		"default-src 'none'; style-src '%s'; script-src '%s'; connect-src 'self'; img-src 'self' data:; "+
 			"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'", hashSource(style), hashSource(script))
 }
 
 // bundle joins a page's assets of one kind, the shared ones first.
-func bundle(folder, pattern string) []byte {
+func bundle(pattern string, folders ...string) []byte {
 	var all []byte
-	for _, folder := range []string{"shared", folder} {
+	for _, folder := range append([]string{"shared"}, folders...) {
 		names, _ := fs.Glob(assets, folder+"/"+pattern) // the files are part of the binary
 		for _, name := range names {
 			content, _ := assets.ReadFile(name)

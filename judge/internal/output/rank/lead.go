@@ -30,6 +30,11 @@ func leadOf(entries []entry, scoring *result.Scoring, relative bool) *result.Lea
 	default:
 		ours, theirs = first.scores.earned, second.scores.earned
 	}
+	return Compare(ours, theirs)
+}
+
+// Compare tests two lists of figures pair by pair. The higher figure is the better.
+func Compare(ours, theirs []float64) *result.Lead {
 	lead := &result.Lead{}
 	var gaps []float64
 	for i := range ours {
@@ -91,11 +96,10 @@ func signFlipTest(gaps []float64) float64 {
 	return float64(extreme) / float64(trials)
 }
 
-func describeLead(b *result.Board) string {
-	first, second := b.Rows[0].Solution, b.Rows[1].Solution
-	lead := b.Lead
+// DescribeLead words a comparison. noun is what each pair of figures is for, such as a case.
+func DescribeLead(first, second string, lead *result.Lead, noun string) string {
 	if lead.Better+lead.Worse == 0 {
-		return fmt.Sprintf("%s and %s score the same on every case", first, second)
+		return fmt.Sprintf("%s and %s score the same on every %s", first, second, noun)
 	}
 	verdict := "may be noise"
 	if lead.PValue < significance {
@@ -106,5 +110,5 @@ func describeLead(b *result.Board) string {
 		chance = "p < 0.001"
 	}
 	return fmt.Sprintf("the lead of %s over %s %s (%s): it is better on %s, worse on %d and equal on %d",
-		first, second, verdict, chance, text.Count(lead.Better, "case"), lead.Worse, lead.Equal)
+		first, second, verdict, chance, text.Count(lead.Better, noun), lead.Worse, lead.Equal)
 }

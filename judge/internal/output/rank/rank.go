@@ -128,7 +128,7 @@ func board(p *result.ProblemInfo, results []*result.Result, unlikeTimes bool) re
 	if len(scores) > 0 {
 		b.Lead = leadOf(entries, p.Scoring, by.relative)
 		if b.Lead != nil {
-			b.Notes = append(b.Notes, describeLead(&b))
+			b.Notes = append(b.Notes, DescribeLead(b.Rows[0].Solution, b.Rows[1].Solution, b.Lead, "case"))
 		}
 		if note := otherWinner(entries, by); note != "" {
 			b.Notes = append(b.Notes, note)

@@ -60,7 +60,7 @@ class Names(dict):  # type: ignore
             if vars(value).get("_gavel_copied"):
                 self.channel.doubt = "instances of %s reach them as plain values or references" % name
         # A function that is only imported has not been tested.
-        self.channel.has_used = self.channel.has_used or not callable(value)
+        self.channel.has_used = self.channel.has_used or not (callable(value) and isinstance(value, (StandIn, SolutionClass)))
         return value
 
     def is_taken(self, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""Writes the Parquet files in this folder, in the shape of CodeContests on Hugging Face. It needs pyarrow."""
+"""Writes the Parquet files in this folder, in the shapes of data sets on Hugging Face. It needs pyarrow."""
 
 import pyarrow  # type: ignore
 import pyarrow.parquet  # type: ignore
@@ -23,3 +23,7 @@ table = pyarrow.table({
 })
 pyarrow.parquet.write_table(table, "snappy.parquet", row_group_size=2, store_schema=False, use_compliant_nested_type=False)
 pyarrow.parquet.write_table(table, "zstd.parquet", compression="zstd", data_page_version="2.0", use_dictionary=False, store_schema=False)
+
+cases = [{"type": "stdin_stdout", "input": "1 2\n", "output": "3\n", "fn_name": None}]
+rows = pyarrow.table({"verification_info": [{"language": "cpp", "test_cases": cases * count} for count in (1, 2)]})
+pyarrow.parquet.write_table(rows, "rows.parquet")

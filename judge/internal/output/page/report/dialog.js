@@ -1,35 +1,14 @@
 // The dialog that shows one solution, or one of its cases.
-/* global el, fill, button, badge, facts, failed, count, VERDICTS, formatTime, formatMemory */
+/* global el, fill, button, showDialog, badge, facts, failed, count, VERDICTS, formatTime, formatMemory */
 /* global caseDetail, compilerOutput, unpackCase, describeScore, groupScores, expectation, describeCaseScore, baselineNote, hasNewFailure */
 /* exported startDialog, nameLink, openSolution, openCase, solutionLink, caseLink */
 "use strict";
 
-const dialog = el("dialog", { "aria-labelledby": "dialog-title" });
 let dialogShowsExpectations = false;
 
 /** @param {boolean} withExpectations */
 function startDialog(withExpectations) {
   dialogShowsExpectations = withExpectations;
-  // Its content covers it, so only a press on the backdrop lands on the dialog itself.
-  dialog.addEventListener("mousedown", (event) => event.target === dialog && dialog.close());
-  document.body.append(dialog);
-}
-
-/**
- * @param {Child[]} title
- * @param {HTMLButtonElement[]} actions
- * @param {Child[]} content
- */
-function showDialog(title, actions, content) {
-  const pressed = dialog.open && document.activeElement && document.activeElement.textContent;
-  const close = button("control", () => dialog.close(), "Close");
-  const body = el("div", { class: "content", tabindex: "-1" }, ...content);
-  fill(dialog, [el("header", "", el("h2", { id: "dialog-title" }, ...title), el("div", "controls", ...actions, close)), body]);
-  if (!dialog.open) dialog.showModal();
-  dialog.scrollTop = 0;
-  // Enter can then step through the failures, and one press too many does nothing.
-  const pressedAgain = actions.find((action) => action.textContent === pressed && !action.disabled);
-  (pressedAgain || body).focus({ preventScroll: true });
 }
 
 /**

@@ -215,19 +215,6 @@ interface Pair {
   byVerdict: boolean;
 }
 
-interface Column<T> {
-  title: string;
-  /** What to show in the title's place. */
-  heading?: HTMLElement;
-  /** Whether it names the row, and so stays in view. */
-  isName?: boolean;
-  show(item: T): Child;
-  /** An item without a key comes last, whichever way the column is sorted. */
-  key(item: T): number | string | undefined;
-  numeric?: boolean;
-  largestFirst?: boolean;
-}
-
 /** A part of a problem's view that follows the filters and the order. */
 interface Panel {
   element: HTMLElement;
