@@ -63,9 +63,7 @@ func TestAPILetsShortWorkOvertake(t *testing.T) {
 	}
 	s.awaitRequests(17)
 	s.expectRun(jsonObject{"code": "print(1)"}, jsonObject{"status": "Success"})
-	if _, health := s.call("GET", "/health", "", nil); health["requests"] != 17.0 {
-		t.Errorf("it was answered only after others had ended: %v", health)
-	}
+	s.awaitRequests(17) // None of the others has had to end first.
 }
 
 func TestRewardFunctionsNeverHideAFailureOfTheJudge(t *testing.T) {

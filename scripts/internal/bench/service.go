@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -10,19 +11,19 @@ import (
 	"time"
 )
 
-// sleeper is a sample that takes some seconds and no CPU time. One in twenty kills itself, and one in twenty is a close call:
-// it uses over 90% of a memory limit of 32 MB.
-func sleeper(i int, seconds float64) object {
-	ending := []string{"print(1)", "os.kill(os.getpid(), 15)", "held = b'x' * (21 << 20); print(1)"}[map[int]int{3: 1, 13: 2}[i%20]]
-	code := fmt.Sprintf("import os, time\ntime.sleep(%g)\n%s  # %d\n", seconds, ending, i)
+// sleeper is a sample that takes about 2 s and no CPU time. One in twenty kills itself, and one in twenty is a close call:
+// it takes over 80% of the wall limit that goes with a time limit of 1 s.
+func sleeper(i int) object {
+	ending := cmp.Or(map[int]string{3: "os.kill(os.getpid(), 15)", 13: "time.sleep(0.5)"}[i%20], "pass")
+	code := fmt.Sprintf("import os, time\ntime.sleep(2)\n%s\nprint(1)  # %d\n", ending, i)
 	return object{"solution": code, "problem": object{"verification_info": object{"test_cases": []object{{"input": "", "output": "1"}}}}}
 }
 
 // stalls measures how much slow samples hold others up.
 func stalls(p project) {
-	const jobs, count, seconds = 64, 1280, 2.0
-	p.writeJSONLines("samples.jsonl", count, func(i int) object { return sleeper(i, seconds) })
-	took := p.timed(*gavelPath, "score", "samples.jsonl", "--jobs", fmt.Sprint(jobs), "--memory", "32MB")()
+	const jobs, count, seconds = 64, 1280, 2 + 0.5/20
+	p.writeJSONLines("samples.jsonl", count, sleeper)
+	took := p.timed(*gavelPath, "score", "samples.jsonl", "--jobs", fmt.Sprint(jobs), "--time", "1s")()
 	printRow("64 jobs on sleeping samples, against the ideal rate", count*seconds/jobs/took.Seconds(), "x", target{least: 0.85}, took.String())
 	besideSleepers(p)
 	behindLoops(p)
@@ -42,11 +43,11 @@ func demandSuccess(address, code string) {
 }
 
 func besideSleepers(p project) {
-	address, stop := p.serveAPI("--jobs", "16", "--memory", "32MB")
+	address, stop := p.serveAPI("--jobs", "16", "--time", "1s")
 	defer stop()
 	slowest := func() time.Duration {
 		var times []time.Duration
-		for range 300 {
+		for range 1000 {
 			start := time.Now()
 			demandSuccess(address, "print(1)")
 			times = append(times, time.Since(start))
@@ -62,7 +63,7 @@ func besideSleepers(p project) {
 		for client := range 8 {
 			clients.Go(func() {
 				for i := 3 * client; ctx.Err() == nil; i++ {
-					post(ctx, http.DefaultClient, address+"/v1/score", object{"samples": []object{sleeper(i, 0.5)}}, new(any))
+					post(ctx, http.DefaultClient, address+"/v1/score", object{"samples": []object{sleeper(i)}}, new(any))
 				}
 			})
 		}

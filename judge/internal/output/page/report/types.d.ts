@@ -120,6 +120,7 @@ interface Result {
   solution: string;
   language: string;
   verdict: Verdict;
+  reason?: string;
   as_expected: boolean;
   fails_run: boolean;
   known: boolean;

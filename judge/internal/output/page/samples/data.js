@@ -1,4 +1,5 @@
 // Reads what samples.go has written.
+/* global DecompressionStream */
 /* exported readSamples, detailOf, isJudged, shareOf */
 "use strict";
 

@@ -27,7 +27,7 @@ function showSamples() {
   const grid = taskGrid(tasks, files, failures.map((row) => row.failure), fit);
   /** @type {Column<(typeof failures)[number]>[]} */
   const columns = [
-    { title: "All", numeric: true, show: (row) => String(row.total), key: (row) => -row.total },
+    { title: "#", numeric: true, show: (row) => String(failures.indexOf(row) + 1), key: (row) => failures.indexOf(row) },
     { title: "Failure", isName: true, show: (row) => button("link", () => grid.showFailure(row.failure), row.failure), key: (row) => row.failure },
   ];
   files.forEach((title, i) => columns.push(
