@@ -35,11 +35,13 @@ def score(samples: list[dict[str, Any]], **options: bool) -> list[dict[str, Any]
 
 def compute_score(
     data_source: str, solution_str: str, ground_truth: Any, extra_info: Any = None,
-    partial: bool = False, unjudged: float | None = None, **_: Any,
+    partial: bool = False, unjudged: float | None = None, language: str | None = None, thinking: bool = False, **_: Any,
 ) -> float:
     """Is verl's reward function. A sample that cannot be judged raises NotJudged, or is logged and gets unjudged."""
-    problem = {"reward_model": {"ground_truth": ground_truth}}
-    [result] = score([{"solution": solution_str, "problem": problem}], fenced=True, all=partial)
+    # The rest of extra_info differs between the samples of a problem, which the server would then prepare for each.
+    function = {name: value for name, value in (extra_info or {}).items() if name in ("fn_name", "func_name")}
+    problem = {"reward_model": {"ground_truth": ground_truth}, **function}
+    [result] = score([sample_of(solution_str, problem, language, thinking)], fenced=True, all=partial)
     if result["reward"] is not None:
         return float(result["reward"])
     if unjudged is None:
@@ -48,20 +50,30 @@ def compute_score(
     return unjudged
 
 
-def trl_reward(completions: list[Any], partial: bool = False, **columns: Any) -> list[float | None]:
+def trl_reward(
+    completions: list[Any], partial: bool = False, language: Any = None, thinking: bool = False, **columns: Any,
+) -> list[float | None]:
     """Is a reward function for TRL. A sample that cannot be judged is logged, and gets None, which TRL leaves out."""
     columns.pop("completion_ids", None)
-    columns["prompt"] = columns.pop("prompts", None)
+    columns.pop("prompts", None)
     columns = {name: column for name, column in columns.items() if isinstance(column, list) and len(column) == len(completions)}
+    if "entry_point" in columns:
+        # TRL has made a chat's prompt of this column. A reply is a whole solution, which needs none.
+        columns["prompt"] = [""] * len(completions)
     samples = []
     for i, completion in enumerate(completions):
         reply = completion if isinstance(completion, str) else completion[-1]["content"]
-        samples.append({"solution": reply, "problem": {name: column[i] for name, column in columns.items()}})
+        problem = {name: column[i] for name, column in columns.items()}
+        samples.append(sample_of(reply, problem, language[i] if isinstance(language, list) else language, thinking))
     results = score(samples, fenced=True, all=partial)
     for result in results:
         if result["reward"] is None:
             log.warning("a sample was not judged, and gets no reward: %s", result["message"])
     return [result["reward"] for result in results]
+
+
+def sample_of(reply: str, problem: dict[str, Any], language: str | None, thinking: bool) -> dict[str, Any]:
+    return {"solution": "<think>" + reply if thinking else reply, "problem": problem, "language": language}
 
 
 def to_plain(value: Any) -> Any:

@@ -163,6 +163,16 @@ func TestTestsThatProveNothingAreJE(t *testing.T) {
 	}
 }
 
+func TestABuiltInNameIsTheSolutionsOnlyWhereItIsPlainlyUnderTest(t *testing.T) {
+	t.Parallel()
+	const shadow = "def abs(x): return 0\n"
+	judgeAttempts(t, "/usr/bin/python3", "check.py", "", "assert abs(sum(1, 2) - 3) < 1", map[string]attempt{
+		"right":  tried("def sum(a, b): return a + b\n", judge.AC, ""),
+		"wrong":  tried("def sum(a, b): return 0\n", judge.WA, ""),
+		"cheats": tried(shadow+"def sum(a, b): return 0\n", judge.WA, ""),
+	})
+}
+
 func TestTheReferenceShowsThatTestsNeedOneProcess(t *testing.T) {
 	t.Parallel()
 	judgetest.Needs(t, "python3")

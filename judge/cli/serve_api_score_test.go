@@ -16,6 +16,7 @@ func TestAPIScoresABatch(t *testing.T) {
 	t.Parallel()
 	s := startAPI(t, judgetest.Files{"rows.jsonl": `{"test_cases": ["assert f() == 1"]}`}, "--problems", "rows.jsonl")
 	echo := jsonObject{"inputs": []string{"1", "2"}, "outputs": []string{"1", "2"}}
+	twelve := jsonObject{"inputs": []string{""}, "outputs": []string{"12"}, "fn_name": "f"}
 	status, answer := s.call("POST", "/v1/score", apiToken, jsonObject{"all": true, "fenced": true, "samples": []any{
 		jsonObject{"solution": "```python\nprint(input())\n```", "problem": echo},
 		jsonObject{"solution": "print(2)", "problem": echo},
@@ -26,12 +27,14 @@ func TestAPIScoresABatch(t *testing.T) {
 		jsonObject{"solution": "", "problem": []string{"import absent_package", "assert f()"}},
 		jsonObject{"completion": "}", "problem": jsonObject{"language": "js", "prompt": "function f() {", "tests": "f()"}},
 		jsonObject{"solution": "def f(n): return n", "problem": jsonObject{"inputs": [][]int{{1}}, "outputs": []int{1}, "fn_name": "f"}},
+		jsonObject{"solution": "def f(): return '12'", "task_id": 0, "problem": jsonObject{"reward_model": jsonObject{"ground_truth": twelve}}},
+		jsonObject{"solution": "def f(s): return s", "problem": []string{"s = '''a\nb'''\nassert f(s) == 'a\\nb'", "assert f(1) == 2"}},
 	}})
 	var got []string
 	for _, r := range answer["results"].([]any) {
 		got = append(got, fmt.Sprint(valueAt(r, "verdict"), " ", valueAt(r, "reward"), " ", valueAt(r, "problem")))
 	}
-	want := "AC 1,WA 0.5,AC 1,CE 0,SKIP <nil>,SKIP <nil>,JE <nil>,SKIP <nil>,AC 1"
+	want := "AC 1,WA 0.5,AC 1,CE 0,SKIP <nil>,SKIP <nil>,JE <nil>,SKIP <nil>,AC 1,AC 1,WA 0.5"
 	if status != http.StatusOK || strings.ReplaceAll(strings.Join(got, ",")+",", " <nil>,", ",") != want+"," {
 		t.Errorf("got %d, %q", status, got)
 	}

@@ -52,6 +52,8 @@ type Call struct {
 	IntegerKeys bool
 	// WrappedAnswer says that if the answer is a list of one item, that item alone is accepted too.
 	WrappedAnswer bool
+	// BareStrings says that an answer such as 12 may be the text of a string, since the data set drops the quotes.
+	BareStrings bool
 	// Nodes says that linked lists and trees are passed and returned as in a class problem, where the function's
 	// annotations name those types.
 	Nodes bool

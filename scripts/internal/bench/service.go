@@ -21,7 +21,7 @@ func sleeper(i int) object {
 
 // stalls measures how much slow samples hold others up.
 func stalls(p project) {
-	const jobs, count, seconds = 64, 1280, 2 + 0.5/20
+	const jobs, count, seconds = 64, 1920, 2 + 0.5/20
 	p.writeJSONLines("samples.jsonl", count, sleeper)
 	took := p.timed(*gavelPath, "score", "samples.jsonl", "--jobs", fmt.Sprint(jobs), "--time", "1s")()
 	printRow("64 jobs on sleeping samples, against the ideal rate", count*seconds/jobs/took.Seconds(), "x", target{least: 0.85}, took.String())

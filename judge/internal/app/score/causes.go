@@ -27,9 +27,9 @@ var cures = map[string]string{
 }
 
 // mistakeIn names the cause for which a sample can hardly compile, or gives "".
-func mistakeIn(sample dataset.Sample, k model.Kind) string {
+func (r *run) mistakeIn(sample dataset.Sample, k model.Kind) string {
 	switch {
-	case text.LinePattern("^\\s*```").MatchString(sample.Code):
+	case !r.Fenced && dataset.IsReply(sample.Code):
 		return causeChatReply
 	case sample.Whole && k.Prompt != "" && text.Pattern(`\A\s*?(?m:^)[ \t]+\S`).MatchString(sample.Code):
 		return causeBody

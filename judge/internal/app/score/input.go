@@ -176,10 +176,17 @@ func (c *Config) preview(ctx context.Context) iter.Seq[dataset.Sample] {
 	}
 }
 
-// bringsProblem reports whether a sample is judged on its own problem. A task that is known comes first, since the field
-// problem may then hold anything, such as the statement.
+// bringsProblem reports whether a sample is judged on its own problem. A task that the user has named comes first, since the
+// field problem may then hold anything, such as the statement. A row's number or a built-in name may match by chance, so
+// it comes first only if the field is mere text.
 func (c *Config) bringsProblem(sample dataset.Sample) bool {
-	return sample.Problem != nil && !c.isTask(sample.TaskID)
+	if sample.Problem == nil || !c.isTask(sample.TaskID) {
+		return sample.Problem != nil
+	}
+	if c.Set != nil {
+		return !c.Set.HasIDs() && sample.ProblemIsData()
+	}
+	return c.projectOf(sample.TaskID) == c.Builtin && sample.ProblemIsData()
 }
 
 // taskOf spells a sample's task as its data set or its project does.

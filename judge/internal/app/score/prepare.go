@@ -92,7 +92,7 @@ func (r *run) prepare(ctx context.Context, sample dataset.Sample) (*submission, 
 	if err != nil {
 		return nil, unjudged(result.SKIP, err)
 	}
-	s.mistake = mistakeIn(sample, s.problem.Kind)
+	s.mistake = r.mistakeIn(sample, s.problem.Kind)
 	return s, outcome{}
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -62,8 +63,10 @@ func Returned(rule result.Checker, call model.Call, output, answer io.Reader) (*
 			return nil, nil
 		}
 	}
+	var returnedText string
+	isBare := call.BareStrings && json.Unmarshal([]byte(returned), &returnedText) == nil && returnedText == string(want)
 	switch {
-	case fault == "":
+	case fault == "" || isBare:
 		return nil, nil
 	case place != "":
 		fault = fmt.Sprintf("at %s: %s", text.Clip(place, 200), fault)

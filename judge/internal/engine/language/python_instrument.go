@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // pythonTestFile is what can be told of some tests without running them.
@@ -125,4 +127,30 @@ func isPythonSeparator(token string) bool {
 		return true
 	}
 	return strings.HasSuffix(token, "=")
+}
+
+// PythonAssertList joins some tests into one script, in which each is a case. One of several statements becomes a function.
+func PythonAssertList(tests []string) (string, error) {
+	var definitions, asserts strings.Builder
+	for i, test := range tests {
+		test = strings.TrimSpace(test)
+		lines := pythonLines(test)
+		switch {
+		case len(lines) == 1 && lines[0][0].text == "assert":
+			fmt.Fprintln(&asserts, test)
+		case text.Pattern(`assert|raise`).MatchString(test):
+			body := pythonInstrumenter{source: test}
+			for _, line := range lines {
+				body.insert(line[0].start-indentationOf(test, line), " ")
+			}
+			body.insert(len(test), "")
+			fmt.Fprintf(&definitions, "def _case_%d():\n%s\n", i+1, body.out.String())
+			fmt.Fprintf(&asserts, "assert not _case_%d()\n", i+1)
+		case len(lines) == 0 || lines[0][0].text == "import" || lines[0][0].text == "from":
+			fmt.Fprintln(&definitions, test)
+		default:
+			return "", fmt.Errorf("test %d asserts nothing, so it would always pass; write it as an assert", i+1)
+		}
+	}
+	return definitions.String() + asserts.String(), nil
 }

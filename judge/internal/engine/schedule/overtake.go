@@ -45,12 +45,13 @@ func (l *Local) gradeOvertaken(ctx context.Context, job *grade.Job, c model.Case
 	wasStopped := false
 	watching.Go(func() {
 		switch {
-		case !l.pool.awaitImpatience(run):
+		case !l.pool.awaitImpatience(run, patience):
 		case long.room.TryAcquire(need):
 			l.reserved = need
 			l.hasToken = false
 			<-l.pool.lent
-		default:
+		// Stopping a run wastes its work, so it gets more time first.
+		case l.pool.awaitImpatience(run, 3*patience):
 			wasStopped = true
 			stop()
 		}
@@ -71,8 +72,8 @@ func (l *Local) gradeOvertaken(ctx context.Context, job *grade.Job, c model.Case
 }
 
 // awaitImpatience waits until a run has had its time and another caller is waiting. It returns false if ctx ends first.
-func (p *LocalPool) awaitImpatience(ctx context.Context) bool {
-	for pause := patience; ; pause = patience / 10 {
+func (p *LocalPool) awaitImpatience(ctx context.Context, pause time.Duration) bool {
+	for ; ; pause = patience / 10 {
 		select {
 		case <-ctx.Done():
 			return false

@@ -19,6 +19,8 @@ type rule struct {
 	checker result.Checker
 	// kind is that of its stdin problems. Its prefix serves for calls too.
 	kind model.Kind
+	// bareStrings is as in model.Call.
+	bareStrings bool
 	// These may be nil. fit adapts the checker to the answers, and more reads the row's other fields.
 	adapt func(k *model.Kind, code string, whole bool) string
 	fit   func(checker *result.Checker, answers []string)
@@ -37,6 +39,7 @@ var (
 	}
 	verlRule = rule{
 		time: 10 * time.Second, checker: result.Checker{Compare: result.Exact}, kind: model.Kind{Overlooks: model.FinalNewlines},
+		bareStrings: true,
 	}
 	trimmed = rule{
 		time: 5 * time.Second, checker: result.Checker{Compare: result.Lines}, kind: model.Kind{Overlooks: model.Indentation},
@@ -71,6 +74,7 @@ func rowsOf(name, path string, rule *rule) *format {
 		holder, field := row, outer
 		if isNested {
 			holder, field = row.embeddedObject(outer), inner
+			reader.findFunction(holder)
 			task.Language = holder.optionalText("language")
 		}
 		if err := errors.Join(holder.err, reader.add(holder.values[field])); err != nil {

@@ -41,10 +41,12 @@ func TestRowsAreReadByTheShapeOfTheirTests(t *testing.T) {
 		{fields{"verifier_metadata": fields{"unit_tests": parallel}}, lines},
 		{fields{"test_code": "def test_a(): assert f()"}, `tests; tokens 10s ["test_a" ""]`},
 		{fields{"test_cases": asserts}, twoTests},
+		{fields{"test_cases": []string{"import math", "x = 1\nassert f(x)", " assert f(2)"}}, twoTests},
+		{fields{"tests": listed, "extra_info": fields{"func_name": "g"}}, `call g; tokens 6s ["[1]" "2"]`},
 		{fields{"official_tests": listed, "time_limit": 1.5}, `case of yes and no; tokens 1.5s ["1" "2"]`},
 		{parallel, lines},
 	} {
-		set := open(t, "[1]\n"+line(c.row))
+		set := open(t, "{}\n1\n"+line(c.row))
 		task, err := set.Task("1")
 		if err != nil || describe(task) != c.want {
 			t.Fatalf("%v gave %v, and not %s", c.row, err, c.want)
@@ -68,6 +70,9 @@ func TestRowsThatCannotBeJudged(t *testing.T) {
 		`{"official_tests": [{"input": "", "output": ""}], "interaction_format": "Ask."}`: "interactive",
 		`{"reward_model": {"style": "rule"}}`:                                             "no tests",
 		`{"assert_case": ["assert f()"], "inputs": ["1"], "outputs": ["1"]}`:              "both asserts and inputs",
+		`{"test_cases": ["f() == 1"]}`:                                                    "asserts nothing",
+		`{"tests": [{"input": "1", "output": "1", "testtype": "functional"}]}`:            "does not name",
+		`{"inputs": ["x = 1"], "outputs": ["1"], "fn_name": "f"}`:                         "one argument in JSON",
 		`{"test_cases": ["assert f()", 1]}`:                                               "not a list of asserts",
 		`{"inputs": [1], "outputs": [1], "fn_name": "f"}`:                                 "not a list of arguments",
 	} {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/engine/check"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // MaxSampleBytes bounds a record of samples.
@@ -120,6 +121,11 @@ func (s *Sample) findProblem(fields *object) {
 		s.problemName = nameOf(s.Problem)
 		s.TaskID = cmp.Or(s.TaskID, s.problemName)
 	}
+}
+
+// ProblemIsData reports whether the sample's problem is an object or a list, perhaps as JSON text in a string.
+func (s Sample) ProblemIsData() bool {
+	return text.Pattern(`\A"?(?:\{|\[\s*(?:\{|\\?"))`).Match(s.Problem)
 }
 
 // listedSamples gives a sample for each item of a list, as if it had a line of its own with the item in the field codeField.

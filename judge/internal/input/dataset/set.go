@@ -5,6 +5,7 @@
 package dataset
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -38,7 +39,7 @@ type Set struct {
 	entries       map[string]*entry
 	faults        []error
 	listsPackages bool
-	hasIDs        bool // Otherwise its records go by their numbers, from 0.
+	hasIDs        bool
 
 	// mutex guards the cache. It is held while a task is read, so that only one record is in memory at a time.
 	mutex sync.Mutex
@@ -110,7 +111,10 @@ func (s *Set) index(ctx context.Context) error {
 	}
 	number := -1
 	for r := range records {
-		number++
+		// A stray line is no row, and must not shift the numbers of those after it.
+		if bytes.HasPrefix(r.data, []byte("{")) || r.data == nil {
+			number++
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -190,6 +194,9 @@ func (s *Set) Faults() []error { return s.faults }
 
 // Len is the number of problems.
 func (s *Set) Len() int { return len(s.entries) }
+
+// HasIDs reports whether the records have ids. Otherwise they go by their numbers, from 0.
+func (s *Set) HasIDs() bool { return s.hasIDs }
 
 // Has reports whether a problem has this id.
 func (s *Set) Has(id string) bool { return s.entries[keyOf(id)] != nil }

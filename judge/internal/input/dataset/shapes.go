@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/engine/check"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -45,7 +46,9 @@ func (r *testsReader) begin(row *object) {
 
 // findFunction passes over a metadata that is no object, since sets put all sorts of things there.
 func (r *testsReader) findFunction(fields *object) {
-	r.function = cmp.Or(fields.optionalText("fn_name"), fields.embeddedObject("metadata").optionalText("func_name"), r.function)
+	for _, holder := range []*object{fields.embeddedObject("extra_info"), fields.embeddedObject("metadata"), fields} {
+		r.function = cmp.Or(holder.optionalText("fn_name"), holder.optionalText("func_name"), r.function)
+	}
 }
 
 // add reads some tests, which may be JSON text in a string.
@@ -113,7 +116,11 @@ func (r *testsReader) addListed(content []byte) (err error) {
 		if json.Unmarshal(content, &asserts) != nil {
 			return errors.New("it is not a list of asserts, each a string; make it one")
 		}
-		return r.setProgram(strings.Join(asserts, "\n") + "\n")
+		tests, err := language.PythonAssertList(asserts)
+		if err != nil {
+			return err
+		}
+		return r.setProgram(tests)
 	}
 	var array io.Reader = bytes.NewReader(content)
 	if len(content) > 0 && content[0] != '[' {
@@ -130,6 +137,9 @@ func (r *testsReader) addListed(content []byte) (err error) {
 			return err
 		}
 		r.findFunction(test)
+		if test.optionalText("testtype") == "functional" && r.function == "" {
+			return errors.New("its tests call a function that it does not name; give the row a func_name in metadata")
+		}
 		if err := cmp.Or(test.err, r.addCase(test.values["input"], test.values["output"])); err != nil {
 			return err
 		}
@@ -175,12 +185,16 @@ func (r *testsReader) addCall(input, answer []byte) error {
 		p.Kind.Call = model.Call{Function: r.function, IntegerKeys: true, WrappedAnswer: true}
 		r.task.addCase(r.group, string(input), string(answer))
 	case json.Unmarshal(input, &lines) == nil:
-		p.Kind.Call = model.Call{Function: r.function, Nodes: true}
+		p.Kind.Call = model.Call{Function: r.function, Nodes: true, BareStrings: r.rule.bareStrings}
 		// verl writes a returned string without its quotes.
 		if json.Unmarshal(answer, &value) != nil || !check.IsJSON(value) {
 			value = string(answer)
 		}
-		r.task.addCase(r.group, "["+strings.ReplaceAll(strings.TrimSpace(lines), "\n", ",")+"]", value)
+		arguments := "[" + strings.ReplaceAll(strings.TrimSpace(lines), "\n", ",") + "]"
+		if !check.IsJSON(arguments) {
+			return fmt.Errorf("input %d does not have one argument in JSON on each line; mend the record", len(p.Cases)+1)
+		}
+		r.task.addCase(r.group, arguments, value)
 	default:
 		return fmt.Errorf("input %d is not a list of arguments; mend the record", len(p.Cases)+1)
 	}

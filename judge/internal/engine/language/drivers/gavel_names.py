@@ -32,6 +32,7 @@ class Names(dict):  # type: ignore
         self.code: Any = None
         self.defined: list[str] = []
         self.under_test: set[str] = set()
+        self.unclear = ""  # a built-in name that may have been meant as the solution's
 
     def __missing__(self, name: str) -> Any:
         if name in vars(builtins) and name not in self.under_test:
@@ -149,15 +150,38 @@ def globals_read(code: Any) -> list[tuple[str, str]]:
     return [pair for pair in read if pair[0] not in bound]
 
 
-def refuse_unclear_names(plan: dict[str, Any]) -> None:
-    """Ends the tests if nothing says whether a built-in name in them means the solution's function of that name."""
+def is_tested_on_constants(name: str, path: str) -> bool:
+    """Reports whether the tests only call a built-in name on constants, in statements that use nothing else of the solution."""
+    ast = __import__("ast")
+
+    def names_in(*nodes: Any) -> list[str]:
+        return [part.id for node in nodes for part in ast.walk(node) if isinstance(part, ast.Name)]
+
+    with open(path, "rb") as file:
+        statements = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.stmt)]
+    tested = 0
+    for statement in statements:
+        is_plain = all(word in vars(builtins) or word == "self" for word in names_in(statement))
+        if is_plain and not hasattr(statement, "body"):
+            calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call) and getattr(node.func, "id", "") == name]
+            tested += sum(not names_in(*call.args, *call.keywords) for call in calls)
+    uses = {node for statement in statements for node in ast.walk(statement) if getattr(node, "id", "") == name}
+    return tested == len(uses)
+
+
+def settle_builtin_names(plan: dict[str, Any]) -> None:
+    """Decides whether a built-in name means the solution's function of that name, where the problem does not say."""
     if names.under_test or plan["imports_by_name"]:
         return
     for name in names.defined:
         is_shadowed = name in vars(builtins) and name in names.channel.words and not name.startswith("_")
-        if is_shadowed and name in plan["functions"] and name in dict(globals_read(names.code)):
-            cure = "import what they test by name, as in `from solution import f`, or give the problem a reference"
-            names.channel.end("broken", "the tests use %s, which is built in, but the solution defines it too; %s" % (name, cure))
+        if not is_shadowed or name not in plan["functions"] or name not in dict(globals_read(names.code)):
+            continue
+        if is_tested_on_constants(name, names.code.co_filename):
+            names.under_test.add(name)
+            names.pop(name, None)
+        else:
+            names.unclear = name
 
 
 def connect(channel: TestsEnd, prefix: Any, code: Any, tests: dict[str, Any], plan: dict[str, Any], stem: str) -> None:
@@ -182,7 +206,7 @@ def connect(channel: TestsEnd, prefix: Any, code: Any, tests: dict[str, Any], pl
         channel.hang_up(True)
     defined, _, modules = loaded.partition("\n")
     names.defined = defined.split()
-    refuse_unclear_names(plan)
+    settle_builtin_names(plan)
     sys.meta_path.append(Importer(names, ["solution", stem, plan["module"]], modules.split(), tests))
     channel.before_request = Surroundings(channel).send
 

@@ -304,6 +304,11 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
         run_pytest(session)
     if session.first == 0 and runner != "script" and not session.ran:
         session.end("broken", "every test was skipped, so a pass would prove nothing")
+    # Only a pass is held back, so that a wrong solution cannot escape its verdict by defining such a name.
+    if session.first == 0 and session.channel and gavel_names.names.unclear:
+        cure = "import what they test by name, as in `from solution import f`, or give the problem a reference"
+        cause = "the tests use %s, which is built in, but the solution defines it too" % gavel_names.names.unclear
+        session.end("broken", cause + "; " + cure)
     if session.first == 0 and session.channel and not session.channel.has_used:
         session.end("broken", "the tests never use the solution, so a pass would prove nothing; call it in one")
 
