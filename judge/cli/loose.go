@@ -32,6 +32,9 @@ func printFoundCases(out report.Screen, p loose.Target) error {
 	printGuesses(out, p)
 	var faults []error
 	for _, f := range p.Found {
+		if f.Marks != nil {
+			continue // The name of its problem says where its cases come from.
+		}
 		for _, w := range f.Written {
 			out.Wrap(report.Caution("note: "), report.Plain(
 				"%s names %s and may have written it, so that is not taken for an answer; if it is one, copy it to %s",

@@ -55,12 +55,16 @@ func (a *app) show(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := a.generateInputs(c, opened, p, one); err != nil {
+		done, err := a.generate(c, opened, p, one)
+		defer done()
+		if err != nil {
 			return err
 		}
 		return printCase(out, p, "Case", one)
 	}
-	if err := a.generateInputs(c, opened, p, project.Examples(p)...); err != nil {
+	done, err := a.generate(c, opened, p, project.Examples(p)...)
+	defer done()
+	if err != nil {
 		return err
 	}
 
@@ -89,22 +93,17 @@ func (a *app) show(c *cli.Context) error {
 	return nil
 }
 
-// generateInputs makes the inputs of those of some cases that come from seeds.
-func (a *app) generateInputs(c *cli.Context, opened loose.Target, p *model.Problem, cases ...model.Case) error {
-	isGenerated := func(one model.Case) bool {
-		_, generated := one.Input.(*model.Generated)
-		return generated
-	}
-	if !slices.ContainsFunc(cases, isGenerated) {
-		return nil
+// generate makes those of some cases that are generated. They can be read until done is called.
+func (a *app) generate(c *cli.Context, opened loose.Target, p *model.Problem, cases ...model.Case) (done func(), err error) {
+	if !slices.ContainsFunc(cases, func(one model.Case) bool { return one.Generated() != nil }) {
+		return func() {}, nil
 	}
 	e, err := newEngine(engine.Config{}, a.noteProtection)
 	if err != nil {
-		return err
+		return func() {}, err
 	}
-	defer e.Close()
 	p.Project = opened.Terms()
-	return e.Generate(c.Context, p, cases...)
+	return e.Close, e.Generate(c.Context, p, cases...)
 }
 
 func caseNamed(p *model.Problem, name string) (model.Case, error) {
@@ -139,7 +138,9 @@ func (a *app) showInput(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := a.generateInputs(c, p, problem, one); err != nil {
+	done, err := a.generate(c, p, problem, one)
+	defer done()
+	if err != nil {
 		return err
 	}
 	input, err := one.Input.Open()

@@ -73,6 +73,8 @@ type Selection struct {
 	Problems []string `json:"problems,omitempty"`
 	// Files says that only solutions that were named by their files were judged.
 	Files bool `json:"files,omitempty"`
+	// Folders lists those in which every such file was judged.
+	Folders []string `json:"folders,omitempty"`
 	// Cases holds the names or glob patterns that selected cases.
 	Cases []string `json:"cases,omitempty"`
 	// Language is the only language whose solutions were judged.

@@ -76,6 +76,7 @@ type Reason string
 const (
 	Interrupted    Reason = "interrupted"      // the run ended before all its cases were judged
 	NoAnswers      Reason = "no_answers"       // every case ran, and none has an answer
+	NoCases        Reason = "no_cases"         // it compiles, but the cases that it names are not to be had
 	InOtherShards  Reason = "in_other_shards"  // its problem has no case in this shard
 	DoesNotCompile Reason = "does_not_compile" // CompilerOutput says why
 	CompileTimeout Reason = "compile_timeout"  // the compiler passed its time limit

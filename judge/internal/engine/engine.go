@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gavel/gavel/judge/result"
@@ -55,9 +56,13 @@ type Engine struct {
 	host       *build.Host
 	protection result.Protection
 	local      *schedule.LocalPool
-	site       Site
-	pool       schedule.Pool // the site's
-	world      store.Key
+	// spare makes lost cases again, for callers that hold an executor and are idle meanwhile.
+	spare *schedule.LocalPool
+	// caseStore keeps generated cases. It is in the workspace if the cache cannot be written.
+	caseStore func() *store.Store
+	site      Site
+	pool      schedule.Pool // the site's
+	world     store.Key
 }
 
 // New probes the kernel. It starts no process, and makes no file, until there is work.
@@ -93,6 +98,15 @@ func New(config Config) (*Engine, error) {
 		sharing.SpareMemory = machine.Memory(config.Overtakes) - int64(jobs)*config.Overtakes
 	}
 	e.local = schedule.NewLocalPool(host, jobs, sharing)
+	// Making an answer may need its input made first.
+	e.spare = schedule.NewLocalPool(host, 2*jobs, schedule.Sharing{NeverPauses: true})
+	e.caseStore = sync.OnceValue(func() *store.Store {
+		if cache.Writable() {
+			return cache
+		}
+		dir, _ := host.Work.MakeDir("cases") // Without a workspace, no generator can be built.
+		return store.Open(dir, store.DefaultLimit)
+	})
 	e.site = cmp.Or[Site](config.Site, thisMachine{e.local, e})
 	e.pool = schedule.WithProbes(e.site)
 	e.world = store.NewKey(ownIdentity(), host.Machine, features, sandbox.Ceilings(), e.site.IsOneMachine(), config.ColdStart)
@@ -102,6 +116,7 @@ func New(config Config) (*Engine, error) {
 // Close ends the launchers and removes the temporary files. The contexts of all calls must have ended.
 func (e *Engine) Close() {
 	e.local.Close()
+	e.spare.Close()
 	e.host.Work.Close()
 	e.host.Store.Trim()
 }

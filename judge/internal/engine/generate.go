@@ -1,159 +1,190 @@
 package engine
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"strings"
-	"sync/atomic"
-
-	"github.com/gavel/gavel/judge/result"
+	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/gavel/gavel/judge/internal/engine/build"
 	"github.com/gavel/gavel/judge/internal/engine/grade"
-	"github.com/gavel/gavel/judge/internal/engine/kind"
-	"github.com/gavel/gavel/judge/internal/engine/schedule"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
-	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// mostGenerated bounds a problem's generated inputs, which are held in memory so that clearing the cache cannot disturb a run.
-const mostGenerated = model.GB
-
-// Generate gives their content to the generated inputs and answers among some cases. It takes what it can from the
-// cache, and runs the generator and the reference on this machine for the rest. Run and Judge call it.
+// Generate makes the generated inputs and answers among some cases readable until the engine is closed. It runs the
+// generators and the reference on this machine, but only for those that the cache knows nothing of. Run and Judge call it.
 func (e *Engine) Generate(ctx context.Context, p *model.Problem, cases ...model.Case) error {
-	inputs := tool{
-		role: "generator", request: build.Request{Problem: p.ForGenerator(), Source: p.Generator},
-		blob: func(c model.Case) model.Blob { return c.Input },
-		task: func(c model.Case) model.Case {
-			input := c.Input.(*model.Generated)
-			return p.GeneratorCase(input.Seed, input.Size)
-		},
-		read: GeneratedInput,
-	}
-	answers := tool{
-		role: "reference", request: build.Request{Problem: p.ForReference(), Source: p.Reference},
-		blob: func(c model.Case) model.Blob { return c.Answer },
-		task: func(c model.Case) model.Case { return model.Case{Input: c.Input} },
-		read: ReferenceAnswer,
-	}
-	if err := e.fill(ctx, p, inputs, cases); err != nil {
-		return err
-	}
-	return e.fill(ctx, p, answers, cases)
+	return e.generate(ctx, e.recipesFor(p, cases), func() {})
 }
 
-// A tool is a program that makes one part of a case.
-type tool struct {
-	role    string
-	request build.Request
-	blob    func(model.Case) model.Blob // the part that it makes
-	task    func(model.Case) model.Case // the run that makes it
-	read    func(*model.Problem, grade.Outcome) ([]byte, error)
-}
-
-func (e *Engine) fill(ctx context.Context, p *model.Problem, t tool, all []model.Case) error {
-	var lacking []model.Case
-	for _, c := range all {
-		if part, isGenerated := t.blob(c).(*model.Generated); isGenerated && !part.IsSet() {
-			lacking = append(lacking, c)
+// recipesFor lists the parts of some cases that have no content yet.
+func (e *Engine) recipesFor(p *model.Problem, cases []model.Case) (recipes []*recipe) {
+	for _, c := range cases {
+		for _, part := range c.Generated() {
+			// An engine that set it earlier may be closed by now.
+			if kept, isSet := part.Content().(*keptContent); isSet && kept.engine == e {
+				continue
+			}
+			r := &recipe{engine: e, problem: p, part: part, caseName: c.Name, input: c.Input}
+			isPublished := part.Published != model.Digest{}
+			if !isPublished || !r.recall(store.NewKey("published", part.Published)) {
+				recipes = append(recipes, r)
+			}
 		}
 	}
-	if len(lacking) == 0 {
+	return recipes
+}
+
+// A generation makes the cases of one problem.
+type generation struct {
+	jobs   map[*model.Source]*grade.Job
+	onMade func()
+	// samples holds a *sample for each generator that has run.
+	samples sync.Map
+}
+
+// A sample is an input that is made a second time, to find out a generator that does not repeat itself.
+type sample struct {
+	*recipe
+	digest model.Digest
+	made   time.Time
+}
+
+func (e *Engine) generate(ctx context.Context, recipes []*recipe, onMade func()) error {
+	if len(recipes) == 0 {
 		return nil
 	}
-	job, err := buildTool(ctx, e.local, p, t.role, t.request)
-	defer job.Release()
-	if err != nil {
+	g := &generation{jobs: map[*model.Source]*grade.Job{}, onMade: onMade}
+	defer g.release()
+	var firsts, inputs, answers []*recipe
+	for _, r := range recipes {
+		if g.jobs[r.source()] == nil {
+			g.jobs[r.source()] = &grade.Job{}
+			firsts = append(firsts, r)
+		}
+		if r.isInput() {
+			inputs = append(inputs, r)
+		} else {
+			answers = append(answers, r)
+		}
+	}
+	var building sync.Mutex
+	build := func(ctx context.Context, r *recipe) error {
+		job, err := r.build(ctx, e.local)
+		building.Lock()
+		defer building.Unlock()
+		g.jobs[r.source()] = job
 		return err
 	}
-	var size atomic.Int64
+	jobs := e.local.Size()
+	if err := inParallel(ctx, jobs, firsts, build); err != nil {
+		return err
+	}
+	if err := inParallel(ctx, jobs, inputs, g.fill); err != nil {
+		return err
+	}
+	if err := inParallel(ctx, jobs, answers, g.fill); err != nil {
+		return err
+	}
+	return inParallel(ctx, jobs, firsts, g.repeat)
+}
+
+// inParallel stops at the first error.
+func inParallel[T any](ctx context.Context, jobs int, items []T, work func(context.Context, T) error) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(e.local.Size())
-	for _, c := range lacking {
+	group.SetLimit(jobs)
+	for _, item := range items {
 		group.Go(func() error {
-			content, err := e.makeOne(ctx, p, t, job, t.task(c))
-			if err != nil {
-				if input, isSeeded := c.Input.(*model.Generated); isSeeded {
-					return fmt.Errorf("%s, seed %d: %w", p.Name, input.Seed, err)
-				}
-				return fmt.Errorf("%s, case %s: %w", p.Name, c.Name, err)
+			if err := ctx.Err(); err != nil {
+				return err
 			}
-			if size.Add(int64(len(content))) > mostGenerated {
-				return fmt.Errorf("the generated cases of %s take more than %s; use fewer seeds, or write the cases to a folder and list that",
-					p.Name, model.FormatSize(mostGenerated))
-			}
-			t.blob(c).(*model.Generated).Set(content)
-			return nil
+			return work(ctx, item)
 		})
 	}
 	return group.Wait()
 }
 
-// buildTool builds one of a problem's own programs. The caller must release the job, even with an error.
-func buildTool(ctx context.Context, pool schedule.Pool, p *model.Problem, role string, request build.Request) (*grade.Job, error) {
-	request.Limits = p.Limits.ForJury()
-	job, err := buildOn(ctx, pool, request)
-	job.KeepsOutput = true
-	if err == nil && job.Program.Failure != "" {
-		err = errors.New(strings.TrimSpace(job.Program.Failure + "\n" + job.Program.Output))
+func (g *generation) release() {
+	for _, job := range g.jobs {
+		job.Release()
 	}
-	if err != nil {
-		return job, fmt.Errorf("the %s %s of %s cannot be built: %w", role, request.Source.Name, p.Name, err)
-	}
-	return job, nil
 }
 
-func (e *Engine) makeOne(ctx context.Context, p *model.Problem, t tool, job *grade.Job, task model.Case) ([]byte, error) {
-	input, err := task.Input.Digest()
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return nil, err
+func (g *generation) fill(ctx context.Context, r *recipe) error {
+	defer g.onMade()
+	job := g.jobs[r.source()]
+	isPublished := r.part.Published != model.Digest{}
+	if !isPublished {
+		task := r.task()
+		input, err := task.Input.Digest()
+		// The key has no hash of the judge, so that an upgrade need not make every case again.
+		if err != nil || r.recall(store.NewKey("generated", job.Identity(), r.problem.Kind, input, task.Args)) {
+			return err
+		}
 	}
-	// The key has no hash of the judge, so that a generator which is not reproducible keeps its inputs over an upgrade.
-	key := store.NewKey(job.Identity(), p.Kind, input, task.Args)
-	if content, found := e.host.Store.Get(store.Inputs, key); found {
-		return content, nil
-	}
-	outcome, err := gradeOn(ctx, e.local, job, task)
+	digest, err := r.run(ctx, r.engine.local, job)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	content, err := t.read(p, outcome)
-	if err == nil && job.Changed() == "" {
-		e.host.Store.Put(store.Inputs, key, content)
+	r.part.Set(&keptContent{recipe: r, digest: digest, isChecked: true})
+	if r.isInput() && !isPublished {
+		// A sample is noted only once it has been repeated, so that a run which is cut short skips no check.
+		if _, hasSample := g.samples.LoadOrStore(r.source(), &sample{r, digest, time.Now()}); !hasSample {
+			return nil
+		}
 	}
-	return content, err
+	r.note(job, digest)
+	return nil
 }
 
-// ReferenceAnswer is what a run of a problem's reference gave, in the form that a case holds it.
-func ReferenceAnswer(p *model.Problem, o grade.Outcome) ([]byte, error) {
-	switch {
-	case o.Verdict != result.AC:
-		return nil, fmt.Errorf("the reference %s got %s: %s", p.Reference.Name, o.Verdict, o.DescribeFailure())
-	case o.Detail.Crash != nil:
-		return nil, fmt.Errorf("the reference %s crashed in a thread: %s", p.Reference.Name, o.DescribeFailure())
+// repeat makes the sample of a recipe's generator again, if it has one.
+func (g *generation) repeat(ctx context.Context, first *recipe) error {
+	stored, hasSample := g.samples.Load(first.source())
+	if !hasSample {
+		return nil
 	}
-	return o.Answer, nil
+	s := stored.(*sample)
+	// A generator that is seeded by the clock repeats itself within a second. The margin is for the coarse clock that time(2) reads.
+	const margin = 10 * time.Millisecond
+	select {
+	case <-time.After(time.Until(s.made.Truncate(time.Second).Add(time.Second + margin))):
+	case <-ctx.Done():
+	}
+	job := g.jobs[s.source()]
+	if err := s.runAgain(ctx, s.engine.local, job, s.digest); err != nil {
+		return err
+	}
+	s.note(job, s.digest)
+	return nil
 }
 
-// GeneratedInput is what a run of a problem's generator made, in the form that a case holds it.
-func GeneratedInput(p *model.Problem, o grade.Outcome) ([]byte, error) {
-	name := p.Generator.Name
-	switch {
-	case o.Verdict != result.AC:
-		return nil, fmt.Errorf("the generator %s got %s: %s", name, o.Verdict, o.DescribeFailure())
-	case len(bytes.TrimSpace(o.Answer)) == 0:
-		return nil, fmt.Errorf("the generator %s printed nothing", name)
+// prepare makes the generated cases of some problems, and has their validators see every input. onProgress may be nil.
+func (e *Engine) prepare(ctx context.Context, onProgress func(model.Progress), problems ...*model.Problem) error {
+	var mu sync.Mutex
+	var progress model.Progress
+	recipes := map[*model.Problem][]*recipe{}
+	for _, p := range problems {
+		// Such a problem is JE whatever its cases are, and must not keep the others from being judged.
+		if len(p.Unresolved) == 0 {
+			recipes[p] = e.recipesFor(p, p.Cases)
+			progress.ToGenerate += len(recipes[p])
+		}
 	}
-	input, err := kind.CasesOf(p.Kind).ParseInput(o.Answer)
-	if err != nil {
-		return nil, fmt.Errorf("the generator %s printed %q, but %v", name, text.Clip(string(o.Answer), 60), err)
+	advance := func(by int) {
+		mu.Lock()
+		defer mu.Unlock()
+		progress.Generated += by
+		if onProgress != nil && progress.ToGenerate > 0 {
+			onProgress(progress)
+		}
 	}
-	return input, nil
+	advance(0)
+	// One more problem than there are jobs keeps them all busy.
+	return inParallel(ctx, e.local.Size()+1, problems, func(ctx context.Context, p *model.Problem) error {
+		if err := e.generate(ctx, recipes[p], func() { advance(1) }); err != nil {
+			return err
+		}
+		return e.validate(ctx, p)
+	})
 }

@@ -70,7 +70,7 @@ func (e *Engine) LanguageKey(ctx context.Context, project *model.Project, langua
 
 // ProblemKey identifies a problem's terms, its cases, its own programs, and the grader that a solution is given.
 func (e *Engine) ProblemKey(ctx context.Context, problem *model.Problem, grader []model.File) (store.Key, error) {
-	if err := e.prepare(ctx, problem); err != nil {
+	if err := e.prepare(ctx, nil, problem); err != nil {
 		return store.Key{}, err
 	}
 	info, err := json.Marshal(Describe(problem))

@@ -88,14 +88,14 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings), Removed: plan.Removed,
 		Machine: e.host.Machine, Sandbox: result.Protection{Mode: e.protection.Mode, Enforced: []string{}, NotEnforced: []string{}},
 	}
-	tasks, err := planTasks(plan, &o, report)
+	shares, tasks, err := planTasks(plan, &o, report)
 	if err != nil {
 		return nil, err
 	}
+	if err := e.prepare(ctx, o.OnProgress, shares...); err != nil && ctx.Err() == nil {
+		return nil, err
+	}
 	for _, problem := range plan.Problems {
-		if err := e.prepare(ctx, problem); err != nil && ctx.Err() == nil {
-			return nil, err
-		}
 		if err := e.vetTests(ctx, problem, o.TimeFactor); err != nil {
 			return nil, fmt.Errorf("%s: %w", problem.Name, err)
 		}
@@ -140,7 +140,7 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	if err := o.normalize(); err != nil {
 		return nil, err
 	}
-	if err := e.prepare(ctx, problem); err != nil && ctx.Err() == nil {
+	if err := e.prepare(ctx, nil, problem); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
 	judged := e.judge(ctx, problem, solution, o)

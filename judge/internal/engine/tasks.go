@@ -13,9 +13,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// planTasks makes a task of each solution, and lays the report out for them.
-func planTasks(plan *model.Plan, o *Options, report *result.Report) ([]*schedule.Task, error) {
-	var tasks []*schedule.Task
+// planTasks makes a task of each solution, and lays the report out for them. shares are the problems with the shard's cases.
+func planTasks(plan *model.Plan, o *Options, report *result.Report) (shares []*model.Problem, tasks []*schedule.Task, err error) {
 	cases := 0
 	for _, problem := range plan.Problems {
 		report.Problems = append(report.Problems, Describe(problem))
@@ -26,6 +25,7 @@ func planTasks(plan *model.Plan, o *Options, report *result.Report) ([]*schedule
 		share.Cases = model.InShard(o.Shard, cases, problem.Cases)
 		share.OmittedCases += len(problem.Cases) - len(share.Cases)
 		cases += len(problem.Cases)
+		shares = append(shares, &share)
 		for i := range problem.Solutions {
 			task := newTask(&share, &problem.Solutions[i], o.TimeFactor)
 			task.MoreDetailed = o.MoreDetailed
@@ -37,9 +37,9 @@ func planTasks(plan *model.Plan, o *Options, report *result.Report) ([]*schedule
 		t.Result = &report.Results[i]
 	}
 	if o.Shard != nil && len(tasks) > 0 && cases < o.Shard.Count {
-		return nil, fmt.Errorf("%s cannot be split into %d shards; use fewer", text.Count(cases, "case"), o.Shard.Count)
+		return nil, nil, fmt.Errorf("%s cannot be split into %d shards; use fewer", text.Count(cases, "case"), o.Shard.Count)
 	}
-	return tasks, nil
+	return shares, tasks, nil
 }
 
 func newTask(problem *model.Problem, solution *model.Solution, timeFactor float64) *schedule.Task {
@@ -82,7 +82,7 @@ func Describe(p *model.Problem) result.ProblemInfo {
 	return info
 }
 
-// CaseHash is a case's hash as a report gives it, or "" if the case cannot be read.
+// CaseHash is a case's hash as a report gives it, or "" if the case cannot be read, or is generated in another shard.
 func CaseHash(c model.Case) string {
 	hash, err := schedule.CaseHash(c)
 	if err != nil {

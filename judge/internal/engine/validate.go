@@ -20,24 +20,12 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// prepare makes a problem's generated cases, and has its validator see every input.
-func (e *Engine) prepare(ctx context.Context, p *model.Problem) error {
-	// Such a problem is JE whatever its cases are, and must not keep the others from being judged.
-	if len(p.Unresolved) > 0 {
-		return nil
-	}
-	if err := e.Generate(ctx, p, p.Cases...); err != nil {
-		return err
-	}
-	if p.Validator == nil || p.InputsAreValid {
-		return nil
-	}
-	return e.validate(ctx, p)
-}
-
 // validate fails if the validator refuses an input. The cache keeps the digests of those that it has accepted.
 func (e *Engine) validate(ctx context.Context, p *model.Problem) error {
-	job, err := buildTool(ctx, e.pool, p, "validator", build.Request{Problem: p.ForTools(), Source: p.Validator})
+	if p.Validator == nil || p.InputsAreValid || len(p.Unresolved) > 0 {
+		return nil
+	}
+	job, err := buildTool(ctx, e.pool, p, "validator", build.Request{Problem: p.ForTools(), Limits: p.Limits.ForJury(), Source: p.Validator})
 	defer job.Release()
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"errors"
 	"io"
 	"strconv"
@@ -12,37 +13,78 @@ import (
 // DefaultSize is the SIZE that a generator is given at most, unless the user names one.
 const DefaultSize = 100
 
-// Generated is the input that a problem's generator makes from a seed, or the reference's answer to that input.
+// Generated is an input that a generator makes, or the answer that the problem's reference makes.
 // It has no content until an engine has set it.
 type Generated struct {
-	Seed int64
-	Size int
+	// Run of the Generator, on these Files, makes an input. All three are zero in an answer.
+	Generator *Source
+	Run       Case
+	Files     result.Files
+	// Published, unless zero, is the digest that the content must have.
+	Published Digest
 
-	content atomic.Pointer[Bytes]
+	content atomic.Pointer[Remade]
+}
+
+// Remade is content that is made again if the cache has lost it. Its digest is known without it.
+type Remade interface {
+	Blob
+	// Fetch does the slow part of Open ahead of it.
+	Fetch(ctx context.Context) error
 }
 
 var errNotGenerated = errors.New("the case has not been generated")
 
-// Set stores the input's content. Only the first call counts, so that callers who share a problem judge the same input.
-func (g *Generated) Set(content Bytes) { g.content.CompareAndSwap(nil, &content) }
+// Set gives the blob its content.
+func (g *Generated) Set(content Remade) { g.content.Store(&content) }
 
-// IsSet reports whether Set has been called.
-func (g *Generated) IsSet() bool { return g.content.Load() != nil }
+// Content is what Set was given, or nil.
+func (g *Generated) Content() Remade {
+	if content := g.content.Load(); content != nil {
+		return *content
+	}
+	return nil
+}
 
 // Open implements Blob.
 func (g *Generated) Open() (io.ReadCloser, error) {
-	if !g.IsSet() {
+	if g.Content() == nil {
 		return nil, errNotGenerated
 	}
-	return g.content.Load().Open()
+	return g.Content().Open()
 }
 
 // Digest implements Blob.
 func (g *Generated) Digest() (Digest, error) {
-	if !g.IsSet() {
+	switch {
+	case g.Published != Digest{}:
+		return g.Published, nil
+	case g.Content() == nil:
 		return Digest{}, errNotGenerated
 	}
-	return g.content.Load().Digest()
+	return g.Content().Digest()
+}
+
+// Generated lists those of the case's input and answer that are.
+func (c Case) Generated() (parts []*Generated) {
+	for _, blob := range []Blob{c.Input, c.Answer} {
+		if part, isGenerated := blob.(*Generated); isGenerated {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// Fetch makes again what the cache has lost of a generated case.
+func (c Case) Fetch(ctx context.Context) error {
+	for _, part := range c.Generated() {
+		if content := part.Content(); content != nil {
+			if err := content.Fetch(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // AtCoder's generator is given a file of seeds, and numbers its inputs by their lines in it.

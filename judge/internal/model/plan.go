@@ -45,6 +45,8 @@ const SidecarSuffix = ".problem.yaml"
 type Progress struct {
 	Solutions, Built   int
 	Runs, Done, Reused int // Done includes Reused
+	// Generated of ToGenerate inputs and answers are ready. The other counts start once all are.
+	ToGenerate, Generated int
 }
 
 // These events come after all cases are judged. Their numbers leave room for more public kinds.

@@ -38,6 +38,7 @@ type Problem struct {
 	// These programs may be nil. The generator and the reference make what is Generated, and the validator sees every input.
 	Generator, Validator, Reference *Source
 	GeneratorConvention             result.Convention // AHC, or "" for one that takes SEED SIZE and prints
+	CaseGenerators                  []*Source         // those that only some cases name
 
 	// InputsAreValid says that the validator has already seen the inputs, as it has those of the built-in problems.
 	InputsAreValid bool
@@ -46,6 +47,14 @@ type Problem struct {
 	Solutions []Solution
 	// OmittedCases counts the archive's cases that were not selected.
 	OmittedCases int
+	// NoCases, unless nil, says why the problem has none. Its solutions are then only built.
+	NoCases *NoCases
+}
+
+// NoCases is why a problem's cases are not to be had, and whether that is an error.
+type NoCases struct {
+	Why       string
+	IsAllowed bool
 }
 
 // The orders of a leaderboard.
@@ -76,10 +85,10 @@ func (p *Problem) JurySources() []Source {
 	return sources
 }
 
-// Tools returns the sources of the problem's generator and validator. The reference is a solution, so it is not among them.
+// Tools returns the sources of the problem's generators and validator. The reference is a solution, so it is not among them.
 func (p *Problem) Tools() []Source {
 	var tools []Source
-	for _, tool := range []*Source{p.Generator, p.Validator} {
+	for _, tool := range append([]*Source{p.Generator, p.Validator}, p.CaseGenerators...) {
 		if tool != nil {
 			tools = append(tools, *tool)
 		}
@@ -116,6 +125,8 @@ type Case struct {
 	Group       string
 	// EmptyOutput tests a custom checker: the solution is not run, and is taken to have printed nothing.
 	EmptyOutput bool
+	// OutputFile, unless "", is a file of this machine that takes the output, unchecked.
+	OutputFile string
 }
 
 // A Blob is content that is read only when it is needed.

@@ -52,7 +52,7 @@ func (r *Runner) Generate(ctx context.Context, seed int64, size int) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	input, err := engine.GeneratedInput(r.problem, o)
+	input, err := engine.GeneratedInput(r.problem, r.problem.Generator, o)
 	if err != nil {
 		return nil, &Fault{message: err.Error()}
 	}

@@ -175,7 +175,9 @@ func (p *plan) borrowedEntry(src *model.Source) []string {
 		if disk.Contains(path.Clean(cmp.Or(src.FileName, src.Name)), name) {
 			return nil // The file is part of a solution that is a folder.
 		}
-		if notes == nil {
+		// A library's shared template may hold main, and is bundled before it is submitted.
+		isHeader := strings.HasPrefix(path.Ext(name), ".h")
+		if notes == nil && !isHeader {
 			notes = []string{fmt.Sprintf("its %s comes from another file, %s", what, text.Valid(name))}
 		}
 	}

@@ -99,6 +99,9 @@ func (j *Job) runCase(ctx context.Context, slots Slots, c model.Case) (evidence,
 	if kind.HasTestRunner(j.Problem.Kind) {
 		return j.runTests(ctx, slots, c)
 	}
+	if c.OutputFile != "" {
+		return j.run(ctx, slots.Solution, attempt{open: c.Input.Open, args: c.Args, consume: saveAs(c.OutputFile), isLarge: true})
+	}
 	if j.cannotJudge(c) {
 		return j.runUnanswered(ctx, slots.Solution, c)
 	}
@@ -132,6 +135,8 @@ type attempt struct {
 	consume func(io.Reader) (*check.Difference, error)
 	// withFiles also puts the input under each name in the problem's PossibleFiles.
 	withFiles bool
+	// isLarge keeps the output out of memory, even if the job keeps outputs.
+	isLarge bool
 }
 
 // runOnce runs the solution on an input, and has its output consumed as it comes.
@@ -174,7 +179,7 @@ func (j *Job) runOnce(ctx context.Context, slot *sandbox.Slot, a attempt) (e evi
 	process.CopyLog(&e.streams.log)
 	var consumeErr error
 	take := func(output io.Reader) {
-		if j.KeepsOutput {
+		if j.KeepsOutput && !a.isLarge {
 			if e.output, consumeErr = io.ReadAll(output); consumeErr != nil {
 				return
 			}

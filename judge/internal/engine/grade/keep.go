@@ -1,8 +1,13 @@
 package grade
 
 import (
+	"cmp"
+	"io"
+	"os"
+
 	"golang.org/x/sys/unix"
 
+	"github.com/gavel/gavel/judge/internal/engine/check"
 	"github.com/gavel/gavel/judge/result"
 )
 
@@ -44,4 +49,15 @@ func (j *Job) keepOutput(outcome *Outcome, e evidence) {
 	}
 	outcome.Answer, output.Stdout = j.grading().KeepOutput(printed)
 	outcome.Output = output
+}
+
+func saveAs(path string) func(io.Reader) (*check.Difference, error) {
+	return func(output io.Reader) (*check.Difference, error) {
+		f, err := os.Create(path)
+		if err != nil {
+			return nil, err
+		}
+		_, err = io.Copy(f, output)
+		return nil, cmp.Or(err, f.Close())
+	}
 }

@@ -6,8 +6,8 @@ import (
 	_ "embed"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -214,11 +214,32 @@ type header struct {
 	due   sync.Once
 }
 
-// startsWithStandardHeader demands that nothing but comments comes first: a
-// macro or a pragma there could change what the header means.
-func startsWithStandardHeader(source []byte) bool {
-	const comments = `\A(?:\s|//(?:[^\n]*[^\\\s])?[ \t\r]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*`
-	return regexp.MustCompile(comments + `#[ \t]*include[ \t]*[<"]bits/stdc\+\+\.h[>"]`).Match(source)
+// firstInclude names the file that a source includes before all else, or is "". Only comments and the marks of a
+// verification file may come first: any other macro or pragma could change what a header means.
+func firstInclude(source []byte) string {
+	const harmless = `\A(?:\s|//(?:[^\n]*[^\\\s])?[ \t\r]*\n|/\*(?:[^*]|\*+[^*/])*\*+/|#pragma once|#define PROBLEM[\s\\]+"[^"\n]*")*`
+	if match := text.Pattern(harmless + `#[ \t]*include[ \t]*[<"]([^>"\n]+)[>"]`).FindSubmatch(source); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+const standardHeader = "bits/stdc++.h"
+
+// startsThroughTemplate reports whether a source starts with a header of the user's that starts with the standard one.
+func startsThroughTemplate(source []byte, includes map[string][]byte) bool {
+	named := path.Clean("/" + firstInclude(source))
+	found := false
+	for name, content := range includes {
+		if path.Base(name) != path.Base(named) {
+			continue
+		}
+		if firstInclude(content) != standardHeader {
+			return false
+		}
+		found = true
+	}
+	return found
 }
 
 // canPrecompile reports whether a command is GCC's, and reads no file before the source.
@@ -234,11 +255,13 @@ func canPrecompile(argv []string) bool {
 
 // addHeader lets a compilation use the precompiled header, if there is to be one.
 func addHeader(ctx context.Context, slot *sandbox.Slot, b *Build, spec *sandbox.Spec, source []byte) error {
-	if !canPrecompile(spec.Argv) || !startsWithStandardHeader(source) {
+	isDirect := firstInclude(source) == standardHeader
+	startsWithHeader := isDirect || startsThroughTemplate(source, b.Includes)
+	if !startsWithHeader || !canPrecompile(spec.Argv) {
 		return nil
 	}
 	for name := range b.Includes {
-		if strings.HasSuffix(name, "bits/stdc++.h") { // the user's own
+		if strings.HasSuffix(name, standardHeader) { // the user's own
 			return nil
 		}
 	}
@@ -284,6 +307,10 @@ func addHeader(ctx context.Context, slot *sandbox.Slot, b *Build, spec *sandbox.
 	if err == nil {
 		spec.Argv = append(spec.Argv, "-I"+headerDir)
 		spec.Read = append(slices.Clone(spec.Read), h.path)
+	}
+	// GCC takes a precompiled header only from the source itself or from the command line.
+	if err == nil && !isDirect {
+		spec.Argv = append(spec.Argv, "-include", standardHeader)
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ func TestOnlyCommentsMayPrecedeAPrecompiledHeader(t *testing.T) {
 		"// goes on \\\n":                  false,
 		"/*\n":                             false,
 	} {
-		if got := startsWithStandardHeader([]byte(before + "#include<bits/stdc++.h>\n")); got != want {
+		if got := firstInclude([]byte(before+"#include<bits/stdc++.h>\n")) == standardHeader; got != want {
 			t.Errorf("after %q: got %v, want %v", before, got, want)
 		}
 	}

@@ -41,7 +41,7 @@ const (
 
 // revision is to be raised when a job gains a field that an older worker would ignore. It goes into
 // the names of queues, so such a worker never takes the job, while the subjects that a server permits stay the same.
-const revision = 6
+const revision = 7
 
 func runSubject(run, token string) string { return runPrefix + run + "." + token }
 

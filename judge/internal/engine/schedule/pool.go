@@ -164,6 +164,9 @@ func (l *Local) Build(ctx context.Context, request build.Request) (*build.Progra
 
 // Grade implements Executor.
 func (l *Local) Grade(ctx context.Context, job *grade.Job, c model.Case) (grade.Outcome, error) {
+	if err := c.Fetch(ctx); err != nil {
+		return grade.Outcome{}, err
+	}
 	if l.pool.long != nil {
 		return l.gradeOvertaken(ctx, job, c)
 	}

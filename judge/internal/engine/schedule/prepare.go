@@ -16,7 +16,7 @@ import (
 func (s *scheduler) build(ctx context.Context, w *worker) {
 	t := w.task
 	r := w.task.Result
-	if len(t.Problem.Cases) == 0 {
+	if len(t.Problem.Cases) == 0 && t.Problem.NoCases == nil {
 		r.Verdict = result.SKIP
 		model.GiveReason(r, result.InOtherShards)
 		r.AsExpected = true
@@ -33,7 +33,7 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 	}
 	s.execute(w, func() {
 		job, err = s.juryBuilds.job(ctx, w, t.request)
-		if err != nil || job.Program.Failure != "" {
+		if err != nil || job.Program.Failure != "" || t.Problem.NoCases != nil {
 			return
 		}
 		if err = s.testChecker(ctx, w, job); err != nil {
@@ -77,6 +77,12 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 		r.Message = err.Error()
 	case job.Program.Failure != "":
 		t.reject(job.Program)
+	case t.Problem.NoCases != nil:
+		job.Program.Release()
+		r.AsExpected = t.Problem.NoCases.IsAllowed
+		r.Verdict = map[bool]result.Verdict{true: result.SKIP, false: result.JE}[r.AsExpected]
+		r.Reason = result.NoCases
+		r.Message = "it compiles, but is not verified: " + t.Problem.NoCases.Why
 	default:
 		t.phase = judging
 		s.changed.Broadcast()

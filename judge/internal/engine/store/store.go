@@ -29,7 +29,7 @@ const (
 	Builds      Kind = "builds"
 	Precompiled Kind = "precompiled"
 	Results     Kind = "results"
-	Inputs      Kind = "inputs"  // that generators made
+	Inputs      Kind = "inputs"  // generated inputs and answers, each named by its digest
 	Crashes     Kind = "crashes" // folders for people to debug in
 	Notes       Kind = "notes"   // hints that change only speed and order
 )
@@ -136,6 +136,9 @@ func (s *Store) Frames(kind Kind, key Key) (frames [][]byte, whole bool) {
 		return nil, true
 	}
 	defer f.Close()
+	if size > DefaultLimit {
+		return nil, false
+	}
 	data := make([]byte, size)
 	if _, err := io.ReadFull(f, data); err != nil {
 		return nil, false
@@ -155,7 +158,7 @@ func (s *Store) Frames(kind Kind, key Key) (frames [][]byte, whole bool) {
 func (s *Store) open(kind Kind, key Key) (*os.File, int64) {
 	path := s.path(kind, key)
 	info, err := os.Lstat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > DefaultLimit {
+	if err != nil || !info.Mode().IsRegular() {
 		return nil, 0
 	}
 	if now := time.Now(); now.Sub(info.ModTime()) > 10*time.Minute {

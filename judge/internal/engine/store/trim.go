@@ -68,6 +68,10 @@ func (s *Store) entries(kind Kind) []*entry {
 		found, err = dir.Readdir(1024)
 		for _, info := range found {
 			e := &entry{kind, info.Name(), info.ModTime().UnixNano(), info.Size()}
+			// Large cases go first: while the results on them are kept, they are not needed.
+			if kind == Inputs && e.size > blockSize && !strings.HasPrefix(e.name, temporaryPrefix) {
+				e.used -= int64(24 * time.Hour)
+			}
 			if info.IsDir() {
 				e.size = folderSize(s.pathOf(e))
 			}

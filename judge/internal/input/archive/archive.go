@@ -25,6 +25,8 @@ type Source struct {
 	CheckerArgs []string
 	// AnswerOptional gives a case that has no answer an empty one.
 	AnswerOptional bool
+	// IsForReference has the problem's reference make all the answers.
+	IsForReference bool
 	// Given are cases that have been read already, from the files GivenIn.
 	Given   []model.Case
 	GivenIn []string
@@ -69,12 +71,15 @@ func Load(fsys fs.FS, k kind.Cases, sources []Source) ([]model.Case, error) {
 	for _, source := range sources {
 		first := len(l.cases)
 		faults := len(l.faults)
-		l.answerOptional = source.AnswerOptional
+		l.answerOptional = source.AnswerOptional || source.IsForReference
 		l.keepsUnanswered = source.KeepsUnanswered
 		l.load(source)
 		for i := first; i < len(l.cases); i++ {
 			l.cases[i].Origin = source.Origin
 			l.cases[i].CheckerArgs = source.CheckerArgs
+			if source.IsForReference {
+				l.cases[i].Answer = &model.Generated{}
+			}
 		}
 		if len(l.cases) == first && len(l.faults) == faults && source.Given == nil {
 			l.failf(source.File, source.Line, "no cases in %s; a folder holds NAME.in with NAME.ans or NAME.out, a .jsonl file a case a line",

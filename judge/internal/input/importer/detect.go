@@ -13,6 +13,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/input/importer/icpc"
 	"github.com/gavel/gavel/judge/internal/input/importer/polygon"
 	"github.com/gavel/gavel/judge/internal/input/importer/topcoder"
+	"github.com/gavel/gavel/judge/internal/input/librarychecker"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -56,6 +57,9 @@ func findPackages(p place, known signatures) ([]draft.Problem, error) {
 	}
 	if isHydro(p) {
 		return nil, nil
+	}
+	if p.hasFile(librarychecker.InfoFile) {
+		return readLibraryChecker(p)
 	}
 	for _, read := range []func(fs.FS, string) ([]draft.Problem, error){icpc.Read, polygon.Read} {
 		if problems, err := read(p.fsys, p.name); len(problems) > 0 || err != nil {

@@ -136,6 +136,8 @@ func entry(p *draft.Problem) *yaml.Node {
 		{"files", mapping(fields{{"input", word(p.InputFile)}, {"output", word(p.OutputFile)}})},
 		{"interactor", programEntry(p.Interactor)},
 		{"checker", checkerEntry(p.Checker)},
+		{"validator", word(p.Validator)},
+		{"reference", word(p.Reference)},
 		{"passes", nonzero(float64(p.Passes))},
 		{"grader", listOf(p.Grader, textNode)},
 		{"objective", word(p.Objective)},
@@ -186,8 +188,14 @@ func checkerEntry(c draft.Checker) *yaml.Node {
 }
 
 func casesEntry(c draft.Cases) *yaml.Node {
+	if c.Generator != "" {
+		seeds := literal("0-" + strconv.Itoa(c.Seeds-1))
+		return mapping(fields{{"generator", textNode(c.Generator)}, {"args", sequence(textNode("{seed}"))}, {"seeds", seeds}})
+	}
 	args := when(c.CheckerArgs != nil, cmp.Or(listOf(c.CheckerArgs, textNode), sequence()))
-	return pathOr(mapping(fields{{"path", textNode(c.Path)}, {"origin", word(c.Origin)}, {"checker_args", args}}))
+	return pathOr(mapping(fields{
+		{"path", textNode(c.Path)}, {"origin", word(c.Origin)}, {"checker_args", args}, {"answers", when(c.IsForReference, word("reference"))},
+	}))
 }
 
 func solutionEntry(s draft.Solution) *yaml.Node {

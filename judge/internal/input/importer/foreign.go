@@ -23,7 +23,6 @@ var foreignFormats = []foreignFormat{
 	{judge: "CMS", file: "task.yaml", caseFolder: "input", read: foreign.CMS},
 	{judge: "DMOJ", file: "init.yml", read: foreign.DMOJ},
 	{judge: "UOJ", file: "problem.conf", read: foreign.UOJ},
-	{judge: "library-checker", file: "info.toml", caseFolder: "in", read: foreign.LibraryChecker},
 	hydro,
 }
 

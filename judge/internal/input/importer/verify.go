@@ -97,9 +97,12 @@ func (im *importer) verify(ctx context.Context) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			_, inputErr := c.Input.Digest()
-			_, answerErr := c.Answer.Digest()
-			faults = append(faults, im.attributeFaults(errors.Join(inputErr, answerErr), checked, p.Name))
+			for _, blob := range []model.Blob{c.Input, c.Answer} {
+				if _, isGenerated := blob.(*model.Generated); !isGenerated {
+					_, err := blob.Digest()
+					faults = append(faults, im.attributeFaults(err, checked, p.Name))
+				}
+			}
 		}
 		for i := range im.outcomes {
 			if o := &im.outcomes[i]; o.Name == p.Name {

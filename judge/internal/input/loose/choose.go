@@ -82,7 +82,7 @@ func (s Search) besideBuiltin(builtin Target, r Request) (Target, error) {
 		return builtin, err
 	}
 	isOwnProblem := func(f Found) bool {
-		return f.Suite != nil || len(f.Inputs)+len(f.Written) > 0 || builtin.Guess(f.File) == nil
+		return f.Suite != nil || f.Marks != nil || len(f.Inputs)+len(f.Written) > 0 || builtin.Guess(f.File) == nil
 	}
 	// A file that comes with its own inputs and declares no built-in class is not taken for a built-in problem.
 	if r.Use == OwnInputs || slices.ContainsFunc(made.Found, isOwnProblem) {

@@ -40,7 +40,7 @@ func (f *finder) sourcesIn(folder string) (files []string, err error) {
 			if f.Languages.OfFile(name) != nil && !disk.IsJunkFile(entry.Name()) {
 				files = append(files, name)
 			}
-		case disk.IsJunkFile(entry.Name()) || slices.Contains(buildFolders, entry.Name()):
+		case disk.IsJunkFile(entry.Name()) || slices.Contains(buildFolders, entry.Name()) || f.isClone(name):
 			return fs.SkipDir
 		case hasProblems(name):
 			f.leaveOut(name, "a project of its own, with a "+manifest.FileName)
@@ -49,6 +49,11 @@ func (f *finder) sourcesIn(folder string) (files []string, err error) {
 		return nil
 	})
 	return files, err
+}
+
+func (f *finder) isClone(folder string) bool {
+	absolute, _ := filepath.Abs(folder)
+	return f.LibraryChecker != "" && disk.RealPath(absolute) == disk.RealPath(f.LibraryChecker)
 }
 
 func hasProblems(folder string) bool {
@@ -86,6 +91,8 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 		switch {
 		case loose.Fault == nil && !loose.HasCases() && len(loose.Written) == 0:
 			f.leaveOut(loose.Given, "no cases")
+		case loose.Marks != nil && loose.Marks.isIgnored:
+			f.leaveOut(loose.Given, "marked IGNORE")
 		case loose.seemsHelper() && slices.ContainsFunc(rivalsOf(loose, all), isSolution):
 			f.leaveOut(loose.Given, "not a solution, by the name")
 		case loose.seemsHelper() && len(rivalsOf(loose, all)) > 0:
@@ -118,7 +125,9 @@ func rivalsOf(loose looseFile, all []looseFile) []looseFile {
 // seemsHelper reports whether a source has a helper's name, and no cases that are named after it.
 func (l looseFile) seemsHelper() bool { return isHelper(l.File) && !l.hasOwnCases() }
 
-func (l looseFile) hasOwnCases() bool { return l.Suite != nil || l.owner == stemOf(l.File) }
+func (l looseFile) hasOwnCases() bool {
+	return l.Suite != nil || l.Marks != nil || l.owner == stemOf(l.File)
+}
 
 func (f *finder) leaveOut(name, reason string) { f.LeftOut[reason] = append(f.LeftOut[reason], name) }
 

@@ -52,6 +52,9 @@ func openExcept(manifestPath string, names []string, language string, isOwned fu
 		files := make([]looseFile, 1)
 		if disk.IsFolder(name) {
 			f.hasFolder = true
+			if inProject, err := proj.PathOf(name + "/."); err == nil {
+				proj.Folders = append(proj.Folders, text.Valid(inProject))
+			}
 			files, err = f.solutionsIn(name, given)
 		} else {
 			files[0], err = f.read(name, given)
@@ -73,9 +76,14 @@ func (f *finder) read(file string, language *model.Language) (looseFile, error) 
 	if err != nil {
 		return looseFile{}, err
 	}
-	found := f.find(source)
-	if built := f.builtFrom(source); built != nil && len(found.Paths()) == 0 {
-		found = f.find(*built)
+	marks, err := readMarks(file, f.readText(source.Path), source.Language)
+	var found Found
+	// A contestant may mark a file too, and keep its samples beside it.
+	if marks == nil || f.LibraryChecker == "" {
+		found = f.find(source)
+	}
+	if marks != nil && len(found.Paths()) == 0 {
+		return looseFile{Found{File: source.Path, Given: file, Marks: marks}, source}, err
 	}
 	found.Given = file
 	return looseFile{found, source}, nil
@@ -88,7 +96,20 @@ func (f *finder) add(file looseFile, byCases map[string]*manifest.Problem) error
 		suiteFile = file.Suite.Files[0]
 	}
 	key := strings.Join(append(file.Paths(), f.SidecarOf(file.Found), suiteFile), "\x00")
+	if file.Marks != nil {
+		key = fmt.Sprint(file.Marks)
+	}
 	p := byCases[key]
+	if p == nil && file.Marks != nil {
+		var err error
+		if p, err = f.addMarked(file.File, *file.Marks); err != nil {
+			return err
+		}
+		// Each file that stands alone is a problem of its own.
+		if file.Marks.url != "" {
+			byCases[key] = p
+		}
+	}
 	if p == nil {
 		title := titleOf(file.File)
 		// In a contest's folder, each problem's solution may be called main.

@@ -26,6 +26,8 @@ type Found struct {
 	// Suite is what cph or cargo-compete keeps for the file, or nil. Fault says why it could not be read.
 	Suite *manifest.Suite
 	Fault error
+	// Marks is nil unless it is a library's verification file, whose cases are those of the problem that it names.
+	Marks *Marks
 
 	owner      string          // the stem that its own cases are named for, if it has any
 	unanswered []archive.Loose // the Scratch, if that is run
@@ -42,11 +44,11 @@ type Written struct {
 // HasCases reports whether the file has more than Scratch.
 func (f Found) HasCases() bool {
 	hasSuiteCases := f.Suite != nil && len(f.Suite.Cases) > 0
-	return len(f.Inputs) > 0 || hasSuiteCases
+	return len(f.Inputs) > 0 || hasSuiteCases || f.Marks != nil
 }
 
 // IsNamed reports whether some of the cases are named for the file.
-func (f Found) IsNamed() bool { return f.owner != "" || f.Suite != nil }
+func (f Found) IsNamed() bool { return f.owner != "" || f.Suite != nil || f.Marks != nil }
 
 // Paths lists the files that hold the inputs on which the file is run.
 func (f Found) Paths() []string {

@@ -30,6 +30,8 @@ type Manifest struct {
 	Grants    model.Grants
 	// Include lists the absolute folders in which headers and modules are looked for.
 	Include []string
+	// LibraryChecker is the absolute folder of a clone of library-checker-problems, or "".
+	LibraryChecker string
 	// Removed lists what was removed on purpose, for a comparison with a baseline.
 	Removed []result.Removal
 	// Settings lists the top-level values in force.
@@ -39,6 +41,8 @@ type Manifest struct {
 	limits    model.Limits // of a problem that sets none
 	templates []template
 	optional  bool // a missing toolchain skips a solution
+	// allowsNoCases has a verification file skipped if its cases are not to be had.
+	allowsNoCases bool
 }
 
 // Processes is the limit on processes for a problem that sets none.
@@ -52,7 +56,8 @@ type Problem struct {
 	languages *Languages
 	grader    []string
 	members   []membership
-	savedIn   disk.Dir // for a built-in problem
+	savedIn   disk.Dir         // for a built-in problem
+	unseeded  map[string]int64 // how many generated entries of each name have no seeds
 	// These are set even for a program that could not be read.
 	hasJury, hasGenerator, hasReference bool
 }
@@ -82,6 +87,7 @@ type parser struct {
 	*Manifest
 	origin     *File // nil if what is read is not on disk
 	isPersonal bool
+	generated  int64 // cases so far
 }
 
 // Load reads the manifest called name in fsys, which messages call shown. The settings are laid over its own.

@@ -26,6 +26,7 @@ func (m *Manifest) newProblem(name string, limits model.Limits) *Problem {
 	return &Problem{
 		fsys:      m.FS,
 		languages: m.Languages,
+		unseeded:  map[string]int64{},
 		Problem:   model.Problem{Name: name, Limits: limits, Checker: result.Checker{Compare: result.Tokens}},
 	}
 }
@@ -153,7 +154,7 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 	fields := map[string]*yaml.Node{"path": n}
 	if n.Kind == yaml.MappingNode {
 		before := len(p.faults)
-		fields = p.fields(n, "a case", append([]string{"path", "origin", "checker_args", "seeds", "size"}, archive.RecordKeys...)...)
+		fields = p.fields(n, "a case", append([]string{"path", "origin", "checker_args", "generator", "seeds", "size", "answers"}, archive.RecordKeys...)...)
 		if len(p.faults) > before {
 			return
 		}
@@ -172,14 +173,15 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 		}
 	}
 	where := fields["path"]
-	isWrittenOut := where != nil || len(record) > 0
+	isGenerated := cmp.Or(fields["seeds"], fields["generator"]) != nil
+	source.IsForReference = p.readAnswers(problem, fields["answers"])
 	switch {
-	case fields["seeds"] != nil && isWrittenOut:
-		p.failf(n, "this entry has both seeds and other cases; make it two entries")
+	case isGenerated && cmp.Or(where, fields["input"], fields["output"], fields["expected"]) != nil:
+		p.failf(n, "this entry has both generated and other cases; make it two entries")
 		return
-	case fields["seeds"] != nil:
+	case isGenerated:
 		source.Origin = cmp.Or(source.Origin, "generated")
-		if source.Given = p.readSeeds(problem, fields); source.Given == nil {
+		if source.Given = p.readGenerated(problem, fields); source.Given == nil {
 			return
 		}
 	case fields["size"] != nil:

@@ -19,7 +19,7 @@ import (
 )
 
 // settingKeys are the top-level keys that hold for more than one problem.
-var settingKeys = []string{"limits", "languages", "include", "templates", "sandbox", "missing_toolchain"}
+var settingKeys = []string{"limits", "languages", "include", "templates", "sandbox", "missing_toolchain", "library_checker", "missing_cases"}
 
 // A SettingsFile is a file whose top-level keys are laid over a manifest's. Its problems are not read.
 type SettingsFile struct {
@@ -63,7 +63,7 @@ func (m *Manifest) ApplySettings(files []SettingsFile) error {
 		if !file.IsPersonal {
 			p.origin = m.addFile(file.Dir.Path(file.Name), file.Shown)
 		}
-		p.readSettings(root)
+		p.readRemoved(p.readSettings(root)["removed"])
 		m.FS = own
 		if err := cmp.Or(p.tooDeep, errors.Join(p.faults...)); err != nil {
 			return err
@@ -120,6 +120,7 @@ func (p *parser) readSettings(root *yaml.Node) map[string]*yaml.Node {
 	p.readInclude(fields["include"])
 	p.readTemplates(fields["templates"])
 	p.readGrants(fields["sandbox"])
+	p.readVerification(fields)
 	var missing string
 	set(&p.reader, &missing, fields["missing_toolchain"], "missing_toolchain", oneOf("error", "skip"))
 	if missing != "" {

@@ -28,6 +28,8 @@ type Project struct {
 	Refused []string
 	// IsMadeUp says that no manifest lists the problems: they were made up for some files.
 	IsMadeUp bool
+	// Folders lists those in which they were looked for.
+	Folders []string
 	// LeftOut holds the files that were passed over in making them up.
 	LeftOut LeftOut
 	// settingsFrom is the path of a manifest whose settings are in force, but whose problems were not read.

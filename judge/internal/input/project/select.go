@@ -178,7 +178,7 @@ func (proj *Project) plan(chosen choice, choiceErr error, sel *Selection, terms 
 	sanitized := false
 	for i, p := range problems {
 		switch {
-		case len(p.Cases) > 0:
+		case len(p.Cases) > 0 || p.NoCases != nil:
 			sel.apply(p, terms, chosen.solutions[chosen.problems[i]])
 			plan.Problems = append(plan.Problems, p)
 			sanitized = sanitized || slices.ContainsFunc(p.Solutions, func(s model.Solution) bool { return s.Language.Sanitized })
@@ -218,7 +218,7 @@ func (sel *Selection) ReplaceLimits(limits *model.Limits) {
 
 // describeSelection must be called after choose, which checks that every name exists.
 func (proj *Project) describeSelection(sel *Selection) result.Selection {
-	selected := result.Selection{Files: len(sel.Files) > 0, Cases: sel.Cases}
+	selected := result.Selection{Files: len(sel.Files) > 0, Folders: proj.Folders, Cases: sel.Cases}
 	if len(sel.Problems) > 0 {
 		problems, _ := proj.Named(sel.Problems)
 		selected.Problems = Names(problems)
@@ -254,11 +254,12 @@ func selectCases(problems []*model.Problem, patterns []string) error {
 	if len(patterns) == 0 {
 		return nil
 	}
-	example := problems[0].Cases[0].Name
+	example := ""
 	used := make([]bool, len(patterns))
 	for _, p := range problems {
 		total := len(p.Cases)
 		p.Cases = slices.DeleteFunc(p.Cases, func(c model.Case) bool {
+			example = cmp.Or(example, c.Name)
 			wanted := false
 			for i, pattern := range patterns {
 				if model.MatchesCase(pattern, c.Name) {

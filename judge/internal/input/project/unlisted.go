@@ -92,6 +92,9 @@ func (proj *Project) Dependencies(ctx context.Context, sel Selection) ([]string,
 		cases, casesErr := p.CaseFiles()
 		err = errors.Join(err, casesErr)
 		programs := slices.Concat(p.JurySources(), p.Tools(), sourcesOf(chosen.solutions[p]))
+		if p.Reference != nil {
+			programs = append(programs, *p.Reference)
+		}
 		files = slices.Concat(files, cases, dependencies(terms, programs))
 	}
 	return files, err

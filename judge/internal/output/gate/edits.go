@@ -79,7 +79,7 @@ func (c *comparison) listEdits(before, now *result.ProblemInfo) {
 	edited := map[string][]string{}
 	for _, is := range now.Cases {
 		switch was, known := old[is.Name]; {
-		case !known:
+		case !known || is.Hash == "":
 		case !sameInput(was, is):
 			edited["input"] = append(edited["input"], is.Name)
 		case was.Hash != is.Hash:

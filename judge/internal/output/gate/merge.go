@@ -44,6 +44,12 @@ func Merge(shards []Stored) (*result.Report, error) {
 			merged.Sandbox = s.Sandbox
 		}
 	}
+	merged.Problems = slices.Clone(merged.Problems)
+	for _, s := range shards {
+		for i, p := range s.Problems {
+			merged.Problems[i] = withHashes(merged.Problems[i], p)
+		}
+	}
 	problems := problemsOf(&merged)
 	for i, r := range shards[0].Results {
 		merged.Results = append(merged.Results, mergeResult(shards, i, problems[r.Problem]))
@@ -90,6 +96,17 @@ func checkShards(shards []Stored) error {
 		first, count, text.Count(len(seen), "shard"), count)
 }
 
+// withHashes fills in a problem's hashes from another shard. A shard has none for the cases that only others generate.
+func withHashes(p, other result.ProblemInfo) result.ProblemInfo {
+	p.Cases = slices.Clone(p.Cases)
+	for i := range min(len(p.Cases), len(other.Cases)) {
+		if c := &p.Cases[i]; c.Hash == "" {
+			c.Hash, c.InputHash = other.Cases[i].Hash, other.Cases[i].InputHash
+		}
+	}
+	return p
+}
+
 // difference names something that the shards of one run would share, or is "".
 func difference(a, b *result.Report) string {
 	baseline := func(r *result.Report) string { return cmp.Or(r.Gate, &result.Gate{}).BaselineHash }
@@ -111,7 +128,7 @@ func difference(a, b *result.Report) string {
 		return "their solutions"
 	}
 	for i, p := range a.Problems {
-		if !reflect.DeepEqual(p, b.Problems[i]) {
+		if other := b.Problems[i]; !reflect.DeepEqual(withHashes(p, other), withHashes(other, p)) {
 			return "the cases or terms of " + p.Name
 		}
 	}

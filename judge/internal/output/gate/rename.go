@@ -62,7 +62,9 @@ func renameCases(old, now *result.ProblemInfo, oldResults []result.Result, selec
 	oldInfos, infos := infosOf(old), infosOf(now)
 	moved := map[string][]string{} // by hash, the old cases that are no longer under their names
 	for _, c := range old.Cases {
-		if c.Hash != "" && infos[c.Name].Hash != c.Hash && model.SelectsCase(selection, c.Name) {
+		is, isListed := infos[c.Name]
+		isInOtherShard := isListed && is.Hash == ""
+		if c.Hash != "" && is.Hash != c.Hash && !isInOtherShard && model.SelectsCase(selection, c.Name) {
 			moved[c.Hash] = append(moved[c.Hash], c.Name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -14,7 +15,9 @@ import (
 func selects(s result.Selection, p *result.ProblemInfo, r *result.Result) bool {
 	isSelected := func(one result.CaseInfo) bool { return model.SelectsCase(s, one.Name) }
 	hasProblem := len(s.Problems) == 0 || slices.Contains(s.Problems, r.Problem)
-	if s.Files || cmp.Or(s.Language, r.Language) != r.Language || !hasProblem {
+	isInFolder := slices.ContainsFunc(s.Folders, func(folder string) bool { return folder == "." || disk.Contains(folder, r.Solution) })
+	isUnnamed := s.Files && !isInFolder
+	if isUnnamed || cmp.Or(s.Language, r.Language) != r.Language || !hasProblem {
 		return false
 	}
 	return len(s.Cases) == 0 || slices.ContainsFunc(p.Cases, isSelected)

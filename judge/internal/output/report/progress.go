@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"strings"
 	"sync"
 	"time"
 
@@ -23,6 +24,7 @@ type progress struct {
 	whole   estimate
 	ofWhole bool // it follows the whole run, not one solution
 	frame   int
+	drawn   time.Time // when the bar of showGeneration last was
 }
 
 type solutionKey struct{ problem, solution string }
@@ -47,6 +49,21 @@ func (p *progress) start(screen Screen, report *result.Report, ofWhole bool) {
 		p.queue = append(p.queue, solutionKey{r.Problem, r.Solution})
 	}
 	p.Follow(p.line)
+}
+
+// showGeneration draws a bar for the cases that are made before the run starts.
+func (p *progress) showGeneration(screen Screen, now model.Progress) {
+	p.Lock()
+	defer p.Unlock()
+	isDue := now.Generated == 0 || time.Since(p.drawn) > DrawPeriod
+	if screen.Width == nil || !isDue {
+		return
+	}
+	const width = 20
+	full := width * now.Generated / now.ToGenerate
+	bar := strings.Repeat("█", full) + strings.Repeat("░", width-full)
+	screen.Status(Dim(fmt.Sprintf("generating cases %s %d/%d files", bar, now.Generated, now.ToGenerate)))
+	p.Screen, p.onScreen, p.drawn = screen, true, time.Now()
 }
 
 func (p *progress) event(e result.Event) {

@@ -45,6 +45,7 @@ func (t *Terminal) Event(e result.Event) {
 	switch e.Kind {
 	case result.RunStarted:
 		t.report = e.Report
+		t.progress.Stop()
 		t.PrintProtection(e.Report.Sandbox)
 		t.progress.start(t.Screen, e.Report, t.Ranks || t.AwaitsGate)
 	case result.SolutionJudged:
@@ -78,6 +79,10 @@ func (t *Terminal) PrintResults(report *result.Report) {
 
 // Advance records the progress of the whole run.
 func (t *Terminal) Advance(p model.Progress) {
+	if p.ToGenerate > 0 {
+		t.progress.showGeneration(t.Screen, p)
+		return
+	}
 	t.progress.Lock()
 	defer t.progress.Unlock()
 	t.progress.whole.advance(p, time.Now())

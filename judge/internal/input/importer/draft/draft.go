@@ -22,16 +22,17 @@ type Problem struct {
 	Limits    Limits
 	Timing    *Timing // nil unless the time limit is left to be measured
 
-	Checker    Checker
-	Interactor Program
-	Passes     int
-	InputFile  string
-	OutputFile string
-	Grader     []string
-	Objective  string // "max" or "min"
-	Groups     []Group
-	Cases      []Cases
-	Solutions  []Solution
+	Checker              Checker
+	Interactor           Program
+	Validator, Reference string
+	Passes               int
+	InputFile            string
+	OutputFile           string
+	Grader               []string
+	Objective            string // "max" or "min"
+	Groups               []Group
+	Cases                []Cases
+	Solutions            []Solution
 
 	// CasesOnly marks system tests: cases for a problem that may be in the
 	// manifest already, or come from another of the imported paths.
@@ -118,6 +119,11 @@ type Cases struct {
 	Path        string
 	Origin      string
 	CheckerArgs []string
+	// IsForReference has the reference answer the inputs in Path.
+	IsForReference bool
+	// Generator, in place of Path, is run on each of the first Seeds numbers.
+	Generator string
+	Seeds     int
 }
 
 // A Group is a scored set of cases.

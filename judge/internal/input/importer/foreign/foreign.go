@@ -47,11 +47,6 @@ func Read(p *draft.Problem, format Format, fsys fs.FS, file string) error {
 	return r.takeGroups()
 }
 
-// LibraryChecker reads nothing, and says so.
-func LibraryChecker(r *reader) {
-	r.Unresolvedf("library-checker's info.toml and checker.cpp are not read; copy the checker, and set `checker: {testlib: PATH}`")
-}
-
 func (r *reader) failf(format string, args ...any) {
 	r.faults = append(r.faults, model.Faultf(r.file, 0, format, args...))
 }
