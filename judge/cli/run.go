@@ -47,6 +47,7 @@ Examples:
 		}, judgingFlags(languageOfFiles), overrideFlags(), []cli.Flag{
 			baselineFlag(),
 			option("max-slowdown", "fail if CPU time has grown by more than `P`, such as 20%, since the baseline"),
+			toggle("count-instructions", "count those of C, C++ and Rust under Valgrind; --max-slowdown then compares counts"),
 			option("max-memory-growth", "fail if memory has grown by more than `P` since the baseline"),
 			option("shard", "judge only part `I/N` of the cases; gavel report merges the parts"),
 		}, coordinatorFlags(), reportFlags("show every case, and the detail of expected failures"), projectFlags()),
@@ -57,7 +58,7 @@ Examples:
 func (a *app) chooseRun(c *cli.Context) error {
 	archiveFlags := []string{
 		"case", "all", "fail-fast", "repeat", "baseline", "max-slowdown", "max-memory-growth", "shard", "nats",
-		"keep-output",
+		"keep-output", "count-instructions",
 	}
 	for _, f := range formats() {
 		archiveFlags = append(archiveFlags, f.flag)
@@ -68,7 +69,8 @@ func (a *app) chooseRun(c *cli.Context) error {
 		refuseCombination(c, "play", "reads what you type, once", "input", "watch", "interactor", "checker", "tolerance"),
 		refuseCombination(c, "answer", "gives the answer", "reference"),
 		refuseCombination(c, "watch", "runs again and again", "save"),
-		refuseCombination(c, "sanitize", "changes time and memory", "max-slowdown", "max-memory-growth"),
+		refuseCombination(c, "sanitize", "changes time and memory", "max-slowdown", "max-memory-growth", "count-instructions"),
+		refuseCombination(c, "count-instructions", "needs the programs to run on this machine", "nats"),
 	)
 	once := func(c *cli.Context) error {
 		return a.judgeAndPublish(c, requestOf(c, loose.Judge, c.Args().Slice()), nil)
@@ -133,6 +135,7 @@ func (a *app) judge(c *cli.Context, p loose.Target, request loose.Request, store
 		return nil, err
 	}
 	o := run.Options{Options: options.run, Diagnose: true, OutputFolder: c.String("keep-output")}
+	o.CountsInstructions = c.Bool("count-instructions")
 	if o.Gate, err = readGate(c); err != nil {
 		return nil, err
 	}

@@ -78,6 +78,9 @@ func have(condition string) (bool, error) {
 		return false, fmt.Errorf("unknown condition %q", condition)
 	}
 	_, err := exec.LookPath(program)
+	if filepath.IsAbs(program) {
+		_, err = os.Stat(program)
+	}
 	if os.Getenv("CI") != "" {
 		return err == nil, err
 	}

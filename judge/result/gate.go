@@ -28,6 +28,8 @@ type Growth struct {
 	BaselineMemoryKiB int64 `json:"baseline_memory_kib"`
 	// MemoryKiB is this run's peak memory, after any measuring again.
 	MemoryKiB int64 `json:"memory_kib"`
+	// BaselineInstructions, unless 0, is the count with which the case's Instructions were compared, in place of times.
+	BaselineInstructions int64 `json:"baseline_instructions,omitempty"`
 	// SideBySide says that the baseline's build was run again beside the new one.
 	SideBySide bool `json:"side_by_side,omitempty"`
 	// BaselineMark is the mark that the baseline's build then earned.
@@ -48,7 +50,9 @@ type Change struct {
 	Cases []string `json:"cases,omitempty"`
 	// Figures has both values for each of Cases, if time, memory or a score changed. The largest change comes first.
 	Figures []Figure `json:"figures,omitempty"`
-	// OldNames has the baseline's name for each of Cases that was renamed, or else for the solution.
+	// EditsJudging says that a checker, an interactor or an answer was edited, which can make a failure pass.
+	EditsJudging bool `json:"edits_judging,omitempty"`
+	// OldNames has the baseline's name for each of Cases that was renamed, or else for the solution or the problem.
 	OldNames []string `json:"old_names,omitempty"`
 	// Message describes the change. It names some of the cases, but not the problem or the solution.
 	Message string `json:"message"`
@@ -84,13 +88,13 @@ type ChangeKind string
 // The kinds of Change, in the order in which they are listed.
 const (
 	Broke     ChangeKind = "broke"     // a solution does worse than it did
-	Slower    ChangeKind = "slower"    // its CPU time grew by more than MaxSlowdown
+	Slower    ChangeKind = "slower"    // its CPU time, or its count of instructions, grew by more than MaxSlowdown
 	Larger    ChangeKind = "larger"    // its memory grew by more than MaxMemoryGrowth
 	Vanished  ChangeKind = "vanished"  // something that the baseline judged is missing
 	Unchecked ChangeKind = "unchecked" // a comparison could not be made
 	Removed   ChangeKind = "removed"   // something is missing, and the manifest says that this is intended
-	Renamed   ChangeKind = "renamed"   // a solution or some cases have new names, and the same content
-	Edited    ChangeKind = "edited"    // cases, or the terms on which they are judged, were changed
+	Renamed   ChangeKind = "renamed"   // a problem, a solution or some cases have new names, and the same content
+	Edited    ChangeKind = "edited"    // a source, cases, or the terms on which they are judged, were changed
 	New       ChangeKind = "new"       // something is not in the baseline
 	Fixed     ChangeKind = "fixed"     // a solution does better than it did
 )

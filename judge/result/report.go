@@ -27,6 +27,8 @@ type Report struct {
 	TimeFactor float64 `json:"time_factor"`
 	// Repeat is how many times each case was to run.
 	Repeat int `json:"repeat"`
+	// CountsInstructions says that passes have their Instructions, where those could be counted.
+	CountsInstructions bool `json:"counts_instructions,omitempty"`
 	// Sanitize says that C and C++ were built with the sanitizers.
 	Sanitize bool `json:"sanitize,omitempty"`
 	// Stop says when a solution's remaining cases were skipped.

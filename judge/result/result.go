@@ -98,6 +98,8 @@ type CaseResult struct {
 	WallMS float64 `json:"wall_ms"`
 	// MemoryKiB is its peak memory.
 	MemoryKiB int64 `json:"memory_kib"`
+	// Instructions is how many it executed in a further run, under Valgrind. It is 0 if they were not counted.
+	Instructions int64 `json:"instructions,omitempty"`
 	// Cached says that an earlier result was reused, with its measurements.
 	Cached bool `json:"cached"`
 	// Message explains the verdict.

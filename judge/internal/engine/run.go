@@ -11,6 +11,7 @@ import (
 
 	"github.com/gavel/gavel/judge/result"
 
+	"github.com/gavel/gavel/judge/internal/engine/grade"
 	"github.com/gavel/gavel/judge/internal/engine/schedule"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -29,8 +30,12 @@ type Options struct {
 	Interleave bool
 	Reuse      Reuse
 	// Rerun measures afresh, and still stores what Reuse says.
-	Rerun      bool
-	KeepOutput bool
+	Rerun bool
+	// Retime is Rerun for the cases whose instructions are not counted.
+	Retime bool
+	// CountsInstructions has those of each pass counted, in the languages that allow it. Only Run does so, on this machine.
+	CountsInstructions bool
+	KeepOutput         bool
 	// MoreDetailed is how many failures of each solution keep their evidence, beyond model.MaxDetailed.
 	MoreDetailed int
 	// KeepStreams has KeepOutput keep the whole of stderr, and what an interactive solution sent.
@@ -88,7 +93,11 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings), Removed: plan.Removed,
 		Machine: e.host.Machine, Sandbox: result.Protection{Mode: e.protection.Mode, Enforced: []string{}, NotEnforced: []string{}},
 	}
+	var valgrind string
 	shares, tasks, err := planTasks(plan, &o, report)
+	if report.CountsInstructions = o.CountsInstructions; err == nil && o.CountsInstructions {
+		valgrind, err = grade.FindValgrind()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -101,6 +110,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 		}
 	}
 	config := e.configure(&o, tasks)
+	config.Valgrind = valgrind
 	if e.site.IsOneMachine() {
 		report.Jobs = config.Jobs
 		report.Sandbox = e.protection
@@ -109,7 +119,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 	}
 	if o.Reuse == ReuseUnfinished {
 		config.History = false
-		config.Journal = e.host.Store.OpenJournal(journalKey(plan, report, e.site.IsOneMachine()), o.Rerun)
+		config.Journal = e.host.Store.OpenJournal(journalKey(plan, report, e.site.IsOneMachine()), o.Rerun || o.Retime)
 	}
 	o.OnEvent(result.Event{Kind: result.RunStarted, Report: report})
 	e.schedule(ctx, config, tasks)
@@ -168,7 +178,8 @@ func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {
 	config := schedule.Config{
 		Pool: e.pool, Turn: turn, Store: e.host.Store, World: e.world,
 		Stop: o.Stop, Repeat: o.Repeat, Interleave: o.Interleave, KeepOutput: o.KeepOutput, Expected: o.Expected, OneOff: o.OneOff,
-		History: o.Reuse == ReuseResults, Rerun: o.Rerun, Emit: o.OnEvent, Advance: o.OnProgress, KeepStreams: o.KeepStreams,
+		History: o.Reuse == ReuseResults, Rerun: o.Rerun, Retime: o.Retime,
+		Emit: o.OnEvent, Advance: o.OnProgress, KeepStreams: o.KeepStreams,
 	}
 	if o.EventsMayBlock {
 		config.Turn = 0

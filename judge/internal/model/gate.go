@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gavel/gavel/judge/result"
 )
@@ -12,6 +13,9 @@ var ChangeKinds = []result.ChangeKind{
 	result.Broke, result.Slower, result.Larger, result.Vanished, result.Unchecked,
 	result.Removed, result.Renamed, result.Edited, result.New, result.Fixed,
 }
+
+// InstructionNoise is how far a count may move with the lengths of a run's paths and variables.
+const InstructionNoise = 5000
 
 // Regressions are the changes that fail the run. The gate may be nil.
 func Regressions(g *result.Gate) []result.Change {
@@ -76,4 +80,28 @@ func NewFailures(g *result.Gate, r *result.Result) map[string]bool {
 // KnownFailure reports whether a result missed its expectation, but no worse than in the baseline.
 func KnownFailure(report *result.Report, r *result.Result) bool {
 	return report.Gate != nil && !r.AsExpected && !HasJudgeError(r) && r.Reason != result.Interrupted && !FailsRun(report, r)
+}
+
+// DescribeGrowth words the totals that a gate has compared on some cases, or is "" if it has compared none.
+func DescribeGrowth(cases []result.CaseResult) string {
+	var counts, times struct{ before, now float64 }
+	for _, c := range cases {
+		switch g := c.Growth; {
+		case g == nil:
+		case g.BaselineInstructions > 0:
+			counts.before += float64(g.BaselineInstructions)
+			counts.now += float64(c.Instructions)
+		default:
+			times.before += g.BaselineCPUMS
+			times.now += g.CPUMS
+		}
+	}
+	var parts []string
+	if counts.before > 0 {
+		parts = append(parts, fmt.Sprintf("instructions went from %.0f to %.0f (%+.2f%%)", counts.before, counts.now, 100*(counts.now/counts.before-1)))
+	}
+	if times.before > 0 {
+		parts = append(parts, fmt.Sprintf("CPU time went from %.0f ms to %.0f ms", times.before, times.now))
+	}
+	return strings.Join(parts, ", and ")
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"os/exec"
 	"regexp"
 	"runtime"
 	"strings"
@@ -32,22 +33,9 @@ func gateOnBusyCores(p project) {
 	p.write("judge.yaml", "problems: {Sum: {cases: cases, solutions: [sort.cpp, sum.cpp, sum.py]}}")
 	p.gavel()()
 	p.gavel("--rerun", "--json", "base.json")()
-	for range runtime.NumCPU() {
-		spinner := p.command("timeout", "1200", "sh", "-c", "while :; do :; done")
-		check(spinner.Start())
-		defer spinner.Wait()
-		defer spinner.Process.Signal(syscall.SIGTERM)
-	}
-	failures := func(runs int) (count float64) {
-		for range runs {
-			gate := p.command(gavelRun("--baseline", "base.json", "--max-slowdown", "20%", "--max-memory-growth", "20%")...)
-			if out, err := gate.CombinedOutput(); gate.ProcessState.ExitCode() == 1 {
-				count++
-			} else if err != nil {
-				log.Fatalf("the gate: %v\n%s", err, out)
-			}
-		}
-		return count
+	defer p.busyCores()()
+	failures := func(runs int) float64 {
+		return p.failures(runs, "--baseline", "base.json", "--max-slowdown", "20%", "--max-memory-growth", "20%")
 	}
 	printRow("gate on busy cores: of 20 unchanged runs, passed", 20-failures(20), "", target{least: 20}, "")
 	p.write("sort.cpp", "#define ROUNDS 1 // edited\n"+sortCPP)
@@ -55,6 +43,34 @@ func gateOnBusyCores(p project) {
 	printRow("gate on busy cores: of 5 with comments edited, passed", 5-failures(5), "", target{least: 5}, "")
 	p.write("sort.cpp", "#define ROUNDS 2\n"+sortCPP)
 	printRow("gate on busy cores: of 3 runs twice as slow, failed", failures(3), "", target{least: 3}, "")
+}
+
+func (p project) busyCores() (stop func()) {
+	var spinners []*exec.Cmd
+	for range runtime.NumCPU() {
+		spinner := p.command("timeout", "1200", "sh", "-c", "while :; do :; done")
+		check(spinner.Start())
+		spinners = append(spinners, spinner)
+	}
+	return func() {
+		for _, spinner := range spinners {
+			spinner.Process.Signal(syscall.SIGTERM)
+			spinner.Wait()
+		}
+	}
+}
+
+// failures counts how many runs of a gate fail.
+func (p project) failures(runs int, args ...string) (count float64) {
+	for range runs {
+		gate := p.command(gavelRun(args...)...)
+		if out, err := gate.CombinedOutput(); gate.ProcessState.ExitCode() == 1 {
+			count++
+		} else if err != nil {
+			log.Fatalf("the gate: %v\n%s", err, out)
+		}
+	}
+	return count
 }
 
 func ranking(p project) {

@@ -28,7 +28,7 @@ func main() {
 		{"cases", tinyCases}, {"edit", editAndJudge}, {"runtimes", runtimes}, {"output", largeOutput}, {"scale", scale},
 		{"gate", gateOnBusyCores}, {"rank", ranking}, {"stress", stress}, {"remote", manyMachines}, {"engine", longLivedEngine},
 		{"score", scoring}, {"python", forkedPython}, {"cpp", manyCPPSamples}, {"isolated", isolatedTests},
-		{"stalls", stalls}, {"rewards", rewards},
+		{"stalls", stalls}, {"rewards", rewards}, {"library", library}, {"counts", countedGate},
 	}
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(groups, func(g group) bool { return g.name == name }) {

@@ -34,7 +34,8 @@ func (g Gate) adapt(options *engine.Options) {
 	if !g.HasBaseline() {
 		return
 	}
-	options.Rerun = options.Rerun || g.HasBounds()
+	options.Rerun = options.Rerun || g.Bounds.MemoryGrowth != nil
+	options.Retime = g.Bounds.Slowdown != nil
 	options.MoreDetailed = gate.MostKnownFailures(g.Baseline)
 	if g.Baseline.Stop == result.StopNever {
 		options.Stop = result.StopNever
@@ -74,6 +75,7 @@ func (g Gate) compare(ctx context.Context, report *result.Report, rerun gate.Rer
 // rerunOn is the gate.Rerun for the results that an engine gave for a plan, with these options.
 func rerunOn(ctx context.Context, e *engine.Engine, plan *model.Plan, options engine.Options) gate.Rerun {
 	options.OnEvent, options.Shard = nil, nil
+	options.CountsInstructions = false
 	options.Jobs = 1
 	options.Interleave = true
 	return func(r *result.Result, cases []string, runs int, earlierBuild string) (now, before *result.Result, err error) {

@@ -9,15 +9,15 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io/fs"
-	"maps"
-	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine/kind"
 	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/engine/language/cargo"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -199,6 +199,11 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 		if err != nil {
 			return nil, unreadable(err)
 		}
+		if path := realPath(src.FS, src.Path); filepath.IsAbs(path) {
+			if err := cargo.CheckFresh(path); err != nil {
+				return nil, err
+			}
+		}
 		program.Sources = store.NewKey(content)
 		program.Files = map[string][]byte{exeFile: content}
 		program.Key = store.NewKey(t.key, program.Sources)
@@ -214,7 +219,12 @@ func (h *Host) Build(ctx context.Context, slot *sandbox.Slot, request Request) (
 	}
 	program.Notes = append(withheld, p.borrowedEntry(src)...)
 
-	sources := store.NewKey(p.source, filesKey(p.includes))
+	sources := store.NewKey(p.source, store.FilesKey(p.includes))
+	if p.hooks.Package, err = PackageOf(src); err != nil {
+		return nil, err
+	} else if p.hooks.Package != nil {
+		sources = store.NewKey(sources, p.hooks.Package.Key)
+	}
 	// Reports show this hash, from which a short secret could be guessed.
 	public := *language
 	public.Env = language.PublicEnv()
@@ -292,7 +302,7 @@ const artifactVersion = 7
 func (p *plan) key(sources store.Key) store.Key {
 	forCompiler, forProgram := p.extraFiles()
 	parts := []any{
-		artifactVersion, filesKey(forCompiler), filesKey(forProgram), p.toolchain.key,
+		artifactVersion, store.FilesKey(forCompiler), store.FilesKey(forProgram), p.toolchain.key,
 		p.name, p.home, sources, p.keepsSources(), p.parts, p.problemKind,
 	}
 	if command := strings.Join(slices.Concat(p.language.Compile, p.language.Flags), " "); strings.Contains(command, "_mb}") ||
@@ -300,33 +310,9 @@ func (p *plan) key(sources store.Key) store.Key {
 		parts = append(parts, p.limits.Memory)
 	}
 	unit := p.wrap(p.source)
-	return store.NewKey(append(parts, p.libraries, filesKey(p.data), filesKey(unit.Files), filesKey(unit.Tester))...)
-}
-
-func filesKey(files map[string][]byte) store.Key {
-	var parts []any
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		parts = append(parts, name, files[name])
-	}
-	return store.NewKey(parts...)
+	return store.NewKey(append(parts, p.libraries, store.FilesKey(p.data), store.FilesKey(unit.Files), store.FilesKey(unit.Tester))...)
 }
 
 func (p *plan) keepsSources() bool {
 	return slices.ContainsFunc(p.language.Run, func(arg string) bool { return strings.Contains(arg, "{source}") })
-}
-
-func writeFiles(dir string, files map[string][]byte, mode fs.FileMode) error {
-	for name, content := range files {
-		if !fs.ValidPath(strings.ToValidUTF8(name, "?")) {
-			return fmt.Errorf("%q is not a path inside a build", name)
-		}
-		name = path.Join(dir, name)
-		if err := os.MkdirAll(path.Dir(name), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(name, content, mode); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -131,7 +131,7 @@ func (b *Builder) makeBuildDir(files map[string][]byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return dir, cmp.Or(writeFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700),
+	return dir, cmp.Or(language.WriteFiles(dir, files, 0o600), os.Mkdir(filepath.Join(dir, outDir), 0o700),
 		os.Mkdir(filepath.Join(dir, tempDir), 0o700))
 }
 

@@ -70,13 +70,13 @@ func (b *Builder) DebugFolder(
 		"export " + text.ShellWords(p.withLibraryPath(mergeEnv(env, b.Project.Grants.PublicEnv(), p.variant.Env), p.libraries, "./")),
 	}, steps)
 	files["debug.sh"] = []byte(strings.Join(script, "\n") + "\n")
-	dir := b.Store.PutFolder(store.Crashes, store.NewKey(filesKey(files), inputFile, digest), func(dir string) error {
+	dir := b.Store.PutFolder(store.Crashes, store.NewKey(store.FilesKey(files), inputFile, digest), func(dir string) error {
 		content, err := model.Content(input)
 		if err != nil {
 			return err
 		}
 		files[inputFile] = content
-		return writeFiles(dir, files, 0o600)
+		return language.WriteFiles(dir, files, 0o600)
 	})
 	if dir == "" {
 		return ""

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -52,6 +53,9 @@ func (b *Builder) Dependencies(src *model.Source) (paths []string) {
 	for _, file := range src.Grader {
 		add(file.FS, file.Path)
 	}
+	if around, _ := PackageOf(src); around != nil {
+		paths = append(paths, around.Origins...)
+	}
 	const mostGranted = 2000
 	for _, root := range slices.Concat(b.Project.Grants.Read, b.namedPaths(src.Language)) {
 		left := mostGranted
@@ -67,4 +71,16 @@ func (b *Builder) Dependencies(src *model.Source) (paths []string) {
 		})
 	}
 	return paths
+}
+
+// PackageOf is the package around a source on disk, or nil.
+func PackageOf(src *model.Source) (*language.Package, error) {
+	find := language.Of(src.Language).Package
+	if find == nil {
+		return nil, nil
+	}
+	if real := realPath(src.FS, path.Join(src.Path, src.Entry)); filepath.IsAbs(real) {
+		return find(real)
+	}
+	return nil, nil
 }

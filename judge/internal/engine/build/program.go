@@ -117,7 +117,7 @@ func (p *Program) writeToDisk() (err error) {
 	if p.dir, err = p.builder.Work.MakeDir("program"); err != nil {
 		return err
 	}
-	if err := writeFiles(p.dir, p.Files, 0o500); err != nil {
+	if err := language.WriteFiles(p.dir, p.Files, 0o500); err != nil {
 		return err
 	}
 	for name := range p.Files {

@@ -74,6 +74,9 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 		err = job.Program.Intact()
 	}
 	outcome.Uncacheable = outcome.Uncacheable || job.MayChange()
+	if job.valgrind != "" && outcome.Verdict == result.AC {
+		outcome.Instructions = instructionsIn(e.log)
+	}
 	outcome.Files = e.files
 	outcome.Unanswered = job.cannotJudge(c) && outcome.Verdict == result.AC
 	if outcome.Unanswered {

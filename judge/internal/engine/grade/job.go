@@ -30,6 +30,8 @@ type Job struct {
 	// usesFiles is set once a case has shown that the solution needs its PossibleFiles.
 	usesFiles atomic.Bool
 
+	valgrind string // "" unless the job counts instructions
+
 	sessions  sessions
 	once      sync.Once
 	spec      *sandbox.Spec // a Slot keeps the last one, and must not keep the whole job through it
@@ -137,6 +139,9 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 	j.once.Do(func() {
 		j.spec = new(sandbox.Spec)
 		*j.spec, j.err = j.Program.Command()
+		if j.valgrind != "" {
+			j.underValgrind(j.spec)
+		}
 		j.spec.Limits = sandboxLimits(j.Limits)
 		j.spec.Limits.CPU = j.Limits.Scaled(killFactor).Time
 		if j.Problem.Files.Output == "" {

@@ -4,9 +4,15 @@ import (
 	"bytes"
 	"context"
 	"debug/elf"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
 	"regexp"
+	"strings"
 	"sync"
 
+	"github.com/gavel/gavel/judge/internal/engine/language/cargo"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/memo"
@@ -27,6 +33,7 @@ type Build struct {
 	Kind     model.Kind
 	Source   []byte
 	Includes map[string][]byte
+	Package  *Package // may be nil
 	// Expected is how many sources in this language the caller has to build, or 0 if that is not known.
 	Expected int
 
@@ -39,6 +46,14 @@ type Build struct {
 	// NewCompilation writes a source of the judge's own to a new folder, and returns the command
 	// that compiles it. The caller removes the command's Dir, even after an error.
 	NewCompilation func(name string, source []byte) (*sandbox.Spec, error)
+}
+
+// A Package is what a source's surroundings add to its build, such as the dependencies of a Cargo package.
+type Package struct {
+	Key     store.Key
+	Origins []string // the files on disk that Key was made from
+
+	cargo *cargo.Package
 }
 
 // A Toolchain is a language as it is installed on this machine.
@@ -109,4 +124,21 @@ func (b *Build) mentions(pattern *regexp.Regexp, source []byte) bool {
 func IsExecutable(content []byte) bool {
 	return bytes.HasPrefix(content, []byte(elf.ELFMAG)) || bytes.HasPrefix(content, []byte("\xcf\xfa\xed\xfe")) ||
 		bytes.HasPrefix(content, []byte("\xca\xfe\xba\xbe"))
+}
+
+// WriteFiles writes files by their paths in dir.
+func WriteFiles(dir string, files map[string][]byte, mode fs.FileMode) error {
+	for name, content := range files {
+		if !fs.ValidPath(strings.ToValidUTF8(name, "?")) {
+			return fmt.Errorf("%q is not a path inside a build", name)
+		}
+		name = path.Join(dir, name)
+		if err := os.MkdirAll(path.Dir(name), 0o700); err != nil {
+			return err
+		}
+		if err := os.WriteFile(name, content, mode); err != nil {
+			return err
+		}
+	}
+	return nil
 }

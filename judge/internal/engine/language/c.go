@@ -11,6 +11,7 @@ import (
 var cSupport = Support{
 	Syntax:           "c",
 	Definitions:      cDefinitions,
+	IsCountable:      true,
 	Skeleton:         "#include <stdio.h>\n\nint main(void) {\n    return 0;\n}\n",
 	Tools:            []Tool{nativeTool},
 	Packages:         &nativePackages,

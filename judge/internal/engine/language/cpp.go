@@ -24,6 +24,7 @@ import (
 var cppSupport = Support{
 	Syntax:      "cpp",
 	Definitions: cppDefinitions,
+	IsCountable: true,
 	Skeleton: `#include <bits/stdc++.h>
 using namespace std;
 

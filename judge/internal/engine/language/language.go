@@ -48,6 +48,8 @@ type Support struct {
 	CompilerFaults []string
 	// SlowCompiler says that even a hello program takes seconds to build, so it is tried only on demand.
 	SlowCompiler bool
+	// IsCountable says that its programs have no runtime whose own work varies, so that counts of instructions repeat.
+	IsCountable bool
 	// ExplainFailure returns the message for a CE whose cure the compiler does not give, or "".
 	ExplainFailure func(log string) string
 	// CompilerNoise is text in its compiler's output that tells the user nothing.
@@ -63,6 +65,8 @@ type Support struct {
 	FindMain func(files map[string][]byte, suggested string) string
 	// Includes finds the local files that a source names.
 	Includes *IncludeRule
+	// Package finds the package around a source, named by its real path. It may return nil.
+	Package func(source string) (*Package, error)
 	// Entry recognises the source that starts a program.
 	Entry *EntryRule
 	// CompiledTogether says that the compiler takes every source of a program. Otherwise one file names the rest.

@@ -14,6 +14,7 @@ import (
 var rustSupport = Support{
 	Syntax:      "rust",
 	Definitions: rustDefinitions,
+	IsCountable: true,
 	Skeleton: `use std::io::{self, Read};
 
 fn main() {
@@ -34,6 +35,8 @@ fn main() {
 	},
 	PlainFlags:     []string{},
 	ExplainFailure: explainMissingCrate,
+	Package:        cargoPackage,
+	RunCompiler:    compileRust,
 	Includes: &IncludeRule{
 		Extensions: ".rs",
 		Pattern:    `\bmod\s+(\w+)\s*;|(?:path\s*=|include!\s*\()\s*"([^"\n]+)"`,
@@ -69,8 +72,7 @@ func explainMissingCrate(log string) string {
 	if !text.LinePattern(missing).MatchString(log) {
 		return ""
 	}
-	return "it does not compile; if it needs a crate, run `cargo build --release` " +
-		"and judge the executable in target/release"
+	return "it does not compile; if it needs a crate, put it in a Cargo package that depends on that"
 }
 
 func readRust(log string) *crash.Trace {

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/gob"
 	"slices"
@@ -111,6 +112,7 @@ func (h *history) add(hash model.Digest, outcome grade.Outcome) {
 	c := outcome.CaseResult
 	c.Runs = nil
 	earlier := h.known[hash]
+	c.Instructions = cmp.Or(c.Instructions, earlier.Instructions)
 	disagrees := !outcome.Uncacheable && earlier.Verdict != "" && earlier.Verdict != c.Verdict
 	switch {
 	case earlier.Unstable || c.Unstable || disagrees:

@@ -49,9 +49,14 @@ func (s *scheduler) resultOf(ctx context.Context, w *worker, needsDetail bool) (
 		}
 	}
 	outcome = t.repeats.add(w.index, w.round, t.rounds, outcome)
-	if t.history != nil && !reused && outcome.Verdict != "" && outcome.Verdict != result.JE {
+	if reused && t.counting != nil {
+		hash, _ = CaseHash(c) // The result was found by it.
+	}
+	isNew := addCount(ctx, w, hash, &outcome) || !reused
+	if t.history != nil && isNew && outcome.Verdict != "" && outcome.Verdict != result.JE {
 		t.history.add(hash, outcome)
 	}
+	outcome.Instructions = max(0, outcome.Instructions)
 	return outcome, reused
 }
 
@@ -71,7 +76,8 @@ func (t *Task) checkLate(ctx context.Context, e Executor) error {
 // reports the error.
 func (s *scheduler) storedOutcome(w *worker, c model.Case, needsDetail bool) (grade.Outcome, bool) {
 	t := w.task
-	reuses := s.History && !s.Rerun && s.Repeat == 1 && len(t.history.known) > 0
+	reruns := s.Rerun || s.retimes(t, c)
+	reuses := s.History && !reruns && s.Repeat == 1 && len(t.history.known) > 0
 	resumes := s.Journal != nil && s.Journal.Resumes()
 	// With nothing to look up, hashing can wait, and go on while the case runs.
 	if !reuses && !resumes {

@@ -94,6 +94,9 @@ func (s *scheduler) build(ctx context.Context, w *worker) {
 
 func (s *scheduler) prepare(t *Task, job *grade.Job) {
 	t.job = job
+	if s.Valgrind != "" {
+		t.counting = job.Counting(s.Valgrind)
+	}
 	t.identity = store.NewKey(s.World, job.Identity())
 	t.stop = model.StopOn(s.Stop, t.Problem.Scoring)
 	t.rounds = s.Repeat

@@ -57,6 +57,9 @@ func (p prober) Build(ctx context.Context, request build.Request) (*build.Progra
 	if err != nil || program.Failure == "" || program.Output == "" {
 		return program, err
 	}
+	if around, _ := build.PackageOf(request.Source); around != nil && program.Worker != "" {
+		return program, errors.New("it does not compile on a worker, which has none of its package's dependencies; judge it without --nats")
+	}
 	name := path.Base(path.Join(cmp.Or(request.Source.FileName, request.Source.Name), request.Source.Entry))
 	program.MissingPackage, err = p.examine(ctx, failure{request, program, program.Output, strings.Contains(program.Output, name)})
 	return program, err

@@ -40,6 +40,10 @@ type Config struct {
 	OneOff bool
 	// History has results stored, and reused unless Rerun is set.
 	History, Rerun bool
+	// Retime is Rerun for the cases whose instructions are not counted.
+	Retime bool
+	// Valgrind, unless "", is the program under which instructions are counted.
+	Valgrind string
 	// Journal, unless nil, lets the run be resumed. It does not go with History.
 	Journal *store.Journal
 	// Emit and Advance are never called concurrently. Advance may be nil.
@@ -224,6 +228,7 @@ func (s *scheduler) finish(t *Task) {
 	case t.job != nil:
 		groupOf := func(index int) string { return t.Problem.Cases[index].Group }
 		demandScores(t)
+		noteUncounted(t)
 		model.Settle(t.Result, s.Stop, t.Problem.Scoring, t.Problem.OmittedCases > 0, groupOf)
 		if t.history != nil {
 			t.history.close(t.Result.Cases)
@@ -240,6 +245,7 @@ func (s *scheduler) finish(t *Task) {
 	}
 	t.phase = judged
 	t.job = nil
+	t.counting = nil
 	t.history = nil
 	t.order = nil
 	s.report()

@@ -24,6 +24,7 @@ type Task struct {
 	stop     result.StopRule
 	request  build.Request
 	job      *grade.Job
+	counting *grade.Job     // nil unless its instructions are counted
 	rejected *build.Program // a build that failed the check which the first one had put off
 	identity store.Key      // of all that can change a case's result
 	history  *history       // nil if the run keeps a journal

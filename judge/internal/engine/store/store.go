@@ -14,8 +14,10 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -288,4 +290,13 @@ func (s *Store) File(kind Kind, key Key) string {
 		return ""
 	}
 	return f.Name()
+}
+
+// FilesKey hashes some files, by their names.
+func FilesKey(files map[string][]byte) Key {
+	var parts []any
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		parts = append(parts, name, files[name])
+	}
+	return NewKey(parts...)
 }

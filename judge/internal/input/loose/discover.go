@@ -10,6 +10,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine/build"
+	"github.com/gavel/gavel/judge/internal/engine/language/cargo"
 	"github.com/gavel/gavel/judge/internal/input/archive"
 	"github.com/gavel/gavel/judge/internal/input/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -158,3 +159,22 @@ func (f *finder) writerOf(c archive.Loose, found *Found) string {
 }
 
 var scriptEndings = strings.Fields(".sh .bat .ps1 .sublime-build makefile justfile .vscode/tasks.json")
+
+// builtFrom finds the source of an executable that Cargo built, or is nil. The program's own name does not tell:
+// cargo-compete builds abc100-a from src/bin/a.rs.
+func (f *finder) builtFrom(executable model.Source) *model.Source {
+	isNoMain := func(name string) bool { return !text.Pattern(`/src/(?:main|bin/[^/]+)\.rs\z`).MatchString(name) }
+	mains := slices.DeleteFunc(cargo.SourcesOf(disk.Dir(f.Dir).Path(executable.Path)), isNoMain)
+	if len(mains) != 1 {
+		return nil
+	}
+	file, err := f.PathOf(mains[0])
+	if err != nil {
+		return nil
+	}
+	source := model.Source{Name: file, FS: f.FS, Path: file, Language: f.Languages.OfFile(file)}
+	if source.Language == nil {
+		return nil
+	}
+	return &source
+}

@@ -82,6 +82,9 @@ func (f *finder) read(file string, language *model.Language) (looseFile, error) 
 	if marks == nil || f.LibraryChecker == "" {
 		found = f.find(source)
 	}
+	if built := f.builtFrom(source); built != nil && len(found.Paths()) == 0 {
+		found = f.find(*built)
+	}
 	if marks != nil && len(found.Paths()) == 0 {
 		return looseFile{Found{File: source.Path, Given: file, Marks: marks}, source}, err
 	}

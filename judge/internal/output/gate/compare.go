@@ -123,7 +123,10 @@ func Compare(baseline Stored, report *result.Report) {
 	}
 	report.Warnings = append(report.Warnings, c.Warnings...)
 	oldProblems, problems := problemsOf(c.before), problemsOf(report)
-	storedProblems, oldResults := problemsOf(baseline.Report), resultsOf(c.before)
+	storedProblems, oldResults := map[string]*result.ProblemInfo{}, resultsOf(c.before)
+	for i, renamed := range c.before.Problems {
+		storedProblems[renamed.Name] = &baseline.Problems[i]
+	}
 	for _, p := range report.Problems {
 		if old := oldProblems[p.Name]; old != nil {
 			c.compareArchives(storedProblems[p.Name], old, &p)

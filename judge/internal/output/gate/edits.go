@@ -74,6 +74,7 @@ func (c *comparison) listEdits(before, now *result.ProblemInfo) {
 	}
 	if terms != nil {
 		c.add(result.Edited, false, who, nil, "its %s", strings.Join(terms, ", "))
+		c.markJudging(slices.Contains(terms, "checker") || slices.Contains(terms, "interactor"))
 	}
 	old := infosOf(before)
 	edited := map[string][]string{}
@@ -91,8 +92,17 @@ func (c *comparison) listEdits(before, now *result.ProblemInfo) {
 	for _, part := range []string{"input", "answer", "group"} {
 		if cases := edited[part]; cases != nil {
 			c.add(result.Edited, false, who, cases, "the %s of %s", part, text.List("case", cases))
+			c.markJudging(part == "answer")
 		}
 	}
+}
+
+// markJudging applies to the last change.
+func (c *comparison) markJudging(edits bool) { c.Changes[len(c.Changes)-1].EditsJudging = edits }
+
+// isRunAlike reports whether two results have the same language and parameters, whose changes are listed by themselves.
+func isRunAlike(old, r *result.Result) bool {
+	return old.Language == r.Language && slices.Equal(old.Args, r.Args) && slices.Equal(old.Env, r.Env)
 }
 
 func (c *comparison) listSolutionEdits(who solutionKey, old, r *result.Result) {
@@ -102,6 +112,10 @@ func (c *comparison) listSolutionEdits(who solutionKey, old, r *result.Result) {
 	}
 	if model.JuryDiffers(old, r) {
 		c.add(result.Edited, false, who, nil, "the source of its checker or interactor")
+		c.markJudging(true)
+	} else if old.SourceHash != "" && r.SourceHash != "" && !sameProgram(old, r) && isRunAlike(old, r) {
+		figures := model.DescribeGrowth(r.Cases)
+		c.add(result.Edited, false, who, nil, "%s", strings.TrimSuffix("its source or flags; "+figures, "; "))
 	}
 	if !slices.Equal(old.Args, r.Args) || !slices.Equal(old.Env, r.Env) {
 		c.add(result.Edited, false, who, nil, "its parameters went from %q to %q", slices.Concat(old.Env, old.Args), slices.Concat(r.Env, r.Args))

@@ -29,6 +29,9 @@ func Measure(baseline Stored, report *result.Report, bounds Bounds, rerun Rerun)
 		return model.Faultf(baseline.File, 0,
 			"it has none of this run's solutions, so no growth can be measured; name a report of the same solutions")
 	}
+	if report.CountsInstructions && !baseline.CountsInstructions && bounds.Slowdown != nil {
+		return model.Faultf(baseline.File, 0, "it has no counts of instructions to compare with; make it again with --count-instructions")
+	}
 	report.Gate = newGate(baseline)
 	report.Gate.MaxSlowdown = bounds.Slowdown
 	report.Gate.MaxMemoryGrowth = bounds.MemoryGrowth
@@ -56,6 +59,9 @@ func Measure(baseline Stored, report *result.Report, bounds Bounds, rerun Rerun)
 			s.cases = append(s.cases, now)
 			if same[now.Name] {
 				now.Growth = growth(before, now)
+				if now.Instructions > 0 && model.Alike(baseline.Machine, report.Machine) {
+					now.Growth.BaselineInstructions = before.Instructions
+				}
 				s.ceilings[now.Name] = max(before.CPUMS, 0.001) * drift
 			} else if sameProgram(old, r) {
 				now.Growth = growth(now, now)
@@ -104,7 +110,7 @@ func (s *growthCheck) confirm(rerun Rerun) error {
 		if trial == 0 && earlierBuild != "" {
 			// The first trial runs every case: a baseline measured under load would hide a slowdown, and edited inputs have no
 			// baseline.
-			chosen = s.cases
+			chosen = slices.Concat(measured(s.cases).where(isTimed), large)
 		}
 		if len(chosen) == 0 || trial == trials {
 			return nil

@@ -111,7 +111,7 @@ func withHashes(p, other result.ProblemInfo) result.ProblemInfo {
 func difference(a, b *result.Report) string {
 	baseline := func(r *result.Report) string { return cmp.Or(r.Gate, &result.Gate{}).BaselineHash }
 	flags := func(r *result.Report) []any {
-		return []any{r.Stop, r.Repeat, r.TimeFactor, r.Sanitize, r.Selection, boundsOf(r.Gate)}
+		return []any{r.Stop, r.Repeat, r.TimeFactor, r.Sanitize, r.CountsInstructions, r.Selection, boundsOf(r.Gate)}
 	}
 	switch {
 	case a.Shard.Count != b.Shard.Count:

@@ -11,13 +11,14 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// followRenames returns a copy of a baseline in which each renamed solution and case has the name that it has now, and
-// the changes that say so. A case whose name has passed to another is left without a name.
+// followRenames returns a copy of a baseline in which each renamed problem, solution and case has the name that it has
+// now, and the changes that say so. A case whose name has passed to another is left without a name.
 func followRenames(baseline, now *result.Report) (*result.Report, []result.Change) {
 	renamed := *baseline
 	renamed.Problems = slices.Clone(baseline.Problems)
 	renamed.Results = slices.Clone(baseline.Results)
-	changes := renameSolutions(&renamed, now)
+	changes := renameProblems(&renamed, now)
+	changes = append(changes, renameSolutions(&renamed, now)...)
 	problems := problemsOf(now)
 	for i := range renamed.Problems {
 		old := &renamed.Problems[i]
@@ -27,6 +28,50 @@ func followRenames(baseline, now *result.Report) (*result.Report, []result.Chang
 		}
 	}
 	return &renamed, changes
+}
+
+// renameProblems pairs each problem that is gone with the new one that has most of its cases. They must share a solution
+// too, by its name or its sources, since unrelated problems may have a small case in common.
+func renameProblems(baseline, now *result.Report) (changes []result.Change) {
+	oldProblems, problems := problemsOf(baseline), problemsOf(now)
+	for i := range baseline.Problems {
+		old := &baseline.Problems[i]
+		if problems[old.Name] != nil {
+			continue
+		}
+		content := map[string]bool{}
+		for _, c := range old.Cases {
+			content[c.Hash] = c.Hash != ""
+		}
+		for _, r := range baseline.Results {
+			if r.Problem == old.Name && selects(now.Selection, old, &r) {
+				content[r.Solution], content[r.SourceHash] = true, r.SourceHash != ""
+			}
+		}
+		name, most := "", 0
+		for _, r := range now.Results {
+			sharesSolution := content[r.Solution] || content[r.SourceHash]
+			if oldProblems[r.Problem] != nil || !sharesSolution {
+				continue
+			}
+			shared := slices.DeleteFunc(slices.Clone(problems[r.Problem].Cases), func(c result.CaseInfo) bool { return !content[c.Hash] })
+			if len(shared) > most {
+				name, most = r.Problem, len(shared)
+			}
+		}
+		if name == "" {
+			continue
+		}
+		changes = append(changes, result.Change{Kind: result.Renamed, Problem: name, OldNames: []string{old.Name}, Message: "it was " + old.Name})
+		for j := range baseline.Results {
+			if r := &baseline.Results[j]; r.Problem == old.Name {
+				r.Problem = name
+			}
+		}
+		old.Name = name
+		oldProblems[name] = old
+	}
+	return changes
 }
 
 // renameSolutions pairs each solution that is gone with a new one that has the same sources.

@@ -72,11 +72,14 @@ func (m measured) totals() (before, now float64) {
 	return before, now
 }
 
-// slow returns all the cases if their total time is over the bound, and otherwise those that are over it individually.
+func isTimed(c *result.CaseResult) bool { return c.Growth == nil || c.Growth.BaselineInstructions == 0 }
+
+// slow returns all the timed cases if their total time is over the bound, and otherwise those that each are.
 func (m measured) slow(bound *float64, totalNoiseMS float64) measured {
 	if bound == nil {
 		return nil
 	}
+	m = m.where(isTimed)
 	if before, now := m.totals(); now > before*(1+*bound)+totalNoiseMS+startNoiseMS*float64(len(m)) {
 		return m
 	}
@@ -128,6 +131,9 @@ func (c *comparison) compareResources(who solutionKey, old, r *result.Result) {
 			"time and memory were not compared on %s, whose input was edited: the baseline's build is not in the cache, or fails there",
 			text.List("case", unchecked))
 	}
+	c.compareCounts(who, all)
+	large, perhaps := all.large(c.MaxMemoryGrowth)
+	all = all.where(isTimed)
 	isStoredTime := func(one *result.CaseResult) bool { return !one.Growth.SideBySide && !sameProgram(old, r) }
 	stored := all.where(isStoredTime)
 	if c.MaxSlowdown != nil && len(stored) > 0 && !model.Alike(c.before.Machine, c.now.Machine) {
@@ -146,7 +152,6 @@ func (c *comparison) compareResources(who solutionKey, old, r *result.Result) {
 		before, now := all.totals()
 		c.addFigures(result.Slower, who, figures, fmt.Sprintf("CPU time went from %.0f ms to %.0f ms in all, %s", before, now, method))
 	}
-	large, perhaps := all.large(c.MaxMemoryGrowth)
 	if large != nil {
 		var figures []result.Figure
 		for _, one := range large {
@@ -158,6 +163,28 @@ func (c *comparison) compareResources(who solutionKey, old, r *result.Result) {
 	if perhaps != nil {
 		c.add(result.Unchecked, true, who, perhaps.names(), "memory was not compared on %s, where only an upper bound is known",
 			text.List("case", perhaps.names()))
+	}
+}
+
+// compareCounts needs no rule for the total, which is over the bound only if some case is.
+func (c *comparison) compareCounts(who solutionKey, all measured) {
+	if c.MaxSlowdown == nil {
+		return
+	}
+	growth := func(one *result.CaseResult) float64 {
+		return float64(one.Instructions)/float64(one.Growth.BaselineInstructions) - 1
+	}
+	slow := all.where(func(one *result.CaseResult) bool {
+		return !isTimed(one) && float64(one.Instructions) > float64(one.Growth.BaselineInstructions)*(1+*c.MaxSlowdown)+model.InstructionNoise
+	})
+	slices.SortStableFunc(slow, func(a, b *result.CaseResult) int { return cmp.Compare(growth(b), growth(a)) })
+	var described []string
+	for _, one := range slow {
+		described = append(described,
+			fmt.Sprintf("%s (%d to %d, %+.2f%%)", one.Name, one.Growth.BaselineInstructions, one.Instructions, 100*growth(one)))
+	}
+	if described != nil {
+		c.add(result.Slower, true, who, slow.names(), "instructions grew: %s", text.List("case", described))
 	}
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/gavel/gavel/judge/result"
 
@@ -13,6 +14,13 @@ func (t *Terminal) printChanges(report *result.Report) {
 	const most = 20
 	gate := report.Gate
 	t.Line()
+	var cases []result.CaseResult
+	for _, r := range report.Results {
+		cases = append(cases, r.Cases...)
+	}
+	if figures := model.DescribeGrowth(cases); figures != "" && gate.MaxSlowdown != nil {
+		t.Wrap(Plain(""), Dim("in all, "+figures))
+	}
 	if len(gate.Changes) == 0 {
 		t.Wrap(Plain(""), Dim("nothing has changed since "+gate.Baseline))
 		return
@@ -75,6 +83,9 @@ func gateSummary(report *result.Report, tail string) Span {
 	}
 	if count := len(model.Regressions(report.Gate)); count > 0 {
 		return Bad(fmt.Sprintf("%s among %s", text.Count(count, "regression"), tail))
+	}
+	if slices.ContainsFunc(report.Gate.Changes, func(c result.Change) bool { return c.EditsJudging }) {
+		return Caution("no regressions, but with an edited checker or answer, among " + tail)
 	}
 	if unchecked > 0 {
 		return Caution("no regressions among " + tail)

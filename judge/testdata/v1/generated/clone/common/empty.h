@@ -1,0 +1,1 @@
+// A clone has its shared headers here.
