@@ -16,8 +16,8 @@ import (
 // ends in a slash is a whole group. Everything may import the packages that belong to no group, except the test helpers.
 var mayImport = map[string]string{
 	"app": "app/ input/ engine/ output/",
-	// Reading a problem takes the languages' syntax, the kinds' cases, and what a source includes.
-	"input":  "input/ engine/language engine/kind engine/harness engine/check engine/build",
+	// Reading a problem takes the languages' syntax, the kinds' cases, what a source includes, and what Cargo built.
+	"input":  "input/ engine/language engine/language/cargo engine/kind engine/harness engine/check engine/build",
 	"engine": "engine/",
 	"output": "output/",
 }

@@ -95,7 +95,8 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 	}
 	var valgrind string
 	shares, tasks, err := planTasks(plan, &o, report)
-	if report.CountsInstructions = o.CountsInstructions; err == nil && o.CountsInstructions {
+	report.CountsInstructions = o.CountsInstructions
+	if err == nil && o.CountsInstructions {
 		valgrind, err = grade.FindValgrind()
 	}
 	if err != nil {

@@ -98,7 +98,8 @@ func DescribeGrowth(cases []result.CaseResult) string {
 	}
 	var parts []string
 	if counts.before > 0 {
-		parts = append(parts, fmt.Sprintf("instructions went from %.0f to %.0f (%+.2f%%)", counts.before, counts.now, 100*(counts.now/counts.before-1)))
+		growth := 100 * (counts.now/counts.before - 1)
+		parts = append(parts, fmt.Sprintf("instructions went from %.0f to %.0f (%+.2f%%)", counts.before, counts.now, growth))
 	}
 	if times.before > 0 {
 		parts = append(parts, fmt.Sprintf("CPU time went from %.0f ms to %.0f ms", times.before, times.now))

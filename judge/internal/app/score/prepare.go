@@ -123,7 +123,10 @@ func (r *run) takeCode(sample *dataset.Sample, k model.Kind, own *model.Language
 		aliases := map[string]string{"c++": "cpp", "c": "cpp", "c#": "csharp", "golang": "go", "node": "javascript"}
 		return slices.ContainsFunc([]string{label, aliases[label]}, func(name string) bool {
 			named, err := r.Project.Languages.Named(name)
-			return err == nil && named.Syntax == own.Syntax
+			if err != nil {
+				return false
+			}
+			return named.Name == own.Name || language.SameSyntax(named, own)
 		})
 	}
 	var hasAnswer bool

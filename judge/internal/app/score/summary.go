@@ -183,12 +183,13 @@ func (r *run) summarize(tallies []tally, interrupted bool) *Summary {
 }
 
 func (r *run) tasksWithoutSamples(t tally) int {
-	answered := 0
+	answered, hasListedTask := 0, false
 	for id := range t.tasks {
 		answered += countIf(r.isTask(id) && r.projectOf(id) == r.Project)
+		hasListedTask = hasListedTask || r.isTask(id)
 	}
 	// Samples that all bring their own problems were never meant for the project's.
-	if answered == 0 && len(t.tasks) > 0 && r.Set == nil {
+	if !hasListedTask && len(t.tasks) > 0 && r.Set == nil {
 		return 0
 	}
 	return r.taskCount() - answered

@@ -58,24 +58,31 @@ func (b *Builder) Installed(language *model.Language) error {
 	return nil
 }
 
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
 func (b *Builder) lookPath(name string) (string, error) {
-	executable := func(path string) bool {
-		info, err := os.Stat(path)
-		return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
-	}
 	if strings.Contains(name, "/") {
 		path := strings.ReplaceAll(name, "{project}", b.Project.Dir)
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(b.Project.Dir, path)
 		}
-		if !executable(path) {
+		if !isExecutable(path) {
 			return "", &MissingError{name, "is not an executable file"}
 		}
 		return path, nil
 	}
+	return FindOnPath(name)
+}
+
+// FindOnPath finds an installed program. The error is a *MissingError.
+func FindOnPath(name string) (string, error) {
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		// ccache is skipped: it would write to the home folder, and Gavel caches builds itself.
-		if path := filepath.Join(dir, name); filepath.IsAbs(dir) && executable(path) && !strings.HasSuffix(disk.RealPath(path), "ccache") {
+		path := filepath.Join(dir, name)
+		if filepath.IsAbs(dir) && isExecutable(path) && !strings.HasSuffix(disk.RealPath(path), "ccache") {
 			return path, nil
 		}
 	}

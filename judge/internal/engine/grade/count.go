@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/engine/build"
 	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -20,7 +20,7 @@ import (
 
 // FindValgrind returns its real path.
 func FindValgrind() (string, error) {
-	path, err := exec.LookPath("valgrind")
+	path, err := build.FindOnPath("valgrind")
 	if err != nil {
 		return "", errors.New("counting instructions needs valgrind, which is not installed; install it")
 	}

@@ -154,7 +154,8 @@ func collectCrates(dir string) (*crates, error) {
 	built := &crates{Files: map[string][]byte{}, Edition: "2015"}
 	noted, err := root.ReadFile("home/arguments")
 	for _, match := range text.FindAll(`^--extern\n(\w+)=.*/(.+)|^--edition=(\d+)`, string(noted)) {
-		if built.Edition = cmp.Or(match[3], built.Edition); match[1] != "" {
+		built.Edition = cmp.Or(match[3], built.Edition)
+		if match[1] != "" {
 			built.Externs = append(built.Externs, match[1]+"="+match[2])
 		}
 	}

@@ -63,7 +63,7 @@ func TestTreesBecomeTheRightProblems(t *testing.T) {
 		{"p/problem.conf p/1+ p/chk.cpp", "p", "p:1", "no list of cases was read from problem.conf"},
 		{"p/problem.yaml p/testdata/1+ p/testdata/config.yaml", "p", "p:1", ""},
 		{"c/1/problem.yaml c/1/testdata/1+ c/k/problem.yaml c/k/data/secret/1+", "c", "k:1 1:1", "the time limit cannot be derived"},
-		{"p/info.toml p/gen/example.in", "p", "", "if they are generated, do that first"},
+		{"p/task.yaml p/gen/example.in", "p", "", "if they are generated, do that first"},
 
 		{"p/in/1.in p/out/1.out p/gen/example.in p/other/1+", "p/in", "p:1", ""},
 		{"p/in/1.in p/out/1.out p/gen/example.in", "p", "p:1", "in gen/ is not judged"},

@@ -51,7 +51,8 @@ func readMarks(file, source string, l *model.Language) (*Marks, error) {
 			m.isIgnored = m.isIgnored || !isConditional
 		case numbers[name] != nil:
 			number, err := strconv.ParseFloat(value, 64)
-			if isSane := number > 0 && number < math.MaxInt32; err != nil || !isSane {
+			isSane := number > 0 && number < math.MaxInt32
+			if err != nil || !isSane {
 				fault = model.Faultf(file, strings.Count(before, "\n")+1, "the mark %s is %q; write a number above 0", name, value)
 			}
 			*numbers[name] = number

@@ -154,7 +154,8 @@ func (p *parser) readCases(problem *Problem, n *yaml.Node) {
 	fields := map[string]*yaml.Node{"path": n}
 	if n.Kind == yaml.MappingNode {
 		before := len(p.faults)
-		fields = p.fields(n, "a case", append([]string{"path", "origin", "checker_args", "generator", "seeds", "size", "answers"}, archive.RecordKeys...)...)
+		keys := []string{"path", "origin", "checker_args", "generator", "seeds", "size", "answers"}
+		fields = p.fields(n, "a case", append(keys, archive.RecordKeys...)...)
 		if len(p.faults) > before {
 			return
 		}

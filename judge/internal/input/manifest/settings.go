@@ -19,7 +19,9 @@ import (
 )
 
 // settingKeys are the top-level keys that hold for more than one problem.
-var settingKeys = []string{"limits", "languages", "include", "templates", "sandbox", "missing_toolchain", "library_checker", "missing_cases"}
+var settingKeys = []string{
+	"limits", "languages", "include", "templates", "sandbox", "missing_toolchain", "library_checker", "missing_cases",
+}
 
 // A SettingsFile is a file whose top-level keys are laid over a manifest's. Its problems are not read.
 type SettingsFile struct {

@@ -69,7 +69,11 @@ func TestValidatorArgumentsByGroupAndCase(t *testing.T) {
 		"data/sample/1.in", "", "data/secret/test_group.yaml", "output_validator_args: [{{k}}]",
 		"data/secret/a/1.in", "", "data/secret/a/2.in", "", "data/secret/x*.in", "", "data/secret/x*.yaml", "output_validator_args: [own]")
 	expect(t, p.Checker.Args, "[1.50]")
-	expect(t, p.Cases, `[{cases/p/{sample}/**/*.in statement []} {cases/p/{secret}/x\*.in  [own]} {cases/p/{secret}/a/**/*.in  []}]`)
+	expect(t, p.Cases, fmt.Sprint([]draft.Cases{
+		{Path: "cases/p/{sample}/**/*.in", Origin: "statement"},
+		{Path: `cases/p/{secret}/x\*.in`, CheckerArgs: []string{"own"}},
+		{Path: "cases/p/{secret}/a/**/*.in"},
+	}))
 	if p.Cases[0].CheckerArgs == nil || p.Cases[2].CheckerArgs != nil {
 		t.Error("no arguments and the usual ones are confused")
 	}

@@ -31,8 +31,11 @@ func TestOnlyACheckerThatAsksIsToldTheGroup(t *testing.T) {
 	equal(t, withSource(t, "", "olymp.sty", "lib.h").Checker.Args, []string{"--testset", "tests"})
 
 	p := withSource(t, `checker.group() == "a"`, `group="b" `, "")
-	equal(t, fmt.Sprint(p.Cases), "[{cases/sum/sample/{1}.in statement [--testset tests --group 0]} "+
-		"{cases/sum/secret/{2,3}.in  [--testset tests --group a]} {cases/sum/secret/{4}.in  []}]")
+	equal(t, fmt.Sprint(p.Cases), fmt.Sprint([]draft.Cases{
+		{Path: "cases/sum/sample/{1}.in", Origin: "statement", CheckerArgs: strings.Fields("--testset tests --group 0")},
+		{Path: "cases/sum/secret/{2,3}.in", CheckerArgs: strings.Fields("--testset tests --group a")},
+		{Path: "cases/sum/secret/{4}.in"},
+	}))
 
 	p = withSource(t, "getGroup()", "<checker ", "<interactor ", "</checker>", "</interactor>")
 	equal(t, p.Interactor.Args, nil)
