@@ -93,8 +93,8 @@ func (a *app) sources(c *cli.Context) ([]string, error) {
 		return files, err
 	}
 	for _, found := range p.Found {
-		if sidecar := p.SidecarOf(found); sidecar != "" {
-			files = append(files, filepath.Join(p.Dir, sidecar))
+		if found.Sidecar != "" {
+			files = append(files, filepath.Join(p.Dir, found.Sidecar))
 		}
 	}
 	if c.IsSet("input") {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -75,9 +76,13 @@ func manyCPPSamples(p project) {
 }
 
 // scoreAfresh scores samples that must all pass, on an empty cache.
-func (p project) scoreAfresh(args ...string) func(jobs int) trial {
+func (p project) scoreAfresh(args ...string) func(jobs int) trial { return p.scoreUnder(nil, args...) }
+
+// scoreUnder is scoreAfresh behind another command.
+func (p project) scoreUnder(wrapper []string, args ...string) func(jobs int) trial {
 	return func(jobs int) trial {
-		command := append([]string{*gavelPath, "score", "--sandbox", "require", "--jobs", strconv.Itoa(jobs), "--out", "out.jsonl"}, args...)
+		score := []string{*gavelPath, "score", "--sandbox", "require", "--jobs", strconv.Itoa(jobs), "--out", "out.jsonl"}
+		command := slices.Concat(wrapper, score, args)
 		return func() time.Duration {
 			check(os.RemoveAll(p.path("cache")))
 			check(os.RemoveAll(p.path("out.jsonl")))

@@ -130,7 +130,7 @@ func (b *Builder) newPlan(request Request, t *toolchain) *plan {
 	}
 	p.hooks = language.Build{
 		Language: p.language, Kind: p.problemKind, Expected: request.Expected, Toolchain: t, SearchPath: p.searchDirs(),
-		Store: b.Store, Work: b.Work, Shared: &b.shared,
+		Store: b.Store, Work: b.Work, Shared: &b.shared, ColdStart: b.ColdStart,
 		NewCompilation: func(name string, source []byte) (*sandbox.Spec, error) { return b.newCompilation(p, name, source) },
 	}
 	return p

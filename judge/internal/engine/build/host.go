@@ -19,7 +19,7 @@ type Host struct {
 	Work     *sandbox.Workspace
 	Features sandbox.Features
 	Machine  result.Machine
-	// ColdStart keeps programs from being forked from a started interpreter.
+	// ColdStart keeps programs from being forked from a started interpreter, and from being built by a started compiler.
 	ColdStart bool
 	// OthersCode says that the programs may not be the user's own.
 	OthersCode bool

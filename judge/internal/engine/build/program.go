@@ -34,7 +34,9 @@ type artifact struct {
 	Own     string            // the copy of the solution's file
 	Layout  language.Layout
 	Script  string
-	Main    string
+	// Bytecode is the one of Files that a fork server runs in place of Script, or "".
+	Bytecode string
+	Main     string
 	// Libraries are the folders that are on the search path, under the folder of the sources.
 	Libraries []string
 	Running   store.Key // the hash of the run command at the time of the build

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
+	"io"
 	"maps"
 	"path"
 	"slices"
@@ -47,6 +48,9 @@ func (b *Builder) scriptSpec(p *plan, a *artifact) (spec sandbox.Spec, whyNot er
 	}
 	maps.Copy(script.Files, a.Files)
 	script.ServerArgv = spec.Argv[:len(spec.Argv)-len(p.variant.Args)]
+	if a.Bytecode != "" {
+		script.ServerArgv = b.expand(p, p.language.Run, sandbox.ScriptFolder+"/", a.Main, []string{a.Bytecode})
+	}
 	version := store.NewKey(p.toolchain.key, p.toolchain.state)
 	script.Version = hex.EncodeToString(version[:])
 	spec.Script = script
@@ -61,7 +65,11 @@ func (b *Builder) checkInServer(ctx context.Context, slot *sandbox.Slot, p *plan
 	if len(sources) != 1 {
 		return false
 	}
-	spec, _ := b.scriptSpec(p, a)
+	compiled := *a
+	if a.Script == a.Own && !p.unchecked && p.support().Fork != nil {
+		compiled.Bytecode = p.support().Bytecode(a.Script, a.Files[a.Script])
+	}
+	spec, _ := b.scriptSpec(p, &compiled)
 	if spec.Script == nil {
 		return false
 	}
@@ -71,10 +79,21 @@ func (b *Builder) checkInServer(ctx context.Context, slot *sandbox.Slot, p *plan
 	}
 	spec.Argv = b.expand(p, p.language.Compile, sandbox.ScriptFolder+"/", "", sources)
 	spec.Script.Task = path.Join(sandbox.ScriptFolder, sources[0])
+	spec.Output = 3
 	spec.Limits = p.compileLimits()
 	// The check gets the disk limit of the program's runs, so that both can use one fork server.
 	spec.Limits.Disk = p.limits.For(p.language).Output
-	usage, log, err := slot.Run(ctx, &spec)
+	check, err := slot.Start(ctx, &spec, nil)
+	if err != nil {
+		return false
+	}
+	bytecode, _ := io.ReadAll(check) // Wait reports a failure to read.
+	usage, err := check.Wait()
 	a.CPU = usage.CPU
-	return err == nil && usage.Succeeded() && log == ""
+	passed := err == nil && usage.Succeeded() && check.Log() == ""
+	if passed && len(bytecode) > 0 {
+		a.Bytecode = compiled.Bytecode
+		a.Files[a.Bytecode] = bytecode
+	}
+	return passed
 }

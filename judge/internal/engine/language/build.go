@@ -36,6 +36,8 @@ type Build struct {
 	Package  *Package // may be nil
 	// Expected is how many sources in this language the caller has to build, or 0 if that is not known.
 	Expected int
+	// ColdStart asks for a new compiler for every build.
+	ColdStart bool
 
 	Toolchain Toolchain
 	// SearchPath lists the folders in which the compiler finds other programs.

@@ -55,6 +55,7 @@ public class Main {
 	CompiledTogether: true,
 	addCompanion:     addJavaCompanion,
 	unit:             javaUnit,
+	RunCompiler:      runJavac,
 	PrepareRun:       useClassData,
 	readCrash:        readJava,
 	threadDeath:      `Exception in thread "[^"\n]*" .*\n(?:(?:\t|Caused by: ).*\n)+`,

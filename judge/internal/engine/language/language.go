@@ -96,6 +96,9 @@ type Support struct {
 	// Fork describes the server from which a program with these files and variables can be forked, or says why there
 	// is none. It gives only the server's own files and variables. A Task for that server is a source to check.
 	Fork func(b *Build, files map[string][]byte, env []string) (*sandbox.Script, error)
+	// Bytecode names the file on which a server can be started in place of a script, or is "". Such a server's Task may
+	// write that file's content to descriptor 3. It must be set with Fork.
+	Bytecode func(script string, source []byte) string
 
 	// readCrash parses the crash that ends a log, or returns nil.
 	readCrash func(log string) *crash.Trace

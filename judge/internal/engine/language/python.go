@@ -48,6 +48,7 @@ var pythonSupport = Support{
 	ExtraFiles:   pythonFiles,
 	PrepareRun:   func(context.Context, *sandbox.Slot, *Build) RunHook { return useStartupFile },
 	Fork:         forkPython,
+	Bytecode:     pythonBytecode,
 	readCrash:    readPython,
 	threadDeath: `Exception in thread .*:\n` + traceback +
 		`(?:\n(?:During handling of|The above exception was) .*\n\n` + traceback + `)*`,

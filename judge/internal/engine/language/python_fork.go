@@ -9,8 +9,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
+	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -58,6 +60,16 @@ func forkPython(b *Build, files map[string][]byte, env []string) (*sandbox.Scrip
 			"GAVEL_PRELOAD=" + strings.Join(preload, " "),
 		},
 	}, nil
+}
+
+// pythonBytecode is Support.Bytecode. It leaves out a source whose compiling would show in a case's time or memory, and
+// one that Python may decode otherwise as a script than in the check.
+func pythonBytecode(script string, source []byte) string {
+	isPlain := utf8.Valid(source) && !text.Pattern(`\x00|\r[^\n]|\A(?:.*\n)?.*coding[:=]`).Match(source)
+	if len(source) > 32*model.KB || !isPlain || path.Ext(script) != ".py" {
+		return ""
+	}
+	return script + "c"
 }
 
 // checkForkable accepts only the way of starting Python that forkserver.py was written for. With

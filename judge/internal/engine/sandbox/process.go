@@ -274,6 +274,13 @@ func (p *Process) NotForked() string { return p.remarks.NotForked }
 
 const logHead, logTail = 16 << 10, 8 << 10
 
+// ClipLog shortens a log as a Process does.
+func ClipLog(log []byte) string {
+	var clipped clippedLog
+	clipped.write(log)
+	return clipped.String()
+}
+
 // A clippedLog keeps both ends of a stream, since a compiler's first errors and a crash's last lines matter most.
 type clippedLog struct {
 	head, tail []byte

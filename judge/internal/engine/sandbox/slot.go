@@ -24,6 +24,7 @@ type Slot struct {
 	forPrograms, forScripts link
 	// forTrusted is used only beside namespaces, in which a trusted program would not be the user that it expects.
 	forTrusted link
+	resident   *Resident
 	scratch    *scratch
 	scripts    scriptFolder
 	buffer     []byte
@@ -246,6 +247,7 @@ func (s *Slot) launcherFailed(cause error) error {
 
 // Close ends the launchers, and removes the slot's folders.
 func (s *Slot) Close() {
+	s.EndResident()
 	s.forPrograms.close()
 	s.forScripts.close()
 	s.forTrusted.close()

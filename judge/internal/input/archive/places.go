@@ -128,8 +128,8 @@ type Loose struct {
 }
 
 // Beside finds the cases in dir, and at any depth in its CaseFolders, in
-// Kattis's, and in the others named.
-func Beside(fsys fs.FS, dir string, others []string) []Loose {
+// Kattis's, and in the other folders whose names, in lower case, are accepted.
+func Beside(fsys fs.FS, dir string, accepts func(folder string) bool) []Loose {
 	var found []Loose
 	take := func(files []string, base string) {
 		p := pairFiles(files, base, nil)
@@ -144,7 +144,7 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 	take(own, dir)
 	for _, name := range packageFolders {
 		// A solution called data has had the whole folder looked into.
-		if info, err := fs.Stat(fsys, path.Join(dir, name)); err == nil && info.IsDir() && !slices.Contains(others, path.Dir(name)) {
+		if info, err := fs.Stat(fsys, path.Join(dir, name)); err == nil && info.IsDir() && !accepts(path.Dir(name)) {
 			folders = append(folders, path.Join(dir, name))
 		}
 	}
@@ -153,7 +153,7 @@ func Beside(fsys fs.FS, dir string, others []string) []Loose {
 		base := dir
 		if slices.ContainsFunc(CaseFolders, is) || slices.Contains(packageFolders, inside(folder, dir)) {
 			base = folder
-		} else if !slices.ContainsFunc(others, is) {
+		} else if !accepts(strings.ToLower(path.Base(folder))) {
 			continue
 		}
 		files := new(loader).walk(nil, &origin{fsys: fsys}, folder, 0)

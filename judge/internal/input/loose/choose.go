@@ -164,7 +164,7 @@ func (t Target) disowns(found Found) bool {
 	isOwn := found.IsNamed() || path.Dir(found.File) != "."
 	mayBeForOnlyProblem := len(t.Problems) == 1 && !isOwn
 	inDoubt := !found.HasCases() || mayBeForOnlyProblem || t.Guess(filepath.Join(t.Dir, found.File)) != nil
-	if inDoubt && t.SidecarOf(found) == "" {
+	if inDoubt && found.Sidecar == "" {
 		return false
 	}
 	// A problem's cases must keep its checker and its limits.

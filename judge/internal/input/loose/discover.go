@@ -1,8 +1,10 @@
 package loose
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -17,23 +19,91 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A finder looks for the cases of loose files. It remembers what it has read, since a folder may hold hundreds.
+// A finder looks for the cases of loose files. It remembers what it has read, since a folder may hold thousands.
 type finder struct {
 	Target
-	hasFolder bool                // among the names that the user gave
-	isOwned   func(Found) bool    // by a manifest's problem
-	names     map[string][]string // of each folder's entries
-	mentions  map[string][]string // by each file
+	hasFolder bool             // among the names that the user gave
+	isOwned   func(Found) bool // by a manifest's problem
+	// judged holds the sources that the run may judge, each as its folder and its stem.
+	judged   map[[2]string]bool
+	titles   map[string]bool // of the problems so far
+	listings map[string]*listing
+	mentions map[string][]string // by each file
 }
 
-func (f *finder) namesIn(dir string) []string {
-	if _, known := f.names[dir]; !known {
-		entries, _ := fs.ReadDir(f.FS, dir)
-		for _, entry := range entries {
-			f.names[dir] = append(f.names[dir], entry.Name())
+// A listing is what one folder holds.
+type listing struct {
+	sources, scripts []string // paths
+	stems            map[string]bool
+	sidecars         map[string]string // by stem
+	cph              []string          // the names in .cph
+	indexes          map[indexKey]*ownerIndex
+	mentioners       map[string][]string // the sources that name a file, by its name in lower case; nil until it is needed
+}
+
+type indexKey struct {
+	otherStem string // of a file that is not one of the sources, such as an executable
+	inContest bool
+}
+
+func (f *finder) namesIn(dir string) (names []string) {
+	entries, _ := fs.ReadDir(f.FS, dir)
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+func (f *finder) listingOf(dir string) *listing {
+	if known := f.listings[dir]; known != nil {
+		return known
+	}
+	l := &listing{stems: map[string]bool{}, sidecars: map[string]string{}, indexes: map[indexKey]*ownerIndex{}}
+	l.cph = f.namesIn(path.Join(dir, ".cph"))
+	for _, name := range append(f.namesIn(dir), ".vscode/tasks.json") {
+		lower := strings.ToLower(name)
+		stem, isSidecar := strings.CutSuffix(lower, model.SidecarSuffix)
+		switch {
+		case isSidecar:
+			l.sidecars[stem] = cmp.Or(l.sidecars[stem], path.Join(dir, name))
+		case f.Languages.OfFile(name) != nil:
+			l.sources = append(l.sources, path.Join(dir, name))
+			l.stems[stemOf(name)] = true
+		case slices.Contains(scriptEndings, path.Ext(lower)), slices.Contains(scriptEndings, lower):
+			l.scripts = append(l.scripts, path.Join(dir, name))
 		}
 	}
-	return f.names[dir]
+	f.listings[dir] = l
+	return l
+}
+
+func (f *finder) indexFor(file string) *ownerIndex {
+	dir, stem := path.Dir(file), stemOf(file)
+	l := f.listingOf(dir)
+	key := indexKey{inContest: isLetter(stem)}
+	if !l.stems[stem] {
+		key.otherStem = stem
+	}
+	if l.indexes[key] == nil {
+		stems := maps.Clone(l.stems)
+		stems[stem] = true
+		namesFolder := func(name string) bool {
+			isProblemLetter := key.inContest && len(name) == 1 && isLetter(name)
+			return stems[name] || isProblemLetter
+		}
+		isJudged := func(stem string) bool { return f.judged[[2]string{dir, stem}] }
+		l.indexes[key] = newOwnerIndex(archive.Beside(f.FS, dir, namesFolder), stems, key.inContest, isJudged)
+	}
+	return l.indexes[key]
+}
+
+// willJudge notes files whose cases are not left out, whichever other file they lie beside.
+func (f *finder) willJudge(files []string) {
+	for _, file := range files {
+		if inProject, err := f.PathOf(file); err == nil {
+			f.judged[[2]string{path.Dir(inProject), stemOf(inProject)}] = true
+		}
+	}
 }
 
 func (f *finder) readText(file string) string {
@@ -58,26 +128,17 @@ func (f *finder) mentionsOf(file string) []string {
 
 func (f *finder) find(source model.Source) Found {
 	file := source.Path
-	dir := path.Dir(file)
-	stems := []string{stemOf(file)}
-	for _, name := range f.namesIn(dir) {
-		if f.Languages.OfFile(name) != nil {
-			stems = append(stems, stemOf(name))
-		}
-	}
-	folders := stems
-	if isLetter(stems[0]) {
-		folders = slices.Concat(stems, strings.Split("abcdefghijklmnopqrstuvwxyz", ""))
-	}
-	cases := archive.Beside(f.FS, dir, folders)
-	suite, fault := manifest.ReadCPH(disk.Dir(f.Dir), file)
+	index := f.indexFor(file)
+	suite, fault := manifest.ReadCPH(disk.Dir(f.Dir), file, f.listingOf(path.Dir(file)).cph)
 	if suite == nil {
 		suite, fault = manifest.ReadCompete(disk.Dir(f.Dir), file)
 	}
-	found := f.withoutRivals(casesOfFile(file, stems, cases))
+	found := index.casesOf(file)
+	found.Sidecar = f.sidecarOf(found)
+	f.dropRivals(&found)
 	found.Suite = suite
 	found.Fault = fault
-	hasRivals := slices.ContainsFunc(stems, func(stem string) bool { return stem != stems[0] })
+	hasRivals := len(index.stems) > 1
 	if suite != nil && hasRivals && found.owner == "" {
 		// Cases that are named for no solution may be for any of the others.
 		found.Others = append(found.Others, found.Inputs...)
@@ -91,22 +152,18 @@ func (f *finder) find(source model.Source) Found {
 		mentions = append(mentions, f.mentionsOf(part)...)
 	}
 	found.files = archive.PossibleFiles(mentions)
-	f.setScratchAside(&found, cases)
+	f.setScratchAside(&found, index)
 	return found
 }
 
 // setScratchAside takes away the cases whose answer may be only what some program printed last, as output.txt is under a
 // template that redirects stdout. Those, and an input.txt without an answer, may hold any problem's input, so they are
 // run only if the file has no other case.
-func (f *finder) setScratchAside(found *Found, cases []archive.Loose) {
-	var scratch []archive.Loose
-	for _, c := range cases {
-		at := slices.Index(found.Inputs, c.Path)
-		if slices.Contains(found.Scratch, c.Path) {
-			scratch = append(scratch, c)
-		}
-		if at < 0 || c.Answer == "" {
-			continue
+func (f *finder) setScratchAside(found *Found, index *ownerIndex) {
+	found.Inputs = slices.DeleteFunc(found.Inputs, func(input string) bool {
+		c := index.cases[index.byPath[input]]
+		if c.Answer == "" {
+			return false
 		}
 		writer := f.writerOf(c, found)
 		info, err := fs.Stat(f.FS, c.Answer)
@@ -115,14 +172,16 @@ func (f *finder) setScratchAside(found *Found, cases []archive.Loose) {
 			found.Written = append(found.Written, Written{Answer: c.Answer, By: writer, Safe: archive.SaferName(c.Answer)})
 		case err == nil && info.Size() == 0 && c.Name == "input":
 		default:
-			continue
+			return false
 		}
-		found.Inputs = slices.Delete(found.Inputs, at, at+1)
 		found.Scratch = append(found.Scratch, c.Path)
-		scratch = append(scratch, c)
+		return true
+	})
+	if found.HasCases() {
+		return
 	}
-	if !found.HasCases() {
-		found.unanswered = scratch
+	for _, input := range found.Scratch {
+		found.unanswered = append(found.unanswered, index.cases[index.byPath[input]])
 	}
 }
 
@@ -135,12 +194,10 @@ func (f *finder) writerOf(c archive.Loose, found *Found) string {
 	suspects := slices.Clone(found.parts)
 	var scripts []string
 	if c.Name == "input" || strings.EqualFold(c.Name, found.owner) {
-		for _, name := range append(slices.Clone(f.namesIn(dir)), ".vscode/tasks.json") {
-			mayShareCase := c.Name == "input" || !isHelper(name)
-			if f.Languages.OfFile(name) != nil && mayShareCase {
-				suspects = append(suspects, path.Join(dir, name))
-			} else if slices.Contains(scriptEndings, strings.ToLower(path.Ext(name))) || slices.Contains(scriptEndings, strings.ToLower(name)) {
-				scripts = append(scripts, path.Join(dir, name))
+		scripts = f.listingOf(dir).scripts
+		for _, source := range f.mentionersOf(dir, path.Base(answer)) {
+			if c.Name == "input" || !isHelper(source) {
+				suspects = append(suspects, source)
 			}
 		}
 	}
@@ -156,6 +213,20 @@ func (f *finder) writerOf(c archive.Loose, found *Found) string {
 		}
 	}
 	return ""
+}
+
+func (f *finder) mentionersOf(dir, name string) []string {
+	l := f.listingOf(dir)
+	if l.mentioners == nil {
+		l.mentioners = map[string][]string{}
+		for _, source := range l.sources {
+			for _, mention := range f.mentionsOf(source) {
+				base := strings.ToLower(path.Base(mention))
+				l.mentioners[base] = append(l.mentioners[base], source)
+			}
+		}
+	}
+	return l.mentioners[name]
 }
 
 var scriptEndings = strings.Fields(".sh .bat .ps1 .sublime-build makefile justfile .vscode/tasks.json")

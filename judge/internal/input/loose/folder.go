@@ -68,8 +68,10 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 	if err != nil {
 		return nil, err
 	}
+	f.willJudge(files)
 	var all, solutions []looseFile
 	included := map[string]bool{}
+	sources, nonHelpers := map[string]int{}, map[string]int{} // by folder
 	for _, file := range files {
 		if only != nil && f.Languages.OfFile(file) != only && !language.SameSyntax(f.Languages.OfFile(file), only) {
 			f.leaveOut(file, "not in "+only.Name)
@@ -80,6 +82,10 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 			return nil, err
 		}
 		all = append(all, loose)
+		sources[path.Dir(loose.File)]++
+		if !loose.seemsHelper() {
+			nonHelpers[path.Dir(loose.File)]++
+		}
 		for _, part := range loose.parts {
 			if part != loose.File && !isHelper(file) {
 				included[part] = true
@@ -87,15 +93,14 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 		}
 	}
 	for _, loose := range all {
-		isSolution := func(other looseFile) bool { return !other.seemsHelper() }
 		switch {
 		case loose.Fault == nil && !loose.HasCases() && len(loose.Written) == 0:
 			f.leaveOut(loose.Given, "no cases")
 		case loose.Marks != nil && loose.Marks.isIgnored:
 			f.leaveOut(loose.Given, "marked IGNORE")
-		case loose.seemsHelper() && slices.ContainsFunc(rivalsOf(loose, all), isSolution):
+		case loose.seemsHelper() && nonHelpers[path.Dir(loose.File)] > 0:
 			f.leaveOut(loose.Given, "not a solution, by the name")
-		case loose.seemsHelper() && len(rivalsOf(loose, all)) > 0:
+		case loose.seemsHelper() && sources[path.Dir(loose.File)] > 1:
 			return nil, fmt.Errorf("%s and the sources beside it all have helpers' names, so their cases have no solution; "+
 				"name the file to judge, or rename it", loose.Given)
 		case f.isOwned(loose.Found):
@@ -113,13 +118,6 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 		return nil, errors.New(strings.Join(append([]string{first}, f.LeftOut.Notes()...), "\n  "))
 	}
 	return solutions, nil
-}
-
-// rivalsOf lists the other sources beside one.
-func rivalsOf(loose looseFile, all []looseFile) []looseFile {
-	return slices.DeleteFunc(slices.Clone(all), func(other looseFile) bool {
-		return other.File == loose.File || path.Dir(other.File) != path.Dir(loose.File)
-	})
 }
 
 // seemsHelper reports whether a source has a helper's name, and no cases that are named after it.

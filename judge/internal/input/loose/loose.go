@@ -3,6 +3,7 @@
 package loose
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -46,7 +47,11 @@ func openExcept(manifestPath string, names []string, language string, isOwned fu
 			return Target{}, err
 		}
 	}
-	f := &finder{Target: Target{Project: proj}, isOwned: isOwned, names: map[string][]string{}, mentions: map[string][]string{}}
+	f := &finder{
+		Target: Target{Project: proj}, isOwned: isOwned, judged: map[[2]string]bool{}, titles: map[string]bool{},
+		listings: map[string]*listing{}, mentions: map[string][]string{},
+	}
+	f.willJudge(names)
 	byCases := map[string]*manifest.Problem{}
 	for _, name := range names {
 		files := make([]looseFile, 1)
@@ -86,7 +91,7 @@ func (f *finder) read(file string, language *model.Language) (looseFile, error) 
 		found = f.find(*built)
 	}
 	if marks != nil && len(found.Paths()) == 0 {
-		return looseFile{Found{File: source.Path, Given: file, Marks: marks}, source}, err
+		return looseFile{Found{File: source.Path, Given: file, Marks: marks, Sidecar: f.sidecarOf(Found{File: source.Path})}, source}, err
 	}
 	found.Given = file
 	return looseFile{found, source}, nil
@@ -98,7 +103,7 @@ func (f *finder) add(file looseFile, byCases map[string]*manifest.Problem) error
 	if file.Suite != nil {
 		suiteFile = file.Suite.Files[0]
 	}
-	key := strings.Join(append(file.Paths(), f.SidecarOf(file.Found), suiteFile), "\x00")
+	key := strings.Join(append(file.Paths(), file.Sidecar, suiteFile), "\x00")
 	if file.Marks != nil {
 		key = fmt.Sprint(file.Marks)
 	}
@@ -117,7 +122,7 @@ func (f *finder) add(file looseFile, byCases map[string]*manifest.Problem) error
 		title := titleOf(file.File)
 		// In a contest's folder, each problem's solution may be called main.
 		isCommon := f.hasFolder && strings.EqualFold(title, "main")
-		if isCommon || slices.Contains(project.Names(f.Problems), title) {
+		if isCommon || f.titles[title] {
 			title = file.File
 		}
 		p = f.AddProblem(text.Valid(title), file.Inputs, path.Dir(file.File))
@@ -143,53 +148,45 @@ func (f *finder) add(file looseFile, byCases map[string]*manifest.Problem) error
 			p.PossibleFiles = append(p.PossibleFiles, files)
 		}
 	}
+	f.titles[p.Name] = true
 	p.Solutions = append(p.Solutions, model.ExpectedToPass(file.source))
 	return nil
 }
 
-// SidecarOf is the path in the project of the file that has a loose solution's terms, or "".
-// a_brute.cpp shares a.problem.yaml, as it does the cases of a.cpp.
-func (t Target) SidecarOf(found Found) string {
-	dir := path.Dir(found.File)
-	entries, _ := fs.ReadDir(t.FS, dir)
-	shared := ""
-	for _, entry := range entries {
-		stem, isSidecar := strings.CutSuffix(strings.ToLower(entry.Name()), model.SidecarSuffix)
-		if isSidecar && stem == stemOf(found.File) {
-			return path.Join(dir, entry.Name())
-		}
-		if isSidecar && stem == found.owner && stem != "" {
-			shared = path.Join(dir, entry.Name())
-		}
+// sidecarOf lets a_brute.cpp share a.problem.yaml, as it does the cases of a.cpp.
+func (f *finder) sidecarOf(found Found) string {
+	sidecars := f.listingOf(path.Dir(found.File)).sidecars
+	if found.owner == "" {
+		return sidecars[stemOf(found.File)]
 	}
-	return shared
+	return cmp.Or(sidecars[stemOf(found.File)], sidecars[found.owner])
 }
 
-// withoutRivals drops the cases that are named for another problem with a sidecar, if the file has one too.
+// dropRivals drops the cases that are named for another problem with a sidecar, if the file has one too.
 // There is then no doubt whose they are.
-func (t Target) withoutRivals(found Found) Found {
-	own := t.SidecarOf(found)
+func (t Target) dropRivals(found *Found) {
+	if found.Sidecar == "" {
+		return
+	}
 	caseNumber := text.Pattern(`-\d+\.in$`)
 	isRivals := func(input string) bool {
 		sidecar := caseNumber.ReplaceAllString(input, model.SidecarSuffix)
-		if own == "" || sidecar == input || sidecar == own {
+		if sidecar == input || sidecar == found.Sidecar {
 			return false
 		}
 		_, err := fs.Stat(t.FS, sidecar)
 		return err == nil
 	}
 	found.Inputs = slices.DeleteFunc(found.Inputs, isRivals)
-	found.Others = slices.DeleteFunc(found.Others, isRivals)
-	return found
+	found.Others = slices.DeleteFunc(slices.Clone(found.Others), isRivals)
 }
 
 // applySidecar gives a problem that was made up for a file the terms that lie beside that file, if any do.
 func (t Target) applySidecar(problem *manifest.Problem, found Found) error {
-	name := t.SidecarOf(found)
-	if name == "" {
+	if found.Sidecar == "" {
 		return nil
 	}
-	return t.ApplySidecar(problem, disk.Dir(t.Dir), name)
+	return t.ApplySidecar(problem, disk.Dir(t.Dir), found.Sidecar)
 }
 
 // isSidecarFault reports whether err is a fault in the terms beside a file. Such a file must not be judged on other terms.

@@ -20,9 +20,11 @@ type Found struct {
 	// File is the source that the cases are for, from the project's folder. Given is what to judge, from the current folder.
 	File, Given string
 	Inputs      []string
-	// Others are left out, but might be its own. Scratch is input.txt or the like, without an answer to trust.
+	// Others are left out, but might be its own; the list may be shared. Scratch is input.txt or the like, without an answer to trust.
 	Others, Scratch []string
 	Written         []Written
+	// Sidecar is the path in the project of the file that has its terms, or "".
+	Sidecar string
 	// Suite is what cph or cargo-compete keeps for the file, or nil. Fault says why it could not be read.
 	Suite *manifest.Suite
 	Fault error
@@ -59,75 +61,6 @@ func (f Found) Paths() []string {
 		return slices.Concat(f.Suite.Files, f.Inputs)
 	}
 	return slices.Clone(f.Inputs)
-}
-
-// casesOfFile decides which cases are a file's, given the stems of the solutions
-// in its folder. An extra case is noticed at once, but a missing one may give a
-// false AC; so in doubt it takes a case, or at least lists it among the Others.
-func casesOfFile(file string, stems []string, cases []archive.Loose) Found {
-	found := Found{File: file}
-	own := stemOf(file)
-	stems = append([]string{own}, stems...)
-	var names, paths, owners []string
-	for _, c := range cases {
-		if c.Answer == "" && c.Name == "input" {
-			found.Scratch = append(found.Scratch, c.Path)
-			continue
-		}
-		name := strings.ToLower(c.Name)
-		owner := ownerOf(name, stems)
-		// In a contest's folder, b1.in is not for a.cpp even before there is a b.cpp.
-		if letter := name[:min(1, len(name))]; owner == "" && isLetter(own) && isLetter(letter) && isNamedFor(name, letter) {
-			owner = letter
-		}
-		// a_brute.cpp shares those of a.cpp.
-		if len(owner) > len(found.owner) && isNamedFor(own, owner) {
-			found.owner = owner
-		}
-		names = append(names, name)
-		paths = append(paths, c.Path)
-		owners = append(owners, owner)
-	}
-
-	hasOwn := found.owner != ""
-	hasRival := slices.ContainsFunc(owners, func(owner string) bool { return owner != "" && owner != found.owner && !isGenericName(owner) })
-	// Beside apples1.in, pears1.in is for a solution that is yet to be written.
-	isAnothers := func(name string) bool {
-		isNamedLikeOwn := strings.ContainsFunc(name, unicode.IsDigit) || slices.Contains(names, found.owner)
-		return !isGenericName(name) && !isNumbering(name) && !isGenericName(found.owner) && isNamedLikeOwn
-	}
-	for i, owner := range owners {
-		switch {
-		case !hasOwn && isGenericName(owner), hasOwn && owner == found.owner, hasOwn && owner == "" && !hasRival && !isAnothers(names[i]):
-			found.Inputs = append(found.Inputs, paths[i])
-		case hasOwn && isLetter(found.owner) && isLetter(owner) && owner[0] != found.owner[0] && slices.Contains(stems, owner):
-			// The case clearly belongs to another problem of a contest.
-		default:
-			found.Others = append(found.Others, paths[i])
-		}
-	}
-	return found
-}
-
-// ownerOf finds the stem that a case is named for, or "".
-func ownerOf(name string, stems []string) string {
-	longest := func(fits func(stem, rest string) bool) (owner string) {
-		for _, stem := range stems {
-			if rest, ok := strings.CutPrefix(name, stem); ok && len(stem) > len(owner) && fits(stem, rest) {
-				owner = stem
-			}
-		}
-		return owner
-	}
-	// a2.in is the second case of a.cpp, even if that has been copied to a2.cpp.
-	if owner := longest(func(stem, rest string) bool { return isNamedFor(name, stem) && isNumbering(rest) }); owner != "" {
-		return owner
-	}
-	if owner := longest(func(stem, _ string) bool { return isNamedFor(name, stem) }); owner != "" {
-		return owner
-	}
-	// c21.in is the first case of c2.cpp; but 12.in is not the second of 1.cpp.
-	return longest(func(stem, rest string) bool { return isNumbering(rest) && strings.ContainsFunc(stem, unicode.IsLetter) })
 }
 
 // stemOf is in lower case, as all names are when they are compared.

@@ -49,7 +49,12 @@ func TestWhoseCasesAreWhose(t *testing.T) {
 		for name := range strings.FieldsSeq(c.cases) {
 			cases = append(cases, archive.Loose{Path: name, Name: name, Answer: name})
 		}
-		found := casesOfFile(c.file+".py", strings.Fields(c.neighbours), cases)
+		stems := map[string]bool{stemOf(c.file + ".py"): true}
+		for stem := range strings.FieldsSeq(c.neighbours) {
+			stems[stem] = true
+		}
+		isJudged := func(stem string) bool { return stem == c.file }
+		found := newOwnerIndex(cases, stems, isLetter(stemOf(c.file+".py")), isJudged).casesOf(c.file + ".py")
 		got := [3]string{strings.Join(found.Inputs, " "), strings.Join(found.Others, " "), found.savingPrefix("mine")}
 		if want := [3]string{c.takes, c.mentions, c.savesAs}; got != want {
 			t.Errorf("%s beside %q, with %s: got %q, want %q", c.file, c.neighbours, c.cases, got, want)

@@ -31,9 +31,9 @@ type cphTest struct {
 	Output string
 }
 
-// ReadCPH reads what cph keeps for a source. It returns nil if there is nothing.
-func ReadCPH(dir disk.Dir, source string) (*Suite, error) {
-	files := cphFiles(dir, source)
+// ReadCPH reads what cph keeps for a source, given the sorted names in the .cph beside that. It returns nil if there is nothing.
+func ReadCPH(dir disk.Dir, source string, names []string) (*Suite, error) {
+	files := cphFiles(dir, source, names)
 	if len(files) == 0 {
 		return nil, nil
 	}
@@ -72,17 +72,20 @@ func ReadCPH(dir disk.Dir, source string) (*Suite, error) {
 
 // cphFiles finds .cph/.NAME_HASH.prob. The hash is of the source's absolute path, so a folder that has been moved or
 // cloned may have several files, of which none has the right one.
-func cphFiles(dir disk.Dir, source string) (files []string) {
+func cphFiles(dir disk.Dir, source string, names []string) (files []string) {
 	folder := path.Join(path.Dir(source), ".cph")
 	own := fmt.Sprintf("%x.prob", md5.Sum([]byte(filepath.Clean(dir.Path(source)))))
-	entries, _ := fs.ReadDir(dir, folder)
-	for _, entry := range entries {
-		rest, isForSource := strings.CutPrefix(entry.Name(), "."+path.Base(source)+"_")
-		if isForSource && rest == own {
-			return []string{path.Join(folder, entry.Name())}
-		}
-		if isForSource && len(rest) == len(own) && strings.HasSuffix(rest, ".prob") {
-			files = append(files, path.Join(folder, entry.Name()))
+	prefix := "." + path.Base(source) + "_"
+	first, _ := slices.BinarySearch(names, prefix)
+	for _, name := range names[first:] {
+		rest, isForSource := strings.CutPrefix(name, prefix)
+		switch {
+		case !isForSource:
+			return files
+		case rest == own:
+			return []string{path.Join(folder, name)}
+		case len(rest) == len(own) && strings.HasSuffix(rest, ".prob"):
+			files = append(files, path.Join(folder, name))
 		}
 	}
 	return files

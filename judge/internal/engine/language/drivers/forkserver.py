@@ -3,27 +3,32 @@
 Just before it opens its script, Python asks sys.path_hooks whether that is an archive.
 The server stays in that call for good. Each process that it forks returns from the call,
 so that Python itself runs the script, with its usual frames, messages and exit status.
+
+A server may be started on the script's bytecode, so that no process compiles it again.
+Each process then puts the name of the source wherever Python has put that of the bytecode.
 """
 import os
 import sys
 
-OLDEST, NEWEST = (3, 8), (3, 14)
+OLDEST, NEWEST = (3, 8), (3, 15)
 SOCKET, MESSAGE_SIZE = 3, 4096
 # A run that is longer than this gains nothing from a quick end, and may have much to free.
 QUICK_SECONDS = 0.05
 
 known_modules = set(sys.modules)
 
+import _imp
 import _signal  # type: ignore
 import _socket
 import _thread
 import atexit
 import gc
+import marshal
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import FrameType
+    from types import CodeType, FrameType
 
 for name in set(sys.modules) - known_modules:
     del sys.modules[name]
@@ -47,6 +52,10 @@ def main(words):
 """
 
 script = sys.argv[0]
+script_source = script[:-1] if script.endswith(".pyc") else script
+IMPORTING = sys.modules["_frozen_importlib_external"]
+source_loader = IMPORTING.SourceFileLoader("__main__", script_source)
+main_names = vars(sys.modules["__main__"])
 script_frame: "list[FrameType]" = []
 collections_before = 0
 link = _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, SOCKET)
@@ -70,6 +79,8 @@ def before_script(path: str) -> None:
         raise ImportError
     try:
         sys.path_hooks.remove(before_script)  # type: ignore
+        sys.argv[0] = script_source
+        getattr(sys, "orig_argv", [script])[-1] = script_source
         preload()
         move_to_scratch()
         serve()
@@ -192,20 +203,31 @@ def become_case() -> None:
 
 def find_script(frame: "FrameType", _event: str, _argument: object) -> None:
     """Keeps the script's frame, and then stops profiling."""
-    if frame.f_code.co_filename == script:
+    if frame.f_globals is main_names:
         sys.setprofile(None)
         script_frame.append(frame)
+        main_names.update(__file__=script_source, __loader__=source_loader)
+        _imp._fix_co_filename(frame.f_code, script_source)  # type: ignore
 
 
 def check_syntax(path: str) -> None:
-    """Does the work of the language's compile command, and ends the process."""
+    """Does the work of the language's compile command, writes the bytecode to descriptor 3, and ends the process."""
     try:
         with open(path, "rb") as source:
-            compile(source.read(), path, "exec")
+            code = compile(source.read(), path, "exec")
+        if script != script_source and not has_set(code):
+            with open(3, "wb") as bytecode:
+                bytecode.write(IMPORTING.MAGIC_NUMBER + bytes(12) + marshal.dumps(code))
     except Exception:
         os._exit(1)
     sys.stderr.flush()
     os._exit(0)
+
+
+def has_set(code: "CodeType") -> bool:
+    """Reports whether a constant is a set, whose order might not be the same once it has been saved."""
+    functions = [constant for constant in code.co_consts if isinstance(constant, type(code))]
+    return frozenset in map(type, code.co_consts) or any(map(has_set, functions))
 
 
 def end_quickly() -> None:
