@@ -21,10 +21,14 @@ import (
 // again is the command that repeats one case, from the current folder.
 func again(c *cli.Context, p loose.Target, r *result.Result, caseName string) string {
 	flags := slices.Concat(flagWith("case", model.CasePattern(caseName)), sameJudgingFlags(c), sameFlags(c, "repeat"))
+	return commandLine("run", argumentsFor(p, r), flags)
+}
+
+func argumentsFor(p loose.Target, r *result.Result) []string {
 	if r.Path != "" {
-		return commandLine("run", []string{r.Problem, r.Solution}, flags)
+		return []string{r.Problem, r.Solution}
 	}
-	return runCommandLine(p, r.Problem, p.PathTo(r.Solution), flags)
+	return fileArguments(p, r.Problem, p.PathTo(r.Solution))
 }
 
 // sameJudgingFlags gives the flags with which another command judges as this one does.
@@ -48,16 +52,20 @@ func sameFlags(c *cli.Context, names ...string) (flags []string) {
 	return flags
 }
 
-// runCommandLine writes a run command so that no name is taken for a flag or a problem.
 func runCommandLine(p loose.Target, problem, file string, flags []string) string {
+	return commandLine("run", fileArguments(p, problem, file), flags)
+}
+
+// fileArguments names a file so that it is not taken for a flag or a problem.
+func fileArguments(p loose.Target, problem, file string) []string {
 	isProblem := !p.IsMadeUp && p.Lookup(file) != nil
 	if isProblem || strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}
 	if p.IsMadeUp {
-		return commandLine("run", []string{file}, flags)
+		return []string{file}
 	}
-	return commandLine("run", []string{problem, file}, flags)
+	return []string{problem, file}
 }
 
 func commandLine(command string, args, flags []string) string {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel/gavel/judge/internal/app/run"
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/input/loose"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -35,6 +36,7 @@ func formats() []format {
 		{"junit", "write JUnit XML to `FILE`", ".xml", "<testsuites", report.WriteJUnit},
 		{"markdown", "write a summary in Markdown to `FILE`", ".md", report.MarkdownMark, report.WriteMarkdown},
 		{"csv", "write the leaderboards to `FILE`", ".csv", "problem,place,", report.WriteCSV},
+		{"standings-csv", "write each solver's marks to `FILE`", ".csv", "solver,", report.WriteStandingsCSV},
 		{"html", "write a page that works offline to `FILE`", ".html", `<meta name="generator" content="gavel">`, page.Write},
 	}
 }
@@ -96,6 +98,9 @@ func (a *app) publish(c *cli.Context, p loose.Target, outputs []format, judged *
 	faults := []error{runErr}
 	for _, f := range outputs {
 		faults = append(faults, a.withOutput(c.String(f.flag), func(w io.Writer) error { return f.write(w, judged) }))
+	}
+	if c.IsSet("feedback") && runErr == nil && !judged.Interrupted {
+		faults = append(faults, run.WriteFeedback(c.String("feedback"), judged))
 	}
 	return errors.Join(append(faults, a.reportToGitHub(c, p, judged))...)
 }

@@ -65,7 +65,7 @@ func Main(args []string, builtin fs.FS) int {
 func (a *app) commands() []*cli.Command {
 	return []*cli.Command{
 		a.runCommand(), a.listCommand(), a.showCommand(), a.newCommand(), a.initCommand(), a.importCommand(), a.bundleCommand(),
-		a.stressCommand(), a.rankCommand(), a.scoreCommand(), a.reportCommand(), a.serveCommand(), a.workerCommand(),
+		a.debugCommand(), a.stressCommand(), a.rankCommand(), a.scoreCommand(), a.reportCommand(), a.serveCommand(), a.workerCommand(),
 		a.trustCommand(), a.doctorCommand(), a.cacheCommand(), a.completionCommand(), a.manCommand(),
 	}
 }

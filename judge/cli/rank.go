@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel/gavel/judge/internal/app/run"
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/input/loose"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -20,13 +22,14 @@ func (a *app) rankCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "rank",
 		Usage:     "judge many solutions on every case, and print a leaderboard",
-		ArgsUsage: "[PROBLEM | FILE | FOLDER | REPORT.json ...]",
+		ArgsUsage: "[PROBLEM | FILE | FOLDER | ZIP | REPORT.json ...]",
 		Description: `Solutions take turns on each case, and are measured afresh; but a run that was
 cut short goes on where it was. Exits 0 however the solutions did.
 
 Examples:
   gavel rank Balance                      the manifest's solutions
   gavel rank Balance entries/ --repeat 5  each source in a folder
+  gavel rank class.zip --standings-csv marks.csv --feedback feedback
   gavel rank --html board.html            every problem, with standings
   gavel rank old.json new.json            stored runs, without judging anything
   gavel rank Tour old.json                a fresh run beside a stored one`,
@@ -34,6 +37,7 @@ Examples:
 			caseFlag(), keepOutputFlag(),
 			option("order", "rank scores by their `ORDER`: total, or relative for the mean share of each case's best"),
 			option("repeat", "run each case `N` times, and take the median"),
+			option("feedback", "write each solver a file with its own results, in `FOLDER`"),
 			toggle("rerun", "start afresh, even after a run that was cut short"),
 		}, judgingFlags(languageOfFiles), overrideFlags(), coordinatorFlags(),
 			reportFlags("list every finding under a leaderboard"), projectFlags()),
@@ -42,6 +46,11 @@ Examples:
 }
 
 func (a *app) rank(c *cli.Context) error {
+	if folder := c.String("feedback"); c.IsSet("feedback") && !disk.IsFolder(folder) {
+		if _, err := os.Lstat(folder); err == nil || folder == "" {
+			return fmt.Errorf("--feedback: %q is not a folder; name one", folder)
+		}
+	}
 	var names, stored []string
 	for _, arg := range c.Args().Slice() {
 		if strings.EqualFold(filepath.Ext(arg), ".json") {
@@ -64,7 +73,8 @@ func (a *app) rank(c *cli.Context) error {
 func rankStored(c *cli.Context, files []string) (*result.Report, error) {
 	for _, flag := range c.Command.Flags {
 		name := flag.Names()[0]
-		shapesReport := name == "order" || slices.ContainsFunc(reportFlags(""), func(f cli.Flag) bool { return f.Names()[0] == name })
+		shapesReport := name == "order" || name == "feedback" ||
+			slices.ContainsFunc(reportFlags(""), func(f cli.Flag) bool { return f.Names()[0] == name })
 		if c.IsSet(name) && !shapesReport {
 			return nil, fmt.Errorf("--%s is for a fresh run, but only reports are named; name a problem or a file too, or leave it out", name)
 		}

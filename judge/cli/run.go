@@ -168,6 +168,7 @@ func (a *app) judge(c *cli.Context, p loose.Target, request loose.Request, store
 	terminal.AwaitsGate = o.Gate.HasBaseline()
 	terminal.Ranks = o.Ranking != nil
 	terminal.Locate = func(r *result.Result, name string) (file, command string) { return locateInput(c, p, plan, r, name) }
+	terminal.Debug = func(r *result.Result, name string) string { return debugCommandLine(c, p, plan, r, name) }
 	o.ShowsOutput = o.Ranking == nil && watchesCases(c, plan)
 	o.OnEvent = terminal.Event
 	o.OnProgress = terminal.Advance

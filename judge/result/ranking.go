@@ -4,8 +4,16 @@ package result
 type Ranking struct {
 	// Boards has a leaderboard for each problem, in the report's order.
 	Boards []Board `json:"boards"`
-	// Standings orders the solvers across the problems, if there are several.
+	// Standings orders the solvers across the problems, if there are several, or if there are entrants.
 	Standings []Standing `json:"standings,omitempty"`
+}
+
+// An Entrant is a person or a team, whose files are ranked as one solver.
+type Entrant struct {
+	// Name is that of its folder or zip.
+	Name string `json:"name"`
+	// Notes say what is missing, ambiguous or left out.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // A Board is one problem's leaderboard.

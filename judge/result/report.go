@@ -49,6 +49,8 @@ type Report struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Removed lists what the manifest says was removed on purpose.
 	Removed []Removal `json:"removed,omitempty"`
+	// Entrants lists the folders and zips that gavel rank took for one solver each, with or without solutions.
+	Entrants []Entrant `json:"entrants,omitempty"`
 	// Gate is the comparison with a baseline, or nil if there was none.
 	Gate *Gate `json:"gate,omitempty"`
 	// Ranking is set only by gavel rank, which ignores what is expected of solutions.

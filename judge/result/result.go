@@ -8,6 +8,10 @@ type Result struct {
 	Solution string `json:"solution"`
 	// Path is the path of a solution that the manifest gives a name.
 	Path string `json:"path,omitempty"`
+	// Entry is the file that starts a solution which is a folder.
+	Entry string `json:"entry,omitempty"`
+	// Solver names the one of the report's Entrants that the solution belongs to, if any.
+	Solver string `json:"solver,omitempty"`
 	// Args are the arguments that the manifest gives the solution.
 	Args []string `json:"args,omitempty"`
 	// Env lists the variables that the manifest gives the solution, as NAME=value.

@@ -154,3 +154,6 @@ func Contains(dir, name string) bool {
 	endsAtName := rest == "" || dir == "/" || rest[0] == '/'
 	return hasPrefix && endsAtName
 }
+
+// BuildFolders hold what tools made or fetched.
+var BuildFolders = []string{"target", "node_modules", "venv", "CMakeFiles", "__MACOSX", "__pycache__"}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io/fs"
@@ -50,13 +51,11 @@ func (e *Engine) Version(ctx context.Context, project *model.Project, language *
 	return version
 }
 
-// DebugCommand is a command that runs a source on an input under a debugger, or "" if there is none.
-func (e *Engine) DebugCommand(ctx context.Context, request build.Request, input model.Blob) (command string) {
+// DebugScript is the path of a shell script that runs a source on an input under a debugger.
+func (e *Engine) DebugScript(ctx context.Context, request build.Request, input model.Blob, stop build.Stop) (script string, err error) {
 	builder := build.Builder{Host: e.host, Project: request.Problem.Project}
-	e.onLocalSlot(ctx, func(slot *sandbox.Slot) {
-		command = builder.DebugFolder(ctx, slot, request.Problem, request.Limits, request.Source, input)
-	})
-	return command
+	e.onLocalSlot(ctx, func(slot *sandbox.Slot) { script, err = builder.DebugScript(ctx, slot, request, input, stop) })
+	return script, cmp.Or(err, ctx.Err())
 }
 
 // These keys let a caller keep whole results without building anything. With a source's text and the

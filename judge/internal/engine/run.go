@@ -90,7 +90,7 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 	}
 	report := &result.Report{
 		Version: model.ReportVersion, TimeFactor: o.TimeFactor, Repeat: o.Repeat, Stop: o.Stop, Shard: o.Shard,
-		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings), Removed: plan.Removed,
+		Sanitize: plan.Sanitize, Selection: plan.Selection, Warnings: slices.Clone(plan.Warnings), Removed: plan.Removed, Entrants: plan.Entrants,
 		Machine: e.host.Machine, Sandbox: result.Protection{Mode: e.protection.Mode, Enforced: []string{}, NotEnforced: []string{}},
 	}
 	var valgrind string

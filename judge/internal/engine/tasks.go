@@ -49,6 +49,7 @@ func newTask(problem *model.Problem, solution *model.Solution, timeFactor float6
 		Problem: problem.Name, Solution: solution.Name, Language: language.Name, Limits: limits.For(language).Info(),
 		Expect: solution.Expect, Permit: solution.Permit, ExpectScore: solution.Score, Cases: []result.CaseResult{},
 		Isolated: kind.IsIsolated(problem.Kind), Path: solution.FileName, Args: solution.Args, Env: solution.Env,
+		Solver: solution.Solver, Entry: text.Valid(solution.Entry),
 	}}
 }
 

@@ -34,6 +34,9 @@ type Language struct {
 	Sanitized bool
 }
 
+// Executable is the language of ready-built programs.
+const Executable = "executable"
+
 // Prebuilt reports whether the language's files are programs, not sources.
 func (l *Language) Prebuilt() bool {
 	return len(l.Compile) == 0 && len(l.Run) > 0 && l.Run[0] == "{exe}"

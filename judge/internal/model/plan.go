@@ -6,11 +6,12 @@ import "github.com/gavel/gavel/judge/result"
 type Plan struct {
 	// Problems hold only the cases and the solutions that were selected.
 	Problems []*Problem
-	// Selection, Sanitize, Warnings and Removed go into the report.
+	// Selection, Sanitize, Warnings, Removed and Entrants go into the report.
 	Selection result.Selection
 	Sanitize  bool
 	Warnings  []string
 	Removed   []result.Removal
+	Entrants  []result.Entrant
 }
 
 // A Project is what the programs of some problems have in common.

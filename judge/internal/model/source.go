@@ -15,6 +15,10 @@ type Source struct {
 	Language *Language
 	Entry    string // the file that a folder starts from, relative to it; "" for a file
 	Grader   []File // the grader's files, which are copied beside the source
+	// Helpers are further sources in FS that are compiled with a file. For a folder, they choose among its files.
+	Helpers []string
+	// Home, unless "", is the folder in FS of the source's author. Other solutions in it may be included.
+	Home string
 	// Libraries are the folders of FS in which includes are looked for. Package build fills them in from the project.
 	Libraries []string
 	// Build, unless empty, names a build in the cache that runs in place of the source.
@@ -43,6 +47,7 @@ func SourceOfText(stem string, language *Language, text string) Source {
 // A Solution is a Source that is judged, with what is expected of it.
 type Solution struct {
 	Source
+	Solver   string // the entrant that it belongs to, or ""
 	Expect   []result.Verdict
 	Permit   []result.Verdict
 	Score    *result.Range

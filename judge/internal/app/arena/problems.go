@@ -144,9 +144,17 @@ func (s *Server) showProblem(served Project, query url.Values) (any, error) {
 	builder := build.Builder{Project: p.Project}
 	for _, language := range served.Languages.All {
 		skeleton, err := kind.SourcesOf(p.Kind).Skeleton(language)
-		if err == nil && !language.Prebuilt() && builder.Installed(language) == nil {
-			view.Languages = append(view.Languages, languageView{language.Name, skeleton})
+		if err != nil || language.Prebuilt() || builder.Installed(language) != nil {
+			continue
 		}
+		template, hasTemplate, err := served.Template(language)
+		if err != nil {
+			return nil, err
+		}
+		if hasTemplate && p.Kind.Name == model.StdioKind && skeleton != "" {
+			skeleton = template
+		}
+		view.Languages = append(view.Languages, languageView{language.Name, skeleton})
 	}
 	view.Language = cmp.Or(s.Language, served.latestDraft(p.Name, view.Languages))
 	return view, nil

@@ -63,6 +63,7 @@ func (s *Server) Handler() http.Handler {
 	routes.Handle("GET /attachment", download(s.sendAttachment))
 	routes.Handle("GET /api/input", download(s.sendInput))
 	routes.Handle("GET /api/draft", s.answer(showDraft))
+	routes.Handle("GET /api/replaced", s.answer(listReplaced))
 	routes.HandleFunc("PUT /api/draft", s.saveDraft)
 	routes.Handle("GET /api/problem", s.answer(s.showProblem))
 	routes.Handle("GET /api/case", s.answer(s.showCase))

@@ -94,7 +94,9 @@ func (d diagnoser) diagnose(ctx context.Context, c model.Case, verdict result.Ve
 		found.Crash = d.findOverflow(ctx, c)
 	}
 	if verdict == result.RE || found.Crash != nil {
-		found.Debug = d.engine.DebugCommand(ctx, d.Request, c.Input)
+		if script, err := d.engine.DebugScript(ctx, d.Request, c.Input, build.AtFault); err == nil {
+			found.Debug = "sh " + text.ShellWord(script)
+		}
 	}
 	if ctx.Err() != nil || *found == (result.Diagnosis{Case: c.Name}) {
 		return nil

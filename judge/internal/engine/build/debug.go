@@ -1,7 +1,9 @@
 package build
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -18,23 +20,41 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// DebugFolder writes a folder into the cache with the sources, the input and a script that runs one case under a
-// debugger, without Gavel. It returns the shell command that starts the script, or "" if the language has no known
-// debugger or the folder cannot be made.
-func (b *Builder) DebugFolder(
-	ctx context.Context, slot *sandbox.Slot, problem *model.Problem, limits model.Limits, src *model.Source, input model.Blob,
-) string {
-	t, err := b.toolchain(ctx, slot, src.Language)
-	support := language.Of(src.Language)
-	if err != nil || support.Debug == nil || src.Language.Prebuilt() || problem.Interactor != nil {
-		return ""
+// A Stop is where a debugger first stops a program.
+type Stop int
+
+// The stops.
+const (
+	AtFault Stop = iota
+	AtStart
+)
+
+// CheckDebugger says why a problem's solutions in a language cannot be debugged, or returns nil.
+func CheckDebugger(problem *model.Problem, l *model.Language) error {
+	switch {
+	case language.Of(l).Debug == nil || l.Prebuilt():
+		return fmt.Errorf("no debugger is known for %s; `gavel show --raw` prints a case's input for your own", l.Name)
+	case problem.Interactor != nil:
+		return fmt.Errorf("%s is interactive, so a case is no input for a debugger; try `gavel run --play`", problem.Name)
 	}
+	return nil
+}
+
+// DebugScript writes a folder into the cache with the sources, the input and a script that runs one case under a
+// debugger, without Gavel. It returns the script's path.
+func (b *Builder) DebugScript(ctx context.Context, slot *sandbox.Slot, request Request, input model.Blob, stop Stop) (string, error) {
+	problem, limits, src := request.Problem, request.Limits, request.Source
+	t, err := b.toolchain(ctx, slot, src.Language)
+	if err := cmp.Or(err, CheckDebugger(problem, src.Language)); err != nil {
+		return "", err
+	}
+	support := language.Of(src.Language)
 	// A debugger follows one process.
 	shared := *problem
 	shared.Kind.SharedProcess = true
 	p := b.newPlan(Request{Problem: &shared, Limits: limits, Source: src}, t)
 	if _, _, err := b.readSources(p, src); err != nil {
-		return ""
+		return "", fmt.Errorf("cannot read %s: %w", src.Name, disk.Reason(err))
 	}
 	unit := p.wrap(p.kind().ToDebug(p.language, p.source))
 	files, sources, built := p.stage(unit)
@@ -57,10 +77,16 @@ func (b *Builder) DebugFolder(
 		Run:          append(b.expand(p, p.language.Run, "./", built.Main, []string{built.Script}), args...),
 		Redirections: fmt.Sprintf("<%s 3>/dev/null", stdin),
 		Files:        files,
+		StopsAtStart: stop == AtStart,
+		Own:          built.Own,
+		Signature:    problem.Kind.Signature,
 	})
+	if steps == nil {
+		return "", fmt.Errorf("%s has no compile command, which its debugger needs; add one", src.Language.Name)
+	}
 	digest, err := input.Digest()
-	if steps == nil || err != nil {
-		return ""
+	if err != nil {
+		return "", err
 	}
 	// The script exports an inherited variable by its bare name, so it has the value of the shell that starts the script.
 	env := b.expand(p, append([]string{"ONLINE_JUDGE=1"}, p.language.PublicEnv()...), "./", built.Main, sources)
@@ -79,7 +105,7 @@ func (b *Builder) DebugFolder(
 		return language.WriteFiles(dir, files, 0o600)
 	})
 	if dir == "" {
-		return ""
+		return "", errors.New("the debugger's files go into the cache, which cannot be written; set GAVEL_CACHE to another folder")
 	}
-	return "sh " + text.ShellWord(filepath.Join(dir, "debug.sh"))
+	return filepath.Join(dir, "debug.sh"), nil
 }

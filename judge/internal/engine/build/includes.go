@@ -52,7 +52,8 @@ func (b *Builder) addIncludes(src *model.Source, main string, files map[string][
 				if !isCode {
 					continue
 				}
-				if b.Project.IsSolution != nil && b.Project.IsSolution(real) {
+				isOwn := src.Home != "" && disk.Contains(realPath(src.FS, src.Home), real)
+				if !isOwn && b.Project.IsSolution != nil && b.Project.IsSolution(real) {
 					withheld = append(withheld, path.Base(name)+" is another solution, so it cannot be included")
 					continue
 				}

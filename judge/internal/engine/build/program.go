@@ -151,6 +151,12 @@ func (p *Program) Tester() *Program {
 	return p.tester
 }
 
+// HasPrompts reports whether it may print prompts that the variable language.NoPrompts would drop.
+func (p *Program) HasPrompts() bool {
+	has := p.plan.support().HasPrompts
+	return has != nil && has(&p.plan.hooks)
+}
+
 // Stem is the name of the solution's file, without its folder and its extension.
 func (p *Program) Stem() string {
 	return strings.TrimSuffix(path.Base(p.plan.name), path.Ext(p.plan.name))

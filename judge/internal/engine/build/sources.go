@@ -119,7 +119,10 @@ func (b *Builder) readSources(p *plan, src *model.Source) (size int64, withheld 
 // ownFiles lists a solution's file, or those of its folder.
 func ownFiles(src *model.Source) ([]string, error) {
 	if src.Entry == "" {
-		return []string{src.Path}, nil
+		return append([]string{src.Path}, src.Helpers...), nil
+	}
+	if len(src.Helpers) > 0 {
+		return src.Helpers, nil
 	}
 	return FolderFiles(src.FS, src.Path)
 }

@@ -68,6 +68,7 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	outcome := job.decide(e)
 	if outcome.Verdict != result.AC {
 		job.addDenial(ctx, slots, c, e, &outcome)
+		job.addPromptHint(ctx, slots, c, &outcome)
 	}
 	outcome.NotForked = cmp.Or(job.Program.NotForked, e.notForked)
 	if outcome.Verdict == result.RE {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/engine/build"
 	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -30,7 +31,8 @@ type Job struct {
 	// usesFiles is set once a case has shown that the solution needs its PossibleFiles.
 	usesFiles atomic.Bool
 
-	valgrind string // "" unless the job counts instructions
+	valgrind     string // "" unless the job counts instructions
+	dropsPrompts bool
 
 	sessions  sessions
 	once      sync.Once
@@ -141,6 +143,9 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		*j.spec, j.err = j.Program.Command()
 		if j.valgrind != "" {
 			j.underValgrind(j.spec)
+		}
+		if j.dropsPrompts {
+			j.spec.Env = append(slices.Clone(j.spec.Env), language.NoPrompts)
 		}
 		j.spec.Limits = sandboxLimits(j.Limits)
 		j.spec.Limits.CPU = j.Limits.Scaled(killFactor).Time

@@ -81,15 +81,29 @@ type DebugSession struct {
 	Redirections string
 	// Files are those of the session's folder. A hook may add to them.
 	Files map[string][]byte
+	// StopsAtStart asks for a stop before the solution has done anything. That is in Own, its file; and in the method of
+	// Signature, if the problem has one.
+	StopsAtStart bool
+	Own          string
+	Signature    model.Signature
 }
 
-// gdb is the line that runs the program in GDB, which also stops at some functions.
-func (d DebugSession) gdb(stopAt ...string) string {
+// gdb is the line that runs the program in GDB, which also stops at some functions. method is its name for that of the Signature.
+func (d DebugSession) gdb(method string, stopAt ...string) string {
 	argv := []string{"gdb", "-q"}
 	for _, function := range stopAt {
 		argv = append(argv, "-ex", "break "+function)
 	}
-	return "exec " + text.ShellWords(append(argv, "-ex", "run "+d.Redirections, "-ex", "backtrace 20", d.Run[0]))
+	commands := []string{"run " + d.Redirections, "backtrace 20"}
+	if d.StopsAtStart && method != "" {
+		commands = []string{"break " + method, "run " + d.Redirections}
+	} else if d.StopsAtStart {
+		commands = []string{"start " + d.Redirections}
+	}
+	for _, command := range commands {
+		argv = append(argv, "-ex", command)
+	}
+	return "exec " + text.ShellWords(append(argv, d.Run[0]))
 }
 
 // attach starts the program with a flag that makes it wait, and then the debugger.

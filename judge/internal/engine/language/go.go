@@ -230,7 +230,11 @@ func debugGo(d DebugSession) []string {
 	if at := slices.Index(d.Compile, "-ldflags=-w"); at >= 0 {
 		d.Compile[at] = "-gcflags=-N -l"
 	}
-	return []string{text.ShellWords(d.Compile), d.gdb("runtime.fatalpanic", "runtime.throw", "runtime.fatal")}
+	method := ""
+	if d.Signature.Method != "" {
+		method = "main." + d.Signature.Method
+	}
+	return []string{text.ShellWords(d.Compile), d.gdb(method, "runtime.fatalpanic", "runtime.throw", "runtime.fatal")}
 }
 
 // goPackages are those that a solution may use without importing them.

@@ -100,6 +100,9 @@ type Support struct {
 	// write that file's content to descriptor 3. It must be set with Fork.
 	Bytecode func(script string, source []byte) string
 
+	// HasPrompts reports whether a program may print prompts that the variable NoPrompts would drop.
+	HasPrompts func(b *Build) bool
+
 	// readCrash parses the crash that ends a log, or returns nil.
 	readCrash func(log string) *crash.Trace
 	// threadDeath matches the whole of what the runtime prints when a thread dies alone.
@@ -130,9 +133,6 @@ func OfSyntax(syntax model.Syntax) *Support {
 	return &Support{}
 }
 
-// Executable is the language of ready-built programs.
-const Executable = "executable"
-
 // Builtin returns the built-in languages.
 func Builtin() []*model.Language {
 	var languages []*model.Language
@@ -143,7 +143,7 @@ func Builtin() []*model.Language {
 			languages = append(languages, l)
 		}
 	}
-	return append(languages, &model.Language{Name: Executable, Run: []string{"{exe}"}, TimeFactor: 1})
+	return append(languages, &model.Language{Name: model.Executable, Run: []string{"{exe}"}, TimeFactor: 1})
 }
 
 // FromAll joins one list of every language. It serves what belongs to a tool,

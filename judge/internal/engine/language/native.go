@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"context"
 	"debug/elf"
 	"fmt"
@@ -201,10 +202,18 @@ func debugNative(d DebugSession) []string {
 		return nil
 	}
 	compile := text.ShellWords(append(d.Compile, "-g", "-O0"))
-	if runtime.GOOS == "darwin" {
-		return []string{compile, "exec " + text.ShellWords([]string{"lldb", "-o", "process launch -i input", d.Run[0]})}
+	method := ""
+	if d.Signature.Method != "" {
+		method = d.Signature.Class + "::" + d.Signature.Method
 	}
-	return []string{compile, d.gdb()}
+	if runtime.GOOS == "darwin" {
+		argv := []string{"lldb", "-o", "process launch -i input", d.Run[0]}
+		if d.StopsAtStart {
+			argv = slices.Insert(argv, 1, "-o", "b "+cmp.Or(method, "main"))
+		}
+		return []string{compile, "exec " + text.ShellWords(argv)}
+	}
+	return []string{compile, d.gdb(method)}
 }
 
 func nativeLineDirective(file string) string {

@@ -1,6 +1,7 @@
 package language
 
 import (
+	"bytes"
 	"context"
 	_ "embed"
 	"fmt"
@@ -47,6 +48,7 @@ var pythonSupport = Support{
 	addCompanion: addPythonCompanion,
 	ExtraFiles:   pythonFiles,
 	PrepareRun:   func(context.Context, *sandbox.Slot, *Build) RunHook { return useStartupFile },
+	HasPrompts:   pythonHasPrompts,
 	Fork:         forkPython,
 	Bytecode:     pythonBytecode,
 	readCrash:    readPython,
@@ -127,13 +129,32 @@ const startupFile = "gavel_startup/sitecustomize.py"
 //go:embed drivers/sitecustomize.py
 var startupSource []byte
 
-// pythonFiles spares the solutions that start no workers the cost of startupFile.
+//go:embed drivers/prompts.py
+var promptsSource []byte
+
+// NoPrompts is the variable with which input() does not print its prompt.
+const NoPrompts = "GAVEL_NO_PROMPTS=1"
+
+// pythonFiles spares the solutions that start no workers and print no prompts the cost of startupFile.
 func pythonFiles(b *Build) (forCompiler, forProgram map[string][]byte) {
 	program := slices.Concat([]byte(b.Kind.Prefix), b.Source, []byte(b.Kind.Tests))
-	if !b.mentions(text.Pattern(`multiprocessing\b`), program) && !b.mentions(text.Pattern(`ProcessPoolExecutor\b`), program) {
+	var parts [][]byte
+	if pythonHasPrompts(b) {
+		parts = append(parts, promptsSource)
+	}
+	if b.mentions(text.Pattern(`multiprocessing\b`), program) || b.mentions(text.Pattern(`ProcessPoolExecutor\b`), program) {
+		parts = append(parts, startupSource)
+	}
+	if parts == nil {
 		return nil, nil
 	}
-	return nil, map[string][]byte{startupFile: startupSource}
+	// The installation may have a module of this name too. Python ignores the error if it has none.
+	const handOver = "\nsys.path.remove(os.path.dirname(__file__))\ndel sys.modules[__name__]\n__import__(__name__)\n"
+	return nil, map[string][]byte{startupFile: append(bytes.Join(parts, nil), handOver...)}
+}
+
+func pythonHasPrompts(b *Build) bool {
+	return b.Kind.Name == model.StdioKind && b.mentions(text.Pattern(`(?m)(?:^|[^\w.])input\(\s*[^)\s]`), b.Source)
 }
 
 // useStartupFile puts the folder of startupFile first on PYTHONPATH, if the program has that file.
@@ -231,7 +252,11 @@ var postMortem []byte
 func debugPython(d DebugSession) []string {
 	d.Files["postmortem.py"] = postMortem
 	script := slices.IndexFunc(d.Run, func(word string) bool { return d.Files[path.Clean(word)] != nil })
-	words := append([]string{d.Run[0], "postmortem.py"}, d.Run[max(1, script):]...)
+	stopFile := ""
+	if d.StopsAtStart {
+		stopFile = d.Own
+	}
+	words := append([]string{d.Run[0], "postmortem.py", stopFile, d.Signature.Method}, d.Run[max(1, script):]...)
 	return []string{"exec " + text.ShellWords(words) + " 4<&0 " + d.Redirections}
 }
 

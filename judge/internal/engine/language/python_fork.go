@@ -83,7 +83,7 @@ func checkForkable(b *Build, files map[string][]byte, env []string) error {
 	case strings.TrimRight(path.Base(b.Toolchain.Path(l.Run[0])), "0123456789.") != "python":
 		return errors.New("only CPython is known to be safe to fork")
 	case files[startupFile] != nil:
-		return errors.New("it may start processes through multiprocessing")
+		return errors.New("it may start processes through multiprocessing, or gives input() a prompt")
 	}
 	for _, setting := range env {
 		name, _, _ := strings.Cut(setting, "=")

@@ -92,7 +92,7 @@ func debugRust(d DebugSession) []string {
 	if len(d.Compile) == 0 {
 		return nil
 	}
-	return []string{text.ShellWords(append(d.Compile, "-g", "-C", "strip=none")), d.gdb("core::panicking::panic_fmt")}
+	return []string{text.ShellWords(append(d.Compile, "-g", "-C", "strip=none")), d.gdb("", "core::panicking::panic_fmt")}
 }
 
 var rustTests = Tests{Unit: rustTestUnit, Entry: rustMain, EntryName: "a function main", FitWhole: fitWholeRust}

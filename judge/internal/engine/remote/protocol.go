@@ -122,6 +122,7 @@ type jury struct {
 // A source is a program's files. It names its language, and holds no command.
 type source struct {
 	Name, Path, Entry, Build string
+	Helpers                  []string
 	Variant                  model.Variant
 	Definition               string
 	Kind                     model.Kind // of the problem that it is built for

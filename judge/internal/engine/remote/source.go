@@ -21,7 +21,7 @@ func describe(request build.Request) (s source, notes []string, err error) {
 	s = source{
 		Name: src.Name, Path: src.Path, Entry: src.Entry, Build: src.Build, Variant: src.Variant,
 		Definition: definitionOf(src.Language), Limits: request.Limits, Expected: request.Expected, Kind: request.Problem.Kind,
-		Repeated: request.Repeated, Libraries: src.Libraries,
+		Repeated: request.Repeated, Libraries: src.Libraries, Helpers: src.Helpers,
 	}
 	add := func(fsys fs.FS, name string, ofGrader bool) error {
 		content, err := fs.ReadFile(fsys, name)
@@ -48,6 +48,7 @@ func (s *source) toModel(language *model.Language, read func(file) ([]byte, erro
 	grader := memoryFS{}
 	src := &model.Source{Name: s.Name, FS: own, Path: s.Path, Entry: s.Entry, Build: s.Build, Language: language, Libraries: s.Libraries}
 	src.Variant = s.Variant
+	src.Helpers = s.Helpers
 	for _, f := range s.Files {
 		content, err := read(f.Content)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/input/manifest"
+	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -73,7 +74,7 @@ func (s Search) besideBuiltin(builtin Target, r Request) (Target, error) {
 		case isContest && r.Use == Judge:
 		case isContest:
 			return builtin, fmt.Errorf(noFile, file, r.Command, text.ShellWord(filepath.Join(file, "a.cpp")), text.ShellWord(file))
-		case err != nil || info.IsDir() || builtin.Declares(file):
+		case err != nil || info.IsDir() || project.IsZip(file) || builtin.Declares(file):
 			return builtin, nil
 		}
 	}
@@ -120,7 +121,7 @@ func underManifest(listed Target, r Request) (Target, error) {
 			return true
 		}
 		if !info.IsDir() {
-			return false
+			return project.IsZip(name)
 		}
 		path, _ := listed.PathOf(name)
 		return r.Use != Judge || listed.ListsFile(path) || listed.Guess(name) != nil

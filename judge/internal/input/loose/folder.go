@@ -21,9 +21,6 @@ import (
 // mostInFolder bounds the entries that are searched, since a folder may be named by mistake.
 const mostInFolder = 100_000
 
-// buildFolders hold what tools made or fetched.
-var buildFolders = []string{"target", "node_modules", "venv", "CMakeFiles"}
-
 // sourcesIn lists the sources in a folder, at any depth.
 func (f *finder) sourcesIn(folder string) (files []string, err error) {
 	seen := 0
@@ -40,7 +37,7 @@ func (f *finder) sourcesIn(folder string) (files []string, err error) {
 			if f.Languages.OfFile(name) != nil && !disk.IsJunkFile(entry.Name()) {
 				files = append(files, name)
 			}
-		case disk.IsJunkFile(entry.Name()) || slices.Contains(buildFolders, entry.Name()) || f.isClone(name):
+		case disk.IsJunkFile(entry.Name()) || slices.Contains(disk.BuildFolders, entry.Name()) || f.isClone(name):
 			return fs.SkipDir
 		case hasProblems(name):
 			f.leaveOut(name, "a project of its own, with a "+manifest.FileName)

@@ -11,7 +11,6 @@ import (
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine/build"
 	"github.com/gavel/gavel/judge/internal/engine/kind"
-	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
@@ -48,6 +47,7 @@ func (l *Languages) identify(s *model.Source, k model.Kind) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot be read: %w", disk.Reason(err))
+	case info.IsDir() && len(s.Helpers) > 0: // Its files have been chosen.
 	case info.IsDir():
 		if err := l.findEntry(s, k); err != nil {
 			return err
@@ -63,7 +63,7 @@ func (l *Languages) identify(s *model.Source, k model.Kind) error {
 	}
 	isProgram := func() bool { return build.IsProgram(disk.Head(s.FS, main, 4)) }
 	if s.Language == nil && isProgram() {
-		s.Language = l.find(language.Executable)
+		s.Language = l.find(model.Executable)
 	}
 	switch language := s.Language; {
 	case language == nil:

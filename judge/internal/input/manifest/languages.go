@@ -101,7 +101,8 @@ func (p *parser) readLanguages(n *yaml.Node) {
 		name := entry.key.Value
 		before := len(p.faults)
 		fields := p.fields(entry.value, "language "+name,
-			"base", "program", "extensions", "compile", "flags", "run", "env", "time_factor", "memory_allowance", "out_of_memory", "hello")
+			"base", "program", "extensions", "compile", "flags", "run", "env", "time_factor", "memory_allowance", "out_of_memory", "hello",
+			"prompts")
 		p.Languages.dropShadowedLanguages(name, fields)
 		if alias, err := p.Languages.Named(name); err == nil && fields["run"] == nil && fields["base"] == nil {
 			name = alias.Name
@@ -111,6 +112,7 @@ func (p *parser) readLanguages(n *yaml.Node) {
 		language := p.Languages.begin(name, base)
 		inherited := *language
 		p.readLanguage(language, fields)
+		p.readPrompts(language, fields["prompts"])
 		p.origin.noteLanguage(entry.key.Line, inherited, *language)
 		switch {
 		case len(p.faults) > before:
@@ -160,6 +162,21 @@ func (p *parser) readLanguage(language *model.Language, fields map[string]*yaml.
 		return model.ParseSize(s)
 	})
 	set(&p.reader, &language.TimeFactor, fields["time_factor"], "time_factor", model.ParseFactor)
+}
+
+func (p *parser) readPrompts(l *model.Language, n *yaml.Node) {
+	if n == nil {
+		return
+	}
+	if language.Of(l).HasPrompts == nil {
+		p.failf(n, "only Python's prompts can be told from its other output; remove `prompts`")
+	}
+	keeps := true
+	set(&p.reader, &keeps, n, "prompts", parseBool)
+	l.Env = slices.DeleteFunc(slices.Clone(l.Env), func(setting string) bool { return setting == language.NoPrompts })
+	if !keeps {
+		l.Env = append(l.Env, language.NoPrompts)
+	}
 }
 
 func (p *parser) readTexts(n *yaml.Node, what string) []string {

@@ -16,12 +16,14 @@ import (
 // An assignment gives each file that the user named to the selected problems that it solves.
 type assignment struct {
 	*Project
-	selected  *problemIndex
-	named     bool // the user named the problems
-	inFS      bool // files are looked for in the manifest's file system before the disk
-	language  *model.Language
-	solutions map[*manifest.Problem][]model.Solution
-	added     map[solutionKey]bool
+	selected *problemIndex
+	named    bool // the user named the problems
+	inFS     bool // files are looked for in the manifest's file system before the disk
+	// hasEntrants keeps a named problem that nobody has entered, since each entrant then has a 0 for it.
+	hasEntrants bool
+	language    *model.Language
+	solutions   map[*manifest.Problem][]model.Solution
+	added       map[solutionKey]bool
 }
 
 type solutionKey struct {

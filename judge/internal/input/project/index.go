@@ -135,7 +135,10 @@ func (x *problemIndex) declaredIn(fsys fs.FS, name string) (declared []string) {
 // guess goes by the file's class, then its name, then its folders. If they do
 // not tell one problem, it returns some that the file could be for.
 func (x *problemIndex) guess(fsys fs.FS, name string) (*manifest.Problem, []*manifest.Problem) {
-	declared := x.declaredIn(fsys, name)
+	return x.guessBy(x.declaredIn(fsys, name), name)
+}
+
+func (x *problemIndex) guessBy(declared []string, name string) (*manifest.Problem, []*manifest.Problem) {
 	candidates := x.problems
 	if len(declared) > 0 {
 		candidates = x.byDeclaration[declared[0]]

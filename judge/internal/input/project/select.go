@@ -56,29 +56,34 @@ func (proj *Project) Select(ctx context.Context, sel Selection) (*model.Plan, er
 	return plan, err
 }
 
-// SelectSolvers is Select for a comparison. A folder among the files holds many solutions, and none may include another.
+// SelectSolvers is Select for a comparison. A folder or a zip among the files holds many solutions, and none may include another.
 func (proj *Project) SelectSolvers(ctx context.Context, sel Selection) (*model.Plan, error) {
 	if len(sel.Files) == 0 {
 		return proj.Select(ctx, sel)
 	}
-	var notes []string
-	trial, err := proj.assignmentFor(&sel)
-	if err == nil {
-		sel.Files, notes, err = solvers(ctx, sel.Files, trial)
+	assigned, err := proj.assignmentFor(&sel)
+	if err != nil {
+		return nil, err
 	}
+	se := &search{assignment: assigned, ctx: ctx, LeftOut: LeftOut{}, notes: map[string][]string{}}
 	var chosen choice
-	if err == nil {
-		chosen, err = proj.choose(ctx, &sel)
+	if err = se.addSolvers(sel.Files); err == nil {
+		assigned.hasEntrants = len(se.notes) > 0
+		chosen, err = proj.chooseAssigned(assigned, &sel)
 	}
 	if ctx.Err() != nil {
 		return &model.Plan{}, nil
 	}
-	chosen.warnings = append(notes, chosen.warnings...)
-	var rivals []model.Source
+	chosen.warnings = append(se.LeftOut.Notes(), chosen.warnings...)
+	rivals := se.homes
 	for _, solutions := range chosen.solutions {
 		rivals = append(rivals, sourcesOf(solutions)...)
 	}
-	return proj.plan(chosen, err, &sel, proj.Terms(rivals...))
+	plan, err := proj.plan(chosen, err, &sel, proj.Terms(rivals...))
+	if err == nil {
+		plan.Entrants = se.entrants(chosen.problems)
+	}
+	return plan, err
 }
 
 // SelectSource is Select for a source that is not a file, as the solution of the one problem that sel names.
@@ -133,6 +138,11 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 	if err := errors.Join(faults...); err != nil {
 		return choice{}, err
 	}
+	return proj.chooseAssigned(assigned, sel)
+}
+
+func (proj *Project) chooseAssigned(assigned *assignment, sel *Selection) (choice, error) {
+	var faults []error
 	chosen := choice{solutions: assigned.solutions, warnings: proj.LeftOut.Notes()}
 	language := assigned.language
 	inOtherLanguage := func(s model.Solution) bool { return language != nil && s.Language != language }
@@ -141,7 +151,7 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 			chosen.solutions[p] = slices.DeleteFunc(slices.Clone(p.Solutions), inOtherLanguage)
 		}
 		switch {
-		case len(chosen.solutions[p]) > 0:
+		case len(chosen.solutions[p]) > 0, assigned.named && assigned.hasEntrants:
 			chosen.problems = append(chosen.problems, p)
 		case assigned.named && len(sel.Files) > 0:
 			faults = append(faults, model.FieldErrorf("Files", "none of the files is a solution of %s; judge one problem at a time", p.Name))
@@ -153,7 +163,7 @@ func (proj *Project) choose(ctx context.Context, sel *Selection) (choice, error)
 			chosen.warnings = append(chosen.warnings, p.Name+" has no solutions, so it was not judged")
 		}
 	}
-	err = errors.Join(faults...)
+	err := errors.Join(faults...)
 	if len(chosen.problems) == 0 && err == nil {
 		field := "Files"
 		if language != nil {

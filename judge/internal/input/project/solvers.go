@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/input/manifest"
@@ -16,35 +19,73 @@ import (
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
-// A search finds the solvers of some problems in folders. Such a folder holds
-// whatever people sent, so nothing in it may end the run, or be dropped in silence.
+// A search finds the solvers of some problems in folders and zips. Those hold
+// whatever people sent, so nothing in them may end the run, or be dropped in silence.
 type search struct {
-	*assignment // a trial one, to learn which files can be assigned
-	ctx         context.Context
-	found       []string
-	LeftOut     LeftOut
+	*assignment
+	ctx     context.Context
+	LeftOut LeftOut
+	// notes has those of each entrant, by its name.
+	notes map[string][]string
+	// homes are the entrants' folders on disk.
+	homes []model.Source
+	found int
 }
 
-// solvers puts the solutions that each folder holds in the place of its name.
-// The notes name what it left out.
-func solvers(ctx context.Context, names []string, trial *assignment) (files, notes []string, err error) {
-	se := &search{assignment: trial, ctx: ctx, LeftOut: LeftOut{}}
+// addSolvers assigns the named files, and the solutions in the named folders and zips.
+func (se *search) addSolvers(names []string) error {
+	var faults []error
+	holdsSolvers := func(name string) bool { return (disk.IsFolder(name) || IsZip(name)) && !se.Lists(se.nameOf(name)) }
+	holders := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !holdsSolvers(name) })
 	for _, name := range names {
-		if info, err := os.Stat(name); err != nil || !info.IsDir() || se.Lists(se.nameOf(name)) {
-			se.found = append(se.found, name)
+		if !holdsSolvers(name) {
+			faults = append(faults, model.InField("Files", se.assign(name)))
 			continue
 		}
-		before := len(se.found)
-		se.walk(name, "")
-		if ctx.Err() != nil {
-			return nil, nil, ctx.Err()
+		root, err := place{fsys: disk.Dir(se.Dir), path: se.nameOf(name), name: se.nameOf(name), given: name}.openHolder()
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", name, err)
 		}
-		if len(se.found) == before {
+		// Two classes may each have an Ada.
+		prefix := ""
+		if len(holders) > 1 && !se.isProblem(path.Base(root.name)) {
+			prefix = se.nameOf(name) + "/"
+		}
+		before := se.found
+		se.walk(root, "", prefix)
+		if se.found == before {
 			lines := append([]string{name + " holds no solver; name the solvers' files, or their folder"}, se.LeftOut.Notes()...)
-			return nil, nil, errors.New(strings.Join(lines, "\n  "))
+			for _, entrant := range se.entrants(nil) {
+				lines = append(lines, entrant.Name+": "+strings.Join(entrant.Notes, "; "))
+			}
+			return errors.New(strings.Join(lines, "\n  "))
 		}
 	}
-	return se.found, se.LeftOut.Notes(), nil
+	return errors.Join(faults...)
+}
+
+func (se *search) isProblem(name string) bool { return len(se.index().byName[fold(name)]) > 0 }
+
+// entrants lists them all, and notes the problems for which one has no solution, or several.
+func (se *search) entrants(problems []*manifest.Problem) (all []result.Entrant) {
+	notes := maps.Clone(se.notes)
+	for _, p := range problems {
+		own := map[string][]string{}
+		for _, solution := range se.solutions[p] {
+			own[solution.Solver] = append(own[solution.Solver], path.Base(solution.Name))
+		}
+		for name := range notes {
+			if files := own[name]; len(files) == 0 {
+				notes[name] = append(notes[name], "no solution for "+p.Name)
+			} else if len(files) > 1 {
+				notes[name] = append(notes[name], fmt.Sprintf("the best of %s counts for %s", text.List("", files), p.Name))
+			}
+		}
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(notes), text.CompareNaturally) {
+		all = append(all, result.Entrant{Name: name, Notes: notes[name]})
+	}
+	return all
 }
 
 func (se *search) leave(name, reason string) { se.LeftOut[reason] = append(se.LeftOut[reason], name) }
@@ -69,33 +110,53 @@ func noteLeftOut(files []string, reason string) string {
 	return text.Valid(fmt.Sprintf("left out %s: %s", list, reason))
 }
 
-// walk searches a folder inside the one that was named.
-func (se *search) walk(root, folder string) {
-	entries, err := os.ReadDir(filepath.Join(root, folder))
+// walk searches a folder of entrants. inside leads to it from the one that was named, and prefix begins their names.
+func (se *search) walk(folder place, inside, prefix string) {
+	entries, err := folder.entries()
 	if err != nil {
-		se.leave(filepath.Join(root, folder), fmt.Sprintf("cannot be read (%v)", disk.Reason(err)))
+		se.leave(folder.shown(), cannotRead(err))
 	}
+	split := platformOf(entries)
+	entrants := map[string][]part{}
 	for _, entry := range entries {
-		if se.ctx.Err() != nil {
-			return
-		}
-		inside := filepath.Join(folder, entry.Name())
-		name := filepath.Join(root, inside)
-		switch info, err := os.Stat(name); {
-		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "__MACOSX" || se.index().helpers[se.nameOf(name)]:
+		base := path.Base(entry.name)
+		sender, original := split(base)
+		switch info, err := fs.Stat(entry.fsys, entry.path); {
+		case se.ctx.Err() != nil, se.index().helpers[entry.name]:
 		case err != nil:
-			se.leave(name, fmt.Sprintf("cannot be read (%v)", disk.Reason(err)))
-		case info.IsDir() && se.isOneProgram(name), se.Lists(se.nameOf(name)), info.Mode().IsRegular() && se.Languages.OfFile(name) != nil:
-			se.consider(name, inside)
-		case entry.IsDir():
-			se.walk(root, inside)
+			se.leave(entry.shown(), cannotRead(err))
+		case sender != "":
+			entrants[sender] = append(entrants[sender], part{entry, original})
+		case entry.given != "" && se.Lists(entry.name):
+			se.consider(entry.given, path.Join(inside, base))
+		case info.IsDir() && se.isProblem(base) && !entry.isLink && !se.hasMain(entry):
+			se.walk(entry, path.Join(inside, base), prefix)
 		case info.IsDir():
-			se.leave(name, "a link to a folder is searched only if it is named")
+			entrants[base] = append(entrants[base], part{entry, "."})
+		case IsZip(base):
+			entrants[stemOf(base)] = append(entrants[stemOf(base)], part{entry, base})
+		case !info.Mode().IsRegular() || se.Languages.OfFile(base) == nil:
+			se.leave(entry.shown(), "not a source in a known language")
+		case entry.given != "":
+			se.consider(entry.given, path.Join(inside, base))
 		default:
-			se.leave(name, "not a source in a known language")
+			alone := gather([]part{{entry, base}}, folder.name)
+			se.enter(alone, folder.name, inside)
+			for _, note := range alone.notes {
+				se.leave(entry.name, note)
+			}
+		}
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(entrants), text.CompareNaturally) {
+		e := gather(entrants[name], path.Join(folder.name, name))
+		e.name = text.Valid(prefix + name)
+		if isEntrant := se.enter(e, folder.name, path.Join(inside, name)); isEntrant {
+			se.notes[e.name] = append(se.notes[e.name], e.notes...)
 		}
 	}
 }
+
+func cannotRead(err error) string { return fmt.Sprintf("cannot be read (%v)", disk.Reason(err)) }
 
 func (se *search) consider(name, inside string) {
 	if other := se.otherProblem(name, inside); other != nil {
@@ -104,7 +165,7 @@ func (se *search) consider(name, inside string) {
 		// The error's advice applies only to a file that the user named.
 		se.leave(name, strings.Replace(model.WithoutCure(err), name, "it", 1))
 	} else {
-		se.found = append(se.found, name)
+		se.found++
 	}
 }
 
@@ -138,13 +199,19 @@ func (se *search) otherProblem(name, inside string) *manifest.Problem {
 	return nil
 }
 
-func (proj *Project) isOneProgram(folder string) bool {
-	entries, _ := os.ReadDir(folder)
-	return proj.Lists(proj.nameOf(folder)) || slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		stem := strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))
-		return strings.EqualFold(strings.Trim(stem, "_"), "main") && proj.Languages.OfFile(entry.Name()) != nil
-	})
+// hasMain reports whether a folder is one program.
+func (proj *Project) hasMain(folder place) bool {
+	entries, _ := folder.entries()
+	return slices.ContainsFunc(entries, func(entry place) bool { return isMain(entry.name) && proj.Languages.OfFile(entry.name) != nil })
 }
+
+func (proj *Project) isOneProgram(folder string) bool {
+	return proj.Lists(proj.nameOf(folder)) || proj.hasMain(place{fsys: disk.Dir("."), path: folder})
+}
+
+func isMain(file string) bool { return strings.EqualFold(strings.Trim(stemOf(file), "_"), "main") }
+
+func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
 // nameOf is what reports call a file, or "" if that cannot be told.
 func (proj *Project) nameOf(file string) string {

@@ -18,7 +18,8 @@ import (
 func (r *reader) readMarkdown(source string) ([]*Node, error) {
 	markdown := goldmark.New(
 		goldmark.WithExtensions(extension.Linkify, extension.Footnote, formulas{}, tables{}),
-		goldmark.WithParserOptions(parser.WithInlineParsers(util.Prioritized(literalParser{}, 0), util.Prioritized(placeholderParser{}, 0))),
+		goldmark.WithParserOptions(parser.WithInlineParsers(
+			util.Prioritized(&markLimiter{}, -1), util.Prioritized(literalParser{}, 0), util.Prioritized(placeholderParser{}, 0))),
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(rawHTMLRenderer{}, 0))),
 	)
 	var page bytes.Buffer
@@ -26,6 +27,30 @@ func (r *reader) readMarkdown(source string) ([]*Node, error) {
 		return nil, err
 	}
 	return r.readHTML(&page)
+}
+
+// mostMarks bounds the marks that are read in one paragraph. Each may have the rest of it searched for its end.
+const mostMarks = 1000
+
+// A markLimiter leaves a paragraph's further marks as they are written.
+type markLimiter struct {
+	block ast.Node
+	marks int
+}
+
+func (*markLimiter) Trigger() []byte { return []byte("[]<`*_!") }
+
+func (m *markLimiter) Parse(parent ast.Node, block mdtext.Reader, _ parser.Context) ast.Node {
+	if parent != m.block {
+		*m = markLimiter{block: parent}
+	}
+	m.marks++
+	if m.marks <= mostMarks {
+		return nil
+	}
+	_, segment := block.PeekLine()
+	block.Advance(1)
+	return ast.NewTextSegment(segment.WithStop(segment.Start + 1))
 }
 
 // A literalParser keeps the marks of 2*n*m, 10**9 and '*', which Markdown would take for emphasis.
@@ -79,7 +104,9 @@ func isNeverClosed(tag *ast.RawHTML, source []byte) bool {
 	if !isAmong(name, harmlessTags) || isAmong(name, "br hr") {
 		return false
 	}
-	for later := tag.NextSibling(); later != nil; later = later.NextSibling() {
+	later := tag.NextSibling()
+	// Text lies between the marks.
+	for left := 4 * mostMarks; later != nil && left > 0; left, later = left-1, later.NextSibling() {
 		if raw, isHTML := later.(*ast.RawHTML); isHTML && strings.EqualFold(string(raw.Segments.Value(source)), "</"+name+">") {
 			return false
 		}

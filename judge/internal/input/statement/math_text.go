@@ -23,6 +23,9 @@ func mathText(nodes ...*Node) string {
 func mathNodeText(n *Node) string {
 	part := func(i int) string { return grouped(mathText(n.Children[i])) }
 	base := func() string { return strings.TrimRight(mathText(n.Children[0]), " ") }
+	if span := n.Attributes["class"]; isAmong(span, mathSpans) {
+		return span + "(" + strings.TrimSpace(mathText(n.Children...)) + ")"
+	}
 	switch n.Tag {
 	case "":
 		return n.Text

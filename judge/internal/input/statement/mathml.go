@@ -35,6 +35,13 @@ func (m mathReader) row(source string) *Node {
 	inner := &mathReader{scanner{source}, m.font, m.depth + 1}
 	row := element("mrow")
 	for inner.takeWhile(isSpace); inner.rest != ""; inner.takeWhile(isSpace) {
+		ahead := inner.scanner
+		switch ahead.token() {
+		case `\over`:
+			return element("mrow", element("mfrac", row, inner.row(ahead.rest)))
+		case `\choose`:
+			return element("mrow", binomial(row, inner.row(ahead.rest)))
+		}
 		node := inner.withScripts(inner.atom())
 		if isSign(node, row.Children) {
 			node.with("form", "prefix")
@@ -42,6 +49,10 @@ func (m mathReader) row(source string) *Node {
 		row.Children = append(row.Children, node)
 	}
 	return row
+}
+
+func binomial(above, below *Node) *Node {
+	return element("mrow", leaf("mo", "("), element("mfrac", above, below).with("linethickness", "0"), leaf("mo", ")"))
 }
 
 // isSign tells the minus of "x = -1" from that of "x - 1".
@@ -141,6 +152,13 @@ func (m *mathReader) command(command string) *Node {
 	if accent := lookUp(mathAccents, name); accent != "" {
 		return element("mover", m.row(m.argument()), leaf("mo", accent)).with("accent", "true")
 	}
+	if isAmong(name, mathSpans) {
+		span := m.row(m.argument()).with("class", name)
+		if strings.HasSuffix(name, "brace") {
+			span.with("movablelimits", "false") // Its label goes above or below.
+		}
+		return span
+	}
 	if font := lookUp(mathFonts, name); font != "" {
 		return m.inFont(name, font)
 	}
@@ -148,19 +166,18 @@ func (m *mathReader) command(command string) *Node {
 	case "frac", "dfrac", "tfrac", "cfrac":
 		return element("mfrac", m.row(m.argument()), m.row(m.argument()))
 	case "binom", "dbinom", "tbinom":
-		stack := element("mfrac", m.row(m.argument()), m.row(m.argument())).with("linethickness", "0")
-		return element("mrow", leaf("mo", "("), stack, leaf("mo", ")"))
+		return binomial(m.row(m.argument()), m.row(m.argument()))
+	case "overset", "stackrel":
+		above := m.row(m.argument())
+		return element("mover", m.row(m.argument()), above)
+	case "underset":
+		below := m.row(m.argument())
+		return element("munder", m.row(m.argument()), below)
 	case "sqrt":
 		if index := m.option(); index != "" {
 			return element("mroot", m.row(m.argument()), m.row(index))
 		}
 		return element("msqrt", m.row(m.argument()))
-	case "underline":
-		return element("munder", m.row(m.argument()), leaf("mo", "_"))
-	case "underbrace":
-		return element("munder", m.row(m.argument()), leaf("mo", "⏟")).with("movablelimits", "false")
-	case "overbrace":
-		return element("mover", m.row(m.argument()), leaf("mo", "⏞")).with("movablelimits", "false")
 	case "operatorname":
 		return function(m.argument())
 	case "mathbb":
@@ -245,10 +262,18 @@ func (m *mathReader) grid(environment, body string) *Node {
 	if name == "array" {
 		s.argument()
 	}
+	isAligned := isAmong(name, "aligned align split")
+	if isAligned {
+		name = "aligned"
+	}
 	table := element("mtable").with("class", name)
 	for _, cells := range splitGrid(s.rest) {
 		row := element("mtr")
-		for _, cell := range cells {
+		for i, cell := range cells {
+			// As in TeX, an empty group keeps the space around the sign that follows the point of alignment.
+			if isAligned && i%2 == 1 {
+				cell = "{}" + cell
+			}
 			row.Children = append(row.Children, element("mtd", m.row(cell)))
 		}
 		table.Children = append(table.Children, row)

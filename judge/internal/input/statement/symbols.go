@@ -24,8 +24,10 @@ const (
 	mathFunctions      = "log lg ln exp sin cos tan cot arcsin arccos arctan deg det dim arg gcd lcm Pr"
 	mathLimits         = "max min lim sup inf"
 	mathSpaces         = ", 0.17em : 0.22em ; 0.28em quad 1em qquad 2em \\ 1em"
-	mathAccents        = "bar ¯ overline ‾ hat ^ widehat ^ tilde ~ widetilde ~ vec → overrightarrow → dot ˙ ddot ¨"
-	mathFonts          = "mathrm roman mathsf roman mathit italic mathcal italic mathbf bold boldsymbol bold mathtt mono rm roman it italic " +
+	mathAccents        = "bar ¯ hat ^ tilde ~ vec → dot ˙ ddot ¨"
+	// The page draws these across their whole argument, since a browser stretches no accent without a font for mathematics.
+	mathSpans = "overline underline widehat widetilde overrightarrow overbrace underbrace boxed"
+	mathFonts = "mathrm roman mathsf roman mathit italic mathcal italic mathbf bold boldsymbol bold mathtt mono rm roman it italic " +
 		"bf bold tt mono text roman textrm roman textnormal roman mbox roman textit italic textbf bold texttt mono t mono"
 
 	textSymbols = "dots … ldots … textellipsis … LaTeX LaTeX TeX TeX textbackslash \\ textasciitilde ~ textasciicircum ^ textunderscore _ " +

@@ -16,6 +16,9 @@ func (d *Document) Lines(width int, folder string) []string {
 	return textWriter{folder}.blocks(d.Nodes, width, true)
 }
 
+// leastWidth is kept however deep a block is indented.
+const leastWidth = 20
+
 type textWriter struct{ folder string }
 
 // blocks lays out nodes one below the other, with blank lines between them if spaced.
@@ -45,7 +48,7 @@ func (w textWriter) block(n *Node, width int) []string {
 	switch n.Tag {
 	case "h2", "h3", "h4":
 		title := strings.Join(strings.Fields(w.inline(n.Children)), " ")
-		return []string{title, strings.Repeat("-", min(width, text.Width(title)))}
+		return []string{title, strings.Repeat("-", min(max(width, leastWidth), text.Width(title)))}
 	case "pre":
 		lines := strings.Split(strings.TrimRight(plainSpaces(textOf(n.Children)), "\n"), "\n")
 		if n.Attributes["class"] == "plain" {
@@ -191,7 +194,7 @@ func wrap(prose string, width int) (lines []string) {
 	for paragraph := range strings.SplitSeq(prose, "\n") {
 		line := ""
 		for _, word := range strings.FieldsFunc(paragraph, func(r rune) bool { return r == ' ' || r == '\t' }) {
-			if line != "" && text.Width(line)+1+text.Width(word) > max(width, 20) {
+			if line != "" && text.Width(line)+1+text.Width(word) > max(width, leastWidth) {
 				lines = append(lines, line)
 				line = ""
 			}

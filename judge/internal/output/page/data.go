@@ -11,6 +11,7 @@ import (
 
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/output/rank"
+	terminal "github.com/gavel/gavel/judge/internal/output/report"
 	"github.com/gavel/gavel/judge/internal/text"
 )
 
@@ -22,6 +23,8 @@ type packedReport struct {
 	FromRank       bool   `json:"from_rank"`
 	Status         int    `json:"status"`
 	StandingsOrder string `json:"standings_order"`
+	GateSummary    string `json:"gate_summary,omitempty"`
+	HasWinner      []bool `json:"has_winner"` // for each board
 }
 
 type packedResult struct {
@@ -30,18 +33,20 @@ type packedResult struct {
 	Known       bool                `json:"known"` // a failure that the baseline has too
 	Regressions []result.ChangeKind `json:"regressions,omitempty"`
 	JudgeError  bool                `json:"broken"` // the judge failed
+	Again       string              `json:"again"`  // the command that judges it alone
 	Cases       [][]any             `json:"cases"`
 }
 
 // A packedExtra holds the fields that most cases lack. Here and in a packedDetail, a text is given by its number in
 // the textTable.
 type packedExtra struct {
-	Message int           `json:"m,omitempty"`
-	Mark    result.Mark   `json:"k,omitzero"`
-	Score   []float64     `json:"s,omitempty"` // see scoreTable.pack
-	CPUMS   float64       `json:"c,omitempty"` // only beside Runs: otherwise it is the case's time
-	Runs    [][]any       `json:"r,omitempty"`
-	Detail  *packedDetail `json:"d,omitempty"`
+	Message    int            `json:"m,omitempty"`
+	Mark       result.Mark    `json:"k,omitzero"`
+	PassesWith result.Checker `json:"p,omitzero"`
+	Score      []float64      `json:"s,omitempty"` // see scoreTable.pack
+	CPUMS      float64        `json:"c,omitempty"` // only beside Runs: otherwise it is the case's time
+	Runs       [][]any        `json:"r,omitempty"`
+	Detail     *packedDetail  `json:"d,omitempty"`
 }
 
 type packedDetail struct {
@@ -70,10 +75,17 @@ func (t *textTable) number(s string) int {
 // writeData writes blocks of JSON. The encoder escapes every "<", so no text
 // can end a block.
 func writeData(out *bufio.Writer, report *result.Report) error {
-	head := packedReport{*report, report.Ranking != nil, model.Status(report), model.StandingsOrder}
+	head := packedReport{Report: *report, FromRank: report.Ranking != nil, Status: model.Status(report), StandingsOrder: model.StandingsOrder}
 	head.Results = nil
 	if !head.FromRank {
 		head.Ranking = rank.Of(report)
+	}
+	for _, board := range head.Ranking.Boards {
+		head.HasWinner = append(head.HasWinner, rank.HasWinner(board))
+	}
+	if report.Gate != nil {
+		judged := slices.DeleteFunc(slices.Clone(report.Results), func(r result.Result) bool { return r.Verdict == result.SKIP })
+		head.GateSummary = terminal.GateSummary(report, text.Count(len(judged), "solution")).Text
 	}
 	head.Problems = make([]result.ProblemInfo, len(report.Problems))
 	positions := map[string]map[string]int{}
@@ -99,7 +111,7 @@ func writeData(out *bufio.Writer, report *result.Report) error {
 		r := &report.Results[i]
 		packed := packedResult{
 			Result: r, FailsRun: model.FailsRun(report, r), Known: model.KnownFailure(report, r),
-			JudgeError: model.HasJudgeError(r), Cases: make([][]any, 0, len(r.Cases)),
+			JudgeError: model.HasJudgeError(r), Again: commandFor(report, r), Cases: make([][]any, 0, len(r.Cases)),
 		}
 		for _, change := range regressions {
 			if change.Problem == r.Problem && change.Solution == r.Solution && !slices.Contains(packed.Regressions, change.Kind) {
@@ -108,7 +120,7 @@ func writeData(out *bufio.Writer, report *result.Report) error {
 		}
 		for _, c := range r.Cases {
 			if position, listed := positions[r.Problem][c.Name]; listed {
-				packed.Cases = append(packed.Cases, table.packCase(position, c, model.CrashOf(r, &c), scores.pack(r.Problem, c)))
+				packed.Cases = append(packed.Cases, table.packCase(position, c, model.CrashOf(r, &c), scores.pack(r, c)))
 			}
 		}
 		return packed
@@ -117,6 +129,15 @@ func writeData(out *bufio.Writer, report *result.Report) error {
 		return err
 	}
 	return writeBlock(out, "texts", len(table.texts), func(i int) any { return text.Valid(table.texts[i]) })
+}
+
+// commandFor names a solution as the run did. Files that were named alone may have had their problems made up.
+func commandFor(report *result.Report, r *result.Result) string {
+	file, _ := rank.SplitRun(r.Solution)
+	if report.Selection.Files && len(report.Selection.Problems) == 0 {
+		return text.ShellWords([]string{"gavel", "run", file})
+	}
+	return text.ShellWords([]string{"gavel", "run", r.Problem, file})
 }
 
 // writeBlock writes an array, and holds one item of it at a time.
@@ -141,7 +162,7 @@ func (t *textTable) packCase(position int, c result.CaseResult, crash *result.Cr
 	if c.Message == "" && c.Mark.Unit == "" && len(c.Runs) == 0 && c.Detail == nil && score == nil {
 		return packed
 	}
-	extra := packedExtra{Message: t.number(c.Message), Mark: c.Mark, Score: score}
+	extra := packedExtra{Message: t.number(c.Message), Mark: c.Mark, Score: score, PassesWith: c.PassesWith}
 	for _, run := range c.Runs {
 		extra.CPUMS = toMicrosecond(c.CPUMS)
 		extra.Runs = append(extra.Runs, []any{

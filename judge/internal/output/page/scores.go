@@ -43,7 +43,7 @@ func newScoreTable(report *result.Report) scoreTable {
 	for _, r := range report.Results {
 		for _, c := range r.Cases {
 			key := caseKey{r.Problem, c.Name}
-			points, scored := t.earned(key, c)
+			points, scored := t.earned(&r, c)
 			best, known := t.best[key]
 			isBest := !known || (points < best) == minimises[r.Problem]
 			if scored && isBest {
@@ -54,18 +54,26 @@ func newScoreTable(report *result.Report) scoreTable {
 	return t
 }
 
-func (t scoreTable) earned(key caseKey, c result.CaseResult) (points float64, scored bool) {
-	group, marked := t.groups[key]
+// earned is what the case's whole group earned, where that goes by its worst case or needs another group.
+func (t scoreTable) earned(r *result.Result, c result.CaseResult) (points float64, scored bool) {
+	group, marked := t.groups[caseKey{r.Problem, c.Name}]
 	if !marked || c.Verdict != result.AC {
 		return 0, false
 	}
-	return model.RoundScore(model.Earned(group, c.Mark)), true
+	points = model.Earned(group, c.Mark)
+	for _, whole := range r.Groups {
+		isOneScore := group.Rule != result.Sum || whole.Blocked != ""
+		if whole.Name == group.Name && isOneScore && !whole.Unscored {
+			points = whole.Score
+		}
+	}
+	return model.RoundScore(points), true
 }
 
 // pack gives a case's points, the best points, and its share of those. It gives nil for a case without a score.
-func (t scoreTable) pack(problem string, c result.CaseResult) []float64 {
-	key := caseKey{problem, c.Name}
-	points, scored := t.earned(key, c)
+func (t scoreTable) pack(r *result.Result, c result.CaseResult) []float64 {
+	key := caseKey{r.Problem, c.Name}
+	points, scored := t.earned(r, c)
 	if !scored {
 		return nil
 	}

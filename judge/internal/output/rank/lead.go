@@ -3,7 +3,6 @@ package rank
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/gavel/gavel/judge/result"
@@ -14,12 +13,34 @@ import (
 // significance is the p-value below which a lead is called more than noise.
 const significance = 0.05
 
-// leadOf compares the first two entries by what the board is ordered by. It is nil if their cases cannot show that.
-func leadOf(entries []entry, scoring *result.Scoring, relative bool) *result.Lead {
-	if len(entries) < 2 || entries[1].Passed == 0 || len(entries[0].scores.shares) < 2 {
+// addLeads compares the first two entries, and each fresh one with its stored selves.
+func addLeads(b *result.Board, entries []entry, scoring *result.Scoring) {
+	for i, first := range entries {
+		file, run := SplitRun(first.Solution)
+		for j := i + 1; j < len(entries); j++ {
+			second := entries[j]
+			otherFile, otherRun := SplitRun(second.Solution)
+			hasFresh := run == "" || otherRun == ""
+			isSelf := file == otherFile && hasFresh
+			if j != 1 && !isSelf {
+				continue
+			}
+			lead := leadOf(first, second, scoring, b.Relative)
+			if j == 1 {
+				b.Lead = lead
+			}
+			if lead != nil {
+				b.Notes = append(b.Notes, DescribeLead(first.Solution, second.Solution, lead, "case"))
+			}
+		}
+	}
+}
+
+// leadOf compares an entry with a later one by what the board is ordered by. It is nil if their cases cannot show that.
+func leadOf(first, second entry, scoring *result.Scoring, relative bool) *result.Lead {
+	if second.Passed == 0 || len(first.scores.shares) < 2 {
 		return nil
 	}
-	first, second := entries[0], entries[1]
 	ours, theirs := first.scores.shares, second.scores.shares
 	switch {
 	case relative, first.Score == nil && first.Passed == second.Passed:
@@ -73,17 +94,18 @@ func signFlipTest(gaps []float64) float64 {
 		size += math.Abs(gap)
 	}
 	threshold := math.Abs(observed) - 1e-12*size
-	// The seed is fixed, so that a report always reads the same.
-	random := rand.NewPCG(1, 2)
+	// The seed is fixed, so that a report always reads the same. The page's noise.js draws the same numbers.
+	var drawn uint32
 	trials := 1 << min(len(gaps), mostExact)
 	extreme := 0
 	for trial := range trials {
 		sum := 0.0
-		for some := range slices.Chunk(gaps, 64) {
+		for some := range slices.Chunk(gaps, 32) {
 			// Trial 0 has the real signs, which keeps a sampled p-value above 0.
-			flips := uint64(trial)
+			flips := uint32(trial)
 			if len(gaps) > mostExact && trial > 0 {
-				flips = random.Uint64()
+				drawn++
+				flips = scramble(drawn)
 			}
 			for i, gap := range some {
 				sum += gap * (1 - 2*float64(flips>>i&1))
@@ -94,6 +116,15 @@ func signFlipTest(gaps []float64) float64 {
 		}
 	}
 	return float64(extreme) / float64(trials)
+}
+
+// scramble turns a counter into random bits.
+func scramble(x uint32) uint32 {
+	for _, factor := range []uint32{0x9e3779b1, 0x85ebca6b, 0xc2b2ae35} {
+		x *= factor
+		x ^= x >> 15
+	}
+	return x
 }
 
 // DescribeLead words a comparison. noun is what each pair of figures is for, such as a case.

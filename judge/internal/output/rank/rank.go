@@ -22,8 +22,8 @@ func Of(report *result.Report) *result.Ranking {
 		p := &report.Problems[i]
 		ranking.Boards = append(ranking.Boards, board(p, byProblem[p.Name], report.UnlikeTimes))
 	}
-	if len(ranking.Boards) > 1 {
-		ranking.Standings = standings(report.Problems, ranking.Boards)
+	if len(ranking.Boards) > 1 || len(report.Entrants) > 0 {
+		ranking.Standings = standings(report, ranking.Boards)
 	}
 	return ranking
 }
@@ -126,10 +126,7 @@ func board(p *result.ProblemInfo, results []*result.Result, unlikeTimes bool) re
 		b.Advice = ""
 	}
 	if len(scores) > 0 {
-		b.Lead = leadOf(entries, p.Scoring, by.relative)
-		if b.Lead != nil {
-			b.Notes = append(b.Notes, DescribeLead(b.Rows[0].Solution, b.Rows[1].Solution, b.Lead, "case"))
-		}
+		addLeads(&b, entries, p.Scoring)
 		if note := otherWinner(entries, by); note != "" {
 			b.Notes = append(b.Notes, note)
 		}

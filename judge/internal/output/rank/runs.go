@@ -26,6 +26,14 @@ func (r Run) String() string { return cmp.Or(r.Name, "this run") }
 
 const runSeparator = " @ "
 
+// qualify adds the run's name to a solution's or a solver's, unless that is empty or has one already.
+func (r Run) qualify(name string) string {
+	if name == "" || r.Name == "" || strings.Contains(name, runSeparator) {
+		return name
+	}
+	return name + runSeparator + r.Name
+}
+
 // SplitRun divides a solution's name before the part that names its run, which may be "".
 func SplitRun(name string) (solution, run string) {
 	solution, _, _ = strings.Cut(name, runSeparator)
@@ -68,7 +76,7 @@ func Combine(runs []Run) (report *result.Report, unused []Run, err error) {
 	if len(runs) == 1 {
 		return report, nil, nil
 	}
-	report.Problems, report.Results, report.Warnings = nil, nil, nil
+	report.Problems, report.Results, report.Warnings, report.Entrants = nil, nil, nil, nil
 	c := &combination{runs: runs, report: report, used: make([]bool, len(runs))}
 	report.WallMS = 0
 	for _, run := range runs {
@@ -85,6 +93,11 @@ func Combine(runs []Run) (report *result.Report, unused []Run, err error) {
 	for i, run := range runs {
 		if !c.used[i] {
 			unused = append(unused, run)
+			continue
+		}
+		for _, entrant := range run.Entrants {
+			entrant.Name = run.qualify(entrant.Name)
+			report.Entrants = append(report.Entrants, entrant)
 		}
 	}
 	return report, unused, errors.Join(c.faults...)
@@ -215,9 +228,8 @@ func (c *combination) addProblem(parts []part) {
 		}
 		for _, stored := range p.results {
 			r := rescore(*stored, &problem, p.cases, common)
-			if _, earlier := SplitRun(r.Solution); earlier == "" && run.Name != "" {
-				r.Solution += runSeparator + run.Name
-			}
+			r.Solution = run.qualify(r.Solution)
+			r.Solver = run.qualify(r.Solver)
 			// The same entry comes twice where a run is named beside a report that already holds it.
 			if cases, taken := listed[r.Solution]; taken && reflect.DeepEqual(cases, r.Cases) {
 				continue
@@ -255,8 +267,8 @@ func (c *combination) intersect(parts []part) (kept []part, common []caseKey) {
 	return kept, common
 }
 
-// narrow returns a problem with only the common cases. Points are for whole groups, so only a problem without points
-// can be scored on those cases alone. Any other is left as after --case.
+// narrow returns a problem with only the common cases. Each group is scored on those that it has, and one that has
+// none is dropped.
 func narrow(whole *result.ProblemInfo, index map[caseKey]int, common []caseKey) result.ProblemInfo {
 	p := *whole
 	p.Cases = make([]result.CaseInfo, len(common))
@@ -268,14 +280,17 @@ func narrow(whole *result.ProblemInfo, index map[caseKey]int, common []caseKey) 
 	if p.Scoring == nil {
 		return p
 	}
-	groups := slices.Clone(p.Scoring.Groups)
-	for i, g := range groups {
-		hasPoints := g.Points != nil && *g.Points > 0
-		hasNoMinimum := g.Rule == result.Min && sizes[g.Name] == 0
-		if hasPoints || hasNoMinimum {
-			return p
+	isEmpty := func(group string) bool { return sizes[group] == 0 }
+	var groups []result.Group
+	for _, g := range p.Scoring.Groups {
+		g.Size = sizes[g.Name]
+		g.Needs = slices.DeleteFunc(slices.Clone(g.Needs), isEmpty)
+		if g.Size > 0 {
+			groups = append(groups, g)
 		}
-		groups[i].Size = sizes[g.Name]
+	}
+	if groups == nil {
+		return p
 	}
 	p.Scoring = &result.Scoring{Objective: p.Scoring.Objective, Groups: groups}
 	p.TotalCases = len(common)

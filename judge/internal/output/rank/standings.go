@@ -2,28 +2,23 @@ package rank
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/gavel/gavel/judge/result"
 
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-func standings(problems []result.ProblemInfo, boards []result.Board) []result.Standing {
+func standings(report *result.Report, boards []result.Board) []result.Standing {
 	var all []result.Standing
-	index := map[string]int{}
-	for b, names := range solverNames(boards) {
-		for i, row := range boards[b].Rows {
-			if _, seen := index[names[i]]; !seen {
-				index[names[i]] = len(all)
-				all = append(all, result.Standing{Solver: names[i], Places: make([]int, len(boards))})
+	problems := report.Problems
+	for _, solver := range solversOn(report, boards) {
+		s := result.Standing{Solver: solver.Name, Places: make([]int, len(boards))}
+		for b, entry := range solver.Entries {
+			if entry.Result == nil {
+				continue
 			}
-			s := &all[index[names[i]]]
-			if s.Places[b] != 0 {
-				continue // only a solver's best entry counts
-			}
+			row := entry.Row
 			earned := points(&problems[b], row, boards[b].Rows[0])
 			s.Places[b] = row.Place
 			solved := earned == 1 && !isOpenEnded(&problems[b])
@@ -35,6 +30,7 @@ func standings(problems []result.ProblemInfo, boards []result.Board) []result.St
 			}
 			s.Points = model.RoundScore(s.Points + earned)
 		}
+		all = append(all, s)
 	}
 	sortKey := func(s result.Standing) []float64 {
 		places := 0
@@ -84,65 +80,12 @@ func points(p *result.ProblemInfo, row, first result.Row) float64 {
 	return passed
 }
 
-// withoutExtension leaves a name such as "rate=0.5" whole, since its end is no extension.
-func withoutExtension(name string) string {
-	if extension := path.Ext(name); strings.Trim(extension, ".0123456789") != "" {
-		return strings.TrimSuffix(name, extension)
+// HasWinner reports whether first place on a board means anything: it takes every case, or a score for some.
+func HasWinner(b result.Board) bool {
+	if len(b.Rows) == 0 || b.Rows[0].Passed == 0 {
+		return false
 	}
-	return name
-}
-
-// solverNames returns the solver of each row on each board. That is the solution's path without the problem's name,
-// the extension, and the folders that all paths share. So A/ada.cpp and B/ada.py are one solver, and so are ada/A.cpp
-// and ada/B.py.
-func solverNames(boards []result.Board) [][]string {
-	parts := make([][][]string, len(boards))
-	var shared []string
-	first := true
-	for b, board := range boards {
-		for _, row := range board.Rows {
-			file, run := SplitRun(row.Solution)
-			own := withoutProblem(withoutExtension(file), board.Problem)
-			own[len(own)-1] += run
-			folders := own[:len(own)-1]
-			if first {
-				shared = folders
-				first = false
-			} else {
-				n := 0
-				for n < min(len(shared), len(folders)) && shared[n] == folders[n] {
-					n++
-				}
-				shared = shared[:n]
-			}
-			parts[b] = append(parts[b], own)
-		}
-	}
-	names := make([][]string, len(boards))
-	for b := range boards {
-		for _, own := range parts[b] {
-			names[b] = append(names[b], strings.Join(own[len(shared):], "/"))
-		}
-	}
-	return names
-}
-
-func withoutProblem(stem, problem string) []string {
-	var parts []string
-	for part := range strings.SplitSeq(stem, "/") {
-		for _, separator := range []string{"_", "-", "."} {
-			if n := len(problem) + 1; len(part) > n && strings.EqualFold(part[:n], problem+separator) {
-				part = part[n:]
-			} else if len(part) > n && strings.EqualFold(part[len(part)-n:], separator+problem) {
-				part = part[:len(part)-n]
-			}
-		}
-		if !strings.EqualFold(part, problem) {
-			parts = append(parts, part)
-		}
-	}
-	if parts == nil {
-		return []string{"."}
-	}
-	return parts
+	first := b.Rows[0]
+	hasScore := first.Score != nil && *first.Score != 0
+	return first.Passed == first.Cases || hasScore || b.Relative
 }

@@ -59,14 +59,9 @@ func (t *Terminal) printChanges(report *result.Report) {
 	t.Line()
 }
 
-func gateSummary(report *result.Report, tail string) Span {
-	known := 0
-	for i := range report.Results {
-		if model.KnownFailure(report, &report.Results[i]) {
-			known++
-		}
-	}
-	if known > 0 {
+// GateSummary is the headline of a run that has a baseline. tail says how many solutions were judged.
+func GateSummary(report *result.Report, tail string) Span {
+	if known := knownFailures(report); known > 0 {
 		tail = fmt.Sprintf("%s, with %s", tail, text.Count(known, "known failure"))
 	}
 	unchecked := 0
@@ -91,4 +86,23 @@ func gateSummary(report *result.Report, tail string) Span {
 		return Caution("no regressions among " + tail)
 	}
 	return Good("no regressions among " + tail)
+}
+
+// knownFailures counts the cases that fail as they did in the baseline. A known failure without one, such as a CE, counts once.
+func knownFailures(report *result.Report) (count int) {
+	for i := range report.Results {
+		r := &report.Results[i]
+		isNew := model.NewFailures(report.Gate, r)
+		own := 0
+		for _, c := range r.Cases {
+			if model.Failed(c.Verdict) && model.Unexpected(r, c.Verdict) && !isNew[c.Name] && !model.HasJudgeError(r) {
+				own++
+			}
+		}
+		if model.KnownFailure(report, r) {
+			own = max(1, own)
+		}
+		count += own
+	}
+	return count
 }

@@ -70,6 +70,8 @@ func (t *Terminal) printDetail(r *result.Result) {
 	showsWarnings := t.Verbose && r.CompilerOutput != ""
 	if r.Verdict == result.CE || brokeBeforeCases || showsWarnings {
 		t.printBuild(r)
+	} else {
+		t.printWarnings(r)
 	}
 	for i, c := range r.Cases {
 		if c.Verdict == result.AC && c.Output != nil && c.Output.Stderr != "" {
@@ -126,8 +128,26 @@ func (t *Terminal) printBuild(r *result.Result) {
 	}
 }
 
+// printWarnings shows what the compiler said of the user's own lines, which may well explain a failure.
+func (t *Terminal) printWarnings(r *result.Result) {
+	const most = 5
+	// Rust gives the place on a second line. The system's headers have absolute paths.
+	const warning = `^([^/\s].*:\d+): (?:warning|\w+Warning): (.*)|^warning: (.*)\n *--> ([^/\s].*)`
+	found := text.FindAll(warning, r.CompilerOutput)
+	for i, groups := range found[:min(most, len(found))] {
+		if i == 0 {
+			t.Line()
+		}
+		t.gap = true
+		t.Wrap(Caution("    warning: "), Plain("%s: %s", groups[1]+groups[4], text.Clip(groups[2]+groups[3], 300)))
+	}
+	if len(found) > most {
+		t.Line(Dim(fmt.Sprintf("    … %s; --verbose shows them", text.Count(len(found)-most, "more warning"))))
+	}
+}
+
 func (t *Terminal) printCase(r *result.Result, c *result.CaseResult) {
-	message := withHint(*c)
+	message := WithHint(*c)
 	if c.Verdict != r.Verdict || c.Verdict != result.WA {
 		message = fmt.Sprintf("%s: %s", c.Verdict, message)
 	}
@@ -147,6 +167,10 @@ func (t *Terminal) printCase(r *result.Result, c *result.CaseResult) {
 		t.Wrap(e.lead("runs"), Plain("%s", describeRuns(c.Runs)))
 	}
 	t.Whole(e.lead("again"), Plain("%s", t.Again(r, c.Name)))
+	// A crash gets its own command, with its diagnosis.
+	if t.Debug != nil && c.Verdict == result.WA && t.Debug(r, c.Name) != "" {
+		t.Whole(e.lead("debug"), Plain("%s", t.Debug(r, c.Name)))
+	}
 }
 
 // lastLines keeps both ends of a long log, since a crash comes at its end.
@@ -196,8 +220,8 @@ func describeRuns(runs []result.Run) string {
 	return strings.Join(words, ", ")
 }
 
-// withHint is a case's message, with the flag that would accept its output if there is one.
-func withHint(c result.CaseResult) string {
+// WithHint is a case's message, with the flag that would accept its output if there is one.
+func WithHint(c result.CaseResult) string {
 	switch {
 	case c.PassesWith.IgnoreCase:
 		return c.Message + "; if any case is allowed, add --checker ignore_case"

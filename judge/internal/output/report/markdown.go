@@ -42,7 +42,7 @@ func WriteMarkdown(w io.Writer, report *result.Report) error {
 			failures = failures[:min(markdownFailures, len(failures))]
 		}
 	}
-	head := MarkdownMark + mdOutcome(report, rows) + mdChanges(report.Gate) + mdWarnings(report.Warnings)
+	head := MarkdownMark + mdOutcome(report, rows) + mdChanges(report.Gate) + mdWarnings(slices.Concat(report.Warnings, entrantNotes(report)))
 	tail := mdFailures(failures, countSolutions(rows, isFailure)+countSolutions(rows, isRunError))
 	var body string
 	if report.Ranking != nil {

@@ -55,7 +55,7 @@ func mdStandings(ranking *result.Ranking) string {
 			}
 		}
 		if boards == nil {
-			places = summarisePlaces(s.Places)
+			places = summarisePlaces(s.Places, ranking.Boards)
 		}
 		return append([]string{formatPlace(s.Place, s.Tied), mdCode(s.Solver), strconv.Itoa(s.Solved), fmt.Sprintf("%.3f", s.Points)}, places...)
 	})

@@ -48,6 +48,18 @@ func (t *Terminal) printRanking(report *result.Report) {
 	if len(report.Ranking.Standings) > 0 {
 		t.printStandings(report.Ranking)
 	}
+	for _, note := range entrantNotes(report) {
+		t.Wrap(Caution("  note: "), Plain("%s", note))
+	}
+}
+
+func entrantNotes(report *result.Report) (notes []string) {
+	for _, entrant := range report.Entrants {
+		if len(entrant.Notes) > 0 {
+			notes = append(notes, entrant.Name+": "+strings.Join(entrant.Notes, "; "))
+		}
+	}
+	return notes
 }
 
 func (t *Terminal) printStandings(ranking *result.Ranking) {
@@ -92,7 +104,7 @@ func standingsColumns(ranking *result.Ranking, eachProblem bool) []*tableColumn 
 				}
 			}
 		} else {
-			for _, figure := range summarisePlaces(s.Places) {
+			for _, figure := range summarisePlaces(s.Places, ranking.Boards) {
 				cells = append(cells, Span{Text: figure})
 			}
 		}
@@ -102,14 +114,14 @@ func standingsColumns(ranking *result.Ranking, eachProblem bool) []*tableColumn 
 }
 
 // summarisePlaces gives the number of problems that a solver entered, the number that it won, and its mean place on them.
-func summarisePlaces(places []int) []string {
+func summarisePlaces(places []int, boards []result.Board) []string {
 	var entered, first, sum int
-	for _, place := range places {
+	for i, place := range places[:min(len(places), len(boards))] {
 		sum += place
 		if place > 0 {
 			entered++
 		}
-		if place == 1 {
+		if place == 1 && rank.HasWinner(boards[i]) {
 			first++
 		}
 	}

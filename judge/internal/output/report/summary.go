@@ -68,7 +68,7 @@ func (t *Terminal) Finish(report *result.Report) {
 	case model.LacksOnlyAnswers(report):
 		summary = Caution(fmt.Sprintf("%s; %s ran %s", notAFullPass(report), all, elapsed))
 	case report.Gate != nil:
-		summary = gateSummary(report, all+" "+elapsed)
+		summary = GateSummary(report, all+" "+elapsed)
 	case report.Ranking != nil:
 		summary = Plain("%s ranked %s", all, elapsed)
 	case failed > 0:

@@ -25,6 +25,8 @@ type Terminal struct {
 	AwaitsGate bool
 	// Again gives the command that repeats a case.
 	Again func(r *result.Result, caseName string) string
+	// Debug, unless nil, gives the command that opens a case in a debugger, or "".
+	Debug func(r *result.Result, caseName string) string
 	// Locate, unless nil, finds the input of a case that is too long to be shown: its file, if it has one, and a command that prints it.
 	Locate func(r *result.Result, caseName string) (file, command string)
 

@@ -30,7 +30,7 @@ func (t *Terminal) PrintTrial(trial *model.Trial, isClass, withInput bool) {
 	}
 	t.Line(append(head, Plain("   %s   %s", formatTime(c.CPUMS), formatMemory(c.MemoryKiB, c.MemoryIsBound)))...)
 	if c.Message != "" {
-		t.Wrap(Plain("%*s", detailIndent+3, ""), Plain("%s", withHint(c)))
+		t.Wrap(Plain("%*s", detailIndent+3, ""), Plain("%s", WithHint(c)))
 	}
 	e := t.startEvidence(trial.Solution, trial.Case.Name, c.Detail)
 	if trial.Played {

@@ -58,8 +58,3 @@ if sys.platform == "linux" and sys.implementation.name == "cpython":
     setattr(_multiprocessing, "SemLock", FileLock)
     setattr(_multiprocessing, "sem_unlink", lambda name: os.unlink(path_of(name)))
     setattr(heap.Arena, "_dir_candidates", [])
-
-# The installation may have a module of this name too. Python ignores the error if it has none.
-sys.path.remove(os.path.dirname(__file__))
-del sys.modules[__name__]
-__import__(__name__)

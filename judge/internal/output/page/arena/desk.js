@@ -4,7 +4,7 @@
 "use strict";
 
 /**
- * The drafts that this tab has opened. They outlive a desk, so that leaving a problem keeps their histories and their saving.
+ * The drafts that this tab has opened. They outlive a desk, so that leaving a problem does not stop their saving.
  * @type {Map<string, Draft>}
  */
 const openDrafts = new Map();
@@ -22,7 +22,8 @@ class Desk {
     this.reading = null;
     this.language = el("select", { id: "language", class: "control" }, ...problem.languages.map(({ name }) => el("option", "", name)));
     const preferred = [recall(`language ${problem.key}`, "sessionStorage"), problem.language, recall("language"), "cpp"];
-    this.language.value = preferred.find((name) => this.offers(name)) || problem.languages[0].name;
+    /** The draft's language. The box shows another beside an old submission. */
+    this.chosen = preferred.find((name) => this.offers(name)) || problem.languages[0].name;
     this.language.addEventListener("change", () => this.chooseLanguage(this.language.value));
     this.input = el("textarea", { id: "input", "aria-label": "My input", spellcheck: "false", wrap: "off", rows: "5" });
     this.input.value = recall(`input ${problem.key}`) || problem.input;
@@ -60,7 +61,7 @@ class Desk {
   }
 
   draft() {
-    const language = this.problem.languages[this.language.selectedIndex];
+    const language = this.problem.languages.filter(({ name }) => name === this.chosen)[0];
     const key = `${language.name} ${this.problem.key}`;
     const draft = openDrafts.get(key) || new Draft(this.problem, language);
     openDrafts.set(key, draft);
@@ -69,6 +70,7 @@ class Desk {
 
   showDraft() {
     this.reading = null;
+    this.language.value = this.chosen;
     this.reset.disabled = false;
     fill(this.source, [this.draft().element]);
     this.draft().refresh();
@@ -76,7 +78,7 @@ class Desk {
 
   /** @param {string} name */
   chooseLanguage(name) {
-    this.language.value = name;
+    this.chosen = name;
     remember("language", name);
     remember(`language ${this.problem.key}`, name, "sessionStorage");
     this.showDraft();
@@ -107,7 +109,7 @@ class Desk {
 
   /** @param {"examples" | "input" | "submit"} mode */
   async run(mode) {
-    const { language, editor } = this.reading || { language: this.language.value, editor: this.draft().editor };
+    const { language, editor } = this.reading || { language: this.chosen, editor: this.draft().editor };
     await this.draft().loaded;
     const input = mode === "input" ? this.input.value.replace(/([^\n])$/, "$1\n") : "";
     const request = { problem: this.problem.name, language, source: editor.text, mode, input };
@@ -147,6 +149,7 @@ class Desk {
       editor.open(source);
       editor.area.readOnly = true;
       this.reading = { language, editor };
+      this.language.value = language;
       this.reset.disabled = true;
       const edit = () => {
         this.chooseLanguage(language);

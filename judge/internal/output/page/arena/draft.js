@@ -1,6 +1,6 @@
 // The draft of one problem in one language: its own editor, and its saving on the server.
 // What the server does not have yet is also kept in the browser, so that closing the page or the server loses nothing.
-/* global el, fill, button, send, ask, recall, remember, Backup, Editor */
+/* global el, fill, button, send, ask, complaint, Backup, Editor */
 /* exported Draft */
 "use strict";
 
@@ -13,7 +13,6 @@ class Draft {
     this.address = { problem: problem.name, language: language.name };
     this.skeleton = language.skeleton;
     this.backup = new Backup(`${language.name} ${problem.key}`);
-    this.replacedKey = `replaced ${language.name} ${problem.key}`;
     /**
      * The server's text that this draft was edited from, or null if the server had none.
      * @type {string | null}
@@ -26,11 +25,13 @@ class Draft {
     this.sent = null;
     this.unsaved = false;
     this.busy = false;
-    this.inConflict = false;
     this.editor = new Editor(() => this.edited());
     this.editor.area.readOnly = true;
     this.notice = el("div", { id: "draft-notice" });
-    this.element = el("div", "", this.editor.element, this.notice);
+    this.replacedList = el("div", "");
+    this.replaced = el("details", { id: "replaced" }, el("summary", "dim", "Replaced drafts"), this.replacedList);
+    this.replaced.addEventListener("toggle", () => this.listReplaced());
+    this.element = el("div", "", this.editor.element, this.notice, this.replaced);
     this.loaded = this.load();
   }
 
@@ -47,7 +48,7 @@ class Draft {
     });
     const unsaved = this.backup.adopt();
     const text = unsaved ? unsaved.text : stored === null ? this.skeleton : stored;
-    this.editor.open(text, recall(this.replacedKey, "sessionStorage"));
+    this.editor.open(text);
     this.editor.area.readOnly = false;
     this.base = unsaved ? unsaved.base : stored;
     if (unsaved) {
@@ -57,14 +58,45 @@ class Draft {
   }
 
   /**
-   * Replaces the whole text. Ctrl+Z undoes that, even after a reload.
+   * @param {string} source
+   * @param {boolean} onlyKeeps whether it goes straight among the replaced drafts
+   * @returns {Promise<string>} the draft that the server then has
+   */
+  async put(source, onlyKeeps) {
+    const body = JSON.stringify({ ...this.address, source, replaces: this.base, only_keeps: onlyKeeps });
+    return (await (await send("/api/draft", { method: "PUT", body })).json()).source;
+  }
+
+  /**
+   * Replaces the whole text, once the server has kept the old one.
    * @param {string} text
    */
   async replace(text) {
     await this.loaded;
-    if (text !== this.editor.text) remember(this.replacedKey, this.editor.text, "sessionStorage");
+    try {
+      for (let kept = text; this.editor.text !== kept; ) {
+        kept = this.editor.text;
+        if (kept !== this.skeleton && kept !== "") await this.put(kept, true);
+      }
+    } catch (error) {
+      fill(this.notice, [el("p", "notice caution", "The draft was not replaced, since the server could not keep it."), complaint(error)]);
+      return;
+    }
     this.editor.replace(text);
-    this.editor.area.focus();
+    this.listReplaced();
+  }
+
+  async listReplaced() {
+    if (!this.replaced.open) return;
+    try {
+      /** @type {{time: string, source: string}[]} */
+      const all = await ask("replaced", this.address);
+      const items = all.map(({ time, source }) => el("div", "",
+        `${new Date(time).toLocaleString()} `, button("link", () => this.replace(source), "Restore"), el("pre", "block", source)));
+      fill(this.replacedList, items.length > 0 ? items : [el("p", "dim", "None so far.")]);
+    } catch (error) {
+      fill(this.replacedList, [complaint(error)]);
+    }
   }
 
   edited() {
@@ -78,17 +110,16 @@ class Draft {
   }
 
   async save() {
-    if (this.busy || this.inConflict || !this.unsaved) return;
+    if (this.busy || !this.unsaved) return;
     this.busy = true;
     const source = this.editor.text, sentEarlier = this.sent;
     this.sent = source;
     this.backUp();
     try {
-      const response = await send("/api/draft", { method: "PUT", body: JSON.stringify({ ...this.address, source, replaces: this.base }) });
-      /** @type {{source: string}} */
-      const { source: stored } = await response.json();
+      const stored = await this.put(source, false);
       if (stored === source || stored === sentEarlier) this.settle(stored);
-      else this.offerChoice(stored);
+      // If more has been typed meanwhile, that is sent first, and kept too.
+      else if (source === this.editor.text) this.giveWayTo(stored);
     } catch (error) {
       this.warn(error);
       return;
@@ -101,7 +132,6 @@ class Draft {
   /** @param {string} stored the server's text, which this draft now follows from */
   settle(stored) {
     this.base = stored;
-    this.inConflict = false;
     this.unsaved = stored !== this.editor.text;
     fill(this.notice, []);
     this.backUp();
@@ -115,22 +145,14 @@ class Draft {
   }
 
   /** @param {string} stored what another tab has saved */
-  offerChoice(stored) {
-    this.inConflict = true;
-    /** @param {string} text */
-    const choose = (text) => {
-      this.settle(stored);
-      // Both texts enter the history, so Ctrl+Z brings back the one that was not chosen.
-      this.busy = true;
-      this.editor.replace(stored);
-      this.busy = false;
-      if (text !== stored) this.editor.replace(text);
-      else this.save();
-      this.editor.area.focus();
-    };
-    fill(this.notice, [el("p", { class: "notice caution", role: "alert" }, "Another tab has saved a different draft, so this one is not saved. ",
-      button("link", () => choose(stored), "Use the other draft"), " or ", button("link", () => choose(this.editor.text), "keep this one"),
-      ". Ctrl+Z undoes either.")]);
+  giveWayTo(stored) {
+    // This also takes the focus away, so that the rest of a word does not land in the newer text.
+    this.editor.open(stored);
+    this.settle(stored);
+    fill(this.notice, [el("p", { class: "notice caution", role: "alert" },
+      "Another tab has saved a newer draft, which is shown now. This tab's text is the first of the replaced drafts.")]);
+    this.replaced.open = true;
+    this.listReplaced();
   }
 
   /** Saves what is unsaved, or else takes up what another tab has saved. */
@@ -140,7 +162,9 @@ class Draft {
     const { base } = this;
     const stored = await this.fetchStored().catch(() => null);
     if (stored === null || stored === base || this.unsaved || this.base !== base) return;
+    const hadFocus = document.activeElement === this.editor.area;
     this.base = stored;
-    this.editor.replace(stored);
+    this.editor.open(stored);
+    if (hadFocus) this.editor.area.focus();
   }
 }

@@ -1,5 +1,5 @@
-// A text area with line numbers, keys for indentation, and its own history.
-/* global el, fill, UndoHistory */
+// A text area with line numbers, and keys for indentation. Undo is the browser's own.
+/* global el, fill */
 /* exported Editor */
 "use strict";
 
@@ -14,9 +14,11 @@ class Editor {
     /** @type {Set<number>} */
     this.marked = new Set();
     this.tabLeaves = false;
-    this.onChange = onChange;
-    this.history = new UndoHistory("");
-    this.area.addEventListener("input", (event) => this.changed(/** @type {InputEvent} */ (event).inputType));
+    this.isReplacing = false;
+    this.area.addEventListener("input", () => {
+      this.mark([]);
+      onChange();
+    });
     this.area.addEventListener("scroll", () => (this.gutter.scrollTop = this.area.scrollTop));
     this.area.addEventListener("keydown", (event) => this.press(event));
     this.area.addEventListener("beforeinput", (event) => this.type(event));
@@ -27,43 +29,28 @@ class Editor {
   }
 
   /**
+   * Starts afresh. Taking the area out of the page makes the browser forget its history, which fits only the old text.
    * @param {string} text
-   * @param {string | null} [earlier] what Ctrl+Z goes back to
    */
-  open(text, earlier = null) {
+  open(text) {
+    this.area.remove();
     this.area.value = text;
+    this.element.append(this.area);
     this.area.setSelectionRange(0, 0);
-    this.history = new UndoHistory(earlier === null ? this.text : earlier);
-    if (earlier !== null) this.history.record(this.text, 0, "replace");
     this.mark([]);
-  }
-
-  /** @param {string} kind of edit */
-  changed(kind) {
-    this.history.record(this.text, this.area.selectionEnd, kind);
-    this.mark([]);
-    this.onChange();
-  }
-
-  /** @param {-1 | 1} direction back to undo, and forward to redo */
-  travel(direction) {
-    const state = this.history.step(direction);
-    if (!state) return;
-    const { scrollTop } = this.area;
-    this.area.value = state.text;
-    this.area.setSelectionRange(state.caret, state.caret);
-    this.area.scrollTop = scrollTop;
-    this.mark([]);
-    this.onChange();
   }
 
   /**
-   * Replaces some text as typing would, so that Ctrl+Z undoes it.
+   * Replaces some text as typing would. Only execCommand does that in a way that the browser can undo.
    * @param {string} text
    */
   replace(text, from = 0, to = this.text.length) {
-    this.area.setRangeText(text, from, to, "end");
-    this.changed("replace");
+    this.area.focus();
+    if (document.activeElement !== this.area || text + this.text.slice(from, to) === "") return;
+    this.area.setSelectionRange(from, to);
+    this.isReplacing = true;
+    document.execCommand(text ? "insertText" : "delete", false, text);
+    this.isReplacing = false;
   }
 
   showCaret() {
@@ -99,14 +86,7 @@ class Editor {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    if (this.area.readOnly) return;
-    const letter = event.key.toLowerCase();
-    const isCommand = event.ctrlKey || event.metaKey;
-    const isUndoOrRedo = letter === "z" || letter === "y";
-    if (isCommand && !event.altKey && isUndoOrRedo) {
-      event.preventDefault();
-      this.travel(letter === "y" || event.shiftKey ? 1 : -1);
-    }
+    if (this.area.readOnly || event.isComposing) return;
     const leaves = this.tabLeaves;
     if (event.key !== "Shift") this.tabLeaves = event.key === "Escape";
     if (event.key !== "Tab" || leaves || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -119,11 +99,10 @@ class Editor {
   /** @param {InputEvent} event */
   type(event) {
     const { from, to, before, step } = this.caret();
-    if (this.area.readOnly) return;
+    if (this.area.readOnly || this.isReplacing || event.isComposing) return;
     if (event.inputType.startsWith("history")) {
       // The browser's history is the whole page's, so it would edit this text from another box.
-      event.preventDefault();
-      if (document.activeElement === this.area) this.travel(event.inputType === "historyUndo" ? -1 : 1);
+      if (document.activeElement !== this.area) event.preventDefault();
     } else if (event.inputType === "insertLineBreak") {
       event.preventDefault();
       this.replace("\n" + before.replace(/\S.*/, "") + (/[{([:]\s*$/.test(before) ? step : ""), from, to);

@@ -1,6 +1,6 @@
 // Shows a run as it goes: its state, a grid of its cases, and one of them in full.
 /* global el, fill, button, ask, complaint, VERDICTS, failed, badge, count, formatTime, formatMemory, facts, textBlock, caseDetail, compilerOutput */
-/* global describeScore, groupScores, inputActions */
+/* global describeScore, groupScores, inputActions, leniencyHint */
 /* exported Outcome */
 "use strict";
 
@@ -270,7 +270,7 @@ class Outcome {
     else if (unjudged) words = "it ran, with no answer to compare with";
     this.say(`${words}; ${formatTime(result.cpu_ms)}, ${formatMemory(result.memory_kib, result.memory_is_bound)}`, !unjudged && badge(result.verdict));
     const detail = result.detail || { input: null };
-    fill(this.remarks, [trial.invalid, trial.fault].map((note) => note && el("p", "notice caution", note)));
+    fill(this.remarks, [trial.invalid, trial.fault, !unjudged && leniencyHint(result)].map((note) => note && el("p", "notice caution", note)));
     const expected = textBlock(trial.answer) || "nothing";
     const noOutput = !detail.transcript && "nothing";
     fill(this.detail, [this.crashNotice(detail.crash), facts([

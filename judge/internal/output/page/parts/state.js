@@ -1,6 +1,6 @@
 // Keeps the reader's choices in the address's fragment, so that they survive a reload and can be sent as a link.
 // A choice is stored under the id of the element that it belongs to.
-/* exported savedChoice, saveChoice, forgetChoices, keepChoice */
+/* exported savedChoice, saveChoice, keepChoice */
 "use strict";
 
 const choices = new URLSearchParams(location.hash.slice(1));
@@ -25,13 +25,6 @@ function saveChoice(id, value) {
   } catch (error) {
     // A sandboxed frame may refuse. The page works without its address.
     if (!(error instanceof DOMException)) throw error;
-  }
-}
-
-/** @param {HTMLElement} part of the page */
-function forgetChoices(part) {
-  for (const id of [...choices.keys()]) {
-    if (part.contains(document.getElementById(id))) choices.delete(id);
   }
 }
 

@@ -1,6 +1,6 @@
 // Ties a gate's changes to the cells that they name.
 /* global el, failed, FLAGS, formatTime, formatMemory, formatScore */
-/* exported markRegressions, hasNewFailure, figureKind, describeFigure, baselineNote */
+/* exported markRegressions, growthOf, hasNewFailure, figureKind, describeFigure, baselineNote */
 "use strict";
 
 /**
@@ -24,7 +24,7 @@ function describeFigure(kind, { before, after }) {
 }
 
 /**
- * Marks the cells that regressed and the known failures, and lists the regressions with the new failures first.
+ * Marks the cells that regressed and the known failures, and lists the regressions with the new failures first, and then the largest.
  * @param {Gate} gate
  * @param {Problem[]} problems
  */
@@ -55,7 +55,14 @@ function markRegressions(gate, problems) {
     const expected = [...(result.expect || []), ...(result.permit || [])];
     for (const cell of ran) cell.known = failed(cell.verdict) && !cell.regressions && !expected.includes(cell.verdict);
   }
-  return all.sort((a, b) => Number(b.isFailure) - Number(a.isFailure));
+  /** @param {Regression} r */
+  const size = (r) => Math.abs(growthOf(r) || 0);
+  return all.sort((a, b) => Number(b.isFailure) - Number(a.isFailure) || size(b) - size(a));
+}
+
+/** @param {Regression} regression */
+function growthOf({ figure }) {
+  return figure && figure.before !== 0 ? (figure.after - figure.before) / Math.abs(figure.before) : undefined;
 }
 
 /** @param {Cell} cell */

@@ -1,6 +1,6 @@
 // Compares a solution with another, or with the best of the others, case by case.
 /* global el, fill, button, badge, count, menu, sortableTable, solutionLink, caseLink, openCase */
-/* global measuresOf, pairUp, leadPlot, formatLead */
+/* global measuresOf, pairUp, leadPlot, formatLead, describeNoise */
 /* exported comparison */
 "use strict";
 
@@ -71,7 +71,8 @@ function comparison(problem) {
     const pairs = pairUp(measure, solution, rivals, cases);
     const [losses, levels, wins] = [-1, 0, 1].map((outcome) => pairs.filter((pair) => pair.outcome === outcome).length);
     fill(summary, [el("strong", "", solution.label), ` loses on ${count(losses, "case")}, wins on ${wins} and is level on ${levels}.`,
-      pairs.length < cases.length && ` Left out: ${count(cases.length - pairs.length, "case")} that one side did not run.`]);
+      pairs.length < cases.length && ` Left out: ${count(cases.length - pairs.length, "case")} that one side did not run.`,
+      rivals.length === 1 && describeNoise(measure, pairs)]);
     fill(note, [explainLeads(measure)]);
     /** @param {Pair} p */
     const describe = (p) => `${p.name}: ${figureOrVerdict(measure, p.own)} against ${figureOrVerdict(measure, p.other)} of ${p.rival.label}`;

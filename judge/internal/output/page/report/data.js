@@ -105,6 +105,7 @@ function unpackCase(problem, cell) {
     unstable: Boolean(cell.flags & FLAGS.unstable),
     message: textAt(extra.m),
     mark: extra.k,
+    passes_with: extra.p,
     runs: extra.r && extra.r.map(([verdict, cpu_ms, wall_ms, memory_kib, superseded]) => ({ verdict, cpu_ms, wall_ms, memory_kib, superseded: superseded > 0 })),
     detail: extra.d && unpackDetail(extra.d),
   };

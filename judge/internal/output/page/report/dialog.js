@@ -37,6 +37,14 @@ function caseLink(solution, cell) {
 }
 
 /**
+ * Spells a case's name as a pattern that matches only it, and as one word of a shell.
+ * @param {string} name
+ */
+function caseWord(name) {
+  return /^[\w./-]+$/.test(name) ? name : `'${name.replace(/[\\*?[{]/g, "\\$&").replace(/'/g, "'\\''")}'`;
+}
+
+/**
  * Lists a solution's failed cases, the new failures first.
  * @param {Solution} solution
  */
@@ -90,7 +98,7 @@ function openCase(solution, cell) {
     step("Next failure", next),
   ], [
     facts([["baseline", baselineNote(cell)], ["score", cell.score && describeCaseScore(cell.score)]]),
-    caseDetail(unpackCase(solution.problem, cell), solution.result.limits, Boolean(info.signature)),
+    caseDetail(unpackCase(solution.problem, cell), solution.result.limits, Boolean(info.signature), `${solution.result.again} --case=${caseWord(name)}`),
     el("p", "dim small", [`problem: ${info.name}`, group && `group: ${group}`, origin && `origin: ${origin}`].filter(Boolean).join(" · ")),
   ]);
 }

@@ -1,6 +1,6 @@
 // The comparison with a baseline: its changes, the cases that regressed, and the failures that it already had.
 /* global el, badge, count, formatScore, sortableTable, shortList, solutionColumn, solutionLink, caseLink */
-/* global figureKind, describeFigure */
+/* global figureKind, describeFigure, growthOf */
 /* exported gateSection */
 "use strict";
 
@@ -52,8 +52,6 @@ function changesTable(changes, problems) {
 
 /** @param {Regression[]} regressions */
 function regressionsTable(regressions) {
-  /** @param {Regression} r */
-  const growth = ({ figure }) => (figure && figure.before !== 0 ? (figure.after - figure.before) / Math.abs(figure.before) : undefined);
   /** @type {(title: string, side: "before" | "after") => Column<Regression>} */
   const figureOf = (title, side) => ({
     title, numeric: true, largestFirst: true,
@@ -70,9 +68,9 @@ function regressionsTable(regressions) {
   ];
   if (regressions.some((r) => r.figure)) {
     columns.push(figureOf("Baseline", "before"), figureOf("Now", "after"), {
-      title: "Change", numeric: true, largestFirst: true, key: growth,
+      title: "Change", numeric: true, largestFirst: true, key: growthOf,
       show(r) {
-        const share = growth(r);
+        const share = growthOf(r);
         return share !== undefined && `${share > 0 ? "+" : "−"}${Number(Math.abs(100 * share).toPrecision(3))}%`;
       },
     });

@@ -1,6 +1,6 @@
 // Puts the page together.
 /* global el, fill, inert, readReport, markRegressions, startDialog, showProblem, problemPicker, troubleCount */
-/* global outcome, notices, gateSection, troubles, standingsSection, settings, savedChoice, saveChoice, forgetChoices */
+/* global outcome, notices, gateSection, troubles, standingsSection, settings, savedChoice, saveChoice */
 "use strict";
 
 function showReport() {
@@ -21,7 +21,6 @@ function showReport() {
   };
   /** @param {number} index */
   const choose = (index) => {
-    forgetChoices(view);
     saveChoice(view.id, problems[index].info.name);
     show(index);
   };

@@ -20,15 +20,7 @@ function outcome(report, solutions) {
   if (report.status === 2) return { tone: "caution", text: `! Not a full pass: ${all} judged, but some inputs have no answer` };
   if (report.from_rank) return { tone: "good", text: `${all} ranked on ${count(report.problems.length, "problem")}` };
   const passed = report.status === 0;
-  let words = passed ? `${all} as expected` : `${unexpected} of ${all} not as expected`;
-  if (report.gate) {
-    const changes = report.gate.changes || [];
-    const known = judged.filter((s) => s.result.known).length;
-    const unchecked = changes.filter((change) => change.kind === "unchecked").length;
-    words = `${passed ? "no regressions" : count(changes.filter((change) => change.regression).length, "regression")} among ${all}`;
-    if (known > 0) words += `, with ${count(known, "known failure")}`;
-    if (unchecked > 0) words += `; ${count(unchecked, "comparison")} could not be made`;
-  }
+  const words = report.gate_summary || (passed ? `${all} as expected` : `${unexpected} of ${all} not as expected`);
   return passed ? { tone: "good", text: `✓ OK: ${words}` } : { tone: "bad", text: `✗ Failed: ${words}` };
 }
 

@@ -31,7 +31,7 @@ function standingColumn(title, figure, decimals) {
  * @param {PackedReport} report
  * @param {(index: number) => void} goToProblem
  */
-function standingsSection({ ranking: { boards, standings }, standings_order }, goToProblem) {
+function standingsSection({ ranking: { boards, standings }, standings_order, has_winner, entrants = [] }, goToProblem) {
   if (!standings) return null;
   const fitSolver = nameFitter(standings.map((s) => s.solver));
   const fitProblem = nameFitter(boards.map((board) => board.problem));
@@ -45,7 +45,9 @@ function standingsSection({ ranking: { boards, standings }, standings_order }, g
   const key = "“✗” marks a place at which a case was not passed.";
   /** @type {(note: string, ...more: Child[]) => HTMLElement} */
   const section = (note, ...more) => el("section", "", el("h2", "", "Standings"), el("p", "dim", `Ordered by ${standings_order}. ${note}`),
-    sortableTable("standings", "solver", columns, standings).element, ...more);
+    sortableTable("standings", "solver", columns, standings).element,
+    el("ul", { id: "entrant-notes", class: "plain dim" }, ...entrants.map(({ name, notes }) => notes && el("li", "", `${name}: ${notes.join("; ")}.`))),
+    ...more);
 
   if (boards.length <= MANY_PROBLEMS) {
     boards.forEach((board, i) => columns.push({
@@ -57,7 +59,7 @@ function standingsSection({ ranking: { boards, standings }, standings_order }, g
 
   columns.push(
     standingColumn("Entered", (s) => s.places.filter((place) => place > 0).length, 0),
-    standingColumn("First places", (s) => s.places.filter((place) => place === 1).length, 0));
+    standingColumn("First places", (s) => s.places.filter((place, i) => place === 1 && has_winner[i]).length, 0));
   /** @type {Column<number>[]} */
   const byProblem = [{
     title: "Problem", isName: true, key: (i) => i,

@@ -18,6 +18,7 @@ interface Row {
 interface Board {
   problem: string;
   order: string;
+  relative?: boolean;
   rows: Row[];
   advice?: string;
   notes?: string[];
@@ -87,6 +88,9 @@ interface PackedReport {
   from_rank: boolean;
   status: number;
   standings_order: string;
+  gate_summary?: string;
+  has_winner: boolean[];
+  entrants?: { name: string; notes?: string[] }[];
   interrupted?: boolean;
   error?: string;
   wall_ms: number;
@@ -107,6 +111,7 @@ interface PackedReport {
 interface PackedExtra {
   m?: number;
   k?: Mark;
+  p?: CaseResult["passes_with"];
   s?: [points: number, best: number, share: number];
   c?: number;
   r?: [verdict: Verdict, cpu: number, wall: number, memory: number, superseded: number][];
@@ -126,6 +131,7 @@ interface Result {
   known: boolean;
   regressions?: string[];
   broken: boolean;
+  again: string;
   expect: Verdict[] | null;
   permit?: Verdict[];
   expect_score?: { least?: number; most?: number };

@@ -1,6 +1,6 @@
 // Shows verdicts, figures, cases and compiler output, from the JSON report's shapes.
 /* global el */
-/* exported VERDICTS, failed, badge, count, formatTime, formatMemory, formatScore, describeScore, groupScores, facts, textBlock, caseDetail, compilerOutput */
+/* exported leniencyHint, VERDICTS, failed, badge, count, formatTime, formatMemory, formatScore, describeScore, groupScores, facts, textBlock, caseDetail, compilerOutput */
 "use strict";
 
 /**
@@ -123,19 +123,27 @@ function runList(runs) {
     run.superseded && el("span", "dim", " (in doubt; run again alone)"))));
 }
 
+/** @param {CaseResult} c */
+function leniencyHint({ passes_with: { ignore_case, tolerance } = {} }) {
+  if (ignore_case) return "it would pass if upper and lower case were equal";
+  return tolerance ? `it would pass with a tolerance of ${tolerance.toExponential()}` : "";
+}
+
 /**
  * Shows all that is known of one solution on one case.
  * @param {CaseResult} c
  * @param {Limits} limits
  * @param {boolean} isClass whether stderr holds the solution's stdout too
+ * @param {string} [again] the command that runs the case alone
  */
-function caseDetail(c, limits, isClass) {
+function caseDetail(c, limits, isClass, again) {
   const summary = el("div", "message", badge(c.verdict), el("pre", "", c.message || VERDICTS[c.verdict].meaning));
   if (c.verdict === "SKIP") return el("div", "case", summary);
   const remarks = [
     c.near_miss && "near a limit",
     c.borderline && "borderline: it might pass another time",
     c.unstable && "its verdict varies",
+    leniencyHint(c),
     c.cached && "reused from an earlier run",
   ].filter(Boolean);
   const detail = c.detail || { input: null };
@@ -160,7 +168,8 @@ function caseDetail(c, limits, isClass) {
       ["runs", c.runs && runList(c.runs)],
     ]),
     failed(c.verdict) && !c.detail && el("p", "dim",
-      "No input or output was kept: a report has them for a solution's first 100 failures only. Run this case with --case to see them."));
+      "No input or output was kept: a report has them for a solution's first 100 failures only. ",
+      again && el("span", "", "This command shows them: ", el("code", "", again))));
 }
 
 /**

@@ -63,6 +63,7 @@ interface CaseResult {
   message?: string;
   mark?: Mark;
   memory_is_bound?: boolean;
+  passes_with?: { ignore_case?: boolean; tolerance?: number };
   near_miss?: boolean;
   borderline?: boolean;
   unstable?: boolean;
