@@ -109,11 +109,21 @@ func TestArenaShowsWhatCompanionSends(t *testing.T) {
 	defer port.Close()
 	tab.Do(chromedp.Navigate(url + "/?token=" + arenaToken))
 	tab.Await("main td", "Quiet")
-	post(t, port.URL, `{"name": "Sum", "url": "https://judge.example/1", "timeLimit": 1000, "memoryLimit": 256, `+
-		`"tests": [{"input": "1 2\n", "output": "3\n"}]}`)
+	// One poll fails.
+	browsertest.Run(tab, chromedp.Evaluate[bool](`{
+		const working = fetch;
+		fetch = () => { fetch = working; document.body.className = "failed"; return Promise.reject(new Error()); };
+		true
+	}`))
+	tab.Await("body.failed", "")
+	for _, name := range []string{"First", "Second", "Sum"} {
+		post(t, port.URL, `{"name": "`+name+`", "url": "https://judge.example/`+name+`", "timeLimit": 1000, "memoryLimit": 256, `+
+			`"tests": [{"input": "1 2\n", "output": "3\n"}]}`)
+	}
 	tab.Await("main td", "Sum")
 	post(t, port.URL, `[]`)
-	tab.Await("#news .bad", "was not added")
+	tab.Await("#news .bad:first-child", "was not added")
+	tab.Await("#news p:nth-child(2):last-child", "3 problems have arrived")
 }
 
 func TestArenaShowsAStatementAndOnlyItsPictures(t *testing.T) {

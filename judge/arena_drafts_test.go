@@ -68,22 +68,35 @@ func (s *draftScene) awaitStored(want ...string) {
 	}
 }
 
-func TestArenaDraftsHaveTheirOwnUndo(t *testing.T) {
+// restore takes a text back from the replaced drafts.
+func (s *draftScene) restore(text string) {
+	s.t.Helper()
+	browsertest.Run(s.Tab, chromedp.Evaluate[bool](`document.querySelector("#replaced").open = true`))
+	s.Await("#replaced pre", text)
+	s.Click(fmt.Sprintf("#replaced div div:nth-child(%d) button", 1+slices.Index(s.Texts("#replaced pre"), text)))
+}
+
+func TestArenaDraftsAreUndoneByTheBrowserAndOnlyInView(t *testing.T) {
 	t.Parallel()
 	s := newDraftScene(t)
 	paste(s.Tab, "#source", "c one")
-	paste(s.Tab, "#source", "c two")
+	s.Press("#source", kb.Tab)
+	s.wantDraft("c one    ")
+	s.undo()
+	s.wantDraft("c one")
+	if caret := browsertest.Run(s.Tab, chromedp.Evaluate[int](`document.querySelector("#source").selectionEnd`)); caret != len("c one") {
+		t.Errorf("undo left the caret at %d", caret)
+	}
 	s.Press("#language", "g")
 	skeleton := draftIn(s.Tab)
 	s.undo()
 	s.wantDraft(skeleton)
 	paste(s.Tab, "#source", "go one")
-	s.Click("summary")
+	s.Click(".desk > details summary")
 	s.Do(chromedp.Focus(chromedp.CSS("#input")))
 	s.Do(chromedp.KeyEvent("z", chromedp.KeyModifiers(chromedp.ModifierCtrl)))
 	s.wantDraft("go one")
 	s.Press("#language", kb.Home)
-	s.undo()
 	s.wantDraft("c one")
 	s.awaitStored("c one", "go one")
 }
@@ -100,6 +113,7 @@ func TestArenaDraftsSurviveReadingSubmissions(t *testing.T) {
 
 	s.Click("#submissions button")
 	s.Await("#reading", "a submission in c")
+	s.Await("#language :checked", "c")
 	s.Click("#run-examples")
 	s.Await("#status", "Examples: accepted")
 	s.Press("#source", "x")
@@ -109,8 +123,8 @@ func TestArenaDraftsSurviveReadingSubmissions(t *testing.T) {
 	// Leaving by a change of language brings up that language's own draft.
 	s.Click("#submissions button")
 	s.Await("#reading", "a submission in c")
-	s.Press("#language", kb.Home)
-	s.wantDraft("c draft")
+	s.Press("#language", "g")
+	s.wantDraft("go draft")
 	s.awaitStored("c draft", "go draft")
 
 	// Editing a submission replaces only the draft in its language, and can be undone.
@@ -134,14 +148,14 @@ func TestArenaDraftsAreNotOverwrittenByAnotherTab(t *testing.T) {
 
 	// This tab types before it has heard of that.
 	browsertest.Run(s.Tab, chromedp.Evaluate[bool](`document.execCommand("insertText", false, "!")`))
-	s.Await("#draft-notice", "Another tab has saved a different draft")
-	s.awaitStored("newer")
-	s.Do(chromedp.Reload())
-	s.Await("#draft-notice", "Another tab has saved a different draft")
-	s.wantDraft("old!")
-	s.Click("#draft-notice button:last-child")
-	s.awaitStored("old!")
+	s.Await("#draft-notice", "Another tab has saved a newer draft")
+	s.wantDraft("newer")
 	s.undo()
+	s.wantDraft("newer")
+	s.awaitStored("newer")
+	s.restore("old!")
+	s.awaitStored("old!")
+	s.restore("newer")
 	s.awaitStored("newer")
 
 	paste(s.Tab, "#source", "newest")
@@ -183,14 +197,17 @@ func TestArenaDraftsThatAreUnsavedSurviveAnotherPagesTyping(t *testing.T) {
 		second.loaded.then(() => {
 			for (const [key, value] of JSON.parse(own)) sessionStorage.setItem(key, value);
 			first.editor.replace("unsaved");
+			document.body.append(second.element);
 			second.editor.replace("second");
 		});
 		true
 	}`))
 	s.awaitStored("second")
 	s.Do(chromedp.Reload())
-	s.Await("#draft-notice", "Another tab has saved a different draft")
-	s.wantDraft("unsaved")
+	s.Await("#draft-notice", "Another tab has saved a newer draft")
+	s.wantDraft("second")
+	s.restore("unsaved")
+	s.awaitStored("unsaved")
 }
 
 func TestArenaDraftsComeBackAfterSkeletonAndAReload(t *testing.T) {
@@ -202,6 +219,32 @@ func TestArenaDraftsComeBackAfterSkeletonAndAReload(t *testing.T) {
 	s.awaitStored(skeleton)
 	s.Do(chromedp.Reload())
 	s.wantDraft(skeleton)
+	paste(s.Tab, "#source", "a whole new solution")
+	s.awaitStored("a whole new solution")
+	s.Do(chromedp.Reload())
+	awaitEditor(s.Tab)
 	s.undo()
+	s.wantDraft("a whole new solution")
+	s.restore("my work")
 	s.awaitStored("my work")
+	s.Await("#replaced pre", "a whole new solution")
+}
+
+func TestArenaDraftsStartFromTheTemplateAndFitAPhone(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "gcc")
+	const template = `int puts(const char *); int main(void) { puts("0.3334"); }`
+	s := &draftScene{Tab: browsertest.Start(t), t: t, submissions: t.TempDir()}
+	s.dir = judgetest.NewProject(t, judgetest.Files{
+		"judge.yaml": "templates: {c: start.c}\nproblems: {P: {cases: [{input: '', output: '0.3333'}]}}", "start.c": template,
+	}).Dir
+	s.Do(chromedp.EmulateViewport(390, 800))
+	s.serve()
+	s.Press("#language", kb.Home)
+	s.wantDraft(template)
+	s.Click("#run-examples")
+	s.Await("#detail", "it would pass with a tolerance of")
+	if excess := browsertest.Run(s.Tab, chromedp.Evaluate[int](`document.documentElement.scrollWidth - innerWidth`)); excess > 0 {
+		t.Errorf("the page is %d pixels too wide", excess)
+	}
 }

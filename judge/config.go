@@ -21,7 +21,7 @@ type Config struct {
 	Sandbox    string
 	CacheDir   string  // in place of $GAVEL_CACHE or the user's cache folder
 	TimeFactor float64 // multiplies time limits
-	ColdStart  bool    // start Python afresh for every case, and do not fork it
+	ColdStart  bool    // start Python afresh for every case, and javac for every build
 
 	// Languages change or add to the built-in ones, as a manifest's do.
 	Languages []Language

@@ -11,13 +11,13 @@ import (
 	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
-// useNewToolchains puts JDK 25 and Python 3.14, which Debian lacks, first on PATH.
+// useNewToolchains puts JDK 25 and Python 3.15, which Debian lacks, first on PATH.
 // .ci/run sets the variable wherever it can install them.
 func useNewToolchains(t *testing.T, tool string) {
 	t.Helper()
 	prefix := os.Getenv("GAVEL_TEST_TOOLCHAINS")
 	if prefix == "" {
-		t.Skip("GAVEL_TEST_TOOLCHAINS does not name a folder with JDK 25 and Python 3.14")
+		t.Skip("GAVEL_TEST_TOOLCHAINS does not name a folder with JDK 25 and Python 3.15")
 	}
 	judgetest.Needs(t, filepath.Join(prefix, "bin", tool))
 	t.Setenv("PATH", filepath.Join(prefix, "bin")+":"+os.Getenv("PATH"))
@@ -36,7 +36,7 @@ func TestJavaCompactSourceFiles(t *testing.T) {
 }
 
 func TestMultiprocessingWhereAForkServerIsTheDefault(t *testing.T) {
-	useNewToolchains(t, "python3.14")
+	useNewToolchains(t, "python3.15")
 	report := judgetest.NewProject(t, judgetest.Files{
 		"judge.yaml": `
 limits: {time: 10s, processes: 8}

@@ -14,12 +14,12 @@ func TestCompletionReadsTheHelpRightly(t *testing.T) {
 	t.Chdir(t.TempDir())
 	a := &app{builtin: fstest.MapFS{"judge.yaml": {Data: []byte(`problems: {P: {cases: [{input: "", output: ""}]}}`)}}}
 	arguments := map[string]string{
-		"run": "P files", "stress": "P files", "rank": "P files", "new": "P files", "list": "P", "show": "P",
+		"run": "P files", "stress": "P files", "debug": "P files", "rank": "P files", "new": "P files", "list": "P", "show": "P",
 		"bundle": "files", "trust": "files",
 		"init": "files", "import": "files", "report": "files", "score": "files", "cache": "show clear", "completion": "bash zsh fish",
 	}
 	takeFiles := strings.Fields("manifest input checker interactor generator validator reference baseline json junit markdown csv html " +
-		"answer problems out summary nats-creds nats-ca nats-cert nats-key")
+		"standings-csv answer problems out summary nats-creds nats-ca nats-cert nats-key")
 	for _, command := range a.commands() {
 		offers, files := a.offers([]string{command.Name}, "")
 		if files {

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/app/arena"
@@ -37,17 +39,49 @@ func newEngine(config engine.Config, announce func(result.Protection)) (*engine.
 	return e, nil
 }
 
+// A keptEngine serves one round of a watch after another, so that its compilers and interpreters stay running.
+type keptEngine struct {
+	*engine.Engine
+	config engine.Config
+}
+
+func (k *keptEngine) close() {
+	if k.Engine != nil {
+		k.Close()
+	}
+	k.Engine = nil
+}
+
+// localEngine is newEngine, but under a watch it gives the last round's engine if the settings still fit that.
+func (a *app) localEngine(config engine.Config, announce func(result.Protection)) (e *engine.Engine, release func(), err error) {
+	if a.kept == nil {
+		e, err = newEngine(config, announce)
+		return e, e.Close, err
+	}
+	settled := config
+	if settled.Sandbox, err = project.SandboxMode(config.Sandbox); err != nil {
+		return nil, nil, err
+	}
+	if a.kept.Engine != nil && reflect.DeepEqual(settled, a.kept.config) {
+		announce(a.kept.Protection())
+		return a.kept.Engine, func() {}, nil
+	}
+	a.kept.close()
+	e, err = newEngine(config, announce)
+	*a.kept = keptEngine{e, settled}
+	return e, func() {}, err
+}
+
 // noteProtection announces missing guards on stderr, for a command whose stdout is not for notes.
 func (a *app) noteProtection(p result.Protection) { report.Screen{Out: a.stderr}.PrintProtection(p) }
 
 // openEngine makes the engine for a run: on this machine, or with the server's workers.
-func (o judgingOptions) openEngine(
-	ctx context.Context, tell func(string), announce func(result.Protection),
+func (a *app) openEngine(
+	ctx context.Context, o judgingOptions, tell func(string), announce func(result.Protection),
 ) (e *engine.Engine, closeAll func(), err error) {
 	switch {
 	case o.server == nil:
-		e, err = newEngine(o.engine, announce)
-		return e, e.Close, err
+		return a.localEngine(o.engine, announce)
 	case o.engine.Jobs != 0:
 		return nil, nil, errors.New("with --nats, the workers decide how much runs at once; give --jobs to them")
 	case o.engine.Sandbox == engine.SandboxOff:
@@ -135,7 +169,7 @@ func hiddenPaths(c *cli.Context) []string {
 			names = append(names, arg)
 		}
 	}
-	flags := []string{"problems", "out", "summary", "baseline", "keep-output", "submissions", "answer", "reference", "checker", "interactor"}
+	flags := strings.Fields("problems out summary baseline keep-output feedback submissions answer reference checker interactor")
 	for _, f := range formats() {
 		flags = append(flags, f.flag)
 	}

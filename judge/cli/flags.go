@@ -80,7 +80,7 @@ func sandboxFlag() cli.Flag {
 }
 
 func coldStartFlag() cli.Flag {
-	return toggle("cold-start", "start Python afresh for every case, and do not fork it")
+	return toggle("cold-start", "start Python afresh for every case, and javac for every build")
 }
 
 // judgingOptions are the flags of a command that runs solutions, sorted by who takes them.

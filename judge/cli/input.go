@@ -58,9 +58,10 @@ type trialSetup struct {
 	timeFactor float64
 	terminal   *report.Terminal
 	engine     *engine.Engine
+	release    func()
 }
 
-// setUpTrial leaves it to the caller to close the engine, unless it fails.
+// setUpTrial leaves it to the caller to release the engine, unless it fails.
 func (a *app) setUpTrial(c *cli.Context) (t trialSetup, err error) {
 	if t.target, err = a.openFor(c, trialRequest(c)); err != nil {
 		return t, err
@@ -78,7 +79,7 @@ func (a *app) setUpTrial(c *cli.Context) (t trialSetup, err error) {
 		return t, err
 	}
 	t.timeFactor = options.run.TimeFactor
-	t.engine, err = newEngine(options.engine, t.terminal.PrintProtection)
+	t.engine, t.release, err = a.localEngine(options.engine, t.terminal.PrintProtection)
 	return t, err
 }
 
@@ -88,7 +89,7 @@ func (a *app) tryInput(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	defer setup.engine.Close()
+	defer setup.release()
 	problem := setup.problem
 	terminal := setup.terminal
 	given, err := a.readOwnCase(c)

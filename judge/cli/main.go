@@ -25,7 +25,8 @@ type app struct {
 	stdin          []byte // once --input has read it
 	status         int
 	givesVerdicts  bool
-	said           sync.Map // the notes about files in force that are on the screen
+	kept           *keptEngine // nil unless the command watches
+	said           sync.Map    // the notes about files in force that are on the screen
 }
 
 // Main runs the command line args, whose first word is the program's name, and

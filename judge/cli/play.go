@@ -22,7 +22,7 @@ func (a *app) play(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	defer setup.engine.Close()
+	defer setup.release()
 	terminal := setup.terminal
 	talk := &conversation{out: a.stdout}
 	game := trial.Game{

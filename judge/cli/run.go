@@ -174,7 +174,7 @@ func (a *app) judge(c *cli.Context, p loose.Target, request loose.Request, store
 	o.OnProgress = terminal.Advance
 	o.OnCompared = terminal.PrintResults
 	o.Tell = terminal.Tell
-	e, closeEngine, err := options.openEngine(c.Context, terminal.Tell, terminal.PrintProtection)
+	e, closeEngine, err := a.openEngine(c.Context, options, terminal.Tell, terminal.PrintProtection)
 	if err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func (a *app) score(c *cli.Context) error {
 		progress.WhileHidden(func() { a.printError(err) })
 	}
 	var closeEngine func()
-	if config.Engine, closeEngine, err = options.openEngine(c.Context, tell, a.noteProtection); err != nil {
+	if config.Engine, closeEngine, err = a.openEngine(c.Context, options, tell, a.noteProtection); err != nil {
 		return err
 	}
 	defer closeEngine()

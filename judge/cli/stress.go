@@ -91,7 +91,7 @@ func (a *app) stress(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	defer setup.engine.Close()
+	defer setup.release()
 	problem := setup.problem
 	terminal := setup.terminal
 	against := "for crashes and limits only, since there is no reference"

@@ -58,3 +58,12 @@ func TestWalkFromRowsToRewards(t *testing.T) {
 	judgetest.Needs(t, "python3")
 	followPage(t, "training.md", `pass@1 +50.0%`, `"reward":0.5`, `(?m)^1.0 0.0$`, `(?m)^\[1, 0\]$`)
 }
+
+func TestWalkFromAClassToItsGradebook(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	followPage(t, "class.md",
+		"solver,add,big,total,notes\nada,10,100,110,\nbob,10,30,40,\n"+
+			"cy,0,0,0,\"no source in a known language, only work.pdf. no solution for add. no solution for big\"\n",
+		`Results of bob\nTotal: 40\n(?s:.*)group large: 0 of 70\n`)
+}

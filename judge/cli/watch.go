@@ -43,6 +43,8 @@ func (a *app) watch(c *cli.Context, once func(*cli.Context) error) error {
 		return err
 	}
 	defer watcher.Close()
+	a.kept = &keptEngine{}
+	defer a.kept.close()
 	for {
 		if out.Width != nil {
 			fmt.Fprint(a.stdout, clearScreen)

@@ -95,7 +95,9 @@ func javaEdits(p project) {
 		awaitPass()
 		return time.Since(start)
 	}
-	compare("a Java edit under --watch, pinned / javac", target{most: 0.3}, *rounds, edit, p.timed(pinned("javac", "programs/0/Reader.java")...))
+	edit() // The first may have to start the compiler.
+	plain := p.timed(pinned("javac", "programs/0/Reader.java")...)
+	compare("a Java edit under --watch, pinned / javac", target{most: 0.3}, *rounds, edit, plain)
 }
 
 // firstRelease is the commit with which the start of the command is compared.
@@ -109,4 +111,20 @@ func startUp(p project) {
 		return p.timed(pinned("bash", "-c", `for i in {1..100}; do "$0" --version >/dev/null || exit 1; done`, program)...)
 	}
 	compare("gavel --version, pinned / the first release", target{most: 1.1}, *rounds, hundred(*gavelPath), hundred("./first"))
+}
+
+func flatFolder(p project) {
+	p.write("judge.yaml", "languages: {shell: {extensions: [sh], run: [sh, '{source}']}}")
+	each := func(solutions int) trial {
+		for i := range solutions {
+			stem := fmt.Sprintf("%d/p%dx", solutions, i)
+			p.write(stem+".sh", "echo 1")
+			p.write(stem+"-1.in", "")
+			p.write(stem+"-1.ans", "1")
+		}
+		run := p.gavel(fmt.Sprint(solutions))
+		run()
+		return func() time.Duration { return run() * 1000 / time.Duration(solutions) }
+	}
+	compare("time a solution, 2000 in one folder / 500", target{most: 1.3}, *rounds, each(2000), each(500))
 }

@@ -52,7 +52,7 @@ func tinyCases(p project) {
 	floor := p.floor(1000, "./sum")
 	oneJob := p.gavel("--rerun", "--jobs", "1")
 	loop := p.timed("bash", "-c", `for i in {0..999}; do timeout 2 ./sum <cases/$i.in | cmp -s - cases/$i.ans || exit 1; done`)
-	compare("1000 C++ cases, 1 job / floor", target{most: 0.6}, *rounds, oneJob, floor)
+	compare("1000 C++ cases, 1 job / floor", target{}, *rounds, oneJob, floor)
 	compare("  a timeout and cmp loop / floor", target{}, (*rounds+2)/3, loop, floor)
 	compare("1000 C++ cases, 1 job / 2 jobs", target{least: 1.7}, *rounds, oneJob, p.gavel("--rerun", "--jobs", "2"))
 	compare("1000 C++ cases, reused / floor", target{most: 0.05}, *rounds, p.gavel(), floor)

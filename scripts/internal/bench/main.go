@@ -29,7 +29,7 @@ func main() {
 		{"gate", gateOnBusyCores}, {"rank", ranking}, {"stress", stress}, {"remote", manyMachines}, {"engine", longLivedEngine},
 		{"score", scoring}, {"python", forkedPython}, {"cpp", manyCPPSamples}, {"isolated", isolatedTests},
 		{"stalls", stalls}, {"rewards", rewards}, {"library", library}, {"counts", countedGate},
-		{"cpp-floor", cppFloor}, {"python-floor", pythonFloor}, {"java", javaSamples}, {"start", startUp},
+		{"cpp-floor", cppFloor}, {"python-floor", pythonFloor}, {"java", javaSamples}, {"start", startUp}, {"folder", flatFolder},
 	}
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(groups, func(g group) bool { return g.name == name }) {

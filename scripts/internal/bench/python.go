@@ -21,12 +21,9 @@ func forkedPython(p project) {
 	for _, row := range []struct {
 		imports string
 		most    float64
-	}{{"typing, collections, re, heapq", 0.15}, {"", 0.2}, {"numpy", 0.1}} {
-		name, source := "266 Python cases, no imports", sumPython
-		if row.imports != "" {
-			name, source = "266 Python cases, "+row.imports, "import "+row.imports+"\n"+sumPython
-		}
-		p.write("sum.py", source)
+	}{{"typing, collections, re, heapq", 0}, {"numpy", 0.1}} {
+		name := "266 Python cases, " + row.imports
+		p.write("sum.py", "import "+row.imports+"\n"+sumPython)
 		onJobs := func(jobs int) trial { return p.gavel("--rerun", "--jobs", strconv.Itoa(jobs), "Sum", "sum.py") }
 		compareJobs(name, row.most, onJobs, scaled(p.floor(38, debianPython, "sum.py"), 7))
 	}

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -152,13 +153,23 @@ func TestADraftReplacesOnlyWhatItsPageSaw(t *testing.T) {
 		{"c++", "from a new tab", nil, "first"},
 		{"c++", "", new("first"), ""},
 		{"c++", "from a stale tab", new("first"), ""},
+		{"c++", "a whole solution", new(""), "a whole solution"},
+		{"c++", "a whole solution!", new("a whole solution"), "a whole solution!"},
+		{"c++", "pasted", new("a whole solution!"), "pasted"},
 		{"C++", "another language's", nil, "another language's"},
 	} {
-		kept := ask[draftView](s, "PUT", "/api/draft", draftChange{"Double", step.language, step.source, step.replaces})[0]
+		kept := ask[draftView](s, "PUT", "/api/draft", draftChange{"Double", step.language, step.source, step.replaces, false})[0]
 		shown := get[draftView](s, "/api/draft?problem=Double&language="+strings.ReplaceAll(step.language, "+", "%2B"))
 		if *kept.Source != step.want || *shown.Source != step.want {
 			t.Errorf("%q: it answers %q and shows %q, want %q", step.source, *kept.Source, *shown.Source, step.want)
 		}
+	}
+	var replaced []string
+	for _, kept := range get[[]replacedDraft](s, "/api/replaced?problem=Double&language=c%2B%2B") {
+		replaced = append(replaced, kept.Source)
+	}
+	if slices.Sort(replaced); !slices.Equal(replaced, []string{"a whole solution!", "from a new tab", "from a stale tab"}) {
+		t.Errorf("the replaced drafts are %q", replaced)
 	}
 	if shown := get[draftView](s, "/api/draft?problem=Double&language=go"); shown.Source != nil {
 		t.Errorf("a draft that was never saved is %q", *shown.Source)

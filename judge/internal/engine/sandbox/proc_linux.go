@@ -88,10 +88,16 @@ func unlinkedSize(pid int, seen map[uint64]bool) int64 {
 // mayBeLauncherSize reports whether a child's ru_maxrss might only be the size of the launcher, which it inherits at
 // the fork.
 func mayBeLauncherSize(memory int64) bool {
-	const aboveMostLaunchers, slack = 16 << 20, 1 << 20
-	return memory < aboveMostLaunchers ||
-		memory < readProc(os.Getpid(), "status", make([]byte, procBufferSize)).bytes("VmHWM")+slack
+	const slack = 1 << 20
+	// A peak never falls, so it is read again only when the last one does not settle the question.
+	if memory >= launcherPeak+slack {
+		launcherPeak = max(launcherPeak, readProc(os.Getpid(), "status", make([]byte, procBufferSize)).bytes("VmHWM"))
+	}
+	return memory < launcherPeak+slack
 }
+
+// launcherPeak starts above that of most launchers.
+var launcherPeak int64 = 15 << 20
 
 func scanProcesses() []processInfo {
 	entries, _ := os.ReadDir("/proc")

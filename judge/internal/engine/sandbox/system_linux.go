@@ -5,10 +5,12 @@ package sandbox
 import (
 	"io"
 	"os/exec"
+	"os/signal"
 	"runtime"
 	"strconv"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -45,6 +47,23 @@ func prepareLauncher() {
 	// The confined thread shares its programs' Landlock domain, so Landlock
 	// would let them into the launcher's memory and descriptors through /proc.
 	unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0)
+	// Go has a handler for every signal. That of SIGCHLD would run at each stop of a program, and each
+	// program would start by removing them all, one call at a time.
+	const firstRealTime, lastRealTime = 35, 64
+	for number := firstRealTime; number <= lastRealTime; number++ {
+		removeHandler(syscall.Signal(number))
+	}
+	for _, unused := range []syscall.Signal{unix.SIGCHLD, unix.SIGCONT, unix.SIGWINCH, unix.SIGALRM, unix.SIGVTALRM, unix.SIGIO, unix.SIGPWR} {
+		removeHandler(unused)
+	}
+}
+
+// removeHandler gives a signal its default action. Ignoring it first is the only way to tell Go's runtime.
+func removeHandler(number syscall.Signal) {
+	signal.Ignore(number)
+	var defaultAction [4]uint64
+	const maskSize = 8
+	unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(number), uintptr(unsafe.Pointer(&defaultAction)), 0, maskSize, 0, 0)
 }
 
 func processAttributes(f Features) *syscall.SysProcAttr {

@@ -18,9 +18,11 @@ type Source struct {
 	Paths []string // files and folders; none for an inline case
 	// Base is the folder that the names of loose files start from. Without one, a
 	// listed folder stands alone: an in/ gets no answers from the out/ beside it.
-	Base   string
-	Inline *Record
-	Origin string
+	Base string
+	// Answers, if there is one for each of Paths, spares the search of folders that may hold thousands of other cases.
+	Answers []string
+	Inline  *Record
+	Origin  string
 	// CheckerArgs replace the problem's for these cases.
 	CheckerArgs []string
 	// AnswerOptional gives a case that has no answer an empty one.

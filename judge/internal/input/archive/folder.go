@@ -181,6 +181,13 @@ func (l *loader) loadLoose(source Source, names []string) {
 		listed[name] = true
 		dirs[dir] = true
 	}
+	if len(source.Answers) == len(names) {
+		paired := pairFiles(slices.Concat(names, source.Answers), source.Base, listed)
+		if len(paired.pairs) == len(names) && !paired.lacksAnswers() {
+			l.addPairs(l.project, paired, source.Base)
+			return
+		}
+	}
 	for _, dir := range slices.Collect(maps.Keys(dirs)) {
 		if f := newFolder(dir, path.Dir(source.Base)); f.role == input {
 			for _, answers := range AnswerFolders(l.project.fsys, f.above+f.word) {

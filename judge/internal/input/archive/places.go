@@ -16,8 +16,8 @@ import (
 
 // Places lists real paths of folders and files that between them hold all the cases of some sources, and perhaps
 // more. It reads folders but no files, so it is much quicker than Load.
-func Places(dir disk.Dir, sources []Source) []string {
-	s := &survey{dir: dir, walked: map[string]bool{}, listed: map[string]bool{}, plain: map[string]bool{}}
+func Places(dir disk.Dir, sources []Source, known Listings) []string {
+	s := &survey{dir: dir, walked: map[string]bool{}, listed: map[string]listing{}, known: known}
 	for _, source := range sources {
 		for _, name := range append(Files(dir, nil, source.Given), source.GivenIn...) {
 			s.add(dir.Path(name))
@@ -32,14 +32,24 @@ func Places(dir disk.Dir, sources []Source) []string {
 type survey struct {
 	dir    disk.Dir
 	places []string
-	walked map[string]bool // real folders
-	listed map[string]bool // the folders of loose files
-	plain  map[string]bool // the regular files in those, which need no look of their own
+	walked map[string]bool    // real folders
+	listed map[string]listing // the folders of loose files
+	known  Listings
+}
+
+// Listings remembers folders by their real paths, since thousands of problems may share one.
+type Listings map[string]listing
+
+type listing struct {
+	plain map[string]bool // the regular files, which need no look of their own
+	links []string        // to files
 }
 
 // addNamed adds a path of a source, and the places in which its answers are looked for.
 func (s *survey) addNamed(name, base string) {
-	if s.plain[name] {
+	parent, file := path.Split(name)
+	siblings, isListed := s.listed[parent]
+	if siblings.plain[file] {
 		return
 	}
 	info, err := s.dir.Stat(name)
@@ -49,8 +59,7 @@ func (s *survey) addNamed(name, base string) {
 	s.add(s.dir.Path(name))
 	inputs := name
 	if !info.IsDir() {
-		parent, _ := path.Split(name)
-		if isBundle(name) || s.listed[parent] {
+		if isBundle(name) || isListed {
 			return
 		}
 		s.addNeighbours(parent)
@@ -64,18 +73,26 @@ func (s *survey) addNamed(name, base string) {
 
 // addNeighbours adds the folder of a loose file. It does not descend, since that folder may be as large as a home folder.
 func (s *survey) addNeighbours(parent string) {
-	s.listed[parent] = true
 	real, err := filepath.EvalSymlinks(s.dir.Path(parent))
 	if err != nil {
 		return
 	}
 	s.places = append(s.places, real)
-	for _, entry := range unsortedEntries(real) {
-		if entry.Type().IsRegular() {
-			s.plain[parent+entry.Name()] = true
-		} else if !isFolder(s.dir, parent+entry.Name(), entry) {
-			s.add(filepath.Join(real, entry.Name()))
+	l, isKnown := s.known[real]
+	if !isKnown {
+		l.plain = map[string]bool{}
+		for _, entry := range unsortedEntries(real) {
+			if entry.Type().IsRegular() {
+				l.plain[entry.Name()] = true
+			} else if !isFolder(s.dir, parent+entry.Name(), entry) {
+				l.links = append(l.links, filepath.Join(real, entry.Name()))
+			}
 		}
+		s.known[real] = l
+	}
+	s.listed[parent] = l
+	for _, link := range l.links {
+		s.add(link)
 	}
 }
 
@@ -125,6 +142,8 @@ type Loose struct {
 	Name string
 	// Answer is the file that holds the answer, or "" if there is none.
 	Answer string
+	// IsPlain says that it lies among files of which no two have the same part in a case.
+	IsPlain bool
 }
 
 // Beside finds the cases in dir, and at any depth in its CaseFolders, in
@@ -136,7 +155,7 @@ func Beside(fsys fs.FS, dir string, accepts func(folder string) bool) []Loose {
 		for _, c := range p.pairs {
 			// A program called 1234 looks like an input.
 			if c.input != "" && !isELF(fsys, c.input) {
-				found = append(found, Loose{c.input, p.name(c.key), cmp.Or(c.answer, c.output)})
+				found = append(found, Loose{c.input, p.name(c.key), cmp.Or(c.answer, c.output), len(p.doubles) == 0})
 			}
 		}
 	}
@@ -159,7 +178,7 @@ func Beside(fsys fs.FS, dir string, accepts func(folder string) bool) []Loose {
 		files := new(loader).walk(nil, &origin{fsys: fsys}, folder, 0)
 		take(files, base)
 		for _, name := range bundlesAmong(files) {
-			found = append(found, Loose{name, stem(inside(name, base)), name})
+			found = append(found, Loose{Path: name, Name: stem(inside(name, base)), Answer: name})
 		}
 	}
 	return found

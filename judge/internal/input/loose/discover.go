@@ -153,6 +153,11 @@ func (f *finder) find(source model.Source) Found {
 	}
 	found.files = archive.PossibleFiles(mentions)
 	f.setScratchAside(&found, index)
+	for _, input := range found.Inputs {
+		if c := index.cases[index.byPath[input]]; c.IsPlain && c.Answer != "" {
+			found.answers = append(found.answers, c.Answer)
+		}
+	}
 	return found
 }
 

@@ -125,7 +125,7 @@ func (f *finder) add(file looseFile, byCases map[string]*manifest.Problem) error
 		if isCommon || f.titles[title] {
 			title = file.File
 		}
-		p = f.AddProblem(text.Valid(title), file.Inputs, path.Dir(file.File))
+		p = f.AddProblem(text.Valid(title), file.Inputs, file.answers, path.Dir(file.File))
 		p.AddUnanswered(file.unanswered)
 		known := len(f.Files)
 		if file.Suite != nil {

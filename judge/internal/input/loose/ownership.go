@@ -32,6 +32,7 @@ type Found struct {
 	Marks *Marks
 
 	owner      string          // the stem that its own cases are named for, if it has any
+	answers    []string        // of the Inputs, as far as they are beyond doubt
 	unanswered []archive.Loose // the Scratch, if that is run
 	parts      []string        // the file, and those that it includes
 	files      []result.Files  // that they may open

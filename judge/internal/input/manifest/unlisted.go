@@ -17,10 +17,10 @@ func Empty(fsys fs.FS) *Manifest {
 
 // AddProblem adds a stdin/stdout problem with the manifest's limits. Its cases are
 // named from the folder base.
-func (m *Manifest) AddProblem(name string, inputs []string, base string) *Problem {
+func (m *Manifest) AddProblem(name string, inputs, answers []string, base string) *Problem {
 	p := m.newProblem(name, m.limits)
 	if len(inputs) > 0 {
-		p.sources = []archive.Source{{Paths: inputs, Base: base, File: base, IsLoose: true}}
+		p.sources = []archive.Source{{Paths: inputs, Answers: answers, Base: base, File: base, IsLoose: true}}
 	}
 	m.Problems = append(m.Problems, p)
 	return p
@@ -77,10 +77,10 @@ func (p *Problem) CaseFiles() ([]string, error) {
 }
 
 // CasePlaces lists real paths that between them hold all of CaseFiles, and perhaps more. It reads no case.
-func (p *Problem) CasePlaces() []string {
+func (p *Problem) CasePlaces(known archive.Listings) []string {
 	dir, onDisk := p.fsys.(disk.Dir)
 	if !onDisk {
-		return archive.Places(p.savedIn, p.savedSources())
+		return archive.Places(p.savedIn, p.savedSources(), known)
 	}
-	return append(archive.Places(dir, p.sources), archive.Places(dir, []archive.Source{{GivenIn: p.JoinedFiles()}})...)
+	return archive.Places(dir, append(slices.Clone(p.sources), archive.Source{GivenIn: p.JoinedFiles()}), known)
 }

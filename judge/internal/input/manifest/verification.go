@@ -38,7 +38,7 @@ func (p *parser) readVerification(fields map[string]*yaml.Node) {
 
 // AddVerified adds a problem whose judge's limits are not known. Unless the settings have some, they are the most that judges give.
 func (m *Manifest) AddVerified(name string, inputs []string) *Problem {
-	p := m.AddProblem(name, inputs, "")
+	p := m.AddProblem(name, inputs, nil, "")
 	if !m.sets("limits.time") && !m.sets("limits.wall") {
 		p.Limits.Time = time.Minute
 	}
@@ -94,7 +94,7 @@ func (m *Manifest) AddFromLibraryChecker(name, id string) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := m.AddProblem(name, nil, "")
+	p := m.AddProblem(name, nil, nil, "")
 	p.sources = []archive.Source{{Given: cases, Origin: "generated"}}
 	p.Limits = read.Limits(p.Limits)
 	if m.sets("limits.memory") {

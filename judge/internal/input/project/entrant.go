@@ -70,7 +70,9 @@ func (se *search) enter(e *entrant, holder, inside string) (isEntrant bool) {
 	var unused []string
 	for _, c := range candidates {
 		isForAnother := c.problem != nil && !slices.Contains(se.selected.problems, c.problem)
-		if !used[c.Path] && !isForAnother {
+		if isForAnother {
+			se.leave(c.Name, "meant for "+c.problem.Name)
+		} else if !used[c.Path] {
 			unused = append(unused, c.file)
 		}
 	}

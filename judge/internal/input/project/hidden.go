@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/input/archive"
 	"github.com/gavel/gavel/judge/internal/input/manifest"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -49,8 +50,9 @@ func (h *hiddenFiles) survey() {
 		}
 	}
 	h.named = disk.RealPaths(named)
+	known := archive.Listings{}
 	for _, p := range h.problems {
-		h.places = append(h.places, p.CasePlaces())
+		h.places = append(h.places, p.CasePlaces(known))
 	}
 	h.digest = sha256.Sum256(fmt.Appendf(nil, "%q %q", h.named, h.places))
 }

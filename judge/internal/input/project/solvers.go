@@ -35,7 +35,10 @@ type search struct {
 // addSolvers assigns the named files, and the solutions in the named folders and zips.
 func (se *search) addSolvers(names []string) error {
 	var faults []error
-	holdsSolvers := func(name string) bool { return (disk.IsFolder(name) || IsZip(name)) && !se.Lists(se.nameOf(name)) }
+	holdsSolvers := func(name string) bool {
+		holdsFiles := disk.IsFolder(name) || IsZip(name)
+		return holdsFiles && !se.Lists(se.nameOf(name))
+	}
 	holders := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !holdsSolvers(name) })
 	for _, name := range names {
 		if !holdsSolvers(name) {

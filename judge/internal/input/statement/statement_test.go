@@ -173,12 +173,23 @@ func TestFormulas(t *testing.T) {
 		`\text{if $x$ is odd}`:                     "if x is odd",
 		`\begin{cases} 1 & a \\ 2 & b \end{cases}`: "{1 a; 2 b",
 		`a \odd{b} c`:                              `a\odd{b}c`,
+		`\overline{abc} + \boxed{1}`:               "overline(abc) + boxed(1)",
+		`{n \choose k} {a \over b+1}`:              "(n choose k)(a/(b + 1))",
+		`\overset{d}{=} \underset{i}{x}`:           "=^d x_i",
 		`x^a^b`:                                    "x^a ^b",
 	} {
 		math := formula{source: source}.toMathML()
 		if got := strings.Join(strings.Fields(mathText(math.Children...)), " "); got != want {
 			t.Errorf("%s reads %q, want %q", source, got, want)
 		}
+	}
+}
+
+func TestADeepHeadingAndAParagraphOfOpenMarksAreShown(t *testing.T) {
+	marks := strings.Repeat("[a](", 50_000)
+	lines := read(t, "s.md", strings.Repeat(">", 30)+" # Note\n\n"+marks).Lines(80, "")
+	if got := strings.Fields(strings.Join(lines, " ")); !slices.Equal(got, []string{"Note", "----", marks}) {
+		t.Errorf("got %.100q", got)
 	}
 }
 

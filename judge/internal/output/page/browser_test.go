@@ -121,8 +121,11 @@ func TestRunOutcomes(t *testing.T) {
 			r.Results[1].Message = "g++ is missing"
 		}, map[string]string{"#outcome": "OK: 1 solution as", "header": "1 solution skipped: g++ is missing"}},
 		{func(r *result.Report) { r.Gate = &result.Gate{Baseline: "old.json"} }, map[string]string{
-			"#outcome":     "OK: no regressions among 5 solutions, with 2 known failures",
+			"#outcome":     "OK: no regressions among 5 solutions, with 3 known failures",
 			"#leaderboard": "wrong.cppWA– AC: known failure", "#gate": "0 changes since old.json"}},
+		{func(r *result.Report) {
+			r.Gate = &result.Gate{Changes: []result.Change{{Kind: result.Edited, Problem: "Sum", EditsJudging: true}}}
+		}, map[string]string{"#outcome": "but with an edited checker or answer"}},
 		{func(r *result.Report) {
 			r.Gate = &result.Gate{MaxSlowdown: new(0.2), Changes: []result.Change{
 				{Kind: result.Slower, Regression: true, Problem: "Sum", Solution: "Sum/slow.py", Message: "twice the time"},

@@ -166,6 +166,7 @@ func TestSampledPValuesAreNearTheExactOnes(t *testing.T) {
 	}
 }
 
+// A name in quotes is the manifest's, and one with a slash at its end is a folder.
 func TestSolversAreKnownAcrossProblems(t *testing.T) {
 	for given, want := range map[string][][]string{
 		"s/A/ada.cpp s/A/bob.c, s/B/ada.py":   {{"ada", "bob"}, {"ada"}},
@@ -173,15 +174,24 @@ func TestSolversAreKnownAcrossProblems(t *testing.T) {
 		"A_ada.c bob-A.c, B_ada.c":            {{"ada", "bob"}, {"ada"}},
 		"A/x.c~@~a/v1.2 A/x.c, B/x.c~@~old":   {{"x @ a/v1.2", "x"}, {"x @ old"}},
 		"t=0.5 t=0.9, t=0.5":                  {{"t=0.5", "t=0.9"}, {"t=0.5"}},
+		"'m-4.1-mini 'm-4.5-A, 'm-4.5-A":      {{"m-4.1-mini", "m-4.5-A"}, {"m-4.5-A"}},
+		"A/m.mini/ A/m.nano/, B/m.mini/":      {{"m.mini", "m.nano"}, {"m.mini"}},
 		"A/x.c A/x.go, B/y.c":                 {{"x", "x"}, {"y"}},
 	} {
-		boards := []result.Board{{Problem: "A"}, {Problem: "B"}}
+		var results []result.Result
 		for i, list := range strings.Split(given, ",") {
 			for name := range strings.FieldsSeq(list) {
-				boards[i].Rows = append(boards[i].Rows, result.Row{Solution: strings.ReplaceAll(name, "~", " ")})
+				r := result.Result{Problem: "AB"[i : i+1], Solution: strings.ReplaceAll(strings.Trim(name, "'/"), "~", " ")}
+				if strings.HasPrefix(name, "'") {
+					r.Path = "named.c"
+				}
+				if strings.HasSuffix(name, "/") {
+					r.Entry = "main.c"
+				}
+				results = append(results, r)
 			}
 		}
-		if got := solverNames(boards); !reflect.DeepEqual(got, want) {
+		if got := solverNames(results); !slices.Equal(got, slices.Concat(want...)) {
 			t.Errorf("%s: got %q, want %q", given, got, want)
 		}
 	}

@@ -52,14 +52,14 @@ func TestCombine(t *testing.T) {
 		"copies of a case": {
 			[]Run{runOf("old", "P", "x x", 10, 20), runOf("", "P", "x x x", 1, 2, 4)}, "P/a.c @ old 30; P/a.c 3", "this run has 3",
 		},
-		"points need whole groups": {[]Run{runOf("old", "P", "x", 1), withPoints}, "P/a.c @ old none; P/a.c @ new none", "new has 2"},
-		"a renamed problem":        {[]Run{runOf("old", "Q", "x", 1), runOf("", "P", "x", 2)}, "P/a.c @ old 1; P/a.c 2", ""},
-		"another problem":          {[]Run{runOf("old", "Q", "y", 1), runOf("new", "P", "x", 2)}, "P/a.c @ new 2; Q/a.c @ old 1", ""},
-		"a fresh run's problems":   {[]Run{runOf("old", "Q", "y", 1), runOf("", "P", "x", 2)}, "P/a.c 2", ""},
-		"no common case":           {[]Run{runOf("old", "P", "y", 1), runOf("", "P", "x", 2)}, "P/a.c 2", "old is left out of P: it has no case"},
-		"another objective":        {[]Run{maximised, runOf("", "P", "x", 2)}, "P/a.c 2", "it has another objective"},
-		"a run within a history":   {[]Run{runOf("old", "P", "x", 1), {history, "all"}}, "P/a.c @ old 1; P/a.c @ all 2", ""},
-		"two runs of one name":     {[]Run{{history, "old"}, runOf("", "P", "x", 3)}, "P/a.c @ old 1; P/a.c @ old (2) 2; P/a.c 3", ""},
+		"a group with points":    {[]Run{runOf("old", "P", "x", 1), withPoints}, "P/a.c @ old 1; P/a.c @ new 1", "new has 2"},
+		"a renamed problem":      {[]Run{runOf("old", "Q", "x", 1), runOf("", "P", "x", 2)}, "P/a.c @ old 1; P/a.c 2", ""},
+		"another problem":        {[]Run{runOf("old", "Q", "y", 1), runOf("new", "P", "x", 2)}, "P/a.c @ new 2; Q/a.c @ old 1", ""},
+		"a fresh run's problems": {[]Run{runOf("old", "Q", "y", 1), runOf("", "P", "x", 2)}, "P/a.c 2", ""},
+		"no common case":         {[]Run{runOf("old", "P", "y", 1), runOf("", "P", "x", 2)}, "P/a.c 2", "old is left out of P: it has no case"},
+		"another objective":      {[]Run{maximised, runOf("", "P", "x", 2)}, "P/a.c 2", "it has another objective"},
+		"a run within a history": {[]Run{runOf("old", "P", "x", 1), {history, "all"}}, "P/a.c @ old 1; P/a.c @ all 2", ""},
+		"two runs of one name":   {[]Run{{history, "old"}, runOf("", "P", "x", 3)}, "P/a.c @ old 1; P/a.c @ old (2) 2; P/a.c 3", ""},
 	} {
 		report, _, _ := Combine(c.runs)
 		warnings := strings.Join(report.Warnings, "\n")

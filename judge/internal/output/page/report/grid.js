@@ -25,7 +25,7 @@ function verdictGrid(problem) {
   const frame = el("div", { id: "grid", class: "frame", role: "grid", tabindex: "0", "aria-label": "Verdicts by solution and case" }, sheet);
   const readout = el("p", "readout dim small", "Click a cell, or move with the arrow keys and press Enter.");
   const extent = el("p", { id: "grid-extent", class: "dim small" });
-  const nameWidth = () => Math.round(Math.min(20 + 7.5 * longestLabel, 280, 0.4 * window.innerWidth));
+  const nameWidth = () => Math.round(Math.min(20 + 7.5 * longestLabel, 280, 0.5 * window.innerWidth));
   /** @param {number} column */
   const startsGroup = (column) => column > 0 && cases[column].group !== cases[column - 1].group;
 

@@ -1,0 +1,1 @@
+print(sum(map(int, input("Two numbers: ").split())))
