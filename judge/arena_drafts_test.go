@@ -119,6 +119,14 @@ func TestArenaDraftsSurviveReadingSubmissions(t *testing.T) {
 	s.Press("#source", "x")
 	s.Click("#reading button")
 	s.wantDraft("go draft")
+	// Neither that nor typing an input has cost the draft its history.
+	s.Press("#source", "!")
+	s.Click("#submissions button")
+	s.Click("#reading button")
+	s.Click(".desk > details summary")
+	s.Press("#input", "1")
+	s.undo()
+	s.wantDraft("go draft")
 
 	// Leaving by a change of language brings up that language's own draft.
 	s.Click("#submissions button")

@@ -227,3 +227,21 @@ func TestMeasuresOfForkedRuns(t *testing.T) {
 	expectPrinted(t, runPython(t, e, problem, "a = bytearray(b'x') * (85 << 20)\nprint"+isForked, nil), "False", "False")
 	expectPrinted(t, runPython(t, e, problem, spin+"print"+isForked, nil), "False", "False")
 }
+
+func TestForkedRunsFollowAReplacedFolderAndAnOddEnding(t *testing.T) {
+	t.Parallel()
+	log := filepath.Join(t.TempDir(), "log")
+	os.Mkdir(log, 0o700)
+	e := forkingEngine(t, judge.Config{Write: []string{log}})
+	for _, word := range []string{"first", "second"} {
+		expectPrinted(t, runPython(t, e, twoRuns(), fmt.Sprintf("open(%q, 'w'); print(%q)", log+"/x", word), nil), word, word)
+		os.RemoveAll(log)
+		os.Mkdir(log, 0o700)
+	}
+	// Some versions accept this in a check, and refuse it in a script.
+	const odd = "print(1)\\\r\n"
+	fresh := forkingEngine(t, judge.Config{ColdStart: true})
+	if got, want := observe(runPython(t, e, twoRuns(), odd, nil)), observe(runPython(t, fresh, twoRuns(), odd, nil)); got != want {
+		t.Errorf("when forked:\n%s\nand afresh:\n%s", got, want)
+	}
+}

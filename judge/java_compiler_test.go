@@ -1,3 +1,5 @@
+//go:build linux && !portable
+
 package judge_test
 
 import (
@@ -34,7 +36,7 @@ func TestResidentJavacEqualsAFreshOne(t *testing.T) {
 	resident := newEngine(t, judge.Config{Jobs: 1})
 	fresh := newEngine(t, judge.Config{Jobs: 1, ColdStart: true})
 	for _, source := range []string{
-		javaMain("System.out.println(Other.n); java.util.List raw = new java.util.ArrayList(); raw.add(1);") + "class Other { static int n = 1; }",
+		javaMain("System.out.println(Other.n); new java.util.ArrayList().add(1);") + "class Other { static int n = 1; }",
 		// Neither an earlier source's class nor the compiler's own is in reach.
 		javaMain(`System.out.println(Other.n); ResidentCompiler.main(args); int é = "é";`),
 		// This is too deep for the resident compiler's stack, and so a fresh one decides.

@@ -56,7 +56,7 @@ type Options struct {
 	Rerun      bool          // ignore stored results, but keep builds
 	Sandbox    string        // as in [Config]: by default, a system that lacks a guard is refused
 	CacheDir   string        // in place of $GAVEL_CACHE or the user's cache folder
-	ColdStart  bool          // start Python afresh for every case, and do not fork it
+	ColdStart  bool          // start Python afresh for every case, and javac for every build
 
 	// OnEvent hears of progress, one event at a time. The run waits for it.
 	OnEvent func(Event)

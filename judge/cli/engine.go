@@ -62,7 +62,7 @@ func (a *app) localEngine(config engine.Config, announce func(result.Protection)
 	if settled.Sandbox, err = project.SandboxMode(config.Sandbox); err != nil {
 		return nil, nil, err
 	}
-	if a.kept.Engine != nil && reflect.DeepEqual(settled, a.kept.config) {
+	if a.kept.Engine != nil && reflect.DeepEqual(settled, a.kept.config) && !a.kept.Workspace().HasVanished() {
 		announce(a.kept.Protection())
 		return a.kept.Engine, func() {}, nil
 	}
@@ -87,7 +87,7 @@ func (a *app) openEngine(
 	case o.engine.Sandbox == engine.SandboxOff:
 		return nil, nil, errors.New("with --nats, the workers decide on their sandbox; give --sandbox off to them")
 	case o.engine.ColdStart:
-		return nil, nil, errors.New("with --nats, the workers decide how they start Python; give --cold-start to them")
+		return nil, nil, errors.New("with --nats, the workers decide how they start Python and javac; give --cold-start to them")
 	case ctx.Err() != nil:
 		// The run was interrupted before it began, so this machine's guards do not matter.
 		e, err = engine.New(engine.Config{})

@@ -97,6 +97,10 @@ func (a *app) publish(c *cli.Context, p loose.Target, outputs []format, judged *
 	a.status = model.Conclude(judged)
 	faults := []error{runErr}
 	for _, f := range outputs {
+		// A gradebook has no place for an error, and a teacher may have edited the one that is there.
+		if runErr != nil && f.flag == "standings-csv" {
+			continue
+		}
 		faults = append(faults, a.withOutput(c.String(f.flag), func(w io.Writer) error { return f.write(w, judged) }))
 	}
 	if c.IsSet("feedback") && runErr == nil && !judged.Interrupted {

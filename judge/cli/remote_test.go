@@ -12,6 +12,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/tools/txtar"
 
 	"github.com/gavel/gavel/judge"
 	"github.com/gavel/gavel/judge/internal/judgetest"
@@ -328,4 +329,28 @@ func TestRemoteNamesAServersLimits(t *testing.T) {
 			f.refuses(c.want, "gavel", "run", "--nats", f.url(), "--nats-wait", "3s")
 		})
 	}
+}
+
+func TestRemoteVerifiesALibraryAndBuildsAnEntrantsHelpers(t *testing.T) {
+	script, err := txtar.ParseFile("testdata/script/library.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := judgetest.Files{
+		"class.yaml":        "problems: {P: {cases: {input: '', output: ''}}}",
+		"class/ada/start.c": "int zero(void);\nint main(void) { return zero(); }",
+		"class/ada/more.c":  "int zero(void) { return 0; }",
+	}
+	for _, file := range script.Files {
+		if name, isInLibrary := strings.CutPrefix(file.Name, "lib/"); isInLibrary {
+			files[name] = string(file.Data)
+		}
+	}
+	f := newFarm(t, files)
+	judgetest.Needs(t, "g++")
+	f.Trust()
+	f.worker()
+	expectWords(t, f.Start("gavel", "run", "verify/comment.cpp", "--nats", f.url()).Exits(0), "3/3")
+	ranking := f.Start("gavel", "rank", "class", "--manifest", "class.yaml", "--nats", f.url(), "--standings-csv", "-")
+	expectWords(t, ranking.Exits(0), "ada,1,1,")
 }

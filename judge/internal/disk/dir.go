@@ -156,4 +156,4 @@ func Contains(dir, name string) bool {
 }
 
 // BuildFolders hold what tools made or fetched.
-var BuildFolders = []string{"target", "node_modules", "venv", "CMakeFiles", "__MACOSX", "__pycache__"}
+var BuildFolders = []string{"target", "node_modules", "venv", "CMakeFiles"}

@@ -35,7 +35,7 @@ type Config struct {
 	// CacheDir, unless empty, takes the place of the usual cache. NoCache does without one.
 	CacheDir string
 	NoCache  bool
-	// ColdStart starts a new interpreter for every case.
+	// ColdStart starts a new interpreter for every case, and a new compiler for every build.
 	ColdStart bool
 	// NeverPauses has a close call run again beside other work, for callers that compare no times.
 	NeverPauses bool
@@ -144,7 +144,7 @@ func (e *Engine) Workspace() *sandbox.Workspace { return e.host.Work }
 // Precompile prepares the headers that would speed up later runs. It takes seconds
 // if there are any, so a caller does it once its verdicts have been shown.
 func (e *Engine) Precompile(ctx context.Context, onEvent func(result.Event)) {
-	if !e.host.PrecompileIsDue() {
+	if isDue := e.host.EndRun(); !isDue {
 		return
 	}
 	e.onLocalSlot(ctx, func(slot *sandbox.Slot) {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gavel/gavel/judge/internal/engine/grade"
+	"github.com/gavel/gavel/judge/internal/engine/schedule"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
 )
@@ -40,22 +41,25 @@ func (e *Engine) recipesFor(p *model.Problem, cases []model.Case) (recipes []*re
 type generation struct {
 	jobs   map[*model.Source]*grade.Job
 	onMade func()
-	// samples holds a *sample for each generator that has run.
-	samples sync.Map
+
+	mu      sync.Mutex
+	samples map[*model.Source]*sample // for each generator that has run
 }
 
 // A sample is an input that is made a second time, to find out a generator that does not repeat itself.
+// It is the largest, or else the latest, since a small one may repeat by chance.
 type sample struct {
 	*recipe
 	digest model.Digest
 	made   time.Time
+	size   int64
 }
 
 func (e *Engine) generate(ctx context.Context, recipes []*recipe, onMade func()) error {
 	if len(recipes) == 0 {
 		return nil
 	}
-	g := &generation{jobs: map[*model.Source]*grade.Job{}, onMade: onMade}
+	g := &generation{jobs: map[*model.Source]*grade.Job{}, onMade: onMade, samples: map[*model.Source]*sample{}}
 	defer g.release()
 	var firsts, inputs, answers []*recipe
 	for _, r := range recipes {
@@ -128,29 +132,36 @@ func (g *generation) fill(ctx context.Context, r *recipe) error {
 		return err
 	}
 	r.part.Set(&keptContent{recipe: r, digest: digest, isChecked: true})
+	made := &sample{recipe: r, digest: digest, made: time.Now(), size: r.engine.caseStore().SizeOfContent(store.Key(digest))}
+	// A sample is noted only once it has been repeated, so that a run which is cut short skips no check.
 	if r.isInput() && !isPublished {
-		// A sample is noted only once it has been repeated, so that a run which is cut short skips no check.
-		if _, hasSample := g.samples.LoadOrStore(r.source(), &sample{r, digest, time.Now()}); !hasSample {
-			return nil
-		}
+		made = g.keepLarger(made)
 	}
-	r.note(job, digest)
+	if made != nil {
+		made.note(job, made.digest)
+	}
 	return nil
+}
+
+// keepLarger returns the input that is not its generator's sample, or nil.
+func (g *generation) keepLarger(made *sample) *sample {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	kept := g.samples[made.source()]
+	if kept != nil && kept.size > made.size {
+		return made
+	}
+	g.samples[made.source()] = made
+	return kept
 }
 
 // repeat makes the sample of a recipe's generator again, if it has one.
 func (g *generation) repeat(ctx context.Context, first *recipe) error {
-	stored, hasSample := g.samples.Load(first.source())
-	if !hasSample {
+	s := g.samples[first.source()]
+	if s == nil {
 		return nil
 	}
-	s := stored.(*sample)
-	// A generator that is seeded by the clock repeats itself within a second. The margin is for the coarse clock that time(2) reads.
-	const margin = 10 * time.Millisecond
-	select {
-	case <-time.After(time.Until(s.made.Truncate(time.Second).Add(time.Second + margin))):
-	case <-ctx.Done():
-	}
+	schedule.AwaitNextSecond(ctx, s.made)
 	job := g.jobs[s.source()]
 	if err := s.runAgain(ctx, s.engine.local, job, s.digest); err != nil {
 		return err

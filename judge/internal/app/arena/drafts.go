@@ -73,7 +73,7 @@ func listReplaced(served Project, query url.Values) (any, error) {
 
 // removesMuch reports whether one change takes more than a few words from a text, as pasting over it or an undo may.
 func removesMuch(before, after string) bool {
-	const fewWords = 200
+	const fewWords = 60
 	whole := len(before)
 	for before != "" && after != "" && before[0] == after[0] {
 		before, after = before[1:], after[1:]

@@ -309,6 +309,10 @@ func (p *plan) key(sources store.Key) store.Key {
 		strings.Contains(command, "_kb}") {
 		parts = append(parts, p.limits.Memory)
 	}
+	// Whoever asks for a cold start doubts what a started compiler has made.
+	if p.hooks.ColdStart {
+		parts = append(parts, "cold")
+	}
 	unit := p.wrap(p.source)
 	return store.NewKey(append(parts, p.libraries, store.FilesKey(p.data), store.FilesKey(unit.Files), store.FilesKey(unit.Tester))...)
 }

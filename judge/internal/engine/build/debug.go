@@ -78,6 +78,7 @@ func (b *Builder) DebugScript(ctx context.Context, slot *sandbox.Slot, request R
 		Redirections: fmt.Sprintf("<%s 3>/dev/null", stdin),
 		Files:        files,
 		StopsAtStart: stop == AtStart,
+		Main:         built.Main,
 		Own:          built.Own,
 		Signature:    problem.Kind.Signature,
 	})

@@ -40,8 +40,8 @@ type Builder struct {
 	Project *model.Project
 }
 
-// PrecompileIsDue reports whether Precompile has anything to do.
-func (h *Host) PrecompileIsDue() bool { return h.shared.HasDeferred() }
+// EndRun notes that a run is over, and reports whether Precompile has anything to do.
+func (h *Host) EndRun() (isPrecompileDue bool) { return h.shared.EndRun() }
 
 // Precompile builds the shared files, such as precompiled headers, that earlier builds asked for. It calls announce
 // first, since that takes seconds.

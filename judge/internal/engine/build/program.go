@@ -28,7 +28,7 @@ type artifact struct {
 	Failure string // why it is CE, or ""
 	Reason  result.Reason
 	Output  string        // what the compiler printed
-	CPU     time.Duration // the compiler's CPU time
+	CPU     time.Duration // the compiler's CPU time, or a bound on what a fresh one would have taken
 	Files   map[string][]byte
 	Tester  map[string][]byte // the files of the program that holds the tests, or nil
 	Own     string            // the copy of the solution's file

@@ -9,6 +9,8 @@ import (
 	"path"
 	"slices"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 )
@@ -51,10 +53,20 @@ func (b *Builder) scriptSpec(p *plan, a *artifact) (spec sandbox.Spec, whyNot er
 	if a.Bytecode != "" {
 		script.ServerArgv = b.expand(p, p.language.Run, sandbox.ScriptFolder+"/", a.Main, []string{a.Bytecode})
 	}
-	version := store.NewKey(p.toolchain.key, p.toolchain.state)
+	version := store.NewKey(p.toolchain.key, p.toolchain.state, inodesOf(spec.Write))
 	script.Version = hex.EncodeToString(version[:])
 	spec.Script = script
 	return spec, nil
+}
+
+// inodesOf changes when a folder is replaced, after which a server's confinement would still name the old one.
+func inodesOf(paths []string) (inodes []uint64) {
+	for _, name := range paths {
+		var stat unix.Stat_t
+		unix.Stat(name, &stat) // A path that is not there counts as 0.
+		inodes = append(inodes, stat.Ino)
+	}
+	return inodes
 }
 
 func isDataFile(name string) bool { return path.Dir(name) == dataDir }

@@ -120,6 +120,10 @@ func (b *Builder) findTool(ctx context.Context, slot *sandbox.Slot, name string)
 		t.files.add(path, false)
 		known, base := language.ToolAt(name)
 		if known.LocateArgs != nil && mayBeShim(path, known) {
+			// The shim's answer holds only while these stay as they are.
+			for _, file := range b.versionFiles(known, base) {
+				t.files.add(file, false)
+			}
 			if err := b.locate(ctx, slot, t, known, base); err != nil {
 				return nil, err
 			}
@@ -182,17 +186,24 @@ func (b *Builder) locate(ctx context.Context, slot *sandbox.Slot, t *tool, l lan
 	return nil
 }
 
+// versionFiles lists where a version manager would look, from the project's folder up to the home folder.
+func (b *Builder) versionFiles(tool language.Tool, name string) (files []string) {
+	home, _ := os.UserHomeDir()
+	for dir := b.Project.Dir; dir != disk.RealPath(home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, file := range append([]string{".tool-versions", "." + name + "-version"}, tool.VersionFiles...) {
+			files = append(files, filepath.Join(dir, file))
+		}
+	}
+	return files
+}
+
 // versionFileWithPath finds a version manager's file that names a program, and not only a version. Such a file may
 // have come with a submission. One in the home folder is the user's own.
 func (b *Builder) versionFileWithPath(tool language.Tool, name string) string {
-	home, _ := os.UserHomeDir()
 	namesPath := text.Pattern(`(?m)^[ \t]*(?:[^#\s].*)?(?:[/\\]|\bpath\b)`)
-	for dir := b.Project.Dir; dir != disk.RealPath(home) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		for _, file := range append([]string{".tool-versions", "." + name + "-version"}, tool.VersionFiles...) {
-			content, _ := os.ReadFile(filepath.Join(dir, file))
-			if namesPath.Match(content) {
-				return filepath.Join(dir, file)
-			}
+	for _, file := range b.versionFiles(tool, name) {
+		if content, _ := os.ReadFile(file); namesPath.Match(content) {
+			return file
 		}
 	}
 	return ""

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gavel/gavel/judge/internal/engine/language/cargo"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
@@ -73,15 +74,17 @@ type RunHook func(spec *sandbox.Spec, dir string)
 
 // Shared holds what the hooks keep from one build to the next. It is safe for concurrent use.
 type Shared struct {
-	values   memo.Map[store.Key, any]
-	deferred sync.Map // of store.Key to deferredWork
+	values    memo.Map[store.Key, any]
+	deferred  sync.Map // of store.Key to deferredWork
+	endedRuns atomic.Int64
 }
 
 // deferredWork fills the cache for later runs, so it can wait until the verdicts are known.
 type deferredWork func(ctx context.Context, slot *sandbox.Slot)
 
-// HasDeferred reports whether RunDeferred has anything to do.
-func (s *Shared) HasDeferred() bool {
+// EndRun notes that a run is over, and reports whether RunDeferred has anything to do.
+func (s *Shared) EndRun() (hasDeferred bool) {
+	s.endedRuns.Add(1)
 	for range s.deferred.Range {
 		return true
 	}

@@ -208,11 +208,11 @@ type header struct {
 	args         []string // for the compiler, beside the toolchain's own
 	missedBefore bool     // by an earlier run
 
-	mu    sync.Mutex
-	path  string // of a file that this run has checked or made
-	tried bool
-	uses  int
-	due   sync.Once
+	mu       sync.Mutex
+	path     string // of a file that this run has checked or made
+	tried    bool
+	uses     int
+	firstRun int64 // how many runs had ended at its first use
 }
 
 // firstInclude names the file that a source includes before all else, or is "". Only comments and the marks of a
@@ -285,19 +285,7 @@ func addHeader(ctx context.Context, slot *sandbox.Slot, b *Build, spec *sandbox.
 		}
 	}
 	if h.path == "" {
-		h.due.Do(func() {
-			if !h.missedBefore {
-				b.Store.Put(store.Notes, key, []byte(missed))
-			} else if !h.tried {
-				b.Shared.deferred.Store(key, deferredWork(func(ctx context.Context, slot *sandbox.Slot) {
-					h.mu.Lock()
-					defer h.mu.Unlock()
-					if !h.tried {
-						makeHeader(ctx, slot, b, h)
-					}
-				}))
-			}
-		})
+		h.noteMiss(b)
 		return nil
 	}
 	// GCC looks for NAME.gch in each include folder. If that does not fit, has
@@ -314,6 +302,26 @@ func addHeader(ctx context.Context, slot *sandbox.Slot, b *Build, spec *sandbox.
 		spec.Argv = append(spec.Argv, "-include", standardHeader)
 	}
 	return nil
+}
+
+// noteMiss has the header made after this run, if an earlier run lacked it too. That may have been one of this engine's.
+func (h *header) noteMiss(b *Build) {
+	run := b.Shared.endedRuns.Load()
+	if h.uses == 1 {
+		h.firstRun = run
+		b.Store.Put(store.Notes, h.key, []byte(missed))
+	}
+	lackedBefore := h.missedBefore || run > h.firstRun
+	if !lackedBefore || h.tried {
+		return
+	}
+	b.Shared.deferred.Store(h.key, deferredWork(func(ctx context.Context, slot *sandbox.Slot) {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if !h.tried {
+			makeHeader(ctx, slot, b, h)
+		}
+	}))
 }
 
 // makeHeader reports no failure: without a header, builds are only slower.
@@ -336,6 +344,17 @@ func makeHeader(ctx context.Context, slot *sandbox.Slot, b *Build, h *header) {
 		b.Store.PutFile(store.Precompiled, h.key, filepath.Join(spec.Dir, ExeFile))
 		h.path = b.Store.File(store.Precompiled, h.key)
 	}
+}
+
+// ForLibraryChecker is C++ with the flags of that repository's own programs, whatever the user's library is built with.
+// It is nil for any other language.
+func ForLibraryChecker(cpp *model.Language) *model.Language {
+	if cpp.Name != "cpp" {
+		return nil
+	}
+	variant := *cpp
+	variant.Flags = []string{"-O2", "-std=c++17"}
+	return &variant
 }
 
 var cppTests = Tests{Unit: cppTestUnit, Entry: nativeEntry.Entry, EntryName: "a function main", FitWhole: fitWholeCPP}

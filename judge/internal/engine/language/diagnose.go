@@ -85,6 +85,7 @@ type DebugSession struct {
 	// Signature, if the problem has one.
 	StopsAtStart bool
 	Own          string
+	Main         string // the class that starts the program, where the language has one
 	Signature    model.Signature
 }
 

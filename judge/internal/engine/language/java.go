@@ -345,6 +345,13 @@ func debugJava(d DebugSession) []string {
 		return nil
 	}
 	const address = "127.0.0.1:5005"
+	if d.StopsAtStart {
+		place := d.Main + ".main"
+		if d.Signature.Method != "" {
+			place = d.Signature.Class + "." + d.Signature.Method
+		}
+		d.Files["jdb.ini"] = []byte("stop in " + place + "\ncont\n")
+	}
 	jdb := filepath.Join(filepath.Dir(d.Compile[0]), "jdb")
 	steps := d.attach("-agentlib:jdwp=transport=dt_socket,server=y,address="+address, jdb, "-sourcepath", SourceDir, "-attach", address)
 	return append([]string{text.ShellWords(slices.Insert(d.Compile, 1, "-g"))}, steps...)

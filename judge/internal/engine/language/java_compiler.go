@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gavel/gavel/judge/internal/disk"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/engine/store"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -59,8 +60,9 @@ func askResidentJavac(ctx context.Context, slot *sandbox.Slot, b *Build, spec *s
 	}
 	key := fmt.Sprint(b.Toolchain.Key(), spec.Read, spec.List)
 	javac, err := slot.Resident(key, func(dir string) (*sandbox.Spec, error) {
+		// The java on the search path may belong to another JDK.
 		own := *spec
-		own.Argv = append([]string{filepath.Join(filepath.Dir(spec.Argv[0]), "java")}, strings.Fields(residentOptions)...)
+		own.Argv = append([]string{filepath.Join(filepath.Dir(disk.RealPath(spec.Argv[0])), "java")}, strings.Fields(residentOptions)...)
 		own.Limits.CPU = residentLife
 		own.Limits.Wall = residentLife
 		own.Limits.Memory = residentMemory

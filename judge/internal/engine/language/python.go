@@ -139,7 +139,7 @@ const NoPrompts = "GAVEL_NO_PROMPTS=1"
 func pythonFiles(b *Build) (forCompiler, forProgram map[string][]byte) {
 	program := slices.Concat([]byte(b.Kind.Prefix), b.Source, []byte(b.Kind.Tests))
 	var parts [][]byte
-	if pythonHasPrompts(b) {
+	if pythonHasPrompts(b) || slices.Contains(b.Language.Env, NoPrompts) {
 		parts = append(parts, promptsSource)
 	}
 	if b.mentions(text.Pattern(`multiprocessing\b`), program) || b.mentions(text.Pattern(`ProcessPoolExecutor\b`), program) {

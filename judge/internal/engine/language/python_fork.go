@@ -65,7 +65,7 @@ func forkPython(b *Build, files map[string][]byte, env []string) (*sandbox.Scrip
 // pythonBytecode is Support.Bytecode. It leaves out a source whose compiling would show in a case's time or memory, and
 // one that Python may decode otherwise as a script than in the check.
 func pythonBytecode(script string, source []byte) string {
-	isPlain := utf8.Valid(source) && !text.Pattern(`\x00|\r[^\n]|\A(?:.*\n)?.*coding[:=]`).Match(source)
+	isPlain := utf8.Valid(source) && !text.Pattern(`\x00|\r[^\n]|\\\s*\z|\A(?:.*\n)?.*coding[:=]`).Match(source)
 	if len(source) > 32*model.KB || !isPlain || path.Ext(script) != ".py" {
 		return ""
 	}

@@ -28,6 +28,7 @@ import (
 type crates struct {
 	Files   map[string][]byte
 	Externs []string // NAME=FILE
+	Options []string // the features, and the checks that the profile asks for
 	Edition string
 
 	dir string // where Files are on disk
@@ -38,25 +39,37 @@ func cargoPackage(source string) (*Package, error) {
 	if found == nil || err != nil {
 		return nil, err
 	}
-	key := store.NewKey(store.FilesKey(found.Files), found.Manifest, found.Config)
-	return &Package{Key: key, Origins: found.Origins, cargo: found}, nil
+	return &Package{Key: store.NewKey(cratesKey(found), found.Env), Origins: found.Origins, cargo: found}, nil
 }
+
+func cratesKey(p *cargo.Package) store.Key {
+	return store.NewKey(store.FilesKey(p.Files), p.Manifest, p.Config, store.FilesKey(p.Checksums))
+}
+
+// An ownCrateError is the log of a path dependency, or of the package's library, that does not compile.
+type ownCrateError string
+
+func (e ownCrateError) Error() string { return string(e) }
 
 func compileRust(ctx context.Context, slot *sandbox.Slot, b *Build, plain *sandbox.Spec, _ []byte) (sandbox.Usage, string, error) {
 	if b.Package == nil || !strings.HasPrefix(filepath.Base(plain.Argv[0]), "rustc") {
 		return slot.Run(ctx, plain)
 	}
-	key := store.NewKey("crates", b.Toolchain.Key(), b.Package.Key)
+	key := store.NewKey("crates", b.Toolchain.Key(), cratesKey(b.Package.cargo))
 	built, unbuilt := remember(b, key, func() (*crates, error) { return installCrates(ctx, slot, b, key) })
 	if unbuilt != nil {
 		// The source may use none of them.
 		if usage, log, err := slot.Run(ctx, plain); err == nil && usage.Succeeded() {
 			return usage, log, nil
 		}
+		if log, isOwn := errors.AsType[ownCrateError](unbuilt); isOwn {
+			return sandbox.Usage{Code: 1}, string(log), nil
+		}
 		return sandbox.Usage{}, "", unbuilt
 	}
 	spec := *plain
-	spec.Argv = append(slices.Clone(plain.Argv), "-L", "dependency="+built.dir)
+	spec.Argv = slices.Concat(plain.Argv, built.Options, []string{"-L", "dependency=" + built.dir})
+	spec.Env = slices.Concat(plain.Env, b.Package.cargo.Env)
 	if at := slices.Index(spec.Argv, "--edition"); at >= 0 {
 		spec.Argv[at+1] = built.Edition
 	}
@@ -112,12 +125,9 @@ func buildCrates(ctx context.Context, slot *sandbox.Slot, b *Build) (*crates, er
 		}
 	}
 	// A package's settings can name any folder, so only what is plainly a vendored crate is opened.
-	for _, folder := range p.Vendored {
-		sums, _ := filepath.Glob(filepath.Join(folder, "*", ".cargo-checksum.json"))
-		for _, sum := range sums {
-			spec.Read = append(spec.Read, filepath.Dir(sum))
-			spec.List = slices.Compact(append(slices.Clone(spec.List), folder))
-		}
+	for sum := range p.Checksums {
+		spec.Read = append(spec.Read, filepath.Dir(sum))
+		spec.List = slices.Compact(append(slices.Clone(spec.List), filepath.Dir(filepath.Dir(sum))))
 	}
 	rustc := spec.Argv[0]
 	spec.Argv = []string{
@@ -133,8 +143,13 @@ func buildCrates(ctx context.Context, slot *sandbox.Slot, b *Build) (*crates, er
 	spec.Limits.CPU, spec.Limits.Wall = time.Hour, time.Hour
 	spec.Limits.Memory, spec.Limits.Disk, spec.Limits.Processes = 8*model.GB, 8*model.GB, 1024
 	usage, log, err := slot.Run(ctx, spec)
+	log = strings.ReplaceAll(log, copied+"/", "")
+	// Only the files of the copy now have relative paths.
+	if err == nil && usage.Code != 0 && text.Find(`^error.*\n *--> [^/]\S*\.rs:`, log) != nil {
+		return nil, ownCrateError(log)
+	}
 	if err == nil && !usage.Succeeded() {
-		words := strings.Join(strings.Fields(strings.ReplaceAll(log, copied+"/", "")), " ")
+		words := strings.Join(strings.Fields(log), " ")
 		err = fmt.Errorf("its package's dependencies cannot be built offline; if they are not downloaded, run `cargo fetch`. Cargo says: %s",
 			text.Valid(text.Clip(words, 600)))
 	}
@@ -158,6 +173,9 @@ func collectCrates(dir string) (*crates, error) {
 		if match[1] != "" {
 			built.Externs = append(built.Externs, match[1]+"="+match[2])
 		}
+	}
+	for _, match := range text.FindAll(`^(?:--cfg\n.+|-C\n(?:overflow-checks|debug-assertions)=.+)`, string(noted)) {
+		built.Options = append(built.Options, strings.Split(match[0], "\n")...)
 	}
 	libraries, _ := fs.Glob(root.FS(), OutDir+"/release/deps/lib*")
 	for _, name := range libraries {

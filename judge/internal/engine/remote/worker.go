@@ -70,6 +70,9 @@ func Work(ctx context.Context, server Server, host Host) error {
 	}
 	for _, l := range host.Languages {
 		w.languages[definitionOf(l)] = l
+		if variant := language.ForLibraryChecker(l); variant != nil {
+			w.languages[definitionOf(variant)] = variant
+		}
 		if variant := language.Sanitized(l); variant != nil {
 			w.languages[definitionOf(variant)] = variant
 			w.languages[definitionOf(language.Lenient(l))] = language.Lenient(l)

@@ -87,6 +87,14 @@ func (w *Workspace) createIn(parent string) error {
 	return nil
 }
 
+// HasVanished reports whether something has removed the workspace, as a cleaner of temporary files may.
+func (w *Workspace) HasVanished() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, err := os.Stat(w.path)
+	return w.path != "" && err != nil
+}
+
 // Close removes the workspace.
 func (w *Workspace) Close() {
 	if w.path != "" {

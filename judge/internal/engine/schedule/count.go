@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"time"
 
 	"github.com/gavel/gavel/judge/internal/engine/grade"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -15,9 +16,13 @@ const uncounted = -1
 // count gives the instructions of a case that has passed. It counts twice, since a program may draw random numbers or
 // watch the clock, and a gate must not take that for a change.
 func count(ctx context.Context, w *worker, c model.Case) (int64, error) {
+	start := time.Now()
 	first, err := w.Grade(ctx, w.task.counting, c)
 	if err != nil || first.Instructions == 0 {
 		return uncounted, err
+	}
+	if time.Since(start) < 2*time.Second {
+		AwaitNextSecond(ctx, time.Now())
 	}
 	second, err := w.Grade(ctx, w.task.counting, c)
 	const mostApart = 0.001
@@ -26,6 +31,15 @@ func count(ctx context.Context, w *worker, c model.Case) (int64, error) {
 		return uncounted, err
 	}
 	return least, err
+}
+
+// AwaitNextSecond waits until a program that is seeded by the clock would get another seed than it did at some moment.
+func AwaitNextSecond(ctx context.Context, since time.Time) {
+	const margin = 10 * time.Millisecond // for the coarse clock that time(2) reads
+	select {
+	case <-time.After(time.Until(since.Truncate(time.Second).Add(time.Second + margin))):
+	case <-ctx.Done():
+	}
 }
 
 // addCount gives a pass its count, from the history if that has one. It reports whether it had to count.

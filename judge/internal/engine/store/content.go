@@ -57,3 +57,11 @@ func digestOf(r io.Reader) (digest Key, size int64, err error) {
 	size, err = io.Copy(hash, r)
 	return Key(hash.Sum(nil)), size, err
 }
+
+// SizeOfContent is 0 for content that is not there.
+func (s *Store) SizeOfContent(digest Key) int64 {
+	f := s.OpenContent(digest)
+	defer f.Close()
+	size, _ := f.Seek(0, io.SeekEnd)
+	return size
+}

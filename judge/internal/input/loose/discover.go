@@ -24,8 +24,8 @@ type finder struct {
 	Target
 	hasFolder bool             // among the names that the user gave
 	isOwned   func(Found) bool // by a manifest's problem
-	// judged holds the sources that the run may judge, each as its folder and its stem.
-	judged   map[[2]string]bool
+	// judged holds the stems of the files that the run may judge, by folder.
+	judged   map[string]map[string]bool
 	titles   map[string]bool // of the problems so far
 	listings map[string]*listing
 	mentions map[string][]string // by each file
@@ -42,7 +42,8 @@ type listing struct {
 }
 
 type indexKey struct {
-	otherStem string // of a file that is not one of the sources, such as an executable
+	// isSource is false for an executable, say. The other files that are judged then count as sources too.
+	isSource  bool
 	inContest bool
 }
 
@@ -80,18 +81,17 @@ func (f *finder) listingOf(dir string) *listing {
 func (f *finder) indexFor(file string) *ownerIndex {
 	dir, stem := path.Dir(file), stemOf(file)
 	l := f.listingOf(dir)
-	key := indexKey{inContest: isLetter(stem)}
-	if !l.stems[stem] {
-		key.otherStem = stem
-	}
+	key := indexKey{isSource: l.stems[stem], inContest: isLetter(stem)}
 	if l.indexes[key] == nil {
 		stems := maps.Clone(l.stems)
-		stems[stem] = true
+		if !key.isSource {
+			maps.Copy(stems, f.judged[dir])
+		}
 		namesFolder := func(name string) bool {
 			isProblemLetter := key.inContest && len(name) == 1 && isLetter(name)
 			return stems[name] || isProblemLetter
 		}
-		isJudged := func(stem string) bool { return f.judged[[2]string{dir, stem}] }
+		isJudged := func(stem string) bool { return f.judged[dir][stem] }
 		l.indexes[key] = newOwnerIndex(archive.Beside(f.FS, dir, namesFolder), stems, key.inContest, isJudged)
 	}
 	return l.indexes[key]
@@ -100,9 +100,15 @@ func (f *finder) indexFor(file string) *ownerIndex {
 // willJudge notes files whose cases are not left out, whichever other file they lie beside.
 func (f *finder) willJudge(files []string) {
 	for _, file := range files {
-		if inProject, err := f.PathOf(file); err == nil {
-			f.judged[[2]string{path.Dir(inProject), stemOf(inProject)}] = true
+		inProject, err := f.PathOf(file)
+		if err != nil || disk.IsFolder(file) {
+			continue
 		}
+		dir := path.Dir(inProject)
+		if f.judged[dir] == nil {
+			f.judged[dir] = map[string]bool{}
+		}
+		f.judged[dir][stemOf(inProject)] = true
 	}
 }
 

@@ -65,15 +65,18 @@ func (f *finder) solutionsIn(folder string, only *model.Language) ([]looseFile, 
 	if err != nil {
 		return nil, err
 	}
+	files = slices.DeleteFunc(files, func(file string) bool {
+		isOther := only != nil && f.Languages.OfFile(file) != only && !language.SameSyntax(f.Languages.OfFile(file), only)
+		if isOther {
+			f.leaveOut(file, "not in "+only.Name)
+		}
+		return isOther
+	})
 	f.willJudge(files)
 	var all, solutions []looseFile
 	included := map[string]bool{}
 	sources, nonHelpers := map[string]int{}, map[string]int{} // by folder
 	for _, file := range files {
-		if only != nil && f.Languages.OfFile(file) != only && !language.SameSyntax(f.Languages.OfFile(file), only) {
-			f.leaveOut(file, "not in "+only.Name)
-			continue
-		}
 		loose, err := f.read(file, only)
 		if err != nil {
 			return nil, err

@@ -48,7 +48,7 @@ func openExcept(manifestPath string, names []string, language string, isOwned fu
 		}
 	}
 	f := &finder{
-		Target: Target{Project: proj}, isOwned: isOwned, judged: map[[2]string]bool{}, titles: map[string]bool{},
+		Target: Target{Project: proj}, isOwned: isOwned, judged: map[string]map[string]bool{}, titles: map[string]bool{},
 		listings: map[string]*listing{}, mentions: map[string][]string{},
 	}
 	f.willJudge(names)

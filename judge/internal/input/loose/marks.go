@@ -8,13 +8,11 @@ import (
 	"math"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gavel/gavel/judge/internal/input/manifest"
-	"github.com/gavel/gavel/judge/internal/input/project"
 	"github.com/gavel/gavel/judge/internal/model"
 	"github.com/gavel/gavel/judge/internal/text"
 )
@@ -29,7 +27,7 @@ type Marks struct {
 // readMarks gives nil for a source that is no verification file.
 func readMarks(file, source string, l *model.Language) (*Marks, error) {
 	const mark = `^[ \t]*(?:#[ \t]*define[ \t]+|(?://|#|--)+[ \t]*(?:competitive-verifier|verification-helper|verify-helper):[ \t]*)` +
-		`([A-Z_]+)\b(?:[ \t]|\\\r?\n)*"?([^"\s]*)`
+		`([A-Z_]+)(?:\r?$|(?:[ \t]|\\\r?\n)+"?([^"\s]*))`
 	var m Marks
 	var fault error
 	isStandalone := false
@@ -38,32 +36,65 @@ func readMarks(file, source string, l *model.Language) (*Marks, error) {
 		compiler = "IGNORE_IF_CLANG"
 	}
 	numbers := map[string]*float64{"ERROR": &m.tolerance, "TLE": &m.seconds, "MLE": &m.megabytes}
+	source = withoutBlockComments(source)
+	conditionalURL := ""
 	for _, at := range text.LinePattern(mark).FindAllStringSubmatchIndex(source, -1) {
-		before, name, value := source[:at[0]], source[at[2]:at[3]], source[at[4]:at[5]]
+		before, name, value := source[:at[0]], source[at[2]:at[3]], source[max(0, at[4]):max(0, at[5])]
+		isMacro := strings.Contains(source[at[0]:at[2]], "define")
+		// A condition cannot be told without the compiler. Passing over such a mark makes no check more lenient.
+		isConditional := len(text.FindAll(`^[ \t]*#[ \t]*if`, before)) > len(text.FindAll(`^[ \t]*#[ \t]*endif`, before))
+		isURL := name == "PROBLEM" && strings.Contains(value, "://")
 		switch {
-		case name == "PROBLEM" && strings.Contains(value, "://"):
+		case isURL && isConditional:
+			conditionalURL = cmp.Or(conditionalURL, value)
+		case isConditional:
+		case isURL:
 			m.url = cmp.Or(m.url, value)
 		case name == "STANDALONE":
-			isStandalone = !strings.Contains(source[at[0]:at[2]], "define")
+			isStandalone = !isMacro
 		case name == "IGNORE" || name == compiler:
-			// A condition cannot be told without the compiler, and a file that is judged needlessly hides nothing.
-			isConditional := strings.Count(before, "#if") > strings.Count(before, "#endif")
-			m.isIgnored = m.isIgnored || !isConditional
+			m.isIgnored = true
 		case numbers[name] != nil:
-			number, err := strconv.ParseFloat(value, 64)
-			isSane := number > 0 && number < math.MaxInt32
-			if err != nil || !isSane {
+			number, err := strconv.ParseFloat(strings.TrimRight(value, "LlFf"), 64)
+			isSane := err == nil && number > 0 && number < math.MaxInt32
+			// A program may have a macro ERROR of its own, such as -1.
+			isTolerance := isSane && number < 1
+			switch {
+			case isMacro && name == "ERROR" && !isTolerance:
+			case isSane:
+				*numbers[name] = number
+			default:
 				fault = model.Faultf(file, strings.Count(before, "\n")+1, "the mark %s is %q; write a number above 0", name, value)
 			}
-			*numbers[name] = number
 		}
 	}
+	m.url = cmp.Or(m.url, conditionalURL)
 	if isStandalone {
 		m.url = ""
 	} else if m.url == "" {
 		return nil, nil
 	}
 	return &m, fault
+}
+
+// withoutBlockComments keeps the line breaks, and what only looks like such a comment in a string or after //.
+func withoutBlockComments(source string) string {
+	return text.Pattern(`//.*|"(?:\\.|[^"\\\n])*"|/\*(?s:.*?)\*/`).ReplaceAllStringFunc(source, func(found string) string {
+		if strings.HasPrefix(found, "/*") {
+			return strings.Repeat("\n", strings.Count(found, "\n"))
+		}
+		return found
+	})
+}
+
+// terms words the marks that set a file apart from others for the same problem.
+func (m Marks) terms() (words string) {
+	for i, number := range []float64{m.tolerance, m.seconds, m.megabytes} {
+		if number != 0 {
+			words += fmt.Sprintf(" %s=%g", []string{"ERROR", "TLE", "MLE"}[i], number)
+		}
+	}
+	return words
 }
 
 // addMarked adds the problem that a verification file names.
@@ -73,7 +104,8 @@ func (f *finder) addMarked(file string, m Marks) (p *manifest.Problem, err error
 	if library != nil {
 		name = library[1]
 	}
-	if name == "" || slices.Contains(project.Names(f.Problems), name) {
+	name += m.terms()
+	if m.url == "" || f.titles[name] {
 		name = file
 	}
 	name = text.Valid(name)

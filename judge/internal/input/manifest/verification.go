@@ -10,9 +10,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"gopkg.in/yaml.v3"
 
 	"github.com/gavel/gavel/judge/internal/disk"
+	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/input/archive"
 	"github.com/gavel/gavel/judge/internal/input/librarychecker"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -83,11 +85,9 @@ func (m *Manifest) AddFromLibraryChecker(name, id string) (*Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The published hashes are those of these flags, whatever the library is built with.
 	own, _ := m.Languages.Named("cpp") // It is built in.
-	cpp := *own
-	cpp.Flags = []string{"-O2", "-std=c++17"}
-	cases, err := read.Cases(&cpp)
+	cpp := language.ForLibraryChecker(own)
+	cases, err := read.Cases(cpp)
 	if err == nil && len(cases) == 0 {
 		err = errors.New(folder + " lists no tests; restore its files")
 	}
@@ -95,16 +95,20 @@ func (m *Manifest) AddFromLibraryChecker(name, id string) (*Problem, error) {
 		return nil, err
 	}
 	p := m.AddProblem(name, nil, nil, "")
-	p.sources = []archive.Source{{Given: cases, Origin: "generated"}}
+	madeFrom, _ := doublestar.Glob(os.DirFS(folder), "{*.{toml,json,cpp,h},gen/*,sol/*}")
+	for i, file := range madeFrom {
+		madeFrom[i] = filepath.Join(folder, file)
+	}
+	p.sources = []archive.Source{{Given: cases, GivenIn: madeFrom, Origin: "generated"}}
 	p.Limits = read.Limits(p.Limits)
 	if m.sets("limits.memory") {
 		p.Limits.Memory = m.limits.Memory
 	}
 	// An input that has its published hash has passed the problem's verifier, so that is not built.
-	p.Reference = read.Source(librarychecker.Reference, &cpp)
+	p.Reference = read.Source(librarychecker.Reference, cpp)
 	p.hasJury = true
 	clearComparison(&p.Problem)
-	p.CustomChecker = &model.Jury{Source: *read.Source(read.Checker, &cpp)}
+	p.CustomChecker = &model.Jury{Source: *read.Source(read.Checker, cpp)}
 	p.CustomChecker.JuryInfo = result.JuryInfo{Name: read.Checker, Convention: result.Testlib}
 	return p, model.Complete(&p.Problem)
 }

@@ -24,8 +24,10 @@ type candidate struct {
 	model.Source
 	file    string            // its path from the entrant's root
 	problem *manifest.Problem // that it may be for, or nil
-	// isNamed says that its own class or name tells the problem, or that it is called main.
+	// isNamed says that its class or its whole name tells the problem, or that it is called main.
 	isNamed bool
+	// isAlike says that its name begins or ends with the problem's.
+	isAlike bool
 	code    []byte
 	uses    []string // the paths of the other files of its program
 }
@@ -56,7 +58,7 @@ func (se *search) enter(e *entrant, holder, inside string) (isEntrant bool) {
 	}
 	for _, p := range se.selected.problems {
 		for _, c := range solutionsAmong(candidates, p) {
-			se.addEntry(e, c)
+			se.addEntry(e, c, candidates)
 			for _, name := range append(c.uses, c.Path) {
 				used[name] = true
 			}
@@ -77,9 +79,9 @@ func (se *search) enter(e *entrant, holder, inside string) (isEntrant bool) {
 		}
 	}
 	if len(unused) > 0 {
-		e.note("%s could not be matched to a problem", text.List("", unused))
+		e.note("%s: not taken for a solution, or for a part of one", text.List("", unused))
 	}
-	if _, onDisk := e.fsys.(disk.Dir); onDisk && len(candidates) > 0 {
+	if _, onDisk := e.fsys.(disk.Dir); onDisk && len(candidates) > 0 && !e.isLone {
 		se.homes = append(se.homes, model.Source{FS: e.fsys, Path: e.root})
 	}
 	return len(candidates) > 0 || !hasOthers
@@ -87,68 +89,110 @@ func (se *search) enter(e *entrant, holder, inside string) (isEntrant bool) {
 
 func (se *search) newCandidate(e *entrant, file, holder, inside string) *candidate {
 	c := &candidate{file: file, Source: model.Source{
-		Name: text.Valid(path.Join(e.shown, file)), FS: e.fsys, Path: path.Join(e.root, file), Home: e.root, Language: se.Languages.OfFile(file),
+		Name: text.Valid(path.Join(e.shown, file)), FS: e.fsys, Path: path.Join(e.root, file), Language: se.Languages.OfFile(file),
 	}}
+	if !e.isLone {
+		c.Home = e.root
+	}
 	c.code, _ = text.Decode(disk.Head(c.FS, c.Path, model.MB))
 	all := se.index()
-	c.problem, _ = all.guessBy(all.declaredIn(c.FS, c.Path), all.problemIn(stemOf(file))+path.Ext(file))
-	c.isNamed = c.problem != nil || isMain(file)
-	if c.problem == nil {
-		c.problem, _ = all.guessBy(nil, path.Join(inside, file))
+	declared := all.declaredIn(c.FS, c.Path)
+	// The clues, of which the last has the most weight.
+	clues := append([]string{all.problemIn(stemOf(file))}, strings.Split(inside, "/")...)
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		clues = append(clues, all.problemIn(folder))
 	}
+	c.problem, _ = all.guessBy(declared, path.Join(append(clues, "source.file")...))
 	if c.problem == nil && len(se.selected.problems) == 1 {
 		c.problem = se.selected.problems[0]
 	}
 	if c.problem == nil {
-		c.problem, _ = se.selected.guessBy(nil, path.Join(holder, "file"))
+		c.problem, _ = se.selected.guessBy(nil, path.Join(strings.ReplaceAll(holder, ".zip", ""), "source.file"))
+	}
+	if c.problem != nil {
+		c.isNamed = len(declared) > 0 || fold(stemOf(file)) == fold(c.problem.Name) || isMain(file)
+		c.isAlike = fold(all.problemIn(stemOf(file))) == fold(c.problem.Name)
 	}
 	return c
 }
 
-// problemIn returns the longest name of a problem with which a stem begins or ends, as in "add_v2" or "hw1 add"; or else the stem.
-func (x *problemIndex) problemIn(stem string) string {
+const wordSeparators = "_-. "
+
+// problemIn returns the longest name of a problem with which a name begins or ends, as in "AddTwo" or "hw1 add"; or else the name.
+func (x *problemIndex) problemIn(name string) string {
 	longest := ""
-	for i, character := range stem + "_" {
-		for _, name := range []string{stem[:i], stem[min(len(stem), i+1):]} {
-			if strings.ContainsRune("_-. ", character) && len(name) > len(longest) && x.byName[fold(name)] != nil {
-				longest = name
+	for _, word := range text.Pattern(`\p{Lu}?\p{Ll}+|\pL+|\pN+`).FindAllStringIndex(name, -1) {
+		for _, end := range []string{name, name[:word[1]], name[word[0]:]} {
+			if len(end) > len(longest) && x.byName[fold(end)] != nil {
+				longest = end
 			}
 		}
 	}
-	return cmp.Or(longest, stem)
+	return cmp.Or(longest, name)
+}
+
+// withoutProblem leaves "ada" of "ada_add".
+func (x *problemIndex) withoutProblem(name string) string {
+	rest, begins := strings.CutPrefix(name, x.problemIn(name))
+	if !begins {
+		rest = strings.TrimSuffix(name, x.problemIn(name))
+	}
+	return cmp.Or(strings.Trim(rest, wordSeparators), name)
+}
+
+// defined lists the classes and the functions of a source that is compiled.
+func (c *candidate) defined() (names []string) {
+	const function = `(?m)^\w[^;{}()\n]*?(\w+)\s*\([^;{}]*\)\s*\{`
+	for _, match := range text.Pattern(declarationPattern+"|"+function).FindAllSubmatch(c.code, -1) {
+		names = append(names, string(match[2])+string(match[3]))
+	}
+	return names
+}
+
+func (c *candidate) startsProgram() bool { return text.Pattern(`\b[Mm]ain\s*\(`).Match(c.code) }
+
+// clashesWith reports whether another source has a second entry, with which a program would not link.
+func (c *candidate) clashesWith(other *candidate) bool {
+	support := language.Of(c.Language)
+	return support.CompiledTogether && support.Entry != nil && other != c && text.Pattern(support.Entry.Entry).Match(other.code)
 }
 
 // findUses finds the files that a source includes or imports. Where a compiler must be given every source, it adds to the
-// Helpers those whose names the program mentions, as in Util.sum or "util.h".
+// Helpers those whose names, classes or functions the program mentions.
 func (se *search) findUses(c *candidate, all []*candidate) {
 	builder := build.Builder{Project: &model.Project{Dir: se.Dir}}
 	c.uses, _, _ = builder.Files(&c.Source)
 	c.uses = slices.DeleteFunc(c.uses, func(name string) bool { return name == c.Path })
-	support := language.Of(c.Language)
-	if !support.CompiledTogether {
+	if !language.Of(c.Language).CompiledTogether {
 		return
 	}
 	others := slices.DeleteFunc(slices.Clone(all), func(other *candidate) bool {
-		// Where a language has one entry, a second would not link.
-		hasEntry := support.Entry != nil && text.Pattern(support.Entry.Entry).Match(other.code)
-		return other.Language != c.Language || hasEntry || slices.Contains(c.uses, other.Path)
+		return other == c || other.Language != c.Language || c.clashesWith(other) || slices.Contains(c.uses, other.Path)
 	})
 	// Of several files with one name, the nearest is meant.
 	slices.SortStableFunc(others, func(a, b *candidate) int { return distance(c.file, a.file) - distance(c.file, b.file) })
-	taken := map[string]bool{stemOf(c.file): true}
-	for pending := [][]byte{c.code}; len(pending) > 0; pending = pending[1:] {
-		for _, declared := range text.Pattern(declarationPattern).FindAllSubmatch(pending[0], -1) {
-			taken[string(declared[2])] = true
+	taken := map[string]bool{}
+	take := func(source *candidate) {
+		for _, name := range append(source.defined(), stemOf(source.file)) {
+			taken[name] = true
 		}
+	}
+	take(c)
+	for pending := []*candidate{c}; len(pending) > 0; pending = pending[1:] {
 		words := map[string]bool{}
-		for _, word := range text.Pattern(`[\pL\pN_]{2,}`).FindAll(pending[0], -1) {
+		for _, word := range text.Pattern(`[\pL\pN_]+`).FindAll(pending[0].code, -1) {
 			words[string(word)] = true
 		}
 		for _, other := range others {
-			if stem := stemOf(other.file); words[stem] && !taken[stem] {
-				taken[stem] = true
+			names := append(other.defined(), stemOf(other.file))
+			// A variable B must not bring in the solution of problem B.
+			if other.startsProgram() {
+				names = text.Pattern(`..+`).FindAllString(stemOf(other.file), 1)
+			}
+			if slices.ContainsFunc(names, func(name string) bool { return words[name] && !taken[name] }) {
+				take(other)
 				c.Helpers = append(c.Helpers, other.Path)
-				pending = append(pending, other.code)
+				pending = append(pending, other)
 			}
 		}
 	}
@@ -161,7 +205,7 @@ func distance(a, b string) int {
 	return strings.Count(relative, "/")
 }
 
-// solutionsAmong prefers the sources that are named for a problem, then those that start a program, then those that no other uses.
+// solutionsAmong narrows the sources that may be for a problem step by step. A step that would leave none is passed over.
 func solutionsAmong(candidates []*candidate, p *manifest.Problem) []*candidate {
 	own := slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return c.problem != p })
 	prefer := func(fits func(*candidate) bool) {
@@ -169,23 +213,38 @@ func solutionsAmong(candidates []*candidate, p *manifest.Problem) []*candidate {
 			own = fitting
 		}
 	}
-	prefer(func(c *candidate) bool { return c.isNamed })
+	isTest := func(c *candidate) bool {
+		return !c.isNamed && text.Pattern(`(?i)^test|tests?$`).MatchString(stemOf(c.file))
+	}
+	prefer(func(c *candidate) bool { return !isTest(c) })
 	start := regexp.MustCompile(kind.SourcesOf(p.Kind).StartPattern())
 	prefer(func(c *candidate) bool { return !language.Of(c.Language).CompiledTogether || start.Match(c.code) })
 	prefer(func(c *candidate) bool {
-		return c.isNamed || !slices.ContainsFunc(own, func(other *candidate) bool { return slices.Contains(other.uses, c.Path) })
+		isUser := func(other *candidate) bool { return !isTest(other) && slices.Contains(other.uses, c.Path) }
+		return c.isNamed || !slices.ContainsFunc(candidates, isUser)
 	})
+	if slices.ContainsFunc(own, func(c *candidate) bool { return c.isNamed }) {
+		prefer(func(c *candidate) bool {
+			usesNamed := slices.ContainsFunc(own, func(other *candidate) bool { return other.isNamed && slices.Contains(c.uses, other.Path) })
+			return c.isNamed || c.isAlike || usesNamed
+		})
+	}
 	return own
 }
 
 // addEntry takes a file that is called main together with its whole folder.
-func (se *search) addEntry(e *entrant, c *candidate) {
+func (se *search) addEntry(e *entrant, c *candidate, all []*candidate) {
 	solution := model.ExpectedToPass(c.Source)
 	solution.Solver = e.name
-	if isMain(c.file) && e.name != "" {
+	if isMain(c.file) && !e.isLone {
 		solution.Name = path.Dir(c.Name)
 		solution.Path, solution.Entry = path.Dir(c.Path), path.Base(c.Path)
-		solution.Helpers = se.filesAround(e, c)
+		solution.Helpers = slices.Compact(slices.Sorted(slices.Values(append(se.filesAround(e, c), c.Helpers...))))
+		for _, other := range all {
+			if c.clashesWith(other) {
+				solution.Helpers = slices.DeleteFunc(solution.Helpers, func(name string) bool { return name == other.Path })
+			}
+		}
 	}
 	if err := se.add(c.file, c.problem, solution); err != nil {
 		e.note("%s", model.WithoutCure(err))

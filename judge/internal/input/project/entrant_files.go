@@ -41,7 +41,7 @@ func (p place) entries() (places []place, _ error) {
 		if p.given != "" {
 			inner.given = filepath.Join(p.given, name)
 		}
-		if !disk.IsJunkFile(name) && !slices.Contains(disk.BuildFolders, name) {
+		if !disk.IsJunkFile(name) && name != "__MACOSX" && name != "__pycache__" {
 			places = append(places, inner)
 		}
 	}
@@ -58,35 +58,22 @@ func (p place) unzip() (place, error) {
 	return place{fsys: inner, path: ".", name: p.name}, err
 }
 
-// openHolder opens a folder or a zip of entrants. Zipping a folder puts that folder around them.
-func (p place) openHolder() (place, error) {
-	if p.isFolder() {
-		return p, nil
+// stem is a folder's name, or that of a file without its extension.
+func (p place) stem() string {
+	if p.isFolder() && !IsZip(p.name) {
+		return path.Base(p.name)
 	}
-	top, err := p.unzip()
-	if err != nil {
-		return top, err
-	}
-	entries, err := top.entries()
-	if len(entries) != 1 || !entries[0].isFolder() {
-		return top, err
-	}
-	only := entries[0]
-	inner, err := only.entries()
-	holdsEntrants := slices.ContainsFunc(inner, func(entry place) bool { return entry.isFolder() || IsZip(entry.name) })
-	sender, _ := platformOf(entries)(path.Base(only.name))
-	isWrapper := holdsEntrants || path.Base(only.name) == stemOf(p.name)
-	if isWrapper && sender == "" {
-		return only, err
-	}
-	return top, err
+	return strings.TrimSuffix(stemOf(p.name), ".tar")
 }
 
-// platformNames match what Moodle, Canvas and Blackboard call the files of a download. The last groups are the file's own name.
+func (p place) holdsFiles() bool { return p.isFolder() || IsZip(p.name) }
+
+// platformNames match what Moodle, Canvas and Blackboard call the files of a download. The first two groups are the
+// sender's name and number, and the rest are the file's own name.
 var platformNames = []string{
-	`^(.+_\d+)_assignsubmission_[a-z]+_?(.*)$`,
-	`^([^_]+)(?:_(?i:late))?(_\d{3,})_\d{3,}_(.*?)(?:-\d+)?(\.\w+)?$`,
-	`^.+_([^_]+)_attempt_\d{4}(?:-\d\d){5}_?(.*)$`,
+	`^(.+)(_\d+)_assignsubmission_[a-z]+_?(.*)$`,
+	`^([^_]+)(?:_(?i:late))?(_\d{3,})_(?:\d{3,}_(.*?)(?:-\d+)?(\.\w+)?|(text\.html|link\.html))$`,
+	`^[^_]+_(.+)()_attempt_\d{4}(?:-\d\d){5}_?(.*)$`,
 }
 
 // platformOf returns a function that splits a name into its sender and the file's own name. It finds no sender unless
@@ -103,8 +90,7 @@ func platformOf(entries []place) func(name string) (sender, original string) {
 			if groups == nil {
 				return "", ""
 			}
-			half := 1 + len(groups)/2
-			return strings.Join(groups[1:half], ""), strings.Join(groups[half:], "")
+			return groups[1] + groups[2], strings.Join(groups[3:], "")
 		}
 	}
 	return func(string) (sender, original string) { return "", "" }
@@ -118,7 +104,8 @@ type part struct {
 
 // An entrant is one person's files.
 type entrant struct {
-	name string // "" for a lone file, whose path tells its solver
+	name   string // "" among lone files only, whose paths tell their solvers
+	isLone bool   // it is one file, in a folder that is not its own
 	// The files are under root in fsys. That is the disk if they lie there as they are, and otherwise holds only them.
 	fsys  fs.FS
 	root  string
@@ -134,6 +121,16 @@ func (e *entrant) note(format string, args ...any) {
 	if note := text.Valid(fmt.Sprintf(format, args...)); !slices.Contains(e.notes, note) {
 		e.notes = append(e.notes, note)
 	}
+}
+
+// lone is the entrant of one file, which stays where it is so that it can include what lies beside it.
+func lone(file place) *entrant {
+	e := &entrant{isLone: true, fsys: file.fsys, root: path.Dir(file.path), shown: path.Dir(file.name)}
+	e.files = map[string]place{path.Base(file.name): file}
+	if file.given == "" {
+		e.load()
+	}
+	return e
 }
 
 func gather(parts []part, shown string) *entrant {
@@ -166,14 +163,16 @@ func (e *entrant) add(p place, as string, depth int) {
 		var entries []place
 		entries, err = p.entries()
 		for _, entry := range entries {
-			e.add(entry, path.Join(as, path.Base(entry.name)), depth)
+			if name := path.Base(entry.name); !slices.Contains(disk.BuildFolders, name) {
+				e.add(entry, path.Join(as, name), depth)
+			}
 		}
 	case IsZip(as) && depth < mostZipDepth:
 		if p, err = p.unzip(); err == nil {
 			e.add(p, as, depth+1)
 		}
-	case isTaken:
-		e.add(p, path.Join("again", as), depth)
+	case isTaken, as == ".":
+		e.add(p, path.Join(path.Base(p.name), as), depth)
 	default:
 		e.files[as] = p
 	}

@@ -19,7 +19,7 @@ type assignment struct {
 	selected *problemIndex
 	named    bool // the user named the problems
 	inFS     bool // files are looked for in the manifest's file system before the disk
-	// hasEntrants keeps a named problem that nobody has entered, since each entrant then has a 0 for it.
+	// hasEntrants keeps a problem that nobody has entered, since each entrant then has a 0 for it.
 	hasEntrants bool
 	language    *model.Language
 	solutions   map[*manifest.Problem][]model.Solution

@@ -151,7 +151,7 @@ func (proj *Project) chooseAssigned(assigned *assignment, sel *Selection) (choic
 			chosen.solutions[p] = slices.DeleteFunc(slices.Clone(p.Solutions), inOtherLanguage)
 		}
 		switch {
-		case len(chosen.solutions[p]) > 0, assigned.named && assigned.hasEntrants:
+		case len(chosen.solutions[p]) > 0, assigned.hasEntrants:
 			chosen.problems = append(chosen.problems, p)
 		case assigned.named && len(sel.Files) > 0:
 			faults = append(faults, model.FieldErrorf("Files", "none of the files is a solution of %s; judge one problem at a time", p.Name))

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type search struct {
 	// homes are the entrants' folders on disk.
 	homes []model.Source
 	found int
+	// loneAreEntrants says that the folder being searched has entrants, so that a lone file in it is one too.
+	loneAreEntrants bool
 }
 
 // addSolvers assigns the named files, and the solutions in the named folders and zips.
@@ -45,16 +48,17 @@ func (se *search) addSolvers(names []string) error {
 			faults = append(faults, model.InField("Files", se.assign(name)))
 			continue
 		}
-		root, err := place{fsys: disk.Dir(se.Dir), path: se.nameOf(name), name: se.nameOf(name), given: name}.openHolder()
+		root, err := se.open(place{fsys: disk.Dir(se.Dir), path: se.nameOf(name), name: se.nameOf(name), given: name})
 		if err != nil {
 			return fmt.Errorf("cannot read %s: %w", name, err)
 		}
 		// Two classes may each have an Ada.
 		prefix := ""
-		if len(holders) > 1 && !se.isProblem(path.Base(root.name)) {
+		if len(holders) > 1 && !se.isProblem(stemOf(se.nameOf(name))) {
 			prefix = se.nameOf(name) + "/"
 		}
 		before := se.found
+		se.loneAreEntrants = se.holdsEntrants(root)
 		se.walk(root, "", prefix)
 		if se.found == before {
 			lines := append([]string{name + " holds no solver; name the solvers' files, or their folder"}, se.LeftOut.Notes()...)
@@ -67,6 +71,64 @@ func (se *search) addSolvers(names []string) error {
 	return errors.Join(faults...)
 }
 
+// open opens a folder or a zip of entrants. Zipping often puts folders around them, perhaps beside a README.
+func (se *search) open(holder place) (place, error) {
+	if holder.isFolder() {
+		return holder, nil
+	}
+	at, err := holder.unzip()
+	for err == nil {
+		var entries []place
+		entries, err = at.entries()
+		entries = slices.DeleteFunc(entries, func(entry place) bool { return !se.maybeSubmission(entry) })
+		if len(entries) != 1 || !entries[0].isFolder() {
+			break
+		}
+		only := entries[0]
+		inner, _ := only.entries()
+		isOwnWork := func(entry place) bool { return se.isProblem(entry.stem()) }
+		holdsOthers := slices.ContainsFunc(inner, place.holdsFiles) && !slices.ContainsFunc(inner, isOwnWork)
+		isWrapper := holdsOthers || only.stem() == holder.stem()
+		if sender, _ := platformOf(entries)(only.stem()); !isWrapper || sender != "" {
+			break
+		}
+		at = only
+	}
+	return at, err
+}
+
+// maybeSubmission is false for the texts, data and headers that lie beside people's work.
+func (se *search) maybeSubmission(entry place) bool {
+	others := strings.Fields(". .md .txt .html .csv .json .yaml .yml .toml .in .out .ans .h .hpp .hh")
+	return entry.isFolder() || !slices.Contains(others, cmp.Or(strings.ToLower(path.Ext(entry.name)), "."))
+}
+
+// isForOneProblem reports whether a folder or a zip has a problem's name, and holds the solvers of that. It may instead
+// be one program, or the work of someone who has that name.
+func (se *search) isForOneProblem(entry place) bool {
+	if !entry.holdsFiles() || entry.isLink || !se.isProblem(entry.stem()) {
+		return false
+	}
+	inner, _ := entry.entries()
+	isProgram := se.hasMain(entry) && !slices.ContainsFunc(inner, place.holdsFiles)
+	isForAnother := func(file place) bool { return se.isProblem(file.stem()) && fold(file.stem()) != fold(entry.stem()) }
+	return !isProgram && !slices.ContainsFunc(inner, isForAnother)
+}
+
+func (se *search) holdsEntrants(folder place) bool {
+	entries, _ := folder.entries()
+	split := platformOf(entries)
+	return slices.ContainsFunc(entries, func(entry place) bool {
+		if se.isForOneProblem(entry) {
+			inner, err := se.open(entry)
+			return err == nil && se.holdsEntrants(inner)
+		}
+		sender, _ := split(path.Base(entry.name))
+		isUnlisted := entry.holdsFiles() && !se.Lists(entry.name)
+		return sender != "" || isUnlisted
+	})
+}
+
 func (se *search) isProblem(name string) bool { return len(se.index().byName[fold(name)]) > 0 }
 
 // entrants lists them all, and notes the problems for which one has no solution, or several.
@@ -75,7 +137,7 @@ func (se *search) entrants(problems []*manifest.Problem) (all []result.Entrant) 
 	for _, p := range problems {
 		own := map[string][]string{}
 		for _, solution := range se.solutions[p] {
-			own[solution.Solver] = append(own[solution.Solver], path.Base(solution.Name))
+			own[solution.Solver] = append(own[solution.Solver], solution.Name)
 		}
 		for name := range notes {
 			if files := own[name]; len(files) == 0 {
@@ -132,30 +194,47 @@ func (se *search) walk(folder place, inside, prefix string) {
 			entrants[sender] = append(entrants[sender], part{entry, original})
 		case entry.given != "" && se.Lists(entry.name):
 			se.consider(entry.given, path.Join(inside, base))
-		case info.IsDir() && se.isProblem(base) && !entry.isLink && !se.hasMain(entry):
-			se.walk(entry, path.Join(inside, base), prefix)
+		case se.isForOneProblem(entry):
+			if inner, err := se.open(entry); err != nil {
+				se.leave(entry.shown(), cannotRead(err))
+			} else {
+				se.walk(inner, path.Join(inside, entry.stem()), prefix)
+			}
 		case info.IsDir():
 			entrants[base] = append(entrants[base], part{entry, "."})
 		case IsZip(base):
-			entrants[stemOf(base)] = append(entrants[stemOf(base)], part{entry, base})
+			entrants[entry.stem()] = append(entrants[entry.stem()], part{entry, base})
+		case se.loneAreEntrants && info.Mode().IsRegular() && se.maybeSubmission(entry):
+			e := lone(entry)
+			e.name = text.Valid(prefix + se.index().withoutProblem(entry.stem()))
+			se.admit(e, folder.name, inside)
 		case !info.Mode().IsRegular() || se.Languages.OfFile(base) == nil:
 			se.leave(entry.shown(), "not a source in a known language")
-		case entry.given != "":
+		case entry.given != "" && se.index().problemIn(entry.stem()) == entry.stem():
 			se.consider(entry.given, path.Join(inside, base))
 		default:
-			alone := gather([]part{{entry, base}}, folder.name)
-			se.enter(alone, folder.name, inside)
-			for _, note := range alone.notes {
-				se.leave(entry.name, note)
+			e := lone(entry)
+			se.enter(e, folder.name, inside)
+			for _, note := range e.notes {
+				se.leave(entry.shown(), note)
 			}
 		}
 	}
 	for _, name := range slices.SortedFunc(maps.Keys(entrants), text.CompareNaturally) {
 		e := gather(entrants[name], path.Join(folder.name, name))
 		e.name = text.Valid(prefix + name)
-		if isEntrant := se.enter(e, folder.name, path.Join(inside, name)); isEntrant {
-			se.notes[e.name] = append(se.notes[e.name], e.notes...)
+		// A folder may be one program for the problem whose name it has.
+		if parts := entrants[name]; se.hasMain(parts[0].place) {
+			se.admit(e, folder.name, path.Join(inside, name))
+		} else {
+			se.admit(e, folder.name, inside)
 		}
+	}
+}
+
+func (se *search) admit(e *entrant, holder, inside string) {
+	if isEntrant := se.enter(e, holder, inside); isEntrant {
+		se.notes[e.name] = append(se.notes[e.name], e.notes...)
 	}
 }
 

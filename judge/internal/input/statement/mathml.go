@@ -55,6 +55,16 @@ func binomial(above, below *Node) *Node {
 	return element("mrow", leaf("mo", "("), element("mfrac", above, below).with("linethickness", "0"), leaf("mo", ")"))
 }
 
+// withFixedLimits keeps what stands over or under a \max from moving to its side in a line of text.
+func withFixedLimits(base *Node) *Node {
+	for _, child := range base.Children {
+		if child.Tag == "mo" {
+			child.with("movablelimits", "false")
+		}
+	}
+	return base
+}
+
 // isSign tells the minus of "x = -1" from that of "x - 1".
 func isSign(node *Node, before []*Node) bool {
 	if node.Tag != "mo" || !isAmong(textOf(node.Children), "− + ±") {
@@ -169,10 +179,10 @@ func (m *mathReader) command(command string) *Node {
 		return binomial(m.row(m.argument()), m.row(m.argument()))
 	case "overset", "stackrel":
 		above := m.row(m.argument())
-		return element("mover", m.row(m.argument()), above)
+		return element("mover", withFixedLimits(m.row(m.argument())), above)
 	case "underset":
 		below := m.row(m.argument())
-		return element("munder", m.row(m.argument()), below)
+		return element("munder", withFixedLimits(m.row(m.argument())), below)
 	case "sqrt":
 		if index := m.option(); index != "" {
 			return element("mroot", m.row(m.argument()), m.row(index))

@@ -32,6 +32,11 @@ func Measure(baseline Stored, report *result.Report, bounds Bounds, rerun Rerun)
 	if report.CountsInstructions && !baseline.CountsInstructions && bounds.Slowdown != nil {
 		return model.Faultf(baseline.File, 0, "it has no counts of instructions to compare with; make it again with --count-instructions")
 	}
+	// Valgrind shows every program a processor of its own, so only the architecture matters.
+	if report.CountsInstructions && baseline.Machine.Arch != report.Machine.Arch && bounds.Slowdown != nil {
+		return model.Faultf(baseline.File, 0, "its instructions were counted on %s, and this is %s; make it again here",
+			baseline.Machine.Arch, report.Machine.Arch)
+	}
 	report.Gate = newGate(baseline)
 	report.Gate.MaxSlowdown = bounds.Slowdown
 	report.Gate.MaxMemoryGrowth = bounds.MemoryGrowth
@@ -59,7 +64,7 @@ func Measure(baseline Stored, report *result.Report, bounds Bounds, rerun Rerun)
 			s.cases = append(s.cases, now)
 			if same[now.Name] {
 				now.Growth = growth(before, now)
-				if now.Instructions > 0 && model.Alike(baseline.Machine, report.Machine) {
+				if now.Instructions > 0 {
 					now.Growth.BaselineInstructions = before.Instructions
 				}
 				s.ceilings[now.Name] = max(before.CPUMS, 0.001) * drift

@@ -43,12 +43,18 @@ func renameProblems(baseline, now *result.Report) (changes []result.Change) {
 		for _, c := range old.Cases {
 			content[c.Hash] = c.Hash != ""
 		}
+		// A run selects a problem by its new name. It may as well have left the old one out, so then most cases must agree.
+		selection, least := now.Selection, 0
+		if len(selection.Problems) > 0 {
+			selection.Problems = nil
+			least = len(old.Cases) / 2
+		}
 		for _, r := range baseline.Results {
-			if r.Problem == old.Name && selects(now.Selection, old, &r) {
+			if r.Problem == old.Name && selects(selection, old, &r) {
 				content[r.Solution], content[r.SourceHash] = true, r.SourceHash != ""
 			}
 		}
-		name, most := "", 0
+		name, most := "", least
 		for _, r := range now.Results {
 			sharesSolution := content[r.Solution] || content[r.SourceHash]
 			if oldProblems[r.Problem] != nil || !sharesSolution {

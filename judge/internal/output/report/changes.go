@@ -79,7 +79,7 @@ func GateSummary(report *result.Report, tail string) Span {
 	if count := len(model.Regressions(report.Gate)); count > 0 {
 		return Bad(fmt.Sprintf("%s among %s", text.Count(count, "regression"), tail))
 	}
-	if slices.ContainsFunc(report.Gate.Changes, func(c result.Change) bool { return c.EditsJudging }) {
+	if editsJudging(report.Gate) {
 		return Caution("no regressions, but with an edited checker or answer, among " + tail)
 	}
 	if unchecked > 0 {
@@ -105,4 +105,8 @@ func knownFailures(report *result.Report) (count int) {
 		count += own
 	}
 	return count
+}
+
+func editsJudging(gate *result.Gate) bool {
+	return gate != nil && slices.ContainsFunc(gate.Changes, func(c result.Change) bool { return c.EditsJudging })
 }

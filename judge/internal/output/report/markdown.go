@@ -96,6 +96,9 @@ func mdOutcome(report *result.Report, rows []mdSolution) string {
 	if report.Ranking != nil && model.Status(report) == model.StatusOK {
 		word = "ranking"
 	}
+	if model.Status(report) == model.StatusOK && editsJudging(report.Gate) {
+		word += ", but with an edited checker or answer"
+	}
 	out := "## Gavel: " + word + "\n\n"
 	if cause := runError(report); cause != "" {
 		const most = 20_000

@@ -38,6 +38,10 @@ type Package struct {
 	// Config is Cargo's settings for where crates come from. Vendored lists the folders of crates that it names.
 	Config   []byte
 	Vendored []string
+	// Checksums identifies each of those crates, by the path of its file of checksums.
+	Checksums map[string][]byte
+	// Env is what Cargo would tell the package's own sources.
+	Env []string
 	// Origins lists the files on disk that all this was read from.
 	Origins []string
 
@@ -46,18 +50,22 @@ type Package struct {
 	err       error
 }
 
-// Of describes the package around a source, named by its absolute path. It is nil if there is none, or nothing to depend on.
+// Of describes the package around a source, named by its absolute path. It is nil if there is none.
 func Of(source string) (*Package, error) {
-	p := &Package{manifests: map[string]table{}, copied: map[string][]byte{}}
+	p := &Package{manifests: map[string]table{}, copied: map[string][]byte{}, Checksums: map[string][]byte{}}
 	dir := above(filepath.Dir(source), func(dir string) bool { return exists(filepath.Join(dir, manifestFile)) })
 	if dir == "" {
 		return nil, nil
 	}
 	own := p.read(filepath.Join(dir, manifestFile))
 	hasLibrary := own["lib"] != nil || exists(filepath.Join(dir, "src/lib.rs"))
-	hasDependencies := len(tableAt(own, "dependencies"))+len(tableAt(own, "target")) > 0
-	if own["package"] == nil || !(hasLibrary || hasDependencies) {
+	if own["package"] == nil {
 		return nil, p.err
+	}
+	for _, key := range []string{"name", "version"} {
+		if value, isText := tableAt(own, "package")[key].(string); isText {
+			p.Env = append(p.Env, "CARGO_PKG_"+strings.ToUpper(key)+"="+value)
+		}
 	}
 	// The tests and examples of a library may use its development dependencies.
 	if inner, _ := filepath.Rel(dir, source); !strings.HasPrefix(inner, "src/") {
@@ -234,6 +242,15 @@ func (p *Package) readConfig(dir string) {
 				}
 				sources[key] = source
 			}
+		}
+	}
+	for _, folder := range p.Vendored {
+		sums, _ := filepath.Glob(filepath.Join(folder, "*", ".cargo-checksum.json"))
+		for _, sum := range sums {
+			// Cargo itself reports a file that it cannot read.
+			content, _ := os.ReadFile(sum)
+			manifest, _ := os.ReadFile(filepath.Join(filepath.Dir(sum), manifestFile))
+			p.Checksums[sum] = append(content, manifest...)
 		}
 	}
 	p.Config = p.encode(table{"source": sources})

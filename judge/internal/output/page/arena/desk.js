@@ -36,16 +36,19 @@ class Desk {
     const submit = action("submit", "Submit", () => this.run("submit"));
     // A double click's first submission may be over before its second click.
     submit.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
+    this.submission = el("div", "");
     this.source = el("div", "");
     this.results = el("div", { id: "outcome" });
     this.history = el("div", { id: "submissions" });
     this.element = el("section", { class: "desk", "aria-label": "Your solution" },
       el("div", "controls", el("label", "", "Language", this.language), this.reset,
         el("span", { id: "keys", class: "dim small" }, "Ctrl+Enter runs the examples, with Shift submits. Esc, then Tab, leaves the editor.")),
-      this.source,
+      this.submission, this.source,
       el("div", "controls", action("run-examples", "Run examples", () => this.run("examples")), action("run-input", "Run my input", () => this.run("input")),
         submit, this.cancel),
       this.drawer, this.results, this.history);
+    // The page has one history. Moving the input takes its edits out of that, where they would stand before the source's.
+    this.source.addEventListener("focusin", () => this.drawer.append(this.input));
     this.element.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
@@ -72,7 +75,10 @@ class Desk {
     this.reading = null;
     this.language.value = this.chosen;
     this.reset.disabled = false;
-    fill(this.source, [this.draft().element]);
+    fill(this.submission, []);
+    this.source.hidden = false;
+    // An editor that leaves the page loses its history.
+    if (!this.source.contains(this.draft().element)) fill(this.source, [this.draft().element]);
     this.draft().refresh();
   }
 
@@ -155,7 +161,8 @@ class Desk {
         this.chooseLanguage(language);
         this.draft().replace(source);
       };
-      fill(this.source, [editor.element, el("p", { id: "reading", class: "notice" }, `This is a submission in ${language}, which cannot be edited. `,
+      this.source.hidden = true;
+      fill(this.submission, [editor.element, el("p", { id: "reading", class: "notice" }, `This is a submission in ${language}, which cannot be edited. `,
         button("link", () => this.showDraft(), "Back to my draft"),
         this.offers(language) && el("span", "", " or ", button("link", edit, `replace my ${language} draft with it`)), ".")]);
       this.freshOutcome(editor, `Submission of ${new Date(time).toLocaleString()}`).showStored(stored);

@@ -15,10 +15,12 @@ class Editor {
     this.marked = new Set();
     this.tabLeaves = false;
     this.isReplacing = false;
-    this.area.addEventListener("input", () => {
+    this.changed = () => {
       this.mark([]);
       onChange();
-    });
+    };
+    // A replacement raises an event for each of its lines.
+    this.area.addEventListener("input", () => this.isReplacing || this.changed());
     this.area.addEventListener("scroll", () => (this.gutter.scrollTop = this.area.scrollTop));
     this.area.addEventListener("keydown", (event) => this.press(event));
     this.area.addEventListener("beforeinput", (event) => this.type(event));
@@ -51,6 +53,7 @@ class Editor {
     this.isReplacing = true;
     document.execCommand(text ? "insertText" : "delete", false, text);
     this.isReplacing = false;
+    this.changed();
   }
 
   showCaret() {
