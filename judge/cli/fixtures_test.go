@@ -57,7 +57,7 @@ func TestFixturesAreShownInEveryFormat(t *testing.T) {
 		{"reports/gated.json", 1, "rogue.c"},
 		{"reports/shard-1.json reports/shard-2.json", 0, "wrong_adder.cpp"},
 		{"reports/rank.json", 0, "wrong_adder.cpp"},
-		{"reports/entrants.json", 0, "ada/sum.py"},
+		{"reports/entrants.json", 0, "ada/prompted.py"},
 		{"reports/counted.json", 0, "narrow.c"},
 		{"reports/remote.json", 0, "narrow.c"},
 		{"reports/error.json", 2, "there is no problem"},

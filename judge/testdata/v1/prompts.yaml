@@ -4,4 +4,4 @@ languages: {python: {prompts: false}}
 problems:
   Sum:
     cases: [{input: "1 2\n", output: "3\n"}]
-    solutions: prompts/ada/sum.py
+    solutions: prompts/ada/prompted.py

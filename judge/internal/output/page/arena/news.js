@@ -11,8 +11,8 @@ async function followNews(parent, onNews) {
   const pollMs = 1000;
   const key = `news ${accessToken()}`;
   let seen = Number(recall(key, "sessionStorage"));
-  /** @type {HTMLElement | null} */
-  let arrivals = null;
+  /** @type {HTMLElement} */
+  let arrivals = el("p", "");
   let arrived = 0;
   /** @type {(classes: string, message: string) => HTMLElement} */
   const noticeOf = (classes, message) => {
@@ -24,15 +24,15 @@ async function followNews(parent, onNews) {
     /** @type {{receives: boolean, notices: {number: number, message: string, refused: boolean}[] | null} | null} */
     const news = await ask("news", {}).catch(() => null);
     if (news && !news.receives) return;
-    const fresh = (news?.notices || []).filter(({ number }) => number > seen);
+    const fresh = (news ? news.notices || [] : []).filter(({ number }) => number > seen);
     for (const { number, message, refused } of fresh) {
       // A contest's problems share one notice, below the refusals, of which the latest comes first.
       if (refused) {
         parent.prepend(noticeOf("notice bad", message));
         parent.scrollTop = 0;
       } else {
-        arrived = arrivals?.isConnected ? arrived + 1 : 1;
-        arrivals?.remove();
+        arrived = arrivals.isConnected ? arrived + 1 : 1;
+        arrivals.remove();
         arrivals = noticeOf("notice", arrived > 1 ? `${arrived} problems have arrived. The last: ${message}` : message);
         parent.append(arrivals);
       }

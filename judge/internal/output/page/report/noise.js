@@ -41,7 +41,9 @@ function gapsOf(measure, pairs) {
   const needsShares = hasFailure && measure.lowerWins;
   const isScore = !measure.noise;
   if (isScore && (needsShares || pairs[0].solution.problem.board.relative)) {
-    return pairs.map(({ own, other }) => (own.score?.share || 0) - (other.score?.share || 0));
+    /** @param {Cell} cell */
+    const share = (cell) => (cell.score ? cell.score.share : 0);
+    return pairs.map(({ own, other }) => share(own) - share(other));
   }
   return pairs.map(({ own, other, lead }) => (needsShares ? lead : (measure.of(own) - measure.of(other)) * (measure.lowerWins ? -1 : 1)));
 }
