@@ -93,7 +93,7 @@ func TestArenaFromAWrongSolutionToARightOne(t *testing.T) {
 	if draftIn(tab) != wrong {
 		t.Errorf("after a reload, the draft is %q", draftIn(tab))
 	}
-	tab.Click("summary")
+	tab.Click(".desk > details summary")
 	paste(tab, "#input", "2\n1")
 	tab.Click("#run-input")
 	tab.Await("#status", `expected "3", got "9"`)

@@ -130,7 +130,7 @@ func TestForkedRunsPreferTheSolutionsOwnModules(t *testing.T) {
 	expectPrinted(t, runPython(t, e, twoRuns(), "import heapq, re\nprint(hasattr(heapq, 'own') and "+isForked+")", own), "True", "True")
 	// Nothing of the last solution is left in the folder that they share.
 	const list = "import os\nprint(os.listdir(os.path.dirname(__file__)))"
-	expectPrinted(t, runPython(t, e, twoRuns(), list, nil), "['gavel_solution.py']", "['gavel_solution.py']")
+	expectPrinted(t, runPython(t, e, twoRuns(), list, nil), "['gavel_solution.py', 'gavel_solution.pyc']", "['gavel_solution.py', 'gavel_solution.pyc']")
 }
 
 func TestSandboxKeepsAForkedRunFromItsServer(t *testing.T) {

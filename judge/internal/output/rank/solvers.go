@@ -83,23 +83,23 @@ func solverNames(results []result.Result) []string {
 	var shared []string
 	for i, r := range results {
 		file, run := SplitRun(r.Solution)
-		switch {
-		case r.Solver != "":
+		if r.Solver != "" {
 			names[i] = r.Solver
-		case r.Path != "":
-			names[i] = r.Solution
-		default:
-			own := withoutProblem(withoutExtension(file, &r), r.Problem)
-			own[len(own)-1] += run
-			folders := own[:len(own)-1]
-			if len(paths) == 0 {
-				shared = folders
-			}
-			for len(shared) > len(folders) || !slices.Equal(shared, folders[:len(shared)]) {
-				shared = shared[:len(shared)-1]
-			}
-			paths[i] = own
+			continue
 		}
+		own := []string{file}
+		if r.Path == "" {
+			own = withoutProblem(withoutExtension(file, &r), r.Problem)
+		}
+		own[len(own)-1] += run
+		folders := own[:len(own)-1]
+		if len(paths) == 0 {
+			shared = folders
+		}
+		for len(shared) > len(folders) || !slices.Equal(shared, folders[:len(shared)]) {
+			shared = shared[:len(shared)-1]
+		}
+		paths[i] = own
 	}
 	for i, own := range paths {
 		names[i] = strings.Join(own[len(shared):], "/")
