@@ -129,8 +129,9 @@ func TestForkedRunsPreferTheSolutionsOwnModules(t *testing.T) {
 	own := map[string]string{"heapq.py": "own = 1", "lib/a.py": ""}
 	expectPrinted(t, runPython(t, e, twoRuns(), "import heapq, re\nprint(hasattr(heapq, 'own') and "+isForked+")", own), "True", "True")
 	// Nothing of the last solution is left in the folder that they share.
-	const list = "import os\nprint(os.listdir(os.path.dirname(__file__)))"
-	expectPrinted(t, runPython(t, e, twoRuns(), list, nil), "['gavel_solution.py', 'gavel_solution.pyc']", "['gavel_solution.py', 'gavel_solution.pyc']")
+	const list = "import os\nprint(sorted(os.listdir(os.path.dirname(__file__))))"
+	const files = "['gavel_solution.py', 'gavel_solution.pyc']"
+	expectPrinted(t, runPython(t, e, twoRuns(), list, nil), files, files)
 }
 
 func TestSandboxKeepsAForkedRunFromItsServer(t *testing.T) {

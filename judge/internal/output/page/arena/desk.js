@@ -38,6 +38,7 @@ class Desk {
     submit.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), { capture: true });
     this.submission = el("div", "");
     this.source = el("div", "");
+    this.replaced = el("div", "");
     this.results = el("div", { id: "outcome" });
     this.history = el("div", { id: "submissions" });
     this.element = el("section", { class: "desk", "aria-label": "Your solution" },
@@ -46,7 +47,7 @@ class Desk {
       this.submission, this.source,
       el("div", "controls", action("run-examples", "Run examples", () => this.run("examples")), action("run-input", "Run my input", () => this.run("input")),
         submit, this.cancel),
-      this.drawer, this.results, this.history);
+      this.drawer, this.replaced, this.results, this.history);
     // The page has one history. Moving the input takes its edits out of that, where they would stand before the source's.
     this.source.addEventListener("focusin", () => this.drawer.append(this.input));
     this.element.addEventListener("keydown", (event) => {
@@ -79,6 +80,7 @@ class Desk {
     this.source.hidden = false;
     // An editor that leaves the page loses its history.
     if (!this.source.contains(this.draft().element)) fill(this.source, [this.draft().element]);
+    fill(this.replaced, [this.draft().replaced]);
     this.draft().refresh();
   }
 
@@ -162,6 +164,7 @@ class Desk {
         this.draft().replace(source);
       };
       this.source.hidden = true;
+      fill(this.replaced, []);
       fill(this.submission, [editor.element, el("p", { id: "reading", class: "notice" }, `This is a submission in ${language}, which cannot be edited. `,
         button("link", () => this.showDraft(), "Back to my draft"),
         this.offers(language) && el("span", "", " or ", button("link", edit, `replace my ${language} draft with it`)), ".")]);

@@ -29,9 +29,9 @@ class Draft {
     this.editor.area.readOnly = true;
     this.notice = el("div", { id: "draft-notice" });
     this.replacedList = el("div", "");
-    this.replaced = el("details", { id: "replaced" }, el("summary", "dim", "Replaced drafts"), this.replacedList);
+    this.replaced = el("details", { id: "replaced" }, el("summary", "", "Replaced drafts"), this.replacedList);
     this.replaced.addEventListener("toggle", () => this.listReplaced());
-    this.element = el("div", "", this.editor.element, this.notice, this.replaced);
+    this.element = el("div", "", this.editor.element, this.notice);
     this.loaded = this.load();
   }
 
