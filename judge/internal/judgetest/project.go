@@ -79,6 +79,8 @@ func (p *Project) Run(options judge.Options) *judge.Report {
 	suite, err := judge.Open(p.Dir)
 	p.Check(err)
 	options.CacheDir = cmp.Or(options.CacheDir, p.Cache)
+	// The package's default refuses a system that lacks a guard, and most tests must run on such a system too.
+	options.Sandbox = cmp.Or(options.Sandbox, "auto")
 	report, err := suite.Run(p.T.Context(), options)
 	p.Check(err)
 	return report
