@@ -6,8 +6,10 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/internal/jsonscan"
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // A jsonValue is the text of one valid value, without space around it. It is read in place, so that
@@ -123,9 +125,7 @@ func (v jsonValue) float() float64 {
 func (v jsonValue) canonical() string {
 	switch {
 	case v.isString():
-		var decoded string
-		json.Unmarshal([]byte(v), &decoded) // It is valid.
-		return `"` + decoded
+		return `"` + v.decoded()
 	case v == "true":
 		return "1"
 	case v == "false", v == "-0":
@@ -138,4 +138,24 @@ func (v jsonValue) canonical() string {
 		return strconv.FormatFloat(number, 'g', -1, 64)
 	}
 	return string(v)
+}
+
+// decoded gives a string's characters. Package json makes one character of all lone surrogates, which Python
+// tells apart, so where there may be one, a second reading follows in which they are spelt out.
+func (v jsonValue) decoded() string {
+	var plain, spelt string
+	json.Unmarshal([]byte(v), &plain) // It is valid.
+	if !strings.ContainsRune(plain, utf8.RuneError) {
+		return plain
+	}
+	const lone = `\ud800`
+	escapes := text.Pattern(`(?i)\\ud[89ab]..\\ud[c-f]..|\\ud[89a-f]..|\\.`)
+	quoted := escapes.ReplaceAllStringFunc(string(v), func(escape string) string {
+		if len(escape) == len(lone) {
+			return `\` + strings.ToLower(escape)
+		}
+		return escape
+	})
+	json.Unmarshal([]byte(quoted), &spelt)
+	return plain + "\xff" + spelt
 }

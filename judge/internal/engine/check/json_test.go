@@ -49,7 +49,9 @@ func FuzzJSON(f *testing.F) {
 		if !agree(result.Checker{}, model.Call{IntegerKeys: true}, answer) {
 			t.Fatal("the answer differs from itself")
 		}
-		if !json.Valid([]byte(returned)) || !json.Valid([]byte(answer)) {
+		// Package json cannot tell lone surrogates apart.
+		maySurrogate := strings.Contains(strings.ToLower(answer), `\ud`)
+		if !json.Valid([]byte(returned)) || !json.Valid([]byte(answer)) || maySurrogate {
 			return
 		}
 		want := decodeJSON(answer)
