@@ -144,6 +144,10 @@ func buildCrates(ctx context.Context, slot *sandbox.Slot, b *Build) (*crates, er
 	spec.Limits.Memory, spec.Limits.Disk, spec.Limits.Processes = 8*model.GB, 8*model.GB, 1024
 	usage, log, err := slot.Run(ctx, spec)
 	log = strings.ReplaceAll(log, copied+"/", "")
+	if unread := text.Find(`^error: (couldn't read .*)`, log); err == nil && unread != nil {
+		return nil, fmt.Errorf("only the .rs files and the README.md of a path dependency are built, and Cargo %s; put that content in a .rs file",
+			text.Valid(text.Clip(unread[1], 300)))
+	}
 	// Only the files of the copy now have relative paths.
 	if err == nil && usage.Code != 0 && text.Find(`^error.*\n *--> [^/]\S*\.rs:`, log) != nil {
 		return nil, ownCrateError(log)
