@@ -163,6 +163,17 @@ func TestTestsThatProveNothingAreJE(t *testing.T) {
 	}
 }
 
+func TestAFailureOverTheFieldsOfTheTestsDataclassIsJE(t *testing.T) {
+	t.Parallel()
+	const tests = "import dataclasses\n@dataclasses.dataclass\nclass Point:\n    x: int\nassert get_x(Point(1)) == 1\n"
+	judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{
+		"plain":   tried("def get_x(p): return p.x\n", judge.AC, ""),
+		"wrong":   tried("def get_x(p): return p.x + 1\n", judge.WA, ""),
+		"replace": tried("import dataclasses\ndef get_x(p): return dataclasses.replace(p).x\n", judge.JE, "looks into"),
+		"astuple": tried("import dataclasses\ndef get_x(p): return dataclasses.astuple(p)[0]\n", judge.JE, "looks into"),
+	})
+}
+
 func TestABuiltInNameIsTheSolutionsOnlyWhereItIsPlainlyUnderTest(t *testing.T) {
 	t.Parallel()
 	const shadow = "def abs(x): return 0\n"

@@ -101,6 +101,16 @@ class TestsFunction(TestsObject):
         return channel.ask("isinstance", instance, self)
 
 
+class Fields:
+    """Passes on a request for a dataclass's fields, which Python puts to the class. The tests then know that it was refused."""
+
+    def __init__(self, instance: TestsObject) -> None:
+        self.instance = instance
+
+    def __get__(self, *_: Any) -> Any:
+        return channel.ask("get", self.instance, "__dataclass_fields__")
+
+
 def forward(name: str, is_reflected: bool = False) -> Any:
     if is_reflected:
         return lambda self, other: channel.ask(name, other, self)
@@ -169,7 +179,9 @@ class SolutionEnd(Channel):
             return self.remember(number, type(name, (detail,), {}))
         if (name, detail) not in self.classes:
             self.classes[name, detail] = stand_in_class(name, detail)
-        return self.remember(number, object.__new__(self.classes[name, detail]))
+        stand_in = object.__new__(self.classes[name, detail])
+        type(stand_in).__dataclass_fields__ = Fields(stand_in)
+        return self.remember(number, stand_in)
 
     def pack_failure(self, failure: BaseException) -> list[Any]:
         self.failures.append(failure)
