@@ -97,6 +97,33 @@ func TestMeasuresRunABorderlineCaseAgainAlone(t *testing.T) {
 	}
 }
 
+func TestMeasuresConfirmOneTimeOutAlone(t *testing.T) {
+	p := probeProject(t, "")
+	loops := slices.Repeat([]trial{fails("spin 30000", judge.TLE, "stopped")}, 4)
+	repeated := 0
+	for _, r := range tryIn(p, "limits: {time: 200ms}", judge.Options{Jobs: 4}, loops...) {
+		repeated += len(r.Runs) / 2
+	}
+	if repeated != 1 {
+		t.Errorf("%d time-outs were repeated, want one", repeated)
+	}
+	for _, r := range checkTrials(p, judge.Options{Jobs: 4}, loops...) {
+		if !r.Cached {
+			t.Errorf("a time-out was not stored: %+v", r)
+		}
+	}
+}
+
+func TestMeasuresForgiveATimeOutThatOnlyCrowdingCaused(t *testing.T) {
+	p := judgetest.NewProject(t, judgetest.Files{"out/keep": ""})
+	slowAtFirst := func(name string) trial { return passes("spin-unless-marked " + p.Path("out/"+name)) }
+	for _, r := range tryIn(p, "limits: {time: 200ms}\nsandbox: {write: [out]}", judge.Options{Jobs: 2}, slowAtFirst("a"), slowAtFirst("b")) {
+		if len(r.Runs) != 2 || r.Runs[0].Verdict != judge.TLE {
+			t.Errorf("the first run is not kept as a TLE: %+v", r)
+		}
+	}
+}
+
 func TestMeasuresExposeAVerdictThatVaries(t *testing.T) {
 	p := probeProject(t, "", allowed("coin"), passes("nothing"))
 	report := p.Run(judge.Options{Repeat: 60})

@@ -167,6 +167,6 @@ type Run struct {
 	WallMS float64 `json:"wall_ms"`
 	// MemoryKiB is its peak memory.
 	MemoryKiB int64 `json:"memory_kib"`
-	// Superseded marks a borderline run that does not count, because it was repeated with nothing else running.
+	// Superseded marks a doubtful run that does not count, because it was repeated.
 	Superseded bool `json:"superseded,omitempty"`
 }

@@ -83,6 +83,7 @@ static void resources(void) {
     if (IS("spin")) spin((void *)number());
     if (IS("calls"))
         while (cpu_ms() < 30000) getppid();
+    if (IS("spin-unless-marked") && open(line(), O_WRONLY | O_CREAT | O_EXCL, 0600) >= 0) spin((void *)30000);
     if (IS("spin-twice")) {
         pthread_t other;
         pthread_create(&other, NULL, spin, (void *)30000L);

@@ -31,6 +31,8 @@ type Outcome struct {
 	Uncacheable bool
 	// Doubtful says that other work on the machine may have caused the verdict.
 	Doubtful bool
+	// StoppedForCPU says that the program was killed, well over its limit of CPU time.
+	StoppedForCPU bool
 	// Answer is the output in the form of a case's answer, if the job keeps it. It is
 	// nil for a class solution that returned no value.
 	Answer []byte

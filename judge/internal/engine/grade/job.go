@@ -26,6 +26,8 @@ type Job struct {
 	Program, Checker, Interactor *build.Program
 	Settings
 
+	// TimedOutAlone is set once a case has been stopped for its CPU time while no other work ran.
+	TimedOutAlone atomic.Bool
 	// startsAfresh is set once a case has come near a limit, since more are likely to.
 	startsAfresh atomic.Bool
 	// usesFiles is set once a case has shown that the solution needs its PossibleFiles.

@@ -94,6 +94,7 @@ func (j *Job) decide(e evidence) Outcome {
 		give(result.OLE, "wrote more than %s of files", model.FormatSize(limits.Output))
 	case u.Ending == sandbox.CPULimit:
 		give(result.TLE, "stopped, over the limit of %s of CPU time", model.FormatDuration(limits.Time))
+		o.StoppedForCPU = true
 	case u.CPU > limits.Time:
 		give(result.TLE, "needed %s of CPU time, just over the limit of %s", model.FormatDuration(u.CPU), model.FormatDuration(limits.Time))
 		o.Borderline = true

@@ -177,7 +177,12 @@ func (l *Local) grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 	slots := l.lanes[job.Lane]
 	attempts, err := retry(ctx, &l.pool.load, slots, func() (grade.Outcome, assessment, error) {
 		o, err := grade.Case(ctx, slots, job, c)
-		return o, assessment{failed: err != nil || mayHaveSuffered(o), doubtful: o.Doubtful}, err
+		assessed := assessment{failed: err != nil || mayHaveSuffered(o), doubtful: o.Doubtful}
+		if o.StoppedForCPU {
+			// Programs that share a core or the way to memory can double each other's CPU time.
+			assessed.seenAlone = &job.TimedOutAlone
+		}
+		return o, assessed, err
 	})
 	if err != nil {
 		return grade.Outcome{}, err
@@ -188,7 +193,9 @@ func (l *Local) grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 		last.Runs = []result.Run{first, runOf(last)}
 	}
 	disturbed := slots.Interference().Severity != sandbox.Undisturbed && mayHaveSuffered(last)
-	last.Uncacheable = last.Uncacheable || len(attempts) > 1 || disturbed
+	isConfirmed := attempts[0].StoppedForCPU && last.StoppedForCPU
+	mayVary := len(attempts) > 1 && !isConfirmed
+	last.Uncacheable = last.Uncacheable || mayVary || disturbed
 	return last, nil
 }
 

@@ -18,6 +18,9 @@ type assessment struct {
 	failed bool
 	// doubtful says that other work on the machine may have caused the failure.
 	doubtful bool
+	// seenAlone, unless nil, says the same until it is set. It is shared by a program's failures of one kind,
+	// since repeating each of them would keep the machine waiting for too long.
+	seenAlone *atomic.Bool
 }
 
 // retry is the one place that tells the machine's trouble from a program's own
@@ -48,9 +51,23 @@ func retry[T any](ctx context.Context, machineLoad *load, slots grade.Slots, wor
 		}
 	}
 	overlapped, waitErr := machineLoad.runShared(ctx, attempt)
-	wasCrowded := overlapped && assessed.doubtful
-	if noticed.Severity >= sandbox.Possible || wasCrowded {
-		waitErr = machineLoad.runAgain(ctx, attempt)
+	isInDoubt := func() bool {
+		isFirstOfKind := assessed.seenAlone != nil && !assessed.seenAlone.Load() && !machineLoad.neverPauses
+		mayBeCrowding := assessed.doubtful || isFirstOfKind
+		wasCrowded := overlapped && mayBeCrowding
+		return noticed.Severity >= sandbox.Possible || wasCrowded
+	}
+	if isInDoubt() {
+		waitErr = machineLoad.runAgain(ctx, func() {
+			// Another case may have settled the doubt while this one waited.
+			if !isInDoubt() {
+				return
+			}
+			attempt()
+			if assessed.seenAlone != nil {
+				assessed.seenAlone.Store(true)
+			}
+		})
 	}
 	if waitErr != nil {
 		return nil, waitErr
