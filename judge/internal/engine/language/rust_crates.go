@@ -145,7 +145,7 @@ func buildCrates(ctx context.Context, slot *sandbox.Slot, b *Build) (*crates, er
 	usage, log, err := slot.Run(ctx, spec)
 	log = strings.ReplaceAll(log, copied+"/", "")
 	if unread := text.Find(`^error: (couldn't read .*)`, log); err == nil && unread != nil {
-		return nil, fmt.Errorf("only the .rs files and the README.md of a path dependency are built, and Cargo %s; put that content in a .rs file",
+		return nil, fmt.Errorf("only the .rs files and README.md of a path dependency are copied, so rustc %s; put that content in a .rs file",
 			text.Valid(text.Clip(unread[1], 300)))
 	}
 	// Only the files of the copy now have relative paths.
