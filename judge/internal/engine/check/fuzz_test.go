@@ -32,6 +32,7 @@ func FuzzNumber(f *testing.F) {
 func FuzzText(f *testing.F) {
 	for _, texts := range [][2]string{
 		{"1 2\r\n", "1\n2"}, {"a \n\n", "a"}, {"Yes é", "yES É"}, {"0.9999999 x", "1e0 x"}, {"10", "1 0"}, {"", "\n"}, {"1.5\x00", "1.50"},
+		{"\xc3", "\x89"},
 		{strings.Repeat("12345  ", 9) + "6", strings.Repeat("12345\n", 9) + "7"},
 	} {
 		f.Add(texts[0], texts[1], uint8(2))
@@ -58,7 +59,7 @@ func FuzzText(f *testing.F) {
 			got, want := output, answer
 			if rule.IgnoreCase {
 				// The naive comparer folds only a few letters.
-				if strings.ContainsFunc(got+want, func(r rune) bool { return r >= utf8.RuneSelf && r != 'é' && r != 'É' }) {
+				if strings.ContainsFunc(got+" "+want, func(r rune) bool { return r >= utf8.RuneSelf && r != 'é' && r != 'É' }) {
 					continue
 				}
 				got, want = strings.ToLower(got), strings.ToLower(want)

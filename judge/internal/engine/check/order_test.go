@@ -41,3 +41,14 @@ func TestValuesInAnyOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestIgnoringCaseKeepsInvalidBytesApart(t *testing.T) {
+	var c valueComparison
+	c.IgnoreCase = true
+	if c.differOnlyInCase("\xff", "\ufffd") || c.differOnlyInCase("\xc3", "\x89") {
+		t.Error("different bytes were taken for the same letter")
+	}
+	if !c.differOnlyInCase("a\xff", "A\xff") || !c.differOnlyInCase("é", "É") {
+		t.Error("case was not ignored")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/result"
 
@@ -154,7 +155,8 @@ func (c *valueComparison) differOnlyInCase(got, want string) bool {
 	if !c.IgnoreCase {
 		return false
 	}
-	if !c.ASCIICase {
+	// EqualFold takes every invalid byte for the same character.
+	if !c.ASCIICase && utf8.ValidString(got) && utf8.ValidString(want) {
 		return strings.EqualFold(got, want)
 	}
 	return slices.EqualFunc([]byte(got), []byte(want), func(a, b byte) bool {
