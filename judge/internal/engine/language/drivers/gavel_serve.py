@@ -177,11 +177,12 @@ class SolutionEnd(Channel):
             return self.imported[number]
         if kind == "error":
             return self.remember(number, type(name, (detail,), {}))
-        if (name, detail) not in self.classes:
-            self.classes[name, detail] = stand_in_class(name, detail)
-        stand_in = object.__new__(self.classes[name, detail])
-        type(stand_in).__dataclass_fields__ = Fields(stand_in)
-        return self.remember(number, stand_in)
+        if (name, detail) in self.classes:
+            return self.remember(number, object.__new__(self.classes[name, detail]))
+        own = self.classes[name, detail] = stand_in_class(name, detail)
+        first = object.__new__(own)
+        own.__dataclass_fields__ = Fields(first)
+        return self.remember(number, first)
 
     def pack_failure(self, failure: BaseException) -> list[Any]:
         self.failures.append(failure)
