@@ -49,12 +49,15 @@ func FuzzJSON(f *testing.F) {
 		if !agree(result.Checker{}, model.Call{IntegerKeys: true}, answer) {
 			t.Fatal("the answer differs from itself")
 		}
-		// Package json cannot tell lone surrogates apart.
-		maySurrogate := strings.Contains(strings.ToLower(answer), `\ud`)
-		if !json.Valid([]byte(returned)) || !json.Valid([]byte(answer)) || maySurrogate {
+		if !json.Valid([]byte(returned)) || !json.Valid([]byte(answer)) {
 			return
 		}
 		want := decodeJSON(answer)
+		// Package json cannot tell lone surrogates apart, and reads each as the replacement character.
+		rewritten, _ := json.Marshal(want)
+		if strings.Contains(strings.ToLower(answer), `\ud`) && strings.Contains(string(rewritten), "\ufffd") {
+			return
+		}
 		for _, got := range []any{decodeJSON(returned), want} {
 			// A driver never writes a key twice, and neither does package json.
 			written, _ := json.Marshal(got)
