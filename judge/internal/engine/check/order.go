@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/gavel/gavel/judge/internal/engine/harness"
 	"github.com/gavel/gavel/judge/internal/model"
@@ -76,12 +77,21 @@ func (c *valueComparison) folded(s string) string {
 	if !c.IgnoreCase {
 		return s
 	}
-	return strings.Map(func(r rune) rune {
-		if c.ASCIICase && r > unicode.MaxASCII {
-			return r
+	if c.ASCIICase || !utf8.ValidString(s) {
+		return lowerASCII(s)
+	}
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
+}
+
+// lowerASCII leaves all other bytes as they are, even those that are not UTF-8.
+func lowerASCII(s string) string {
+	lower := []byte(s)
+	for i, b := range lower {
+		if 'A' <= b && b <= 'Z' {
+			lower[i] += 'a' - 'A'
 		}
-		return unicode.ToLower(unicode.ToUpper(r))
-	}, s)
+	}
+	return string(lower)
 }
 
 func rank(truth bool) int {

@@ -51,4 +51,7 @@ func TestIgnoringCaseKeepsInvalidBytesApart(t *testing.T) {
 	if !c.differOnlyInCase("a\xff", "A\xff") || !c.differOnlyInCase("é", "É") {
 		t.Error("case was not ignored")
 	}
+	if c.folded("\xc3") == c.folded("\x89") || c.folded("a\xff") != c.folded("A\xff") {
+		t.Error("sorting and comparing disagree on which strings are equal")
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -159,9 +158,5 @@ func (c *valueComparison) differOnlyInCase(got, want string) bool {
 	if !c.ASCIICase && utf8.ValidString(got) && utf8.ValidString(want) {
 		return strings.EqualFold(got, want)
 	}
-	return slices.EqualFunc([]byte(got), []byte(want), func(a, b byte) bool {
-		const caseBit = 'a' - 'A'
-		isOtherCase := a^b == caseBit && 'a' <= a|b && a|b <= 'z'
-		return a == b || isOtherCase
-	})
+	return lowerASCII(got) == lowerASCII(want)
 }
