@@ -354,3 +354,18 @@ func TestRemoteVerifiesALibraryAndBuildsAnEntrantsHelpers(t *testing.T) {
 	ranking := f.Start("gavel", "rank", "class", "--manifest", "class.yaml", "--nats", f.url(), "--standings-csv", "-")
 	expectWords(t, ranking.Exits(0), "ada,1,1,")
 }
+
+func TestRemoteGivesNoCEForACrateThatWorkersLack(t *testing.T) {
+	judgetest.Needs(t, "cargo")
+	f := newFarm(t, judgetest.Files{
+		"judge.yaml":  "problems: {P: {cases: [{input: '', output: ok}], solutions: src/main.rs}}",
+		"Cargo.toml":  "[package]\nname = 'own'\nversion = '0.1.0'\nedition = '2021'\n",
+		"src/lib.rs":  "pub const WORD: &str = \"ok\";\n",
+		"src/main.rs": "fn main() { println!(\"{}\", own::WORD); }\n",
+	})
+	f.Start("gavel", "run").Exits(0)
+	f.worker()
+	if printed := f.remote().Exits(2); !strings.Contains(printed, "without --nats") {
+		t.Errorf("the cure is not named:\n%s", printed)
+	}
+}

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -61,6 +62,11 @@ func (c *Coordinator) Build(ctx context.Context, request build.Request) (*build.
 	a, err := c.submit(ctx, t, nil)
 	if err != nil {
 		return nil, err
+	}
+	if a.built.Failure != "" {
+		if around, _ := build.PackageOf(src); around != nil {
+			return nil, errors.New("it does not compile on a worker, which gets nothing of its Cargo package; judge it without --nats")
+		}
 	}
 	// Its key is the same whichever worker built it, so that a run can be resumed.
 	key := store.NewKey(source.Name, source.Definition, source.Build, a.built.Sources)
