@@ -114,6 +114,20 @@ func TestMeasuresConfirmOneTimeOutAlone(t *testing.T) {
 	}
 }
 
+func TestMeasuresConfirmATimeOutInEachGroup(t *testing.T) {
+	p := probeProject(t, "")
+	p.WriteFile("judge.yaml", fmt.Sprintf(`limits: {time: 200ms}
+problems:
+  P:
+    cases: [{name: a, input: spin 30000, output: ok}, {name: b, input: spin 30001, output: ok}]
+    groups: {A: {cases: a, points: 1}, B: {cases: b, points: 1}}
+    solutions: %q`, compiled(t, "probe", probeSource)))
+	cases := p.Run(judge.Options{Jobs: 2}).Results[0].Cases
+	if len(cases) != 2 || len(cases[0].Runs) != 2 || len(cases[1].Runs) != 2 {
+		t.Errorf("a group lost its points to a time-out that was not repeated: %+v", cases)
+	}
+}
+
 func TestMeasuresForgiveATimeOutThatOnlyCrowdingCaused(t *testing.T) {
 	p := judgetest.NewProject(t, judgetest.Files{"out/keep": ""})
 	slowAtFirst := func(name string) trial { return passes("spin-unless-marked " + p.Path("out/"+name)) }

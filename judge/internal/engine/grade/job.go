@@ -26,8 +26,7 @@ type Job struct {
 	Program, Checker, Interactor *build.Program
 	Settings
 
-	// TimedOutAlone is set once a case has been stopped for its CPU time while no other work ran.
-	TimedOutAlone atomic.Bool
+	timedOutAlone sync.Map // of *atomic.Bool, by group
 	// startsAfresh is set once a case has come near a limit, since more are likely to.
 	startsAfresh atomic.Bool
 	// usesFiles is set once a case has shown that the solution needs its PossibleFiles.
@@ -64,6 +63,12 @@ func (j *Job) grading() kind.Grading { return kind.GradingOf(j.Problem.Kind) }
 func (j *Job) display() kind.Display { return kind.DisplayOf(j.Problem.Kind) }
 
 func (j *Job) mayUseFiles() bool { return len(j.Problem.PossibleFiles) > 0 && j.Interactor == nil }
+
+// TimedOutAlone is set once a case of a group has been stopped for its CPU time while no other work ran.
+func (j *Job) TimedOutAlone(group string) *atomic.Bool {
+	seen, _ := j.timedOutAlone.LoadOrStore(group, new(atomic.Bool))
+	return seen.(*atomic.Bool)
+}
 
 // Release frees the job's programs.
 func (j *Job) Release() {

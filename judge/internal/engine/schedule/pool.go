@@ -180,7 +180,7 @@ func (l *Local) grade(ctx context.Context, job *grade.Job, c model.Case) (grade.
 		assessed := assessment{failed: err != nil || mayHaveSuffered(o), doubtful: o.Doubtful}
 		if o.StoppedForCPU {
 			// Programs that share a core or the way to memory can double each other's CPU time.
-			assessed.seenAlone = &job.TimedOutAlone
+			assessed.seenAlone = job.TimedOutAlone(c.Group)
 		}
 		return o, assessed, err
 	})
