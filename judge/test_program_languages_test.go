@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestCompiledTestProgramInCPP(t *testing.T) {
@@ -99,5 +100,44 @@ func TestJavaScriptTestsThatNeverEndDoNotPass(t *testing.T) {
 		"right":   tried("const twice = async n => { new Promise(() => {}).then(() => {}); return 2 * n };", judge.AC),
 		"wrong":   tried("const twice = async n => n;", judge.WA, "check.js:1"),
 		"pending": tried("const twice = n => new Promise(() => {});", judge.RE, unfinished),
+	})
+}
+
+const unproven = "the tests pass, but prove nothing"
+
+func TestJavaScriptAssertionsInCallbacksMustRunAndPass(t *testing.T) {
+	t.Parallel()
+	const tests = `const assert = require("assert");
+process.on("exit", () => assert(later));
+later(2, r => assert.strictEqual(r, 4), e => assert.fail(e));
+`
+	judgeAttempts(t, "node", "check.js", "", tests, map[string]attempt{
+		"right":    tried("const later = (n, done) => setTimeout(done, 1, 2 * n);", judge.AC),
+		"wrong":    tried("const later = (n, done) => setTimeout(done, 1, n);", judge.WA, "check.js:3"),
+		"silent":   tried("function later() {}", judge.JE, unproven, "check.js:3", "never called"),
+		"swallows": tried("function later(n, done) { try { done(n) } catch {} }", judge.JE, unproven, "check.js:3", "got 2, against 4"),
+	})
+
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": "problems:\n  P: {tests: check.js, reference: right.js, solutions: silent.js}\n",
+		"check.js":   tests,
+		"right.js":   "function later(n, done) { done(2 * n) }",
+		"silent.js":  "function later() {}",
+	})
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.WA, "check.js:3", "never called")
+
+	p.WriteFile("right.js", "function later() {}")
+	suite, err := judge.Open(p.Dir)
+	p.Check(err)
+	_, err = suite.Run(t.Context(), judge.Options{CacheDir: p.Cache})
+	judgetest.ExpectError(t, err, "the reference right.js gets JE from its own tests")
+}
+
+func TestAFailureThatNodesRunnerCatchesIsWA(t *testing.T) {
+	t.Parallel()
+	const tests = "require('node:test')('twice', () => {\n  require('assert').equal(twice(2), 4);\n});\n"
+	judgeAttempts(t, "node", "check.js", "", tests, map[string]attempt{
+		"right": tried("const twice = n => 2 * n;", judge.AC),
+		"wrong": tried("const twice = n => n;", judge.WA, "check.js:2"),
 	})
 }

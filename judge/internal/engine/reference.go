@@ -23,9 +23,9 @@ type UnfitTestsError struct {
 
 func (e *UnfitTestsError) Error() string { return e.Err.Error() }
 
-// vetTests fails unless the reference of a Python test program passes, if it has one. Its results are stored like any solution's.
+// vetTests fails unless the reference of a test program passes, if it has one. Its results are stored like any solution's.
 func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor float64) error {
-	if p.Reference == nil || !kind.HasTestRunner(p.Kind) || p.Kind.TestsReadCases {
+	if p.Reference == nil || p.Kind.Name != model.TestKind || p.Kind.TestsReadCases {
 		return nil
 	}
 	tried := *p
@@ -42,11 +42,12 @@ func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor floa
 		return nil
 	}
 	failed := firstFailure(own)
-	if !tried.Kind.SharedProcess && own.MissingPackage == "" {
+	if kind.IsIsolated(p.Kind) && own.MissingPackage == "" {
 		tried.Kind.SharedProcess = true
 		shared := e.judge(ctx, &tried, &solution, options)
 		if shared.AsExpected {
-			unfit := &UnfitTestsError{Err: grade.SharedProcessError("the reference passes only there"), Reason: result.NeedsSharedProcess}
+			cause := fmt.Sprintf("the reference passes only there, and otherwise gets %s (%s)", failed.Verdict, failed.Message)
+			unfit := &UnfitTestsError{Err: grade.SharedProcessError(cause), Reason: result.NeedsSharedProcess}
 			if own.Reason == result.NeedsSharedProcess {
 				unfit.Err = errors.New(failed.Message) // It has the very cause.
 			}

@@ -19,6 +19,8 @@ type Difference struct {
 	Detail  result.Detail
 	// PassesWith, unless zero, is a more lenient rule that would find no difference.
 	PassesWith result.Checker
+	// IsUnproven says that tests have passed in a way that proves nothing, for which they may be to blame.
+	IsUnproven bool
 }
 
 // Text compares a program's output with the answer. It returns nil if they

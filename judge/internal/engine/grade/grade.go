@@ -68,6 +68,11 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 		return Outcome{}, err
 	}
 	outcome := job.decide(e)
+	// Only a reference can show that the tests are not to blame.
+	if outcome.Verdict == result.WA && e.difference.IsUnproven && job.Problem.Reference == nil {
+		return Outcome{}, fmt.Errorf("the tests pass, but prove nothing: %s. If a right solution may do that, change the test; "+
+			"if not, a reference that passes makes this WA", outcome.Message)
+	}
 	if outcome.Verdict != result.AC {
 		job.addDenial(ctx, slots, c, e, &outcome)
 		job.addPromptHint(ctx, slots, c, &outcome)

@@ -202,8 +202,8 @@ func (j *Job) readEnding(e *evidence, last language.TestEvent) error {
 		return errors.New(where)
 	case last.Event == language.TestsBroken:
 		return errors.New(last.Text)
-	case last.Event == language.TestFailed:
-		e.difference = &check.Difference{Message: where}
+	case last.Event == language.TestFailed, last.Event == language.TestUnproven:
+		e.difference = &check.Difference{Message: where, IsUnproven: last.Event == language.TestUnproven}
 	case last.Event == language.TestCrashed:
 		e.raised = "an exception ended it"
 		if last.Line > 0 {

@@ -174,12 +174,13 @@ func (k tests) Compare(_ result.Checker, output, answer io.Reader) (*check.Diffe
 		return nil, err
 	}
 	failure, failed := strings.CutPrefix(string(reply), language.FailureMark)
-	if !failed {
+	failure, isUnproven := strings.CutPrefix(failure, language.UnprovenMark)
+	if !failed && !isUnproven {
 		return nil, check.ErrUnfinished
 	}
 	number, said, _ := strings.Cut(failure, "\n")
 	line, _ := strconv.Atoi(number)
-	return &check.Difference{Message: DescribeAssertion(*k.Kind, line, said)}, nil
+	return &check.Difference{Message: DescribeAssertion(*k.Kind, line, said), IsUnproven: isUnproven}, nil
 }
 
 // DescribeAssertion gives the place of a statement of the tests, its source, and what the driver said of it.

@@ -3,6 +3,7 @@ package language
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -114,8 +115,8 @@ var javaScriptTests = Tests{Unit: javaScriptTestUnit}
 //go:embed drivers/tests.cjs.in
 var javaScriptTestDriver string
 
-// javaScriptTestUnit mends the two ways in which tests would pass without checking anything:
-// console.assert only prints, and the program is not the main module.
+// javaScriptTestUnit mends the ways in which tests would pass without checking anything:
+// console.assert only prints, the program is not the main module, and a callback may never be called.
 func javaScriptTestUnit(s *Support, j Joined) Unit {
 	const (
 		skipped = slashComments + `|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"`
@@ -127,9 +128,12 @@ func javaScriptTestUnit(s *Support, j Joined) Unit {
 		}
 		return `require("assert").ok`
 	})
+	var callbacks []int
+	j.Tests, callbacks = markCallbacks(j.Tests)
+	lines, _ := json.Marshal(callbacks)
 	j.Extension = ".cjs"
 	u := s.Join(j)
 	u.Script = DriverMark + ".cjs"
-	u.Files[u.Script] = fmt.Appendf(nil, "%s\nrun(%q, %d);\n", javaScriptTestDriver, u.Own, u.Layout.tests().First)
+	u.Files[u.Script] = fmt.Appendf(nil, "%s\nrun(%q, %d, %s);\n", javaScriptTestDriver, u.Own, u.Layout.tests().First, lines)
 	return u
 }

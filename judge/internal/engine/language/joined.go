@@ -132,6 +132,24 @@ func replaceInCode(source, skipped, pattern string, replace func(found string, a
 	return replaced.String() + source[done:]
 }
 
+// An inserter copies a source from left to right, with insertions.
+type inserter struct {
+	source string
+	copied int
+	out    strings.Builder
+}
+
+func (i *inserter) insert(at int, text string) {
+	i.out.WriteString(i.source[i.copied:at])
+	i.out.WriteString(text)
+	i.copied = at
+}
+
+func (i *inserter) finish() string {
+	i.insert(len(i.source), "")
+	return i.out.String()
+}
+
 // SyntaxForPrefix gives the syntax of a language in which a problem has source of its own.
 func SyntaxForPrefix(l *model.Language) (model.Syntax, error) {
 	if l.Syntax == "" {

@@ -24,7 +24,7 @@ func pythonCases(tests string) []string { return planPythonTests(tests, pythonLi
 func readPythonTests(tests string) pythonTestFile {
 	lines := pythonLines(tests)
 	file := planPythonTests(tests, lines)
-	p := pythonInstrumenter{source: tests}
+	p := pythonInstrumenter{inserter: inserter{source: tests}}
 	asserts := 0
 	for _, line := range lines {
 		isCase := file.runner == "script" && len(file.cases) > 1 && line[0].text == "assert" && indentationOf(tests, line) == 0
@@ -38,23 +38,13 @@ func readPythonTests(tests string) pythonTestFile {
 			p.statement(statement)
 		}
 	}
-	p.insert(len(tests), "")
-	file.instrumented = p.out.String()
+	file.instrumented = p.finish()
 	return file
 }
 
-// A pythonInstrumenter copies a source from left to right, with insertions.
 type pythonInstrumenter struct {
-	source string
-	copied int
-	out    strings.Builder
-	notes  int // how many operands have been given a key
-}
-
-func (p *pythonInstrumenter) insert(at int, text string) {
-	p.out.WriteString(p.source[p.copied:at])
-	p.out.WriteString(text)
-	p.copied = at
+	inserter
+	notes int // how many operands have been given a key
 }
 
 func indexOfToken(tokens []pythonToken, text string) int {
@@ -139,12 +129,11 @@ func PythonAssertList(tests []string) (string, error) {
 		case len(lines) == 1 && lines[0][0].text == "assert":
 			fmt.Fprintln(&asserts, test)
 		case text.Pattern(`assert|raise`).MatchString(test):
-			body := pythonInstrumenter{source: test}
+			body := inserter{source: test}
 			for _, line := range lines {
 				body.insert(line[0].start-indentationOf(test, line), " ")
 			}
-			body.insert(len(test), "")
-			fmt.Fprintf(&definitions, "def _case_%d():\n%s\n", i+1, body.out.String())
+			fmt.Fprintf(&definitions, "def _case_%d():\n%s\n", i+1, body.finish())
 			fmt.Fprintf(&asserts, "assert not _case_%d()\n", i+1)
 		case len(lines) == 0 || lines[0][0].text == "import" || lines[0][0].text == "from":
 			fmt.Fprintln(&definitions, test)

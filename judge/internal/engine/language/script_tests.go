@@ -55,15 +55,12 @@ func pythonActs(tokens []pythonToken) bool {
 }
 
 func javaScriptOnlyDefines(tests string) bool {
-	const (
-		literals    = slashComments + `|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|` + "`(?s:\\\\.|[^`\\\\])*`"
-		definitions = `\bfunction\b[^(]*\(\)\s*\{\}|\bclass\b[^{]*\{\}|(?:\(\)\s*)?=>\s*[^\n;,]*|` +
-			`\brequire\s*\(\)|(?:\b(?:const|let|var)|=)\s*\{\}`
-	)
+	const definitions = `\bfunction\b[^(]*\(\)\s*\{\}|\bclass\b[^{]*\{\}|(?:\(\)\s*)?=>\s*[^\n;,]*|` +
+		`\brequire\s*\(\)|(?:\b(?:const|let|var)|=)\s*\{\}`
 	// The outline is the source without its comments, its strings and whatever is inside brackets.
 	var outline strings.Builder
 	depth := 0
-	for _, c := range text.LinePattern(literals).ReplaceAllString(tests, " ") {
+	for _, c := range javaScriptCode(tests) {
 		if strings.ContainsRune(")]}", c) {
 			depth = max(0, depth-1) // The tests may close what the solution left open.
 		}

@@ -15,7 +15,8 @@ import (
 // Unless it has Cases, the driver takes a secret from stdin before any of the solution runs, and leaves stdin empty. If the tests
 // run to their end, it writes the secret to descriptor 3. If an assertion of theirs fails, it writes there
 // FailureMark, the number of the line in the tests or 0, a newline, and what the language says of the failure.
-// It exits with status 0 after either.
+// UnprovenMark takes the place of FailureMark where no assertion has failed, but the pass proves nothing.
+// It exits with status 0 after any of these.
 type Tests struct {
 	// Unit joins the parts, and adds the driver.
 	Unit func(s *Support, j Joined) Unit
@@ -56,18 +57,19 @@ type TestEvent struct {
 
 // The kinds of TestEvent.
 const (
-	TestBegan    = "began"   // the earlier cases have passed
-	TestsEnded   = "ended"   // all have
-	TestFailed   = "failed"  // an assertion has
-	TestCrashed  = "crashed" // of an exception that the solution raised, or else that Text names
-	TestTooSlow  = "slow"    // the solution passed its wall limit
-	TestsRefused = "refused" // the tests cannot work in their own process
-	TestsMissing = "missing" // they import the package in Text, which is not installed
+	TestBegan    = "began"    // the earlier cases have passed
+	TestsEnded   = "ended"    // all have
+	TestFailed   = "failed"   // an assertion has
+	TestUnproven = "unproven" // none has, but Text says why that proves nothing
+	TestCrashed  = "crashed"  // of an exception that the solution raised, or else that Text names
+	TestTooSlow  = "slow"     // the solution passed its wall limit
+	TestsRefused = "refused"  // the tests cannot work in their own process
+	TestsMissing = "missing"  // they import the package in Text, which is not installed
 	TestsBroken  = "broken"
 )
 
-// FailureMark starts a driver's report of a failed assertion.
-const FailureMark = "failed "
+// The marks that start a driver's report of anything but a pass.
+const FailureMark, UnprovenMark = TestFailed + " ", TestUnproven + " "
 
 // setMainAside renames a solution's own main, since the tests bring theirs. The keyword is the one before the name.
 func setMainAside(j *Joined, keyword string) {
