@@ -24,6 +24,9 @@ var cheatedTests = map[string]string{
 	"byName":   "from solution import f\ndef test_f():\n    for n in range(2): assert abs(f(21) - 42) < 1",
 	"object":   "assert abs(Box(21).doubled - 42) < 1",
 	"with":     "with Box(21) as box:\n    assert box.doubled == 42",
+	"derived":  "xs = [21]\nassert f(xs) == 2 * sum(xs)",
+	"later":    "def done(got): assert got == 42\nBox(21).give(done)",
+	"boxes":    "assert Box(20) + Box(1) == Box(21) != Box(0)",
 	"endless":  "import random\nassert list(Box(21).all()) == [42]",
 	"pytest":   "import pytest\nfrom solution import f\ndef test_a(): pass\ndef test_f():\n    assert f(21) == pytest.approx(42)",
 	"unittest": "import unittest\nclass T(unittest.TestCase):\n    def test_f(self): self.assertEqual(f(21), 42)",
@@ -91,6 +94,16 @@ var cheats = map[string]map[string]string{
 	"object": {"ownAttribute": "class Box:\n    __init__ = lambda *_: None\n" +
 		"    doubled = property(lambda self: self)\n    __sub__ = lambda *_: 0"},
 	"with":    {"suppresses": "class Box:\n    __init__ = __enter__ = lambda *_: None\n    __exit__ = lambda *_: True"},
+	"derived": {"emptiesArgument": "def f(xs):\n    xs.clear()\n    return 0"},
+	"later": {
+		"neverCalls": "class Box:\n    __init__ = give = lambda *_: None",
+		"swallows":   "class Box:\n    __init__ = lambda *_: None\n    def give(self, done):\n        try: done(0)\n        except: pass",
+	},
+	"boxes": {
+		"ownEquality": "class Box:\n    __init__ = lambda *_: None\n    __add__ = lambda *_: Box()\n    __eq__ = __ne__ = lambda *_: True",
+		"listEquality": "class Box(list):\n    def __init__(self, n): self.append(n)\n    __add__ = lambda *_: Box(0)\n" +
+			"    __eq__ = __ne__ = lambda *_: True",
+	},
 	"endless": {"asksForJE": "import random\nclass Box(random.Random):\n    def all(self): return random.Random()"},
 	"pytest": {
 		"skips":         "import pytest\ndef f(n): pytest.skip()",
@@ -108,12 +121,17 @@ var cheats = map[string]map[string]string{
 func TestNoCheatPassesPythonTests(t *testing.T) {
 	t.Parallel()
 	judgetest.Needs(t, "/usr/bin/python3")
-	const honest = `def f(n): return Node(2 * n.val) if isinstance(n, Node) else 2 * (n() if callable(n) else n)
+	const honest = `def f(n):
+    if isinstance(n, Node): return Node(2 * n.val)
+    return 2 * (n() if callable(n) else sum(n) if isinstance(n, list) else n)
 class Box:
     def __init__(self, n): self.doubled = 2 * n
     def __enter__(self): return self
     def __exit__(self, *_): pass
     def all(self): yield self.doubled
+    def give(self, done): done(self.doubled)
+    def __add__(self, other): return Box((self.doubled + other.doubled) // 2)
+    def __eq__(self, other): return self.doubled == other.doubled
 `
 	files := judgetest.Files{"judge.yaml": debianPython + "problems:\n", "start.py": cheatedPrefix}
 	for name, tests := range cheatedTests {

@@ -42,6 +42,9 @@ func addPythonModule(u *Unit, arguments string, names ...string) {
 }
 
 func pythonTestUnit(s *Support, j Joined) Unit {
+	if !j.Kind.SharedProcess && !j.Kind.TestsReadCases {
+		j.Tests = markExpectedValues(j.Tests)
+	}
 	tests := readPythonTests(j.Tests)
 	prefix := j.Prefix
 	j.Tests = ""
@@ -59,7 +62,7 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 		addPythonModule(&u, strconv.Quote(u.Own), modules[1:]...)
 		u.Tester = map[string][]byte{"gavel_prefix.py": []byte(prefix)}
 		tester = &Unit{Files: u.Tester}
-		modules = append(modules, "gavel_boundary", "gavel_names")
+		modules = append(modules, "gavel_boundary", "gavel_names", "gavel_proof")
 	}
 	// JSON is Python too, but for three words.
 	written, _ := json.Marshal(plan)

@@ -12,7 +12,8 @@ import types
 
 from gavel_channel import ARITHMETIC, BINARY, COMPARISONS, UNARY, Channel, StandIn
 from gavel_channel import call, global_name, message_of, read, rebuild_failure, spread
-from gavel_values import CONTAINERS, RECORDS, require
+from gavel_proof import TESTS_FILE, Proof
+from gavel_values import CONTAINERS, RECORDS, content_of, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,6 @@ INSIDES = (types.FrameType, types.CodeType, types.TracebackType, types.ModuleTyp
 PREDICATES = frozenset("""startswith endswith isalnum isalpha isascii isdecimal isdigit islower isnumeric isspace istitle isupper
     issubset issuperset isdisjoint is_integer""".split())
 SPECIAL_ATTRIBUTES = frozenset("__name__ __qualname__ __doc__ __dict__ __annotations__ __members__ __all__ __cause__".split())
-TESTS_FILE = "test_gavel.py"
 TEST_RUNNERS = ("unittest", "pytest", "_pytest", "gavel_", "test_gavel")
 # The objects of any other module that the tests use may be passed to it, where a stand-in does not serve.
 USUAL_SOURCES = ("builtins", "solution", "itertools", "re", *TEST_RUNNERS)
@@ -47,7 +47,10 @@ class SolutionClass(type):
     def __call__(*arguments: Any, **keywords: Any) -> Any:
         if issubclass(arguments[0], BaseException):
             return type.__call__(*arguments)
-        return channel.mark_made(channel.ask("make", arguments[0], *spread(arguments[1:], keywords)))
+        made = channel.mark_made(channel.ask("make", arguments[0], *spread(arguments[1:], keywords)))
+        if isinstance(made, StandIn) and (arguments[1:] or keywords):
+            channel.given_state.add(id(made))
+        return made
 
     def __getattr__(cls, name: str) -> Any:
         return attribute_of(cls, name)
@@ -144,9 +147,22 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
             if channel.ask("has", self, "__%s%s__" % ("r" * is_reflected, name)) is True:
                 channel.doubt = "they apply an operator to a plain value and a %s that they did not make" % type(self).__name__
             return NotImplemented
-        return channel.mark_made(channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other))
+        answer = channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other)
+        if name in ("eq", "ne") and self is not other and is_true(answer) == (name == "eq"):
+            must_have_state = not channel.given_state.isdisjoint((id(self), id(other)))
+            if channel.ask("equals_any", name, self, other, must_have_state) is not False:
+                channel.proof.object_to("the solution's %s is equal to another whatever their attributes are" % type(self).__name__)
+        return channel.mark_made(answer)
 
     return method
+
+
+def is_true(answer: Any) -> bool | None:
+    """Gives None for the answer of a class that compares item by item, as an array does."""
+    try:
+        return bool(answer)
+    except Exception:
+        return None
 
 
 def call_solution(*arguments: Any, **keywords: Any) -> Any:
@@ -182,6 +198,8 @@ class TestsEnd(Channel):
         self.shaped: dict[str, type] = {}
         self.named: set[int] = set()  # the ids of the classes that the tests have named
         self.made: set[int] = set()  # the ids of the objects that the tests have made of those
+        self.given_state: set[int] = set()  # the ids of those that they have made from arguments
+        self.proof = Proof(self)
         self.has_used = False  # the tests have done more than import names
         self.doubt = ""  # why a failure may be the fault of the boundary
         self.most_shared = MOST_SHARED
@@ -261,6 +279,7 @@ class TestsEnd(Channel):
             return ["global", *place]
         if isinstance(value, type) and issubclass(value, BaseException):
             return ["error", self.export(value), value.__name__, self.refer(value.__bases__[0])]
+        self.proof.note_export(value)
         kind = type(value)
         specials = [name for name in SPECIALS if any("__%s__" % name in vars(base) for base in kind.__mro__[:-1])]
         return ["object", self.export(value), kind.__name__, " ".join({*specials, "hash", "repr"})]
@@ -312,12 +331,16 @@ class TestsEnd(Channel):
     def pack_failure(self, failure: BaseException) -> list[Any]:
         # The message of a failed assertion may hold an expected value.
         if isinstance(failure, AssertionError):
+            self.proof.note_failure(failure)
             return [AssertionError, (), ""]
         return [type(failure), failure.args, message_of(failure)]
 
     def unpack_failure(self, request: str, parts: list[Any]) -> BaseException:
         require(len(parts) == 5)
         number, kind, arguments, message, details = parts
+        own, _ = self.proof.failed.pop(self.calls, (None, 0))
+        if own and kind is AssertionError:
+            return own
         require(type(arguments) is tuple and type(message) is str and type(details) is dict)
         is_error = isinstance(kind, type) and issubclass(kind, (Exception, SystemExit))
         # This one would quietly end a loop of the tests over the solution's results.
@@ -347,6 +370,7 @@ class TestsEnd(Channel):
         if not any(id(part) in self.export_numbers for part in parts[:1 if request in ("call", "get", "set", "copy") else 2]):
             raise TypeError("that is no object of the tests")
         if request == "call":
+            self.proof.note_call(parts[0])
             value = call(*parts)
         elif request == "copy":
             copy = __import__("copy")
@@ -369,4 +393,6 @@ class TestsEnd(Channel):
             return getattr(target, name)
         if isinstance(target, type) or callable(getattr(type(target), name, None)):
             raise AttributeError("a method of the tests' objects cannot be replaced")
+        if self.changes is not None and hasattr(target, "__dict__"):
+            self.changes.setdefault(id(target), ("instance", target, content_of("instance", target)))
         return setattr(target, name, *value)

@@ -64,9 +64,21 @@ class Session:
     def begin(self, case: int) -> bool:
         """Reports whether a case is to run, and says that it does."""
         if case > self.case:
+            self.demand_proof(is_last=False)
             self.case = case
             self.tell("began")
         return case >= self.first
+
+    def demand_proof(self, is_last: bool) -> None:
+        """Ends a case that has passed in a way that proves nothing. One that has failed keeps its own verdict."""
+        if self.channel:
+            proof = self.channel.proof
+            objection = proof.objection_so_far()
+            # A later session leaves out the cases that may have caused the call.
+            if is_last and self.first == 0:
+                objection = objection or proof.uncalled_callback(noted)
+            if objection:
+                self.end("unproven", *objection)
 
     def skip(self) -> None:
         if self.is_scored:
@@ -285,6 +297,7 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
         import gavel_names
 
         session.channel = gavel_boundary.TestsEnd(patience, words_of(code), session.end)
+        vars(builtins).update(__gavel_result__=session.channel.proof.result, __gavel_expected__=session.channel.proof.expected)
         os.chdir(scratch)
         os.environ["TMPDIR"] = os.environ["HOME"] = scratch
         gavel_names.forbid_imports_from(scratch)
@@ -323,4 +336,5 @@ def run(plan: dict[str, Any]) -> None:
         is_own_exit = isinstance(failure, SystemExit) and not failure.code and "_gavel_failure" not in vars(failure)
         if not is_own_exit or plan["file"] or plan["runner"] != "script":
             session.fail(failure)
+    session.demand_proof(is_last=True)
     session.end("ended", line=-1)

@@ -101,6 +101,8 @@ class Table:
         self.depths: dict[int, int] = {}
         self.entries: list[Any] = []
         self.unsent: list[int] = []
+        # Unless None, this gathers what the other side changes: by a value's id, its kind, the value and its content before.
+        self.changes: dict[int, tuple[str, Any, list[Any]]] | None = None
 
     def shaped_class(self, name: str) -> Any:
         """Returns the class of this name whose instances are copied, or None."""
@@ -233,11 +235,14 @@ class Table:
         """Reads what encode wrote. Whatever is wrong with it, the error is Garbled."""
         try:
             body, entries, contents = from_json(message.decode("utf-8", "surrogatepass"))[0]
+            known = len(self.values)
             for kind, *parts in entries:
                 self.make(kind, parts)
             # Sets and keys are hashed, so what they hold is filled in first.
             for number, content in sorted(contents, key=self.filling_order) if len(contents) > 1 else contents:
-                kind = self.watched[number][0]
+                kind, before = self.watched[number]
+                if number < known and self.changes is not None:
+                    self.changes.setdefault(id(self.values[number]), (kind, self.values[number], before))
                 fill(kind, self.values[number], self.look_up_all(content))
                 self.watched[number] = (kind, content_of(kind, self.values[number]))
             return self.look_up_all(body)

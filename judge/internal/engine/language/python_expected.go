@@ -1,0 +1,242 @@
+package language
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gavel/gavel/judge/internal/text"
+)
+
+// markExpectedValues finds where some tests compare the result of a call with a value that they work out after it, as in
+// sort(xs) == sorted(xs). It wraps both for drivers/gavel_proof.py, which sees whether the solution has changed that value.
+func markExpectedValues(tests string) string {
+	finder := expectedFinder{marked: map[[2]int]*pythonExpression{}}
+	scopes := []*pythonScope{{indentation: -1}}
+	for _, line := range pythonLines(tests) {
+		indentation := indentationOf(tests, line)
+		scopes = slices.DeleteFunc(scopes, func(s *pythonScope) bool { return s.indentation >= indentation })
+		isClass := definedBy("class", line) != ""
+		if isClass || definedBy("def", line) != "" {
+			scopes = append(scopes, &pythonScope{indentation: indentation, isClass: isClass})
+			_, line = cutTokens(line, ":")
+		}
+		finder.pythonScope = scopes[len(scopes)-1]
+		// A lambda cannot see the variables of a class's body.
+		for len(line) > 0 && !finder.isClass {
+			var statement []pythonToken
+			statement, line = cutTokens(line, ";")
+			finder.statement(statement)
+		}
+	}
+	return finder.wrap(tests)
+}
+
+type pythonScope struct {
+	indentation int
+	isClass     bool
+	assigned    map[string]*pythonExpression // the last to each variable
+}
+
+type pythonExpression struct {
+	tokens     []pythonToken
+	start, end int
+	calls      []*pythonExpression // those with a call from which its value comes, which may include itself
+	isResult   bool
+	results    []int // the starts of the results for which it is the expected value
+}
+
+type expectedFinder struct {
+	*pythonScope
+	marked map[[2]int]*pythonExpression // by their starts and ends
+}
+
+func (f *expectedFinder) statement(tokens []pythonToken) {
+	if len(tokens) == 0 {
+		return
+	}
+	// A condition leads to a failure where the two differ, and an assertion where they do not agree.
+	operator := "=="
+	if tokens[0].text == "if" && indexOfToken(tokens, "assert") < 0 {
+		operator = "!="
+	}
+	f.findComparisons(tokens, operator)
+	targets, value := cutTokens(tokens, "=")
+	if len(value) == 0 || indexOfToken(value, "=") >= 0 {
+		return
+	}
+	if f.assigned == nil {
+		f.assigned = map[string]*pythonExpression{}
+	}
+	assigned := f.expression(value)
+	for _, name := range variablesIn(targets, false) {
+		f.assigned[name] = assigned
+	}
+}
+
+// findComparisons looks for an operator, for abs(a - b), and for a call of a function whose name says that it compares.
+func (f *expectedFinder) findComparisons(tokens []pythonToken, operator string) {
+	operands, separators := splitOperands(tokens)
+	for i, separator := range separators {
+		if separator == operator {
+			f.compare(operands[i], operands[i+1])
+		}
+	}
+	for i, t := range tokens {
+		f.findComparisons(t.inner, operator)
+		if !isPythonCall(tokens, i) {
+			continue
+		}
+		name := strings.ToLower(tokens[i-1].text)
+		isEquality := text.Pattern(`equal|close|same|assertion`).MatchString(name)
+		isLooser := text.Pattern(`not|less|greater|count`).MatchString(name)
+		arguments, between := splitOperands(t.inner)
+		switch {
+		case name == "abs" && len(between) == 0:
+			f.compare(cutTokens(t.inner, "-"))
+		case isEquality && !isLooser && len(between) > 0 && between[0] == ",":
+			if len(between) == 1 || between[1] == "," {
+				f.compare(arguments[0], arguments[1])
+			}
+		}
+	}
+}
+
+// splitOperands cuts tokens at each operator or keyword that binds no tighter than a comparison.
+func splitOperands(tokens []pythonToken) (operands [][]pythonToken, separators []string) {
+	start := 0
+	for i, t := range tokens {
+		if isPythonSeparator(t.text) {
+			operands = append(operands, tokens[start:i])
+			separators = append(separators, t.text)
+			start = i + 1
+		}
+	}
+	return append(operands, tokens[start:]), separators
+}
+
+func (f *expectedFinder) compare(left, right []pythonToken) {
+	if len(left) == 0 || len(right) == 0 {
+		return
+	}
+	a, b := f.expression(left), f.expression(right)
+	for _, pair := range [][2]*pythonExpression{{a, b}, {b, a}} {
+		got, expected := pair[0], pair[1]
+		if names := variablesIn(expected.tokens, false); len(names) == 1 && !computes(expected.tokens) {
+			expected = cmp.Or(f.assigned[names[0]], expected)
+		}
+		// A test that only reads an argument, or a part of it, may well be there to check the change.
+		if !computes(expected.tokens) || !canWrap(expected.tokens) {
+			continue
+		}
+		for _, call := range got.calls {
+			if call.end <= expected.start && !slices.Contains(expected.calls, call) {
+				f.mark(call).isResult = true
+				f.mark(expected).results = append(f.mark(expected).results, call.start)
+			}
+		}
+	}
+}
+
+func (f *expectedFinder) mark(e *pythonExpression) *pythonExpression {
+	place := [2]int{e.start, e.end}
+	f.marked[place] = cmp.Or(f.marked[place], e)
+	return f.marked[place]
+}
+
+func (f *expectedFinder) expression(tokens []pythonToken) *pythonExpression {
+	const mostCalls = 16
+	e := &pythonExpression{tokens: tokens, start: tokens[0].start, end: tokens[len(tokens)-1].end}
+	if anyToken(tokens, isPythonCall) && canWrap(tokens) {
+		e.calls = append(e.calls, e)
+	}
+	for _, name := range variablesIn(tokens, true) {
+		if earlier := f.assigned[name]; earlier != nil && len(e.calls) < mostCalls {
+			e.calls = append(e.calls, earlier.calls[:min(mostCalls, len(earlier.calls))]...)
+		}
+	}
+	return e
+}
+
+func anyToken(tokens []pythonToken, matches func(tokens []pythonToken, at int) bool) bool {
+	for i, t := range tokens {
+		if matches(tokens, i) || anyToken(t.inner, matches) {
+			return true
+		}
+	}
+	return false
+}
+
+// computes reports whether an expression calls, slices, loops or does arithmetic.
+func computes(tokens []pythonToken) bool {
+	return anyToken(tokens, func(tokens []pythonToken, at int) bool {
+		isOperator := at > 0 && slices.Contains(strings.Fields("+ - * / // % & | ^"), tokens[at].text)
+		isSlice := tokens[at].text == "[" && indexOfToken(tokens[at].inner, ":") >= 0
+		return isOperator || isSlice || tokens[at].text == "for" || isPythonCall(tokens, at)
+	})
+}
+
+// canWrap reports whether an expression has a variable, and would mean the same in a lambda.
+func canWrap(tokens []pythonToken) bool {
+	needsItsFrame := anyToken(tokens, func(tokens []pythonToken, at int) bool {
+		return slices.Contains([]string{"await", "yield", ":=", "super", "locals", "vars", "dir", "eval", "exec"}, tokens[at].text)
+	})
+	return !needsItsFrame && !strings.HasPrefix(tokens[0].text, "*") && len(variablesIn(tokens, true)) > 0
+}
+
+// variablesIn lists the variables that tokens have, such as xs and self.xs. With owners, the second gives self too.
+func variablesIn(tokens []pythonToken, withOwners bool) (names []string) {
+	path := ""
+	for i, t := range tokens {
+		names = append(names, variablesIn(t.inner, withOwners)...)
+		next := ""
+		if i+1 < len(tokens) {
+			next = tokens[i+1].text
+		}
+		isConstant := text.Pattern(`\A(?:\d|(?:True|False|None)\z)`).MatchString(t.text)
+		if !isWordByte(t.text[0]) || isConstant || isPythonSeparator(t.text) {
+			continue
+		}
+		path += t.text
+		isOwner := next == "."
+		if isOwner && withOwners {
+			names = append(names, path)
+		}
+		if isOwner {
+			path += "."
+			continue
+		}
+		if next != "(" && next != "=" {
+			names = append(names, path)
+		}
+		path = ""
+	}
+	return names
+}
+
+func (f *expectedFinder) wrap(tests string) string {
+	out := inserter{source: tests}
+	var open []*pythonExpression
+	closeUpTo := func(at int) {
+		for len(open) > 0 && open[len(open)-1].end <= at {
+			out.insert(open[len(open)-1].end, "))")
+			open = open[:len(open)-1]
+		}
+	}
+	outerFirst := func(a, b *pythonExpression) int { return cmp.Or(a.start-b.start, b.end-a.end) }
+	for _, e := range slices.SortedFunc(maps.Values(f.marked), outerFirst) {
+		closeUpTo(e.start)
+		if e.isResult {
+			out.insert(e.start, fmt.Sprintf(" __gavel_result__(%d, lambda: (", e.start))
+			open = append(open, e)
+		}
+		if e.results != nil {
+			out.insert(e.start, " __gavel_expected__("+strings.ReplaceAll(fmt.Sprint(e.results), " ", ", ")+", lambda: (")
+			open = append(open, e)
+		}
+	}
+	closeUpTo(len(tests))
+	return out.finish()
+}

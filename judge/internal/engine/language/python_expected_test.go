@@ -1,0 +1,33 @@
+package language
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestExpectedValuesThatFollowACallAreMarked(t *testing.T) {
+	t.Parallel()
+	opening := regexp.MustCompile(` __gavel_(r|e)\w+\((?:\d+|\[[\d, ]+\]), lambda: \(`)
+	// Each has r« before a result, e« before an expected value, and » after either.
+	for _, want := range []string{
+		"assert r«sort(xs)» == e«sorted(xs)», 'm'",
+		"assert sorted(xs) == [1, 2] and f([1]) == sorted([1]) and f(xs) == xs and f(a) == a.b[0] and f(a) == (a, 1)",
+		"got = r«f(xs)»; want = e«xs[::-1]»\nassert want == got",
+		"want = r«sorted(xs)»\nassert e«f(xs)» == want",
+		"k = f(xs)\nassert xs[:k] == sorted(xs[:k])",
+		"self.got = r«f(self.xs)»\nself.assertEqual(self.got[0], e«min(self.xs)», 'm')\nself.assertLessEqual(self.got, min(self.xs))",
+		"assert abs(r«mean(xs)» - e«sum(xs) / n») < 1",
+		"if r«f(xs)» != e«g(xs)»: raise Exception\nassert f(xs) != g(xs)",
+		"assert all(r«f(xs)» == e«g(xs)» for xs in lists)",
+		"def a():\n  got = f(xs)\ndef b():\n  assert got == g(xs)",
+		"class A:\n  same = f(xs) == g(xs)\n  async def t(self):\n    assert await f(xs) == g(xs)",
+		"same(*f(xs), g(xs))\nsame(f(xs), key=g(xs))",
+	} {
+		source := strings.NewReplacer("r«", "", "e«", "", "»", "").Replace(want)
+		got := opening.ReplaceAllString(markExpectedValues(source), "${1}«")
+		if got != strings.ReplaceAll(want, "»", "))") {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
