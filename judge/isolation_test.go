@@ -200,3 +200,11 @@ func TestTheReferenceShowsThatTestsNeedOneProcess(t *testing.T) {
 	p.WriteFile("judge.yaml", "problems:\n  P: {tests: check.py, reference: right.py, solutions: right.py, shared_process: true}\n")
 	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.AC)
 }
+
+func TestTypeHintsFromTheSolutionCastNoDoubtOnAFailure(t *testing.T) {
+	t.Parallel()
+	const tests = "from solution import *\nfrom typing import List\ndef total(xs: List[int]): return sum(xs)\nassert total(f()) == 3\n"
+	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+		"wrong": tried("from typing import List\ndef f() -> List[int]: return [1]\n", judge.WA),
+	})
+}

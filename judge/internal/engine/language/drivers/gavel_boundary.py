@@ -300,7 +300,9 @@ class TestsEnd(Channel):
         for name in OPTIONAL_METHODS.keys() & specials:
             type.__setattr__(own, "__%s__" % name, OPTIONAL_METHODS[name])
         library = own._gavel_module.partition(".")[0]
-        if library in self.words and library in sys.modules and library not in USUAL_SOURCES:
+        # A star brings in the solution's List and the like, which the tests' own hints then use.
+        is_hint = library == "typing" and "__annotations__" not in self.words
+        if library in self.words and library in sys.modules and library not in USUAL_SOURCES and not is_hint:
             self.doubt = "they examine an object of " + library
         stand_in = self.remember(number, object.__new__(own))
         return await_solution(stand_in) if "await" in specials else stand_in
