@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 # Each call looks through the table for changes. So once it has this many values, those that a side has let go are dropped.
 MOST_SHARED = 48
+QUICK_ANSWER = 50e-6  # seconds
 PLAIN_CLASSES = {kind.__name__: kind for kind in (
     object, type(None), bool, int, float, complex, str, bytes, tuple, frozenset, range, *CONTAINERS.values())}
 # What isinstance may take a stand-in for.
@@ -203,7 +204,8 @@ class TestsEnd(Channel):
         self.has_used = False  # the tests have done more than import names
         self.doubt = ""  # why a failure may be the fault of the boundary
         self.most_shared = MOST_SHARED
-        self.before_request: Callable[[], None] = lambda: None
+        self.before_request: Callable[[], None] | None = None
+        self.waits_to_sleep = self.backoff = 0
         self.poller = select.poll()
         self.poller.register(self.incoming)
 
@@ -215,18 +217,35 @@ class TestsEnd(Channel):
 
     def read_some(self, size: int) -> bytes:
         start = clock()
-        is_ready = self.poller.poll(max(0.0, self.deadline - self.waited) * 1000)
+        is_ready = self.look_without_sleeping(start + QUICK_ANSWER) or self.poller.poll(max(0.0, self.deadline - self.waited) * 1000)
         self.waited += clock() - start
         if not is_ready or self.waited > self.deadline:
             self.end("slow", "")
         return read(self.incoming, size)
 
+    def look_without_sleeping(self, until: float) -> bool:
+        """Waits for a quick answer, which takes less time than being woken does.
+
+        That only delays a solution that is slow, or that needs this core. So each time it fails, it is left out for twice as long.
+        """
+        if self.waits_to_sleep:
+            self.waits_to_sleep -= 1
+            return False
+        poll = self.poller.poll
+        while not poll(0):
+            if clock() > until:
+                self.waits_to_sleep = self.backoff = min(2 * self.backoff + 1, 1000)
+                return False
+        self.backoff //= 2
+        return True
+
     def ask(self, request: str, *parts: Any) -> Any:
         with self.lock:
             if not self.depth:
                 self.calls += 1
-                self.has_used = self.has_used or request not in ("load", "global", "module", "import", "dir", "get")
-                self.before_request()
+                self.has_used = self.has_used or request not in ("global", "module", "import", "dir", "get")
+                if self.before_request:
+                    self.before_request()
                 if len(self.values) > self.most_shared and request in ("call", "make"):
                     self.prune()
             self.depth += 1
@@ -256,12 +275,10 @@ class TestsEnd(Channel):
             self.made.add(id(value))
         return value
 
-    def look_up_all(self, words: list[Any]) -> list[Any]:
-        values = super().look_up_all(words)
+    def note_arrivals(self, values: list[Any]) -> None:
         # An object that comes back in any other way, as an attribute may, can be standing in for a number.
         if self.made:
             self.made.difference_update(map(id, values))
-        return values
 
     def shaped_class(self, name: str) -> Any:
         return self.shaped.get(name)

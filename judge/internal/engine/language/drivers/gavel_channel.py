@@ -31,7 +31,7 @@ UNARY: dict[str, Callable[..., Any]] = {
 }
 BINARY: dict[str, Callable[..., Any]] = {name: getattr(operator, "__%s__" % name) for name in ARITHMETIC + COMPARISONS + ["contains"]}
 BINARY.update({"i" + name: getattr(operator, "__i%s__" % name) for name in ARITHMETIC})
-read, write = os.read, os.write
+read, write, number_from = os.read, os.write, int.from_bytes
 
 
 class StandIn:
@@ -78,11 +78,12 @@ class Channel(Table):
         raise NotImplementedError
 
     def send(self, *words: Any) -> None:
-        message = self.encode(list(words))
-        frame = memoryview(len(message).to_bytes(4, "big") + message)
+        message = self.encode(words)
+        frame = len(message).to_bytes(4, "big") + message
         try:
-            while frame:
-                frame = frame[write(self.outgoing, frame):]
+            written = write(self.outgoing, frame)
+            while written < len(frame):
+                written += write(self.outgoing, memoryview(frame)[written:])
         except OSError:
             self.hang_up(False)
 
@@ -90,16 +91,17 @@ class Channel(Table):
         data = self.unread
         while len(data) < 4:
             data += self.read_some(1 << 16) or self.hang_up(False) or b""  # type: ignore
-        end = 4 + int.from_bytes(data[:4], "big")
-        require(end <= LARGEST_MESSAGE)
+        end = 4 + number_from(data[:4], "big")
         if len(data) < end:
+            require(end <= LARGEST_MESSAGE)
             whole = bytearray(data)
             while len(whole) < end:
                 whole += self.read_some(1 << 16) or self.hang_up(False) or b""  # type: ignore
             data = bytes(whole)
         self.unread = data[end:]
         words = self.decode(data[4:end])
-        require(words and type(words[0]) is str)
+        if len(words) < 2 or type(words[0]) is not str:
+            raise Garbled
         return words
 
     def ask(self, request: str, *parts: Any) -> Any:
@@ -110,19 +112,19 @@ class Channel(Table):
     def await_answer(self, request: str) -> Any:
         while True:
             try:
-                kind, *parts = self.receive()
-                require(parts)
+                words = self.receive()
+                kind = words[0]
                 if kind == "value":
-                    return parts[0]
+                    return words[1]
                 if kind == "failure":
-                    failure = self.unpack_failure(request, parts)
+                    failure = self.unpack_failure(request, words[1:])
                     break
                 if kind != "ask":
-                    self.take_notice(kind, parts)
+                    self.take_notice(kind, words[1:])
                     continue
             except Garbled:
                 self.hang_up(True)
-            self.answer(parts[0], parts[1:])
+            self.answer(words[1], words[2:])
         raise failure
 
     def answer(self, request: str, parts: list[Any]) -> None:

@@ -185,7 +185,7 @@ def settle_builtin_names(plan: dict[str, Any]) -> None:
 
 
 def connect(channel: TestsEnd, prefix: Any, code: Any, tests: dict[str, Any], plan: dict[str, Any], stem: str) -> None:
-    """Runs the prefix, has the solution loaded, and gives the tests' globals a way to both."""
+    """Runs the prefix, waits for the solution to load, and gives the tests' globals a way to both."""
     for feature in NEEDS_ONE_PROCESS:
         if channel.words.issuperset(feature.split(".")):
             channel.refuse("they use " + feature)
@@ -201,14 +201,18 @@ def connect(channel: TestsEnd, prefix: Any, code: Any, tests: dict[str, Any], pl
         names.pop(name, None)
     names.update({name: value for name, value in helpers.items() if not name.startswith("__")})
     channel.shaped = {name: value for name, value in helpers.items() if isinstance(value, type) and value.__module__ == "gavel_prefix"}
-    loaded = channel.ask("load", tuple(channel.shaped))
+    loaded = channel.await_answer("load")
     if type(loaded) is not str:
         channel.hang_up(True)
+    if channel.shaped:
+        channel.send("shaped", *channel.shaped)
     defined, _, modules = loaded.partition("\n")
     names.defined = defined.split()
     settle_builtin_names(plan)
     sys.meta_path.append(Importer(names, ["solution", stem, plan["module"]], modules.split(), tests))
-    channel.before_request = Surroundings(channel).send
+    surroundings = Surroundings(channel)
+    if surroundings.may_change:
+        channel.before_request = surroundings.send
 
 
 class Surroundings:
@@ -238,6 +242,7 @@ class Surroundings:
             self.follow_mocks()
         if words & {"monkeypatch", "MonkeyPatch"}:
             self.follow_monkeypatch()
+        self.may_change = bool(self.watches or self.variables is not None or words & {"seed", "mock", "patch", "MonkeyPatch"})
 
     def watch(self, notice: str, look: Callable[[], Any]) -> None:
         self.watches.append((notice, look, [look()]))

@@ -201,6 +201,8 @@ class SolutionEnd(Channel):
     def take_notice(self, notice: str, parts: list[Any]) -> None:
         if notice == "keep":
             self.keep([int(number) for number in parts[0].split()])
+        elif notice == "shaped":
+            self.shaped = frozenset(parts)
         elif notice == "changes":
             pass  # Every message carries them.
         elif notice == "recursion":
@@ -247,9 +249,7 @@ class SolutionEnd(Channel):
                 self.export(made)
             return made
         if request == "load":
-            self.shaped = frozenset(parts[0])
-            if isinstance(self.module, BaseException):
-                raise self.module
+            self.module = load(parts[0])
             folder = os.listdir(os.path.dirname(self.module.__file__))
             modules = [name.partition(".")[0] for name in folder if not name.startswith("gavel_")]
             return " ".join(vars(self.module)) + "\n" + " ".join(modules)
@@ -298,10 +298,7 @@ class SolutionEnd(Channel):
 def run(file: str) -> None:
     global channel
     channel = SolutionEnd()
-    # This goes on while the tests start.
-    try:
-        channel.module = load(file)
-    except BaseException as failure:
-        channel.module = failure
     channel.lock.acquire()
+    # The tests do not ask for this, so that it goes on while they start.
+    channel.answer("load", [file])
     channel.await_answer("")

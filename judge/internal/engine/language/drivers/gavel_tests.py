@@ -12,7 +12,7 @@ import sys
 import time
 
 import gavel_serve
-from gavel_values import to_json
+from gavel_values import json_pieces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Session:
             "seconds": channel.waited if channel else clock() - self.start, "calls": channel.calls if channel else 0,
             "doubt": channel.doubt if channel else "",
         }
-        write(self.report, to_json(fields).encode("utf-8", "replace") + b"\n")
+        write(self.report, "".join(json_pieces(fields, 0)).encode("utf-8", "replace") + b"\n")
 
     def end(self, event: str, text: str = "", line: int = 0) -> None:
         """Ends the process at once, so that no handler of the tests, or of a solution beside them, can change the outcome."""

@@ -20,10 +20,15 @@ if TYPE_CHECKING:
 DEEPEST = 400  # tuples in tuples, which Python hashes by recursion in C
 SCALARS = frozenset((int, float, str, bool, type(None)))
 NO_NUMBERS = SCALARS - {int}
-LONGEST_DIGITS = 1 << 2000  # Python refuses to read an integer of very many decimal digits
-to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+LEAST_NUMBER, MOST_NUMBER = -1 << 2000, 1 << 2000  # Python refuses to read an integer of very many decimal digits
+# JSONEncoder makes a new encoder for each value, which costs more than writing a short message. PyPy has no other way.
+make_encoder = getattr(json.encoder, "c_make_encoder", None)
+if make_encoder:
+    json_pieces = make_encoder(None, None, json.encoder.encode_basestring, None, ":", ",", False, False, True)
+else:
+    json_pieces = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).iterencode
 count_references = getattr(sys, "getrefcount", lambda _: 3)  # PyPy counts none, so there every value is kept.
-from_json = json.JSONDecoder().raw_decode
+from_json = json.JSONDecoder().scan_once  # type: ignore
 
 # Each is made empty, and then filled. A subclass comes before its base.
 CONTAINERS: dict[str, Any] = {
@@ -118,6 +123,9 @@ class Table:
     def make_other(self, kind: str, parts: list[Any]) -> Any:
         raise NotImplementedError
 
+    def note_arrivals(self, values: list[Any]) -> None:
+        """Is told of the values in a message, unless all stand for themselves."""
+
     def keep(self, numbers: list[int]) -> None:
         """Empties the table but for some values that can change, which it numbers from 0. Both sides must know their content."""
         kept = [(self.values[number], self.watched[number][0]) for number in numbers]
@@ -146,7 +154,7 @@ class Table:
                 numbers.append(number)
         return numbers
 
-    def encode(self, words: list[Any]) -> bytes:
+    def encode(self, words: Any) -> bytes:
         """Writes some values, and with them every change to the values in the table."""
         self.entries = []
         self.unsent = self.changed() if self.watched else []
@@ -158,22 +166,23 @@ class Table:
             content = content_of(kind, self.values[number])
             self.watched[number] = (kind, content)
             contents.append((number, self.refer_all(content)))
-        return to_json((body, self.entries, contents)).encode("utf-8", "surrogatepass")
+        return "".join(json_pieces((body, self.entries, contents), 0)).encode("utf-8", "surrogatepass")
 
     def refer_all(self, values: Any) -> Any:
-        kinds = set(map(type, values))
-        if kinds <= NO_NUMBERS:
-            return values
-        if kinds == {int} and -LONGEST_DIGITS < min(values) and max(values) < LONGEST_DIGITS:
-            return values
-        return [self.refer(value) for value in values]
+        if len(values) > 16:
+            kinds = set(map(type, values))
+            are_numbers = kinds == {int} and LEAST_NUMBER < min(values) and max(values) < MOST_NUMBER
+            if are_numbers or kinds <= NO_NUMBERS:
+                return values
+        words = []
+        for value in values:
+            kind = type(value)
+            is_word = LEAST_NUMBER < value < MOST_NUMBER if kind is int else kind in NO_NUMBERS
+            words.append(value if is_word else self.refer(value))
+        return words
 
-    def refer(self, value: Any) -> Any:
-        kind = type(value)
-        if kind in NO_NUMBERS:
-            return value
-        if kind is int and -LONGEST_DIGITS < value < LONGEST_DIGITS:
-            return value
+    def refer(self, value: Any) -> tuple[int]:
+        """Gives the word for a value that is in the table, to which it adds the value if need be."""
         number = self.numbers.get(id(value))
         if number is None:
             entry = self.describe(value)
@@ -207,7 +216,7 @@ class Table:
             return ["array", value.dtype.str, *value.shape]
         for name, container in CONTAINERS.items():
             if issubclass(kind, container):
-                return [name, self.refer(getattr(value, "default_factory" if name == "default" else "maxlen", None))]
+                return [name, *self.refer_all([getattr(value, "default_factory" if name == "default" else "maxlen", None)])]
         return self.describe_constant(value) or self.describe_other(value)
 
     def describe_constant(self, value: Any) -> list[Any] | None:
@@ -234,7 +243,7 @@ class Table:
     def decode(self, message: bytes) -> list[Any]:
         """Reads what encode wrote. Whatever is wrong with it, the error is Garbled."""
         try:
-            body, entries, contents = from_json(message.decode("utf-8", "surrogatepass"))[0]
+            body, entries, contents = from_json(message.decode("utf-8", "surrogatepass"), 0)[0]
             known = len(self.values)
             for kind, *parts in entries:
                 self.make(kind, parts)
@@ -253,10 +262,14 @@ class Table:
         return self.watched[content[0]][0] not in ("list", "instance")
 
     def look_up_all(self, words: list[Any]) -> list[Any]:
-        require(type(words) is list)
-        if SCALARS.issuperset(map(type, words)):
-            return words
-        return [word if type(word) in SCALARS else self.values[word[0]] for word in words]
+        if type(words) is not list:
+            raise Garbled
+        if not SCALARS.issuperset(map(type, words)):
+            for place, word in enumerate(words):
+                if type(word) not in SCALARS:
+                    words[place] = self.values[word[0]]
+            self.note_arrivals(words)
+        return words
 
     def make(self, kind: str, words: list[Any]) -> None:
         depth = 1 + max([self.depths.get(word[0] % len(self.values), 0) for word in words if type(word) is list], default=0)
