@@ -60,7 +60,7 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 		plan["file"] = u.Own
 	} else {
 		addPythonModule(&u, strconv.Quote(u.Own), modules[1:]...)
-		u.Tester = map[string][]byte{"gavel_prefix.py": []byte(prefix)}
+		u.Tester = map[string][]byte{"gavel_prefix.py": []byte(finishLastBlock(prefix))}
 		tester = &Unit{Files: u.Tester}
 		modules = append(modules, "gavel_boundary", "gavel_names", "gavel_proof")
 	}
@@ -72,6 +72,19 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 		tester.Files[pythonRunnerFile] = []byte(tests.runner)
 	}
 	return u
+}
+
+// finishLastBlock gives a body to a prefix that ends in the head of the function that the solution completes.
+func finishLastBlock(prefix string) string {
+	lines := pythonLines(prefix)
+	if len(lines) == 0 {
+		return prefix
+	}
+	last := lines[len(lines)-1]
+	if end := last[len(last)-1]; end.text == ":" {
+		return prefix[:end.end] + " pass\n"
+	}
+	return prefix
 }
 
 // pythonRunnerFile names the library that runs the tests, so that a fork server can import it.

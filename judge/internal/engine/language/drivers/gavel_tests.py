@@ -245,16 +245,14 @@ def run_pytest(session: Session) -> None:
 
 
 def compile_prefix(folder: str) -> Any:
-    """A prefix may end in the head of the function that the solution completes."""
+    """A prefix that stops in the middle of a statement gives the tests nothing."""
     path = os.path.join(folder, "gavel_prefix.py")
     with open(path, "rb") as file:
         source = file.read()
-    for ending in (b"", b"\n" + b" " * 16 + b"pass\n"):
-        try:
-            return compile(source + ending, path, "exec", dont_inherit=True, optimize=0)
-        except SyntaxError:
-            pass
-    return compile("", path, "exec")
+    try:
+        return compile(source, path, "exec", dont_inherit=True, optimize=0)
+    except SyntaxError:
+        return compile("", path, "exec")
 
 
 def words_of(code: Any) -> frozenset[str]:
