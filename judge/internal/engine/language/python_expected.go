@@ -6,8 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/gavel/gavel/judge/internal/text"
+	"unicode"
 )
 
 // markExpectedValues finds where some tests compare the result of a call with a value that they work out after it, as in
@@ -90,8 +89,9 @@ func (f *expectedFinder) findComparisons(tokens []pythonToken, operator string) 
 			continue
 		}
 		name := strings.ToLower(tokens[i-1].text)
-		isEquality := text.Pattern(`equal|close|same|assertion`).MatchString(name)
-		isLooser := text.Pattern(`not|less|greater|count`).MatchString(name)
+		isInName := func(word string) bool { return strings.Contains(name, word) }
+		isEquality := slices.ContainsFunc([]string{"equal", "close", "same", "assertion"}, isInName)
+		isLooser := slices.ContainsFunc([]string{"not", "less", "greater", "count"}, isInName)
 		arguments, between := splitOperands(t.inner)
 		switch {
 		case name == "abs" && len(between) == 0:
@@ -172,7 +172,7 @@ func anyToken(tokens []pythonToken, matches func(tokens []pythonToken, at int) b
 // computes reports whether an expression calls, slices, loops or does arithmetic.
 func computes(tokens []pythonToken) bool {
 	return anyToken(tokens, func(tokens []pythonToken, at int) bool {
-		isOperator := at > 0 && slices.Contains(strings.Fields("+ - * / // % & | ^"), tokens[at].text)
+		isOperator := at > 0 && strings.IndexByte("+-*/%&|^", tokens[at].text[0]) >= 0
 		isSlice := tokens[at].text == "[" && indexOfToken(tokens[at].inner, ":") >= 0
 		return isOperator || isSlice || tokens[at].text == "for" || isPythonCall(tokens, at)
 	})
@@ -195,7 +195,7 @@ func variablesIn(tokens []pythonToken, withOwners bool) (names []string) {
 		if i+1 < len(tokens) {
 			next = tokens[i+1].text
 		}
-		isConstant := text.Pattern(`\A(?:\d|(?:True|False|None)\z)`).MatchString(t.text)
+		isConstant := unicode.IsDigit(rune(t.text[0])) || slices.Contains([]string{"True", "False", "None"}, t.text)
 		if !isWordByte(t.text[0]) || isConstant || isPythonSeparator(t.text) {
 			continue
 		}

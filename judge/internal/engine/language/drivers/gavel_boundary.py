@@ -278,10 +278,11 @@ class TestsEnd(Channel):
             self.made.add(id(value))
         return value
 
-    def note_arrivals(self, values: list[Any]) -> None:
+    def look_up(self, number: int) -> Any:
+        value = self.values[number]
         # An object that comes back in any other way, as an attribute may, can be standing in for a number.
-        if self.made:
-            self.made.difference_update(map(id, values))
+        self.made.discard(id(value))
+        return value
 
     def shaped_class(self, name: str) -> Any:
         return self.shaped.get(name)

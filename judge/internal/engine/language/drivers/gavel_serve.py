@@ -64,7 +64,7 @@ class Printer(io.RawIOBase):
         return 1 if self.stream == "stdout" else 2
 
     def write(self, data: Any) -> int:
-        if os.getpid() != channel.pid:
+        if channel.is_forked:
             return os.write(self.fileno(), data)
         with channel.lock:
             channel.send("print", self.stream, bytes(data).decode("utf-8", "surrogateescape"))
@@ -132,7 +132,8 @@ def stand_in_class(name: str, specials: str) -> Any:
 class SolutionEnd(Channel):
     def __init__(self) -> None:
         super().__init__()
-        self.pid = os.getpid()
+        self.is_forked = False  # this is a process that the solution has started
+        os.register_at_fork(after_in_child=lambda: setattr(self, "is_forked", True))
         self.module: Any = None
         self.shaped: frozenset[str] = frozenset()
         self.failures: list[BaseException] = []
@@ -228,20 +229,18 @@ class SolutionEnd(Channel):
         # The solution's threads may print, or call back, while it works.
         self.lock.release()
         try:
-            reply = ["value", self.serve(request, parts)]
+            reply = ["value", call(*parts) if request == "call" else self.serve(request, parts)]
         except BaseException as failure:
             reply = ["failure", *self.pack_failure(failure)]
         for stream in self.streams:
             if not stream.closed:
                 stream.flush()
-        if os.getpid() != self.pid:
+        if self.is_forked:
             exit_at_once(0)
         self.lock.acquire()
         self.send(*reply)
 
     def serve(self, request: str, parts: list[Any]) -> Any:
-        if request == "call":
-            return call(*parts)
         if request == "make":
             # An instance of a class that the tests name keeps its methods, even if it is a list or the like.
             made = call(*parts)

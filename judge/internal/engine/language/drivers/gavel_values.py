@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 DEEPEST = 400  # tuples in tuples, which Python hashes by recursion in C
+FEW = 16  # values, which a plain loop goes through sooner than a set of their types is made
 SCALARS = frozenset((int, float, str, bool, type(None)))
 NO_NUMBERS = SCALARS - {int}
 LEAST_NUMBER, MOST_NUMBER = -1 << 2000, 1 << 2000  # Python refuses to read an integer of very many decimal digits
@@ -123,9 +124,6 @@ class Table:
     def make_other(self, kind: str, parts: list[Any]) -> Any:
         raise NotImplementedError
 
-    def note_arrivals(self, values: list[Any]) -> None:
-        """Is told of the values in a message, unless all stand for themselves."""
-
     def keep(self, numbers: list[int]) -> None:
         """Empties the table but for some values that can change, which it numbers from 0. Both sides must know their content."""
         kept = [(self.values[number], self.watched[number][0]) for number in numbers]
@@ -169,7 +167,7 @@ class Table:
         return "".join(json_pieces((body, self.entries, contents), 0)).encode("utf-8", "surrogatepass")
 
     def refer_all(self, values: Any) -> Any:
-        if len(values) > 16:
+        if len(values) > FEW:
             kinds = set(map(type, values))
             are_numbers = kinds == {int} and LEAST_NUMBER < min(values) and max(values) < MOST_NUMBER
             if are_numbers or kinds <= NO_NUMBERS:
@@ -244,6 +242,8 @@ class Table:
         """Reads what encode wrote. Whatever is wrong with it, the error is Garbled."""
         try:
             body, entries, contents = from_json(message.decode("utf-8", "surrogatepass"), 0)[0]
+            if not entries and not contents:
+                return self.look_up_all(body)
             known = len(self.values)
             for kind, *parts in entries:
                 self.make(kind, parts)
@@ -264,12 +264,15 @@ class Table:
     def look_up_all(self, words: list[Any]) -> list[Any]:
         if type(words) is not list:
             raise Garbled
-        if not SCALARS.issuperset(map(type, words)):
-            for place, word in enumerate(words):
-                if type(word) not in SCALARS:
-                    words[place] = self.values[word[0]]
-            self.note_arrivals(words)
-        return words
+        if len(words) > FEW and SCALARS.issuperset(map(type, words)):
+            return words
+        values = []
+        for word in words:
+            values.append(word if type(word) in SCALARS else self.look_up(word[0]))
+        return values
+
+    def look_up(self, number: int) -> Any:
+        return self.values[number]
 
     def make(self, kind: str, words: list[Any]) -> None:
         depth = 1 + max([self.depths.get(word[0] % len(self.values), 0) for word in words if type(word) is list], default=0)
