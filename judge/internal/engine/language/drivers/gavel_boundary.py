@@ -208,7 +208,7 @@ class TestsEnd(Channel):
         self.doubt = ""  # why a failure may be the fault of the boundary
         self.most_shared = MOST_SHARED
         self.before_request: Callable[[], None] | None = None
-        self.waits_to_sleep = self.backoff = 0
+        self.waits_to_sleep = self.backoff = 32  # The first answers of a process are never quick.
         self.poller = select.poll()
         self.poller.register(self.incoming)
 
