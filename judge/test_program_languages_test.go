@@ -109,12 +109,17 @@ func TestJavaScriptAssertionsInCallbacksMustRunAndPass(t *testing.T) {
 	t.Parallel()
 	const tests = `const assert = require("assert");
 process.on("exit", () => assert(later));
-later(2, r => assert.strictEqual(r, 4), e => assert.fail(e));
+for (const n of [2, 0]) later(n, r => assert.strictEqual(r, 2 * n), e => assert.fail(e));
+clearTimeout(setTimeout(() => assert(!later), 100));
+[].forEach(x => assert(x));
+assert.throws(() => assert.equal(1, 2));
+try { assert.equal(1, 2) } catch {}
 `
 	judgeAttempts(t, "node", "check.js", "", tests, map[string]attempt{
 		"right":    tried("const later = (n, done) => setTimeout(done, 1, 2 * n);", judge.AC),
 		"wrong":    tried("const later = (n, done) => setTimeout(done, 1, n);", judge.WA, "check.js:3"),
 		"silent":   tried("function later() {}", judge.JE, unproven, "check.js:3", "never called"),
+		"lazy":     tried("const later = (n, done) => n || done(0);", judge.JE, unproven, "never called"),
 		"swallows": tried("function later(n, done) { try { done(n) } catch {} }", judge.JE, unproven, "check.js:3", "got 2, against 4"),
 	})
 
@@ -127,15 +132,19 @@ later(2, r => assert.strictEqual(r, 4), e => assert.fail(e));
 	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.WA, "check.js:3", "never called")
 
 	p.WriteFile("right.js", "function later() {}")
+	judgetest.ExpectVerdict(t, &p.Run(judge.Options{}).Results[0], judge.AC)
+
+	p.WriteFile("right.js", "function later(n, done) { done(1) }")
 	suite, err := judge.Open(p.Dir)
 	p.Check(err)
 	_, err = suite.Run(t.Context(), judge.Options{CacheDir: p.Cache})
-	judgetest.ExpectError(t, err, "the reference right.js gets JE from its own tests")
+	judgetest.ExpectError(t, err, "the reference right.js gets WA from its own tests")
 }
 
 func TestAFailureThatNodesRunnerCatchesIsWA(t *testing.T) {
 	t.Parallel()
-	const tests = "require('node:test')('twice', () => {\n  require('assert').equal(twice(2), 4);\n});\n"
+	const tests = "const test = require('node:test');\ntest('twice', () => require('assert').equal(twice(2), 4));\n" +
+		"test.skip('later', () => require('assert').equal(twice(2), 5));\n"
 	judgeAttempts(t, "node", "check.js", "", tests, map[string]attempt{
 		"right": tried("const twice = n => 2 * n;", judge.AC),
 		"wrong": tried("const twice = n => n;", judge.WA, "check.js:2"),

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
@@ -43,33 +44,63 @@ assert push(xs, 4) - 1 == xs.index(4)
 	judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{"right": tried(solution, judge.AC)})
 }
 
-func TestEqualityThatTheSolutionDefinesMustLookAtItsObjects(t *testing.T) {
+func TestWorkingOutAnExpectedValueAgainLeavesNoTrace(t *testing.T) {
 	t.Parallel()
-	const solution = `import dataclasses
-class Ratio:
-    made = 0
-    def __init__(self, a, b): self.a, self.b, Ratio.made = a, b, Ratio.made + 1
-    def __del__(self): Ratio.made -= 1
-    def __eq__(self, other): return self.a * other.b == self.b * other.a
-@dataclasses.dataclass
-class Nil: pass
-@dataclasses.dataclass
-class Origin: x: int = 0
-class Path(list):
-    def __eq__(self, other): return list(self) == list(other)
-class Slim:
-    __slots__ = ("x",)
-    def __init__(self, x): self.x = x
-    def __eq__(self, other): return self.x == other.x
+	const tests = `stack, model, answers = [1, 1, 2, 2], [1, 1, 2, 2], iter([3, 2, 1, 0])
+def take(xs, _): return xs.pop()
+while model:
+    assert pop(stack) == (take(model, stack), next(answers))
 `
-	const tests = `assert Ratio(1, 2) == Ratio(2, 4) != Ratio(1, 3) and Ratio.made == 3
-assert Nil() == Nil() and Origin(0) == Origin() and Path([]) == Path() and Path([1]) == Path([1]) and Slim(1) == Slim(1)
-`
-	judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{
-		"right":  tried(solution, judge.AC),
-		"wrong":  tried(solution+"Ratio.__eq__ = lambda *_: True", judge.WA),
-		"agrees": tried(solution+"Slim.__eq__ = lambda *_: True", judge.JE, unproven, "check.py:2", "Slim is equal to another"),
+	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+		"right": tried("def pop(xs): return xs.pop(), len(xs)", judge.AC),
+		"skips": tried("def pop(xs): return xs.pop() and xs.pop(), len(xs) + 1", judge.WA),
 	})
+}
+
+func TestEqualityThatTheSolutionDefinesMustTellItsObjectsApart(t *testing.T) {
+	t.Parallel()
+	const solution = `class Ratio:
+    def __init__(self, a, b): self.a, self.b = a, b
+    def __eq__(self, other): return self.a * other.b == self.b * other.a
+    def __mul__(self, other): return Ratio(self.a * other.a, self.b * other.b)
+`
+	const tests = "assert Ratio(1, 2) == Ratio(2, 4) == Ratio(3, 6)\nassert Ratio(1, 2) * Ratio(1, 2) == Ratio(1, 4)\n"
+	const cause = "equals every Ratio"
+	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+		"right":    tried(solution, judge.AC),
+		"wrong":    tried(solution+"Ratio.__mul__ = lambda self, _: self", judge.WA),
+		"agrees":   tried(solution+"Ratio.__eq__ = lambda *_: True", judge.JE, unproven, "check.py:1", cause),
+		"constant": tried(solution+"Ratio.a = Ratio.b = 1\nRatio.__init__ = lambda *_: None", judge.JE, cause),
+		"wildcard": tried(solution+"Ratio.__mul__ = lambda *_: Ratio(0, 0)", judge.JE, "check.py:2", cause),
+	})
+}
+
+func TestTheReferenceExcusesOnlyTheLinesAtWhichItsOwnPassIsUnproven(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "/usr/bin/python3")
+	const push = "def push(xs, x):\n    xs.append(x)\n    return len(xs)\n"
+	const sort, later = "def sort(xs): return sorted(xs)\n", "def later(n, done): done(n)\n"
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": debianPython + "problems:\n  P: {tests: check.py, reference: s/right.py, solutions: s/*}\n",
+		"check.py": `def test_later():
+    for n in (0, 1):
+        def done(got): assert got is n
+        later(n, done)
+def test_both(xs=[2, 1]):
+    assert push(xs, 0) == len(xs)
+    assert sort(xs) == sorted(xs)
+def test_push(xs=[]): assert push(xs, 0) == len(xs)
+`,
+		"s/right.py":   push + sort + later,
+		"s/empties.py": push + later + "def sort(xs): return xs.clear() or []\n",
+		"s/lazy.py":    push + sort + "def later(n, done): n or done(0)\n",
+	})
+	want := map[string]string{"s/right.py": "AC AC AC", "s/empties.py": "AC WA AC", "s/lazy.py": "WA AC AC"}
+	for _, r := range p.Run(judge.Options{All: true}).Results {
+		if got := judgetest.Verdicts(r); got != want[r.Solution] {
+			t.Errorf("%s got %s\n%s", r.Solution, got, judgetest.Explanation(&r))
+		}
+	}
 }
 
 func TestAssertionsInPythonCallbacksMustRunAndPass(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/gavel/gavel/judge/internal/engine/grade"
 	"github.com/gavel/gavel/judge/internal/engine/kind"
@@ -24,9 +25,10 @@ type UnfitTestsError struct {
 func (e *UnfitTestsError) Error() string { return e.Err.Error() }
 
 // vetTests fails unless the reference of a test program passes, if it has one. Its results are stored like any solution's.
-func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor float64) error {
+// It gives the lines at which the reference's pass proves nothing, so that no solution's need.
+func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor float64) (excused []int, err error) {
 	if p.Reference == nil || p.Kind.Name != model.TestKind || p.Kind.TestsReadCases {
-		return nil
+		return nil, nil
 	}
 	tried := *p
 	tried.Cases = kind.TestCases(p.Kind)
@@ -35,23 +37,28 @@ func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor floa
 	solution := model.ExpectedToPass(*p.Reference)
 	options := Options{TimeFactor: timeFactor, Stop: result.StopAfterFailure, Reuse: ReuseResults, Jobs: 1}
 	if err := options.normalize(); err != nil {
-		return err
+		return nil, err
 	}
-	own := e.judge(ctx, &tried, &solution, options)
+	task := e.judge(ctx, &tried, &solution, options)
+	for task.UnprovenLines != nil {
+		tried.Kind.ExcusedLines = slices.Concat(tried.Kind.ExcusedLines, task.UnprovenLines)
+		options.Stop = result.StopAfterTimeouts
+		task = e.judge(ctx, &tried, &solution, options)
+	}
+	own := task.Result
 	if own.AsExpected || ctx.Err() != nil {
-		return nil
+		return slices.Compact(slices.Sorted(slices.Values(tried.Kind.ExcusedLines))), nil
 	}
 	failed := firstFailure(own)
 	if kind.IsIsolated(p.Kind) && own.MissingPackage == "" {
 		tried.Kind.SharedProcess = true
-		shared := e.judge(ctx, &tried, &solution, options)
+		shared := e.judge(ctx, &tried, &solution, options).Result
 		if shared.AsExpected {
-			cause := fmt.Sprintf("the reference passes only there, and otherwise gets %s (%s)", failed.Verdict, failed.Message)
-			unfit := &UnfitTestsError{Err: grade.SharedProcessError(cause), Reason: result.NeedsSharedProcess}
+			unfit := &UnfitTestsError{Err: grade.SharedProcessError("the reference passes only there"), Reason: result.NeedsSharedProcess}
 			if own.Reason == result.NeedsSharedProcess {
 				unfit.Err = errors.New(failed.Message) // It has the very cause.
 			}
-			return unfit
+			return nil, unfit
 		}
 		failed = firstFailure(shared)
 	}
@@ -63,7 +70,13 @@ func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor floa
 	if failed.SandboxDenied == model.DeniedSocket || language.PythonUsesNetwork(p.Kind.Prefix+"\n"+string(source)+"\n"+p.Kind.Tests) {
 		unfit.Reason = result.NeedsNetwork
 	}
-	return unfit
+	return nil, unfit
+}
+
+func withExcusedLines(p *model.Problem, lines []int) *model.Problem {
+	excused := *p
+	excused.Kind.ExcusedLines = lines
+	return &excused
 }
 
 func firstFailure(r *result.Result) result.CaseResult {

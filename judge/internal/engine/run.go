@@ -106,8 +106,14 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 		return nil, err
 	}
 	for _, problem := range plan.Problems {
-		if err := e.vetTests(ctx, problem, o.TimeFactor); err != nil {
+		excused, err := e.vetTests(ctx, problem, o.TimeFactor)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", problem.Name, err)
+		}
+		for i := 0; excused != nil && i < len(tasks); i++ {
+			if t := tasks[i]; t.Problem.Name == problem.Name {
+				t.Problem = withExcusedLines(t.Problem, excused)
+			}
 		}
 	}
 	config := e.configure(&o, tasks)
@@ -154,10 +160,14 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	if err := e.prepare(ctx, nil, problem); err != nil && ctx.Err() == nil {
 		return nil, err
 	}
-	judged := e.judge(ctx, problem, solution, o)
+	judged := e.judge(ctx, problem, solution, o).Result
 	// Most samples that are judged alone pass, or do not compile, and then the reference need not run.
 	if model.Failed(judged.Verdict) && judged.Verdict != result.CE && judged.MissingPackage == "" {
-		if unfit, ok := errors.AsType[*UnfitTestsError](e.vetTests(ctx, problem, o.TimeFactor)); ok {
+		excused, err := e.vetTests(ctx, problem, o.TimeFactor)
+		if excused != nil {
+			judged = e.judge(ctx, withExcusedLines(problem, excused), solution, o).Result
+		}
+		if unfit, ok := errors.AsType[*UnfitTestsError](err); ok {
 			model.Withdraw(judged, unfit.Error())
 			judged.Reason = unfit.Reason
 			judged.MissingPackage = unfit.MissingPackage
@@ -169,10 +179,10 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	return judged, nil
 }
 
-func (e *Engine) judge(ctx context.Context, problem *model.Problem, solution *model.Solution, o Options) *result.Result {
+func (e *Engine) judge(ctx context.Context, problem *model.Problem, solution *model.Solution, o Options) *schedule.Task {
 	tasks := []*schedule.Task{newTask(problem, solution, o.TimeFactor)}
 	e.schedule(ctx, e.configure(&o, tasks), tasks)
-	return tasks[0].Result
+	return tasks[0]
 }
 
 func (e *Engine) configure(o *Options, tasks []*schedule.Task) schedule.Config {

@@ -20,6 +20,8 @@ type Kind struct {
 	SharedProcess bool
 	// UnderTest names functions that the tests take from the solution, though they are built in or in the prefix.
 	UnderTest []string
+	// ExcusedLines are those of the tests at which a pass counts though it proves nothing, since the reference's does not either.
+	ExcusedLines []int
 	// Module, unless "", is one more name under which the tests may import the solution.
 	Module string
 	// TestsReadCases says that the tests are run once for each case, and are given its input and its answer.

@@ -19,8 +19,14 @@ type Difference struct {
 	Detail  result.Detail
 	// PassesWith, unless zero, is a more lenient rule that would find no difference.
 	PassesWith result.Checker
-	// IsUnproven says that tests have passed in a way that proves nothing, for which they may be to blame.
-	IsUnproven bool
+	// Objections, unless nil, take the place of the Message: tests have passed, but in a way that proves nothing.
+	Objections []Objection
+}
+
+// An Objection says why a line of some tests has checked nothing.
+type Objection struct {
+	Line  int
+	Cause string
 }
 
 // Text compares a program's output with the answer. It returns nil if they

@@ -40,6 +40,8 @@ type Outcome struct {
 	MissingPackage string
 	// Reason is set for some errors of the judge.
 	Reason result.Reason
+	// UnprovenLines are those of the tests at which a pass has proved nothing.
+	UnprovenLines []int
 	// NotForked says why the program was started afresh, if its language's usually are not.
 	NotForked string
 }
@@ -67,11 +69,15 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	if err != nil {
 		return Outcome{}, err
 	}
+	unproven := job.settleObjections(&e)
 	outcome := job.decide(e)
-	// Only a reference can show that the tests are not to blame.
-	if outcome.Verdict == result.WA && e.difference.IsUnproven && job.Problem.Reference == nil {
-		return Outcome{}, fmt.Errorf("the tests pass, but prove nothing: %s. If a right solution may do that, change the test; "+
-			"if not, a reference that passes makes this WA", outcome.Message)
+	if outcome.Verdict == result.WA {
+		outcome.UnprovenLines = unproven
+	}
+	if outcome.UnprovenLines != nil && job.Problem.Reference == nil {
+		outcome.Verdict = result.JE
+		outcome.Message += "; give the problem a reference, which shows whether a right solution may do that"
+		return outcome, nil
 	}
 	if outcome.Verdict != result.AC {
 		job.addDenial(ctx, slots, c, e, &outcome)

@@ -118,7 +118,40 @@ func (j *Job) runSession(ctx context.Context, slots Slots, c model.Case, first i
 	if err != nil {
 		return nil, err
 	}
-	return j.splitSession(e, readEvents(report), first)
+	events := readEvents(report)
+	objections := map[int][]check.Objection{}
+	for _, event := range events {
+		if event.Event == language.TestUnproven {
+			objections[event.Case] = append(objections[event.Case], check.Objection{Line: event.Line, Cause: event.Text})
+		}
+	}
+	results, err := j.splitSession(e, events, first)
+	for i := range results {
+		if own := objections[first+i]; own != nil && results[i].difference == nil {
+			results[i].difference = &check.Difference{Objections: own}
+		}
+	}
+	return results, err
+}
+
+// settleObjections drops the objections to a pass that the reference gets too, words the first of the rest, and gives their lines.
+func (j *Job) settleObjections(e *evidence) (lines []int) {
+	if e.difference == nil || e.difference.Objections == nil {
+		return nil
+	}
+	objections := e.difference.Objections
+	e.difference = nil
+	for _, o := range objections {
+		if slices.Contains(j.Problem.Kind.ExcusedLines, o.Line) {
+			continue
+		}
+		if lines == nil {
+			where := kind.DescribeAssertion(j.Problem.Kind, o.Line, o.Cause)
+			e.difference = &check.Difference{Message: "the tests pass, but prove nothing: " + where}
+		}
+		lines = append(lines, o.Line)
+	}
+	return lines
 }
 
 const mostReported = 16 * model.MB
@@ -202,8 +235,8 @@ func (j *Job) readEnding(e *evidence, last language.TestEvent) error {
 		return errors.New(where)
 	case last.Event == language.TestsBroken:
 		return errors.New(last.Text)
-	case last.Event == language.TestFailed, last.Event == language.TestUnproven:
-		e.difference = &check.Difference{Message: where, IsUnproven: last.Event == language.TestUnproven}
+	case last.Event == language.TestFailed:
+		e.difference = &check.Difference{Message: where}
 	case last.Event == language.TestCrashed:
 		e.raised = "an exception ended it"
 		if last.Line > 0 {

@@ -164,7 +164,7 @@ func (k tests) ForRun(c model.Case) model.Case {
 func (tests) OutputDescriptor() int { return 3 }
 
 func (k tests) Compare(_ result.Checker, output, answer io.Reader) (*check.Difference, error) {
-	const longestReply = 8 << 10
+	const longestReply = 16 * model.MB
 	secret, err := io.ReadAll(answer)
 	if err != nil {
 		return nil, err
@@ -173,14 +173,26 @@ func (k tests) Compare(_ result.Checker, output, answer io.Reader) (*check.Diffe
 	if err != nil || string(reply) == string(secret) {
 		return nil, err
 	}
+	if strings.HasPrefix(string(reply), language.UnprovenMark) {
+		return k.readObjections(string(reply)), nil
+	}
 	failure, failed := strings.CutPrefix(string(reply), language.FailureMark)
-	failure, isUnproven := strings.CutPrefix(failure, language.UnprovenMark)
-	if !failed && !isUnproven {
+	if !failed {
 		return nil, check.ErrUnfinished
 	}
 	number, said, _ := strings.Cut(failure, "\n")
 	line, _ := strconv.Atoi(number)
-	return &check.Difference{Message: DescribeAssertion(*k.Kind, line, said), IsUnproven: isUnproven}, nil
+	return &check.Difference{Message: DescribeAssertion(*k.Kind, line, said)}, nil
+}
+
+func (k tests) readObjections(reply string) *check.Difference {
+	difference := &check.Difference{}
+	for entry := range strings.Lines(reply) {
+		number, cause, _ := strings.Cut(strings.TrimPrefix(entry, language.UnprovenMark), " ")
+		line, _ := strconv.Atoi(number)
+		difference.Objections = append(difference.Objections, check.Objection{Line: line, Cause: cause})
+	}
+	return difference
 }
 
 // DescribeAssertion gives the place of a statement of the tests, its source, and what the driver said of it.

@@ -3,7 +3,6 @@ package language
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -128,12 +127,10 @@ func javaScriptTestUnit(s *Support, j Joined) Unit {
 		}
 		return `require("assert").ok`
 	})
-	var callbacks []int
-	j.Tests, callbacks = markCallbacks(j.Tests)
-	lines, _ := json.Marshal(callbacks)
+	j.Tests = markCallbacks(j.Tests)
 	j.Extension = ".cjs"
 	u := s.Join(j)
 	u.Script = DriverMark + ".cjs"
-	u.Files[u.Script] = fmt.Appendf(nil, "%s\nrun(%q, %d, %s);\n", javaScriptTestDriver, u.Own, u.Layout.tests().First, lines)
+	u.Files[u.Script] = fmt.Appendf(nil, "%s\nrun(%q, %d);\n", javaScriptTestDriver, u.Own, u.Layout.tests().First)
 	return u
 }

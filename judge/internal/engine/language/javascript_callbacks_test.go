@@ -8,35 +8,39 @@ import (
 
 func TestCallbacksThatCheckAreMarked(t *testing.T) {
 	t.Parallel()
-	mark := regexp.MustCompile(` __gavel_ran__\(\d\) \? 0 : |__gavel_ran__\(\d\);`)
-	// Each has @ where a mark belongs.
+	passing := regexp.MustCompile(` __gavel_pass__\(([\w.]+), \d+, \d+, \w+\) \? 0 : `)
+	running := regexp.MustCompile(` globalThis\.__gavel_ran__\?\.\(\d+\)(?: \? 0 : |;)`)
+	// Each has the callee in «» where a callback is passed, and @ where one runs.
 	for _, want := range []string{
-		"later(2, r => @assert.equal(r, 4), e => assert.fail(e), e => assert(false, e), e => assert.ifError(e))",
-		"later(function done(r) {@ if (r) { assert(r) } }, x => x * 2)\nassert(1)",
+		"later(2, «later»r => @assert.equal(0, r), e => assert.fail(e), e => assert(false, e), e => assert.ifError(e))",
+		"a.b(«a.b»async function done(r) {@ if (r) { assert(r) } }, x => x * 2)\nassert(1)",
 		"const double = x => x * 2\nassert(f(double))",
-		"f({ done(r) {@ require('node:assert/strict').ok(r) }, other() {} })",
-		"f(function () { 'use strict';@ assert(1) })",
-		"f(a => @b => @assert(b))",
-		"f(r => {@ if (r !== 4) { throw new Error() } }, () => { throw new Error() })",
-		"const { equal, fail } = require('assert'), n = 1\nf(r => @equal(r, 1), e => fail(e))",
-		"f(r => @same(r, 1))\nfunction same(a, b) { check(a === b) }\nconst check = (ok) => { assert(ok) }",
-		"function done(r) {@ assert(r) }\nfunction unused() { assert(0 < 1) }\nf(done)",
+		"f({ done: «f»(r) => {@ require('node:assert/strict').ok(r) }, other(r) { assert(r) } })",
+		"f(«f»function () { 'use strict';@ assert(1) })",
+		"f(«f»a => @g(«g»b => @assert(b)))",
+		"f(«f»r => {@ if (r !== 4) { log(r); throw new Error() } }, «f»r => {@ if (r) assert.fail() }, () => { throw new Error() })",
+		"const { equal, fail } = require('assert'), n = 1\nf(«f»r => @equal(r, 1), e => fail(e))",
+		"f(«f»r => @same(r, 1))\nfunction same(a, b) { assert(a === b) }",
+		"function done(r) {@ assert(r) }\nfunction unused(done) { assert(0 < 1) }\nf(«f»done, { done }); if (done) g()",
+		"function done(a, b) {@ t.assert.equal(a, b) }\nf(«f»done.bind(null, 1), «f»r => {@ if (!r) process.exit(1) })",
 		"}\nfunction test() { for (const x of xs) { assert(x) } }\ntest()",
-		"// r => assert(r)\nf('r => assert(r)', `r => assert(r)`, /r => assert('[/(]/, a / b, r => @assert(r / 2))",
+		"f().then(r => assert(r)); a\n  .b(r => assert(r)); a\n  . b(r => assert(r)); a?.b(r => assert(r))",
+		"class A extends mix(B) { m(f = r => assert(r)) { assert(1) } }",
+		"// f(r => assert(r))\nf('f(r => assert(r))', `${a ? `f(r => assert(r))` : 1}`, /f(r => assert('[/(]/, a / b, «f»r => @assert(r / 2))",
 	} {
-		marked, lines := markCallbacks(strings.ReplaceAll(want, "@", ""))
-		if got := mark.ReplaceAllString(marked, "@"); got != want || len(lines) != strings.Count(want, "@") {
-			t.Errorf("got %q with the lines %v, want %q", got, lines, want)
+		marked := markCallbacks(regexp.MustCompile(`@|«.*?»`).ReplaceAllString(want, ""))
+		if got := passing.ReplaceAllString(running.ReplaceAllString(marked, "@"), "«$1»"); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }
 
 func FuzzMarkCallbacks(f *testing.F) {
-	for _, seed := range []string{"=>", "){assert(", "=>assert(1)}}", "function f(){'';if throw", "(/a/", "const f=x=>"} {
+	for _, seed := range []string{"f(=>", "f(x=>assert(1)}}", "function f(){'';if(a)throw}g(f,{a:f})", "(/a/=>`${", "const f=x=>"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		if got, _ := markCallbacks(source); strings.Count(got, "\n") != strings.Count(source, "\n") {
+		if got := markCallbacks(source); strings.Count(got, "\n") != strings.Count(source, "\n") {
 			t.Errorf("the lines of %q moved: %q", source, got)
 		}
 	})

@@ -17,14 +17,12 @@ func markExpectedValues(tests string) string {
 	for _, line := range pythonLines(tests) {
 		indentation := indentationOf(tests, line)
 		scopes = slices.DeleteFunc(scopes, func(s *pythonScope) bool { return s.indentation >= indentation })
-		isClass := definedBy("class", line) != ""
-		if isClass || definedBy("def", line) != "" {
-			scopes = append(scopes, &pythonScope{indentation: indentation, isClass: isClass})
+		if definedBy("def", line) != "" {
+			scopes = append(scopes, &pythonScope{indentation: indentation})
 			_, line = cutTokens(line, ":")
 		}
 		finder.pythonScope = scopes[len(scopes)-1]
-		// A lambda cannot see the variables of a class's body.
-		for len(line) > 0 && !finder.isClass {
+		for len(line) > 0 {
 			var statement []pythonToken
 			statement, line = cutTokens(line, ";")
 			finder.statement(statement)
@@ -35,7 +33,6 @@ func markExpectedValues(tests string) string {
 
 type pythonScope struct {
 	indentation int
-	isClass     bool
 	assigned    map[string]*pythonExpression // the last to each variable
 }
 
@@ -43,6 +40,7 @@ type pythonExpression struct {
 	tokens     []pythonToken
 	start, end int
 	calls      []*pythonExpression // those with a call from which its value comes, which may include itself
+	isComputed bool
 	isResult   bool
 	results    []int // the starts of the results for which it is the expected value
 }
@@ -56,9 +54,12 @@ func (f *expectedFinder) statement(tokens []pythonToken) {
 	if len(tokens) == 0 {
 		return
 	}
-	// A condition leads to a failure where the two differ, and an assertion where they do not agree.
+	if tokens[0].text == "match" && tokens[len(tokens)-1].text == ":" {
+		return // This keyword would be taken for a part of the first operand.
+	}
+	// A condition usually leads to a failure, so it says what an assertion would deny.
 	operator := "=="
-	if tokens[0].text == "if" && indexOfToken(tokens, "assert") < 0 {
+	if tokens[0].text == "if" && indexOfToken(tokens, "assert") < 0 && indexOfToken(tokens, "not") < 0 {
 		operator = "!="
 	}
 	f.findComparisons(tokens, operator)
@@ -69,8 +70,14 @@ func (f *expectedFinder) statement(tokens []pythonToken) {
 	if f.assigned == nil {
 		f.assigned = map[string]*pythonExpression{}
 	}
+	names := variablesIn(targets, false)
+	values, separators := splitOperands(value)
+	isPairwise := len(values) == len(names) && !slices.ContainsFunc(separators, func(s string) bool { return s != "," })
 	assigned := f.expression(value)
-	for _, name := range variablesIn(targets, false) {
+	for i, name := range names {
+		if isPairwise && len(names) > 1 && len(values[i]) > 0 {
+			assigned = f.expression(values[i])
+		}
 		f.assigned[name] = assigned
 	}
 }
@@ -90,7 +97,7 @@ func (f *expectedFinder) findComparisons(tokens []pythonToken, operator string) 
 		}
 		name := strings.ToLower(tokens[i-1].text)
 		isInName := func(word string) bool { return strings.Contains(name, word) }
-		isEquality := slices.ContainsFunc([]string{"equal", "close", "same", "assertion"}, isInName)
+		isEquality := slices.ContainsFunc([]string{"equal", "close", "same", "check", "assertion"}, isInName)
 		isLooser := slices.ContainsFunc([]string{"not", "less", "greater", "count"}, isInName)
 		arguments, between := splitOperands(t.inner)
 		switch {
@@ -124,11 +131,11 @@ func (f *expectedFinder) compare(left, right []pythonToken) {
 	a, b := f.expression(left), f.expression(right)
 	for _, pair := range [][2]*pythonExpression{{a, b}, {b, a}} {
 		got, expected := pair[0], pair[1]
-		if names := variablesIn(expected.tokens, false); len(names) == 1 && !computes(expected.tokens) {
+		if names := variablesIn(expected.tokens, false); len(names) == 1 && !expected.isComputed {
 			expected = cmp.Or(f.assigned[names[0]], expected)
 		}
 		// A test that only reads an argument, or a part of it, may well be there to check the change.
-		if !computes(expected.tokens) || !canWrap(expected.tokens) {
+		if !expected.isComputed {
 			continue
 		}
 		for _, call := range got.calls {
@@ -149,10 +156,15 @@ func (f *expectedFinder) mark(e *pythonExpression) *pythonExpression {
 func (f *expectedFinder) expression(tokens []pythonToken) *pythonExpression {
 	const mostCalls = 16
 	e := &pythonExpression{tokens: tokens, start: tokens[0].start, end: tokens[len(tokens)-1].end}
-	if anyToken(tokens, isPythonCall) && canWrap(tokens) {
+	names := variablesIn(tokens, true)
+	if len(names) == 0 || strings.HasPrefix(tokens[0].text, "*") {
+		return e
+	}
+	e.isComputed = computes(tokens)
+	if anyToken(tokens, isPythonCall) {
 		e.calls = append(e.calls, e)
 	}
-	for _, name := range variablesIn(tokens, true) {
+	for _, name := range names {
 		if earlier := f.assigned[name]; earlier != nil && len(e.calls) < mostCalls {
 			e.calls = append(e.calls, earlier.calls[:min(mostCalls, len(earlier.calls))]...)
 		}
@@ -169,21 +181,14 @@ func anyToken(tokens []pythonToken, matches func(tokens []pythonToken, at int) b
 	return false
 }
 
-// computes reports whether an expression calls, slices, loops or does arithmetic.
+// computes reports whether an expression calls, slices, searches, loops or does arithmetic, and so does more than read a value.
 func computes(tokens []pythonToken) bool {
 	return anyToken(tokens, func(tokens []pythonToken, at int) bool {
 		isOperator := at > 0 && strings.IndexByte("+-*/%&|^", tokens[at].text[0]) >= 0
 		isSlice := tokens[at].text == "[" && indexOfToken(tokens[at].inner, ":") >= 0
-		return isOperator || isSlice || tokens[at].text == "for" || isPythonCall(tokens, at)
+		isCall := isPythonCall(tokens, at) && tokens[at-1].text != "approx" && tokens[at-1].text != "get"
+		return isOperator || isSlice || isCall || tokens[at].text == "in"
 	})
-}
-
-// canWrap reports whether an expression has a variable, and would mean the same in a lambda.
-func canWrap(tokens []pythonToken) bool {
-	needsItsFrame := anyToken(tokens, func(tokens []pythonToken, at int) bool {
-		return slices.Contains([]string{"await", "yield", ":=", "super", "locals", "vars", "dir", "eval", "exec"}, tokens[at].text)
-	})
-	return !needsItsFrame && !strings.HasPrefix(tokens[0].text, "*") && len(variablesIn(tokens, true)) > 0
 }
 
 // variablesIn lists the variables that tokens have, such as xs and self.xs. With owners, the second gives self too.
@@ -228,12 +233,17 @@ func (f *expectedFinder) wrap(tests string) string {
 	outerFirst := func(a, b *pythonExpression) int { return cmp.Or(a.start-b.start, b.end-a.end) }
 	for _, e := range slices.SortedFunc(maps.Values(f.marked), outerFirst) {
 		closeUpTo(e.start)
+		// A space before the first word of a line would be an indentation.
+		if e.start > 0 && isWordByte(tests[e.start-1]) {
+			out.insert(e.start, " ")
+		}
 		if e.isResult {
-			out.insert(e.start, fmt.Sprintf(" __gavel_result__(%d, lambda: (", e.start))
+			out.insert(e.start, fmt.Sprintf("__gavel_result__(%d, __gavel_calls__(), (", e.start))
 			open = append(open, e)
 		}
 		if e.results != nil {
-			out.insert(e.start, " __gavel_expected__("+strings.ReplaceAll(fmt.Sprint(e.results), " ", ", ")+", lambda: (")
+			keys := strings.ReplaceAll(fmt.Sprint(slices.Compact(e.results)), " ", ", ")
+			out.insert(e.start, fmt.Sprintf("__gavel_expected__(__gavel_unchanged__(%s, %q), (", keys, "("+tests[e.start:e.end]+")"))
 			open = append(open, e)
 		}
 	}

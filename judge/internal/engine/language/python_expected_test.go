@@ -8,7 +8,7 @@ import (
 
 func TestExpectedValuesThatFollowACallAreMarked(t *testing.T) {
 	t.Parallel()
-	opening := regexp.MustCompile(` __gavel_(r|e)\w+\((?:\d+|\[[\d, ]+\]), lambda: \(`)
+	opening := regexp.MustCompile(`__gavel_(r|e)\w+\((?:\d+, __gavel_calls__\(\)|__gavel_unchanged__\(.*?"\)), \(`)
 	// Each has r« before a result, e« before an expected value, and » after either.
 	for _, want := range []string{
 		"assert r«sort(xs)» == e«sorted(xs)», 'm'",
@@ -21,7 +21,9 @@ func TestExpectedValuesThatFollowACallAreMarked(t *testing.T) {
 		"if r«f(xs)» != e«g(xs)»: raise Exception\nassert f(xs) != g(xs)",
 		"assert all(r«f(xs)» == e«g(xs)» for xs in lists)",
 		"def a():\n  got = f(xs)\ndef b():\n  assert got == g(xs)",
-		"class A:\n  same = f(xs) == g(xs)\n  async def t(self):\n    assert await f(xs) == g(xs)",
+		"class A:\n  async def t(self): assert r«await f(xs)» == e«g(xs)»",
+		"got, want = r«f(xs)», e«g(xs)»\nif not got == want: raise Exception",
+		"r«f(xs)» == e«g(xs)»\nmatch f(xs) == g(xs):\n  case _: assert f(a) == approx(a.get('b'))",
 		"same(*f(xs), g(xs))\nsame(f(xs), key=g(xs))",
 	} {
 		source := strings.NewReplacer("r«", "", "e«", "", "»", "").Replace(want)

@@ -68,6 +68,7 @@ func (p *pythonInstrumenter) statement(tokens []pythonToken) {
 	}
 	sides := sidesOf(bare)
 	if sides == nil {
+		p.noteCondition(condition)
 		return
 	}
 	key := p.notes
@@ -82,6 +83,14 @@ func (p *pythonInstrumenter) statement(tokens []pythonToken) {
 	}
 	p.insert(message[0].start, fmt.Sprintf("__gavel_sides__(%d, ", key))
 	p.insert(message[len(message)-1].end, ")")
+}
+
+// noteCondition shows which functions have an assertion that can pass, and whether that has run.
+func (p *pythonInstrumenter) noteCondition(condition []pythonToken) {
+	if len(condition) > 1 || len(variablesIn(condition, false)) > 0 {
+		p.insert(condition[0].start, " __gavel_note__(-1, (")
+		p.insert(condition[len(condition)-1].end, "))")
+	}
 }
 
 // sidesOf returns the two sides of an expression that is one comparison, or else nil.

@@ -12,9 +12,10 @@ func TestInstrumentPython(t *testing.T) {
 		"assert a + 1 == b[0]  # c == d":     "assert N(0, a + 1) == N(1, b[0]), S(0)  # c == d",
 		"if a: assert (b is not c), 'm'; d":  "if a: assert (N(0, b) is not N(1, c)), S(0, 'm'); d",
 		"assert a not in f(), \\\n  m":       "assert N(0, a) not in N(1, f()), \\\n  S(0, m)",
-		"assert not a == b or c != r'\\'=='": "assert not a == b or c != r'\\'=='",
-		"assert 1 < a <= 2":                  "assert 1 < a <= 2",
-		"assert a\nassert b == c":            "if B(0): assert a\nif B(1): assert N(0, b) == N(1, c), S(0)",
+		"assert not a == b or c != r'\\'=='": "assert  N(-1, (not a == b or c != r'\\'=='))",
+		"assert False, m":                    "assert False, m",
+		"assert 1 < a <= 2":                  "assert  N(-1, (1 < a <= 2))",
+		"assert a\nassert b == c":            "if B(0): assert  N(-1, (a))\nif B(1): assert N(0, b) == N(1, c), S(0)",
 		"print('''\n(":                       "print('''\n(",
 	} {
 		if got := short.Replace(readPythonTests(source).instrumented); got != want {

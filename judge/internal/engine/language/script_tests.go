@@ -60,7 +60,7 @@ func javaScriptOnlyDefines(tests string) bool {
 	// The outline is the source without its comments, its strings and whatever is inside brackets.
 	var outline strings.Builder
 	depth := 0
-	for _, c := range javaScriptCode(tests) {
+	for _, c := range readJavaScriptCode(tests).text {
 		if strings.ContainsRune(")]}", c) {
 			depth = max(0, depth-1) // The tests may close what the solution left open.
 		}

@@ -15,7 +15,7 @@ import (
 // Unless it has Cases, the driver takes a secret from stdin before any of the solution runs, and leaves stdin empty. If the tests
 // run to their end, it writes the secret to descriptor 3. If an assertion of theirs fails, it writes there
 // FailureMark, the number of the line in the tests or 0, a newline, and what the language says of the failure.
-// UnprovenMark takes the place of FailureMark where no assertion has failed, but the pass proves nothing.
+// If they pass in a way that proves nothing, it writes a line for each cause: UnprovenMark, the number, a space and the cause.
 // It exits with status 0 after any of these.
 type Tests struct {
 	// Unit joins the parts, and adds the driver.
@@ -42,7 +42,7 @@ func TestArguments(first int, isScored bool, folder string, wall time.Duration, 
 }
 
 // A TestEvent is a line of JSON in the report of a driver that has Cases. The report is the file "report" in the tests'
-// own working folder; or descriptor 3, where they share the solution's process. Every event but TestBegan is the last.
+// own working folder; or descriptor 3, where they share the solution's process. Every event but TestBegan and TestUnproven is the last.
 type TestEvent struct {
 	Event string
 	Case  int
@@ -58,9 +58,9 @@ type TestEvent struct {
 // The kinds of TestEvent.
 const (
 	TestBegan    = "began"    // the earlier cases have passed
+	TestUnproven = "unproven" // a pass of Case would prove nothing, for the cause in Text
 	TestsEnded   = "ended"    // all have
 	TestFailed   = "failed"   // an assertion has
-	TestUnproven = "unproven" // none has, but Text says why that proves nothing
 	TestCrashed  = "crashed"  // of an exception that the solution raised, or else that Text names
 	TestTooSlow  = "slow"     // the solution passed its wall limit
 	TestsRefused = "refused"  // the tests cannot work in their own process

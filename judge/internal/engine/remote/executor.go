@@ -105,6 +105,7 @@ func (c *Coordinator) taskOf(j *grade.Job) (*task, error) {
 	described := &job{Solution: sourceOf(j.Program), Compare: p.Checker, Passes: p.Passes, Files: p.Files, Scored: p.Scoring != nil}
 	described.PossibleFiles = p.PossibleFiles
 	described.Settings = j.Settings
+	described.HasReference = p.Reference != nil
 	if j.Checker != nil {
 		described.Checker = &jury{p.CustomChecker.JuryInfo, sourceOf(j.Checker)}
 	}

@@ -72,6 +72,9 @@ func (w *worker) problemOf(j *job, read func(file) ([]byte, error)) (*model.Prob
 	p := &model.Problem{Project: w.Project, Kind: j.Solution.Kind, Checker: j.Compare, Passes: j.Passes, Files: j.Files}
 	p.PossibleFiles = j.PossibleFiles
 	p.ExactNumbers = true // The coordinator has applied the defaults.
+	if j.HasReference {
+		p.Reference = &model.Source{} // The coordinator runs it. Grading asks only whether there is one.
+	}
 	if j.Scored {
 		p.Scoring = &result.Scoring{}
 	}

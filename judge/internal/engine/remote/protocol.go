@@ -111,6 +111,7 @@ type job struct {
 	Files               result.Files
 	PossibleFiles       []result.Files
 	Scored              bool
+	HasReference        bool
 	Settings            grade.Settings
 }
 

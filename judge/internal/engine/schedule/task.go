@@ -19,6 +19,8 @@ type Task struct {
 	Result   *result.Result // to be filled in
 	// MoreDetailed is how many failures keep their evidence, beyond model.MaxDetailed.
 	MoreDetailed int
+	// UnprovenLines is filled in with those of the cases that were run.
+	UnprovenLines []int
 
 	phase    phase
 	stop     result.StopRule

@@ -49,8 +49,8 @@ class SolutionClass(type):
         if issubclass(arguments[0], BaseException):
             return type.__call__(*arguments)
         made = channel.mark_made(channel.ask("make", arguments[0], *spread(arguments[1:], keywords)))
-        if isinstance(made, StandIn) and (arguments[1:] or keywords):
-            channel.given_state.add(id(made))
+        if isinstance(made, StandIn):
+            channel.proof.note_made(made, (arguments[1:], keywords))
         return made
 
     def __getattr__(cls, name: str) -> Any:
@@ -148,22 +148,11 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
             if channel.ask("has", self, "__%s%s__" % ("r" * is_reflected, name)) is True:
                 channel.doubt = "they apply an operator to a plain value and a %s that they did not make" % type(self).__name__
             return NotImplemented
-        answer = channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other)
-        if name in ("eq", "ne") and self is not other and is_true(answer) == (name == "eq"):
-            must_have_state = not channel.given_state.isdisjoint((id(self), id(other)))
-            if channel.ask("equals_any", name, self, other, must_have_state) is not False:
-                channel.proof.object_to("the solution's %s is equal to another whatever their attributes are" % type(self).__name__)
-        return channel.mark_made(answer)
+        if name in ("eq", "ne") and self is not other:
+            channel.proof.note_comparison(self, other)
+        return channel.mark_made(channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other))
 
     return method
-
-
-def is_true(answer: Any) -> bool | None:
-    """Gives None for the answer of a class that compares item by item, as an array does."""
-    try:
-        return bool(answer)
-    except Exception:
-        return None
 
 
 def call_solution(*arguments: Any, **keywords: Any) -> Any:
@@ -202,7 +191,6 @@ class TestsEnd(Channel):
         self.shaped: dict[str, type] = {}
         self.named: set[int] = set()  # the ids of the classes that the tests have named
         self.made: set[int] = set()  # the ids of the objects that the tests have made of those
-        self.given_state: set[int] = set()  # the ids of those that they have made from arguments
         self.proof = Proof(self)
         self.has_used = False  # the tests have done more than import names
         self.doubt = ""  # why a failure may be the fault of the boundary
@@ -282,7 +270,11 @@ class TestsEnd(Channel):
         value = self.values[number]
         # An object that comes back in any other way, as an attribute may, can be standing in for a number.
         self.made.discard(id(value))
+        self.proof.note_use(self.proof.returned, value)
         return value
+
+    def note_change(self, kind: str, value: Any, before: list[Any]) -> None:
+        self.proof.note_change(kind, value, before)
 
     def shaped_class(self, name: str) -> Any:
         return self.shaped.get(name)
@@ -364,7 +356,7 @@ class TestsEnd(Channel):
     def unpack_failure(self, request: str, parts: list[Any]) -> BaseException:
         require(len(parts) == 5)
         number, kind, arguments, message, details = parts
-        own, _ = self.proof.failed.pop(self.calls, (None, 0))
+        own, _, _ = self.proof.failure_in_solution.pop(self.calls, (None, 0, 0))
         if own and kind is AssertionError:
             return own
         require(type(arguments) is tuple and type(message) is str and type(details) is dict)
@@ -396,7 +388,7 @@ class TestsEnd(Channel):
         if not any(id(part) in self.export_numbers for part in parts[:1 if request in ("call", "get", "set", "copy") else 2]):
             raise TypeError("that is no object of the tests")
         if request == "call":
-            self.proof.note_call(parts[0])
+            self.proof.note_use(self.proof.called, parts[0])
             value = call(*parts)
         elif request == "copy":
             copy = __import__("copy")
@@ -419,6 +411,6 @@ class TestsEnd(Channel):
             return getattr(target, name)
         if isinstance(target, type) or callable(getattr(type(target), name, None)):
             raise AttributeError("a method of the tests' objects cannot be replaced")
-        if self.changes is not None and hasattr(target, "__dict__"):
-            self.changes.setdefault(id(target), ("instance", target, content_of("instance", target)))
+        if hasattr(target, "__dict__"):
+            self.note_change("instance", target, content_of("instance", target))
         return setattr(target, name, *value)

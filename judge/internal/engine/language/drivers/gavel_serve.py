@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 MODULE = "solution"
-IS_PYTHON_CLASS = 1 << 9  # among a class's flags
 # The solution may replace any built-in name, or any attribute of a module.
 __builtins__ = dict(vars(builtins))  # type: ignore
 exit_at_once = os._exit
@@ -258,8 +257,6 @@ class SolutionEnd(Channel):
             return " ".join(places[number] for number in self.keep_held(numbers))
         if request == "has":
             return any(parts[1] in vars(base) for base in type(parts[0]).__mro__[:-1])
-        if request == "equals_any":
-            return self.equals_any(*parts)
         if request == "global":
             return getattr(self.module, parts[0])
         if request == "module":
@@ -271,22 +268,6 @@ class SolutionEnd(Channel):
             return self.finish(parts[0])
         others = {"get": getattr, "set": setattr, "delete": delattr, "dir": dir}
         return (others.get(request) or UNARY.get(request) or BINARY[request])(*parts)  # type: ignore
-
-    def equals_any(self, operator: str, first: Any, second: Any, must_have_state: bool) -> bool:
-        """Reports whether an object that equals another still does when all the other's attributes are replaced."""
-        kind = type(second)
-        attributes = getattr(second, "__dict__", {})
-        # No constructor of the solution's is called, since it may count its calls.
-        base = next(base for base in kind.__mro__ if not base.__flags__ & IS_PYTHON_CLASS)
-        try:
-            altered = base.__new__(kind)
-            self.export(altered)  # This keeps it from its destructor.
-            getattr(altered, "__dict__", {}).update(dict.fromkeys(attributes, object()))
-            # What holds nothing, or keeps its content in a built-in base, may rightly equal the altered object.
-            is_empty = not attributes and not must_have_state if base is object else base.__eq__(first, altered) is True
-            return not is_empty and bool(BINARY[operator](first, altered)) == (operator == "eq")
-        except Exception:
-            return False
 
     def finish(self, awaitable: Any) -> Any:
         if not hasattr(self, "loop"):

@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 MODULE = "test_gavel"
-exit_at_once, write, clock = os._exit, os.write, time.monotonic
+exit_at_once, write, clock, calling_frame = os._exit, os.write, time.monotonic, sys._getframe
 noted: dict[int, object] = {}
+has_asserted: set[int] = set()  # the id of the code of each function in which an assertion has run
 
 
 class Session:
@@ -34,10 +35,10 @@ class Session:
         self.channel: Any = None
         self.ran = False  # a test has, and was not skipped
 
-    def tell(self, event: str, text: str = "", line: int = 0) -> None:
+    def tell(self, event: str, text: str = "", line: int = 0, case: int | None = None) -> None:
         channel = self.channel
         fields = {
-            "event": event, "case": self.case, "text": text[:2000], "line": line,
+            "event": event, "case": self.case if case is None else case, "text": text[:2000], "line": line,
             "seconds": channel.waited if channel else clock() - self.start, "calls": channel.calls if channel else 0,
             "doubt": channel.doubt if channel else "",
         }
@@ -51,6 +52,9 @@ class Session:
             frame = frame.f_back
         if event == "slow" and _thread._count():
             event, text = "refused", "they call the solution from several threads"
+        if self.channel:
+            for (case, at), cause in self.channel.proof.conclude(event == "ended", self.first == 0, has_asserted).items():
+                self.tell("unproven", cause, at, case)
         self.tell(event, text, line)
         if self.channel:
             os.close(self.channel.outgoing)  # The two processes then end side by side.
@@ -64,21 +68,11 @@ class Session:
     def begin(self, case: int) -> bool:
         """Reports whether a case is to run, and says that it does."""
         if case > self.case:
-            self.demand_proof(is_last=False)
             self.case = case
+            if self.channel:
+                self.channel.proof.case = case
             self.tell("began")
         return case >= self.first
-
-    def demand_proof(self, is_last: bool) -> None:
-        """Ends a case that has passed in a way that proves nothing. One that has failed keeps its own verdict."""
-        if self.channel:
-            proof = self.channel.proof
-            objection = proof.objection_so_far()
-            # A later session leaves out the cases that may have caused the call.
-            if is_last and self.first == 0:
-                objection = objection or proof.uncalled_callback(noted)
-            if objection:
-                self.end("unproven", *objection)
 
     def skip(self) -> None:
         if self.is_scored:
@@ -123,8 +117,9 @@ class Session:
 
 
 def note(key: int, value: object) -> object:
-    """Keeps one side of an asserted comparison."""
+    """Keeps one side of an asserted comparison, or the whole of another condition."""
     noted[key] = value
+    has_asserted.add(id(calling_frame(1).f_code))
     return value
 
 
@@ -255,17 +250,6 @@ def compile_prefix(folder: str) -> Any:
         return compile("", path, "exec")
 
 
-def words_of(code: Any) -> frozenset[str]:
-    """Lists the names in some code, and the parts of those that it writes as text, as a patch does."""
-    words: set[str] = set()
-    for constant in code.co_consts:
-        if isinstance(constant, type(code)):
-            words |= words_of(constant)
-        elif isinstance(constant, str) and constant.startswith(("builtins.", "sys.", "os.environ", "input", "print", "stdin")):
-            words.update(constant.split("."))
-    return frozenset(words.union(code.co_varnames, ".".join(code.co_names).split(".")))
-
-
 def run_tests(session: Session, scratch: str, patience: float, stem: str) -> None:
     plan, runner = session.plan, session.plan["runner"]
     with open(session.path, "rb") as file:
@@ -293,9 +277,13 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
     else:
         import gavel_boundary
         import gavel_names
+        import gavel_proof
 
-        session.channel = gavel_boundary.TestsEnd(patience, words_of(code), session.end)
-        vars(builtins).update(__gavel_result__=session.channel.proof.result, __gavel_expected__=session.channel.proof.expected)
+        session.channel = gavel_boundary.TestsEnd(patience, gavel_proof.words_of(code), session.end)
+        proof = session.channel.proof
+        proof.case = session.case
+        vars(builtins).update(__gavel_calls__=proof.count_calls, __gavel_result__=proof.note_result)
+        vars(builtins).update(__gavel_unchanged__=proof.evaluate_unchanged, __gavel_expected__=proof.compare_expected)
         os.chdir(scratch)
         os.environ["TMPDIR"] = os.environ["HOME"] = scratch
         gavel_names.forbid_imports_from(scratch)
@@ -334,5 +322,4 @@ def run(plan: dict[str, Any]) -> None:
         is_own_exit = isinstance(failure, SystemExit) and not failure.code and "_gavel_failure" not in vars(failure)
         if not is_own_exit or plan["file"] or plan["runner"] != "script":
             session.fail(failure)
-    session.demand_proof(is_last=True)
     session.end("ended", line=-1)

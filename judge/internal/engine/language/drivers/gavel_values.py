@@ -25,7 +25,7 @@ LEAST_NUMBER, MOST_NUMBER = -1 << 2000, 1 << 2000  # Python refuses to read an i
 # JSONEncoder makes a new encoder for each value, which costs more than writing a short message. PyPy has no other way.
 make_encoder = getattr(json.encoder, "c_make_encoder", None)
 if make_encoder:
-    json_pieces = make_encoder(None, None, json.encoder.encode_basestring, None, ":", ",", False, False, True)
+    json_pieces = make_encoder(None, None, json.encoder.encode_basestring, None, ":", ",", False, False, True)  # type: ignore
 else:
     json_pieces = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).iterencode
 count_references = getattr(sys, "getrefcount", lambda _: 3)  # PyPy counts none, so there every value is kept.
@@ -107,8 +107,6 @@ class Table:
         self.depths: dict[int, int] = {}
         self.entries: list[Any] = []
         self.unsent: list[int] = []
-        # Unless None, this gathers what the other side changes: by a value's id, its kind, the value and its content before.
-        self.changes: dict[int, tuple[str, Any, list[Any]]] | None = None
 
     def shaped_class(self, name: str) -> Any:
         """Returns the class of this name whose instances are copied, or None."""
@@ -123,6 +121,9 @@ class Table:
 
     def make_other(self, kind: str, parts: list[Any]) -> Any:
         raise NotImplementedError
+
+    def note_change(self, kind: str, value: Any, before: list[Any]) -> None:
+        """Is told that the other side is changing a value."""
 
     def keep(self, numbers: list[int]) -> None:
         """Empties the table but for some values that can change, which it numbers from 0. Both sides must know their content."""
@@ -250,8 +251,8 @@ class Table:
             # Sets and keys are hashed, so what they hold is filled in first.
             for number, content in sorted(contents, key=self.filling_order) if len(contents) > 1 else contents:
                 kind, before = self.watched[number]
-                if number < known and self.changes is not None:
-                    self.changes.setdefault(id(self.values[number]), (kind, self.values[number], before))
+                if number < known:
+                    self.note_change(kind, self.values[number], before)
                 fill(kind, self.values[number], self.look_up_all(content))
                 self.watched[number] = (kind, content_of(kind, self.values[number]))
             return self.look_up_all(body)
