@@ -47,9 +47,14 @@ assert push(xs, 4) - 1 == xs.index(4)
 func TestWorkingOutAnExpectedValueAgainLeavesNoTrace(t *testing.T) {
 	t.Parallel()
 	const tests = `stack, model, answers = [1, 1, 2, 2], [1, 1, 2, 2], iter([3, 2, 1, 0])
-def take(xs, _): return xs.pop()
+def take(_): return model.pop()
 while model:
-    assert pop(stack) == (take(model, stack), next(answers))
+    assert pop(stack) == (take(stack), next(answers))
+def wait_for_none(cells):
+    while cells[-1]: pass
+    return 0
+cells = [None, 1]
+assert pop(cells)[0] - 1 == wait_for_none(cells)
 `
 	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 		"right": tried("def pop(xs): return xs.pop(), len(xs)", judge.AC),
@@ -93,9 +98,10 @@ def test_push(xs=[]): assert push(xs, 0) == len(xs)
 `,
 		"s/right.py":   push + sort + later,
 		"s/empties.py": push + later + "def sort(xs): return xs.clear() or []\n",
+		"s/worse.py":   "def push(*_): __import__('os').abort()\ndef later(*_): pass\n",
 		"s/lazy.py":    push + sort + "def later(n, done): n or done(0)\n",
 	})
-	want := map[string]string{"s/right.py": "AC AC AC", "s/empties.py": "AC WA AC", "s/lazy.py": "WA AC AC"}
+	want := map[string]string{"s/right.py": "AC AC AC", "s/empties.py": "AC WA AC", "s/lazy.py": "WA AC AC", "s/worse.py": "WA RE RE"}
 	for _, r := range p.Run(judge.Options{All: true}).Results {
 		if got := judgetest.Verdicts(r); got != want[r.Solution] {
 			t.Errorf("%s got %s\n%s", r.Solution, got, judgetest.Explanation(&r))
@@ -121,4 +127,17 @@ def test_passed_on():
 		"silent":   tried(rest+"return done", judge.JE, unproven, "check.py:2", "never called"),
 		"swallows": tried(rest+"try: done(n)\n    except Exception: pass", judge.JE, unproven, "check.py:2", "caught"),
 	})
+}
+
+func TestALaterCrashLeavesAnObjectionStanding(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": "problems:\n  P: {tests: check.py, solutions: a.py}\n",
+		"check.py":   "assert V(1) + V(2) == V(3)\nassert f()\n",
+		"a.py":       "class V:\n    __init__ = lambda *_: None\n    __add__ = __eq__ = lambda v, _: v\ndef f(): __import__('os').abort()\n",
+	})
+	if got := judgetest.Verdicts(p.Run(judge.Options{All: true}).Results[0]); got != "JE RE" {
+		t.Errorf("got %s", got)
+	}
 }

@@ -25,7 +25,7 @@ type UnfitTestsError struct {
 func (e *UnfitTestsError) Error() string { return e.Err.Error() }
 
 // vetTests fails unless the reference of a test program passes, if it has one. Its results are stored like any solution's.
-// It gives the lines at which the reference's pass proves nothing, so that no solution's need.
+// It gives the lines at which the reference's own pass is unproven. The tests mean that to happen there.
 func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor float64) (excused []int, err error) {
 	if p.Reference == nil || p.Kind.Name != model.TestKind || p.Kind.TestsReadCases {
 		return nil, nil

@@ -20,7 +20,7 @@ type Kind struct {
 	SharedProcess bool
 	// UnderTest names functions that the tests take from the solution, though they are built in or in the prefix.
 	UnderTest []string
-	// ExcusedLines are those of the tests at which a pass counts though it proves nothing, since the reference's does not either.
+	// ExcusedLines are those of the tests at which an unproven pass counts, because the reference's pass is unproven there too.
 	ExcusedLines []int
 	// Module, unless "", is one more name under which the tests may import the solution.
 	Module string

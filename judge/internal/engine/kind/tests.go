@@ -203,7 +203,7 @@ func DescribeAssertion(problem model.Kind, line int, said string) string {
 	}
 	message := k.name() + " failed"
 	if statement := k.support().Tests.Statement(k.Tests, line); statement != "" {
-		message = fmt.Sprintf("%s:%d: %s", k.name(), line, text.Clip(statement, 300))
+		message = fmt.Sprintf("%s:%d: %s", k.name(), line, text.Clip(strings.TrimSuffix(statement, ":"), 300))
 	}
 	var parts []string
 	for part := range strings.Lines(said) {

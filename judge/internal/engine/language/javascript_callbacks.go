@@ -22,10 +22,12 @@ func markCallbacks(tests string) string {
 	marks := map[int]string{} // by their offsets
 	line, counted := 1, 0
 	for _, argument := range code.arguments() {
+		name := "undefined"
 		f, isInline := code.functionAt(argument.start)
 		if !isInline {
-			name, _, _ := strings.Cut(code.text[argument.start:min(argument.end, argument.start+longestName)], ".bind(")
-			f = declared[strings.TrimSpace(name)]
+			name, _, _ = strings.Cut(code.text[argument.start:min(argument.end, argument.start+longestName)], ".bind(")
+			name = strings.TrimSpace(name)
+			f = declared[name]
 		}
 		if f.end == 0 {
 			continue
@@ -37,9 +39,13 @@ func markCallbacks(tests string) string {
 			line += strings.Count(tests[counted:argument.start], "\n")
 			counted = argument.start
 			// The conditional operator is the only one that takes any expression after it without brackets.
-			marks[argument.start] += fmt.Sprintf(" __gavel_pass__(%s, %d, %d, %t) ? 0 : ", argument.callee, f.start, line, isInline)
+			marks[argument.outerStart] += fmt.Sprintf(" __gavel_pass__(%s, %d, %d, %s) ? 0 : ", argument.callee, f.start, line, name)
 			// The tests may run the function's text elsewhere, where the driver is not.
-			marks[f.start] = fmt.Sprintf(" globalThis.__gavel_ran__?.(%d)%s", f.start, f.separator)
+			ran := fmt.Sprintf("typeof __gavel_ran__ == 'function' && __gavel_ran__(%d)", f.start)
+			marks[f.start] = " " + ran + " ? 0 : "
+			if f.hasBraces {
+				marks[f.start] = ";" + ran + ";"
+			}
 		}
 	}
 	out := inserter{source: tests}

@@ -9,14 +9,14 @@ import (
 func TestCallbacksThatCheckAreMarked(t *testing.T) {
 	t.Parallel()
 	passing := regexp.MustCompile(` __gavel_pass__\(([\w.]+), \d+, \d+, \w+\) \? 0 : `)
-	running := regexp.MustCompile(` globalThis\.__gavel_ran__\?\.\(\d+\)(?: \? 0 : |;)`)
+	running := regexp.MustCompile(`[ ;]typeof __gavel_ran__ == 'function' && __gavel_ran__\(\d+\)(?: \? 0 : |;)`)
 	// Each has the callee in «» where a callback is passed, and @ where one runs.
 	for _, want := range []string{
 		"later(2, «later»r => @assert.equal(0, r), e => assert.fail(e), e => assert(false, e), e => assert.ifError(e))",
 		"a.b(«a.b»async function done(r) {@ if (r) { assert(r) } }, x => x * 2)\nassert(1)",
 		"const double = x => x * 2\nassert(f(double))",
-		"f({ done: «f»(r) => {@ require('node:assert/strict').ok(r) }, other(r) { assert(r) } })",
-		"f(«f»function () { 'use strict';@ assert(1) })",
+		"f(«f»{ done: (r) => {@ require('node:assert/strict').ok(r) }, other(r) { assert(r) } })",
+		"f(«f»function () { 'use strict'@; assert(1) }, «f»() => { 'use strict'@\n assert(1) })",
 		"f(«f»a => @g(«g»b => @assert(b)))",
 		"f(«f»r => {@ if (r !== 4) { log(r); throw new Error() } }, «f»r => {@ if (r) assert.fail() }, () => { throw new Error() })",
 		"const { equal, fail } = require('assert'), n = 1\nf(«f»r => @equal(r, 1), e => fail(e))",

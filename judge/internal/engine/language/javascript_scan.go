@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -86,7 +87,7 @@ func (c *javaScriptCode) skip(pattern string, at int) (int, bool) {
 // A javaScriptFunction is the body of a function or an arrow.
 type javaScriptFunction struct {
 	start, end int
-	separator  string // which must follow an expression that is put at the start
+	hasBraces  bool
 }
 
 // holds reports whether one of some sorted offsets is in the body.
@@ -110,10 +111,13 @@ func (c *javaScriptCode) functionAt(at int) (f javaScriptFunction, isFunction bo
 		return f, false
 	case hasBraces:
 		// Nothing may go before "use strict".
-		start, _ := c.skip(`\s*['"] *['"];`, brace)
-		return javaScriptFunction{start, c.after[brace-1], ";"}, true
+		start, hasDirective := c.skip(`\s*['"] *['"][ \t\r]*[;\n]`, brace)
+		if hasDirective {
+			start--
+		}
+		return javaScriptFunction{start: start, end: c.after[brace-1], hasBraces: true}, true
 	}
-	return javaScriptFunction{at, c.endOfExpression(at, ",;\n"), " ? 0 : "}, hasArrow
+	return javaScriptFunction{start: at, end: c.endOfExpression(at, ",;\n")}, hasArrow
 }
 
 // declaredFunctions gives the functions that have a name. Of several with one name it gives none, since it knows no scopes.
@@ -136,6 +140,7 @@ func (c *javaScriptCode) declaredFunctions() map[string]javaScriptFunction {
 type javaScriptArgument struct {
 	callee     string // such as f or a.b.c
 	start, end int
+	outerStart int // of the object literal that holds it, or else its own
 }
 
 // arguments lists in order what is passed to each function that is called by a plain name or path. The values of an
@@ -143,16 +148,16 @@ type javaScriptArgument struct {
 func (c *javaScriptCode) arguments() (arguments []javaScriptArgument) {
 	const keywords = `\A(?:async|await|case|catch|delete|do|else|eval|for|function|if|import|in|instanceof|new|of|return|super|switch|` +
 		`throw|typeof|void|while|with|yield)\z`
-	var addList func(callee string, open int)
-	addList = func(callee string, open int) {
+	var addList func(callee string, open, outerStart int)
+	addList = func(callee string, open, outerStart int) {
 		for at := open + 1; at < c.after[open]-1; at++ {
 			start, _ := c.skip(`\s*(?:[\w$]+\s*:\s*)?`, at)
 			at = c.endOfExpression(start, ",")
 			isShorthand := c.text[open] == '{' && !strings.HasSuffix(strings.TrimSpace(c.text[open:start]), ":")
 			if strings.HasPrefix(c.text[start:], "{") {
-				addList(callee, start)
+				addList(callee, start, cmp.Or(outerStart, start))
 			} else if !isShorthand {
-				arguments = append(arguments, javaScriptArgument{callee, start, at})
+				arguments = append(arguments, javaScriptArgument{callee, start, at, cmp.Or(outerStart, start)})
 			}
 		}
 	}
@@ -166,7 +171,7 @@ func (c *javaScriptCode) arguments() (arguments []javaScriptArgument) {
 		// A path that follows a dot and some space is only the end of a longer one.
 		isCutOff := strings.HasSuffix(strings.TrimSpace(before[:open-len(callee)]), ".")
 		if !isDefinition && !isCutOff && !text.Pattern(keywords).MatchString(callee) {
-			addList(callee, open)
+			addList(callee, open, 0)
 		}
 	}
 	slices.SortFunc(arguments, func(a, b javaScriptArgument) int { return a.start - b.start })

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/gavel/gavel/judge/internal/text"
 )
 
 // markExpectedValues finds where some tests compare the result of a call with a value that they work out after it, as in
@@ -40,9 +42,17 @@ type pythonExpression struct {
 	tokens     []pythonToken
 	start, end int
 	calls      []*pythonExpression // those with a call from which its value comes, which may include itself
+	names      []string            // of its variables, sorted
 	isComputed bool
 	isResult   bool
 	results    []int // the starts of the results for which it is the expected value
+}
+
+func (e *pythonExpression) sharesVariable(other *pythonExpression) bool {
+	return slices.ContainsFunc(e.names, func(name string) bool {
+		_, isFound := slices.BinarySearch(other.names, name)
+		return isFound && name != "self"
+	})
 }
 
 type expectedFinder struct {
@@ -101,7 +111,7 @@ func (f *expectedFinder) findComparisons(tokens []pythonToken, operator string) 
 		isLooser := slices.ContainsFunc([]string{"not", "less", "greater", "count"}, isInName)
 		arguments, between := splitOperands(t.inner)
 		switch {
-		case name == "abs" && len(between) == 0:
+		case name == "abs" && len(between) == 0 && isOneDifference(t.inner):
 			f.compare(cutTokens(t.inner, "-"))
 		case isEquality && !isLooser && len(between) > 0 && between[0] == ",":
 			if len(between) == 1 || between[1] == "," {
@@ -109,6 +119,20 @@ func (f *expectedFinder) findComparisons(tokens []pythonToken, operator string) 
 			}
 		}
 	}
+}
+
+// isOneDifference reports whether tokens are a subtraction, with no other operator that binds as loosely.
+func isOneDifference(tokens []pythonToken) bool {
+	left, right := cutTokens(tokens, "-")
+	isLoose := func(t pythonToken) bool {
+		return slices.Contains([]string{"+", "-", "&", "|", "^", "<<", ">>"}, t.text)
+	}
+	if len(left) == 0 || slices.ContainsFunc(left, isLoose) || slices.ContainsFunc(right, isLoose) {
+		return false
+	}
+	last := left[len(left)-1].text
+	endsOperand := isWordByte(last[0]) || last == "(" || last == "["
+	return endsOperand && !text.Pattern(`\A(?:\d[\d_]*)?[eE]\z`).MatchString(last) // as in 1e-3
 }
 
 // splitOperands cuts tokens at each operator or keyword that binds no tighter than a comparison.
@@ -139,7 +163,8 @@ func (f *expectedFinder) compare(left, right []pythonToken) {
 			continue
 		}
 		for _, call := range got.calls {
-			if call.end <= expected.start && !slices.Contains(expected.calls, call) {
+			followsCall := call.end <= expected.start && !slices.Contains(expected.calls, call)
+			if followsCall && slices.ContainsFunc(call.calls, expected.sharesVariable) {
 				f.mark(call).isResult = true
 				f.mark(expected).results = append(f.mark(expected).results, call.start)
 			}
@@ -156,15 +181,15 @@ func (f *expectedFinder) mark(e *pythonExpression) *pythonExpression {
 func (f *expectedFinder) expression(tokens []pythonToken) *pythonExpression {
 	const mostCalls = 16
 	e := &pythonExpression{tokens: tokens, start: tokens[0].start, end: tokens[len(tokens)-1].end}
-	names := variablesIn(tokens, true)
-	if len(names) == 0 || strings.HasPrefix(tokens[0].text, "*") {
+	e.names = slices.Compact(slices.Sorted(slices.Values(variablesIn(tokens, true))))
+	if len(e.names) == 0 || strings.HasPrefix(tokens[0].text, "*") {
 		return e
 	}
 	e.isComputed = computes(tokens)
 	if anyToken(tokens, isPythonCall) {
 		e.calls = append(e.calls, e)
 	}
-	for _, name := range names {
+	for _, name := range e.names {
 		if earlier := f.assigned[name]; earlier != nil && len(e.calls) < mostCalls {
 			e.calls = append(e.calls, earlier.calls[:min(mostCalls, len(earlier.calls))]...)
 		}

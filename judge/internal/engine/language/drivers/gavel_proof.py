@@ -4,9 +4,11 @@ Some tests mean that to happen. So this only gathers objections, and the judge d
 """
 from __future__ import annotations
 
+import _thread
+import os
 import sys
 from operator import is_
-from types import FunctionType, MethodType, ModuleType
+from types import FunctionType, MethodType
 
 from gavel_channel import StandIn
 from gavel_values import content_of, fill, json_pieces
@@ -18,8 +20,9 @@ if TYPE_CHECKING:
     Change = tuple[str, Any, list[Any]]  # the kind of a value, the value, and its content before the change
 
 TESTS_FILE = "test_gavel.py"
-MOST_TRIES = 10  # of working out one expected value a second time
+MOST_TRIES, MOST_TRIES_OF_ONE = 200, 5  # Each second evaluation of an expected value costs a fork.
 LEAST_EXAMPLES, MOST_EXAMPLES = 3, 20  # Two objects of a class may well be two spellings of one value.
+exit_at_once = os._exit
 
 
 def line_in_tests() -> int:
@@ -54,46 +57,60 @@ def asserts(function: Any) -> bool:
     return function is not None and any(name.startswith(("__gavel_note__", "assert")) for name in function.__code__.co_names)
 
 
+def outline(value: Any) -> Any:
+    """Gives the content of a value as plain lists and dictionaries, since a node of a list has no equality."""
+    if isinstance(value, StandIn) or hasattr(type(value), "__next__"):
+        return None
+    if hasattr(type(value), "tolist"):
+        return value.tolist()
+    if isinstance(value, (list, tuple)):
+        return [outline(item) for item in value]
+    if isinstance(value, dict):
+        return {key: outline(item) for key, item in value.items()}
+    return outline(vars(value)) if getattr(value, "__dict__", None) else value
+
+
 def differ(a: Any, b: Any) -> bool:
-    """Compares by content, since a node of a list has no equality. Numbers that were summed in another order agree."""
+    """Compares two outlines. Numbers that were summed in another order agree."""
     if isinstance(a, (float, complex)) and isinstance(b, (float, complex)):
         return abs(a - b) > 1e-9 * max(1.0, abs(a))
-    if hasattr(type(a), "tolist") and hasattr(type(b), "tolist"):
-        return differ(a.tolist(), b.tolist())
-    if isinstance(a, (list, tuple)) and isinstance(b, (list, tuple)):
+    if isinstance(a, list) and isinstance(b, list):
         return len(a) != len(b) or any(map(differ, a, b))
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() != b.keys() or any(differ(a[key], b[key]) for key in a)
-    if type(a) is type(b) and hasattr(a, "__dict__"):
-        return differ(vars(a), vars(b))
-    return not hasattr(type(a), "__next__") and bool(a != b)
+    return type(a) is not object and bool(a != b)
 
 
-def evaluate_before(changes: list[Change], source: str, variables: dict[str, Any]) -> list[Any]:
-    """Evaluates an expression on copies of its variables, as they were before some changes. It gives [] if it reaches none."""
-    copy = __import__("copy")
-    code = compile(source, "<expected value>", "eval")
-    names = words_of(code)
-    copies: dict[int, Any] = {}  # by the id of the original
+def evaluate_in_child(changes: list[Change], source: str, variables: dict[str, Any]) -> list[Any]:
+    """Gives the outline of an expression's value before some changes, or [] if it has none in good time.
 
-    def copy_of(value: Any) -> Any:
-        return value if isinstance(value, (ModuleType, StandIn)) or callable(value) else copy.deepcopy(value, copies)
-
-    for name in names & variables.keys() - {"self"}:
-        variables[name] = copy_of(variables[name])
-    if "self" in names:
-        # The whole of a test case would take in its runner.
-        owner = variables["self"] = copy.copy(variables["self"])
-        vars(owner).update({name: copy_of(getattr(owner, name)) for name in names if hasattr(owner, name)})
-    if not any(id(value) in copies for _, value, _ in changes):
-        return []
-    for kind, value, before in changes:
-        fill(kind, copy.deepcopy(value, copies), copy.deepcopy(before, copies))
-    return [eval(code, variables)]
-
-
-def forbid_request() -> None:
-    raise RuntimeError("the solution must not see a second evaluation")
+    A process of its own does that, with none of the open files, so that the tests see no effect of it.
+    """
+    pickle, signal, random = __import__("pickle"), __import__("signal"), sys.modules.get("random")
+    seeds = random and random.getstate()
+    reader, writer = os.pipe()
+    with open(reader, "rb") as answer:
+        try:
+            child = os.fork()
+            if child == 0:
+                try:
+                    os.closerange(0, writer)
+                    os.closerange(writer + 1, 1024)
+                    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                    signal.alarm(1)
+                    if random:
+                        random.setstate(seeds)  # A fork has seeded it anew.
+                    for change in changes:
+                        fill(*change)
+                    with open(writer, "wb") as output:
+                        pickle.dump([outline(eval(source, variables))], output)
+                finally:
+                    exit_at_once(0)
+        finally:
+            os.close(writer)
+        written = answer.read()
+    os.waitpid(child, 0)
+    return list(pickle.loads(written)) if written else []
 
 
 class Proof:
@@ -105,10 +122,12 @@ class Proof:
         self.last_changing_call = 0
         self.last_changes: dict[int, Change] = {}  # by the id of a value
         self.changes_by_result: dict[int, list[tuple[Change, list[Any]]]] = {}  # each with the content after it
-        self.tries: dict[str, int] = {}
+        self.tries: dict[tuple[int, str], int] = {}  # by case and source
+        self.tries_left = MOST_TRIES
 
         self.examples: dict[type, dict[str, Any]] = {}  # of each of the solution's classes, by their arguments
         self.compared: dict[tuple[int, int], tuple[Any, Any]] = {}  # by case and line
+        self.equal_to_all: dict[tuple[int, int], str] = {}  # as in objections
 
         self.callbacks: dict[Any, int] = {}  # those that assert, each with the case that passed it
         self.called: set[Any] = set()
@@ -140,23 +159,24 @@ class Proof:
                 # What has been changed again since then is not that call's doing.
                 if len(now) == len(after) and all(map(is_, now, after)):
                     changes.append(change)
-        channel, frame = self.channel, sys._getframe(1)
-        place = "%d %s" % (self.case, source)
-        if not changes or channel.depth or self.tries.get(place, 0) >= MOST_TRIES:
+        place = (self.case, source)
+        tries = self.tries.get(place, 0)
+        # A process that has threads cannot be forked safely.
+        if not changes or not self.tries_left or tries >= MOST_TRIES_OF_ONE or _thread._count():
             return []
-        self.tries[place] = self.tries.get(place, 0) + 1
-        with channel.lock:
-            usual, channel.before_request = channel.before_request, forbid_request
-            try:
-                return evaluate_before(changes, source, {**frame.f_globals, **frame.f_locals})
-            except Exception:
-                return []  # It cannot be copied, or has a value only after the change.
-            finally:
-                channel.before_request = usual
+        frame = sys._getframe(1)
+        try:
+            unchanged = evaluate_in_child(changes, source, {**frame.f_globals, **frame.f_locals})
+        except Exception:
+            unchanged = []
+        self.tries_left -= 1
+        # An expression that has a value only after the change is not tried again, since it may have run out of time.
+        self.tries[place] = tries + 1 if unchanged else MOST_TRIES_OF_ONE
+        return unchanged
 
     def compare_expected(self, unchanged: list[Any], value: Any) -> Any:
         try:
-            if unchanged and differ(value, unchanged[0]):
+            if unchanged and differ(outline(value), unchanged[0]):
                 self.objections[self.case, line_in_tests()] = "the expected value comes from an argument that the solution has changed"
         except Exception:
             pass  # It is too deep to compare.
@@ -175,10 +195,20 @@ class Proof:
     def note_comparison(self, a: Any, b: Any) -> None:
         self.compared.setdefault((self.case, line_in_tests()), (a, b))
 
-    def equals_every_example(self, value: Any, kind: type) -> bool:
-        examples = self.examples.get(kind, {}).values()
+    def try_equalities(self) -> None:
+        """Is called after each case. It withdraws an objection once the tests have made an object that differs."""
+        for place, (a, b) in list(self.compared.items()):
+            pairs = [(a, self.examples.get(type(b), {})), (b, self.examples.get(type(a), {}))]
+            tried = [self.equals_all(value, examples) for value, examples in pairs if len(examples) >= LEAST_EXAMPLES]
+            if any(tried):
+                self.equal_to_all[place] = "one side equals every %s that the tests have made" % type(b).__name__
+            elif tried or not any(examples for _, examples in pairs):
+                del self.compared[place]
+                self.equal_to_all.pop(place, None)
+
+    def equals_all(self, value: Any, examples: dict[str, Any]) -> bool:
         try:
-            return len(examples) >= LEAST_EXAMPLES and all(self.channel.ask("eq", value, example) for example in examples)
+            return all(self.channel.ask("eq", value, example) for example in examples.values())
         except Exception:
             return False
 
@@ -205,19 +235,13 @@ class Proof:
             trace = trace.tb_next
         self.failure_in_solution[self.channel.calls] = (failure, self.case, line)
 
-    def conclude(self, has_ended: bool, is_whole: bool, has_asserted: set[int]) -> dict[tuple[int, int], str]:
-        """is_whole says that no case was left out. has_asserted has the id of each code in which an assertion ran."""
+    def conclude(self, has_asserted: set[int]) -> dict[tuple[int, int], str]:
+        """Waits for the end, since a later test may cause a callback's call. has_asserted is as in gavel_tests."""
         for _, case, line in self.failure_in_solution.values():
-            self.objections[case, line] = "it failed, but the solution caught that"
-        # These wait for the end, since a later test may make an object that differs, or cause the call.
-        if has_ended:
-            for place, (a, b) in list(self.compared.items()):
-                if self.equals_every_example(a, type(b)) or self.equals_every_example(b, type(a)):
-                    self.objections[place] = "one of these equals every %s that the tests have made" % type(b).__name__
-        if has_ended and is_whole:
-            for callback, case in self.callbacks.items():
-                code = function_of(callback).__code__
-                was_run_by_tests = callback in self.returned and id(code) in has_asserted
-                if callback not in self.called and not was_run_by_tests:
-                    self.objections[case, code.co_firstlineno] = "this callback was never called, so its assertions did not run"
-        return self.objections
+            self.objections[case, line] = "this assertion failed, but the solution caught that"
+        for callback, case in self.callbacks.items():
+            code = function_of(callback).__code__
+            was_run_by_tests = callback in self.returned and id(code) in has_asserted
+            if callback not in self.called and not was_run_by_tests:
+                self.objections[case, code.co_firstlineno] = "this callback was never called, so its assertions did not run"
+        return {**self.objections, **self.equal_to_all}

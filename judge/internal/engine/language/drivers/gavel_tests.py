@@ -31,6 +31,7 @@ class Session:
         self.plan, self.first, self.is_scored, self.report = plan, first, is_scored, report
         self.path = os.path.join(os.path.dirname(sys.argv[0]), MODULE + ".py")
         self.case = first
+        self.pid = os.getpid()
         self.start = clock()
         self.channel: Any = None
         self.ran = False  # a test has, and was not skipped
@@ -46,6 +47,8 @@ class Session:
 
     def end(self, event: str, text: str = "", line: int = 0) -> None:
         """Ends the process at once, so that no handler of the tests, or of a solution beside them, can change the outcome."""
+        if os.getpid() != self.pid:
+            exit_at_once(0)  # Only the process that runs the tests may report.
         frame: Any = sys._getframe()
         while frame and not line:
             line = frame.f_lineno if frame.f_code.co_filename == self.path else 0
@@ -53,7 +56,10 @@ class Session:
         if event == "slow" and _thread._count():
             event, text = "refused", "they call the solution from several threads"
         if self.channel:
-            for (case, at), cause in self.channel.proof.conclude(event == "ended", self.first == 0, has_asserted).items():
+            # After any other event the solution may not answer.
+            if event in ("ended", "failed"):
+                self.channel.proof.try_equalities()
+            for (case, at), cause in self.channel.proof.conclude(has_asserted).items():
                 self.tell("unproven", cause, at, case)
         self.tell(event, text, line)
         if self.channel:
@@ -68,9 +74,10 @@ class Session:
     def begin(self, case: int) -> bool:
         """Reports whether a case is to run, and says that it does."""
         if case > self.case:
-            self.case = case
             if self.channel:
+                self.channel.proof.try_equalities()
                 self.channel.proof.case = case
+            self.case = case
             self.tell("began")
         return case >= self.first
 
