@@ -65,7 +65,7 @@ func startDecoder(t testing.TB) func(*testing.T, []byte) bool {
 
 // channelMessages says of each whether it is valid.
 var channelMessages = map[string]bool{
-	`[["value",1,"a",null,1.5],[],[]]`:                                              true,
+	`[["value",1,"a",null,1.5]]`:                                                    true,
 	`[["value",[0]],[["list"],["tuple",[0],2]],[[0,[[1],[0]]]]]`:                    true,
 	`[["value",[1]],[["instance","Node"],["dict",null]],[[0,["a",1]],[1,[1,[0]]]]]`: true,
 	`[["value",[2]],[["int","0xff"],["fraction",[0],2],["frozenset",[1]]],[]]`:      true,

@@ -156,6 +156,8 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
 
 
 def call_solution(*arguments: Any, **keywords: Any) -> Any:
+    if not keywords:
+        return channel.ask("call", arguments[0], len(arguments) - 1, *arguments[1:])
     return channel.ask("call", arguments[0], *spread(arguments[1:], keywords))
 
 

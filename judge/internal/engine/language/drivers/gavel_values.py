@@ -154,10 +154,12 @@ class Table:
         return numbers
 
     def encode(self, words: Any) -> bytes:
-        """Writes some values, and with them every change to the values in the table."""
+        """Writes some values; and then, if there are any, the new entries and every change to the values in the table."""
         self.entries = []
         self.unsent = self.changed() if self.watched else []
         body = self.refer_all(words)
+        if not self.entries and not self.unsent:
+            return "".join(json_pieces((body,), 0)).encode("utf-8", "surrogatepass")
         contents = []
         # This is a loop, so that a long linked list needs no recursion.
         for number in self.unsent:
@@ -242,12 +244,13 @@ class Table:
     def decode(self, message: bytes) -> list[Any]:
         """Reads what encode wrote. Whatever is wrong with it, the error is Garbled."""
         try:
-            body, entries, contents = from_json(message.decode("utf-8", "surrogatepass"), 0)[0]
-            if not entries and not contents:
-                return self.look_up_all(body)
+            parts = from_json(message.decode("utf-8", "surrogatepass"), 0)[0]
+            if len(parts) == 1:
+                return self.look_up_all(parts[0])
+            body, entries, contents = parts
             known = len(self.values)
-            for kind, *parts in entries:
-                self.make(kind, parts)
+            for kind, *words in entries:
+                self.make(kind, words)
             # Sets and keys are hashed, so what they hold is filled in first.
             for number, content in sorted(contents, key=self.filling_order) if len(contents) > 1 else contents:
                 kind, before = self.watched[number]
