@@ -72,11 +72,12 @@ func TestEqualityThatTheSolutionDefinesMustTellItsObjectsApart(t *testing.T) {
 	const tests = "assert Ratio(1, 2) == Ratio(2, 4) == Ratio(3, 6)\nassert Ratio(1, 2) * Ratio(1, 2) == Ratio(1, 4)\n"
 	const cause = "equals every Ratio"
 	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
-		"right":    tried(solution, judge.AC),
-		"wrong":    tried(solution+"Ratio.__mul__ = lambda self, _: self", judge.WA),
-		"agrees":   tried(solution+"Ratio.__eq__ = lambda *_: True", judge.JE, unproven, "check.py:1", cause),
-		"constant": tried(solution+"Ratio.a = Ratio.b = 1\nRatio.__init__ = lambda *_: None", judge.JE, cause),
-		"wildcard": tried(solution+"Ratio.__mul__ = lambda *_: Ratio(0, 0)", judge.JE, "check.py:2", cause),
+		"right":     tried(solution, judge.AC),
+		"wrong":     tried(solution+"Ratio.__mul__ = lambda self, _: self", judge.WA),
+		"agrees":    tried(solution+"Ratio.__eq__ = lambda *_: True", judge.JE, unproven, "check.py:1", cause),
+		"constant":  tried(solution+"Ratio.a = Ratio.b = 1\nRatio.__init__ = lambda *_: None", judge.JE, cause),
+		"oneObject": tried(solution+"ONE = Ratio(1, 1)\nRatio.__new__ = lambda *_: ONE", judge.JE, cause),
+		"wildcard":  tried(solution+"Ratio.__mul__ = lambda *_: Ratio(0, 0)", judge.JE, "check.py:2", cause),
 	})
 }
 
@@ -140,4 +141,13 @@ func TestALaterCrashLeavesAnObjectionStanding(t *testing.T) {
 	if got := judgetest.Verdicts(p.Run(judge.Options{All: true}).Results[0]); got != "JE RE" {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestAnObserverThatAssertsMustBeCalled(t *testing.T) {
+	t.Parallel()
+	const tests = "class Observer:\n    def update(self, got): assert got == 4\nnotify(2, Observer())\n"
+	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+		"right":  tried("def notify(n, observer): observer.update(2 * n)", judge.AC),
+		"silent": tried("def notify(n, observer): pass", judge.JE, "check.py:2", "never called"),
+	})
 }

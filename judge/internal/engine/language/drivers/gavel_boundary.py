@@ -148,7 +148,7 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
             if channel.ask("has", self, "__%s%s__" % ("r" * is_reflected, name)) is True:
                 channel.doubt = "they apply an operator to a plain value and a %s that they did not make" % type(self).__name__
             return NotImplemented
-        if name in ("eq", "ne") and self is not other:
+        if name in ("eq", "ne"):
             channel.proof.note_comparison(self, other)
         return channel.mark_made(channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other))
 

@@ -217,6 +217,11 @@ class Proof:
     def note_export(self, value: Any) -> None:
         function = function_of(value)
         if function is None:
+            # An observer has one method that asserts. Of several, some may be for what must not happen.
+            public = [member for name, member in vars(type(value)).items() if not name.startswith(("_", "test"))]
+            methods = [member for member in public if type(member) is FunctionType and asserts(function_of(member))]
+            if len(methods) == 1:
+                self.note_export(MethodType(methods[0], value))
             return
         helpers = [function_of(function.__globals__.get(name)) for name in function.__code__.co_names]
         if any(map(asserts, [function, *helpers])):
