@@ -110,8 +110,11 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", problem.Name, err)
 		}
-		for i := 0; excused != nil && i < len(tasks); i++ {
-			if t := tasks[i]; t.Problem.Name == problem.Name {
+		if excused == nil {
+			continue
+		}
+		for _, t := range tasks {
+			if t.Problem.Name == problem.Name {
 				t.Problem = withExcusedLines(t.Problem, excused)
 			}
 		}

@@ -154,17 +154,11 @@ func planPythonTests(source string, lines [][]pythonToken) (file pythonTestFile)
 }
 
 func hasCall(tokens []pythonToken, name string) bool {
-	for i, t := range tokens {
-		isCall := t.text == "(" && i > 0 && tokens[i-1].text == name
-		if isCall || hasCall(t.inner, name) {
-			return true
-		}
-	}
-	return false
+	return anyToken(tokens, func(tokens []pythonToken, at int) bool { return isPythonCall(tokens, at) && tokens[at-1].text == name })
 }
 
 func hasToken(tokens []pythonToken, text string) bool {
-	return slices.ContainsFunc(tokens, func(t pythonToken) bool { return t.text == text || hasToken(t.inner, text) })
+	return anyToken(tokens, func(tokens []pythonToken, at int) bool { return tokens[at].text == text })
 }
 
 // PythonUsesNetwork reports whether a source imports a module whose purpose is to reach other machines.

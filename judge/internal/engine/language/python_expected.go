@@ -197,15 +197,6 @@ func (f *expectedFinder) expression(tokens []pythonToken) *pythonExpression {
 	return e
 }
 
-func anyToken(tokens []pythonToken, matches func(tokens []pythonToken, at int) bool) bool {
-	for i, t := range tokens {
-		if matches(tokens, i) || anyToken(t.inner, matches) {
-			return true
-		}
-	}
-	return false
-}
-
 // computes reports whether an expression calls, slices, searches, loops or does arithmetic, and so does more than read a value.
 func computes(tokens []pythonToken) bool {
 	return anyToken(tokens, func(tokens []pythonToken, at int) bool {

@@ -62,6 +62,16 @@ func scanPython(source string, at, depth int) (tokens []pythonToken, end int) {
 	return tokens, len(source)
 }
 
+// anyToken reports whether a token matches, at any depth. The function is given its list and its place in that.
+func anyToken(tokens []pythonToken, matches func(tokens []pythonToken, at int) bool) bool {
+	for i, t := range tokens {
+		if matches(tokens, i) || anyToken(t.inner, matches) {
+			return true
+		}
+	}
+	return false
+}
+
 func restOfLine(s string) string {
 	line, _, _ := strings.Cut(s, "\n")
 	return line

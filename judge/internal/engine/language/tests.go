@@ -57,15 +57,15 @@ type TestEvent struct {
 
 // The kinds of TestEvent.
 const (
-	TestBegan    = "began"    // the earlier cases have passed
-	TestUnproven = "unproven" // a pass of Case would prove nothing, for the cause in Text
-	TestsEnded   = "ended"    // all have
-	TestFailed   = "failed"   // an assertion has
-	TestCrashed  = "crashed"  // of an exception that the solution raised, or else that Text names
-	TestTooSlow  = "slow"     // the solution passed its wall limit
-	TestsRefused = "refused"  // the tests cannot work in their own process
-	TestsMissing = "missing"  // they import the package in Text, which is not installed
+	TestBegan    = "began"   // the earlier cases have passed
+	TestsEnded   = "ended"   // all have
+	TestFailed   = "failed"  // an assertion has
+	TestCrashed  = "crashed" // of an exception that the solution raised, or else that Text names
+	TestTooSlow  = "slow"    // the solution passed its wall limit
+	TestsRefused = "refused" // the tests cannot work in their own process
+	TestsMissing = "missing" // they import the package in Text, which is not installed
 	TestsBroken  = "broken"
+	TestUnproven = "unproven" // a pass of Case would prove nothing, for the cause in Text
 )
 
 // The marks that start a driver's report of anything but a pass.

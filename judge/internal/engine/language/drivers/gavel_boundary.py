@@ -156,8 +156,6 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
 
 
 def call_solution(*arguments: Any, **keywords: Any) -> Any:
-    if not keywords:
-        return channel.ask("call", arguments[0], len(arguments) - 1, *arguments[1:])
     return channel.ask("call", arguments[0], *spread(arguments[1:], keywords))
 
 
@@ -174,9 +172,6 @@ for special in ARITHMETIC + COMPARISONS:
 for special in ARITHMETIC:
     setattr(SolutionObject, "__r%s__" % special, forward_operator(special, True))
     setattr(SolutionObject, "__i%s__" % special, forward_operator("i" + special, False))
-# Nearly all tests need this class. It is made here, so that a fork server does that once for all runs.
-FUNCTION = SolutionClass("function", (SolutionObject,), {
-    "_gavel_module": "builtins", "__module__": "solution", "__slots__": (), "__call__": call_solution})
 SPECIALS = [*UNARY, *BINARY, *["r" + name for name in ARITHMETIC], "call"]
 
 
@@ -313,8 +308,7 @@ class TestsEnd(Channel):
         if not isinstance(own, SolutionClass) or issubclass(own, BaseException):
             own = self.new_class(own.__name__, "builtins", [])
         for name in OPTIONAL_METHODS.keys() & specials:
-            if "__%s__" % name not in vars(own):
-                type.__setattr__(own, "__%s__" % name, OPTIONAL_METHODS[name])
+            type.__setattr__(own, "__%s__" % name, OPTIONAL_METHODS[name])
         library = own._gavel_module.partition(".")[0]
         # A star brings in the solution's List and the like, which the tests' own hints then use.
         is_hint = library == "typing" and "__annotations__" not in self.words
@@ -327,8 +321,6 @@ class TestsEnd(Channel):
         require(type(name) is str and type(module) is str)
         if module in ("builtins", "collections") and name in PLAIN_CLASSES:
             return PLAIN_CLASSES[name]
-        if (module, name) == ("builtins", "function"):
-            return self.remember(number, FUNCTION)
         if name in self.shaped:
             return self.shaped[name]
         known = vars(sys.modules[module]).get(name) if type(sys.modules.get(module)) is types.ModuleType else None

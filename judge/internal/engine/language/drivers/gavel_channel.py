@@ -154,6 +154,8 @@ def call(target: Any, count: int, *arguments: Any) -> Any:
 
 
 def spread(arguments: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, ...]:
+    if not keywords:
+        return (len(arguments), *arguments)
     return (len(arguments), *arguments, *[part for pair in keywords.items() for part in pair])
 
 

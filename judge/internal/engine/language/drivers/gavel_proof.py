@@ -7,11 +7,10 @@ from __future__ import annotations
 import _thread
 import os
 import sys
-from operator import is_
 from types import FunctionType, MethodType
 
 from gavel_channel import StandIn
-from gavel_values import content_of, fill, json_pieces
+from gavel_values import content_of, fill, has_content, to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,17 +29,6 @@ def line_in_tests() -> int:
     while frame and not frame.f_code.co_filename.endswith(TESTS_FILE):
         frame = frame.f_back
     return int(frame.f_lineno) if frame else 0
-
-
-def words_of(code: Any) -> frozenset[str]:
-    """Lists the names in some code, and the parts of those that it writes as text, as a patch does."""
-    words: set[str] = set()
-    for constant in code.co_consts:
-        if isinstance(constant, type(code)):
-            words |= words_of(constant)
-        elif isinstance(constant, str) and constant.startswith(("builtins.", "sys.", "os.environ", "input", "print", "stdin")):
-            words.update(constant.split("."))
-    return frozenset(words.union(code.co_varnames, ".".join(code.co_names).split(".")))
 
 
 def function_of(value: Any) -> Any:
@@ -155,9 +143,8 @@ class Proof:
         changes = []
         for key in keys:
             for change, after in self.changes_by_result.get(key, ()):
-                now = content_of(*change[:2])
                 # What has been changed again since then is not that call's doing.
-                if len(now) == len(after) and all(map(is_, now, after)):
+                if has_content(change[0], change[1], after):
                     changes.append(change)
         place = (self.case, source)
         tries = self.tries.get(place, 0)
@@ -188,7 +175,7 @@ class Proof:
         examples = self.examples.setdefault(type(made), {})
         if len(examples) < MOST_EXAMPLES:
             try:
-                examples.setdefault("".join(json_pieces(arguments, 0)), made)
+                examples.setdefault(to_json(arguments), made)
             except Exception:
                 pass  # Only plain arguments are sure to differ where their texts do.
 

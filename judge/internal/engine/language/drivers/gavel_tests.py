@@ -12,7 +12,7 @@ import sys
 import time
 
 import gavel_serve
-from gavel_values import json_pieces
+from gavel_values import to_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Session:
             "seconds": channel.waited if channel else clock() - self.start, "calls": channel.calls if channel else 0,
             "doubt": channel.doubt if channel else "",
         }
-        write(self.report, "".join(json_pieces(fields, 0)).encode("utf-8", "replace") + b"\n")
+        write(self.report, to_json(fields).encode("utf-8", "replace") + b"\n")
 
     def end(self, event: str, text: str = "", line: int = 0) -> None:
         """Ends the process at once, so that no handler of the tests, or of a solution beside them, can change the outcome."""
@@ -257,6 +257,17 @@ def compile_prefix(folder: str) -> Any:
         return compile("", path, "exec")
 
 
+def words_of(code: Any) -> frozenset[str]:
+    """Lists the names in some code, and the parts of those that it writes as text, as a patch does."""
+    words: set[str] = set()
+    for constant in code.co_consts:
+        if isinstance(constant, type(code)):
+            words |= words_of(constant)
+        elif isinstance(constant, str) and constant.startswith(("builtins.", "sys.", "os.environ", "input", "print", "stdin")):
+            words.update(constant.split("."))
+    return frozenset(words.union(code.co_varnames, ".".join(code.co_names).split(".")))
+
+
 def run_tests(session: Session, scratch: str, patience: float, stem: str) -> None:
     plan, runner = session.plan, session.plan["runner"]
     with open(session.path, "rb") as file:
@@ -284,9 +295,8 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
     else:
         import gavel_boundary
         import gavel_names
-        import gavel_proof
 
-        session.channel = gavel_boundary.TestsEnd(patience, gavel_proof.words_of(code), session.end)
+        session.channel = gavel_boundary.TestsEnd(patience, words_of(code), session.end)
         proof = session.channel.proof
         proof.case = session.case
         vars(builtins).update(__gavel_calls__=proof.count_calls, __gavel_result__=proof.note_result)

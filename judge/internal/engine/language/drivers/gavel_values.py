@@ -58,6 +58,10 @@ class Garbled(Exception):
     """Says that a message is not one that this module writes."""
 
 
+def to_json(value: Any) -> str:
+    return "".join(json_pieces(value, 0))
+
+
 def require(condition: object) -> None:
     if not condition:
         raise Garbled
@@ -76,6 +80,11 @@ def content_of(kind: str, value: Any) -> list[Any]:
     if kind == "ordered":
         return [part for pair in collections.OrderedDict.items(value) for part in pair]
     return [part for pair in dict.items(vars(value) if kind == "instance" else value) for part in pair]
+
+
+def has_content(kind: str, value: Any, content: list[Any]) -> bool:
+    now = content_of(kind, value)
+    return len(now) == len(content) and all(map(is_, now, content))
 
 
 def fill(kind: str, value: Any, content: list[Any]) -> None:
@@ -146,20 +155,13 @@ class Table:
         return list(held)
 
     def changed(self) -> list[int]:
-        numbers = []
-        for number, (kind, before) in self.watched.items():
-            now = content_of(kind, self.values[number])
-            if len(now) != len(before) or not all(map(is_, now, before)):
-                numbers.append(number)
-        return numbers
+        return [number for number, (kind, before) in self.watched.items() if not has_content(kind, self.values[number], before)]
 
     def encode(self, words: Any) -> bytes:
         """Writes some values; and then, if there are any, the new entries and every change to the values in the table."""
         self.entries = []
         self.unsent = self.changed() if self.watched else []
         body = self.refer_all(words)
-        if not self.entries and not self.unsent:
-            return "".join(json_pieces((body,), 0)).encode("utf-8", "surrogatepass")
         contents = []
         # This is a loop, so that a long linked list needs no recursion.
         for number in self.unsent:
@@ -167,7 +169,8 @@ class Table:
             content = content_of(kind, self.values[number])
             self.watched[number] = (kind, content)
             contents.append((number, self.refer_all(content)))
-        return "".join(json_pieces((body, self.entries, contents), 0)).encode("utf-8", "surrogatepass")
+        parts = (body, self.entries, contents) if self.entries or contents else (body,)
+        return to_json(parts).encode("utf-8", "surrogatepass")
 
     def refer_all(self, values: Any) -> Any:
         if len(values) > FEW:
