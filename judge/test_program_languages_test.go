@@ -150,3 +150,23 @@ func TestAFailureThatNodesRunnerCatchesIsWA(t *testing.T) {
 		"wrong": tried("const twice = n => n;", judge.WA, "check.js:2"),
 	})
 }
+
+func TestFollowingJavaScriptCallbacksChangesNothingThatTheTestsSee(t *testing.T) {
+	t.Parallel()
+	const tests = `const assert = require("assert");
+for (let i = 0; i < 1100; i++) try { assert.equal(1, 2) } catch {}
+let reads = 0;
+const library = { get lazy() { reads++; return { later } }, own: { later } };
+const done = r => assert.equal(r, 4);
+library.lazy.later(2, r => assert.equal(r, 4));
+library.own.later(2, done);
+assert.deepEqual([reads, String(done)], [1, "r => assert.equal(r, 4)"]);
+assert.deepEqual(sort([1], (a, b) => { assert(a); return a - b }), [1]);
+`
+	const sort = "const sort = (xs, compare) => xs.sort(compare);\n"
+	judgeAttempts(t, "node", "check.js", "", tests, map[string]attempt{
+		"right":    tried(sort+"function later(n, done) { done(2 * n) }", judge.AC),
+		"silent":   tried(sort+"function later() {}", judge.JE, "check.js:7", "never called"),
+		"swallows": tried(sort+"function later(n, done) { try { done(n) } catch {} }", judge.JE, "was caught"),
+	})
+}

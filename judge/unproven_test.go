@@ -151,3 +151,11 @@ func TestAnObserverThatAssertsMustBeCalled(t *testing.T) {
 		"silent": tried("def notify(n, observer): pass", judge.JE, "check.py:2", "never called"),
 	})
 }
+
+func TestAKeyThatAssertsNeedNotBeCalled(t *testing.T) {
+	t.Parallel()
+	const tests = "def key(x):\n    assert x > 0\n    return -x\nassert best([1], key) == 1\n"
+	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+		"right": tried("def best(xs, key): return xs[0] if len(xs) == 1 else max(xs, key=key)", judge.AC),
+	})
+}

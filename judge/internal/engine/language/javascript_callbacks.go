@@ -35,11 +35,12 @@ func markCallbacks(tests string) string {
 		if checks == nil {
 			checks = code.checks(declared)
 		}
-		if f.holds(checks) {
+		if f.holds(checks) && !code.returnsValue(f) {
 			line += strings.Count(tests[counted:argument.start], "\n")
 			counted = argument.start
 			// The conditional operator is the only one that takes any expression after it without brackets.
-			marks[argument.outerStart] += fmt.Sprintf(" __gavel_pass__(%s, %d, %d, %s) ? 0 : ", argument.callee, f.start, line, name)
+			root, _, _ := strings.Cut(argument.callee, ".")
+			marks[argument.outerStart] += fmt.Sprintf(" __gavel_pass__(%s, '%s', %d, %d, %s) ? 0 : ", root, argument.callee, f.start, line, name)
 			// The tests may run the function's text elsewhere, where the driver is not.
 			ran := fmt.Sprintf("typeof __gavel_ran__ == 'function' && __gavel_ran__(%d)", f.start)
 			marks[f.start] = " " + ran + " ? 0 : "
@@ -53,6 +54,13 @@ func markCallbacks(tests string) string {
 		out.insert(at, marks[at])
 	}
 	return out.finish()
+}
+
+// returnsValue reports whether a function ends by returning more than a call's result. A solution calls such a function, as it
+// does a comparator, only as often as it needs to.
+func (c *javaScriptCode) returnsValue(f javaScriptFunction) bool {
+	m := text.Find(`\breturn\b[ \t]*([^;\s][^;\n]*?)[;\s]*\}\z`, c.text[max(f.start, f.end-200):f.end])
+	return f.hasBraces && m != nil && !strings.Contains(m[1], "}") && !text.Pattern(`\A[\w$.]+\(.*\)\z`).MatchString(m[1])
 }
 
 // checks gives the sorted offsets of what a right solution is meant to reach and pass: assertions, failures under a condition,

@@ -147,7 +147,7 @@ type javaScriptArgument struct {
 // object literal count as arguments.
 func (c *javaScriptCode) arguments() (arguments []javaScriptArgument) {
 	const keywords = `\A(?:async|await|case|catch|delete|do|else|eval|for|function|if|import|in|instanceof|new|of|return|super|switch|` +
-		`throw|typeof|void|while|with|yield)\z`
+		`throw|typeof|void|while|with|yield)(?:\.|\z)`
 	var addList func(callee string, open, outerStart int)
 	addList = func(callee string, open, outerStart int) {
 		for at := open + 1; at < c.after[open]-1; at++ {

@@ -45,6 +45,17 @@ def asserts(function: Any) -> bool:
     return function is not None and any(name.startswith(("__gavel_note__", "assert")) for name in function.__code__.co_names)
 
 
+def returns_value(code: Any) -> bool:
+    """Reports whether a function returns more than a call's result. A solution calls a key or the like only as it needs to."""
+    steps = list(__import__("dis").get_instructions(code))
+    for before, step in zip(steps, steps[1:]):
+        last = before if step.opname == "RETURN_VALUE" else step
+        is_none = last.opname.endswith("_CONST") and last.argval is None
+        if step.opname in ("RETURN_VALUE", "RETURN_CONST") and not is_none and not last.opname.startswith("CALL"):
+            return True
+    return False
+
+
 def outline(value: Any) -> Any:
     """Gives the content of a value as plain lists and dictionaries, since a node of a list has no equality."""
     if isinstance(value, StandIn) or hasattr(type(value), "__next__"):
@@ -234,6 +245,6 @@ class Proof:
         for callback, case in self.callbacks.items():
             code = function_of(callback).__code__
             was_run_by_tests = callback in self.returned and id(code) in has_asserted
-            if callback not in self.called and not was_run_by_tests:
+            if callback not in self.called and not was_run_by_tests and not returns_value(code):
                 self.objections[case, code.co_firstlineno] = "this callback was never called, so its assertions did not run"
         return {**self.objections, **self.equal_to_all}
