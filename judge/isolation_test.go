@@ -27,6 +27,7 @@ class Vector:
     x: int
     def __add__(self, other): return Vector(self.x + other.x)
 class Stack(list):
+    """Has a top."""
     def top(self): return self[-1]
 class Log:
     def __init__(self, out): self.out = out
@@ -40,6 +41,7 @@ def fail_again():
     try: refuse()
     except ValueError as cause: raise KeyError from cause
 def bisect(): return "own"
+def described(): "Is its own."
 LIMIT = 7
 `
 
@@ -101,6 +103,7 @@ def test_cause():
     """Has a name of the library, bisect."""
     with pytest.raises(KeyError) as caught: fail_again()
     assert isinstance(caught.value.__cause__, Refused) and bisect() == "own" and hasattr(Stack, "__len__") and len(Colour) == 1
+def test_docstrings(): assert (described.__doc__, Stack.__doc__, Stack().__doc__) == ("Is its own.", "Has a top.", "Has a top.")
 def test_classes():
     assert Vector(1) + Vector(2) == Vector(3) > Vector(0) and isinstance(echo(Vector(1)), Vector)
     assert Stack([1, 2]).top() == 2 and echo(Colour.RED) is Colour.RED and LIMIT == 7

@@ -9,11 +9,19 @@ import (
 
 func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 	t.Parallel()
-	const cause = "an argument that the solution has changed"
+	const cause = "holds only because this call has changed an argument"
+	const list, unit = "xs = [3, 1, 2]\n", "import unittest\nclass T(unittest.TestCase):\n    xs = [3, 1]\n    def test(self): "
 	for _, tests := range []string{
-		"xs = [3, 1, 2]\nassert sort(xs) == sorted(xs)\n",
+		list + "assert sort(xs) == sorted(xs)\n",
+		list + "assert len(sort(xs)) >= 0\nassert sort(xs) == sorted(xs)\n",
+		list + "got = sort(xs)\nfor x in xs: assert x in got and 9 not in got\nassert 9 not in got\n",
+		list + "def check(before, after): assert set(before) == set(after)\ncheck(xs, sort(xs))\n",
+		list + "wrong = 0\ntry: assert sort(xs) == sorted(xs)\nexcept AssertionError: wrong += 1\nassert not wrong\n",
+		list + "all_got = []\nall_got.append(sort(xs))\nif all_got != [sorted(xs)]: raise AssertionError\n",
+		"xs = want = [1, 2]\nassert want == sort(xs)\n",
 		"def run(xs): return sort(xs)\nfor xs in [[3, 1], []]:\n    got = run(xs)\n    want = sorted(xs)\n    assert want == got\n",
-		"import unittest\nclass T(unittest.TestCase):\n    xs = [3, 1]\n    def test(self): self.assertEqual(sort(self.xs), sorted(self.xs))\n",
+		unit + "self.assertEqual(sort(self.xs), sorted(self.xs))\n",
+		unit + "self.assertCountEqual(sort(self.xs), self.xs)\n",
 		"import pytest\ndef test():\n    xs = [.3, .2, .1]\n    assert sum(sort(xs)) == pytest.approx(sum(xs))\n",
 	} {
 		judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{
@@ -23,10 +31,24 @@ func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 			"empties": tried("def sort(xs):\n    xs.clear()\n    return xs", judge.JE, unproven, cause),
 		})
 	}
+	for _, tests := range []string{"sort(xs, xs)\nassert xs == sorted(xs)\n", "out = []\nsort(xs, out)\nassert sorted(xs) == out\n"} {
+		judgeAttempts(t, "python3", "check.py", "", list+tests, map[string]attempt{
+			"right":   tried("def sort(xs, out): out[:] = sorted(xs)", judge.AC),
+			"empties": tried("def sort(xs, out): xs.clear()", judge.JE, unproven, cause),
+		})
+	}
 	const own = "class Cell:\n    n = 0\ncell = Cell()\ncell.n = 21\nassert twice(cell) == 2 * cell.n\n"
 	judgeAttempts(t, "/usr/bin/python3", "check.py", "", own, map[string]attempt{
 		"right":  tried("def twice(cell):\n    cell.seen = True\n    return 2 * cell.n", judge.AC),
 		"zeroes": tried("def twice(cell):\n    cell.n = 0\n    return 0", judge.JE, "check.py:5", cause),
+	})
+	judgeAttempts(t, "python3", "check.py", "DATA = [2, 1]\n", "assert sort(DATA) == sorted(DATA)\n", map[string]attempt{
+		"empties": tried("def sort(xs): return xs.clear() or []", judge.JE, cause),
+	})
+	const bag = "class Bag:\n    def drop(self): self.items.pop()\nbag = Bag()\nbag.items = [1]\nassert total(bag) == sum(bag.items)\n"
+	judgeAttempts(t, "python3", "check.py", "", bag, map[string]attempt{
+		"right": tried("def total(bag): return sum(bag.items)", judge.AC),
+		"drops": tried("def total(bag): return bag.drop() or 0", judge.JE, cause),
 	})
 }
 
@@ -44,21 +66,99 @@ assert push(xs, 4) - 1 == xs.index(4)
 	judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{"right": tried(solution, judge.AC)})
 }
 
-func TestWorkingOutAnExpectedValueAgainLeavesNoTrace(t *testing.T) {
+func TestOrdinaryTestsOfChangesNeedNoReference(t *testing.T) {
 	t.Parallel()
-	const tests = `stack, model, answers = [1, 1, 2, 2], [1, 1, 2, 2], iter([3, 2, 1, 0])
-def take(_): return model.pop()
-while model:
-    assert pop(stack) == (take(stack), next(answers))
-def wait_for_none(cells):
-    while cells[-1]: pass
-    return 0
-cells = [None, 1]
-assert pop(cells)[0] - 1 == wait_for_none(cells)
+	const solution = `import heapq
+def pop(heap): return heapq.heappop(heap)
+def push(heap, x): heapq.heappush(heap, x)
+def store(table, key): table[key] = 1
+def remove(xs, unwanted):
+    xs[:] = [x for x in xs if x != unwanted]
+    return len(xs)
+def reverse(node, after=None):
+    while node: node.next, after, node = after, node, node.next
+    return after
+def cut(node): node.next.next = None
+def either(xs): xs.sort()
 `
-	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
-		"right": tried("def pop(xs): return xs.pop(), len(xs)", judge.AC),
-		"skips": tried("def pop(xs): return xs.pop() and xs.pop(), len(xs) + 1", judge.WA),
+	const tests = `import pytest
+class Node:
+    def __init__(self, next=None): self.next = next
+def length(node):
+    n = 0
+    while node: n, node = n + 1, node.next
+    return n
+def test_draining():
+    heap, out = [], []
+    for x in (3, 1, 2): push(heap, x)
+    assert pop(heap) == 1
+    while heap: out.append(pop(heap))
+    assert out == [2, 3]
+    with pytest.raises(IndexError): pop(heap)
+def test_table():
+    table = {}
+    store(table, "a")
+    entry = table["a"]
+    assert entry == 1
+def test_bounds(xs=[3, 2, 2]):
+    k = remove(xs, 3)
+    for i in range(k): assert xs[i] == 2
+def test_known_result(xs=[3, 2, 2]):
+    k = remove(xs, 3)
+    assert k == 2 and len(xs) == k
+def test_pair(xs=[3, 2, 2]): assert (remove(xs, 3), xs) == (2, [2, 2])
+def test_identity():
+    first = Node(Node(Node()))
+    last = first.next.next
+    head = reverse(first)
+    assert head is last and head.next.next == first and length(head) == 3
+def test_cycle():
+    first = Node(Node())
+    first.next.next = first
+    cut(first)
+    assert length(first) == 2
+def test_either(xs=[2, 1]):
+    got = either(xs)
+    assert (xs if got is None else got) == [1, 2]
+`
+	judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{"right": tried(solution, judge.AC)})
+}
+
+func TestAReferenceShowsWhetherABoundMayBeChosen(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": "problems:\n  P: {tests: check.py, reference: s/right.py, solutions: s/*}\n",
+		"check.py":   "xs = [1, 2, -9]\nk = best(xs)\nassert sum(xs[:k]) == max(sum(xs[:n]) for n in range(4))\n",
+		"s/right.py": "def best(xs): return max(range(4), key=lambda n: sum(xs[:n]))\n",
+		"s/zero.py":  "def best(xs): return xs.clear() or 0\n",
+	})
+	report := p.Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/right.py"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/zero.py"), judge.WA, "check.py:2", "line 3")
+}
+
+func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
+	t.Parallel()
+	const start = "class V:\n    def __init__(self, x): self.x = V.last = x\n    def __eq__(self, other): return self.x == other.x\n"
+	const cause = "a V made from other arguments is equal too"
+	const lazy = start + "def one(): return V(None)\n"
+	for _, tests := range []string{"assert one() == V(1)", "want = V(1)\nassert [one()] == [want]", "for v in [V(1)]: assert one() == v"} {
+		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+			"right":  tried(start+"def one(): return V(1)", judge.AC),
+			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
+			"once":   tried(lazy+"answers = [False] * 9 + [True]\nV.__eq__ = lambda *_: answers.pop()", judge.JE, cause),
+		})
+	}
+	judgeAttempts(t, "python3", "check.py", "", "want = V(1)\nassert one() == want\n", map[string]attempt{
+		"remembers": tried(start+"def one(): return V(V.last)", judge.JE, cause),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "v = V(1)\nassert copy(v) == v\n", map[string]attempt{
+		"right":  tried(start+"def copy(v): return V(v.x)", judge.AC),
+		"agrees": tried(start+"def copy(v): return V(0)\nV.__eq__ = lambda *_: True", judge.JE, cause),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "assert one() == one()\n", map[string]attempt{
+		"unnamed": tried(start+"def one(): return V(1)", judge.JE, "shared_process"),
 	})
 }
 
@@ -70,7 +170,7 @@ func TestEqualityThatTheSolutionDefinesMustTellItsObjectsApart(t *testing.T) {
     def __mul__(self, other): return Ratio(self.a * other.a, self.b * other.b)
 `
 	const tests = "assert Ratio(1, 2) == Ratio(2, 4) == Ratio(3, 6)\nassert Ratio(1, 2) * Ratio(1, 2) == Ratio(1, 4)\n"
-	const cause = "equals every Ratio"
+	const cause = "a Ratio made from other arguments is equal too"
 	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 		"right":     tried(solution, judge.AC),
 		"wrong":     tried(solution+"Ratio.__mul__ = lambda self, _: self", judge.WA),

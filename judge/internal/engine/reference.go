@@ -34,6 +34,7 @@ func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor floa
 	tried.Cases = kind.TestCases(p.Kind)
 	tried.Scoring = nil
 	tried.Reference = nil
+	tried.Kind.JudgesReference = true
 	solution := model.ExpectedToPass(*p.Reference)
 	options := Options{TimeFactor: timeFactor, Stop: result.StopAfterFailure, Reuse: ReuseResults, Jobs: 1}
 	if err := options.normalize(); err != nil {

@@ -22,6 +22,8 @@ type Kind struct {
 	UnderTest []string
 	// ExcusedLines are those of the tests at which an unproven pass counts, because the reference's pass is unproven there too.
 	ExcusedLines []int
+	// JudgesReference says that the solution is the problem's reference, and is run to find those lines.
+	JudgesReference bool
 	// Module, unless "", is one more name under which the tests may import the solution.
 	Module string
 	// TestsReadCases says that the tests are run once for each case, and are given its input and its answer.

@@ -70,7 +70,7 @@ func (b *Builder) DebugScript(ctx context.Context, slot *sandbox.Slot, request R
 	}
 	args := p.variant.Args
 	if kind.HasTestRunner(problem.Kind) {
-		args = language.TestArguments(0, false, ".", 0, (&Program{plan: p}).Stem())
+		args = language.TestSession{Folder: ".", Stem: (&Program{plan: p}).Stem()}.Arguments()
 	}
 	steps := support.Debug(language.DebugSession{
 		Compile:      append(b.compileCommand(p, sources), unit.Link...),

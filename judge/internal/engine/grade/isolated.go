@@ -22,7 +22,7 @@ const reportFile = "report"
 // scratch folder.
 func (j *Job) runIsolated(
 	ctx context.Context, slots Slots, c model.Case, scratch string, args []string,
-) (e evidence, report []byte, err error) {
+) (e evidence, events []language.TestEvent, err error) {
 	own, err := slots.Jury.Scratch()
 	if err != nil {
 		return e, nil, err
@@ -39,8 +39,8 @@ func (j *Job) runIsolated(
 		return e, nil, err
 	}
 	usage, testerErr := tester.Wait()
-	report, _ = os.ReadFile(filepath.Join(own, reportFile))
-	events := readEvents(report)
+	report, _ := os.ReadFile(filepath.Join(own, reportFile))
+	events = readEvents(report)
 	ending := language.TestBegan
 	if len(events) > 0 {
 		ending = events[len(events)-1].Event
@@ -71,7 +71,7 @@ func (j *Job) runIsolated(
 	default:
 		err = fmt.Errorf("%w; they said: %s", ErrTestsDied, oneLine(tester.Log()))
 	}
-	return e, report, err
+	return e, events, err
 }
 
 func (j *Job) startIsolated(

@@ -102,7 +102,8 @@ func (j *Job) Identity() store.Key {
 		return store.NewKey(running(program, jury.Source.Language), jury.Convention, jury.Args, jury.FullScore)
 	}
 	return store.NewKey(running(j.Program, j.Language), j.Limits, p.Checker, p.Kind,
-		jury(j.Checker, p.CustomChecker), jury(j.Interactor, p.Interactor), p.Passes, p.Files, p.PossibleFiles, p.Scoring != nil)
+		jury(j.Checker, p.CustomChecker), jury(j.Interactor, p.Interactor), p.Passes, p.Files, p.PossibleFiles, p.Scoring != nil,
+		p.Reference != nil)
 }
 
 // SourceHash identifies the sources of the job's programs, on any machine.

@@ -99,59 +99,52 @@ func (j *Job) runTests(ctx context.Context, slots Slots, c model.Case) (evidence
 
 // runSession runs the tests from a case on. It gives the evidence of the cases that have ended: at least one, or an error.
 func (j *Job) runSession(ctx context.Context, slots Slots, c model.Case, first int) ([]evidence, error) {
-	dir, err := slots.Solution.Scratch()
+	e, events, err := j.runTestsOnce(ctx, slots, c, language.TestSession{First: first})
 	if err != nil {
 		return nil, err
-	}
-	args := language.TestArguments(first, j.Problem.Scoring != nil, dir, j.Limits.Wall, j.Program.Stem())
-	var e evidence
-	var report []byte
-	if j.Program.Tester() != nil {
-		e, report, err = j.runIsolated(ctx, slots, c, dir, args)
-	} else {
-		e, err = j.run(ctx, slots.Solution, attempt{open: model.Bytes(nil).Open, args: args,
-			consume: func(output io.Reader) (_ *check.Difference, err error) {
-				report, err = io.ReadAll(io.LimitReader(output, mostReported))
-				return nil, err
-			}})
-	}
-	if err != nil {
-		return nil, err
-	}
-	events := readEvents(report)
-	objections := map[int][]check.Objection{}
-	for _, event := range events {
-		if event.Event == language.TestUnproven {
-			objections[event.Case] = append(objections[event.Case], check.Objection{Line: event.Line, Cause: event.Text})
-		}
 	}
 	results, err := j.splitSession(e, events, first)
-	for i := range results {
-		if own := objections[first+i]; own != nil && results[i].difference == nil {
-			results[i].difference = &check.Difference{Objections: own}
-		}
+	addObjections(results, first, events)
+	if !j.needsControl(events) {
+		return results, err
 	}
+	passed := len(results)
+	last := events[len(events)-1]
+	if last.Event != language.TestsEnded {
+		passed = min(passed, last.Case-first)
+	}
+	if passed == 0 {
+		return results, err
+	}
+	control := language.TestSession{First: first, ControlCases: passed, UsualSeconds: last.OwnSeconds}
+	events, covered, controlErr := j.runControl(ctx, slots, c, control)
+	if covered < passed || controlErr != nil {
+		results, err = results[:covered], controlErr
+	}
+	addObjections(results, first, events)
 	return results, err
 }
 
-// settleObjections drops the objections to a pass that the reference gets too, words the first of the rest, and gives their lines.
-func (j *Job) settleObjections(e *evidence) (lines []int) {
-	if e.difference == nil || e.difference.Objections == nil {
-		return nil
+func (j *Job) runTestsOnce(
+	ctx context.Context, slots Slots, c model.Case, session language.TestSession,
+) (e evidence, events []language.TestEvent, err error) {
+	if session.Folder, err = slots.Solution.Scratch(); err != nil {
+		return e, nil, err
 	}
-	objections := e.difference.Objections
-	e.difference = nil
-	for _, o := range objections {
-		if slices.Contains(j.Problem.Kind.ExcusedLines, o.Line) {
-			continue
-		}
-		if lines == nil {
-			where := kind.DescribeAssertion(j.Problem.Kind, o.Line, o.Cause)
-			e.difference = &check.Difference{Message: "the tests pass, but prove nothing: " + where}
-		}
-		lines = append(lines, o.Line)
+	session.IsScored = j.Problem.Scoring != nil
+	session.Wall = j.Limits.Wall
+	session.Stem = j.Program.Stem()
+	session.HasReference = j.Problem.Reference != nil || j.Problem.Kind.JudgesReference
+	if j.Program.Tester() != nil {
+		return j.runIsolated(ctx, slots, c, session.Folder, session.Arguments())
 	}
-	return lines
+	e, err = j.run(ctx, slots.Solution, attempt{open: model.Bytes(nil).Open, args: session.Arguments(),
+		consume: func(output io.Reader) (*check.Difference, error) {
+			report, err := io.ReadAll(io.LimitReader(output, mostReported))
+			events = readEvents(report)
+			return nil, err
+		}})
+	return e, events, err
 }
 
 const mostReported = 16 * model.MB

@@ -99,7 +99,8 @@ func checkForkable(b *Build, files map[string][]byte, env []string) error {
 func driversAmong(files map[string][]byte) (names []string) {
 	for file, content := range files {
 		name := strings.TrimSuffix(path.Base(file), ".py")
-		if path.Dir(file) == SourceDir && strings.HasPrefix(name, "gavel_") && len(content) > 0 && bytes.Equal(content, pythonDriver(name)) {
+		isDriver := path.Dir(file) == SourceDir && len(content) > 0 && bytes.Equal(content, pythonDriver(name))
+		if isDriver && !slices.Contains(controlModules, name) {
 			names = append(names, name)
 		}
 	}

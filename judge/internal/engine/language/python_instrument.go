@@ -87,7 +87,8 @@ func (p *pythonInstrumenter) statement(tokens []pythonToken) {
 
 // noteCondition shows which functions have an assertion that can pass, and whether that has run.
 func (p *pythonInstrumenter) noteCondition(condition []pythonToken) {
-	if len(condition) > 1 || len(variablesIn(condition, false)) > 0 {
+	isVariable := len(condition) == 1 && !text.Pattern(`\A(?:\d|["']|(?:True|False|None)\z)`).MatchString(condition[0].text)
+	if len(condition) > 1 || isVariable {
 		p.insert(condition[0].start, " __gavel_note__(-1, (")
 		p.insert(condition[len(condition)-1].end, "))")
 	}

@@ -28,9 +28,8 @@ func FuzzInstrumentPython(f *testing.F) {
 	for _, seed := range []string{"assert", "assert ,", "assert (", "assert a ==", "a == (b\\", "assert (a == b),", ")", "assert 1 == '"} {
 		f.Add(seed)
 	}
-	f.Add("a = f(x); same(abs(a - g(x)), x[:1] == h(a))")
 	f.Fuzz(func(t *testing.T, source string) {
-		if got := readPythonTests(markExpectedValues(source)).instrumented; strings.Count(got, "\n") != strings.Count(source, "\n") {
+		if got := readPythonTests(source).instrumented; strings.Count(got, "\n") != strings.Count(source, "\n") {
 			t.Errorf("the lines of %q moved: %q", source, got)
 		}
 	})

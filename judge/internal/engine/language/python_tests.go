@@ -42,9 +42,6 @@ func addPythonModule(u *Unit, arguments string, names ...string) {
 }
 
 func pythonTestUnit(s *Support, j Joined) Unit {
-	if !j.Kind.SharedProcess && !j.Kind.TestsReadCases {
-		j.Tests = markExpectedValues(j.Tests)
-	}
 	tests := readPythonTests(j.Tests)
 	prefix := j.Prefix
 	j.Tests = ""
@@ -63,6 +60,7 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 		u.Tester = map[string][]byte{"gavel_prefix.py": []byte(finishLastBlock(prefix))}
 		tester = &Unit{Files: u.Tester}
 		modules = append(modules, "gavel_boundary", "gavel_names", "gavel_proof")
+		modules = append(modules, controlModules...)
 	}
 	// JSON is Python too, but for three words.
 	written, _ := json.Marshal(plan)
@@ -73,6 +71,9 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 	}
 	return u
 }
+
+// controlModules serve only a control run, which few solutions need. So no fork server loads them.
+var controlModules = []string{"gavel_control", "gavel_decoys", "gavel_rewrite", "gavel_flow"}
 
 // finishLastBlock gives a body to a prefix that ends in the head of the function that the solution completes.
 func finishLastBlock(prefix string) string {

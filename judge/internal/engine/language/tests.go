@@ -20,8 +20,8 @@ import (
 type Tests struct {
 	// Unit joins the parts, and adds the driver.
 	Unit func(s *Support, j Joined) Unit
-	// Cases, unless nil, names each of the tests, in the order in which they run. Their driver is given TestArguments, and
-	// reports with TestEvents. The Unit has a Tester, unless the kind shares the solution's process.
+	// Cases, unless nil, names each of the tests, in the order in which they run. Their driver is given a TestSession,
+	// and reports with TestEvents. The Unit has a Tester, unless the kind shares the solution's process.
 	Cases func(tests string) []string
 	// Entry matches what the driver starts, and EntryName words it. They are "" if the tests are a script.
 	Entry, EntryName string
@@ -35,10 +35,26 @@ type Tests struct {
 	statement func(tests string, line int) string
 }
 
-// TestArguments tells a driver the first case to run, and whether cases earn points; then the solution's working folder, its
-// wall limit, and its file's name without the extension.
-func TestArguments(first int, isScored bool, folder string, wall time.Duration, stem string) []string {
-	return []string{strconv.Itoa(first), strconv.FormatBool(isScored), folder, fmt.Sprint(wall.Seconds()), stem}
+// A TestSession is one run of a driver that has Cases.
+type TestSession struct {
+	First    int  // the case from which it runs
+	IsScored bool // cases earn points
+	Folder   string
+	Wall     time.Duration
+	Stem     string // the name of the solution's file, without the extension
+	// ControlCases, unless 0, makes this the control run of so many cases that have passed; see drivers/gavel_control.py.
+	ControlCases int
+	UsualSeconds float64 // in a control run, the OwnSeconds of the run before it
+	// HasReference says that a reference will excuse what the tests mean, so that the control run need not guess it.
+	HasReference bool
+}
+
+// Arguments are those of the driver.
+func (s TestSession) Arguments() []string {
+	return []string{
+		strconv.Itoa(s.First), strconv.FormatBool(s.IsScored), s.Folder, fmt.Sprint(s.Wall.Seconds()), s.Stem,
+		strconv.Itoa(s.ControlCases), fmt.Sprint(s.UsualSeconds), strconv.FormatBool(s.HasReference),
+	}
 }
 
 // A TestEvent is a line of JSON in the report of a driver that has Cases. The report is the file "report" in the tests'
@@ -50,6 +66,9 @@ type TestEvent struct {
 	Line  int // in the tests, if above 0
 	// Doubt, unless "", says why a failure may come of the tests' having a process of their own.
 	Doubt string
+	// NeedsControl says that the solution may have had a hand in a check, so that a pass counts only after a control run.
+	NeedsControl bool
+	OwnSeconds   float64 // the CPU time of the tests' process so far
 	// Seconds and Calls are what the solution has had so far.
 	Seconds float64
 	Calls   int

@@ -12,8 +12,8 @@ import types
 
 from gavel_channel import ARITHMETIC, BINARY, COMPARISONS, UNARY, Channel, StandIn
 from gavel_channel import call, global_name, message_of, read, rebuild_failure, spread
-from gavel_proof import TESTS_FILE, Proof
-from gavel_values import CONTAINERS, RECORDS, content_of, require
+from gavel_proof import TESTS_FILE, Proof, frames_in_tests
+from gavel_values import CONTAINERS, RECORDS, SCALARS, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,10 +48,7 @@ class SolutionClass(type):
     def __call__(*arguments: Any, **keywords: Any) -> Any:
         if issubclass(arguments[0], BaseException):
             return type.__call__(*arguments)
-        made = channel.mark_made(channel.ask("make", arguments[0], *spread(arguments[1:], keywords)))
-        if isinstance(made, StandIn):
-            channel.proof.note_made(made, (arguments[1:], keywords))
-        return made
+        return channel.make_instance(arguments[0], arguments[1:], keywords)
 
     def __getattr__(cls, name: str) -> Any:
         return attribute_of(cls, name)
@@ -119,6 +116,13 @@ class SolutionObject(StandIn):
         return channel.ask("call", __import__("copy").copy, 1, self)
 
 
+class Docstring:
+    """Forwards __doc__, which Python would otherwise find in the stand-in's own class."""
+
+    def __get__(self, instance: Any, owner: Any) -> Any:
+        return attribute_of(instance if isinstance(instance, StandIn) else owner, "__doc__")
+
+
 def attribute_of(target: Any, name: str) -> Any:
     # Test runners look for their own names in everything.
     is_for_tests = sys._getframe(2).f_code.co_filename.endswith(TESTS_FILE)
@@ -133,6 +137,22 @@ def is_named(stand_in: Any) -> bool:
     return any(id(kind) in channel.named for kind in type(stand_in).__mro__)
 
 
+def may_pass_variable() -> bool:
+    """Reports whether the code that calls the solution has any data that outlives a call. A list of asserts on constants has none."""
+    frames = frames_in_tests()
+    if not frames:
+        return True
+    frame, code = frames[0], frames[0].f_code
+    variables = {**frame.f_globals, **frame.f_locals}
+    for name in code.co_varnames + code.co_cellvars + code.co_freevars + code.co_names:
+        value = variables.get(name, frame.f_builtins.get(name))
+        is_tests_own = name in variables and not isinstance(value, StandIn)
+        is_data = type(value) not in SCALARS and type(value) is not types.ModuleType
+        if is_data and (is_tests_own or not callable(value)):
+            return True
+    return False
+
+
 def forward(name: str) -> Any:
     return lambda self, *others: channel.ask(name, self, *others)
 
@@ -142,14 +162,14 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
 
     def method(self: Any, other: Any) -> Any:
         is_plain = not isinstance(other, StandIn)
-        if not is_named(self) or (is_plain and name in ("eq", "ne")):
+        if is_plain and (name in ("eq", "ne") or not is_named(self)):
             return NotImplemented
-        if is_plain and id(self) not in channel.made:
-            if channel.ask("has", self, "__%s%s__" % ("r" * is_reflected, name)) is True:
-                channel.doubt = "they apply an operator to a plain value and a %s that they did not make" % type(self).__name__
+        if not is_named(self) or (is_plain and id(self) not in channel.made):
+            if channel.ask("has", self, "__%s%s__" % ("r" * is_reflected, "eq" if name == "ne" else name)) is True:
+                channel.doubt = "they apply an operator to a %s that they did not make" % type(self).__name__
             return NotImplemented
-        if name in ("eq", "ne"):
-            channel.proof.note_comparison(self, other)
+        if name == "eq":
+            return channel.equals(self, other)
         return channel.mark_made(channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other))
 
     return method
@@ -189,6 +209,7 @@ class TestsEnd(Channel):
         self.named: set[int] = set()  # the ids of the classes that the tests have named
         self.made: set[int] = set()  # the ids of the objects that the tests have made of those
         self.proof = Proof(self)
+        self.needs_control = False  # the solution may have had a hand in a check; see gavel_control
         self.has_used = False  # the tests have done more than import names
         self.doubt = ""  # why a failure may be the fault of the boundary
         self.most_shared = MOST_SHARED
@@ -263,6 +284,16 @@ class TestsEnd(Channel):
             self.made.add(id(value))
         return value
 
+    def make_instance(self, kind: Any, arguments: Any, keywords: Any) -> Any:
+        return self.mark_made(self.ask("make", kind, *spread(arguments, keywords)))
+
+    def equals(self, a: Any, b: Any) -> Any:
+        self.needs_control = True
+        return self.mark_made(self.ask("eq", a, b))
+
+    def objections(self, has_asserted: set[int]) -> dict[tuple[int, int], str]:
+        return self.proof.conclude(has_asserted)
+
     def look_up(self, number: int) -> Any:
         value = self.values[number]
         # An object that comes back in any other way, as an attribute may, can be standing in for a number.
@@ -270,8 +301,8 @@ class TestsEnd(Channel):
         self.proof.note_use(self.proof.returned, value)
         return value
 
-    def note_change(self, kind: str, value: Any, before: list[Any]) -> None:
-        self.proof.note_change(kind, value, before)
+    def note_change(self) -> None:
+        self.needs_control = self.needs_control or may_pass_variable()
 
     def shaped_class(self, name: str) -> Any:
         return self.shaped.get(name)
@@ -334,7 +365,7 @@ class TestsEnd(Channel):
     def new_class(self, name: str, module: str, bases: Any) -> Any:
         errors = [base for base in bases if issubclass(base, (Exception, SystemExit))]
         own = [base for base in bases if isinstance(base, SolutionClass) and not issubclass(base, BaseException)]
-        namespace: dict[str, Any] = {"_gavel_module": module, "__module__": "solution", "__slots__": ()}
+        namespace: dict[str, Any] = {"_gavel_module": module, "__module__": "solution", "__slots__": (), "__doc__": Docstring()}
         namespace["_gavel_copied"] = any(base in (tuple, int, float, str) or vars(base).get("_gavel_copied") for base in bases)
         if module == "builtins" and name in NATIVE_CLASSES:
             namespace["__class__"] = NATIVE_CLASSES[name]
@@ -381,6 +412,8 @@ class TestsEnd(Channel):
         """Works only on what the tests have passed, since a plain value's methods, such as format, can reach far."""
         if not any(id(part) in self.export_numbers for part in parts[:1 if request in ("call", "get", "set", "copy") else 2]):
             raise TypeError("that is no object of the tests")
+        if request not in ("get", "next") and type(parts[0]) is not types.FunctionType:
+            self.note_change()
         if request == "call":
             self.proof.note_use(self.proof.called, parts[0])
             value = call(*parts)
@@ -405,6 +438,4 @@ class TestsEnd(Channel):
             return getattr(target, name)
         if isinstance(target, type) or callable(getattr(type(target), name, None)):
             raise AttributeError("a method of the tests' objects cannot be replaced")
-        if hasattr(target, "__dict__"):
-            self.note_change("instance", target, content_of("instance", target))
         return setattr(target, name, *value)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MODULE = "test_gavel"
-exit_at_once, write, clock, calling_frame = os._exit, os.write, time.monotonic, sys._getframe
+exit_at_once, write, clock, process_time, calling_frame = os._exit, os.write, time.monotonic, time.process_time, sys._getframe
 noted: dict[int, object] = {}
 has_asserted: set[int] = set()  # the id of the code of each function in which an assertion has run
 
@@ -27,10 +27,15 @@ has_asserted: set[int] = set()  # the id of the code of each function in which a
 class Session:
     """Is one run of the tests."""
 
-    def __init__(self, plan: dict[str, Any], first: int, is_scored: bool, report: int) -> None:
-        self.plan, self.first, self.is_scored, self.report = plan, first, is_scored, report
+    def __init__(self, plan: dict[str, Any], arguments: list[str], report: int) -> None:
+        """arguments are the fields of a language.TestSession."""
+        first, is_scored, self.scratch, patience, self.stem, control_cases, usual_seconds, has_reference = arguments
+        self.plan, self.report = plan, report
+        self.first, self.control_cases = int(first), int(control_cases)
+        self.patience, self.usual_seconds = float(patience), float(usual_seconds)
+        self.is_scored, self.has_reference = is_scored == "true", has_reference == "true"
         self.path = os.path.join(os.path.dirname(sys.argv[0]), MODULE + ".py")
-        self.case = first
+        self.case = self.first
         self.pid = os.getpid()
         self.start = clock()
         self.channel: Any = None
@@ -41,7 +46,8 @@ class Session:
         fields = {
             "event": event, "case": self.case if case is None else case, "text": text[:2000], "line": line,
             "seconds": channel.waited if channel else clock() - self.start, "calls": channel.calls if channel else 0,
-            "doubt": channel.doubt if channel else "",
+            "doubt": channel.doubt if channel else "", "needsControl": channel.needs_control if channel else False,
+            "ownSeconds": process_time(),
         }
         write(self.report, to_json(fields).encode("utf-8", "replace") + b"\n")
 
@@ -56,10 +62,7 @@ class Session:
         if event == "slow" and _thread._count():
             event, text = "refused", "they call the solution from several threads"
         if self.channel:
-            # After any other event the solution may not answer.
-            if event in ("ended", "failed"):
-                self.channel.proof.try_equalities()
-            for (case, at), cause in self.channel.proof.conclude(has_asserted).items():
+            for (case, at), cause in self.channel.objections(has_asserted).items():
                 self.tell("unproven", cause, at, case)
         self.tell(event, text, line)
         if self.channel:
@@ -74,8 +77,9 @@ class Session:
     def begin(self, case: int) -> bool:
         """Reports whether a case is to run, and says that it does."""
         if case > self.case:
+            if self.control_cases and case >= self.first + self.control_cases:
+                self.end("ended", line=-1)
             if self.channel:
-                self.channel.proof.try_equalities()
                 self.channel.proof.case = case
             self.case = case
             self.tell("began")
@@ -268,8 +272,8 @@ def words_of(code: Any) -> frozenset[str]:
     return frozenset(words.union(code.co_varnames, ".".join(code.co_names).split(".")))
 
 
-def run_tests(session: Session, scratch: str, patience: float, stem: str) -> None:
-    plan, runner = session.plan, session.plan["runner"]
+def run_tests(session: Session) -> None:
+    plan, runner, scratch, stem = session.plan, session.plan["runner"], session.scratch, session.stem
     with open(session.path, "rb") as file:
         source = file.read()
     try:
@@ -296,11 +300,15 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
         import gavel_boundary
         import gavel_names
 
-        session.channel = gavel_boundary.TestsEnd(patience, words_of(code), session.end)
-        proof = session.channel.proof
-        proof.case = session.case
-        vars(builtins).update(__gavel_calls__=proof.count_calls, __gavel_result__=proof.note_result)
-        vars(builtins).update(__gavel_unchanged__=proof.evaluate_unchanged, __gavel_expected__=proof.compare_expected)
+        if session.control_cases:
+            import gavel_control
+            import gavel_rewrite
+
+            rewritten = gavel_rewrite.Tests(source, session.path, session.has_reference)
+            session.channel = gavel_control.ControlEnd(rewritten, session.usual_seconds, session.patience, words_of(code), session.end)
+        else:
+            session.channel = gavel_boundary.TestsEnd(session.patience, words_of(code), session.end)
+        session.channel.proof.case = session.case
         os.chdir(scratch)
         os.environ["TMPDIR"] = os.environ["HOME"] = scratch
         gavel_names.forbid_imports_from(scratch)
@@ -311,7 +319,7 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
     vars(module).update(__name__="__main__" if runner == "script" else MODULE, __file__=session.path)
     sys.modules[MODULE] = sys.modules["__main__"] = module
     sys.argv[1:] = []
-    exec(code, vars(module))
+    exec(rewritten.code if session.control_cases else code, vars(module))
     if runner != "script":
         library.main = main  # type: ignore
     if runner == "unittest":
@@ -330,11 +338,10 @@ def run_tests(session: Session, scratch: str, patience: float, stem: str) -> Non
 
 
 def run(plan: dict[str, Any]) -> None:
-    first, is_scored, scratch, patience, stem = sys.argv[-5:]
     report = os.dup(3) if plan["file"] else os.open("report", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
-    session = Session(plan, int(first), is_scored == "true", report)
+    session = Session(plan, sys.argv[-8:], report)
     try:
-        run_tests(session, scratch, float(patience), stem)
+        run_tests(session)
     except BaseException as failure:
         is_own_exit = isinstance(failure, SystemExit) and not failure.code and "_gavel_failure" not in vars(failure)
         if not is_own_exit or plan["file"] or plan["runner"] != "script":

@@ -131,7 +131,7 @@ class Table:
     def make_other(self, kind: str, parts: list[Any]) -> Any:
         raise NotImplementedError
 
-    def note_change(self, kind: str, value: Any, before: list[Any]) -> None:
+    def note_change(self) -> None:
         """Is told that the other side is changing a value."""
 
     def keep(self, numbers: list[int]) -> None:
@@ -256,9 +256,9 @@ class Table:
                 self.make(kind, words)
             # Sets and keys are hashed, so what they hold is filled in first.
             for number, content in sorted(contents, key=self.filling_order) if len(contents) > 1 else contents:
-                kind, before = self.watched[number]
+                kind = self.watched[number][0]
                 if number < known:
-                    self.note_change(kind, self.values[number], before)
+                    self.note_change()
                 fill(kind, self.values[number], self.look_up_all(content))
                 self.watched[number] = (kind, content_of(kind, self.values[number]))
             return self.look_up_all(body)

@@ -1,0 +1,94 @@
+package grade
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gavel/gavel/judge/internal/engine/check"
+	"github.com/gavel/gavel/judge/internal/engine/kind"
+	"github.com/gavel/gavel/judge/internal/engine/language"
+	"github.com/gavel/gavel/judge/internal/engine/sandbox"
+	"github.com/gavel/gavel/judge/internal/model"
+)
+
+// needsControl reports whether the passes of a session count only after a control run.
+func (j *Job) needsControl(events []language.TestEvent) bool {
+	if j.Program.Tester() == nil || j.Problem.Kind.TestsReadCases || len(events) == 0 {
+		return false
+	}
+	last := events[len(events)-1]
+	// Tests that were killed have not reported their objections.
+	return last.NeedsControl || last.Event == language.TestBegan
+}
+
+// runControl runs the cases of a session that have passed once more, as drivers/gavel_control.py describes.
+// It gives its objections as events, and the number of cases that it has covered, which is at least one.
+func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s language.TestSession) ([]language.TestEvent, int, error) {
+	first, passed := s.First, s.ControlCases
+	e, events, err := j.runTestsOnce(ctx, slots, c, s)
+	last := language.TestEvent{Case: first}
+	if len(events) > 0 {
+		last = events[len(events)-1]
+	}
+	hasEnded := err == nil && last.Event == language.TestsEnded
+	if hasEnded || ctx.Err() != nil {
+		return events, passed, err
+	}
+	ranOutOfTime := last.Event == language.TestTooSlow || e.usage.Ending == sandbox.CPULimit || e.usage.Ending == sandbox.WallLimit
+	if ranOutOfTime && last.Case > first {
+		return events, last.Case - first, nil // The earlier cases may have used up its time.
+	}
+	// Such an ending does not show that the solution is wrong, so it must not become a WA.
+	mayBeChance := ranOutOfTime || err != nil
+	if mayBeChance && j.Problem.Reference != nil && !slices.Contains(j.Problem.Kind.ExcusedLines, 0) {
+		return nil, 0, errors.Join(errors.New("the tests pass, but their control run did not finish"), err)
+	}
+	cause := "their control run did not reach its end"
+	if last.Line > 0 || last.Text != "" {
+		cause += ", but stopped at " + kind.DescribeAssertion(j.Problem.Kind, last.Line, last.Text)
+	}
+	for i := last.Case; i < first+passed; i++ {
+		events = append(events, language.TestEvent{Event: language.TestUnproven, Case: i, Text: cause})
+	}
+	return events, passed, nil
+}
+
+// addObjections gives the cases that have passed the objections among some events.
+func addObjections(results []evidence, first int, events []language.TestEvent) {
+	for _, event := range events {
+		i := event.Case - first
+		if event.Event != language.TestUnproven || i < 0 || i >= len(results) {
+			continue
+		}
+		if results[i].difference == nil {
+			results[i].difference = &check.Difference{}
+		} else if results[i].difference.Objections == nil {
+			continue
+		}
+		results[i].difference.Objections = append(results[i].difference.Objections, check.Objection{Line: event.Line, Cause: event.Text})
+	}
+}
+
+// settleObjections drops the objections to a pass that the reference gets too, words the first of the rest, and gives their lines.
+func (j *Job) settleObjections(e *evidence) (lines []int) {
+	if e.difference == nil || e.difference.Objections == nil {
+		return nil
+	}
+	objections := e.difference.Objections
+	e.difference = nil
+	for _, o := range objections {
+		if slices.Contains(j.Problem.Kind.ExcusedLines, o.Line) {
+			continue
+		}
+		if lines == nil {
+			where := o.Cause
+			if o.Line > 0 {
+				where = kind.DescribeAssertion(j.Problem.Kind, o.Line, o.Cause)
+			}
+			e.difference = &check.Difference{Message: "the tests pass, but prove nothing: " + where}
+		}
+		lines = append(lines, o.Line)
+	}
+	return lines
+}

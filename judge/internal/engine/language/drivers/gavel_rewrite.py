@@ -1,0 +1,203 @@
+"""Rewrites tests for their control run. What it adds calls the methods of gavel_control.ControlEnd that have the same names."""
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+
+from gavel_flow import FUNCTIONS, Flow, callee, expressions_of, header_of, variable, variables_in, walk, written_by
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+EXPECTS_FAILURE = re.compile("raises|suppress|xfail|expectedFailure", re.IGNORECASE)
+EQUALITIES = ("assertEqual", "assertListEqual", "assertTupleEqual", "assertSequenceEqual", "assertDictEqual", "assert_array_equal")
+DEEPEST = 4  # blocks around a block that gets one more around it. Python allows 20 in all.
+
+
+def wrap(node: Any, name: str, *constants: Any) -> Any:
+    call: Any = ast.parse("__gavel_%s__(*%r)" % (name, constants), mode="eval").body
+    for part in ast.walk(call):
+        ast.copy_location(part, node)
+    call.args.append(node)
+    return call
+
+
+def bare(node: Any) -> Any:
+    """Looks through the call by which the judge keeps an operand."""
+    return node.args[1] if callee(node) == "__gavel_note__" else node
+
+
+def sides_of(statement: Any) -> list[Any]:
+    """Gives the operands of a statement that asserts an equality and nothing else."""
+    if isinstance(statement, ast.Expr) and callee(statement.value) in EQUALITIES:
+        return expressions_of(statement)[:2]
+    test = bare(statement.test) if isinstance(statement, ast.Assert) else None
+    if isinstance(test, ast.Compare) and all(isinstance(operator, ast.Eq) for operator in test.ops):
+        return [bare(side) for side in (test.left, *test.comparators)]
+    return []
+
+
+def flatten(nodes: list[Any]) -> list[Any]:
+    """Puts the items of each list and tuple in its place."""
+    return [item for node in nodes for item in (flatten(node.elts) if isinstance(node, (ast.List, ast.Tuple)) else [node])]
+
+
+def find_expected_calls(function: Any) -> list[Any]:
+    """Finds the calls whose values are used only as a side of an asserted equality, as in `a + b == Vector(3)`."""
+    parts = walk([function])
+    sides = flatten([side for part in parts for side in sides_of(part)])
+    compared = set(sides)
+    used_otherwise = {part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load) and part not in compared}
+    only_compared = {side.id for side in sides if isinstance(side, ast.Name)} - used_otherwise
+    for part in parts:
+        if isinstance(part, ast.Assign) and {variable(target) for target in part.targets} <= only_compared:
+            sides.append(part.value)
+    return [side for side in flatten(sides) if isinstance(side, ast.Call)]
+
+
+def find_known_results(tree: Any) -> set[Any]:
+    """Finds the assignments of what is then asserted to equal a constant. The solution is not free to choose that."""
+    known: set[Any] = set()
+    for block in [node.body for node in walk([tree]) if isinstance(getattr(node, "body", None), list)]:
+        last: dict[str, Any] = {}  # the statement that has assigned each variable
+        for statement in block:
+            sides = sides_of(statement)
+            if not all(variables_in([side]) for side in sides):
+                known.update(last.get(variable(side)) for side in sides)
+            last.update(dict.fromkeys(map(written_by, ast.walk(statement))))
+            if isinstance(statement, ast.Assign) and len(statement.targets) == 1 and variable(statement.targets[0]):
+                last[variable(statement.targets[0])] = statement
+    return known
+
+
+class Conjunctions(ast.NodeTransformer):
+    """Gives each part of `a and b`, and of `(a, b) == (c, d)`, an assertion, since only one of them may use a result."""
+
+    def visit(self, node: Any) -> Any:
+        test = bare(node.test) if isinstance(node, ast.Assert) else None
+        items = [side.elts for side in sides_of(node) if isinstance(side, (ast.Tuple, ast.List))]
+        are_pairs = len(items) == 2 and len(items[0]) == len(items[1]) > 1
+        parts: list[Any]
+        if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+            parts = test.values
+        elif are_pairs and not any(isinstance(item, ast.Starred) for item in items[0] + items[1]):
+            parts = [ast.copy_location(ast.Compare(a, [ast.Eq()], [b]), node) for a, b in zip(*items)]
+        else:
+            return node if isinstance(node, ast.expr) else self.generic_visit(node)
+        return [ast.copy_location(ast.Assert(part, None), node) for part in parts]
+
+
+class Expressions(ast.NodeTransformer):
+    def __init__(self, tree: Any, functions: Any) -> None:
+        scopes = [tree, *[node for node in ast.walk(tree) if isinstance(node, FUNCTIONS) and node.name.startswith("test")]]
+        self.expected = {call for scope in scopes for call in find_expected_calls(scope)}
+        self.functions = functions
+        self.is_in_assertion = False
+        self.with_changes: dict[Any, int] = {}  # by a variable's node, the place in other_sides of what it is compared with
+        self.other_sides: list[Any] = [None]
+
+    def visit(self, node: Any) -> Any:
+        if isinstance(node, ast.stmt):
+            self.is_in_assertion = isinstance(node, ast.Assert)
+            self.find_changes_to_show(node)
+        return wrap(node, "with_changes", self.with_changes[node]) if node in self.with_changes else super().visit(node)
+
+    def find_changes_to_show(self, statement: Any) -> None:
+        # `while heap: pop(heap)` ends only if it sees the changes.
+        if isinstance(statement, ast.While):
+            calls = [part for part in walk(statement.body) if self.may_call_solution(part)]
+            passed = variables_in(argument for call in calls for argument in call.args)
+            self.with_changes.update({part: 0 for part in walk([statement.test]) if variable(part) in passed})
+        # In `xs == sorted(xs)`, an argument takes the place of a result.
+        sides = sorted(sides_of(statement), key=variable)
+        if len(sides) == 2 and variable(sides[1]) and not variable(sides[0]):
+            if variables_in(sides[:1]) and not any(map(self.may_call_solution, walk(sides[:1]))):
+                self.with_changes[sides[1]] = len(self.other_sides)
+                self.other_sides.append(sides[0])
+
+    def may_call_solution(self, node: Any) -> bool:
+        return isinstance(node, ast.Call) and not hasattr(builtins, callee(node)) and callee(node) not in self.functions
+
+    def visit_Compare(self, node: Any) -> Any:
+        self.generic_visit(node)
+        sides = [node.left, *node.comparators]
+        is_identity = all(isinstance(operator, (ast.Is, ast.IsNot)) for operator in node.ops)
+        if (is_identity or self.is_in_assertion) and all(variables_in([side]) for side in sides):
+            node.left, *node.comparators = [wrap(side, "original", is_identity) for side in sides]
+        return node
+
+    def visit_Call(self, node: Any) -> Any:
+        self.generic_visit(node)
+        name = callee(node)
+        if name in ("assertIs", "assertEqual") and not any(isinstance(argument, ast.Starred) for argument in node.args):
+            node.args[:2] = [wrap(side, "original", name == "assertIs") for side in node.args[:2]]
+        if node in self.expected and name[:1].isupper():
+            node.func = wrap(node.func, "expected")
+        return node
+
+
+class Tests:
+    """Has the rewritten code. There a statement that fails calls goes_on with its number in steps."""
+
+    def __init__(self, source: bytes, path: str, counts_bounds: bool) -> None:
+        tree = Conjunctions().visit(ast.parse(source, path))
+        self.known_results = find_known_results(tree)
+        self.flow = Flow(tree, counts_bounds)
+        self.steps: list[list[Any]] = []  # the expressions on which each statement depends
+        self.guarded_lines: set[int] = set()  # those at which the tests themselves may expect an exception
+        self.test_at_line: dict[int, Any] = {}
+        expressions = Expressions(tree, self.flow.functions)
+        tree = expressions.visit(tree)
+        self.other_sides = expressions.other_sides
+        tree.body = self.rewrite_block(tree.body, [], None, None, 0)
+        self.code = compile(tree, path, "exec", dont_inherit=True, optimize=0)
+
+    def uses_result(self, expressions: list[Any], frames: list[Any]) -> bool:
+        return self.flow.uses_result(expressions, [self.test_at_line.get(frame.f_lineno) for frame in frames])
+
+    def rewrite_block(self, block: list[Any], conditions: list[Any], function: Any, test: Any, depth: int) -> list[Any]:
+        return [self.rewrite(statement, conditions, function, test, depth) for statement in block]
+
+    def rewrite(self, statement: Any, conditions: list[Any], function: Any, test: Any, depth: int) -> Any:
+        expressions = expressions_of(statement)
+        if statement not in self.known_results:
+            self.flow.add(statement, conditions, function, test)
+        handlers = getattr(statement, "handlers", [])
+        words = [getattr(part, "attr", variable(part)) for part in walk(header_of(statement))]
+        if handlers:
+            self.guarded_lines.update(lines_of(statement.body))
+        elif EXPECTS_FAILURE.search(" ".join(words)):
+            self.guarded_lines.update(lines_of([statement]))
+        inner = conditions
+        if isinstance(statement, FUNCTIONS):
+            function, inner, depth = statement, [], 0
+            if test is None and statement.name.startswith("test"):
+                test = statement
+                self.test_at_line.update(dict.fromkeys(lines_of([test]), test))
+        elif not isinstance(statement, (ast.For, ast.While, ast.With, ast.ClassDef)):
+            inner = conditions + expressions
+        for branch in getattr(statement, "cases", ()):
+            branch.body = self.rewrite_block(branch.body, inner, function, test, depth + 1)
+        for handler in handlers:
+            handler.body = self.rewrite_block(handler.body, conditions + statement.body, function, test, depth + 2)
+        for field in ("body", "orelse", "finalbody"):
+            if hasattr(statement, field):
+                setattr(statement, field, self.rewrite_block(getattr(statement, field), inner, function, test, depth + 1))
+        is_docstring = isinstance(statement, ast.Expr) and not any(ast.iter_child_nodes(statement.value))
+        can_fail = expressions or handlers or isinstance(statement, ast.Raise)
+        is_too_deep = depth > DEEPEST and hasattr(statement, "body")
+        if not can_fail or is_docstring or is_too_deep:
+            return statement
+        wrapper: Any = ast.parse("try: pass\nexcept:\n if not __gavel_goes_on__(%d): raise" % len(self.steps)).body[0]
+        self.steps.append(expressions + conditions)
+        for part in ast.walk(wrapper):
+            ast.copy_location(part, statement)
+        wrapper.body = [statement]
+        return wrapper
+
+
+def lines_of(nodes: list[Any]) -> range:
+    lines = [part.lineno for part in walk(nodes) if hasattr(part, "lineno")]
+    return range(min(lines), max(lines) + 1)
