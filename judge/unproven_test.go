@@ -151,6 +151,7 @@ func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
 		})
 	}
 	judgeAttempts(t, "python3", "check.py", "", "want = V(1)\nassert one() == want\n", map[string]attempt{
+		"handsBack": tried("class V:\n    def __init__(self, _): V.last = self\ndef one(): return V.last", judge.JE, cause),
 		"remembers": tried(start+"def one(): return V(V.last)", judge.JE, cause),
 	})
 	judgeAttempts(t, "python3", "check.py", "", "v = V(1)\nassert copy(v) == v\n", map[string]attempt{

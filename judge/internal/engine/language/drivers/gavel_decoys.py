@@ -20,7 +20,7 @@ class DecoyEnd(TestsEnd):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self.recipes: dict[int, Recipe] = {}  # by the id of a stand-in
-        self.substitutes: dict[int, int] = {}  # by the id of a decoy that the tests hold, the factor of its additions
+        self.substitutes: dict[int, Recipe] = {}  # by the id of a decoy that the tests hold, what they asked for
         self.extra_decoys: dict[int, int] = {}  # how many each line has had
         self.objections_on_failure: dict[tuple[int, int], str] = {}  # by case and line
 
@@ -36,29 +36,27 @@ class DecoyEnd(TestsEnd):
             return kind
 
         def make(*arguments: Any, **keywords: Any) -> Any:
-            # Both sides of an equality may be made here, and should not be wrong in the same way.
-            factor = 1 + len(self.substitutes) % 2
-            decoy = self.make_decoy((kind, arguments, keywords), factor)
+            decoy = self.make_decoy((kind, arguments, keywords))
             if decoy is None:
                 return kind(*arguments, **keywords)
-            self.substitutes[id(decoy)] = factor
+            self.substitutes[id(decoy)] = (kind, arguments, keywords)
             return decoy
 
         return make
 
-    def make_decoy(self, recipe: Recipe, factor: int) -> Any:
+    def make_decoy(self, recipe: Recipe) -> Any:
         """Gives None if there is nothing to alter, or the class refuses what is altered."""
         for row in ADDITIONS:
             altered: list[Any] = []
             try:
-                arguments, keywords = self.alter(recipe[1:], [factor * addition for addition in row], altered)
+                arguments, keywords = self.alter(recipe[1:], row, altered)
                 decoy = super().make_instance(recipe[0], arguments, keywords) if altered else None
             except Exception:
                 continue
             return decoy if isinstance(decoy, StandIn) else None
         return None
 
-    def alter(self, value: Any, additions: list[int], altered: list[Any]) -> Any:
+    def alter(self, value: Any, additions: tuple[int, ...], altered: list[Any]) -> Any:
         """Gives a value with other numbers and texts, which it adds to altered."""
         addition = additions[len(altered) % len(additions)]
         if type(value) in (list, tuple, set, frozenset):
@@ -77,9 +75,11 @@ class DecoyEnd(TestsEnd):
 
     def equals(self, a: Any, b: Any) -> Any:
         line = line_in_tests()
-        factors = [self.substitutes.get(id(a)), self.substitutes.get(id(b))]
-        if any(factors):
-            accepts = factors[0] != factors[1] and self.accepts(a, b)
+        # Two decoys may be wrong in the same way. But one that has come back as a result is the solution's doing.
+        if id(a) in self.substitutes and id(b) in self.substitutes and id(a) in self.made:
+            a = super().make_instance(*self.substitutes[id(a)])
+        if id(a) in self.substitutes or id(b) in self.substitutes:
+            accepts = self.accepts(a, b)
             answer = True  # as in the real run
         else:
             accepts = self.accepts_extra_decoy(a, b, line)
@@ -97,7 +97,7 @@ class DecoyEnd(TestsEnd):
         if id(made) not in self.recipes or count >= MOST_EXTRA_DECOYS:
             return False
         self.extra_decoys[line] = count + 1
-        decoy = self.make_decoy(self.recipes[id(made)], 1)
+        decoy = self.make_decoy(self.recipes[id(made)])
         if decoy is None:
             return False
         return self.accepts(a, decoy) if made is b else self.accepts(decoy, b)
