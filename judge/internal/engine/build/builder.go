@@ -314,7 +314,8 @@ func (p *plan) key(sources store.Key) store.Key {
 		parts = append(parts, "cold")
 	}
 	unit := p.wrap(p.source)
-	return store.NewKey(append(parts, p.libraries, store.FilesKey(p.data), store.FilesKey(unit.Files), store.FilesKey(unit.Tester))...)
+	own, tester := language.WithDriverDigests(unit.Files), language.WithDriverDigests(unit.Tester)
+	return store.NewKey(append(parts, p.libraries, store.FilesKey(p.data), store.FilesKey(own), store.FilesKey(tester))...)
 }
 
 func (p *plan) keepsSources() bool {

@@ -84,10 +84,6 @@ func (j *Job) startIsolated(
 	if err != nil {
 		return nil, nil, err
 	}
-	testerSpec, err := j.testerSpec(scratch)
-	if err != nil {
-		return nil, nil, err
-	}
 	// The judge keeps no end of a pipe, so each program learns at once when the other has ended.
 	var ends [2][2]*os.File
 	for i := range ends {
@@ -102,7 +98,11 @@ func (j *Job) startIsolated(
 		return nil, nil, err
 	}
 	solution = follow(process)
-	if tester, err = slots.Jury.Connect(ctx, testerSpec, ends[1][0], ends[0][1], args...); err != nil {
+	testerSpec, err := j.testerSpec(scratch)
+	if err == nil {
+		tester, err = slots.Jury.Connect(ctx, testerSpec, ends[1][0], ends[0][1], args...)
+	}
+	if err != nil {
 		solution.end()
 	}
 	return solution, tester, err
@@ -121,6 +121,7 @@ func (j *Job) testerSpec(scratch string) (*sandbox.Spec, error) {
 	spec.Write = append(slices.Clone(spec.Write), scratch)
 	spec.Output = 3
 	spec.KeepScratch = true
+	spec.ForkAhead = true
 	spec.Limits = sandboxLimits(j.Limits.ForJury())
 	spec.Limits.Wall += 2 * j.Limits.Wall
 	spec.Limits.Output = j.Limits.Output

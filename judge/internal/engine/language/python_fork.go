@@ -1,7 +1,6 @@
 package language
 
 import (
-	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -98,9 +97,8 @@ func checkForkable(b *Build, files map[string][]byte, env []string) error {
 // driversAmong names the judge's own modules that a program has. It goes by their content, since a server runs nothing else.
 func driversAmong(files map[string][]byte) (names []string) {
 	for file, content := range files {
-		name := strings.TrimSuffix(path.Base(file), ".py")
-		isDriver := path.Dir(file) == SourceDir && len(content) > 0 && bytes.Equal(content, pythonDriver(name))
-		if isDriver && !slices.Contains(controlModules, name) {
+		name := driverName(file, content)
+		if name != "" && path.Dir(file) == SourceDir && !slices.Contains(controlModules, name) {
 			names = append(names, name)
 		}
 	}

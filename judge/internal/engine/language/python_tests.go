@@ -1,10 +1,13 @@
 package language
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"embed"
-	_ "embed"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +33,35 @@ var pythonDriverSources = sync.OnceValue(func() map[string][]byte {
 
 // pythonDriver is the source of one of the judge's modules, or nil.
 func pythonDriver(name string) []byte { return pythonDriverSources()[name] }
+
+var pythonDriverDigests = sync.OnceValue(func() map[string][]byte {
+	digests := map[string][]byte{}
+	for name, source := range pythonDriverSources() {
+		digest := sha256.Sum256(source)
+		digests[name] = digest[:]
+	}
+	return digests
+})
+
+// WithDriverDigests puts a digest in the place of each of the judge's own modules, which are most of what a key would hash.
+func WithDriverDigests(files map[string][]byte) map[string][]byte {
+	files = maps.Clone(files)
+	for file, content := range files {
+		if name := driverName(file, content); name != "" {
+			files[file] = pythonDriverDigests()[name]
+		}
+	}
+	return files
+}
+
+// driverName names the one of the judge's own modules that a file is, or gives "". It goes by the content too.
+func driverName(file string, content []byte) string {
+	name := strings.TrimSuffix(path.Base(file), ".py")
+	if len(content) == 0 || !bytes.Equal(content, pythonDriver(name)) {
+		return ""
+	}
+	return name
+}
 
 // addPythonModule has a unit start with a script that only calls run in the first of some of the judge's modules.
 // Those are the same for every solution, so an interpreter may load them ahead of time.

@@ -9,7 +9,7 @@
 //     It starts in a folder of the judge's own, since the scratch folder may hold files of the run that needed it first.
 //   - Call kill(0, 0) before and after each of two stretches of work that only a server does. After the
 //     second it is ready. The launcher measures the rest of its start, which counts towards every run.
-//   - Read a message of one byte, and fork. So the server never holds a run's input.
+//   - Read a message of one byte, and fork. So the server never holds a run's input. The run may come much later.
 //   - In the new process, read a second message: the Task and the arguments, each ended by
 //     NUL, with a Landlock ruleset and the run's descriptors, from 0. Close the socket.
 //   - Call kill(ruleset, 0), which the launcher turns into landlock_restrict_self. An interpreter
@@ -58,6 +58,7 @@ type forkServers struct {
 type forkServer struct {
 	key    string
 	pid    int // 0 once it has ended
+	spare  int // a process that it has forked and that has no run yet, or 0
 	socket socket
 	start  startCost
 }
@@ -104,6 +105,16 @@ func (f *forkServers) fork(r *request, argv []string, files []uintptr) (supervis
 	return t, start, nil
 }
 
+// forkAhead has the server that was used last fork the process for its next run.
+func (f *forkServers) forkAhead() {
+	if len(f.running) == 0 {
+		return
+	}
+	if server := f.running[len(f.running)-1]; server.spare == 0 && server.forkSpare() != nil {
+		f.stop(server)
+	}
+}
+
 // serverFor finds or starts the server that began as this run's own process would have.
 func (f *forkServers) serverFor(r *request, stdin uintptr) (*forkServer, error) {
 	var input unix.Stat_t
@@ -145,6 +156,7 @@ func (f *forkServers) serverFor(r *request, stdin uintptr) (*forkServer, error) 
 
 func (f *forkServers) stop(server *forkServer) {
 	f.running = slices.DeleteFunc(f.running, func(s *forkServer) bool { return s == server })
+	killTracee(server.spare)
 	killTracee(server.pid)
 	unix.Close(int(server.socket))
 }
@@ -162,14 +174,17 @@ func (f *forkServers) close() {
 // claim deals with an event that a run's tracer has met, and reports whether it was a server's.
 // An idle server has no event unless something outside has signalled it.
 func (f *forkServers) claim(pid int, status unix.WaitStatus) bool {
-	at := slices.IndexFunc(f.running, func(s *forkServer) bool { return s.pid == pid })
-	if at < 0 {
+	at := slices.IndexFunc(f.running, func(s *forkServer) bool { return s.pid == pid || s.spare == pid })
+	switch {
+	case at < 0:
 		return false
-	}
-	if status.Stopped() {
+	case status.Stopped():
 		unix.PtraceCont(pid, int(signalOf(status)))
-	} else {
+	case f.running[at].pid == pid:
 		f.running[at].pid = 0
+	default:
+		f.running[at].spare = 0
+		f.stop(f.running[at])
 	}
 	return true
 }
@@ -276,54 +291,56 @@ func (s *forkServer) awaitReady() error {
 	return nil
 }
 
-// fork returns a new process that is confined below the server, and running.
-func (s *forkServer) fork(words []string, descriptors []int) (child int, err error) {
-	if s.pid == 0 {
-		return 0, errEnded
+// forkSpare leaves the server stopped until the new process has taken its message, which the server would otherwise read.
+func (s *forkServer) forkSpare() error {
+	if s.pid == 0 || unix.Sendmsg(int(s.socket), []byte{0}, nil, nil, unix.MSG_NOSIGNAL) != nil {
+		return errEnded
 	}
-	message := []byte(strings.Join(words, "\x00") + "\x00")
-	if len(message) > maxMessage {
-		return 0, errors.New("the arguments are too long")
-	}
-	if err := unix.Sendmsg(int(s.socket), []byte{0}, nil, nil, unix.MSG_NOSIGNAL); err != nil {
-		return 0, errEnded
-	}
-	if err := unix.Sendmsg(int(s.socket), message, unix.UnixRights(descriptors...), nil, unix.MSG_NOSIGNAL); err != nil {
-		return 0, err
-	}
-	for child == 0 {
+	for s.spare == 0 {
 		status, err := awaitStop(&s.pid)
 		if err != nil {
-			return 0, err
+			return err
 		}
 		if eventOf(status) == unix.PTRACE_EVENT_FORK {
-			child = newTaskOf(s.pid)
+			s.spare = newTaskOf(s.pid)
 		} else {
 			unix.PtraceCont(s.pid, int(signalOf(status)))
 		}
 	}
-	// The server stays stopped until the child has taken its message, which the server would otherwise read.
-	if err := confineForked(&child); err != nil {
-		killTracee(child)
-		return 0, err
+	if _, err := awaitStop(&s.spare); err != nil {
+		return err
 	}
-	unix.PtraceCont(s.pid, 0)
-	return child, nil
+	unix.PtraceCont(s.spare, 0)
+	return nil
 }
 
-func confineForked(pid *int) error {
-	if _, err := awaitStop(pid); err != nil {
-		return err
+// fork returns a new process that is confined below the server, and running.
+func (s *forkServer) fork(words []string, descriptors []int) (child int, err error) {
+	message := []byte(strings.Join(words, "\x00") + "\x00")
+	if len(message) > maxMessage {
+		return 0, errors.New("the arguments are too long")
 	}
-	unix.PtraceCont(*pid, 0)
-	regs, err := awaitKillCall(pid)
+	if s.spare == 0 {
+		if err := s.forkSpare(); err != nil {
+			return 0, err
+		}
+	}
+	if err := unix.Sendmsg(int(s.socket), message, unix.UnixRights(descriptors...), nil, unix.MSG_NOSIGNAL); err != nil {
+		return 0, err
+	}
+	regs, err := awaitKillCall(&s.spare)
+	if err == nil {
+		err = replaceCall(s.spare, regs, unix.SYS_LANDLOCK_RESTRICT_SELF)
+	}
+	if err == nil {
+		err = unix.PtraceCont(s.spare, 0)
+	}
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if err := replaceCall(*pid, regs, unix.SYS_LANDLOCK_RESTRICT_SELF); err != nil {
-		return err
-	}
-	return unix.PtraceCont(*pid, 0)
+	child, s.spare = s.spare, 0
+	unix.PtraceCont(s.pid, 0)
+	return child, nil
 }
 
 var errEnded = errors.New("the started interpreter died")

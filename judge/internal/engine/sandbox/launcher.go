@@ -115,6 +115,9 @@ func serve(r *request, setupErr error, m message, watcher *watchdog) (next messa
 		if launcherSocket.send(reply) != nil {
 			return message{}, false
 		}
+		if r.Spec.ForkAhead {
+			servers.forkAhead()
+		}
 		if m, ok = nextRun(); !ok {
 			return m, false
 		}

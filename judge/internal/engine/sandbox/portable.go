@@ -110,6 +110,8 @@ type forkServers struct{}
 
 func (*forkServers) close() {}
 
+func (*forkServers) forkAhead() {}
+
 func (*forkServers) fork(*request, []string, []uintptr) (supervisor, time.Time, error) {
 	return nil, time.Time{}, errors.ErrUnsupported
 }

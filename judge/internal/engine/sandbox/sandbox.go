@@ -47,6 +47,8 @@ type Spec struct {
 	AlsoStdin bool
 	// KeepScratch leaves the scratch folder for the caller to read, and clear.
 	KeepScratch bool
+	// ForkAhead has the process for the next run of a Script forked while nothing runs. It is not for a run whose start is timed.
+	ForkAhead bool
 	// Script, unless nil, lets the process be forked from a started interpreter. It needs Features.CanFork, and no Dir.
 	Script *Script
 }

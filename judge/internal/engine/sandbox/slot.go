@@ -63,7 +63,7 @@ func (s *Slot) Scratch() (string, error) {
 
 // ClearScratch empties that folder, or failing that replaces it.
 func (s *Slot) ClearScratch() {
-	if s.scratch != nil && s.scratch.clear() != nil {
+	if s.scratch != nil && !s.scratch.isEmpty() && s.scratch.clear() != nil {
 		s.Close()
 	}
 }
