@@ -5,13 +5,11 @@ not be the one to say whether two values are equal.
 """
 from __future__ import annotations
 
-import select
 import sys
-import time
 import types
 
-from gavel_channel import ARITHMETIC, BINARY, COMPARISONS, UNARY, Channel, StandIn
-from gavel_channel import call, global_name, message_of, read, rebuild_failure, spread
+from gavel_channel import ARITHMETIC, BINARY, COMPARISONS, QUICK_ANSWER, UNARY, Channel, StandIn
+from gavel_channel import call, clock, global_name, message_of, read, rebuild_failure, spread
 from gavel_proof import TESTS_FILE, Proof, frames_in_tests
 from gavel_values import CONTAINERS, RECORDS, SCALARS, require
 
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
 
 # Each call looks through the table for changes. So once it has this many values, those that a side has let go are dropped.
 MOST_SHARED = 48
-QUICK_ANSWER = 50e-6  # seconds
 PLAIN_CLASSES = {kind.__name__: kind for kind in (
     object, type(None), bool, int, float, complex, str, bytes, tuple, frozenset, range, *CONTAINERS.values())}
 # What isinstance may take a stand-in for.
@@ -34,7 +31,6 @@ SPECIAL_ATTRIBUTES = frozenset("__name__ __qualname__ __doc__ __dict__ __annotat
 TEST_RUNNERS = ("unittest", "pytest", "_pytest", "gavel_", "test_gavel")
 # The objects of any other module that the tests use may be passed to it, where a stand-in does not serve.
 USUAL_SOURCES = ("builtins", "solution", "itertools", "re", *TEST_RUNNERS)
-clock = time.monotonic
 channel: TestsEnd
 
 
@@ -214,9 +210,6 @@ class TestsEnd(Channel):
         self.doubt = ""  # why a failure may be the fault of the boundary
         self.most_shared = MOST_SHARED
         self.before_request: Callable[[], None] | None = None
-        self.waits_to_sleep = self.backoff = 32  # The first answers of a process are never quick.
-        self.poller = select.poll()
-        self.poller.register(self.incoming)
 
     def refuse(self, reason: str) -> None:
         self.end("refused", reason)
@@ -226,27 +219,11 @@ class TestsEnd(Channel):
 
     def read_some(self, size: int) -> bytes:
         start = clock()
-        is_ready = self.look_without_sleeping(start + QUICK_ANSWER) or self.poller.poll(max(0.0, self.deadline - self.waited) * 1000)
+        is_ready = self.look_without_sleeping(QUICK_ANSWER) or self.poller.poll(max(0.0, self.deadline - self.waited) * 1000)
         self.waited += clock() - start
         if not is_ready or self.waited > self.deadline:
             self.end("slow", "")
         return read(self.incoming, size)
-
-    def look_without_sleeping(self, until: float) -> bool:
-        """Waits for a quick answer, which takes less time than being woken does.
-
-        That only delays a solution that is slow, or that needs this core. So each time it fails, it is left out for twice as long.
-        """
-        if self.waits_to_sleep:
-            self.waits_to_sleep -= 1
-            return False
-        poll = self.poller.poll
-        while not poll(0):
-            if clock() > until:
-                self.waits_to_sleep = self.backoff = min(2 * self.backoff + 1, 1000)
-                return False
-        self.backoff //= 2
-        return True
 
     def ask(self, request: str, *parts: Any) -> Any:
         with self.lock:

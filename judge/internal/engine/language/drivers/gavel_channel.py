@@ -10,7 +10,9 @@ import _thread
 import builtins
 import operator
 import os
+import select
 import sys
+import time
 
 from gavel_values import Garbled, Table, require
 
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from typing import Any, Callable
 
 LARGEST_MESSAGE = 1 << 30
+# The solution pays for its own looking, so that may cost it little more CPU time than sleeping does.
+QUICK_REQUEST, QUICK_ANSWER = 15e-6, 50e-6  # seconds
 ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift".split()
 COMPARISONS = "eq ne lt le gt ge".split()
 # The special methods that can be forwarded. No other special name can be reached through a reference to the tests' objects.
@@ -31,7 +35,7 @@ UNARY: dict[str, Callable[..., Any]] = {
 }
 BINARY: dict[str, Callable[..., Any]] = {name: getattr(operator, "__%s__" % name) for name in ARITHMETIC + COMPARISONS + ["contains"]}
 BINARY.update({"i" + name: getattr(operator, "__i%s__" % name) for name in ARITHMETIC})
-read, write, number_from = os.read, os.write, int.from_bytes
+read, write, number_from, clock = os.read, os.write, int.from_bytes, time.monotonic
 
 
 class StandIn:
@@ -57,9 +61,29 @@ class Channel(Table):
         self.export_numbers: dict[int, int] = {}  # by the id of an object
         self.imported: dict[int, Any] = {}
         self.import_numbers: dict[int, int] = {}  # by the id of a stand-in
+        self.waits_to_sleep = self.backoff = 32  # The first messages of a process are never quick.
+        self.poller = select.poll()
+        self.poller.register(self.incoming)
 
     def read_some(self, size: int) -> bytes:
+        self.look_without_sleeping(QUICK_REQUEST)
         return read(self.incoming, size)
+
+    def look_without_sleeping(self, seconds: float) -> bool:
+        """Waits for a quick message, which takes less time than being woken does.
+
+        That only delays a side that is slow, or that needs this core. So each time it fails, it is left out for twice as long.
+        """
+        if self.waits_to_sleep:
+            self.waits_to_sleep -= 1
+            return False
+        poll, until = self.poller.poll, clock() + seconds
+        while not poll(0):
+            if clock() > until:
+                self.waits_to_sleep = self.backoff = min(2 * self.backoff + 1, 1000)
+                return False
+        self.backoff //= 2
+        return True
 
     def hang_up(self, is_garbled: bool) -> None:
         """Ends this process, since the other has ended or makes no sense."""
