@@ -5,6 +5,7 @@ package judge_test
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -181,6 +182,25 @@ func TestForkServerThatDiesIsReplaced(t *testing.T) {
 		t.Errorf("got %s, and the reason %q", result.Verdict, result.ColdStart)
 	}
 	expectPrinted(t, runPython(t, e, twoRuns(), "print"+isForked, nil), "True", "True")
+}
+
+func TestProcessThatIsForkedAheadIsReplacedIfItDies(t *testing.T) {
+	t.Parallel()
+	e := forkingEngine(t, judge.Config{})
+	problem := judge.Problem{Language: "python", Tests: "import os\nassert f(), 'server %d' % os.getppid()"}
+	_, server, _ := strings.Cut(runPython(t, e, problem, "def f(): pass", nil).Cases[0].Message, ": server ")
+	spare := 0
+	for deadline := time.Now().Add(time.Minute); spare == 0; time.Sleep(10 * time.Millisecond) {
+		children, err := os.ReadFile(path.Join("/proc", server, "task", server, "children"))
+		if time.Now().After(deadline) {
+			t.Fatalf("the server %q has forked nothing: %v", server, err)
+		}
+		spare, _ = strconv.Atoi(strings.TrimSpace(string(children)))
+	}
+	syscall.Kill(spare, syscall.SIGKILL)
+	for _, value := range []string{"1", "2"} {
+		judgetest.ExpectVerdict(t, runPython(t, e, problem, "def f(): return "+value, nil), judge.AC)
+	}
 }
 
 func TestForkIsRefusedWithAReason(t *testing.T) {

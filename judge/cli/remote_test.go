@@ -369,3 +369,19 @@ func TestRemoteGivesNoCEForACrateThatWorkersLack(t *testing.T) {
 		t.Errorf("the cure is not named:\n%s", printed)
 	}
 }
+
+func TestRemoteLetsTheReferenceDecideAnUnprovenPass(t *testing.T) {
+	judgetest.Needs(t, "python3")
+	const push = "def push(xs):\n    xs.append(0)\n    return len(xs)\n"
+	f := newFarm(t, judgetest.Files{
+		"judge.yaml": "problems: {P: {tests: check.py, reference: s/right.py, solutions: s/*}}",
+		"check.py":   "xs = [2, 1]\nassert push(xs) == len(xs)\nassert sort(xs) == sorted(xs)\n",
+		"s/right.py": push + "def sort(xs): return sorted(xs)\n",
+		"s/wrong.py": push + "def sort(xs): return xs.clear() or []\n",
+	})
+	f.worker()
+	f.remote("--json", "remote.json").Exits(1)
+	report := f.Report("remote.json")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, &report, "s/right.py"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, &report, "s/wrong.py"), judge.WA, "check.py:3")
+}

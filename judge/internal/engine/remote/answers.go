@@ -102,7 +102,8 @@ func (c *Coordinator) answered(r *results) {
 				f.task.handOver(f.requests[i], r.Worker.Name, a)
 				continue
 			}
-			if o.Verdict != result.AC && !slices.Contains(model.Permissible, o.Verdict) {
+			isUnproven := o.Verdict == result.JE && o.UnprovenLines != nil
+			if o.Verdict != result.AC && !isUnproven && !slices.Contains(model.Permissible, o.Verdict) {
 				a.err = fmt.Errorf("the worker %s gave no verdict", r.Worker.Name)
 			}
 			f.requests[i].done <- a
