@@ -79,6 +79,9 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 		outcome.Message += "; give the problem a reference, which shows whether a right solution may do that"
 		return outcome, nil
 	}
+	if outcome.UnprovenLines != nil {
+		outcome.Message += "; the reference passes without that"
+	}
 	if outcome.Verdict != result.AC {
 		job.addDenial(ctx, slots, c, e, &outcome)
 		job.addPromptHint(ctx, slots, c, &outcome)

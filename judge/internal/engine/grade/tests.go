@@ -117,9 +117,9 @@ func (j *Job) runSession(ctx context.Context, slots Slots, c model.Case, first i
 		return results, err
 	}
 	control := language.TestSession{First: first, ControlCases: passed, UsualSeconds: last.OwnSeconds}
-	events, covered, controlErr := j.runControl(ctx, slots, c, control)
-	if covered < passed || controlErr != nil {
-		results, err = results[:covered], controlErr
+	events, controlErr := j.runControl(ctx, slots, c, control)
+	if controlErr != nil {
+		return nil, controlErr
 	}
 	addObjections(results, first, events)
 	return results, err

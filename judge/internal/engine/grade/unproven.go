@@ -22,37 +22,42 @@ func (j *Job) needsControl(events []language.TestEvent) bool {
 	return last.NeedsControl || last.Event == language.TestBegan
 }
 
-// runControl runs the cases of a session that have passed once more, as drivers/gavel_control.py describes.
-// It gives its objections as events, and the number of cases that it has covered, which is at least one.
-func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s language.TestSession) ([]language.TestEvent, int, error) {
-	first, passed := s.First, s.ControlCases
-	e, events, err := j.runTestsOnce(ctx, slots, c, s)
-	last := language.TestEvent{Case: first}
-	if len(events) > 0 {
-		last = events[len(events)-1]
+// runControl runs the cases of a session that have passed once more, as drivers/gavel_control.py describes, and gives
+// the objections to them. Like the tests themselves, it goes on in a new pair of processes after a case that has ended one.
+func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s language.TestSession) (all []language.TestEvent, err error) {
+	for end := s.First + s.ControlCases; s.First < end; s.ControlCases = end - s.First {
+		e, events, err := j.runTestsOnce(ctx, slots, c, s)
+		all = append(all, events...)
+		last := language.TestEvent{Case: s.First}
+		if len(events) > 0 {
+			last = events[len(events)-1]
+		}
+		hasEnded := err == nil && last.Event == language.TestsEnded
+		if hasEnded || ctx.Err() != nil {
+			return all, err
+		}
+		ranOutOfTime := last.Event == language.TestTooSlow || e.usage.Ending == sandbox.CPULimit || e.usage.Ending == sandbox.WallLimit
+		if ranOutOfTime && last.Case > s.First {
+			s.First = last.Case // The earlier cases may have used up its time.
+			continue
+		}
+		// Such an ending does not show that the solution is wrong, so it must not become a WA.
+		mayBeChance := ranOutOfTime || err != nil
+		if mayBeChance && j.Problem.Reference != nil && !slices.Contains(j.Problem.Kind.ExcusedLines, wholeCase(last.Case)) {
+			return nil, errors.Join(errors.New("the tests pass, but their control run did not finish"), err)
+		}
+		cause := "their control run did not reach its end"
+		if last.Line > 0 || last.Text != "" {
+			cause += ", but stopped at " + kind.DescribeAssertion(j.Problem.Kind, last.Line, last.Text)
+		}
+		all = append(all, language.TestEvent{Event: language.TestUnproven, Case: last.Case, Line: wholeCase(last.Case), Text: cause})
+		s.First = last.Case + 1
 	}
-	hasEnded := err == nil && last.Event == language.TestsEnded
-	if hasEnded || ctx.Err() != nil {
-		return events, passed, err
-	}
-	ranOutOfTime := last.Event == language.TestTooSlow || e.usage.Ending == sandbox.CPULimit || e.usage.Ending == sandbox.WallLimit
-	if ranOutOfTime && last.Case > first {
-		return events, last.Case - first, nil // The earlier cases may have used up its time.
-	}
-	// Such an ending does not show that the solution is wrong, so it must not become a WA.
-	mayBeChance := ranOutOfTime || err != nil
-	if mayBeChance && j.Problem.Reference != nil && !slices.Contains(j.Problem.Kind.ExcusedLines, 0) {
-		return nil, 0, errors.Join(errors.New("the tests pass, but their control run did not finish"), err)
-	}
-	cause := "their control run did not reach its end"
-	if last.Line > 0 || last.Text != "" {
-		cause += ", but stopped at " + kind.DescribeAssertion(j.Problem.Kind, last.Line, last.Text)
-	}
-	for i := last.Case; i < first+passed; i++ {
-		events = append(events, language.TestEvent{Event: language.TestUnproven, Case: i, Text: cause})
-	}
-	return events, passed, nil
+	return all, nil
 }
+
+// wholeCase is the line of an objection that has none, by which a reference can excuse it for that case alone.
+func wholeCase(index int) int { return -1 - index }
 
 // addObjections gives the cases that have passed the objections among some events.
 func addObjections(results []evidence, first int, events []language.TestEvent) {

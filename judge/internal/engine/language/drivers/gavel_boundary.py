@@ -164,8 +164,8 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
             if channel.ask("has", self, "__%s%s__" % ("r" * is_reflected, "eq" if name == "ne" else name)) is True:
                 channel.doubt = "they apply an operator to a %s that they did not make" % type(self).__name__
             return NotImplemented
-        if name == "eq":
-            return channel.equals(self, other)
+        if name in ("eq", "ne"):
+            return channel.compare(name, self, other)
         return channel.mark_made(channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other))
 
     return method
@@ -264,9 +264,9 @@ class TestsEnd(Channel):
     def make_instance(self, kind: Any, arguments: Any, keywords: Any) -> Any:
         return self.mark_made(self.ask("make", kind, *spread(arguments, keywords)))
 
-    def equals(self, a: Any, b: Any) -> Any:
+    def compare(self, operator: str, a: Any, b: Any) -> Any:
         self.needs_control = True
-        return self.mark_made(self.ask("eq", a, b))
+        return self.mark_made(self.ask(operator, a, b))
 
     def objections(self, has_asserted: set[int]) -> dict[tuple[int, int], str]:
         return self.proof.conclude(has_asserted)

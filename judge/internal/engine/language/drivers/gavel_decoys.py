@@ -7,22 +7,44 @@ from gavel_proof import line_in_tests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, Callable, Iterator
 
-    Recipe = tuple[Any, Any, Any]  # a class, and the arguments and keywords for it
+    Recipe = tuple[Any, Any, Any]  # a class or one of its factories, and the arguments and keywords for that
+    Alteration = Callable[[Any, int], Any]  # is given a number or a text, and how many it has altered before
 
 MOST_EXTRA_DECOYS = 5  # at one line
-# What is added to the arguments, in turn. The first row is unlikely to keep a ratio, and the second to leave a range.
-ADDITIONS = ((1, 13, 29, 41), (-1, 0, 0, 0))
+
+
+def increase_all(value: Any, count: int) -> Any:
+    """Adds different amounts, so that a ratio seldom stays."""
+    return value + ("x" if type(value) is str else (1, 13, 29, 41)[count % 4])
+
+
+def halve_first(value: Any, count: int) -> Any:
+    """Seldom leaves a range, and goes past any tolerance."""
+    if count or type(value) is str:
+        return value
+    return value // 2 if value > 0 else value * 2 - 1
 
 
 class DecoyEnd(TestsEnd):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self.recipes: dict[int, Recipe] = {}  # by the id of a stand-in
-        self.substitutes: dict[int, Recipe] = {}  # by the id of a decoy that the tests hold, what they asked for
+        # These go by the id of a stand-in.
+        self.factories: set[int] = set()  # what the tests have taken from one of the solution's classes
+        self.recipes: dict[int, Recipe] = {}
+        self.substitutes: dict[int, Recipe] = {}  # for a decoy that the tests hold, what they asked for
         self.extra_decoys: dict[int, int] = {}  # how many each line has had
         self.objections_on_failure: dict[tuple[int, int], str] = {}  # by case and line
+
+    def ask(self, request: str, *parts: Any) -> Any:
+        value = super().ask(request, *parts)
+        if request == "get" and isinstance(parts[0], SolutionClass) and isinstance(value, StandIn):
+            self.factories.add(id(value))
+        elif request == "call" and id(parts[0]) in self.factories and isinstance(value, StandIn):
+            named = parts[2 + parts[1]:]
+            self.recipes[id(value)] = (parts[0], parts[2:2 + parts[1]], dict(zip(named[::2], named[1::2])))
+        return value
 
     def make_instance(self, kind: Any, arguments: Any, keywords: Any) -> Any:
         made = super().make_instance(kind, arguments, keywords)
@@ -36,7 +58,7 @@ class DecoyEnd(TestsEnd):
             return kind
 
         def make(*arguments: Any, **keywords: Any) -> Any:
-            decoy = self.make_decoy((kind, arguments, keywords))
+            decoy = next(self.decoys_for((kind, arguments, keywords)), None)
             if decoy is None:
                 return kind(*arguments, **keywords)
             self.substitutes[id(decoy)] = (kind, arguments, keywords)
@@ -44,66 +66,66 @@ class DecoyEnd(TestsEnd):
 
         return make
 
-    def make_decoy(self, recipe: Recipe) -> Any:
-        """Gives None if there is nothing to alter, or the class refuses what is altered."""
-        for row in ADDITIONS:
+    def decoys_for(self, recipe: Recipe) -> Iterator[Any]:
+        """Gives none if there is nothing to alter, or the class refuses what is altered."""
+        for alteration in (increase_all, halve_first):
             altered: list[Any] = []
             try:
-                arguments, keywords = self.alter(recipe[1:], row, altered)
+                arguments, keywords = self.alter(recipe[1:], alteration, altered)
                 decoy = super().make_instance(recipe[0], arguments, keywords) if altered else None
             except Exception:
                 continue
-            return decoy if isinstance(decoy, StandIn) else None
-        return None
+            if isinstance(decoy, StandIn):
+                yield decoy
 
-    def alter(self, value: Any, additions: tuple[int, ...], altered: list[Any]) -> Any:
+    def alter(self, value: Any, alteration: Alteration, altered: list[Any]) -> Any:
         """Gives a value with other numbers and texts, which it adds to altered."""
-        addition = additions[len(altered) % len(additions)]
         if type(value) in (list, tuple, set, frozenset):
-            return type(value)(self.alter(item, additions, altered) for item in value)
+            return type(value)(self.alter(item, alteration, altered) for item in value)
         if type(value) is dict:
-            return {key: self.alter(item, additions, altered) for key, item in value.items()}
+            return {key: self.alter(item, alteration, altered) for key, item in value.items()}
         if id(value) in self.recipes:
-            return super().make_instance(*self.alter(self.recipes[id(value)], additions, altered))
-        if type(value) in (int, float) and value + addition != value:
-            altered.append(value + addition)
-        elif type(value) is str and addition > 0:
-            altered.append(value + "x" * addition)
-        else:
+            return super().make_instance(*self.alter(self.recipes[id(value)], alteration, altered))
+        if type(value) not in (int, float, str) or alteration(value, len(altered)) == value:
             return value
+        altered.append(alteration(value, len(altered)))
         return altered[-1]
 
-    def equals(self, a: Any, b: Any) -> Any:
+    def compare(self, operator: str, a: Any, b: Any) -> Any:
+        """One decoy may happen to be right, as with a class that clamps. So the solution must reject only one of two."""
         line = line_in_tests()
+        make = super().make_instance
         # Two decoys may be wrong in the same way. But one that has come back as a result is the solution's doing.
         if id(a) in self.substitutes and id(b) in self.substitutes and id(a) in self.made:
-            a = super().make_instance(*self.substitutes[id(a)])
-        if id(a) in self.substitutes or id(b) in self.substitutes:
-            accepts = self.accepts(a, b)
-            answer = True  # as in the real run
+            a = make(*self.substitutes[id(a)])
+        is_second = id(b) in self.substitutes or (id(b) in self.recipes and id(a) not in self.substitutes)
+        expected = b if is_second else a
+
+        def accepts(other: Any) -> bool:
+            try:
+                return bool(self.ask(operator, *((a, other) if is_second else (other, b)))) == (operator == "eq")
+            except Exception:
+                return False
+
+        if id(expected) in self.substitutes:
+            recipe = self.substitutes[id(expected)]
+            answer = operator == "eq"  # as in the real run
+            is_doubtful = accepts(expected)
+            is_lie = is_doubtful and (all(map(accepts, self.decoys_for(recipe))) or not accepts(make(*recipe)))
         else:
-            accepts = self.accepts_extra_decoy(a, b, line)
-            answer = super().equals(a, b)
-        if accepts:
-            # Where the tests require a difference, the decoy may happen to be right.
-            found = self.proof.objections if answer else self.objections_on_failure
+            answers = [accepts(decoy) for decoy in self.extra_decoys_for(expected, line)]
+            answer = super().compare(operator, a, b)
+            is_doubtful = any(answers)
+            is_lie = is_doubtful and all(answers) and bool(answer) == (operator == "eq")
+        if is_doubtful:
+            # An equality that says yes only once makes the tests fail.
+            found = self.proof.objections if is_lie else self.objections_on_failure
             found[self.proof.case, line] = "the solution says that a %s made from other arguments is equal too" % type(b).__name__
         return answer
 
-    def accepts_extra_decoy(self, a: Any, b: Any, line: int) -> bool:
+    def extra_decoys_for(self, expected: Any, line: int) -> Iterator[Any]:
         """Serves where the tests have another use for the expected object, as in copy(v) == v."""
-        made = b if id(b) in self.recipes else a
         count = self.extra_decoys.get(line, 0)
-        if id(made) not in self.recipes or count >= MOST_EXTRA_DECOYS:
-            return False
-        self.extra_decoys[line] = count + 1
-        decoy = self.make_decoy(self.recipes[id(made)])
-        if decoy is None:
-            return False
-        return self.accepts(a, decoy) if made is b else self.accepts(decoy, b)
-
-    def accepts(self, a: Any, b: Any) -> bool:
-        try:
-            return bool(super().equals(a, b))
-        except Exception:
-            return False
+        if id(expected) in self.recipes and count < MOST_EXTRA_DECOYS:
+            self.extra_decoys[line] = count + 1
+            yield from self.decoys_for(self.recipes[id(expected)])

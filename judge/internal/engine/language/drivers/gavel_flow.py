@@ -13,14 +13,15 @@ if TYPE_CHECKING:
 # A call of one of these gives no result of the solution, even on a line that has one.
 PLAIN_CALLS = ("len", "sorted", "list", "set", "tuple", "__gavel_note__", "__gavel_begin__", "__gavel_original__")
 COLLECTING_METHODS = ("append", "appendleft", "add", "extend", "insert", "update", "put", "setdefault")
+EQUALITIES = ("assertEqual", "assertListEqual", "assertTupleEqual", "assertSequenceEqual", "assertDictEqual", "assert_array_equal")
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def variable(node: Any) -> str:
-    """Names a node that is a variable, such as xs or self.xs, and gives "" for any other."""
-    if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self":
+    """Names a node that is a variable, such as xs or self.xs, and gives "" for any other. cls.xs is self.xs."""
+    if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in ("self", "cls"):
         return "self." + node.attr
-    return node.id if isinstance(node, ast.Name) and node.id != "self" else ""
+    return node.id if isinstance(node, ast.Name) and node.id not in ("self", "cls") else ""
 
 
 def callee(node: Any) -> str:
@@ -46,9 +47,11 @@ def expressions_of(statement: Any) -> list[Any]:
     """Lists what decides a statement's outcome, which its blocks and the message of an assertion do not."""
     if isinstance(statement, ast.Assert):
         return [statement.test]
-    if isinstance(statement, ast.Expr) and callee(statement.value).startswith("assert"):
-        call: Any = statement.value
+    call = getattr(statement, "value", None)
+    if isinstance(call, ast.Call) and callee(call) in EQUALITIES:
         return [*call.args[:2], *[keyword.value for keyword in call.keywords if keyword.arg != "msg"]]
+    if isinstance(call, ast.Call) and callee(call).startswith("assert"):
+        return [*call.args, *[keyword.value for keyword in call.keywords if keyword.arg != "msg"]]
     return header_of(statement)
 
 
@@ -69,22 +72,22 @@ def bounds_in(parts: list[Any]) -> list[Any]:
     return walk(slices + [part for part in parts if callee(part) == "range"])
 
 
-def optional_results(tree: ast.AST) -> set[str]:
-    """Finds the variables that may be None. Tests that take either a result or a change in place have one."""
+def find_choices(tree: ast.AST) -> list[Any]:
+    """Finds what decides between two values. Tests that take either a result or a change in place ask whether there is a result."""
     choices = []
     for node in ast.walk(tree):
-        if isinstance(node, (ast.If, ast.IfExp)):
-            is_identity = isinstance(node.test, ast.Compare) and isinstance(node.test.ops[0], (ast.Is, ast.IsNot))
-            choices += [node.test] if is_identity or variable(node.test) else []
-        elif isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or) and variable(node.values[0]):
+        if isinstance(node, (ast.If, ast.IfExp)) and not any(isinstance(part, (ast.Eq, ast.NotEq)) for part in ast.walk(node.test)):
+            choices.append(node.test)
+        elif isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or):
             choices.append(node.values[0])
-    return variables_in(choices)
+    return choices
 
 
 class Flow:
-    def __init__(self, tree: ast.AST, counts_bounds: bool) -> None:
-        self.counts_bounds = counts_bounds
-        self.optional = optional_results(tree)
+    def __init__(self, tree: ast.AST, is_strict: bool) -> None:
+        """is_strict says that a reference will excuse what the tests mean, so that a doubt may go against the solution."""
+        self.is_strict = is_strict
+        self.optional = self.sources(find_choices(tree))  # the variables and lines for which None is no result
         self.functions = {node.name: node for node in ast.walk(tree) if isinstance(node, FUNCTIONS)}
         # The lines from which the solution has been called: all of them, and those to which it has given more than None.
         self.calling_lines: set[int] = set()
@@ -94,43 +97,47 @@ class Flow:
     def sources(self, expressions: list[Any]) -> set[Any]:
         """Gives the variables that some expressions read, and the lines of their calls."""
         parts = walk(expressions)
-        if not self.counts_bounds:
+        if not self.is_strict:
             bounds = set(bounds_in(parts))
             parts = [part for part in parts if part not in bounds]
         calls = [part for part in parts if isinstance(part, ast.Call) and callee(part) not in PLAIN_CALLS]
         lines = {line for call in calls for line in range(call.lineno, getattr(call, "end_lineno", call.lineno) + 1)}
         return {*lines, *variables_in(expressions).intersection(map(variable, parts)), *map(callee, calls)}
 
-    def add(self, statement: Any, conditions: list[Any], function: Any, test: Any) -> None:
+    def add_assignments(self, statement: Any, conditions: list[Any], function: Any, test: Any) -> None:
         """Notes what a statement assigns. It runs under some conditions, in a function, in a test; either may be None."""
         expressions = expressions_of(statement)
         parts = walk(expressions)
         targets = variables_in(expressions).intersection(map(written_by, parts))
         if function and any(isinstance(part, (ast.Return, ast.Yield, ast.YieldFrom)) for part in [statement, *parts]):
             targets.add(function.name)
-        assignments = self.assignments.setdefault(test, [])
         if targets:
             sources = self.sources(expressions + conditions)
-            assignments += [(sources, target) for target in targets]
-        for call in parts:
+            self.assignments.setdefault(test, []).extend((sources, target) for target in targets)
+
+    def add_parameters(self, statement: Any, test: Any) -> None:
+        """Notes what a statement passes to the tests' own functions."""
+        assignments = self.assignments.setdefault(test, [])
+        for call in walk(header_of(statement)):
             if callee(call) in self.functions:
                 declared = self.functions[callee(call)].args
-                parameters = [parameter.arg for parameter in declared.args if parameter.arg != "self"]
+                parameters = [parameter.arg for parameter in declared.args if parameter.arg not in ("self", "cls")]
                 for place, argument in enumerate(call.args):
                     is_spread = isinstance(argument, ast.Starred)
                     names = parameters[place:None if is_spread else place + 1] or [getattr(declared.vararg, "arg", "")]
                     assignments += [(self.sources([argument]), name) for name in names]
                 assignments += [(self.sources([keyword.value]), keyword.arg) for keyword in call.keywords]
 
-    def uses_result(self, expressions: list[Any], tests: list[Any]) -> bool:
-        """Looks only into the test functions that are running, since the others have variables of their own."""
+    def uses_result(self, expressions: list[Any], tests: list[Any], arguments: Iterable[str]) -> bool:
+        """Looks only into the tests that are running, since the others have variables of their own. arguments are no results."""
         assignments = [assignment for test in {None, *tests} for assignment in self.assignments.get(test, ())]
+        lines = self.lines_with_values | (self.calling_lines - self.optional)
         results: set[Any] = set()
         while True:
             count = len(results)
             for sources, target in assignments:
-                lines = self.lines_with_values if target in self.optional else self.calling_lines
-                if not sources.isdisjoint(results) or not sources.isdisjoint(lines):
+                has_call = not sources.isdisjoint(self.lines_with_values if target in self.optional else lines)
+                if (has_call or not sources.isdisjoint(results)) and target not in arguments:
                     results.add(target)
             if len(results) == count:
-                return not self.sources(expressions).isdisjoint(results | self.calling_lines)
+                return not self.sources(expressions).isdisjoint(results | lines)

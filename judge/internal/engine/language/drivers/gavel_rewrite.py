@@ -1,18 +1,15 @@
-"""Rewrites tests for their control run. What it adds calls the methods of gavel_control.ControlEnd that have the same names."""
+"""Rewrites tests for their control run. gavel_control has the functions whose calls it adds."""
 from __future__ import annotations
 
 import ast
 import builtins
 import re
+from typing import Any, Iterable, NamedTuple
 
-from gavel_flow import FUNCTIONS, Flow, callee, expressions_of, header_of, variable, variables_in, walk, written_by
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from gavel_flow import EQUALITIES, FUNCTIONS, Flow, callee, expressions_of, header_of, variable, variables_in, walk, written_by
 
 EXPECTS_FAILURE = re.compile("raises|suppress|xfail|expectedFailure", re.IGNORECASE)
-EQUALITIES = ("assertEqual", "assertListEqual", "assertTupleEqual", "assertSequenceEqual", "assertDictEqual", "assert_array_equal")
+LATER_BLOCKS = ("orelse", "finalbody")
 DEEPEST = 4  # blocks around a block that gets one more around it. Python allows 20 in all.
 
 
@@ -57,15 +54,15 @@ def find_expected_calls(function: Any) -> list[Any]:
     return [side for side in flatten(sides) if isinstance(side, ast.Call)]
 
 
-def find_known_results(tree: Any) -> set[Any]:
-    """Finds the assignments of what is then asserted to equal a constant. The solution is not free to choose that."""
-    known: set[Any] = set()
+def find_known_results(tree: Any) -> dict[Any, Any]:
+    """Finds each assertion that a variable equals a constant, with its assignment. Elsewhere the variable is as good as a constant."""
+    known = {}
     for block in [node.body for node in walk([tree]) if isinstance(getattr(node, "body", None), list)]:
         last: dict[str, Any] = {}  # the statement that has assigned each variable
         for statement in block:
             sides = sides_of(statement)
             if not all(variables_in([side]) for side in sides):
-                known.update(last.get(variable(side)) for side in sides)
+                known.update({statement: last[variable(side)] for side in sides if last.get(variable(side))})
             last.update(dict.fromkeys(map(written_by, ast.walk(statement))))
             if isinstance(statement, ast.Assign) and len(statement.targets) == 1 and variable(statement.targets[0]):
                 last[variable(statement.targets[0])] = statement
@@ -94,22 +91,22 @@ class Expressions(ast.NodeTransformer):
         scopes = [tree, *[node for node in ast.walk(tree) if isinstance(node, FUNCTIONS) and node.name.startswith("test")]]
         self.expected = {call for scope in scopes for call in find_expected_calls(scope)}
         self.functions = functions
-        self.is_in_assertion = False
         self.with_changes: dict[Any, int] = {}  # by a variable's node, the place in other_sides of what it is compared with
         self.other_sides: list[Any] = [None]
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, ast.stmt):
-            self.is_in_assertion = isinstance(node, ast.Assert)
             self.find_changes_to_show(node)
         return wrap(node, "with_changes", self.with_changes[node]) if node in self.with_changes else super().visit(node)
 
     def find_changes_to_show(self, statement: Any) -> None:
-        # `while heap: pop(heap)` ends only if it sees the changes.
+        # A loop that leaves its condition to the solution, as `while heap: pop(heap)` does, ends only if it sees the changes.
         if isinstance(statement, ast.While):
-            calls = [part for part in walk(statement.body) if self.may_call_solution(part)]
-            passed = variables_in(argument for call in calls for argument in call.args)
-            self.with_changes.update({part: 0 for part in walk([statement.test]) if variable(part) in passed})
+            body, tested = walk(statement.body), variables_in([statement.test])
+            calls = list(filter(self.may_call_solution, body))
+            written = {*map(written_by, body), *variables_in(call.func for call in calls)}
+            awaited = tested if tested.isdisjoint(written) else variables_in(argument for call in calls for argument in call.args)
+            self.with_changes.update({part: 0 for part in walk([statement.test]) if variable(part) in awaited})
         # In `xs == sorted(xs)`, an argument takes the place of a result.
         sides = sorted(sides_of(statement), key=variable)
         if len(sides) == 2 and variable(sides[1]) and not variable(sides[0]):
@@ -123,79 +120,98 @@ class Expressions(ast.NodeTransformer):
     def visit_Compare(self, node: Any) -> Any:
         self.generic_visit(node)
         sides = [node.left, *node.comparators]
-        is_identity = all(isinstance(operator, (ast.Is, ast.IsNot)) for operator in node.ops)
-        if (is_identity or self.is_in_assertion) and all(variables_in([side]) for side in sides):
-            node.left, *node.comparators = [wrap(side, "original", is_identity) for side in sides]
+        if all(isinstance(operator, (ast.Is, ast.IsNot)) for operator in node.ops) and all(variables_in([side]) for side in sides):
+            node.left, *node.comparators = [wrap(side, "original") for side in sides]
         return node
 
     def visit_Call(self, node: Any) -> Any:
         self.generic_visit(node)
         name = callee(node)
-        if name in ("assertIs", "assertEqual") and not any(isinstance(argument, ast.Starred) for argument in node.args):
-            node.args[:2] = [wrap(side, "original", name == "assertIs") for side in node.args[:2]]
+        if name in ("assertIs", "id") and not any(isinstance(argument, ast.Starred) for argument in node.args):
+            node.args = [wrap(argument, "original") for argument in node.args]
         if node in self.expected and name[:1].isupper():
             node.func = wrap(node.func, "expected")
         return node
 
 
+class Place(NamedTuple):
+    """Is where a statement stands."""
+
+    conditions: list[Any] = []  # the expressions that decide whether it runs
+    function: Any = None
+    test: Any = None  # the test function around it
+    depth: int = 0
+    is_guarded: bool = False  # the tests themselves may expect an exception of it
+
+
+class Step(NamedTuple):
+    expressions: list[Any]  # all that a statement depends on
+    sides: list[Any]
+    is_guarded: bool
+
+
 class Tests:
     """Has the rewritten code. There a statement that fails calls goes_on with its number in steps."""
 
-    def __init__(self, source: bytes, path: str, counts_bounds: bool) -> None:
+    def __init__(self, source: bytes, path: str, is_strict: bool) -> None:
         tree = Conjunctions().visit(ast.parse(source, path))
         self.known_results = find_known_results(tree)
-        self.flow = Flow(tree, counts_bounds)
-        self.steps: list[list[Any]] = []  # the expressions on which each statement depends
-        self.guarded_lines: set[int] = set()  # those at which the tests themselves may expect an exception
+        self.assignments_of_known = set(self.known_results.values())
+        self.flow = Flow(tree, is_strict)
+        self.steps: list[Step] = []
+        self.guarded_lines: set[int] = set()  # those from which a call may be expected to raise an exception
         self.test_at_line: dict[int, Any] = {}
         expressions = Expressions(tree, self.flow.functions)
         tree = expressions.visit(tree)
         self.other_sides = expressions.other_sides
-        tree.body = self.rewrite_block(tree.body, [], None, None, 0)
+        self.rewrite_block(tree.body, Place())
         self.code = compile(tree, path, "exec", dont_inherit=True, optimize=0)
 
-    def uses_result(self, expressions: list[Any], frames: list[Any]) -> bool:
-        return self.flow.uses_result(expressions, [self.test_at_line.get(frame.f_lineno) for frame in frames])
+    def uses_result(self, expressions: list[Any], frames: list[Any], arguments: Iterable[str] = ()) -> bool:
+        return self.flow.uses_result(expressions, [self.test_at_line.get(frame.f_lineno) for frame in frames], arguments)
 
-    def rewrite_block(self, block: list[Any], conditions: list[Any], function: Any, test: Any, depth: int) -> list[Any]:
-        return [self.rewrite(statement, conditions, function, test, depth) for statement in block]
+    def rewrite_block(self, block: list[Any], place: Place) -> None:
+        block[:] = [self.rewrite(statement, place) for statement in block]
 
-    def rewrite(self, statement: Any, conditions: list[Any], function: Any, test: Any, depth: int) -> Any:
+    def rewrite(self, statement: Any, place: Place) -> Any:
         expressions = expressions_of(statement)
-        if statement not in self.known_results:
-            self.flow.add(statement, conditions, function, test)
-        handlers = getattr(statement, "handlers", [])
-        words = [getattr(part, "attr", variable(part)) for part in walk(header_of(statement))]
-        if handlers:
-            self.guarded_lines.update(lines_of(statement.body))
-        elif EXPECTS_FAILURE.search(" ".join(words)):
-            self.guarded_lines.update(lines_of([statement]))
-        inner = conditions
-        if isinstance(statement, FUNCTIONS):
-            function, inner, depth = statement, [], 0
-            if test is None and statement.name.startswith("test"):
-                test = statement
-                self.test_at_line.update(dict.fromkeys(lines_of([test]), test))
-        elif not isinstance(statement, (ast.For, ast.While, ast.With, ast.ClassDef)):
-            inner = conditions + expressions
-        for branch in getattr(statement, "cases", ()):
-            branch.body = self.rewrite_block(branch.body, inner, function, test, depth + 1)
-        for handler in handlers:
-            handler.body = self.rewrite_block(handler.body, conditions + statement.body, function, test, depth + 2)
-        for field in ("body", "orelse", "finalbody"):
-            if hasattr(statement, field):
-                setattr(statement, field, self.rewrite_block(getattr(statement, field), inner, function, test, depth + 1))
+        if statement in self.known_results:
+            expressions.append(self.known_results[statement].value)
+        if statement not in self.assignments_of_known:
+            self.flow.add_assignments(statement, place.conditions, place.function, place.test)
+        self.flow.add_parameters(statement, place.test)
+        self.rewrite_blocks(statement, place)
         is_docstring = isinstance(statement, ast.Expr) and not any(ast.iter_child_nodes(statement.value))
-        can_fail = expressions or handlers or isinstance(statement, ast.Raise)
-        is_too_deep = depth > DEEPEST and hasattr(statement, "body")
+        can_fail = expressions or isinstance(statement, (ast.Try, ast.Raise))
+        is_too_deep = place.depth > DEEPEST and hasattr(statement, "body")
         if not can_fail or is_docstring or is_too_deep:
             return statement
         wrapper: Any = ast.parse("try: pass\nexcept:\n if not __gavel_goes_on__(%d): raise" % len(self.steps)).body[0]
-        self.steps.append(expressions + conditions)
+        self.steps.append(Step(expressions + place.conditions, sides_of(statement), place.is_guarded))
         for part in ast.walk(wrapper):
             ast.copy_location(part, statement)
         wrapper.body = [statement]
         return wrapper
+
+    def rewrite_blocks(self, statement: Any, place: Place) -> None:
+        inner = place._replace(depth=place.depth + 1)
+        if isinstance(statement, FUNCTIONS):
+            inner = Place(function=statement, test=place.test)
+            if place.test is None and statement.name.startswith("test"):
+                inner = inner._replace(test=statement)
+                self.test_at_line.update(dict.fromkeys(lines_of([statement]), statement))
+        elif not isinstance(statement, (ast.For, ast.While, ast.With, ast.ClassDef)):
+            inner = inner._replace(conditions=place.conditions + expressions_of(statement))
+        handlers = getattr(statement, "handlers", [])
+        for handler in handlers:
+            self.rewrite_block(handler.body, inner._replace(conditions=place.conditions + statement.body, depth=place.depth + 2))
+        for block in [case.body for case in getattr(statement, "cases", ())] + [getattr(statement, name, []) for name in LATER_BLOCKS]:
+            self.rewrite_block(block, inner)
+        words = [getattr(part, "attr", variable(part)) for part in walk(header_of(statement))]
+        if handlers or EXPECTS_FAILURE.search(" ".join(words)):
+            self.guarded_lines.update(lines_of(statement.body if handlers else [statement]))
+            inner = inner._replace(is_guarded=True)
+        self.rewrite_block(getattr(statement, "body", []), inner)
 
 
 def lines_of(nodes: list[Any]) -> range:
