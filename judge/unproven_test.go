@@ -1,6 +1,7 @@
 package judge_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gavel/gavel/judge"
@@ -34,7 +35,8 @@ func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 			"empties": tried("def sort(xs):\n    xs.clear()\n    return xs", judge.JE, unproven, cause),
 		})
 	}
-	for _, tests := range []string{"sort(xs, xs)\nassert xs == sorted(xs)\n", "out = []\nsort(xs, out)\nassert sorted(xs) == out\n"} {
+	for _, tests := range []string{"sort(xs, xs)\nassert xs == sorted(xs)\n", "sort(xs, xs)\nassert xs[:1] < [2]\nassert xs == sorted(xs)\n",
+		"out = []\nsort(xs, out)\nassert sorted(xs) == out\n"} {
 		judgeAttempts(t, "python3", "check.py", "", list+tests, map[string]attempt{
 			"right":   tried("def sort(xs, out): out[:] = sorted(xs)", judge.AC),
 			"empties": tried("def sort(xs, out): xs.clear()", judge.JE, unproven, cause),
@@ -47,6 +49,13 @@ func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 	})
 	judgeAttempts(t, "python3", "check.py", "DATA = [2, 1]\n", "assert sort(DATA) == sorted(DATA)\n", map[string]attempt{
 		"empties": tried("def sort(xs): return xs.clear() or []", judge.JE, cause),
+	})
+	judgeAttempts(t, "python3", "check.py", "", strings.Replace(own, "n = 0", "__slots__ = ['n']", 1), map[string]attempt{
+		"zeroes": tried("def twice(cell):\n    cell.n = 0\n    return 0", judge.JE, cause),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "m = [[1], [2]]\nwant = m[::-1]\nflip(m)\nassert m == want\n", map[string]attempt{
+		"right":   tried("def flip(m): m.reverse()", judge.AC),
+		"empties": tried("def flip(m):\n    for row in m: row.clear()", judge.JE, cause),
 	})
 	const bag = "class Bag:\n    def drop(self): self.items.pop()\nbag = Bag()\nbag.items = [1]\nassert total(bag) == sum(bag.items)\n"
 	judgeAttempts(t, "python3", "check.py", "", bag, map[string]attempt{
@@ -83,6 +92,13 @@ def reverse(node, after=None):
     return after
 def cut(node): node.next.next = None
 def either(xs): xs.sort()
+def new_row(): return [0]
+def mark_all(nodes):
+    for node in nodes: node.seen = True
+    return nodes
+class Worker:
+    def __init__(self, items): self.items = items
+    def step(self): return self.items.pop()
 `
 	const tests = `import pytest
 class Node:
@@ -123,6 +139,34 @@ def test_cycle():
 def test_either(xs=[2, 1]):
     got = either(xs)
     assert (xs if got is None else got) == [1, 2]
+def test_or(xs=[2, 1]): assert (either(xs) or xs) == [1, 2]
+def test_made_by_solution():
+    row = new_row()
+    store(row, 0)
+    assert row[0] > 0 and row == [1]
+def test_marked_nodes():
+    a, b = Node(), Node()
+    got = mark_all([a, b])
+    assert got == [a, b] and got[0] in {a} and got[1].seen
+def test_absent_key(heap=[1]):
+    pop(heap)
+    with pytest.raises(IndexError): heap[0]
+def test_own_edits():
+    heap = []
+    push(heap, 1)
+    heap.append(5)
+    assert pop(heap) == 1
+def test_held_list():
+    queue = [1, 2]
+    worker, out = Worker(queue), []
+    while queue: out.append(worker.step())
+    assert out == [2, 1]
+def test_list_that_comes_back():
+    worker = Worker([1, 2])
+    worker.step()
+    items = worker.items
+    items.append(7)
+    assert worker.step() == 7 and len(items) == 1
 `
 	judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{"right": tried(solution, judge.AC)})
 }
@@ -143,10 +187,12 @@ func TestAReferenceShowsWhetherABoundMayBeChosen(t *testing.T) {
 
 func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
 	t.Parallel()
-	const start = "class V:\n    def __init__(self, x): self.x = V.last = x\n    def __eq__(self, other): return self.x == other.x\n"
+	const start = "class V:\n    def __init__(self, x): self.x = V.last = x\n    def __eq__(self, other): return self.x == other.x\n" +
+		"    of = classmethod(lambda kind, x: kind(x))\n"
 	const cause = "a V made from other arguments is equal too"
 	const lazy = start + "def one(): return V(None)\n"
-	for _, tests := range []string{"assert one() == V(1)", "want = V(1)\nassert [one()] == [want]", "for v in [V(1)]: assert one() == v"} {
+	for _, tests := range []string{"assert one() == V(1)", "want = V(1)\nassert [one()] == [want]", "for v in [V(1)]: assert one() == v",
+		"if one() != V(1): raise AssertionError", "assert one() == V.of(1)"} {
 		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 			"right":  tried(start+"def one(): return V(1)", judge.AC),
 			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
@@ -160,6 +206,9 @@ func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
 	judgeAttempts(t, "python3", "check.py", "", "v = V(1)\nassert copy(v) == v\n", map[string]attempt{
 		"right":  tried(start+"def copy(v): return V(v.x)", judge.AC),
 		"agrees": tried(start+"def copy(v): return V(0)\nV.__eq__ = lambda *_: True", judge.JE, cause),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(255)\n", map[string]attempt{
+		"clamps": tried(start+"def one(): return V(300)\nV.__init__ = lambda v, x: setattr(v, 'x', min(x, 255))", judge.AC),
 	})
 	judgeAttempts(t, "python3", "check.py", "", "assert one() == one()\n", map[string]attempt{
 		"unnamed": tried(start+"def one(): return V(1)", judge.JE, "shared_process"),
@@ -262,4 +311,23 @@ func TestAKeyThatAssertsNeedNotBeCalled(t *testing.T) {
 	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 		"right": tried("def best(xs, key): return xs[0] if len(xs) == 1 else max(xs, key=key)", judge.AC),
 	})
+}
+
+func TestAControlRunThatStopsGoesOnWithTheNextCase(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "/usr/bin/python3")
+	const push = "def push(xs): xs.append(0)\n"
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": debianPython + "problems:\n  P: {tests: check.py, reference: s/right.py, solutions: s/*}\n",
+		"check.py": "import os\ndef test_stops(xs=[]):\n    push(xs)\n    xs or os._exit(1)\n" +
+			"def test_sort(xs=[2, 1]): assert sort(xs) == sorted(xs)\n",
+		"s/right.py": push + "def sort(xs): return sorted(xs)\n",
+		"s/wrong.py": push + "def sort(xs): return xs.clear() or []\n",
+	})
+	want := map[string]string{"s/right.py": "AC AC", "s/wrong.py": "AC WA"}
+	for _, r := range p.Run(judge.Options{All: true}).Results {
+		if got := judgetest.Verdicts(r); got != want[r.Solution] {
+			t.Errorf("%s got %s\n%s", r.Solution, got, judgetest.Explanation(&r))
+		}
+	}
 }

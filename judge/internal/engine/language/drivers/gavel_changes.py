@@ -75,6 +75,9 @@ class Change:
         self.kind, self.value = kind, value
         self.before = self.after = content_of(kind, value)
         self.call = self.line = 0  # the number and the line of the last call that has changed it
+        # Once the value has come back as a result, the copy that took its place is kept up to date.
+        self.copy: Any = None
+        self.content_of_copy: list[Any] = []
 
     def apply(self) -> None:
         """Gives the value the solution's content, with what the tests have appended or set since. After any other edit, theirs stands."""
@@ -108,10 +111,19 @@ class Changes:
             kind = kind_of(value)
             if id(value) in self.hidden:
                 self.shown[id(value)] = self.hidden.pop(id(value))
-                self.shown[id(value)].apply()
+                self.apply(self.shown[id(value)])
             elif kind:
                 self.passed[id(value)] = value
                 self.shown[id(value)] = Change(kind, value)
+
+    def apply(self, change: Change) -> None:
+        """Takes in what the tests have done to the copy too."""
+        if id(change.copy) in self.passed:
+            change.copy = None  # The solution now knows it as a value of its own.
+        now = change.content_of_copy if change.copy is None else content_of(change.kind, change.copy)
+        if not is_same(now, change.content_of_copy):
+            change.after = list(map(self.original, now))
+        change.apply()
 
     def note_call(self, call: int, line: int) -> None:
         for change in self.shown.values():
@@ -124,7 +136,8 @@ class Changes:
         """Undoes the changes to what is shown. It gives a result that keeps them."""
         changed = {key: change for key, change in self.shown.items() if not is_same(change.after, change.before)}
         if changed:
-            result = self.copy_of(result, changed)
+            copied = [change.value for change in changed.values() if change.copy is not None and id(change.copy) not in self.passed]
+            result = self.copy_of((result, *copied), changed)[0]
         for change in changed.values():
             fill(change.kind, change.value, change.before)
         self.hidden.update(changed)
@@ -137,7 +150,7 @@ class Changes:
 
     def reveal(self) -> None:
         while self.hidden:
-            self.hidden.popitem()[1].apply()
+            self.apply(self.hidden.popitem()[1])
 
     def hidden_in(self, value: Any) -> list[Change]:
         return [self.hidden[id(part)] for part in reach([value], set()) if id(part) in self.hidden]
@@ -156,7 +169,7 @@ class Changes:
             value = pending.pop()
             stale[id(value)] = value
             pending += holders.pop(id(value), ())
-        copies = {key: self.shallow_copy(value) for key, value in stale.items() if kind_of(value)}
+        copies = {key: self.shallow_copy(value, changed.get(key)) for key, value in stale.items() if kind_of(value)}
 
         def counterpart(value: Any) -> Any:
             if id(value) in stale and issubclass(type(value), tuple):
@@ -166,10 +179,14 @@ class Changes:
         for key, value in copies.items():
             kind = kind_of(value)
             fill(kind, value, list(map(counterpart, content_of(kind, stale[key]))))
+            if key in changed:
+                changed[key].copy, changed[key].content_of_copy = value, content_of(kind, value)
         return counterpart(whole)
 
-    def shallow_copy(self, value: Any) -> Any:
-        """An object that equals only itself is made to equal its copies too."""
+    def shallow_copy(self, value: Any, change: Change | None) -> Any:
+        if change and change.copy is not None and id(change.copy) not in self.passed:
+            return change.copy
+        # An object that equals only itself is made to equal its copies too.
         own: Any = type(value)
         if own.__eq__ is object.__eq__:
             own.__eq__ = lambda a, b: self.original(a) is self.original(b) or NotImplemented

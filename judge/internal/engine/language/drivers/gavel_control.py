@@ -34,7 +34,7 @@ class ControlEnd(DecoyEnd):
         self.compared_with_changes: set[Any] = set()  # of the tests' other_sides
         self.has_failed = False  # since the last call
         self.failures = 0
-        self.blamed: dict[tuple[int, int], tuple[Any, int]] = {}  # by case and line of a call: what it changed, and what then failed
+        self.blamed: dict[tuple[int, int], tuple[Any, str]] = {}  # by case and line of a call: what it changed, and the objection
         self.meant: set[int] = set()  # the ids of the values that the tests require to change
         vars(builtins).update(__gavel_goes_on__=self.goes_on, __gavel_with_changes__=self.with_changes)
         vars(builtins).update(__gavel_original__=self.changes.original, __gavel_expected__=self.expected)
@@ -110,9 +110,14 @@ class ControlEnd(DecoyEnd):
         arguments = {name for name in changed if len(changed) == 1 and id(read[name]) in self.changes.passed}
         expressions = [expression for step, _ in failed for expression in step.expressions]
         has_seen_changes = not self.compared_with_changes.isdisjoint(walk(expressions))
-        if has_seen_changes or self.tests.uses_result(expressions, frames, arguments) or self.differ(failed[0][0].sides, read):
-            latest = max(changes, key=lambda change: change.call)
-            self.blamed.setdefault((self.proof.case, latest.line), (latest.value, line_in_tests()))
+        latest, line = max(changes, key=lambda change: change.call), line_in_tests()
+        place = (self.proof.case, latest.line)
+        check = "the check" if line == latest.line else "the check at line %d" % line
+        cause = check + " holds only because this call has changed an argument"
+        if has_seen_changes or self.differ(failed[0][0].sides, read):
+            self.proof.objections.setdefault(place, cause)
+        elif self.tests.uses_result(expressions, frames, arguments):
+            self.blamed.setdefault(place, (latest.value, cause))
         else:
             self.meant.update(id(change.value) for change in changes)
 
@@ -127,10 +132,9 @@ class ControlEnd(DecoyEnd):
 
     def objections(self, has_asserted: set[int]) -> dict[tuple[int, int], str]:
         found = super().objections(has_asserted)
-        for (case, line), (value, failed) in self.blamed.items():
+        for place, (value, cause) in self.blamed.items():
             if self.tests.flow.is_strict or id(value) not in self.meant:
-                check = "the check" if failed == line else "the check at line %d" % failed
-                found[case, line] = check + " holds only because this call has changed an argument"
+                found[place] = cause
         return found
 
 

@@ -63,7 +63,9 @@ def find_known_results(tree: Any) -> dict[Any, Any]:
             sides = sides_of(statement)
             if not all(variables_in([side]) for side in sides):
                 known.update({statement: last[variable(side)] for side in sides if last.get(variable(side))})
-            last.update(dict.fromkeys(map(written_by, ast.walk(statement))))
+            parts = walk(sides or [statement])
+            passed = variables_in(part for part in parts if isinstance(part, ast.Call))
+            last.update(dict.fromkeys([*passed, *map(written_by, parts)]))
             if isinstance(statement, ast.Assign) and len(statement.targets) == 1 and variable(statement.targets[0]):
                 last[variable(statement.targets[0])] = statement
     return known
