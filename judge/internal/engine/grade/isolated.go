@@ -18,10 +18,13 @@ import (
 // reportFile is where isolated tests report, in their own scratch folder. The solution cannot reach that.
 const reportFile = "report"
 
+// controlFactor is how many times longer the tests may take in a control run, where each call is more work for them.
+const controlFactor = 4
+
 // runIsolated runs the solution in one slot and its tests in the other, with a pipe each way. Both work in the solution's
 // scratch folder.
 func (j *Job) runIsolated(
-	ctx context.Context, slots Slots, c model.Case, scratch string, args []string,
+	ctx context.Context, slots Slots, c model.Case, session language.TestSession,
 ) (e evidence, events []language.TestEvent, err error) {
 	own, err := slots.Jury.Scratch()
 	if err != nil {
@@ -34,7 +37,7 @@ func (j *Job) runIsolated(
 			return e, nil, err
 		}
 	}
-	solution, tester, err := j.startIsolated(ctx, slots, scratch, args)
+	solution, tester, err := j.startIsolated(ctx, slots, session)
 	if err != nil {
 		return e, nil, err
 	}
@@ -75,7 +78,7 @@ func (j *Job) runIsolated(
 }
 
 func (j *Job) startIsolated(
-	ctx context.Context, slots Slots, scratch string, args []string,
+	ctx context.Context, slots Slots, session language.TestSession,
 ) (solution *child, tester *sandbox.Process, err error) {
 	solutionSpec, err := j.solutionSpec()
 	if err == nil {
@@ -98,9 +101,15 @@ func (j *Job) startIsolated(
 		return nil, nil, err
 	}
 	solution = follow(process)
-	testerSpec, err := j.testerSpec(scratch)
+	testerSpec, err := j.testerSpec(session.Folder)
+	if err == nil && session.ControlCases > 0 {
+		slower := *testerSpec
+		slower.Limits.CPU *= controlFactor
+		slower.Limits.Wall *= controlFactor
+		testerSpec = &slower
+	}
 	if err == nil {
-		tester, err = slots.Jury.Connect(ctx, testerSpec, ends[1][0], ends[0][1], args...)
+		tester, err = slots.Jury.Connect(ctx, testerSpec, ends[1][0], ends[0][1], session.Arguments()...)
 	}
 	if err != nil {
 		solution.end()

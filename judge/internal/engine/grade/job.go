@@ -166,7 +166,7 @@ func (j *Job) solutionSpec() (*sandbox.Spec, error) {
 		}
 		if j.Program.Tester() != nil {
 			// The solution waits while its tests work. They hold it to its own wall limit.
-			j.spec.Limits.Wall += j.Limits.Wall + j.Limits.Jury
+			j.spec.Limits.Wall += j.Limits.Wall + controlFactor*j.Limits.Jury
 			j.spec.KeepScratch = true
 		}
 		if j.mayUseFiles() {

@@ -136,7 +136,7 @@ func (j *Job) runTestsOnce(
 	session.Stem = j.Program.Stem()
 	session.HasReference = j.Problem.Reference != nil || j.Problem.Kind.JudgesReference
 	if j.Program.Tester() != nil {
-		return j.runIsolated(ctx, slots, c, session.Folder, session.Arguments())
+		return j.runIsolated(ctx, slots, c, session)
 	}
 	e, err = j.run(ctx, slots.Solution, attempt{open: model.Bytes(nil).Open, args: session.Arguments(),
 		consume: func(output io.Reader) (*check.Difference, error) {

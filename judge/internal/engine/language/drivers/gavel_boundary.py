@@ -17,8 +17,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
 
-# Each call looks through the table for changes. So once it has this many values, those that a side has let go are dropped.
-MOST_SHARED = 48
 PLAIN_CLASSES = {kind.__name__: kind for kind in (
     object, type(None), bool, int, float, complex, str, bytes, tuple, frozenset, range, *CONTAINERS.values())}
 # What isinstance may take a stand-in for.
@@ -192,6 +190,9 @@ SPECIALS = [*UNARY, *BINARY, *["r" + name for name in ARITHMETIC], "call"]
 
 
 class TestsEnd(Channel):
+    # Each call looks through the table for changes. So once it has this many values, those that a side has let go are dropped.
+    MOST_SHARED = 48
+
     def __init__(self, patience: float, words: frozenset[str], end: Callable[[str, str], None]) -> None:
         """patience is how long the solution may take. words are the names in the tests. end reports an event, and exits."""
         super().__init__()
@@ -208,7 +209,7 @@ class TestsEnd(Channel):
         self.needs_control = False  # the solution may have had a hand in a check; see gavel_control
         self.has_used = False  # the tests have done more than import names
         self.doubt = ""  # why a failure may be the fault of the boundary
-        self.most_shared = MOST_SHARED
+        self.most_shared = self.MOST_SHARED
         self.before_request: Callable[[], None] | None = None
 
     def refuse(self, reason: str) -> None:
@@ -254,7 +255,7 @@ class TestsEnd(Channel):
                 self.keep([int(place) for place in str.split(self.await_answer("held"))])
             except Exception:
                 self.hang_up(True)
-        self.most_shared = MOST_SHARED + 2 * len(self.values)
+        self.most_shared = self.MOST_SHARED + 2 * len(self.values)
 
     def mark_made(self, value: Any) -> Any:
         if isinstance(value, StandIn) and is_named(value):

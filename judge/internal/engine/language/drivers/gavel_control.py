@@ -11,7 +11,7 @@ import sys
 
 from gavel_changes import Change, Changes
 from gavel_decoys import DecoyEnd
-from gavel_flow import variable, variables_in, walk
+from gavel_flow import variable
 from gavel_proof import frames_in_tests, line_in_tests
 from gavel_rewrite import Step, Tests
 
@@ -19,10 +19,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MOST_FAILURES = 10000  # A loop that goes on after each may never end.
-
 
 class ControlEnd(DecoyEnd):
+    MOST_SHARED = 6  # Here each value in the table costs a call several times as much.
+
     def __init__(self, tests: Tests, usual_seconds: float, *arguments: Any) -> None:
         """usual_seconds is the CPU time that the tests took in the real run."""
         super().__init__(*arguments)
@@ -33,7 +33,6 @@ class ControlEnd(DecoyEnd):
         signal.signal(signal.SIGVTALRM, lambda *_: self.changes.reveal())
         self.compared_with_changes: set[Any] = set()  # of the tests' other_sides
         self.has_failed = False  # since the last call
-        self.failures = 0
         self.blamed: dict[tuple[int, int], tuple[Any, str]] = {}  # by case and line of a call: what it changed, and the objection
         self.meant: set[int] = set()  # the ids of the values that the tests require to change
         vars(builtins).update(__gavel_goes_on__=self.goes_on, __gavel_with_changes__=self.with_changes)
@@ -72,9 +71,9 @@ class ControlEnd(DecoyEnd):
 
     def with_changes(self, place: int, value: Any) -> Any:
         """Gives an argument as the solution has left it, unless that is then compared with one of the solution's results."""
-        other = self.tests.other_sides[place]
+        other, sources = self.tests.other_sides[place]
         with self.lock:
-            if self.depth or id(value) not in self.changes.passed or (other and self.tests.uses_result([other], frames_in_tests())):
+            if self.depth or id(value) not in self.changes.passed or self.tests.uses_result(sources, frames_in_tests()):
                 return value
             self.compared_with_changes.add(other)
             return self.changes.with_changes(value)
@@ -89,9 +88,8 @@ class ControlEnd(DecoyEnd):
         # Python itself handles what a special method raises, such as StopIteration.
         is_handled = is_guarded or self.depth or any(frame.f_code.co_name.startswith("__") for frame in frames)
         has_interfered = self.changes.last or self.substitutes or self.extra_decoys
-        if is_handled or not has_interfered or not is_failure(failure) or self.failures > MOST_FAILURES:
+        if is_handled or not has_interfered or not is_failure(failure):
             return False
-        self.failures += 1
         for place in self.objections_on_failure.keys() & {(self.proof.case, frame.f_lineno) for frame in frames}:
             self.proof.objections[place] = self.objections_on_failure[place]
         if self.changes.last:
@@ -102,21 +100,21 @@ class ControlEnd(DecoyEnd):
 
     def blame(self, failed: list[tuple[Step, Any]], frames: list[Any], last: Change) -> None:
         """A statement that uses no result tests the change itself. Any other has let the solution choose what to expect."""
-        read = {name: look_up(name, frame) for step, frame in failed for name in variables_in(step.expressions)}
+        read = {name: look_up(name, frame) for step, frame in failed for name in step.variables}
         hidden = {name: self.changes.hidden_in(value) for name, value in read.items()}
         changed = {name for name in read if hidden[name]}
         changes = [change for name in changed for change in hidden[name]] or [last]
         # The solution may have made the value that it was then given to change, as with a board and a move.
         arguments = {name for name in changed if len(changed) == 1 and id(read[name]) in self.changes.passed}
-        expressions = [expression for step, _ in failed for expression in step.expressions]
-        has_seen_changes = not self.compared_with_changes.isdisjoint(walk(expressions))
+        sources = {source for step, _ in failed for source in step.sources}
+        has_seen_changes = any(not self.compared_with_changes.isdisjoint(step.nodes) for step, _ in failed)
         latest, line = max(changes, key=lambda change: change.call), line_in_tests()
         place = (self.proof.case, latest.line)
         check = "the check" if line == latest.line else "the check at line %d" % line
         cause = check + " holds only because this call has changed an argument"
         if has_seen_changes or self.differ(failed[0][0].sides, read):
             self.proof.objections.setdefault(place, cause)
-        elif self.tests.uses_result(expressions, frames, arguments):
+        elif self.tests.uses_result(sources, frames, arguments):
             self.blamed.setdefault(place, (latest.value, cause))
         else:
             self.meant.update(id(change.value) for change in changes)

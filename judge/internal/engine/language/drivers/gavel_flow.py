@@ -128,8 +128,11 @@ class Flow:
                     assignments += [(self.sources([argument]), name) for name in names]
                 assignments += [(self.sources([keyword.value]), keyword.arg) for keyword in call.keywords]
 
-    def uses_result(self, expressions: list[Any], tests: list[Any], arguments: Iterable[str]) -> bool:
-        """Looks only into the tests that are running, since the others have variables of their own. arguments are no results."""
+    def uses_result(self, used: set[Any], tests: list[Any], arguments: Iterable[str]) -> bool:
+        """Reports whether some sources have a result, which the variables in arguments are not.
+
+        It looks only into the tests that are running, since the others have variables of their own.
+        """
         assignments = [assignment for test in {None, *tests} for assignment in self.assignments.get(test, ())]
         lines = self.lines_with_values | (self.calling_lines - self.optional)
         results: set[Any] = set()
@@ -140,4 +143,4 @@ class Flow:
                 if (has_call or not sources.isdisjoint(results)) and target not in arguments:
                     results.add(target)
             if len(results) == count:
-                return not self.sources(expressions).isdisjoint(results | lines)
+                return not used.isdisjoint(results | lines)

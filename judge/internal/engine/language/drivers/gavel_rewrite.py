@@ -147,7 +147,11 @@ class Place(NamedTuple):
 
 
 class Step(NamedTuple):
-    expressions: list[Any]  # all that a statement depends on
+    """Is what a statement depends on."""
+
+    nodes: list[Any]
+    variables: set[str]
+    sources: set[Any]  # as Flow has them
     sides: list[Any]
     is_guarded: bool
 
@@ -165,12 +169,12 @@ class Tests:
         self.test_at_line: dict[int, Any] = {}
         expressions = Expressions(tree, self.flow.functions)
         tree = expressions.visit(tree)
-        self.other_sides = expressions.other_sides
+        self.other_sides = [(side, self.flow.sources([side] if side else [])) for side in expressions.other_sides]
         self.rewrite_block(tree.body, Place())
         self.code = compile(tree, path, "exec", dont_inherit=True, optimize=0)
 
-    def uses_result(self, expressions: list[Any], frames: list[Any], arguments: Iterable[str] = ()) -> bool:
-        return self.flow.uses_result(expressions, [self.test_at_line.get(frame.f_lineno) for frame in frames], arguments)
+    def uses_result(self, sources: set[Any], frames: list[Any], arguments: Iterable[str] = ()) -> bool:
+        return self.flow.uses_result(sources, [self.test_at_line.get(frame.f_lineno) for frame in frames], arguments)
 
     def rewrite_block(self, block: list[Any], place: Place) -> None:
         block[:] = [self.rewrite(statement, place) for statement in block]
@@ -189,7 +193,8 @@ class Tests:
         if not can_fail or is_docstring or is_too_deep:
             return statement
         wrapper: Any = ast.parse("try: pass\nexcept:\n if not __gavel_goes_on__(%d): raise" % len(self.steps)).body[0]
-        self.steps.append(Step(expressions + place.conditions, sides_of(statement), place.is_guarded))
+        used = expressions + place.conditions
+        self.steps.append(Step(walk(used), variables_in(used), self.flow.sources(used), sides_of(statement), place.is_guarded))
         for part in ast.walk(wrapper):
             ast.copy_location(part, statement)
         wrapper.body = [statement]
