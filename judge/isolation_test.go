@@ -59,6 +59,10 @@ def test_array(): assert (echo(numpy.eye(2)) == numpy.eye(2)).all()
 def test_identity():
     items = [2, 1]
     assert sort(items) is None and items == [1, 2] and echo(items) is items
+def test_keys_that_are_objects():
+    class Key: pass
+    table = {Key(): 1, Key(): 2}
+    for key in table: assert apply(dict.get, table, key) == table[key]
 def test_callback(): assert apply(lambda a, b: echo(a) + b, 1, b=2) == 3
 def test_generator(): assert list(count(3)) == [0, 1, 2] and 1 in count(2)
 def test_printing(capsys):

@@ -10,7 +10,7 @@ import (
 
 func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 	t.Parallel()
-	const cause = "holds only because this call has changed an argument"
+	const cause = "has changed an argument"
 	const list, unit = "xs = [3, 1, 2]\n", "import unittest\nclass T(unittest.TestCase):\n    xs = [3, 1]\n    def test(self): "
 	for _, tests := range []string{
 		list + "assert sort(xs) == sorted(xs)\n",
@@ -22,6 +22,7 @@ func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 		list + "ok = sort(xs) == sorted(xs)\nassert ok == True\n",
 		list + "def assert_sorted(_, before, after): assert sorted(before) == after\nassert_sorted('name', xs, sort(xs))\n",
 		unit + "self.assertEqual(self.got, sorted(self.xs))\n    @classmethod\n    def setUpClass(cls): cls.got = sort(cls.xs)\n",
+		list + "got = sort(xs)\nfor want in [sorted(xs)]:\n    if got == want: break\nelse: assert False\n",
 		"xs = want = [1, 2]\nassert want == sort(xs)\n",
 		"def run(xs): return sort(xs)\nfor xs in [[3, 1], []]:\n    got = run(xs)\n    want = sorted(xs)\n    assert want == got\n",
 		unit + "self.assertEqual(sort(self.xs), sorted(self.xs))\n",
@@ -57,6 +58,8 @@ func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 		"right":   tried("def flip(m): m.reverse()", judge.AC),
 		"empties": tried("def flip(m):\n    for row in m: row.clear()", judge.JE, cause),
 	})
+	const search = "xs = [1]\nat = find(xs, 1)\nif at is None: assert 1 not in xs\nelse: assert at == 0\n"
+	judgeAttempts(t, "python3", "check.py", "", search, map[string]attempt{"empties": tried("def find(xs, _): xs.clear()", judge.JE, cause)})
 	const bag = "class Bag:\n    def drop(self): self.items.pop()\nbag = Bag()\nbag.items = [1]\nassert total(bag) == sum(bag.items)\n"
 	judgeAttempts(t, "python3", "check.py", "", bag, map[string]attempt{
 		"right": tried("def total(bag): return sum(bag.items)", judge.AC),
@@ -93,6 +96,9 @@ def reverse(node, after=None):
 def cut(node): node.next.next = None
 def either(xs): xs.sort()
 def new_row(): return [0]
+def times(n, memo, k): return memo.setdefault(n, n * k)
+def take_least(free): return free.remove(least := min(free)) or least
+def turn(xs): return xs.reverse() or xs
 def mark_all(nodes):
     for node in nodes: node.seen = True
     return nodes
@@ -156,6 +162,20 @@ def test_own_edits():
     push(heap, 1)
     heap.append(5)
     assert pop(heap) == 1
+def test_resets(memo={}):
+    for k in (1, 2):
+        assert times(3, memo, k) == 3 * k
+        memo.clear()
+    store(memo, 3)
+    memo[3] += 1
+    assert times(3, memo, k) == k
+def test_set(free={7, 15, 23}):
+    for least in (7, 15): assert take_least(free) == least
+def test_result_passed_again(xs=[1, 2], turned=[2, 1]):
+    assert turn(turn(xs)) != turned
+    assert turn(xs) == turned
+def test_assignment_in_a_loop(heap=[0, 1]):
+    while (least := pop(heap)) < 1: pass
 def test_held_list():
     queue = [1, 2]
     worker, out = Worker(queue), []
@@ -182,7 +202,7 @@ func TestAReferenceShowsWhetherABoundMayBeChosen(t *testing.T) {
 	})
 	report := p.Run(judge.Options{})
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/right.py"), judge.AC)
-	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/zero.py"), judge.WA, "check.py:2", "line 3")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/zero.py"), judge.WA, "check.py:3", "line 2")
 }
 
 func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
@@ -209,6 +229,9 @@ func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
 	})
 	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(255)\n", map[string]attempt{
 		"clamps": tried(start+"def one(): return V(300)\nV.__init__ = lambda v, x: setattr(v, 'x', min(x, 255))", judge.AC),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "assert one() == V('e4')\n", map[string]attempt{
+		"cuts": tried(start+"def one(): return V('e4')\nV.__init__ = lambda v, x: setattr(v, 'x', x[:2])", judge.AC),
 	})
 	judgeAttempts(t, "python3", "check.py", "", "assert one() == one()\n", map[string]attempt{
 		"unnamed": tried(start+"def one(): return V(1)", judge.JE, "shared_process"),
@@ -330,4 +353,16 @@ func TestAControlRunThatStopsGoesOnWithTheNextCase(t *testing.T) {
 			t.Errorf("%s got %s\n%s", r.Solution, got, judgetest.Explanation(&r))
 		}
 	}
+}
+
+func TestRightSolutionsMayMakeTheirChangeInAnotherCallThanTheReference(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": "problems:\n  P: {tests: check.py, reference: s/eager.py, solutions: s/*}\n",
+		"check.py":   "out = []\nwrite(out, 1)\ncount = close(out)\nassert count == len(out)\n",
+		"s/eager.py": "def write(out, x): out.append(x)\ndef close(out): return len(out)\n",
+		"s/late.py":  "held = []\ndef write(_, x): held.append(x)\ndef close(out): return out.extend(held) or len(out)\n",
+	})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(judge.Options{}), "s/late.py"), judge.AC)
 }

@@ -27,6 +27,8 @@ type Difference struct {
 type Objection struct {
 	Line  int
 	Cause string
+	// CallLines are those of the calls that are at fault, if they are known.
+	CallLines []int
 }
 
 // Text compares a program's output with the answer. It returns nil if they

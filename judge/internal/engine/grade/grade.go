@@ -71,16 +71,12 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	}
 	unproven := job.settleObjections(&e)
 	outcome := job.decide(e)
-	if outcome.Verdict == result.WA {
+	if outcome.Verdict == result.WA && unproven != nil {
 		outcome.UnprovenLines = unproven
+		job.ruleOnUnproven(&outcome)
 	}
-	if outcome.UnprovenLines != nil && job.Problem.Reference == nil {
-		outcome.Verdict = result.JE
-		outcome.Message += "; give the problem a reference, which shows whether a right solution may do that"
+	if outcome.Verdict == result.JE {
 		return outcome, nil
-	}
-	if outcome.UnprovenLines != nil {
-		outcome.Message += "; the reference passes without that"
 	}
 	if outcome.Verdict != result.AC {
 		job.addDenial(ctx, slots, c, e, &outcome)

@@ -72,7 +72,7 @@ func (j *Job) runIsolated(
 	case usage.Ending > sandbox.Signaled:
 		err = errors.New("the tests passed their limit on memory, files or processes")
 	default:
-		err = fmt.Errorf("%w; they said: %s", ErrTestsDied, oneLine(tester.Log()))
+		err = fmt.Errorf("%w; they said: %s", ErrTestsDied, cmp.Or(oneLine(tester.Log()), "nothing"))
 	}
 	return e, events, err
 }

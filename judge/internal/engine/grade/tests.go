@@ -117,11 +117,10 @@ func (j *Job) runSession(ctx context.Context, slots Slots, c model.Case, first i
 		return results, err
 	}
 	control := language.TestSession{First: first, ControlCases: passed, UsualSeconds: last.OwnSeconds}
-	events, controlErr := j.runControl(ctx, slots, c, control)
-	if controlErr != nil {
-		return nil, controlErr
+	addObjections(results, first, j.runControl(ctx, slots, c, control))
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
-	addObjections(results, first, events)
 	return results, err
 }
 

@@ -2,7 +2,6 @@ package grade
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/engine/check"
@@ -10,6 +9,7 @@ import (
 	"github.com/gavel/gavel/judge/internal/engine/language"
 	"github.com/gavel/gavel/judge/internal/engine/sandbox"
 	"github.com/gavel/gavel/judge/internal/model"
+	"github.com/gavel/gavel/judge/result"
 )
 
 // needsControl reports whether the passes of a session count only after a control run.
@@ -24,7 +24,7 @@ func (j *Job) needsControl(events []language.TestEvent) bool {
 
 // runControl runs the cases of a session that have passed once more, as drivers/gavel_control.py describes, and gives
 // the objections to them. Like the tests themselves, it goes on in a new pair of processes after a case that has ended one.
-func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s language.TestSession) (all []language.TestEvent, err error) {
+func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s language.TestSession) (all []language.TestEvent) {
 	for end := s.First + s.ControlCases; s.First < end; s.ControlCases = end - s.First {
 		e, events, err := j.runTestsOnce(ctx, slots, c, s)
 		all = append(all, events...)
@@ -34,26 +34,26 @@ func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s langu
 		}
 		hasEnded := err == nil && last.Event == language.TestsEnded
 		if hasEnded || ctx.Err() != nil {
-			return all, err
+			return all
 		}
 		ranOutOfTime := last.Event == language.TestTooSlow || e.usage.Ending == sandbox.CPULimit || e.usage.Ending == sandbox.WallLimit
 		if ranOutOfTime && last.Case > s.First {
 			s.First = last.Case // The earlier cases may have used up its time.
 			continue
 		}
-		// Such an ending does not show that the solution is wrong, so it must not become a WA.
-		mayBeChance := ranOutOfTime || err != nil
-		if mayBeChance && j.Problem.Reference != nil && !slices.Contains(j.Problem.Kind.ExcusedLines, wholeCase(last.Case)) {
-			return nil, errors.Join(errors.New("the tests pass, but their control run did not finish"), err)
-		}
 		cause := "their control run did not reach its end"
-		if last.Line > 0 || last.Text != "" {
-			cause += ", but stopped at " + kind.DescribeAssertion(j.Problem.Kind, last.Line, last.Text)
+		switch {
+		case err != nil:
+			cause += ": " + err.Error()
+		case last.Line > 0:
+			cause += ": " + kind.DescribeAssertion(j.Problem.Kind, last.Line, last.Text)
+		case last.Text != "":
+			cause += ": " + last.Text
 		}
 		all = append(all, language.TestEvent{Event: language.TestUnproven, Case: last.Case, Line: wholeCase(last.Case), Text: cause})
 		s.First = last.Case + 1
 	}
-	return all, nil
+	return all
 }
 
 // wholeCase is the line of an objection that has none, by which a reference can excuse it for that case alone.
@@ -71,7 +71,8 @@ func addObjections(results []evidence, first int, events []language.TestEvent) {
 		} else if results[i].difference.Objections == nil {
 			continue
 		}
-		results[i].difference.Objections = append(results[i].difference.Objections, check.Objection{Line: event.Line, Cause: event.Text})
+		objection := check.Objection{Line: event.Line, Cause: event.Text, CallLines: event.CallLines}
+		results[i].difference.Objections = append(results[i].difference.Objections, objection)
 	}
 }
 
@@ -83,7 +84,8 @@ func (j *Job) settleObjections(e *evidence) (lines []int) {
 	objections := e.difference.Objections
 	e.difference = nil
 	for _, o := range objections {
-		if slices.Contains(j.Problem.Kind.ExcusedLines, o.Line) {
+		own := append([]int{o.Line}, o.CallLines...)
+		if slices.ContainsFunc(own, func(line int) bool { return slices.Contains(j.Problem.Kind.ExcusedLines, line) }) {
 			continue
 		}
 		if lines == nil {
@@ -93,7 +95,21 @@ func (j *Job) settleObjections(e *evidence) (lines []int) {
 			}
 			e.difference = &check.Difference{Message: "the tests pass, but prove nothing: " + where}
 		}
-		lines = append(lines, o.Line)
+		lines = append(lines, own...)
 	}
 	return lines
+}
+
+// ruleOnUnproven turns the WA of an unproven pass into JE, unless a reference shows that a right solution need not do that.
+// A control run that has stopped shows nothing of the kind.
+func (j *Job) ruleOnUnproven(o *Outcome) {
+	switch {
+	case j.Problem.Reference == nil:
+		o.Verdict = result.JE
+		o.Message += "; give the problem a reference, which shows whether a right solution may do that"
+	case o.UnprovenLines[0] < 0:
+		o.Verdict = result.JE
+	default:
+		o.Message += "; the reference passes without that"
+	}
 }

@@ -64,6 +64,8 @@ type TestEvent struct {
 	Case  int
 	Text  string
 	Line  int // in the tests, if above 0
+	// CallLines are those of the calls that an objection blames.
+	CallLines []int
 	// Doubt, unless "", says why a failure may come of the tests' having a process of their own.
 	Doubt string
 	// NeedsControl says that the solution may have had a hand in a check, so that a pass counts only after a control run.

@@ -269,7 +269,7 @@ class TestsEnd(Channel):
         self.needs_control = True
         return self.mark_made(self.ask(operator, a, b))
 
-    def objections(self, has_asserted: set[int]) -> dict[tuple[int, int], str]:
+    def objections(self, has_asserted: set[int]) -> dict[Any, str]:
         return self.proof.conclude(has_asserted)
 
     def look_up(self, number: int) -> Any:

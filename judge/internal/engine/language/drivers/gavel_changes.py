@@ -1,8 +1,9 @@
 """Keeps from the tests what a solution changes in their values. The solution itself still sees its changes in every later call."""
 from __future__ import annotations
 
+import contextlib
 import copy
-from operator import is_
+from operator import delitem, is_, setitem
 from types import BuiltinMethodType, MemberDescriptorType, MethodType, SimpleNamespace
 
 import gavel_values
@@ -10,9 +11,7 @@ from gavel_values import CONTAINERS, SCALARS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Iterable, Iterator
-
-MAPPINGS = ("dict", "counter", "ordered", "default", "instance", "slots")
+    from typing import Any, Callable, Iterable, Iterator
 
 
 def kind_of(value: Any) -> str:
@@ -30,6 +29,8 @@ def kind_of(value: Any) -> str:
 
 
 def content_of(kind: str, value: Any) -> list[Any]:
+    if kind == "set":
+        return sorted(set.__iter__(value), key=id)  # Filling a set changes its order.
     if kind != "slots":
         return gavel_values.content_of(kind, value)
     slots = [name for base in type(value).__mro__ for name, member in vars(base).items() if type(member) is MemberDescriptorType]
@@ -75,24 +76,40 @@ class Change:
         self.kind, self.value = kind, value
         self.before = self.after = content_of(kind, value)
         self.call = self.line = 0  # the number and the line of the last call that has changed it
-        # Once the value has come back as a result, the copy that took its place is kept up to date.
-        self.copy: Any = None
-        self.content_of_copy: list[Any] = []
+        self.copy: Any = None  # what has taken its place in a result, and is kept up to date
 
-    def apply(self) -> None:
-        """Gives the value the solution's content, with what the tests have appended or set since. After any other edit, theirs stands."""
+    def give_to_value(self) -> None:
+        """If the tests have changed the value unseen, as through a library's function, their content stands."""
         now = content_of(self.kind, self.value)
-        if self.kind in MAPPINGS and not is_same(now, self.before):
-            before, edited, after = [dict(zip(content[::2], content[1::2])) for content in (self.before, now, self.after)]
-            after.update({key: item for key, item in edited.items() if key not in before or before[key] is not item})
-            self.after = [part for key, item in after.items() if key in edited or key not in before for part in (key, item)]
-        elif is_same(now[:len(self.before)], self.before):
-            self.after = self.after + now[len(self.before):]
+        if is_same(now, self.before):
+            fill(self.kind, self.value, self.after)
         else:
-            self.after = now
-        self.before = now
-        fill(self.kind, self.value, self.after)
-        self.after = content_of(self.kind, self.value)
+            self.before = self.after = now
+
+
+class Editor:
+    """Takes the place of a value in a statement of the tests that edits it, so that both of its contents get the edit."""
+
+    def __init__(self, edit: Callable[[Callable[[Any], Any]], Any], with_changes: Callable[[], Any]) -> None:
+        vars(self).update(_gavel_edit=edit, _gavel_with_changes=with_changes)
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._gavel_with_changes(), name)
+        if type(found) not in (MethodType, BuiltinMethodType):
+            return found  # for +=
+        return lambda *arguments, **keywords: self._gavel_edit(lambda value: getattr(value, name)(*arguments, **keywords))
+
+    def __setattr__(self, name: str, item: Any) -> None:
+        self._gavel_edit(lambda value: setattr(value, name, item))
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._gavel_with_changes()[key]  # for +=
+
+    def __setitem__(self, key: Any, item: Any) -> None:
+        self._gavel_edit(lambda value: setitem(value, key, item))
+
+    def __delitem__(self, key: Any) -> None:
+        self._gavel_edit(lambda value: delitem(value, key))
 
 
 class Changes:
@@ -111,32 +128,31 @@ class Changes:
             kind = kind_of(value)
             if id(value) in self.hidden:
                 self.shown[id(value)] = self.hidden.pop(id(value))
-                self.apply(self.shown[id(value)])
+                self.shown[id(value)].give_to_value()
             elif kind:
                 self.passed[id(value)] = value
                 self.shown[id(value)] = Change(kind, value)
 
-    def apply(self, change: Change) -> None:
-        """Takes in what the tests have done to the copy too."""
-        if id(change.copy) in self.passed:
-            change.copy = None  # The solution now knows it as a value of its own.
-        now = change.content_of_copy if change.copy is None else content_of(change.kind, change.copy)
-        if not is_same(now, change.content_of_copy):
-            change.after = list(map(self.original, now))
-        change.apply()
-
-    def note_call(self, call: int, line: int) -> None:
+    def note_changes(self) -> list[Change]:
+        """Takes in the content that the shown values have now, and gives those that have changed."""
+        changed = []
         for change in self.shown.values():
             now = content_of(change.kind, change.value)
             if not is_same(now, change.after):
-                change.after, change.call, change.line = now, call, line
-                self.last = change
+                change.after = now
+                changed.append(change)
+        return changed
+
+    def note_call(self, call: int, line: int) -> None:
+        for change in self.note_changes():
+            change.call, change.line = call, line
+            self.last = change
 
     def hide(self, result: Any) -> Any:
         """Undoes the changes to what is shown. It gives a result that keeps them."""
-        changed = {key: change for key, change in self.shown.items() if not is_same(change.after, change.before)}
+        changed = {key: each for key, each in self.shown.items() if each.copy is not None or not is_same(each.after, each.before)}
         if changed:
-            copied = [change.value for change in changed.values() if change.copy is not None and id(change.copy) not in self.passed]
+            copied = [change.value for change in changed.values() if change.copy is not None]
             result = self.copy_of((result, *copied), changed)[0]
         for change in changed.values():
             fill(change.kind, change.value, change.before)
@@ -150,7 +166,28 @@ class Changes:
 
     def reveal(self) -> None:
         while self.hidden:
-            self.apply(self.hidden.popitem()[1])
+            self.hidden.popitem()[1].give_to_value()
+
+    def editor_of(self, value: Any) -> Any:
+        is_twofold = id(value) in self.hidden or id(value) in self.originals
+        if not is_twofold or self.shown:
+            return value
+        return Editor(lambda action: self.edit(value, action), lambda: self.with_changes(self.original(value)))
+
+    def edit(self, value: Any, action: Callable[[Any], Any]) -> Any:
+        """The tests get the outcome of the edit to what they see."""
+        original = self.original(value)
+        change = self.hidden.setdefault(id(original), Change(kind_of(original), original))
+        try:
+            return action(value)
+        finally:
+            if value is original:
+                change.before = content_of(change.kind, value)
+            self.show([original])
+            with contextlib.suppress(Exception):
+                action(original)
+            self.note_changes()
+            self.hide(None)
 
     def hidden_in(self, value: Any) -> list[Change]:
         return [self.hidden[id(part)] for part in reach([value], set()) if id(part) in self.hidden]
@@ -180,11 +217,11 @@ class Changes:
             kind = kind_of(value)
             fill(kind, value, list(map(counterpart, content_of(kind, stale[key]))))
             if key in changed:
-                changed[key].copy, changed[key].content_of_copy = value, content_of(kind, value)
+                changed[key].copy = value
         return counterpart(whole)
 
     def shallow_copy(self, value: Any, change: Change | None) -> Any:
-        if change and change.copy is not None and id(change.copy) not in self.passed:
+        if change and change.copy is not None:
             return change.copy
         # An object that equals only itself is made to equal its copies too.
         own: Any = type(value)

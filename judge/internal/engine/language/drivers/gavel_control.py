@@ -9,9 +9,10 @@ import builtins
 import signal
 import sys
 
-from gavel_changes import Change, Changes
+from gavel_boundary import SolutionClass
+from gavel_changes import Change, Changes, reach
+from gavel_channel import StandIn
 from gavel_decoys import DecoyEnd
-from gavel_flow import variable
 from gavel_proof import frames_in_tests, line_in_tests
 from gavel_rewrite import Step, Tests
 
@@ -33,10 +34,11 @@ class ControlEnd(DecoyEnd):
         signal.signal(signal.SIGVTALRM, lambda *_: self.changes.reveal())
         self.compared_with_changes: set[Any] = set()  # of the tests' other_sides
         self.has_failed = False  # since the last call
-        self.blamed: dict[tuple[int, int], tuple[Any, str]] = {}  # by case and line of a call: what it changed, and the objection
+        self.blamed: dict[Any, tuple[Any, str]] = {}  # by the place of an objection: the changed value, and the cause
         self.meant: set[int] = set()  # the ids of the values that the tests require to change
         vars(builtins).update(__gavel_goes_on__=self.goes_on, __gavel_with_changes__=self.with_changes)
         vars(builtins).update(__gavel_original__=self.changes.original, __gavel_expected__=self.expected)
+        vars(builtins).update(__gavel_editor__=self.changes.editor_of)
 
     def ask(self, request: str, *parts: Any) -> Any:
         changes = self.changes
@@ -50,6 +52,7 @@ class ControlEnd(DecoyEnd):
             if self.has_failed:
                 changes.reveal()
                 self.has_failed = False
+            parts = tuple(map(changes.original, parts))
             # The solution may still hold what is in the table.
             changes.show([*parts, *[changes.passed[key] for key in self.numbers.keys() & changes.passed.keys()]])
             value = None
@@ -69,13 +72,18 @@ class ControlEnd(DecoyEnd):
         self.changes.show([value])
         return value
 
-    def with_changes(self, place: int, value: Any) -> Any:
-        """Gives an argument as the solution has left it, unless that is then compared with one of the solution's results."""
-        other, sources = self.tests.other_sides[place]
+    def with_changes(self, number: int | None, value: Any) -> Any:
+        """Gives an argument as the solution has left it: to a loop, or to a comparison with what is worked out from an argument."""
         with self.lock:
-            if self.depth or id(value) not in self.changes.passed or self.tests.uses_result(sources, frames_in_tests()):
+            if self.depth or id(value) not in self.changes.passed:
                 return value
-            self.compared_with_changes.add(other)
+            if number is not None:
+                other, frames = self.tests.other_sides[number], frames_in_tests()
+                read = reach([look_up(name, frames[0]) for name in other.variables], set())
+                reads_argument = any(id(part) in self.changes.passed for part in read)
+                if not reads_argument or self.tests.uses_result(other.sources, frames):
+                    return value
+                self.compared_with_changes.add(other.nodes[0])
             return self.changes.with_changes(value)
 
     def goes_on(self, number: int) -> bool:
@@ -109,26 +117,27 @@ class ControlEnd(DecoyEnd):
         sources = {source for step, _ in failed for source in step.sources}
         has_seen_changes = any(not self.compared_with_changes.isdisjoint(step.nodes) for step, _ in failed)
         latest, line = max(changes, key=lambda change: change.call), line_in_tests()
-        place = (self.proof.case, latest.line)
-        check = "the check" if line == latest.line else "the check at line %d" % line
-        cause = check + " holds only because this call has changed an argument"
-        if has_seen_changes or self.differ(failed[0][0].sides, read):
-            self.proof.objections.setdefault(place, cause)
-        elif self.tests.uses_result(sources, frames, arguments):
+        # Right solutions differ in which call makes a change, and in which check notices it. So the reference may excuse either line.
+        place = (self.proof.case, line, latest.line)
+        cause = "this holds only because %s has changed an argument" % ("its call" if line == latest.line else "line %d" % latest.line)
+        step, frame = failed[0]
+        if isinstance(look_up(step.called_for_constant, frame), (StandIn, SolutionClass)):
+            return  # The real run has shown that result to be right. Here the solution must have been given other values.
+        if self.tests.uses_result(sources, frames, arguments) and not has_seen_changes:
             self.blamed.setdefault(place, (latest.value, cause))
+        elif has_seen_changes or self.differ([read[name] for name in step.equal_variables]):
+            self.proof.objections.setdefault(place, cause)
         else:
             self.meant.update(id(change.value) for change in changes)
 
-    def differ(self, sides: list[Any], read: dict[str, Any]) -> bool:
-        """Reports whether an argument, with its changes, differs from the variable that it should equal. They may share parts."""
-        values = [read[variable(side)] for side in sides if variable(side)]
-        others = [value for value in values if id(value) not in self.changes.passed]
-        if len(values) != 2 or len(others) != 1 or not self.changes.hidden_in(others[0]):
+    def differ(self, values: list[Any]) -> bool:
+        """Reports whether two variables that should be equal are so only with the changes to both."""
+        if len(values) != 2 or not any(id(value) in self.changes.passed for value in values):
             return False
-        argument = values[values[0] is others[0]]
-        return (self.changes.with_changes(argument) == others[0]) is False
+        a, b = values
+        return (self.changes.with_changes(a) == b) is False and (a == self.changes.with_changes(b)) is False
 
-    def objections(self, has_asserted: set[int]) -> dict[tuple[int, int], str]:
+    def objections(self, has_asserted: set[int]) -> dict[Any, str]:
         found = super().objections(has_asserted)
         for place, (value, cause) in self.blamed.items():
             if self.tests.flow.is_strict or id(value) not in self.meant:

@@ -1,6 +1,9 @@
 """Tries the equality that a solution defines, in a control run. A decoy is an object made from wrong arguments."""
 from __future__ import annotations
 
+import numbers
+import re
+
 from gavel_boundary import SolutionClass, TestsEnd
 from gavel_channel import StandIn
 from gavel_proof import line_in_tests
@@ -10,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any, Callable, Iterator
 
     Recipe = tuple[Any, Any, Any]  # a class or one of its factories, and the arguments and keywords for that
-    Alteration = Callable[[Any, int], Any]  # is given a number or a text, and how many it has altered before
+    Alteration = Callable[[Any, int], Any]  # is given a number or a text, and how many numbers it has altered before
 
 MOST_EXTRA_DECOYS = 5  # at one line
 
@@ -20,9 +23,11 @@ def increase_all(value: Any, count: int) -> Any:
     return value + ("x" if type(value) is str else (1, 13, 29, 41)[count % 4])
 
 
-def halve_first(value: Any, count: int) -> Any:
-    """Seldom leaves a range, and goes past any tolerance."""
-    if count or type(value) is str:
+def decrease_first(value: Any, count: int) -> Any:
+    """Seldom leaves a range or a text's form, and goes past any tolerance."""
+    if type(value) is str:
+        return re.sub(r"[^\W_](?=[\W_]*$)", lambda last: chr(ord(last[0]) + (1 if last[0] in "0aA" else -1)), value)
+    if count:
         return value
     return value // 2 if value > 0 else value * 2 - 1
 
@@ -68,7 +73,7 @@ class DecoyEnd(TestsEnd):
 
     def decoys_for(self, recipe: Recipe) -> Iterator[Any]:
         """Gives none if there is nothing to alter, or the class refuses what is altered."""
-        for alteration in (increase_all, halve_first):
+        for alteration in (increase_all, decrease_first):
             altered: list[Any] = []
             try:
                 arguments, keywords = self.alter(recipe[1:], alteration, altered)
@@ -86,10 +91,13 @@ class DecoyEnd(TestsEnd):
             return {key: self.alter(item, alteration, altered) for key, item in value.items()}
         if id(value) in self.recipes:
             return super().make_instance(*self.alter(self.recipes[id(value)], alteration, altered))
-        if type(value) not in (int, float, str) or alteration(value, len(altered)) == value:
+        if type(value).__name__ == "ndarray" and type(value).__module__ == "numpy":
+            return __import__("numpy").array(self.alter(value.tolist(), alteration, altered))
+        if type(value) is bool or not isinstance(value, (str, numbers.Number)):
             return value
-        altered.append(alteration(value, len(altered)))
-        return altered[-1]
+        other = alteration(value, sum(type(earlier) is not str for earlier in altered))
+        altered += [other] if other != value else []
+        return other
 
     def compare(self, operator: str, a: Any, b: Any) -> Any:
         """One decoy may happen to be right, as with a class that clamps. So the solution must reject only one of two."""

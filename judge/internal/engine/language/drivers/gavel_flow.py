@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any, Iterable
 
 # A call of one of these gives no result of the solution, even on a line that has one.
-PLAIN_CALLS = ("len", "sorted", "list", "set", "tuple", "__gavel_note__", "__gavel_begin__", "__gavel_original__")
+PLAIN_CALLS = ("len", "sorted", "list", "set", "tuple", "reversed")
 COLLECTING_METHODS = ("append", "appendleft", "add", "extend", "insert", "update", "put", "setdefault")
 EQUALITIES = ("assertEqual", "assertListEqual", "assertTupleEqual", "assertSequenceEqual", "assertDictEqual", "assert_array_equal")
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -55,14 +55,29 @@ def expressions_of(statement: Any) -> list[Any]:
     return header_of(statement)
 
 
+def bare(node: Any) -> Any:
+    """Looks through the call by which the judge keeps an operand."""
+    return node.args[1] if callee(node) == "__gavel_note__" else node
+
+
+def sides_of(statement: Any) -> list[Any]:
+    """Gives the operands of a statement that asserts an equality and nothing else."""
+    if isinstance(statement, ast.Expr) and callee(statement.value) in EQUALITIES:
+        return expressions_of(statement)[:2]
+    test = bare(statement.test) if isinstance(statement, ast.Assert) else None
+    if isinstance(test, ast.Compare) and all(isinstance(operator, ast.Eq) for operator in test.ops):
+        return [bare(side) for side in (test.left, *test.comparators)]
+    return []
+
+
 def written_by(node: Any) -> str:
     """Names the variable to which, or to a part of which, a node gives a value."""
     if isinstance(node, ast.Call) and callee(node) in COLLECTING_METHODS:
         node = getattr(node.func, "value", None)
     elif not isinstance(getattr(node, "ctx", None), ast.Store):
         return ""
-    while isinstance(node, (ast.Subscript, ast.Attribute)) and not variable(node):
-        node = node.value
+    while (isinstance(node, (ast.Subscript, ast.Attribute)) and not variable(node)) or callee(node) == "__gavel_editor__":
+        node = node.args[-1] if isinstance(node, ast.Call) else node.value
     return variable(node)
 
 
@@ -72,14 +87,21 @@ def bounds_in(parts: list[Any]) -> list[Any]:
     return walk(slices + [part for part in parts if callee(part) == "range"])
 
 
-def find_choices(tree: ast.AST) -> list[Any]:
-    """Finds what decides between two values. Tests that take either a result or a change in place ask whether there is a result."""
+def find_choices(statement: Any) -> list[Any]:
+    """Finds where tests ask whether there is a result, so as to take either that or an argument that was changed in place."""
+
+    def takes_variable(node: Any) -> bool:
+        sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq) else sides_of(node)
+        return any(map(variable, [node, *sides, getattr(node, "value", None)]))
+
     choices = []
-    for node in ast.walk(tree):
-        if isinstance(node, (ast.If, ast.IfExp)) and not any(isinstance(part, (ast.Eq, ast.NotEq)) for part in ast.walk(node.test)):
-            choices.append(node.test)
-        elif isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or):
+    for node in [statement, *walk(header_of(statement))]:
+        if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.Or) and takes_variable(node.values[-1]):
             choices.append(node.values[0])
+        elif isinstance(node, ast.IfExp) and takes_variable(node.body) and takes_variable(node.orelse):
+            choices.append(node.test)
+        elif isinstance(node, ast.If) and all(map(takes_variable, node.body + node.orelse)):
+            choices.append(node.test)
     return choices
 
 
@@ -87,7 +109,7 @@ class Flow:
     def __init__(self, tree: ast.AST, is_strict: bool) -> None:
         """is_strict says that a reference will excuse what the tests mean, so that a doubt may go against the solution."""
         self.is_strict = is_strict
-        self.optional = self.sources(find_choices(tree))  # the variables and lines for which None is no result
+        self.optional: dict[Any, set[Any]] = {}  # the variables and lines for which None is no result, by the test function or None
         self.functions = {node.name: node for node in ast.walk(tree) if isinstance(node, FUNCTIONS)}
         # The lines from which the solution has been called: all of them, and those to which it has given more than None.
         self.calling_lines: set[int] = set()
@@ -101,6 +123,7 @@ class Flow:
             bounds = set(bounds_in(parts))
             parts = [part for part in parts if part not in bounds]
         calls = [part for part in parts if isinstance(part, ast.Call) and callee(part) not in PLAIN_CALLS]
+        calls = [call for call in calls if not callee(call).startswith("__gavel_")]
         lines = {line for call in calls for line in range(call.lineno, getattr(call, "end_lineno", call.lineno) + 1)}
         return {*lines, *variables_in(expressions).intersection(map(variable, parts)), *map(callee, calls)}
 
@@ -114,6 +137,9 @@ class Flow:
         if targets:
             sources = self.sources(expressions + conditions)
             self.assignments.setdefault(test, []).extend((sources, target) for target in targets)
+
+    def add_choices(self, statement: Any, test: Any) -> None:
+        self.optional.setdefault(test, set()).update(self.sources(find_choices(statement)))
 
     def add_parameters(self, statement: Any, test: Any) -> None:
         """Notes what a statement passes to the tests' own functions."""
@@ -134,12 +160,13 @@ class Flow:
         It looks only into the tests that are running, since the others have variables of their own.
         """
         assignments = [assignment for test in {None, *tests} for assignment in self.assignments.get(test, ())]
-        lines = self.lines_with_values | (self.calling_lines - self.optional)
+        optional = {source for test in {None, *tests} for source in self.optional.get(test, ())}
+        lines = self.lines_with_values | (self.calling_lines - optional)
         results: set[Any] = set()
         while True:
             count = len(results)
             for sources, target in assignments:
-                has_call = not sources.isdisjoint(self.lines_with_values if target in self.optional else lines)
+                has_call = not sources.isdisjoint(self.lines_with_values if target in optional else lines)
                 if (has_call or not sources.isdisjoint(results)) and target not in arguments:
                     results.add(target)
             if len(results) == count:

@@ -58,7 +58,7 @@ class Proof:
     def __init__(self, channel: Any) -> None:
         self.channel = channel
         self.case = 0
-        self.objections: dict[tuple[int, int], str] = {}  # by their cases, and their lines in the tests
+        self.objections: dict[Any, str] = {}  # by a case, a line in the tests, and perhaps the line of the call that is at fault
         self.callbacks: dict[Any, int] = {}  # those that assert, each with the case that passed it
         self.called: set[Any] = set()
         self.returned: set[Any] = set()
@@ -90,7 +90,7 @@ class Proof:
             trace = trace.tb_next
         self.failure_in_solution[self.channel.calls] = (failure, self.case, line)
 
-    def conclude(self, has_asserted: set[int]) -> dict[tuple[int, int], str]:
+    def conclude(self, has_asserted: set[int]) -> dict[Any, str]:
         """Waits for the end, since a later test may cause a callback's call. has_asserted is as in gavel_tests."""
         for _, case, line in self.failure_in_solution.values():
             self.objections[case, line] = "this assertion failed, but the solution caught that"

@@ -6,10 +6,11 @@ import builtins
 import re
 from typing import Any, Iterable, NamedTuple
 
-from gavel_flow import EQUALITIES, FUNCTIONS, Flow, callee, expressions_of, header_of, variable, variables_in, walk, written_by
+from gavel_flow import FUNCTIONS, Flow, bare, callee, expressions_of, header_of, sides_of, variable, variables_in, walk, written_by
 
 EXPECTS_FAILURE = re.compile("raises|suppress|xfail|expectedFailure", re.IGNORECASE)
-LATER_BLOCKS = ("orelse", "finalbody")
+EDITING_METHODS = """add append appendleft clear discard extend insert pop popleft popitem remove reverse setdefault sort
+    update""".split()
 DEEPEST = 4  # blocks around a block that gets one more around it. Python allows 20 in all.
 
 
@@ -21,19 +22,8 @@ def wrap(node: Any, name: str, *constants: Any) -> Any:
     return call
 
 
-def bare(node: Any) -> Any:
-    """Looks through the call by which the judge keeps an operand."""
-    return node.args[1] if callee(node) == "__gavel_note__" else node
-
-
-def sides_of(statement: Any) -> list[Any]:
-    """Gives the operands of a statement that asserts an equality and nothing else."""
-    if isinstance(statement, ast.Expr) and callee(statement.value) in EQUALITIES:
-        return expressions_of(statement)[:2]
-    test = bare(statement.test) if isinstance(statement, ast.Assert) else None
-    if isinstance(test, ast.Compare) and all(isinstance(operator, ast.Eq) for operator in test.ops):
-        return [bare(side) for side in (test.left, *test.comparators)]
-    return []
+def expects_failure(statement: Any) -> bool:
+    return bool(EXPECTS_FAILURE.search(" ".join(getattr(part, "attr", variable(part)) for part in walk(header_of(statement)))))
 
 
 def flatten(nodes: list[Any]) -> list[Any]:
@@ -92,31 +82,40 @@ class Expressions(ast.NodeTransformer):
     def __init__(self, tree: Any, functions: Any) -> None:
         scopes = [tree, *[node for node in ast.walk(tree) if isinstance(node, FUNCTIONS) and node.name.startswith("test")]]
         self.expected = {call for scope in scopes for call in find_expected_calls(scope)}
+        self.expected -= set(walk(node for node in ast.walk(tree) if isinstance(node, ast.stmt) and expects_failure(node)))
         self.functions = functions
-        self.with_changes: dict[Any, int] = {}  # by a variable's node, the place in other_sides of what it is compared with
-        self.other_sides: list[Any] = [None]
+        # The variables that are to show their changes. One that is compared has the number of its other side.
+        self.with_changes: dict[Any, int | None] = {}
+        self.other_sides: list[Any] = []
 
     def visit(self, node: Any) -> Any:
         if isinstance(node, ast.stmt):
             self.find_changes_to_show(node)
-        return wrap(node, "with_changes", self.with_changes[node]) if node in self.with_changes else super().visit(node)
+        if node in self.with_changes and isinstance(node.ctx, ast.Load):
+            return wrap(node, "with_changes", self.with_changes[node])
+        node = super().visit(node)
+        is_target = isinstance(getattr(node, "ctx", None), ast.Store) or (isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Del))
+        edited = node.func if callee(node) in EDITING_METHODS else node if is_target else None
+        if isinstance(edited, (ast.Attribute, ast.Subscript)) and getattr(edited.value, "id", "") not in ("self", "cls"):
+            edited.value = wrap(edited.value, "editor")
+        return node
 
     def find_changes_to_show(self, statement: Any) -> None:
         # A loop that leaves its condition to the solution, as `while heap: pop(heap)` does, ends only if it sees the changes.
         if isinstance(statement, ast.While):
             body, tested = walk(statement.body), variables_in([statement.test])
-            calls = list(filter(self.may_call_solution, body))
+            calls = list(filter(self.is_foreign_call, body))
             written = {*map(written_by, body), *variables_in(call.func for call in calls)}
             awaited = tested if tested.isdisjoint(written) else variables_in(argument for call in calls for argument in call.args)
-            self.with_changes.update({part: 0 for part in walk([statement.test]) if variable(part) in awaited})
+            self.with_changes.update({part: None for part in walk([statement.test]) if variable(part) in awaited})
         # In `xs == sorted(xs)`, an argument takes the place of a result.
         sides = sorted(sides_of(statement), key=variable)
         if len(sides) == 2 and variable(sides[1]) and not variable(sides[0]):
-            if variables_in(sides[:1]) and not any(map(self.may_call_solution, walk(sides[:1]))):
+            if not any(self.is_foreign_call(part) and isinstance(part.func, ast.Name) for part in walk(sides[:1])):
                 self.with_changes[sides[1]] = len(self.other_sides)
                 self.other_sides.append(sides[0])
 
-    def may_call_solution(self, node: Any) -> bool:
+    def is_foreign_call(self, node: Any) -> bool:
         return isinstance(node, ast.Call) and not hasattr(builtins, callee(node)) and callee(node) not in self.functions
 
     def visit_Compare(self, node: Any) -> Any:
@@ -147,13 +146,14 @@ class Place(NamedTuple):
 
 
 class Step(NamedTuple):
-    """Is what a statement depends on."""
+    """Is what a statement, or a side of one, depends on."""
 
     nodes: list[Any]
     variables: set[str]
     sources: set[Any]  # as Flow has them
-    sides: list[Any]
-    is_guarded: bool
+    equal_variables: list[str] = []  # the sides that are variables, if it asserts an equality
+    called_for_constant: str = ""  # the variable, if it asserts that a call of that or of its method gives a constant
+    is_guarded: bool = False
 
 
 class Tests:
@@ -163,29 +163,42 @@ class Tests:
         tree = Conjunctions().visit(ast.parse(source, path))
         self.known_results = find_known_results(tree)
         self.assignments_of_known = set(self.known_results.values())
+        self.equalities = {node: self.describe_equality(node) for node in ast.walk(tree) if sides_of(node)}
         self.flow = Flow(tree, is_strict)
         self.steps: list[Step] = []
         self.guarded_lines: set[int] = set()  # those from which a call may be expected to raise an exception
         self.test_at_line: dict[int, Any] = {}
         expressions = Expressions(tree, self.flow.functions)
         tree = expressions.visit(tree)
-        self.other_sides = [(side, self.flow.sources([side] if side else [])) for side in expressions.other_sides]
+        self.other_sides = [self.step_of([side]) for side in expressions.other_sides]
         self.rewrite_block(tree.body, Place())
         self.code = compile(tree, path, "exec", dont_inherit=True, optimize=0)
 
     def uses_result(self, sources: set[Any], frames: list[Any], arguments: Iterable[str] = ()) -> bool:
         return self.flow.uses_result(sources, [self.test_at_line.get(frame.f_lineno) for frame in frames], arguments)
 
+    def describe_equality(self, statement: Any) -> dict[str, Any]:
+        sides = sides_of(statement)
+        others = [side for side in sides if variables_in([side])]
+        called = self.known_results[statement].value if statement in self.known_results else others[0] if len(others) == 1 else None
+        function: Any = called.func if isinstance(called, ast.Call) else None
+        name = variable(function) or variable(getattr(function, "value", None))
+        return {"equal_variables": list(filter(None, map(variable, sides))), "called_for_constant": name}
+
+    def step_of(self, expressions: list[Any]) -> Step:
+        return Step(walk(expressions), variables_in(expressions), self.flow.sources(expressions))
+
     def rewrite_block(self, block: list[Any], place: Place) -> None:
         block[:] = [self.rewrite(statement, place) for statement in block]
 
     def rewrite(self, statement: Any, place: Place) -> Any:
-        expressions = expressions_of(statement)
+        expressions, equality = expressions_of(statement), self.equalities.get(statement, {})
         if statement in self.known_results:
             expressions.append(self.known_results[statement].value)
         if statement not in self.assignments_of_known:
             self.flow.add_assignments(statement, place.conditions, place.function, place.test)
         self.flow.add_parameters(statement, place.test)
+        self.flow.add_choices(statement, place.test)
         self.rewrite_blocks(statement, place)
         is_docstring = isinstance(statement, ast.Expr) and not any(ast.iter_child_nodes(statement.value))
         can_fail = expressions or isinstance(statement, (ast.Try, ast.Raise))
@@ -193,8 +206,7 @@ class Tests:
         if not can_fail or is_docstring or is_too_deep:
             return statement
         wrapper: Any = ast.parse("try: pass\nexcept:\n if not __gavel_goes_on__(%d): raise" % len(self.steps)).body[0]
-        used = expressions + place.conditions
-        self.steps.append(Step(walk(used), variables_in(used), self.flow.sources(used), sides_of(statement), place.is_guarded))
+        self.steps.append(self.step_of(expressions + place.conditions)._replace(**equality, is_guarded=place.is_guarded))
         for part in ast.walk(wrapper):
             ast.copy_location(part, statement)
         wrapper.body = [statement]
@@ -210,12 +222,14 @@ class Tests:
         elif not isinstance(statement, (ast.For, ast.While, ast.With, ast.ClassDef)):
             inner = inner._replace(conditions=place.conditions + expressions_of(statement))
         handlers = getattr(statement, "handlers", [])
-        for handler in handlers:
-            self.rewrite_block(handler.body, inner._replace(conditions=place.conditions + statement.body, depth=place.depth + 2))
-        for block in [case.body for case in getattr(statement, "cases", ())] + [getattr(statement, name, []) for name in LATER_BLOCKS]:
-            self.rewrite_block(block, inner)
-        words = [getattr(part, "attr", variable(part)) for part in walk(header_of(statement))]
-        if handlers or EXPECTS_FAILURE.search(" ".join(words)):
+        for case in getattr(statement, "cases", ()):
+            self.rewrite_block(case.body, inner)
+        # Whether a handler runs, or the else of a loop, depends on the whole body.
+        later = inner._replace(conditions=inner.conditions + getattr(statement, "body", []), depth=place.depth + 2)
+        for block in [*[handler.body for handler in handlers], getattr(statement, "orelse", [])]:
+            self.rewrite_block(block, inner if isinstance(statement, ast.If) else later)
+        self.rewrite_block(getattr(statement, "finalbody", []), inner)
+        if handlers or expects_failure(statement):
             self.guarded_lines.update(lines_of(statement.body if handlers else [statement]))
             inner = inner._replace(is_guarded=True)
         self.rewrite_block(getattr(statement, "body", []), inner)

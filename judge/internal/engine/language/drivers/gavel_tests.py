@@ -41,13 +41,13 @@ class Session:
         self.channel: Any = None
         self.ran = False  # a test has, and was not skipped
 
-    def tell(self, event: str, text: str = "", line: int = 0, case: int | None = None) -> None:
+    def tell(self, event: str, text: str = "", line: int = 0, **others: Any) -> None:
         channel = self.channel
         fields = {
-            "event": event, "case": self.case if case is None else case, "text": text[:2000], "line": line,
+            "event": event, "case": self.case, "text": text[:2000], "line": line,
             "seconds": channel.waited if channel else clock() - self.start, "calls": channel.calls if channel else 0,
             "doubt": channel.doubt if channel else "", "needsControl": channel.needs_control if channel else False,
-            "ownSeconds": process_time(),
+            "ownSeconds": process_time(), **others,
         }
         write(self.report, to_json(fields).encode("utf-8", "replace") + b"\n")
 
@@ -62,8 +62,8 @@ class Session:
         if event == "slow" and _thread._count():
             event, text = "refused", "they call the solution from several threads"
         if self.channel:
-            for (case, at), cause in self.channel.objections(has_asserted).items():
-                self.tell("unproven", cause, at, case)
+            for (case, at, *calls), cause in self.channel.objections(has_asserted).items():
+                self.tell("unproven", cause, at, case=case, callLines=calls)
         self.tell(event, text, line)
         if self.channel:
             os.close(self.channel.outgoing)  # The two processes then end side by side.

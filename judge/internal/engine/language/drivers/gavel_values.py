@@ -259,6 +259,8 @@ class Table:
                 kind = self.watched[number][0]
                 if number < known:
                     self.note_change()
+                # Hashing a key may call the other side, which must not be sent a value that is half filled.
+                del self.watched[number]
                 fill(kind, self.values[number], self.look_up_all(content))
                 self.watched[number] = (kind, content_of(kind, self.values[number]))
             return self.look_up_all(body)
