@@ -174,6 +174,10 @@ def test_set(free={7, 15, 23}):
 def test_result_passed_again(xs=[1, 2], turned=[2, 1]):
     assert turn(turn(xs)) != turned
     assert turn(xs) == turned
+def test_result_edited_unseen(xs=[1, 2], turned=[3, 1, 2]):
+    got = turn(xs)
+    got += [3]
+    assert turn(got) == turned
 def test_assignment_in_a_loop(heap=[0, 1]):
     while (least := pop(heap)) < 1: pass
 def test_held_list():
@@ -365,4 +369,32 @@ func TestRightSolutionsMayMakeTheirChangeInAnotherCallThanTheReference(t *testin
 		"s/late.py":  "held = []\ndef write(_, x): held.append(x)\ndef close(out): return out.extend(held) or len(out)\n",
 	})
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, p.Run(judge.Options{}), "s/late.py"), judge.AC)
+}
+
+// The tests take random steps on shared lists, once with the solution's functions and once with their own.
+func TestTheSolutionKeepsItsViewOfSharedListsInAControlRun(t *testing.T) {
+	t.Parallel()
+	const functions = `def push(xs, x): xs.append(x)
+def turn(xs): return xs.reverse() or xs
+def push_all(lists):
+    for xs in lists: xs.append(0)
+def content(xs): return list(xs)
+`
+	tests := "import random, solution\nclass Own:\n    " + strings.ReplaceAll(functions, "\n", "\n    ") + `
+def play(seed, side):
+    choose, lists, seen = random.Random(seed).randrange, [[3, 1], [5], [7]], []
+    for x in range(9):
+        step, xs = choose(7), lists[choose(3)]
+        if step == 0: side.push(xs, x)
+        if step == 1: lists[2] = side.turn(xs)
+        if step == 2: side.push_all([xs, lists[2]])
+        if step == 3: xs.append(x)
+        if step == 4: xs.clear()
+        if step == 5: xs[:] = [x, 1]
+        seen.append(side.content(lists[choose(3)]))
+    return seen
+for seed in range(100):
+    assert play(seed, solution) == play(seed, Own)
+`
+	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{"right": tried(functions, judge.AC)})
 }

@@ -120,18 +120,30 @@ class Changes:
         self.shown: dict[int, Change] = {}  # during a call, what that can reach
         self.seen: set[int] = set()  # by show, during that call
         self.originals: dict[int, tuple[Any, Any]] = {}  # a copy, and what it is a copy of
+        self.contents_of_copies: dict[int, list[Any]] = {}
         self.last: Change | None = None
 
     def show(self, roots: Iterable[Any]) -> None:
         """Gives values the content that the solution knows, until hide is called."""
         for value in reach(roots, self.seen):
             kind = kind_of(value)
-            if id(value) in self.hidden:
+            if self.is_true_copy(value):
+                self.show([self.original(value)])
+            elif id(value) in self.hidden:
                 self.shown[id(value)] = self.hidden.pop(id(value))
                 self.shown[id(value)].give_to_value()
             elif kind:
                 self.passed[id(value)] = value
                 self.shown[id(value)] = Change(kind, value)
+
+    def is_true_copy(self, value: Any) -> bool:
+        """A copy that the tests have changed unseen, as through a library's function, becomes a value of its own."""
+        if id(value) in self.originals and not is_same(content_of(kind_of(value), value), self.contents_of_copies[id(value)]):
+            original = self.originals.pop(id(value))[1]
+            change = self.hidden.get(id(original)) or self.shown.get(id(original))
+            if change and change.copy is value:
+                change.copy = None
+        return id(value) in self.originals
 
     def note_changes(self) -> list[Change]:
         """Takes in the content that the shown values have now, and gives those that have changed."""
@@ -152,7 +164,7 @@ class Changes:
         """Undoes the changes to what is shown. It gives a result that keeps them."""
         changed = {key: each for key, each in self.shown.items() if each.copy is not None or not is_same(each.after, each.before)}
         if changed:
-            copied = [change.value for change in changed.values() if change.copy is not None]
+            copied = [change.value for change in changed.values() if self.is_true_copy(change.copy)]
             result = self.copy_of((result, *copied), changed)[0]
         for change in changed.values():
             fill(change.kind, change.value, change.before)
@@ -169,7 +181,7 @@ class Changes:
             self.hidden.popitem()[1].give_to_value()
 
     def editor_of(self, value: Any) -> Any:
-        is_twofold = id(value) in self.hidden or id(value) in self.originals
+        is_twofold = id(value) in self.hidden or self.is_true_copy(value)
         if not is_twofold or self.shown:
             return value
         return Editor(lambda action: self.edit(value, action), lambda: self.with_changes(self.original(value)))
@@ -183,6 +195,8 @@ class Changes:
         finally:
             if value is original:
                 change.before = content_of(change.kind, value)
+            else:
+                self.contents_of_copies[id(value)] = content_of(change.kind, value)
             self.show([original])
             with contextlib.suppress(Exception):
                 action(original)
@@ -216,6 +230,7 @@ class Changes:
         for key, value in copies.items():
             kind = kind_of(value)
             fill(kind, value, list(map(counterpart, content_of(kind, stale[key]))))
+            self.contents_of_copies[id(value)] = content_of(kind, value)
             if key in changed:
                 changed[key].copy = value
         return counterpart(whole)

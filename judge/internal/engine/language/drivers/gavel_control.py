@@ -52,7 +52,6 @@ class ControlEnd(DecoyEnd):
             if self.has_failed:
                 changes.reveal()
                 self.has_failed = False
-            parts = tuple(map(changes.original, parts))
             # The solution may still hold what is in the table.
             changes.show([*parts, *[changes.passed[key] for key in self.numbers.keys() & changes.passed.keys()]])
             value = None
@@ -65,6 +64,9 @@ class ControlEnd(DecoyEnd):
             if value is not None and not callable(value):
                 self.tests.flow.lines_with_values.add(line)
             return value
+
+    def refer(self, value: Any) -> tuple[int]:
+        return super().refer(self.changes.original(value))
 
     def serve(self, request: str, parts: list[Any]) -> Any:
         self.changes.show(part for part in parts if id(part) in self.export_numbers)
