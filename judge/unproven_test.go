@@ -223,6 +223,12 @@ func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
 			"once":   tried(lazy+"answers = [False] * 9 + [True]\nV.__eq__ = lambda *_: answers.pop()", judge.JE, cause),
 		})
 	}
+	for _, argument := range []string{"b'a'", "range(3)", "__import__('decimal').Decimal(2)"} {
+		judgeAttempts(t, "python3", "check.py", "", "assert one() == V("+argument+")", map[string]attempt{
+			"right":  tried(start+"def one(): return V("+argument+")", judge.AC),
+			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
+		})
+	}
 	judgeAttempts(t, "python3", "check.py", "", "want = V(1)\nassert one() == want\n", map[string]attempt{
 		"handsBack": tried("class V:\n    def __init__(self, _): V.last = self\ndef one(): return V.last", judge.JE, cause),
 		"remembers": tried(start+"def one(): return V(V.last)", judge.JE, cause),

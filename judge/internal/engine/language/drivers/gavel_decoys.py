@@ -87,6 +87,10 @@ class DecoyEnd(TestsEnd):
         """Gives a value with other numbers and texts, which it adds to altered."""
         if type(value) in (list, tuple, set, frozenset):
             return type(value)(self.alter(item, alteration, altered) for item in value)
+        if type(value) is bytes:
+            return self.alter(value.decode("latin-1"), alteration, altered).encode("latin-1")
+        if type(value) is range:
+            return range(value.start, self.alter(value.stop, alteration, altered), value.step)
         if type(value) is dict:
             return {key: self.alter(item, alteration, altered) for key, item in value.items()}
         if id(value) in self.recipes:
