@@ -3,11 +3,11 @@ from __future__ import annotations
 
 import contextlib
 import copy
-from operator import delitem, is_, setitem
+from operator import delitem, setitem
 from types import BuiltinMethodType, MemberDescriptorType, MethodType, SimpleNamespace
 
 import gavel_values
-from gavel_values import CONTAINERS, SCALARS
+from gavel_values import CONTAINERS, SCALARS, is_same
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,10 +63,6 @@ def reach(roots: Iterable[Any], seen: set[int]) -> Iterator[Any]:
             seen.add(id(value))
             yield value
             pending += parts_of(value)
-
-
-def is_same(a: list[Any], b: list[Any]) -> bool:
-    return len(a) == len(b) and all(map(is_, a, b))
 
 
 class Change:

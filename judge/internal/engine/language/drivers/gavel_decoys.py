@@ -5,7 +5,7 @@ import numbers
 import re
 
 from gavel_boundary import SolutionClass, TestsEnd
-from gavel_channel import StandIn
+from gavel_channel import StandIn, call
 from gavel_proof import line_in_tests
 
 TYPE_CHECKING = False
@@ -47,8 +47,7 @@ class DecoyEnd(TestsEnd):
         if request == "get" and isinstance(parts[0], SolutionClass) and isinstance(value, StandIn):
             self.factories.add(id(value))
         elif request == "call" and id(parts[0]) in self.factories and isinstance(value, StandIn):
-            named = parts[2 + parts[1]:]
-            self.recipes[id(value)] = (parts[0], parts[2:2 + parts[1]], dict(zip(named[::2], named[1::2])))
+            self.recipes[id(value)] = call(lambda *arguments, **keywords: (parts[0], arguments, keywords), *parts[1:])
         return value
 
     def make_instance(self, kind: Any, arguments: Any, keywords: Any) -> Any:

@@ -48,10 +48,9 @@ def expressions_of(statement: Any) -> list[Any]:
     if isinstance(statement, ast.Assert):
         return [statement.test]
     call = getattr(statement, "value", None)
-    if isinstance(call, ast.Call) and callee(call) in EQUALITIES:
-        return [*call.args[:2], *[keyword.value for keyword in call.keywords if keyword.arg != "msg"]]
     if isinstance(call, ast.Call) and callee(call).startswith("assert"):
-        return [*call.args, *[keyword.value for keyword in call.keywords if keyword.arg != "msg"]]
+        operands = call.args[:2] if callee(call) in EQUALITIES else call.args
+        return [*operands, *[keyword.value for keyword in call.keywords if keyword.arg != "msg"]]
     return header_of(statement)
 
 

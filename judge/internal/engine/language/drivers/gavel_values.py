@@ -82,9 +82,9 @@ def content_of(kind: str, value: Any) -> list[Any]:
     return [part for pair in dict.items(vars(value) if kind == "instance" else value) for part in pair]
 
 
-def has_content(kind: str, value: Any, content: list[Any]) -> bool:
-    now = content_of(kind, value)
-    return len(now) == len(content) and all(map(is_, now, content))
+def is_same(a: list[Any], b: list[Any]) -> bool:
+    """Reports whether two contents hold the very same values."""
+    return len(a) == len(b) and all(map(is_, a, b))
 
 
 def fill(kind: str, value: Any, content: list[Any]) -> None:
@@ -132,7 +132,7 @@ class Table:
         raise NotImplementedError
 
     def note_change(self) -> None:
-        """Is told that the other side is changing a value."""
+        """Is told that the other side is changing some values."""
 
     def keep(self, numbers: list[int]) -> None:
         """Empties the table but for some values that can change, which it numbers from 0. Both sides must know their content."""
@@ -155,7 +155,7 @@ class Table:
         return list(held)
 
     def changed(self) -> list[int]:
-        return [number for number, (kind, before) in self.watched.items() if not has_content(kind, self.values[number], before)]
+        return [number for number, (kind, before) in self.watched.items() if not is_same(content_of(kind, self.values[number]), before)]
 
     def encode(self, words: Any) -> bytes:
         """Writes some values; and then, if there are any, the new entries and every change to the values in the table."""
@@ -254,13 +254,12 @@ class Table:
             known = len(self.values)
             for kind, *words in entries:
                 self.make(kind, words)
+            if any(number < known for number, _ in contents):
+                self.note_change()
             # Sets and keys are hashed, so what they hold is filled in first.
             for number, content in sorted(contents, key=self.filling_order) if len(contents) > 1 else contents:
-                kind = self.watched[number][0]
-                if number < known:
-                    self.note_change()
                 # Hashing a key may call the other side, which must not be sent a value that is half filled.
-                del self.watched[number]
+                kind, _ = self.watched.pop(number)
                 fill(kind, self.values[number], self.look_up_all(content))
                 self.watched[number] = (kind, content_of(kind, self.values[number]))
             return self.look_up_all(body)
