@@ -58,6 +58,11 @@ func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 		"right":   tried("def flip(m): m.reverse()", judge.AC),
 		"empties": tried("def flip(m):\n    for row in m: row.clear()", judge.JE, cause),
 	})
+	const prefixes = "xs = [1, -9]\nk = best(xs)\nassert sum(xs[:k]) == max(sum(xs[:n]) for n in range(3))\n"
+	judgeAttempts(t, "python3", "check.py", "", prefixes, map[string]attempt{
+		"right":   tried("def best(xs): return 1", judge.AC),
+		"empties": tried("def best(xs): return xs.clear() or 0", judge.JE, cause),
+	})
 	const search = "xs = [1]\nat = find(xs, 1)\nif at is None: assert 1 not in xs\nelse: assert at == 0\n"
 	judgeAttempts(t, "python3", "check.py", "", search, map[string]attempt{"empties": tried("def find(xs, _): xs.clear()", judge.JE, cause)})
 	const bag = "class Bag:\n    def drop(self): self.items.pop()\nbag = Bag()\nbag.items = [1]\nassert total(bag) == sum(bag.items)\n"

@@ -185,6 +185,10 @@ class Tests:
         name = variable(function) or variable(getattr(function, "value", None))
         return {"equal_variables": list(filter(None, map(variable, sides))), "called_for_constant": name}
 
+    def have_common_variable(self, sides: list[Any]) -> bool:
+        read = [self.flow.sources([side]) & variables_in([side]) - set(map(callee, walk([side]))) for side in sides]
+        return len(read) == 2 and not read[0].isdisjoint(read[1])
+
     def step_of(self, expressions: list[Any]) -> Step:
         return Step(walk(expressions), variables_in(expressions), self.flow.sources(expressions))
 
@@ -206,7 +210,11 @@ class Tests:
         if not can_fail or is_docstring or is_too_deep:
             return statement
         wrapper: Any = ast.parse("try: pass\nexcept:\n if not __gavel_goes_on__(%d): raise" % len(self.steps)).body[0]
-        self.steps.append(self.step_of(expressions + place.conditions)._replace(**equality, is_guarded=place.is_guarded))
+        step = self.step_of(expressions + place.conditions)._replace(**equality, is_guarded=place.is_guarded)
+        # A bound is harmless only if the other side is not worked out from the same variable.
+        if self.have_common_variable(sides_of(statement)):
+            step.sources.update(step.variables)
+        self.steps.append(step)
         for part in ast.walk(wrapper):
             ast.copy_location(part, statement)
         wrapper.body = [statement]
