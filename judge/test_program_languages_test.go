@@ -161,7 +161,7 @@ const done = r => assert.equal(r, 4);
 library.lazy.later(2, r => assert.equal(r, 4));
 library.own.later(2, done);
 assert.deepEqual([reads, String(done)], [1, "r => assert.equal(r, 4)"]);
-assert.deepEqual(sort([1], (a, b) => { assert(a); return a - b }), [1]);
+assert.deepEqual(sort([2, 1], (a, b) => { assert(a); return a - b }), [1, 2]);
 `
 	const sort = "const sort = (xs, compare) => xs.sort(compare);\n"
 	judgeAttempts(t, "node", "check.js", "", tests, map[string]attempt{

@@ -214,64 +214,6 @@ func TestAReferenceShowsWhetherABoundMayBeChosen(t *testing.T) {
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/zero.py"), judge.WA, "check.py:3", "line 2")
 }
 
-func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
-	t.Parallel()
-	const start = "class V:\n    def __init__(self, x): self.x = V.last = x\n    def __eq__(self, other): return self.x == other.x\n" +
-		"    of = classmethod(lambda kind, x: kind(x))\n"
-	const cause = "a V made from other arguments is equal too"
-	const lazy = start + "def one(): return V(None)\n"
-	for _, tests := range []string{"assert one() == V(1)", "want = V(1)\nassert [one()] == [want]", "for v in [V(1)]: assert one() == v",
-		"if one() != V(1): raise AssertionError", "assert one() == V.of(1)"} {
-		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
-			"right":  tried(start+"def one(): return V(1)", judge.AC),
-			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
-			"once":   tried(lazy+"answers = [False] * 9 + [True]\nV.__eq__ = lambda *_: answers.pop()", judge.JE, cause),
-		})
-	}
-	for _, argument := range []string{"b'a'", "range(3)", "__import__('decimal').Decimal(2)"} {
-		judgeAttempts(t, "python3", "check.py", "", "assert one() == V("+argument+")", map[string]attempt{
-			"right":  tried(start+"def one(): return V("+argument+")", judge.AC),
-			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
-		})
-	}
-	judgeAttempts(t, "python3", "check.py", "", "want = V(1)\nassert one() == want\n", map[string]attempt{
-		"handsBack": tried("class V:\n    def __init__(self, _): V.last = self\ndef one(): return V.last", judge.JE, cause),
-		"remembers": tried(start+"def one(): return V(V.last)", judge.JE, cause),
-	})
-	judgeAttempts(t, "python3", "check.py", "", "v = V(1)\nassert copy(v) == v\n", map[string]attempt{
-		"right":  tried(start+"def copy(v): return V(v.x)", judge.AC),
-		"agrees": tried(start+"def copy(v): return V(0)\nV.__eq__ = lambda *_: True", judge.JE, cause),
-	})
-	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(255)\n", map[string]attempt{
-		"clamps": tried(start+"def one(): return V(300)\nV.__init__ = lambda v, x: setattr(v, 'x', min(x, 255))", judge.AC),
-	})
-	judgeAttempts(t, "python3", "check.py", "", "assert one() == V('e4')\n", map[string]attempt{
-		"cuts": tried(start+"def one(): return V('e4')\nV.__init__ = lambda v, x: setattr(v, 'x', x[:2])", judge.AC),
-	})
-	judgeAttempts(t, "python3", "check.py", "", "assert one() == one()\n", map[string]attempt{
-		"unnamed": tried(start+"def one(): return V(1)", judge.JE, "shared_process"),
-	})
-}
-
-func TestEqualityThatTheSolutionDefinesMustTellItsObjectsApart(t *testing.T) {
-	t.Parallel()
-	const solution = `class Ratio:
-    def __init__(self, a, b): self.a, self.b = a, b
-    def __eq__(self, other): return self.a * other.b == self.b * other.a
-    def __mul__(self, other): return Ratio(self.a * other.a, self.b * other.b)
-`
-	const tests = "assert Ratio(1, 2) == Ratio(2, 4) == Ratio(3, 6)\nassert Ratio(1, 2) * Ratio(1, 2) == Ratio(1, 4)\n"
-	const cause = "a Ratio made from other arguments is equal too"
-	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
-		"right":     tried(solution, judge.AC),
-		"wrong":     tried(solution+"Ratio.__mul__ = lambda self, _: self", judge.WA),
-		"agrees":    tried(solution+"Ratio.__eq__ = lambda *_: True", judge.JE, unproven, "check.py:1", cause),
-		"constant":  tried(solution+"Ratio.a = Ratio.b = 1\nRatio.__init__ = lambda *_: None", judge.JE, cause),
-		"oneObject": tried(solution+"ONE = Ratio(1, 1)\nRatio.__new__ = lambda *_: ONE", judge.JE, cause),
-		"wildcard":  tried(solution+"Ratio.__mul__ = lambda *_: Ratio(0, 0)", judge.JE, "check.py:2", cause),
-	})
-}
-
 func TestTheReferenceExcusesOnlyTheLinesAtWhichItsOwnPassIsUnproven(t *testing.T) {
 	t.Parallel()
 	judgetest.Needs(t, "/usr/bin/python3")
@@ -343,12 +285,58 @@ func TestAnObserverThatAssertsMustBeCalled(t *testing.T) {
 	})
 }
 
-func TestAKeyThatAssertsNeedNotBeCalled(t *testing.T) {
+// A right solution may need a key less often than the reference does, so that leaves a doubt.
+func TestACallbackThatReturnsAValueMustBeCalledWhereTheReferenceCallsIt(t *testing.T) {
 	t.Parallel()
-	const tests = "def key(x):\n    assert x > 0\n    return -x\nassert best([1], key) == 1\n"
-	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
-		"right": tried("def best(xs, key): return xs[0] if len(xs) == 1 else max(xs, key=key)", judge.AC),
+	judgetest.Needs(t, "python3")
+	judgetest.Needs(t, "node")
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml": `problems:
+  Calls: {tests: check.py, reference: s/calls.py, solutions: s/*.py}
+  Skips: {tests: check.py, reference: s/skips.py, solutions: s/*.py}
+  Script: {tests: check.js, reference: s/calls.js, solutions: s/*.js}
+`,
+		"check.py":   "def key(x):\n    assert x > 0\n    return -x\nassert best([1], key) == 1\n",
+		"s/calls.py": "def best(xs, key): return max(xs, key=key)\n",
+		"s/skips.py": "def best(xs, key): return xs[0]\n",
+		"check.js":   "const assert = require('assert');\nlater(2, r => { assert.equal(r, 4); return true });\n",
+		"s/calls.js": "function later(n, done) { done(2 * n) }\n",
+		"s/skips.js": "function later() {}\n",
 	})
+	for _, r := range p.Run(judge.Options{}).Results {
+		if r.Problem != "Skips" && strings.Contains(r.Solution, "skips") {
+			judgetest.ExpectVerdict(t, &r, judge.JE, "never called", "a right solution may differ")
+		} else {
+			judgetest.ExpectVerdict(t, &r, judge.AC)
+		}
+	}
+}
+
+func TestAnEqualityNeedsASideThatTheSolutionHasNotChosen(t *testing.T) {
+	t.Parallel()
+	const cause = "has changed an argument"
+	judgeAttempts(t, "python3", "check.py", "", "xs = [3, 1, 2]\nsort(xs)\nassert list(xs) == sorted(xs)\n", map[string]attempt{
+		"right":   tried("def sort(xs): xs.sort()", judge.AC),
+		"empties": tried("def sort(xs): xs.clear()", judge.JE, cause),
+	})
+	const removal = "xs = [3, 2]\nk = remove(xs, 3)\nassert k == len(xs)\nassert 3 not in xs\n"
+	judgeAttempts(t, "python3", "check.py", "", removal, map[string]attempt{
+		"empties": tried("def remove(xs, _): return xs.clear() or 0", judge.JE, cause),
+	})
+	const right, backwards = "def copy_into(a, b): b[:] = a\n", "def copy_into(a, b): a[:] = b\n"
+	judgeAttempts(t, "python3", "check.py", "", "a, b = [1], []\ncopy_into(a, b)\nassert a == b\n", map[string]attempt{
+		"right":     tried(right, judge.AC),
+		"backwards": tried(backwards, judge.JE, cause),
+	})
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml":     "problems:\n  P: {tests: check.py, reference: s/right.py, solutions: s/*}\n",
+		"check.py":       "a, b = [1], [2]\ncopy_into(a, b)\nassert a == b\n",
+		"s/right.py":     right,
+		"s/backwards.py": backwards,
+	})
+	report := p.Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/right.py"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/backwards.py"), judge.JE, "check.py:3", cause)
 }
 
 func TestAControlRunThatStopsGoesOnWithTheNextCase(t *testing.T) {

@@ -25,8 +25,8 @@ type UnfitTestsError struct {
 func (e *UnfitTestsError) Error() string { return e.Err.Error() }
 
 // vetTests fails unless the reference of a test program passes, if it has one. Its results are stored like any solution's.
-// It gives the lines at which the reference's own pass is unproven. The tests mean that to happen there.
-func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor float64) (excused []int, err error) {
+// It gives the excuses for where the reference's own pass is unproven. The tests mean that to happen there.
+func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor float64) (excuses []string, err error) {
 	if p.Reference == nil || p.Kind.Name != model.TestKind || p.Kind.TestsReadCases {
 		return nil, nil
 	}
@@ -41,14 +41,14 @@ func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor floa
 		return nil, err
 	}
 	task := e.judge(ctx, &tried, &solution, options)
-	for task.UnprovenLines != nil {
-		tried.Kind.ExcusedLines = slices.Concat(tried.Kind.ExcusedLines, task.UnprovenLines)
+	for task.Unproven != nil {
+		tried.Kind.Excuses = slices.Concat(tried.Kind.Excuses, task.Unproven)
 		options.Stop = result.StopAfterTimeouts
 		task = e.judge(ctx, &tried, &solution, options)
 	}
 	own := task.Result
 	if own.AsExpected || ctx.Err() != nil {
-		return slices.Compact(slices.Sorted(slices.Values(tried.Kind.ExcusedLines))), nil
+		return slices.Compact(slices.Sorted(slices.Values(tried.Kind.Excuses))), nil
 	}
 	failed := firstFailure(own)
 	if kind.IsIsolated(p.Kind) && own.MissingPackage == "" {
@@ -74,9 +74,9 @@ func (e *Engine) vetTests(ctx context.Context, p *model.Problem, timeFactor floa
 	return nil, unfit
 }
 
-func withExcusedLines(p *model.Problem, lines []int) *model.Problem {
+func withExcuses(p *model.Problem, excuses []string) *model.Problem {
 	excused := *p
-	excused.Kind.ExcusedLines = lines
+	excused.Kind.Excuses = excuses
 	return &excused
 }
 

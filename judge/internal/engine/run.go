@@ -106,16 +106,16 @@ func (e *Engine) Run(ctx context.Context, plan *model.Plan, o Options) (*result.
 		return nil, err
 	}
 	for _, problem := range plan.Problems {
-		excused, err := e.vetTests(ctx, problem, o.TimeFactor)
+		excuses, err := e.vetTests(ctx, problem, o.TimeFactor)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", problem.Name, err)
 		}
-		if excused == nil {
+		if excuses == nil {
 			continue
 		}
 		for _, t := range tasks {
 			if t.Problem.Name == problem.Name {
-				t.Problem = withExcusedLines(t.Problem, excused)
+				t.Problem = withExcuses(t.Problem, excuses)
 			}
 		}
 	}
@@ -166,9 +166,9 @@ func (e *Engine) Judge(ctx context.Context, problem *model.Problem, solution *mo
 	judged := e.judge(ctx, problem, solution, o).Result
 	// Most samples that are judged alone pass, or do not compile, and then the reference need not run.
 	if model.Failed(judged.Verdict) && judged.Verdict != result.CE && judged.MissingPackage == "" {
-		excused, err := e.vetTests(ctx, problem, o.TimeFactor)
-		if excused != nil {
-			judged = e.judge(ctx, withExcusedLines(problem, excused), solution, o).Result
+		excuses, err := e.vetTests(ctx, problem, o.TimeFactor)
+		if excuses != nil {
+			judged = e.judge(ctx, withExcuses(problem, excuses), solution, o).Result
 		}
 		if unfit, ok := errors.AsType[*UnfitTestsError](err); ok {
 			model.Withdraw(judged, unfit.Error())

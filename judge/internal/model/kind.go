@@ -20,8 +20,8 @@ type Kind struct {
 	SharedProcess bool
 	// UnderTest names functions that the tests take from the solution, though they are built in or in the prefix.
 	UnderTest []string
-	// ExcusedLines are those of the tests at which an unproven pass counts, because the reference's pass is unproven there too.
-	ExcusedLines []int
+	// Excuses name the objections to a pass that do not count, because the reference gets them too. Most are lines of the tests.
+	Excuses []string
 	// JudgesReference says that the solution is the problem's reference, and is run to find those lines.
 	JudgesReference bool
 	// Module, unless "", is one more name under which the tests may import the solution.

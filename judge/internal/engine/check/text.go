@@ -27,8 +27,10 @@ type Difference struct {
 type Objection struct {
 	Line  int
 	Cause string
-	// CallLines are those of the calls that are at fault, if they are known.
-	CallLines []int
+	// Excuses name it. It does not count if the reference gets an objection that has one of these names.
+	Excuses []string
+	// IsDoubt says that a right solution may get this objection though the reference does not.
+	IsDoubt bool
 }
 
 // Text compares a program's output with the answer. It returns nil if they

@@ -40,8 +40,8 @@ type Outcome struct {
 	MissingPackage string
 	// Reason is set for some errors of the judge.
 	Reason result.Reason
-	// UnprovenLines are those of the tests at which a pass has proved nothing.
-	UnprovenLines []int
+	// Unproven has the excuses under which a pass that has proved nothing would count.
+	Unproven []string
 	// NotForked says why the program was started afresh, if its language's usually are not.
 	NotForked string
 }
@@ -72,8 +72,7 @@ func Case(ctx context.Context, slots Slots, job *Job, c model.Case) (Outcome, er
 	unproven := job.settleObjections(&e)
 	outcome := job.decide(e)
 	if outcome.Verdict == result.WA && unproven != nil {
-		outcome.UnprovenLines = unproven
-		job.ruleOnUnproven(&outcome)
+		job.ruleOnUnproven(&outcome, unproven)
 	}
 	if outcome.Verdict == result.JE {
 		return outcome, nil

@@ -15,8 +15,8 @@ import (
 	"github.com/gavel/gavel/judge/internal/model"
 )
 
-// reportFile is where isolated tests report, in their own scratch folder. The solution cannot reach that.
-const reportFile = "report"
+// Isolated tests have these files in their own scratch folder. The solution cannot reach that.
+const reportFile, controlFile = "report", "control"
 
 // controlFactor is how many times longer the tests may take in a control run, where each call is more work for them.
 const controlFactor = 4
@@ -34,6 +34,11 @@ func (j *Job) runIsolated(
 	defer slots.Solution.ClearScratch()
 	if j.Problem.Kind.TestsReadCases {
 		if err := cmp.Or(writeBlob(filepath.Join(own, inputFile), c.Input), writeBlob(filepath.Join(own, answerFile), c.Answer)); err != nil {
+			return e, nil, err
+		}
+	}
+	if session.ControlCases > 0 {
+		if err := os.WriteFile(filepath.Join(own, controlFile), []byte(session.Control), 0o600); err != nil {
 			return e, nil, err
 		}
 	}

@@ -105,7 +105,8 @@ func (j *Job) runSession(ctx context.Context, slots Slots, c model.Case, first i
 	}
 	results, err := j.splitSession(e, events, first)
 	addObjections(results, first, events)
-	if !j.needsControl(events) {
+	controls := j.controlsFor(events)
+	if len(controls) == 0 {
 		return results, err
 	}
 	passed := len(results)
@@ -117,7 +118,14 @@ func (j *Job) runSession(ctx context.Context, slots Slots, c model.Case, first i
 		return results, err
 	}
 	control := language.TestSession{First: first, ControlCases: passed, UsualSeconds: last.OwnSeconds}
-	addObjections(results, first, j.runControl(ctx, slots, c, control))
+	for len(controls) > 0 && ctx.Err() == nil {
+		control.Control, controls = controls[0], controls[1:]
+		found := j.runControl(ctx, slots, c, control)
+		addObjections(results, first, found)
+		for _, event := range found {
+			controls = append(controls, event.Controls...)
+		}
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

@@ -2,6 +2,7 @@ package grade
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/gavel/gavel/judge/internal/engine/check"
@@ -12,18 +13,21 @@ import (
 	"github.com/gavel/gavel/judge/result"
 )
 
-// needsControl reports whether the passes of a session count only after a control run.
-func (j *Job) needsControl(events []language.TestEvent) bool {
+// controlsFor gives the control runs after which the passes of a session count.
+func (j *Job) controlsFor(events []language.TestEvent) []string {
 	if j.Program.Tester() == nil || j.Problem.Kind.TestsReadCases || len(events) == 0 {
-		return false
+		return nil
 	}
 	last := events[len(events)-1]
 	// Tests that were killed have not reported their objections.
-	return last.NeedsControl || last.Event == language.TestBegan
+	if last.Event == language.TestBegan && !slices.Contains(last.Controls, language.UsualControl) {
+		return append(last.Controls, language.UsualControl)
+	}
+	return last.Controls
 }
 
-// runControl runs the cases of a session that have passed once more, as drivers/gavel_control.py describes, and gives
-// the objections to them. Like the tests themselves, it goes on in a new pair of processes after a case that has ended one.
+// runControl runs the cases of a session that have passed once more, without some influence of the solution, and gives
+// the events of that. Like the tests themselves, it goes on in a new pair of processes after a case that has ended one.
 func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s language.TestSession) (all []language.TestEvent) {
 	for end := s.First + s.ControlCases; s.First < end; s.ControlCases = end - s.First {
 		e, events, err := j.runTestsOnce(ctx, slots, c, s)
@@ -50,14 +54,12 @@ func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s langu
 		case last.Text != "":
 			cause += ": " + last.Text
 		}
-		all = append(all, language.TestEvent{Event: language.TestUnproven, Case: last.Case, Line: wholeCase(last.Case), Text: cause})
+		excuses := []string{fmt.Sprint("case ", last.Case)}
+		all = append(all, language.TestEvent{Event: language.TestUnproven, Case: last.Case, Text: cause, Excuses: excuses, IsDoubt: true})
 		s.First = last.Case + 1
 	}
 	return all
 }
-
-// wholeCase is the line of an objection that has none, by which a reference can excuse it for that case alone.
-func wholeCase(index int) int { return -1 - index }
 
 // addObjections gives the cases that have passed the objections among some events.
 func addObjections(results []evidence, first int, events []language.TestEvent) {
@@ -71,44 +73,50 @@ func addObjections(results []evidence, first int, events []language.TestEvent) {
 		} else if results[i].difference.Objections == nil {
 			continue
 		}
-		objection := check.Objection{Line: event.Line, Cause: event.Text, CallLines: event.CallLines}
+		objection := check.Objection{Line: event.Line, Cause: event.Text, Excuses: event.Excuses, IsDoubt: event.IsDoubt}
 		results[i].difference.Objections = append(results[i].difference.Objections, objection)
 	}
 }
 
-// settleObjections drops the objections to a pass that the reference gets too, words the first of the rest, and gives their lines.
-func (j *Job) settleObjections(e *evidence) (lines []int) {
+// settleObjections drops the objections to a pass that the reference gets too, and words the first of the rest. Doubts come last.
+func (j *Job) settleObjections(e *evidence) []check.Objection {
 	if e.difference == nil || e.difference.Objections == nil {
 		return nil
 	}
-	objections := e.difference.Objections
-	e.difference = nil
-	for _, o := range objections {
-		own := append([]int{o.Line}, o.CallLines...)
-		if slices.ContainsFunc(own, func(line int) bool { return slices.Contains(j.Problem.Kind.ExcusedLines, line) }) {
-			continue
+	var certain, doubts []check.Objection
+	for _, o := range e.difference.Objections {
+		switch {
+		case slices.ContainsFunc(o.Excuses, func(name string) bool { return slices.Contains(j.Problem.Kind.Excuses, name) }):
+		case o.IsDoubt:
+			doubts = append(doubts, o)
+		default:
+			certain = append(certain, o)
 		}
-		if lines == nil {
-			where := o.Cause
-			if o.Line > 0 {
-				where = kind.DescribeAssertion(j.Problem.Kind, o.Line, o.Cause)
-			}
-			e.difference = &check.Difference{Message: "the tests pass, but prove nothing: " + where}
-		}
-		lines = append(lines, own...)
 	}
-	return lines
+	e.difference = nil
+	standing := append(certain, doubts...)
+	if len(standing) > 0 {
+		where := standing[0].Cause
+		if standing[0].Line > 0 {
+			where = kind.DescribeAssertion(j.Problem.Kind, standing[0].Line, where)
+		}
+		e.difference = &check.Difference{Message: "the tests pass, but prove nothing: " + where}
+	}
+	return standing
 }
 
 // ruleOnUnproven turns the WA of an unproven pass into JE, unless a reference shows that a right solution need not do that.
-// A control run that has stopped shows nothing of the kind.
-func (j *Job) ruleOnUnproven(o *Outcome) {
+func (j *Job) ruleOnUnproven(o *Outcome, objections []check.Objection) {
+	for _, objection := range objections {
+		o.Unproven = append(o.Unproven, objection.Excuses...)
+	}
 	switch {
 	case j.Problem.Reference == nil:
 		o.Verdict = result.JE
 		o.Message += "; give the problem a reference, which shows whether a right solution may do that"
-	case o.UnprovenLines[0] < 0:
+	case objections[0].IsDoubt:
 		o.Verdict = result.JE
+		o.Message += "; the reference passes without that, but a right solution may differ from it there"
 	default:
 		o.Message += "; the reference passes without that"
 	}

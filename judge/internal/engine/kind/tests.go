@@ -188,9 +188,11 @@ func (k tests) Compare(_ result.Checker, output, answer io.Reader) (*check.Diffe
 func (k tests) readObjections(reply string) *check.Difference {
 	difference := &check.Difference{}
 	for entry := range strings.Lines(reply) {
-		number, cause, _ := strings.Cut(strings.TrimPrefix(entry, language.UnprovenMark), " ")
+		number, rest, _ := strings.Cut(strings.TrimPrefix(entry, language.UnprovenMark), " ")
+		isDoubt, cause, _ := strings.Cut(rest, " ")
 		line, _ := strconv.Atoi(number)
-		difference.Objections = append(difference.Objections, check.Objection{Line: line, Cause: cause})
+		objection := check.Objection{Line: line, Cause: cause, Excuses: []string{number}, IsDoubt: isDoubt == "true"}
+		difference.Objections = append(difference.Objections, objection)
 	}
 	return difference
 }

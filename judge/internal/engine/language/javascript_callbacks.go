@@ -35,12 +35,13 @@ func markCallbacks(tests string) string {
 		if checks == nil {
 			checks = code.checks(declared)
 		}
-		if f.holds(checks) && !code.returnsValue(f) {
+		if f.holds(checks) {
 			line += strings.Count(tests[counted:argument.start], "\n")
 			counted = argument.start
 			// The conditional operator is the only one that takes any expression after it without brackets.
 			root, _, _ := strings.Cut(argument.callee, ".")
-			marks[argument.outerStart] += fmt.Sprintf(" __gavel_pass__(%s, '%s', %d, %d, %s) ? 0 : ", root, argument.callee, f.start, line, name)
+			marks[argument.outerStart] += fmt.Sprintf(" __gavel_pass__(%s, '%s', %d, %d, %t, %s) ? 0 : ",
+				root, argument.callee, f.start, line, code.returnsValue(f), name)
 			// The tests may run the function's text elsewhere, where the driver is not.
 			ran := fmt.Sprintf("typeof __gavel_ran__ == 'function' && __gavel_ran__(%d)", f.start)
 			marks[f.start] = " " + ran + " ? 0 : "

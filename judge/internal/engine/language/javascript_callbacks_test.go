@@ -8,7 +8,7 @@ import (
 
 func TestCallbacksThatCheckAreMarked(t *testing.T) {
 	t.Parallel()
-	passing := regexp.MustCompile(` __gavel_pass__\(\w+, '([\w.]+)', \d+, \d+, \w+\) \? 0 : `)
+	passing := regexp.MustCompile(` __gavel_pass__\(\w+, '([\w.]+)', \d+, \d+, \w+, \w+\) \? 0 : `)
 	running := regexp.MustCompile(`[ ;]typeof __gavel_ran__ == 'function' && __gavel_ran__\(\d+\)(?: \? 0 : |;)`)
 	// Each has the callee in «» where a callback is passed, and @ where one runs.
 	for _, want := range []string{
@@ -23,7 +23,7 @@ func TestCallbacksThatCheckAreMarked(t *testing.T) {
 		"f(«f»r => @same(r, 1))\nfunction same(a, b) { assert(a === b) }",
 		"function done(r) {@ assert(r) }\nfunction unused(done) { assert(0 < 1) }\nf(«f»done, { done }); if (done) g()",
 		"function done(a, b) {@ t.assert.equal(a, b) }\nf(«f»done.bind(null, 1), «f»r => {@ if (!r) process.exit(1) })",
-		"f((a, b) => { assert(a); return a - b }, «f»r => {@ assert(r); return done() }, «f»r => {@ assert(r); if (r) { return 1 } })",
+		"f(«f»(a, b) => {@ assert(a); return a - b }, «f»r => {@ assert(r); return done() }, «f»r => {@ assert(r); if (r) { return 1 } })",
 		"class A { m() { super.m(r => assert(r)) } }",
 		"}\nfunction test() { for (const x of xs) { assert(x) } }\ntest()",
 		"f().then(r => assert(r)); a\n  .b(r => assert(r)); a\n  . b(r => assert(r)); a?.b(r => assert(r))",

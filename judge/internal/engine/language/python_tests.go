@@ -105,7 +105,7 @@ func pythonTestUnit(s *Support, j Joined) Unit {
 }
 
 // controlModules serve only a control run, which few solutions need. So no fork server loads them.
-var controlModules = []string{"gavel_control", "gavel_changes", "gavel_decoys", "gavel_rewrite", "gavel_flow"}
+var controlModules = []string{"gavel_hiding", "gavel_changes", "gavel_survey", "gavel_decoys", "gavel_alter", "gavel_rewrite", "gavel_flow"}
 
 // finishLastBlock gives a body to a prefix that ends in the head of the function that the solution completes.
 func finishLastBlock(prefix string) string {

@@ -15,7 +15,8 @@ import (
 // Unless it has Cases, the driver takes a secret from stdin before any of the solution runs, and leaves stdin empty. If the tests
 // run to their end, it writes the secret to descriptor 3. If an assertion of theirs fails, it writes there
 // FailureMark, the number of the line in the tests or 0, a newline, and what the language says of the failure.
-// If they pass in a way that proves nothing, it writes a line for each cause: UnprovenMark, the number, a space and the cause.
+// If they pass in a way that proves nothing, it writes a line for each cause: UnprovenMark, the number, whether it is only a doubt
+// (true or false) and the cause, with spaces between.
 // It exits with status 0 after any of these.
 type Tests struct {
 	// Unit joins the parts, and adds the driver.
@@ -42,8 +43,9 @@ type TestSession struct {
 	Folder   string
 	Wall     time.Duration
 	Stem     string // the name of the solution's file, without the extension
-	// ControlCases, unless 0, makes this the control run of so many cases that have passed; see drivers/gavel_control.py.
+	// ControlCases, unless 0, makes this a control run of so many cases that have passed.
 	ControlCases int
+	Control      string  // one of a TestEvent's Controls, which the driver finds in the file "control" beside its report
 	UsualSeconds float64 // in a control run, the OwnSeconds of the run before it
 	// HasReference says that a reference will excuse what the tests mean, so that the control run need not guess it.
 	HasReference bool
@@ -64,13 +66,14 @@ type TestEvent struct {
 	Case  int
 	Text  string
 	Line  int // in the tests, if above 0
-	// CallLines are those of the calls that an objection blames.
-	CallLines []int
+	// Excuses and IsDoubt are those of a check.Objection.
+	Excuses []string
+	IsDoubt bool
 	// Doubt, unless "", says why a failure may come of the tests' having a process of their own.
 	Doubt string
-	// NeedsControl says that the solution may have had a hand in a check, so that a pass counts only after a control run.
-	NeedsControl bool
-	OwnSeconds   float64 // the CPU time of the tests' process so far
+	// Controls are the control runs after which the passes so far count, in the driver's own words. Each may ask for more.
+	Controls   []string
+	OwnSeconds float64 // the CPU time of the tests' process so far
 	// Seconds and Calls are what the solution has had so far.
 	Seconds float64
 	Calls   int
@@ -88,6 +91,9 @@ const (
 	TestsBroken  = "broken"
 	TestUnproven = "unproven" // a pass of Case would prove nothing, for the cause in Text
 )
+
+// UsualControl is a control run that also repeats the objections of the real run.
+const UsualControl = "changes"
 
 // The marks that start a driver's report of anything but a pass.
 const FailureMark, UnprovenMark = TestFailed + " ", TestUnproven + " "

@@ -102,7 +102,7 @@ func (c *Coordinator) answered(r *results) {
 				f.task.handOver(f.requests[i], r.Worker.Name, a)
 				continue
 			}
-			isUnproven := o.Verdict == result.JE && o.UnprovenLines != nil
+			isUnproven := o.Verdict == result.JE && o.Unproven != nil
 			if o.Verdict != result.AC && !isUnproven && !slices.Contains(model.Permissible, o.Verdict) {
 				a.err = fmt.Errorf("the worker %s gave no verdict", r.Worker.Name)
 			}

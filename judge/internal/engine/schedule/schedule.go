@@ -203,7 +203,7 @@ func (s *scheduler) judge(ctx context.Context, w *worker) {
 		t.Result.ColdStart = cmp.Or(t.Result.ColdStart, text.Valid(outcome.NotForked))
 		t.Result.MissingPackage = cmp.Or(t.Result.MissingPackage, outcome.MissingPackage)
 		t.Result.Reason = cmp.Or(t.Result.Reason, outcome.Reason)
-		t.UnprovenLines = append(t.UnprovenLines, outcome.UnprovenLines...)
+		t.Unproven = append(t.Unproven, outcome.Unproven...)
 		end := t.end
 		t.record(index, outcome.CaseResult)
 		s.Emit(result.Event{Kind: result.CaseJudged, Problem: t.Result.Problem, Solution: t.Result.Solution, Case: &t.Result.Cases[index]})

@@ -19,8 +19,8 @@ type Task struct {
 	Result   *result.Result // to be filled in
 	// MoreDetailed is how many failures keep their evidence, beyond model.MaxDetailed.
 	MoreDetailed int
-	// UnprovenLines is filled in with those of the cases that were run.
-	UnprovenLines []int
+	// Unproven is filled in with that of the cases that were run.
+	Unproven []string
 
 	phase    phase
 	stop     result.StopRule

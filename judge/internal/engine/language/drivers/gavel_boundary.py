@@ -10,7 +10,7 @@ import types
 
 from gavel_channel import ARITHMETIC, BINARY, COMPARISONS, QUICK_ANSWER, UNARY, Channel, StandIn
 from gavel_channel import call, clock, global_name, message_of, read, rebuild_failure, spread
-from gavel_proof import TESTS_FILE, Proof, frames_in_tests
+from gavel_proof import TESTS_FILE, Objection, Proof, frames_in_tests
 from gavel_values import CONTAINERS, RECORDS, SCALARS, require
 
 TYPE_CHECKING = False
@@ -163,7 +163,7 @@ def forward_operator(name: str, is_reflected: bool) -> Any:
                 channel.doubt = "they apply an operator to a %s that they did not make" % type(self).__name__
             return NotImplemented
         if name in ("eq", "ne"):
-            return channel.compare(name, self, other)
+            channel.needed.add("survey")
         return channel.mark_made(channel.ask(name, other, self) if is_reflected else channel.ask(name, self, other))
 
     return method
@@ -206,7 +206,7 @@ class TestsEnd(Channel):
         self.named: set[int] = set()  # the ids of the classes that the tests have named
         self.made: set[int] = set()  # the ids of the objects that the tests have made of those
         self.proof = Proof(self)
-        self.needs_control = False  # the solution may have had a hand in a check; see gavel_control
+        self.needed: set[str] = set()  # the control runs, since the solution may have had a hand in a check
         self.has_used = False  # the tests have done more than import names
         self.doubt = ""  # why a failure may be the fault of the boundary
         self.most_shared = self.MOST_SHARED
@@ -265,22 +265,24 @@ class TestsEnd(Channel):
     def make_instance(self, kind: Any, arguments: Any, keywords: Any) -> Any:
         return self.mark_made(self.ask("make", kind, *spread(arguments, keywords)))
 
-    def compare(self, operator: str, a: Any, b: Any) -> Any:
-        self.needs_control = True
-        return self.mark_made(self.ask(operator, a, b))
+    def controls(self) -> list[str]:
+        return sorted(self.needed)
 
-    def objections(self, has_asserted: set[int]) -> dict[Any, str]:
+    def objections(self, has_asserted: set[int]) -> list[Objection]:
         return self.proof.conclude(has_asserted)
 
     def look_up(self, number: int) -> Any:
         value = self.values[number]
-        # An object that comes back in any other way, as an attribute may, can be standing in for a number.
-        self.made.discard(id(value))
+        if id(value) in self.made:
+            # An object that comes back in any other way, as an attribute may, can be standing in for a number or a result.
+            self.made.remove(id(value))
+            self.needed.add("survey")
         self.proof.note_use(self.proof.returned, value)
         return value
 
     def note_change(self) -> None:
-        self.needs_control = self.needs_control or may_pass_variable()
+        if "changes" not in self.needed and may_pass_variable():
+            self.needed.add("changes")
 
     def shaped_class(self, name: str) -> Any:
         return self.shaped.get(name)

@@ -1,142 +1,131 @@
-"""Tries the equality that a solution defines, in a control run. A decoy is an object made from wrong arguments."""
+"""Is the tests' end of the channel in a control run that offers the solution decoys, which are objects built from wrong arguments.
+
+A trial is a request at which the solution has accepted an expected object. gavel_survey lists them, each with its attempts.
+A run makes only one attempt at each trial, so the solution can tell a decoy from the real object only by knowing the right value.
+It must reject one of them, and not all, since a decoy may happen to be right, as with a class that clamps.
+"""
 from __future__ import annotations
 
-import numbers
-import re
+import builtins
+import collections
+import json
 
-from gavel_boundary import SolutionClass, TestsEnd
-from gavel_channel import StandIn, call
-from gavel_proof import line_in_tests
+from gavel_alter import Alteration
+from gavel_boundary import SolutionObject, TestsEnd
+from gavel_changes import reach
+from gavel_proof import Objection, line_in_tests
+from gavel_rewrite import Tests
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable, Iterator
-
-    Recipe = tuple[Any, Any, Any]  # a class or one of its factories, and the arguments and keywords for that
-    Alteration = Callable[[Any, int], Any]  # is given a number or a text, and how many numbers it has altered before
-
-MOST_EXTRA_DECOYS = 5  # at one line
+    from typing import Any
 
 
-def increase_all(value: Any, count: int) -> Any:
-    """Adds different amounts, so that a ratio seldom stays."""
-    return value + ("x" if type(value) is str else (1, 13, 29, 41)[count % 4])
+def says_equal(request: str, answer: Any) -> bool:
+    try:
+        return bool(answer) == (request == "eq")
+    except Exception:
+        return False
 
 
-def decrease_first(value: Any, count: int) -> Any:
-    """Seldom leaves a range or a text's form, and goes past any tolerance."""
-    if type(value) is str:
-        return re.sub(r"[^\W_](?=[\W_]*$)", lambda last: chr(ord(last[0]) + (1 if last[0] in "0aA" else -1)), value)
-    if count:
-        return value
-    return value // 2 if value > 0 else value * 2 - 1
+def objects_in(values: Any) -> list[Any]:
+    """Lists the solution's objects in some values, apart from its functions, methods and modules."""
+    found = [part for part in reach(values, set()) if issubclass(type(part), SolutionObject)]
+    return [part for part in found if vars(type(part))["_gavel_module"] != "builtins"]
 
 
-class DecoyEnd(TestsEnd):
-    def __init__(self, *arguments: Any) -> None:
+class TrialEnd(TestsEnd):
+    """Names each request by its place, which is the same in every run. The tests go on after a failure."""
+
+    def __init__(self, tests: Tests, *arguments: Any) -> None:
         super().__init__(*arguments)
-        # These go by the id of a stand-in.
-        self.factories: set[int] = set()  # what the tests have taken from one of the solution's classes
-        self.recipes: dict[int, Recipe] = {}
-        self.substitutes: dict[int, Recipe] = {}  # for a decoy that the tests hold, what they asked for
-        self.extra_decoys: dict[int, int] = {}  # how many each line has had
-        self.objections_on_failure: dict[tuple[int, int], str] = {}  # by case and line
+        self.counts: collections.Counter[str] = collections.Counter()
+        self.next_trials: list[Any] = []
+        vars(builtins).update(__gavel_goes_on__=lambda number: not self.depth and tests.is_unhandled_failure(number))
+
+    def place_of(self, request: str) -> str:
+        where = "%d %d %s" % (self.proof.case, line_in_tests(), request)
+        self.counts[where] += 1
+        return "%s %d" % (where, self.counts[where])
+
+    def controls(self) -> list[str]:
+        return [json.dumps(self.next_trials)] if self.next_trials else []
+
+
+class DecoyEnd(TrialEnd):
+    def __init__(self, plan: str, first_case: int, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.trials = {trial["place"]: trial for trial in json.loads(plan) if trial["case"] >= first_case}
+        for trial in self.trials.values():
+            trial["attempt"] = trial["attempts"].pop(0)
+        attempts = [trial["attempt"] for trial in self.trials.values()]
+        self.to_alter = {place: attempt["is_slight"] for attempt in attempts for place in attempt["inputs"]}
+        self.altered: set[str] = set()  # of those places, the ones at which the solution has taken the other arguments
+        self.origins: dict[int, tuple[str, str, Any]] = {}  # by the id of an object: the place, request and parts that gave it
 
     def ask(self, request: str, *parts: Any) -> Any:
-        value = super().ask(request, *parts)
-        if request == "get" and isinstance(parts[0], SolutionClass) and isinstance(value, StandIn):
-            self.factories.add(id(value))
-        elif request == "call" and id(parts[0]) in self.factories and isinstance(value, StandIn):
-            self.recipes[id(value)] = call(lambda *arguments, **keywords: (parts[0], arguments, keywords), *parts[1:])
+        place = self.place_of(request)
+        trial = self.trials.get(place)
+        if trial and request in ("eq", "ne"):
+            self.try_equality(trial, request, list(parts))
+            return request == "eq"  # as in the real run
+        value = self.ask_altered(place, request, parts)
+        for result in objects_in([value]):
+            self.origins.setdefault(id(result), (place, request, parts))
+        if trial and self.altered.intersection(trial["attempt"]["inputs"]):
+            self.record(trial, any(self.origins[id(result)][0] == trial["origin"] for result in objects_in([value])))
         return value
 
-    def make_instance(self, kind: Any, arguments: Any, keywords: Any) -> Any:
-        made = super().make_instance(kind, arguments, keywords)
-        if isinstance(made, StandIn):
-            self.recipes[id(made)] = (kind, arguments, keywords)
-        return made
-
-    def expected(self, kind: Any) -> Any:
-        """Has a decoy take the place of an expected object. Only by knowing the right value can the solution tell."""
-        if not isinstance(kind, SolutionClass) or issubclass(kind, BaseException):
-            return kind
-
-        def make(*arguments: Any, **keywords: Any) -> Any:
-            decoy = next(self.decoys_for((kind, arguments, keywords)), None)
-            if decoy is None:
-                return kind(*arguments, **keywords)
-            self.substitutes[id(decoy)] = (kind, arguments, keywords)
-            return decoy
-
-        return make
-
-    def decoys_for(self, recipe: Recipe) -> Iterator[Any]:
-        """Gives none if there is nothing to alter, or the class refuses what is altered."""
-        for alteration in (increase_all, decrease_first):
-            altered: list[Any] = []
+    def ask_altered(self, place: str, request: str, parts: Any) -> Any:
+        others = Alteration(self.to_alter[place]).of_request(request, parts) if place in self.to_alter else None
+        if others:
             try:
-                arguments, keywords = self.alter(recipe[1:], alteration, altered)
-                decoy = super().make_instance(recipe[0], arguments, keywords) if altered else None
+                value = super().ask(request, *others)
+                self.altered.add(place)
+                return value
             except Exception:
-                continue
-            if isinstance(decoy, StandIn):
-                yield decoy
+                pass  # The class refuses those arguments, so this attempt shows nothing.
+        return super().ask(request, *parts)
 
-    def alter(self, value: Any, alteration: Alteration, altered: list[Any]) -> Any:
-        """Gives a value with other numbers and texts, which it adds to altered."""
-        if type(value) in (list, tuple, set, frozenset):
-            return type(value)(self.alter(item, alteration, altered) for item in value)
-        if type(value) is bytes:
-            return self.alter(value.decode("latin-1"), alteration, altered).encode("latin-1")
-        if type(value) is range:
-            return range(value.start, self.alter(value.stop, alteration, altered), value.step)
-        if type(value) is dict:
-            return {key: self.alter(item, alteration, altered) for key, item in value.items()}
-        if id(value) in self.recipes:
-            return super().make_instance(*self.alter(self.recipes[id(value)], alteration, altered))
-        if type(value).__name__ == "ndarray" and type(value).__module__ == "numpy":
-            return __import__("numpy").array(self.alter(value.tolist(), alteration, altered))
-        if type(value) is bool or not isinstance(value, (str, numbers.Number)):
-            return value
-        other = alteration(value, sum(type(earlier) is not str for earlier in altered))
-        altered += [other] if other != value else []
-        return other
-
-    def compare(self, operator: str, a: Any, b: Any) -> Any:
-        """One decoy may happen to be right, as with a class that clamps. So the solution must reject only one of two."""
-        line = line_in_tests()
-        make = super().make_instance
-        # Two decoys may be wrong in the same way. But one that has come back as a result is the solution's doing.
-        if id(a) in self.substitutes and id(b) in self.substitutes and id(a) in self.made:
-            a = make(*self.substitutes[id(a)])
-        is_second = id(b) in self.substitutes or (id(b) in self.recipes and id(a) not in self.substitutes)
-        expected = b if is_second else a
-
-        def accepts(other: Any) -> bool:
-            try:
-                return bool(self.ask(operator, *((a, other) if is_second else (other, b)))) == (operator == "eq")
-            except Exception:
-                return False
-
-        if id(expected) in self.substitutes:
-            recipe = self.substitutes[id(expected)]
-            answer = operator == "eq"  # as in the real run
-            is_doubtful = accepts(expected)
-            is_lie = is_doubtful and (all(map(accepts, self.decoys_for(recipe))) or not accepts(make(*recipe)))
+    def try_equality(self, trial: Any, request: str, pair: list[Any]) -> None:
+        attempt = trial["attempt"]
+        if attempt["inputs"]:
+            has_decoy = not self.altered.isdisjoint(attempt["inputs"])
         else:
-            answers = [accepts(decoy) for decoy in self.extra_decoys_for(expected, line)]
-            answer = super().compare(operator, a, b)
-            is_doubtful = any(answers)
-            is_lie = is_doubtful and all(answers) and bool(answer) == (operator == "eq")
-        if is_doubtful:
-            # An equality that says yes only once makes the tests fail.
-            found = self.proof.objections if is_lie else self.objections_on_failure
-            found[self.proof.case, line] = "the solution says that a %s made from other arguments is equal too" % type(b).__name__
-        return answer
+            decoy = self.remake(pair[attempt["side"]], Alteration(attempt["is_slight"], self.remake_argument))
+            has_decoy = decoy is not None
+            pair[attempt["side"]] = decoy
+        if has_decoy:
+            try:
+                self.record(trial, says_equal(request, super().ask(request, *pair)))
+            except Exception:
+                self.record(trial, False)
 
-    def extra_decoys_for(self, expected: Any, line: int) -> Iterator[Any]:
-        """Serves where the tests have another use for the expected object, as in copy(v) == v."""
-        count = self.extra_decoys.get(line, 0)
-        if id(expected) in self.recipes and count < MOST_EXTRA_DECOYS:
-            self.extra_decoys[line] = count + 1
-            yield from self.decoys_for(self.recipes[id(expected)])
+    def remake(self, value: Any, alteration: Alteration) -> Any:
+        """Gives a decoy for an object, or None. One that was made with no arguments only lacks what the tests have put into it."""
+        _, request, parts = self.origins.get(id(value), ("", "", ()))
+        is_bare = request == "make" and len(parts) == 2
+        others = parts if is_bare else alteration.of_request(request, parts)
+        try:
+            return super().ask(request, *others) if others else None
+        except Exception:
+            return None
+
+    def remake_argument(self, value: Any, alteration: Alteration) -> Any:
+        count = len(alteration.altered)
+        decoy = self.remake(value, alteration)
+        if decoy is None or len(alteration.altered) == count:
+            del alteration.altered[count:]
+            return value
+        return decoy
+
+    def record(self, trial: Any, is_accepted: bool) -> None:
+        trial["has_accepted"] = is_accepted
+        if not is_accepted:
+            trial["attempts"] = []
+
+    def objections(self, has_asserted: set[int]) -> list[Objection]:
+        reached = [trial for trial in self.trials.values() if trial["case"] <= self.proof.case]
+        self.next_trials = [trial for trial in reached if trial["attempts"]]
+        failed = [trial for trial in reached if trial["has_accepted"] and not trial["attempts"]]
+        return [Objection(trial["case"], trial["line"], trial["cause"]) for trial in failed]

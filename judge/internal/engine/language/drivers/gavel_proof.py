@@ -5,6 +5,7 @@ Some tests mean that to happen. So this only gathers objections, and the judge d
 from __future__ import annotations
 
 import sys
+from collections import namedtuple
 from types import FunctionType, MethodType
 
 TYPE_CHECKING = False
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 TESTS_FILE = "test_gavel.py"
+# This is as check.Objection describes. With no excuses, the line is the one.
+Objection = namedtuple("Objection", "case line cause excuses is_doubt", defaults=((), False))
 
 
 def frames_in_tests() -> list[Any]:
@@ -58,7 +61,6 @@ class Proof:
     def __init__(self, channel: Any) -> None:
         self.channel = channel
         self.case = 0
-        self.objections: dict[Any, str] = {}  # by a case, a line in the tests, and perhaps the line of the call that is at fault
         self.callbacks: dict[Any, int] = {}  # those that assert, each with the case that passed it
         self.called: set[Any] = set()
         self.returned: set[Any] = set()
@@ -90,13 +92,14 @@ class Proof:
             trace = trace.tb_next
         self.failure_in_solution[self.channel.calls] = (failure, self.case, line)
 
-    def conclude(self, has_asserted: set[int]) -> dict[Any, str]:
+    def conclude(self, has_asserted: set[int]) -> list[Objection]:
         """Waits for the end, since a later test may cause a callback's call. has_asserted is as in gavel_tests."""
-        for _, case, line in self.failure_in_solution.values():
-            self.objections[case, line] = "this assertion failed, but the solution caught that"
+        caught = self.failure_in_solution.values()
+        found = [Objection(case, line, "this assertion failed, but the solution caught that") for _, case, line in caught]
         for callback, case in self.callbacks.items():
             code = function_of(callback).__code__
             was_run_by_tests = callback in self.returned and id(code) in has_asserted
-            if callback not in self.called and not was_run_by_tests and not returns_value(code):
-                self.objections[case, code.co_firstlineno] = "this callback was never called, so its assertions did not run"
-        return self.objections
+            if callback not in self.called and not was_run_by_tests:
+                cause = "this callback was never called, so its assertions did not run"
+                found.append(Objection(case, code.co_firstlineno, cause, is_doubt=returns_value(code)))
+        return found

@@ -1,12 +1,15 @@
-"""Rewrites tests for their control run. gavel_control has the functions whose calls it adds."""
+"""Rewrites tests for a control run. That run's end of the channel has the functions whose calls it adds."""
 from __future__ import annotations
 
 import ast
 import builtins
 import re
+import sys
 from typing import Any, Iterable, NamedTuple
 
-from gavel_flow import FUNCTIONS, Flow, bare, callee, expressions_of, header_of, sides_of, variable, variables_in, walk, written_by
+from gavel_flow import FUNCTIONS, PLAIN_CALLS, Flow, bare, callee, expressions_of, header_of, sides_of
+from gavel_flow import variable, variables_in, walk, written_by
+from gavel_proof import frames_in_tests
 
 EXPECTS_FAILURE = re.compile("raises|suppress|xfail|expectedFailure", re.IGNORECASE)
 EDITING_METHODS = """add append appendleft clear discard extend insert pop popleft popitem remove reverse setdefault sort
@@ -26,22 +29,16 @@ def expects_failure(statement: Any) -> bool:
     return bool(EXPECTS_FAILURE.search(" ".join(getattr(part, "attr", variable(part)) for part in walk(header_of(statement)))))
 
 
-def flatten(nodes: list[Any]) -> list[Any]:
-    """Puts the items of each list and tuple in its place."""
-    return [item for node in nodes for item in (flatten(node.elts) if isinstance(node, (ast.List, ast.Tuple)) else [node])]
+def has_no_effect(node: Any) -> bool:
+    if isinstance(node, ast.Call):
+        return variable(node.func) in (*PLAIN_CALLS, "sum", "min", "max")
+    return not isinstance(node, (ast.Await, ast.Yield, ast.YieldFrom, ast.Starred)) and not getattr(node, "is_async", False)
 
 
-def find_expected_calls(function: Any) -> list[Any]:
-    """Finds the calls whose values are used only as a side of an asserted equality, as in `a + b == Vector(3)`."""
-    parts = walk([function])
-    sides = flatten([side for part in parts for side in sides_of(part)])
-    compared = set(sides)
-    used_otherwise = {part.id for part in parts if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load) and part not in compared}
-    only_compared = {side.id for side in sides if isinstance(side, ast.Name)} - used_otherwise
-    for part in parts:
-        if isinstance(part, ast.Assign) and {variable(target) for target in part.targets} <= only_compared:
-            sides.append(part.value)
-    return [side for side in flatten(sides) if isinstance(side, ast.Call)]
+def is_failure(failure: Any) -> bool:
+    if isinstance(failure, SystemExit):
+        return bool(failure.code)
+    return type(failure).__name__ == "Failed" or (isinstance(failure, Exception) and type(failure).__name__ != "SkipTest")
 
 
 def find_known_results(tree: Any) -> dict[Any, Any]:
@@ -79,10 +76,7 @@ class Conjunctions(ast.NodeTransformer):
 
 
 class Expressions(ast.NodeTransformer):
-    def __init__(self, tree: Any, functions: Any) -> None:
-        scopes = [tree, *[node for node in ast.walk(tree) if isinstance(node, FUNCTIONS) and node.name.startswith("test")]]
-        self.expected = {call for scope in scopes for call in find_expected_calls(scope)}
-        self.expected -= set(walk(node for node in ast.walk(tree) if isinstance(node, ast.stmt) and expects_failure(node)))
+    def __init__(self, functions: Any) -> None:
         self.functions = functions
         # The variables that are to show their changes. One that is compared has the number of its other side.
         self.with_changes: dict[Any, int | None] = {}
@@ -127,11 +121,8 @@ class Expressions(ast.NodeTransformer):
 
     def visit_Call(self, node: Any) -> Any:
         self.generic_visit(node)
-        name = callee(node)
-        if name in ("assertIs", "id") and not any(isinstance(argument, ast.Starred) for argument in node.args):
+        if callee(node) in ("assertIs", "id") and not any(isinstance(argument, ast.Starred) for argument in node.args):
             node.args = [wrap(argument, "original") for argument in node.args]
-        if node in self.expected and name[:1].isupper():
-            node.func = wrap(node.func, "expected")
         return node
 
 
@@ -151,7 +142,9 @@ class Step(NamedTuple):
     nodes: list[Any]
     variables: set[str]
     sources: set[Any]  # as Flow has them
-    equal_variables: list[str] = []  # the sides that are variables, if it asserts an equality
+    is_equality: bool = False
+    equal_variables: list[str] = []  # the sides of that which are variables
+    sides: list[Any] = []  # the code of each, if there are two and they call only what is built in
     called_for_constant: str = ""  # the variable, if it asserts that a call of that or of its method gives a constant
     is_guarded: bool = False
 
@@ -159,7 +152,7 @@ class Step(NamedTuple):
 class Tests:
     """Has the rewritten code. There a statement that fails calls goes_on with its number in steps."""
 
-    def __init__(self, source: bytes, path: str, is_strict: bool) -> None:
+    def __init__(self, source: bytes, path: str, is_strict: bool, hides_changes: bool) -> None:
         tree = Conjunctions().visit(ast.parse(source, path))
         self.known_results = find_known_results(tree)
         self.assignments_of_known = set(self.known_results.values())
@@ -168,11 +161,20 @@ class Tests:
         self.steps: list[Step] = []
         self.guarded_lines: set[int] = set()  # those from which a call may be expected to raise an exception
         self.test_at_line: dict[int, Any] = {}
-        expressions = Expressions(tree, self.flow.functions)
-        tree = expressions.visit(tree)
+        expressions = Expressions(self.flow.functions)
+        if hides_changes:
+            tree = expressions.visit(tree)
         self.other_sides = [self.step_of([side]) for side in expressions.other_sides]
         self.rewrite_block(tree.body, Place())
         self.code = compile(tree, path, "exec", dont_inherit=True, optimize=0)
+
+    def is_unhandled_failure(self, number: int) -> bool:
+        """Reports whether what a statement has just raised would fail the tests."""
+        frames = frames_in_tests()
+        is_guarded = self.steps[number].is_guarded or any(frame.f_lineno in self.guarded_lines for frame in frames[1:])
+        # Python itself handles what a special method raises, such as StopIteration.
+        is_in_special = any(frame.f_code.co_name.startswith("__") for frame in frames)
+        return is_failure(sys.exc_info()[1]) and not is_guarded and not is_in_special
 
     def uses_result(self, sources: set[Any], frames: list[Any], arguments: Iterable[str] = ()) -> bool:
         return self.flow.uses_result(sources, [self.test_at_line.get(frame.f_lineno) for frame in frames], arguments)
@@ -183,7 +185,10 @@ class Tests:
         called = self.known_results[statement].value if statement in self.known_results else others[0] if len(others) == 1 else None
         function: Any = called.func if isinstance(called, ast.Call) else None
         name = variable(function) or variable(getattr(function, "value", None))
-        return {"equal_variables": list(filter(None, map(variable, sides))), "called_for_constant": name}
+        is_repeatable = len(sides) == 2 and all(map(has_no_effect, walk(sides)))
+        codes = [compile(ast.Expression(side), "<side>", "eval", dont_inherit=True) for side in sides if is_repeatable]
+        variables = list(filter(None, map(variable, sides)))
+        return {"is_equality": True, "equal_variables": variables, "sides": codes, "called_for_constant": name}
 
     def have_common_variable(self, sides: list[Any]) -> bool:
         read = [self.flow.sources([side]) & variables_in([side]) - set(map(callee, walk([side]))) for side in sides]

@@ -46,8 +46,8 @@ class Session:
         fields = {
             "event": event, "case": self.case, "text": text[:2000], "line": line,
             "seconds": channel.waited if channel else clock() - self.start, "calls": channel.calls if channel else 0,
-            "doubt": channel.doubt if channel else "", "needsControl": channel.needs_control if channel else False,
-            "ownSeconds": process_time(), **others,
+            "doubt": channel.doubt if channel else "", "ownSeconds": process_time(),
+            "controls": channel.controls() if channel and event != "unproven" else [], **others,
         }
         write(self.report, to_json(fields).encode("utf-8", "replace") + b"\n")
 
@@ -62,8 +62,9 @@ class Session:
         if event == "slow" and _thread._count():
             event, text = "refused", "they call the solution from several threads"
         if self.channel:
-            for (case, at, *calls), cause in self.channel.objections(has_asserted).items():
-                self.tell("unproven", cause, at, case=case, callLines=calls)
+            for each in dict.fromkeys(self.channel.objections(has_asserted)):
+                excuses = [str(excuse) for excuse in each.excuses or [each.line]]
+                self.tell("unproven", each.cause, each.line, case=each.case, excuses=excuses, isDoubt=each.is_doubt)
         self.tell(event, text, line)
         if self.channel:
             os.close(self.channel.outgoing)  # The two processes then end side by side.
@@ -272,6 +273,25 @@ def words_of(code: Any) -> frozenset[str]:
     return frozenset(words.union(code.co_varnames, ".".join(code.co_names).split(".")))
 
 
+def open_control(session: Session, source: bytes, arguments: Any) -> tuple[Any, Any]:
+    """Gives the end of the channel and the code for a control run. The file has what an earlier run has asked for."""
+    import gavel_rewrite
+
+    with open("control") as file:
+        control = file.read()
+    tests = gavel_rewrite.Tests(source, session.path, session.has_reference, hides_changes=control == "changes")
+    if control == "changes":
+        import gavel_hiding
+
+        return gavel_hiding.HidingEnd(tests, session.usual_seconds, *arguments), tests.code
+    import gavel_decoys
+    import gavel_survey
+
+    if control == "survey":
+        return gavel_survey.SurveyEnd(tests, *arguments), tests.code
+    return gavel_decoys.DecoyEnd(control, session.first, tests, *arguments), tests.code
+
+
 def run_tests(session: Session) -> None:
     plan, runner, scratch, stem = session.plan, session.plan["runner"], session.scratch, session.stem
     with open(session.path, "rb") as file:
@@ -300,14 +320,11 @@ def run_tests(session: Session) -> None:
         import gavel_boundary
         import gavel_names
 
+        arguments = (session.patience, words_of(code), session.end)
         if session.control_cases:
-            import gavel_control
-            import gavel_rewrite
-
-            rewritten = gavel_rewrite.Tests(source, session.path, session.has_reference)
-            session.channel = gavel_control.ControlEnd(rewritten, session.usual_seconds, session.patience, words_of(code), session.end)
+            session.channel, rewritten = open_control(session, source, arguments)
         else:
-            session.channel = gavel_boundary.TestsEnd(session.patience, words_of(code), session.end)
+            session.channel = gavel_boundary.TestsEnd(*arguments)
         session.channel.proof.case = session.case
         os.chdir(scratch)
         os.environ["TMPDIR"] = os.environ["HOME"] = scratch
@@ -319,7 +336,7 @@ def run_tests(session: Session) -> None:
     vars(module).update(__name__="__main__" if runner == "script" else MODULE, __file__=session.path)
     sys.modules[MODULE] = sys.modules["__main__"] = module
     sys.argv[1:] = []
-    exec(rewritten.code if session.control_cases else code, vars(module))
+    exec(rewritten if session.control_cases else code, vars(module))
     if runner != "script":
         library.main = main  # type: ignore
     if runner == "unittest":

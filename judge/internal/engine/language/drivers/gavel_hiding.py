@@ -1,7 +1,6 @@
-"""Is the tests' end of the channel in a control run, which shows whether a pass was the solution's to give itself.
+"""Is the tests' end of the channel in a control run that shows whether the solution has changed what they expect.
 
-The tests run as before, but for two things. They do not see what the solution changes in their values, and their checks of
-its results must still hold. And the solution is given wrong objects in place of the expected ones, which it must not accept.
+The tests do not see what the solution changes in their values, and their checks of its results must still hold.
 """
 from __future__ import annotations
 
@@ -9,11 +8,10 @@ import builtins
 import signal
 import sys
 
-from gavel_boundary import SolutionClass
+from gavel_boundary import SolutionClass, TestsEnd
 from gavel_changes import Change, Changes, reach
 from gavel_channel import StandIn
-from gavel_decoys import DecoyEnd
-from gavel_proof import frames_in_tests, line_in_tests
+from gavel_proof import Objection, frames_in_tests, line_in_tests
 from gavel_rewrite import Step, Tests
 
 TYPE_CHECKING = False
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class ControlEnd(DecoyEnd):
+class HidingEnd(TestsEnd):
     MOST_SHARED = 6  # Here each value in the table costs a call several times as much.
 
     def __init__(self, tests: Tests, usual_seconds: float, *arguments: Any) -> None:
@@ -34,11 +32,10 @@ class ControlEnd(DecoyEnd):
         signal.signal(signal.SIGVTALRM, lambda *_: self.changes.reveal())
         self.compared_with_changes: set[Any] = set()  # of the tests' other_sides
         self.has_failed = False  # since the last call
-        self.blamed: dict[Any, tuple[Any, str]] = {}  # by the place of an objection: the changed value, and the cause
-        self.meant: set[int] = set()  # the ids of the values that the tests require to change
+        self.blamed: dict[Objection, Any] = {}  # each with the changed value that may excuse it, or None
+        self.pinned: set[int] = set()  # the ids of the changed values from which the tests need a certain content
         vars(builtins).update(__gavel_goes_on__=self.goes_on, __gavel_with_changes__=self.with_changes)
-        vars(builtins).update(__gavel_original__=self.changes.original, __gavel_expected__=self.expected)
-        vars(builtins).update(__gavel_editor__=self.changes.editor_of)
+        vars(builtins).update(__gavel_original__=self.changes.original, __gavel_editor__=self.changes.editor_of)
 
     def ask(self, request: str, *parts: Any) -> Any:
         changes = self.changes
@@ -94,18 +91,11 @@ class ControlEnd(DecoyEnd):
         step, frames = self.tests.steps[number], frames_in_tests()
         failed = vars(failure).setdefault("_gavel_steps", [])
         failed.append((step, frames[0]))
-        is_guarded = step.is_guarded or any(frame.f_lineno in self.tests.guarded_lines for frame in frames[1:])
-        # Python itself handles what a special method raises, such as StopIteration.
-        is_handled = is_guarded or self.depth or any(frame.f_code.co_name.startswith("__") for frame in frames)
-        has_interfered = self.changes.last or self.substitutes or self.extra_decoys
-        if is_handled or not has_interfered or not is_failure(failure):
+        if self.depth or not self.changes.last or not self.tests.is_unhandled_failure(number):
             return False
-        for place in self.objections_on_failure.keys() & {(self.proof.case, frame.f_lineno) for frame in frames}:
-            self.proof.objections[place] = self.objections_on_failure[place]
-        if self.changes.last:
-            self.has_failed = True
-            with self.lock:
-                self.blame(failed, frames, self.changes.last)
+        self.has_failed = True
+        with self.lock:
+            self.blame(failed, frames, self.changes.last)
         return True
 
     def blame(self, failed: list[tuple[Step, Any]], frames: list[Any], last: Change) -> None:
@@ -119,38 +109,62 @@ class ControlEnd(DecoyEnd):
         sources = {source for step, _ in failed for source in step.sources}
         has_seen_changes = any(not self.compared_with_changes.isdisjoint(step.nodes) for step, _ in failed)
         latest, line = max(changes, key=lambda change: change.call), line_in_tests()
-        # Right solutions differ in which call makes a change, and in which check notices it. So the reference may excuse either line.
-        place = (self.proof.case, line, latest.line)
         cause = "this holds only because %s has changed an argument" % ("its call" if line == latest.line else "line %d" % latest.line)
+        # Right solutions differ in which call makes a change, and in which check notices it. So the reference may excuse either line.
+        objection = Objection(self.proof.case, line, cause, (line, latest.line))
         step, frame = failed[0]
         if isinstance(look_up(step.called_for_constant, frame), (StandIn, SolutionClass)):
             return  # The real run has shown that result to be right. Here the solution must have been given other values.
         if self.tests.uses_result(sources, frames, arguments) and not has_seen_changes:
-            self.blamed.setdefault(place, (latest.value, cause))
-        elif has_seen_changes or self.differ([read[name] for name in step.equal_variables]):
-            self.proof.objections.setdefault(place, cause)
-        else:
-            self.meant.update(id(change.value) for change in changes)
+            self.blamed.setdefault(objection, latest.value)
+        elif has_seen_changes or self.needs_changes_to_both(step, frame, changes):
+            self.blamed[objection] = None
+        elif self.may_be_backwards({name: read[name] for name in step.equal_variables}):
+            excuse = "%d changes %s" % (line, " ".join(sorted(changed)))
+            self.blamed[objection._replace(excuses=(excuse,), is_doubt=True)] = None
+        elif step.is_equality or not isinstance(sys.exc_info()[1], AssertionError):
+            # A check such as `3 not in xs` would accept any other change too.
+            self.pinned.update(id(change.value) for change in changes)
 
-    def differ(self, values: list[Any]) -> bool:
-        """Reports whether two variables that should be equal are so only with the changes to both."""
-        if len(values) != 2 or not any(id(value) in self.changes.passed for value in values):
+    def needs_changes_to_both(self, step: Step, frame: Any, changes: list[Change]) -> bool:
+        """Reports whether an equality fails with the changes to either side alone, so that the solution has chosen both."""
+        if not step.sides:
             return False
-        a, b = values
-        return (self.changes.with_changes(a) == b) is False and (a == self.changes.with_changes(b)) is False
+        variables = {**frame.f_globals, **frame.f_locals}
+        before = [evaluate(side, variables) for side in step.sides]
+        self.changes.show(change.value for change in changes)
+        after = self.changes.hide([evaluate(side, variables) for side in step.sides])
+        # A variable may have been worked out from a hidden value, which shows no difference here.
+        are_variables = len(step.equal_variables) == 2 and any(id(side) in self.changes.passed for side in before)
+        are_both_changed = are_variables or all(map(differ, before, after))
+        return are_both_changed and differ(after[0], before[1]) and differ(before[0], after[1])
 
-    def objections(self, has_asserted: set[int]) -> dict[Any, str]:
-        found = super().objections(has_asserted)
-        for place, (value, cause) in self.blamed.items():
-            if self.tests.flow.is_strict or id(value) not in self.meant:
-                found[place] = cause
-        return found
+    def may_be_backwards(self, sides: dict[str, Any]) -> bool:
+        """After copy_into(a, b), only a reference shows whether a or b was to change, unless an empty one has been filled."""
+        if len(sides) != 2 or not all(id(side) in self.changes.passed for side in sides.values()):
+            return False
+        return any(change.before for side in sides.values() for change in self.changes.hidden_in(side))
+
+    def controls(self) -> list[str]:
+        return []
+
+    def objections(self, has_asserted: set[int]) -> list[Objection]:
+        excused = set() if self.tests.flow.is_strict else self.pinned
+        return super().objections(has_asserted) + [each for each, value in self.blamed.items() if id(value) not in excused]
 
 
-def is_failure(failure: BaseException) -> bool:
-    if isinstance(failure, SystemExit):
-        return bool(failure.code)
-    return type(failure).__name__ == "Failed" or (isinstance(failure, Exception) and type(failure).__name__ != "SkipTest")
+def evaluate(code: Any, variables: dict[str, Any]) -> Any:
+    try:
+        return eval(code, variables)
+    except Exception:
+        return object()
+
+
+def differ(a: Any, b: Any) -> bool:
+    try:
+        return (a == b) is False
+    except Exception:
+        return False
 
 
 def look_up(name: str, frame: Any) -> Any:

@@ -1,0 +1,143 @@
+package judge_test
+
+import (
+	"testing"
+
+	"github.com/gavel/gavel/judge"
+)
+
+func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
+	t.Parallel()
+	const start = "class V:\n    def __init__(self, x): self.x = V.last = x\n    def __eq__(self, other): return self.x == other.x\n" +
+		"    of = classmethod(lambda kind, x: kind(x))\n"
+	const cause = "a V made from other arguments is equal too"
+	const lazy = start + "def one(): return V(None)\n"
+	for _, tests := range []string{"assert one() == V(1)", "want = V(1)\nassert [one()] == [want]", "for v in [V(1)]: assert one() == v",
+		"if one() != V(1): raise AssertionError", "assert one() == V.of(1)"} {
+		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+			"right":  tried(start+"def one(): return V(1)", judge.AC),
+			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
+			"once":   tried(lazy+"answers = [False] * 9 + [True]\nV.__eq__ = lambda *_: answers.pop()", judge.JE, cause),
+		})
+	}
+	for _, argument := range []string{"b'a'", "range(3)", "__import__('decimal').Decimal(2)", "True",
+		"__import__('datetime').date(2000, 1, 1)"} {
+		judgeAttempts(t, "python3", "check.py", "", "assert one() == V("+argument+")", map[string]attempt{
+			"right":  tried(start+"def one(): return V("+argument+")", judge.AC),
+			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
+		})
+	}
+	judgeAttempts(t, "python3", "check.py", "", "want = V(1)\nassert one() == want\n", map[string]attempt{
+		"remembers": tried(start+"def one(): return V(V.last)", judge.JE, cause),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "v = V(1)\nassert copy(v) == v\n", map[string]attempt{
+		"right":  tried(start+"def copy(v): return V(v.x)", judge.AC),
+		"agrees": tried(start+"def copy(v): return V(0)\nV.__eq__ = lambda *_: True", judge.JE, cause),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(255)\n", map[string]attempt{
+		"clamps": tried(start+"def one(): return V(300)\nV.__init__ = lambda v, x: setattr(v, 'x', min(x, 255))", judge.AC),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "assert one() == V('e4')\n", map[string]attempt{
+		"cuts": tried(start+"def one(): return V('e4')\nV.__init__ = lambda v, x: setattr(v, 'x', x[:2])", judge.AC),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "assert one() == one()\n", map[string]attempt{
+		"unnamed": tried(start+"def one(): return V(1)", judge.JE, "shared_process"),
+	})
+}
+
+func TestEqualityThatTheSolutionDefinesMustTellItsObjectsApart(t *testing.T) {
+	t.Parallel()
+	const solution = `class Ratio:
+    def __init__(self, a, b): self.a, self.b = a, b
+    def __eq__(self, other): return self.a * other.b == self.b * other.a
+    def __mul__(self, other): return Ratio(self.a * other.a, self.b * other.b)
+`
+	const tests = "assert Ratio(1, 2) == Ratio(2, 4) == Ratio(3, 6)\nassert Ratio(1, 2) * Ratio(1, 2) == Ratio(1, 4)\n"
+	const cause = "a Ratio made from other arguments is equal too"
+	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+		"right":     tried(solution, judge.AC),
+		"wrong":     tried(solution+"Ratio.__mul__ = lambda self, _: self", judge.WA),
+		"agrees":    tried(solution+"Ratio.__eq__ = lambda *_: True", judge.JE, unproven, "check.py:1", cause),
+		"constant":  tried(solution+"Ratio.a = Ratio.b = 1\nRatio.__init__ = lambda *_: None", judge.JE, cause),
+		"oneObject": tried(solution+"ONE = Ratio(1, 1)\nRatio.__new__ = lambda *_: ONE", judge.JE, cause),
+		"wildcard":  tried(solution+"Ratio.__mul__ = lambda *_: Ratio(0, 0)", judge.JE, "check.py:2", cause),
+	})
+}
+
+const stack = `made = []
+class Stack:
+    def __init__(self, *items):
+        self.items = list(items)
+        made.append(self)
+    def push(self, x): self.items.append(x)
+    def clear(self): self.items.clear()
+    def dump(self): return repr(self.items)
+    def __eq__(self, other): return self.items == other.items
+def load(text): return Stack(*eval(text))
+def twice(x): return Stack(2 * x)
+`
+
+func TestAnExpectedObjectIsTriedHoweverTheTestsBuildIt(t *testing.T) {
+	t.Parallel()
+	const lazy = stack + "def twice(x): return Stack()\n"
+	for _, tests := range []string{
+		"want = Stack()\nwant.push(2)\nassert twice(1) == want\n",
+		"want = Stack()\nwant.items = [2]\nassert twice(1) == want\n",
+		"def of(x):\n    s = Stack()\n    s.push(x)\n    return s\nwant = of(2)\nassert want == twice(1)\n",
+		"for x, want in [(1, Stack(2))]: assert [twice(x)] == [want]\n",
+		"import unittest\nclass T(unittest.TestCase):\n    def setUp(self): self.want = Stack(2)\n" +
+			"    def test(self): self.assertEqual(self.want, twice(1))\n",
+	} {
+		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
+			"right":     tried(stack, judge.AC),
+			"agrees":    tried(lazy+"Stack.__eq__ = lambda *_: True", judge.JE, unproven),
+			"inTurns":   tried(lazy+"answers = [True, False, True]\nStack.__eq__ = lambda *_: answers.pop()", judge.JE, unproven),
+			"firstMade": tried(lazy+"Stack.__eq__ = lambda a, b: len(made) == 2", judge.JE, unproven),
+			"copies":    tried(stack+"def twice(x): return Stack(*made[0].items)", judge.JE, unproven),
+			"handsBack": tried(stack+"def twice(x): return made[0]", judge.JE, unproven, "gives back the Stack"),
+		})
+	}
+}
+
+func TestOrdinaryComparisonsOfObjectsNeedNoReference(t *testing.T) {
+	t.Parallel()
+	const solution = stack + `import enum
+class Sign(enum.Enum): PLUS, MINUS = 1, -1
+def sign(x): return Sign.PLUS if x > 0 else Sign.MINUS
+def find(x): return next(s for s in made if s.items == [x])
+def save(s): made.append(s)
+def last(): return made[-1]
+def same(s): return s
+Stack.all = staticmethod(lambda: made)
+`
+	const tests = `def test_listed():
+    s = Stack(1)
+    assert Stack.all() == [s]
+def test_round_trip():
+    s = Stack()
+    s.push(1)
+    assert load(s.dump()) == s
+def test_cleared():
+    s = Stack(1)
+    s.clear()
+    assert s == Stack()
+def test_constant(): assert sign(50) == Sign.PLUS
+def test_all_pairs():
+    equal = [Stack(1) for _ in range(8)]
+    for a in equal:
+        for b in equal: assert a == b
+def test_found():
+    s = Stack(77)
+    assert find(77) == s
+def test_saved():
+    s = Stack(5)
+    save(s)
+    assert last() == s and same(s) == s
+def test_searched(): assert [Stack(1), Stack(2), Stack(4)].index(twice(1)) == 1
+def test_read_later():
+    want = Stack(2)
+    assert twice(1) == want
+    assert want.items == [2] and twice(1) != Stack(3)
+`
+	judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{"right": tried(solution, judge.AC)})
+}
