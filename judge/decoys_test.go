@@ -4,35 +4,46 @@ import (
 	"testing"
 
 	"github.com/gavel/gavel/judge"
+	"github.com/gavel/gavel/judge/internal/judgetest"
 )
 
 func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
 	t.Parallel()
 	const start = "class V:\n    def __init__(self, x): self.x = V.last = x\n    def __eq__(self, other): return self.x == other.x\n" +
 		"    of = classmethod(lambda kind, x: kind(x))\n"
-	const cause = "a V made from other arguments is equal too"
+	const cause = "each V that is made from other arguments"
 	const lazy = start + "def one(): return V(None)\n"
 	for _, tests := range []string{"assert one() == V(1)", "want = V(1)\nassert [one()] == [want]", "for v in [V(1)]: assert one() == v",
 		"if one() != V(1): raise AssertionError", "assert one() == V.of(1)"} {
 		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 			"right":  tried(start+"def one(): return V(1)", judge.AC),
-			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
-			"once":   tried(lazy+"answers = [False] * 9 + [True]\nV.__eq__ = lambda *_: answers.pop()", judge.JE, cause),
+			"agrees": tried(lazy+"V.__eq__ = lambda _, other: other is not None", judge.JE, cause),
+			"once":   tried(lazy+"answers = [False] * 9 + [True]\nV.__eq__ = lambda _, o: o is not None and answers.pop()", judge.JE, cause),
 		})
 	}
 	for _, argument := range []string{"b'a'", "range(3)", "__import__('decimal').Decimal(2)", "True",
 		"__import__('datetime').date(2000, 1, 1)"} {
 		judgeAttempts(t, "python3", "check.py", "", "assert one() == V("+argument+")", map[string]attempt{
 			"right":  tried(start+"def one(): return V("+argument+")", judge.AC),
-			"agrees": tried(lazy+"V.__eq__ = lambda *_: True", judge.JE, cause),
+			"agrees": tried(lazy+"V.__eq__ = lambda _, other: other is not None", judge.JE, cause),
 		})
 	}
+	const money = start + "def check(v, x, unit):\n    assert unit == 'USD'\n    v.x = x\nV.__init__ = check\ndef one(): return V(1, 'USD')\n"
+	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(1, 'USD')", map[string]attempt{
+		"right":  tried(money, judge.AC),
+		"agrees": tried(money+"V.__eq__ = lambda _, other: other is not None", judge.JE, cause),
+	})
+	const card = start + "Suit = __import__('enum').Enum('Suit', 'CLUBS HEARTS')\ndef one(): return V(Suit.CLUBS)\n"
+	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(Suit.CLUBS)", map[string]attempt{
+		"right":  tried(card, judge.AC),
+		"agrees": tried(card+"V.__eq__ = lambda _, other: other is not None", judge.JE, cause),
+	})
 	judgeAttempts(t, "python3", "check.py", "", "want = V(1)\nassert one() == want\n", map[string]attempt{
 		"remembers": tried(start+"def one(): return V(V.last)", judge.JE, cause),
 	})
 	judgeAttempts(t, "python3", "check.py", "", "v = V(1)\nassert copy(v) == v\n", map[string]attempt{
 		"right":  tried(start+"def copy(v): return V(v.x)", judge.AC),
-		"agrees": tried(start+"def copy(v): return V(0)\nV.__eq__ = lambda *_: True", judge.JE, cause),
+		"agrees": tried(start+"def copy(v): return V(0)\nV.__eq__ = lambda _, other: other is not None", judge.JE, cause),
 	})
 	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(255)\n", map[string]attempt{
 		"clamps": tried(start+"def one(): return V(300)\nV.__init__ = lambda v, x: setattr(v, 'x', min(x, 255))", judge.AC),
@@ -53,11 +64,11 @@ func TestEqualityThatTheSolutionDefinesMustTellItsObjectsApart(t *testing.T) {
     def __mul__(self, other): return Ratio(self.a * other.a, self.b * other.b)
 `
 	const tests = "assert Ratio(1, 2) == Ratio(2, 4) == Ratio(3, 6)\nassert Ratio(1, 2) * Ratio(1, 2) == Ratio(1, 4)\n"
-	const cause = "a Ratio made from other arguments is equal too"
+	const cause = "each Ratio that is made from other arguments"
 	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 		"right":     tried(solution, judge.AC),
 		"wrong":     tried(solution+"Ratio.__mul__ = lambda self, _: self", judge.WA),
-		"agrees":    tried(solution+"Ratio.__eq__ = lambda *_: True", judge.JE, unproven, "check.py:1", cause),
+		"agrees":    tried(solution+"Ratio.__eq__ = lambda _, other: other is not None", judge.JE, unproven, "check.py:1", cause),
 		"constant":  tried(solution+"Ratio.a = Ratio.b = 1\nRatio.__init__ = lambda *_: None", judge.JE, cause),
 		"oneObject": tried(solution+"ONE = Ratio(1, 1)\nRatio.__new__ = lambda *_: ONE", judge.JE, cause),
 		"wildcard":  tried(solution+"Ratio.__mul__ = lambda *_: Ratio(0, 0)", judge.JE, "check.py:2", cause),
@@ -90,9 +101,9 @@ func TestAnExpectedObjectIsTriedHoweverTheTestsBuildIt(t *testing.T) {
 	} {
 		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 			"right":     tried(stack, judge.AC),
-			"agrees":    tried(lazy+"Stack.__eq__ = lambda *_: True", judge.JE, unproven),
-			"inTurns":   tried(lazy+"answers = [True, False, True]\nStack.__eq__ = lambda *_: answers.pop()", judge.JE, unproven),
-			"firstMade": tried(lazy+"Stack.__eq__ = lambda a, b: len(made) == 2", judge.JE, unproven),
+			"agrees":    tried(lazy+"Stack.__eq__ = lambda _, other: other is not None", judge.JE, unproven),
+			"inTurns":   tried(lazy+"say = [True, False, True]\nStack.__eq__ = lambda _, o: o is not None and say.pop()", judge.JE, unproven),
+			"firstMade": tried(lazy+"Stack.__eq__ = lambda _, o: o is not None and len(made) == 2", judge.JE, unproven),
 			"copies":    tried(stack+"def twice(x): return Stack(*made[0].items)", judge.JE, unproven),
 			"handsBack": tried(stack+"def twice(x): return made[0]", judge.JE, unproven, "gives back the Stack"),
 		})
@@ -108,6 +119,10 @@ def find(x): return next(s for s in made if s.items == [x])
 def save(s): made.append(s)
 def last(): return made[-1]
 def same(s): return s
+def add(a, b, sign): return Stack(*[x + sign * y for x, y in zip(a.items, b.items)])
+def newest(n): return made[-n]
+def turn(xs): xs.reverse()
+Sign.of = staticmethod(sign)
 Stack.all = staticmethod(lambda: made)
 `
 	const tests = `def test_listed():
@@ -134,10 +149,40 @@ def test_saved():
     save(s)
     assert last() == s and same(s) == s
 def test_searched(): assert [Stack(1), Stack(2), Stack(4)].index(twice(1)) == 1
+def test_inverse():
+    a, b, c = Stack(1, 2, 3), Stack(4, 5, 6), Stack(5, 7, 9)
+    assert add(a, b, 1) == c and add(c, b, -1) == a
+def test_looked_up():
+    s = Stack(88)
+    assert newest(1).items == [88] and newest(1) is s
+def test_classified():
+    for x in (-10, -20): assert Sign.of(x) == Sign.MINUS
+def test_sorted_in_place():
+    a, b = Stack(2), Stack(1)
+    xs = [a, b]
+    turn(xs)
+    assert xs == [b, a] and xs == [Stack(1), Stack(2)]
 def test_read_later():
     want = Stack(2)
     assert twice(1) == want
     assert want.items == [2] and twice(1) != Stack(3)
 `
 	judgeAttempts(t, "/usr/bin/python3", "check.py", "", tests, map[string]attempt{"right": tried(solution, judge.AC)})
+}
+
+// A right equality may ignore an argument that the reference's compares, so only one that accepts anything is certainly wrong.
+func TestAReferenceMakesWAOnlyOfAnEqualityThatAcceptsAnything(t *testing.T) {
+	t.Parallel()
+	judgetest.Needs(t, "python3")
+	p := warmProject(t, judgetest.Files{
+		"judge.yaml":    "problems:\n  P: {tests: check.py, reference: s/right.py, solutions: s/*}\n",
+		"check.py":      "assert twice(1) == Stack(2)\ns = Stack(1)\ns.clear()\nassert s == Stack()\n",
+		"s/right.py":    stack,
+		"s/anything.py": stack + "Stack.__eq__ = lambda *_: True\n",
+		"s/lengths.py":  stack + "Stack.__eq__ = lambda a, b: len(a.items) == len(b.items)\n",
+	})
+	report := p.Run(judge.Options{})
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/right.py"), judge.AC)
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/anything.py"), judge.WA, "equals None too")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/lengths.py"), judge.JE, "check.py:1", "other arguments")
 }

@@ -63,6 +63,9 @@ func TestAnExpectedValueIsNotTheSolutionsToChange(t *testing.T) {
 		"right":   tried("def best(xs): return 1", judge.AC),
 		"empties": tried("def best(xs): return xs.clear() or 0", judge.JE, cause),
 	})
+	judgeAttempts(t, "python3", "check.py", "", "xs = [1]\nw = W()\nw.load(xs)\nassert w.count == len(xs)\n", map[string]attempt{
+		"empties": tried("class W:\n    count = 0\n    def load(self, xs): xs.clear()", judge.JE, cause),
+	})
 	const search = "xs = [1]\nat = find(xs, 1)\nif at is None: assert 1 not in xs\nelse: assert at == 0\n"
 	judgeAttempts(t, "python3", "check.py", "", search, map[string]attempt{"empties": tried("def find(xs, _): xs.clear()", judge.JE, cause)})
 	const bag = "class Bag:\n    def drop(self): self.items.pop()\nbag = Bag()\nbag.items = [1]\nassert total(bag) == sum(bag.items)\n"

@@ -27,7 +27,7 @@ type Difference struct {
 type Objection struct {
 	Line  int
 	Cause string
-	// Excuses name it. It does not count if the reference gets an objection that has one of these names.
+	// Excuses are names for it, such as its line. It does not count if the reference gets an objection with one of these names.
 	Excuses []string
 	// IsDoubt says that a right solution may get this objection though the reference does not.
 	IsDoubt bool

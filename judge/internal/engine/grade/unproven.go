@@ -20,13 +20,13 @@ func (j *Job) controlsFor(events []language.TestEvent) []string {
 	}
 	last := events[len(events)-1]
 	// Tests that were killed have not reported their objections.
-	if last.Event == language.TestBegan && !slices.Contains(last.Controls, language.UsualControl) {
-		return append(last.Controls, language.UsualControl)
+	if last.Event == language.TestBegan && !slices.Contains(last.Controls, language.HidingControl) {
+		return append(last.Controls, language.HidingControl)
 	}
 	return last.Controls
 }
 
-// runControl runs the cases of a session that have passed once more, without some influence of the solution, and gives
+// runControl runs the cases of a session that have passed once more, as the session's Control says, and gives
 // the events of that. Like the tests themselves, it goes on in a new pair of processes after a case that has ended one.
 func (j *Job) runControl(ctx context.Context, slots Slots, c model.Case, s language.TestSession) (all []language.TestEvent) {
 	for end := s.First + s.ControlCases; s.First < end; s.ControlCases = end - s.First {

@@ -92,8 +92,8 @@ const (
 	TestUnproven = "unproven" // a pass of Case would prove nothing, for the cause in Text
 )
 
-// UsualControl is a control run that also repeats the objections of the real run.
-const UsualControl = "changes"
+// HidingControl is the control run that hides the solution's changes. It also repeats the objections of the real run.
+const HidingControl = "changes"
 
 // The marks that start a driver's report of anything but a pass.
 const FailureMark, UnprovenMark = TestFailed + " ", TestUnproven + " "

@@ -1,19 +1,40 @@
-"""Alters the numbers, texts, dates and truth values in a request to the solution, so that it builds a wrong object."""
+"""Alters the arguments of a request to the solution, so that it builds a wrong object."""
 from __future__ import annotations
 
+import collections
+import copy
 import datetime
-import itertools
+import functools
 import numbers
+import pathlib
 import re
 
 from gavel_channel import ARITHMETIC
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Callable
+    from typing import Any, Callable, Iterator
 
-# Values get different steps, so that a ratio seldom stays, and two equal objects seldom stay equal.
-STEPS = itertools.cycle((1, 13, 29, 41))
+STEPS = (1, 3, 2)  # They differ so that a ratio seldom stays, and are small since a number may be a size.
+MOST_SINGLES = 8
+
+
+def variants(request: str, parts: Any, is_up: bool, remake: Callable[[Any], Any] = lambda value: value) -> Iterator[list[Any]]:
+    """Gives the parts with all their values altered, and then with one at a time, since a class may refuse some.
+
+    remake is given each value of a kind that cannot be altered here.
+    """
+    for only in [None, *range(MOST_SINGLES)]:
+        alteration, others = Alteration(is_up, only, remake), list(parts)
+        try:
+            for place in argument_places(request, parts):
+                others[place] = alteration.of(parts[place])
+        except Exception:
+            continue
+        if alteration.has_altered:
+            yield others
+        elif only is None:
+            return
 
 
 def argument_places(request: str, parts: Any) -> list[int]:
@@ -26,54 +47,66 @@ def argument_places(request: str, parts: Any) -> list[int]:
     return [0, 1] if request in ARITHMETIC or request[1:] in ARITHMETIC else []
 
 
-class Alteration:
-    def __init__(self, is_slight: bool, remake: Callable[[Any, Alteration], Any] = lambda value, _: value) -> None:
-        """A slight one lowers only the first number, and keeps the form of a text. remake is given the values of other kinds."""
-        self.is_slight, self.remake = is_slight, remake
-        self.altered: list[Any] = []
+@functools.lru_cache(maxsize=None)
+def members_of(kind: Any) -> list[Any]:
+    """Lists the members of an enumeration. Any other class has none."""
+    try:
+        return list(kind)
+    except Exception:
+        return []
 
-    def of_request(self, request: str, parts: Any) -> list[Any] | None:
-        """Gives None if there is nothing to alter."""
-        count, others = len(self.altered), list(parts)
-        try:
-            for place in argument_places(request, parts):
-                others[place] = self.of(parts[place])
-        except Exception:
-            return None
-        return others if len(self.altered) > count else None
+
+def far_below(number: Any) -> Any:
+    """Goes past any tolerance, and keeps the sign."""
+    return number // 2 if number > 0 else number * 2 - 1
+
+
+class Alteration:
+    def __init__(self, is_up: bool, only: int | None, remake: Callable[[Any], Any]) -> None:
+        """only is the number of the one value to alter, or None for all."""
+        self.is_up, self.only, self.remake = is_up, only, remake
+        self.count = 0
+        self.has_altered = False
 
     def of(self, value: Any) -> Any:
         kind = type(value)
-        if kind in (list, tuple, set, frozenset):
+        if kind in (list, tuple, set, frozenset, collections.deque):
             return kind(map(self.of, value))
-        if kind is dict:
-            return {key: self.of(item) for key, item in value.items()}
-        if kind is bytes:
-            return self.of(value.decode("latin-1")).encode("latin-1")
-        if kind is range:
-            return range(value.start, self.of(value.stop), value.step)
+        if issubclass(kind, dict):
+            other = copy.copy(value)
+            for key, item in value.items():
+                other[key] = self.of(item)
+            return other
         if (kind.__module__, kind.__name__) == ("numpy", "ndarray"):
             return __import__("numpy").array(self.of(value.tolist()))
-        if not issubclass(kind, (str, numbers.Number, datetime.date, datetime.timedelta)):
-            return self.remake(value, self)
-        other = self.of_text(value) if issubclass(kind, str) else self.of_quantity(value)
-        if other != value:
-            self.altered.append(other)
+        self.count += 1
+        other = self.of_single(value) if self.only in (None, self.count - 1) else value
+        self.has_altered = self.has_altered or other is not value
         return other
 
-    def of_text(self, value: str) -> str:
-        if self.is_slight:
-            return re.sub(r"[^\W_](?=[\W_]*$)", lambda last: chr(ord(last[0]) + (1 if last[0] in "0aA" else -1)), value)
-        return value + chr(ord("a") + next(STEPS) % 26)
-
-    def of_quantity(self, value: Any) -> Any:
-        if self.is_slight and not all(isinstance(earlier, str) for earlier in self.altered):
-            return value
-        if isinstance(value, bool):
+    def of_single(self, value: Any) -> Any:
+        kind: Any = type(value)
+        step = STEPS[(self.count - 1) % len(STEPS)] if self.is_up else -1
+        if members_of(kind):
+            return next((member for member in members_of(kind)[::1 if self.is_up else -1] if member is not value), value)
+        if kind is bool:
             return not value
-        if not isinstance(value, numbers.Number):
-            return value + datetime.timedelta(days=-1 if self.is_slight else next(STEPS))
-        number: Any = value
-        if self.is_slight:
-            return number // 2 if number > 0 else number * 2 - 1  # This goes past any tolerance.
-        return number + next(STEPS)
+        if issubclass(kind, numbers.Number):
+            return value + step if self.is_up else far_below(value)
+        if issubclass(kind, (datetime.date, datetime.timedelta)):
+            return value + datetime.timedelta(days=step)
+        if kind is datetime.time:
+            return value.replace(hour=(value.hour + step) % 24)
+        if kind is range:
+            return range(value.start, value.stop + step, value.step)
+        if kind is bytes:
+            return self.of_text(value.decode("latin-1")).encode("latin-1")
+        return kind(self.of_text(str(value))) if issubclass(kind, (str, pathlib.PurePath)) else self.remake(value)
+
+    def of_text(self, text: str) -> str:
+        """Downwards it keeps the text's form. Upwards it alters both ends, since a class may ignore either."""
+        lower = re.sub(r"[^\W_](?=[\W_]*$)", lambda last: chr(ord(last[0]) + (1 if last[0] in "0aA" else -1)), text)
+        if not self.is_up and lower != text:
+            return lower
+        raised = re.sub("[0-8]", lambda digit: str(int(digit[0]) + 1), text, count=1)
+        return raised + (text[-1] if text[-1:].isalnum() else "x")

@@ -18,6 +18,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+PLAIN_REQUESTS = ("global", "eq", "ne", "has", "hash", "repr")
+
 
 class HidingEnd(TestsEnd):
     MOST_SHARED = 6  # Here each value in the table costs a call several times as much.
@@ -31,6 +33,7 @@ class HidingEnd(TestsEnd):
         self.longest_wait = 0.2 + 5 * usual_seconds
         signal.signal(signal.SIGVTALRM, lambda *_: self.changes.reveal())
         self.compared_with_changes: set[Any] = set()  # of the tests' other_sides
+        self.made_at: dict[int, int] = {}  # the line at which the tests have made an object of the solution's, by its id
         self.has_failed = False  # since the last call
         self.blamed: dict[Objection, Any] = {}  # each with the changed value that may excuse it, or None
         self.pinned: set[int] = set()  # the ids of the changed values from which the tests need a certain content
@@ -44,7 +47,6 @@ class HidingEnd(TestsEnd):
                 return super().ask(request, *parts)
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             line = line_in_tests()
-            self.tests.flow.calling_lines.add(line)
             # The tests get the changes that they have failed without, so that their later checks are judged by themselves.
             if self.has_failed:
                 changes.reveal()
@@ -56,11 +58,23 @@ class HidingEnd(TestsEnd):
                 value = super().ask(request, *parts)
             finally:
                 changes.note_call(self.calls, line)
+                self.note_result(request, parts, value, line)
                 value = changes.hide(value)
                 signal.setitimer(signal.ITIMER_VIRTUAL, self.longest_wait)
-            if value is not None and not callable(value):
-                self.tests.flow.lines_with_values.add(line)
             return value
+
+    def note_result(self, request: str, parts: Any, value: Any, line: int) -> None:
+        """An object that the tests only make and compare, as in `xs == [V(1), V(2)]`, is no result of the solution."""
+        flow, last = self.tests.flow, self.changes.last
+        has_changed = last is not None and last.call == self.calls
+        is_plain = request in PLAIN_REQUESTS or (request == "make" and isinstance(value, StandIn))
+        if is_plain and not has_changed:
+            if request == "make":
+                self.made_at[id(value)] = line
+            return
+        lines = [self.made_at[id(part)] for part in parts if id(part) in self.made_at]
+        flow.calling_lines.update([line, *lines])
+        flow.lines_with_values.update(lines if value is None or callable(value) else [line, *lines])
 
     def refer(self, value: Any) -> tuple[int]:
         return super().refer(self.changes.original(value))

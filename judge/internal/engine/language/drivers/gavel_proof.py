@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 TESTS_FILE = "test_gavel.py"
-# This is as check.Objection describes. With no excuses, the line is the one.
+# This is as check.Objection describes. Unless it is given excuses, it has its line as the only one.
 Objection = namedtuple("Objection", "case line cause excuses is_doubt", defaults=((), False))
 
 

@@ -126,6 +126,15 @@ class Expressions(ast.NodeTransformer):
         return node
 
 
+class Comparisons(ast.NodeTransformer):
+    def __init__(self, statements: Iterable[Any]) -> None:
+        self.numbers = {side: number for statement in statements for number, side in enumerate(sides_of(statement))}
+
+    def visit(self, node: Any) -> Any:
+        self.generic_visit(node)
+        return wrap(node, "compared", self.numbers[node]) if node in self.numbers and not isinstance(node, ast.Starred) else node
+
+
 class Place(NamedTuple):
     """Is where a statement stands."""
 
@@ -162,8 +171,7 @@ class Tests:
         self.guarded_lines: set[int] = set()  # those from which a call may be expected to raise an exception
         self.test_at_line: dict[int, Any] = {}
         expressions = Expressions(self.flow.functions)
-        if hides_changes:
-            tree = expressions.visit(tree)
+        tree = (expressions if hides_changes else Comparisons(self.equalities)).visit(tree)
         self.other_sides = [self.step_of([side]) for side in expressions.other_sides]
         self.rewrite_block(tree.body, Place())
         self.code = compile(tree, path, "exec", dont_inherit=True, optimize=0)
