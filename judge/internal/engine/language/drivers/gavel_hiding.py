@@ -34,6 +34,7 @@ class HidingEnd(TestsEnd):
         signal.signal(signal.SIGVTALRM, lambda *_: self.changes.reveal())
         self.compared_with_changes: set[Any] = set()  # of the tests' other_sides
         self.made_at: dict[int, int] = {}  # the line at which the tests have made an object of the solution's, by its id
+        self.examined: dict[int, int] = {}  # by a line, the call whose change was last blamed for its failure
         self.has_failed = False  # since the last call
         self.blamed: dict[Objection, Any] = {}  # each with the changed value that may excuse it, or None
         self.pinned: set[int] = set()  # the ids of the changed values from which the tests need a certain content
@@ -127,11 +128,14 @@ class HidingEnd(TestsEnd):
         # Right solutions differ in which call makes a change, and in which check notices it. So the reference may excuse either line.
         objection = Objection(self.proof.case, line, cause, (line, latest.line))
         step, frame = failed[0]
+        # A loop may fail at each item of a long list.
+        is_first_here = self.examined.get(line) != latest.call
+        self.examined[line] = latest.call
         if isinstance(look_up(step.called_for_constant, frame), (StandIn, SolutionClass)):
             return  # The real run has shown that result to be right. Here the solution must have been given other values.
         if self.tests.uses_result(sources, frames, arguments) and not has_seen_changes:
             self.blamed.setdefault(objection, latest.value)
-        elif has_seen_changes or self.needs_changes_to_both(step, frame, changes):
+        elif has_seen_changes or (is_first_here and self.needs_changes_to_both(step, frame, changes)):
             self.blamed[objection] = None
         elif self.may_be_backwards({name: read[name] for name in step.equal_variables}):
             excuse = "%d changes %s" % (line, " ".join(sorted(changed)))
@@ -171,7 +175,7 @@ def evaluate(code: Any, variables: dict[str, Any]) -> Any:
     try:
         return eval(code, variables)
     except Exception:
-        return object()
+        return NotImplemented
 
 
 def differ(a: Any, b: Any) -> bool:
