@@ -36,12 +36,16 @@ func (s *scratch) isEmpty() bool {
 	if _, err := unix.Seek(s.fd, 0, io.SeekStart); err != nil {
 		return false
 	}
-	n, err := unix.ReadDirent(s.fd, buffer[:])
-	if err != nil {
-		return false
+	// A signal cuts a listing short, perhaps after "." alone. So only a read that gives nothing is its end.
+	for {
+		n, err := unix.ReadDirent(s.fd, buffer[:])
+		if err != nil || n == 0 {
+			return err == nil
+		}
+		if _, found, _ := unix.ParseDirent(buffer[:n], 1, nil); found > 0 {
+			return false
+		}
 	}
-	_, found, _ := unix.ParseDirent(buffer[:n], 1, nil)
-	return found == 0
 }
 
 func (s *scratch) clear() error {
