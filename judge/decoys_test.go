@@ -110,6 +110,14 @@ func TestAnExpectedObjectIsTriedHoweverTheTestsBuildIt(t *testing.T) {
 	}
 }
 
+func TestAnEqualityIsTriedThoughTheObjectUnderTestHasNoArguments(t *testing.T) {
+	t.Parallel()
+	judgeAttempts(t, "python3", "check.py", "", "s = Stack()\ns.grow()\nassert s == Stack(1)\n", map[string]attempt{
+		"right":  tried(stack+"Stack.grow = lambda s: s.push(1)", judge.AC),
+		"agrees": tried(stack+"Stack.grow = Stack.clear\nStack.__eq__ = lambda _, other: other is not None", judge.JE, unproven),
+	})
+}
+
 func TestOrdinaryComparisonsOfObjectsNeedNoReference(t *testing.T) {
 	t.Parallel()
 	const solution = stack + `import enum
@@ -162,6 +170,16 @@ def test_sorted_in_place():
     xs = [a, b]
     turn(xs)
     assert xs == [b, a] and xs == [Stack(1), Stack(2)]
+def test_refilled():
+    s = Stack(1, 2)
+    s.clear()
+    assert s == same(Stack()) and Stack(float("-inf")) == Stack(float("-inf"))
+def test_each_builds_on_the_last():
+    total = Stack(0)
+    for x in range(40):
+        want = Stack(x + 1)
+        assert add(total, Stack(1), 1) == want
+        total = want
 def test_read_later():
     want = Stack(2)
     assert twice(1) == want

@@ -128,6 +128,10 @@ def test_draining():
     while heap: out.append(pop(heap))
     assert out == [2, 3]
     with pytest.raises(IndexError): pop(heap)
+def test_two_parts(table={}):
+    store(table, "a")
+    store(table, "b")
+    assert table["a"] == table["b"]
 def test_table():
     table = {}
     store(table, "a")

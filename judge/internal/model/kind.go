@@ -22,7 +22,7 @@ type Kind struct {
 	UnderTest []string
 	// Excuses name the objections to a pass that do not count, because the reference gets them too. Most are lines of the tests.
 	Excuses []string
-	// JudgesReference says that the solution is the problem's reference, and is run to find those lines.
+	// JudgesReference says that the solution is the problem's reference, and is run to find those.
 	JudgesReference bool
 	// Module, unless "", is one more name under which the tests may import the solution.
 	Module string

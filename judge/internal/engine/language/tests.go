@@ -93,7 +93,7 @@ const (
 )
 
 // HidingControl is the control run that hides the solution's changes. It also repeats the objections of the real run.
-const HidingControl = "changes"
+const HidingControl = "hiding"
 
 // The marks that start a driver's report of anything but a pass.
 const FailureMark, UnprovenMark = TestFailed + " ", TestUnproven + " "

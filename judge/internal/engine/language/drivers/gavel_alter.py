@@ -7,6 +7,7 @@ import datetime
 import functools
 import numbers
 import pathlib
+import random
 import re
 
 from gavel_channel import ARITHMETIC
@@ -15,17 +16,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable, Iterator
 
-STEPS = (1, 3, 2)  # They differ so that a ratio seldom stays, and are small since a number may be a size.
+LARGEST_STEP = 4  # A number may be a size.
 MOST_SINGLES = 8
 
 
-def variants(request: str, parts: Any, is_up: bool, remake: Callable[[Any], Any] = lambda value: value) -> Iterator[list[Any]]:
+def variants(request: str, parts: Any, is_up: bool, seed: str, remake: Callable[[Any], Any] = lambda value: value) -> Iterator[Any]:
     """Gives the parts with all their values altered, and then with one at a time, since a class may refuse some.
 
-    remake is given each value of a kind that cannot be altered here.
+    The seed chooses the steps upwards. remake is given each value of a kind that cannot be altered here.
     """
     for only in [None, *range(MOST_SINGLES)]:
-        alteration, others = Alteration(is_up, only, remake), list(parts)
+        alteration, others = Alteration(is_up, only, seed, remake), list(parts)
         try:
             for place in argument_places(request, parts):
                 others[place] = alteration.of(parts[place])
@@ -62,9 +63,10 @@ def far_below(number: Any) -> Any:
 
 
 class Alteration:
-    def __init__(self, is_up: bool, only: int | None, remake: Callable[[Any], Any]) -> None:
+    def __init__(self, is_up: bool, only: int | None, seed: str, remake: Callable[[Any], Any]) -> None:
         """only is the number of the one value to alter, or None for all."""
         self.is_up, self.only, self.remake = is_up, only, remake
+        self.random = random.Random(seed)
         self.count = 0
         self.has_altered = False
 
@@ -72,6 +74,8 @@ class Alteration:
         kind = type(value)
         if kind in (list, tuple, set, frozenset, collections.deque):
             return kind(map(self.of, value))
+        if issubclass(kind, tuple) and hasattr(kind, "_make"):
+            return type(value)._make(map(self.of, value))
         if issubclass(kind, dict):
             other = copy.copy(value)
             for key, item in value.items():
@@ -86,13 +90,14 @@ class Alteration:
 
     def of_single(self, value: Any) -> Any:
         kind: Any = type(value)
-        step = STEPS[(self.count - 1) % len(STEPS)] if self.is_up else -1
+        step = self.random.randint(1, LARGEST_STEP) if self.is_up else -1
         if members_of(kind):
             return next((member for member in members_of(kind)[::1 if self.is_up else -1] if member is not value), value)
         if kind is bool:
             return not value
         if issubclass(kind, numbers.Number):
-            return value + step if self.is_up else far_below(value)
+            other = value + step if self.is_up else far_below(value)
+            return value if other == value else other
         if issubclass(kind, (datetime.date, datetime.timedelta)):
             return value + datetime.timedelta(days=step)
         if kind is datetime.time:
@@ -100,13 +105,13 @@ class Alteration:
         if kind is range:
             return range(value.start, value.stop + step, value.step)
         if kind is bytes:
-            return self.of_text(value.decode("latin-1")).encode("latin-1")
-        return kind(self.of_text(str(value))) if issubclass(kind, (str, pathlib.PurePath)) else self.remake(value)
+            return self.of_text(value.decode("latin-1"), step).encode("latin-1")
+        return kind(self.of_text(str(value), step)) if issubclass(kind, (str, pathlib.PurePath)) else self.remake(value)
 
-    def of_text(self, text: str) -> str:
+    def of_text(self, text: str, step: int) -> str:
         """Downwards it keeps the text's form. Upwards it alters both ends, since a class may ignore either."""
         lower = re.sub(r"[^\W_](?=[\W_]*$)", lambda last: chr(ord(last[0]) + (1 if last[0] in "0aA" else -1)), text)
         if not self.is_up and lower != text:
             return lower
         raised = re.sub("[0-8]", lambda digit: str(int(digit[0]) + 1), text, count=1)
-        return raised + (text[-1] if text[-1:].isalnum() else "x")
+        return raised + (text[-1] if text[-1:].isalnum() else "x") * abs(step)

@@ -281,8 +281,8 @@ class TestsEnd(Channel):
         return value
 
     def note_change(self) -> None:
-        if "changes" not in self.needed and may_pass_variable():
-            self.needed.add("changes")
+        if "hiding" not in self.needed and may_pass_variable():
+            self.needed.add("hiding")
 
     def shaped_class(self, name: str) -> Any:
         return self.shaped.get(name)

@@ -17,6 +17,9 @@ from gavel_channel import StandIn
 from gavel_proof import Objection, line_in_tests
 from gavel_rewrite import Tests
 
+# The first runs make an attempt at every trial, which settles most. They do not use up that attempt.
+FREE_RUNS, MOST_RUNS = 2, 16
+
 
 class Attempt(NamedTuple):
     """Is one way to make a decoy. altered and kept are sets of inputs, as gavel_survey describes."""
@@ -59,6 +62,7 @@ class TrialEnd(TestsEnd):
         super().__init__(*arguments)
         self.counts: collections.Counter[str] = collections.Counter()
         self.input_places = [""]  # by the bit of an input
+        self.run = 0  # the number of this run, where the survey is 0
         self.next_trials: list[Trial] = []
         vars(builtins).update(__gavel_goes_on__=lambda number: not self.depth and tests.is_unhandled_failure(number))
         vars(builtins).update(__gavel_compared__=self.compared)
@@ -80,13 +84,13 @@ class TrialEnd(TestsEnd):
             return False, None
 
     def controls(self) -> list[str]:
-        return [json.dumps([self.input_places, self.next_trials])] if self.next_trials else []
+        return [json.dumps([self.run + 1, self.input_places, self.next_trials])] if self.next_trials else []
 
 
 class DecoyEnd(TrialEnd):
     def __init__(self, plan: str, first_case: int, *arguments: Any) -> None:
         super().__init__(*arguments)
-        self.input_places, rows = json.loads(plan)
+        self.run, self.input_places, rows = json.loads(plan)
         self.trials = {trial.place: trial for trial in map(Trial._make, rows) if trial.case >= first_case}
         self.attempts: dict[str, Attempt] = {}  # those of this run, by the place of their trial
         self.to_alter: dict[str, bool] = {}  # whether upwards, by the place of an input
@@ -95,18 +99,20 @@ class DecoyEnd(TrialEnd):
         self.origins: dict[int, tuple[str, str, Any]] = {}  # by the id of an object: the place, request and parts that gave it
 
     def choose_attempts(self) -> None:
-        """An attempt that would disturb another waits for a later run."""
+        """After the free runs, an attempt that would disturb another waits for a later run."""
         altered = kept = 0
         for trial in self.trials.values():
             attempt = Attempt._make(trial.attempts[0])
             places = self.places_in(attempt.altered)
-            goes_same_way = all(self.to_alter.get(place, attempt.is_up) == attempt.is_up for place in places)
-            if goes_same_way and not attempt.altered & kept and not attempt.kept & altered:
-                self.attempts[trial.place] = attempt
-                self.to_alter.update(dict.fromkeys(places, attempt.is_up))
-                altered |= attempt.altered
-                kept |= attempt.kept
+            if self.run > FREE_RUNS:
+                goes_same_way = all(self.to_alter.get(place, attempt.is_up) == attempt.is_up for place in places)
+                if not goes_same_way or attempt.altered & kept or attempt.kept & altered:
+                    continue
                 del trial.attempts[0]
+            self.attempts[trial.place] = attempt
+            self.to_alter.update(dict.fromkeys(places, attempt.is_up))
+            altered |= attempt.altered
+            kept |= attempt.kept
 
     def places_in(self, inputs: int) -> list[str]:
         places = []
@@ -132,7 +138,7 @@ class DecoyEnd(TrialEnd):
         return value
 
     def ask_altered(self, place: str, request: str, parts: Any) -> Any:
-        for others in variants(request, parts, self.to_alter[place]) if place in self.to_alter else ():
+        for others in variants(request, parts, self.to_alter[place], "%d %s" % (self.run, place)) if place in self.to_alter else ():
             is_taken, value = self.ask_aside(request, others)
             if is_taken:
                 self.altered.add(place)
@@ -158,8 +164,8 @@ class DecoyEnd(TrialEnd):
 
     def remake(self, value: Any, is_up: bool, fallback: Any) -> Any:
         """Repeats the request that gave an object, with other arguments. If that cannot be done, it gives the fallback."""
-        _, request, parts = self.origins.get(id(value), ("", "", ()))
-        for others in variants(request, parts, is_up, lambda part: self.remake(part, is_up, part)):
+        place, request, parts = self.origins.get(id(value), ("", "", ()))
+        for others in variants(request, parts, is_up, "%d %s" % (self.run, place), lambda part: self.remake(part, is_up, part)):
             is_taken, decoy = self.ask_aside(request, others)
             if is_taken:
                 return decoy
@@ -172,6 +178,7 @@ class DecoyEnd(TrialEnd):
     def objections(self, has_asserted: set[int]) -> list[Objection]:
         """These are doubts, since a right equality may ignore an argument that the reference's compares."""
         reached = [trial for trial in self.trials.values() if trial.case <= self.proof.case]
-        self.next_trials = [trial for trial in reached if trial.attempts]
-        failed = [trial for trial in reached if trial.has_accepted and not trial.attempts]
-        return [Objection(trial.case, trial.line, trial.cause, (trial.place,), is_doubt=True) for trial in failed]
+        self.next_trials = [trial for trial in reached if trial.attempts and self.run < MOST_RUNS]
+        going_on = {trial.place for trial in self.next_trials}
+        failed = [trial for trial in reached if trial.has_accepted and trial.place not in going_on]
+        return [Objection(trial.case, trial.line, trial.cause, is_doubt=True) for trial in failed]

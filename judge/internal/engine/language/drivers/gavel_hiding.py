@@ -135,8 +135,10 @@ class HidingEnd(TestsEnd):
             return  # The real run has shown that result to be right. Here the solution must have been given other values.
         if self.tests.uses_result(sources, frames, arguments) and not has_seen_changes:
             self.blamed.setdefault(objection, latest.value)
-        elif has_seen_changes or (is_first_here and self.needs_changes_to_both(step, frame, changes)):
+        elif has_seen_changes:
             self.blamed[objection] = None
+        elif is_first_here and self.needs_changes_to_both(step, frame, changes):
+            self.blamed[objection._replace(is_doubt=True)] = latest.value
         elif self.may_be_backwards({name: read[name] for name in step.equal_variables}):
             excuse = "%d changes %s" % (line, " ".join(sorted(changed)))
             self.blamed[objection._replace(excuses=(excuse,), is_doubt=True)] = None
@@ -158,10 +160,10 @@ class HidingEnd(TestsEnd):
         return are_both_changed and differ(after[0], before[1]) and differ(before[0], after[1])
 
     def may_be_backwards(self, sides: dict[str, Any]) -> bool:
-        """After copy_into(a, b), only a reference shows whether a or b was to change, unless an empty one has been filled."""
+        """After copy_into(a, b), only a reference shows whether a or b was to change. Without one, an emptied one is suspect."""
         if len(sides) != 2 or not all(id(side) in self.changes.passed for side in sides.values()):
             return False
-        return any(change.before for side in sides.values() for change in self.changes.hidden_in(side))
+        return any(self.tests.flow.is_strict or not change.after for side in sides.values() for change in self.changes.hidden_in(side))
 
     def controls(self) -> list[str]:
         return []

@@ -29,10 +29,10 @@ def expects_failure(statement: Any) -> bool:
     return bool(EXPECTS_FAILURE.search(" ".join(getattr(part, "attr", variable(part)) for part in walk(header_of(statement)))))
 
 
-def has_no_effect(node: Any) -> bool:
-    if isinstance(node, ast.Call):
-        return variable(node.func) in (*PLAIN_CALLS, "sum", "min", "max")
-    return not isinstance(node, (ast.Await, ast.Yield, ast.YieldFrom, ast.Starred)) and not getattr(node, "is_async", False)
+def converted_variable(node: Any) -> str:
+    """Names the variable in xs, list(xs), len(set(xs)) and the like, and gives "" for any other node."""
+    is_conversion = isinstance(node, ast.Call) and variable(node.func) in PLAIN_CALLS and len(node.args) == 1 and not node.keywords
+    return converted_variable(node.args[0]) if is_conversion else variable(node)
 
 
 def is_failure(failure: Any) -> bool:
@@ -153,7 +153,7 @@ class Step(NamedTuple):
     sources: set[Any]  # as Flow has them
     is_equality: bool = False
     equal_variables: list[str] = []  # the sides of that which are variables
-    sides: list[Any] = []  # the code of each, if there are two and they call only what is built in
+    sides: list[Any] = []  # the code of each, if they are two variables, or two conversions of one
     called_for_constant: str = ""  # the variable, if it asserts that a call of that or of its method gives a constant
     is_guarded: bool = False
 
@@ -193,9 +193,10 @@ class Tests:
         called = self.known_results[statement].value if statement in self.known_results else others[0] if len(others) == 1 else None
         function: Any = called.func if isinstance(called, ast.Call) else None
         name = variable(function) or variable(getattr(function, "value", None))
-        is_repeatable = len(sides) == 2 and all(map(has_no_effect, walk(sides)))
-        codes = [compile(ast.Expression(side), "<side>", "eval", dont_inherit=True) for side in sides if is_repeatable]
         variables = list(filter(None, map(variable, sides)))
+        read = list(map(converted_variable, sides))
+        can_compare = len(read) == 2 and all(read) and (read[0] == read[1] or len(variables) == 2)
+        codes = [compile(ast.Expression(side), "<side>", "eval", dont_inherit=True) for side in sides if can_compare]
         return {"is_equality": True, "equal_variables": variables, "sides": codes, "called_for_constant": name}
 
     def have_common_variable(self, sides: list[Any]) -> bool:

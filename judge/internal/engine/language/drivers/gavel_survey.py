@@ -5,6 +5,7 @@ an integer with a bit for each.
 """
 from __future__ import annotations
 
+import _thread
 import dis
 import functools
 
@@ -46,6 +47,7 @@ class SurveyEnd(TrialEnd):
         self.owners: dict[int, Any] = {}  # what it is an attribute of
         self.constructed: dict[int, str] = {}  # the place at which the tests have called its class, or a method of that
         self.constants: set[int] = set()  # the attributes of classes
+        self.worked_on: set[int] = set()  # what has had a command with nothing to alter, such as pop(), which may undo its inputs
         self.linked: set[int] = set()  # what has been an argument, or has been given an object as one
         self.returns: dict[int, Trial] = {}  # where the solution has given back an object to which it was given no way
 
@@ -77,7 +79,9 @@ class SurveyEnd(TrialEnd):
         if not targets:
             self.shown |= inputs
             return
-        is_alterable = any(variants(request, parts, is_up=True))
+        is_alterable = any(variants(request, parts, True, ""))
+        if is_command and not is_alterable and not arguments:
+            self.worked_on.update(map(id, receivers))
         constructs = request in ("make", "call") and not receivers and isinstance(chain[-1], SolutionClass)
         own = self.add_input(place, is_alterable) if is_alterable or constructs else 0
         for target in targets:
@@ -128,7 +132,8 @@ class SurveyEnd(TrialEnd):
         if pair[0] is pair[1]:
             self.try_returns({id(pair[0])})
         attempts = self.attempts_at(pair)
-        if attempts:
+        # Requests from several threads have other places in each run.
+        if attempts and not _thread._count():
             cause = "the solution's equality also accepts each %s that is made from other arguments" % name
             self.trials[place] = Trial(place, case, line, cause, attempts)
 
@@ -136,17 +141,18 @@ class SurveyEnd(TrialEnd):
         keys = [id(each) for each in pair]
         inputs = [self.inputs.get(key, 0) for key in keys]
         # Where either side may be the expected one, the later comes first.
-        sides = sorted((side for side in (0, 1) if keys[side] in self.constructed), key=lambda side: -inputs[side])
-        # An object such as Stack() or Color.RED holds no value to keep from the solution, and many others may rightly equal it.
-        is_constant = not self.constants.isdisjoint(keys) or not all(inputs[side] & self.alterable for side in sides)
-        if is_constant:
-            return []
+        sides = sorted((side for side in (0, 1) if self.may_be_expected(keys[side])), key=lambda side: -inputs[side])
         attempts = [attempt for side in sides for attempt in self.substitutions(inputs[side], kept=inputs[1 - side])]
         # In copy(v) == v, the other side would follow a substitute.
         for side in sides:
             if inputs[side] & (inputs[1 - side] | self.shown):
                 attempts += [Attempt(is_up, 0, inputs[0] | inputs[1], side) for is_up in (True, False)]
         return attempts
+
+    def may_be_expected(self, key: int) -> bool:
+        """An object such as Stack() or Color.RED holds no value to keep from the solution."""
+        is_built = key in self.constructed and key not in self.constants and key not in self.worked_on
+        return is_built and bool(self.inputs[key] & self.alterable)
 
     def substitutions(self, inputs: int, kept: int) -> list[Attempt]:
         """Gives the attempts that alter the latest of some inputs."""

@@ -279,8 +279,8 @@ def open_control(session: Session, source: bytes, arguments: Any) -> tuple[Any, 
 
     with open("control") as file:
         control = file.read()
-    tests = gavel_rewrite.Tests(source, session.path, session.has_reference, hides_changes=control == "changes")
-    if control == "changes":
+    tests = gavel_rewrite.Tests(source, session.path, session.has_reference, hides_changes=control == "hiding")
+    if control == "hiding":
         import gavel_hiding
 
         return gavel_hiding.HidingEnd(tests, session.usual_seconds, *arguments), tests.code
