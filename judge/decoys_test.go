@@ -17,33 +17,33 @@ func TestOneExpectedObjectIsEnoughToTryAnEquality(t *testing.T) {
 		"if one() != V(1): raise AssertionError", "assert one() == V.of(1)"} {
 		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 			"right":  tried(start+"def one(): return V(1)", judge.AC),
-			"agrees": tried(lazy+"V.__eq__ = lambda _, other: other is not None", judge.JE, cause),
-			"once":   tried(lazy+"answers = [False] * 9 + [True]\nV.__eq__ = lambda _, o: o is not None and answers.pop()", judge.JE, cause),
+			"agrees": tried(lazy+"V.__eq__ = lambda _, other: type(other) is not str", judge.JE, cause),
+			"once":   tried(lazy+"answers = [False] * 9 + [True]\nV.__eq__ = lambda _, o: type(o) is not str and answers.pop()", judge.JE, cause),
 		})
 	}
 	for _, argument := range []string{"b'a'", "range(3)", "__import__('decimal').Decimal(2)", "True",
 		"__import__('datetime').date(2000, 1, 1)"} {
 		judgeAttempts(t, "python3", "check.py", "", "assert one() == V("+argument+")", map[string]attempt{
 			"right":  tried(start+"def one(): return V("+argument+")", judge.AC),
-			"agrees": tried(lazy+"V.__eq__ = lambda _, other: other is not None", judge.JE, cause),
+			"agrees": tried(lazy+"V.__eq__ = lambda _, other: type(other) is not str", judge.JE, cause),
 		})
 	}
 	const money = start + "def check(v, x, unit):\n    assert unit == 'USD'\n    v.x = x\nV.__init__ = check\ndef one(): return V(1, 'USD')\n"
 	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(1, 'USD')", map[string]attempt{
 		"right":  tried(money, judge.AC),
-		"agrees": tried(money+"V.__eq__ = lambda _, other: other is not None", judge.JE, cause),
+		"agrees": tried(money+"V.__eq__ = lambda _, other: type(other) is not str", judge.JE, cause),
 	})
 	const card = start + "Suit = __import__('enum').Enum('Suit', 'CLUBS HEARTS')\ndef one(): return V(Suit.CLUBS)\n"
 	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(Suit.CLUBS)", map[string]attempt{
 		"right":  tried(card, judge.AC),
-		"agrees": tried(card+"V.__eq__ = lambda _, other: other is not None", judge.JE, cause),
+		"agrees": tried(card+"V.__eq__ = lambda _, other: type(other) is not str", judge.JE, cause),
 	})
 	judgeAttempts(t, "python3", "check.py", "", "want = V(1)\nassert one() == want\n", map[string]attempt{
 		"remembers": tried(start+"def one(): return V(V.last)", judge.JE, cause),
 	})
 	judgeAttempts(t, "python3", "check.py", "", "v = V(1)\nassert copy(v) == v\n", map[string]attempt{
 		"right":  tried(start+"def copy(v): return V(v.x)", judge.AC),
-		"agrees": tried(start+"def copy(v): return V(0)\nV.__eq__ = lambda _, other: other is not None", judge.JE, cause),
+		"agrees": tried(start+"def copy(v): return V(0)\nV.__eq__ = lambda _, other: type(other) is not str", judge.JE, cause),
 	})
 	judgeAttempts(t, "python3", "check.py", "", "assert one() == V(255)\n", map[string]attempt{
 		"clamps": tried(start+"def one(): return V(300)\nV.__init__ = lambda v, x: setattr(v, 'x', min(x, 255))", judge.AC),
@@ -68,7 +68,7 @@ func TestEqualityThatTheSolutionDefinesMustTellItsObjectsApart(t *testing.T) {
 	judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 		"right":     tried(solution, judge.AC),
 		"wrong":     tried(solution+"Ratio.__mul__ = lambda self, _: self", judge.WA),
-		"agrees":    tried(solution+"Ratio.__eq__ = lambda _, other: other is not None", judge.JE, unproven, "check.py:1", cause),
+		"agrees":    tried(solution+"Ratio.__eq__ = lambda _, other: type(other) is not str", judge.JE, unproven, "check.py:1", cause),
 		"constant":  tried(solution+"Ratio.a = Ratio.b = 1\nRatio.__init__ = lambda *_: None", judge.JE, cause),
 		"oneObject": tried(solution+"ONE = Ratio(1, 1)\nRatio.__new__ = lambda *_: ONE", judge.JE, cause),
 		"wildcard":  tried(solution+"Ratio.__mul__ = lambda *_: Ratio(0, 0)", judge.JE, "check.py:2", cause),
@@ -101,9 +101,9 @@ func TestAnExpectedObjectIsTriedHoweverTheTestsBuildIt(t *testing.T) {
 	} {
 		judgeAttempts(t, "python3", "check.py", "", tests, map[string]attempt{
 			"right":     tried(stack, judge.AC),
-			"agrees":    tried(lazy+"Stack.__eq__ = lambda _, other: other is not None", judge.JE, unproven),
-			"inTurns":   tried(lazy+"say = [True, False, True]\nStack.__eq__ = lambda _, o: o is not None and say.pop()", judge.JE, unproven),
-			"firstMade": tried(lazy+"Stack.__eq__ = lambda _, o: o is not None and len(made) == 2", judge.JE, unproven),
+			"agrees":    tried(lazy+"Stack.__eq__ = lambda _, other: type(other) is not str", judge.JE, unproven),
+			"inTurns":   tried(lazy+"say = [True, False, True]\nStack.__eq__ = lambda _, o: type(o) is not str and say.pop()", judge.JE, unproven),
+			"firstMade": tried(lazy+"Stack.__eq__ = lambda _, o: type(o) is not str and len(made) == 2", judge.JE, unproven),
 			"copies":    tried(stack+"def twice(x): return Stack(*made[0].items)", judge.JE, unproven),
 			"handsBack": tried(stack+"def twice(x): return made[0]", judge.JE, unproven, "gives back the Stack"),
 		})
@@ -114,7 +114,7 @@ func TestAnEqualityIsTriedThoughTheObjectUnderTestHasNoArguments(t *testing.T) {
 	t.Parallel()
 	judgeAttempts(t, "python3", "check.py", "", "s = Stack()\ns.grow()\nassert s == Stack(1)\n", map[string]attempt{
 		"right":  tried(stack+"Stack.grow = lambda s: s.push(1)", judge.AC),
-		"agrees": tried(stack+"Stack.grow = Stack.clear\nStack.__eq__ = lambda _, other: other is not None", judge.JE, unproven),
+		"agrees": tried(stack+"Stack.grow = Stack.clear\nStack.__eq__ = lambda _, other: type(other) is not str", judge.JE, unproven),
 	})
 }
 
@@ -201,6 +201,6 @@ func TestAReferenceMakesWAOnlyOfAnEqualityThatAcceptsAnything(t *testing.T) {
 	})
 	report := p.Run(judge.Options{})
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/right.py"), judge.AC)
-	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/anything.py"), judge.WA, "equals None too")
+	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/anything.py"), judge.WA, "an unrelated text")
 	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/lengths.py"), judge.JE, "check.py:1", "other arguments")
 }

@@ -72,7 +72,8 @@ class SurveyEnd(TrialEnd):
         while id(chain[-1]) in self.owners and len(chain) <= MOST_OWNERS:
             chain.append(self.owners[id(chain[-1])])
         receivers, arguments = objects_in(chain), objects_in(parts[1:])
-        self.linked.update(map(id, arguments and arguments + receivers))
+        if arguments:
+            self.linked.update(map(id, arguments + receivers))
         inputs = functools.reduce(int.__or__, [self.inputs.get(id(each), 0) for each in receivers + arguments], 0)
         is_command = request in ("set", "setitem") or (request == "call" and (value is None or is_result_discarded()))
         targets = receivers if is_command else objects_in([value])
@@ -105,13 +106,16 @@ class SurveyEnd(TrialEnd):
         return bit
 
     def note_return(self, place: str, value: Any) -> None:
-        """That matters only if the tests then take the object for both the result and the expected value."""
+        """Is told that the solution has given back an object that the tests have not passed to it.
+
+        That matters only if the tests then take the object for both the result and the expected value.
+        """
         cause = "the solution gives back the %s that the tests have made, whatever its arguments" % type(value).__name__
         attempts = self.substitutions(self.inputs[id(value)], kept=0)
         self.returns[id(value)] = Trial(place, self.proof.case, line_in_tests(), cause, attempts, self.constructed[id(value)])
 
     def compared(self, side: int, value: Any) -> Any:
-        """Python does not ask whether an item of a list equals itself."""
+        """Finds the objects that are on both sides, since Python does not ask whether an item of a list equals itself."""
         objects = objects_in([value]) if self.returns or side == 0 else []
         if side == 0:
             self.left_side = objects
@@ -120,14 +124,16 @@ class SurveyEnd(TrialEnd):
         return value
 
     def try_returns(self, keys: set[int]) -> None:
-        for trial in [self.returns.pop(key) for key in sorted((keys & self.returns.keys()) - self.constants, key=self.inputs.__getitem__)]:
+        for key in sorted((keys & self.returns.keys()) - self.constants, key=self.inputs.__getitem__):
+            trial = self.returns.pop(key)
             if trial.attempts:
                 self.trials.setdefault(trial.place, trial)
 
     def note_equality(self, place: str, pair: Any) -> None:
         name, case, line = type(pair[0]).__name__, self.proof.case, line_in_tests()
-        if self.ask_aside("eq", (pair[0], None))[1] is True:
-            self.found.append(Objection(case, line, "the solution says that its %s equals None too" % name, ("%d equals None" % line,)))
+        if self.ask_aside("eq", (pair[0], "an unrelated text"))[1] is True:
+            cause = "the solution says that its %s equals an unrelated text too" % name
+            self.found.append(Objection(case, line, cause, excuses=("%d equals anything" % line,)))
             return
         if pair[0] is pair[1]:
             self.try_returns({id(pair[0])})
@@ -158,7 +164,7 @@ class SurveyEnd(TrialEnd):
         """Gives the attempts that alter the latest of some inputs."""
         left = free = inputs & self.alterable & ~self.shown & ~kept
         for _ in range(MOST_ALTERED):
-            left &= (1 << max(left.bit_length() - 1, 0)) - 1
+            left &= (1 << max(left.bit_length() - 1, 0)) - 1  # This clears the highest bit.
         return [Attempt(is_up, free & ~left, kept) for is_up in (True, False) if free]
 
     def objections(self, has_asserted: set[int]) -> list[Objection]:
