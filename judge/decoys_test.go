@@ -118,6 +118,22 @@ func TestAnEqualityIsTriedThoughTheObjectUnderTestHasNoArguments(t *testing.T) {
 	})
 }
 
+func TestAnEqualityWithoutADecoyNeedsEqualAttributesOrARejection(t *testing.T) {
+	t.Parallel()
+	const bag = "class Bag:\n    def __init__(self, items): self.items = list(items)\n" +
+		"    def __eq__(self, other): return sorted(self.items) == sorted(other.items)\n"
+	const agrees = bag + "Bag.__eq__ = lambda _, other: type(other) is Bag\ndef two(): return Bag([])\n"
+	const check = "assert two() == Bag(iter([1, 2]))\n"
+	judgeAttempts(t, "python3", "check.py", "", check, map[string]attempt{
+		"right":  tried(bag+"def two(): return Bag([1, 2])", judge.AC),
+		"agrees": tried(agrees, judge.JE, "has rejected none"),
+	})
+	judgeAttempts(t, "python3", "check.py", "", "other = Bag([])\n"+check, map[string]attempt{
+		"otherOrder": tried(bag+"def two(): return Bag([2, 1])", judge.AC),
+		"agrees":     tried(agrees, judge.JE, "has rejected none"),
+	})
+}
+
 func TestOrdinaryComparisonsOfObjectsNeedNoReference(t *testing.T) {
 	t.Parallel()
 	const solution = stack + `import enum

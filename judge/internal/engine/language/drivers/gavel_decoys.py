@@ -39,7 +39,7 @@ class Trial(NamedTuple):
     cause: str
     attempts: list[Any]  # those that are left
     origin: str = ""  # the place at which the tests made the object that was given back
-    has_accepted: bool = False  # a decoy
+    is_suspect: bool = False  # it stands as an objection unless a decoy is rejected
 
 
 def objects_in(values: Any) -> list[Any]:
@@ -173,12 +173,12 @@ class DecoyEnd(TrialEnd):
 
     def record(self, place: str, is_accepted: bool) -> None:
         trial = self.trials[place]
-        self.trials[place] = trial._replace(has_accepted=is_accepted, attempts=trial.attempts if is_accepted else [])
+        self.trials[place] = trial._replace(is_suspect=is_accepted, attempts=trial.attempts if is_accepted else [])
 
     def objections(self, has_asserted: set[int]) -> list[Objection]:
         """These are doubts, since a right equality may ignore an argument that the reference's compares."""
         reached = [trial for trial in self.trials.values() if trial.case <= self.proof.case]
         self.next_trials = [trial for trial in reached if trial.attempts and self.run < MOST_RUNS]
         going_on = {trial.place for trial in self.next_trials}
-        failed = [trial for trial in reached if trial.has_accepted and trial.place not in going_on]
+        failed = [trial for trial in reached if trial.is_suspect and trial.place not in going_on]
         return [Objection(trial.case, trial.line, trial.cause, is_doubt=True) for trial in failed]

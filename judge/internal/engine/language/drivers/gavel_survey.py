@@ -8,6 +8,7 @@ from __future__ import annotations
 import _thread
 import dis
 import functools
+import pickle
 
 from gavel_alter import variants
 from gavel_boundary import SolutionClass
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_INPUTS = 10_000  # The later ones share the lowest bit, which counts as shown.
 MOST_ALTERED = 8  # inputs, for one decoy
+MOST_OTHERS = 8  # objects, with which one is compared to see its equality say no
 MOST_OWNERS = 4  # Each node of a linked list has all the earlier ones as its owners.
 
 
@@ -42,6 +44,7 @@ class SurveyEnd(TrialEnd):
         self.trials: dict[str, Trial] = {}
         self.found: list[Objection] = []
         self.left_side: list[Any] = []  # the objects in that side of the latest asserted equality
+        self.discerning: set[type] = set()  # the classes that have called two of their objects unequal
         # These go by the id of a stand-in.
         self.inputs: dict[int, int] = {}
         self.owners: dict[int, Any] = {}  # what it is an attribute of
@@ -62,6 +65,8 @@ class SurveyEnd(TrialEnd):
         if request in ("eq", "ne"):
             if says_equal(request, value):
                 self.note_equality(place, parts)
+            else:
+                self.discerning.add(type(parts[0]))
         elif parts and (objects_in([value]) or not is_attribute):
             self.follow(place, request, parts, value)
         return value
@@ -137,11 +142,25 @@ class SurveyEnd(TrialEnd):
             return
         if pair[0] is pair[1]:
             self.try_returns({id(pair[0])})
-        attempts = self.attempts_at(pair)
         # Requests from several threads have other places in each run.
-        if attempts and not _thread._count():
+        attempts = [] if _thread._count() else self.attempts_at(pair)
+        is_suspect = self.is_unfounded(*pair)
+        if attempts:
             cause = "the solution's equality also accepts each %s that is made from other arguments" % name
-            self.trials[place] = Trial(place, case, line, cause, attempts)
+            self.trials[place] = Trial(place, case, line, cause, attempts, is_suspect=is_suspect)
+        elif is_suspect:
+            cause = "the solution's equality accepts a %s with other attributes, and has rejected none" % name
+            self.found.append(Objection(case, line, cause, is_doubt=True))
+
+    def is_unfounded(self, a: Any, b: Any) -> bool:
+        """Reports whether two objects differ inside, and nothing shows that their equality can say no. A decoy may yet show it."""
+        if a is b or type(a) in self.discerning:
+            return False
+        others = [other for other in self.imported.values() if type(other) is type(a)][-MOST_OTHERS:]
+        if any(not says_equal("eq", self.ask_aside("eq", (a, other))[1]) for other in others):
+            self.discerning.add(type(a))
+            return False
+        return self.ask_aside("call", (pickle.dumps, 1, a)) != self.ask_aside("call", (pickle.dumps, 1, b))
 
     def attempts_at(self, pair: Any) -> list[Attempt]:
         keys = [id(each) for each in pair]
