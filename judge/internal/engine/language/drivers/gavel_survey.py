@@ -8,6 +8,7 @@ from __future__ import annotations
 import _thread
 import dis
 import functools
+import itertools
 import pickle
 
 from gavel_alter import variants
@@ -156,7 +157,8 @@ class SurveyEnd(TrialEnd):
         """Reports whether two objects differ inside, and nothing shows that their equality can say no. A decoy may yet show it."""
         if a is b or type(a) in self.discerning:
             return False
-        others = [other for other in self.imported.values() if type(other) is type(a)][-MOST_OTHERS:]
+        latest_first = (other for other in reversed(self.imported.values()) if type(other) is type(a))
+        others = list(itertools.islice(latest_first, MOST_OTHERS))
         if any(not says_equal("eq", self.ask_aside("eq", (a, other))[1]) for other in others):
             self.discerning.add(type(a))
             return False
