@@ -335,15 +335,21 @@ func TestAnEqualityNeedsASideThatTheSolutionHasNotChosen(t *testing.T) {
 		"right":     tried(right, judge.AC),
 		"backwards": tried(backwards, judge.JE, cause),
 	})
-	p := warmProject(t, judgetest.Files{
-		"judge.yaml":     "problems:\n  P: {tests: check.py, reference: s/right.py, solutions: s/*}\n",
-		"check.py":       "a, b = [1], [2]\ncopy_into(a, b)\nassert a == b\n",
-		"s/right.py":     right,
-		"s/backwards.py": backwards,
-	})
-	report := p.Run(judge.Options{})
-	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/right.py"), judge.AC)
-	judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/backwards.py"), judge.JE, "check.py:3", cause)
+	for _, tests := range []string{
+		"a, b = [1], [2]\ncopy_into(a, b)\nassert a == b\n",
+		"a, b = [1], [2]\ncopy_into(a, b)\nassert list(a) == list(b)\n",
+		"d = {'a': [1], 'b': [2]}\ncopy_into(d['a'], d['b'])\nassert d['b'] == d['a']\n",
+	} {
+		p := warmProject(t, judgetest.Files{
+			"judge.yaml":     "problems:\n  P: {tests: check.py, reference: s/right.py, solutions: s/*}\n",
+			"check.py":       tests,
+			"s/right.py":     right,
+			"s/backwards.py": backwards,
+		})
+		report := p.Run(judge.Options{})
+		judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/right.py"), judge.AC)
+		judgetest.ExpectVerdict(t, judgetest.ResultOf(t, report, "s/backwards.py"), judge.JE, "check.py:3", cause)
+	}
 }
 
 func TestAControlRunThatStopsGoesOnWithTheNextCase(t *testing.T) {

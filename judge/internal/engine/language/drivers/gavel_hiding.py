@@ -35,6 +35,7 @@ class HidingEnd(TestsEnd):
         self.compared_with_changes: set[Any] = set()  # of the tests' other_sides
         self.made_at: dict[int, int] = {}  # the line at which the tests have made an object of the solution's, by its id
         self.examined: dict[int, int] = {}  # by a line, the call whose change was last blamed for its failure
+        self.argument_places: dict[int, int] = {}  # where in its latest call a value has stood, by its id
         self.has_failed = False  # since the last call
         self.blamed: dict[Objection, Any] = {}  # each with the changed value that may excuse it, or None
         self.pinned: set[int] = set()  # the ids of the changed values from which the tests need a certain content
@@ -54,6 +55,7 @@ class HidingEnd(TestsEnd):
                 self.has_failed = False
             # The solution may still hold what is in the table.
             changes.show([*parts, *[changes.passed[key] for key in self.numbers.keys() & changes.passed.keys()]])
+            self.argument_places.update({id(part): place for place, part in enumerate(parts) if id(part) in changes.passed})
             value = None
             try:
                 value = super().ask(request, *parts)
@@ -139,10 +141,11 @@ class HidingEnd(TestsEnd):
             self.blamed[objection] = None
         elif is_first_here and self.needs_changes_to_both(step, frame, changes):
             self.blamed[objection._replace(is_doubt=True)] = latest.value
-        elif self.may_be_backwards({name: read[name] for name in step.equal_variables}):
-            excuse = "%d changes %s" % (line, " ".join(sorted(changed)))
+        elif self.may_be_backwards(step, read):
+            places = {self.argument_places[id(part)] for part in self.arguments_in(read.values()) if self.changes.hidden_in(part)}
+            excuse = "%d changes %s at %s" % (line, " ".join(sorted(changed)), sorted(places))
             self.blamed[objection._replace(excuses=(excuse,), is_doubt=True)] = None
-        elif step.is_equality or not isinstance(sys.exc_info()[1], AssertionError):
+        elif step.variables_by_side or not isinstance(sys.exc_info()[1], AssertionError):
             # A check such as `3 not in xs` would accept any other change too.
             self.pinned.update(id(change.value) for change in changes)
 
@@ -159,11 +162,18 @@ class HidingEnd(TestsEnd):
         are_both_changed = are_variables or all(map(differ, before, after))
         return are_both_changed and differ(after[0], before[1]) and differ(before[0], after[1])
 
-    def may_be_backwards(self, sides: dict[str, Any]) -> bool:
+    def may_be_backwards(self, step: Step, read: dict[str, Any]) -> bool:
         """After copy_into(a, b), only a reference shows whether a or b was to change. Without one, an emptied one is suspect."""
-        if len(sides) != 2 or not all(id(side) in self.changes.passed for side in sides.values()):
-            return False
-        return any(self.tests.flow.is_strict or not change.after for side in sides.values() for change in self.changes.hidden_in(side))
+        variables = [read[name] for name in step.equal_variables]
+        are_arguments = len(variables) == 2 and all(id(value) in self.changes.passed for value in variables)
+        if not self.tests.flow.is_strict:
+            return are_arguments and any(not change.after for change in self.changes.hidden_in(variables))
+        sides = [{*map(id, self.arguments_in(read.get(name) for name in names))} for names in step.variables_by_side]
+        read_arguments = len(sides) == 2 and all(sides) and len(sides[0] | sides[1]) > 1
+        return (are_arguments or read_arguments) and bool(self.changes.hidden_in(list(read.values())))
+
+    def arguments_in(self, values: Any) -> list[Any]:
+        return [part for part in reach(values, set()) if id(part) in self.argument_places]
 
     def controls(self) -> list[str]:
         return []

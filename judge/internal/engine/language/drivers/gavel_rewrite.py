@@ -151,7 +151,7 @@ class Step(NamedTuple):
     nodes: list[Any]
     variables: set[str]
     sources: set[Any]  # as Flow has them
-    is_equality: bool = False
+    variables_by_side: list[set[str]] = []  # if it asserts an equality
     equal_variables: list[str] = []  # the sides of that which are variables
     sides: list[Any] = []  # the code of each, if they are two variables, or two conversions of one
     called_for_constant: str = ""  # the variable, if it asserts that a call of that or of its method gives a constant
@@ -197,7 +197,8 @@ class Tests:
         read = list(map(converted_variable, sides))
         can_compare = len(read) == 2 and all(read) and (read[0] == read[1] or len(variables) == 2)
         codes = [compile(ast.Expression(side), "<side>", "eval", dont_inherit=True) for side in sides if can_compare]
-        return {"is_equality": True, "equal_variables": variables, "sides": codes, "called_for_constant": name}
+        by_side = [variables_in([side]) for side in sides]
+        return {"variables_by_side": by_side, "equal_variables": variables, "sides": codes, "called_for_constant": name}
 
     def have_common_variable(self, sides: list[Any]) -> bool:
         read = [self.flow.sources([side]) & variables_in([side]) - set(map(callee, walk([side]))) for side in sides]
